@@ -1,0 +1,104 @@
+import type { Target } from "../engines/engine";
+import type { Case } from "../lab/cases";
+import { onlyFirstCall } from "../lab/expect";
+import { variantHash, type Variant } from "../lab/variant";
+import { openingMessages } from "../loop/conversation";
+import { eventsOf, type Run } from "../loop/events";
+import { runLoop, type Services } from "../loop/loop";
+import type { Problem } from "../problem";
+import { hash } from "../text";
+import { scoreRun, type Score } from "./score";
+
+/** A variant and where it runs. */
+export interface Entrant {
+  variant: Variant;
+  target: Target;
+}
+
+/** One run of one case by one variant. Cells with the same key send the same requests. */
+export interface Cell extends Entrant {
+  case: Case;
+  repeat: number;
+  key: string;
+}
+
+export interface Result extends Score {
+  case: string;
+  caseHash: string;
+  repeat: number;
+  input: string;
+}
+
+export interface BenchOptions extends Services {
+  concurrency: number;
+  signal: AbortSignal;
+  /** Whether tools marked `confirm` may run. */
+  approved: boolean;
+  /** A run kept from before, to be scored in place of a new one. */
+  storedRun?: (cell: Cell) => Promise<Run | undefined>;
+  onResult: (cell: Cell, result: Result, run: Run) => void | Promise<void>;
+}
+
+/** Runs in a row that could not connect, after which the rest would only fail slowly. */
+const MOST_UNREACHABLE = 2;
+const CANNOT_CONNECT: readonly Problem["code"][] = ["unreachable", "origin-refused", "permission-denied"];
+
+export const entrantHash = ({ variant, target }: Entrant): string =>
+  hash(`${variantHash(variant)} ${target.engine.label} ${target.model}`);
+
+/** Variant by variant, so that the engine's prompt cache is reused. */
+export function planCells(entrants: readonly Entrant[], cases: readonly Case[], repeats: number): Cell[] {
+  const requests = cases.map(({ input, history, expect }) =>
+    hash(JSON.stringify([input, history, onlyFirstCall(expect)])),
+  );
+  return entrants.flatMap((entrant) => {
+    const prefix = entrantHash(entrant);
+    return cases.flatMap((each, index) =>
+      Array.from({ length: repeats }, (_, r) => ({
+        ...entrant,
+        case: each,
+        repeat: r + 1,
+        key: `${prefix}-${requests[index]}-${r + 1}`,
+      })),
+    );
+  });
+}
+
+export const benchWarnings = (variants: readonly Variant[], repeats: number): Problem[] =>
+  variants
+    .filter(({ settings }) => repeats > 1 && settings.temperature === 0)
+    .map(({ name }) => ({ code: "repeats-at-zero", variant: name }));
+
+function runCell(
+  { variant: base, target, case: { input, history, expect }, repeat }: Cell,
+  options: BenchOptions,
+): Promise<Run> {
+  const { validator, sandbox, signal } = options;
+  const firstReplyOnly = onlyFirstCall(expect);
+  const settings = { ...base.settings, seed: (base.settings.seed ?? 0) + repeat - 1 };
+  const variant = { ...base, settings, schema: firstReplyOnly ? null : base.schema };
+  const messages = openingMessages(variant, input, history);
+  const consent = options.approved ? { beforeTool: () => Promise.resolve("run" as const) } : {};
+  return runLoop({ variant, target, messages, firstReplyOnly, validator, sandbox, signal, ...consent });
+}
+
+/** Resolves with a problem if the engine went away and the bench stopped early. */
+export async function runBench(cells: readonly Cell[], options: BenchOptions): Promise<Problem | null> {
+  let next = 0;
+  let unreachable = 0;
+
+  async function work(): Promise<void> {
+    while (next < cells.length && !options.signal.aborted && unreachable < MOST_UNREACHABLE) {
+      const cell = cells[next++]!;
+      const run = (await options.storedRun?.(cell)) ?? (await runCell(cell, options));
+      if (eventsOf(run.events, "ended")[0]?.reason === "stopped") return;
+      const score = await scoreRun(run.events, cell.case.expect, options.validator);
+      unreachable = score.error && CANNOT_CONNECT.includes(score.error.code) ? unreachable + 1 : 0;
+      const { id, hash: caseHash, input } = cell.case;
+      await options.onResult(cell, { case: id, caseHash, repeat: cell.repeat, input, ...score }, run);
+    }
+  }
+
+  await Promise.all(Array.from({ length: Math.min(options.concurrency, cells.length) }, work));
+  return next < cells.length && !options.signal.aborted ? { code: "engine-gone", left: cells.length - next } : null;
+}

@@ -1,0 +1,81 @@
+import type { Finding, FindingCode } from "../diagnose/finding";
+import type { Settings } from "../lab/manifest";
+import type { Problem, ProblemCode } from "../problem";
+import type { Result } from "./bench";
+import { compare, summarise, type Comparison, type Summary } from "./summary";
+
+export const REPORT_VERSION = 1;
+
+export interface VariantResults {
+  name: string;
+  engine: string;
+  model: string;
+  settings: Settings;
+  results: readonly Result[];
+}
+
+export interface ReportedResult extends Omit<Result, "findings" | "error" | "warnings"> {
+  findings: { code: FindingCode; step: number; message: string }[];
+  error?: { code: ProblemCode; message: string };
+}
+
+export interface ReportedVariant extends Omit<VariantResults, "results">, Summary {
+  /** How many runs had each finding. */
+  findings: Partial<Record<FindingCode, number>>;
+  warnings: { code: ProblemCode; message: string }[];
+  versusBaseline?: Comparison;
+  results: ReportedResult[];
+}
+
+/** A public contract: add to it, and rename nothing. */
+export interface Report {
+  version: typeof REPORT_VERSION;
+  lab: string;
+  variants: ReportedVariant[];
+}
+
+export interface Wording {
+  problem(problem: Problem): string;
+  finding(finding: Finding): string;
+}
+
+export function countFindings(results: readonly Result[]): Partial<Record<FindingCode, number>> {
+  const counts: Partial<Record<FindingCode, number>> = {};
+  for (const { findings } of results) {
+    for (const code of new Set(findings.map((finding) => finding.code))) counts[code] = (counts[code] ?? 0) + 1;
+  }
+  return counts;
+}
+
+export const warningsOf = (results: readonly Result[]): Problem[] => [
+  ...new Map(
+    results.flatMap(({ warnings }) => warnings.map((problem) => [JSON.stringify(problem), problem] as const)),
+  ).values(),
+];
+
+/** The first variant is the baseline. */
+export function buildReport(lab: string, variants: readonly VariantResults[], wording: Wording): Report {
+  const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
+  const [baseline = [], ...others] = variants.map(({ results }) => results);
+  const comparisons = compare(baseline, others);
+  return {
+    version: REPORT_VERSION,
+    lab,
+    variants: variants.map(({ results, ...identity }, index) => ({
+      ...identity,
+      ...summarise(results),
+      findings: countFindings(results),
+      warnings: warningsOf(results).map(worded),
+      ...(index > 0 && { versusBaseline: comparisons[index - 1]! }),
+      results: results.map(({ findings, error, warnings: _warnings, ...result }) => ({
+        ...result,
+        findings: findings.map((finding) => ({
+          code: finding.code,
+          step: finding.step,
+          message: wording.finding(finding),
+        })),
+        ...(error && { error: worded(error) }),
+      })),
+    })),
+  };
+}

@@ -1,0 +1,89 @@
+import { invalidates, type Finding } from "../diagnose/finding";
+import { findJson } from "../diagnose/json-reply";
+import type { JsonObject } from "../json";
+import type { Expect } from "../lab/expect";
+import { eventsOf, type EventOf, type RunEvent } from "../loop/events";
+import { toProblem, type Problem } from "../problem";
+import type { Validator } from "../validate/validator";
+import { evaluateChecks, reportedCall, type Check } from "./checks";
+
+export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Tokens {
+  prompt: number | null;
+  completion: number | null;
+}
+
+/** `decisive` marks the findings that gave the run its outcome. */
+export type StepFinding = Finding & { step: number; decisive: boolean };
+
+export interface Score {
+  outcome: Outcome;
+  repaired: boolean;
+  reply: string;
+  calls: JsonObject[];
+  steps: number;
+  ms: number;
+  tokens: Tokens;
+  checks: Check[];
+  findings: StepFinding[];
+  warnings: Problem[];
+  error?: Problem;
+}
+
+/** One unknown figure makes the sum unknown. */
+export function sumTokens(all: readonly Tokens[]): Tokens {
+  const sum = (part: keyof Tokens) =>
+    all.length === 0 || all.some((tokens) => tokens[part] === null)
+      ? null
+      : all.reduce((total, tokens) => total + (tokens[part] ?? 0), 0);
+  return { prompt: sum("prompt"), completion: sum("completion") };
+}
+
+/** Without a schema the loop does not ask for JSON, but a case that checks fields does. */
+function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect): Finding[] {
+  if (findings.length > 0 || reply.calls.length > 0 || !(expect.fields || expect.replySchema)) return findings;
+  const { finding } = findJson(reply.content);
+  return finding ? [finding] : [];
+}
+
+/** Scores a run that has ended, and was not stopped. Running is apart from this, so a stored run can be scored again. */
+export async function scoreRun(events: readonly RunEvent[], expect: Expect, validator: Validator): Promise<Score> {
+  const ended = eventsOf(events, "ended")[0];
+  const asked = eventsOf(events, "asked");
+  const replies = eventsOf(events, "replied");
+  const steps = asked.at(-1)?.step ?? 0;
+  // A first-call case has one reply, so the judged reply is always the last.
+  const judged = ended?.reason === "answered" || ended?.reason === "first-reply" ? replies.at(-1) : undefined;
+  const findings = replies.flatMap((replied) =>
+    (replied === judged ? findingsOfJudged(replied, expect) : replied.findings).map((finding): StepFinding => ({
+      ...finding,
+      step: replied.step,
+      decisive: replied === judged && invalidates(finding),
+    })),
+  );
+  if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: true });
+
+  const facts = {
+    repaired: asked.at(-1)?.purpose === "repair" && judged !== undefined && !findings.some(({ decisive }) => decisive),
+    reply: replies.at(-1)?.reply.content ?? "",
+    calls: replies.flatMap(({ reply }) => reply.calls.map(reportedCall)),
+    steps,
+    ms: ended?.at ?? 0,
+    tokens: sumTokens(replies.map(({ reply }) => reply.usage)),
+    findings,
+    warnings: eventsOf(events, "warned").map(({ problem }) => problem),
+  };
+  if (ended?.reason === "error") return { outcome: "error", ...facts, checks: [], error: ended.problem };
+  try {
+    const checks = await evaluateChecks(expect, replies, validator);
+    if (ended?.reason === "step-limit") return { outcome: "wrong", ...facts, checks };
+    if (findings.some(({ decisive }) => decisive)) {
+      return { outcome: "invalid", ...facts, checks: checks.map((check) => ({ ...check, pass: false })) };
+    }
+    return { outcome: checks.every(({ pass }) => pass) ? "pass" : "wrong", ...facts, checks };
+  } catch (error) {
+    return { outcome: "error", ...facts, checks: [], error: toProblem(error) };
+  }
+}

@@ -1,0 +1,55 @@
+const Z_95 = 1.959963984540054;
+
+export const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** Wilson's 95% interval. Unlike mean ± standard errors, it keeps a width at 0 and at 1. */
+export function wilson(rate: number, cases: number): [number, number] {
+  const spread = (Z_95 * Z_95) / cases;
+  const centre = (rate + spread / 2) / (1 + spread);
+  const half = (Z_95 * Math.sqrt((rate * (1 - rate)) / cases + spread / (4 * cases))) / (1 + spread);
+  return [rate === 0 ? 0 : centre - half, rate === 1 ? 1 : centre + half];
+}
+
+/** Multiples of 1/2520 are exact for up to ten repeats, whatever errors left of them. */
+const GRID = 2520;
+const MOST_SUMS = 200_000;
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/**
+ * The exact two-sided sign-flip test on per-case differences: how often random signs give a sum this far from 0.
+ * With differences of ±1 it is McNemar's exact test.
+ */
+export function signFlipTest(differences: readonly number[]): number {
+  const scaled = (grid: number) =>
+    differences.map((difference) => Math.round(difference * grid)).filter((size) => size !== 0);
+  const reduced = (sizes: number[]) => {
+    const unit = sizes.reduce((common, size) => gcd(common, Math.abs(size)), 0);
+    return sizes.map((size) => size / unit);
+  };
+  const totalOf = (sizes: number[]) => sizes.reduce((sum, size) => sum + Math.abs(size), 0);
+  const exact = reduced(scaled(GRID));
+  const sizes = totalOf(exact) > MOST_SUMS ? reduced(scaled(60)) : exact;
+
+  // The distribution is symmetric, so only the tail up to the smaller side's sum is needed.
+  const gains = totalOf(sizes.filter((size) => size > 0));
+  const smaller = Math.min(gains, totalOf(sizes) - gains);
+  const chances = new Float64Array(smaller + 1);
+  chances[0] = 1;
+  for (const size of sizes.map(Math.abs)) {
+    for (let sum = smaller; sum >= 0; sum--)
+      chances[sum] = (chances[sum]! + (sum >= size ? chances[sum - size]! : 0)) / 2;
+  }
+  return Math.min(1, 2 * chances.reduce((sum, chance) => sum + chance, 0));
+}
+
+/** Holm's correction for testing several variants against one baseline. */
+export function holm(pValues: readonly number[]): number[] {
+  const adjusted = pValues.map(() => 1);
+  let highest = 0;
+  for (const [rank, [index, p]] of [...pValues.entries()].toSorted(([, a], [, b]) => a - b).entries()) {
+    highest = Math.max(highest, Math.min(1, p * (pValues.length - rank)));
+    adjusted[index] = highest;
+  }
+  return adjusted;
+}

@@ -1,0 +1,76 @@
+import type { Result } from "./bench";
+import { sumTokens, type Outcome, type Tokens } from "./score";
+import { holm, mean, signFlipTest, wilson } from "./statistics";
+
+export interface Summary {
+  counts: Record<Outcome | "repaired", number>;
+  score: number | null;
+  interval: [number, number] | null;
+  checks: Record<string, { pass: number; total: number }>;
+  tokens: Tokens;
+  ms: number;
+}
+
+export interface Comparison {
+  fixed: string[];
+  broke: string[];
+  p: number | null;
+  pAdjusted: number | null;
+}
+
+/** Each case's pass rate among its scored runs. A case with only errors has none. */
+export function passRates(results: readonly Result[]): Map<string, number> {
+  const passes = new Map<string, number[]>();
+  for (const result of results) {
+    if (result.outcome === "error") continue;
+    passes.set(result.case, [...(passes.get(result.case) ?? []), Number(result.outcome === "pass")]);
+  }
+  return new Map([...passes].map(([id, runs]) => [id, mean(runs)]));
+}
+
+export function summarise(results: readonly Result[]): Summary {
+  const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0 };
+  const checks: Summary["checks"] = {};
+  for (const result of results) {
+    counts[result.outcome]++;
+    if (result.repaired) counts.repaired++;
+    for (const { key, pass } of result.checks) {
+      const tally = (checks[key] ??= { pass: 0, total: 0 });
+      tally.total++;
+      if (pass) tally.pass++;
+    }
+  }
+  const rates = [...passRates(results).values()];
+  const score = rates.length > 0 ? mean(rates) : null;
+  // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
+  const replied = results.filter(
+    ({ outcome, findings }) => outcome !== "error" && !findings.some(({ code }) => code === "context-overflow"),
+  );
+  const counted = results.filter(({ tokens }) => tokens.prompt !== null);
+  return {
+    counts,
+    score,
+    // Repeats of a case share its difficulty, so counting runs would overstate our certainty.
+    interval: score === null ? null : wilson(score, rates.length),
+    checks,
+    tokens: sumTokens([...new Set([...replied, ...counted])].map(({ tokens }) => tokens)),
+    ms: results.reduce((sum, { ms }) => sum + ms, 0),
+  };
+}
+
+/** Pairs each variant with the baseline case by case. A case that only one side scored leaves the pair. */
+export function compare(baseline: readonly Result[], others: readonly (readonly Result[])[]): Comparison[] {
+  const before = passRates(baseline);
+  const pairs = others.map((results) => {
+    const changes = [...passRates(results)].flatMap(([id, rate]) =>
+      before.has(id) ? [{ id, by: rate - before.get(id)! }] : [],
+    );
+    return {
+      fixed: changes.filter(({ by }) => by > 0).map(({ id }) => id),
+      broke: changes.filter(({ by }) => by < 0).map(({ id }) => id),
+      p: changes.length > 0 ? signFlipTest(changes.map(({ by }) => by)) : null,
+    };
+  });
+  const adjusted = holm(pairs.flatMap(({ p }) => p ?? []));
+  return pairs.map((pair) => ({ ...pair, pAdjusted: pair.p === null ? null : adjusted.shift()! }));
+}

@@ -1,0 +1,88 @@
+import type { Message, ToolCall, ToolOffer } from "../chat";
+import type { JsonObject } from "../json";
+import type { Problem } from "../problem";
+
+export const APIS = ["llama", "ollama", "openai"] as const;
+export type Api = (typeof APIS)[number];
+
+export interface ChatRequest {
+  model: string;
+  messages: readonly Message[];
+  tools: readonly ToolOffer[];
+  /** To be enforced by the engine. */
+  schema: JsonObject | null;
+  grammar: string | null;
+  temperature: number;
+  seed: number | null;
+  maxTokens: number;
+  think: boolean;
+  contextSize: number | null;
+}
+
+/** `null` where the engine does not say. */
+export interface Usage {
+  prompt: number | null;
+  completion: number | null;
+  cached: number | null;
+}
+
+export interface ChatReply {
+  id: string | null;
+  content: string;
+  reasoning: string;
+  calls: ToolCall[];
+  /** The token limit or the end of the context stopped it. */
+  truncated: boolean;
+  usage: Usage;
+  /** What the model wrote, when the engine passed on neither it nor a call. */
+  lost?: string;
+}
+
+export interface Delta {
+  part: "content" | "reasoning" | "call";
+  text: string;
+}
+
+/** One attempt, as it went over the wire. Headers are left out, because they hold the key. */
+export interface Exchange {
+  url: string;
+  request: string;
+  status: number | null;
+  response: string;
+}
+
+export interface Retry {
+  waitMs: number;
+  problem: Problem;
+}
+
+export interface ChatWatcher {
+  signal: AbortSignal;
+  onDelta(delta: Delta): void;
+  onExchange(exchange: Exchange): void;
+  onRetry(retry: Retry): void;
+}
+
+export interface Engine {
+  /** Names it in a report, such as `llama-server b9222`. */
+  label: string;
+  /** Rejects with a `ProblemError`, or with the signal's reason. */
+  chat(request: ChatRequest, watcher: ChatWatcher): Promise<ChatReply>;
+  /** What of this request the engine cannot honour. */
+  warnings(request: ChatRequest): Problem[];
+}
+
+/** An engine and a model on it. */
+export interface Target {
+  engine: Engine;
+  model: string;
+}
+
+export const emptyReply = (): ChatReply => ({
+  id: null,
+  content: "",
+  reasoning: "",
+  calls: [],
+  truncated: false,
+  usage: { prompt: null, completion: null, cached: null },
+});

@@ -1,0 +1,110 @@
+import { isObject, own, parseJson, type JsonObject } from "../json";
+import { inMegabytes, LIMITS } from "../limits";
+import { fail, ProblemError } from "../problem";
+import { shorten } from "../text";
+import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
+import type { Api, ChatReply, ChatWatcher, Delta, Exchange } from "./engine";
+import { Refusal, withRetries } from "./retry";
+import { errorDetail, statusProblem } from "./server-error";
+
+/** Turns the text of one response into a reply. */
+export interface StreamReader {
+  feed(text: string): void;
+  /** Throws unless the stream had its end marker. */
+  end(): ChatReply;
+}
+
+export interface StreamRequest {
+  api: Api;
+  url: string;
+  model: string;
+  body: object;
+  reader: (onDelta: (delta: Delta) => void) => StreamReader;
+}
+
+/** Each token comes in an envelope of some 250 bytes, so the wire may be far longer than the reply. */
+const MOST_WIRE_CHARACTERS = 20 * LIMITS.replyBytes;
+const tooLarge = () => fail({ code: "reply-too-large", megabytes: inMegabytes(LIMITS.replyBytes) });
+
+/** One message of a stream, which may be the engine's error. */
+export function parseChunk(text: string): JsonObject {
+  const chunk = parseJson(text);
+  if (!isObject(chunk)) return fail({ code: "stream-garbled", excerpt: shorten(text, 120) });
+  return own(chunk, "error") ? fail({ code: "stream-error", detail: errorDetail(chunk) }) : chunk;
+}
+
+async function readBody(response: Response, onText: (text: string) => void): Promise<void> {
+  const body = response.body?.getReader();
+  const decoder = new TextDecoder();
+  let length = 0;
+  for (let part = await body?.read(); part && !part.done; part = await body?.read()) {
+    if ((length += part.value.length) > MOST_WIRE_CHARACTERS) tooLarge();
+    onText(decoder.decode(part.value, { stream: true }));
+  }
+}
+
+async function attempt(
+  connection: Connection,
+  request: StreamRequest,
+  exchange: Exchange,
+  watcher: ChatWatcher,
+): Promise<ChatReply> {
+  const { fetch, timeoutSeconds } = connection;
+  const headers = { "content-type": "application/json", ...authorization(connection) };
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  function allowSilence(): void {
+    clearTimeout(timer);
+    timer = setTimeout(abort, timeoutSeconds * 1000);
+  }
+  let replyLength = 0;
+  const reader = request.reader((delta) => {
+    if ((replyLength += delta.text.length) > LIMITS.replyBytes) tooLarge();
+    watcher.onDelta(delta);
+  });
+
+  watcher.signal.throwIfAborted();
+  watcher.signal.addEventListener("abort", abort);
+  try {
+    allowSilence();
+    const response = await fetch(request.url, {
+      method: "POST",
+      headers,
+      body: exchange.request,
+      signal: controller.signal,
+    });
+    exchange.status = response.status;
+    allowSilence();
+    await readBody(response, (text) => {
+      allowSilence();
+      if (exchange.response.length < LIMITS.replyBytes) exchange.response += text;
+      if (response.ok) reader.feed(text);
+    });
+    if (response.ok) return reader.end();
+    const body = withoutKey(exchange.response, connection);
+    const problem = statusProblem(response.status, body, { ...request, sentKey: connection.key !== "" });
+    throw new Refusal(problem, response.status, response.headers.get("retry-after"));
+  } catch (error) {
+    watcher.signal.throwIfAborted();
+    if (error instanceof ProblemError) {
+      if (error.problem.code === "stream-error") error.problem.detail = withoutKey(error.problem.detail, connection);
+      throw error;
+    }
+    if (controller.signal.aborted) fail({ code: "timeout", seconds: timeoutSeconds });
+    if (exchange.status !== null) fail({ code: "stream-cut" });
+    throw new Refusal(await connectionFailure(connection), null);
+  } finally {
+    clearTimeout(timer);
+    watcher.signal.removeEventListener("abort", abort);
+    // Closes the connection if we gave up on it, so that the engine stops generating.
+    abort();
+    watcher.onExchange({ ...exchange, response: withoutKey(exchange.response, connection) });
+  }
+}
+
+export function streamChat(connection: Connection, request: StreamRequest, watcher: ChatWatcher): Promise<ChatReply> {
+  // Serialised once: the text that is shown is the text that was sent.
+  const sent = { url: request.url, request: JSON.stringify(request.body) };
+  return withRetries(() => attempt(connection, request, { ...sent, status: null, response: "" }, watcher), watcher);
+}

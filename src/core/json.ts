@@ -1,0 +1,72 @@
+import { LIMITS } from "./limits";
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+export type JsonPath = readonly (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Keys come from users and models, so `constructor` must not find the prototype's. */
+export function own(value: Json | undefined, key: string): Json | undefined {
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+export const asText = (value: Json | undefined): string => (typeof value === "string" ? value : "");
+export const asNumber = (value: Json | undefined): number | null => (typeof value === "number" ? value : null);
+
+/** Text as it is, anything else as JSON. */
+export const plain = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** The offset at which brackets nest past the limit, or -1. Recursive readers overflow the stack long after. */
+export function tooDeepAt(text: string): number {
+  let depth = 0;
+  let inString = false;
+  for (let offset = 0; offset < text.length; offset++) {
+    const character = text[offset];
+    if (inString) {
+      if (character === "\\") offset++;
+      else if (character === '"') inString = false;
+    } else if (character === '"') inString = true;
+    else if (character === "}" || character === "]") depth--;
+    else if ((character === "{" || character === "[") && ++depth > LIMITS.jsonDepth) return offset;
+  }
+  return -1;
+}
+
+/** Strict JSON, or undefined. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    const value: Json = JSON.parse(text);
+    return tooDeepAt(text) === -1 ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON in which key order does not show. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, part: unknown) =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).toSorted(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+}
+
+export const sameJson = (a: Json | undefined, b: Json | undefined): boolean => a === b || canonical(a) === canonical(b);
+
+export const toPointer = (path: JsonPath): string =>
+  path.map((part) => `/${String(part).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+
+export const fromPointer = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+export function valueAt(root: Json | undefined, path: JsonPath): Json | undefined {
+  let value = root;
+  for (const part of path) value = Array.isArray(value) ? value[Number(part)] : own(value, String(part));
+  return value;
+}

@@ -1,0 +1,126 @@
+import type { Message } from "../chat";
+import { canonical, own, parseJson, plain, type Json, type JsonObject } from "../json";
+import { attempt, placed, type Place, type Problem } from "../problem";
+import { hash } from "../text";
+import { columnsOf, type CaseRows, type Row } from "./case-rows";
+import { interpretColumns, typedCheck, typedField, type Columns, type Properties } from "./columns";
+import { readExpect, type Expect } from "./expect";
+import { Field } from "./field";
+import type { FileSource } from "./files";
+import { readMessageFile, readMessages } from "./message-list";
+
+export interface Case {
+  id: string;
+  input: string;
+  history: Message[];
+  expect: Expect;
+  /** Covers the expectations too. */
+  hash: string;
+  at: Place;
+}
+
+export interface ReadCases {
+  cases: Case[];
+  /** One for each row that is not a case. */
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+export interface CaseContext {
+  source: FileSource;
+  file: string;
+  chosenInput: string | null;
+  properties: Properties;
+}
+
+const isBlank = (value: Json | undefined): boolean =>
+  value === undefined || (typeof value === "string" && value.trim() === "");
+
+function expectOf(row: Field, columns: Columns, properties: Properties, cellsAreText: boolean): Expect {
+  const full = row.at("expect");
+  const given = isBlank(full.value) || !full.isSet ? {} : full.holding(typedCheck("expect", full.value ?? {})).object();
+  const expect: JsonObject = { ...given };
+  for (const key of columns.checks) {
+    const value = own(row.value, key);
+    if (value !== undefined && !isBlank(value)) expect[key] = typedCheck(key, value);
+  }
+  const fields = columns.fields.flatMap((name): [string, Json][] => {
+    const value = own(row.value, name);
+    if (value === undefined || isBlank(value)) return [];
+    return [[name, cellsAreText ? typedField(plain(value), properties.get(name)) : value]];
+  });
+  if (fields.length > 0) {
+    const nested = full.holding(expect).at("fields");
+    expect.fields = { ...nested.optional((field) => field.object()), ...Object.fromEntries(fields) };
+  }
+  return readExpect(full.holding(expect));
+}
+
+function historyOf(field: Field, readFile: (path: string) => Message[]): Message[] {
+  if (!field.isSet || isBlank(field.value)) return [];
+  if (typeof field.value !== "string") return readMessages(field.items());
+  if (field.value.trimStart().startsWith("[")) return readMessages(field.holding(parseJson(field.value) ?? "").items());
+  return placed(
+    () => field.place,
+    () => readFile(field.filePath()),
+  );
+}
+
+/** Twins get `-2`, `-3`; an id that a row spells out is never taken from it. */
+function idMaker(rows: readonly Row[]): (row: Field, content: string) => string {
+  const spelt = new Set(rows.map((row) => plain(row.values.id ?? "")));
+  const used = new Set<string>();
+  const twins = new Map<string, number>();
+  return (row, content) => {
+    const field = row.at("id");
+    if (field.isSet && !isBlank(field.value)) {
+      const id = typeof field.value === "number" ? String(field.value) : field.text();
+      if (used.has(id)) field.fail({ code: "duplicate-name", name: id });
+      used.add(id);
+      return id;
+    }
+    const base = hash(content).slice(0, 8);
+    let count = twins.get(base) ?? 0;
+    let id: string;
+    do id = ++count === 1 ? base : `${base}-${count}`;
+    while (spelt.has(id));
+    twins.set(base, count);
+    return id;
+  };
+}
+
+export function readCases(table: CaseRows, { source, file, chosenInput, properties }: CaseContext): ReadCases {
+  const [first] = table.rows;
+  if (!first) return { cases: [], problems: [], warnings: [] };
+  const top = { file, line: table.format === "table" ? 1 : first.line };
+  const columns = placed(
+    () => top,
+    () => interpretColumns(columnsOf(table), chosenInput, properties),
+  );
+  const idOf = idMaker(table.rows);
+  const historyFiles = new Map<string, Message[]>();
+  function historyFile(path: string): Message[] {
+    const messages = historyFiles.get(path) ?? readMessageFile(source, path);
+    historyFiles.set(path, messages);
+    return messages;
+  }
+
+  function readCase({ line, values }: Row): Case {
+    const at = { file, line };
+    const row = new Field({ value: values, placeOf: () => at });
+    const cell = row.at(columns.input);
+    if (!cell.isSet || isBlank(cell.value)) cell.fail({ code: "empty-input", column: columns.input });
+    const input = typeof cell.value === "number" ? String(cell.value) : cell.text();
+    const history = historyOf(row.at("history"), historyFile);
+    const expect = expectOf(row, columns, properties, table.format === "table");
+    const content = canonical([input, history]);
+    return { id: idOf(row, content), input, history, expect, hash: hash(content + canonical(expect)), at };
+  }
+
+  const rows = table.rows.map((row) => attempt(() => readCase(row)));
+  return {
+    cases: rows.flatMap((row) => row.value ?? []),
+    problems: rows.flatMap((row) => row.problem ?? []),
+    warnings: columns.unused.map((column) => ({ code: "unused-column", column, at: top })),
+  };
+}

@@ -1,0 +1,83 @@
+import { asList, asObject, fromPointer, isObject, own, parseJson, valueAt, type Json, type JsonObject } from "../json";
+import { fail } from "../problem";
+import { EXPECT_KEYS } from "./expect";
+
+const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
+const BOOKKEEPING = ["id", "history", "tags", "note", "expect"];
+
+/** What the columns of a cases file mean. */
+export interface Columns {
+  input: string;
+  checks: string[];
+  fields: string[];
+  unused: string[];
+}
+
+/** The top-level properties of the variants' schemas, each with its own schema. */
+export type Properties = ReadonlyMap<string, JsonObject>;
+
+function dereferenced(root: JsonObject, schema: Json | undefined): JsonObject {
+  const reference = own(schema, "$ref");
+  const target =
+    typeof reference === "string" && reference.startsWith("#/") ? valueAt(root, fromPointer(reference)) : null;
+  return { ...asObject(target), ...asObject(schema) };
+}
+
+export function propertiesOf(schemas: readonly JsonObject[]): Properties {
+  return new Map(
+    schemas.flatMap((root) =>
+      Object.entries(asObject(dereferenced(root, root).properties)).map(
+        ([name, schema]) => [name, dereferenced(root, schema)] as const,
+      ),
+    ),
+  );
+}
+
+function inputColumn(columns: readonly string[], chosen: string | null): string {
+  const candidates = columns.filter((column) => (chosen === null ? INPUT_NAMES.includes(column) : column === chosen));
+  if (candidates.length > 1) fail({ code: "several-inputs", columns: candidates });
+  return candidates[0] ?? fail({ code: "no-input", columns: [...columns] });
+}
+
+export function interpretColumns(
+  columns: readonly string[],
+  chosenInput: string | null,
+  properties: Properties,
+): Columns {
+  const input = inputColumn(columns, chosenInput);
+  const others = columns.filter((column) => column !== input);
+  const checks = others.filter((column) => EXPECT_KEYS.includes(column));
+  const rest = others.filter((column) => !checks.includes(column));
+  // `id`, `history` and `expect` are the case's own; `tags` and `note` give way to a schema that has them.
+  const named = rest.filter((column) => properties.has(column) && !["id", "history", "expect"].includes(column));
+  const free = rest.filter((column) => !named.includes(column) && !BOOKKEEPING.includes(column));
+  if (checks.length === 0 && named.length === 0 && !rest.includes("expect"))
+    return { input, checks, fields: free, unused: [] };
+  return { input, checks, fields: named, unused: free };
+}
+
+/** The JSON types that a schema allows, or none if it does not say. */
+function typesOf(schema: JsonObject): Json[] {
+  const listed = schema.const === undefined ? asList(schema.enum) : [schema.const];
+  if (listed.length > 0) return listed.map((value) => typeof value);
+  if (schema.type !== undefined) return [schema.type].flat();
+  return asList(schema.anyOf ?? schema.oneOf).flatMap((option) => typesOf(asObject(option)));
+}
+
+/** A cell has only text. Its type follows the schema, so `007` stays text where the field is text. */
+export function typedField(text: string, schema: JsonObject | undefined): Json {
+  const types = typesOf(schema ?? {});
+  const value = parseJson(text);
+  if (value === undefined || types.includes("string")) return text;
+  return types.length > 0 || isObject(value) || Array.isArray(value) || JSON.stringify(value) === text ? value : text;
+}
+
+/** A check's value as a flat row may spell it. */
+export function typedCheck(key: string, value: Json): Json {
+  if (typeof value !== "string" || key === "equals" || key === "keyword") return value;
+  if (key === "tool") return value.trim().toLowerCase() === "none" ? null : value.trim();
+  const parsed = parseJson(value);
+  if (Array.isArray(parsed) || (isObject(parsed) && key !== "contains")) return parsed;
+  const isNameList = (key === "calls" || key === "never") && !/[[{]/.test(value);
+  return isNameList ? value.split(/[\s,]+/).filter(Boolean) : value;
+}

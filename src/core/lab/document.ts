@@ -1,0 +1,68 @@
+import { parse as scanJson, type ParseError } from "jsonc-parser";
+import { isMap, isNode, isScalar, isSeq, parseDocument, type Document } from "yaml";
+import { parseJson, tooDeepAt, type Json, type JsonPath } from "../json";
+import { LIMITS } from "../limits";
+import { fail, type Place } from "../problem";
+import { errorText, lineAt, shorten } from "../text";
+import { locate } from "../validate/locate";
+import { extensionOf } from "./files";
+
+/** Parsed JSON or YAML that still knows where each value came from. */
+export interface DataFile {
+  value: Json;
+  placeOf(path: JsonPath): Place;
+}
+
+export const isYaml = (file: string): boolean => ["yaml", "yml"].includes(extensionOf(file));
+
+/** Where JSON that does not parse goes wrong. */
+export function syntaxErrorOffset(text: string): number {
+  const deep = tooDeepAt(text);
+  if (deep !== -1) return deep;
+  const errors: ParseError[] = [];
+  scanJson(text, errors, { disallowComments: true });
+  return errors[0]?.offset ?? 0;
+}
+
+/** `firstLine` is for JSON that is a part of its file. */
+export function parseJsonFile(file: string, text: string, firstLine = 1): DataFile {
+  const placeAt = (offset: number): Place => ({ file, line: firstLine - 1 + lineAt(text, offset) });
+  const value = parseJson(text);
+  if (value !== undefined) return { value, placeOf: (path) => placeAt(locate(text, path).start) };
+  const offset = syntaxErrorOffset(text);
+  if (tooDeepAt(text) !== -1) fail({ code: "too-deep", limit: LIMITS.jsonDepth, at: placeAt(offset) });
+  const found = shorten(text.slice(offset).split("\n", 1)[0]?.trim() ?? "", 30);
+  return fail({ code: "json-syntax", found, at: placeAt(Math.min(offset, text.trimEnd().length)) });
+}
+
+function yamlOffset(document: Document, path: JsonPath): number {
+  let node: unknown = document.contents;
+  let marker = node;
+  for (const part of path) {
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === String(part))
+      : undefined;
+    node = isSeq(node) ? node.items[Number(part)] : pair?.value;
+    marker = pair?.key ?? node ?? marker;
+  }
+  return (isNode(marker) && marker.range?.[0]) || 0;
+}
+
+export function parseYamlFile(file: string, text: string): DataFile {
+  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "error" });
+  const [error] = document.errors;
+  if (error) fail({ code: "yaml-syntax", detail: error.message, at: { file, line: lineAt(text, error.pos[0]) } });
+  let json: string;
+  try {
+    json = JSON.stringify(document.toJS() ?? null);
+  } catch (cause) {
+    // Aliases that dangle, loop or multiply.
+    return fail({ code: "yaml-syntax", detail: errorText(cause).split("\n", 1).join(), at: { file, line: 1 } });
+  }
+  const value = parseJson(json);
+  if (value === undefined) fail({ code: "too-deep", limit: LIMITS.jsonDepth, at: { file, line: 1 } });
+  return { value, placeOf: (path) => ({ file, line: lineAt(text, yamlOffset(document, path)) }) };
+}
+
+export const parseDataFile = (file: string, text: string): DataFile =>
+  isYaml(file) ? parseYamlFile(file, text) : parseJsonFile(file, text);

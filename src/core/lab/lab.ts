@@ -1,0 +1,55 @@
+import { fail, placed, type Problem } from "../problem";
+import type { Validator } from "../validate/validator";
+import { parseCaseRows } from "./case-rows";
+import { readCases, type Case } from "./cases";
+import { propertiesOf } from "./columns";
+import type { DataFile } from "./document";
+import { readFile, type FileSource } from "./files";
+import { parseManifest } from "./manifest";
+import { checkSchemas, readNotes, readVariant, type Variant } from "./variant";
+
+/** A lab that is fit to bench. */
+export interface Lab {
+  title: string;
+  variants: Variant[];
+  cases: Case[];
+  warnings: Problem[];
+}
+
+/** A case with no check would pass whatever the model said, unless a schema judges the reply. */
+export function uncheckedCases(cases: readonly Case[], variants: readonly Variant[]): Problem[] {
+  const lax = variants.find((variant) => !variant.schema);
+  if (!lax) return [];
+  return cases
+    .filter(({ expect }) => Object.keys(expect).length === 0)
+    .map(({ at }) => ({ code: "no-check", variant: lax.name, at }));
+}
+
+const schemasOf = ({ expect, at }: Case): DataFile[] =>
+  [expect.replySchema, expect.argsSchema].flatMap((value) => (value ? [{ value, placeOf: () => at }] : []));
+
+/** Reads and checks a whole lab, and throws its first problem. */
+export async function loadLab(source: FileSource, manifestPath: string, validator: Validator): Promise<Lab> {
+  const manifest = parseManifest(manifestPath, readFile(source, manifestPath));
+  const notes = readNotes(source, manifest);
+  const read = manifest.variants.map((spec) => readVariant(source, spec, notes));
+  for (const { schemas } of read) await checkSchemas(schemas, validator);
+  const variants = read.map(({ variant }) => variant);
+
+  const file = manifest.cases ?? fail({ code: "missing-key", key: "cases", at: manifest.placeOf("cases") });
+  const text = placed(
+    () => manifest.placeOf("cases"),
+    () => readFile(source, file),
+  );
+  const properties = propertiesOf(variants.flatMap(({ schema }) => (schema ? [schema] : [])));
+  const { cases, problems, warnings } = readCases(parseCaseRows(file, text), {
+    source,
+    file,
+    chosenInput: manifest.input,
+    properties,
+  });
+  for (const problem of [...problems, ...uncheckedCases(cases, variants)]) fail(problem);
+  if (cases.length === 0) fail({ code: "no-cases", at: { file, line: 1 } });
+  await checkSchemas(cases.flatMap(schemasOf), validator);
+  return { title: manifest.title, variants, cases, warnings };
+}

@@ -1,0 +1,126 @@
+import { LIMITS } from "../limits";
+import type { Place } from "../problem";
+import { parseYamlFile } from "./document";
+import { checkUnique, Field } from "./field";
+
+export const LAB_VERSION = 1;
+
+export const FILE_KEYS = ["prompt", "examples", "schema", "grammar", "tools", "describe", "instructions"] as const;
+export type FileKey = (typeof FILE_KEYS)[number];
+
+export interface Settings {
+  schemaInPrompt: boolean;
+  constrain: boolean;
+  repairs: number;
+  maxSteps: number;
+  engine: string | null;
+  model: string | null;
+  temperature: number;
+  seed: number | null;
+  maxTokens: number;
+  think: boolean;
+  contextSize: number | null;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  schemaInPrompt: false,
+  constrain: false,
+  repairs: 0,
+  maxSteps: 5,
+  engine: null,
+  model: null,
+  temperature: 0,
+  seed: null,
+  maxTokens: 1024,
+  think: false,
+  contextSize: null,
+};
+
+/** Keys of the format that this version cannot run. A variant that sets one is refused, not run without it. */
+const UNSUPPORTED_KEYS = ["servers", "skills"] as const;
+const VARIANT_KEYS = [...FILE_KEYS, ...Object.keys(DEFAULT_SETTINGS), ...UNSUPPORTED_KEYS];
+const LAB_KEYS = ["version", "title", "guide", "cases", "input", "notes", "mcpServers", "defaults", "variants"];
+
+/** A variant as the manifest has it, defaults applied. Its files are not read yet. */
+export interface VariantSpec {
+  name: string;
+  files: Partial<Record<FileKey, string>>;
+  settings: Settings;
+  unsupported: string[];
+  placeOf(key: string): Place;
+}
+
+export interface Manifest {
+  title: string;
+  guide: string | null;
+  cases: string | null;
+  input: string | null;
+  notes: string | null;
+  variants: VariantSpec[];
+  placeOf(key: string): Place;
+}
+
+function connectionName(field: Field): string {
+  const engine = field.name();
+  return /:\/\/|:[0-9]+\b/.test(engine) ? field.fail({ code: "engine-is-address", engine }) : engine;
+}
+
+function readSettings(at: (key: string) => Field): Settings {
+  const read = <K extends keyof Settings>(key: K, as: (field: Field) => Settings[K]): Settings[K] =>
+    at(key).optional(as) ?? DEFAULT_SETTINGS[key];
+  return {
+    schemaInPrompt: read("schemaInPrompt", (field) => field.boolean()),
+    constrain: read("constrain", (field) => field.boolean()),
+    repairs: read("repairs", (field) => field.number("count")),
+    maxSteps: read("maxSteps", (field) => field.number("positive")),
+    engine: read("engine", connectionName),
+    model: read("model", (field) => field.name()),
+    temperature: read("temperature", (field) => field.number("number")),
+    seed: read("seed", (field) => field.number("count")),
+    maxTokens: read("maxTokens", (field) => field.number("positive")),
+    think: read("think", (field) => field.boolean()),
+    contextSize: read("contextSize", (field) => field.number("positive")),
+  };
+}
+
+function readVariant(variant: Field, defaults: Field): VariantSpec {
+  variant.only(["name", ...VARIANT_KEYS]);
+  const at = (key: string): Field =>
+    (variant.at(key).value === undefined && defaults.at(key).isSet ? defaults : variant).at(key);
+  return {
+    name: variant.at("name").name(),
+    files: Object.fromEntries(FILE_KEYS.filter((key) => at(key).isSet).map((key) => [key, at(key).filePath()])),
+    settings: readSettings(at),
+    unsupported: UNSUPPORTED_KEYS.filter((key) => at(key).isSet && JSON.stringify(at(key).value) !== "[]"),
+    placeOf: (key) => at(key).place,
+  };
+}
+
+export function parseManifest(file: string, text: string): Manifest {
+  const root = new Field(parseYamlFile(file, text));
+  root.object();
+  // Before the keys are checked: a newer format is expected to have unknown ones.
+  const version = root.at("version").number("positive");
+  if (version > LAB_VERSION) root.at("version").fail({ code: "newer-version", version });
+  root.only(LAB_KEYS);
+  root.at("mcpServers").optional((field) => field.object());
+
+  const defaults = root.at("defaults");
+  if (defaults.isSet) defaults.only(VARIANT_KEYS);
+  const entries = root.at("variants").items();
+  if (entries.length === 0) root.at("variants").fail({ code: "no-variants" });
+  entries[LIMITS.variants]?.fail({ code: "too-many-variants", limit: LIMITS.variants });
+  const variants = entries.map((entry) => readVariant(entry, defaults));
+  checkUnique(entries.map((entry) => entry.at("name")));
+
+  const path = (key: string) => root.at(key).optional((field) => field.filePath());
+  return {
+    title: root.at("title").optional((field) => field.name()) ?? file.replace(/(\.lab)?\.ya?ml$/, ""),
+    guide: path("guide"),
+    cases: path("cases"),
+    input: root.at("input").optional((field) => field.name()),
+    notes: path("notes"),
+    variants,
+    placeOf: (key) => root.at(key).place,
+  };
+}

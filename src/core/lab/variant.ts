@@ -1,0 +1,122 @@
+import type { Message } from "../chat";
+import { asObject, type JsonObject } from "../json";
+import { fail, placed } from "../problem";
+import { hash } from "../text";
+import type { Notes } from "../tools/notes";
+import { unsafeToEnforce } from "../validate/engine-safety";
+import type { Validator } from "../validate/validator";
+import { parseJsonFile, type DataFile } from "./document";
+import { Field } from "./field";
+import { readFile, type FileSource } from "./files";
+import type { FileKey, Manifest, Settings, VariantSpec } from "./manifest";
+import { readMessageFile } from "./message-list";
+import { describeTools, readTools, type Tool } from "./tools-file";
+
+/** Everything that a run needs, in memory and as plain data, so that an experiment can derive its own. */
+export interface Variant {
+  name: string;
+  prompt: string;
+  instructions: string;
+  examples: Message[];
+  schema: JsonObject | null;
+  /** The schema as it is written, to show errors on its lines. */
+  schemaText: string;
+  grammar: string | null;
+  tools: Tool[];
+  notes: Notes;
+  settings: Settings;
+}
+
+export interface ReadVariant {
+  variant: Variant;
+  /** Its schemas, which only the asynchronous validator can check. */
+  schemas: DataFile[];
+}
+
+export const notePath = (folder: string, name: string): string => (folder === "" ? name : `${folder}/${name}`);
+
+export function readNotes(source: FileSource, manifest: Manifest): Notes {
+  const folder = manifest.notes;
+  if (folder === null) return {};
+  const prefix = notePath(folder, "");
+  return placed(
+    () => manifest.placeOf("notes"),
+    () => {
+      const paths = source.list(folder).toSorted();
+      return Object.fromEntries(paths.map((path) => [path.slice(prefix.length), readFile(source, path)]));
+    },
+  );
+}
+
+function checkKeys(spec: VariantSpec, schema: DataFile | null, grammar: string | null): void {
+  const { constrain, schemaInPrompt } = spec.settings;
+  for (const key of spec.unsupported) fail({ code: "not-supported", key, at: spec.placeOf(key) });
+  if (constrain && grammar)
+    fail({ code: "exclusive-keys", keys: ["grammar", "constrain"], at: spec.placeOf("grammar") });
+  if (!schema && (constrain || schemaInPrompt)) {
+    const key = constrain ? "constrain" : "schemaInPrompt";
+    fail({ code: "needs-schema", key, at: spec.placeOf(key) });
+  }
+  if (!schema || !constrain) return;
+  for (const { problem, path } of unsafeToEnforce(asObject(schema.value)))
+    fail({ ...problem, at: schema.placeOf(path) });
+}
+
+export function readVariant(source: FileSource, spec: VariantSpec, notes: Notes): ReadVariant {
+  function withFile<T>(key: FileKey, read: (path: string) => T): T | null {
+    const path = spec.files[key];
+    if (path === undefined) return null;
+    return placed(
+      () => spec.placeOf(key),
+      () => read(path),
+    );
+  }
+  const textOf = (key: FileKey): string => withFile(key, (path) => readFile(source, path)) ?? "";
+
+  // An emptied editor means "none", which is how the page removes a schema or a grammar.
+  const schemaText = textOf("schema");
+  const schema = schemaText.trim() === "" ? null : withFile("schema", (path) => parseJsonFile(path, schemaText));
+  const grammar = textOf("grammar").trim() === "" ? null : textOf("grammar");
+  const { tools, schemas } = withFile("tools", (path) => readTools(source, path)) ?? { tools: [], schemas: [] };
+  const variant: Variant = {
+    name: spec.name,
+    prompt: textOf("prompt"),
+    instructions: textOf("instructions"),
+    examples: withFile("examples", (path) => readMessageFile(source, path)) ?? [],
+    schema: schema && new Field(schema).object("schema"),
+    schemaText,
+    grammar,
+    tools: withFile("describe", (path) => describeTools(tools, source, path)) ?? tools,
+    notes,
+    settings: spec.settings,
+  };
+  checkKeys(spec, schema, grammar);
+  return { variant, schemas: schema ? [schema, ...schemas] : schemas };
+}
+
+export async function checkSchemas(schemas: readonly DataFile[], validator: Validator): Promise<void> {
+  for (const schema of schemas) {
+    const fault = await validator.check(asObject(schema.value));
+    if (fault) fail({ ...fault.problem, at: schema.placeOf(fault.path) });
+  }
+}
+
+/** Changes with whatever can change a run. Key order counts, because the model sees it. */
+export function variantHash(variant: Variant): string {
+  const { prompt, instructions, examples, schema, grammar, settings } = variant;
+  const tools = variant.tools.map((tool) =>
+    tool.runner.kind === "script" ? { ...tool, runner: tool.runner.source } : tool,
+  );
+  return hash(
+    JSON.stringify([
+      prompt,
+      instructions,
+      examples,
+      schema,
+      grammar,
+      settings,
+      tools,
+      tools.length > 0 && variant.notes,
+    ]),
+  );
+}

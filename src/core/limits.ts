@@ -1,0 +1,17 @@
+const MEGABYTE = 1024 * 1024;
+
+export const LIMITS = {
+  fileBytes: 20 * MEGABYTE,
+  labBytes: 50 * MEGABYTE,
+  replyBytes: 5 * MEGABYTE,
+  cases: 50_000,
+  variants: 16,
+  jsonDepth: 100,
+  scriptMs: 2000,
+  scriptBytes: 64 * MEGABYTE,
+  validationMs: 2000,
+  toolResultCharacters: 4000,
+  searchHits: 5,
+} as const;
+
+export const inMegabytes = (bytes: number): number => bytes / MEGABYTE;

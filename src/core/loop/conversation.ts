@@ -1,0 +1,45 @@
+import type { Message } from "../chat";
+import { isObject, parseJson } from "../json";
+import type { Variant } from "../lab/variant";
+import { schemaRequest } from "../model-text";
+import type { Happening } from "./events";
+
+export function systemMessage({ prompt, instructions, schema, settings }: Variant): string {
+  const parts = [prompt, instructions, schema && settings.schemaInPrompt ? schemaRequest(schema) : ""].filter(
+    (part) => part.trim() !== "",
+  );
+  // The last part goes as written; the others end where the blank line begins.
+  return parts.map((part, index) => (index < parts.length - 1 ? part.replace(/(\r?\n)+$/, "") : part)).join("\n\n");
+}
+
+export function openingMessages(variant: Variant, input: string, history: readonly Message[] = []): Message[] {
+  const system = systemMessage(variant);
+  return [
+    ...(system ? [{ role: "system" as const, content: system }] : []),
+    ...variant.examples,
+    ...history,
+    { role: "user", content: input },
+  ];
+}
+
+/** What an event adds to the conversation. The loop and every view build it this way, so they cannot differ. */
+export function messagesOf(event: Happening): Message[] {
+  switch (event.type) {
+    case "started":
+      return event.messages;
+    case "replied": {
+      if (event.setAside) return [];
+      // Engines refuse a history with broken arguments. The tool's error result quotes what was written.
+      const calls = event.reply.calls.map((call) =>
+        isObject(parseJson(call.arguments)) ? call : { ...call, arguments: "{}" },
+      );
+      return [{ role: "assistant", content: event.reply.content, calls }];
+    }
+    case "tool-returned":
+      return [{ role: "tool", callId: event.call.id, name: event.call.name, content: event.result.text }];
+    case "sent-back":
+      return [{ role: "user", content: event.text }];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,180 @@
+import type { Message, ToolCall } from "../chat";
+import { argumentsOf, callSignature } from "../diagnose/calls";
+import { aboutCall, invalidates, type Finding } from "../diagnose/finding";
+import { replyFindings } from "../diagnose/reply";
+import type { ChatRequest, Target } from "../engines/engine";
+import { asObject } from "../json";
+import type { Tool } from "../lab/tools-file";
+import type { Variant } from "../lab/variant";
+import { fault, repairRequest, TOOL_TEXT } from "../model-text";
+import { toProblem, type Problem } from "../problem";
+import { freeName } from "../text";
+import { dispatcher, failed, type ToolResult } from "../tools/dispatch";
+import type { Sandbox } from "../tools/sandbox";
+import type { Validator } from "../validate/validator";
+import { messagesOf } from "./conversation";
+import type { Ending, EventOf, Happening, Purpose, Run, RunWatcher } from "./events";
+
+/** What differs between the page and Node. */
+export interface Services {
+  validator: Validator;
+  sandbox: Sandbox;
+}
+
+/** Awaited before each model call and each valid tool call: that is stepping and consent. */
+export interface Hooks {
+  beforeModel?: () => Promise<void>;
+  /** `"run"` approves the call; a result stands in for the tool's. */
+  beforeTool?: (tool: Tool, call: ToolCall) => Promise<"run" | ToolResult>;
+}
+
+export interface LoopOptions extends Services, Hooks, RunWatcher {
+  variant: Variant;
+  target: Target;
+  messages: readonly Message[];
+  signal: AbortSignal;
+  /** Stop after one reply, and run no tool. */
+  firstReplyOnly?: boolean;
+}
+
+type Replied = Omit<EventOf<"replied">, "at">;
+
+/** The request for a turn. Tools and a constraint never go together, since a constraint suppresses calls. */
+export function chatRequest(
+  variant: Variant,
+  model: string,
+  messages: readonly Message[],
+  purpose: Purpose,
+): ChatRequest {
+  const { temperature, seed, maxTokens, think, contextSize, constrain } = variant.settings;
+  const tools = purpose === "step" ? variant.tools : [];
+  const schema = tools.length === 0 && constrain ? variant.schema : null;
+  const grammar = tools.length === 0 ? variant.grammar : null;
+  return { model, messages, tools, schema, grammar, temperature, seed, maxTokens, think, contextSize };
+}
+
+/** The one tool loop. It never throws: every way to end is its last event. */
+export async function runLoop(options: LoopOptions): Promise<Run> {
+  const { variant, target, signal, validator } = options;
+  const { settings } = variant;
+  const run: Run = { events: [], exchanges: [] };
+  const messages: Message[] = [];
+  const earlierCalls = new Set<string>();
+  const warned = new Set<string>();
+  const dispatch = dispatcher(variant.notes, options.sandbox, signal);
+  const asksAgain =
+    variant.tools.length > 0 && (settings.constrain || variant.grammar !== null) && !options.firstReplyOnly;
+  const began = performance.now();
+  const now = () => Math.round(performance.now() - began);
+  let turns = 0;
+
+  function emit(happening: Happening): void {
+    const event = { ...happening, at: now() };
+    run.events.push(event);
+    messages.push(...messagesOf(event));
+    options.onEvent?.(event);
+  }
+
+  function warn(problem: Problem): void {
+    if (!warned.has(JSON.stringify(problem))) emit({ type: "warned", problem });
+    warned.add(JSON.stringify(problem));
+  }
+
+  /** A result finds its call by id, and some servers give none, or the same one twice. */
+  function identified(calls: readonly ToolCall[]): ToolCall[] {
+    const taken = new Set(
+      messages.flatMap((message) => (message.role === "assistant" ? message.calls.map(({ id }) => id) : [])),
+    );
+    return calls.map((call) => {
+      const id = freeName(call.id || "call", (name) => taken.has(name), "_");
+      taken.add(id);
+      return { ...call, id };
+    });
+  }
+
+  async function ask(step: number, purpose: Purpose): Promise<Replied> {
+    await options.beforeModel?.();
+    signal.throwIfAborted();
+    const request = chatRequest(variant, target.model, [...messages], purpose);
+    target.engine.warnings(request).forEach(warn);
+    const turn = turns++;
+    const askedAt = now();
+    emit({ type: "asked", step, purpose });
+    const received = await target.engine.chat(request, {
+      signal,
+      onDelta: (delta) => options.onDelta?.(delta),
+      onRetry: (retry) => emit({ type: "retrying", ...retry }),
+      onExchange(exchange) {
+        run.exchanges.push({ ...exchange, turn });
+        options.onExchange?.({ ...exchange, turn });
+      },
+    });
+    const ms = now() - askedAt;
+    const reply = { ...received, calls: identified(received.calls) };
+    if (!settings.think && reply.reasoning.trim() !== "")
+      warn({ code: "setting-ignored", setting: "think", engine: target.engine.label });
+    const setAside = asksAgain && purpose === "step" && reply.calls.length === 0;
+    // A reply that is set aside was never meant to satisfy the schema.
+    const schema = setAside ? null : variant.schema;
+    const findings = await replyFindings(reply, { tools: request.tools, schema, earlierCalls, validator });
+    for (const call of reply.calls) earlierCalls.add(callSignature(call));
+    const replied: Replied = { type: "replied", step, reply, findings, setAside, ms };
+    emit(replied);
+    return replied;
+  }
+
+  async function answerCall(call: ToolCall, faults: readonly Finding[]): Promise<void> {
+    emit({ type: "tool-called", call });
+    const tool = variant.tools.find(({ name }) => name === call.name);
+    const args = argumentsOf(call);
+    if (!tool || faults.length > 0 || args === undefined) {
+      const reason = faults.map(fault).join("; ") || fault({ code: "truncated", inReasoning: false });
+      return emit({ type: "tool-returned", call, result: failed(reason), by: "program", ms: 0 });
+    }
+    if (tool.confirm && !options.beforeTool) {
+      return emit({ type: "tool-returned", call, result: failed(TOOL_TEXT.unapproved), by: "program", ms: 0 });
+    }
+    const decision = (await options.beforeTool?.(tool, call)) ?? "run";
+    signal.throwIfAborted();
+    if (decision !== "run") return emit({ type: "tool-returned", call, result: decision, by: "user", ms: 0 });
+    const calledAt = now();
+    const result = await dispatch(tool, asObject(args));
+    emit({ type: "tool-returned", call, result, by: "tool", ms: now() - calledAt });
+  }
+
+  async function answerCalls({ reply, findings }: Replied): Promise<void> {
+    for (const [index, call] of reply.calls.entries())
+      await answerCall(call, aboutCall(findings, index).filter(invalidates));
+  }
+
+  async function converse(): Promise<Ending> {
+    let step = 1;
+    let last = await ask(step, "step");
+    if (options.firstReplyOnly) return { reason: "first-reply" };
+    while (last.reply.calls.length > 0) {
+      // The model would never read the results, so the last step's calls are not run.
+      if (step === settings.maxSteps) return { reason: "step-limit", finding: { code: "step-limit", limit: step } };
+      await answerCalls(last);
+      last = await ask(++step, "step");
+    }
+    if (last.setAside) last = await ask(step, "constrain");
+    for (let repairs = 0; repairs < settings.repairs && last.findings.some(invalidates); repairs++) {
+      // No tool was offered, so these all get an error; a call left without a result would poison the request.
+      await answerCalls(last);
+      emit({ type: "sent-back", text: repairRequest(last.findings.filter(invalidates), variant.schema !== null) });
+      last = await ask(step, "repair");
+    }
+    return { reason: "answered" };
+  }
+
+  function endingOf(error: unknown): Ending {
+    if (signal.aborted) return { reason: "stopped" };
+    const problem = toProblem(error);
+    if (problem.code !== "context-overflow") return { reason: "error", problem };
+    return { reason: "context-overflow", finding: { code: "context-overflow", detail: problem.detail } };
+  }
+
+  emit({ type: "started", messages: [...options.messages] });
+  emit({ type: "ended", ...(await converse().catch(endingOf)) });
+  return run;
+}

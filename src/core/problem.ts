@@ -1,0 +1,140 @@
+import type { Api } from "./engines/engine";
+
+type Nothing = Record<never, never>;
+
+/** What a value in a lab file should have been. */
+export type Kind =
+  | "text"
+  | "path"
+  | "boolean"
+  | "count"
+  | "positive"
+  | "number"
+  | "list"
+  | "map"
+  | "schema"
+  | "tool-name"
+  | "builtin"
+  | "role";
+
+/** Every problem and warning, with the values that its wording needs. `src/messages` has the words. */
+export interface ProblemValues {
+  "file-missing": { path: string };
+  "file-unreadable": { path: string; detail: string };
+  "file-too-large": { path: string; megabytes: number };
+  "lab-too-large": { megabytes: number };
+  "path-escapes": { path: string };
+  "json-syntax": { found: string };
+  "yaml-syntax": { detail: string };
+  "csv-syntax": { detail: string };
+  "too-deep": { limit: number };
+  "wrong-kind": { key: string; kind: Kind };
+  "missing-key": { key: string };
+  "unknown-key": { key: string; suggestion: string | null };
+  "newer-version": { version: number };
+  "duplicate-name": { name: string };
+  "exclusive-keys": { keys: string[] };
+  "needs-schema": { key: string };
+  "not-supported": { key: string };
+  "engine-is-address": { engine: string };
+  "no-variants": Nothing;
+  "too-many-variants": { limit: number };
+  "unknown-variant": { name: string; known: string[] };
+  "describes-unknown": { name: string; known: string[] };
+  "orphan-result": { id: string };
+  "unanswered-call": { id: string };
+
+  "no-cases": Nothing;
+  "too-many-cases": { limit: number };
+  "no-input": { columns: string[] };
+  "several-inputs": { columns: string[] };
+  "empty-input": { column: string };
+  "extra-cells": { cells: number; columns: number };
+  "no-check": { variant: string };
+  "unused-column": { column: string };
+
+  "schema-invalid": { detail: string };
+  "schema-dialect": { dialect: string };
+  "unsafe-escape": { escape: string; instead: string };
+  "unsafe-group": { group: string };
+  "unsafe-repeat": { keyword: string; limit: number };
+  "unanchored-pattern": { instead: string };
+  "validation-timeout": { seconds: number };
+  "worker-failed": { detail: string };
+
+  "bad-address": { address: string };
+  "address-has-secret": Nothing;
+  "bad-key": Nothing;
+  "no-engine": Nothing;
+  "unknown-engine": { name: string };
+  unreachable: { address: string };
+  "origin-refused": { address: string; origin: string };
+  "permission-denied": { address: string };
+  "mixed-content": { address: string };
+  "not-an-engine": { address: string };
+  "wrong-key": { sent: boolean };
+  loading: Nothing;
+  "no-models": { api: Api };
+  "unknown-model": { model: string; api: Api; known: string[] };
+  timeout: { seconds: number };
+  "http-error": { status: number; detail: string };
+  "stream-cut": Nothing;
+  "stream-error": { detail: string };
+  "stream-garbled": { excerpt: string };
+  "reply-too-large": { megabytes: number };
+  "context-overflow": { detail: string };
+
+  "setting-ignored": { setting: string; engine: string };
+  "template-drops-tools": Nothing;
+  "repeats-at-zero": { variant: string };
+  "engine-gone": { left: number };
+  unexpected: { detail: string };
+}
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+export type ProblemCode = keyof ProblemValues;
+export type Problem<Code extends ProblemCode = ProblemCode> = {
+  [C in Code]: { code: C; at?: Place } & ProblemValues[C];
+}[Code];
+
+export class ProblemError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.code);
+    this.problem = problem;
+  }
+}
+
+export function fail(problem: Problem): never {
+  throw new ProblemError(problem);
+}
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return { code: "unexpected", detail: error instanceof Error ? error.message : String(error) };
+}
+
+export type Attempt<T> = { value: T; problem?: undefined } | { value?: undefined; problem: Problem };
+
+export function attempt<T>(work: () => T): Attempt<T> {
+  try {
+    return { value: work() };
+  } catch (error) {
+    return { problem: toProblem(error) };
+  }
+}
+
+/** Gives a place to the problems of `work` that have none. */
+export function placed<T>(at: () => Place, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ProblemError && !error.problem.at) fail({ ...error.problem, at: at() });
+    throw error;
+  }
+}

@@ -1,0 +1,71 @@
+/** Sixteen hex digits. Case ids and stored runs depend on it, so it can never change. It is not cryptographic. */
+export function hash(text: string): string {
+  let high = 0x811c9dc5;
+  let low = 0x9e3779b9;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    high = Math.imul(high ^ unit, 0x01000193);
+    low = Math.imul(low ^ unit, 0x85ebca6b);
+    low ^= low >>> 13;
+  }
+  return scrambled(high ^ (low >>> 7)) + scrambled(low ^ (high >>> 11));
+}
+
+function scrambled(word: number): string {
+  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return ((twice ^ (twice >>> 16)) >>> 0).toString(16).padStart(8, "0");
+}
+
+/** The first `length` code units, without splitting a surrogate pair. */
+export const head = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+
+export const shorten = (text: string, length: number): string =>
+  text.length <= length ? text : `${head(text, length - 1)}…`;
+
+export const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+/** `base`, or `base-2`, `base-3`… if that is taken. */
+export function freeName(base: string, isTaken: (name: string) => boolean, separator = "-"): string {
+  let name = base;
+  for (let count = 2; isTaken(name); count++) name = `${base}${separator}${count}`;
+  return name;
+}
+
+export const slug = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "");
+
+function editDistance(a: string, b: string): number {
+  let above = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      row[j] = Math.min(above[j]! + 1, row[j - 1]! + 1, above[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1));
+    }
+    above = row;
+  }
+  return above[b.length]!;
+}
+
+/** The known word that `word` is probably a misspelling of. */
+export function closest(word: string, known: readonly string[]): string | null {
+  const ranked = known
+    .filter((candidate) => Math.abs(candidate.length - word.length) <= 2)
+    .map((candidate) => ({ candidate, distance: editDistance(word.toLowerCase(), candidate.toLowerCase()) }))
+    .toSorted((a, b) => a.distance - b.distance);
+  const best = ranked[0];
+  return best && best.distance <= (word.length > 4 ? 2 : 1) ? best.candidate : null;
+}
+
+export const errorText = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,41 @@
+import type { JsonObject } from "../json";
+import type { Tool } from "../lab/tools-file";
+import { cappedResult, TOOL_TEXT, toolError } from "../model-text";
+import { errorText } from "../text";
+import { runBuiltin, type Notes } from "./notes";
+import type { Sandbox } from "./sandbox";
+
+export interface ToolResult {
+  ok: boolean;
+  text: string;
+}
+
+export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
+export const failed = (reason: string): ToolResult => ({ ok: false, text: cappedResult(toolError(reason)) });
+
+export type Dispatch = (tool: Tool, args: JsonObject) => Promise<ToolResult>;
+
+/** Runs the tools of one run, which share a `state`. A tool's failure is a result, for the model to read. */
+export function dispatcher(notes: Notes, sandbox: Sandbox, signal: AbortSignal): Dispatch {
+  let state: JsonObject = {};
+  return async ({ runner }, args) => {
+    switch (runner.kind) {
+      case "manual":
+        return failed(TOOL_TEXT.manual);
+      case "result":
+        return succeeded(runner.text);
+      case "builtin":
+        try {
+          return succeeded(runBuiltin(runner.name, args, notes));
+        } catch (error) {
+          return failed(errorText(error));
+        }
+      case "script": {
+        const result = await sandbox({ file: runner.file, source: runner.source, args, notes, state }, signal);
+        if (!result.ok) return failed(result.reason);
+        state = result.state;
+        return succeeded(result.text);
+      }
+    }
+  };
+}

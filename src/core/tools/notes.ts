@@ -1,0 +1,53 @@
+import { asText, own, type JsonObject } from "../json";
+import { LIMITS } from "../limits";
+import { TOOL_TEXT } from "../model-text";
+import { fold, shorten } from "../text";
+
+/** Name to text. The tools see only this map, so no name can lead outside the folder. */
+export type Notes = Record<string, string>;
+
+export const BUILTIN_NAMES = ["list_notes", "read_note", "search_notes"] as const;
+export type BuiltinName = (typeof BUILTIN_NAMES)[number];
+
+const LONGEST_HIT = 300;
+
+function required(args: JsonObject, parameter: string): string {
+  const value = asText(own(args, parameter)).trim();
+  if (value === "") throw new Error(TOOL_TEXT.needs(parameter));
+  return value;
+}
+
+function readNote(notes: Notes, name: string): string {
+  const text = own(notes, name);
+  if (typeof text !== "string") throw new Error(TOOL_TEXT.noSuchNote(name));
+  return text;
+}
+
+const searchable = (text: string): string => fold(text).normalize("NFD").replace(/\p{M}/gu, "");
+
+/** Lines that hold the most words of the query come first; the note's name counts as part of each. */
+function searchNotes(notes: Notes, query: string): string {
+  const all = [...new Set(searchable(query).match(/[\p{L}\p{N}]+/gu))];
+  const long = all.filter((word) => word.length > 2);
+  const words = long.length > 0 ? long : all;
+  const hits = Object.entries(notes)
+    .flatMap(([name, text]) =>
+      text.split(/\r?\n/).flatMap((line) => {
+        const haystack = searchable(`${name} ${line}`);
+        const score = words.filter((word) => haystack.includes(word)).length;
+        return score > 0 && line.trim() !== ""
+          ? [{ score, text: `${name}: ${shorten(line.trim(), LONGEST_HIT)}` }]
+          : [];
+      }),
+    )
+    .toSorted((a, b) => b.score - a.score);
+  const shown = hits.slice(0, LIMITS.searchHits).map((hit) => hit.text);
+  if (hits.length > shown.length) shown.push(TOOL_TEXT.moreHits(hits.length - shown.length));
+  return shown.join("\n") || TOOL_TEXT.noMatch;
+}
+
+/** Throws the reason that the model is to be given. */
+export function runBuiltin(name: BuiltinName, args: JsonObject, notes: Notes): string {
+  if (name === "list_notes") return Object.keys(notes).join("\n") || TOOL_TEXT.noNotes;
+  return name === "read_note" ? readNote(notes, required(args, "name")) : searchNotes(notes, required(args, "query"));
+}

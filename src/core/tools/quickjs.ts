@@ -1,0 +1,70 @@
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSSyncVariant,
+} from "quickjs-emscripten-core";
+import { asObject, asText, isObject, parseJson } from "../json";
+import { LIMITS } from "../limits";
+import { TOOL_TEXT } from "../model-text";
+import { errorText } from "../text";
+import type { ScriptJob, ScriptResult } from "./sandbox";
+
+const WASM_PAGE_BYTES = 65_536;
+const STACK_BYTES = 128 * 1024;
+
+// Runs inside the sandbox. Only JSON text crosses its border.
+const CALLER = `async (module, input) => {
+  if (typeof module?.default !== "function") throw new Error(${JSON.stringify(TOOL_TEXT.noDefaultExport)});
+  const { args, notes, state } = JSON.parse(input);
+  const value = await module.default(args, { notes, state });
+  const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
+  return JSON.stringify({ text, state });
+}`;
+
+function thrown(context: QuickJSContext, error: QuickJSHandle): Error {
+  const value: unknown = context.dump(error);
+  if (!isObject(value)) return new Error(String(value));
+  const name = asText(value.name);
+  return new Error(`${name && name !== "Error" ? `${name}: ` : ""}${asText(value.message) || JSON.stringify(value)}`);
+}
+
+function settled(
+  context: QuickJSContext,
+  result: { error: QuickJSHandle } | { error?: undefined; value: QuickJSHandle },
+): QuickJSHandle {
+  if (result.error) throw thrown(context, result.error);
+  context.runtime.executePendingJobs();
+  const state = context.getPromiseState(result.value);
+  if (state.type === "pending") throw new Error(TOOL_TEXT.neverSettled);
+  if (state.type === "rejected") throw thrown(context, state.error);
+  return state.value;
+}
+
+/** Blocks while the script runs, so call it in a worker. The whole module is dropped afterwards, handles and all. */
+export async function runScript(
+  build: QuickJSSyncVariant,
+  { file, source, ...input }: ScriptJob,
+): Promise<ScriptResult> {
+  // QuickJS's own memory limit does not cap the total; the size of its WebAssembly memory does.
+  const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: LIMITS.scriptBytes / WASM_PAGE_BYTES });
+  const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(build, { wasmMemory }))).newRuntime();
+  const deadline = Date.now() + LIMITS.scriptMs;
+  runtime.setMaxStackSize(STACK_BYTES);
+  runtime.setInterruptHandler(() => Date.now() > deadline);
+  try {
+    const context = runtime.newContext();
+    const caller = settled(context, context.evalCode(CALLER));
+    const module = settled(context, context.evalCode(source, file, { type: "module" }));
+    const output = settled(
+      context,
+      context.callFunction(caller, context.undefined, module, context.newString(JSON.stringify(input))),
+    );
+    const { text, state } = asObject(parseJson(context.getString(output)));
+    if (typeof text !== "string") return { ok: false, reason: TOOL_TEXT.unreadableResult };
+    return { ok: true, text, state: asObject(state) };
+  } catch (error) {
+    return { ok: false, reason: Date.now() > deadline ? TOOL_TEXT.scriptTimeout : errorText(error) };
+  }
+}

@@ -1,0 +1,28 @@
+import type { JsonObject } from "../json";
+import { LIMITS } from "../limits";
+import { TOOL_TEXT } from "../model-text";
+import { TIMED_OUT, timedWorker, type Spawn } from "../timed-worker";
+import type { Notes } from "./notes";
+
+export interface ScriptJob {
+  file: string;
+  source: string;
+  args: JsonObject;
+  notes: Notes;
+  state: JsonObject;
+}
+
+export type ScriptResult = { ok: true; text: string; state: JsonObject } | { ok: false; reason: string };
+
+export type Sandbox = (job: ScriptJob, signal: AbortSignal) => Promise<ScriptResult>;
+
+/** QuickJS interrupts most scripts itself; one that is stuck inside a built-in needs its worker terminated. */
+const GRACE_MS = 500;
+
+export function workerSandbox(spawn: Spawn<ScriptJob, ScriptResult>): Sandbox {
+  const ask = timedWorker(spawn, LIMITS.scriptMs + GRACE_MS);
+  return async (job, signal) => {
+    const result = await ask(job, signal);
+    return result === TIMED_OUT ? { ok: false, reason: TOOL_TEXT.scriptTimeout } : result;
+  };
+}

@@ -1,0 +1,105 @@
+import type { SchemaError } from "../../core/validate/validator";
+import { errorParts } from "../schema-error";
+import type { FindingWords } from "../wording";
+
+export function schemaError(error: SchemaError): string {
+  const { field, actual, allowed, key } = errorParts(error);
+  const prefix = field ? `${field}: ` : "";
+  if (error.keyword === "enum") return `${prefix}${actual || "the value"} is not one of ${allowed}`;
+  if (error.keyword === "required") return `${prefix}"${key}" is missing`;
+  if (error.keyword === "additionalProperties") return `${prefix}"${key}" is not allowed`;
+  return `${prefix}${error.keyword === "type" && actual ? `${actual} ` : ""}${error.message}`;
+}
+
+const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
+const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join("; ");
+const list = (names: readonly string[]) => names.join(", ") || "none";
+
+export const findings: FindingWords = {
+  "call-as-text": () => ({
+    short: "call written as text",
+    what: "The call was written as text, so nothing ran.",
+    next: "The cause is the chat template, the description or the model.",
+  }),
+  "arguments-not-json": ({ tool }) => ({
+    short: "arguments are not JSON",
+    what: `The arguments for ${tool} are not valid JSON, so it did not run.`,
+    next: "Use fewer, flatter parameters, or show an example call in the description.",
+  }),
+  "arguments-invalid": ({ tool, errors }) => ({
+    short: first(errors),
+    what: `The arguments for ${tool} break its schema, so it did not run: ${all(errors)}.`,
+    next: "Say in each parameter's description what it takes, with an example.",
+  }),
+  "invented-parameter": ({ tool, names, known }) => ({
+    short: `invented parameter ${list(names)}`,
+    what: `The model invented ${list(names)} for ${tool}, so it did not run. Its parameters are: ${list(known)}.`,
+    next: "Name the parameters in the description, or add the one that the model wants.",
+  }),
+  "unknown-tool": ({ tool, known }) => ({
+    short: `unknown tool ${tool}`,
+    what: `The model called ${tool}, which does not exist. It was offered: ${list(known)}.`,
+    next: "Check that the prompt names no other tool, and say what to do when none fits.",
+  }),
+  "fenced-json": () => ({
+    short: "code fence around the JSON",
+    what: "The JSON is inside a code fence, which a program cannot parse.",
+    next: "Ask for no code fence, show an example reply, or enforce the schema.",
+  }),
+  "text-around-json": () => ({
+    short: "text around the JSON",
+    what: "There is text before or after the JSON, so a program cannot parse the reply.",
+    next: "Ask for one JSON object and nothing else, or enforce the schema.",
+  }),
+  "not-json": () => ({
+    short: "not JSON",
+    what: "The reply is not JSON.",
+    next: "The model only knows what the prompt says: describe the format there, or enforce the schema.",
+  }),
+  "schema-violation": ({ errors }) => ({
+    short: first(errors),
+    what: `The JSON breaks the schema: ${all(errors)}.`,
+    next: "State that rule in the prompt, allow a repair, or enforce the schema.",
+  }),
+  "schema-echoed": () => ({
+    short: "schema copied, not filled in",
+    what: "The model copied the schema instead of filling it in.",
+    next: "Small models follow an example reply better than a schema.",
+  }),
+  truncated: ({ inReasoning }) => ({
+    short: "cut off",
+    what: inReasoning
+      ? "The model ran out of tokens while it was still reasoning."
+      : "The reply was cut off by the token limit or the end of the context.",
+    next: inReasoning
+      ? "Raise the token limit, or turn thinking off."
+      : "Ask for a shorter reply, or raise the token limit or the context size.",
+  }),
+  "empty-reply": ({ inReasoning }) => ({
+    short: "empty reply",
+    what: inReasoning ? "The model reasoned, then gave no reply and no call." : "The model gave no reply and no call.",
+    next: inReasoning
+      ? "Its answer may be inside the reasoning; try with thinking off."
+      : "Look at the raw response, and check that the chat template suits the model.",
+  }),
+  "leaked-thinking": () => ({
+    short: "reasoning in the reply",
+    what: "The model's reasoning is in the reply, because the engine did not separate it.",
+    next: "Turn thinking off, or use a chat template that knows this model's reasoning tags.",
+  }),
+  "context-overflow": ({ detail }) => ({
+    short: "context overflow",
+    what: `The request does not fit the model's context (${detail}).`,
+    next: "Shorten the prompt, the tools or the history, or raise the context size.",
+  }),
+  "repeated-call": ({ tool }) => ({
+    short: "repeated call",
+    what: `The model called ${tool} again with the same arguments.`,
+    next: "Make the result say plainly what was found, and tell the model when to answer.",
+  }),
+  "step-limit": ({ limit }) => ({
+    short: "step cap reached",
+    what: `The model still asked for tools at step ${limit}, the cap, so those calls did not run.`,
+    next: "Tell it when to stop, or raise the cap if the task needs more steps.",
+  }),
+};

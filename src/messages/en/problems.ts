@@ -1,0 +1,124 @@
+import type { Kind } from "../../core/problem";
+import type { ProblemWords } from "../wording";
+
+const KINDS: Record<Kind, string> = {
+  text: "text (put it in quotes if it looks like a number)",
+  path: "the path of a file",
+  boolean: "true or false",
+  count: "a whole number, 0 or more",
+  positive: "a whole number, 1 or more",
+  number: "a number, 0 or more",
+  list: "a list",
+  map: "an object of keys and values",
+  schema: "a JSON Schema, written as an object",
+  "tool-name": "made of letters, digits, _, - and dots",
+  builtin: "list_notes, read_note or search_notes",
+  role: "system, user, assistant or tool",
+};
+const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama serve`";
+const list = (names: readonly string[]) => names.join(", ") || "none";
+
+export const problems: ProblemWords = {
+  "file-missing": ({ path }) => `There is no file ${path}. Check the path, which is relative to the manifest.`,
+  "file-unreadable": ({ path, detail }) => `${path} cannot be read (${detail}).`,
+  "file-too-large": ({ path, megabytes }) => `${path} is over the limit of ${megabytes} MB a file.`,
+  "lab-too-large": ({ megabytes }) => `The lab is over the limit of ${megabytes} MB.`,
+  "path-escapes": ({ path }) => `${path} leads outside the lab's folder. Move the file inside it.`,
+  "json-syntax": ({ found }) =>
+    found
+      ? `This is not valid JSON, near \`${found}\`.`
+      : "The JSON ends too early: a bracket or a quote is not closed.",
+  "yaml-syntax": ({ detail }) => `This is not valid YAML: ${detail}.`,
+  "csv-syntax": ({ detail }) => `The table cannot be read: ${detail}. Check the quotes on this row.`,
+  "too-deep": ({ limit }) => `Values are nested more than ${limit} deep, which is the limit.`,
+  "wrong-kind": ({ key, kind }) => `${key ? `\`${key}\`` : "This"} must be ${KINDS[kind]}.`,
+  "missing-key": ({ key }) => `\`${key}\` is missing.`,
+  "unknown-key": ({ key, suggestion }) =>
+    `Unknown key \`${key}\`. ${suggestion ? `Did you mean \`${suggestion}\`?` : "Remove it, or start its name with `x-`."}`,
+  "newer-version": ({ version }) => `This lab is in format ${version}, which is newer than this Établi. Update Établi.`,
+  "duplicate-name": ({ name }) => `"${name}" is used twice. Each must be unique.`,
+  "exclusive-keys": ({ keys }) => `\`${keys.join("` and `")}\` cannot be used together. Keep one.`,
+  "needs-schema": ({ key }) => `\`${key}\` needs a schema. Add one, or turn it off.`,
+  "not-supported": ({ key }) => `This version of Établi cannot run a variant with \`${key}\`.`,
+  "engine-is-address": ({ engine }) => `\`engine\` takes the name of a connection, not an address such as ${engine}.`,
+  "no-variants": () => "A lab needs at least one variant.",
+  "too-many-variants": ({ limit }) => `A lab can have at most ${limit} variants.`,
+  "unknown-variant": ({ name, known }) => `There is no variant "${name}". The lab has: ${list(known)}.`,
+  "describes-unknown": ({ name, known }) => `There is no "${name}" to describe. There is: ${list(known)}.`,
+  "orphan-result": ({ id }) => `This tool result answers "${id}", but no call with that id is waiting just before it.`,
+  "unanswered-call": ({ id }) =>
+    `The call "${id}" has no result. Follow it with a tool message that has this \`tool_call_id\`.`,
+
+  "no-cases": () => "There are no cases. Add at least one.",
+  "too-many-cases": ({ limit }) => `A lab can have at most ${limit.toLocaleString("en")} cases.`,
+  "no-input": ({ columns }) =>
+    `No column holds the input (found: ${list(columns)}). Name one input, message, question, prompt or text, or choose one with \`input:\` in the manifest.`,
+  "several-inputs": ({ columns }) =>
+    `Several columns could be the input: ${list(columns)}. Choose one with \`input:\` in the manifest.`,
+  "empty-input": ({ column }) => `This case has nothing under \`${column}\`.`,
+  "extra-cells": ({ cells, columns }) =>
+    `This row has ${cells} cells, but the header names ${columns} columns. Put quotes around a cell that holds the separator.`,
+  "no-check": ({ variant }) =>
+    `This case checks nothing, and the variant "${variant}" has no schema, so any reply would pass. Add an expected value.`,
+  "unused-column": ({ column }) =>
+    `The column \`${column}\` is neither a check nor a property of a schema, so it is not scored.`,
+
+  "schema-invalid": ({ detail }) => `This is not a valid JSON Schema: ${detail}.`,
+  "schema-dialect": ({ dialect }) => `\`$schema\` is ${dialect}. Use draft-07 or 2020-12, or leave it out.`,
+  "unsafe-escape": ({ escape, instead }) =>
+    `\`${escape}\` in an enforced pattern crashes Ollama's runner and makes llama-server drop the constraint. ${instead ? `Write \`${instead}\` instead (inside brackets, only its contents).` : "List the characters in brackets instead."}`,
+  "unsafe-group": ({ group }) =>
+    `\`${group}\` in an enforced pattern can crash the whole Ollama server. Write plain groups \`(…)\` and classes \`[…]\` instead, or validate without enforcing.`,
+  "unsafe-repeat": ({ keyword, limit }) =>
+    `An enforced \`${keyword}\` of ${limit} or more crashes Ollama's runner and makes llama-server drop the constraint. Write ${limit - 1} or less instead, or leave it out.`,
+  "unanchored-pattern": ({ instead }) =>
+    `Engines refuse to enforce a pattern without ^ and $. Write \`${instead}\` instead.`,
+  "validation-timeout": ({ seconds }) =>
+    `Validation took more than ${seconds} s. Simplify the schema's patterns, above all nested repeats such as (a+)+.`,
+  "worker-failed": ({ detail }) => `A background worker failed (${detail}). Try again, or reload.`,
+
+  "bad-address": ({ address }) => `"${address}" is not an address. Write it like localhost:8080.`,
+  "address-has-secret": () => "The address holds a user name or a password. Give the key separately.",
+  "bad-key": () => "The API key holds a line break or a character that a header cannot carry. Copy it again.",
+  "no-engine": () => `No engine answers on ports 8080 or 11434. ${START}, or give an address.`,
+  "unknown-engine": ({ name }) =>
+    `There is no connection named "${name}". Add it in the engine menu, or with \`--engine ${name}=URL\`.`,
+  unreachable: ({ address }) => `Nothing is running at ${address}. ${START}, or check the address.`,
+  "origin-refused": ({ address, origin }) =>
+    `${address} is running, but refuses this page's origin. Restart Ollama with \`OLLAMA_ORIGINS=${origin} ollama serve\`; on another server, allow ${origin} in its CORS settings.`,
+  "permission-denied": ({ address }) =>
+    `The browser does not let this page reach ${address}. Open the site settings, left of the address bar, and allow local network access.`,
+  "mixed-content": ({ address }) =>
+    `The browser does not let an https page call ${address}. Use an https address, or run Établi locally with \`npm start\`.`,
+  "not-an-engine": ({ address }) =>
+    `Something answers at ${address}, but not as llama-server, Ollama or an OpenAI-compatible API. Check the port, or give the whole endpoint, ending in /chat/completions.`,
+  "wrong-key": ({ sent }) =>
+    `${sent ? "The engine refused the API key" : "The engine needs an API key"}. Give the one that it was started with (\`--api-key\`), in the engine menu or in \`ETABLI_API_KEY\`.`,
+  loading: () => "The engine is still loading its model. Wait a moment.",
+  "no-models": ({ api }) =>
+    api === "ollama"
+      ? "Ollama has no model yet. Get one, such as `ollama pull qwen3:1.7b`."
+      : "The engine lists no model. Name the one to use.",
+  "unknown-model": ({ model, api, known }) =>
+    `The engine has no model "${model}". ${api === "ollama" ? `Get it with \`ollama pull ${model}\`, or choose` : "Choose"} another${known.length > 0 ? `: ${list(known)}` : ""}.`,
+  timeout: ({ seconds }) =>
+    `The engine was silent for ${seconds} s. It may be busy or stuck; for a slow model, raise the timeout.`,
+  "http-error": ({ status, detail }) =>
+    `The engine answered with status ${status}${detail ? `: ${detail}` : ". See its log."}`,
+  "stream-cut": () =>
+    "The stream stopped before its end marker, so this is not a reply. The engine crashed, or cut a model that kept repeating itself; see its log.",
+  "stream-error": ({ detail }) => `The engine failed in the middle of its reply: ${detail}`,
+  "stream-garbled": ({ excerpt }) =>
+    `The engine sent something that is not part of a chat reply: \`${excerpt}\`. Check the address and the kind of API.`,
+  "reply-too-large": ({ megabytes }) => `The reply is over the limit of ${megabytes} MB. Lower \`maxTokens\`.`,
+  "context-overflow": ({ detail }) => `The request does not fit the model's context: ${detail}`,
+
+  "setting-ignored": ({ setting, engine }) =>
+    `${engine} does not honour \`${setting}\` here, so the setting had no effect.`,
+  "template-drops-tools": () =>
+    "This model's chat template has no place for tools, so the model never sees them. Use a model that calls tools, or start llama-server with `--jinja --chat-template-file`.",
+  "repeats-at-zero": ({ variant }) =>
+    `"${variant}" repeats at temperature 0, so its repeats should all be the same. Raise the temperature to measure variation.`,
+  "engine-gone": ({ left }) => `The engine stopped answering, so the bench ended early. Runs not made: ${left}.`,
+  unexpected: ({ detail }) => `Établi met an error of its own: ${detail}`,
+};

@@ -1,0 +1,110 @@
+import localize from "ajv-i18n/localize/fr";
+import type { SchemaError } from "../../core/validate/validator";
+import { errorParts } from "../schema-error";
+import type { FindingWords } from "../wording";
+
+export function schemaError(error: SchemaError): string {
+  const { field, actual, allowed, key } = errorParts(error);
+  const prefix = field ? `${field} : ` : "";
+  if (error.keyword === "enum") return `${prefix}${actual || "la valeur"} n’est pas parmi ${allowed}`;
+  if (error.keyword === "required") return `${prefix}il manque « ${key} »`;
+  if (error.keyword === "additionalProperties") return `${prefix}« ${key} » n’est pas permis`;
+  const translated = { ...error };
+  localize([translated]);
+  return `${prefix}${error.keyword === "type" && actual ? `${actual} ` : ""}${translated.message}`;
+}
+
+const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
+const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join(" ; ");
+const list = (names: readonly string[]) => names.join(", ") || "aucun";
+
+export const findings: FindingWords = {
+  "call-as-text": () => ({
+    short: "appel écrit en texte",
+    what: "L’appel a été écrit en texte : rien n’a été exécuté.",
+    next: "La cause est le gabarit de conversation, la description ou le modèle.",
+  }),
+  "arguments-not-json": ({ tool }) => ({
+    short: "arguments hors JSON",
+    what: `Les arguments de ${tool} ne sont pas du JSON valide : l’outil n’a pas été exécuté.`,
+    next: "Réduisez et aplatissez les paramètres, ou montrez un exemple d’appel dans la description.",
+  }),
+  "arguments-invalid": ({ tool, errors }) => ({
+    short: first(errors),
+    what: `Les arguments de ${tool} enfreignent son schéma, et l’outil n’a pas été exécuté : ${all(errors)}.`,
+    next: "Dites dans la description de chaque paramètre ce qu’il attend, avec un exemple.",
+  }),
+  "invented-parameter": ({ tool, names, known }) => ({
+    short: `paramètre inventé ${list(names)}`,
+    what: `Le modèle a inventé ${list(names)} pour ${tool}, qui n’a pas été exécuté. Ses paramètres : ${list(known)}.`,
+    next: "Nommez les paramètres dans la description, ou ajoutez celui que le modèle réclame.",
+  }),
+  "unknown-tool": ({ tool, known }) => ({
+    short: `outil inconnu ${tool}`,
+    what: `Le modèle a appelé ${tool}, qui n’existe pas. Outils proposés : ${list(known)}.`,
+    next: "Vérifiez que le prompt ne nomme aucun autre outil, et dites quoi faire quand aucun ne convient.",
+  }),
+  "fenced-json": () => ({
+    short: "JSON dans un bloc de code",
+    what: "Le JSON est dans un bloc de code, qu’un programme ne peut pas lire tel quel.",
+    next: "Interdisez le bloc de code, montrez un exemple de réponse, ou imposez le schéma.",
+  }),
+  "text-around-json": () => ({
+    short: "texte autour du JSON",
+    what: "Du texte précède ou suit le JSON : un programme ne peut pas lire la réponse.",
+    next: "Demandez un objet JSON et rien d’autre, ou imposez le schéma.",
+  }),
+  "not-json": () => ({
+    short: "pas du JSON",
+    what: "La réponse n’est pas du JSON.",
+    next: "Le modèle ne sait que ce que dit le prompt : décrivez-y le format, ou imposez le schéma.",
+  }),
+  "schema-violation": ({ errors }) => ({
+    short: first(errors),
+    what: `Le JSON enfreint le schéma : ${all(errors)}.`,
+    next: "Énoncez cette règle dans le prompt, autorisez une réparation, ou imposez le schéma.",
+  }),
+  "schema-echoed": () => ({
+    short: "schéma recopié",
+    what: "Le modèle a recopié le schéma au lieu de le remplir.",
+    next: "Un petit modèle suit mieux un exemple de réponse qu’un schéma.",
+  }),
+  truncated: ({ inReasoning }) => ({
+    short: "réponse coupée",
+    what: inReasoning
+      ? "Le modèle a épuisé ses jetons alors qu’il raisonnait encore."
+      : "La réponse a été coupée par la limite de jetons ou la fin du contexte.",
+    next: inReasoning
+      ? "Relevez la limite de jetons, ou désactivez la réflexion."
+      : "Demandez une réponse plus courte, ou relevez la limite de jetons ou la taille du contexte.",
+  }),
+  "empty-reply": ({ inReasoning }) => ({
+    short: "réponse vide",
+    what: inReasoning
+      ? "Le modèle a raisonné, puis n’a donné ni réponse ni appel."
+      : "Le modèle n’a donné ni réponse ni appel.",
+    next: inReasoning
+      ? "Sa réponse est peut-être dans le raisonnement ; essayez sans réflexion."
+      : "Regardez la réponse brute, et vérifiez que le gabarit de conversation convient au modèle.",
+  }),
+  "leaked-thinking": () => ({
+    short: "raisonnement dans la réponse",
+    what: "Le raisonnement du modèle est dans la réponse, car le moteur ne l’a pas mis à part.",
+    next: "Désactivez la réflexion, ou prenez un gabarit qui connaît les balises de raisonnement de ce modèle.",
+  }),
+  "context-overflow": ({ detail }) => ({
+    short: "contexte dépassé",
+    what: `La requête ne tient pas dans le contexte du modèle (${detail}).`,
+    next: "Raccourcissez le prompt, les outils ou l’historique, ou agrandissez le contexte.",
+  }),
+  "repeated-call": ({ tool }) => ({
+    short: "appel répété",
+    what: `Le modèle a rappelé ${tool} avec les mêmes arguments.`,
+    next: "Faites dire clairement au résultat ce qui a été trouvé, et dites au modèle quand répondre.",
+  }),
+  "step-limit": ({ limit }) => ({
+    short: "plafond d’étapes atteint",
+    what: `Le modèle demandait encore des outils à l’étape ${limit}, le plafond : ces appels n’ont pas été exécutés.`,
+    next: "Dites-lui quand s’arrêter, ou relevez le plafond si la tâche demande plus d’étapes.",
+  }),
+};

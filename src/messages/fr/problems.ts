@@ -1,0 +1,128 @@
+import type { Kind } from "../../core/problem";
+import type { ProblemWords } from "../wording";
+
+const KINDS: Record<Kind, string> = {
+  text: "du texte (entre guillemets s’il ressemble à un nombre)",
+  path: "le chemin d’un fichier",
+  boolean: "true ou false",
+  count: "un entier, 0 ou plus",
+  positive: "un entier, 1 ou plus",
+  number: "un nombre, 0 ou plus",
+  list: "une liste",
+  map: "un objet fait de clés et de valeurs",
+  schema: "un schéma JSON, écrit comme un objet",
+  "tool-name": "fait de lettres, de chiffres, de _, de - et de points",
+  builtin: "list_notes, read_note ou search_notes",
+  role: "system, user, assistant ou tool",
+};
+const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
+const list = (names: readonly string[]) => names.join(", ") || "rien";
+
+export const problems: ProblemWords = {
+  "file-missing": ({ path }) => `Le fichier ${path} n’existe pas. Vérifiez le chemin, qui part du manifeste.`,
+  "file-unreadable": ({ path, detail }) => `Impossible de lire ${path} (${detail}).`,
+  "file-too-large": ({ path, megabytes }) => `${path} dépasse la limite de ${megabytes} Mo par fichier.`,
+  "lab-too-large": ({ megabytes }) => `L’atelier dépasse la limite de ${megabytes} Mo.`,
+  "path-escapes": ({ path }) => `${path} sort du dossier de l’atelier. Placez le fichier à l’intérieur.`,
+  "json-syntax": ({ found }) =>
+    found
+      ? `Ce JSON est invalide, près de \`${found}\`.`
+      : "Le JSON s’arrête trop tôt : une accolade, un crochet ou un guillemet reste ouvert.",
+  "yaml-syntax": ({ detail }) => `Ce YAML est invalide : ${detail}.`,
+  "csv-syntax": ({ detail }) => `Le tableau est illisible : ${detail}. Vérifiez les guillemets de cette ligne.`,
+  "too-deep": ({ limit }) => `Les valeurs sont imbriquées sur plus de ${limit} niveaux, ce qui est la limite.`,
+  "wrong-kind": ({ key, kind }) => `${key ? `\`${key}\`` : "Ceci"} doit être ${KINDS[kind]}.`,
+  "missing-key": ({ key }) => `Il manque \`${key}\`.`,
+  "unknown-key": ({ key, suggestion }) =>
+    `Clé inconnue : \`${key}\`. ${suggestion ? `Vouliez-vous écrire \`${suggestion}\` ?` : "Retirez-la, ou faites commencer son nom par `x-`."}`,
+  "newer-version": ({ version }) =>
+    `Cet atelier est au format ${version}, plus récent que cet Établi. Mettez Établi à jour.`,
+  "duplicate-name": ({ name }) => `« ${name} » apparaît deux fois. Chaque nom doit être unique.`,
+  "exclusive-keys": ({ keys }) => `\`${keys.join("` et `")}\` ne vont pas ensemble. N’en gardez qu’un.`,
+  "needs-schema": ({ key }) => `\`${key}\` demande un schéma. Ajoutez-en un, ou désactivez ce réglage.`,
+  "not-supported": ({ key }) => `Cette version d’Établi ne sait pas exécuter une variante avec \`${key}\`.`,
+  "engine-is-address": ({ engine }) => `\`engine\` attend le nom d’une connexion, pas une adresse comme ${engine}.`,
+  "no-variants": () => "Un atelier a besoin d’au moins une variante.",
+  "too-many-variants": ({ limit }) => `Un atelier compte au plus ${limit} variantes.`,
+  "unknown-variant": ({ name, known }) => `La variante « ${name} » n’existe pas. L’atelier contient : ${list(known)}.`,
+  "describes-unknown": ({ name, known }) => `Il n’y a pas de « ${name} » à décrire. Il y a : ${list(known)}.`,
+  "orphan-result": ({ id }) =>
+    `Ce résultat d’outil répond à « ${id} », mais aucun appel de ce nom n’attend juste avant.`,
+  "unanswered-call": ({ id }) =>
+    `L’appel « ${id} » n’a pas de résultat. Faites-le suivre d’un message tool portant ce \`tool_call_id\`.`,
+
+  "no-cases": () => "Il n’y a aucun cas. Ajoutez-en au moins un.",
+  "too-many-cases": ({ limit }) => `Un atelier compte au plus ${limit.toLocaleString("fr")} cas.`,
+  "no-input": ({ columns }) =>
+    `Aucune colonne ne contient l’entrée (trouvé : ${list(columns)}). Nommez-en une input, message, question, prompt ou text, ou désignez-la par \`input:\` dans le manifeste.`,
+  "several-inputs": ({ columns }) =>
+    `Plusieurs colonnes pourraient être l’entrée : ${list(columns)}. Choisissez avec \`input:\` dans le manifeste.`,
+  "empty-input": ({ column }) => `Ce cas n’a rien sous \`${column}\`.`,
+  "extra-cells": ({ cells, columns }) =>
+    `Cette ligne a ${cells} cellules, mais l’en-tête nomme ${columns} colonnes. Mettez entre guillemets une cellule qui contient le séparateur.`,
+  "no-check": ({ variant }) =>
+    `Ce cas ne vérifie rien et la variante « ${variant} » n’a pas de schéma : toute réponse réussirait. Ajoutez une valeur attendue.`,
+  "unused-column": ({ column }) =>
+    `La colonne \`${column}\` n’est ni une vérification ni une propriété d’un schéma : elle n’est pas notée.`,
+
+  "schema-invalid": ({ detail }) => `Ce schéma JSON est invalide : ${detail}.`,
+  "schema-dialect": ({ dialect }) => `\`$schema\` vaut ${dialect}. Utilisez draft-07 ou 2020-12, ou retirez-le.`,
+  "unsafe-escape": ({ escape, instead }) =>
+    `\`${escape}\` dans un motif imposé fait planter Ollama, et llama-server abandonne la contrainte. ${instead ? `Écrivez plutôt \`${instead}\` (entre crochets, seulement son contenu).` : "Énumérez plutôt les caractères entre crochets."}`,
+  "unsafe-group": ({ group }) =>
+    `\`${group}\` dans un motif imposé peut faire planter tout le serveur Ollama. Écrivez plutôt des groupes simples \`(…)\` et des classes \`[…]\`, ou validez sans imposer.`,
+  "unsafe-repeat": ({ keyword, limit }) =>
+    `Un \`${keyword}\` imposé de ${limit} ou plus fait planter Ollama, et llama-server abandonne la contrainte. Écrivez plutôt ${limit - 1} au plus, ou retirez-le.`,
+  "unanchored-pattern": ({ instead }) =>
+    `Les moteurs refusent d’imposer un motif sans ^ ni $. Écrivez plutôt \`${instead}\`.`,
+  "validation-timeout": ({ seconds }) =>
+    `La validation a pris plus de ${seconds} s. Simplifiez les motifs du schéma, surtout les répétitions imbriquées comme (a+)+.`,
+  "worker-failed": ({ detail }) => `Une tâche d’arrière-plan a échoué (${detail}). Réessayez, ou rechargez la page.`,
+
+  "bad-address": ({ address }) => `« ${address} » n’est pas une adresse. Écrivez-la comme localhost:8080.`,
+  "address-has-secret": () => "L’adresse contient un identifiant ou un mot de passe. Donnez la clé séparément.",
+  "bad-key": () =>
+    "La clé d’API contient un saut de ligne ou un caractère qu’un en-tête ne peut pas porter. Copiez-la de nouveau.",
+  "no-engine": () => `Aucun moteur ne répond sur les ports 8080 et 11434. ${START}, ou donnez une adresse.`,
+  "unknown-engine": ({ name }) =>
+    `Aucune connexion ne s’appelle « ${name} ». Ajoutez-la dans le menu du moteur, ou avec \`--engine ${name}=URL\`.`,
+  unreachable: ({ address }) => `Rien ne tourne à l’adresse ${address}. ${START}, ou vérifiez l’adresse.`,
+  "origin-refused": ({ address, origin }) =>
+    `${address} tourne, mais refuse l’origine de cette page. Relancez Ollama avec \`OLLAMA_ORIGINS=${origin} ollama serve\` ; sur un autre serveur, autorisez ${origin} dans ses réglages CORS.`,
+  "permission-denied": ({ address }) =>
+    `Le navigateur interdit à cette page de joindre ${address}. Ouvrez les paramètres du site, à gauche de la barre d’adresse, et autorisez l’accès au réseau local.`,
+  "mixed-content": ({ address }) =>
+    `Le navigateur interdit à une page https d’appeler ${address}. Utilisez une adresse https, ou lancez Établi en local avec \`npm start\`.`,
+  "not-an-engine": ({ address }) =>
+    `Quelque chose répond à ${address}, mais ni llama-server, ni Ollama, ni une API compatible OpenAI. Vérifiez le port, ou donnez l’adresse complète, terminée par /chat/completions.`,
+  "wrong-key": ({ sent }) =>
+    `${sent ? "Le moteur a refusé la clé d’API" : "Le moteur demande une clé d’API"}. Donnez celle de son lancement (\`--api-key\`), dans le menu du moteur ou dans \`ETABLI_API_KEY\`.`,
+  loading: () => "Le moteur charge encore son modèle. Patientez un instant.",
+  "no-models": ({ api }) =>
+    api === "ollama"
+      ? "Ollama n’a pas encore de modèle. Installez-en un, par exemple `ollama pull qwen3:1.7b`."
+      : "Le moteur n’annonce aucun modèle. Nommez celui à utiliser.",
+  "unknown-model": ({ model, api, known }) =>
+    `Le moteur n’a pas de modèle « ${model} ». ${api === "ollama" ? `Installez-le avec \`ollama pull ${model}\`, ou choisissez-en` : "Choisissez-en"} un autre${known.length > 0 ? ` : ${list(known)}` : ""}.`,
+  timeout: ({ seconds }) =>
+    `Le moteur est resté muet pendant ${seconds.toLocaleString("fr")} s. Il est occupé ou bloqué ; pour un modèle lent, allongez le délai.`,
+  "http-error": ({ status, detail }) =>
+    `Le moteur a répondu par le statut ${status}${detail ? ` : ${detail}` : ". Consultez son journal."}`,
+  "stream-cut": () =>
+    "Le flux s’est arrêté avant sa marque de fin : ce n’est pas une réponse. Le moteur a planté, ou a coupé un modèle qui se répétait ; consultez son journal.",
+  "stream-error": ({ detail }) => `Le moteur a échoué au milieu de sa réponse : ${detail}`,
+  "stream-garbled": ({ excerpt }) =>
+    `Le moteur a envoyé autre chose qu’une réponse : \`${excerpt}\`. Vérifiez l’adresse et le type d’API.`,
+  "reply-too-large": ({ megabytes }) => `La réponse dépasse la limite de ${megabytes} Mo. Baissez \`maxTokens\`.`,
+  "context-overflow": ({ detail }) => `La requête ne tient pas dans le contexte du modèle : ${detail}`,
+
+  "setting-ignored": ({ setting, engine }) =>
+    `${engine} ne respecte pas \`${setting}\` ici : ce réglage est resté sans effet.`,
+  "template-drops-tools": () =>
+    "Le gabarit de conversation de ce modèle ne prévoit pas d’outils : le modèle ne les voit jamais. Prenez un modèle qui appelle des outils, ou lancez llama-server avec `--jinja --chat-template-file`.",
+  "repeats-at-zero": ({ variant }) =>
+    `« ${variant} » est répétée à température 0 : ses répétitions devraient être identiques. Montez la température pour mesurer la variation.`,
+  "engine-gone": ({ left }) =>
+    `Le moteur ne répond plus : le banc s’est arrêté avant la fin. Essais non faits : ${left}.`,
+  unexpected: ({ detail }) => `Établi a rencontré une erreur interne : ${detail}`,
+};

@@ -1,0 +1,79 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { version } from "../../package.json";
+import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
+import { APIS } from "../core/engines/engine";
+import { toProblem } from "../core/problem";
+import type { BenchFlags } from "./bench-command";
+import { english } from "./english";
+import type { ServeFlags } from "./serve";
+import { EXIT, ExitError, tell } from "./terminal";
+
+const DEFAULT_PORT = 4517;
+
+function numberFrom(least: number, most: number, kind: "whole number" | "number" = "whole number") {
+  return (text: string): number => {
+    const value = text.trim() === "" ? NaN : Number(text);
+    if (value >= least && value <= most && (kind === "number" || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give a ${kind} from ${least} to ${most}.`);
+  };
+}
+
+const collect = (value: string, earlier: string[]): string[] => [...earlier, value];
+
+const program = new Command("etabli")
+  .description("A playground for system prompts, JSON Schemas and tool descriptions. With no command, serves the page.")
+  .version(version)
+  .exitOverride()
+  .enablePositionalOptions()
+  .option("--engine <url>", "the engine that the page starts with")
+  .option("--port <n>", "the port on 127.0.0.1; 0 takes a free one", numberFrom(0, 65_535), DEFAULT_PORT)
+  .option("--no-open", "do not open a browser")
+  .action(async (flags: ServeFlags) => {
+    process.exitCode = await (await import("./serve")).serveCommand(flags);
+  });
+
+program
+  .command("bench")
+  .description("run every variant of a lab over its cases, and print the scores")
+  .argument("<lab>", "a NAME.lab.yaml, or the folder that holds it")
+  .addOption(
+    new Option("--engine <[name=]url>", "an engine; repeat it to name several")
+      .argParser(collect)
+      .default([], "look on ports 8080 and 11434"),
+  )
+  .addOption(new Option("--api <kind>", "the engine's API (default: detect)").choices(APIS))
+  .option("--model <name>", "the model (default: the engine's first)")
+  .addOption(
+    new Option("--variant <name>", "run only this variant; may be repeated").argParser(collect).default([], "all"),
+  )
+  .option("--repeats <n>", "runs of each case, each with its own seed", numberFrom(1, 1000), 1)
+  .option("--concurrency <n>", "requests at a time", numberFrom(1, 1000), 1)
+  .option(
+    "--timeout <seconds>",
+    "the silence allowed in one attempt",
+    numberFrom(0.01, 86_400, "number"),
+    DEFAULT_TIMEOUT_SECONDS,
+  )
+  .option("--json <file>", "write the report; - for standard output")
+  .option("--min-score <0..1>", "exit with 1 if a variant scores lower", numberFrom(0, 1, "number"))
+  .option("--trust", "approve the calls of tools marked confirm")
+  .addHelpText(
+    "after",
+    "\nAn API key comes from ETABLI_API_KEY.\nExit status: 2 bad input or usage, 3 engine failure, 1 a gate failed, 0.",
+  )
+  .action(async (lab: string, flags: BenchFlags) => {
+    process.exitCode = await (await import("./bench-command")).benchCommand(lab, flags);
+  });
+
+// A reader that leaves early, such as `head`, is no failure of ours.
+process.stdout.on("error", () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  else {
+    tell(error instanceof ExitError ? error.message : english.problem(toProblem(error)));
+    process.exitCode = error instanceof ExitError ? error.status : EXIT.usage;
+  }
+}

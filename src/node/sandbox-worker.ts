@@ -1,0 +1,10 @@
+import { parentPort } from "node:worker_threads";
+import build from "@jitl/quickjs-wasmfile-release-sync";
+import { runScript } from "../core/tools/quickjs";
+import type { ScriptJob } from "../core/tools/sandbox";
+
+parentPort?.on(
+  "message",
+  (job: ScriptJob) => void runScript(build, job).then((result) => parentPort?.postMessage(result)),
+);
+parentPort?.postMessage("ready");

@@ -1,0 +1,52 @@
+import { createContext, Script } from "node:vm";
+import { Worker } from "node:worker_threads";
+import { LIMITS } from "../core/limits";
+import type { Services } from "../core/loop/loop";
+import { fail } from "../core/problem";
+import { errorText } from "../core/text";
+import { workerSandbox, type Sandbox } from "../core/tools/sandbox";
+import { checkSchema, validateValue } from "../core/validate/ajv";
+import type { Validator } from "../core/validate/validator";
+
+const context = createContext({});
+const callWork = new Script("work()");
+
+/** A script's timeout interrupts a runaway regular expression, without the cost of a worker. */
+function inTime<T>(work: () => T): T {
+  context.work = work;
+  try {
+    const result: T = callWork.runInContext(context, { timeout: LIMITS.validationMs });
+    return result;
+  } catch (error) {
+    if (
+      typeof error !== "object" ||
+      error === null ||
+      !("code" in error) ||
+      error.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT"
+    )
+      throw error;
+    return fail({ code: "validation-timeout", seconds: LIMITS.validationMs / 1000 });
+  }
+}
+
+export const validator: Validator = {
+  check: async (schema) => checkSchema(schema),
+  async validate(schema, value) {
+    const result = inTime(() => validateValue(schema, value));
+    return Array.isArray(result) ? result : fail(result.problem);
+  },
+};
+
+export function nodeSandbox(workerFile: URL): Sandbox {
+  return workerSandbox(({ onMessage, onError }) => {
+    const worker = new Worker(workerFile).on("message", onMessage).on("error", (error) => onError(errorText(error)));
+    // An idle worker must not keep the command running.
+    worker.unref();
+    return { post: (job) => worker.postMessage(job), terminate: () => void worker.terminate() };
+  });
+}
+
+// The build puts the worker beside this module.
+const WORKER_FILE = "./sandbox-worker.js";
+
+export const services: Services = { validator, sandbox: nodeSandbox(new URL(WORKER_FILE, import.meta.url)) };

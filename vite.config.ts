@@ -1,0 +1,30 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig, type UserConfig } from "vite";
+
+const page: UserConfig = {
+  // Relative, so that dist/ works under any path of any static host.
+  base: "./",
+  plugins: [react()],
+  worker: { format: "es" },
+  server: { host: "127.0.0.1" },
+  // Monaco is large, and loads after the first screen.
+  build: { chunkSizeWarningLimit: 5000, reportCompressedSize: false },
+};
+
+const command: UserConfig = {
+  publicDir: false,
+  // jsonc-parser's main entry is UMD, whose inner requires a bundler cannot follow.
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+  // QuickJS finds its WebAssembly beside its own files, so it stays a dependency.
+  ssr: { noExternal: true, external: ["quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync"] },
+  build: {
+    outDir: "dist/node",
+    target: "node20",
+    rolldownOptions: {
+      input: { cli: "src/node/cli.ts", "sandbox-worker": "src/node/sandbox-worker.ts" },
+      output: { chunkFileNames: "[name]-[hash].js" },
+    },
+  },
+};
+
+export default defineConfig(({ isSsrBuild }) => (isSsrBuild ? command : page));
