@@ -14,6 +14,8 @@ export interface Summary {
 export interface Comparison {
   fixed: string[];
   broke: string[];
+  /** The mean change in pass rate, over the cases that both sides scored. */
+  difference: number | null;
   p: number | null;
   pAdjusted: number | null;
 }
@@ -68,9 +70,18 @@ export function compare(baseline: readonly Result[], others: readonly (readonly 
     return {
       fixed: changes.filter(({ by }) => by > 0).map(({ id }) => id),
       broke: changes.filter(({ by }) => by < 0).map(({ id }) => id),
+      difference: changes.length > 0 ? mean(changes.map(({ by }) => by)) : null,
       p: changes.length > 0 ? signFlipTest(changes.map(({ by }) => by)) : null,
     };
   });
   const adjusted = holm(pairs.flatMap(({ p }) => p ?? []));
   return pairs.map((pair) => ({ ...pair, pAdjusted: pair.p === null ? null : adjusted.shift()! }));
+}
+
+const SIGNIFICANCE = 0.05;
+
+/** There is no verdict of "the same": a test that finds no difference has only had too few cases to tell. */
+export function verdictOf({ pAdjusted, difference }: Comparison): "better" | "worse" | "unclear" {
+  if (pAdjusted === null || difference === null || pAdjusted >= SIGNIFICANCE) return "unclear";
+  return difference > 0 ? "better" : "worse";
 }

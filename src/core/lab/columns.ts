@@ -33,7 +33,7 @@ export function propertiesOf(schemas: readonly JsonObject[]): Properties {
   );
 }
 
-function inputColumn(columns: readonly string[], chosen: string | null): string {
+export function inputColumn(columns: readonly string[], chosen: string | null): string {
   const candidates = columns.filter((column) => (chosen === null ? INPUT_NAMES.includes(column) : column === chosen));
   if (candidates.length > 1) fail({ code: "several-inputs", columns: candidates });
   return candidates[0] ?? fail({ code: "no-input", columns: [...columns] });

@@ -1,7 +1,7 @@
 import { fail, placed, type Problem } from "../problem";
 import type { Validator } from "../validate/validator";
 import { parseCaseRows } from "./case-rows";
-import { readCases, type Case } from "./cases";
+import { readCases, type Case, type ReadCases } from "./cases";
 import { propertiesOf } from "./columns";
 import type { DataFile } from "./document";
 import { readFile, type FileSource } from "./files";
@@ -28,6 +28,17 @@ export function uncheckedCases(cases: readonly Case[], variants: readonly Varian
 const schemasOf = ({ expect, at }: Case): DataFile[] =>
   [expect.replySchema, expect.argsSchema].flatMap((value) => (value ? [{ value, placeOf: () => at }] : []));
 
+/** Throws the first reason why these cases cannot be benched. */
+export async function checkCases(
+  { cases, problems }: Omit<ReadCases, "warnings">,
+  variants: readonly Variant[],
+  validator: Validator,
+): Promise<void> {
+  for (const problem of [...problems, ...uncheckedCases(cases, variants)]) fail(problem);
+  if (cases.length === 0) fail({ code: "no-cases" });
+  await checkSchemas(cases.flatMap(schemasOf), validator);
+}
+
 /** Reads and checks a whole lab, and throws its first problem. */
 export async function loadLab(source: FileSource, manifestPath: string, validator: Validator): Promise<Lab> {
   const manifest = parseManifest(manifestPath, readFile(source, manifestPath));
@@ -48,8 +59,7 @@ export async function loadLab(source: FileSource, manifestPath: string, validato
     chosenInput: manifest.input,
     properties,
   });
-  for (const problem of [...problems, ...uncheckedCases(cases, variants)]) fail(problem);
-  if (cases.length === 0) fail({ code: "no-cases", at: { file, line: 1 } });
-  await checkSchemas(cases.flatMap(schemasOf), validator);
+  if (cases.length + problems.length === 0) fail({ code: "no-cases", at: { file, line: 1 } });
+  await checkCases({ cases, problems }, variants, validator);
   return { title: manifest.title, variants, cases, warnings };
 }

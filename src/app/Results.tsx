@@ -1,0 +1,50 @@
+import type { ComponentType } from "react";
+import { BenchPanel } from "./bench/BenchPanel";
+import { BenchToolbar } from "./bench/BenchToolbar";
+import { startBench } from "./bench/running";
+import { prefer, usePreferences, type ResultsTab } from "./preferences";
+import { RunPanel } from "./run/RunPanel";
+import { startRuns } from "./run/running";
+import { RunToolbar } from "./run/RunToolbar";
+import { Boundary } from "./ui/Boundary";
+import { Choice } from "./ui/controls";
+import { useWords } from "./words";
+
+const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> = {
+  run: [RunToolbar, RunPanel],
+  bench: [BenchToolbar, BenchPanel],
+};
+const ORDER: ResultsTab[] = ["run", "bench"];
+
+export function runCurrentTab(): void {
+  if (usePreferences.getState().tab === "bench") return void startBench();
+  prefer({ tab: "run" });
+  void startRuns();
+}
+
+export function Results() {
+  const t = useWords();
+  const tab = usePreferences((state) => state.tab);
+  const [Toolbar, Panel] = TABS[tab];
+  return (
+    <section className="half" aria-label={t.tabs.label}>
+      <div className="results-bar">
+        <Choice
+          look="tabs"
+          label={t.tabs.label}
+          value={tab}
+          options={ORDER.map((name) => [name, t.tabs[name]])}
+          onChange={(name) => prefer({ tab: name })}
+        />
+        <Boundary key={tab}>
+          <Toolbar />
+        </Boundary>
+      </div>
+      <div className="results-body">
+        <Boundary key={tab}>
+          <Panel />
+        </Boundary>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import "./bench.css";
+import { benchWarnings } from "../../core/bench/bench";
+import { warningsOf } from "../../core/bench/report";
+import { Obstacle } from "../engine/Obstacle";
+import { useLabView } from "../lab/view";
+import { prefer, usePreferences } from "../preferences";
+import { Empty } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { ProblemNote } from "../ui/ProblemNote";
+import { useWords } from "../words";
+import { Grid } from "./Grid";
+import { ScoreCard } from "./ScoreCard";
+import { passesFilter, useGridRows, useStandings } from "./standings";
+import { useBench } from "./store";
+
+function Consent() {
+  const t = useWords();
+  const consent = useBench((state) => state.consent);
+  if (!consent) return null;
+  return (
+    <Dialog title={t.bench.consent.title} onClose={() => consent.answer(null)}>
+      <p>{t.bench.consent.question(consent.tools)}</p>
+      <div className="row wrap">
+        <button className="button primary" onClick={() => consent.answer(true)}>
+          {t.bench.consent.allow}
+        </button>
+        <button className="button" onClick={() => consent.answer(false)}>
+          {t.bench.consent.refuse}
+        </button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function BenchPanel() {
+  const t = useWords();
+  const { variants, cases } = useLabView();
+  const repeats = usePreferences((state) => state.repeats);
+  const problem = useBench((state) => state.problem);
+  const filter = useBench((state) => state.filter);
+  const standings = useStandings();
+  const rows = useGridRows(standings);
+  const [repeatWarning] = benchWarnings(
+    variants.flatMap(({ read }) => read?.variant ?? []),
+    repeats,
+  );
+  const warnings = [
+    ...cases.warnings,
+    ...(repeatWarning ? [repeatWarning] : []),
+    ...warningsOf(standings.flatMap(({ results }) => results)),
+  ];
+  const origins = new Set(
+    standings.flatMap(({ scored: [cell] }) => (cell ? t.run.origin(cell.model, cell.engine) : [])),
+  );
+  return (
+    <>
+      <Consent />
+      {problem && <Obstacle problem={problem} />}
+      {warnings.map((warning, index) => (
+        <ProblemNote key={index} problem={warning} tone="warn" />
+      ))}
+      {rows.length === 0 ? (
+        <Empty title={t.bench.noCases}>
+          <span>{t.bench.noCasesHint}</span>
+          <button className="button" onClick={() => prefer({ view: "cases" })}>
+            {t.bench.editCases}
+          </button>
+        </Empty>
+      ) : (
+        <>
+          <div className="columns score-cards">
+            {standings.map((standing) => (
+              <ScoreCard key={standing.view.spec.name} standing={standing} />
+            ))}
+          </div>
+          <Grid standings={standings} rows={rows.filter(passesFilter[filter])} />
+          {origins.size > 0 && <p className="muted origin bench-origin">{[...origins].join(" · ")}</p>}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { useState } from "react";
+import type { Result } from "../../core/bench/bench";
+import type { Expect } from "../../core/lab/expect";
+import { plain } from "../../core/json";
+import type { Words } from "../../messages/languages";
+import { checkName, checkValue } from "../run/Verdict";
+import type { StoredCell } from "../storage/database";
+import { letterOf, OutcomeBadge } from "../ui/badges";
+import { VirtualTable } from "../ui/VirtualTable";
+import { useWords } from "../words";
+import { RunDialog } from "./RunDialog";
+import type { GridRow, Standing } from "./standings";
+
+const ROW_HEIGHT = 24;
+
+export function expectedText(
+  { fields = {}, tool, keyword, equals, contains = [], calls = [], never = [], ...rest }: Expect,
+  t: Words,
+): string {
+  return [
+    ...Object.values(fields).map(plain),
+    tool === null ? t.checks.noCall : tool,
+    ...calls.map((call) => call.tool),
+    keyword,
+    equals,
+    ...contains,
+    ...never.map(t.checks.never),
+    ...Object.keys(rest),
+  ]
+    .filter((part) => part !== undefined)
+    .join(" · ");
+}
+
+/** Why a run has its outcome, in a few words. */
+export function reasonOf({ outcome, error, findings, checks, repaired }: Result, t: Words): string {
+  if (error) return t.problem(error).replaceAll("`", "");
+  const decisive = findings.filter((finding) => finding.decisive);
+  if (decisive.length > 0) return decisive.map((finding) => t.finding(finding).short).join("; ");
+  if (outcome === "pass") return repaired ? t.bench.afterRepair : "";
+  return checks
+    .filter(({ pass }) => !pass)
+    .map(({ key, actual }) => t.checks.got(checkName(key), checkValue(key, actual, t)))
+    .join("; ");
+}
+
+function GridCell({
+  cells,
+  isStale,
+  onOpen,
+}: {
+  cells: readonly StoredCell[];
+  isStale: boolean;
+  onOpen: (shown: StoredCell) => void;
+}) {
+  const t = useWords();
+  const scored = cells.filter(({ result }) => result.outcome !== "error");
+  // Of several repeats, the one that failed is the one worth reading.
+  const shown = scored.find(({ result }) => result.outcome !== "pass") ?? scored[0] ?? cells[0];
+  if (!shown) return null;
+  const passes = scored.filter(({ result }) => result.outcome === "pass").length;
+  const reason = reasonOf(shown.result, t);
+  const { outcome } = shown.result;
+  const name = passes > 0 && passes < scored.length ? t.bench.flaky : t.outcomes[outcome];
+  return (
+    <button className={isStale ? "grid-cell stale" : "grid-cell"} title={reason} onClick={() => onOpen(shown)}>
+      <OutcomeBadge outcome={outcome} text={cells.length > 1 ? `${name} ${passes}/${scored.length}` : name} />
+      {isStale && <span className="badge">{t.bench.stale}</span>}
+      <span className="muted clip">{reason}</span>
+    </button>
+  );
+}
+
+export function Grid({ standings, rows }: { standings: readonly Standing[]; rows: readonly GridRow[] }) {
+  const t = useWords();
+  const [open, setOpen] = useState<{ cells: StoredCell[]; shown: StoredCell; index: number } | null>(null);
+  const header = (
+    <>
+      <th className="case-column">{t.bench.case}</th>
+      <th className="expected-column">{t.bench.expected}</th>
+      {standings.map(({ view }) => (
+        <th key={view.index} className="variant-column">
+          {letterOf(view.index)} · {view.spec.name}
+        </th>
+      ))}
+    </>
+  );
+  function cellsOf(index: number) {
+    const row = rows[index]!;
+    const expected = expectedText(row.case.expect, t);
+    return (
+      <>
+        <th scope="row" title={row.case.input}>
+          {row.case.input}
+        </th>
+        <td className="muted" title={expected}>
+          {expected}
+        </td>
+        {row.cells.map((cells, column) => (
+          <td key={column}>
+            <GridCell
+              cells={cells}
+              isStale={cells.some((cell) => !standings[column]!.isCurrent(cell, row.case))}
+              onOpen={(shown) => setOpen({ cells, shown, index: column })}
+            />
+          </td>
+        ))}
+      </>
+    );
+  }
+  return (
+    <div className="card grid-card">
+      <VirtualTable
+        label={t.bench.grid}
+        className="grid"
+        count={rows.length}
+        rowHeight={ROW_HEIGHT}
+        header={header}
+        row={cellsOf}
+      />
+      {open && <RunDialog {...open} onClose={() => setOpen(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,124 @@
+// The stored cells, read against the lab as it is now.
+import { useMemo } from "react";
+import type { Result } from "../../core/bench/bench";
+import { compare, summarise, type Comparison, type Summary } from "../../core/bench/summary";
+import type { Case } from "../../core/lab/cases";
+import { targetAmong, useEngineStatuses } from "../engine/status";
+import { useLabView, type VariantView } from "../lab/view";
+import { usePreferences } from "../preferences";
+import type { Origin, StoredCell } from "../storage/database";
+import { useBench, type VariantCells } from "./store";
+
+export interface Standing {
+  view: VariantView;
+  cells: VariantCells;
+  /** What the score is about: one version of the variant on one model, never a mixture. */
+  scored: StoredCell[];
+  results: Result[];
+  summary: Summary;
+  /** The score is of an earlier version, or of another model. */
+  isStale: boolean;
+  isCurrent: (cell: StoredCell, now: Case) => boolean;
+  versusBaseline?: Comparison;
+}
+
+const NO_CELLS: VariantCells = new Map();
+const sameOrigin = (a: Origin, b: Partial<Origin>): boolean =>
+  a.variantHash === b.variantHash && a.engine === (b.engine ?? a.engine) && a.model === (b.model ?? a.model);
+const newest = (cells: readonly StoredCell[]) =>
+  cells.reduce<StoredCell | undefined>((a, b) => (a && a.finished > b.finished ? a : b), undefined);
+
+function standingOf(
+  view: VariantView,
+  cells: VariantCells,
+  cases: readonly Case[],
+  repeats: number,
+  now: Partial<Origin>,
+): Standing {
+  const usable = cases.flatMap(({ id, hash }) =>
+    (cells.get(id) ?? []).filter(({ result }) => result.caseHash === hash && result.repeat <= repeats),
+  );
+  const current = newest(usable.filter((cell) => sameOrigin(cell, now)));
+  const shown = current ?? newest(usable);
+  const scored = shown ? usable.filter((cell) => sameOrigin(cell, shown)) : [];
+  const results = scored.map(({ result }) => result);
+  return {
+    view,
+    cells,
+    scored,
+    results,
+    summary: summarise(results),
+    isStale: shown !== current,
+    isCurrent: (cell, { hash }) => current !== undefined && sameOrigin(cell, current) && cell.result.caseHash === hash,
+  };
+}
+
+export function useStandings(): Standing[] {
+  const {
+    variants,
+    cases: { cases },
+  } = useLabView();
+  const cells = useBench((state) => state.cells);
+  const repeats = usePreferences((state) => state.repeats);
+  const statuses = useEngineStatuses(variants.map(({ spec }) => spec.settings));
+  // With no engine to ask, a result is taken for the current model's.
+  const targets = JSON.stringify(
+    variants.map(({ spec }) => {
+      const target = targetAmong(statuses, spec.settings).value;
+      return { engine: target?.engine.label, model: target?.model };
+    }),
+  );
+  return useMemo(() => {
+    const origins: Partial<Origin>[] = JSON.parse(targets);
+    const [baseline, ...others] = variants.map((view) =>
+      standingOf(view, cells.get(view.spec.name) ?? NO_CELLS, cases, repeats, {
+        ...origins[view.index],
+        variantHash: view.read?.hash,
+      }),
+    );
+    if (!baseline) return [];
+    const comparisons = compare(
+      baseline.results,
+      others.map(({ results }) => results),
+    );
+    return [baseline, ...others.map((standing, index) => ({ ...standing, versusBaseline: comparisons[index] }))];
+  }, [variants, cells, cases, repeats, targets]);
+}
+
+const cellsOf = ({ cells }: Standing, { id }: Case, repeats: number) =>
+  (cells.get(id) ?? []).filter(({ result }) => result.repeat <= repeats);
+
+export interface GridRow {
+  case: Case;
+  /** For each variant, the case's repeats. */
+  cells: StoredCell[][];
+  isFailing: boolean;
+  isChanged: boolean;
+}
+
+export function useGridRows(standings: readonly Standing[]): GridRow[] {
+  const { cases } = useLabView().cases;
+  const repeats = usePreferences((state) => state.repeats);
+  return useMemo(() => {
+    const changed = new Set(
+      standings.flatMap(({ versusBaseline }) =>
+        versusBaseline ? [...versusBaseline.fixed, ...versusBaseline.broke] : [],
+      ),
+    );
+    return cases.map((each) => {
+      const cells = standings.map((standing) => cellsOf(standing, each, repeats));
+      return {
+        case: each,
+        cells,
+        isFailing: cells.flat().some(({ result }) => result.outcome !== "pass"),
+        isChanged: changed.has(each.id),
+      };
+    });
+  }, [standings, cases, repeats]);
+}
+
+export const passesFilter = {
+  all: () => true,
+  failing: (row: GridRow) => row.isFailing,
+  changed: (row: GridRow) => row.isChanged,
+};

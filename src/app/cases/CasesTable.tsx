@@ -1,0 +1,146 @@
+import "./cases.css";
+import { CircleAlert, Plus, Trash2 } from "lucide-react";
+import { useMemo, useState } from "react";
+import { cellColumns, cellText, type CellPath } from "../../core/lab/case-cells";
+import { EXPECT_KEYS } from "../../core/lab/expect";
+import { uncheckedCases } from "../../core/lab/lab";
+import { shorten } from "../../core/text";
+import { deleteWithUndo } from "../lab/editing";
+import { useLabView } from "../lab/view";
+import { IconButton } from "../ui/controls";
+import { MenuItem, Popover } from "../ui/Popover";
+import { ProblemNote } from "../ui/ProblemNote";
+import { VirtualTable } from "../ui/VirtualTable";
+import { useWords } from "../words";
+import { editCells, inputColumnOf, removeRow } from "./editing";
+
+const ROW_HEIGHT = 27;
+
+interface CellProps {
+  label: string;
+  text: string;
+  placeholder?: string;
+  onChange: (text: string) => void;
+}
+
+/** Shows what is typed until the focus goes, since a stored value may come back spelt otherwise. A text area keeps line breaks. */
+function Cell({ label, text, placeholder, onChange }: CellProps) {
+  const [draft, setDraft] = useState<string | null>(null);
+  return (
+    <textarea
+      rows={1}
+      aria-label={label}
+      placeholder={placeholder}
+      spellCheck={false}
+      value={draft ?? text}
+      onChange={({ target }) => {
+        setDraft(target.value);
+        onChange(target.value);
+      }}
+      onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && event.preventDefault()}
+      onBlur={() => setDraft(null)}
+    />
+  );
+}
+
+export function CasesTable() {
+  const t = useWords();
+  const view = useLabView();
+  const { table, cases, warnings, properties } = view.cases;
+  const input = inputColumnOf(view);
+  const present = useMemo(() => (table ? cellColumns(table) : []), [table]);
+  // A column stays in its place while it is empty, and a new one exists only here until a cell is filled.
+  const [kept, setKept] = useState<CellPath[]>(present);
+  const columns = [...new Map([...kept, ...present].map((path) => [path.join("\0"), path])).values()];
+  if (!columns.some(([name]) => name === input)) columns.unshift([input]);
+  const addable = [...properties.keys(), ...EXPECT_KEYS, "id", "history", "note"].filter(
+    (name, index, all) => all.indexOf(name) === index && !columns.some((path) => path.at(-1) === name),
+  );
+  const problems = [
+    ...view.cases.problems,
+    ...uncheckedCases(
+      cases,
+      view.variants.flatMap(({ read }) => read?.variant ?? []),
+    ),
+  ];
+  const problemAt = new Map(problems.map((problem) => [problem.at?.line, problem]));
+  const rows = table?.rows ?? [];
+
+  const header = (
+    <>
+      <th className="row-number">#</th>
+      {columns.map((path) => (
+        <th key={path.join()} className={path[0] === input ? "input-column" : "check-column"}>
+          {path.at(-1)}
+        </th>
+      ))}
+      <th className="row-actions">
+        <Popover
+          className="link"
+          label={t.cases.addColumn}
+          face={
+            <>
+              <Plus size={13} aria-hidden /> {t.cases.column}
+            </>
+          }
+        >
+          {addable.map((name) => (
+            <MenuItem key={name} onClick={() => setKept([...columns, [name]])}>
+              <code>{name}</code>
+              <span className="muted">{properties.has(name) ? t.cases.fieldHint : t.cases.columnHints[name]}</span>
+            </MenuItem>
+          ))}
+        </Popover>
+      </th>
+    </>
+  );
+
+  function cellsOf(index: number) {
+    const row = rows[index];
+    const problem = row && problemAt.get(row.line);
+    const title = shorten(cellText(row?.values ?? {}, [input]), 40);
+    return (
+      <>
+        <td className={problem ? "row-number faulty" : "row-number"} title={problem && t.problem(problem)}>
+          {problem && <CircleAlert size={13} aria-label={t.problem(problem)} />} {row ? index + 1 : "+"}
+        </td>
+        {columns.map((path) => (
+          <td key={path.join()}>
+            <Cell
+              label={t.cases.cell(path.at(-1) ?? "", index + 1)}
+              text={cellText(row?.values ?? {}, path)}
+              placeholder={!row && path[0] === input ? t.cases.addHint : undefined}
+              onChange={(text) => editCells([{ row: index, path, text }])}
+            />
+          </td>
+        ))}
+        <td className="row-actions">
+          {row && (
+            <IconButton
+              icon={Trash2}
+              label={t.cases.remove(index + 1)}
+              onClick={() => deleteWithUndo(title, () => removeRow(index))}
+            />
+          )}
+        </td>
+      </>
+    );
+  }
+
+  return (
+    <section className="card" aria-label={t.views.cases}>
+      {table && (
+        <VirtualTable
+          label={t.views.cases}
+          className="cases"
+          count={rows.length + 1}
+          rowHeight={ROW_HEIGHT}
+          header={header}
+          row={cellsOf}
+        />
+      )}
+      {problems[0] && <ProblemNote problem={problems[0]}>{!table && t.cases.mendInFiles}</ProblemNote>}
+      {!problems[0] && warnings[0] && <ProblemNote problem={warnings[0]} tone="warn" />}
+    </section>
+  );
+}

@@ -1,0 +1,42 @@
+import { lazy, Suspense } from "react";
+import type { Span } from "../../core/validate/locate";
+
+export interface Mark extends Span {
+  severity: "error" | "warning" | "hint";
+  message: string;
+}
+
+export interface CodeEditorProps {
+  label: string;
+  language: "plaintext" | "markdown" | "json" | "schema" | "yaml" | "javascript";
+  value: string;
+  onChange: (text: string) => void;
+  placeholder?: string;
+  /** The baseline's text; lines that differ from it are marked. */
+  baseline?: string;
+  marks?: readonly Mark[];
+  /** Scrolls to this span whenever it is a new object. */
+  reveal?: Span | null;
+  /** Whether `value` is what `typed` became when it was stored. The editor then keeps the text as typed. */
+  isSame?: (typed: string, value: string) => boolean;
+}
+
+const MonacoEditor = lazy(() => import("./MonacoEditor"));
+
+export function CodeEditor(props: CodeEditorProps) {
+  const meanwhile = <pre className="editor-meanwhile">{props.value}</pre>;
+  return (
+    <div className="editor">
+      <Suspense fallback={meanwhile}>
+        <MonacoEditor {...props} meanwhile={meanwhile} />
+      </Suspense>
+    </div>
+  );
+}
+
+/** The span of a line, counted from 1. */
+export function lineSpan(text: string, line: number): Span {
+  const lines = text.split("\n");
+  const start = lines.slice(0, line - 1).reduce((offset, each) => offset + each.length + 1, 0);
+  return { start, end: start + (lines[line - 1]?.length ?? 0) };
+}

@@ -1,0 +1,138 @@
+import { parseJson, type Json } from "../../core/json";
+import { syntaxErrorOffset } from "../../core/lab/document";
+import type { Runner } from "../../core/lab/tools-file";
+import { BUILTIN_NAMES } from "../../core/tools/notes";
+import { changeVariant, deleteWithUndo } from "../lab/editing";
+import { useOpenLab } from "../lab/store";
+import { Choice, Labelled } from "../ui/controls";
+import { useWords } from "../words";
+import { CodeEditor, type Mark } from "./CodeEditor";
+import type { ToolDraft } from "./tool-drafts";
+
+const TABS = ["description", "parameters", "script", "setup"] as const;
+export type ToolTab = (typeof TABS)[number];
+const KINDS: Runner["kind"][] = ["script", "builtin", "result", "manual"];
+
+const shownTab = (tool: ToolDraft, tab: ToolTab): ToolTab =>
+  tab === "script" && tool.kind !== "script" ? "setup" : tab;
+
+export function ToolTabs({ tool, tab, onChange }: { tool: ToolDraft; tab: ToolTab; onChange: (tab: ToolTab) => void }) {
+  const t = useWords();
+  const tabs = TABS.filter((each) => shownTab(tool, each) === each);
+  return (
+    <Choice
+      label={tool.name}
+      value={shownTab(tool, tab)}
+      options={tabs.map((each) => [each, t.tools.tabs[each]])}
+      onChange={onChange}
+    />
+  );
+}
+
+interface ToolProps {
+  variant: string;
+  index: number;
+  tool: ToolDraft;
+}
+
+function Setup({ variant, index, tool }: ToolProps) {
+  const t = useWords();
+  const set = (key: string, value: Json | undefined) =>
+    changeVariant(variant, { type: "tool-key", tool: index, key, value });
+  return (
+    <div className="form stack">
+      <Labelled label={t.common.name}>
+        <input spellCheck={false} value={tool.name} onChange={({ target }) => set("name", target.value)} />
+      </Labelled>
+      <Labelled label={t.tools.runsBy}>
+        <select
+          value={tool.kind}
+          onChange={({ target }) =>
+            changeVariant(variant, { type: "tool-runner", tool: index, kind: KINDS[target.selectedIndex]! })
+          }
+        >
+          {KINDS.map((kind) => (
+            <option key={kind} value={kind}>
+              {t.tools.kinds[kind]}
+            </option>
+          ))}
+        </select>
+      </Labelled>
+      {tool.kind === "builtin" && (
+        <Labelled label={t.tools.kinds.builtin} hint={t.tools.builtinHint}>
+          <select value={tool.builtin} onChange={({ target }) => set("builtin", target.value)}>
+            {BUILTIN_NAMES.map((builtin) => (
+              <option key={builtin}>{builtin}</option>
+            ))}
+          </select>
+        </Labelled>
+      )}
+      {tool.kind === "result" && (
+        <Labelled label={t.tools.result}>
+          <textarea rows={2} value={tool.result} onChange={({ target }) => set("result", target.value)} />
+        </Labelled>
+      )}
+      <Labelled label={t.tools.confirm}>
+        <input
+          type="checkbox"
+          checked={tool.confirm}
+          onChange={({ target }) => set("confirm", target.checked || undefined)}
+        />
+      </Labelled>
+      <div>
+        <button
+          className="button"
+          onClick={() => deleteWithUndo(tool.name, () => changeVariant(variant, { type: "remove-tool", tool: index }))}
+        >
+          {t.tools.remove}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** Valid parameters are stored as data and come back formatted, which must not move the cursor. */
+const sameData = (typed: string, stored: string): boolean => JSON.stringify(parseJson(typed), null, 2) === stored;
+
+/** `baseline` is null if the baseline lacks this tool, and missing on the baseline itself. */
+export function ToolEditor({
+  tab: wanted,
+  baseline,
+  ...props
+}: ToolProps & { tab: ToolTab; baseline: ToolDraft | null | undefined }) {
+  const t = useWords();
+  const { files } = useOpenLab();
+  const { variant, index, tool } = props;
+  const tab = shownTab(tool, wanted);
+  if (tab === "setup") return <Setup {...props} />;
+
+  const textOf = (draft: ToolDraft | null) =>
+    draft === null ? "" : tab === "script" ? (files.get(draft.scriptFile) ?? "") : draft[tab];
+  const shared = {
+    label: t.editors.of(t.editors.of(t.tools.tabs[tab], tool.name), variant),
+    value: textOf(tool),
+    baseline: baseline === undefined ? undefined : textOf(baseline),
+  };
+  if (tab === "script") {
+    return (
+      <CodeEditor
+        key={tab}
+        {...shared}
+        language="javascript"
+        onChange={(text) => changeVariant(variant, { type: "tool-script", tool: index, text })}
+      />
+    );
+  }
+  if (tab === "parameters") {
+    const start = parseJson(tool.parameters) === undefined ? syntaxErrorOffset(tool.parameters) : null;
+    const marks: Mark[] =
+      start === null ? [] : [{ start, end: start + 1, severity: "error", message: t.tools.notJson }];
+    const change = (text: string) => changeVariant(variant, { type: "tool-parameters", tool: index, text });
+    return <CodeEditor key={tab} {...shared} language="schema" marks={marks} isSame={sameData} onChange={change} />;
+  }
+  const describe = (value: string) =>
+    changeVariant(variant, { type: "tool-key", tool: index, key: "description", value });
+  return (
+    <CodeEditor key={tab} {...shared} language="plaintext" placeholder={t.tools.descriptionHint} onChange={describe} />
+  );
+}

@@ -1,0 +1,44 @@
+import { useMemo } from "react";
+import { asText, isObject } from "../../core/json";
+import { NO_PARAMETERS, toolEntries, type Runner, type ToolEntry } from "../../core/lab/tools-file";
+import { attempt } from "../../core/problem";
+import type { VariantView } from "../lab/view";
+import { useVariantText } from "./Pane";
+
+/** A tool as text to edit, whether or not it is valid yet. */
+export interface ToolDraft {
+  name: string;
+  description: string;
+  parameters: string;
+  kind: Runner["kind"];
+  scriptFile: string;
+  builtin: string;
+  result: string;
+  confirm: boolean;
+}
+
+function draftOf(tool: ToolEntry): ToolDraft {
+  const text = (key: string) => asText(tool.at(key).value);
+  const parameters = tool.at("parameters").value ?? NO_PARAMETERS;
+  const isSet = (key: string) => tool.at(key).isSet;
+  return {
+    name: text("name"),
+    description: text("description"),
+    parameters: isObject(parameters) ? JSON.stringify(parameters, null, 2) : text("parameters"),
+    kind: isSet("run") ? "script" : isSet("builtin") ? "builtin" : isSet("result") ? "result" : "manual",
+    scriptFile: attempt(() => tool.at("run").filePath()).value ?? "",
+    builtin: text("builtin"),
+    result: text("result"),
+    confirm: tool.at("confirm").value === true,
+  };
+}
+
+/** Undefined if the file is not a list of tools at all. */
+export function useToolDrafts(view: VariantView | undefined): ToolDraft[] | undefined {
+  const text = useVariantText(view, "tools");
+  const file = view?.spec.files.tools ?? "";
+  return useMemo(
+    () => (text === undefined ? undefined : attempt(() => toolEntries(file, text).map(draftOf)).value),
+    [file, text],
+  );
+}

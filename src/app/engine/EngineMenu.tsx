@@ -1,0 +1,125 @@
+import "./engine.css";
+import { ChevronDown } from "lucide-react";
+import { useState } from "react";
+import { attempt, type Problem } from "../../core/problem";
+import { Labelled, NumberField } from "../ui/controls";
+import { Popover } from "../ui/Popover";
+import { ProblemNote } from "../ui/ProblemNote";
+import { useWords } from "../words";
+import { ConnectionDetails } from "./ConnectionDetails";
+import { changeConnection, connectTo, useConnections } from "./connections";
+import { CURRENT, currentOf, targetAmong, useEngineStatuses, type EngineStatus } from "./status";
+
+export const ENGINE_MENU = "engine-menu";
+
+const isPending = ({ info, problem }: EngineStatus): boolean => !info && !problem;
+
+function useStateText(): (problem: Problem) => string {
+  const t = useWords();
+  const states: Partial<Record<Problem["code"], string>> = t.engine.states;
+  return ({ code }) => states[code] ?? t.engine.failing;
+}
+
+function Light({ state }: { state: "up" | "down" | "waiting" }) {
+  return <span className={`light ${state}`} aria-hidden />;
+}
+
+function AddressForm() {
+  const t = useWords();
+  const [address, setAddress] = useState("");
+  const [problem, setProblem] = useState<Problem>();
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const refused = attempt(() => connectTo(address)).problem;
+        setProblem(refused);
+        if (!refused) setAddress("");
+      }}
+    >
+      <div className="row">
+        <input
+          className="grow"
+          aria-label={t.engine.another}
+          placeholder={t.engine.anotherHint}
+          value={address}
+          onChange={(event) => setAddress(event.target.value)}
+        />
+        <button className="button" disabled={address.trim() === ""}>
+          {t.engine.connect}
+        </button>
+      </div>
+      {problem && <ProblemNote problem={problem} />}
+    </form>
+  );
+}
+
+function EnginePanel() {
+  const t = useWords();
+  const stateText = useStateText();
+  const statuses = useEngineStatuses("all");
+  const timeoutSeconds = useConnections((state) => state.timeoutSeconds);
+  const current = currentOf(statuses);
+  const { problem, value: target } = targetAmong(statuses, CURRENT);
+  const isWaiting = current ? isPending(current) : statuses.some(isPending);
+  return (
+    <div className="engine-panel stack">
+      <div>
+        {statuses.map(({ saved, info, problem: own }) => (
+          <button
+            key={saved.name}
+            className="menu-item"
+            aria-pressed={saved === current?.saved}
+            onClick={() => changeConnection(saved.name, {})}
+          >
+            <Light state={info ? "up" : own ? "down" : "waiting"} />
+            <strong>{saved.name}</strong>
+            <span className="muted clip grow">{saved.address}</span>
+            <span className="muted clip">
+              {info ? t.engine.models(info.models.length) : own ? stateText(own) : t.engine.looking}
+            </span>
+          </button>
+        ))}
+      </div>
+      {problem && !isWaiting && (
+        <ProblemNote problem={problem} tone={problem.code === "loading" || !current ? "warn" : "bad"} />
+      )}
+      {current && <ConnectionDetails key={current.saved.name} status={current} model={target?.model ?? null} />}
+      <hr />
+      <AddressForm />
+      <Labelled label={t.engine.timeout} hint={t.engine.timeoutHint}>
+        <NumberField
+          min={1}
+          max={86_400}
+          value={timeoutSeconds}
+          onChange={(value) => value && useConnections.setState({ timeoutSeconds: value })}
+        />
+      </Labelled>
+    </div>
+  );
+}
+
+export function EngineMenu() {
+  const t = useWords();
+  const stateText = useStateText();
+  const statuses = useEngineStatuses([]);
+  const current = currentOf(statuses);
+  const { value: target, problem } = targetAmong(statuses, CURRENT);
+  const isWaiting = current ? isPending(current) : statuses.some(isPending);
+  const name = current?.info ? t.engine.apis[current.info.api] : current?.saved.name;
+  const state = isWaiting ? t.engine.looking : problem ? stateText(problem) : target.model;
+  const text = name ? `${name} · ${state}` : state;
+  const face = (
+    <>
+      <Light state={isWaiting || problem?.code === "loading" ? "waiting" : problem ? "down" : "up"} />
+      <span className="clip">{text}</span>
+      <ChevronDown size={14} aria-hidden />
+    </>
+  );
+  return (
+    <Popover id={ENGINE_MENU} className="button engine-button" label={t.engine.label(text)} face={face}>
+      <EnginePanel />
+    </Popover>
+  );
+}

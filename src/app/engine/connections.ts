@@ -1,0 +1,75 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import { LOCAL_ADDRESSES, parseAddress } from "../../core/engines/address";
+import { DEFAULT_TIMEOUT_SECONDS } from "../../core/engines/connection";
+import type { Api } from "../../core/engines/engine";
+import { attempt } from "../../core/problem";
+import { freeName } from "../../core/text";
+import { settingsStorage } from "../preferences";
+
+/** Kept in this browser, apart from the labs, which know a connection only by its name. */
+export interface SavedConnection {
+  name: string;
+  address: string;
+  api: Api | null;
+  key: string;
+  model: string | null;
+}
+
+interface Connections {
+  connections: SavedConnection[];
+  /** `null` takes the first that answers. */
+  chosen: string | null;
+  timeoutSeconds: number;
+}
+
+const UNSET = { api: null, key: "", model: null };
+
+export const useConnections = create<Connections>()(
+  persist(
+    (): Connections => ({
+      connections: [
+        { name: "llama-server", address: LOCAL_ADDRESSES[0], ...UNSET },
+        { name: "ollama", address: LOCAL_ADDRESSES[1], ...UNSET },
+      ],
+      chosen: null,
+      timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+    }),
+    { name: "etabli.engines", version: 1, storage: settingsStorage() },
+  ),
+);
+
+export function changeConnection(name: string, change: Partial<SavedConnection>): void {
+  useConnections.setState(({ connections }) => ({
+    connections: connections.map((connection) =>
+      connection.name === name ? { ...connection, ...change } : connection,
+    ),
+    chosen: change.name ?? name,
+  }));
+}
+
+export function removeConnection(name: string): void {
+  useConnections.setState(({ connections }) => ({
+    connections: connections.filter((other) => other.name !== name),
+    chosen: null,
+  }));
+}
+
+/** Chooses the connection to this address, adding it if it is new. Throws if it is no address. */
+export function connectTo(address: string): void {
+  const { connections } = useConnections.getState();
+  const { root, openai } = parseAddress(address);
+  const known = connections.find((other) => attempt(() => parseAddress(other.address).openai).value === openai);
+  if (known) return changeConnection(known.name, {});
+  // With no colon, since a lab refuses an engine's name that looks like an address.
+  const name = freeName(new URL(root).host.replace(/:/g, "-"), (taken) =>
+    connections.some((other) => other.name === taken),
+  );
+  useConnections.setState({ connections: [...connections, { name, address: address.trim(), ...UNSET }], chosen: name });
+}
+
+/** `etabli --engine URL` writes the address into the page. A link cannot, so it cannot make the page call anything. */
+export function adoptServedEngine(): void {
+  const address = document.querySelector<HTMLMetaElement>('meta[name="etabli-engine"]')?.content;
+  if (address) connectTo(decodeURIComponent(address));
+}

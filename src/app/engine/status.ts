@@ -1,0 +1,97 @@
+// What each connection's server says, and so where a variant will run.
+import { queryOptions, useQueries } from "@tanstack/react-query";
+import { parseAddress } from "../../core/engines/address";
+import type { Connection } from "../../core/engines/connection";
+import type { Target } from "../../core/engines/engine";
+import { targetOf } from "../../core/engines/http-engine";
+import { probe, type EngineInfo } from "../../core/engines/probe";
+import type { Settings } from "../../core/lab/manifest";
+import { attempt, fail, toProblem, type Attempt, type Problem } from "../../core/problem";
+import { queryClient } from "../query-client";
+import { useConnections, type SavedConnection } from "./connections";
+import { explainFailure } from "./explain-failure";
+
+/** With neither `info` nor `problem`, it has not answered yet. */
+export interface EngineStatus {
+  saved: SavedConnection;
+  info?: EngineInfo;
+  problem?: Problem;
+}
+
+type Wanted = Pick<Settings, "engine" | "model">;
+export const CURRENT: Wanted = { engine: null, model: null };
+
+const WHILE_DOWN_MS = 2000;
+const WHILE_UP_MS = 15_000;
+
+function connectionOf({ address, key }: SavedConnection): Connection {
+  const { timeoutSeconds } = useConnections.getState();
+  return {
+    address: parseAddress(address),
+    key: key.trim(),
+    timeoutSeconds,
+    fetch: (url, init) => fetch(url, init),
+    explainFailure,
+  };
+}
+
+async function ask(saved: SavedConnection): Promise<Omit<EngineStatus, "saved">> {
+  try {
+    return { info: await probe(connectionOf(saved), saved.api) };
+  } catch (error) {
+    return { problem: toProblem(error) };
+  }
+}
+
+const statusQuery = (saved: SavedConnection) =>
+  queryOptions({
+    queryKey: ["engine", saved.address, saved.api, saved.key],
+    queryFn: () => ask(saved),
+    staleTime: 1000,
+    refetchInterval: ({ state }) => (state.data?.info ? WHILE_UP_MS : WHILE_DOWN_MS),
+  });
+
+/** Unless one was chosen: the first that can run, else the first that is there at all. */
+export function currentOf(statuses: readonly EngineStatus[]): EngineStatus | undefined {
+  const { chosen } = useConnections.getState();
+  const isThere = ({ problem }: EngineStatus) =>
+    problem && !["unreachable", "not-an-engine", "timeout"].includes(problem.code);
+  return (
+    statuses.find(({ saved }) => saved.name === chosen) ??
+    statuses.find(({ info }) => info && info.models.length > 0) ??
+    statuses.find((status) => status.info ?? isThere(status))
+  );
+}
+
+export function targetAmong(statuses: readonly EngineStatus[], { engine: name, model }: Wanted): Attempt<Target> {
+  return attempt(() => {
+    const named = () =>
+      statuses.find(({ saved }) => saved.name === name) ?? fail({ code: "unknown-engine", name: name ?? "" });
+    const { saved, info, problem } = (name === null ? currentOf(statuses) : named()) ?? fail({ code: "no-engine" });
+    if (!info) return fail(problem ?? { code: "loading" });
+    // A single-model server may have been restarted with another model since one was picked here.
+    return targetOf(connectionOf(saved), info, model ?? (info.singleModel ? null : saved.model));
+  });
+}
+
+const isNeeded = ({ name }: SavedConnection, chosen: string | null, wanted: readonly Wanted[] | "all"): boolean =>
+  wanted === "all" || chosen === null || name === chosen || wanted.some(({ engine }) => engine === name);
+
+/** Only the connections that are in use are asked, unless `"all"` are. */
+export function useEngineStatuses(wanted: readonly Wanted[] | "all"): EngineStatus[] {
+  const { connections, chosen } = useConnections();
+  const answers = useQueries({
+    queries: connections.map((saved) => ({ ...statusQuery(saved), enabled: isNeeded(saved, chosen, wanted) })),
+  });
+  return connections.map((saved, index) => ({ saved, ...answers[index]?.data }));
+}
+
+/** Asks again, since a run is named after what answers now. */
+export async function freshStatuses(wanted: readonly Wanted[]): Promise<EngineStatus[]> {
+  const { connections, chosen } = useConnections.getState();
+  const statusOf = async (saved: SavedConnection) => ({
+    saved,
+    ...(await queryClient.fetchQuery({ ...statusQuery(saved), staleTime: 0 })),
+  });
+  return Promise.all(connections.filter((saved) => isNeeded(saved, chosen, wanted)).map(statusOf));
+}

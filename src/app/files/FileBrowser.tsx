@@ -1,0 +1,134 @@
+import "./files.css";
+import { Pencil, Plus, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { withFile, type LabFiles } from "../../core/lab/edit";
+import { extensionOf, normalPath } from "../../core/lab/files";
+import { attempt, type Problem } from "../../core/problem";
+import { CodeEditor, lineSpan, type CodeEditorProps } from "../editors/CodeEditor";
+import { deleteWithUndo, edit } from "../lab/editing";
+import { useOpenLab } from "../lab/store";
+import { Empty, IconButton } from "../ui/controls";
+import { NameDialog } from "../ui/Dialog";
+import { ProblemNote } from "../ui/ProblemNote";
+import { useWords } from "../words";
+
+interface FileBrowserProps {
+  /** Only paths that start with this are shown, and without it. */
+  prefix: string;
+  words: { title: string; add: string; newName: string; none: string; noneHint: string };
+  /** What else changes when a file is added. */
+  onAdd?: (lab: LabFiles) => LabFiles;
+  remark?: (path: string) => ReactNode;
+  problems?: readonly Problem[];
+}
+
+const LANGUAGES: Record<string, CodeEditorProps["language"]> = {
+  md: "markdown",
+  json: "json",
+  yaml: "yaml",
+  yml: "yaml",
+  js: "javascript",
+};
+
+export function FileBrowser({ prefix, words, onAdd = (lab) => lab, remark, problems = [] }: FileBrowserProps) {
+  const t = useWords();
+  const { files, manifest } = useOpenLab();
+  const paths = [...files.keys()]
+    .filter((each) => each.startsWith(prefix))
+    .toSorted((a, b) => Number(b === manifest) - Number(a === manifest) || a.localeCompare(b));
+  const [chosen, choose] = useState<string | null>(null);
+  const [naming, setNaming] = useState<"add" | "rename" | null>(null);
+  const path = paths.find((each) => each === chosen) ?? paths[0];
+  const text = files.get(path ?? "") ?? "";
+  const name = path?.slice(prefix.length) ?? "";
+  const problem = problems.find(({ at }) => at?.file === path) ?? problems[0];
+  const line = problem?.at?.file === path ? problem?.at?.line : undefined;
+
+  function refusal(wanted: string): string | null {
+    const { value, problem: refused } = attempt(() => normalPath(wanted));
+    if (refused) return t.problem(refused);
+    if (value === "") return wanted === "" ? null : t.problem({ code: "wrong-kind", key: "", kind: "path" });
+    return files.has(prefix + value) && (naming === "add" || value !== name)
+      ? t.problem({ code: "duplicate-name", name: value })
+      : null;
+  }
+
+  function applyName(wanted: string): void {
+    const newPath = prefix + normalPath(wanted);
+    edit((lab) =>
+      naming === "rename" && path
+        ? withFile(withFile(lab, path, null), newPath, text)
+        : withFile(onAdd(lab), newPath, ""),
+    );
+    choose(newPath);
+  }
+
+  return (
+    <div className="file-browser">
+      <nav className="card" aria-label={words.title}>
+        <header>
+          <h2 className="grow">{words.title}</h2>
+          <IconButton icon={Plus} label={words.add} onClick={() => setNaming("add")} />
+        </header>
+        <div className="scroll file-list">
+          {paths.map((each) => (
+            <button key={each} className="menu-item" aria-pressed={each === path} onClick={() => choose(each)}>
+              <code className="clip">{each.slice(prefix.length)}</code>
+            </button>
+          ))}
+        </div>
+      </nav>
+      <section className="card">
+        {path === undefined ? (
+          <Empty title={words.none}>
+            <span>{words.noneHint}</span>
+            <button className="button" onClick={() => setNaming("add")}>
+              {words.add}
+            </button>
+          </Empty>
+        ) : (
+          <>
+            <header>
+              <h2>{name}</h2>
+              <span className="muted clip grow">{remark?.(path)}</span>
+              <IconButton
+                icon={Pencil}
+                label={t.files.rename}
+                disabled={path === manifest}
+                onClick={() => setNaming("rename")}
+              />
+              <IconButton
+                icon={Trash2}
+                label={t.files.remove(name)}
+                disabled={path === manifest}
+                onClick={() => deleteWithUndo(name, () => edit((lab) => withFile(lab, path, null)))}
+              />
+            </header>
+            <CodeEditor
+              key={path}
+              label={name}
+              language={LANGUAGES[extensionOf(path)] ?? "plaintext"}
+              value={text}
+              marks={
+                problem && line
+                  ? [{ ...lineSpan(text, line), severity: "error", message: t.problem(problem) }]
+                  : undefined
+              }
+              onChange={(typed) => edit((lab) => withFile(lab, path, typed))}
+            />
+          </>
+        )}
+        {problem && <ProblemNote problem={problem} />}
+      </section>
+      {naming && (
+        <NameDialog
+          title={naming === "add" ? words.add : t.files.rename}
+          name={naming === "add" ? words.newName : name}
+          refusal={refusal}
+          onSubmit={applyName}
+          onClose={() => setNaming(null)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { Moon, Sun } from "lucide-react";
+import { EngineMenu } from "../engine/EngineMenu";
+import { useLab } from "../lab/store";
+import { prefer, usePreferences } from "../preferences";
+import { useStorageFailure } from "../storage/health";
+import { useTheme } from "../theme";
+import { IconButton } from "../ui/controls";
+import { useWords } from "../words";
+import { LabMenu } from "./LabMenu";
+
+function SaveStatus() {
+  const t = useWords();
+  const failure = useStorageFailure();
+  const isSaving = useLab((state) => state.isSaving);
+  if (failure === null) return <span className="muted">{isSaving ? t.header.saving : t.header.saved}</span>;
+  return (
+    <span className="badge invalid clip" role="alert" title={failure}>
+      {t.header.notSaved(failure)}
+    </span>
+  );
+}
+
+export function Header() {
+  const t = useWords();
+  const isDark = useTheme() === "dark";
+  const other = usePreferences((state) => state.language) === "en" ? "fr" : "en";
+  return (
+    <header className="header">
+      <h1>Établi</h1>
+      <LabMenu />
+      <SaveStatus />
+      <span className="grow" />
+      <EngineMenu />
+      <button
+        className="link"
+        lang={other}
+        aria-label={t.header.otherLanguage}
+        onClick={() => prefer({ language: other })}
+      >
+        {other.toUpperCase()}
+      </button>
+      <IconButton
+        icon={isDark ? Sun : Moon}
+        label={isDark ? t.header.light : t.header.dark}
+        onClick={() => prefer({ theme: isDark ? "light" : "dark" })}
+      />
+    </header>
+  );
+}

@@ -1,0 +1,81 @@
+// Every edit of the open lab goes through here, and is saved.
+import type { LabFiles } from "../../core/lab/edit";
+import { editVariant, type VariantChange } from "../../core/lab/edit-variant";
+import { checkFileSize } from "../../core/lab/files";
+import { attempt } from "../../core/problem";
+import { dropUndo, notify } from "../ui/notices";
+import { currentWords } from "../words";
+import { save } from "./saving";
+import { openLab, useLab, type SharingQuestion } from "./store";
+
+/** Gives false, and tells the user why, if the edit is refused. */
+export function edit(
+  change: (lab: LabFiles) => LabFiles,
+  question: () => SharingQuestion | null = () => null,
+): boolean {
+  const before = openLab();
+  const { value, problem } = attempt(() => {
+    const after = change(before);
+    for (const [path, text] of after.files) checkFileSize(path, text.length);
+    return after;
+  });
+  if (problem) {
+    notify({ text: currentWords().problem(problem) });
+    return false;
+  }
+  const open = { ...value, id: before.id };
+  // Undoing puts back the whole lab, which would now take this edit with it.
+  dropUndo(before.id);
+  useLab.setState({ open, question: question() });
+  save(open);
+  return true;
+}
+
+/** Makes a deletion, and offers to undo it until the next edit. */
+export function deleteWithUndo(name: string, deletion: () => boolean): void {
+  const before = openLab();
+  if (!deletion()) return;
+  const undo = () => void (openLab().id === before.id && edit(() => before));
+  notify({ text: currentWords().notices.deleted(name), undo, about: before.id });
+}
+
+/** Typing replaces a whole text each time, so only the last of a streak needs replaying. */
+function appended(changes: readonly VariantChange[], change: VariantChange): VariantChange[] {
+  const slot = (each: VariantChange | undefined) => JSON.stringify({ ...each, text: undefined, value: undefined });
+  const isStreak = ("text" in change || "value" in change) && slot(changes.at(-1)) === slot(change);
+  return [...(isStreak ? changes.slice(0, -1) : changes), change];
+}
+
+const subjectOf = (change: VariantChange): string => (change.type === "file" ? change.key : "tools");
+
+/** A shared file is copied at once, so that the keystroke is saved and no other variant changes; then the user is asked. */
+export function changeVariant(variant: string, change: VariantChange): boolean {
+  const { question: asked, changedForAll } = useLab.getState();
+  const goesOn =
+    asked?.variant === variant && asked.changes.every((earlier) => subjectOf(earlier) === subjectOf(change));
+  let question: SharingQuestion | null = null;
+  return edit(
+    (before) => {
+      const { lab, copied, sharedWith } = editVariant(before, variant, change, (path) => changedForAll.includes(path));
+      if (goesOn)
+        question = {
+          ...asked,
+          copied: [...asked.copied, ...copied],
+          sharedWith: [...new Set([...asked.sharedWith, ...sharedWith])],
+          changes: appended(asked.changes, change),
+        };
+      else if (copied.length > 0) question = { variant, copied, sharedWith, before, changes: [change] };
+      return lab;
+    },
+    () => question,
+  );
+}
+
+export function answerSharing(changeAll: boolean): void {
+  const { question, changedForAll } = useLab.getState();
+  useLab.setState({ question: null });
+  if (!question || !changeAll) return;
+  const { before, variant, changes, copied } = question;
+  useLab.setState({ changedForAll: [...changedForAll, ...copied] });
+  edit(() => changes.reduce((lab, change) => editVariant(lab, variant, change, () => true).lab, before));
+}

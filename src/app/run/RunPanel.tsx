@@ -1,0 +1,65 @@
+import "./run.css";
+import { CURRENT, targetAmong, useEngineStatuses } from "../engine/status";
+import { Obstacle } from "../engine/Obstacle";
+import { useLabView } from "../lab/view";
+import { VariantName } from "../ui/badges";
+import { Empty } from "../ui/controls";
+import { useWords } from "../words";
+import { Diagram } from "./Diagram";
+import { useRuns } from "./store";
+import { TrialCard } from "./TrialCard";
+
+function Welcome({ hasTools, wasRefused }: { hasTools: boolean; wasRefused: boolean }) {
+  const t = useWords();
+  const statuses = useEngineStatuses([]);
+  const { problem } = targetAmong(statuses, CURRENT);
+  const hasAnswer = statuses.some((status) => status.info ?? status.problem);
+  return (
+    <div className="card">
+      <Empty title={t.run.emptyTitle}>
+        <Diagram events={[]} hasTools={hasTools} isLive={false} />
+        <span>{t.run.emptyHint}</span>
+        {problem && hasAnswer && (
+          <Obstacle key={String(wasRefused)} problem={problem} tone={wasRefused ? "bad" : "warn"} />
+        )}
+      </Empty>
+    </div>
+  );
+}
+
+export function RunPanel() {
+  const t = useWords();
+  const { variants } = useLabView();
+  const trials = useRuns((state) => state.trials);
+  const blocked = useRuns((state) => state.blocked);
+  const lacksEngine = [...blocked.values()].every(({ code }) => code === "no-engine");
+  if (lacksEngine && !trials.some(({ variant }) => variants.some(({ spec }) => spec.name === variant.name))) {
+    return (
+      <div className="columns">
+        <Welcome hasTools={variants.some(({ spec }) => spec.files.tools)} wasRefused={blocked.size > 0} />
+      </div>
+    );
+  }
+  return (
+    <div className="columns">
+      {variants.flatMap((view) => {
+        const { name } = view.spec;
+        const own = trials.filter(({ variant }) => variant.name === name);
+        if (own.length > 0) return own.map((trial) => <TrialCard key={trial.id} trial={trial} view={view} />);
+        const problem = blocked.get(name);
+        return (
+          <section key={name} className="card" aria-label={t.run.of(name)}>
+            <header>
+              <h2>
+                <VariantName index={view.index} name={name} />
+              </h2>
+            </header>
+            <div className="form">
+              {problem ? <Obstacle problem={problem} /> : <span className="muted">{t.run.notRun}</span>}
+            </div>
+          </section>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { ListChecks } from "lucide-react";
+import { useLabView } from "../lab/view";
+import { MenuItem, Popover } from "../ui/Popover";
+import { useWords } from "../words";
+import { inputOf, startRuns } from "./running";
+import { setInput, stopRuns, useRuns } from "./store";
+
+const MOST_LISTED = 200;
+const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘↵" : "Ctrl ↵";
+
+export function RunToolbar() {
+  const t = useWords();
+  const view = useLabView();
+  const typed = useRuns((state) => state.input);
+  const input = inputOf(typed, view);
+  const isRunning = useRuns(({ trials }) => trials.some((trial) => trial.stop));
+  const { cases } = view.cases;
+  return (
+    <>
+      <textarea
+        className="run-input"
+        rows={Math.min(4, input.split("\n").length)}
+        aria-label={t.run.input}
+        placeholder={t.run.inputHint}
+        value={input}
+        onChange={(event) => setInput(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          void startRuns();
+        }}
+      />
+      {cases.length > 0 && (
+        <Popover className="icon-button" label={t.run.pickCase} face={<ListChecks size={16} aria-hidden />}>
+          {cases.slice(0, MOST_LISTED).map((each) => (
+            <MenuItem key={each.id} onClick={() => setInput(each.input)}>
+              <span className="clip">{each.input}</span>
+            </MenuItem>
+          ))}
+        </Popover>
+      )}
+      {isRunning && (
+        <button className="button" onClick={stopRuns}>
+          {t.run.stopAll}
+        </button>
+      )}
+      <button className="button primary" disabled={input.trim() === ""} onClick={() => void startRuns()}>
+        {t.run.run} <kbd aria-hidden>{SHORTCUT}</kbd>
+      </button>
+    </>
+  );
+}

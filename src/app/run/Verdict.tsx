@@ -1,0 +1,56 @@
+import type { Check } from "../../core/bench/checks";
+import type { Score, Tokens } from "../../core/bench/score";
+import { asList, asText, own, plain, type Json } from "../../core/json";
+import { shorten } from "../../core/text";
+import type { Words } from "../../messages/languages";
+import { OutcomeBadge } from "../ui/badges";
+import { useWords } from "../words";
+
+export const totalTokens = ({ prompt, completion }: Tokens): number | null =>
+  prompt === null || completion === null ? null : prompt + completion;
+
+export function useTotals(score: Score | null): string {
+  const t = useWords();
+  if (!score) return "";
+  const tokens = totalTokens(score.tokens);
+  return [tokens !== null && t.run.tokens(tokens), t.duration(score.ms)].filter(Boolean).join(" · ");
+}
+
+/** With nothing to check it against, a reply is only known to be well formed. */
+export function ScoreBadge({ score: { outcome, checks, repaired } }: { score: Score }) {
+  const t = useWords();
+  const text = outcome === "pass" && checks.length === 0 ? t.outcomes.valid : t.outcomes[outcome];
+  return <OutcomeBadge outcome={outcome} text={repaired ? `${text} · ${t.outcomes.repaired}` : text} />;
+}
+
+export const checkName = (key: string): string => key.replace(/^fields\./, "");
+
+/** A check's expected or actual value, as short text. */
+export function checkValue(key: string, value: Json, t: Words): string {
+  if (key === "calls") {
+    const call = (each: Json) =>
+      `${asText(own(each, "tool"))}${own(each, "args") === undefined ? "" : `(${plain(own(each, "args") ?? null)})`}`;
+    return asList(value).map(call).join(", ") || t.checks.noCall;
+  }
+  if (value === null) return key.startsWith("fields.") || key === "replySchema" ? t.checks.nothing : t.checks.noCall;
+  return key === "never" || (key === "contains" && Array.isArray(value))
+    ? asList(value).map(plain).join(", ")
+    : plain(value);
+}
+
+export function Checks({ checks }: { checks: readonly Check[] }) {
+  const t = useWords();
+  if (checks.length === 0) return null;
+  return (
+    <ul className="checks" aria-label={t.checks.title}>
+      {checks.map(({ key, pass, expected, actual }) => (
+        <li key={key}>
+          <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={checkName(key)} />{" "}
+          {pass
+            ? checkValue(key, expected, t)
+            : t.checks.mismatch(key, checkValue(key, expected, t), shorten(checkValue(key, actual, t), 160))}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,108 @@
+import { scoreRun } from "../../core/bench/score";
+import type { Message } from "../../core/chat";
+import type { Target } from "../../core/engines/engine";
+import type { Expect } from "../../core/lab/expect";
+import { variantHash, type Variant } from "../../core/lab/variant";
+import { openingMessages } from "../../core/loop/conversation";
+import { eventsOf, type RunEvent, type TurnExchange } from "../../core/loop/events";
+import { runLoop, type Hooks } from "../../core/loop/loop";
+import type { Problem } from "../../core/problem";
+import { entrantsOf } from "../lab/entrants";
+import { newId } from "../lab/saving";
+import { openLab } from "../lab/store";
+import { viewOf, type LabView } from "../lab/view";
+import { services } from "../workers/services";
+import { slots } from "./slots";
+import { exchanges, keepTrials, markSchemaOf, saveTrials, updateTrial, useRuns, type Pause } from "./store";
+import { addDelta, clearStreamed } from "./streaming";
+
+/** A browser has six connections to a host, and an engine's slots share one context. */
+const takeSlot = slots(3);
+
+export const inputOf = (typed: string | null, { cases }: LabView): string => typed ?? cases.cases[0]?.input ?? "";
+
+interface TrialPlan {
+  variant: Variant;
+  target: Target;
+  messages: Message[];
+  expect: Expect;
+  parent: string | null;
+}
+
+function userHooks(id: string, signal: AbortSignal): Required<Hooks> {
+  const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause) =>
+    new Promise<Answer>((resolve, reject) => {
+      signal.throwIfAborted();
+      signal.addEventListener("abort", () => reject(signal.reason));
+      updateTrial(id, () => ({ pause: describe(resolve) }));
+    }).finally(() => updateTrial(id, () => ({ pause: undefined })));
+  const isStepping = () => useRuns.getState().isStepping;
+  return {
+    beforeModel: async () => (isStepping() ? pause<void>((resume) => ({ before: "model", resume })) : undefined),
+    async beforeTool(tool, call) {
+      const needsUser = isStepping() || tool.confirm || tool.runner.kind === "manual";
+      return needsUser ? pause((resume) => ({ before: "tool", tool, call, resume })) : "run";
+    },
+  };
+}
+
+export async function runTrial({ variant, target, messages, expect, parent }: TrialPlan): Promise<void> {
+  const id = newId();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const hooks = userHooks(id, signal);
+  const raw: TurnExchange[] = [];
+  const origin = { variantHash: variantHash(variant), engine: target.engine.label, model: target.model };
+  const current = () => useRuns.getState().trials.find((trial) => trial.id === id);
+  let releaseSlot: (() => void) | undefined;
+
+  function onEvent(event: RunEvent): void {
+    if (event.type === "replied" || event.type === "ended") releaseSlot?.();
+    updateTrial(id, ({ events }) => ({ events: [...events, event] }));
+    if (event.type === "replied" || event.type === "ended") clearStreamed(id);
+    const trial = current();
+    if (trial && (event.type === "started" || event.type === "replied")) markSchemaOf(trial);
+  }
+
+  exchanges.set(id, raw);
+  useRuns.setState(({ trials }) => ({
+    trials: [...trials, { id, variant, ...origin, events: [], score: null, parent, stop: () => controller.abort() }],
+  }));
+  const { events } = await runLoop({
+    ...services,
+    variant,
+    target,
+    messages,
+    signal,
+    async beforeModel() {
+      await hooks.beforeModel();
+      releaseSlot = await takeSlot();
+    },
+    beforeTool: hooks.beforeTool,
+    onEvent,
+    onDelta: (delta) => addDelta(id, delta),
+    onExchange: (exchange) => raw.push(exchange),
+  });
+  const score =
+    eventsOf(events, "ended")[0]?.reason === "stopped" ? null : await scoreRun(events, expect, services.validator);
+  updateTrial(id, () => ({ score, stop: undefined }));
+  if (current()) saveTrials();
+}
+
+/** Sends the input through every variant. If it is a case's input, the case's history and checks come with it. */
+export async function startRuns(): Promise<void> {
+  const lab = openLab();
+  const view = viewOf(lab);
+  const input = inputOf(useRuns.getState().input, view);
+  if (input.trim() === "") return;
+  const { history = [], expect = {} } = view.cases.cases.find((each) => each.input === input) ?? {};
+  const entrants = await entrantsOf(view.variants);
+  if (openLab().id !== lab.id) return;
+  const blocked = new Map<string, Problem>();
+  keepTrials(() => false);
+  for (const [name, { value, problem }] of entrants) {
+    if (problem) blocked.set(name, problem);
+    else void runTrial({ ...value, messages: openingMessages(value.variant, input, history), expect, parent: null });
+  }
+  useRuns.setState({ blocked });
+}

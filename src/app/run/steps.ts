@@ -1,0 +1,37 @@
+import { messagesOf } from "../../core/loop/conversation";
+import type { EventOf, RunEvent } from "../../core/loop/events";
+
+export interface ModelStep {
+  kind: "model";
+  turn: number;
+  asked: EventOf<"asked">;
+  retries: EventOf<"retrying">[];
+  replied?: EventOf<"replied">;
+}
+
+export interface ToolStep {
+  kind: "tool";
+  called: EventOf<"tool-called">;
+  returned?: EventOf<"tool-returned">;
+}
+
+/** `message` is the place in the conversation of the message that the step adds. */
+export type Step = (ModelStep | ToolStep | { kind: "sent-back"; text: string }) & { message: number };
+
+/** Pairs each event that starts something with the one that ends it. */
+export function stepsOf(events: readonly RunEvent[]): Step[] {
+  const steps: Step[] = [];
+  let message = 0;
+  let turn = 0;
+  for (const event of events) {
+    const last = steps.at(-1);
+    if (event.type === "asked") steps.push({ kind: "model", turn: turn++, asked: event, retries: [], message });
+    if (event.type === "tool-called") steps.push({ kind: "tool", called: event, message });
+    if (event.type === "sent-back") steps.push({ kind: "sent-back", text: event.text, message });
+    if (event.type === "retrying" && last?.kind === "model") last.retries.push(event);
+    if (event.type === "replied" && last?.kind === "model") last.replied = event;
+    if (event.type === "tool-returned" && last?.kind === "tool") last.returned = event;
+    message += messagesOf(event).length;
+  }
+  return steps;
+}

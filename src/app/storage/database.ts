@@ -1,0 +1,72 @@
+import { openDB, type DBSchema, type IDBPDatabase } from "idb";
+import type { Result } from "../../core/bench/bench";
+import type { Score } from "../../core/bench/score";
+import type { Settings } from "../../core/lab/manifest";
+import type { Variant } from "../../core/lab/variant";
+import type { Run } from "../../core/loop/events";
+
+export interface LabEntry {
+  id: string;
+  manifest: string;
+  title: string;
+  revision: number;
+  created: number;
+}
+
+/** What made a run. */
+export interface Origin {
+  variantHash: string;
+  engine: string;
+  model: string;
+}
+
+/** The latest result in one place of the bench's grid. */
+export interface StoredCell extends Origin {
+  variant: string;
+  runKey: string;
+  settings: Settings;
+  finished: number;
+  result: Result;
+}
+
+export interface StoredRun extends Run {
+  schemaText: string;
+}
+
+/** A finished run of the Run panel. */
+export interface StoredTrial extends Run, Origin {
+  id: string;
+  variant: Variant;
+  score: Score | null;
+  /** The run that this one was forked from. */
+  parent: string | null;
+}
+
+/** Keys start with the lab's id. Changing this shape needs a new version and an upgrade step: users keep their work here. */
+interface Schema extends DBSchema {
+  labs: { key: string; value: LabEntry };
+  files: { key: [lab: string, path: string]; value: { path: string; text: string } };
+  cells: { key: [lab: string, variant: string, caseId: string, repeat: number]; value: StoredCell };
+  runs: { key: [lab: string, runKey: string]; value: StoredRun };
+  trials: { key: [lab: string]; value: { input: string | null; trials: StoredTrial[] } };
+  /** The shipped labs that were offered once, so that a deleted one stays deleted. */
+  offered: { key: string; value: true };
+}
+
+export const RESULT_STORES = ["cells", "runs", "trials"] as const;
+
+let opened: Promise<IDBPDatabase<Schema>> | undefined;
+
+export async function database(): Promise<IDBPDatabase<Schema>> {
+  opened ??= openDB<Schema>("etabli", 1, {
+    upgrade(fresh) {
+      for (const store of ["labs", "files", "offered", ...RESULT_STORES] as const) fresh.createObjectStore(store);
+    },
+    // A newer version in another tab is waiting to upgrade.
+    blocking: () => void opened?.then((open) => open.close()),
+  });
+  return opened;
+}
+
+/** Every key that starts with these parts. A list sorts after any text or number. */
+export const under = (...parts: string[]): IDBKeyRange => IDBKeyRange.bound(parts, [...parts, []]);

@@ -1,0 +1,66 @@
+import type { Files } from "../../core/lab/files";
+import { database, RESULT_STORES, under, type LabEntry } from "./database";
+
+/** Where labs are kept. A write names the revision that it builds on, so that it cannot overwrite unseen work. */
+export interface LabStore {
+  list(): Promise<LabEntry[]>;
+  read(id: string): Promise<{ entry: LabEntry; files: Files } | undefined>;
+  /** `entry.revision` is 0 for a new lab. Gives the new revision, or null if the lab has changed since. */
+  write(entry: LabEntry, before: Files, after: Files): Promise<number | null>;
+  remove(id: string): Promise<void>;
+}
+
+export const browserLabs: LabStore = {
+  list: async () => (await (await database()).getAll("labs")).toSorted((a, b) => a.created - b.created),
+
+  async read(id) {
+    const transaction = (await database()).transaction(["labs", "files"]);
+    const [entry, files] = await Promise.all([
+      transaction.objectStore("labs").get(id),
+      transaction.objectStore("files").getAll(under(id)),
+    ]);
+    return entry && { entry, files: new Map(files.map(({ path, text }) => [path, text])) };
+  },
+
+  async write(entry, before, after) {
+    const transaction = (await database()).transaction(["labs", "files"], "readwrite");
+    const [labs, files] = [transaction.objectStore("labs"), transaction.objectStore("files")];
+    if (((await labs.get(entry.id))?.revision ?? 0) !== entry.revision) return null;
+    const revision = entry.revision + 1;
+    await Promise.all([
+      labs.put({ ...entry, revision }, entry.id),
+      ...[...after]
+        .filter(([path, text]) => before.get(path) !== text)
+        .map(([path, text]) => files.put({ path, text }, [entry.id, path])),
+      ...[...before.keys()].filter((path) => !after.has(path)).map((path) => files.delete([entry.id, path])),
+      transaction.done,
+    ]);
+    return revision;
+  },
+
+  async remove(id) {
+    const transaction = (await database()).transaction(["labs", "files"], "readwrite");
+    await Promise.all([
+      transaction.objectStore("labs").delete(id),
+      transaction.objectStore("files").delete(under(id)),
+      transaction.done,
+    ]);
+  },
+};
+
+/** A deleted lab's results stay until the next start, so that undoing brings them back. */
+export async function sweepResults(): Promise<void> {
+  const transaction = (await database()).transaction(["labs", ...RESULT_STORES], "readwrite");
+  const kept = new Set(await transaction.objectStore("labs").getAllKeys());
+  for (const name of RESULT_STORES) {
+    const store = transaction.objectStore(name);
+    for (
+      let key = await store.getKey(IDBKeyRange.lowerBound([]));
+      key;
+      key = await store.getKey(IDBKeyRange.lowerBound([key[0], []]))
+    ) {
+      if (!kept.has(key[0])) await store.delete(under(key[0]));
+    }
+  }
+  await transaction.done;
+}

@@ -1,0 +1,78 @@
+import { X } from "lucide-react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
+import { useWords } from "../words";
+import { IconButton } from "./controls";
+import { Note, Prose } from "./ProblemNote";
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, wide, onClose, children }: DialogProps) {
+  const t = useWords();
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    if (!dialog.current?.open) dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>(".dialog-body :is(input, textarea)")?.focus();
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      className={wide ? "dialog wide" : "dialog"}
+      aria-label={title}
+      onClose={(event) => event.target === dialog.current && onClose()}
+    >
+      <header>
+        <h2>{title}</h2>
+        <IconButton icon={X} label={t.common.close} onClick={() => dialog.current?.close()} />
+      </header>
+      <div className="dialog-body">{children}</div>
+    </dialog>
+  );
+}
+
+interface NameDialogProps {
+  title: string;
+  name: string;
+  /** Why a name cannot be used, or null. */
+  refusal?: (name: string) => string | null;
+  onSubmit: (name: string) => void;
+  onClose: () => void;
+}
+
+export function NameDialog({ title, name, refusal, onSubmit, onClose }: NameDialogProps) {
+  const t = useWords();
+  const [draft, setDraft] = useState(name);
+  const reason = refusal?.(draft.trim());
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit(draft.trim());
+          onClose();
+        }}
+      >
+        <input
+          aria-label={t.common.name}
+          value={draft}
+          onChange={(event) => setDraft(event.target.value)}
+          onFocus={(event) => event.target.select()}
+        />
+        {reason && (
+          <Note tone="bad">
+            <Prose text={reason} />
+          </Note>
+        )}
+        <button className="button primary" disabled={draft.trim() === "" || Boolean(reason)}>
+          {t.common.save}
+        </button>
+      </form>
+    </Dialog>
+  );
+}

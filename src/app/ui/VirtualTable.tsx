@@ -1,0 +1,43 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useState, type ReactNode } from "react";
+
+interface VirtualTableProps {
+  label: string;
+  className: string;
+  count: number;
+  rowHeight: number;
+  header: ReactNode;
+  /** The cells of a row. */
+  row: (index: number) => ReactNode;
+}
+
+/** A table that renders only the rows in view, so that its length does not matter. */
+export function VirtualTable({ label, className, count, rowHeight, header, row }: VirtualTableProps) {
+  const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => scroller,
+    estimateSize: () => rowHeight,
+    overscan: 12,
+  });
+  const items = virtualizer.getVirtualItems();
+  const spacer = (height: number) => height > 0 && <tr aria-hidden style={{ height }} />;
+  return (
+    <div className="scroll" ref={setScroller}>
+      <table className={`table ${className}`} aria-label={label} aria-rowcount={count + 1}>
+        <thead>
+          <tr>{header}</tr>
+        </thead>
+        <tbody>
+          {spacer(items[0]?.start ?? 0)}
+          {items.map(({ index }) => (
+            <tr key={index} aria-rowindex={index + 2} style={{ height: rowHeight }}>
+              {row(index)}
+            </tr>
+          ))}
+          {spacer(virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

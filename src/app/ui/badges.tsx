@@ -1,0 +1,29 @@
+import type { Outcome } from "../../core/bench/score";
+import { useWords } from "../words";
+
+const COLOURS = 6;
+export const letterOf = (index: number): string => String.fromCharCode(65 + index);
+
+export function VariantName({ index, name }: { index: number; name: string }) {
+  return (
+    <span className="variant-name">
+      {index >= 0 && (
+        <span className={`letter letter-${index % COLOURS}`} aria-hidden>
+          {letterOf(index)}
+        </span>
+      )}
+      <span className="clip">{name}</span>
+    </span>
+  );
+}
+
+const SIGNS: Record<Outcome, string> = { pass: "✓", wrong: "✕", invalid: "!", error: "⚠" };
+
+export function OutcomeBadge({ outcome, text }: { outcome: Outcome; text?: string }) {
+  const t = useWords();
+  return (
+    <span className={`badge ${outcome}`}>
+      <span aria-hidden>{SIGNS[outcome]}</span> {text ?? t.outcomes[outcome]}
+    </span>
+  );
+}

@@ -1,0 +1,59 @@
+// A cases file as a table of text cells, for editing.
+import { asObject, isObject, own, parseJson, plain, valueAt, type Json, type JsonObject } from "../json";
+import { columnsOf, type CaseRows } from "./case-rows";
+import { typedCheck, typedField, type Properties } from "./columns";
+import { EXPECT_KEYS } from "./expect";
+
+/** The keys that lead to a cell: `["message"]`, or `["expect", "fields", "category"]`. */
+export type CellPath = readonly string[];
+
+/** Every column, with `expect` and its `fields` spread over columns of their own. */
+export function cellColumns(table: CaseRows): CellPath[] {
+  function spread(path: CellPath): CellPath[] {
+    const values = table.rows.flatMap(({ values: row }) => valueAt(row, path) ?? []);
+    const nests = ["expect", "expect/fields"].includes(path.join("/")) && values.every(isObject);
+    const keys = nests ? [...new Set(values.flatMap((value) => Object.keys(asObject(value))))] : [];
+    return keys.length > 0 ? keys.flatMap((key) => spread([...path, key])) : [path];
+  }
+  return columnsOf(table).flatMap((column) => spread([column]));
+}
+
+export function cellText(values: JsonObject, path: CellPath): string {
+  const value = valueAt(values, path);
+  if (value === null && path.at(-1) === "tool") return "none";
+  return value === undefined ? "" : plain(value);
+}
+
+function cellValue(text: string, path: CellPath, inputColumn: string, properties: Properties): Json {
+  const key = path.at(-1) ?? "";
+  const isField = path.length === 3;
+  if (path.length === 1 && [inputColumn, "id", "note"].includes(key)) return text;
+  if (!isField && key === "history") return text.startsWith("[") ? (parseJson(text) ?? text) : text;
+  return !isField && EXPECT_KEYS.includes(key) ? typedCheck(key, text) : typedField(text, properties.get(key));
+}
+
+function withMember(values: JsonObject, [key = "", ...rest]: CellPath, value: Json | undefined): JsonObject {
+  const member = rest.length > 0 ? withMember(asObject(own(values, key)), rest, value) : value;
+  if (member !== undefined) return { ...values, [key]: member };
+  return Object.fromEntries(Object.entries(values).filter(([other]) => other !== key));
+}
+
+export interface CellEdit {
+  /** One past the last row adds a row. */
+  row: number;
+  path: CellPath;
+  text: string;
+}
+
+export function withCell(
+  table: CaseRows,
+  { row, path, text }: CellEdit,
+  inputColumn: string,
+  properties: Properties,
+): CaseRows {
+  const keepsEmpty = table.format === "table" || (path.length === 1 && path[0] === inputColumn);
+  const value = table.format === "table" ? text : cellValue(text, path, inputColumn, properties);
+  const old = table.rows[row] ?? { line: 0, values: { [inputColumn]: "" } };
+  const values = withMember(old.values, path, text === "" && !keepsEmpty ? undefined : value);
+  return { ...table, rows: table.rows.toSpliced(row, 1, { line: old.line, values }) };
+}

@@ -1,0 +1,127 @@
+// Edits of the files behind one variant, which other variants may share.
+import { isObject, parseJson, type Json } from "../json";
+import { freeName } from "../text";
+import { withValue } from "./document-edit";
+import { filesOf, findVariant, freePath, setVariantKey, withFile, withoutOrphans, type LabFiles } from "./edit";
+import { extensionOf } from "./files";
+import type { FileKey } from "./manifest";
+import { RUNNER_KEYS, toolEntries, type Runner, type ToolEntry } from "./tools-file";
+
+export type VariantChange =
+  | { type: "file"; key: FileKey; text: string }
+  | { type: "add-tool" }
+  | { type: "remove-tool"; tool: number }
+  | { type: "tool-key"; tool: number; key: string; value: Json | undefined }
+  | { type: "tool-parameters"; tool: number; text: string }
+  | { type: "tool-runner"; tool: number; kind: Runner["kind"] }
+  | { type: "tool-script"; tool: number; text: string };
+
+export interface VariantEdit {
+  lab: LabFiles;
+  /** The shared files that this variant now has copies of, and who still uses them. */
+  copied: string[];
+  sharedWith: string[];
+}
+
+const NEW_FILES: Record<FileKey, [folder: string, extension: string]> = {
+  prompt: ["prompts", "txt"],
+  instructions: ["prompts", "md"],
+  examples: ["prompts", "json"],
+  schema: ["schemas", "json"],
+  grammar: ["schemas", "gbnf"],
+  tools: ["tools", "yaml"],
+  describe: ["tools", "yaml"],
+};
+const NEW_PARAMETERS = {
+  type: "object",
+  properties: { text: { type: "string", description: "" } },
+  required: ["text"],
+};
+const NEW_SCRIPT = "export default function (args, { notes, state }) {\n  return args.text;\n}\n";
+
+/** Applies a change. A shared file is copied first, unless `changeForAll` says that the user chose otherwise. */
+export function editVariant(
+  start: LabFiles,
+  name: string,
+  change: VariantChange,
+  changeForAll: (path: string) => boolean,
+): VariantEdit {
+  let lab = start;
+  const copied: string[] = [];
+  const sharedWith = new Set<string>();
+  const { spec, all } = findVariant(start, name);
+
+  /** Where to write what is now at `path`. */
+  function writable(path: string | undefined, [folder, extension]: readonly [string, string], stem: string): string {
+    if (path === undefined) return freePath(lab, folder, stem, extension);
+    const others = all.filter((other) => other !== spec && filesOf(start, other).includes(path));
+    if (others.length === 0 || changeForAll(path)) return path;
+    copied.push(path);
+    for (const other of others) sharedWith.add(other.name);
+    return freePath(lab, folder, stem, extensionOf(path) || extension);
+  }
+
+  function writeFile(key: FileKey, text: string): void {
+    const path = writable(spec.files[key], NEW_FILES[key], name);
+    lab = withFile(lab, path, text);
+    if (path !== spec.files[key]) lab = setVariantKey(lab, name, key, path);
+  }
+
+  if (change.type === "file") {
+    writeFile(change.key, change.text);
+    return { lab, copied, sharedWith: [...sharedWith] };
+  }
+
+  const toolsFile = spec.files.tools ?? "new.yaml";
+  const toolsBefore = lab.files.get(spec.files.tools ?? "")?.trim() ? lab.files.get(toolsFile)! : "[]\n";
+  let toolsText = toolsBefore;
+  const entries = toolEntries(toolsFile, toolsText);
+  const set = (tool: ToolEntry, key: string, value: Json | undefined) => {
+    if (value !== undefined || tool.at(key).value !== undefined)
+      toolsText = withValue(toolsFile, toolsText, tool.at(key).path, value);
+  };
+
+  function writeScript(tool: ToolEntry, text: string): void {
+    const old = tool.at("run").optional((field) => field.filePath()) ?? undefined;
+    const path = writable(old, ["tools", "js"], tool.at("name").text());
+    lab = withFile(lab, path, text);
+    if (path !== old) set(tool, "run", path);
+  }
+
+  function setRunner(tool: ToolEntry, kind: Runner["kind"]): void {
+    for (const key of RUNNER_KEYS) set(tool, key, undefined);
+    if (kind === "builtin") set(tool, "builtin", "search_notes");
+    if (kind === "result") set(tool, "result", "");
+    if (kind !== "script") return;
+    // A script that the tool had before is still there, so that switching back loses nothing.
+    const left = freePath({ ...lab, files: new Map() }, "tools", tool.at("name").text(), "js");
+    if (lab.files.has(left) && !all.some((other) => filesOf(lab, other).includes(left))) set(tool, "run", left);
+    else writeScript(tool, NEW_SCRIPT);
+  }
+
+  if (change.type === "add-tool") {
+    const toolName = freeName("new_tool", (taken) => entries.some((entry) => entry.at("name").value === taken), "_");
+    const run = freePath(lab, "tools", toolName, "js");
+    lab = withFile(lab, run, NEW_SCRIPT);
+    toolsText = withValue(toolsFile, toolsText, [entries.length], {
+      name: toolName,
+      description: "",
+      run,
+      parameters: NEW_PARAMETERS,
+    });
+  } else {
+    const tool = entries[change.tool]!;
+    if (change.type === "remove-tool") toolsText = withValue(toolsFile, toolsText, [change.tool], undefined);
+    if (change.type === "tool-key") set(tool, change.key, change.value);
+    if (change.type === "tool-runner") setRunner(tool, change.kind);
+    if (change.type === "tool-script") writeScript(tool, change.text);
+    if (change.type === "tool-parameters") {
+      // Half-typed parameters are kept as text.
+      const parsed = parseJson(change.text);
+      set(tool, "parameters", isObject(parsed) ? parsed : change.text);
+    }
+  }
+  if (toolsText !== toolsBefore) writeFile("tools", toolsText);
+  if (change.type === "remove-tool") lab = withoutOrphans(lab, filesOf(start, spec));
+  return { lab, copied, sharedWith: [...sharedWith] };
+}

@@ -1,0 +1,134 @@
+// Edits of a lab as a whole and of its list of variants. Each takes files and gives new files.
+import { asList, asObject, own, sameJson, type Json, type JsonPath } from "../json";
+import { LIMITS } from "../limits";
+import { attempt, fail } from "../problem";
+import { freeName, slug } from "../text";
+import { parseYamlFile } from "./document";
+import { withValue } from "./document-edit";
+import type { Files } from "./files";
+import { DEFAULT_SETTINGS, LAB_VERSION, parseManifest, type Manifest, type VariantSpec } from "./manifest";
+import { toolEntries } from "./tools-file";
+
+export interface LabFiles {
+  manifest: string;
+  files: Files;
+}
+
+const manifestText = (lab: LabFiles): string => lab.files.get(lab.manifest) ?? "";
+const writtenManifest = (lab: LabFiles): Json => parseYamlFile(lab.manifest, manifestText(lab)).value;
+export const manifestOf = (lab: LabFiles): Manifest => parseManifest(lab.manifest, manifestText(lab));
+
+export function withFile(lab: LabFiles, path: string, text: string | null): LabFiles {
+  const files = new Map(lab.files);
+  if (text === null) files.delete(path);
+  else files.set(path, text);
+  return { manifest: lab.manifest, files };
+}
+
+export const withManifestValue = (lab: LabFiles, path: JsonPath, value: Json | undefined): LabFiles =>
+  withFile(lab, lab.manifest, withValue(lab.manifest, manifestText(lab), path, value));
+
+export function freePath(lab: LabFiles, folder: string, name: string, extension: string): string {
+  const pathOf = (stem: string) => `${folder && `${folder}/`}${stem}.${extension}`;
+  return pathOf(freeName(slug(name) || "untitled", (stem) => lab.files.has(pathOf(stem))));
+}
+
+export function findVariant(lab: LabFiles, name: string): { spec: VariantSpec; index: number; all: VariantSpec[] } {
+  const all = manifestOf(lab).variants;
+  const index = all.findIndex((spec) => spec.name === name);
+  return {
+    spec: all[index] ?? fail({ code: "unknown-variant", name, known: all.map((spec) => spec.name) }),
+    index,
+    all,
+  };
+}
+
+/** The files that a variant reads, its tools' scripts included. */
+export function filesOf(lab: LabFiles, { files }: VariantSpec): string[] {
+  const { tools } = files;
+  const entries =
+    tools === undefined ? [] : (attempt(() => toolEntries(tools, lab.files.get(tools) ?? "")).value ?? []);
+  return [
+    ...Object.values(files),
+    ...entries.flatMap((entry) => attempt(() => entry.at("run").filePath()).value ?? []),
+  ];
+}
+
+/** Writes the key only where it differs from what the variant would inherit. */
+export function setVariantKey(lab: LabFiles, name: string, key: string, value: Json): LabFiles {
+  const inherited = own(own(writtenManifest(lab), "defaults"), key) ?? own({ ...DEFAULT_SETTINGS }, key) ?? null;
+  return withManifestValue(
+    lab,
+    ["variants", findVariant(lab, name).index, key],
+    sameJson(value, inherited) ? undefined : value,
+  );
+}
+
+/** A copy of a variant, or with `blank` a new one on the lab's defaults. Either has a prompt file of its own. */
+export function addVariant(
+  lab: LabFiles,
+  from: string,
+  wanted: string,
+  blank: boolean,
+): { lab: LabFiles; name: string } {
+  const { spec, index, all } = findVariant(lab, from);
+  if (all.length >= LIMITS.variants) fail({ code: "too-many-variants", limit: LIMITS.variants });
+  const name = freeName(wanted, (taken) => all.some((other) => other.name === taken));
+  const prompt = freePath(lab, "prompts", name, "txt");
+  const written = blank ? {} : asObject(asList(own(writtenManifest(lab), "variants"))[index]);
+  const text = blank ? "" : (lab.files.get(spec.files.prompt ?? "") ?? "");
+  return {
+    lab: withManifestValue(withFile(lab, prompt, text), ["variants", all.length], { ...written, name, prompt }),
+    name,
+  };
+}
+
+export function renameVariant(lab: LabFiles, name: string, newName: string): LabFiles {
+  const { index, all } = findVariant(lab, name);
+  if (newName !== name && all.some((other) => other.name === newName)) fail({ code: "duplicate-name", name: newName });
+  return withManifestValue(lab, ["variants", index, "name"], newName);
+}
+
+/** Removes those of `paths` that nothing in the lab refers to any more. */
+export function withoutOrphans(lab: LabFiles, paths: readonly string[]): LabFiles {
+  const { variants, cases, guide, notes } = manifestOf(lab);
+  const defaults = Object.values(asObject(own(writtenManifest(lab), "defaults")));
+  const used = new Set<Json>([
+    lab.manifest,
+    cases,
+    guide,
+    ...defaults,
+    ...variants.flatMap((spec) => filesOf(lab, spec)),
+  ]);
+  const isNote = (path: string) => notes !== null && (notes === "" || path.startsWith(`${notes}/`));
+  return paths
+    .filter((path) => !used.has(path) && !isNote(path))
+    .reduce((next, path) => withFile(next, path, null), lab);
+}
+
+export function removeVariant(lab: LabFiles, name: string): LabFiles {
+  const { spec, index, all } = findVariant(lab, name);
+  if (all.length === 1) fail({ code: "no-variants" });
+  return withoutOrphans(withManifestValue(lab, ["variants", index], undefined), filesOf(lab, spec));
+}
+
+/** The lab's cases file, which is created if it has none. */
+export function withCasesFile(lab: LabFiles): { lab: LabFiles; path: string } {
+  const { cases } = manifestOf(lab);
+  if (cases !== null) return { lab, path: cases };
+  const path = freePath(lab, "", "cases", "jsonl");
+  return { lab: withManifestValue(withFile(lab, path, ""), ["cases"], path), path };
+}
+
+export function blankLab(title: string): LabFiles {
+  const manifest = "lab.lab.yaml";
+  const text = `version: ${LAB_VERSION}\ntitle: ${JSON.stringify(title)}\ncases: cases.jsonl\nvariants:\n  - { name: first, prompt: prompts/first.txt }\n`;
+  return {
+    manifest,
+    files: new Map([
+      [manifest, text],
+      ["cases.jsonl", ""],
+      ["prompts/first.txt", ""],
+    ]),
+  };
+}
