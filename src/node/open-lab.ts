@@ -10,7 +10,7 @@ export interface LabOnDisk {
   source: FileSource;
   manifest: string;
   /** The problem with its file named from where the user is, so that an editor can open it. */
-  fromHere(problem: Problem): Problem;
+  fromHere: (problem: Problem) => Problem;
 }
 
 function manifestAt(path: string): string {

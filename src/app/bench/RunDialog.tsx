@@ -58,7 +58,7 @@ export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
         result.findings
           .filter(({ decisive, code }) => decisive && code !== "context-overflow")
           .map((finding) => <FindingNote key={finding.code} finding={finding} variant={variant} />)}
-      <Checks checks={result.checks} />
+      <Checks score={result} />
     </Dialog>
   );
 }

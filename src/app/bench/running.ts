@@ -9,6 +9,8 @@ import { viewOf } from "../lab/view";
 import { usePreferences } from "../preferences";
 import { database, under, type StoredCell, type StoredRun } from "../storage/database";
 import { stored } from "../storage/health";
+import { notify } from "../ui/notices";
+import { currentWords } from "../words";
 import { services } from "../workers/services";
 import { addCells, cellKey, useBench } from "./store";
 
@@ -82,9 +84,8 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
   if (approved === null || controller.signal.aborted) return;
 
   const planned = planCells(entrants, view.cases.cases, repeats);
-  const outdated = planned.filter((cell) => !isUpToDate(cell));
-  const isFresh = afresh || outdated.length === 0;
-  const cells = isFresh ? planned : outdated;
+  const cells = afresh ? planned : planned.filter((cell) => !isUpToDate(cell));
+  if (cells.length === 0) return notify({ text: currentWords().bench.upToDate });
   const kept = (await stored(() => pruneRuns(lab.id, planned))) ?? new Set();
   const hashes = new Map(entrants.map(({ variant }) => [variant, variantHash(variant)]));
   const reused = new Set<Cell>();
@@ -93,7 +94,7 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
   let done = 0;
 
   async function storedRun(cell: Cell): Promise<Run | undefined> {
-    const run = isFresh || !kept.has(cell.key) ? undefined : await loadRun(lab.id, cell.key);
+    const run = afresh || !kept.has(cell.key) ? undefined : await loadRun(lab.id, cell.key);
     if (!run || eventsOf(run.events, "ended")[0]?.reason === "error") return undefined;
     reused.add(cell);
     return run;
@@ -144,7 +145,7 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
   }
 }
 
-/** Runs what is stale, missing or errored. With nothing of the kind, or `afresh`, it runs everything. */
+/** Runs what is stale, missing or errored; `afresh`, everything. */
 export async function startBench(afresh = false): Promise<void> {
   if (useBench.getState().progress) return;
   const { id } = openLab();

@@ -35,7 +35,7 @@ export function edit(
 export function deleteWithUndo(name: string, deletion: () => boolean): void {
   const before = openLab();
   if (!deletion()) return;
-  const undo = () => void (openLab().id === before.id && edit(() => before));
+  const undo = () => openLab().id === before.id && edit(() => before);
   notify({ text: currentWords().notices.deleted(name), undo, about: before.id });
 }
 

@@ -37,7 +37,7 @@ export function TrialCard({ trial, view }: { trial: Trial; view: VariantView }) 
   const steps =
     variant.tools.length > 0 && t.run.steps(eventsOf(events, "asked").at(-1)?.step ?? 0, variant.settings.maxSteps);
   return (
-    <section className="card" aria-label={t.run.of(variant.name)} aria-busy={isLive && !pause}>
+    <section className="card trial" aria-label={t.run.of(variant.name)} aria-busy={isLive && !pause}>
       <header>
         <h2>
           <VariantName index={view.index} name={variant.name} />
@@ -71,7 +71,7 @@ export function TrialCard({ trial, view }: { trial: Trial; view: VariantView }) 
             streaming={isLive ? id : undefined}
           />
           {pause && <PauseControls key={events.length} pause={pause} />}
-          {score && <Checks checks={score.checks} />}
+          {score && <Checks score={score} />}
           {!isLive && <p className="muted origin">{t.run.origin(trial.model, trial.engine)}</p>}
         </div>
       </div>

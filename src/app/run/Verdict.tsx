@@ -1,4 +1,3 @@
-import type { Check } from "../../core/bench/checks";
 import type { Score, Tokens } from "../../core/bench/score";
 import { asList, asText, own, plain, type Json } from "../../core/json";
 import { shorten } from "../../core/text";
@@ -38,9 +37,11 @@ export function checkValue(key: string, value: Json, t: Words): string {
     : plain(value);
 }
 
-export function Checks({ checks }: { checks: readonly Check[] }) {
+export function Checks({ score: { checks, outcome } }: { score: Score }) {
   const t = useWords();
   if (checks.length === 0) return null;
+  if (outcome === "invalid")
+    return <p className="muted">{t.checks.allFail(checks.map(({ key }) => checkName(key)))}</p>;
   return (
     <ul className="checks" aria-label={t.checks.title}>
       {checks.map(({ key, pass, expected, actual }) => (

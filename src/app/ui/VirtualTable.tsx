@@ -14,6 +14,7 @@ interface VirtualTableProps {
 /** A table that renders only the rows in view, so that its length does not matter. */
 export function VirtualTable({ label, className, count, rowHeight, header, row }: VirtualTableProps) {
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
+  // oxlint-disable-next-line react/incompatible-library -- The rule guards the React Compiler, which this build does not use.
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller,

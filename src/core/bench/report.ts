@@ -35,8 +35,8 @@ export interface Report {
 }
 
 export interface Wording {
-  problem(problem: Problem): string;
-  finding(finding: Finding): string;
+  problem: (problem: Problem) => string;
+  finding: (finding: Finding) => string;
 }
 
 export function countFindings(results: readonly Result[]): Partial<Record<FindingCode, number>> {

@@ -46,6 +46,8 @@ const LOOSE_SYNTAX = [
   PLAIN_SYNTAX[4]!,
 ];
 
+const DEFINITION = pattern(String.raw`\b(?:def|function|fn|func)\s+${NAME}\s*\(`);
+
 const NAME_KEYS = ["name", "tool", "tool_name", "function", "function_name", "recipient_name", "action"];
 const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
 const WRAPPER_KEYS = ["tool_calls", "tool_call", "tool_uses", "function_call", "function"];
@@ -78,10 +80,12 @@ export function callsInText(whole: string, known: readonly string[]): string[] |
     whole.length > 2 * LONGEST_SCANNED ? `${whole.slice(0, LONGEST_SCANNED)}\n${whole.slice(-LONGEST_SCANNED)}` : whole;
   // Markup in backticks is being talked about.
   const hasMarkup = CALL_MARKUP.test(text.replace(/(?<!`)`[^`\n{(]{1,40}`(?!`)/g, ""));
+  // A code sample may define a function that has a tool's name, and call that.
+  const defined = namesBy(text, [DEFINITION]);
   const names = [
     ...namesBy(text, NAMED_MARKUP),
     ...[...jsonInText(text)].flatMap(({ value }) => jsonCalls(value, known, hasMarkup)),
-    ...namesBy(text, PLAIN_SYNTAX).filter((name) => known.includes(name)),
+    ...namesBy(text, PLAIN_SYNTAX).filter((name) => known.includes(name) && !defined.includes(name)),
   ];
   if (names.length > 0) return [...new Set(names)];
   if (!hasMarkup) return null;

@@ -112,7 +112,7 @@ export const page = {
   editors: {
     of: (part: string, owner: string) => `${part} of ${owner}`,
     promptHint: "Tell the model what to do, and how to reply.",
-    schemaHint: "No schema: any reply is valid. Write a JSON Schema here.",
+    schemaHint: "A JSON Schema for the reply, if you want one.",
     removed: (lines: string) => `Only in the baseline:\n${lines}`,
     replyBreaks: (error: string) => `The reply broke this rule. ${error}`,
     wasShared: (names: string[]) => `This file was shared with ${and(names)}.`,
@@ -280,6 +280,7 @@ export const page = {
     nothingSent: "Nothing was sent.",
   },
   checks: {
+    allFail: (checks: string[]) => `An invalid reply fails every check: ${checks.join(", ")}.`,
     title: "Checks",
     noCall: "no call",
     nothing: "nothing",
@@ -289,6 +290,7 @@ export const page = {
       key === "never" ? `tried ${actual}` : `expected ${expected}, got ${actual}`,
   },
   bench: {
+    upToDate: "Every result is up to date. “Run all again” makes fresh ones.",
     run: "Run bench",
     afresh: "Run all again",
     afreshHint: "Run bench runs only what is stale, missing or errored; this runs everything",
@@ -317,7 +319,7 @@ export const page = {
     verdicts: {
       better: (other: string) => `Better than ${other}:`,
       worse: (other: string) => `Worse than ${other}:`,
-      unclear: (other: string) => `Too few cases to tell from ${other}:`,
+      unclear: (other: string) => `Against ${other}, too few cases to tell:`,
     },
     fixesAndBreaks: (fixed: number, broke: number) => `fixes ${fixed}, breaks ${broke}`,
     testHint: (p: string) => `Exact paired test with Holm's correction: ${p}`,

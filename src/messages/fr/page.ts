@@ -99,7 +99,7 @@ export const page: typeof english = {
   editors: {
     of: (part, owner) => `${part} de ${owner}`,
     promptHint: "Dites au modèle quoi faire, et comment répondre.",
-    schemaHint: "Sans schéma, toute réponse est valide. Écrivez-en un ici.",
+    schemaHint: "Un schéma JSON pour la réponse, au besoin.",
     removed: (lines) => `Seulement dans la référence :\n${lines}`,
     replyBreaks: (error) => `La réponse a enfreint cette règle. ${error}`,
     wasShared: (names) => `Ce fichier était partagé avec ${and(names)}.`,
@@ -294,6 +294,7 @@ export const page: typeof english = {
     nothingSent: "Rien n’a été envoyé.",
   },
   checks: {
+    allFail: (checks) => `Une réponse invalide échoue à toutes les vérifications : ${checks.join(", ")}.`,
     title: "Vérifications",
     noCall: "aucun appel",
     nothing: "rien",
@@ -303,6 +304,7 @@ export const page: typeof english = {
       key === "never" ? `a tenté ${actual}` : `attendu ${expected}, obtenu ${actual}`,
   },
   bench: {
+    upToDate: "Tous les résultats sont à jour. « Tout relancer » en produit de nouveaux.",
     run: "Lancer le banc",
     afresh: "Tout relancer",
     afreshHint: "Le banc ne lance que ce qui est périmé, manquant ou en erreur ; ceci relance tout",

@@ -1,0 +1,127 @@
+import { bench, benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
+
+for (const kind of KINDS) {
+  test.describe(kind, () => {
+    test("the page runs a tool loop up to its cap", async ({ app, engineFor }) => {
+      const engine = await engineFor(kind, "call");
+      await openOn(app, engine, "Calculator");
+      await expect(app.engineButton).toHaveText(`${kind} · ${engine.model}`);
+      await app.run();
+      await expect(app.runOf("brief")).toContainText(
+        /arguments valid.*Program runs add.*5555.*\d → \d+ tokens.*at step 4, the cap/,
+        { timeout: 60_000 },
+      );
+    });
+
+    test("the page benches the triage lab", async ({ app, engineFor }) => {
+      await openOn(app, await engineFor(kind, "json"));
+      await app.button("constrained").click();
+      await app.variantMenu("constrained", "Delete");
+      await app.bench();
+      // The model says "outage, high" to everything, which 8 of the cases are.
+      await expect(app.score("rules")).toContainText(/8\/60.*0 invalid.*category 12\/60/);
+    });
+
+    test("the command scores first calls, and counts tokens", async ({ engineFor }) => {
+      const files = {
+        "t.json": [
+          { name: "add", parameters: { type: "object", properties: { a: { type: "number" }, b: { type: "number" } } } },
+        ],
+        "c.json": [
+          { input: "Sum", tool: "add", keyword: "4321" },
+          { input: "Hi", tool: "none" },
+        ],
+      };
+      const { status, variants } = await benchFiles(
+        [{ name: "a", tools: "t.json" }],
+        files,
+        await engineFor(kind, "call"),
+      );
+      expect([status, variants[0].counts]).toMatchObject([0, { pass: 1, wrong: 1 }]);
+      expect(variants[0].engine).toContain(kind);
+      expect(variants[0].tokens.prompt).toBeGreaterThan(100);
+    });
+
+    test("a constraint turns prose into valid JSON, and a repair is accepted by the engine", async ({ engineFor }) => {
+      const schema = {
+        type: "object",
+        properties: { state: { const: "down" } },
+        required: ["state"],
+        additionalProperties: false,
+      };
+      const free = { name: "free", schema: "s.json", repairs: 1 };
+      const { variants } = await benchFiles(
+        [free, { name: "bound", schema: "s.json", constrain: true }],
+        { "s.json": schema },
+        await engineFor(kind, "prose"),
+      );
+      expect(
+        variants.map(({ results: [{ outcome, findings }] }) => [outcome, findings.map(({ code }) => code)]),
+      ).toEqual([
+        ["invalid", ["not-json", "not-json"]],
+        ["pass", []],
+      ]);
+    });
+
+    test("an overflow and a cut reply are named, never hidden", async ({ engineFor }) => {
+      const { status, variants } = await benchFiles(
+        [
+          { name: "long", prompt: "p.txt" },
+          { name: "cut", maxTokens: 2 },
+        ],
+        { "p.txt": "word ".repeat(1200) },
+        await engineFor(kind, "prose"),
+      );
+      expect([status, ...variants.map(({ findings }) => findings)]).toEqual([
+        0,
+        { "context-overflow": 1 },
+        { truncated: 1 },
+      ]);
+    });
+
+    test("its OpenAI-compatible API works too", async ({ engineFor }) => {
+      const { status, variants } = await bench(
+        "bench/calculator",
+        await engineFor(kind, "call"),
+        "--api",
+        "openai",
+        "--variant",
+        "brief",
+      );
+      expect([status, variants[0].counts.error, variants[0].results[0].steps]).toEqual([0, 0, 4]);
+    });
+  });
+}
+
+test("llama-server's wrong key is named, and the right one works", async ({ app, page, engineFor }) => {
+  const { url } = await engineFor("llama-server", "prose", ["--api-key", "sk-secret"]);
+  await app.open(null, "Calculator");
+  await app.connect(url);
+  await expect(app.engineButton).toContainText("wrong key");
+  await page.getByLabel("API key").fill("sk-secret");
+  await app.button("Apply").click();
+  await page.keyboard.press("Escape");
+  await app.run();
+  await expect(app.runOf("brief")).toContainText("It is down.");
+});
+
+test("Ollama's refusal of an origin is named", async ({ app, page, context, engineFor }) => {
+  const { url } = await engineFor("Ollama", "prose");
+  // Ollama allows `localhost` but not its subdomains, which the browser also resolves to loopback.
+  const origin = `http://lab.localhost:${new URL(app.url).port}`;
+  await context.route(`${origin}/**`, async (route) =>
+    route.fulfill({ response: await route.fetch({ url: route.request().url().replace(`${origin}/`, app.url) }) }),
+  );
+  await context.grantPermissions(["local-network-access"], { origin });
+  await page.goto(`${origin}/`);
+  await app.connect(url);
+  await expect(app.engineMenu.getByRole("alert")).toContainText(`OLLAMA_ORIGINS=${origin} ollama serve`);
+});
+
+test("Ollama's unknown model is named before any run", async ({ engineFor }) => {
+  const { url } = await engineFor("Ollama", "prose");
+  expect(await bench("bench/triage", { url, model: "absent" })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("ollama pull absent"),
+  });
+});

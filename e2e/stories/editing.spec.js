@@ -1,0 +1,178 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { calls, inTurn, says, systemOf } from "../../tests/support/mock-engine.js";
+import { expect, test, Workbench } from "../support/workbench.js";
+
+test("editing a shared file changes one variant, and asks about the others", async ({ app, page }) => {
+  await app.open();
+  await app.button("Compare").click();
+  await app.write("System prompt of rules", "Mine.");
+  await page.keyboard.type(" And more.");
+  await expect(page.getByText("This file was shared with repair and constrained.")).toBeVisible();
+  await expect(app.lines("System prompt of repair")).toContainText("Sort the help-desk");
+  await expect(app.editor("System prompt of rules").locator(".line-added")).toHaveCount(1);
+
+  await app.button("Change all").click();
+  await expect(app.lines("System prompt of constrained")).toHaveText("Mine. And more.");
+  await expect(page.getByText("Edits here also change repair and constrained.")).toBeVisible();
+  await expect(app.lines("System prompt of examples")).toContainText("Sort the help-desk");
+
+  await app.reload();
+  await app.write("System prompt of repair", "Apart.");
+  await app.button("Only repair").click();
+  await app.reload();
+  await expect(app.lines("System prompt of repair")).toHaveText("Apart.");
+  await expect(app.lines("System prompt of rules")).toHaveText("Mine. And more.");
+});
+
+test("fast typing loses no key, and a half-typed schema is marked, kept and not sent", async ({
+  app,
+  page,
+  engine,
+}) => {
+  const typed = "the quick brown fox jumps over the lazy dog ".repeat(3).trim();
+  await app.open(engine.url, "Calculator");
+  await app.write("System prompt of brief", ">");
+  await page.keyboard.type(typed);
+  await app.write("Reply schema of brief", '{\n  "type": "obj');
+  await app.reload();
+  await expect(app.lines("Reply schema of brief")).toContainText('"type": "obj');
+  await expect(app.region("Reply schema of brief").getByRole("alert").last()).toContainText(
+    "schemas/brief.json:2: This is not valid JSON",
+  );
+  await expect(app.editor("Reply schema of brief").locator(".squiggly-error")).toBeVisible();
+  await app.run();
+  await expect(app.runOf("brief")).toContainText("not valid JSON");
+  await expect(app.runOf("guided")).toContainText("Hello.");
+
+  await app.write("Reply schema of brief", '{"type": "string", "pattern": "^\\\\d+$"}');
+  await page.getByLabel("enforced").check();
+  await expect(app.region("Reply schema of brief")).toContainText("Write [0-9] instead");
+  await page.getByLabel("enforced").uncheck();
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(app.runOf("brief")).toContainText("not JSON");
+  expect(engine.requests.map(({ body }) => systemOf(body)).filter((prompt) => prompt.startsWith(">"))).toEqual([
+    `>${typed}`,
+  ]);
+});
+
+test("variants and labs are added, duplicated, renamed, deleted and brought back", async ({ app, page }) => {
+  await app.open(null, "Calculator");
+  await app.labMenu("Duplicate this lab");
+  await app.labMenu("Rename this lab");
+  await app.giveName("Mine");
+  await app.variantMenu("brief", "Duplicate");
+  await app.variantMenu("brief-copy", "Rename");
+  await app.dialog.getByLabel("Name").fill("guided");
+  await expect(app.dialog).toContainText("used twice");
+  await app.giveName("third");
+  await expect(app.lines("System prompt of third")).toContainText("sums and word counts");
+  await app.button("Add a variant").click();
+  await app.variantMenu("new", "Delete");
+  await app.button("guided").click();
+  await app.variantMenu("guided", "Delete");
+  await app.button("Undo").click();
+  await app.labMenu("Delete this lab");
+  await app.button("Undo").click();
+  await app.reload();
+  const chips = page.locator(".variant-chip .clip");
+  await expect(chips).toHaveText(["brief", "guided", "third"]);
+
+  await app.labMenu("Calculator");
+  await expect(chips).toHaveText(["brief", "guided"]);
+  await app.labMenu("Delete this lab");
+  await expect(page.getByText("Deleted “Calculator”.")).toBeVisible();
+  await app.reload();
+  await page.getByRole("button", { name: /^Lab:/ }).click();
+  await expect(page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]")).toHaveText([
+    "Support triage",
+    "Choosing a tool",
+    "Mine",
+  ]);
+});
+
+test("a lab is built from nothing: a tool, its script, a note and cases", async ({ app, page, engine }) => {
+  engine.reply = (body) =>
+    body.messages.at(-1).role === "tool" ? says(body.messages.at(-1).content) : calls("shout", { name: "hours.md" });
+  await app.open(engine.url, "New lab");
+  await app.button("Add a tool").click();
+  await app.region("new_tool").getByLabel("Name").fill("shout");
+  await app.button("Description").click();
+  await app.write("Description of shout of first", 'Reads a "note" aloud.\nUse it: always.');
+  await app.button("Parameters").click();
+  await app.write("Parameters of shout of first", '{"type": "obj');
+  await app.reload();
+  await app.button("Parameters").click();
+  await expect(app.lines("Parameters of shout of first")).toHaveText('{"type": "obj');
+  await app.write("Parameters of shout of first", '{"type": "object", "properties": {"name": {"type": "string"}}}');
+  await app.button("Script").click();
+  await app.write("Script of shout of first", "export default ({ name }, { notes }) => notes[name].toUpperCase();");
+
+  await app.button("Notes").click();
+  await app.button("Add a note").first().click();
+  await app.giveName("hours.md");
+  await app.write("hours.md", "open at nine");
+
+  await app.button("Cases").click();
+  await page.getByLabel("input, case 1").pressSequentially("When?");
+  await expect(app.region("Cases")).toContainText("checks nothing");
+  await app.button("Add a column").click();
+  await page.getByRole("button", { name: /^contains/ }).click();
+  await page.getByLabel("contains, case 1").fill("nine");
+  await page.getByLabel("input, case 2").fill("A mistake");
+  await app.button("Delete case 2").click();
+  await page.getByLabel("input, case 2").fill("Until?");
+  await page.getByLabel("contains, case 2").fill("five");
+
+  await app.reload();
+  await app.bench();
+  await expect(app.score("first")).toContainText("1/250%");
+  await expect(app.cells("Until?")).toContainText("contains: OPEN AT NINE");
+  expect(engine.requests[0].body.tools[0].function).toEqual({
+    name: "shout",
+    description: 'Reads a "note" aloud.\nUse it: always.',
+    parameters: { type: "object", properties: { name: { type: "string" } } },
+  });
+});
+
+test("a broken manifest is shown with its line, and can be mended", async ({ app, page }) => {
+  await app.open();
+  await app.newLab({ "lab.lab.yaml": "version: 1\nvariants:\n  - { name: a, promt: x }\n" });
+  await expect(page.getByText("lab.lab.yaml:3: Unknown key")).toBeVisible();
+  await app.write("lab.lab.yaml", "version: 1\nvariants:\n  - { name: a }\n");
+  await expect(app.region("System prompt of a")).toBeVisible();
+});
+
+test("two tabs that edit one lab both keep their work", async ({ app, page, context }) => {
+  await app.open();
+  await expect(app.editor("System prompt of vague")).toBeVisible();
+  const other = new Workbench(await context.newPage(), app.url);
+  await other.open();
+  await other.write("System prompt of vague", "From the second tab.");
+  await other.reload();
+  await app.write("System prompt of vague", "From the first tab.");
+  await expect(page.getByText("Another tab has changed this lab")).toBeVisible();
+  await app.reload();
+  await expect(app.lines("System prompt of vague")).toHaveText("From the first tab.");
+  await app.labMenu("Support triage");
+  await expect(app.lines("System prompt of vague")).toHaveText("From the second tab.");
+});
+
+test("French and the dark theme are kept, and both themes are accessible", async ({ app, page, engine }) => {
+  engine.reply = inTurn(says({ category: "vpn", urgency: "high", reason: 3 }));
+  const violations = async () =>
+    (await new AxeBuilder({ page }).exclude(".monaco-editor").analyze()).violations.map(({ id, nodes }) => [
+      id,
+      nodes[0].html,
+    ]);
+  await app.open(engine.url);
+  await app.run();
+  await expect(app.runOf("constrained")).toContainText("invalid");
+  expect(await violations()).toEqual([]);
+  await app.button("Dark theme").click();
+  await app.button("Français (FR)").click();
+  await app.page.reload();
+  await expect(page.locator("html")).toHaveAttribute("lang", "fr");
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+  await expect(app.region("Essai de rules")).toContainText(/"vpn" n’est pas parmi.*doit être de type string/);
+  expect(await violations()).toEqual([]);
+});

@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { etabli } from "../../tests/support/command.js";
+import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
+import { expect, test } from "../support/workbench.js";
+
+const LABELS = new Map(
+  readFileSync("bench/triage/cases.jsonl", "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .map(({ message, ...labels }) => [message, labels]),
+);
+
+/** Right when the prompt has the rules, except that it invents a category for a VPN unless it is told better. */
+function triager(body) {
+  const input = body.messages[1].content;
+  const labels = { ...LABELS.get(input), reason: "as it says" };
+  if (!systemOf(body).includes("category is one of"))
+    return says(systemOf(body).includes("Think of outages") ? { ...labels, category: "outage" } : "It depends.");
+  const isCorrected = body.response_format || lastMessage(body).includes("not accepted");
+  return says(input.includes("VPN") && !isCorrected ? { ...labels, category: "vpn" } : labels);
+}
+
+test("change a prompt, run, see a schema error located, bench, reload, and nothing is lost", async ({
+  app,
+  page,
+  engine,
+}) => {
+  engine.reply = triager;
+  await app.open(engine.url);
+  await app.editor("System prompt of vague").click();
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type("Think of outages.");
+
+  await app.run("The VPN rejects my certificate.");
+  await expect(app.runOf("vague")).toContainText("expected access, got outage");
+  await expect(app.steps("repair")).toHaveText([
+    "1 · Model replies",
+    "Program sends the errors back",
+    "1 · Model repairs its reply",
+  ]);
+  await expect(app.runOf("repair").getByRole("status")).toHaveText(/pass · repaired/);
+  await expect(app.runOf("rules").locator("mark")).toHaveText('"vpn"');
+  await app.button("schema line 4", app.runOf("rules")).click();
+  const schema = app.editor("Reply schema of rules");
+  await expect(schema.locator(".line-broken").first()).toBeVisible();
+  await expect(schema.locator(".active-line-number")).toHaveText("4");
+
+  await app.bench();
+  await expect(app.score("vague")).toContainText("12/6020%");
+  await expect(app.score("rules")).toContainText(
+    /59\/6098%.*1 invalid.*category 59\/60.*Better than A: fixes 47, breaks 0/,
+  );
+  await expect(app.score("repair")).toContainText(/100%.*1 repaired/);
+  const cells = app.cells("The VPN rejects");
+  const reasons = [
+    /wrong.*category: outage/,
+    /invalid.*"vpn" is not one of/,
+    /invalid/,
+    /pass.*after a repair/,
+    /pass$/,
+  ];
+  await expect(cells).toHaveText(reasons);
+
+  const requests = engine.requests.length;
+  await app.reload();
+  await expect(cells).toHaveText(reasons);
+  await expect(app.lines("System prompt of vague")).toContainText("Think of outages.");
+  await cells.nth(1).click();
+  await expect(app.dialog.locator("mark")).toHaveText('"vpn"');
+  await app.button("Raw", app.dialog).click();
+  await expect(app.region("Response")).toContainText("data: [DONE]");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Escape");
+  await app.tab("Run");
+  await expect(app.runOf("rules").locator("mark")).toHaveText('"vpn"');
+  expect(engine.requests).toHaveLength(requests);
+});
+
+test("the page and the command line give the same report for the same replies", async ({ app, page, engine }) => {
+  engine.reply = triager;
+  await app.open(engine.url);
+  await app.bench();
+  await app.button("Export").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), app.button("JSON report").click()]);
+  const untimed = (text) => JSON.parse(text, (key, value) => (key === "ms" ? undefined : value));
+  const { stdout } = await etabli(["bench", "bench/triage", "--engine", engine.url, "--json", "-"]);
+  expect(untimed(readFileSync(await download.path(), "utf8"))).toEqual(untimed(stdout));
+});
+
+test("a bench shows its progress, stops, and goes on from there", async ({ app, page, engine }) => {
+  engine.reply = () => says("Hello.", { until: engine.requests.length === 6 ? new Promise(() => {}) : undefined });
+  await app.open(engine.url, "Calculator");
+  await app.tab("Bench");
+  await app.button("Run bench").click();
+  await expect(page.getByText(/^5 of 24 · about .* left$/)).toBeVisible();
+  await app.button("Stop").click();
+  await expect.poll(() => engine.aborted).toBe(1);
+  await expect(app.score("brief")).toContainText("0/5");
+  await app.button("Run bench").click();
+  await expect(app.score("guided")).toContainText("0/12");
+  expect(engine.requests).toHaveLength(25);
+});

@@ -1,0 +1,184 @@
+import { test as base, expect } from "@playwright/test";
+import { servePage } from "../../tests/support/command.js";
+import { startEngine } from "../../tests/support/mock-engine.js";
+
+const DEFAULT_PORTS = ["8080", "11434"];
+
+/** The page as a user handles it. */
+export class Workbench {
+  constructor(page, url) {
+    this.page = page;
+    this.url = url;
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  region(name) {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  get engineButton() {
+    return this.page.getByRole("button", { name: /^Engine:/ });
+  }
+
+  get engineMenu() {
+    return this.page.getByRole("region", { name: /^Engine:/ });
+  }
+
+  get dialog() {
+    return this.page.getByRole("dialog").last();
+  }
+
+  async open(engineUrl, lab) {
+    await this.page.goto(this.url);
+    if (engineUrl) {
+      await this.connect(engineUrl);
+      await this.page.keyboard.press("Escape");
+    }
+    if (lab) await this.labMenu(lab);
+  }
+
+  async connect(address) {
+    if (!(await this.engineMenu.isVisible())) await this.engineButton.click();
+    await this.page.getByLabel("Another address").fill(address);
+    await this.button("Connect").click();
+  }
+
+  async labMenu(item) {
+    const menu = this.page.getByRole("button", { name: /^Lab:/ });
+    await menu.click();
+    await this.button(item).first().click();
+    if (!/this lab|^New lab$/.test(item)) await expect(menu).toHaveText(item);
+  }
+
+  async variantMenu(variant, item) {
+    await this.button(`Actions for ${variant}`).click();
+    await this.button(item).click();
+  }
+
+  async giveName(name) {
+    await this.dialog.getByLabel("Name").fill(name);
+    await this.button("Save", this.dialog).click();
+  }
+
+  editor(label) {
+    return this.page
+      .locator(".monaco-editor")
+      .filter({ has: this.page.getByRole("textbox", { name: label, exact: true }) });
+  }
+
+  /** Monaco spells spaces as no-break spaces. */
+  lines(label) {
+    return this.editor(label).locator(".view-lines");
+  }
+
+  /** Replaces an editor's text by pasting, since typing would get brackets closed and lines indented. */
+  async write(label, text) {
+    await this.editor(label).click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    // Tests share one clipboard, so the paste event is made here.
+    await this.page.evaluate((pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      document.activeElement.dispatchEvent(
+        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+      );
+    }, text);
+  }
+
+  /** Makes a new lab of these files, through the Files view. */
+  async newLab(files) {
+    await this.labMenu("New lab");
+    await this.button("Files").click();
+    for (const [path, text] of Object.entries(files)) {
+      if (await this.button(path).isVisible()) await this.button(path).click();
+      else {
+        await this.button("Add a file").click();
+        await this.giveName(path);
+      }
+      await this.write(path, typeof text === "string" ? text : JSON.stringify(text, null, 2));
+    }
+    await this.button("One variant").click();
+  }
+
+  tab(name) {
+    return this.button(name, this.page.getByRole("group", { name: "Results" })).click();
+  }
+
+  async run(input) {
+    await this.tab("Run");
+    const field = this.page.getByLabel("Input", { exact: true });
+    if (input) await field.fill(input);
+    await field.press("Enter");
+  }
+
+  runOf(variant) {
+    return this.region(`Run of ${variant}`);
+  }
+
+  steps(variant) {
+    return this.runOf(variant).getByRole("list", { name: "Steps" }).getByRole("heading");
+  }
+
+  async bench() {
+    await this.tab("Bench");
+    await this.button("Run bench").click();
+    await expect(this.button("Run all again")).toBeVisible({ timeout: 60_000 });
+  }
+
+  score(variant) {
+    return this.region(`Score of ${variant}`);
+  }
+
+  cells(input) {
+    return this.page
+      .getByRole("table", { name: "Results by case" })
+      .getByRole("row")
+      .filter({ hasText: input })
+      .getByRole("button");
+  }
+
+  async reload() {
+    await expect(this.page.getByText("Saved", { exact: true })).toBeVisible();
+    await this.page.reload();
+  }
+}
+
+export const test = base.extend({
+  served: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide) => {
+      const server = await servePage();
+      await provide(server);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  // oxlint-disable-next-line no-empty-pattern -- As above.
+  async engine({}, provide) {
+    const engine = await startEngine();
+    await provide(engine);
+    await engine.close();
+  },
+
+  /** Fails the test on any request that leaves loopback, and on any uncaught error. */
+  async app({ page, context, served }, provide) {
+    const faults = [];
+    const isForeign = (url) => url.protocol.startsWith("http") && !/^127\.0\.0\.1$|(^|\.)localhost$/.test(url.hostname);
+    // An engine of the developer's own may be running on a default port; tests leave it alone.
+    await context.route(
+      (url) => isForeign(url) || DEFAULT_PORTS.includes(url.port),
+      (route) => route.abort(),
+    );
+    context.on("request", (request) => isForeign(new URL(request.url())) && faults.push(request.url()));
+    context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    page.on("pageerror", (error) => faults.push(error.stack));
+    await provide(new Workbench(page, served.url));
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };

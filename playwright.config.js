@@ -1,0 +1,21 @@
+import { defineConfig } from "@playwright/test";
+import { findBrowser } from "./scripts/find-browser.js";
+
+export default defineConfig({
+  forbidOnly: true,
+  fullyParallel: true,
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    locale: "en-GB",
+    actionTimeout: 15_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: findBrowser() },
+  },
+  projects: [
+    { name: "stories", testDir: "e2e/stories" },
+    { name: "engines", testDir: "e2e/engines", workers: 1 },
+  ],
+});

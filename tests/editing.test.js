@@ -1,0 +1,115 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { cellColumns, cellText, withCell } from "../src/core/lab/case-cells";
+import { parseCaseRows, writeCaseRows } from "../src/core/lab/case-rows";
+import { propertiesOf } from "../src/core/lab/columns";
+import { addVariant, blankLab, manifestOf, removeVariant, renameVariant, setVariantKey } from "../src/core/lab/edit";
+import { editVariant } from "../src/core/lab/edit-variant";
+import { sourceOf } from "../src/core/lab/files";
+import { readVariant } from "../src/core/lab/variant";
+import { attempt } from "../src/core/problem";
+import { filesOf, SEEDED, TRIAGE } from "./support/core.js";
+
+const labWith = (toolsFile) => ({
+  manifest: "x.lab.yaml",
+  files: filesOf({
+    "x.lab.yaml": `# Mine.\nversion: 1\ndefaults: { prompt: p.txt, tools: ${toolsFile}, repairs: 1 }\nvariants:\n  - { name: a } # first\n  - name: b\n`,
+    "p.txt": "Shared.",
+    "t.yaml": "# Tools.\n- name: add\n  description: Adds. # why\n  run: add.js\n",
+    "t.json": [{ type: "function", function: { name: "add", description: "Adds." }, run: "add.js" }],
+    "add.js": "export default () => 1",
+  }),
+});
+const LAB = labWith("t.yaml");
+const variantsOf = (lab) => manifestOf(lab).variants.map((spec) => readVariant(sourceOf(lab.files), spec, {}).variant);
+const change = (lab, what, forAll = false) => editVariant(lab, "a", what, () => forAll);
+
+test.each([
+  { type: "file", key: "prompt", text: "Mine." },
+  { type: "tool-key", tool: 0, key: "description", value: "Better." },
+  { type: "tool-parameters", tool: 0, text: '{"type": "object", "required": ["a"]}' },
+  { type: "tool-script", tool: 0, text: "export default () => 2" },
+  { type: "tool-runner", tool: 0, kind: "result" },
+  { type: "add-tool" },
+  { type: "remove-tool", tool: 0 },
+])("$type changes one variant and says who shared the file, or changes all when told to", (what) => {
+  const [a, b] = variantsOf(LAB);
+  const own = change(LAB, what);
+  expect(own.sharedWith).toEqual(["b"]);
+  expect(variantsOf(own.lab)[0]).not.toEqual(a);
+  expect(variantsOf(own.lab)[1]).toEqual(b);
+  const [allA, allB] = variantsOf(change(LAB, what, true).lab);
+  expect(allA).not.toEqual(a);
+  expect(allB).toEqual({ ...allA, name: "b" });
+});
+
+test("any description survives in YAML and in JSON, and comments stay", () => {
+  const text = fc.string({
+    unit: fc.oneof(
+      fc.constantFrom("\n", " ", "\t", "#", ": ", '"', "'", "|", "- ", "\r\n", "007"),
+      fc.string({ unit: "binary", maxLength: 2 }),
+    ),
+  });
+  fc.assert(
+    fc.property(fc.constantFrom("t.yaml", "t.json"), text, (file, value) => {
+      const described = change(labWith(file), { type: "tool-key", tool: 0, key: "description", value }, true).lab;
+      const { lab } = change(described, { type: "tool-key", tool: 0, key: "confirm", value: true }, true);
+      expect(variantsOf(lab)[0].tools[0]).toMatchObject({ description: value, runner: { kind: "script" } });
+      expect(lab.files.get("t.yaml")).toMatch(/# Tools\.[^]*# why/);
+    }),
+    { ...SEEDED, numRuns: 1000 },
+  );
+});
+
+test("half-typed parameters are kept, and keep the variant from running", () => {
+  const { lab } = change(LAB, { type: "tool-parameters", tool: 0, text: '{"type": "obj' }, true);
+  expect(lab.files.get("t.yaml")).toContain('{"type": "obj');
+  expect(attempt(() => variantsOf(lab)).problem).toMatchObject({ code: "json-syntax", at: { file: "t.yaml" } });
+});
+
+test("a script comes back when its tool is switched to fixed text and back", () => {
+  const added = change(blankLabWithA(), { type: "add-tool" }).lab;
+  const steps = [
+    { type: "tool-script", tool: 0, text: "// mine" },
+    { type: "tool-runner", tool: 0, kind: "result" },
+    { type: "tool-runner", tool: 0, kind: "script" },
+  ];
+  expect(variantsOf(steps.reduce((lab, what) => change(lab, what).lab, added))[0].tools[0].runner.source).toBe(
+    "// mine",
+  );
+});
+
+function blankLabWithA() {
+  return renameVariant(blankLab('A "title": odd'), "first", "a");
+}
+
+test("adding then removing a variant leaves the lab as it was", () => {
+  const { lab, name } = addVariant(LAB, "a", "b", false);
+  expect(name).toBe("b-2");
+  expect(variantsOf(lab)[2]).toEqual({ ...variantsOf(LAB)[0], name });
+  expect(removeVariant(lab, name)).toEqual(LAB);
+});
+
+test("a setting is written only where it differs from the default", () => {
+  const changed = setVariantKey(LAB, "a", "repairs", 0);
+  expect(variantsOf(changed).map(({ settings }) => settings.repairs)).toEqual([0, 1]);
+  expect(setVariantKey(changed, "a", "repairs", 1)).toEqual(LAB);
+  expect(manifestOf(renameVariant(LAB, "a", "007")).variants[0].name).toBe("007");
+});
+
+test("editing a cell types it by the schema, and leaves the other lines as they were written", () => {
+  const table = parseCaseRows(
+    "c.jsonl",
+    '{ "input": "a",   "x": 1.0 }\n{"input":"b","expect":{"tool":null,"fields":{"code":"1"}}}\n',
+  );
+  expect(cellColumns(table)).toEqual([["input"], ["x"], ["expect", "tool"], ["expect", "fields", "code"]]);
+  expect(cellText(table.rows[1].values, ["expect", "tool"])).toBe("none");
+  const edits = [
+    { row: 1, path: ["expect", "fields", "code"], text: "42" },
+    { row: 1, path: ["expect", "tool"], text: "" },
+    { row: 2, path: ["count"], text: "42" },
+  ];
+  expect(
+    writeCaseRows(edits.reduce((next, edit) => withCell(next, edit, "input", propertiesOf([TRIAGE])), table)),
+  ).toBe('{ "input": "a",   "x": 1.0 }\n{"input":"b","expect":{"fields":{"code":"42"}}}\n{"input":"","count":42}\n');
+});
