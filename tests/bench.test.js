@@ -167,16 +167,14 @@ test("a dead engine stops the bench early", async () => {
 describe("statistics", () => {
   const runs = (outcomes) =>
     Object.entries(outcomes).flatMap(([id, list]) =>
-      list
-        .split(" ")
-        .map((outcome) => ({
-          case: id,
-          outcome,
-          checks: [],
-          findings: [],
-          tokens: { prompt: 1, completion: 1 },
-          ms: 1,
-        })),
+      list.split(" ").map((outcome) => ({
+        case: id,
+        outcome,
+        checks: [],
+        findings: [],
+        tokens: { prompt: 1, completion: 1 },
+        ms: 1,
+      })),
     );
   const discordant = (fixed, broke) => [...Array(fixed).fill(1), ...Array(broke).fill(-1)];
 

@@ -202,6 +202,7 @@ test.each([
   ["triage", 60, 5],
   ["notes", 60, 2],
   ["calculator", 12, 2],
+  ["arithmetic", 20, 2],
 ])("the shipped lab %s has %i cases and %i variants", async (name, cases, variants) => {
   const lab = await loadLab(folderSource(`bench/${name}`), `${name}.lab.yaml`, services.validator);
   expect([new Set(lab.cases.map(({ input }) => input)).size, lab.variants.length, lab.warnings]).toEqual([

@@ -85,6 +85,7 @@ test("variants and labs are added, duplicated, renamed, deleted and brought back
   await page.getByRole("button", { name: /^Lab:/ }).click();
   await expect(page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]")).toHaveText([
     "Support triage",
+    "Reason, then answer",
     "Choosing a tool",
     "Mine",
   ]);

@@ -15,6 +15,7 @@ const callOf = (json) => ["<tool_call>", `\n${json}\n`, "</tool_call>"];
 export const SCRIPTS = {
   json: ['{"category": "outage", ', '"urgency": "high", ', '"reason": "down"}'],
   prose: ["It ", "is ", "down."],
+  toolless: ["No ", "tools."],
   call: callOf('{"name": "add", "arguments": {"a": 1234, "b": 4321}}'),
   stranger: callOf('{"name": "multiply", "arguments": {"a": 6}}'),
   broken: callOf('{"name": "add", "arguments": {"a": 1,, }}'),
@@ -60,7 +61,10 @@ export function realEngines() {
     Object.fromEntries(
       Object.entries(SCRIPTS).flatMap(([name, pieces]) => [
         [`${name}.gguf`, makeModel(pieces)],
-        [`${name}.Modelfile`, `${modelfile(`./${name}.gguf`)}PARAMETER num_thread 1\n`],
+        [
+          `${name}.Modelfile`,
+          `${name === "toolless" ? `FROM ./${name}.gguf\n` : modelfile(`./${name}.gguf`)}PARAMETER num_thread 1\n`,
+        ],
       ]),
     ),
   );

@@ -118,6 +118,11 @@ export class Workbench {
     return this.region(`Run of ${variant}`);
   }
 
+  async more(subject, item) {
+    await this.button(`More: ${subject}`).click();
+    await this.button(item).click();
+  }
+
   steps(variant) {
     return this.runOf(variant).getByRole("list", { name: "Steps" }).getByRole("heading");
   }

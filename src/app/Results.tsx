@@ -2,6 +2,8 @@ import type { ComponentType } from "react";
 import { BenchPanel } from "./bench/BenchPanel";
 import { BenchToolbar } from "./bench/BenchToolbar";
 import { startBench } from "./bench/running";
+import { ContextPanel, ContextToolbar } from "./context/ContextPanel";
+import { LogPanel, LogToolbar } from "./log/LogPanel";
 import { prefer, usePreferences, type ResultsTab } from "./preferences";
 import { RunPanel } from "./run/RunPanel";
 import { startRuns } from "./run/running";
@@ -13,13 +15,13 @@ import { useWords } from "./words";
 const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> = {
   run: [RunToolbar, RunPanel],
   bench: [BenchToolbar, BenchPanel],
+  context: [ContextToolbar, ContextPanel],
+  log: [LogToolbar, LogPanel],
 };
-const ORDER: ResultsTab[] = ["run", "bench"];
+const ORDER: ResultsTab[] = ["run", "bench", "context", "log"];
 
 export function runCurrentTab(): void {
-  if (usePreferences.getState().tab === "bench") return void startBench();
-  prefer({ tab: "run" });
-  void startRuns();
+  void (usePreferences.getState().tab === "bench" ? startBench() : startRuns());
 }
 
 export function Results() {

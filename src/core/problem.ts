@@ -1,4 +1,5 @@
 import type { Api } from "./engines/engine";
+import type { SchemaError } from "./validate/validator";
 
 type Nothing = Record<never, never>;
 
@@ -84,6 +85,19 @@ export interface ProblemValues {
   "reply-too-large": { megabytes: number };
   "context-overflow": { detail: string };
 
+  "grammar-syntax": { found: string };
+  "grammar-undefined": { name: string };
+  "grammar-recursion": { name: string };
+
+  "example-breaks-schema": { error: SchemaError };
+  "misspelt-keyword": { keyword: string; meant: string };
+  "unenforced-keyword": { keyword: string };
+  "stripped-keyword": { keyword: string };
+  "thin-description": { tool: string; words: number };
+  "undescribed-parameter": { tool: string; name: string };
+  "stock-wish": { wish: string };
+
+  "keywords-ignored": { keywords: string[]; engine: string };
   "setting-ignored": { setting: string; engine: string };
   "template-drops-tools": Nothing;
   "repeats-at-zero": { variant: string };

@@ -8,7 +8,7 @@ export function numberFormats(locale: string) {
     number: (value: number | null) => (value === null ? "?" : whole.format(value)),
     percent: (rate: number) => percent.format(rate),
     probability: (p: number) => (p < 0.001 ? `p < ${significant.format(0.001)}` : `p = ${significant.format(p)}`),
-    duration(ms: number): string {
+    duration: (ms: number): string => {
       if (ms < 1000) return `${whole.format(ms)}\u00a0ms`;
       if (ms < 60_000) return `${tenths.format(ms / 1000)}\u00a0s`;
       const seconds = Math.round(ms / 1000);

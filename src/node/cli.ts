@@ -1,7 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
-import { APIS } from "../core/engines/engine";
+import { APIS, type Api } from "../core/engines/engine";
 import { toProblem } from "../core/problem";
 import type { BenchFlags } from "./bench-command";
 import { english } from "./english";
@@ -63,6 +63,16 @@ program
   )
   .action(async (lab: string, flags: BenchFlags) => {
     process.exitCode = await (await import("./bench-command")).benchCommand(lab, flags);
+  });
+
+program
+  .command("lint")
+  .description("check a lab without running it")
+  .argument("<lab>", "a NAME.lab.yaml, or the folder that holds it")
+  .addOption(new Option("--api <kind>", "also check what this kind of engine leaves out").choices(APIS))
+  .addHelpText("after", "\nExit status: 1 if there is an error, 0 otherwise.")
+  .action(async (lab: string, flags: { api?: Api }) => {
+    process.exitCode = await (await import("./lint-command")).lintCommand(lab, flags);
   });
 
 // A reader that leaves early, such as `head`, is no failure of ours.

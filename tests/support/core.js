@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { parseAddress } from "../../src/core/engines/address";
 import { emptyReply } from "../../src/core/engines/engine";
+import { NO_INTROSPECTION } from "../../src/core/engines/introspection";
 import { sourceOf } from "../../src/core/lab/files";
 import { loadLab } from "../../src/core/lab/lab";
 import { DEFAULT_SETTINGS } from "../../src/core/lab/manifest";
@@ -71,13 +72,17 @@ export const toReply = ({ content = "", reasoning = "", calls = [], finish, lost
 });
 
 /** An engine in memory. `reply(request)` gives what `says` and `calls` make, or throws. */
-export function scriptedTarget(reply) {
+export function scriptedTarget(reply, more) {
   const requests = [];
   const chat = async (request) => {
     requests.push(request);
     return toReply(await reply(request));
   };
-  return { model: "scripted", requests, engine: { label: "scripted", warnings: () => [], chat } };
+  return {
+    model: "scripted",
+    requests,
+    engine: { ...NO_INTROSPECTION, label: "scripted", warnings: () => [], chat, ...more },
+  };
 }
 
 export async function converse(subject, reply, options) {

@@ -36,7 +36,10 @@ export function reasonOf({ outcome, error, findings, checks, repaired }: Result,
   if (error) return t.problem(error).replaceAll("`", "");
   const decisive = findings.filter((finding) => finding.decisive);
   if (decisive.length > 0) return decisive.map((finding) => t.finding(finding).short).join("; ");
-  if (outcome === "pass") return repaired ? t.bench.afterRepair : "";
+  // What the model recovered from, which a pass would otherwise hide.
+  const survived = [...new Set(findings.map((finding) => t.finding(finding).short))].join("; ");
+  if (outcome === "pass")
+    return repaired ? `${t.bench.afterRepair}: ${survived}` : survived && t.bench.despite(survived);
   return checks
     .filter(({ pass }) => !pass)
     .map(({ key, actual }) => t.checks.got(checkName(key), checkValue(key, actual, t)))

@@ -1,7 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { newId } from "../lab/saving";
 import { useOpenLab } from "../lab/store";
-import { FindingNote } from "../run/FindingNote";
+import { useLabView } from "../lab/view";
+import { prefer } from "../preferences";
+import { FindOut } from "../run/FindOut";
+import { adoptTrial } from "../run/store";
 import { Timeline } from "../run/Timeline";
 import { Checks, ScoreBadge, useTotals } from "../run/Verdict";
 import type { StoredCell } from "../storage/database";
@@ -31,9 +35,25 @@ export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
     gcTime: 0,
   });
   const variant = { name: cell.variant, schemaText: run?.schemaText ?? "" };
-  // A case that checks fields asks for JSON even where the loop, with no schema, did not.
-  const fromScoring =
-    run?.events.findLast((event) => event.type === "replied")?.findings.length === 0 && result.outcome === "invalid";
+  const now = useLabView().variants[index]?.read?.variant;
+
+  function openInRun(): void {
+    if (!run || !now) return;
+    const { events, exchanges, schemaText } = run;
+    const { variantHash, engine, model } = cell;
+    const trial = {
+      id: newId(),
+      variant: { ...now, schemaText },
+      variantHash,
+      engine,
+      model,
+      events,
+      exchanges,
+      score: result,
+    };
+    adoptTrial({ ...trial, parent: null, continues: false, began: finished - result.ms }, result.input);
+    prefer({ tab: "run" });
+  }
   return (
     <Dialog wide title={t.run.of(cell.variant)} onClose={onClose}>
       <div className="row wrap">
@@ -54,11 +74,15 @@ export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
       <pre className="well">{result.input}</pre>
       {run === null && <p className="muted">{t.bench.runGone}</p>}
       {run && <Timeline key={runKey} events={run.events} variant={variant} exchanges={() => run.exchanges} />}
-      {fromScoring &&
-        result.findings
-          .filter(({ decisive, code }) => decisive && code !== "context-overflow")
-          .map((finding) => <FindingNote key={finding.code} finding={finding} variant={variant} />)}
-      <Checks score={result} />
+      <Checks score={result} variant={variant} events={run?.events ?? []} />
+      {run && now && (
+        <div className="row">
+          <FindOut variant={now} score={result} input={result.input} />
+          <button className="button" title={t.bench.openInRunHint} onClick={openInRun}>
+            {t.bench.openInRun}
+          </button>
+        </div>
+      )}
     </Dialog>
   );
 }

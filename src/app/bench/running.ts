@@ -4,8 +4,10 @@ import { variantHash } from "../../core/lab/variant";
 import { eventsOf, type Run } from "../../core/loop/events";
 import { fail, toProblem } from "../../core/problem";
 import { entrantsOf } from "../lab/entrants";
+import { newId } from "../lab/saving";
 import { openLab } from "../lab/store";
 import { viewOf } from "../lab/view";
+import { runLogger } from "../log/store";
 import { usePreferences } from "../preferences";
 import { database, under, type StoredCell, type StoredRun } from "../storage/database";
 import { stored } from "../storage/health";
@@ -100,7 +102,8 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
     return run;
   }
 
-  function onResult({ variant, target, key }: Cell, result: Result, run: Run): void {
+  function onResult(made: Cell, result: Result, run: Run): void {
+    const { variant, target, key } = made;
     const origin = { variantHash: hashes.get(variant)!, engine: target.engine.label, model: target.model };
     const cell = {
       ...origin,
@@ -112,6 +115,8 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
     };
     pending.push(cell);
     done++;
+    if (!reused.has(made))
+      runLogger({ ...origin, run: newId(), variant: variant.name, began: cell.finished - result.ms })(run);
     void storeRun(lab.id, cell, { ...run, schemaText: variant.schemaText });
   }
 

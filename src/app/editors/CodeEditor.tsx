@@ -1,5 +1,7 @@
 import { lazy, Suspense } from "react";
+import type { Problem } from "../../core/problem";
 import type { Span } from "../../core/validate/locate";
+import type { Words } from "../../messages/languages";
 
 export interface Mark extends Span {
   severity: "error" | "warning" | "hint";
@@ -8,7 +10,7 @@ export interface Mark extends Span {
 
 export interface CodeEditorProps {
   label: string;
-  language: "plaintext" | "markdown" | "json" | "schema" | "yaml" | "javascript";
+  language: "plaintext" | "markdown" | "json" | "schema" | "yaml" | "javascript" | "gbnf";
   value: string;
   onChange: (text: string) => void;
   placeholder?: string;
@@ -34,9 +36,16 @@ export function CodeEditor(props: CodeEditorProps) {
   );
 }
 
-/** The span of a line, counted from 1. */
-export function lineSpan(text: string, line: number): Span {
+/** Marks the line of a problem, if it is in this file. */
+export function problemMarks(
+  problem: Problem | null | undefined,
+  file: string | undefined,
+  text: string,
+  t: Words,
+): Mark[] {
+  const line = problem?.at?.file === file ? problem?.at?.line : undefined;
+  if (!problem || line === undefined) return [];
   const lines = text.split("\n");
   const start = lines.slice(0, line - 1).reduce((offset, each) => offset + each.length + 1, 0);
-  return { start, end: start + (lines[line - 1]?.length ?? 0) };
+  return [{ start, end: start + (lines[line - 1]?.length ?? 0), severity: "error", message: t.problem(problem) }];
 }

@@ -3,7 +3,7 @@ import type { ComponentType } from "react";
 import { CasesTable } from "../cases/CasesTable";
 import { FilesEditor, NotesEditor } from "../files/FilesEditor";
 import { useLab, useOpenLab } from "../lab/store";
-import { useLabView, type VariantView } from "../lab/view";
+import { useLabView, useSelectedView, type VariantView } from "../lab/view";
 import { prefer, usePreferences, type EditorView, type Part } from "../preferences";
 import { VariantName } from "../ui/badges";
 import { Boundary } from "../ui/Boundary";
@@ -31,10 +31,9 @@ function useVariants(): {
   baselineFor: (view: VariantView) => VariantView | undefined;
 } {
   const { variants } = useLabView();
-  const name = useLab((state) => state.selected);
   return {
     variants,
-    selected: variants.find(({ spec }) => spec.name === name) ?? variants[0],
+    selected: useSelectedView(),
     baselineFor: (view) => (view.index === 0 ? undefined : variants[0]),
   };
 }

@@ -1,3 +1,4 @@
+import { Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { filesOf } from "../../core/lab/edit";
 import type { FileKey } from "../../core/lab/manifest";
@@ -5,6 +6,7 @@ import type { Problem } from "../../core/problem";
 import { answerSharing } from "../lab/editing";
 import { useLab, useOpenLab } from "../lab/store";
 import { useLabView, type VariantView } from "../lab/view";
+import { Popover } from "../ui/Popover";
 import { Note, ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 
@@ -88,11 +90,23 @@ export function Pane({ view, label, heading, fileKey, controls, problem, childre
   );
 }
 
+/** What a pane can do beyond its first use. `badge` says that something is set in there. */
+export function PaneMenu({ label, badge, children }: { label: string; badge: string | false; children: ReactNode }) {
+  const t = useWords();
+  const face = badge ? `+ ${badge}` : <Ellipsis size={15} aria-hidden />;
+  return (
+    <Popover className={badge ? "badge" : "icon-button"} label={t.editors.more(label)} face={face}>
+      {children}
+    </Popover>
+  );
+}
+
 /** The pane in which a variant's problem can be fixed. */
 export function paneOf({ spec: { files } }: VariantView, problem: Problem | null): FileKey | null {
   if (!problem) return null;
   if (problem.code === "needs-schema" || (problem.code === "exclusive-keys" && problem.keys.includes("grammar")))
     return "schema";
+  if (files.grammar !== undefined && files.grammar === problem.at?.file) return "schema";
   return (
     (["schema", "tools"] as const).find((key) => files[key] !== undefined && files[key] === problem.at?.file) ??
     "prompt"

@@ -1,48 +1,40 @@
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
+import type { Settings } from "../../core/lab/manifest";
+import { schemaRequest } from "../../core/model-text";
 import { locateInSchema } from "../../core/validate/locate";
+import { TextTokens } from "../context/counts";
+import { useTarget } from "../engine/status";
 import { changeVariant } from "../lab/editing";
 import { useVariantProblem } from "../lab/view";
 import { Checkbox, NumberField } from "../ui/controls";
+import { MenuItem } from "../ui/Popover";
+import { Note } from "../ui/ProblemNote";
 import { useWords } from "../words";
-import { CodeEditor, lineSpan, type Mark } from "./CodeEditor";
-import { Pane, paneOf, useVariantText, type PaneProps } from "./Pane";
+import { CodeEditor, problemMarks, type Mark } from "./CodeEditor";
+import { DraftSchemaDialog } from "./DraftSchemaDialog";
+import { LintList, markOf, useLints } from "./lint";
+import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
 import { useBrokenRules } from "./schema-marks";
 import { setSetting } from "./SettingsPane";
 
-export function SchemaPane({ view, heading, baseline }: PaneProps) {
+function Switches({ name, settings }: { name: string; settings: Settings }) {
   const t = useWords();
-  const { name, settings, files } = view.spec;
-  const text = useVariantText(view, "schema") ?? "";
-  const anyProblem = useVariantProblem(view);
-  const problem = paneOf(view, anyProblem) === "schema" ? anyProblem : null;
-  const broken = useBrokenRules((all) => all.get(name));
-  const holds = broken?.schemaText === text;
-  const marks = useMemo((): Mark[] => {
-    const line = problem?.at?.file === files.schema ? problem?.at?.line : undefined;
-    if (problem && line) return [{ ...lineSpan(text, line), severity: "error", message: t.problem(problem) }];
-    if (!holds) return [];
-    return broken.errors.map((error) => ({
-      ...locateInSchema(text, error),
-      severity: "error",
-      message: t.editors.replyBreaks(t.schemaError(error)),
-    }));
-  }, [problem, files.schema, text, holds, broken, t]);
-
-  const controls = (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
+  const { hints } = t.settings;
+  return (
     <>
       <Checkbox
         label={t.settings.inPrompt}
-        hint={t.settings.hints.schemaInPrompt}
+        hint={hints.schemaInPrompt}
         checked={settings.schemaInPrompt}
         onChange={(on) => setSetting(name, "schemaInPrompt", on)}
       />
       <Checkbox
         label={t.settings.enforced}
-        hint={t.settings.hints.constrain}
+        hint={hints.constrain}
         checked={settings.constrain}
         onChange={(on) => setSetting(name, "constrain", on)}
       />
-      <label className="checkbox" title={t.settings.hints.repairs}>
+      <label className="checkbox" title={hints.repairs}>
         <NumberField
           className="tiny-number"
           min={0}
@@ -53,18 +45,69 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
       </label>
     </>
   );
+}
+
+export function SchemaPane({ view, heading, baseline }: PaneProps) {
+  const t = useWords();
+  const { name, settings, files } = view.spec;
+  const hasGrammar = useVariantText(view, "grammar")?.trim() !== "";
+  const [key, setKey] = useState<"schema" | "grammar">(hasGrammar && files.schema === undefined ? "grammar" : "schema");
+  const [isDrafting, setDrafting] = useState(false);
+  const isSchema = key === "schema";
+  const text = useVariantText(view, key) ?? "";
+  const engine = useTarget(settings).value?.engine;
+  const anyProblem = useVariantProblem(view);
+  const problem = paneOf(view, anyProblem) === "schema" ? anyProblem : null;
+  const lints = useLints(view);
+  const lastBroken = useBrokenRules((all) => all.get(name));
+  const broken = isSchema && lastBroken?.schemaText === text ? lastBroken : undefined;
+  const marks = useMemo(
+    (): Mark[] => [
+      ...problemMarks(problem, files[key], text, t),
+      ...lints.flatMap((lint) => (lint.part === "schema" && key === "schema" ? markOf(lint, lint.span, t) : [])),
+      ...(broken?.errors ?? []).map((error): Mark => ({
+        ...locateInSchema(text, error),
+        severity: "error",
+        message: t.editors.replyBreaks(t.schemaError(error)),
+      })),
+    ],
+    [problem, files, key, text, lints, broken, t],
+  );
+
+  const schema = view.read?.variant.schema;
+  const controls = (
+    <>
+      {!isSchema && <span className="badge">{t.editors.grammar}</span>}
+      {isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
+        <Switches name={name} settings={settings} />
+      )}
+      {isSchema && schema && settings.schemaInPrompt && <TextTokens view={view} text={schemaRequest(schema)} />}
+      <PaneMenu label={t.editors.of(t.parts.schema, name)} badge={isSchema && hasGrammar && t.editors.grammar}>
+        <MenuItem onClick={() => setKey(isSchema ? "grammar" : "schema")}>
+          {isSchema ? t.editors.toGrammar : t.editors.toSchema}
+        </MenuItem>
+        {isSchema && <MenuItem onClick={() => setDrafting(true)}>{t.draft.title}</MenuItem>}
+      </PaneMenu>
+    </>
+  );
   return (
-    <Pane view={view} label={t.parts.schema} heading={heading} fileKey="schema" controls={controls} problem={problem}>
+    <Pane view={view} label={t.parts.schema} heading={heading} fileKey={key} controls={controls} problem={problem}>
       <CodeEditor
-        label={t.editors.of(t.parts.schema, name)}
-        language="schema"
+        key={key}
+        label={t.editors.of(isSchema ? t.parts.schema : t.editors.grammar, name)}
+        language={isSchema ? "schema" : "gbnf"}
         value={text}
-        baseline={useVariantText(baseline, "schema")}
+        baseline={useVariantText(baseline, key)}
         marks={marks}
-        reveal={holds ? broken.reveal : null}
-        placeholder={t.editors.schemaHint}
-        onChange={(typed) => changeVariant(name, { type: "file", key: "schema", text: typed })}
+        reveal={broken?.reveal}
+        placeholder={isSchema ? t.editors.schemaHint : 'root ::= "yes" | "no"'}
+        onChange={(typed) => changeVariant(name, { type: "file", key, text: typed })}
       />
+      <LintList lints={lints.filter(({ part }) => part === "schema")} />
+      {(hasGrammar || !isSchema) && engine && engine.api !== "llama" && (
+        <Note tone="warn">{t.editors.noGrammars(engine.label)}</Note>
+      )}
+      {isDrafting && <DraftSchemaDialog variant={name} onClose={() => setDrafting(false)} />}
     </Pane>
   );
 }

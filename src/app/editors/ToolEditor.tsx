@@ -1,20 +1,25 @@
+import type { Lint } from "../../core/diagnose/lint";
 import { parseJson, type Json } from "../../core/json";
 import { syntaxErrorOffset } from "../../core/lab/document";
 import type { Runner } from "../../core/lab/tools-file";
 import { BUILTIN_NAMES } from "../../core/tools/notes";
+import { locate } from "../../core/validate/locate";
 import { changeVariant, deleteWithUndo } from "../lab/editing";
 import { useOpenLab } from "../lab/store";
-import { Choice, Labelled } from "../ui/controls";
+import type { VariantView } from "../lab/view";
+import { Choice, Empty, Labelled } from "../ui/controls";
 import { useWords } from "../words";
 import { CodeEditor, type Mark } from "./CodeEditor";
+import { markOf } from "./lint";
 import type { ToolDraft } from "./tool-drafts";
+import { TryTool } from "./TryTool";
 
-const TABS = ["description", "parameters", "script", "setup"] as const;
+const TABS = ["description", "parameters", "script", "try", "setup"] as const;
 export type ToolTab = (typeof TABS)[number];
 const KINDS: Runner["kind"][] = ["script", "builtin", "result", "manual"];
 
 const shownTab = (tool: ToolDraft, tab: ToolTab): ToolTab =>
-  tab === "script" && tool.kind !== "script" ? "setup" : tab;
+  (tab === "script" && tool.kind !== "script") || (tab === "try" && tool.kind === "manual") ? "setup" : tab;
 
 export function ToolTabs({ tool, tab, onChange }: { tool: ToolDraft; tab: ToolTab; onChange: (tab: ToolTab) => void }) {
   const t = useWords();
@@ -98,13 +103,23 @@ const sameData = (typed: string, stored: string): boolean => JSON.stringify(pars
 export function ToolEditor({
   tab: wanted,
   baseline,
+  view,
+  lints,
   ...props
-}: ToolProps & { tab: ToolTab; baseline: ToolDraft | null | undefined }) {
+}: ToolProps & { view: VariantView; lints: readonly Lint[]; tab: ToolTab; baseline: ToolDraft | null | undefined }) {
   const t = useWords();
   const { files } = useOpenLab();
   const { variant, index, tool } = props;
   const tab = shownTab(tool, wanted);
   if (tab === "setup") return <Setup {...props} />;
+  if (tab === "try") {
+    const runnable = view.read?.variant.tools.find(({ name }) => name === tool.name);
+    return runnable && view.read ? (
+      <TryTool tool={runnable} notes={view.read.variant.notes} />
+    ) : (
+      <Empty title={t.tools.cannotTry} />
+    );
+  }
 
   const textOf = (draft: ToolDraft | null) =>
     draft === null ? "" : tab === "script" ? (files.get(draft.scriptFile) ?? "") : draft[tab];
@@ -125,14 +140,26 @@ export function ToolEditor({
   }
   if (tab === "parameters") {
     const start = parseJson(tool.parameters) === undefined ? syntaxErrorOffset(tool.parameters) : null;
+    const linted = lints.flatMap((lint) =>
+      lint.part === "parameters" ? markOf(lint, locate(tool.parameters, lint.path), t) : [],
+    );
     const marks: Mark[] =
-      start === null ? [] : [{ start, end: start + 1, severity: "error", message: t.tools.notJson }];
+      start === null ? linted : [{ start, end: start + 1, severity: "error", message: t.tools.notJson }];
     const change = (text: string) => changeVariant(variant, { type: "tool-parameters", tool: index, text });
     return <CodeEditor key={tab} {...shared} language="schema" marks={marks} isSame={sameData} onChange={change} />;
   }
   const describe = (value: string) =>
     changeVariant(variant, { type: "tool-key", tool: index, key: "description", value });
   return (
-    <CodeEditor key={tab} {...shared} language="plaintext" placeholder={t.tools.descriptionHint} onChange={describe} />
+    <CodeEditor
+      key={tab}
+      {...shared}
+      language="plaintext"
+      marks={lints
+        .filter(({ part }) => part === "description")
+        .map((lint) => markOf(lint, { start: 0, end: tool.description.length }, t))}
+      placeholder={t.tools.descriptionHint}
+      onChange={describe}
+    />
   );
 }

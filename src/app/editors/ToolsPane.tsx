@@ -1,10 +1,12 @@
 import { ChevronRight, Plus } from "lucide-react";
 import { create } from "zustand";
+import { ToolTokens } from "../context/counts";
 import { changeVariant } from "../lab/editing";
 import { onLabOpened } from "../lab/store";
 import { useVariantProblem } from "../lab/view";
 import { Empty } from "../ui/controls";
 import { useWords } from "../words";
+import { LintList, useLints } from "./lint";
 import { Pane, paneOf, type PaneProps } from "./Pane";
 import { useToolDrafts, type ToolDraft } from "./tool-drafts";
 import { ToolEditor, ToolTabs, type ToolTab } from "./ToolEditor";
@@ -23,6 +25,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const tools = useToolDrafts(view);
   const baselineTools = useToolDrafts(baseline);
   const open = useOpenTool();
+  const lints = useLints(view).filter((lint) => "tool" in lint);
 
   function addTool(): void {
     if (changeVariant(name, { type: "add-tool" })) useOpenTool.setState({ index: tools?.length ?? 0, tab: "setup" });
@@ -31,6 +34,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const controls = tools && (
     <>
       {tools.length > 0 && <span className="muted">{t.tools.count(tools.length)}</span>}
+      <ToolTokens view={view} />
       <button className="link" aria-label={t.tools.add} onClick={addTool}>
         <Plus size={13} aria-hidden /> {t.tools.tool}
       </button>
@@ -69,6 +73,8 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
               </header>
               {isOpen && (
                 <ToolEditor
+                  view={view}
+                  lints={lints.filter((lint) => lint.tool === tool.name)}
                   variant={name}
                   index={index}
                   tool={tool}
@@ -80,6 +86,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
           );
         })}
       </div>
+      <LintList lints={lints} />
     </Pane>
   );
 }

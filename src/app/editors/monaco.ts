@@ -23,6 +23,20 @@ jsonDefaults.setDiagnosticsOptions({
   ],
 });
 
+monaco.languages.register({ id: "gbnf" });
+monaco.languages.setLanguageConfiguration("gbnf", { comments: { lineComment: "#" }, brackets: [["(", ")"]] });
+monaco.languages.setMonarchTokensProvider("gbnf", {
+  tokenizer: {
+    root: [
+      [/#.*/, "comment"],
+      [/[A-Za-z0-9-]+(?=\s*::=)/, "keyword"],
+      [/"(?:[^"\\]|\\.)*"/, "string"],
+      [/\[(?:[^\]\\]|\\.)*\]/, "regexp"],
+      [/[A-Za-z0-9-]+/, "identifier"],
+    ],
+  },
+});
+
 function defineTheme(name: "light" | "dark", [background, gutter, key, string]: string[]): void {
   monaco.editor.defineTheme(name, {
     base: name === "light" ? "vs" : "vs-dark",

@@ -55,11 +55,25 @@ function AddressForm() {
   );
 }
 
+export function TimeoutField() {
+  const t = useWords();
+  const timeoutSeconds = useConnections((state) => state.timeoutSeconds);
+  return (
+    <Labelled label={t.engine.timeout} hint={t.engine.timeoutHint}>
+      <NumberField
+        min={1}
+        max={86_400}
+        value={timeoutSeconds}
+        onChange={(value) => value && useConnections.setState({ timeoutSeconds: value })}
+      />
+    </Labelled>
+  );
+}
+
 function EnginePanel() {
   const t = useWords();
   const stateText = useStateText();
   const statuses = useEngineStatuses("all");
-  const timeoutSeconds = useConnections((state) => state.timeoutSeconds);
   const current = currentOf(statuses);
   const { problem, value: target } = targetAmong(statuses, CURRENT);
   const isWaiting = current ? isPending(current) : statuses.some(isPending);
@@ -88,14 +102,7 @@ function EnginePanel() {
       {current && <ConnectionDetails key={current.saved.name} status={current} model={target?.model ?? null} />}
       <hr />
       <AddressForm />
-      <Labelled label={t.engine.timeout} hint={t.engine.timeoutHint}>
-        <NumberField
-          min={1}
-          max={86_400}
-          value={timeoutSeconds}
-          onChange={(value) => value && useConnections.setState({ timeoutSeconds: value })}
-        />
-      </Labelled>
+      <TimeoutField />
     </div>
   );
 }

@@ -10,6 +10,7 @@ import { attempt, fail, toProblem, type Attempt, type Problem } from "../../core
 import { queryClient } from "../query-client";
 import { useConnections, type SavedConnection } from "./connections";
 import { explainFailure } from "./explain-failure";
+import { useFault } from "./fault";
 
 /** With neither `info` nor `problem`, it has not answered yet. */
 export interface EngineStatus {
@@ -32,6 +33,7 @@ function connectionOf({ address, key }: SavedConnection): Connection {
     timeoutSeconds,
     fetch: (url, init) => fetch(url, init),
     explainFailure,
+    fault: useFault.getState,
   };
 }
 
@@ -95,3 +97,6 @@ export async function freshStatuses(wanted: readonly Wanted[]): Promise<EngineSt
   });
   return Promise.all(connections.filter((saved) => isNeeded(saved, chosen, wanted)).map(statusOf));
 }
+
+export const useTarget = (wanted: Wanted = CURRENT): Attempt<Target> =>
+  targetAmong(useEngineStatuses([wanted]), wanted);

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { withFile, type LabFiles } from "../../core/lab/edit";
 import { extensionOf, normalPath } from "../../core/lab/files";
 import { attempt, type Problem } from "../../core/problem";
-import { CodeEditor, lineSpan, type CodeEditorProps } from "../editors/CodeEditor";
+import { CodeEditor, problemMarks, type CodeEditorProps } from "../editors/CodeEditor";
 import { deleteWithUndo, edit } from "../lab/editing";
 import { useOpenLab } from "../lab/store";
 import { Empty, IconButton } from "../ui/controls";
@@ -28,6 +28,7 @@ const LANGUAGES: Record<string, CodeEditorProps["language"]> = {
   yaml: "yaml",
   yml: "yaml",
   js: "javascript",
+  gbnf: "gbnf",
 };
 
 export function FileBrowser({ prefix, words, onAdd = (lab) => lab, remark, problems = [] }: FileBrowserProps) {
@@ -42,7 +43,6 @@ export function FileBrowser({ prefix, words, onAdd = (lab) => lab, remark, probl
   const text = files.get(path ?? "") ?? "";
   const name = path?.slice(prefix.length) ?? "";
   const problem = problems.find(({ at }) => at?.file === path) ?? problems[0];
-  const line = problem?.at?.file === path ? problem?.at?.line : undefined;
 
   function refusal(wanted: string): string | null {
     const { value, problem: refused } = attempt(() => normalPath(wanted));
@@ -109,11 +109,7 @@ export function FileBrowser({ prefix, words, onAdd = (lab) => lab, remark, probl
               label={name}
               language={LANGUAGES[extensionOf(path)] ?? "plaintext"}
               value={text}
-              marks={
-                problem && line
-                  ? [{ ...lineSpan(text, line), severity: "error", message: t.problem(problem) }]
-                  : undefined
-              }
+              marks={problemMarks(problem, path, text, t)}
               onChange={(typed) => edit((lab) => withFile(lab, path, typed))}
             />
           </>

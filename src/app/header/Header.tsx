@@ -1,5 +1,6 @@
 import { Moon, Sun } from "lucide-react";
 import { EngineMenu } from "../engine/EngineMenu";
+import { useFault } from "../engine/fault";
 import { useLab } from "../lab/store";
 import { prefer, usePreferences } from "../preferences";
 import { useStorageFailure } from "../storage/health";
@@ -20,6 +21,18 @@ function SaveStatus() {
   );
 }
 
+/** A fault that is left on would pass for a broken engine. */
+function FaultReminder() {
+  const t = useWords();
+  const fault = useFault();
+  if (!fault) return null;
+  return (
+    <button className="badge wrong" onClick={() => useFault.setState(null, true)}>
+      {t.log.injecting(t.log.faults[fault])}
+    </button>
+  );
+}
+
 export function Header() {
   const t = useWords();
   const isDark = useTheme() === "dark";
@@ -30,6 +43,7 @@ export function Header() {
       <LabMenu />
       <SaveStatus />
       <span className="grow" />
+      <FaultReminder />
       <EngineMenu />
       <button
         className="link"

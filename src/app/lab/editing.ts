@@ -31,13 +31,16 @@ export function edit(
   return true;
 }
 
-/** Makes a deletion, and offers to undo it until the next edit. */
-export function deleteWithUndo(name: string, deletion: () => boolean): void {
+/** Makes an edit that removes something, and offers to undo it until the next edit. */
+export function withUndo(text: string, removal: () => boolean): void {
   const before = openLab();
-  if (!deletion()) return;
+  if (!removal()) return;
   const undo = () => openLab().id === before.id && edit(() => before);
-  notify({ text: currentWords().notices.deleted(name), undo, about: before.id });
+  notify({ text, undo, about: before.id });
 }
+
+export const deleteWithUndo = (name: string, deletion: () => boolean): void =>
+  withUndo(currentWords().notices.deleted(name), deletion);
 
 /** Typing replaces a whole text each time, so only the last of a streak needs replaying. */
 function appended(changes: readonly VariantChange[], change: VariantChange): VariantChange[] {

@@ -1,4 +1,6 @@
 import type { Entrant } from "../../core/bench/bench";
+import type { Target } from "../../core/engines/engine";
+import type { Variant } from "../../core/lab/variant";
 import type { Attempt } from "../../core/problem";
 import { freshStatuses, targetAmong } from "../engine/status";
 import { problemOf, type VariantView } from "./view";
@@ -18,3 +20,6 @@ export async function entrantsOf(views: readonly VariantView[]): Promise<Map<str
     }),
   );
 }
+
+export const targetFor = async ({ settings }: Variant): Promise<Attempt<Target>> =>
+  targetAmong(await freshStatuses([settings]), settings);

@@ -10,7 +10,7 @@ import { checkSchemas, readNotes, readVariant, variantHash, type ReadVariant } f
 import { asObject, parseJson } from "../../core/json";
 import { attempt, toProblem, type Problem } from "../../core/problem";
 import { services } from "../workers/services";
-import { useOpenLab } from "./store";
+import { useLab, useOpenLab } from "./store";
 
 export interface VariantView {
   spec: VariantSpec;
@@ -104,6 +104,12 @@ export function viewOf(lab: LabFiles): LabView {
 }
 
 export const useLabView = (): LabView => viewOf(useOpenLab());
+
+export function useSelectedView(): VariantView | undefined {
+  const { variants } = useLabView();
+  const name = useLab((state) => state.selected);
+  return variants.find(({ spec }) => spec.name === name) ?? variants[0];
+}
 
 /** What keeps a variant from running, including what only the validator can see. */
 export async function problemOf({ read, problem }: VariantView): Promise<Problem | null> {

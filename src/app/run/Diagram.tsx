@@ -5,29 +5,28 @@ import { useWords } from "../words";
 type Lane = "messages" | "reply" | "call" | "result";
 type Party = "model" | "program" | "tools";
 
-/** As long as the packet's animation in run.css. */
-const HOP_MS = 450;
+export const HOP_MS = 450;
 const MOST_BEHIND = 5;
 const ARRIVES_AT: Record<Lane, Party> = { messages: "model", reply: "program", call: "tools", result: "program" };
 
 /** A call that the program refuses, or that the user answers, never reaches a tool. */
-function hopsOf(event: RunEvent): Lane[] {
+export function hopsOf(event: RunEvent): Lane[] {
   if (event.type === "asked") return ["messages"];
   if (event.type === "replied") return ["reply"];
   return event.type === "tool-returned" && event.by === "tool" ? ["call", "result"] : [];
 }
 
 /** A tool answers in a millisecond, so hops queue and each gets its time on screen. Those from before the mount are not played. */
-function useHop(hops: readonly Lane[]): { index: number; lane: Lane | undefined } {
+function useHop(hops: readonly Lane[], hopMs: number): { index: number; lane: Lane | undefined } {
   const [played, setPlayed] = useState(hops.length);
   const index = Math.min(Math.max(played, hops.length - MOST_BEHIND), hops.length);
   if (index !== played) setPlayed(index);
   const lane = hops[index];
   useEffect(() => {
     if (!lane) return undefined;
-    const timer = setTimeout(setPlayed, HOP_MS, index + 1);
+    const timer = setTimeout(setPlayed, hopMs, index + 1);
     return () => clearTimeout(timer);
-  }, [index, lane]);
+  }, [index, lane, hopMs]);
   return { index, lane };
 }
 
@@ -35,14 +34,16 @@ export function Diagram({
   events,
   hasTools,
   isLive,
+  speed = 1,
 }: {
   events: readonly RunEvent[];
   hasTools: boolean;
   isLive: boolean;
+  speed?: number;
 }) {
   const t = useWords();
   const hops = events.flatMap(hopsOf);
-  const { index, lane } = useHop(hops);
+  const { index, lane } = useHop(hops, HOP_MS / speed);
   const latest = lane ?? (isLive ? hops.at(-1) : undefined);
   const party = (name: Party) => (
     <span className={latest && ARRIVES_AT[latest] === name ? "party active" : "party"}>{t.diagram[name]}</span>
@@ -56,7 +57,7 @@ export function Diagram({
           data-lane={name}
         >
           <span>{name === forth ? `${t.diagram[name]} →` : `← ${t.diagram[name]}`}</span>
-          {name === lane && <i key={index} className="packet" />}
+          {name === lane && <i key={index} className="packet" style={{ animationDuration: `${HOP_MS / speed}ms` }} />}
         </span>
       ))}
     </span>

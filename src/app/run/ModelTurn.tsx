@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { aboutCall, invalidates, type Finding } from "../../core/diagnose/finding";
 import type { EventOf } from "../../core/loop/events";
 import { locateInValue } from "../../core/validate/locate";
@@ -11,7 +11,7 @@ import { FindingNote } from "./FindingNote";
 import { MarkedText, type TextMark } from "./MarkedText";
 import { RawDialog } from "./RawDialog";
 import { StepFrame } from "./StepFrame";
-import type { ModelStep } from "./steps";
+import type { ModelStep } from "../../core/loop/steps";
 import { useStreamed } from "./streaming";
 import type { TimelineProps } from "./Timeline";
 
@@ -43,7 +43,7 @@ function Streaming({ trial }: { trial: string | undefined }) {
   );
 }
 
-function Reply({ replied: { reply, findings } }: { replied: EventOf<"replied"> }) {
+export function Reply({ replied: { reply, findings } }: { replied: EventOf<"replied"> }) {
   const t = useWords();
   const contentMarks = findings.flatMap((finding) =>
     finding.code === "schema-violation"
@@ -88,7 +88,11 @@ function titleOf({ asked, replied }: ModelStep, hasEnded: boolean, t: Words): st
 
 function factsOf({ reply: { usage }, ms }: EventOf<"replied">, t: Words): string {
   const tokens = usage.prompt !== null || usage.completion !== null;
-  return [tokens && t.timeline.tokens(t.number(usage.prompt), t.number(usage.completion)), t.duration(ms)]
+  return [
+    tokens && t.timeline.tokens(t.number(usage.prompt), t.number(usage.completion)),
+    usage.cached && t.log.cached(t.number(usage.cached)),
+    t.duration(ms),
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -99,16 +103,20 @@ export function ModelTurn({
   variant,
   exchanges,
   streaming,
-}: TimelineProps & { step: ModelStep; hasEnded: boolean }) {
+  edit,
+}: TimelineProps & { step: ModelStep; hasEnded: boolean; edit: ReactNode }) {
   const t = useWords();
   const [showsRaw, setShowsRaw] = useState(false);
   const { asked, replied, retries, turn } = step;
   const isActive = !replied && !hasEnded;
   const title = `${asked.step} · ${titleOf(step, hasEnded, t)}`;
   const actions = !isActive && (
-    <button className="link" onClick={() => setShowsRaw(true)}>
-      {t.raw.open}
-    </button>
+    <>
+      <button className="link quiet" onClick={() => setShowsRaw(true)}>
+        {t.raw.open}
+      </button>
+      {edit}
+    </>
   );
   return (
     <StepFrame title={title} isActive={isActive} facts={replied && factsOf(replied, t)} actions={actions}>

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Exchange } from "../../core/engines/engine";
 import { parseJson } from "../../core/json";
+import { CopyRequest } from "../log/CopyRequest";
 import { Checkbox } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../words";
@@ -27,16 +28,18 @@ export function RawDialog({
             <div className="row">
               <h3>{t.raw.request}</h3>
               <code className="muted clip grow">POST {sent.url}</code>
+              <CopyRequest sent={sent} />
               <Checkbox label={t.raw.indent} checked={isIndented} onChange={setIndented} />
             </div>
             <pre className="well">{isIndented ? JSON.stringify(parseJson(sent.request), null, 2) : sent.request}</pre>
           </section>
           <section className="stack" aria-label={t.raw.response}>
-            {exchanges.map(({ status, response }, index) => (
+            {exchanges.map(({ status, response, injected }, index) => (
               <div key={index} className="stack">
                 <div className="row">
                   <h3>{exchanges.length > 1 ? t.raw.attempt(index + 1) : t.raw.response}</h3>
                   <code className="muted">{status ?? t.raw.noStatus}</code>
+                  {injected && <span className="badge">{t.log.injected}</span>}
                 </div>
                 {response && <pre className="well">{response}</pre>}
               </div>

@@ -6,6 +6,7 @@ import { VariantName } from "../ui/badges";
 import { Empty } from "../ui/controls";
 import { useWords } from "../words";
 import { Diagram } from "./Diagram";
+import { chainFrom } from "./forking";
 import { useRuns } from "./store";
 import { TrialCard } from "./TrialCard";
 
@@ -44,8 +45,9 @@ export function RunPanel() {
     <div className="columns">
       {variants.flatMap((view) => {
         const { name } = view.spec;
-        const own = trials.filter(({ variant }) => variant.name === name);
-        if (own.length > 0) return own.map((trial) => <TrialCard key={trial.id} trial={trial} view={view} />);
+        const own = trials.filter(({ variant }) => variant.name === name).filter(({ continues }) => !continues);
+        if (own.length > 0)
+          return own.map((trial) => <TrialCard key={trial.id} chain={chainFrom(trial, trials)} view={view} />);
         const problem = blocked.get(name);
         return (
           <section key={name} className="card" aria-label={t.run.of(name)}>

@@ -1,8 +1,9 @@
 import { ListChecks } from "lucide-react";
 import { useLabView } from "../lab/view";
+import { Checkbox } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
 import { useWords } from "../words";
-import { inputOf, startRuns } from "./running";
+import { inputOf, needsUser, nextStep, setStepping, startRuns } from "./running";
 import { setInput, stopRuns, useRuns } from "./store";
 
 const MOST_LISTED = 200;
@@ -14,6 +15,10 @@ export function RunToolbar() {
   const typed = useRuns((state) => state.input);
   const input = inputOf(typed, view);
   const isRunning = useRuns(({ trials }) => trials.some((trial) => trial.stop));
+  const isStepping = useRuns((state) => state.isStepping);
+  const canStep = useRuns(({ trials }) =>
+    trials.some(({ pause }) => pause && (pause.before === "model" || !needsUser(pause.tool))),
+  );
   const { cases } = view.cases;
   return (
     <>
@@ -38,6 +43,12 @@ export function RunToolbar() {
             </MenuItem>
           ))}
         </Popover>
+      )}
+      <Checkbox label={t.run.stepping} hint={t.run.steppingHint} checked={isStepping} onChange={setStepping} />
+      {isStepping && isRunning && (
+        <button className="button" disabled={!canStep} onClick={nextStep}>
+          {t.run.nextStep}
+        </button>
       )}
       {isRunning && (
         <button className="button" onClick={stopRuns}>

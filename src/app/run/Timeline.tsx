@@ -1,12 +1,14 @@
+import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Variant } from "../../core/lab/variant";
 import { eventsOf, type RunEvent, type TurnExchange } from "../../core/loop/events";
+import { IconButton } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { FindingNote } from "./FindingNote";
 import { ModelTurn } from "./ModelTurn";
 import { StepFrame } from "./StepFrame";
-import { stepsOf, type ToolStep } from "./steps";
+import { stepsOf, type ToolStep } from "../../core/loop/steps";
 
 export interface TimelineProps {
   events: readonly RunEvent[];
@@ -14,6 +16,8 @@ export interface TimelineProps {
   exchanges: () => readonly TurnExchange[];
   /** The trial whose text is arriving. */
   streaming?: string;
+  /** Offers to edit the message at this place in the conversation. */
+  onEdit?: (message: number) => void;
 }
 
 function ToolTurn({
@@ -47,7 +51,7 @@ function ToolTurn({
 /** A run's steps, live or from storage: both are the same events. */
 export function Timeline(props: TimelineProps) {
   const t = useWords();
-  const { events, streaming, variant } = props;
+  const { events, variant, onEdit } = props;
   const [ended] = eventsOf(events, "ended");
   return (
     <>
@@ -56,11 +60,16 @@ export function Timeline(props: TimelineProps) {
       ))}
       <ol className="timeline" aria-label={t.timeline.label}>
         {stepsOf(events).map((step, index) => {
+          const isMessage =
+            step.kind === "model" ? step.replied?.setAside === false : step.kind !== "tool" || step.returned;
+          const edit = onEdit && isMessage && (
+            <IconButton icon={Pencil} label={t.fork.edit} onClick={() => onEdit(step.message)} />
+          );
           if (step.kind === "model")
-            return <ModelTurn key={index} step={step} hasEnded={ended !== undefined} {...props} />;
-          if (step.kind === "tool") return <ToolTurn key={index} step={step} isLive={streaming !== undefined} />;
+            return <ModelTurn key={index} step={step} hasEnded={ended !== undefined} edit={edit} {...props} />;
+          if (step.kind === "tool") return <ToolTurn key={index} step={step} isLive={!ended} actions={edit} />;
           return (
-            <StepFrame key={index} title={t.timeline.sentBack}>
+            <StepFrame key={index} title={t.timeline.sentBack} actions={edit}>
               <pre className="well">{step.text}</pre>
             </StepFrame>
           );

@@ -4,6 +4,8 @@ import { shorten } from "../../core/text";
 import type { Words } from "../../messages/languages";
 import { OutcomeBadge } from "../ui/badges";
 import { useWords } from "../words";
+import { FindingNote } from "./FindingNote";
+import type { TimelineProps } from "./Timeline";
 
 export const totalTokens = ({ prompt, completion }: Tokens): number | null =>
   prompt === null || completion === null ? null : prompt + completion;
@@ -37,11 +39,28 @@ export function checkValue(key: string, value: Json, t: Words): string {
     : plain(value);
 }
 
-export function Checks({ score: { checks, outcome } }: { score: Score }) {
+export function Checks({
+  score: { checks, outcome, findings },
+  variant,
+  events,
+}: { score: Score } & Pick<TimelineProps, "variant" | "events">) {
   const t = useWords();
   if (checks.length === 0) return null;
-  if (outcome === "invalid")
-    return <p className="muted">{t.checks.allFail(checks.map(({ key }) => checkName(key)))}</p>;
+  if (outcome === "invalid") {
+    // A case that checks fields asks for JSON even where the loop, with no schema, did not.
+    const inTimeline = events.flatMap((event) =>
+      "findings" in event ? event.findings : "finding" in event ? [event.finding] : [],
+    );
+    const fromScoring = findings.filter(({ code }) => !inTimeline.some((finding) => finding.code === code));
+    return (
+      <div className="stack">
+        {fromScoring.map((finding) => (
+          <FindingNote key={finding.code} finding={finding} variant={variant} />
+        ))}
+        <p className="muted">{t.checks.allFail(checks.map(({ key }) => checkName(key)))}</p>
+      </div>
+    );
+  }
   return (
     <ul className="checks" aria-label={t.checks.title}>
       {checks.map(({ key, pass, expected, actual }) => (

@@ -1,7 +1,9 @@
 import { scoreRun } from "../../core/bench/score";
 import type { Message } from "../../core/chat";
 import type { Target } from "../../core/engines/engine";
+import type { Case } from "../../core/lab/cases";
 import type { Expect } from "../../core/lab/expect";
+import type { Tool } from "../../core/lab/tools-file";
 import { variantHash, type Variant } from "../../core/lab/variant";
 import { openingMessages } from "../../core/loop/conversation";
 import { eventsOf, type RunEvent, type TurnExchange } from "../../core/loop/events";
@@ -11,6 +13,7 @@ import { entrantsOf } from "../lab/entrants";
 import { newId } from "../lab/saving";
 import { openLab } from "../lab/store";
 import { viewOf, type LabView } from "../lab/view";
+import { runLogger } from "../log/store";
 import { services } from "../workers/services";
 import { slots } from "./slots";
 import { exchanges, keepTrials, markSchemaOf, saveTrials, updateTrial, useRuns, type Pause } from "./store";
@@ -21,13 +24,19 @@ const takeSlot = slots(3);
 
 export const inputOf = (typed: string | null, { cases }: LabView): string => typed ?? cases.cases[0]?.input ?? "";
 
+export const caseFor = (input: string, { cases }: LabView): Case | undefined =>
+  cases.cases.find((each) => each.input === input);
+
 interface TrialPlan {
   variant: Variant;
   target: Target;
   messages: Message[];
   expect: Expect;
   parent: string | null;
+  continues: boolean;
 }
+
+export const needsUser = (tool: Tool): boolean => tool.confirm || tool.runner.kind === "manual";
 
 function userHooks(id: string, signal: AbortSignal): Required<Hooks> {
   const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause) =>
@@ -40,13 +49,12 @@ function userHooks(id: string, signal: AbortSignal): Required<Hooks> {
   return {
     beforeModel: async () => (isStepping() ? pause<void>((resume) => ({ before: "model", resume })) : undefined),
     async beforeTool(tool, call) {
-      const needsUser = isStepping() || tool.confirm || tool.runner.kind === "manual";
-      return needsUser ? pause((resume) => ({ before: "tool", tool, call, resume })) : "run";
+      return isStepping() || needsUser(tool) ? pause((resume) => ({ before: "tool", tool, call, resume })) : "run";
     },
   };
 }
 
-export async function runTrial({ variant, target, messages, expect, parent }: TrialPlan): Promise<void> {
+export async function runTrial({ variant, target, messages, expect, parent, continues }: TrialPlan): Promise<void> {
   const id = newId();
   const controller = new AbortController();
   const { signal } = controller;
@@ -54,6 +62,8 @@ export async function runTrial({ variant, target, messages, expect, parent }: Tr
   const raw: TurnExchange[] = [];
   const origin = { variantHash: variantHash(variant), engine: target.engine.label, model: target.model };
   const current = () => useRuns.getState().trials.find((trial) => trial.id === id);
+  const began = Date.now();
+  const log = runLogger({ ...origin, run: id, variant: variant.name, began });
   let releaseSlot: (() => void) | undefined;
 
   function onEvent(event: RunEvent): void {
@@ -61,12 +71,16 @@ export async function runTrial({ variant, target, messages, expect, parent }: Tr
     updateTrial(id, ({ events }) => ({ events: [...events, event] }));
     if (event.type === "replied" || event.type === "ended") clearStreamed(id);
     const trial = current();
+    if (trial) log({ events: trial.events, exchanges: raw });
     if (trial && (event.type === "started" || event.type === "replied")) markSchemaOf(trial);
   }
 
   exchanges.set(id, raw);
   useRuns.setState(({ trials }) => ({
-    trials: [...trials, { id, variant, ...origin, events: [], score: null, parent, stop: () => controller.abort() }],
+    trials: [
+      ...trials,
+      { id, variant, ...origin, events: [], score: null, parent, continues, began, stop: () => controller.abort() },
+    ],
   }));
   const { events } = await runLoop({
     ...services,
@@ -95,14 +109,34 @@ export async function startRuns(): Promise<void> {
   const view = viewOf(lab);
   const input = inputOf(useRuns.getState().input, view);
   if (input.trim() === "") return;
-  const { history = [], expect = {} } = view.cases.cases.find((each) => each.input === input) ?? {};
+  const { history = [], expect = {} } = caseFor(input, view) ?? {};
   const entrants = await entrantsOf(view.variants);
   if (openLab().id !== lab.id) return;
   const blocked = new Map<string, Problem>();
   keepTrials(() => false);
   for (const [name, { value, problem }] of entrants) {
     if (problem) blocked.set(name, problem);
-    else void runTrial({ ...value, messages: openingMessages(value.variant, input, history), expect, parent: null });
+    else
+      void runTrial({
+        ...value,
+        messages: openingMessages(value.variant, input, history),
+        expect,
+        parent: null,
+        continues: false,
+      });
   }
   useRuns.setState({ blocked });
+}
+
+/** Lets go every run that waits only because of step-by-step mode, not for a consent or a result. */
+export function nextStep(): void {
+  for (const { pause } of useRuns.getState().trials) {
+    if (pause?.before === "model") pause.resume();
+    else if (pause && !needsUser(pause.tool)) pause.resume("run");
+  }
+}
+
+export function setStepping(isStepping: boolean): void {
+  useRuns.setState({ isStepping });
+  if (!isStepping) nextStep();
 }

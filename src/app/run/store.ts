@@ -6,6 +6,7 @@ import type { Problem } from "../../core/problem";
 import type { ToolResult } from "../../core/tools/dispatch";
 import { markBrokenRules } from "../editors/schema-marks";
 import { onLabOpened, openLab } from "../lab/store";
+import { runLogger } from "../log/store";
 import { database, type StoredTrial } from "../storage/database";
 import { stored } from "../storage/health";
 
@@ -89,9 +90,19 @@ async function loadTrials(lab: string): Promise<void> {
   const trials = found.trials.map(({ exchanges: raw, ...trial }) => {
     exchanges.set(trial.id, raw);
     markSchemaOf(trial);
+    runLogger({ ...trial, run: trial.id, variant: trial.variant.name })({ events: trial.events, exchanges: raw });
     return trial;
   });
   useRuns.setState({ input: found.input, trials });
 }
 
 onLabOpened((lab) => void loadTrials(lab));
+
+/** Shows a finished run, such as one of the bench's, in place of the panel's own. */
+export function adoptTrial({ exchanges: raw, ...trial }: StoredTrial, input: string): void {
+  keepTrials(() => false);
+  exchanges.set(trial.id, raw);
+  markSchemaOf(trial);
+  useRuns.setState({ input, trials: [trial], blocked: new Map() });
+  saveTrials();
+}

@@ -38,8 +38,11 @@ export interface StoredTrial extends Run, Origin {
   id: string;
   variant: Variant;
   score: Score | null;
-  /** The run that this one was forked from. */
+  /** The run that this one was forked from, or continues. */
   parent: string | null;
+  continues: boolean;
+  /** In milliseconds since 1970. */
+  began: number;
 }
 
 /** Keys start with the lab's id. Changing this shape needs a new version and an upgrade step: users keep their work here. */

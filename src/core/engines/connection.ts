@@ -1,5 +1,6 @@
 import { fail, type Problem } from "../problem";
 import type { Address } from "./address";
+import type { Fault } from "./faults";
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -10,6 +11,8 @@ export interface Connection {
   /** The silence allowed in one attempt. */
   timeoutSeconds: number;
   fetch: typeof fetch;
+  /** The fault to inject into model calls at this moment. */
+  fault?: () => Fault | null;
   /** A browser gives the same error for every failure to connect; the page can find out more. */
   explainFailure?: (root: string) => Promise<Problem>;
 }

@@ -1,6 +1,7 @@
 import type { Message, ToolCall, ToolOffer } from "../chat";
 import type { JsonObject } from "../json";
 import type { Problem } from "../problem";
+import type { Fault } from "./faults";
 
 export const APIS = ["llama", "ollama", "openai"] as const;
 export type Api = (typeof APIS)[number];
@@ -47,6 +48,8 @@ export interface Delta {
 export interface Exchange {
   url: string;
   request: string;
+  hasKey: boolean;
+  injected?: Fault;
   status: number | null;
   response: string;
 }
@@ -63,11 +66,25 @@ export interface ChatWatcher {
   onRetry(retry: Retry): void;
 }
 
-export interface Engine {
+/** Each gives null where the engine cannot say. */
+export interface Introspection {
+  /** The prompt as the chat template writes it. */
+  render: (request: ChatRequest, signal: AbortSignal) => Promise<string | null>;
+  countTokens: (
+    subject: { model: string; text: string; isWholePrompt: boolean },
+    signal: AbortSignal,
+  ) => Promise<number | null>;
+  contextSize: (request: ChatRequest, signal: AbortSignal) => Promise<number | null>;
+}
+
+export interface Engine extends Introspection {
+  api: Api;
   /** Names it in a report, such as `llama-server b9222`. */
   label: string;
   /** Rejects with a `ProblemError`, or with the signal's reason. */
   chat(request: ChatRequest, watcher: ChatWatcher): Promise<ChatReply>;
+  /** The body that `chat` would send. */
+  body(request: ChatRequest): JsonObject;
   /** What of this request the engine cannot honour. */
   warnings(request: ChatRequest): Problem[];
 }

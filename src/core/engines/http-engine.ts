@@ -2,12 +2,13 @@ import type { JsonObject } from "../json";
 import { fail, type Problem } from "../problem";
 import type { Connection } from "./connection";
 import type { ChatRequest, Engine, Target } from "./engine";
+import { introspection } from "./introspection";
 import { ollamaBody, ollamaReader } from "./ollama-wire";
 import { openaiBody, openaiReader } from "./openai-wire";
 import type { EngineInfo } from "./probe";
 import { streamChat } from "./stream";
 
-export function llamaBody(request: ChatRequest): JsonObject {
+function llamaBody(request: ChatRequest): JsonObject {
   return {
     ...openaiBody(request),
     top_k: 0,
@@ -35,7 +36,10 @@ export function httpEngine(connection: Connection, info: EngineInfo): Engine {
     openai: { url: `${openai}/chat/completions`, body: openaiBody, reader: openaiReader },
   }[api];
   return {
+    api,
     label,
+    ...introspection(connection, info, dialect.body),
+    body: dialect.body,
     chat: (request, watcher) =>
       streamChat(connection, { ...dialect, api, model: request.model, body: dialect.body(request) }, watcher),
     warnings(request) {

@@ -4,6 +4,7 @@ import { fail, ProblemError } from "../problem";
 import { shorten } from "../text";
 import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
 import type { Api, ChatReply, ChatWatcher, Delta, Exchange } from "./engine";
+import { faultyFetch } from "./faults";
 import { Refusal, withRetries } from "./retry";
 import { errorDetail, statusProblem } from "./server-error";
 
@@ -105,6 +106,14 @@ async function attempt(
 
 export function streamChat(connection: Connection, request: StreamRequest, watcher: ChatWatcher): Promise<ChatReply> {
   // Serialised once: the text that is shown is the text that was sent.
-  const sent = { url: request.url, request: JSON.stringify(request.body) };
-  return withRetries(() => attempt(connection, request, { ...sent, status: null, response: "" }, watcher), watcher);
+  const sent = { url: request.url, request: JSON.stringify(request.body), hasKey: connection.key !== "" };
+  let exchange: Exchange;
+  const { fetch, fault } = connection;
+  const wire = fault
+    ? { ...connection, fetch: faultyFetch(fetch, fault, (injected) => (exchange.injected = injected)) }
+    : connection;
+  return withRetries(
+    () => attempt(wire, request, (exchange = { ...sent, status: null, response: "" }), watcher),
+    watcher,
+  );
 }

@@ -16,7 +16,7 @@ export interface Columns {
 /** The top-level properties of the variants' schemas, each with its own schema. */
 export type Properties = ReadonlyMap<string, JsonObject>;
 
-function dereferenced(root: JsonObject, schema: Json | undefined): JsonObject {
+export function dereferenced(root: JsonObject, schema: Json | undefined): JsonObject {
   const reference = own(schema, "$ref");
   const target =
     typeof reference === "string" && reference.startsWith("#/") ? valueAt(root, fromPointer(reference)) : null;

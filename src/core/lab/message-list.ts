@@ -52,9 +52,12 @@ export function readMessages(entries: readonly Field[]): Message[] {
   return messages;
 }
 
-export function readMessageFile(source: FileSource, path: string): Message[] {
+export function messageEntries(source: FileSource, path: string): Field[] {
   const text = readFile(source, path);
   if (text.trim() === "") return [];
-  if (extensionOf(path) === "jsonl") return readMessages(parseJsonLines(path, text).map(({ data }) => new Field(data)));
-  return readMessages(new Field(parseDataFile(path, text)).items());
+  if (extensionOf(path) === "jsonl") return parseJsonLines(path, text).map(({ data }) => new Field(data));
+  return new Field(parseDataFile(path, text)).items();
 }
+
+export const readMessageFile = (source: FileSource, path: string): Message[] =>
+  readMessages(messageEntries(source, path));

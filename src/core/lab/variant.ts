@@ -1,4 +1,5 @@
 import type { Message } from "../chat";
+import { parseGrammar } from "../grammar/parse";
 import { asObject, type JsonObject } from "../json";
 import { fail, placed } from "../problem";
 import { hash } from "../text";
@@ -77,6 +78,7 @@ export function readVariant(source: FileSource, spec: VariantSpec, notes: Notes)
   const schemaText = textOf("schema");
   const schema = schemaText.trim() === "" ? null : withFile("schema", (path) => parseJsonFile(path, schemaText));
   const grammar = textOf("grammar").trim() === "" ? null : textOf("grammar");
+  if (grammar !== null) withFile("grammar", (path) => parseGrammar(grammar, path));
   const { tools, schemas } = withFile("tools", (path) => readTools(source, path)) ?? { tools: [], schemas: [] };
   const variant: Variant = {
     name: spec.name,

@@ -22,19 +22,24 @@ export function openingMessages(variant: Variant, input: string, history: readon
   ];
 }
 
+/** Engines refuse a history with broken arguments. The tool's error result quotes what was written. */
+function sendable(message: Message): Message {
+  if (message.role !== "assistant") return message;
+  return {
+    ...message,
+    calls: message.calls.map((call) => (isObject(parseJson(call.arguments)) ? call : { ...call, arguments: "{}" })),
+  };
+}
+
 /** What an event adds to the conversation. The loop and every view build it this way, so they cannot differ. */
 export function messagesOf(event: Happening): Message[] {
   switch (event.type) {
     case "started":
-      return event.messages;
-    case "replied": {
-      if (event.setAside) return [];
-      // Engines refuse a history with broken arguments. The tool's error result quotes what was written.
-      const calls = event.reply.calls.map((call) =>
-        isObject(parseJson(call.arguments)) ? call : { ...call, arguments: "{}" },
-      );
-      return [{ role: "assistant", content: event.reply.content, calls }];
-    }
+      return event.messages.map(sendable);
+    case "replied":
+      return event.setAside
+        ? []
+        : [sendable({ role: "assistant", content: event.reply.content, calls: event.reply.calls })];
     case "tool-returned":
       return [{ role: "tool", callId: event.call.id, name: event.call.name, content: event.result.text }];
     case "sent-back":

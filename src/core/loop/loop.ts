@@ -1,5 +1,6 @@
 import type { Message, ToolCall } from "../chat";
-import { argumentsOf, callSignature } from "../diagnose/calls";
+import { argumentsOf, callFindings, callSignature } from "../diagnose/calls";
+import { ignoredConstraint } from "../diagnose/constraint";
 import { aboutCall, invalidates, type Finding } from "../diagnose/finding";
 import { replyFindings } from "../diagnose/reply";
 import type { ChatRequest, Target } from "../engines/engine";
@@ -120,6 +121,8 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     for (const call of reply.calls) earlierCalls.add(callSignature(call));
     const replied: Replied = { type: "replied", step, reply, findings, setAside, ms };
     emit(replied);
+    const ignored = ignoredConstraint(request, reply, findings, target.engine.label);
+    if (ignored) warn(ignored);
     return replied;
   }
 
@@ -148,6 +151,11 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
   }
 
   async function converse(): Promise<Ending> {
+    // A list that ends in calls, as a fork's may, starts with their results.
+    const given = options.messages.at(-1);
+    for (const [index, call] of (given?.role === "assistant" ? given.calls : []).entries()) {
+      await answerCall(call, await callFindings(call, index, variant.tools, validator));
+    }
     let step = 1;
     let last = await ask(step, "step");
     if (options.firstReplyOnly) return { reason: "first-reply" };

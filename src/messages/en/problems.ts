@@ -1,5 +1,6 @@
 import type { Kind } from "../../core/problem";
 import type { ProblemWords } from "../wording";
+import { schemaError } from "./findings";
 
 const KINDS: Record<Kind, string> = {
   text: "text (put it in quotes if it looks like a number)",
@@ -113,6 +114,28 @@ export const problems: ProblemWords = {
   "reply-too-large": ({ megabytes }) => `The reply is over the limit of ${megabytes} MB. Lower \`maxTokens\`.`,
   "context-overflow": ({ detail }) => `The request does not fit the model's context: ${detail}`,
 
+  "grammar-syntax": ({ found }) =>
+    `${found ? `This is not valid GBNF, near \`${found}\`` : "The rule ends too early: a quote or a bracket is not closed"}. A rule is \`name ::= …\`, with only letters, digits and - in its name.`,
+  "grammar-undefined": ({ name }) => `The grammar has no rule \`${name}\`. Add \`${name} ::= …\`.`,
+  "grammar-recursion": ({ name }) =>
+    `The rule \`${name}\` can start with itself, which llama.cpp refuses. Write the repetition with * or +.`,
+
+  "example-breaks-schema": ({ error }) =>
+    `This example breaks the schema, and the model will copy it: ${schemaError(error)}.`,
+  "misspelt-keyword": ({ keyword, meant }) =>
+    `\`${keyword}\` is not a JSON Schema keyword, so it does nothing. Did you mean \`${meant}\`?`,
+  "unenforced-keyword": ({ keyword }) =>
+    `llama-server and Ollama do not enforce \`${keyword}\` here. It is still validated; say the rule in the prompt too.`,
+  "stripped-keyword": ({ keyword }) =>
+    `Ollama removes \`${keyword}\` before the model sees this tool. It is still validated; say the rule in the description too.`,
+  "thin-description": ({ tool, words }) =>
+    `${tool} has ${words === 0 ? "no" : "a one-word"} description. Say what it does, when to pick it, and what it gives back.`,
+  "undescribed-parameter": ({ tool, name }) =>
+    `The parameter \`${name}\` of ${tool} has no description, so the model has only its name to go by.`,
+  "stock-wish": ({ wish }) => `No case could test "${wish}". Say what a good reply has instead.`,
+
+  "keywords-ignored": ({ keywords, engine }) =>
+    `The schema was to be enforced, but ${engine} let a reply break \`${keywords.join("`, `")}\`.`,
   "setting-ignored": ({ setting, engine }) =>
     `${engine} does not honour \`${setting}\` here, so the setting had no effect.`,
   "template-drops-tools": () =>

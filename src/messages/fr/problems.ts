@@ -1,5 +1,6 @@
 import type { Kind } from "../../core/problem";
 import type { ProblemWords } from "../wording";
+import { schemaError } from "./findings";
 
 const KINDS: Record<Kind, string> = {
   text: "du texte (entre guillemets s’il ressemble à un nombre)",
@@ -116,6 +117,29 @@ export const problems: ProblemWords = {
   "reply-too-large": ({ megabytes }) => `La réponse dépasse la limite de ${megabytes} Mo. Baissez \`maxTokens\`.`,
   "context-overflow": ({ detail }) => `La requête ne tient pas dans le contexte du modèle : ${detail}`,
 
+  "grammar-syntax": ({ found }) =>
+    `${found ? `Ce GBNF est invalide, près de \`${found}\`` : "La règle s’arrête trop tôt : un guillemet, un crochet ou une parenthèse reste ouvert"}. Une règle s’écrit \`nom ::= …\`, avec seulement des lettres, des chiffres et - dans son nom.`,
+  "grammar-undefined": ({ name }) => `La grammaire n’a pas de règle \`${name}\`. Ajoutez \`${name} ::= …\`.`,
+  "grammar-recursion": ({ name }) =>
+    `La règle \`${name}\` peut commencer par elle-même, ce que llama.cpp refuse. Écrivez la répétition avec * ou +.`,
+
+  "example-breaks-schema": ({ error }) =>
+    `Cet exemple enfreint le schéma, et le modèle l’imitera : ${schemaError(error)}.`,
+  "misspelt-keyword": ({ keyword, meant }) =>
+    `\`${keyword}\` n’est pas un mot-clé de JSON Schema : il ne fait rien. Vouliez-vous écrire \`${meant}\` ?`,
+  "unenforced-keyword": ({ keyword }) =>
+    `llama-server et Ollama n’imposent pas \`${keyword}\` ici. Il reste validé ; énoncez aussi la règle dans le prompt.`,
+  "stripped-keyword": ({ keyword }) =>
+    `Ollama retire \`${keyword}\` avant que le modèle ne voie cet outil. Il reste validé ; énoncez aussi la règle dans la description.`,
+  "thin-description": ({ tool, words }) =>
+    `${tool} ${words === 0 ? "n’a pas de description" : "est décrit en un seul mot"}. Dites ce qu’il fait, quand le choisir, et ce qu’il renvoie.`,
+  "undescribed-parameter": ({ tool, name }) =>
+    `Le paramètre \`${name}\` de ${tool} n’a pas de description : le modèle n’a que son nom pour le comprendre.`,
+  "stock-wish": ({ wish }) =>
+    `Aucun cas ne pourrait vérifier « ${wish} ». Dites plutôt ce que contient une bonne réponse.`,
+
+  "keywords-ignored": ({ keywords, engine }) =>
+    `Le schéma devait être imposé, mais ${engine} a laissé une réponse enfreindre \`${keywords.join("`, `")}\`.`,
   "setting-ignored": ({ setting, engine }) =>
     `${engine} ne respecte pas \`${setting}\` ici : ce réglage est resté sans effet.`,
   "template-drops-tools": () =>

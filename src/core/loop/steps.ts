@@ -1,5 +1,5 @@
-import { messagesOf } from "../../core/loop/conversation";
-import type { EventOf, RunEvent } from "../../core/loop/events";
+import { messagesOf } from "./conversation";
+import type { EventOf, RunEvent } from "./events";
 
 export interface ModelStep {
   kind: "model";

@@ -1,0 +1,94 @@
+import { useState } from "react";
+import type { Score } from "../../core/bench/score";
+import type { Message } from "../../core/chat";
+import { findJson } from "../../core/diagnose/json-reply";
+import { wireMessage } from "../../core/engines/openai-wire";
+import { asObject, asText, own, plain } from "../../core/json";
+import { cellColumns, type CellPath } from "../../core/lab/case-cells";
+import { EXPECT_KEYS } from "../../core/lab/expect";
+import type { Variant } from "../../core/lab/variant";
+import { systemMessage } from "../../core/loop/conversation";
+import { useLabView, type LabView } from "../lab/view";
+import { prefer } from "../preferences";
+import { Labelled } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { notify } from "../ui/notices";
+import { useWords } from "../words";
+import { editCells, inputColumnOf } from "./editing";
+
+interface SaveCaseProps {
+  variant: Variant;
+  /** What the run started from. */
+  messages: readonly Message[];
+  score: Score | null;
+  onClose: () => void;
+}
+
+/** The table's own columns, so that the new row is like the others; for a first case, what suits the run. */
+function expectationColumns(view: LabView, variant: Variant): CellPath[] {
+  const { table, properties } = view.cases;
+  const present = (table ? cellColumns(table) : []).filter(
+    ([name = ""]) => ![inputColumnOf(view), "id", "history", "tags", "note"].includes(name),
+  );
+  if (present.length > 0) return present;
+  const names =
+    variant.schema && properties.size > 0
+      ? [...properties.keys()]
+      : variant.tools.length > 0
+        ? ["tool", "keyword"]
+        : ["contains"];
+  return names.map((name) => [name]);
+}
+
+function whatHappened(path: CellPath, score: Score | null): string {
+  const key = path.at(-1) ?? "";
+  const [first] = score?.calls ?? [];
+  if (!score) return "";
+  if (path.length === 3 || !EXPECT_KEYS.includes(key)) return plain(own(findJson(score.reply).json?.value, key) ?? "");
+  if (key === "tool") return first ? asText(first.tool) : "none";
+  if (key === "calls") return score.calls.map((call) => asText(call.tool)).join(", ");
+  if (key === "args") return first ? plain(asObject(first.args)) : "";
+  return key === "equals" ? score.reply.trim() : "";
+}
+
+export function SaveCaseDialog({ variant, messages, score, onClose }: SaveCaseProps) {
+  const t = useWords();
+  const view = useLabView();
+  const [columns] = useState(() => expectationColumns(view, variant));
+  const [texts, setTexts] = useState(() => columns.map((path) => whatHappened(path, score)));
+  // The system message and the examples belong to the variant, not to the case.
+  const conversation = messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length);
+  const inputAt = conversation.findLastIndex(({ role }) => role === "user");
+  const input = conversation[inputAt]?.content ?? "";
+  const history = conversation.slice(0, Math.max(0, inputAt));
+  const canSave =
+    input.trim() !== "" && view.cases.table && (variant.schema !== null || texts.some((text) => text.trim() !== ""));
+
+  function save(): void {
+    const row = view.cases.table?.rows.length ?? 0;
+    const cells = [
+      { path: [inputColumnOf(view)], text: input },
+      { path: ["history"], text: history.length > 0 ? JSON.stringify(history.map(wireMessage)) : "" },
+      ...columns.map((path, index) => ({ path, text: texts[index] ?? "" })),
+    ];
+    if (!editCells(cells.filter(({ text }) => text !== "").map((cell) => ({ ...cell, row })))) return;
+    prefer({ view: "cases" });
+    notify({ text: t.saveCase.saved(row + 1) });
+    onClose();
+  }
+  return (
+    <Dialog title={t.saveCase.title} onClose={onClose}>
+      <pre className="well">{input}</pre>
+      {history.length > 0 && <p className="muted">{t.saveCase.withHistory(history.length)}</p>}
+      <p>{t.saveCase.hint}</p>
+      {columns.map((path, index) => (
+        <Labelled key={path.join()} label={path.at(-1) ?? ""} hint={t.cases.columnHints[path.at(-1) ?? ""]}>
+          <input value={texts[index]} onChange={({ target }) => setTexts(texts.with(index, target.value))} />
+        </Labelled>
+      ))}
+      <button className="button primary" disabled={!canSave} onClick={save}>
+        {t.common.save}
+      </button>
+    </Dialog>
+  );
+}

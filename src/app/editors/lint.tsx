@@ -1,0 +1,60 @@
+import { useQuery } from "@tanstack/react-query";
+import { lintVariant, type Lint } from "../../core/diagnose/lint";
+import type { Words } from "../../messages/languages";
+import type { Span } from "../../core/validate/locate";
+import { useTarget } from "../engine/status";
+import { problemOf, type VariantView } from "../lab/view";
+import { Prose } from "../ui/ProblemNote";
+import { useWords } from "../words";
+import { services } from "../workers/services";
+import type { Mark } from "./CodeEditor";
+import { afterTyping } from "../context/counts";
+
+const NONE: Lint[] = [];
+
+export function useLints(view: VariantView): Lint[] {
+  const api = useTarget(view.spec.settings).value?.engine.api ?? null;
+  const { read } = view;
+  const { data } = useQuery({
+    queryKey: ["lint", view.spec.name, read?.hash, read?.variant.schemaText, api],
+    async queryFn({ signal }) {
+      await afterTyping(signal);
+      return read && !(await problemOf(view)) ? lintVariant(read.variant, api, services.validator) : NONE;
+    },
+    // Kept while typing, or the list would blink on each key.
+    placeholderData: (previous) => previous,
+    staleTime: Infinity,
+    gcTime: 10_000,
+  });
+  return data ?? NONE;
+}
+
+export const markOf = ({ severity, problem }: Lint, span: Span, t: Words): Mark => ({
+  ...span,
+  severity,
+  message: t.problem(problem),
+});
+
+/** The same remarks as the squiggles, for those who do not hover. */
+export function LintList({ lints }: { lints: readonly Lint[] }) {
+  const t = useWords();
+  if (lints.length === 0) return null;
+  const counts = (["error", "warning", "hint"] as const).flatMap((severity) => {
+    const count = lints.filter((lint) => lint.severity === severity).length;
+    return count > 0 ? t.lint[severity](count) : [];
+  });
+  return (
+    <details className="lints">
+      <summary className={lints.some(({ severity }) => severity === "error") ? "has-error" : undefined}>
+        {counts.join(" · ")}
+      </summary>
+      <ul>
+        {lints.map(({ problem }, index) => (
+          <li key={index}>
+            <Prose text={t.problem(problem)} />
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,24 @@
+import { errorText } from "../../core/text";
+import { useWords } from "../words";
+import { useState } from "react";
+
+const CONFIRMED_MS = 1500;
+
+export function CopyButton({ label, title, text }: { label: string; title?: string; text: () => string }) {
+  const t = useWords();
+  const [outcome, setOutcome] = useState<string | null>(null);
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text());
+      setOutcome(t.common.copied);
+    } catch (error) {
+      setOutcome(t.common.notCopied(errorText(error)));
+    }
+    setTimeout(setOutcome, CONFIRMED_MS, null);
+  }
+  return (
+    <button className="link quiet" title={title} aria-label={title} aria-live="polite" onClick={() => void copy()}>
+      {outcome ?? label}
+    </button>
+  );
+}

@@ -1,0 +1,91 @@
+// What an engine can say about a request without answering it.
+import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../json";
+import { fail } from "../problem";
+import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
+import type { Api, ChatRequest, Introspection } from "./engine";
+import type { EngineInfo } from "./probe";
+import { statusProblem } from "./server-error";
+
+/** Undefined if this version of the engine has no such route. */
+async function ask(
+  connection: Connection,
+  api: Api,
+  route: string,
+  body: JsonObject | null,
+  stop: AbortSignal,
+): Promise<Json | undefined> {
+  const { fetch, address, timeoutSeconds, key } = connection;
+  const patience = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  const headers = { ...authorization(connection), ...(body && { "content-type": "application/json" }) };
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(address.root + route, {
+      headers,
+      signal: AbortSignal.any([stop, patience]),
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+    });
+    text = await response.text();
+  } catch {
+    stop.throwIfAborted();
+    return fail(patience.aborted ? { code: "timeout", seconds: timeoutSeconds } : await connectionFailure(connection));
+  }
+  if (response.ok) return parseJson(text);
+  const problem = statusProblem(response.status, withoutKey(text, connection), {
+    model: asText(body?.model),
+    api,
+    sentKey: key !== "",
+  });
+  return problem.code === "http-error" && [404, 405, 501].includes(problem.status) ? undefined : fail(problem);
+}
+
+const textOrNull = (value: Json | undefined): string | null => (typeof value === "string" ? value : null);
+
+export const NO_INTROSPECTION: Introspection = {
+  render: async () => null,
+  countTokens: async () => null,
+  contextSize: async () => null,
+};
+
+export function introspection(
+  connection: Connection,
+  info: EngineInfo,
+  bodyOf: (request: ChatRequest) => JsonObject,
+): Introspection {
+  const call = (route: string, body: JsonObject | null, signal: AbortSignal) =>
+    ask(connection, info.api, route, body, signal);
+  if (info.api === "llama") {
+    return {
+      render: async (request, signal) =>
+        textOrNull(own(await call("/apply-template", bodyOf(request), signal), "prompt")),
+      async countTokens({ model, text, isWholePrompt }, signal) {
+        const tokens = own(
+          await call("/tokenize", { model, content: text, add_special: isWholePrompt }, signal),
+          "tokens",
+        );
+        return Array.isArray(tokens) ? tokens.length : null;
+      },
+      async contextSize({ model }, signal) {
+        if (info.singleModel) return info.contextSize;
+        const props = await call(`/props?model=${encodeURIComponent(model)}`, null, signal);
+        return asNumber(own(own(props, "default_generation_settings"), "n_ctx"));
+      },
+    };
+  }
+  if (info.api !== "ollama") return NO_INTROSPECTION;
+  return {
+    ...NO_INTROSPECTION,
+    async render(request, signal) {
+      const body = bodyOf({ ...request, schema: null, maxTokens: 1 });
+      // An internal option. A version without it generates the one token, and shows nothing.
+      const answer = await call("/api/chat", { ...body, stream: false, _debug_render_only: true }, signal);
+      return textOrNull(own(own(answer, "_debug_info"), "rendered_template"));
+    },
+    async contextSize({ model }, signal) {
+      const loaded = asList(own(await call("/api/ps", null, signal), "models")).find(
+        (entry) => own(entry, "name") === model,
+      );
+      return asNumber(own(loaded, "context_length"));
+    },
+  };
+}
