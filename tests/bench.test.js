@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { planCells, runBench } from "../src/core/bench/bench";
+import { scoreRun } from "../src/core/bench/score";
 import { holm, signFlipTest, wilson } from "../src/core/bench/statistics";
 import { compare, summarise, verdictOf } from "../src/core/bench/summary";
 import { containsText } from "../src/core/bench/text-match";
 import { fail } from "../src/core/problem";
-import { ADD, never, scriptedTarget, SEEDED, services, TRIAGE, variant } from "./support/core.js";
+import { ADD, converse, never, scriptedTarget, SEEDED, services, TRIAGE, variant } from "./support/core.js";
 import { calls, inTurn, says } from "./support/mock-engine.js";
 
 const caseOf = (expected, input = "Hi") => ({ id: input, input, history: [], expect: expected, hash: "h" });
@@ -84,6 +85,8 @@ test.each([
   ["17+25=42", true],
   ["142, no: 42", true],
   ["40-42", true],
+  ["41,42,43", true],
+  ["1,042,000", false],
   ["142", false],
   ["420", false],
   ["4.42", false],
@@ -131,6 +134,39 @@ test("a first-call case gets one reply, with no schema, repair or tool run", asy
   const { results, requests } = await bench([subject], [caseOf({ tool: null })], () => DONE);
   expect(results[0].outcome).toBe("pass");
   expect(requests).toMatchObject([{ schema: null, messages: [{ role: "user" }] }]);
+});
+
+test("a call written as text stays invalid through a repair, though a repair offers no tools", async () => {
+  const result = await judge(
+    variant({ ...TOOLS, settings: { repairs: 1 } }),
+    { contains: ["add"] },
+    says('{"name": "add", "arguments": {}}'),
+  );
+  expect(result).toMatchObject({ outcome: "invalid", repaired: false });
+});
+
+test("an answer may show the call that it made, and use the tags that the prompt asks for", async () => {
+  expect(
+    (await judge(TOOLS, { contains: ["5"] }, calls("add", {}), says("I called:\n`add(2, 3)`\nIt is 5."))).outcome,
+  ).toBe("pass");
+  const tagged = says("<reasoning>2 + 3</reasoning> 5");
+  expect((await judge(variant({ prompt: "Think in <reasoning> tags." }), { contains: ["5"] }, tagged)).outcome).toBe(
+    "pass",
+  );
+  expect((await judge(PLAIN, { contains: ["5"] }, tagged)).outcome).toBe("invalid");
+});
+
+test("a first-call case is judged on its first reply even if the run went on", async () => {
+  const { events } = await converse(TOOLS, inTurn(calls("add", { c: 1 }), DONE));
+  expect((await scoreRun(events, { tool: "add" }, services.validator)).outcome).toBe("invalid");
+});
+
+test("a run's key changes with consent and with the engine's setup", () => {
+  const keyOf = (subject, setup, approved) =>
+    planCells([{ variant: subject, target: { ...scriptedTarget(), setup } }], [caseOf({})], 1, approved)[0].key;
+  const gated = variant({ tools: [{ ...ADD, confirm: true }] });
+  expect(new Set([keyOf(gated, "a", true), keyOf(gated, "a", false), keyOf(gated, "b", false)]).size).toBe(3);
+  expect(keyOf(TOOLS, "a", true)).toBe(keyOf(TOOLS, "a", false));
 });
 
 test("an overflow is invalid, while an engine's failure is an error that is never scored", async () => {

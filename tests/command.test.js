@@ -165,6 +165,11 @@ describe("etabli bench", () => {
     expect(stderr).toContain("before its end marker");
   });
 
+  test("refuses an --engine that comes before the command", async () => {
+    const url = await deadAddress();
+    expect((await etabli(["--engine", url, "bench", lab(), "--engine", url])).status).toBe(2);
+  });
+
   test("exits with 3 when the engine is not running, and says how to start one", async () => {
     expect(await etabli(["bench", lab(), "--engine", await deadAddress()])).toMatchObject({
       status: 3,

@@ -3,7 +3,16 @@ import { expect, test } from "vitest";
 import { cellColumns, cellText, withCell } from "../src/core/lab/case-cells";
 import { parseCaseRows, writeCaseRows } from "../src/core/lab/case-rows";
 import { propertiesOf } from "../src/core/lab/columns";
-import { addVariant, blankLab, manifestOf, removeVariant, renameVariant, setVariantKey } from "../src/core/lab/edit";
+import {
+  addVariant,
+  blankLab,
+  manifestOf,
+  removeVariant,
+  renameFile,
+  renameVariant,
+  setVariantKey,
+  withFile,
+} from "../src/core/lab/edit";
 import { editVariant } from "../src/core/lab/edit-variant";
 import { sourceOf } from "../src/core/lab/files";
 import { readVariant } from "../src/core/lab/variant";
@@ -88,6 +97,17 @@ test("adding then removing a variant leaves the lab as it was", () => {
   expect(name).toBe("b-2");
   expect(variantsOf(lab)[2]).toEqual({ ...variantsOf(LAB)[0], name });
   expect(removeVariant(lab, name)).toEqual(LAB);
+});
+
+test("a renamed file is followed by the manifest and the tools", () => {
+  const lab = renameFile(renameFile(LAB, "p.txt", "prompts/q.txt"), "add.js", "sum.js");
+  expect(variantsOf(lab)[1]).toMatchObject({ prompt: "Shared.", tools: [{ runner: { file: "sum.js" } }] });
+});
+
+test("the description that is edited is the one that the model reads", () => {
+  const overlaid = setVariantKey(withFile(LAB, "d.yaml", "add: { description: Over. }"), "a", "describe", "d.yaml");
+  const { lab } = change(overlaid, { type: "tool-key", tool: 0, key: "description", value: "Edited." });
+  expect(variantsOf(lab).map(({ tools }) => tools[0].description)).toEqual(["Edited.", "Adds."]);
 });
 
 test("a setting is written only where it differs from the default", () => {

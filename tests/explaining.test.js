@@ -37,7 +37,15 @@ describe("find out which", () => {
     const subject = variant({ prompt: "Mine.", tools: [tool("other", {}, { kind: "manual" }), ADD], settings });
     return {
       target,
-      result: findOutWhich({ ...services, variant: subject, target, tool: ADD, input: "1 + 2?", signal: never }),
+      result: findOutWhich({
+        ...services,
+        variant: subject,
+        target,
+        tool: ADD,
+        conversation: [{ role: "user", content: "1 + 2?" }],
+        expect: { args: { a: 1 } },
+        signal: never,
+      }),
     };
   }
 
@@ -48,6 +56,7 @@ describe("find out which", () => {
     ["description", () => SUM, renderAll],
     ["capacity", () => says("3"), renderAll],
     ["capacity", () => calls("add", { a: "one" }), renderAll],
+    ["unsure-arguments", () => calls("add", { a: 9, b: 2 }), renderAll],
     ["unsure-format", () => says("[add(a=1, b=2)]"), renderAll],
     ["unsure-cut", () => says("Let me", { finish: "length" }), renderAll],
   ])("concludes %s (%#)", async (cause, reply, render) =>
@@ -246,7 +255,7 @@ describe("the log", () => {
     ["curl", "bash", asCurl],
     ["python3", "python3", asPython],
   ])("a request copied for %s sends the same bytes", async ([command, shell, asCode], { skip }) => {
-    skip(!has(command) || !has(shell), `needs ${command}`);
+    skip(!has(command) || !has(shell), "not installed");
     const server = await engineForTest({ key: "sk-secret" });
     const { run } = await runOn(server, { key: "sk-secret" }, "It's $(echo no) `echo no` \"é🔥\" \\n\n!! '''");
     const code = asCode(run.exchanges[0]);

@@ -10,9 +10,15 @@ const tools = Object.entries(schemas.tools).map(([name, parameters]) => ({ name,
 
 async function codesOf(reply, task) {
   const context = { tools: task === "tools" ? tools : [], schema: task === "triage" ? schemas.triage : null };
-  return (await replyFindings(reply, { ...context, earlierCalls: new Set(), validator: services.validator })).map(
-    ({ code }) => code,
-  );
+  return (
+    await replyFindings(reply, {
+      ...context,
+      toolNames: context.tools.map(({ name }) => name),
+      system: "",
+      earlierCalls: new Set(),
+      validator: services.validator,
+    })
+  ).map(({ code }) => code);
 }
 const ofText = (content, task = "tools") => codesOf(toReply({ content }), task);
 
@@ -67,6 +73,7 @@ test.each([
 test.each([
   "I called add(17, 25) and it gave 42.",
   "add(17, 25) gave 42.",
+  "add(2, 3) = 5 (five)",
   "You can add (if you like) a second disk.",
   "Models wrap their calls in `<tool_call>` tags (so I hear).",
   "Reasoning models write <think> and </think> around their thoughts.",

@@ -158,6 +158,25 @@ describe("cases", () => {
     expect((await casesOf("c.jsonl", text)).warnings).toMatchObject([{ code: "unused-column", column: "mood" }]);
   });
 
+  test("a spreadsheet's TRUE is a boolean, an id that the schema has is checked, and an emptied row stays a row", async () => {
+    const files = {
+      "s.json": { properties: { id: { type: "string" }, done: { type: "boolean" } } },
+      "c.csv": "input,id,done\n,,\nHi,T-1,TRUE\n",
+    };
+    const { cases } = await load({
+      ...files,
+      "x.lab.yaml": manifest(["{ name: a, schema: s.json }"]).replace("cases.jsonl", "c.csv"),
+    });
+    expect(cases).toMatchObject([{ id: "T-1", expect: { fields: { id: "T-1", done: true } } }]);
+    const emptied = {
+      format: "table",
+      delimiter: ",",
+      header: [],
+      rows: [{ values: { input: "" } }, { values: { input: "b" } }],
+    };
+    expect(parseCaseRows("c.csv", writeCaseRows(emptied)).rows).toMatchObject(emptied.rows);
+  });
+
   test("a row with too many cells is refused on its own line", async () => {
     expect(await problemOf(casesOf("c.csv", 'input,category\n"a\nb",outage\nDown, again,outage\n'))).toMatchObject({
       code: "extra-cells",

@@ -30,7 +30,7 @@ test("a finding is explained in the timeline, the grid and the counts, and one c
   await expect(app.runOf("brief")).toContainText("The call was written as text, so nothing ran.");
   await app.button("Find out which", app.runOf("brief")).click();
   await expect(app.dialog).toContainText(
-    /carry tools\? ✓ yes.*is told to\? ✓ yes.*add\(\{"a":1,"b":2\}\).*It is the description/,
+    /carry tools\? ✓ yes.*is told to\? ✓ yes.*add\(\{"a":1,"b":2\}\).*It is the description/s,
   );
   await app.dialog.getByRole("combobox").selectOption("word_count");
   await expect(app.dialog.getByRole("status")).toContainText("This cannot tell.");

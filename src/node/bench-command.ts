@@ -77,14 +77,13 @@ export async function benchCommand(path: string, flags: BenchFlags): Promise<num
   const entrants = await connectVariants(variants, flags);
   if (flags.json !== undefined && flags.json !== "-") checkWritable(flags.json);
 
-  const cells = planCells(entrants, lab.cases, flags.repeats);
+  const cells = planCells(entrants, lab.cases, flags.repeats, flags.trust ?? false);
   const finished = new Map<Cell, Result>();
   const stop = new AbortController();
   process.once("SIGINT", () => stop.abort());
   const early = await runBench(cells, {
     ...services,
     concurrency: flags.concurrency,
-    approved: flags.trust ?? false,
     signal: stop.signal,
     onResult(cell, result) {
       finished.set(cell, result);

@@ -28,6 +28,10 @@ const program = new Command("etabli")
   .option("--engine <url>", "the engine that the page starts with")
   .option("--port <n>", "the port on 127.0.0.1; 0 takes a free one", numberFrom(0, 65_535), DEFAULT_PORT)
   .option("--no-open", "do not open a browser")
+  .hook("preSubcommand", (root, command) => {
+    // Otherwise the command would quietly run on whatever answers on a default port.
+    if (root.opts().engine !== undefined) root.error(`error: write --engine after "${command.name()}"`);
+  })
   .action(async (flags: ServeFlags) => {
     process.exitCode = await (await import("./serve")).serveCommand(flags);
   });

@@ -60,8 +60,19 @@ function Exports({ standings }: { standings: readonly Standing[] }) {
   const t = useWords();
   const title = useLabView().manifest?.title ?? "";
   function saveReport(): void {
-    const variants = standings.flatMap(({ view, scored: [cell], results }) =>
-      cell ? [{ name: view.spec.name, engine: cell.engine, model: cell.model, settings: cell.settings, results }] : [],
+    const variants = standings.flatMap(({ view, scored: [cell], results, isStale }) =>
+      cell
+        ? [
+            {
+              name: view.spec.name,
+              engine: cell.engine,
+              model: cell.model,
+              settings: cell.settings,
+              ...(isStale && { stale: true as const }),
+              results,
+            },
+          ]
+        : [],
     );
     const report = buildReport(title, variants, { problem: t.problem, finding: (finding) => t.finding(finding).what });
     download(`${slug(title) || "lab"}.report.json`, "application/json", `${JSON.stringify(report, null, 2)}\n`);

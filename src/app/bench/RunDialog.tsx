@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { eventsOf } from "../../core/loop/events";
 import { newId } from "../lab/saving";
 import { useOpenLab } from "../lab/store";
 import { useLabView } from "../lab/view";
@@ -37,21 +38,28 @@ export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
   const variant = { name: cell.variant, schemaText: run?.schemaText ?? "" };
   const now = useLabView().variants[index]?.read?.variant;
 
+  const given = eventsOf(run?.events ?? [], "started")[0]?.messages ?? [];
+
   function openInRun(): void {
     if (!run || !now) return;
     const { events, exchanges, schemaText } = run;
-    const { variantHash, engine, model } = cell;
+    const { variantHash, engine, model, setup } = cell;
     const trial = {
       id: newId(),
       variant: { ...now, schemaText },
       variantHash,
       engine,
       model,
+      setup,
       events,
       exchanges,
       score: result,
     };
-    adoptTrial({ ...trial, parent: null, continues: false, began: finished - result.ms }, result.input);
+    adoptTrial(
+      { ...trial, parent: null, continues: false, given: given.length, began: finished - result.ms },
+      result.input,
+      result.case,
+    );
     prefer({ tab: "run" });
   }
   return (
@@ -77,7 +85,7 @@ export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
       <Checks score={result} variant={variant} events={run?.events ?? []} />
       {run && now && (
         <div className="row">
-          <FindOut variant={now} score={result} input={result.input} />
+          <FindOut variant={now} score={result} given={given} />
           <button className="button" title={t.bench.openInRunHint} onClick={openInRun}>
             {t.bench.openInRun}
           </button>

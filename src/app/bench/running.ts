@@ -1,6 +1,5 @@
 import { planCells, runBench, type Cell, type Entrant, type Result } from "../../core/bench/bench";
 import { checkCases } from "../../core/lab/lab";
-import { variantHash } from "../../core/lab/variant";
 import { eventsOf, type Run } from "../../core/loop/events";
 import { fail, toProblem } from "../../core/problem";
 import { entrantsOf } from "../lab/entrants";
@@ -9,7 +8,7 @@ import { openLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { runLogger } from "../log/store";
 import { usePreferences } from "../preferences";
-import { database, under, type StoredCell, type StoredRun } from "../storage/database";
+import { database, originOf, under, type StoredCell, type StoredRun } from "../storage/database";
 import { stored } from "../storage/health";
 import { notify } from "../ui/notices";
 import { currentWords } from "../words";
@@ -85,11 +84,11 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
   const approved = await askConsent(entrants);
   if (approved === null || controller.signal.aborted) return;
 
-  const planned = planCells(entrants, view.cases.cases, repeats);
+  const planned = planCells(entrants, view.cases.cases, repeats, approved);
   const cells = afresh ? planned : planned.filter((cell) => !isUpToDate(cell));
   if (cells.length === 0) return notify({ text: currentWords().bench.upToDate });
   const kept = (await stored(() => pruneRuns(lab.id, planned))) ?? new Set();
-  const hashes = new Map(entrants.map(({ variant }) => [variant, variantHash(variant)]));
+  const origins = new Map(entrants.map((entrant) => [entrant.variant, originOf(entrant)]));
   const reused = new Set<Cell>();
   const began = performance.now();
   let pending: StoredCell[] = [];
@@ -103,8 +102,8 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
   }
 
   function onResult(made: Cell, result: Result, run: Run): void {
-    const { variant, target, key } = made;
-    const origin = { variantHash: hashes.get(variant)!, engine: target.engine.label, model: target.model };
+    const { variant, key } = made;
+    const origin = origins.get(variant)!;
     const cell = {
       ...origin,
       variant: variant.name,
@@ -138,7 +137,6 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
     const early = await runBench(cells, {
       ...services,
       concurrency,
-      approved,
       signal: controller.signal,
       storedRun,
       onResult,

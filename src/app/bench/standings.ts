@@ -24,7 +24,10 @@ export interface Standing {
 
 const NO_CELLS: VariantCells = new Map();
 const sameOrigin = (a: Origin, b: Partial<Origin>): boolean =>
-  a.variantHash === b.variantHash && a.engine === (b.engine ?? a.engine) && a.model === (b.model ?? a.model);
+  a.variantHash === b.variantHash &&
+  a.engine === (b.engine ?? a.engine) &&
+  a.model === (b.model ?? a.model) &&
+  a.setup === (b.setup ?? a.setup);
 const newest = (cells: readonly StoredCell[]) =>
   cells.reduce<StoredCell | undefined>((a, b) => (a && a.finished > b.finished ? a : b), undefined);
 
@@ -65,7 +68,7 @@ export function useStandings(): Standing[] {
   const targets = JSON.stringify(
     variants.map(({ spec }) => {
       const target = targetAmong(statuses, spec.settings).value;
-      return { engine: target?.engine.label, model: target?.model };
+      return { engine: target?.engine.label, model: target?.model, setup: target?.setup };
     }),
   );
   return useMemo(() => {

@@ -7,7 +7,7 @@ import { asObject, asText, own, plain } from "../../core/json";
 import { cellColumns, type CellPath } from "../../core/lab/case-cells";
 import { EXPECT_KEYS } from "../../core/lab/expect";
 import type { Variant } from "../../core/lab/variant";
-import { systemMessage } from "../../core/loop/conversation";
+import { conversationIn } from "../../core/loop/conversation";
 import { useLabView, type LabView } from "../lab/view";
 import { prefer } from "../preferences";
 import { Labelled } from "../ui/controls";
@@ -56,8 +56,7 @@ export function SaveCaseDialog({ variant, messages, score, onClose }: SaveCasePr
   const view = useLabView();
   const [columns] = useState(() => expectationColumns(view, variant));
   const [texts, setTexts] = useState(() => columns.map((path) => whatHappened(path, score)));
-  // The system message and the examples belong to the variant, not to the case.
-  const conversation = messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length);
+  const conversation = conversationIn(messages, variant);
   const inputAt = conversation.findLastIndex(({ role }) => role === "user");
   const input = conversation[inputAt]?.content ?? "";
   const history = conversation.slice(0, Math.max(0, inputAt));

@@ -29,8 +29,9 @@ export function useTurns(view: VariantView | undefined, target: Target | undefin
   const trial = useRuns(({ trials }) =>
     trials.find(({ variant, parent }) => variant.name === view?.spec.name && parent === null),
   );
+  const picked = useRuns((state) => state.picked);
   if (!view?.read) return [];
-  const opening = openingMessages(view.read.variant, input, caseFor(input, lab)?.history);
+  const opening = openingMessages(view.read.variant, input, caseFor(input, lab, picked)?.history);
   const conversation = trial?.events.flatMap(messagesOf) ?? [];
   const isCurrent =
     trial?.variantHash === view.read.hash &&

@@ -1,7 +1,7 @@
 import { Ellipsis, Plus } from "lucide-react";
 import { useState } from "react";
 import { addVariant, removeVariant, renameVariant } from "../../core/lab/edit";
-import { renameResults } from "../bench/store";
+import { renameResults, useBench } from "../bench/store";
 import { deleteWithUndo, edit } from "../lab/editing";
 import { useLab } from "../lab/store";
 import { useLabView } from "../lab/view";
@@ -40,6 +40,7 @@ export function AddVariant({ from }: { from: string }) {
 export function VariantMenu({ name }: { name: string }) {
   const t = useWords();
   const { variants } = useLabView();
+  const isBenching = useBench((state) => state.progress !== null);
   const [isRenaming, setRenaming] = useState(false);
   const refusal = (wanted: string) =>
     wanted !== name && variants.some(({ spec }) => spec.name === wanted)
@@ -49,7 +50,9 @@ export function VariantMenu({ name }: { name: string }) {
     <>
       <Popover className="icon-button" label={t.variants.menu(name)} face={<Ellipsis size={15} aria-hidden />}>
         <MenuItem onClick={() => add(name, false)}>{t.variants.duplicate}</MenuItem>
-        <MenuItem onClick={() => setRenaming(true)}>{t.variants.rename}</MenuItem>
+        <MenuItem disabled={isBenching} onClick={() => setRenaming(true)}>
+          {t.variants.rename}
+        </MenuItem>
         <MenuItem
           disabled={variants.length === 1}
           onClick={() => deleteWithUndo(name, () => edit((lab) => removeVariant(lab, name)))}

@@ -1,6 +1,12 @@
 import { useMemo } from "react";
 import { asText, isObject } from "../../core/json";
-import { NO_PARAMETERS, toolEntries, type Runner, type ToolEntry } from "../../core/lab/tools-file";
+import {
+  NO_PARAMETERS,
+  overlaidDescription,
+  toolEntries,
+  type Runner,
+  type ToolEntry,
+} from "../../core/lab/tools-file";
 import { attempt } from "../../core/problem";
 import type { VariantView } from "../lab/view";
 import { useVariantText } from "./Pane";
@@ -37,8 +43,13 @@ function draftOf(tool: ToolEntry): ToolDraft {
 export function useToolDrafts(view: VariantView | undefined): ToolDraft[] | undefined {
   const text = useVariantText(view, "tools");
   const file = view?.spec.files.tools ?? "";
-  return useMemo(
-    () => (text === undefined ? undefined : attempt(() => toolEntries(file, text).map(draftOf)).value),
-    [file, text],
-  );
+  const overlay = useVariantText(view, "describe") ?? "";
+  const overlayFile = view?.spec.files.describe ?? "";
+  return useMemo(() => {
+    const drafts = text === undefined ? undefined : attempt(() => toolEntries(file, text).map(draftOf)).value;
+    return drafts?.map((draft) => ({
+      ...draft,
+      description: overlaidDescription(overlayFile, overlay, draft.name) ?? draft.description,
+    }));
+  }, [file, text, overlayFile, overlay]);
 }

@@ -1,7 +1,7 @@
 import "./files.css";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { withFile, type LabFiles } from "../../core/lab/edit";
+import { renameFile, withFile, type LabFiles } from "../../core/lab/edit";
 import { extensionOf, normalPath } from "../../core/lab/files";
 import { attempt, type Problem } from "../../core/problem";
 import { CodeEditor, problemMarks, type CodeEditorProps } from "../editors/CodeEditor";
@@ -55,11 +55,7 @@ export function FileBrowser({ prefix, words, onAdd = (lab) => lab, remark, probl
 
   function applyName(wanted: string): void {
     const newPath = prefix + normalPath(wanted);
-    edit((lab) =>
-      naming === "rename" && path
-        ? withFile(withFile(lab, path, null), newPath, text)
-        : withFile(onAdd(lab), newPath, ""),
-    );
+    edit((lab) => (naming === "rename" && path ? renameFile(lab, path, newPath) : withFile(onAdd(lab), newPath, "")));
     choose(newPath);
   }
 

@@ -1,10 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import type { Score } from "../../core/bench/score";
-import { findOutWhich, orderToCall, type Investigation, type TemplateEvidence } from "../../core/diagnose/find-out";
+import type { Message } from "../../core/chat";
+import {
+  findOutWhich,
+  orderToCall,
+  type Investigation,
+  type Subject,
+  type TemplateEvidence,
+} from "../../core/diagnose/find-out";
 import type { FindingCode } from "../../core/diagnose/finding";
-import { asList, asText, own } from "../../core/json";
+import { asList, asText, isObject, own } from "../../core/json";
 import type { Variant } from "../../core/lab/variant";
+import { conversationIn } from "../../core/loop/conversation";
 import { fail, toProblem } from "../../core/problem";
 import type { Words } from "../../messages/languages";
 import { targetFor } from "../lab/entrants";
@@ -102,17 +110,30 @@ function Evidence({ investigation: { template, tries, cause }, tool }: { investi
   );
 }
 
+interface FindOutProps {
+  variant: Variant;
+  score: Score;
+  /** The messages that the run started from. */
+  given: readonly Message[];
+}
+
+function argumentChecks({ checks }: Score): Subject["expect"] {
+  const expected = (key: string) => checks.find((check) => check.key === key)?.expected;
+  const [keyword, args, argsSchema] = ["keyword", "args", "argsSchema"].map(expected);
+  return {
+    ...(typeof keyword === "string" && { keyword }),
+    ...(isObject(args) && { args }),
+    ...(isObject(argsSchema) && { argsSchema }),
+  };
+}
+
 function FindOutDialog({
   variant,
-  input,
+  score,
+  given,
   suspect,
   onClose,
-}: {
-  variant: Variant;
-  input: string;
-  suspect: string;
-  onClose: () => void;
-}) {
+}: FindOutProps & { suspect: string; onClose: () => void }) {
   const t = useWords();
   const [name, setName] = useState(suspect);
   const { data, error } = useQuery({
@@ -121,7 +142,14 @@ function FindOutDialog({
     async queryFn({ signal }) {
       const { value: target, problem } = await targetFor(variant);
       const tool = variant.tools.find((each) => each.name === name)!;
-      return problem ? fail(problem) : findOutWhich({ ...services, variant, target, tool, input, signal });
+      const conversation = conversationIn(
+        given.slice(0, given.findLastIndex(({ role }) => role === "user") + 1),
+        variant,
+      );
+      const expect = name === suspect ? argumentChecks(score) : {};
+      return problem
+        ? fail(problem)
+        : findOutWhich({ ...services, variant, target, tool, conversation, expect, signal });
     },
     staleTime: Infinity,
     gcTime: 0,
@@ -147,7 +175,7 @@ function FindOutDialog({
 }
 
 /** Shown only after a failure to call a tool. */
-export function FindOut({ variant, score, input }: { variant: Variant; score: Score; input: string }) {
+export function FindOut({ variant, score, given }: FindOutProps) {
   const t = useWords();
   const [isOpen, setOpen] = useState(false);
   const suspect = suspectOf(variant, score);
@@ -157,7 +185,9 @@ export function FindOut({ variant, score, input }: { variant: Variant; score: Sc
       <button className="button" title={t.findOut.title} onClick={() => setOpen(true)}>
         {t.findOut.open}
       </button>
-      {isOpen && <FindOutDialog variant={variant} input={input} suspect={suspect} onClose={() => setOpen(false)} />}
+      {isOpen && (
+        <FindOutDialog variant={variant} score={score} given={given} suspect={suspect} onClose={() => setOpen(false)} />
+      )}
     </>
   );
 }

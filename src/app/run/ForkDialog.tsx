@@ -1,7 +1,6 @@
 import { useState } from "react";
 import type { Message } from "../../core/chat";
 import { messagesOf } from "../../core/loop/conversation";
-import { eventsOf } from "../../core/loop/events";
 import { continued, forkMessages, needsUserMessage } from "../../core/loop/fork";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../words";
@@ -39,7 +38,7 @@ export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: num
   const messages = trial.events.flatMap(messagesOf);
   const [edited, setEdited] = useState<Message>(messages[index]!);
   const [followUp, setFollowUp] = useState("");
-  const kept = forkMessages(messages, eventsOf(trial.events, "started")[0]?.messages.length ?? 0, index, edited);
+  const kept = forkMessages(messages, trial.given, index, edited);
   const needsMore = needsUserMessage(kept);
   const calls = edited.role === "assistant" ? edited.calls : [];
   const setCall = (at: number, change: { name?: string; arguments?: string }) =>

@@ -38,7 +38,7 @@ export function RunToolbar() {
       {cases.length > 0 && (
         <Popover className="icon-button" label={t.run.pickCase} face={<ListChecks size={16} aria-hidden />}>
           {cases.slice(0, MOST_LISTED).map((each) => (
-            <MenuItem key={each.id} onClick={() => setInput(each.input)}>
+            <MenuItem key={each.id} onClick={() => setInput(each.input, each.id)}>
               <span className="clip">{each.input}</span>
             </MenuItem>
           ))}

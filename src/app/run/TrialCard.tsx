@@ -53,7 +53,15 @@ function Status({ trial, view, isFork }: { trial: Trial; view: VariantView; isFo
         {score ? (
           <ScoreBadge score={score} />
         ) : (
-          <span className="badge">{pause ? t.run.waiting : stop ? t.run.running : t.run.stopped}</span>
+          <span className="badge">
+            {pause
+              ? t.run.waiting
+              : stop
+                ? eventsOf(events, "asked").length > 0
+                  ? t.run.running
+                  : t.run.queued
+                : t.run.stopped}
+          </span>
         )}
       </output>
       {view.read?.hash !== trial.variantHash && (

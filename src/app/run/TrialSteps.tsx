@@ -43,11 +43,7 @@ export function TrialSteps({
       {score && isWhole && (
         <div className="row wrap verdict">
           <Checks score={score} variant={variant} events={events} />
-          <FindOut
-            variant={variant}
-            score={score}
-            input={given.findLast(({ role }) => role === "user")?.content ?? ""}
-          />
+          <FindOut variant={variant} score={score} given={given} />
         </div>
       )}
     </>

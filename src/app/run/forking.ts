@@ -10,7 +10,15 @@ export async function runFrom(from: Trial, messages: Message[], continues: boole
   const { value: target, problem } = await targetFor(from.variant);
   if (problem) return notify({ text: currentWords().problem(problem) });
   // The case's checks are about the case's input, not about an edited conversation.
-  await runTrial({ variant: from.variant, target, messages, expect: {}, parent: from.id, continues });
+  await runTrial({
+    variant: from.variant,
+    target,
+    messages,
+    expect: {},
+    parent: from.id,
+    continues,
+    given: Math.min(from.given, messages.length),
+  });
 }
 
 /** A trial, followed by those that continue it: one column. */

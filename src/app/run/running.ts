@@ -4,7 +4,7 @@ import type { Target } from "../../core/engines/engine";
 import type { Case } from "../../core/lab/cases";
 import type { Expect } from "../../core/lab/expect";
 import type { Tool } from "../../core/lab/tools-file";
-import { variantHash, type Variant } from "../../core/lab/variant";
+import type { Variant } from "../../core/lab/variant";
 import { openingMessages } from "../../core/loop/conversation";
 import { eventsOf, type RunEvent, type TurnExchange } from "../../core/loop/events";
 import { runLoop, type Hooks } from "../../core/loop/loop";
@@ -14,18 +14,19 @@ import { newId } from "../lab/saving";
 import { openLab } from "../lab/store";
 import { viewOf, type LabView } from "../lab/view";
 import { runLogger } from "../log/store";
+import { originOf } from "../storage/database";
 import { services } from "../workers/services";
-import { slots } from "./slots";
+import { turnOn } from "./slots";
 import { exchanges, keepTrials, markSchemaOf, saveTrials, updateTrial, useRuns, type Pause } from "./store";
 import { addDelta, clearStreamed } from "./streaming";
 
-/** A browser has six connections to a host, and an engine's slots share one context. */
-const takeSlot = slots(3);
-
 export const inputOf = (typed: string | null, { cases }: LabView): string => typed ?? cases.cases[0]?.input ?? "";
 
-export const caseFor = (input: string, { cases }: LabView): Case | undefined =>
-  cases.cases.find((each) => each.input === input);
+/** Cases may share an input and differ by their history, so the one that was picked comes first. */
+export function caseFor(input: string, { cases }: LabView, picked: string | null): Case | undefined {
+  const alike = cases.cases.filter((each) => each.input === input);
+  return alike.find(({ id }) => id === picked) ?? alike[0];
+}
 
 interface TrialPlan {
   variant: Variant;
@@ -34,15 +35,17 @@ interface TrialPlan {
   expect: Expect;
   parent: string | null;
   continues: boolean;
+  given: number;
 }
 
 export const needsUser = (tool: Tool): boolean => tool.confirm || tool.runner.kind === "manual";
 
-function userHooks(id: string, signal: AbortSignal): Required<Hooks> {
+function userHooks(id: string, signal: AbortSignal, onPause: () => void): Required<Hooks> {
   const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause) =>
     new Promise<Answer>((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener("abort", () => reject(signal.reason));
+      onPause();
       updateTrial(id, () => ({ pause: describe(resolve) }));
     }).finally(() => updateTrial(id, () => ({ pause: undefined })));
   const isStepping = () => useRuns.getState().isStepping;
@@ -54,20 +57,28 @@ function userHooks(id: string, signal: AbortSignal): Required<Hooks> {
   };
 }
 
-export async function runTrial({ variant, target, messages, expect, parent, continues }: TrialPlan): Promise<void> {
+export async function runTrial({
+  variant,
+  target,
+  messages,
+  expect,
+  parent,
+  continues,
+  given,
+}: TrialPlan): Promise<void> {
   const id = newId();
   const controller = new AbortController();
   const { signal } = controller;
-  const hooks = userHooks(id, signal);
+  const turn = turnOn(target.engine, signal);
+  const hooks = userHooks(id, signal, turn.release);
   const raw: TurnExchange[] = [];
-  const origin = { variantHash: variantHash(variant), engine: target.engine.label, model: target.model };
+  const origin = originOf({ variant, target });
   const current = () => useRuns.getState().trials.find((trial) => trial.id === id);
   const began = Date.now();
   const log = runLogger({ ...origin, run: id, variant: variant.name, began });
-  let releaseSlot: (() => void) | undefined;
 
   function onEvent(event: RunEvent): void {
-    if (event.type === "replied" || event.type === "ended") releaseSlot?.();
+    if (event.type === "ended") turn.release();
     updateTrial(id, ({ events }) => ({ events: [...events, event] }));
     if (event.type === "replied" || event.type === "ended") clearStreamed(id);
     const trial = current();
@@ -79,7 +90,18 @@ export async function runTrial({ variant, target, messages, expect, parent, cont
   useRuns.setState(({ trials }) => ({
     trials: [
       ...trials,
-      { id, variant, ...origin, events: [], score: null, parent, continues, began, stop: () => controller.abort() },
+      {
+        id,
+        variant,
+        ...origin,
+        events: [],
+        score: null,
+        parent,
+        continues,
+        given,
+        began,
+        stop: () => controller.abort(),
+      },
     ],
   }));
   const { events } = await runLoop({
@@ -90,7 +112,7 @@ export async function runTrial({ variant, target, messages, expect, parent, cont
     signal,
     async beforeModel() {
       await hooks.beforeModel();
-      releaseSlot = await takeSlot();
+      await turn.take();
     },
     beforeTool: hooks.beforeTool,
     onEvent,
@@ -109,21 +131,17 @@ export async function startRuns(): Promise<void> {
   const view = viewOf(lab);
   const input = inputOf(useRuns.getState().input, view);
   if (input.trim() === "") return;
-  const { history = [], expect = {} } = caseFor(input, view) ?? {};
+  const { history = [], expect = {} } = caseFor(input, view, useRuns.getState().picked) ?? {};
   const entrants = await entrantsOf(view.variants);
   if (openLab().id !== lab.id) return;
   const blocked = new Map<string, Problem>();
   keepTrials(() => false);
   for (const [name, { value, problem }] of entrants) {
     if (problem) blocked.set(name, problem);
-    else
-      void runTrial({
-        ...value,
-        messages: openingMessages(value.variant, input, history),
-        expect,
-        parent: null,
-        continues: false,
-      });
+    else {
+      const messages = openingMessages(value.variant, input, history);
+      void runTrial({ ...value, messages, expect, parent: null, continues: false, given: messages.length });
+    }
   }
   useRuns.setState({ blocked });
 }

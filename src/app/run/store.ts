@@ -25,13 +25,21 @@ export interface Trial extends Omit<StoredTrial, "exchanges"> {
 interface RunState {
   /** `null` until the user types, and the first case stands in. */
   input: string | null;
+  /** The id of the case that the input was taken from. */
+  picked: string | null;
   trials: Trial[];
   /** Variants that the last Run could not start. */
   blocked: ReadonlyMap<string, Problem>;
   isStepping: boolean;
 }
 
-export const useRuns = create<RunState>(() => ({ input: null, trials: [], blocked: new Map(), isStepping: false }));
+export const useRuns = create<RunState>(() => ({
+  input: null,
+  picked: null,
+  trials: [],
+  blocked: new Map(),
+  isStepping: false,
+}));
 
 /** Raw bytes, by trial. They stay out of the store, since no view needs them until asked. */
 export const exchanges = new Map<string, TurnExchange[]>();
@@ -71,8 +79,8 @@ export function saveTrials(): void {
   void stored(async () => (await database()).put("trials", { input, trials: finished }, [lab]));
 }
 
-export function setInput(input: string): void {
-  useRuns.setState({ input });
+export function setInput(input: string, picked: string | null = null): void {
+  useRuns.setState({ input, picked });
   saveTrials();
 }
 
@@ -99,10 +107,10 @@ async function loadTrials(lab: string): Promise<void> {
 onLabOpened((lab) => void loadTrials(lab));
 
 /** Shows a finished run, such as one of the bench's, in place of the panel's own. */
-export function adoptTrial({ exchanges: raw, ...trial }: StoredTrial, input: string): void {
+export function adoptTrial({ exchanges: raw, ...trial }: StoredTrial, input: string, picked: string): void {
   keepTrials(() => false);
   exchanges.set(trial.id, raw);
   markSchemaOf(trial);
-  useRuns.setState({ input, trials: [trial], blocked: new Map() });
+  useRuns.setState({ input, picked, trials: [trial], blocked: new Map() });
   saveTrials();
 }

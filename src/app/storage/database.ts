@@ -1,8 +1,8 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
-import type { Result } from "../../core/bench/bench";
+import type { Entrant, Result } from "../../core/bench/bench";
 import type { Score } from "../../core/bench/score";
 import type { Settings } from "../../core/lab/manifest";
-import type { Variant } from "../../core/lab/variant";
+import { variantHash, type Variant } from "../../core/lab/variant";
 import type { Run } from "../../core/loop/events";
 
 export interface LabEntry {
@@ -18,7 +18,15 @@ export interface Origin {
   variantHash: string;
   engine: string;
   model: string;
+  setup: string;
 }
+
+export const originOf = ({ variant, target: { engine, model, setup } }: Entrant): Origin => ({
+  variantHash: variantHash(variant),
+  engine: engine.label,
+  model,
+  setup,
+});
 
 /** The latest result in one place of the bench's grid. */
 export interface StoredCell extends Origin {
@@ -41,6 +49,8 @@ export interface StoredTrial extends Run, Origin {
   /** The run that this one was forked from, or continues. */
   parent: string | null;
   continues: boolean;
+  /** How many messages at the start were not written by the model, in this run or one that it comes from. */
+  given: number;
   /** In milliseconds since 1970. */
   began: number;
 }

@@ -19,6 +19,8 @@ export interface Entrant {
 export interface Cell extends Entrant {
   case: Case;
   repeat: number;
+  /** Whether tools marked `confirm` may run. */
+  approved: boolean;
   key: string;
 }
 
@@ -32,8 +34,6 @@ export interface Result extends Score {
 export interface BenchOptions extends Services {
   concurrency: number;
   signal: AbortSignal;
-  /** Whether tools marked `confirm` may run. */
-  approved: boolean;
   /** A run kept from before, to be scored in place of a new one. */
   storedRun?: (cell: Cell) => Promise<Run | undefined>;
   onResult: (cell: Cell, result: Result, run: Run) => void | Promise<void>;
@@ -43,19 +43,25 @@ export interface BenchOptions extends Services {
 const MOST_UNREACHABLE = 2;
 const CANNOT_CONNECT: readonly Problem["code"][] = ["unreachable", "origin-refused", "permission-denied"];
 
-export const entrantHash = ({ variant, target }: Entrant): string =>
-  hash(`${variantHash(variant)} ${target.engine.label} ${target.model}`);
+const entrantHash = ({ variant, target }: Entrant): string =>
+  hash(`${variantHash(variant)} ${target.engine.label} ${target.model} ${target.setup}`);
 
 /** Variant by variant, so that the engine's prompt cache is reused. */
-export function planCells(entrants: readonly Entrant[], cases: readonly Case[], repeats: number): Cell[] {
+export function planCells(
+  entrants: readonly Entrant[],
+  cases: readonly Case[],
+  repeats: number,
+  approved: boolean,
+): Cell[] {
   const requests = cases.map(({ input, history, expect }) =>
     hash(JSON.stringify([input, history, onlyFirstCall(expect)])),
   );
   return entrants.flatMap((entrant) => {
-    const prefix = entrantHash(entrant);
+    const prefix = `${entrantHash(entrant)}${approved && entrant.variant.tools.some(({ confirm }) => confirm) ? "+" : ""}`;
     return cases.flatMap((each, index) =>
       Array.from({ length: repeats }, (_, r) => ({
         ...entrant,
+        approved,
         case: each,
         repeat: r + 1,
         key: `${prefix}-${requests[index]}-${r + 1}`,
@@ -70,7 +76,7 @@ export const benchWarnings = (variants: readonly Variant[], repeats: number): Pr
     .map(({ name }) => ({ code: "repeats-at-zero", variant: name }));
 
 function runCell(
-  { variant: base, target, case: { input, history, expect }, repeat }: Cell,
+  { variant: base, target, case: { input, history, expect }, repeat, approved }: Cell,
   options: BenchOptions,
 ): Promise<Run> {
   const { validator, sandbox, signal } = options;
@@ -78,7 +84,7 @@ function runCell(
   const settings = { ...base.settings, seed: (base.settings.seed ?? 0) + repeat - 1 };
   const variant = { ...base, settings, schema: firstReplyOnly ? null : base.schema };
   const messages = openingMessages(variant, input, history);
-  const consent = options.approved ? { beforeTool: () => Promise.resolve("run" as const) } : {};
+  const consent = approved ? { beforeTool: () => Promise.resolve("run" as const) } : {};
   return runLoop({ variant, target, messages, firstReplyOnly, validator, sandbox, signal, ...consent });
 }
 

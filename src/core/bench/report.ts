@@ -11,6 +11,8 @@ export interface VariantResults {
   engine: string;
   model: string;
   settings: Settings;
+  /** From the page only: the variant or its model has changed since these runs. */
+  stale?: true;
   results: readonly Result[];
 }
 

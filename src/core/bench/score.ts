@@ -1,7 +1,7 @@
-import { invalidates, type Finding } from "../diagnose/finding";
+import { ABOUT_JSON, invalidates, type Finding } from "../diagnose/finding";
 import { findJson } from "../diagnose/json-reply";
 import type { JsonObject } from "../json";
-import type { Expect } from "../lab/expect";
+import { onlyFirstCall, type Expect } from "../lab/expect";
 import { eventsOf, type EventOf, type RunEvent } from "../loop/events";
 import { toProblem, type Problem } from "../problem";
 import type { Validator } from "../validate/validator";
@@ -50,27 +50,34 @@ function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expec
 
 /** Scores a run that has ended, and was not stopped. Running is apart from this, so a stored run can be scored again. */
 export async function scoreRun(events: readonly RunEvent[], expect: Expect, validator: Validator): Promise<Score> {
-  const ended = eventsOf(events, "ended")[0];
   const asked = eventsOf(events, "asked");
   const replies = eventsOf(events, "replied");
   const steps = asked.at(-1)?.step ?? 0;
-  // A first-call case has one reply, so the judged reply is always the last.
-  const judged = ended?.reason === "answered" || ended?.reason === "first-reply" ? replies.at(-1) : undefined;
+  const [last] = eventsOf(events, "ended");
+  // The Run panel lets a first-call case go on, but what follows the first reply does not count.
+  const first = onlyFirstCall(expect) ? replies[0] : undefined;
+  const ended = first ? undefined : last;
+  const judged = first ?? (ended?.reason === "answered" ? replies.at(-1) : undefined);
+  const decides = (finding: Finding) => invalidates(finding) && !(first && ABOUT_JSON.includes(finding.code));
   const findings = replies.flatMap((replied) =>
     (replied === judged ? findingsOfJudged(replied, expect) : replied.findings).map((finding): StepFinding => ({
       ...finding,
       step: replied.step,
-      decisive: replied === judged && invalidates(finding),
+      decisive: replied === judged && decides(finding),
     })),
   );
   if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: true });
 
   const facts = {
-    repaired: asked.at(-1)?.purpose === "repair" && judged !== undefined && !findings.some(({ decisive }) => decisive),
+    repaired:
+      !first &&
+      asked.at(-1)?.purpose === "repair" &&
+      judged !== undefined &&
+      !findings.some(({ decisive }) => decisive),
     reply: replies.at(-1)?.reply.content ?? "",
     calls: replies.flatMap(({ reply }) => reply.calls.map(reportedCall)),
     steps,
-    ms: ended?.at ?? 0,
+    ms: last?.at ?? 0,
     tokens: sumTokens(replies.map(({ reply }) => reply.usage)),
     findings,
     warnings: eventsOf(events, "warned").map(({ problem }) => problem),

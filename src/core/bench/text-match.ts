@@ -6,9 +6,15 @@ export const sameText = (text: string, expected: string): boolean => fold(text).
 const EXTENDS_LEFT = /(?:\d|\d[.,]|(?:^|[\s(:=*"])[-−])$/;
 const EXTENDS_RIGHT = /^(?:\d|,\d|\.(?!0+(?!\d))\d)/;
 
+/** `4,5,6` is a list, where `4,5` may be a decimal and `4,500,600` is one number. */
+const spacedLists = (text: string): string =>
+  text.replace(/(?<!\d)\d+(?:,\d+){2,}/g, (chain) =>
+    /^\d{1,3}(,\d{3})+$/.test(chain) ? chain : chain.replaceAll(",", ", "),
+  );
+
 export function containsText(text: string, expected: string): boolean {
-  const haystack = fold(text);
-  const needle = fold(expected);
+  const haystack = spacedLists(fold(text));
+  const needle = spacedLists(fold(expected));
   for (let at = haystack.indexOf(needle); at !== -1; at = haystack.indexOf(needle, at + 1)) {
     const end = at + needle.length;
     if (/^\d/.test(needle) && EXTENDS_LEFT.test(haystack.slice(Math.max(0, at - 2), at))) continue;

@@ -1,5 +1,5 @@
 import type { ToolCall, ToolOffer } from "../chat";
-import { asObject, asText, canonical, isObject, parseJson, type Json, type JsonObject } from "../json";
+import { asList, asObject, asText, canonical, isObject, parseJson, type Json, type JsonObject } from "../json";
 import type { SchemaError, Validator } from "../validate/validator";
 import type { Finding } from "./finding";
 
@@ -8,6 +8,8 @@ export const argumentsOf = (call: ToolCall): Json | undefined =>
   call.arguments.trim() === "" ? {} : parseJson(call.arguments);
 
 export const callSignature = (call: ToolCall): string => canonical([call.name, argumentsOf(call) ?? call.arguments]);
+
+export const toolOfSignature = (signature: string): string => asText(asList(parseJson(signature))[0]);
 
 const OPENS_UP = [
   "patternProperties",

@@ -1,6 +1,8 @@
 // Why a model did not call a tool as it should: the chat template, the model's capacity, or the description.
+import { evaluateChecks } from "../bench/checks";
 import type { Message } from "../chat";
 import type { Target } from "../engines/engine";
+import type { Expect } from "../lab/expect";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import { eventsOf, type EventOf } from "../loop/events";
@@ -16,6 +18,7 @@ export type TemplateEvidence =
 
 export interface Try {
   called: boolean;
+  hasRightArguments: boolean;
   replied: EventOf<"replied">;
 }
 
@@ -23,6 +26,7 @@ export type Cause =
   | "template"
   | "capacity"
   | "description"
+  | "unsure-arguments"
   | "unsure-format"
   | "unsure-template"
   | "unsure-mixed"
@@ -38,7 +42,10 @@ export interface Subject extends Services {
   variant: Variant;
   target: Target;
   tool: Tool;
-  input: string;
+  /** The conversation that failed, without the variant's system message and examples. */
+  conversation: readonly Message[];
+  /** What the call's arguments must be, if the case says. */
+  expect: Pick<Expect, "keyword" | "args" | "argsSchema">;
   signal: AbortSignal;
 }
 
@@ -92,7 +99,8 @@ async function examineTemplate(subject: Subject): Promise<TemplateEvidence> {
 
 function causeOf({ carries }: TemplateEvidence, tries: readonly Try[]): Cause {
   const has = (code: string) => tries.some(({ replied }) => replied.findings.some((finding) => finding.code === code));
-  if (tries.every(({ called }) => called)) return "description";
+  if (tries.every(({ called }) => called))
+    return tries.every(({ hasRightArguments }) => hasRightArguments) ? "description" : "unsure-arguments";
   if (tries.some(({ called }) => called)) return "unsure-mixed";
   if (has("truncated")) return "unsure-cut";
   // The model did try. Either it has the syntax wrong, or the template teaches one that the engine does not read.
@@ -103,14 +111,11 @@ function causeOf({ carries }: TemplateEvidence, tries: readonly Try[]): Cause {
 
 /** Runs no tool. Throws if the engine fails, since then nothing is learnt. */
 export async function findOutWhich(subject: Subject): Promise<Investigation> {
-  const { tool, input, variant } = subject;
+  const { tool, conversation, expect, variant, validator } = subject;
   const template = await examineTemplate(subject);
   if (template.carries === false) return { template, tries: [], cause: "template" };
 
-  const messages: Message[] = [
-    { role: "system", content: orderToCall(tool.name) },
-    { role: "user", content: input },
-  ];
+  const messages: Message[] = [{ role: "system", content: orderToCall(tool.name) }, ...conversation];
   const tries: Try[] = [];
   while (tries.length < (variant.settings.temperature > 0 ? TRIES_WHEN_SAMPLING : 1)) {
     const replied = await firstReply(
@@ -118,7 +123,12 @@ export async function findOutWhich(subject: Subject): Promise<Investigation> {
       bare(subject, [tool], { seed: (variant.settings.seed ?? 0) + tries.length }),
       messages,
     );
-    tries.push({ replied, called: replied.reply.calls.length > 0 && !replied.findings.some(invalidates) });
+    const hasRightArguments = (await evaluateChecks(expect, [replied], validator)).every(({ pass }) => pass);
+    tries.push({
+      replied,
+      hasRightArguments,
+      called: replied.reply.calls.length > 0 && !replied.findings.some(invalidates),
+    });
   }
   return { template, tries, cause: causeOf(template, tries) };
 }

@@ -31,3 +31,12 @@ export const invalidates = (finding: Finding): boolean => finding.code !== "repe
 
 export const aboutCall = (findings: readonly Finding[], index: number): Finding[] =>
   findings.filter((finding) => "call" in finding && finding.call === index);
+
+/** What only a schema, or a check of fields, can find. */
+export const ABOUT_JSON: readonly FindingCode[] = [
+  "fenced-json",
+  "text-around-json",
+  "not-json",
+  "schema-violation",
+  "schema-echoed",
+];

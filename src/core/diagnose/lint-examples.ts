@@ -1,5 +1,6 @@
 import type { Message } from "../chat";
 import { asList, asObject, asText, isObject, parseJson, type Json, type JsonObject } from "../json";
+import { slug } from "../text";
 import { locateInValue, type Span } from "../validate/locate";
 import type { SchemaError, Validator } from "../validate/validator";
 import { jsonInText } from "./json-in-text";
@@ -27,6 +28,25 @@ function labelBefore(text: string, start: number): string {
   return /:\s*$/.test(above) ? (above.split(/[.!?]\s/).at(-1) ?? "") : "";
 }
 
+/** The labels and headings of the block that the JSON stands in, and the words after it on its line. */
+function surroundings(text: string, start: number, end: number): string {
+  const above = text
+    .slice(Math.max(0, start - 2000), start)
+    .split("\n")
+    .slice(0, -1);
+  const label = above.findLast((line) => /^\s*#|:\W*$/.test(line)) ?? "";
+  return `${label.split(/[.!?]\s/).at(-1)} ${text
+    .slice(end, end + 200)
+    .split(/[\n{]/, 1)
+    .join()}`;
+}
+
+/** `"category": "the category"` describes a field. */
+const namesItsField = ({ instancePath, actual }: SchemaError): boolean =>
+  typeof actual === "string" &&
+  (/^(the|your|an?|le|la|une?|votre) |^l['’]/i.test(actual) ||
+    slug(actual).includes(slug(instancePath.split("/").at(-1) ?? "").slice(0, 5)));
+
 /** Errors in the JSON of a prompt that is plainly an example of a reply. */
 export async function brokenExamples(
   prompt: string,
@@ -44,7 +64,7 @@ export async function brokenExamples(
       2 * keys.filter((key) => properties.includes(key)).length >= Math.max(1, keys.length) &&
       value.properties === undefined;
     const isInput = INPUT_LABEL.test(label) && !/\b(output|reply|answer|sortie|réponse|réponds)\b/i.test(label);
-    if (!isReply || isInput || COUNTER_EXAMPLE.test(label)) continue;
+    if (!isReply || isInput || COUNTER_EXAMPLE.test(`${label} ${surroundings(prompt, start, end)}`)) continue;
     // With half of the required keys or fewer, it is a fragment that makes a point about those.
     const isFragment = 2 * required.filter((key) => keys.includes(key)).length <= required.length;
     const isTemplate = hasPlaceholder(value);
@@ -54,7 +74,7 @@ export async function brokenExamples(
         ? isFragment && error.keyword === "required"
         : error.actual === undefined
           ? isTemplate
-          : hasPlaceholder(error.actual);
+          : hasPlaceholder(error.actual) || (error.keyword !== "maxLength" && namesItsField(error));
       if (isExcused) continue;
       const within = locateInValue(prompt.slice(start, end), error);
       broken.push({ span: { start: start + within.start, end: start + within.end }, error });

@@ -2,7 +2,7 @@ import type { ToolOffer } from "../chat";
 import type { ChatReply } from "../engines/engine";
 import { parseJson, type JsonObject } from "../json";
 import type { Validator } from "../validate/validator";
-import { argumentsOf, callFindings, callSignature } from "./calls";
+import { argumentsOf, callFindings, callSignature, toolOfSignature } from "./calls";
 import type { Finding } from "./finding";
 import { jsonFindings } from "./json-reply";
 import { callsInText } from "./text-calls";
@@ -10,6 +10,10 @@ import { callsInText } from "./text-calls";
 export interface ReplyContext {
   /** The tools offered in this request. */
   tools: readonly ToolOffer[];
+  /** The variant's tools, which a model may write out even in a turn that offers none. */
+  toolNames: string[];
+  /** The system message. Tags that it asks for are not leaked. */
+  system: string;
   /** What a final reply must satisfy. */
   schema: JsonObject | null;
   /** The signatures of the run's earlier calls. */
@@ -61,10 +65,10 @@ function lostCallFinding(lost: string, known: string[]): Finding | null {
 /** Everything that is wrong with one reply, decided by code alone. */
 export async function replyFindings(reply: ChatReply, context: ReplyContext): Promise<Finding[]> {
   if (reply.calls.length > 0) return withCalls(reply, context);
-  const { schema, validator } = context;
-  const known = context.tools.map(({ name }) => name);
+  const { schema, validator, toolNames: known, system, earlierCalls } = context;
   const isJson = parseJson(reply.content) !== undefined;
-  const start = isJson ? 0 : answerStart(reply.content);
+  const tag = THINKING_START.exec(reply.content)?.[1];
+  const start = isJson || (tag !== undefined && system.includes(tag)) ? 0 : answerStart(reply.content);
   const answer = reply.content.slice(start);
   const isEmpty = answer.trim() === "";
   const inReasoning = isEmpty && (reply.reasoning.trim() !== "" || start > 0);
@@ -78,7 +82,7 @@ export async function replyFindings(reply: ChatReply, context: ReplyContext): Pr
   const asJson = schema ? await jsonFindings(answer, start, schema, validator) : [];
   // A reply that the schema accepts is what was asked for, even if it looks like a call.
   const mayBeCall = known.length > 0 && !(schema && asJson.length === 0);
-  const tools = mayBeCall ? callsInText(answer, known) : null;
+  const tools = mayBeCall ? callsInText(answer, known, [...earlierCalls].map(toolOfSignature)) : null;
   // Valid JSON can only mention call markup inside a string.
   const isCall = tools !== null && (!isJson || tools.length > 0);
   return [...leaked, ...(isCall ? [{ code: "call-as-text" as const, tools }] : asJson)];

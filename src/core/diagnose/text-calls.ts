@@ -2,6 +2,7 @@ import { asText, isObject, own, type Json } from "../json";
 import { jsonInText } from "./json-in-text";
 
 const NAME = String.raw`([A-Za-z_][\w.-]{0,127})`;
+const PARENTHESES = String.raw`\((?:"[^"\n]*"|[^()"\n]|\([^()\n]*\))*\)`;
 const pattern = (source: string): RegExp => new RegExp(source, "g");
 
 /** Markup that only ever introduces a call. Either half of a pair may be missing. */
@@ -27,7 +28,7 @@ const NAMED_MARKUP = [
 const PLAIN_SYNTAX = [
   // A line of its own: read_note(name="a"), [add(1, 2)], print(default_api.add(a=1)).
   new RegExp(
-    String.raw`^[ \t>\x60[]*(?:print\()?(?:(?:functions|default_api|tools)\.)?${NAME}(?:\.call)?\((?:[^\n]*\)[\]\x60;,. \t]*)?$`,
+    String.raw`^[ \t>\x60[]*(?:print\()?(?:(?:functions|default_api|tools)\.)?${NAME}(?:\.call)?(?:\($|${PARENTHESES}(?:,\s*[\w.]+${PARENTHESES})*[)\]\x60;,. \t]*$)`,
     "gm",
   ),
   new RegExp(String.raw`^[ \t>\x60]*(?:functions\.)?${NAME}:?\s{0,4}\{\s*(?:"|\})`, "gm"),
@@ -75,17 +76,23 @@ const namesBy = (text: string, patterns: readonly RegExp[]): string[] =>
 const LONGEST_SCANNED = 20_000;
 
 /** The tools that a text tries to call, in any model family's syntax. Empty if the markup names none; null if it is no call. */
-export function callsInText(whole: string, known: readonly string[]): string[] | null {
+export function callsInText(
+  whole: string,
+  known: readonly string[],
+  alreadyCalled: readonly string[] = [],
+): string[] | null {
   const text =
     whole.length > 2 * LONGEST_SCANNED ? `${whole.slice(0, LONGEST_SCANNED)}\n${whole.slice(-LONGEST_SCANNED)}` : whole;
   // Markup in backticks is being talked about.
   const hasMarkup = CALL_MARKUP.test(text.replace(/(?<!`)`[^`\n{(]{1,40}`(?!`)/g, ""));
   // A code sample may define a function that has a tool's name, and call that.
   const defined = namesBy(text, [DEFINITION]);
+  // An answer of several lines may show the call that it made.
+  const quoted = /\S\s*\n\s*\S/.test(text.replace(/```\w*/g, "")) ? alreadyCalled : [];
   const names = [
     ...namesBy(text, NAMED_MARKUP),
     ...[...jsonInText(text)].flatMap(({ value }) => jsonCalls(value, known, hasMarkup)),
-    ...namesBy(text, PLAIN_SYNTAX).filter((name) => known.includes(name) && !defined.includes(name)),
+    ...namesBy(text, PLAIN_SYNTAX).filter((name) => known.includes(name) && ![...defined, ...quoted].includes(name)),
   ];
   if (names.length > 0) return [...new Set(names)];
   if (!hasMarkup) return null;

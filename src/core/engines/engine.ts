@@ -79,6 +79,8 @@ export interface Introspection {
 
 export interface Engine extends Introspection {
   api: Api;
+  /** How many requests it works on at once, if known. */
+  slots: number | null;
   /** Names it in a report, such as `llama-server b9222`. */
   label: string;
   /** Rejects with a `ProblemError`, or with the signal's reason. */
@@ -93,6 +95,8 @@ export interface Engine extends Introspection {
 export interface Target {
   engine: Engine;
   model: string;
+  /** Changes when the same name would answer otherwise: another template, context size or model file. */
+  setup: string;
 }
 
 export const emptyReply = (): ChatReply => ({

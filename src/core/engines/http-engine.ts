@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json";
+import { asText, own, type JsonObject } from "../json";
 import { fail, type Problem } from "../problem";
 import type { Connection } from "./connection";
 import type { ChatRequest, Engine, Target } from "./engine";
@@ -38,6 +38,7 @@ export function httpEngine(connection: Connection, info: EngineInfo): Engine {
   return {
     api,
     label,
+    slots: info.slots,
     ...introspection(connection, info, dialect.body),
     body: dialect.body,
     chat: (request, watcher) =>
@@ -67,7 +68,8 @@ export function chooseModel({ api, models, singleModel }: EngineInfo, wanted: st
 export function targetOf(connection: Connection, info: EngineInfo, wanted: string | null): Target {
   const engine = httpEngine(connection, info);
   const model = chooseModel(info, wanted);
-  if (wanted === null || !info.singleModel || model === wanted) return { engine, model };
+  const setup = asText(own(info.setups, model));
+  if (wanted === null || !info.singleModel || model === wanted) return { engine, model, setup };
   const ignored: Problem = { code: "setting-ignored", setting: "model", engine: info.label };
-  return { engine: { ...engine, warnings: (request) => [ignored, ...engine.warnings(request)] }, model };
+  return { engine: { ...engine, warnings: (request) => [ignored, ...engine.warnings(request)] }, model, setup };
 }

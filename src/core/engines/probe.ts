@@ -1,5 +1,6 @@
 import { asList, asNumber, asObject, asText, isObject, own, parseJson, type Json } from "../json";
 import { fail } from "../problem";
+import { hash } from "../text";
 import { isLoopback } from "./address";
 import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
 import type { Api } from "./engine";
@@ -16,6 +17,9 @@ export interface EngineInfo {
   contextSize: number | null;
   /** Whether the chat template carries tools, if the server says. */
   templateHasTools: boolean | null;
+  slots: number | null;
+  /** For each model, a digest of what else decides its replies. */
+  setups: Record<string, string>;
 }
 
 interface Answer {
@@ -44,13 +48,17 @@ const namesIn = (list: Json | undefined, key: string): string[] =>
 
 function llamaInfo(props: Json | undefined, models: string[]): Partial<EngineInfo> {
   const supportsTools = own(own(props, "chat_template_caps"), "supports_tools");
+  const contextSize = asNumber(own(own(props, "default_generation_settings"), "n_ctx")) || null;
+  const setup = hash(`${contextSize} ${asText(own(props, "chat_template"))}`);
   const alias = asText(own(props, "model_alias"));
   return {
     api: "llama",
     label: `llama-server ${asText(own(props, "build_info"))}`.trim(),
     models: models.length === 0 && alias ? [alias] : models,
     singleModel: props !== undefined && own(props, "role") !== "router",
-    contextSize: asNumber(own(own(props, "default_generation_settings"), "n_ctx")) || null,
+    contextSize,
+    slots: asNumber(own(props, "total_slots")),
+    setups: Object.fromEntries(models.map((model) => [model, setup])),
     templateHasTools: typeof supportsTools === "boolean" ? supportsTools : null,
   };
 }
@@ -60,6 +68,11 @@ function ollamaInfo(version: Json | undefined, tags: Json | undefined): Partial<
     !/embed|bert/i.test(`${asText(own(model, "name"))} ${asText(own(own(model, "details"), "family"))}`);
   return {
     api: "ollama",
+    // Its default. It does not say whether that was raised.
+    slots: 1,
+    setups: Object.fromEntries(
+      asList(own(tags, "models")).map((model) => [asText(own(model, "name")), asText(own(model, "digest"))]),
+    ),
     label: `Ollama ${asText(own(version, "version"))}`.trim(),
     models: namesIn(asList(own(tags, "models")).filter(canChat), "name"),
   };
@@ -105,5 +118,15 @@ export async function probe(connection: Connection, api: Api | null, patience?: 
   }
   if (!found && !isEndpoint) fail({ code: "not-an-engine", address: root });
   const label = `OpenAI-compatible at ${new URL(root).host}`;
-  return { api: "openai", label, models: [], singleModel: false, contextSize: null, templateHasTools: null, ...found };
+  return {
+    api: "openai",
+    label,
+    models: [],
+    singleModel: false,
+    contextSize: null,
+    templateHasTools: null,
+    slots: null,
+    setups: {},
+    ...found,
+  };
 }

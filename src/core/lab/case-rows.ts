@@ -55,9 +55,11 @@ function parseTable(file: string, text: string): CaseRows {
     delimiter,
     step({ data: cells, errors, meta }) {
       const at = { file, line: lineAt(start) };
+      const isEmptyLine = /^[ \r\n]*$/.test(text.slice(start, meta.cursor));
       start = meta.cursor;
       if (errors[0]) fail({ code: "csv-syntax", detail: errors[0].message, at });
-      if (cells.every((cell) => cell.trim() === "")) return;
+      // A row of empty cells is no case, but stays a row: it may be one that is being retyped.
+      if (isEmptyLine || (!header && cells.every((cell) => cell.trim() === ""))) return;
       if (!header) {
         header = cells.map((cell) => cell.trim());
         const name = header.find((column, index, all) => column !== "" && all.indexOf(column) !== index);
@@ -99,7 +101,7 @@ export function writeCaseRows(table: CaseRows): string {
   if (table.format === "table") {
     const fields = columnsOf(table);
     const data = table.rows.map((row) => fields.map((column) => plain(row.values[column] ?? "")));
-    return `${Papa.unparse([fields, ...data], { delimiter: table.delimiter, newline: "\n" })}\n`;
+    return `${Papa.unparse([fields, ...data], { delimiter: table.delimiter, newline: "\n", quotes: (cell: string) => cell.trim() === "" && fields.length === 1 })}\n`;
   }
   const lines = table.rows.map((row) => row.text ?? JSON.stringify(row.values));
   return table.format === "array" ? `[\n${lines.join(",\n")}\n]\n` : lines.map((line) => `${line}\n`).join("");

@@ -117,7 +117,8 @@ export function readCases(table: CaseRows, { source, file, chosenInput, properti
     return { id: idOf(row, content), input, history, expect, hash: hash(content + canonical(expect)), at };
   }
 
-  const rows = table.rows.map((row) => attempt(() => readCase(row)));
+  const filled = table.rows.filter(({ values }) => table.format !== "table" || !Object.values(values).every(isBlank));
+  const rows = filled.map((row) => attempt(() => readCase(row)));
   return {
     cases: rows.flatMap((row) => row.value ?? []),
     problems: rows.flatMap((row) => row.problem ?? []),

@@ -3,6 +3,12 @@ import { fail } from "../problem";
 import { EXPECT_KEYS } from "./expect";
 
 const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
+const BOOLEANS = new Map([
+  ["true", true],
+  ["vrai", true],
+  ["false", false],
+  ["faux", false],
+]);
 const BOOKKEEPING = ["id", "history", "tags", "note", "expect"];
 
 /** What the columns of a cases file mean. */
@@ -48,8 +54,9 @@ export function interpretColumns(
   const others = columns.filter((column) => column !== input);
   const checks = others.filter((column) => EXPECT_KEYS.includes(column));
   const rest = others.filter((column) => !checks.includes(column));
-  // `id`, `history` and `expect` are the case's own; `tags` and `note` give way to a schema that has them.
-  const named = rest.filter((column) => properties.has(column) && !["id", "history", "expect"].includes(column));
+  // Beside `expect`, an `id` is only the case's name. In a flat row it is also a field, if a schema has one.
+  const reserved = rest.includes("expect") ? ["id", "history", "expect"] : ["history"];
+  const named = rest.filter((column) => properties.has(column) && !reserved.includes(column));
   const free = rest.filter((column) => !named.includes(column) && !BOOKKEEPING.includes(column));
   if (checks.length === 0 && named.length === 0 && !rest.includes("expect"))
     return { input, checks, fields: free, unused: [] };
@@ -67,7 +74,8 @@ function typesOf(schema: JsonObject): Json[] {
 /** A cell has only text. Its type follows the schema, so `007` stays text where the field is text. */
 export function typedField(text: string, schema: JsonObject | undefined): Json {
   const types = typesOf(schema ?? {});
-  const value = parseJson(text);
+  // Spreadsheets write TRUE, or VRAI.
+  const value = (types.includes("boolean") ? BOOLEANS.get(text.trim().toLowerCase()) : undefined) ?? parseJson(text);
   if (value === undefined || types.includes("string")) return text;
   return types.length > 0 || isObject(value) || Array.isArray(value) || JSON.stringify(value) === text ? value : text;
 }

@@ -1,11 +1,11 @@
 // Edits of the files behind one variant, which other variants may share.
-import { isObject, parseJson, type Json } from "../json";
+import { asText, isObject, parseJson, type Json } from "../json";
 import { freeName } from "../text";
 import { withValue } from "./document-edit";
 import { filesOf, findVariant, freePath, setVariantKey, withFile, withoutOrphans, type LabFiles } from "./edit";
 import { extensionOf } from "./files";
 import type { FileKey } from "./manifest";
-import { RUNNER_KEYS, toolEntries, type Runner, type ToolEntry } from "./tools-file";
+import { overlaidDescription, RUNNER_KEYS, toolEntries, type Runner, type ToolEntry } from "./tools-file";
 
 export type VariantChange =
   | { type: "file"; key: FileKey; text: string }
@@ -88,6 +88,14 @@ export function editVariant(
     if (path !== old) set(tool, "run", path);
   }
 
+  /** A description that a `describe` file lays over the tool is the one that the model reads, so that one is edited. */
+  function setKey(tool: ToolEntry, key: string, value: Json | undefined): void {
+    const [file = "", toolName] = [spec.files.describe, asText(tool.at("name").value)];
+    const overlay = lab.files.get(file) ?? "";
+    if (key !== "description" || overlaidDescription(file, overlay, toolName) === null) return set(tool, key, value);
+    writeFile("describe", withValue(file, overlay, [toolName, key], value));
+  }
+
   function setRunner(tool: ToolEntry, kind: Runner["kind"]): void {
     for (const key of RUNNER_KEYS) set(tool, key, undefined);
     if (kind === "builtin") set(tool, "builtin", "search_notes");
@@ -112,7 +120,7 @@ export function editVariant(
   } else {
     const tool = entries[change.tool]!;
     if (change.type === "remove-tool") toolsText = withValue(toolsFile, toolsText, [change.tool], undefined);
-    if (change.type === "tool-key") set(tool, change.key, change.value);
+    if (change.type === "tool-key") setKey(tool, change.key, change.value);
     if (change.type === "tool-runner") setRunner(tool, change.kind);
     if (change.type === "tool-script") writeScript(tool, change.text);
     if (change.type === "tool-parameters") {

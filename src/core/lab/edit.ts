@@ -1,12 +1,12 @@
 // Edits of a lab as a whole and of its list of variants. Each takes files and gives new files.
-import { asList, asObject, own, sameJson, type Json, type JsonPath } from "../json";
+import { asList, asObject, own, sameJson, valueAt, type Json, type JsonPath } from "../json";
 import { LIMITS } from "../limits";
 import { attempt, fail } from "../problem";
 import { freeName, slug } from "../text";
 import { parseYamlFile } from "./document";
 import { withValue } from "./document-edit";
-import type { Files } from "./files";
-import { DEFAULT_SETTINGS, LAB_VERSION, parseManifest, type Manifest, type VariantSpec } from "./manifest";
+import { normalPath, type Files } from "./files";
+import { DEFAULT_SETTINGS, FILE_KEYS, LAB_VERSION, parseManifest, type Manifest, type VariantSpec } from "./manifest";
 import { toolEntries } from "./tools-file";
 
 export interface LabFiles {
@@ -131,4 +131,25 @@ export function blankLab(title: string): LabFiles {
       ["prompts/first.txt", ""],
     ]),
   };
+}
+
+/** Renames a file, and follows it in the manifest and in the tools that run it. */
+export function renameFile(start: LabFiles, from: string, to: string): LabFiles {
+  let lab = withFile(withFile(start, from, null), to, start.files.get(from) ?? "");
+  const manifest = attempt(() => manifestOf(lab)).value;
+  if (!manifest || from === to) return lab;
+  const isFrom = (value: Json | undefined) =>
+    typeof value === "string" && attempt(() => normalPath(value)).value === from;
+  const holders: JsonPath[] = [["defaults"], ...manifest.variants.map((_, index) => ["variants", index])];
+  const places = [["cases"], ["guide"], ...holders.flatMap((holder) => FILE_KEYS.map((key) => [...holder, key]))];
+  const written = writtenManifest(lab);
+  for (const place of places) if (isFrom(valueAt(written, place))) lab = withManifestValue(lab, place, to);
+  for (const file of new Set(manifest.variants.flatMap(({ files }) => files.tools ?? []))) {
+    const runs = (attempt(() => toolEntries(file, lab.files.get(file) ?? "")).value ?? []).map((tool) =>
+      tool.at("run"),
+    );
+    for (const run of runs)
+      if (isFrom(run.value)) lab = withFile(lab, file, withValue(file, lab.files.get(file) ?? "", run.path, to));
+  }
+  return lab;
 }

@@ -1,6 +1,6 @@
 import type { ToolOffer } from "../chat";
 import { asObject, isObject, own, type JsonObject } from "../json";
-import { placed } from "../problem";
+import { attempt, placed } from "../problem";
 import { BUILTIN_NAMES, type BuiltinName } from "../tools/notes";
 import { parseDataFile, parseJsonFile, type DataFile } from "./document";
 import { checkUnique, Field } from "./field";
@@ -123,4 +123,9 @@ export function describeTools(tools: readonly Tool[], source: FileSource, file: 
     const parameters = overlay.at("parameters").optional((texts) => describeParameters(tool.parameters, texts));
     return [{ ...tool, description, parameters: parameters ?? tool.parameters }];
   });
+}
+
+export function overlaidDescription(file: string, text: string, tool: string): string | null {
+  const description = own(own(attempt(() => parseDataFile(file, text)).value?.value, tool), "description");
+  return typeof description === "string" ? description : null;
 }

@@ -48,3 +48,7 @@ export function messagesOf(event: Happening): Message[] {
       return [];
   }
 }
+
+/** Without the system message and the examples, which belong to the variant and not to the case. */
+export const conversationIn = (messages: readonly Message[], variant: Variant): Message[] =>
+  messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length);

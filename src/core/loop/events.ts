@@ -24,7 +24,7 @@ export type Happening =
   | { type: "sent-back"; text: string }
   | ({ type: "ended" } & Ending);
 
-/** `at` is in milliseconds since the run began. */
+/** `at` is in milliseconds since the run began, without its pauses. */
 export type RunEvent = Happening & { at: number };
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 

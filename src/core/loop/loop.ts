@@ -65,7 +65,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
   const dispatch = dispatcher(variant.notes, options.sandbox, signal);
   const asksAgain =
     variant.tools.length > 0 && (settings.constrain || variant.grammar !== null) && !options.firstReplyOnly;
-  const began = performance.now();
+  let began = performance.now();
   const now = () => Math.round(performance.now() - began);
   let turns = 0;
 
@@ -74,6 +74,12 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     run.events.push(event);
     messages.push(...messagesOf(event));
     options.onEvent?.(event);
+  }
+
+  /** Time spent waiting for the user, or for a turn on the engine, is not the run's. */
+  async function waitFor<T>(hook: T | Promise<T>): Promise<T> {
+    const from = performance.now();
+    return Promise.resolve(hook).finally(() => (began += performance.now() - from));
   }
 
   function warn(problem: Problem): void {
@@ -94,7 +100,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
   }
 
   async function ask(step: number, purpose: Purpose): Promise<Replied> {
-    await options.beforeModel?.();
+    await waitFor(options.beforeModel?.());
     signal.throwIfAborted();
     const request = chatRequest(variant, target.model, [...messages], purpose);
     target.engine.warnings(request).forEach(warn);
@@ -117,7 +123,16 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     const setAside = asksAgain && purpose === "step" && reply.calls.length === 0;
     // A reply that is set aside was never meant to satisfy the schema.
     const schema = setAside ? null : variant.schema;
-    const findings = await replyFindings(reply, { tools: request.tools, schema, earlierCalls, validator });
+    const system = messages[0]?.role === "system" ? messages[0].content : "";
+    const toolNames = variant.tools.map(({ name }) => name);
+    const findings = await replyFindings(reply, {
+      tools: request.tools,
+      toolNames,
+      system,
+      schema,
+      earlierCalls,
+      validator,
+    });
     for (const call of reply.calls) earlierCalls.add(callSignature(call));
     const replied: Replied = { type: "replied", step, reply, findings, setAside, ms };
     emit(replied);
@@ -137,7 +152,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     if (tool.confirm && !options.beforeTool) {
       return emit({ type: "tool-returned", call, result: failed(TOOL_TEXT.unapproved), by: "program", ms: 0 });
     }
-    const decision = (await options.beforeTool?.(tool, call)) ?? "run";
+    const decision = (await waitFor(options.beforeTool?.(tool, call))) ?? "run";
     signal.throwIfAborted();
     if (decision !== "run") return emit({ type: "tool-returned", call, result: decision, by: "user", ms: 0 });
     const calledAt = now();

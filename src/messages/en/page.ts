@@ -221,6 +221,7 @@ export const page = {
   },
   outcomes: { pass: "pass", wrong: "wrong", invalid: "invalid", error: "error", valid: "valid", repaired: "repaired" },
   run: {
+    queued: "queued",
     stepping: "Step by step",
     steppingHint: "Pause before each model call and each tool",
     nextStep: "Next step",
@@ -449,6 +450,10 @@ export const page = {
       description: [
         "It is the description,",
         "or the prompt around it: the model can make this call, and did not in the real run. Say when to pick this tool, and what its arguments are.",
+      ],
+      "unsure-arguments": [
+        "This cannot tell.",
+        "The model calls the tool, but with other arguments than the case expects. Describe the parameters better; if that changes nothing, it is the model.",
       ],
       "unsure-format": [
         "This cannot tell.",

@@ -235,6 +235,7 @@ export const page: typeof english = {
     repaired: "réparé",
   },
   run: {
+    queued: "en attente",
     stepping: "Pas à pas",
     steppingHint: "S’arrêter avant chaque appel au modèle et chaque outil",
     nextStep: "Étape suivante",
@@ -468,6 +469,10 @@ export const page: typeof english = {
       description: [
         "C’est la description,",
         "ou le prompt qui l’entoure : le modèle sait faire cet appel, et ne l’a pas fait dans le vrai essai. Dites quand choisir cet outil, et quels sont ses arguments.",
+      ],
+      "unsure-arguments": [
+        "Impossible de trancher.",
+        "Le modèle appelle l’outil, mais avec d’autres arguments que ceux attendus. Décrivez mieux les paramètres ; si rien ne change, c’est le modèle.",
       ],
       "unsure-format": [
         "Impossible de trancher.",
