@@ -21,7 +21,11 @@ const command: UserConfig = {
     outDir: "dist/node",
     target: "node20",
     rolldownOptions: {
-      input: { cli: "src/node/cli.ts", "sandbox-worker": "src/node/sandbox-worker.ts" },
+      input: {
+        cli: "src/node/cli.ts",
+        playwright: "src/node/playwright.ts",
+        "sandbox-worker": "src/node/sandbox-worker.ts",
+      },
       output: { chunkFileNames: "[name]-[hash].js" },
     },
   },

@@ -222,7 +222,7 @@ describe("the log", () => {
       signal: never,
       messages: [{ role: "user", content: input }],
     });
-    return { run, lines: logLines(run, { began: 0, run: "r", variant: "v", engine: "e", model: "m" }) };
+    return { run, lines: logLines(run, { run: "r", variant: "v", engine: "e", model: "m" }) };
   }
 
   test("has a line for each call, with attempts and waits, and no key", async () => {

@@ -177,6 +177,22 @@ describe("cases", () => {
     expect(parseCaseRows("c.csv", writeCaseRows(emptied)).rows).toMatchObject(emptied.rows);
   });
 
+  test("expected values are read as people type them, and one that the schema forbids is named", async () => {
+    const text = 'input;category;count\r\na; Outage ;2,0\nb;"access";\r\nc;panne;1,234\r\n';
+    const { cases, warnings } = await casesOf("c.csv", text);
+    expect(cases.slice(0, 2).map(({ expect: { fields } }) => fields)).toEqual([
+      { category: "outage", count: 2 },
+      { category: "access" },
+    ]);
+    expect(warnings).toMatchObject([
+      { field: "category", at: { line: 4 } },
+      { code: "expected-forbidden", value: '"1,234"' },
+    ]);
+    expect((await casesOf("c.jsonl", jsonLines({ input: "a", count: "7" }))).cases[0].expect).toEqual({
+      fields: { count: 7 },
+    });
+  });
+
   test("a row with too many cells is refused on its own line", async () => {
     expect(await problemOf(casesOf("c.csv", 'input,category\n"a\nb",outage\nDown, again,outage\n'))).toMatchObject({
       code: "extra-cells",

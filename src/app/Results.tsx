@@ -4,6 +4,7 @@ import { BenchToolbar } from "./bench/BenchToolbar";
 import { startBench } from "./bench/running";
 import { ContextPanel, ContextToolbar } from "./context/ContextPanel";
 import { LogPanel, LogToolbar } from "./log/LogPanel";
+import { NotebookPanel, NotebookToolbar } from "./notebook/NotebookPanel";
 import { prefer, usePreferences, type ResultsTab } from "./preferences";
 import { RunPanel } from "./run/RunPanel";
 import { startRuns } from "./run/running";
@@ -17,8 +18,9 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
   bench: [BenchToolbar, BenchPanel],
   context: [ContextToolbar, ContextPanel],
   log: [LogToolbar, LogPanel],
+  notebook: [NotebookToolbar, NotebookPanel],
 };
-const ORDER: ResultsTab[] = ["run", "bench", "context", "log"];
+const ORDER: ResultsTab[] = ["run", "bench", "context", "log", "notebook"];
 
 export function runCurrentTab(): void {
   void (usePreferences.getState().tab === "bench" ? startBench() : startRuns());

@@ -6,12 +6,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
-import { adoptServedEngine } from "./engine/connections";
-import { openLibrary } from "./lab/library";
+import { rescoreOnEdits } from "./bench/rescoring";
 import { queryClient } from "./query-client";
+import { start } from "./start";
 
-adoptServedEngine();
-void openLibrary();
+rescoreOnEdits();
+start();
 
 createRoot(document.getElementById("root")!).render(
   <StrictMode>

@@ -4,7 +4,7 @@ import type { Language } from "../messages/languages";
 
 export type EditorView = "one" | "compare" | "cases" | "notes" | "files";
 export type Part = "prompt" | "schema" | "tools" | "settings";
-export type ResultsTab = "run" | "bench" | "context" | "log";
+export type ResultsTab = "run" | "bench" | "context" | "log" | "notebook";
 
 interface Preferences {
   language: Language;

@@ -52,6 +52,7 @@ export interface ProblemValues {
   "empty-input": { column: string };
   "extra-cells": { cells: number; columns: number };
   "no-check": { variant: string };
+  "expected-forbidden": { field: string; value: string };
   "unused-column": { column: string };
 
   "schema-invalid": { detail: string };
@@ -101,6 +102,10 @@ export interface ProblemValues {
   "setting-ignored": { setting: string; engine: string };
   "template-drops-tools": Nothing;
   "repeats-at-zero": { variant: string };
+  "no-recording": Nothing;
+  "not-a-recording": Nothing;
+  "baseline-unrelated": { known: string[] };
+  "baseline-cases-differ": { missing: string[]; edited: string[] };
   "engine-gone": { left: number };
   unexpected: { detail: string };
 }

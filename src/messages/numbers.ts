@@ -6,6 +6,8 @@ export function numberFormats(locale: string) {
   return {
     /** `null` is a figure that the engine did not give. */
     number: (value: number | null) => (value === null ? "?" : whole.format(value)),
+    decimal: (value: number) => significant.format(value),
+    date: (time: number) => new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
     percent: (rate: number) => percent.format(rate),
     probability: (p: number) => (p < 0.001 ? `p < ${significant.format(0.001)}` : `p = ${significant.format(p)}`),
     duration: (ms: number): string => {

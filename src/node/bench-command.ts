@@ -1,24 +1,30 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { benchWarnings, planCells, runBench, type Cell, type Result } from "../core/bench/bench";
+import { writeFileSync } from "node:fs";
+import { benchWarnings, planCells, runBench, type Cell, type Entrant, type Result } from "../core/bench/bench";
+import { toJson, toJunit } from "../core/bench/exports";
+import { caseLine, failedGates, type Gates } from "../core/bench/gates";
+import { exchangesOf, replayTarget, writeRecording, type RecordedExchange } from "../core/bench/recording";
 import { buildReport, type Report } from "../core/bench/report";
 import { loadLab } from "../core/lab/lab";
 import type { Variant } from "../core/lab/variant";
 import { fail } from "../core/problem";
 import { connectVariants, type EngineFlags } from "./engines";
 import { english } from "./english";
-import { systemCode } from "./folder";
 import { withLab } from "./open-lab";
+import { checkWritable, readBaseline, readRecording } from "./report-files";
 import { reportTable } from "./report-table";
 import { services } from "./services";
-import { EXIT, ExitError, tell } from "./terminal";
+import { EXIT, tell } from "./terminal";
 
 export interface BenchFlags extends EngineFlags {
   variant: string[];
   repeats: number;
   concurrency: number;
   json?: string;
+  junit?: string;
   minScore?: number;
+  baseline?: string;
+  record?: string;
+  replay?: string;
   trust?: boolean;
 }
 
@@ -31,36 +37,35 @@ function chooseVariants(variants: readonly Variant[], names: readonly string[]):
   return variants.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 }
 
-/** Before the bench, so that an hour of runs is not lost to a typo. An earlier report stays as it is. */
-function checkWritable(file: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    closeSync(openSync(file, "a"));
-  } catch (error) {
-    throw new ExitError(EXIT.usage, `The report cannot be written to ${file} (${systemCode(error)}).`);
-  }
-}
-
 function showProgress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r${text}\u001b[K`);
 }
 
-function writeReport(report: Report, file: string | undefined): void {
-  const json = () => `${JSON.stringify(report, null, 2)}\n`;
-  process.stdout.write(file === "-" ? json() : reportTable(report));
-  if (file !== undefined && file !== "-") writeFileSync(file, json());
+function writeReport(report: Report, { json, junit }: BenchFlags): void {
+  process.stdout.write(json === "-" ? toJson(report) : reportTable(report));
+  if (json !== undefined && json !== "-") writeFileSync(json, toJson(report));
+  if (junit !== undefined) writeFileSync(junit, toJunit(report));
 }
 
-function judge({ variants }: Report, minScore: number | undefined): number {
+function judge({ variants }: Report, gates: Gates): number {
   for (const message of new Set(variants.flatMap(({ warnings }) => warnings.map((warning) => warning.message))))
     tell(`warning: ${message}`);
   const errors = variants.flatMap(({ results }) => results.flatMap(({ error }) => error?.message ?? []));
   for (const message of [...new Set(errors)].slice(0, 5))
     tell(`error in ${errors.filter((other) => other === message).length} run(s): ${message}`);
-  const low = variants.filter(({ score }) => minScore !== undefined && score !== null && score < minScore - 1e-9);
-  for (const { name, score } of low) tell(`${name} scored ${score?.toFixed(3)}, under --min-score ${minScore}.`);
+  const failures = variants.flatMap((variant) => failedGates(variant, gates));
+  for (const { gate, message, results } of failures) {
+    tell(message);
+    if (gate === "baseline") for (const result of results) tell(`  ${caseLine(result)}`);
+  }
   if (errors.length > 0) return EXIT.engine;
-  return low.length > 0 ? EXIT.gate : EXIT.ok;
+  return failures.length > 0 ? EXIT.gate : EXIT.ok;
+}
+
+async function entrantsOf(variants: readonly Variant[], flags: BenchFlags): Promise<Entrant[]> {
+  if (flags.replay === undefined) return connectVariants(variants, flags);
+  const recording = readRecording(flags.replay);
+  return variants.map((variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) }));
 }
 
 export async function benchCommand(path: string, flags: BenchFlags): Promise<number> {
@@ -74,18 +79,24 @@ export async function benchCommand(path: string, flags: BenchFlags): Promise<num
   const gated = new Set(variants.flatMap(({ tools }) => tools.filter((tool) => tool.confirm).map((tool) => tool.name)));
   if (gated.size > 0 && !flags.trust)
     tell(`warning: calls to ${[...gated].join(", ")} need approval, and will be refused. --trust gives it.`);
-  const entrants = await connectVariants(variants, flags);
-  if (flags.json !== undefined && flags.json !== "-") checkWritable(flags.json);
+  const names = variants.map(({ name }) => name);
+  const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, names, lab.cases);
+  const entrants = await entrantsOf(variants, flags);
+  for (const file of [flags.json === "-" ? undefined : flags.json, flags.junit, flags.record])
+    if (file !== undefined) checkWritable(file);
 
   const cells = planCells(entrants, lab.cases, flags.repeats, flags.trust ?? false);
   const finished = new Map<Cell, Result>();
+  const recorded = new Map<Cell, RecordedExchange[]>();
   const stop = new AbortController();
   process.once("SIGINT", () => stop.abort());
   const early = await runBench(cells, {
     ...services,
     concurrency: flags.concurrency,
     signal: stop.signal,
-    onResult(cell, result) {
+    onResult(cell, result, { events }) {
+      const source = { engine: cell.target.engine.label, model: cell.target.model, date: new Date().toISOString() };
+      if (flags.record !== undefined) recorded.set(cell, exchangesOf(cell, events, source));
       finished.set(cell, result);
       showProgress(`${finished.size} of ${cells.length} runs`);
     },
@@ -100,8 +111,10 @@ export async function benchCommand(path: string, flags: BenchFlags): Promise<num
     results: cells.flatMap((cell) => (cell.variant === variant && finished.get(cell)) || []),
   }));
   const report = buildReport(lab.title, results, english);
-  writeReport(report, flags.json);
-  const status = judge(report, flags.minScore);
+  writeReport(report, flags);
+  if (flags.record !== undefined)
+    writeFileSync(flags.record, writeRecording(cells.flatMap((cell) => recorded.get(cell) ?? [])));
+  const status = judge(report, { minScore: flags.minScore, baseline });
   if (early) tell(english.problem(early));
   if (!stop.signal.aborted) return status;
   tell(`Interrupted after ${finished.size} of ${cells.length} runs.`);

@@ -60,6 +60,10 @@ program
   )
   .option("--json <file>", "write the report; - for standard output")
   .option("--min-score <0..1>", "exit with 1 if a variant scores lower", numberFrom(0, 1, "number"))
+  .option("--baseline <report>", "exit with 1 if a case that always passed in this report no longer does")
+  .option("--junit <file>", "write JUnit XML")
+  .option("--record <file>", "save the exchanges with the engine")
+  .addOption(new Option("--replay <file>", "answer from a recording, with no engine").conflicts("record"))
   .option("--trust", "approve the calls of tools marked confirm")
   .addHelpText(
     "after",

@@ -13,7 +13,7 @@ export interface LabOnDisk {
   fromHere: (problem: Problem) => Problem;
 }
 
-function manifestAt(path: string): string {
+export function manifestAt(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new ExitError(EXIT.usage, `There is no file ${path}.`);
   if (stats.isFile() && isYaml(path)) return path;

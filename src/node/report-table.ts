@@ -1,6 +1,9 @@
 import type { Report, ReportedVariant } from "../core/bench/report";
 import { OUTCOMES } from "../core/bench/score";
+import { verdictOf } from "../core/bench/summary";
 import { printable, table } from "./terminal";
+
+const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
 
 const percent = (rate: number): string => (rate * 100).toFixed(0);
 
@@ -18,13 +21,15 @@ function row(variant: ReportedVariant, checkKeys: readonly string[]): string[] {
   ];
 }
 
-function remarks({ name, findings, versusBaseline }: ReportedVariant, baseline: string): string[] {
+function remarks({ name, findings, flaky, versusBaseline }: ReportedVariant, baseline: string): string[] {
   const counts = Object.entries(findings).map(([code, count]) => `${code} ${count}`);
   const { fixed, broke, pAdjusted } = versusBaseline ?? {};
+  const verdict = versusBaseline && VERDICTS[verdictOf(versusBaseline)];
   const parts = [
     ...(fixed && broke && typeof pAdjusted === "number"
-      ? [`against ${baseline}, fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`]
+      ? [`${verdict} ${baseline}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`]
       : []),
+    ...(flaky.length > 0 ? [`flaky: ${flaky.join(", ")}`] : []),
     ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
   ];
   return parts.length > 0 ? [`${name}: ${parts.join("; ")}`] : [];

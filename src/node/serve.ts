@@ -60,8 +60,7 @@ function openBrowser(url: string): void {
     .unref();
 }
 
-export async function serveCommand({ engine, port, open }: ServeFlags): Promise<number> {
-  if (engine !== undefined) parseAddress(engine);
+export async function servePage(port: number, engine: string | undefined): Promise<{ url: string; close: () => void }> {
   const server = createServer(pageHandler(engine)).listen(port, "127.0.0.1");
   await once(server, "listening").catch((error: unknown) => {
     // Moving to another port unasked would look like lost work, since the browser stores labs per address.
@@ -70,6 +69,12 @@ export async function serveCommand({ engine, port, open }: ServeFlags): Promise<
   });
   const address = server.address();
   const url = `http://127.0.0.1:${typeof address === "object" && address ? address.port : port}/`;
+  return { url, close: () => server.close().closeAllConnections() };
+}
+
+export async function serveCommand({ engine, port, open }: ServeFlags): Promise<number> {
+  if (engine !== undefined) parseAddress(engine);
+  const { url } = await servePage(port, engine);
   process.stdout.write(`Établi is at ${url}\n`);
   if (open) openBrowser(url);
   return EXIT.ok;

@@ -8,9 +8,10 @@ import { Empty } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
+import { useFiltered } from "./Filters";
 import { Grid } from "./Grid";
 import { ScoreCard } from "./ScoreCard";
-import { passesFilter, useGridRows, useStandings } from "./standings";
+import { useGridRows, useStandings } from "./standings";
 import { useBench } from "./store";
 
 function Consent() {
@@ -37,9 +38,9 @@ export function BenchPanel() {
   const { variants, cases } = useLabView();
   const repeats = usePreferences((state) => state.repeats);
   const problem = useBench((state) => state.problem);
-  const filter = useBench((state) => state.filter);
   const standings = useStandings();
   const rows = useGridRows(standings);
+  const shown = useFiltered(rows);
   const [repeatWarning] = benchWarnings(
     variants.flatMap(({ read }) => read?.variant ?? []),
     repeats,
@@ -73,7 +74,7 @@ export function BenchPanel() {
               <ScoreCard key={standing.view.spec.name} standing={standing} />
             ))}
           </div>
-          <Grid standings={standings} rows={rows.filter(passesFilter[filter])} />
+          <Grid standings={standings} rows={shown} />
           {origins.size > 0 && <p className="muted origin bench-origin">{[...origins].join(" · ")}</p>}
         </>
       )}

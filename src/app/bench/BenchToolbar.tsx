@@ -1,17 +1,19 @@
 import { ChevronDown } from "lucide-react";
-import { buildReport } from "../../core/bench/report";
-import { slug } from "../../core/text";
+import { useState } from "react";
+import { useRecording } from "../engine/replay";
+import { openLab } from "../lab/store";
 import { useLabView } from "../lab/view";
 import { prefer, usePreferences } from "../preferences";
-import { Choice, Labelled, NumberField } from "../ui/controls";
-import { download } from "../ui/download";
+import { Labelled, NumberField } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
 import { useWords } from "../words";
+import { Analysis } from "./Analysis";
+import { ReportItems, saveRecording, variantResults } from "./exporting";
+import { Filters } from "./Filters";
 import { startBench } from "./running";
-import { passesFilter, useGridRows, useStandings, type Standing } from "./standings";
-import { useBench, type Filter, type Progress } from "./store";
+import { useGridRows, useStandings } from "./standings";
+import { useBench, type Progress } from "./store";
 
-const FILTERS: Filter[] = ["all", "failing", "changed"];
 /** A browser opens six connections to a host, and the status light needs some. */
 const MOST_AT_ONCE = 4;
 
@@ -39,8 +41,20 @@ function ProgressBar({ progress: { done, total, leftMs } }: { progress: Progress
 function Options() {
   const t = useWords();
   const { repeats, concurrency } = usePreferences();
+  const { variants } = useLabView();
+  const reference = useBench((state) => state.reference);
   return (
     <div className="form stack">
+      <Labelled label={t.bench.reference}>
+        <select
+          value={reference ?? variants[0]?.spec.name}
+          onChange={({ target }) => useBench.setState({ reference: target.value })}
+        >
+          {variants.map(({ spec }) => (
+            <option key={spec.name}>{spec.name}</option>
+          ))}
+        </select>
+      </Labelled>
       <Labelled label={t.bench.repeats} hint={t.bench.repeatsHint}>
         <NumberField min={1} max={100} value={repeats} onChange={(value) => prefer({ repeats: value ?? 1 })} />
       </Labelled>
@@ -56,58 +70,37 @@ function Options() {
   );
 }
 
-function Exports({ standings }: { standings: readonly Standing[] }) {
-  const t = useWords();
-  const title = useLabView().manifest?.title ?? "";
-  function saveReport(): void {
-    const variants = standings.flatMap(({ view, scored: [cell], results, isStale }) =>
-      cell
-        ? [
-            {
-              name: view.spec.name,
-              engine: cell.engine,
-              model: cell.model,
-              settings: cell.settings,
-              ...(isStale && { stale: true as const }),
-              results,
-            },
-          ]
-        : [],
-    );
-    const report = buildReport(title, variants, { problem: t.problem, finding: (finding) => t.finding(finding).what });
-    download(`${slug(title) || "lab"}.report.json`, "application/json", `${JSON.stringify(report, null, 2)}\n`);
-  }
-  return <MenuItem onClick={saveReport}>{t.bench.jsonReport}</MenuItem>;
-}
-
 export function BenchToolbar() {
   const t = useWords();
   const progress = useBench((state) => state.progress);
-  const filter = useBench((state) => state.filter);
+  const [isAnalysing, setAnalysing] = useState(false);
+  const isReplaying = useRecording() !== null;
+  const title = useLabView().manifest?.title ?? "";
   const standings = useStandings();
   const rows = useGridRows(standings);
   const hasResults = standings.some(({ results }) => results.length > 0);
-  const options = FILTERS.map(
-    (name) => [name, `${t.bench.filters[name]} ${t.number(rows.filter(passesFilter[name]).length)}`] as const,
-  );
   return (
     <>
       {progress && <ProgressBar progress={progress} />}
       <span className="grow" />
+      {hasResults && <Filters rows={rows} />}
       {hasResults && (
-        <Choice
-          label={t.bench.filter}
-          value={filter}
-          options={options}
-          onChange={(name) => useBench.setState({ filter: name })}
-        />
+        <button className="link" onClick={() => setAnalysing(true)}>
+          {t.analysis.title}
+        </button>
       )}
+      {isAnalysing && <Analysis standings={standings} onClose={() => setAnalysing(false)} />}
       <Popover className="link" label={t.bench.options} face={withArrow(t.bench.options)}>
         <Options />
       </Popover>
       {hasResults && (
         <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
-          <Exports standings={standings} />
+          <ReportItems
+            subject={() => ({ ...openLab(), title, time: Date.now(), note: "", variants: variantResults(standings) })}
+          />
+          <MenuItem disabled={isReplaying} onClick={() => void saveRecording(standings)}>
+            {t.bench.formats.recording}
+          </MenuItem>
         </Popover>
       )}
       {hasResults && !progress && (

@@ -14,7 +14,7 @@ import { VariantName } from "../ui/badges";
 import { Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../words";
-import { loadRun } from "./running";
+import { loadRun } from "./runs";
 
 interface RunDialogProps {
   /** The repeats of one case by one variant. */
@@ -55,11 +55,7 @@ export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
       exchanges,
       score: result,
     };
-    adoptTrial(
-      { ...trial, parent: null, continues: false, given: given.length, began: finished - result.ms },
-      result.input,
-      result.case,
-    );
+    adoptTrial({ ...trial, parent: null, continues: false, given: given.length }, result.input, result.case);
     prefer({ tab: "run" });
   }
   return (

@@ -1,10 +1,14 @@
+import { Play } from "lucide-react";
 import { countFindings } from "../../core/bench/report";
 import { OUTCOMES } from "../../core/bench/score";
 import { verdictOf } from "../../core/bench/summary";
-import { checkName, totalTokens } from "../run/Verdict";
+import { checkName } from "../run/Verdict";
 import { letterOf, VariantName } from "../ui/badges";
+import { IconButton } from "../ui/controls";
 import { useWords } from "../words";
+import { startBench } from "./running";
 import type { Standing } from "./standings";
+import { useBench } from "./store";
 
 function Bar({ standing: { summary } }: { standing: Standing }) {
   const t = useWords();
@@ -30,39 +34,51 @@ function Bar({ standing: { summary } }: { standing: Standing }) {
   );
 }
 
-function Facts({ standing: { summary, results } }: { standing: Standing }) {
+function Facts({ standing: { summary, results, view } }: { standing: Standing }) {
   const t = useWords();
-  const { counts, checks, tokens, ms } = summary;
-  const total = totalTokens(tokens);
+  const { counts, checks, tokensPerRun, flaky, ms } = summary;
   const outcomes = (["wrong", "invalid", "error", "repaired"] as const).filter(
     (name) => counts[name] > 0 || name === "wrong" || name === "invalid",
   );
   const facts = [
     ...outcomes.map((name) => t.bench.counts[name](counts[name])),
-    ...Object.entries(checks).map(([key, { pass, total: all }]) => `${checkName(key)} ${pass}/${all}`),
-    ...(total === null ? [] : [t.bench.tokensPerRun(t.number(total / Math.max(1, results.length - counts.error)))]),
+    ...(flaky.length > 0 ? [t.bench.counts.flaky(flaky.length)] : []),
+    ...Object.entries(checks).map(([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`),
+    ...(tokensPerRun === null ? [] : [t.bench.tokensPerRun(t.number(tokensPerRun))]),
     t.duration(ms),
   ];
-  const findings = Object.entries(countFindings(results)).map(([code, count]) => `${code} ${count}`);
+  function narrow(code: string): void {
+    const cases = results
+      .filter(({ findings }) => findings.some((finding) => finding.code === code))
+      .map((result) => result.case);
+    useBench.setState({ filter: "all", narrowed: { label: `${view.spec.name} · ${code}`, cases } });
+  }
   return (
     <p className="muted facts">
-      {[...facts, ...findings].map((fact, index) => (
-        <span key={index} className={index >= facts.length ? "finding-count" : undefined}>
-          {fact}
+      {facts.map((fact) => (
+        <span key={fact}>{fact}</span>
+      ))}
+      {Object.entries(countFindings(results)).map(([code, count]) => (
+        <span key={code}>
+          <button
+            className="finding-count"
+            title={t.bench.showThese}
+            onClick={() => narrow(code)}
+          >{`${code} ${count}`}</button>
         </span>
       ))}
     </p>
   );
 }
 
-function Versus({ standing: { versusBaseline } }: { standing: Standing }) {
+function Versus({ standing: { versus, view } }: { standing: Standing }) {
   const t = useWords();
-  if (!versusBaseline) return <p className="muted">{t.bench.baseline}</p>;
-  const { fixed, broke, pAdjusted } = versusBaseline;
+  if (!versus) return <p className="muted">{view.index === 0 ? t.bench.baseline : t.bench.isReference}</p>;
+  const { fixed, broke, pAdjusted } = versus;
   if (pAdjusted === null) return null;
   return (
     <p title={t.bench.testHint(t.probability(pAdjusted))}>
-      <strong>{t.bench.verdicts[verdictOf(versusBaseline)](letterOf(0))}</strong>{" "}
+      <strong>{t.bench.verdicts[verdictOf(versus)](letterOf(versus.index))}</strong>{" "}
       {t.bench.fixesAndBreaks(fixed.length, broke.length)}
     </p>
   );
@@ -78,6 +94,7 @@ export function ScoreCard({ standing }: { standing: Standing }) {
     scored: [cell],
   } = standing;
   const { score, counts } = summary;
+  const isBenching = useBench((state) => state.progress !== null);
   return (
     <section
       className={isStale ? "card score-card stale" : "card score-card"}
@@ -92,6 +109,12 @@ export function ScoreCard({ standing }: { standing: Standing }) {
             {t.bench.stale}
           </span>
         )}
+        <IconButton
+          icon={Play}
+          label={t.bench.runOnly(view.spec.name)}
+          disabled={isBenching}
+          onClick={() => void startBench(false, view.spec.name)}
+        />
         <span className="grow" />
         {score !== null && (
           <span className="muted">

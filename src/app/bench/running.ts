@@ -1,58 +1,60 @@
 import { planCells, runBench, type Cell, type Entrant, type Result } from "../../core/bench/bench";
+import { changedFiles } from "../../core/bench/notebook";
 import { checkCases } from "../../core/lab/lab";
 import { eventsOf, type Run } from "../../core/loop/events";
 import { fail, toProblem } from "../../core/problem";
 import { entrantsOf } from "../lab/entrants";
 import { newId } from "../lab/saving";
-import { openLab } from "../lab/store";
+import { openLab, type OpenLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { runLogger } from "../log/store";
 import { usePreferences } from "../preferences";
-import { database, originOf, under, type StoredCell, type StoredRun } from "../storage/database";
+import { originOf, type StoredCell } from "../storage/database";
 import { stored } from "../storage/health";
 import { notify } from "../ui/notices";
 import { currentWords } from "../words";
 import { services } from "../workers/services";
-import { addCells, cellKey, useBench } from "./store";
+import { putEntry, useNotebook } from "../notebook/store";
+import { loadRun, pruneRuns, storeRun } from "./runs";
+import { addCells, useBench } from "./store";
 
 const REFRESH_MS = 120;
 
-/** Runs that storage refused, so that their timelines still open. */
-const unstoredRuns = new Map<string, StoredRun>();
-
-export const loadRun = async (lab: string, key: string): Promise<StoredRun | undefined> =>
-  unstoredRuns.get(key) ?? stored(async () => (await database()).get("runs", [lab, key]));
-
-async function storeRun(lab: string, cell: StoredCell, run: StoredRun): Promise<void> {
-  unstoredRuns.set(cell.runKey, run);
-  await stored(async () => {
-    const transaction = (await database()).transaction(["cells", "runs"], "readwrite");
-    await Promise.all([
-      transaction.objectStore("runs").put(run, [lab, cell.runKey]),
-      transaction.objectStore("cells").put(cell, cellKey(lab, cell)),
-      transaction.done,
-    ]);
-    if (unstoredRuns.get(cell.runKey) === run) unstoredRuns.delete(cell.runKey);
-  });
-}
-
-/** Drops the runs that neither the grid nor this bench has a use for, and gives the keys of the rest. */
-async function pruneRuns(lab: string, planned: readonly Cell[]): Promise<Set<string>> {
-  const shown = [...useBench.getState().cells.values()].flatMap((cells) => [...cells.values()].flat());
-  const wanted = new Set([...shown.map(({ runKey }) => runKey), ...planned.map(({ key }) => key)]);
-  const { store, done } = (await database()).transaction("runs", "readwrite");
-  const keys = await store.getAllKeys(under(lab));
-  await Promise.all([...keys.filter(([, key]) => !wanted.has(key)).map((key) => store.delete(key)), done]);
-  return new Set(keys.map(([, key]) => key));
-}
-
-function isUpToDate({ variant, case: { id, hash }, repeat, key }: Cell): boolean {
+function currentResult({ variant, case: { id, hash }, repeat, key }: Cell): Result | undefined {
   const cell = useBench
     .getState()
     .cells.get(variant.name)
     ?.get(id)
     ?.find(({ result }) => result.repeat === repeat);
-  return cell?.runKey === key && cell.result.caseHash === hash && cell.result.outcome !== "error";
+  return cell?.runKey === key && cell.result.caseHash === hash ? cell.result : undefined;
+}
+
+const isUpToDate = (cell: Cell): boolean => (currentResult(cell)?.outcome ?? "error") !== "error";
+
+/** Keeps the results of the lab as it was when the bench began. */
+function addToNotebook(lab: OpenLab, entrants: readonly Entrant[], planned: readonly Cell[]): void {
+  const { manifest, cases } = viewOf(lab);
+  const variants = entrants.map(({ variant, target }) => {
+    const results = planned.flatMap((cell) => (cell.variant === variant && currentResult(cell)) || []);
+    return {
+      name: variant.name,
+      engine: target.engine.label,
+      model: target.model,
+      settings: variant.settings,
+      results,
+    };
+  });
+  if (openLab().id !== lab.id || !planned.some(isUpToDate)) return;
+  putEntry(lab.id, {
+    time: Date.now(),
+    title: manifest?.title ?? "",
+    manifest: lab.manifest,
+    files: lab.files,
+    cases: new Map(cases.cases.map(({ id, hash }) => [id, hash])),
+    variants: variants.filter(({ results }) => results.length > 0),
+    isPartial: !planned.every(isUpToDate),
+    note: "",
+  });
 }
 
 /** Asked once, before the bench. `null` calls it off. */
@@ -68,14 +70,14 @@ async function askConsent(entrants: readonly Entrant[]): Promise<boolean | null>
   return isApproved;
 }
 
-async function bench(afresh: boolean, controller: AbortController): Promise<void> {
+async function bench(afresh: boolean, only: string | undefined, controller: AbortController): Promise<void> {
   const lab = openLab();
   const view = viewOf(lab);
   const { repeats, concurrency } = usePreferences.getState();
   if (view.problem) fail(view.problem);
-  const entrants = [...(await entrantsOf(view.variants)).values()].map(({ value, problem }) =>
-    problem ? fail(problem) : value,
-  );
+  const entrants = [
+    ...(await entrantsOf(view.variants.filter(({ spec }) => (only ?? spec.name) === spec.name))).values(),
+  ].map(({ value, problem }) => (problem ? fail(problem) : value));
   await checkCases(
     view.cases,
     entrants.map(({ variant }) => variant),
@@ -86,7 +88,12 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
 
   const planned = planCells(entrants, view.cases.cases, repeats, approved);
   const cells = afresh ? planned : planned.filter((cell) => !isUpToDate(cell));
-  if (cells.length === 0) return notify({ text: currentWords().bench.upToDate });
+  if (cells.length === 0) {
+    // Results may be up to date because they were scored again, under an answer key that the notebook has not seen.
+    const latest = useNotebook.getState().entries.at(-1);
+    if (!latest || changedFiles(latest, lab).length > 0) addToNotebook(lab, entrants, planned);
+    return notify({ text: currentWords().bench.upToDate });
+  }
   const kept = (await stored(() => pruneRuns(lab.id, planned))) ?? new Set();
   const origins = new Map(entrants.map((entrant) => [entrant.variant, originOf(entrant)]));
   const reused = new Set<Cell>();
@@ -114,8 +121,7 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
     };
     pending.push(cell);
     done++;
-    if (!reused.has(made))
-      runLogger({ ...origin, run: newId(), variant: variant.name, began: cell.finished - result.ms })(run);
+    if (!reused.has(made)) runLogger({ ...origin, run: newId(), variant: variant.name })(run);
     void storeRun(lab.id, cell, { ...run, schemaText: variant.schemaText });
   }
 
@@ -145,15 +151,16 @@ async function bench(afresh: boolean, controller: AbortController): Promise<void
   } finally {
     clearInterval(timer);
     refresh();
+    if (done > 0) addToNotebook(lab, entrants, planned);
   }
 }
 
-/** Runs what is stale, missing or errored; `afresh`, everything. */
-export async function startBench(afresh = false): Promise<void> {
+/** Runs what is stale, missing or errored; `afresh`, everything. `only` names one variant. */
+export async function startBench(afresh = false, only?: string): Promise<void> {
   if (useBench.getState().progress) return;
   const { id } = openLab();
   const controller = new AbortController();
   useBench.setState({ problem: null, progress: { done: 0, total: 0, leftMs: null, stop: () => controller.abort() } });
-  const problem = await bench(afresh, controller).then(() => null, toProblem);
+  const problem = await bench(afresh, only, controller).then(() => null, toProblem);
   if (openLab().id === id) useBench.setState({ progress: null, problem });
 }

@@ -19,7 +19,8 @@ export interface Standing {
   /** The score is of an earlier version, or of another model. */
   isStale: boolean;
   isCurrent: (cell: StoredCell, now: Case) => boolean;
-  versusBaseline?: Comparison;
+  /** Missing on the variant that the others are compared with. */
+  versus?: Comparison & { index: number };
 }
 
 const NO_CELLS: VariantCells = new Map();
@@ -63,29 +64,34 @@ export function useStandings(): Standing[] {
   } = useLabView();
   const cells = useBench((state) => state.cells);
   const repeats = usePreferences((state) => state.repeats);
+  const reference = useBench((state) => state.reference);
   const statuses = useEngineStatuses(variants.map(({ spec }) => spec.settings));
   // With no engine to ask, a result is taken for the current model's.
   const targets = JSON.stringify(
     variants.map(({ spec }) => {
-      const target = targetAmong(statuses, spec.settings).value;
+      const target = targetAmong(statuses, spec.settings, spec.name).value;
       return { engine: target?.engine.label, model: target?.model, setup: target?.setup };
     }),
   );
   return useMemo(() => {
     const origins: Partial<Origin>[] = JSON.parse(targets);
-    const [baseline, ...others] = variants.map((view) =>
+    const all = variants.map((view) =>
       standingOf(view, cells.get(view.spec.name) ?? NO_CELLS, cases, repeats, {
         ...origins[view.index],
         variantHash: view.read?.hash,
       }),
     );
-    if (!baseline) return [];
+    const base = all.find(({ view }) => view.spec.name === reference) ?? all[0];
+    const others = all.filter((standing) => standing !== base);
     const comparisons = compare(
-      baseline.results,
+      base?.results ?? [],
       others.map(({ results }) => results),
     );
-    return [baseline, ...others.map((standing, index) => ({ ...standing, versusBaseline: comparisons[index] }))];
-  }, [variants, cells, cases, repeats, targets]);
+    return all.map((standing) => {
+      const comparison = comparisons[others.indexOf(standing)];
+      return base && comparison ? { ...standing, versus: { ...comparison, index: base.view.index } } : standing;
+    });
+  }, [variants, cells, cases, repeats, targets, reference]);
 }
 
 const cellsOf = ({ cells }: Standing, { id }: Case, repeats: number) =>
@@ -97,17 +103,15 @@ export interface GridRow {
   cells: StoredCell[][];
   isFailing: boolean;
   isChanged: boolean;
+  isFlaky: boolean;
 }
 
 export function useGridRows(standings: readonly Standing[]): GridRow[] {
   const { cases } = useLabView().cases;
   const repeats = usePreferences((state) => state.repeats);
   return useMemo(() => {
-    const changed = new Set(
-      standings.flatMap(({ versusBaseline }) =>
-        versusBaseline ? [...versusBaseline.fixed, ...versusBaseline.broke] : [],
-      ),
-    );
+    const changed = new Set(standings.flatMap(({ versus }) => (versus ? [...versus.fixed, ...versus.broke] : [])));
+    const flaky = new Set(standings.flatMap(({ summary }) => summary.flaky));
     return cases.map((each) => {
       const cells = standings.map((standing) => cellsOf(standing, each, repeats));
       return {
@@ -115,13 +119,8 @@ export function useGridRows(standings: readonly Standing[]): GridRow[] {
         cells,
         isFailing: cells.flat().some(({ result }) => result.outcome !== "pass"),
         isChanged: changed.has(each.id),
+        isFlaky: flaky.has(each.id),
       };
     });
   }, [standings, cases, repeats]);
 }
-
-export const passesFilter = {
-  all: () => true,
-  failing: (row: GridRow) => row.isFailing,
-  changed: (row: GridRow) => row.isChanged,
-};

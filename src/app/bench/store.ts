@@ -15,7 +15,7 @@ export interface Progress {
   stop: () => void;
 }
 
-export type Filter = "all" | "failing" | "changed";
+export type Filter = "all" | "failing" | "changed" | "flaky";
 
 interface BenchState {
   cells: ReadonlyMap<string, VariantCells>;
@@ -25,6 +25,11 @@ interface BenchState {
   /** Tools that need the user's approval before the bench can start. */
   consent: { tools: string[]; answer: (isApproved: boolean | null) => void } | null;
   filter: Filter;
+  search: string;
+  /** The cases behind a finding's count or a cell of the confusion matrix. */
+  narrowed: { label: string; cases: string[] } | null;
+  /** The variant that the others are compared with, if not the baseline. */
+  reference: string | null;
 }
 
 export const useBench = create<BenchState>(() => ({
@@ -33,6 +38,9 @@ export const useBench = create<BenchState>(() => ({
   problem: null,
   consent: null,
   filter: "all",
+  search: "",
+  narrowed: null,
+  reference: null,
 }));
 
 /** A variant that gets no new cell keeps its map, so its score is not computed again. */

@@ -8,6 +8,7 @@ import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { ConnectionDetails } from "./ConnectionDetails";
 import { changeConnection, connectTo, useConnections } from "./connections";
+import { ReplayField, useRecording } from "./replay";
 import { CURRENT, currentOf, targetAmong, useEngineStatuses, type EngineStatus } from "./status";
 
 export const ENGINE_MENU = "engine-menu";
@@ -103,6 +104,7 @@ function EnginePanel() {
       <hr />
       <AddressForm />
       <TimeoutField />
+      <ReplayField />
     </div>
   );
 }
@@ -113,8 +115,9 @@ export function EngineMenu() {
   const statuses = useEngineStatuses([]);
   const current = currentOf(statuses);
   const { value: target, problem } = targetAmong(statuses, CURRENT);
-  const isWaiting = current ? isPending(current) : statuses.some(isPending);
-  const name = current?.info ? t.engine.apis[current.info.api] : current?.saved.name;
+  const isReplaying = useRecording() !== null;
+  const isWaiting = !isReplaying && (current ? isPending(current) : statuses.some(isPending));
+  const name = isReplaying ? t.engine.recording : current?.info ? t.engine.apis[current.info.api] : current?.saved.name;
   const state = isWaiting ? t.engine.looking : problem ? stateText(problem) : target.model;
   const text = name ? `${name} · ${state}` : state;
   const face = (
@@ -126,7 +129,13 @@ export function EngineMenu() {
   );
   return (
     <Popover id={ENGINE_MENU} className="button engine-button" label={t.engine.label(text)} face={face}>
-      <EnginePanel />
+      {isReplaying ? (
+        <div className="engine-panel">
+          <ReplayField />
+        </div>
+      ) : (
+        <EnginePanel />
+      )}
     </Popover>
   );
 }

@@ -1,5 +1,6 @@
 // What each connection's server says, and so where a variant will run.
 import { queryOptions, useQueries } from "@tanstack/react-query";
+import { replayTarget } from "../../core/bench/recording";
 import { parseAddress } from "../../core/engines/address";
 import type { Connection } from "../../core/engines/connection";
 import type { Target } from "../../core/engines/engine";
@@ -11,6 +12,7 @@ import { queryClient } from "../query-client";
 import { useConnections, type SavedConnection } from "./connections";
 import { explainFailure } from "./explain-failure";
 import { useFault } from "./fault";
+import { useRecording } from "./replay";
 
 /** With neither `info` nor `problem`, it has not answered yet. */
 export interface EngineStatus {
@@ -65,7 +67,10 @@ export function currentOf(statuses: readonly EngineStatus[]): EngineStatus | und
   );
 }
 
-export function targetAmong(statuses: readonly EngineStatus[], { engine: name, model }: Wanted): Attempt<Target> {
+export function targetAmong(statuses: readonly EngineStatus[], wanted: Wanted, variant?: string): Attempt<Target> {
+  const { engine: name, model } = wanted;
+  const recording = useRecording.getState();
+  if (recording) return { value: replayTarget(recording, wanted, variant) };
   return attempt(() => {
     const named = () =>
       statuses.find(({ saved }) => saved.name === name) ?? fail({ code: "unknown-engine", name: name ?? "" });
@@ -77,11 +82,14 @@ export function targetAmong(statuses: readonly EngineStatus[], { engine: name, m
 }
 
 const isNeeded = ({ name }: SavedConnection, chosen: string | null, wanted: readonly Wanted[] | "all"): boolean =>
-  wanted === "all" || chosen === null || name === chosen || wanted.some(({ engine }) => engine === name);
+  !useRecording.getState() &&
+  (wanted === "all" || chosen === null || name === chosen || wanted.some(({ engine }) => engine === name));
 
 /** Only the connections that are in use are asked, unless `"all"` are. */
 export function useEngineStatuses(wanted: readonly Wanted[] | "all"): EngineStatus[] {
   const { connections, chosen } = useConnections();
+  // Whoever asks for statuses goes on to find a target, which a recording changes.
+  useRecording();
   const answers = useQueries({
     queries: connections.map((saved) => ({ ...statusQuery(saved), enabled: isNeeded(saved, chosen, wanted) })),
   });

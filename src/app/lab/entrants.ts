@@ -15,7 +15,7 @@ export async function entrantsOf(views: readonly VariantView[]): Promise<Map<str
     views.map(({ spec, read }, index): [string, Attempt<Entrant>] => {
       const problem = problems[index];
       if (problem) return [spec.name, { problem }];
-      const target = targetAmong(statuses, spec.settings);
+      const target = targetAmong(statuses, spec.settings, spec.name);
       return [spec.name, target.problem ? target : { value: { variant: read!.variant, target: target.value } }];
     }),
   );

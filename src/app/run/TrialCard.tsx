@@ -23,12 +23,19 @@ const NEAR_END = 60;
 /** Keeps the newest step in view, unless the user has scrolled up to read. */
 function useFollowing(isLive: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
+  const isFollowing = useRef(false);
   useEffect(() => {
     const element = scroller.current;
-    if (!element?.firstElementChild || !isLive) return undefined;
+    if (!element?.firstElementChild) return undefined;
+    if (!isLive) {
+      // The verdict arrives with the end of the run.
+      if (isFollowing.current) element.scrollTop = element.scrollHeight;
+      return undefined;
+    }
     let height = 0;
     const observer = new ResizeObserver(() => {
-      if (element.scrollTop + element.clientHeight >= height - NEAR_END) element.scrollTop = element.scrollHeight;
+      isFollowing.current = element.scrollTop + element.clientHeight >= height - NEAR_END;
+      if (isFollowing.current) element.scrollTop = element.scrollHeight;
       height = element.scrollHeight;
     });
     observer.observe(element.firstElementChild);

@@ -1,5 +1,7 @@
 import type { Score, Tokens } from "../../core/bench/score";
 import { asList, asText, own, plain, type Json } from "../../core/json";
+import { FIRST_CALL_KEYS } from "../../core/lab/expect";
+import { eventsOf } from "../../core/loop/events";
 import { shorten } from "../../core/text";
 import type { Words } from "../../messages/languages";
 import { OutcomeBadge } from "../ui/badges";
@@ -7,7 +9,7 @@ import { useWords } from "../words";
 import { FindingNote } from "./FindingNote";
 import type { TimelineProps } from "./Timeline";
 
-export const totalTokens = ({ prompt, completion }: Tokens): number | null =>
+const totalTokens = ({ prompt, completion }: Tokens): number | null =>
   prompt === null || completion === null ? null : prompt + completion;
 
 export function useTotals(score: Score | null): string {
@@ -71,6 +73,9 @@ export function Checks({
             : t.checks.mismatch(key, checkValue(key, expected, t), shorten(checkValue(key, actual, t), 160))}
         </li>
       ))}
+      {eventsOf(events, "replied").length > 1 && checks.every(({ key }) => FIRST_CALL_KEYS.includes(key)) && (
+        <li className="muted">{t.checks.firstOnly}</li>
+      )}
     </ul>
   );
 }

@@ -74,8 +74,7 @@ export async function runTrial({
   const raw: TurnExchange[] = [];
   const origin = originOf({ variant, target });
   const current = () => useRuns.getState().trials.find((trial) => trial.id === id);
-  const began = Date.now();
-  const log = runLogger({ ...origin, run: id, variant: variant.name, began });
+  const log = runLogger({ ...origin, run: id, variant: variant.name });
 
   function onEvent(event: RunEvent): void {
     if (event.type === "ended") turn.release();
@@ -99,7 +98,6 @@ export async function runTrial({
         parent,
         continues,
         given,
-        began,
         stop: () => controller.abort(),
       },
     ],

@@ -1,5 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { Entrant, Result } from "../../core/bench/bench";
+import type { NotebookEntry } from "../../core/bench/notebook";
 import type { Score } from "../../core/bench/score";
 import type { Settings } from "../../core/lab/manifest";
 import { variantHash, type Variant } from "../../core/lab/variant";
@@ -51,8 +52,6 @@ export interface StoredTrial extends Run, Origin {
   continues: boolean;
   /** How many messages at the start were not written by the model, in this run or one that it comes from. */
   given: number;
-  /** In milliseconds since 1970. */
-  began: number;
 }
 
 /** Keys start with the lab's id. Changing this shape needs a new version and an upgrade step: users keep their work here. */
@@ -62,11 +61,12 @@ interface Schema extends DBSchema {
   cells: { key: [lab: string, variant: string, caseId: string, repeat: number]; value: StoredCell };
   runs: { key: [lab: string, runKey: string]; value: StoredRun };
   trials: { key: [lab: string]; value: { input: string | null; trials: StoredTrial[] } };
+  notebook: { key: [lab: string, time: number]; value: NotebookEntry };
   /** The shipped labs that were offered once, so that a deleted one stays deleted. */
   offered: { key: string; value: true };
 }
 
-export const RESULT_STORES = ["cells", "runs", "trials"] as const;
+export const RESULT_STORES = ["cells", "runs", "trials", "notebook"] as const;
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
 

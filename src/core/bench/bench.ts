@@ -46,6 +46,19 @@ const CANNOT_CONNECT: readonly Problem["code"][] = ["unreachable", "origin-refus
 const entrantHash = ({ variant, target }: Entrant): string =>
   hash(`${variantHash(variant)} ${target.engine.label} ${target.model} ${target.setup}`);
 
+const requestHash = ({ input, history, expect }: Case): string =>
+  hash(JSON.stringify([input, history, onlyFirstCall(expect)]));
+
+/** Whether a run with this key is enough to score the case, whatever its expectations are now. */
+export const isRunOf = (key: string, each: Case): boolean => key.split("-")[1] === requestHash(each);
+
+/** Loading a model takes long, so variants that share one go together. Ollama also reloads for another context size. */
+function byModel(entrants: readonly Entrant[]): Entrant[] {
+  const loadOf = ({ target, variant }: Entrant) =>
+    `${target.engine.label} ${target.model} ${variant.settings.contextSize}`;
+  return [...new Set(entrants.map(loadOf))].flatMap((load) => entrants.filter((entrant) => loadOf(entrant) === load));
+}
+
 /** Variant by variant, so that the engine's prompt cache is reused. */
 export function planCells(
   entrants: readonly Entrant[],
@@ -53,10 +66,8 @@ export function planCells(
   repeats: number,
   approved: boolean,
 ): Cell[] {
-  const requests = cases.map(({ input, history, expect }) =>
-    hash(JSON.stringify([input, history, onlyFirstCall(expect)])),
-  );
-  return entrants.flatMap((entrant) => {
+  const requests = cases.map(requestHash);
+  return byModel(entrants).flatMap((entrant) => {
     const prefix = `${entrantHash(entrant)}${approved && entrant.variant.tools.some(({ confirm }) => confirm) ? "+" : ""}`;
     return cases.flatMap((each, index) =>
       Array.from({ length: repeats }, (_, r) => ({
@@ -75,14 +86,21 @@ export const benchWarnings = (variants: readonly Variant[], repeats: number): Pr
     .filter(({ settings }) => repeats > 1 && settings.temperature === 0)
     .map(({ name }) => ({ code: "repeats-at-zero", variant: name }));
 
-function runCell(
-  { variant: base, target, case: { input, history, expect }, repeat, approved }: Cell,
-  options: BenchOptions,
-): Promise<Run> {
-  const { validator, sandbox, signal } = options;
+/** The variant as one cell runs it: with the repeat's seed, and with no schema for a first-call case. */
+export function variantForCell({
+  variant,
+  case: { expect },
+  repeat,
+}: Pick<Cell, "variant" | "case" | "repeat">): Variant {
+  const settings = { ...variant.settings, seed: (variant.settings.seed ?? 0) + repeat - 1 };
+  return { ...variant, settings, schema: onlyFirstCall(expect) ? null : variant.schema };
+}
+
+function runCell(cell: Cell, { validator, sandbox, signal }: BenchOptions): Promise<Run> {
+  const { target, approved } = cell;
+  const { input, history, expect } = cell.case;
   const firstReplyOnly = onlyFirstCall(expect);
-  const settings = { ...base.settings, seed: (base.settings.seed ?? 0) + repeat - 1 };
-  const variant = { ...base, settings, schema: firstReplyOnly ? null : base.schema };
+  const variant = variantForCell(cell);
   const messages = openingMessages(variant, input, history);
   const consent = approved ? { beforeTool: () => Promise.resolve("run" as const) } : {};
   return runLoop({ variant, target, messages, firstReplyOnly, validator, sandbox, signal, ...consent });

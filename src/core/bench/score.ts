@@ -21,6 +21,8 @@ export type StepFinding = Finding & { step: number; decisive: boolean };
 export interface Score {
   outcome: Outcome;
   repaired: boolean;
+  /** How often the reply was sent back. */
+  repairs: number;
   reply: string;
   calls: JsonObject[];
   steps: number;
@@ -74,6 +76,7 @@ export async function scoreRun(events: readonly RunEvent[], expect: Expect, vali
       asked.at(-1)?.purpose === "repair" &&
       judged !== undefined &&
       !findings.some(({ decisive }) => decisive),
+    repairs: asked.filter(({ purpose }) => purpose === "repair").length,
     reply: replies.at(-1)?.reply.content ?? "",
     calls: replies.flatMap(({ reply }) => reply.calls.map(reportedCall)),
     steps,

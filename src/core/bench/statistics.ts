@@ -53,3 +53,11 @@ export function holm(pValues: readonly number[]): number[] {
   }
   return adjusted;
 }
+
+/** Interpolates between ranks, so the median of two values is their mean. */
+export function quantile(values: readonly number[], share: number): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const rank = (sorted.length - 1) * share;
+  const [below, above] = [sorted[Math.floor(rank)], sorted[Math.ceil(rank)]];
+  return below === undefined || above === undefined ? null : below + (above - below) * (rank - Math.floor(rank));
+}

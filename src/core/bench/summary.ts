@@ -1,6 +1,6 @@
 import type { Result } from "./bench";
 import { sumTokens, type Outcome, type Tokens } from "./score";
-import { holm, mean, signFlipTest, wilson } from "./statistics";
+import { holm, mean, quantile, signFlipTest, wilson } from "./statistics";
 
 export interface Summary {
   counts: Record<Outcome | "repaired", number>;
@@ -9,6 +9,15 @@ export interface Summary {
   checks: Record<string, { pass: number; total: number }>;
   tokens: Tokens;
   ms: number;
+  /** These leave out runs that ended in an error. */
+  tokensPerRun: number | null;
+  scorePerThousandTokens: number | null;
+  medianMs: number | null;
+  p95Ms: number | null;
+  /** Runs in which a reply was sent back; `counts.repaired` of them became valid. */
+  repairsTried: number;
+  /** Cases that passed in some repeats and not in others. */
+  flaky: string[];
 }
 
 export interface Comparison {
@@ -42,13 +51,18 @@ export function summarise(results: readonly Result[]): Summary {
       if (pass) tally.pass++;
     }
   }
-  const rates = [...passRates(results).values()];
+  const byCase = passRates(results);
+  const rates = [...byCase.values()];
   const score = rates.length > 0 ? mean(rates) : null;
   // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
   const replied = results.filter(
     ({ outcome, findings }) => outcome !== "error" && !findings.some(({ code }) => code === "context-overflow"),
   );
   const counted = results.filter(({ tokens }) => tokens.prompt !== null);
+  const scored = results.filter(({ outcome }) => outcome !== "error");
+  const times = scored.map(({ ms }) => ms);
+  const { prompt, completion } = sumTokens(replied.map(({ tokens }) => tokens));
+  const tokensPerRun = prompt === null || completion === null ? null : (prompt + completion) / replied.length;
   return {
     counts,
     score,
@@ -57,6 +71,12 @@ export function summarise(results: readonly Result[]): Summary {
     checks,
     tokens: sumTokens([...new Set([...replied, ...counted])].map(({ tokens }) => tokens)),
     ms: results.reduce((sum, { ms }) => sum + ms, 0),
+    tokensPerRun,
+    scorePerThousandTokens: score === null || !tokensPerRun ? null : (1000 * score) / tokensPerRun,
+    medianMs: quantile(times, 0.5),
+    p95Ms: quantile(times, 0.95),
+    repairsTried: scored.filter(({ repairs }) => repairs > 0).length,
+    flaky: [...byCase].filter(([, rate]) => rate > 0 && rate < 1).map(([id]) => id),
   };
 }
 

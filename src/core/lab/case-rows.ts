@@ -53,7 +53,11 @@ function parseTable(file: string, text: string): CaseRows {
   let start = 0;
   Papa.parse<string[]>(text, {
     delimiter,
-    step({ data: cells, errors, meta }) {
+    // Line ends may be mixed, so rows end at LF and the CR is taken off each.
+    newline: text.includes("\n") ? "\n" : "\r",
+    step({ data, errors, meta }) {
+      const endsBare = /(?<!")\r\n$/.test(text.slice(Math.max(start, meta.cursor - 3), meta.cursor));
+      const cells = endsBare ? data.with(-1, data.at(-1)!.replace(/\r$/, "")) : data;
       const at = { file, line: lineAt(start) };
       const isEmptyLine = /^[ \r\n]*$/.test(text.slice(start, meta.cursor));
       start = meta.cursor;

@@ -3,7 +3,7 @@ import { canonical, own, parseJson, plain, type Json, type JsonObject } from "..
 import { attempt, placed, type Place, type Problem } from "../problem";
 import { hash } from "../text";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
-import { interpretColumns, typedCheck, typedField, type Columns, type Properties } from "./columns";
+import { forbids, interpretColumns, typedCheck, typedField, type Columns, type Properties } from "./columns";
 import { readExpect, type Expect } from "./expect";
 import { Field } from "./field";
 import type { FileSource } from "./files";
@@ -33,6 +33,8 @@ export interface CaseContext {
   properties: Properties;
 }
 
+const MOST_WARNINGS = 5;
+
 const isBlank = (value: Json | undefined): boolean =>
   value === undefined || (typeof value === "string" && value.trim() === "");
 
@@ -47,7 +49,10 @@ function expectOf(row: Field, columns: Columns, properties: Properties, cellsAre
   const fields = columns.fields.flatMap((name): [string, Json][] => {
     const value = own(row.value, name);
     if (value === undefined || isBlank(value)) return [];
-    return [[name, cellsAreText ? typedField(plain(value), properties.get(name)) : value]];
+    // JSON has types of its own; text in it is retyped only where the schema would never allow it.
+    const schema = properties.get(name);
+    const isLoose = cellsAreText || (typeof value === "string" && schema !== undefined && forbids(schema, value));
+    return [[name, isLoose ? typedField(plain(value), schema) : value]];
   });
   if (fields.length > 0) {
     const nested = full.holding(expect).at("fields");
@@ -119,9 +124,20 @@ export function readCases(table: CaseRows, { source, file, chosenInput, properti
 
   const filled = table.rows.filter(({ values }) => table.format !== "table" || !Object.values(values).every(isBlank));
   const rows = filled.map((row) => attempt(() => readCase(row)));
+  const cases = rows.flatMap((row) => row.value ?? []);
+  const forbidden = cases.flatMap(({ expect, at }) =>
+    Object.entries(expect.fields ?? {}).flatMap(([field, value]): Problem[] =>
+      forbids(properties.get(field) ?? {}, value)
+        ? [{ code: "expected-forbidden", field, value: JSON.stringify(value), at }]
+        : [],
+    ),
+  );
   return {
-    cases: rows.flatMap((row) => row.value ?? []),
+    cases,
     problems: rows.flatMap((row) => row.problem ?? []),
-    warnings: columns.unused.map((column) => ({ code: "unused-column", column, at: top })),
+    warnings: [
+      ...columns.unused.map((column): Problem => ({ code: "unused-column", column, at: top })),
+      ...forbidden.slice(0, MOST_WARNINGS),
+    ],
   };
 }

@@ -1,5 +1,17 @@
-import { asList, asObject, fromPointer, isObject, own, parseJson, valueAt, type Json, type JsonObject } from "../json";
+import {
+  asList,
+  asObject,
+  fromPointer,
+  isObject,
+  own,
+  parseJson,
+  sameJson,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from "../json";
 import { fail } from "../problem";
+import { fold } from "../text";
 import { EXPECT_KEYS } from "./expect";
 
 const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
@@ -71,11 +83,34 @@ function typesOf(schema: JsonObject): Json[] {
   return asList(schema.anyOf ?? schema.oneOf).flatMap((option) => typesOf(asObject(option)));
 }
 
+const isNumeric = (types: readonly Json[]): boolean => types.includes("number") || types.includes("integer");
+
+/** A decimal comma becomes a point, except in `1,234`, which could be either. */
+const asNumberText = (text: string): string =>
+  fold(text)
+    .trim()
+    .replace(/^(-?\d+),(\d{1,2}|\d{4,})$/, "$1.$2");
+
+/** Whether the schema's type or choices rule this value out, so that no valid reply could equal it. */
+export function forbids(schema: JsonObject, value: Json): boolean {
+  if (Array.isArray(schema.enum)) return !schema.enum.some((choice) => sameJson(choice, value));
+  const types = typesOf(schema);
+  const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+  return schema.type !== undefined && !types.includes(type) && !(Number.isInteger(value) && types.includes("integer"));
+}
+
 /** A cell has only text. Its type follows the schema, so `007` stays text where the field is text. */
 export function typedField(text: string, schema: JsonObject | undefined): Json {
   const types = typesOf(schema ?? {});
+  const choices = asList(schema?.enum);
+  const choice = choices.includes(text)
+    ? text
+    : choices.find((each) => typeof each === "string" && fold(each) === fold(text).trim());
+  if (choice !== undefined) return choice;
   // Spreadsheets write TRUE, or VRAI.
-  const value = (types.includes("boolean") ? BOOLEANS.get(text.trim().toLowerCase()) : undefined) ?? parseJson(text);
+  const value =
+    (types.includes("boolean") ? BOOLEANS.get(text.trim().toLowerCase()) : undefined) ??
+    parseJson(isNumeric(types) ? asNumberText(text) : text);
   if (value === undefined || types.includes("string")) return text;
   return types.length > 0 || isObject(value) || Array.isArray(value) || JSON.stringify(value) === text ? value : text;
 }

@@ -20,7 +20,7 @@ export interface Expect {
   never?: string[];
 }
 
-const FIRST_CALL_KEYS: readonly string[] = ["tool", "keyword", "args", "argsSchema"];
+export const FIRST_CALL_KEYS: readonly string[] = ["tool", "keyword", "args", "argsSchema"];
 export const EXPECT_KEYS = ["fields", "replySchema", "equals", "contains", ...FIRST_CALL_KEYS, "calls", "never"];
 
 /** Such a case stops after one reply, runs no tool, and ignores the schema and repairs. */

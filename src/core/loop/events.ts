@@ -24,8 +24,8 @@ export type Happening =
   | { type: "sent-back"; text: string }
   | ({ type: "ended" } & Ending);
 
-/** `at` is in milliseconds since the run began, without its pauses. */
-export type RunEvent = Happening & { at: number };
+/** `at` is in milliseconds since the run began, without its pauses; `time` is by the clock. */
+export type RunEvent = Happening & { at: number; time: number };
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 /** `turn` counts the run's model calls from 0. */

@@ -40,15 +40,12 @@ export interface ToolLine extends Common {
 /** Holds no header, address or prompt, so that it can be passed around. */
 export type LogLine = ModelLine | ToolLine;
 
-export interface LogContext extends Omit<Common, "time">, Pick<ModelLine, "engine" | "model"> {
-  /** When the run began, in milliseconds since 1970. */
-  began: number;
-}
+export type LogContext = Pick<ModelLine, "run" | "variant" | "engine" | "model">;
 
 /** A line for each model call and each tool call that has ended. */
-export function logLines({ events, exchanges }: Run, { began, engine, model, run, variant }: LogContext): LogLine[] {
+export function logLines({ events, exchanges }: Run, { engine, model, run, variant }: LogContext): LogLine[] {
   const [ended] = eventsOf(events, "ended");
-  const common = (at: number): Common => ({ time: new Date(began + at).toISOString(), run, variant });
+  const common = (time: number): Common => ({ time: new Date(time).toISOString(), run, variant });
   const failure =
     ended?.reason === "error" ? ended.problem.code : ended?.reason === "context-overflow" ? ended.reason : "stopped";
 
@@ -58,8 +55,8 @@ export function logLines({ events, exchanges }: Run, { began, engine, model, run
     const usage = replied?.reply.usage;
     return {
       type: "model",
-      ...common(asked.at),
-      id: replied?.reply.id ?? `${run}-${turn + 1}`,
+      ...common(asked.time),
+      id: replied?.reply.id ?? `${run.slice(-6)}-${turn + 1}`,
       turn,
       engine,
       model,
@@ -77,11 +74,11 @@ export function logLines({ events, exchanges }: Run, { began, engine, model, run
   return stepsOf(events).flatMap((step): LogLine[] => {
     if (step.kind === "model") return step.replied || ended ? [modelLine(step)] : [];
     if (step.kind !== "tool" || !step.returned) return [];
-    const { call, result, by, ms, at } = step.returned;
+    const { call, result, by, ms, time } = step.returned;
     return [
       {
         type: "tool",
-        ...common(at - ms),
+        ...common(time - ms),
         id: call.id,
         tool: call.name,
         arguments: call.arguments,

@@ -70,7 +70,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
   let turns = 0;
 
   function emit(happening: Happening): void {
-    const event = { ...happening, at: now() };
+    const event = { ...happening, at: now(), time: Date.now() };
     run.events.push(event);
     messages.push(...messagesOf(event));
     options.onEvent?.(event);

@@ -36,7 +36,8 @@ export const problems: ProblemWords = {
   "missing-key": ({ key }) => `\`${key}\` is missing.`,
   "unknown-key": ({ key, suggestion }) =>
     `Unknown key \`${key}\`. ${suggestion ? `Did you mean \`${suggestion}\`?` : "Remove it, or start its name with `x-`."}`,
-  "newer-version": ({ version }) => `This lab is in format ${version}, which is newer than this Établi. Update Établi.`,
+  "newer-version": ({ version }) =>
+    `This file is in format ${version}, which is newer than this Établi. Update Établi.`,
   "duplicate-name": ({ name }) => `"${name}" is used twice. Each must be unique.`,
   "exclusive-keys": ({ keys }) => `\`${keys.join("` and `")}\` cannot be used together. Keep one.`,
   "needs-schema": ({ key }) => `\`${key}\` needs a schema. Add one, or turn it off.`,
@@ -142,6 +143,15 @@ export const problems: ProblemWords = {
     "This model's chat template has no place for tools, so the model never sees them. Use a model that calls tools, or start llama-server with `--jinja --chat-template-file`.",
   "repeats-at-zero": ({ variant }) =>
     `"${variant}" repeats at temperature 0, so its repeats should all be the same. Raise the temperature to measure variation.`,
+  "expected-forbidden": ({ field, value }) =>
+    `The schema does not allow ${value} for \`${field}\`, so no reply can pass this case.`,
+  "no-recording": () =>
+    "There is no recording of this request. A changed prompt, tool, setting or case needs a live engine.",
+  "not-a-recording": () =>
+    "This is not a recording. Make one with `etabli bench --record`, or with Export in the bench.",
+  "baseline-unrelated": ({ known }) => `The baseline has no variant in common with this run. It has: ${list(known)}.`,
+  "baseline-cases-differ": ({ missing, edited }) =>
+    `The baseline is about other cases. Missing now: ${list(missing)}. Edited since: ${list(edited)}. If that is meant, make a new baseline with \`--json\`.`,
   "engine-gone": ({ left }) => `The engine stopped answering, so the bench ended early. Runs not made: ${left}.`,
   unexpected: ({ detail }) => `Établi met an error of its own: ${detail}`,
 };

@@ -37,7 +37,7 @@ export const problems: ProblemWords = {
   "unknown-key": ({ key, suggestion }) =>
     `Clé inconnue : \`${key}\`. ${suggestion ? `Vouliez-vous écrire \`${suggestion}\` ?` : "Retirez-la, ou faites commencer son nom par `x-`."}`,
   "newer-version": ({ version }) =>
-    `Cet atelier est au format ${version}, plus récent que cet Établi. Mettez Établi à jour.`,
+    `Ce fichier est au format ${version}, plus récent que cet Établi. Mettez Établi à jour.`,
   "duplicate-name": ({ name }) => `« ${name} » apparaît deux fois. Chaque nom doit être unique.`,
   "exclusive-keys": ({ keys }) => `\`${keys.join("` et `")}\` ne vont pas ensemble. N’en gardez qu’un.`,
   "needs-schema": ({ key }) => `\`${key}\` demande un schéma. Ajoutez-en un, ou désactivez ce réglage.`,
@@ -146,6 +146,16 @@ export const problems: ProblemWords = {
     "Le gabarit de conversation de ce modèle ne prévoit pas d’outils : le modèle ne les voit jamais. Prenez un modèle qui appelle des outils, ou lancez llama-server avec `--jinja --chat-template-file`.",
   "repeats-at-zero": ({ variant }) =>
     `« ${variant} » est répétée à température 0 : ses répétitions devraient être identiques. Montez la température pour mesurer la variation.`,
+  "expected-forbidden": ({ field, value }) =>
+    `Le schéma n’autorise pas ${value} pour \`${field}\` : aucune réponse ne peut réussir ce cas.`,
+  "no-recording": () =>
+    "Cette requête n’a pas été enregistrée. Un prompt, un outil, un réglage ou un cas modifié demande un vrai moteur.",
+  "not-a-recording": () =>
+    "Ceci n’est pas un enregistrement. Faites-en un avec `etabli bench --record`, ou avec Exporter dans le banc.",
+  "baseline-unrelated": ({ known }) =>
+    `La référence n’a aucune variante en commun avec ce banc. Elle contient : ${list(known)}.`,
+  "baseline-cases-differ": ({ missing, edited }) =>
+    `La référence porte sur d’autres cas. Disparus : ${list(missing)}. Modifiés : ${list(edited)}. Si c’est voulu, refaites-la avec \`--json\`.`,
   "engine-gone": ({ left }) =>
     `Le moteur ne répond plus : le banc s’est arrêté avant la fin. Essais non faits : ${left}.`,
   unexpected: ({ detail }) => `Établi a rencontré une erreur interne : ${detail}`,

@@ -1,0 +1,84 @@
+import type { Report, ReportedVariant } from "../../core/bench/report";
+import { verdictOf } from "../../core/bench/summary";
+import { manifestOf } from "../../core/lab/edit";
+import { attempt } from "../../core/problem";
+import { shorten } from "../../core/text";
+import type { Words } from "../../messages/languages";
+import { checkName } from "../run/Verdict";
+import type { Exported } from "./exporting";
+import { reasonOf } from "./reasons";
+
+/** Text from a lab or a model must not become a link, an image, HTML or another cell. */
+const text = (raw: string): string => raw.replace(/[\\`*_[\]<>|#~&!]|:(?=\/\/)/g, "\\$&").replace(/\s+/g, " ");
+
+function fenced(raw: string): string {
+  const fence = "`".repeat(Math.max(2, ...(raw.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}\n${raw.trimEnd()}\n${fence}`;
+}
+
+const table = ([header = [], ...rows]: string[][]): string =>
+  [header.map(text), header.map(() => "---"), ...rows.map((row) => row.map(text))]
+    .map((row) => `| ${row.join(" | ")} |`)
+    .join("\n");
+
+function scoreRow({ name, score, interval, counts, tokens, stale }: ReportedVariant, t: Words): string[] {
+  const figures = [counts.pass, counts.wrong, counts.invalid, counts.error, counts.repaired].map(t.number);
+  return [
+    stale ? `${name} (${t.bench.stale})` : name,
+    score === null ? "–" : t.percent(score),
+    interval?.map(t.percent).join(" – ") ?? "–",
+    ...figures,
+    `${t.number(tokens.prompt)} → ${t.number(tokens.completion)}`,
+  ];
+}
+
+export function toMarkdown(entry: Exported, { lab, variants }: Report, t: Words): string {
+  const { report: words, outcomes } = t;
+  const baseline = variants[0]?.name ?? "";
+  const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
+  const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
+  const comparisons = variants.flatMap(({ name, versusBaseline: versus }) =>
+    versus && versus.pAdjusted !== null
+      ? `- **${text(name)}.** ${text(t.bench.verdicts[verdictOf(versus)](baseline))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`
+      : [],
+  );
+  const details = entry.variants.flatMap(({ name, engine, model, results }, index) => {
+    const failing = results.filter(({ outcome }) => outcome !== "pass");
+    const checks = Object.entries(variants[index]?.checks ?? {}).map(
+      ([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`,
+    );
+    const rows = failing.map((result) => [
+      shorten(result.input, 160),
+      outcomes[result.outcome],
+      shorten(reasonOf(result, t), 160),
+    ]);
+    return [
+      `## ${text(name)}`,
+      text([t.run.origin(model, engine), ...checks].join(" · ")),
+      rows.length > 0 ? table([[t.bench.case, words.outcome, words.why], ...rows]) : words.allPass,
+    ];
+  });
+  const header = [
+    t.variants.variant,
+    words.score,
+    words.interval,
+    outcomes.pass,
+    outcomes.wrong,
+    outcomes.invalid,
+    outcomes.error,
+    outcomes.repaired,
+    t.context.tokens,
+  ];
+  const blocks = [
+    `# ${text(lab)}`,
+    t.date(entry.time),
+    entry.note.split(/\n+/).map(text).join("\n\n"),
+    table([header, ...variants.map((variant) => scoreRow(variant, t))]),
+    comparisons.join("\n"),
+    words.method,
+    ...details,
+    `## ${t.views.files}`,
+    ...[...paths].flatMap((path) => [`### ${text(path)}`, fenced(entry.files.get(path) ?? "")]),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

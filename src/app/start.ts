@@ -1,0 +1,23 @@
+import type { Start } from "../core/start";
+import { adoptServedEngine, useConnections } from "./engine/connections";
+import { addLab, openLibrary } from "./lab/library";
+import { prefer } from "./preferences";
+
+declare global {
+  var etabliStart: Start | undefined;
+}
+
+function startAsDriven({ manifest, files, repeats, connections: given, ...shared }: Start): void {
+  const connections = (given.length > 0 ? given : useConnections.getInitialState().connections).map(
+    ({ name, address }) => ({ name, address, ...shared }),
+  );
+  useConnections.setState({ connections, chosen: given[0]?.name ?? null });
+  prefer({ language: "en", tab: "bench", repeats });
+  addLab({ manifest, files: new Map(files) });
+}
+
+export function start(): void {
+  if (globalThis.etabliStart) return startAsDriven(globalThis.etabliStart);
+  adoptServedEngine();
+  void openLibrary();
+}

@@ -1,0 +1,77 @@
+// A report in the forms that other programs read. Whatever a model or a lab wrote stays text in each.
+import Papa from "papaparse";
+import { whyFailed } from "./gates";
+import type { Report, ReportedResult, ReportedVariant } from "./report";
+
+const XML_ESCAPES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "\n": "&#10;",
+  "\t": "&#9;",
+  "\r": "&#13;",
+};
+
+/** XML has no way to write most control characters, or half of a surrogate pair. */
+const xml = (text: string): string =>
+  text.replace(/[&<>"\p{Cc}\p{Cs}\ufffe\uffff]/gu, (character) => XML_ESCAPES[character] ?? "\ufffd");
+
+function tallies(results: readonly ReportedResult[]): string {
+  const count = (...outcomes: string[]) => results.filter(({ outcome }) => outcomes.includes(outcome)).length;
+  const seconds = results.reduce((sum, { ms }) => sum + ms, 0) / 1000;
+  return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}" time="${seconds}"`;
+}
+
+function junitSuite(lab: string, { name, engine, model, results }: ReportedVariant): string[] {
+  const hasRepeats = results.some(({ repeat }) => repeat > 1);
+  const testCase = (result: ReportedResult) => {
+    const opening = `    <testcase classname="${xml(`${lab}.${name}`)}" name="${xml(result.case)}${hasRepeats ? ` #${result.repeat}` : ""}" time="${result.ms / 1000}"`;
+    if (result.outcome === "pass") return `${opening}/>`;
+    const tag = result.outcome === "error" ? "error" : "failure";
+    return `${opening}><${tag} type="${result.outcome}" message="${xml(whyFailed(result))}">${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
+  };
+  return [
+    `  <testsuite name="${xml(name)}" ${tallies(results)}>`,
+    `    <properties><property name="engine" value="${xml(engine)}"/><property name="model" value="${xml(model)}"/></properties>`,
+    ...results.map(testCase),
+    "  </testsuite>",
+  ];
+}
+
+export const toJunit = ({ lab, variants }: Report): string =>
+  [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="${xml(lab)}" ${tallies(variants.flatMap(({ results }) => results))}>`,
+    ...variants.flatMap((variant) => junitSuite(lab, variant)),
+    "</testsuites>\n",
+  ].join("\n");
+
+/** What a spreadsheet would run as a formula, or turn into a number, a date or a boolean. It gets a leading apostrophe. */
+const NOT_LEFT_AS_TEXT = /^\s*[=+\-@]|^[\t\r]|^\s*\.?\d[\d\s.,:/%eE+-]*$|^(true|false|vrai|faux)$/i;
+
+export function toCsv({ variants }: Report): string {
+  const rows = variants.flatMap(({ name: variant, engine, model, results }) =>
+    results.map((result) => ({
+      variant,
+      engine,
+      model,
+      case: result.case,
+      repeat: result.repeat,
+      input: result.input,
+      outcome: result.outcome,
+      repaired: result.repaired,
+      why: result.outcome === "pass" ? "" : whyFailed(result),
+      reply: result.reply,
+      calls: result.calls.length > 0 ? JSON.stringify(result.calls) : "",
+      findings: result.findings.map(({ code }) => code).join(" "),
+      promptTokens: result.tokens.prompt,
+      completionTokens: result.tokens.completion,
+      ms: result.ms,
+    })),
+  );
+  // Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
+  return `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT })}\r\n`;
+}
+
+export const toJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;

@@ -1,0 +1,120 @@
+// What fails a regression run. The command line and the Playwright helper share it.
+import { asText, own, plain, type Json } from "../json";
+import { parseJsonFile } from "../lab/document";
+import { Field } from "../lab/field";
+import { fail } from "../problem";
+import { shorten } from "../text";
+import { REPORT_VERSION, type ReportedResult, type ReportedVariant } from "./report";
+
+interface EarlierCase {
+  hash: string;
+  alwaysPassed: boolean;
+}
+
+/** Variant name to case id. */
+export type Baseline = ReadonlyMap<string, ReadonlyMap<string, EarlierCase>>;
+
+export function parseBaseline(file: string, text: string): Baseline {
+  const root = new Field(parseJsonFile(file, text));
+  const version = root.at("version").number("positive");
+  if (version > REPORT_VERSION) root.at("version").fail({ code: "newer-version", version });
+  function casesOf(variant: Field): Map<string, EarlierCase> {
+    const outcomes = new Map<string, { hash: string; scored: Json[] }>();
+    for (const result of variant.at("results").items()) {
+      const id = result.at("case").text();
+      const entry = outcomes.get(id) ?? { hash: result.at("caseHash").text(), scored: [] };
+      if (asText(own(result.value, "outcome")) !== "error") entry.scored.push(result.at("outcome").text());
+      outcomes.set(id, entry);
+    }
+    return new Map(
+      [...outcomes].map(([id, { hash, scored }]) => [
+        id,
+        { hash, alwaysPassed: scored.length > 0 && scored.every((outcome) => outcome === "pass") },
+      ]),
+    );
+  }
+  return new Map(
+    root
+      .at("variants")
+      .items()
+      .map((variant) => [variant.at("name").text(), casesOf(variant)]),
+  );
+}
+
+/** Throws if the baseline is not about these cases: deleting or editing a case must not pass for a fix. New cases are fine. */
+export function checkBaseline(
+  baseline: Baseline,
+  variants: readonly string[],
+  cases: readonly { id: string; hash: string }[],
+): void {
+  const common = variants.filter((name) => baseline.has(name));
+  if (common.length === 0) fail({ code: "baseline-unrelated", known: [...baseline.keys()] });
+  const hashes = new Map(cases.map(({ id, hash }) => [id, hash]));
+  const ids = new Set(
+    common.flatMap((name) =>
+      [...baseline.get(name)!].filter(([id, { hash }]) => hashes.get(id) !== hash).map(([id]) => id),
+    ),
+  );
+  if (ids.size > 0)
+    fail({
+      code: "baseline-cases-differ",
+      missing: [...ids].filter((id) => !hashes.has(id)),
+      edited: [...ids].filter((id) => hashes.has(id)),
+    });
+}
+
+/** Why a run did not pass, with what was expected and what came. */
+export function whyFailed({ outcome, error, checks, findings, reply }: ReportedResult): string {
+  if (error) return error.message;
+  const brief = (value: Json) => shorten(JSON.stringify(value), 200);
+  const failed = checks
+    .filter(({ pass }) => !pass)
+    .map(({ key, expected, actual }) => `${key}: expected ${brief(expected)}, got ${brief(actual)}`);
+  const found = findings.map(({ message }) => message);
+  return [...failed, ...found, ...(outcome === "invalid" && reply ? [`reply: ${brief(reply)}`] : [])].join("; ");
+}
+
+export const caseLine = (result: ReportedResult): string =>
+  `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${result.outcome}: ${whyFailed(result)}`;
+
+export interface Gates {
+  minScore?: number;
+  baseline?: Baseline;
+}
+
+export interface GateFailure {
+  gate: keyof Gates;
+  message: string;
+  /** One failing run of each case concerned. */
+  results: ReportedResult[];
+}
+
+/** A score is a mean of fractions, so an equal one may come out a hair lower. */
+const ROUNDING = 1e-9;
+
+export function failedGates({ name, score, results }: ReportedVariant, { minScore, baseline }: Gates): GateFailure[] {
+  const failing = [
+    ...new Map(
+      results
+        .filter(({ outcome }) => outcome === "wrong" || outcome === "invalid")
+        .map((result) => [result.case, result]),
+    ).values(),
+  ];
+  const regressed = failing.filter((result) => baseline?.get(name)?.get(result.case)?.alwaysPassed);
+  const failures: GateFailure[] = [];
+  if (minScore !== undefined && score !== null && score < minScore - ROUNDING) {
+    failures.push({
+      gate: "minScore",
+      message: `${name} scored ${score.toFixed(3)}, under the minimum of ${minScore}.`,
+      results: failing,
+    });
+  }
+  if (regressed.length > 0) {
+    failures.push({
+      gate: "baseline",
+      message: `${name} no longer passes ${regressed.length} case(s) that always passed in the baseline:`,
+      results: regressed,
+    });
+  }
+  return failures;
+}

@@ -1,0 +1,124 @@
+// `etabli/playwright`. It takes the caller's own `test`, since Playwright refuses to be loaded twice.
+import { readFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import type { Page, test as playwrightTest, TestInfo } from "@playwright/test";
+import type { BenchLabOptions } from "../../bin/playwright";
+import { caseLine, failedGates, type Gates } from "../core/bench/gates";
+import type { Report } from "../core/bench/report";
+import { readFile } from "../core/lab/files";
+import { loadLab } from "../core/lab/lab";
+import { parseManifest } from "../core/lab/manifest";
+import { fail, ProblemError } from "../core/problem";
+import type { Start } from "../core/start";
+import { page as words } from "../messages/en/page";
+import { english } from "./english";
+import { folderSource } from "./folder";
+import { manifestAt, withLab } from "./open-lab";
+import { readBaseline, readRecording } from "./report-files";
+import { servePage } from "./serve";
+import { validator } from "./services";
+
+const worded = (error: unknown): unknown =>
+  error instanceof ProblemError ? new Error(english.problem(error.problem)) : error;
+
+/** Checks everything that can be checked without a browser, and gathers the files that the lab refers to. */
+function prepare(
+  path: string,
+  variants: readonly string[],
+  options: BenchLabOptions,
+): Promise<{ start: Start; gates: Gates }> {
+  return withLab(path, async ({ source, manifest }) => {
+    const files = new Map<string, string>();
+    const read = (file: string) => {
+      const text = source.read(file);
+      if (text !== undefined) files.set(file, text);
+      return text;
+    };
+    const { cases } = await loadLab({ ...source, read }, manifest, validator);
+    if (options.replay !== undefined) readRecording(options.replay);
+    const { engine = {}, api = null, model = null, repeats = 1, minScore } = options;
+    const key = process.env.ETABLI_API_KEY ?? "";
+    const named = Object.entries(typeof engine === "string" ? { engine } : engine);
+    const connections = named.map(([name, address]) => ({ name, address }));
+    const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline, variants, cases);
+    return {
+      start: { manifest, files: [...files], repeats, connections, api, model, key },
+      gates: { minScore, baseline },
+    };
+  });
+}
+
+async function benchInPage(page: Page, variant: string, { replay, trust }: BenchLabOptions): Promise<string> {
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  if (replay !== undefined) {
+    await page.getByRole("button", { name: /^Engine:/ }).click();
+    await page.getByLabel(words.engine.replay).setInputFiles(replay);
+    await button(words.engine.leaveReplay).waitFor();
+    await page.keyboard.press("Escape");
+  }
+  await button(words.bench.runOnly(variant)).click();
+  const consent = button(trust ? words.bench.consent.allow : words.bench.consent.refuse);
+  const obstacle = page.getByRole("region", { name: words.tabs.label }).getByRole("alert");
+  const ended = button(words.bench.afresh).or(obstacle);
+  await ended.or(consent).first().waitFor({ timeout: 0 });
+  if (await consent.isVisible()) await consent.click();
+  await ended.first().waitFor({ timeout: 0 });
+  if (await obstacle.isVisible()) throw new Error(await obstacle.innerText());
+  await button(words.bench.export).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(words.bench.formats.json).click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+function failuresOf({ variants }: Report, gates: Gates): string[] {
+  const errors = variants.flatMap(({ results }) => results.filter(({ error }) => error));
+  const failures =
+    errors.length > 0 ? [{ message: `${errors.length} run(s) ended in an error:`, results: errors }] : [];
+  return [...failures, ...variants.flatMap((variant) => failedGates(variant, gates))].flatMap(
+    ({ message, results }) => [message, ...results.map((result) => `  ${caseLine(result)}`)],
+  );
+}
+
+async function runVariant(
+  page: Page,
+  info: TestInfo,
+  lab: string,
+  variant: string,
+  variants: string[],
+  options: BenchLabOptions,
+): Promise<void> {
+  const { start, gates } = await prepare(lab, variants, options);
+  const server = await servePage(0, undefined);
+  try {
+    await page.addInitScript((etabliStart) => Object.assign(globalThis, { etabliStart }), start);
+    await page.goto(server.url);
+    const report = await benchInPage(page, variant, options).finally(async () =>
+      info.attach("bench.png", { body: await page.screenshot(), contentType: "image/png" }),
+    );
+    await info.attach("report.json", { body: report, contentType: "application/json" });
+    const failures = failuresOf(JSON.parse(report), gates);
+    if (failures.length > 0) throw new Error(failures.join("\n"));
+  } finally {
+    server.close();
+  }
+}
+
+export function benchLab(test: typeof playwrightTest, lab: string, options: BenchLabOptions = {}): void {
+  try {
+    const path = manifestAt(lab);
+    const { title, variants } = parseManifest(path, readFile(folderSource(dirname(path)), basename(path)));
+    const known = variants.map(({ name }) => name);
+    const chosen = options.variants ?? known;
+    for (const name of chosen) if (!known.includes(name)) fail({ code: "unknown-variant", name, known });
+    test.describe(title, () => {
+      // Sharding splits a file only if its tests are independent.
+      test.describe.configure({ mode: "parallel", timeout: (options.minutes ?? 30) * 60_000 });
+      for (const name of chosen) {
+        test(name, ({ page }, info) =>
+          runVariant(page, info, lab, name, chosen, options).catch((error: unknown) => Promise.reject(worded(error))),
+        );
+      }
+    });
+  } catch (error) {
+    throw worded(error);
+  }
+}
