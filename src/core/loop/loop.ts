@@ -14,7 +14,7 @@ import { dispatcher, failed, type ToolResult } from "../tools/dispatch";
 import type { Sandbox } from "../tools/sandbox";
 import type { Validator } from "../validate/validator";
 import { messagesOf } from "./conversation";
-import type { Ending, EventOf, Happening, Purpose, Run, RunWatcher } from "./events";
+import type { Ending, Happening, Purpose, Run, RunWatcher } from "./events";
 
 /** What differs between the page and Node. */
 export interface Services {
@@ -38,7 +38,7 @@ export interface LoopOptions extends Services, Hooks, RunWatcher {
   firstReplyOnly?: boolean;
 }
 
-type Replied = Omit<EventOf<"replied">, "at">;
+type Replied = Extract<Happening, { type: "replied" }>;
 
 /** The request for a turn. Tools and a constraint never go together, since a constraint suppresses calls. */
 export function chatRequest(
