@@ -98,7 +98,7 @@ function OneVariant() {
         key={`${selected.spec.name} ${part}`}
         view={selected}
         baseline={baselineFor(selected)}
-        heading={t.parts[part]}
+        heading={part === "schema" ? t.editors.schema : t.parts[part]}
       />
     );
   });

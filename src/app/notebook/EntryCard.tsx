@@ -120,7 +120,7 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
                 variant={variant}
                 earlier={other?.variants.find(({ name }) => name === variant.name)}
                 comparison={comparisons?.get(variant.name)}
-                otherName={other ? nameOf(other).toLowerCase() : ""}
+                otherName={other ? t.notebook.inSentence(entries.indexOf(other) + 1) : ""}
               />
             ))}
           </ul>

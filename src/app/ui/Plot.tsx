@@ -14,6 +14,8 @@ export interface PlotPoint {
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, MARGIN] = [440, 190, 44, 36, 14];
 
+const RADIUS = 7.5;
+
 /** Scores with their intervals, against some other figure. */
 export function Plot({
   label,
@@ -31,6 +33,15 @@ export function Plot({
   const xOf = (x: number) =>
     LEFT + 2 * MARGIN + (most === least ? 0.5 : (x - least) / (most - least)) * (WIDTH - LEFT - 4 * MARGIN);
   const yOf = (score: number) => MARGIN + (1 - score) * (HEIGHT - BOTTOM - MARGIN);
+  // A letter that would cover another moves aside, and a stroke ties it to its place.
+  const letters: { left: number; top: number }[] = [];
+  for (const { x, score } of points) {
+    const place = { left: xOf(x), top: yOf(score) };
+    const step = place.left > WIDTH * 0.7 ? -2 : 2;
+    while (letters.some(({ left, top }) => Math.hypot(left - place.left, top - place.top) < 2 * RADIUS))
+      place.left += step;
+    letters.push(place);
+  }
   return (
     <figure className="plot" aria-label={label}>
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`}>
@@ -53,14 +64,16 @@ export function Plot({
         {points.map(({ x, score, interval: [low, high], variant, from }, index) => (
           <g key={index} className={`letter-${variant % 6}`}>
             {from && <line x1={xOf(from[0])} y1={yOf(from[1])} x2={xOf(x)} y2={yOf(score)} />}
-            <path d={`M${xOf(x) - 3} ${yOf(low)}h6h-3V${yOf(high)}h3h-6`} />
+            <path
+              d={`M${xOf(x) - 3} ${yOf(low)}h6h-3V${yOf(high)}h3h-6M${xOf(x)} ${yOf(score)}H${letters[index]?.left}`}
+            />
           </g>
         ))}
-        {points.map(({ x, score, variant, title }, index) => (
+        {points.map(({ score, variant, title }, index) => (
           <g key={index} className={`point letter-${variant % 6}`}>
             <title>{title}</title>
-            <circle cx={xOf(x)} cy={yOf(score)} r={7.5} />
-            <text x={xOf(x)} y={yOf(score) + 3.5} textAnchor="middle">
+            <circle cx={letters[index]?.left} cy={yOf(score)} r={RADIUS} />
+            <text x={letters[index]?.left} y={yOf(score) + 3.5} textAnchor="middle">
               {letterOf(variant)}
             </text>
           </g>

@@ -116,6 +116,7 @@ export const page = {
     remove: "Delete",
   },
   editors: {
+    schema: "Schema",
     more: (subject: string) => `More: ${subject}`,
     examples: "Examples",
     exampleCount: (messages: number) => count(messages, "example message"),
@@ -571,6 +572,7 @@ export const page = {
       "A score is the mean pass rate over cases, with Wilson's interval. Engine errors are not scored. Variants are paired by case, with an exact test and Holm's correction.",
   },
   notebook: {
+    inSentence: (number: number) => `run ${number}`,
     hint: "Each bench run is kept here, with the lab as it was.",
     empty: "No bench run yet",
     emptyHint: "Run the bench, change one thing, and run it again to see what changed.",

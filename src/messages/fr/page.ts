@@ -103,6 +103,7 @@ export const page: typeof english = {
     remove: "Supprimer",
   },
   editors: {
+    schema: "Schéma",
     more: (subject) => `Plus : ${subject}`,
     examples: "Exemples",
     exampleCount: (messages) => count(messages, "message d’exemple", "messages d’exemple"),
@@ -596,6 +597,7 @@ export const page: typeof english = {
       "Un score est le taux de réussite moyen des cas, avec l’intervalle de Wilson. Les erreurs du moteur ne sont pas notées. Les variantes sont appariées cas par cas, avec un test exact et la correction de Holm.",
   },
   notebook: {
+    inSentence: (number) => `ce que donnait le passage ${number}`,
     hint: "Chaque passage au banc est gardé ici, avec l’atelier tel qu’il était.",
     empty: "Aucun passage au banc",
     emptyHint: "Lancez le banc, changez une chose, et relancez-le pour voir ce qui a changé.",
