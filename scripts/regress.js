@@ -6,7 +6,7 @@ import { Command } from "commander";
 const fromCaller = (path) => resolve(process.env.INIT_CWD ?? ".", path);
 
 const command = new Command("npm run regress --")
-  .argument("<lab>", "a NAME.lab.yaml, or the folder that holds it", fromCaller)
+  .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder", fromCaller)
   .option("--engine <url>")
   .option("--api <kind>")
   .option("--model <name>")

@@ -97,6 +97,25 @@ describe("etabli bench", () => {
     ).toBe(0);
   });
 
+  test("runs a cases file of a course folder, with a variant for each prompt of its name", async () => {
+    const engine = await engineForTest({ reply: obedient });
+    const cases = jsonLines({ message: "access", category: "access" });
+    const prompts = { "prompts/triage-few.txt": "B", "prompts/triage.txt": "A", "prompts/triages.txt": "C" };
+    const folder = join(
+      lab({ ...prompts, "schemas/triage.json": TRIAGE, "bench/triage.jsonl": cases, "bench/other.jsonl": cases }),
+      "..",
+    );
+    const scores = async (file) =>
+      JSON.parse(
+        (await etabli(["bench", join(folder, file), "--engine", engine.url, "--json", "-"])).stdout,
+      ).variants.map(({ name, score }) => [name, score]);
+    expect(await scores("bench/triage.jsonl")).toEqual([
+      ["triage", 1],
+      ["triage-few", 1],
+    ]);
+    expect(await scores("bench/other.jsonl")).toEqual([["default", 0]]);
+  });
+
   test("runs a shipped lab's scripts", async () => {
     const engine = await engineForTest({
       reply: (body) =>

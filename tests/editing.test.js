@@ -130,6 +130,6 @@ test("editing a cell types it by the schema, and leaves the other lines as they 
     { row: 2, path: ["count"], text: "42" },
   ];
   expect(
-    writeCaseRows(edits.reduce((next, edit) => withCell(next, edit, "input", propertiesOf([TRIAGE])), table)),
+    writeCaseRows(edits.reduce((next, edit) => withCell(next, edit, ["input"], propertiesOf([TRIAGE])), table)),
   ).toBe('{ "input": "a",   "x": 1.0 }\n{"input":"b","expect":{"fields":{"code":"42"}}}\n{"input":"","count":42}\n');
 });

@@ -150,6 +150,48 @@ describe("cases", () => {
     ]);
   });
 
+  test.each([
+    ["c.csv", "Triage, week 3\n\n Entrée ;CATÉGORIE;Outil;Mot-clé\nHi;Outage;add;sum\n"],
+    ["c.csv", "sep=;\nMessage;Expected Category;expected_tool;keyword\nHi;outage;add;sum\n"],
+    [
+      "c.jsonl",
+      JSON.stringify({ Input: "Hi", expected: { category: "outage", tool: "add", keyword: "sum" } }, null, 2),
+    ],
+    [
+      "c.jsonl",
+      jsonLines({ description: "one", vars: { question: "Hi" }, category: "outage", tool: "add", keyword: "sum" }),
+    ],
+  ])("columns are read as people name them: %s %#", async (file, text) => {
+    const { cases, warnings } = await casesOf(file, text);
+    expect(cases.map(({ input, expect: checks }) => [input, checks])).toEqual([
+      ["Hi", { fields: { category: "outage" }, tool: "add", keyword: "sum" }],
+    ]);
+    expect(warnings).toEqual([]);
+  });
+
+  test("an assertion that has no check here is named, and two columns for one thing are refused", async () => {
+    const row = {
+      vars: { input: "Hi" },
+      assert: [
+        { type: "icontains", value: "a" },
+        { type: "llm-rubric", value: "b" },
+      ],
+    };
+    expect(await casesOf("c.jsonl", jsonLines(row))).toMatchObject({
+      cases: [{ expect: { contains: ["a"] } }],
+      warnings: [{ column: "assert" }],
+    });
+    expect(await problemOf(casesOf("c.csv", "Title\ninput,category,Catégorie\na,b,c\n"))).toMatchObject({
+      code: "duplicate-name",
+      at: { line: 3 },
+    });
+  });
+
+  test("a title above the header survives an edit", () => {
+    const text = "Week 3\n\ninput;equals\na;b\n";
+    expect(writeCaseRows(parseCaseRows("c.csv", text))).toBe(text);
+  });
+
   test("with no schema and no check, the other columns are fields; otherwise a leftover is named", async () => {
     const text = jsonLines({ text: "a", mood: "good", tags: ["x"], category: "outage" });
     expect((await casesOf("c.jsonl", text, "{ name: a }")).cases[0].expect).toEqual({
@@ -172,6 +214,7 @@ describe("cases", () => {
       format: "table",
       delimiter: ",",
       header: [],
+      preamble: "",
       rows: [{ values: { input: "" } }, { values: { input: "b" } }],
     };
     expect(parseCaseRows("c.csv", writeCaseRows(emptied)).rows).toMatchObject(emptied.rows);
@@ -221,7 +264,7 @@ describe("cases", () => {
     const formats = [
       ["c.jsonl", { format: "lines" }],
       ["c.json", { format: "array" }],
-      ...[",", ";", "\t"].map((delimiter) => ["c.csv", { format: "table", delimiter, header: [] }]),
+      ...[",", ";", "\t"].map((delimiter) => ["c.csv", { format: "table", delimiter, header: [], preamble: "" }]),
     ];
     fc.assert(
       fc.property(fc.constantFrom(...formats), fc.array(row, { minLength: 1 }), ([file, format], values) => {

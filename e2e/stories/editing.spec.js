@@ -135,6 +135,21 @@ test("a lab is built from nothing: a tool, its script, a note and cases", async 
   });
 });
 
+test("a French spreadsheet's cases are edited under their own headers", async ({ app, page, engine }) => {
+  await app.open(engine.url);
+  await app.newLab({
+    "lab.lab.yaml": "version: 1\ncases: c.csv\nvariants: [{ name: a }]\n",
+    "c.csv": "Semaine 3\nEntrée;Contient\npremier;\nsecond;adieu\n",
+  });
+  await app.button("Cases").click();
+  await page.getByLabel("Entrée, case 1").clear();
+  await page.getByLabel("Entrée, case 1").pressSequentially("nouveau");
+  await page.getByLabel("Contient, case 1").fill("hello");
+  await app.bench();
+  await expect(app.cells("nouveau")).toContainText("pass");
+  await expect(app.cells("second")).toContainText("wrong");
+});
+
 test("a broken manifest is shown with its line, and can be mended", async ({ app, page }) => {
   await app.open();
   await app.newLab({ "lab.lab.yaml": "version: 1\nvariants:\n  - { name: a, promt: x }\n" });

@@ -21,20 +21,29 @@ export const asNumber = (value: Json | undefined): number | null => (typeof valu
 /** Text as it is, anything else as JSON. */
 export const plain = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
 
-/** The offset at which brackets nest past the limit, or -1. Recursive readers overflow the stack long after. */
-export function tooDeepAt(text: string): number {
+/** The offset of the first bracket outside strings after which the nesting is as `isReached` wants, or -1. */
+function bracketWhere(text: string, start: number, isReached: (depth: number) => boolean): number {
   let depth = 0;
   let inString = false;
-  for (let offset = 0; offset < text.length; offset++) {
+  for (let offset = start; offset < text.length; offset++) {
     const character = text[offset];
     if (inString) {
       if (character === "\\") offset++;
       else if (character === '"') inString = false;
     } else if (character === '"') inString = true;
-    else if (character === "}" || character === "]") depth--;
-    else if ((character === "{" || character === "[") && ++depth > LIMITS.jsonDepth) return offset;
+    else if ((character === "{" || character === "[") && isReached(++depth)) return offset;
+    else if ((character === "}" || character === "]") && isReached(--depth)) return offset;
   }
   return -1;
+}
+
+/** Where brackets nest past the limit, or -1. Recursive readers overflow the stack long after. */
+export const tooDeepAt = (text: string): number => bracketWhere(text, 0, (depth) => depth > LIMITS.jsonDepth);
+
+/** Just past the bracket that closes the one at `start`, or -1. */
+export function closingOffset(text: string, start: number): number {
+  const closing = bracketWhere(text, start, (depth) => depth === 0);
+  return closing === -1 ? -1 : closing + 1;
 }
 
 /** Strict JSON, or undefined. */

@@ -39,7 +39,7 @@ const program = new Command("etabli")
 program
   .command("bench")
   .description("run every variant of a lab over its cases, and print the scores")
-  .argument("<lab>", "a NAME.lab.yaml, or the folder that holds it")
+  .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder")
   .addOption(
     new Option("--engine <[name=]url>", "an engine; repeat it to name several")
       .argParser(collect)
@@ -76,7 +76,7 @@ program
 program
   .command("lint")
   .description("check a lab without running it")
-  .argument("<lab>", "a NAME.lab.yaml, or the folder that holds it")
+  .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder")
   .addOption(new Option("--api <kind>", "also check what this kind of engine leaves out").choices(APIS))
   .addHelpText("after", "\nExit status: 1 if there is an error, 0 otherwise.")
   .action(async (lab: string, flags: { api?: Api }) => {

@@ -1,7 +1,8 @@
-import { readdirSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, parse, resolve } from "node:path";
+import { CASES_EXTENSIONS, CASES_FOLDER, courseManifest } from "../core/lab/course";
 import { isYaml } from "../core/lab/document";
-import type { FileSource } from "../core/lab/files";
+import { extensionOf, type FileSource } from "../core/lab/files";
 import { ProblemError, type Problem } from "../core/problem";
 import { folderSource } from "./folder";
 import { EXIT, ExitError } from "./terminal";
@@ -13,11 +14,15 @@ export interface LabOnDisk {
   fromHere: (problem: Problem) => Problem;
 }
 
-export function manifestAt(path: string): string {
+function manifestAt(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new ExitError(EXIT.usage, `There is no file ${path}.`);
   if (stats.isFile() && isYaml(path)) return path;
-  if (stats.isFile()) throw new ExitError(EXIT.usage, `${path} is not a manifest. Give the lab's NAME.lab.yaml.`);
+  if (stats.isFile())
+    throw new ExitError(
+      EXIT.usage,
+      `${path} is no lab. Give a NAME.lab.yaml, or a cases file in a folder named ${CASES_FOLDER}.`,
+    );
   const [only, ...others] = readdirSync(path).filter((name) => /\.lab\.ya?ml$/.test(name));
   if (only && others.length === 0) return join(path, only);
   throw new ExitError(
@@ -26,15 +31,35 @@ export function manifestAt(path: string): string {
   );
 }
 
-/** `path` is a manifest, or a folder with one manifest in it. */
-export async function withLab<T>(path: string, work: (lab: LabOnDisk) => Promise<T>): Promise<T> {
-  const manifest = manifestAt(path);
-  const folder = dirname(manifest);
+/** The manifest exists only in memory. */
+function courseLab(path: string): LabOnDisk | null {
+  const isCases = basename(dirname(resolve(path))) === CASES_FOLDER && CASES_EXTENSIONS.includes(extensionOf(path));
+  if (!isCases || !existsSync(path)) return null;
+  const { source, fromHere } = labIn(join(dirname(path), ".."), "");
+  const text = courseManifest(source, `${CASES_FOLDER}/${basename(path)}`);
+  const manifest = `${parse(path).name}.lab.yaml`;
+  return { source: { ...source, read: (file) => (file === manifest ? text : source.read(file)) }, manifest, fromHere };
+}
+
+function labIn(folder: string, manifest: string): LabOnDisk {
   const fromHere = (problem: Problem): Problem =>
     problem.at ? { ...problem, at: { ...problem.at, file: join(folder, problem.at.file) } } : problem;
+  return { source: folderSource(folder), manifest, fromHere };
+}
+
+/** `path` is a manifest, a folder with one manifest in it, or a cases file in a course folder. */
+export function openLab(path: string): LabOnDisk {
+  const course = courseLab(path);
+  if (course) return course;
+  const manifest = manifestAt(path);
+  return labIn(dirname(manifest), basename(manifest));
+}
+
+export async function withLab<T>(path: string, work: (lab: LabOnDisk) => Promise<T>): Promise<T> {
+  const lab = openLab(path);
   try {
-    return await work({ source: folderSource(folder), manifest: basename(manifest), fromHere });
+    return await work(lab);
   } catch (error) {
-    throw error instanceof ProblemError ? new ProblemError(fromHere(error.problem)) : error;
+    throw error instanceof ProblemError ? new ProblemError(lab.fromHere(error.problem)) : error;
   }
 }

@@ -1,6 +1,5 @@
 // `etabli/playwright`. It takes the caller's own `test`, since Playwright refuses to be loaded twice.
 import { readFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
 import type { Page, test as playwrightTest, TestInfo } from "@playwright/test";
 import type { BenchLabOptions } from "../../bin/playwright";
 import { caseLine, failedGates, type Gates } from "../core/bench/gates";
@@ -12,8 +11,7 @@ import { fail, ProblemError } from "../core/problem";
 import type { Start } from "../core/start";
 import { page as words } from "../messages/en/page";
 import { english } from "./english";
-import { folderSource } from "./folder";
-import { manifestAt, withLab } from "./open-lab";
+import { openLab, withLab } from "./open-lab";
 import { readBaseline, readRecording } from "./report-files";
 import { servePage } from "./serve";
 import { validator } from "./services";
@@ -104,8 +102,8 @@ async function runVariant(
 
 export function benchLab(test: typeof playwrightTest, lab: string, options: BenchLabOptions = {}): void {
   try {
-    const path = manifestAt(lab);
-    const { title, variants } = parseManifest(path, readFile(folderSource(dirname(path)), basename(path)));
+    const { source, manifest } = openLab(lab);
+    const { title, variants } = parseManifest(manifest, readFile(source, manifest));
     const known = variants.map(({ name }) => name);
     const chosen = options.variants ?? known;
     for (const name of chosen) if (!known.includes(name)) fail({ code: "unknown-variant", name, known });

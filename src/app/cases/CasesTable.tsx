@@ -2,6 +2,7 @@ import "./cases.css";
 import { CircleAlert, Plus, Trash2 } from "lucide-react";
 import { useMemo, useState } from "react";
 import { cellColumns, cellText, type CellPath } from "../../core/lab/case-cells";
+import { namerFor } from "../../core/lab/cases";
 import { EXPECT_KEYS } from "../../core/lab/expect";
 import { uncheckedCases } from "../../core/lab/lab";
 import { shorten } from "../../core/text";
@@ -12,7 +13,7 @@ import { MenuItem, Popover } from "../ui/Popover";
 import { ProblemNote } from "../ui/ProblemNote";
 import { VirtualTable } from "../ui/VirtualTable";
 import { useWords } from "../words";
-import { editCells, inputColumnOf, removeRow } from "./editing";
+import { editCells, inputPathOf, removeRow } from "./editing";
 
 const ROW_HEIGHT = 27;
 
@@ -47,14 +48,16 @@ export function CasesTable() {
   const t = useWords();
   const view = useLabView();
   const { table, cases, warnings, properties } = view.cases;
-  const input = inputColumnOf(view);
+  const input = useMemo(() => inputPathOf(view), [view]);
+  const isInput = (path: CellPath) => path.join() === input.join();
   const present = useMemo(() => (table ? cellColumns(table) : []), [table]);
   // A column stays in its place while it is empty, and a new one exists only here until a cell is filled.
   const [kept, setKept] = useState<CellPath[]>(present);
   const columns = [...new Map([...kept, ...present].map((path) => [path.join("\0"), path])).values()];
-  if (!columns.some(([name]) => name === input)) columns.unshift([input]);
+  if (!columns.some(isInput)) columns.unshift(input);
+  const nameOf = namerFor({ chosenInput: view.manifest?.input ?? null, properties });
   const addable = [...properties.keys(), ...EXPECT_KEYS, "id", "history", "note"].filter(
-    (name, index, all) => all.indexOf(name) === index && !columns.some((path) => path.at(-1) === name),
+    (name, index, all) => all.indexOf(name) === index && !columns.some((path) => nameOf(path.at(-1) ?? "") === name),
   );
   const problems = [
     ...view.cases.problems,
@@ -70,7 +73,7 @@ export function CasesTable() {
     <>
       <th className="row-number">#</th>
       {columns.map((path) => (
-        <th key={path.join()} className={path[0] === input ? "input-column" : "check-column"}>
+        <th key={path.join()} className={isInput(path) ? "input-column" : "check-column"}>
           {path.at(-1)}
         </th>
       ))}
@@ -98,7 +101,7 @@ export function CasesTable() {
   function cellsOf(index: number) {
     const row = rows[index];
     const problem = row && problemAt.get(row.line);
-    const title = shorten(cellText(row?.values ?? {}, [input]), 40);
+    const title = shorten(cellText(row?.values ?? {}, input), 40);
     return (
       <>
         <td className={problem ? "row-number faulty" : "row-number"} title={problem && t.problem(problem)}>
@@ -109,7 +112,7 @@ export function CasesTable() {
             <Cell
               label={t.cases.cell(path.at(-1) ?? "", index + 1)}
               text={cellText(row?.values ?? {}, path)}
-              placeholder={!row && path[0] === input ? t.cases.addHint : undefined}
+              placeholder={!row && isInput(path) ? t.cases.addHint : undefined}
               onChange={(text) => editCells([{ row: index, path, text }])}
             />
           </td>

@@ -14,7 +14,7 @@ import { Labelled } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { notify } from "../ui/notices";
 import { useWords } from "../words";
-import { editCells, inputColumnOf } from "./editing";
+import { editCells, inputPathOf } from "./editing";
 
 interface SaveCaseProps {
   variant: Variant;
@@ -28,7 +28,7 @@ interface SaveCaseProps {
 function expectationColumns(view: LabView, variant: Variant): CellPath[] {
   const { table, properties } = view.cases;
   const present = (table ? cellColumns(table) : []).filter(
-    ([name = ""]) => ![inputColumnOf(view), "id", "history", "tags", "note"].includes(name),
+    (path) => ![inputPathOf(view).join(), "id", "history", "tags", "note"].includes(path.join()),
   );
   if (present.length > 0) return present;
   const names =
@@ -66,7 +66,7 @@ export function SaveCaseDialog({ variant, messages, score, onClose }: SaveCasePr
   function save(): void {
     const row = view.cases.table?.rows.length ?? 0;
     const cells = [
-      { path: [inputColumnOf(view)], text: input },
+      { path: inputPathOf(view), text: input },
       { path: ["history"], text: history.length > 0 ? JSON.stringify(history.map(wireMessage)) : "" },
       ...columns.map((path, index) => ({ path, text: texts[index] ?? "" })),
     ];

@@ -1,5 +1,6 @@
-import { withCell, type CellEdit } from "../../core/lab/case-cells";
-import { columnsOf, writeCaseRows, type CaseRows } from "../../core/lab/case-rows";
+import { cellColumns, withCell, type CellEdit, type CellPath } from "../../core/lab/case-cells";
+import { writeCaseRows, type CaseRows } from "../../core/lab/case-rows";
+import { namerFor } from "../../core/lab/cases";
 import { inputColumn } from "../../core/lab/columns";
 import { withCasesFile, withFile } from "../../core/lab/edit";
 import { attempt } from "../../core/problem";
@@ -7,9 +8,14 @@ import { edit } from "../lab/editing";
 import { openLab } from "../lab/store";
 import { viewOf, type LabView } from "../lab/view";
 
-export function inputColumnOf({ manifest, cases: { table } }: LabView): string {
-  const chosen = manifest?.input ?? null;
-  return (table && attempt(() => inputColumn(columnsOf(table), chosen)).value) ?? chosen ?? "input";
+/** The input's column as the file spells it. */
+export function inputPathOf({ manifest, cases: { table, properties } }: LabView): CellPath {
+  const chosenInput = manifest?.input ?? null;
+  const nameOf = namerFor({ chosenInput, properties });
+  const paths = (table ? cellColumns(table) : []).filter(([first]) => first !== "expect");
+  const names = paths.map((path) => nameOf(path.at(-1) ?? ""));
+  const input = attempt(() => inputColumn(names, chosenInput)).value;
+  return paths[names.findIndex((name) => name === input)] ?? [chosenInput ?? "input"];
 }
 
 function editRows(change: (table: CaseRows) => CaseRows): boolean {
@@ -26,7 +32,7 @@ function editRows(change: (table: CaseRows) => CaseRows): boolean {
 export function editCells(edits: readonly CellEdit[]): boolean {
   const view = viewOf(openLab());
   return editRows((table) =>
-    edits.reduce((next, cell) => withCell(next, cell, inputColumnOf(view), view.cases.properties), table),
+    edits.reduce((next, cell) => withCell(next, cell, inputPathOf(view), view.cases.properties), table),
   );
 }
 

@@ -65,7 +65,7 @@ function casesView(source: FileSource, { cases: file, input, variants }: Manifes
     variants.map(({ files }) => asObject(parseJson(source.read(files.schema ?? "") ?? ""))),
   );
   if (file === null) return { ...noCases(properties), table: NO_ROWS };
-  const { value: table, problem } = attempt(() => parseCaseRows(file, readFile(source, file)));
+  const { value: table, problem } = attempt(() => parseCaseRows(file, readFile(source, file), input));
   if (problem) return { ...noCases(properties), problems: [problem] };
   const read = attempt(() => readCases(table, { source, file, chosenInput: input, properties }));
   return { ...noCases(properties), table, ...(read.problem ? { problems: [read.problem] } : read.value) };

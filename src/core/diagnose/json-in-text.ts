@@ -1,4 +1,4 @@
-import { parseJson, type Json } from "../json";
+import { closingOffset, parseJson, type Json } from "../json";
 
 export interface FoundJson {
   value: Json;
@@ -8,21 +8,6 @@ export interface FoundJson {
 
 /** Keeps a reply of nothing but opening brackets from taking quadratic time. */
 const MOST_FALSE_STARTS = 50;
-
-function closingOffset(text: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let offset = start; offset < text.length; offset++) {
-    const character = text[offset];
-    if (inString) {
-      if (character === "\\") offset++;
-      else if (character === '"') inString = false;
-    } else if (character === '"') inString = true;
-    else if (character === "{" || character === "[") depth++;
-    else if ((character === "}" || character === "]") && --depth === 0) return offset + 1;
-  }
-  return -1;
-}
 
 /** The whole JSON objects and lists in prose. A valid piece inside a broken one is not one of them. */
 export function* jsonInText(text: string): Generator<FoundJson> {

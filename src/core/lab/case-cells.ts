@@ -1,6 +1,7 @@
 // A cases file as a table of text cells, for editing.
-import { asObject, isObject, own, parseJson, plain, valueAt, type Json, type JsonObject } from "../json";
+import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../json";
 import { columnsOf, type CaseRows } from "./case-rows";
+import { WRAPPERS } from "./column-names";
 import { typedCheck, typedField, type Properties } from "./columns";
 import { EXPECT_KEYS } from "./expect";
 
@@ -11,7 +12,7 @@ export type CellPath = readonly string[];
 export function cellColumns(table: CaseRows): CellPath[] {
   function spread(path: CellPath): CellPath[] {
     const values = table.rows.flatMap(({ values: row }) => valueAt(row, path) ?? []);
-    const nests = ["expect", "expect/fields"].includes(path.join("/")) && values.every(isObject);
+    const nests = ["expect", "expect/fields", ...WRAPPERS].includes(path.join("/")) && values.every(isObject);
     const keys = nests ? [...new Set(values.flatMap((value) => Object.keys(asObject(value))))] : [];
     return keys.length > 0 ? keys.flatMap((key) => spread([...path, key])) : [path];
   }
@@ -24,10 +25,11 @@ export function cellText(values: JsonObject, path: CellPath): string {
   return value === undefined ? "" : plain(value);
 }
 
-function cellValue(text: string, path: CellPath, inputColumn: string, properties: Properties): Json {
+function cellValue(text: string, path: CellPath, inputPath: CellPath, properties: Properties): Json {
   const key = path.at(-1) ?? "";
   const isField = path.length === 3;
-  if (path.length === 1 && [inputColumn, "id", "note"].includes(key)) return text;
+  if (sameJson([...path], [...inputPath])) return text;
+  if (!isField && ["id", "note"].includes(key)) return text;
   if (!isField && key === "history") return text.startsWith("[") ? (parseJson(text) ?? text) : text;
   return !isField && EXPECT_KEYS.includes(key) ? typedCheck(key, text) : typedField(text, properties.get(key));
 }
@@ -48,12 +50,12 @@ export interface CellEdit {
 export function withCell(
   table: CaseRows,
   { row, path, text }: CellEdit,
-  inputColumn: string,
+  inputPath: CellPath,
   properties: Properties,
 ): CaseRows {
-  const keepsEmpty = table.format === "table" || (path.length === 1 && path[0] === inputColumn);
-  const value = table.format === "table" ? text : cellValue(text, path, inputColumn, properties);
-  const old = table.rows[row] ?? { line: 0, values: { [inputColumn]: "" } };
+  const keepsEmpty = table.format === "table" || sameJson([...path], [...inputPath]);
+  const value = table.format === "table" ? text : cellValue(text, path, inputPath, properties);
+  const old = table.rows[row] ?? { line: 0, values: withMember({}, inputPath, "") };
   const values = withMember(old.values, path, text === "" && !keepsEmpty ? undefined : value);
   return { ...table, rows: table.rows.toSpliced(row, 1, { line: old.line, values }) };
 }

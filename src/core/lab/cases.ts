@@ -3,6 +3,7 @@ import { canonical, own, parseJson, plain, type Json, type JsonObject } from "..
 import { attempt, placed, type Place, type Problem } from "../problem";
 import { hash } from "../text";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
+import { columnNamer, namedValues, type Namer } from "./column-names";
 import { forbids, interpretColumns, typedCheck, typedField, type Columns, type Properties } from "./columns";
 import { readExpect, type Expect } from "./expect";
 import { Field } from "./field";
@@ -94,10 +95,26 @@ function idMaker(rows: readonly Row[]): (row: Field, content: string) => string 
   };
 }
 
-export function readCases(table: CaseRows, { source, file, chosenInput, properties }: CaseContext): ReadCases {
+export const namerFor = ({ chosenInput, properties }: Pick<CaseContext, "chosenInput" | "properties">): Namer =>
+  columnNamer([...(chosenInput === null ? [] : [chosenInput]), ...properties.keys()]);
+
+function withFormatNames(table: CaseRows, file: string, nameOf: Namer): CaseRows {
+  const rows = table.rows.map(({ line, values }) => ({
+    line,
+    values: placed(
+      () => ({ file, line }),
+      () => namedValues(values, nameOf),
+    ),
+  }));
+  return table.format === "table" ? { ...table, rows, header: table.header.map(nameOf) } : { ...table, rows };
+}
+
+export function readCases(written: CaseRows, context: CaseContext): ReadCases {
+  const { source, file, chosenInput, properties } = context;
+  const table = withFormatNames(written, file, namerFor(context));
   const [first] = table.rows;
   if (!first) return { cases: [], problems: [], warnings: [] };
-  const top = { file, line: table.format === "table" ? 1 : first.line };
+  const top = { file, line: table.format === "table" ? table.headerLine : first.line };
   const columns = placed(
     () => top,
     () => interpretColumns(columnsOf(table), chosenInput, properties),

@@ -12,16 +12,15 @@ import {
 } from "../json";
 import { fail } from "../problem";
 import { fold } from "../text";
+import { BOOKKEEPING, INPUT_NAMES } from "./column-names";
 import { EXPECT_KEYS } from "./expect";
 
-const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
 const BOOLEANS = new Map([
   ["true", true],
   ["vrai", true],
   ["false", false],
   ["faux", false],
 ]);
-const BOOKKEEPING = ["id", "history", "tags", "note", "expect"];
 
 /** What the columns of a cases file mean. */
 export interface Columns {

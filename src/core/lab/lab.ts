@@ -53,7 +53,7 @@ export async function loadLab(source: FileSource, manifestPath: string, validato
     () => readFile(source, file),
   );
   const properties = propertiesOf(variants.flatMap(({ schema }) => (schema ? [schema] : [])));
-  const { cases, problems, warnings } = readCases(parseCaseRows(file, text), {
+  const { cases, problems, warnings } = readCases(parseCaseRows(file, text, manifest.input), {
     source,
     file,
     chosenInput: manifest.input,

@@ -72,7 +72,7 @@ export const problems: ProblemWords = {
   "unsafe-group": ({ group }) =>
     `\`${group}\` in an enforced pattern can crash the whole Ollama server. Write plain groups \`(…)\` and classes \`[…]\` instead, or validate without enforcing.`,
   "unsafe-repeat": ({ keyword, limit }) =>
-    `An enforced \`${keyword}\` of ${limit} or more crashes Ollama's runner and makes llama-server drop the constraint. Write ${limit - 1} or less instead, or leave it out.`,
+    `An enforced \`${keyword}\` of ${limit} or more can crash Ollama's runner and make llama-server drop the constraint. Write ${limit - 1} or less instead, or leave it out.`,
   "unanchored-pattern": ({ instead }) =>
     `Engines refuse to enforce a pattern without ^ and $. Write \`${instead}\` instead.`,
   "validation-timeout": ({ seconds }) =>

@@ -73,7 +73,7 @@ export const problems: ProblemWords = {
   "unsafe-group": ({ group }) =>
     `\`${group}\` dans un motif imposé peut faire planter tout le serveur Ollama. Écrivez plutôt des groupes simples \`(…)\` et des classes \`[…]\`, ou validez sans imposer.`,
   "unsafe-repeat": ({ keyword, limit }) =>
-    `Un \`${keyword}\` imposé de ${limit} ou plus fait planter Ollama, et llama-server abandonne la contrainte. Écrivez plutôt ${limit - 1} au plus, ou retirez-le.`,
+    `Un \`${keyword}\` imposé de ${limit} ou plus peut faire planter Ollama, ou faire abandonner à llama-server la contrainte. Écrivez plutôt ${limit - 1} au plus, ou retirez-le.`,
   "unanchored-pattern": ({ instead }) =>
     `Les moteurs refusent d’imposer un motif sans ^ ni $. Écrivez plutôt \`${instead}\`.`,
   "validation-timeout": ({ seconds }) =>
