@@ -10,6 +10,8 @@ export interface BenchLabOptions {
   /** By default, all. */
   variants?: string[];
   repeats?: number;
+  /** The silence allowed in one attempt, in seconds. By default, 120. */
+  timeout?: number;
   /** From 0 to 1. */
   minScore?: number;
   /** A report from `etabli bench --json`. A case that always passed in it must still pass. */

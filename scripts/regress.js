@@ -15,6 +15,7 @@ const command = new Command("npm run regress --")
   .option("--repeats <n>", "", Number)
   .option("--min-score <0..1>", "", Number)
   .option("--baseline <report>", "", fromCaller)
+  .option("--timeout <seconds>", "", Number)
   .option("--trust")
   .option("--shard <k/n>", "passed to Playwright", "1/1")
   .parse();

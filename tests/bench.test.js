@@ -194,11 +194,14 @@ test("work goes variant by variant, and each repeat has its own seed", async () 
   );
 });
 
-test("a dead engine stops the bench early", async () => {
-  const cases = "a b c d e f".split(" ").map((input) => caseOf({ equals: "x" }, input));
-  const { results, early } = await bench([PLAIN], cases, () => fail({ code: "unreachable", address: "" }));
-  expect([results.length, early]).toEqual([2, { code: "engine-gone", left: 4 }]);
-});
+test.each([{ code: "unreachable" }, { code: "timeout" }, { code: "http-error", status: 502 }])(
+  "an engine that keeps giving %j stops the bench early",
+  async (problem) => {
+    const cases = "a b c d e f".split(" ").map((input) => caseOf({ equals: "x" }, input));
+    const { results, early } = await bench([PLAIN], cases, () => fail(problem));
+    expect([results.length, early]).toEqual([3, { code: "engine-gone", left: 3 }]);
+  },
+);
 
 describe("statistics", () => {
   const runs = (outcomes) =>

@@ -9,9 +9,10 @@ import { toCsv, toJunit } from "../src/core/bench/exports";
 import { compareEntries, keyChange } from "../src/core/bench/notebook";
 import { exchangesOf, parseRecording, replayTarget, writeRecording } from "../src/core/bench/recording";
 import { summarise } from "../src/core/bench/summary";
+import { benchLab } from "../src/node/playwright";
 import { etabli, jsonLines, scratchFolder } from "./support/command.js";
 import { converse, engineForTest, never, scriptedTarget, SEEDED, variant } from "./support/core.js";
-import { calls, deadAddress, lastMessage, says, systemOf } from "./support/mock-engine.js";
+import { calls, deadAddress, inTurn, lastMessage, says, systemOf } from "./support/mock-engine.js";
 
 const CASES = [
   { id: "c1", input: "one", contains: "one" },
@@ -77,6 +78,18 @@ describe("record and replay", () => {
     expect(engine.requests).toHaveLength(asked);
   });
 
+  test("twin cases keep their own replies, another model is refused, and a failed recording replaces nothing", async () => {
+    const engine = await engineForTest({ reply: inTurn(says("one"), says("no"), { status: 400 }) });
+    const { at, bench, read } = project();
+    writeFileSync(at("c.jsonl"), jsonLines(CASES[0], { ...CASES[0], id: "twin" }));
+    await bench("--engine", engine.url, "--record", at("r.json"));
+    const recorded = read("r.json");
+    expect((await bench("--engine", engine.url, "--record", at("r.json"))).stderr).toContain("r.json.partial");
+    expect(read("r.json")).toBe(recorded);
+    expect(JSON.parse((await bench("--replay", at("r.json"), "--json", "-")).stdout).variants[0].score).toBe(0.5);
+    expect((await bench("--replay", at("r.json"), "--model", "other")).status).toBe(2);
+  });
+
   test("any reply survives being recorded and replayed", async () => {
     const text = fc.string({ unit: "binary" });
     await fc.assert(
@@ -121,7 +134,10 @@ describe("--baseline", () => {
   test("names each case that no longer passes, and --junit has it too", async () => {
     const { at, read, engine, check } = await withBaseline();
     writeFileSync(at("c.jsonl"), jsonLines({ id: "new", input: "x", contains: "y" }, ...CASES));
-    expect((await check()).status).toBe(0);
+    expect(await check()).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining("for 1 case(s), and does not guard"),
+    });
     engine.reply = (body) => says(systemOf(body) && "<one> & \u0007");
     const { status, stderr } = await check("--junit", at("j.xml"));
     expect([status, stderr.match(/^ {2}\w+/gm)]).toEqual([1, ["  c2"]]);
@@ -129,6 +145,11 @@ describe("--baseline", () => {
     expect(read("j.xml")).toMatch(
       /<testsuite name="a" tests="3" failures="2" errors="0"[^]*name="c2".*<failure type="wrong".*Reply: &lt;one&gt; &amp; \ufffd</,
     );
+  });
+
+  test("refuses one in which nothing was scored", async () => {
+    const { check } = await withBaseline(() => ({ status: 400 }));
+    expect(await check()).toMatchObject({ status: 2, stderr: expect.stringContaining("would guard nothing") });
   });
 
   test("does not hold a flaky case against the run", async () => {
@@ -230,4 +251,23 @@ test("variants that share a model run together", () => {
   expect(
     planCells(entrants, [{ input: "", history: [], expect: {} }], 1, false).map((cell) => cell.variant.name),
   ).toEqual(["v0", "v2", "v1"]);
+});
+
+test.each([{ minScore: NaN }, { minScore: null }, { minScore: 80 }, { repeats: 0 }, { variants: [] }])(
+  "the Playwright helper refuses %j",
+  (options) => {
+    expect(() => benchLab({}, "bench/notes", options)).toThrow(Object.keys(options)[0]);
+  },
+);
+
+test("the notebook corrects for the number of variants", () => {
+  const ids = ["a", "b", "c", "d", "e", "f"];
+  const entry = (outcome) => ({
+    cases: new Map(),
+    variants: ["x", "y", "z"].map((name) => ({
+      name,
+      results: ids.map((id) => result(id, name === "x" ? outcome : "pass")),
+    })),
+  });
+  expect(compareEntries(entry("wrong"), entry("pass")).get("x")).toMatchObject({ p: 0.03125, pAdjusted: 0.09375 });
 });

@@ -113,8 +113,8 @@ test("a reload or a dead engine keeps what finished, and the bench goes on from 
   await app.reload();
   engine.reply = () => ({ reset: true });
   await app.button("Run bench").click();
-  await expect(page.getByText("the bench ended early. Runs not made: 3.")).toBeVisible({ timeout: 30_000 });
-  await expect(app.score("a")).toContainText(/3\/3.*2 errors, not scored/);
+  await expect(page.getByText("the bench ended early. Runs not made: 2.")).toBeVisible({ timeout: 30_000 });
+  await expect(app.score("a")).toContainText(/3\/3.*3 errors, not scored/);
   engine.reply = moody;
   engine.requests.length = 0;
   await app.button("Run bench").click();

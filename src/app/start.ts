@@ -7,11 +7,11 @@ declare global {
   var etabliStart: Start | undefined;
 }
 
-function startAsDriven({ manifest, files, repeats, connections: given, ...shared }: Start): void {
+function startAsDriven({ manifest, files, repeats, timeoutSeconds, connections: given, ...shared }: Start): void {
   const connections = (given.length > 0 ? given : useConnections.getInitialState().connections).map(
     ({ name, address }) => ({ name, address, ...shared }),
   );
-  useConnections.setState({ connections, chosen: given[0]?.name ?? null });
+  useConnections.setState({ connections, timeoutSeconds, chosen: given[0]?.name ?? null });
   prefer({ language: "en", tab: "bench", repeats });
   addLab({ manifest, files: new Map(files) });
 }

@@ -104,6 +104,9 @@ export interface ProblemValues {
   "repeats-at-zero": { variant: string };
   "no-recording": Nothing;
   "not-a-recording": Nothing;
+  "other-model-recorded": { model: string; known: string[] };
+  "baseline-unscored": { variant: string };
+  "baseline-gap": { variant: string; cases: number };
   "baseline-unrelated": { known: string[] };
   "baseline-cases-differ": { missing: string[]; edited: string[] };
   "engine-gone": { left: number };

@@ -5,6 +5,7 @@ export interface Start {
   manifest: string;
   files: [path: string, text: string][];
   repeats: number;
+  timeoutSeconds: number;
   /** With none, the page looks for a local engine. */
   connections: { name: string; address: string }[];
   api: Api | null;

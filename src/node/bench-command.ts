@@ -2,15 +2,15 @@ import { writeFileSync } from "node:fs";
 import { benchWarnings, planCells, runBench, type Cell, type Entrant, type Result } from "../core/bench/bench";
 import { toJson, toJunit } from "../core/bench/exports";
 import { caseLine, failedGates, type Gates } from "../core/bench/gates";
-import { exchangesOf, replayTarget, writeRecording, type RecordedExchange } from "../core/bench/recording";
-import { buildReport, type Report } from "../core/bench/report";
+import { exchangesOf, replayTarget, type RecordedExchange } from "../core/bench/recording";
+import { buildReport, resultsOf, type Report } from "../core/bench/report";
 import { loadLab } from "../core/lab/lab";
 import type { Variant } from "../core/lab/variant";
 import { fail } from "../core/problem";
 import { connectVariants, type EngineFlags } from "./engines";
 import { english } from "./english";
 import { withLab } from "./open-lab";
-import { checkWritable, readBaseline, readRecording } from "./report-files";
+import { checkWritable, readBaseline, readRecording, saveRecording } from "./report-files";
 import { reportTable } from "./report-table";
 import { services } from "./services";
 import { EXIT, tell } from "./terminal";
@@ -64,7 +64,7 @@ function judge({ variants }: Report, gates: Gates): number {
 
 async function entrantsOf(variants: readonly Variant[], flags: BenchFlags): Promise<Entrant[]> {
   if (flags.replay === undefined) return connectVariants(variants, flags);
-  const recording = readRecording(flags.replay);
+  const recording = readRecording(flags.replay, flags.model);
   return variants.map((variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) }));
 }
 
@@ -103,17 +103,22 @@ export async function benchCommand(path: string, flags: BenchFlags): Promise<num
   });
   showProgress("");
 
-  const results = entrants.map(({ variant, target }) => ({
-    name: variant.name,
-    engine: target.engine.label,
-    model: target.model,
-    settings: variant.settings,
-    results: cells.flatMap((cell) => (cell.variant === variant && finished.get(cell)) || []),
-  }));
+  const results = entrants.map((entrant) =>
+    resultsOf(
+      entrant,
+      lab.cases,
+      cells.flatMap((cell) => (cell.variant === entrant.variant && finished.get(cell)) || []),
+    ),
+  );
   const report = buildReport(lab.title, results, english);
   writeReport(report, flags);
+  const isWhole = cells.every((cell) => (finished.get(cell)?.outcome ?? "error") !== "error");
   if (flags.record !== undefined)
-    writeFileSync(flags.record, writeRecording(cells.flatMap((cell) => recorded.get(cell) ?? [])));
+    saveRecording(
+      flags.record,
+      cells.flatMap((cell) => recorded.get(cell) ?? []),
+      isWhole,
+    );
   const status = judge(report, { minScore: flags.minScore, baseline });
   if (early) tell(english.problem(early));
   if (!stop.signal.aborted) return status;

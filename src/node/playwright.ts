@@ -4,6 +4,7 @@ import type { Page, test as playwrightTest, TestInfo } from "@playwright/test";
 import type { BenchLabOptions } from "../../bin/playwright";
 import { caseLine, failedGates, type Gates } from "../core/bench/gates";
 import type { Report } from "../core/bench/report";
+import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import { readFile } from "../core/lab/files";
 import { loadLab } from "../core/lab/lab";
 import { parseManifest } from "../core/lab/manifest";
@@ -33,20 +34,31 @@ function prepare(
       return text;
     };
     const { cases } = await loadLab({ ...source, read }, manifest, validator);
-    if (options.replay !== undefined) readRecording(options.replay);
-    const { engine = {}, api = null, model = null, repeats = 1, minScore } = options;
+    if (options.replay !== undefined) readRecording(options.replay, options.model);
+    const {
+      engine = {},
+      api = null,
+      model = null,
+      repeats = 1,
+      timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS,
+      minScore,
+    } = options;
     const key = process.env.ETABLI_API_KEY ?? "";
     const named = Object.entries(typeof engine === "string" ? { engine } : engine);
     const connections = named.map(([name, address]) => ({ name, address }));
     const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline, variants, cases);
     return {
-      start: { manifest, files: [...files], repeats, connections, api, model, key },
+      start: { manifest, files: [...files], repeats, timeoutSeconds, connections, api, model, key },
       gates: { minScore, baseline },
     };
   });
 }
 
-async function benchInPage(page: Page, variant: string, { replay, trust }: BenchLabOptions): Promise<string> {
+async function benchInPage(
+  page: Page,
+  variant: string,
+  { replay, trust }: BenchLabOptions,
+): Promise<{ report?: string; obstacle?: string }> {
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   if (replay !== undefined) {
     await page.getByRole("button", { name: /^Engine:/ }).click();
@@ -61,10 +73,11 @@ async function benchInPage(page: Page, variant: string, { replay, trust }: Bench
   await ended.or(consent).first().waitFor({ timeout: 0 });
   if (await consent.isVisible()) await consent.click();
   await ended.first().waitFor({ timeout: 0 });
-  if (await obstacle.isVisible()) throw new Error(await obstacle.innerText());
+  const said = (await obstacle.isVisible()) ? await obstacle.innerText() : undefined;
+  if (!(await button(words.bench.export).isVisible())) return { obstacle: said };
   await button(words.bench.export).click();
   const [download] = await Promise.all([page.waitForEvent("download"), button(words.bench.formats.json).click()]);
-  return readFileSync(await download.path(), "utf8");
+  return { report: readFileSync(await download.path(), "utf8"), obstacle: said };
 }
 
 function failuresOf({ variants }: Report, gates: Gates): string[] {
@@ -89,10 +102,11 @@ async function runVariant(
   try {
     await page.addInitScript((etabliStart) => Object.assign(globalThis, { etabliStart }), start);
     await page.goto(server.url);
-    const report = await benchInPage(page, variant, options).finally(async () =>
+    const { report, obstacle } = await benchInPage(page, variant, options).finally(async () =>
       info.attach("bench.png", { body: await page.screenshot(), contentType: "image/png" }),
     );
-    await info.attach("report.json", { body: report, contentType: "application/json" });
+    if (report !== undefined) await info.attach("report.json", { body: report, contentType: "application/json" });
+    if (report === undefined || obstacle !== undefined) throw new Error(obstacle);
     const failures = failuresOf(JSON.parse(report), gates);
     if (failures.length > 0) throw new Error(failures.join("\n"));
   } finally {
@@ -100,8 +114,18 @@ async function runVariant(
   }
 }
 
+/** A score that is not a number would let every run through the gate. */
+function checkOptions({ minScore = 0, repeats = 1, timeout = 1, variants }: BenchLabOptions): void {
+  if (!Number.isFinite(minScore) || minScore < 0 || minScore > 1)
+    throw new Error("minScore must be a number from 0 to 1.");
+  if (!Number.isInteger(repeats) || repeats < 1) throw new Error("repeats must be a whole number, 1 or more.");
+  if (!Number.isFinite(timeout) || timeout <= 0) throw new Error("timeout must be a number of seconds.");
+  if (variants?.length === 0) throw new Error("variants must name at least one variant, or be left out.");
+}
+
 export function benchLab(test: typeof playwrightTest, lab: string, options: BenchLabOptions = {}): void {
   try {
+    checkOptions(options);
     const { source, manifest } = openLab(lab);
     const { title, variants } = parseManifest(manifest, readFile(source, manifest));
     const known = variants.map(({ name }) => name);

@@ -34,7 +34,7 @@ function Bar({ standing: { summary } }: { standing: Standing }) {
   );
 }
 
-function Facts({ standing: { summary, results, view } }: { standing: Standing }) {
+function Facts({ standing: { summary, results, view, casesNotRun } }: { standing: Standing }) {
   const t = useWords();
   const { counts, checks, tokensPerRun, flaky, ms } = summary;
   const outcomes = (["wrong", "invalid", "error", "repaired"] as const).filter(
@@ -42,6 +42,7 @@ function Facts({ standing: { summary, results, view } }: { standing: Standing })
   );
   const facts = [
     ...outcomes.map((name) => t.bench.counts[name](counts[name])),
+    ...(casesNotRun > 0 ? [t.bench.counts.notRun(casesNotRun)] : []),
     ...(flaky.length > 0 ? [t.bench.counts.flaky(flaky.length)] : []),
     ...Object.entries(checks).map(([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`),
     ...(tokensPerRun === null ? [] : [t.bench.tokensPerRun(t.number(tokensPerRun))]),

@@ -13,7 +13,7 @@ import { loadRun } from "./runs";
 import type { Standing } from "./standings";
 
 export const variantResults = (standings: readonly Standing[]): VariantResults[] =>
-  standings.flatMap(({ view, scored: [cell], results, isStale }) =>
+  standings.flatMap(({ view, scored: [cell], results, isStale, casesNotRun }) =>
     cell
       ? [
           {
@@ -21,6 +21,7 @@ export const variantResults = (standings: readonly Standing[]): VariantResults[]
             engine: cell.engine,
             model: cell.model,
             settings: cell.settings,
+            casesNotRun,
             ...(isStale && { stale: true as const }),
             results,
           },

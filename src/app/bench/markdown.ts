@@ -21,10 +21,10 @@ const table = ([header = [], ...rows]: string[][]): string =>
     .map((row) => `| ${row.join(" | ")} |`)
     .join("\n");
 
-function scoreRow({ name, score, interval, counts, tokens, stale }: ReportedVariant, t: Words): string[] {
+function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }: ReportedVariant, t: Words): string[] {
   const figures = [counts.pass, counts.wrong, counts.invalid, counts.error, counts.repaired].map(t.number);
   return [
-    stale ? `${name} (${t.bench.stale})` : name,
+    [name, stale && t.bench.stale, casesNotRun > 0 && t.bench.counts.notRun(casesNotRun)].filter(Boolean).join(" · "),
     score === null ? "–" : t.percent(score),
     interval?.map(t.percent).join(" – ") ?? "–",
     ...figures,

@@ -1,5 +1,6 @@
 import { planCells, runBench, type Cell, type Entrant, type Result } from "../../core/bench/bench";
 import { changedFiles } from "../../core/bench/notebook";
+import { resultsOf } from "../../core/bench/report";
 import { checkCases } from "../../core/lab/lab";
 import { eventsOf, type Run } from "../../core/loop/events";
 import { fail, toProblem } from "../../core/problem";
@@ -34,16 +35,13 @@ const isUpToDate = (cell: Cell): boolean => (currentResult(cell)?.outcome ?? "er
 /** Keeps the results of the lab as it was when the bench began. */
 function addToNotebook(lab: OpenLab, entrants: readonly Entrant[], planned: readonly Cell[]): void {
   const { manifest, cases } = viewOf(lab);
-  const variants = entrants.map(({ variant, target }) => {
-    const results = planned.flatMap((cell) => (cell.variant === variant && currentResult(cell)) || []);
-    return {
-      name: variant.name,
-      engine: target.engine.label,
-      model: target.model,
-      settings: variant.settings,
-      results,
-    };
-  });
+  const variants = entrants.map((entrant) =>
+    resultsOf(
+      entrant,
+      cases.cases,
+      planned.flatMap((cell) => (cell.variant === entrant.variant && currentResult(cell)) || []),
+    ),
+  );
   if (openLab().id !== lab.id || !planned.some(isUpToDate)) return;
   putEntry(lab.id, {
     time: Date.now(),
@@ -96,13 +94,15 @@ async function bench(afresh: boolean, only: string | undefined, controller: Abor
   }
   const kept = (await stored(() => pruneRuns(lab.id, planned))) ?? new Set();
   const origins = new Map(entrants.map((entrant) => [entrant.variant, originOf(entrant)]));
+  const madeNow = new Set<string>();
   const reused = new Set<Cell>();
   const began = performance.now();
   let pending: StoredCell[] = [];
   let done = 0;
 
   async function storedRun(cell: Cell): Promise<Run | undefined> {
-    const run = afresh || !kept.has(cell.key) ? undefined : await loadRun(lab.id, cell.key);
+    // A variant that is identical to an earlier one shares its runs, so that a key never stands for two.
+    const run = !madeNow.has(cell.key) && (afresh || !kept.has(cell.key)) ? undefined : await loadRun(lab.id, cell.key);
     if (!run || eventsOf(run.events, "ended")[0]?.reason === "error") return undefined;
     reused.add(cell);
     return run;
@@ -120,6 +120,7 @@ async function bench(afresh: boolean, only: string | undefined, controller: Abor
       result,
     };
     pending.push(cell);
+    madeNow.add(key);
     done++;
     if (!reused.has(made)) runLogger({ ...origin, run: newId(), variant: variant.name })(run);
     void storeRun(lab.id, cell, { ...run, schemaText: variant.schemaText });

@@ -1,6 +1,7 @@
 // The stored cells, read against the lab as it is now.
 import { useMemo } from "react";
 import type { Result } from "../../core/bench/bench";
+import { countNotRun } from "../../core/bench/report";
 import { compare, summarise, type Comparison, type Summary } from "../../core/bench/summary";
 import type { Case } from "../../core/lab/cases";
 import { targetAmong, useEngineStatuses } from "../engine/status";
@@ -16,6 +17,7 @@ export interface Standing {
   scored: StoredCell[];
   results: Result[];
   summary: Summary;
+  casesNotRun: number;
   /** The score is of an earlier version, or of another model. */
   isStale: boolean;
   isCurrent: (cell: StoredCell, now: Case) => boolean;
@@ -52,6 +54,7 @@ function standingOf(
     scored,
     results,
     summary: summarise(results),
+    casesNotRun: countNotRun(cases, results),
     isStale: shown !== current,
     isCurrent: (cell, { hash }) => current !== undefined && sameOrigin(cell, current) && cell.result.caseHash === hash,
   };

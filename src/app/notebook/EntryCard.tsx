@@ -1,5 +1,5 @@
 import { Trash2 } from "lucide-react";
-import { compareEntries, keyChange, type NotebookEntry } from "../../core/bench/notebook";
+import { compareEntries, keyChange, previousEntry, type NotebookEntry } from "../../core/bench/notebook";
 import type { VariantResults } from "../../core/bench/report";
 import { summarise, verdictOf, type Comparison } from "../../core/bench/summary";
 import { ReportItems } from "../bench/exporting";
@@ -57,7 +57,13 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
   const { id: lab } = useOpenLab();
   const against = useNotebook((state) => state.against);
   const others = entries.filter((each) => each !== entry);
-  const other = others.find(({ time }) => time === against) ?? entries[entries.indexOf(entry) - 1];
+  const other =
+    others.find(({ time }) => time === against) ??
+    previousEntry(
+      entries,
+      entry,
+      entry.variants.map(({ name }) => name),
+    );
   const nameOf = (each: NotebookEntry) => t.notebook.entry(entries.indexOf(each) + 1);
   const comparisons = other && compareEntries(other, entry);
   const change = other && keyChange(other, entry);

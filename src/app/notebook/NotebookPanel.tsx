@@ -1,6 +1,6 @@
 import "./notebook.css";
 import { useMemo } from "react";
-import { keyChange, type NotebookEntry } from "../../core/bench/notebook";
+import { keyChange, previousEntry, type NotebookEntry } from "../../core/bench/notebook";
 import { summarise } from "../../core/bench/summary";
 import { VariantName } from "../ui/badges";
 import { Empty } from "../ui/controls";
@@ -27,7 +27,12 @@ function Chart({ entries }: { entries: readonly NotebookEntry[] }) {
         const variant = all.indexOf(name);
         const x = first + at + 1 + ((variant + 0.5) / all.length - 0.5) * SPREAD * Math.min(2, (shown.length - 1) / 2);
         // No line joins scores on different cases: it would draw an edited answer key as progress.
-        const before = at > 0 && !keyChange(shown[at - 1]!, entry) ? summaries[at - 1]!.get(name)?.score : null;
+        const previous = previousEntry(shown, entry, [name]);
+        const from =
+          previous && !keyChange(previous, entry) && !previous.isPartial && !entry.isPartial
+            ? shown.indexOf(previous)
+            : -1;
+        const before = summaries[from]?.get(name)?.score;
         if (score === null || !interval) return [];
         return [
           {
@@ -36,7 +41,7 @@ function Chart({ entries }: { entries: readonly NotebookEntry[] }) {
             interval,
             variant,
             title: `${name} · ${t.percent(score)}`,
-            ...(typeof before === "number" && { from: [x - 1, before] as const }),
+            ...(typeof before === "number" && { from: [x - at + from, before] as const }),
           },
         ];
       }),

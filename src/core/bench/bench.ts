@@ -39,9 +39,12 @@ export interface BenchOptions extends Services {
   onResult: (cell: Cell, result: Result, run: Run) => void | Promise<void>;
 }
 
-/** Runs in a row that could not connect, after which the rest would only fail slowly. */
-const MOST_UNREACHABLE = 2;
-const CANNOT_CONNECT: readonly Problem["code"][] = ["unreachable", "origin-refused", "permission-denied"];
+/** Runs in a row that got no answer, after which the rest would only fail slowly. */
+const MOST_UNANSWERED = 3;
+
+const isUnanswered = (problem: Problem): boolean =>
+  ["unreachable", "origin-refused", "permission-denied", "timeout", "loading"].includes(problem.code) ||
+  (problem.code === "http-error" && problem.status >= 502);
 
 const entrantHash = ({ variant, target }: Entrant): string =>
   hash(`${variantHash(variant)} ${target.engine.label} ${target.model} ${target.setup}`);
@@ -75,7 +78,7 @@ export function planCells(
         approved,
         case: each,
         repeat: r + 1,
-        key: `${prefix}-${requests[index]}-${r + 1}`,
+        key: `${prefix}-${requests[index]}-${r + 1}-${each.id}`,
       })),
     );
   });
@@ -109,15 +112,15 @@ function runCell(cell: Cell, { validator, sandbox, signal }: BenchOptions): Prom
 /** Resolves with a problem if the engine went away and the bench stopped early. */
 export async function runBench(cells: readonly Cell[], options: BenchOptions): Promise<Problem | null> {
   let next = 0;
-  let unreachable = 0;
+  let unanswered = 0;
 
   async function work(): Promise<void> {
-    while (next < cells.length && !options.signal.aborted && unreachable < MOST_UNREACHABLE) {
+    while (next < cells.length && !options.signal.aborted && unanswered < MOST_UNANSWERED) {
       const cell = cells[next++]!;
       const run = (await options.storedRun?.(cell)) ?? (await runCell(cell, options));
       if (eventsOf(run.events, "ended")[0]?.reason === "stopped") return;
       const score = await scoreRun(run.events, cell.case.expect, options.validator);
-      unreachable = score.error && CANNOT_CONNECT.includes(score.error.code) ? unreachable + 1 : 0;
+      unanswered = score.error && isUnanswered(score.error) ? unanswered + 1 : 0;
       const { id, hash: caseHash, input } = cell.case;
       await options.onResult(cell, { case: id, caseHash, repeat: cell.repeat, input, ...score }, run);
     }

@@ -2,12 +2,13 @@
 import { asText, own, plain, type Json } from "../json";
 import { parseJsonFile } from "../lab/document";
 import { Field } from "../lab/field";
-import { fail } from "../problem";
+import { fail, type Problem } from "../problem";
 import { shorten } from "../text";
 import { REPORT_VERSION, type ReportedResult, type ReportedVariant } from "./report";
 
 interface EarlierCase {
   hash: string;
+  wasScored: boolean;
   alwaysPassed: boolean;
 }
 
@@ -29,7 +30,11 @@ export function parseBaseline(file: string, text: string): Baseline {
     return new Map(
       [...outcomes].map(([id, { hash, scored }]) => [
         id,
-        { hash, alwaysPassed: scored.length > 0 && scored.every((outcome) => outcome === "pass") },
+        {
+          hash,
+          wasScored: scored.length > 0,
+          alwaysPassed: scored.length > 0 && scored.every((outcome) => outcome === "pass"),
+        },
       ]),
     );
   }
@@ -49,6 +54,8 @@ export function checkBaseline(
 ): void {
   const common = variants.filter((name) => baseline.has(name));
   if (common.length === 0) fail({ code: "baseline-unrelated", known: [...baseline.keys()] });
+  const unscored = common.find((name) => ![...baseline.get(name)!.values()].some(({ wasScored }) => wasScored));
+  if (unscored !== undefined) fail({ code: "baseline-unscored", variant: unscored });
   const hashes = new Map(cases.map(({ id, hash }) => [id, hash]));
   const ids = new Set(
     common.flatMap((name) =>
@@ -62,6 +69,17 @@ export function checkBaseline(
       edited: [...ids].filter((id) => hashes.has(id)),
     });
 }
+
+/** What the baseline says nothing about, and so cannot guard. */
+export const baselineGaps = (
+  baseline: Baseline,
+  variants: readonly string[],
+  cases: readonly { id: string }[],
+): Problem[] =>
+  variants.flatMap((variant): Problem[] => {
+    const count = cases.filter(({ id }) => !baseline.get(variant)?.get(id)?.wasScored).length;
+    return count > 0 ? [{ code: "baseline-gap", variant, cases: count }] : [];
+  });
 
 /** Why a run did not pass, with what was expected and what came. */
 export function whyFailed({ outcome, error, checks, findings, reply }: ReportedResult): string {

@@ -1,7 +1,7 @@
 import type { LabFiles } from "../lab/edit";
 import type { Result } from "./bench";
 import type { VariantResults } from "./report";
-import { compare, type Comparison } from "./summary";
+import { comparePairs, type Comparison } from "./summary";
 
 /** A bench run, with the lab as it was. */
 export interface NotebookEntry extends LabFiles {
@@ -34,15 +34,22 @@ export function keyChange(before: NotebookEntry, after: NotebookEntry): KeyChang
 export function compareEntries(before: NotebookEntry, after: NotebookEntry): Map<string, Comparison> {
   const unchanged = (results: readonly Result[]) =>
     results.filter((result) => before.cases.get(result.case) === after.cases.get(result.case));
-  return new Map(
-    after.variants.flatMap(({ name, results }) => {
-      const earlier = before.variants.find((variant) => variant.name === name);
-      return earlier
-        ? compare(unchanged(earlier.results), [unchanged(results)]).map((comparison) => [name, comparison] as const)
-        : [];
-    }),
+  const common = after.variants.flatMap(({ name, results }) =>
+    before.variants
+      .filter((earlier) => earlier.name === name)
+      .map((earlier) => ({ name, pair: [unchanged(earlier.results), unchanged(results)] as const })),
   );
+  const comparisons = comparePairs(common.map(({ pair }) => pair));
+  return new Map(common.map(({ name }, index) => [name, comparisons[index]!]));
 }
+
+/** The latest run before this one that has any of these variants, since variants can be benched one at a time. */
+export const previousEntry = (
+  entries: readonly NotebookEntry[],
+  { time }: NotebookEntry,
+  names: readonly string[],
+): NotebookEntry | undefined =>
+  entries.findLast((entry) => entry.time < time && entry.variants.some(({ name }) => names.includes(name)));
 
 export const changedFiles = (before: LabFiles, after: LabFiles): string[] =>
   [...new Set([...before.files.keys(), ...after.files.keys()])]

@@ -154,6 +154,7 @@ export function replayTarget(
 ): Target {
   const alike = sources.filter(({ wanted }) => wanted === wantedKey(settings.engine, settings.model));
   const source = alike.find(({ variant }) => variant === name) ?? alike[0];
+  const timesAsked = new Map<string, number>();
   return {
     model: source?.model ?? settings.model ?? "?",
     setup: id,
@@ -167,11 +168,13 @@ export function replayTarget(
       async chat(request, { signal }) {
         signal.throwIfAborted();
         const repeat = (request.seed ?? 0) - (settings.seed ?? 0) + 1;
-        const found = (answers.get(keyOf(neutralRequest(request, settings), repeat)) ?? []).filter(
-          ({ model }) => model === source?.model,
-        );
-        // Two variants may have asked the same thing and been told different things.
-        const answer = found.find(({ variant }) => variant === name) ?? found[0] ?? fail({ code: "no-recording" });
+        const key = keyOf(neutralRequest(request, settings), repeat);
+        const found = (answers.get(key) ?? []).filter(({ model }) => model === source?.model);
+        // The same request may have had different replies: from another variant, or for a twin case, which come in order.
+        const ours = found.filter(({ variant }) => variant === name);
+        const asked = timesAsked.get(key) ?? 0;
+        timesAsked.set(key, asked + 1);
+        const answer = ours[asked % ours.length] ?? found[0] ?? fail({ code: "no-recording" });
         return "reply" in answer ? answer.reply : fail({ code: "context-overflow", detail: answer.overflow });
       },
     },

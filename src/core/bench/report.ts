@@ -1,7 +1,8 @@
 import type { Finding, FindingCode } from "../diagnose/finding";
+import type { Case } from "../lab/cases";
 import type { Settings } from "../lab/manifest";
 import type { Problem, ProblemCode } from "../problem";
-import type { Result } from "./bench";
+import type { Entrant, Result } from "./bench";
 import { compare, summarise, type Comparison, type Summary } from "./summary";
 
 export const REPORT_VERSION = 1;
@@ -13,8 +14,26 @@ export interface VariantResults {
   settings: Settings;
   /** From the page only: the variant or its model has changed since these runs. */
   stale?: true;
+  /** Cases with no run at all, because the bench was stopped. */
+  casesNotRun: number;
   results: readonly Result[];
 }
+
+export const countNotRun = (cases: readonly Case[], results: readonly Result[]): number =>
+  cases.length - new Set(results.map((result) => result.case)).size;
+
+export const resultsOf = (
+  { variant, target }: Entrant,
+  cases: readonly Case[],
+  results: readonly Result[],
+): VariantResults => ({
+  name: variant.name,
+  engine: target.engine.label,
+  model: target.model,
+  settings: variant.settings,
+  casesNotRun: countNotRun(cases, results),
+  results,
+});
 
 export interface ReportedResult extends Omit<Result, "findings" | "error" | "warnings"> {
   findings: { code: FindingCode; step: number; message: string }[];

@@ -80,11 +80,13 @@ export function summarise(results: readonly Result[]): Summary {
   };
 }
 
-/** Pairs each variant with the baseline case by case. A case that only one side scored leaves the pair. */
-export function compare(baseline: readonly Result[], others: readonly (readonly Result[])[]): Comparison[] {
-  const before = passRates(baseline);
-  const pairs = others.map((results) => {
-    const changes = [...passRates(results)].flatMap(([id, rate]) =>
+type Pair = readonly [before: readonly Result[], after: readonly Result[]];
+
+/** Compares each pair case by case, and corrects for their number. A case that only one side scored leaves its pair. */
+export function comparePairs(pairs: readonly Pair[]): Comparison[] {
+  const tested = pairs.map(([earlier, later]) => {
+    const before = passRates(earlier);
+    const changes = [...passRates(later)].flatMap(([id, rate]) =>
       before.has(id) ? [{ id, by: rate - before.get(id)! }] : [],
     );
     return {
@@ -94,9 +96,12 @@ export function compare(baseline: readonly Result[], others: readonly (readonly 
       p: changes.length > 0 ? signFlipTest(changes.map(({ by }) => by)) : null,
     };
   });
-  const adjusted = holm(pairs.flatMap(({ p }) => p ?? []));
-  return pairs.map((pair) => ({ ...pair, pAdjusted: pair.p === null ? null : adjusted.shift()! }));
+  const adjusted = holm(tested.flatMap(({ p }) => p ?? []));
+  return tested.map((pair) => ({ ...pair, pAdjusted: pair.p === null ? null : adjusted.shift()! }));
 }
+
+export const compare = (baseline: readonly Result[], others: readonly (readonly Result[])[]): Comparison[] =>
+  comparePairs(others.map((results) => [baseline, results]));
 
 const SIGNIFICANCE = 0.05;
 

@@ -348,6 +348,7 @@ export const page = {
     scoreOf: (name: string) => `Score of ${name}`,
     interval: (low: string, high: string) => `95% interval: ${low} to ${high}`,
     counts: {
+      notRun: (cases: number) => `${count(cases, "case")} not run`,
       flaky: (cases: number) => `${cases} flaky`,
       wrong: (runs: number) => `${runs} wrong`,
       invalid: (runs: number) => `${runs} invalid`,
@@ -592,6 +593,6 @@ export const page = {
     keyChanged: (added: number, removed: number, edited: number) =>
       `These runs have different cases (${added} added, ${removed} removed, ${edited} with other expected answers), so their scores cannot be compared. Only unchanged cases count as fixed or broken.`,
     chart: "Scores over time",
-    chartAxis: "Bench run; a gap in a line marks other cases",
+    chartAxis: "Bench run; no line crosses other cases or a partial run",
   },
 };

@@ -149,6 +149,12 @@ export const problems: ProblemWords = {
     "There is no recording of this request. A changed prompt, tool, setting or case needs a live engine.",
   "not-a-recording": () =>
     "This is not a recording. Make one with `etabli bench --record`, or with Export in the bench.",
+  "other-model-recorded": ({ model, known }) =>
+    `The recording is of ${list(known)}, not of "${model}". Another model needs a live engine.`,
+  "baseline-unscored": ({ variant }) =>
+    `The baseline has no scored run of "${variant}", so it would guard nothing. Make a new one.`,
+  "baseline-gap": ({ variant, cases }) =>
+    `The baseline has no result of "${variant}" for ${cases} case(s), and does not guard those.`,
   "baseline-unrelated": ({ known }) => `The baseline has no variant in common with this run. It has: ${list(known)}.`,
   "baseline-cases-differ": ({ missing, edited }) =>
     `The baseline is about other cases. Missing now: ${list(missing)}. Edited since: ${list(edited)}. If that is meant, make a new baseline with \`--json\`.`,

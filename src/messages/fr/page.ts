@@ -362,6 +362,7 @@ export const page: typeof english = {
     scoreOf: (name) => `Score de ${name}`,
     interval: (low, high) => `Intervalle à 95 % : de ${low} à ${high}`,
     counts: {
+      notRun: (cases) => count(cases, "cas non lancé", "cas non lancés"),
       flaky: (cases) => count(cases, "instable"),
       wrong: (runs) => `${runs} faux`,
       invalid: (runs) => count(runs, "invalide"),
@@ -617,6 +618,6 @@ export const page: typeof english = {
     keyChanged: (added, removed, edited) =>
       `Ces passages n’ont pas les mêmes cas (ajoutés : ${added}, retirés : ${removed}, attendus modifiés : ${edited}) : leurs scores ne sont pas comparables. Seuls les cas inchangés comptent comme corrigés ou cassés.`,
     chart: "Scores au fil du temps",
-    chartAxis: "Passage au banc ; une ligne coupée signale d’autres cas",
+    chartAxis: "Passage ; pas de ligne si les cas diffèrent ou s’il est partiel",
   },
 };

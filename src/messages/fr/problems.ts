@@ -152,6 +152,12 @@ export const problems: ProblemWords = {
     "Cette requête n’a pas été enregistrée. Un prompt, un outil, un réglage ou un cas modifié demande un vrai moteur.",
   "not-a-recording": () =>
     "Ceci n’est pas un enregistrement. Faites-en un avec `etabli bench --record`, ou avec Exporter dans le banc.",
+  "other-model-recorded": ({ model, known }) =>
+    `L’enregistrement vient de ${list(known)}, pas de « ${model} ». Un autre modèle demande un vrai moteur.`,
+  "baseline-unscored": ({ variant }) =>
+    `La référence n’a aucun essai noté de « ${variant} » : elle ne protégerait rien. Refaites-la.`,
+  "baseline-gap": ({ variant, cases }) =>
+    `La référence n’a pas de résultat de « ${variant} » pour ${cases} cas, qu’elle ne protège donc pas.`,
   "baseline-unrelated": ({ known }) =>
     `La référence n’a aucune variante en commun avec ce banc. Elle contient : ${list(known)}.`,
   "baseline-cases-differ": ({ missing, edited }) =>
