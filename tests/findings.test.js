@@ -62,6 +62,7 @@ test.each([
   '<|tool_calls_section_begin|><|tool_call_begin|>functions.add:0<|tool_call_argument_begin|>{"a": 1}',
   "<start_function_call>call:add{a:1,b:2}<end_function_call>",
   "[add(a=1, b=2), list_notes()]",
+  "[multiply(a=6, b=7)]",
   'Let me look.\nsearch_notes(query="router")',
   '```tool_code\nprint(default_api.read_note(name="nas.md"))\n```',
   '<|python_tag|>brave_search.call(query="weather")',

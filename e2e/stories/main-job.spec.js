@@ -83,7 +83,8 @@ test("the page and the command line give the same report for the same replies", 
   await app.bench();
   await app.button("Export").click();
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("JSON report").click()]);
-  const untimed = (text) => JSON.parse(text, (key, value) => (key === "ms" ? undefined : value));
+  const untimed = (text) =>
+    JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms"].includes(key) ? undefined : value));
   const { stdout } = await etabli(["bench", "bench/triage", "--engine", engine.url, "--json", "-"]);
   expect(untimed(readFileSync(await download.path(), "utf8"))).toEqual(untimed(stdout));
 });

@@ -21,6 +21,8 @@ const NAMED_MARKUP = [
   pattern(String.raw`\bfunctions\.${NAME}:\d+\s*<\|`),
   pattern(String.raw`<tool_call>\s*${NAME}\s*(?:<arg_key>|</tool_call>|[({])`),
   pattern(String.raw`(?:<start_function_call>|<\|tool_call>)\s*call:${NAME}`),
+  // A reply that is nothing but a Python list of calls with named arguments.
+  pattern(String.raw`^\s*\[${NAME}\(\w+\s*=[^]*\)\]\s*$`),
   pattern(String.raw`✿FUNCTION✿:\s*${NAME}`),
 ];
 
