@@ -7,6 +7,16 @@ const page: UserConfig = {
   plugins: [react()],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },
+  // Only workers import these, so the dev server would find them in the middle of a run, and might reload the page.
+  optimizeDeps: {
+    include: [
+      "ajv",
+      "ajv/dist/2020.js",
+      "ajv-formats",
+      "quickjs-emscripten-core",
+      "@jitl/quickjs-wasmfile-release-sync",
+    ],
+  },
   // Monaco is large, and loads after the first screen.
   build: { chunkSizeWarningLimit: 5000, reportCompressedSize: false },
 };
