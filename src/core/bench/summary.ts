@@ -30,7 +30,7 @@ export interface Comparison {
 }
 
 /** Each case's pass rate among its scored runs. A case with only errors has none. */
-export function passRates(results: readonly Result[]): Map<string, number> {
+function passRates(results: readonly Result[]): Map<string, number> {
   const passes = new Map<string, number[]>();
   for (const result of results) {
     if (result.outcome === "error") continue;
