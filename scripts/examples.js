@@ -1,7 +1,7 @@
 // Plays a shipped lab as the page would: its bench, and each case in the Run panel, where a loop goes on to its end.
 import { readdirSync } from "node:fs";
 import { planCells, runBench, variantForCell } from "../src/core/bench/bench";
-import { exchangesOf } from "../src/core/bench/recording";
+import { exchangesOf } from "../src/core/bench/recorder";
 import { openingMessages } from "../src/core/loop/conversation";
 import { runLoop } from "../src/core/loop/loop";
 import { withPreparedLab } from "../src/node/prepare-lab";

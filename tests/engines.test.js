@@ -7,7 +7,7 @@ import { openaiReader } from "../src/core/engines/openai-wire";
 import { probe } from "../src/core/engines/probe";
 import { Refusal, retryWait } from "../src/core/engines/retry";
 import { statusProblem } from "../src/core/engines/server-error";
-import { chatRequest } from "../src/core/loop/loop";
+import { chatRequest } from "../src/core/loop/request";
 import { attempt } from "../src/core/problem";
 import {
   ADD,

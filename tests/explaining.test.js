@@ -10,7 +10,8 @@ import { asCurl, asPython } from "../src/core/engines/snippets";
 import { openingMessages } from "../src/core/loop/conversation";
 import { continued, forkMessages, needsUserMessage } from "../src/core/loop/fork";
 import { logLines } from "../src/core/loop/log";
-import { chatRequest, runLoop } from "../src/core/loop/loop";
+import { runLoop } from "../src/core/loop/loop";
+import { chatRequest } from "../src/core/loop/request";
 import { fail } from "../src/core/problem";
 import {
   ADD,

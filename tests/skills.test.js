@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { budgetOf } from "../src/core/context/tokens";
 import { lintVariant } from "../src/core/diagnose/lint";
 import { parseSkill } from "../src/core/lab/skills";
-import { chatRequest } from "../src/core/loop/loop";
+import { chatRequest } from "../src/core/loop/request";
 import { attempt } from "../src/core/problem";
 import { converse, load, never, scriptedTarget, SEEDED, services } from "./support/core.js";
 import { calls, inTurn, says } from "./support/mock-engine.js";

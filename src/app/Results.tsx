@@ -3,7 +3,6 @@ import { StandInNote } from "./engine/StandInNote";
 import { RESULTS_TABS, type ResultsTab } from "./panels";
 import { prefer, usePreferences } from "./preferences";
 import { RunPanel } from "./run/RunPanel";
-import { startRuns } from "./run/running";
 import { RunToolbar } from "./run/RunToolbar";
 import { ServerWarnings } from "./servers/ServerWarnings";
 import { Boundary } from "./ui/Boundary";
@@ -32,7 +31,8 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
 };
 
 export function runCurrentTab(): void {
-  void (usePreferences.getState().tab === "bench" ? loadRest().then((rest) => rest.startBench()) : startRuns());
+  const isBench = usePreferences.getState().tab === "bench";
+  void loadRest().then((rest) => (isBench ? rest.startBench() : rest.startRuns()));
 }
 
 export function Results() {

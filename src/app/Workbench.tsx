@@ -1,4 +1,3 @@
-import { Group, Panel, Separator } from "react-resizable-panels";
 import { Editors } from "./editors/Editors";
 import { GuidePanel, useGuide } from "./guide/GuidePanel";
 import { mediaHook } from "./media";
@@ -7,6 +6,7 @@ import { usePresent } from "./present/view";
 import { Results } from "./Results";
 import { Boundary } from "./ui/Boundary";
 import { useWords } from "./words";
+import { Split } from "./ui/Split";
 
 /** A phone, or a small screen at 200%: there the page scrolls, with one thing under another. */
 const useIsCramped = mediaHook("(max-width: 760px), (max-height: 480px)");
@@ -38,13 +38,7 @@ export function Workbench() {
             {results}
           </>
         ) : (
-          <Group orientation="vertical">
-            <Panel defaultSize="40%" minSize={120}>
-              {editors}
-            </Panel>
-            <Separator className="splitter" aria-label={t.common.resize} />
-            <Panel minSize={120}>{results}</Panel>
-          </Group>
+          <Split label={t.common.resize} above={editors} below={results} />
         )}
       </main>
     </div>

@@ -6,14 +6,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
-import { rescoreOnEdits } from "./bench/rescoring";
 import { queryClient } from "./query-client";
 import { start } from "./start";
 import { loadWords } from "./words";
 
 void loadWords().then(() => {
-  rescoreOnEdits();
-  start();
+  void start();
   return createRoot(document.getElementById("root")!).render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>

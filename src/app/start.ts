@@ -36,13 +36,14 @@ function startAsDriven({
   }
 }
 
-export function start(): void {
+export async function start(): Promise<void> {
   if (globalThis.etabliStart) return startAsDriven(globalThis.etabliStart);
   if (served?.engine) connectTo(served.engine);
   void resumeEmbedded();
-  void openLibrary().then(() => {
-    followChanges();
-    keepOffline().catch(console.warn);
-    return loadRest().then((rest) => rest.openLinkedLab());
-  });
+  await openLibrary();
+  followChanges();
+  keepOffline().catch(console.warn);
+  const rest = await loadRest();
+  rest.rescoreOnEdits();
+  await rest.openLinkedLab();
 }

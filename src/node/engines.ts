@@ -8,6 +8,7 @@ import { withRetries } from "../core/engines/retry";
 import type { Variant } from "../core/lab/variant";
 import { fail, toProblem } from "../core/problem";
 import { english } from "./english";
+import { httpFetch } from "./http-fetch";
 import { EXIT, ExitError } from "./terminal";
 
 export interface EngineFlags {
@@ -39,7 +40,7 @@ function connectionTo(address: string, { timeout }: EngineFlags): Connection {
     address: parseAddress(address),
     key: process.env.ETABLI_API_KEY?.trim() ?? "",
     timeoutSeconds: timeout,
-    fetch,
+    fetch: httpFetch,
   };
 }
 

@@ -1,6 +1,6 @@
 import { toCsv, toJson } from "../../core/bench/exports";
 import type { NotebookEntry } from "../../core/bench/notebook";
-import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recording";
+import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recorder";
 import { buildReport, type VariantResults } from "../../core/bench/report";
 import { slug } from "../../core/text";
 import { openLab } from "../lab/store";

@@ -27,10 +27,12 @@ async function rescore(): Promise<void> {
   }
 }
 
+function rescoreSoon(): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => void rescore(), AFTER_TYPING_MS);
+}
+
 export function rescoreOnEdits(): void {
-  useLab.subscribe(({ open }, before) => {
-    if (!open || open === before.open) return;
-    clearTimeout(timer);
-    timer = setTimeout(() => void rescore(), AFTER_TYPING_MS);
-  });
+  rescoreSoon();
+  useLab.subscribe(({ open }, before) => open !== before.open && rescoreSoon());
 }

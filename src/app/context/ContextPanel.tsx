@@ -4,7 +4,7 @@ import { findLosses, type Dropped } from "../../core/context/dropped";
 import { budgetOf } from "../../core/context/tokens";
 import type { ChatRequest, Target } from "../../core/engines/engine";
 import type { Variant } from "../../core/lab/variant";
-import { chatRequest } from "../../core/loop/loop";
+import { chatRequest } from "../../core/loop/request";
 import { toProblem } from "../../core/problem";
 import { shorten } from "../../core/text";
 import { locate } from "../../core/validate/locate";

@@ -3,7 +3,7 @@ import { countText, countTools, estimate, estimateTools, type Count } from "../.
 import { sleep } from "../../core/engines/retry";
 import type { Target } from "../../core/engines/engine";
 import { openingMessages } from "../../core/loop/conversation";
-import { chatRequest } from "../../core/loop/loop";
+import { chatRequest } from "../../core/loop/request";
 import { useTarget } from "../engine/status";
 import type { VariantView } from "../lab/view";
 import { useWords } from "../words";

@@ -6,7 +6,7 @@ import { openingMessages, messagesOf } from "../../core/loop/conversation";
 import type { Purpose } from "../../core/loop/events";
 import { stepsOf } from "../../core/loop/steps";
 import { useLabView, type VariantView } from "../lab/view";
-import { inputOf, subjectOf } from "../run/running";
+import { inputOf, subjectOf } from "../run/input";
 import { useRuns } from "../run/store";
 
 export interface Turn {

@@ -9,14 +9,9 @@ export interface Mark extends Span {
   message: string;
 }
 
-/** Labels that take the place of line numbers. */
-export interface Gutter {
-  marks: { line: number; label: string; className: string; hint: string }[];
-  onClick: (line: number) => void;
-}
-
 export interface CodeEditorProps {
-  gutter?: Gutter;
+  /** Whose prompt or tool description this is. An ablation's effects then take the place of line numbers. */
+  wordingOf?: { variant: string; tool: string | null };
   label: string;
   language: "plaintext" | "markdown" | "json" | "schema" | "yaml" | "javascript" | "gbnf";
   value: string;

@@ -13,7 +13,6 @@ import { useWords } from "../words";
 import type { PaneProps } from "./Pane";
 import { PromptPane } from "./PromptPane";
 import { SchemaPane } from "./SchemaPane";
-import { SettingsForm, SettingsPane } from "./SettingsPane";
 import { ToolsPane } from "./ToolsPane";
 import { AddVariant, VariantMenu } from "./VariantControls";
 import { later } from "../later";
@@ -24,6 +23,8 @@ const FilesEditor = later((rest) => rest.FilesEditor);
 const NotesEditor = later((rest) => rest.NotesEditor);
 const SkillsControls = later((rest) => rest.SkillsControls);
 const SkillsEditor = later((rest) => rest.SkillsEditor);
+const SettingsForm = later((rest) => rest.SettingsForm);
+const SettingsPane = later((rest) => rest.SettingsPane);
 const ServersView = later((rest) => rest.ServersView);
 
 const PANES: Record<Part, ComponentType<PaneProps>> = {

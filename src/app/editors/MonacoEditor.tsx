@@ -8,6 +8,7 @@ import { useTheme } from "../theme";
 import { useWords } from "../words";
 import type { CodeEditorProps } from "./CodeEditor";
 import { monaco } from "./monaco";
+import { useGutter } from "../experiments/effects";
 
 type Instance = monaco.editor.IStandaloneCodeEditor;
 type Decoration = monaco.editor.IModelDeltaDecoration;
@@ -73,20 +74,8 @@ function differences(baseline: string, text: string, removedHint: (lines: string
 }
 
 export default function MonacoEditor(props: CodeEditorProps & { meanwhile: ReactNode }) {
-  const {
-    label,
-    language,
-    value,
-    onChange,
-    placeholder,
-    readOnly,
-    gutter,
-    baseline,
-    marks,
-    reveal,
-    isSame,
-    meanwhile,
-  } = props;
+  const { label, language, value, onChange, placeholder, readOnly, baseline, marks, reveal, isSame, meanwhile } = props;
+  const gutter = useGutter(props);
   const t = useWords();
   const theme = useTheme();
   const scale = useScale();

@@ -2,7 +2,6 @@ import { useMemo, useState } from "react";
 import { AGENTS_FILE, hasAgentsFile, setVariantKey } from "../../core/lab/edit";
 import { nameOf } from "../../core/lab/files";
 import { TextTokens } from "../context/counts";
-import { useGutter } from "../experiments/effects";
 import { changeVariant, edit } from "../lab/editing";
 import { useLab } from "../lab/store";
 import { useVariantProblem } from "../lab/view";
@@ -23,7 +22,6 @@ export function PromptPane({ view, heading, baseline }: PaneProps) {
   const problem = paneOf(view, anyProblem) === "prompt" ? anyProblem : null;
   const text = useVariantText(view, key) ?? "";
   const lints = useLints(view);
-  const gutter = useGutter(name, null, text);
   const isPrompt = key === "prompt";
   const marks = useMemo(
     () => [
@@ -72,7 +70,7 @@ export function PromptPane({ view, heading, baseline }: PaneProps) {
         value={text}
         baseline={useVariantText(baseline, key)}
         marks={marks}
-        gutter={isPrompt ? gutter : undefined}
+        wordingOf={isPrompt ? { variant: name, tool: null } : undefined}
         placeholder={hints[key]}
         onChange={(typed) => changeVariant(name, { type: "file", key, text: typed })}
       />

@@ -2,17 +2,20 @@
 import type { Lint } from "../../core/diagnose/lint";
 import { asObject, type Json } from "../../core/json";
 import type { Tool } from "../../core/lab/tools-file";
-import { useGutter } from "../experiments/effects";
 import { changeVariant } from "../lab/editing";
-import { parameterText } from "../servers/documents";
-import { Checkbox, Choice, Empty, Labelled } from "../ui/controls";
+import { parameterText, rewording } from "../servers/documents";
+import { Checkbox, Choice, Empty, IconButton, Labelled } from "../ui/controls";
 import { useWords } from "../words";
 import { CodeEditor } from "./CodeEditor";
 import { markOf } from "./lint";
 import type { ToolTab } from "./ToolEditor";
-import { later } from "../later";
-
-const TryTool = later((rest) => rest.TryTool);
+import { TryTool } from "./TryTool";
+import { FileDiff } from "lucide-react";
+import { slug } from "../../core/text";
+import type { VariantView } from "../lab/view";
+import { restartServer, useServers } from "../servers/pools";
+import { download } from "../ui/download";
+import { ProblemNote } from "../ui/ProblemNote";
 
 const TABS = ["description", "parameters", "try"] as const;
 const shownTab = (tab: ToolTab) => TABS.find((each) => each === tab) ?? "description";
@@ -57,7 +60,6 @@ export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: rea
   const t = useWords();
   const { variant, original, offered } = props;
   const tab = shownTab(props.tab);
-  const gutter = useGutter(variant, original.name, offered?.description ?? "");
   if (!offered) return <Empty title={t.servers.isHidden} />;
   if (tab === "try") return <TryTool tool={offered} notes={{}} />;
   if (tab === "parameters") {
@@ -88,7 +90,7 @@ export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: rea
       <CodeEditor
         label={t.editors.of(t.editors.of(t.tools.tabs.description, original.name), variant)}
         language="plaintext"
-        gutter={gutter}
+        wordingOf={{ variant, tool: original.name }}
         value={description}
         baseline={original.description}
         marks={lints.flatMap((lint) =>
@@ -103,5 +105,36 @@ export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: rea
         </button>
       )}
     </>
+  );
+}
+
+export function UnlistedServer({ server }: { server: string }) {
+  const t = useWords();
+  const status = useServers(({ statuses }) => statuses.get(server));
+  return (
+    <div className="form stack">
+      <div className="row wrap">
+        <span className="muted grow">{t.servers.toolsOf(server)}</span>
+        <button className="button" disabled={status === "starting"} onClick={() => restartServer(server)}>
+          {status === "starting" ? t.servers.states.starting : t.servers.start}
+        </button>
+      </div>
+      {typeof status === "object" && <ProblemNote problem={status} />}
+    </div>
+  );
+}
+
+export function ExportRewording({ view }: { view: VariantView }) {
+  const t = useWords();
+  const difference = rewording(view.read?.provided ?? [], view.read?.variant.tools ?? [], t);
+  const file = `${slug(view.spec.name) || "variant"}-descriptions.md`;
+  return (
+    difference && (
+      <IconButton
+        icon={FileDiff}
+        label={t.servers.exportDifference}
+        onClick={() => download(file, "text/markdown", difference)}
+      />
+    )
   );
 }

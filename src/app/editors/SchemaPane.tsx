@@ -4,7 +4,7 @@ import { schemaRequest } from "../../core/model-text";
 import { locateInSchema } from "../../core/validate/locate";
 import { TextTokens } from "../context/counts";
 import { useTarget } from "../engine/status";
-import { changeVariant } from "../lab/editing";
+import { changeVariant, setSetting } from "../lab/editing";
 import { useVariantProblem } from "../lab/view";
 import { Checkbox, NumberField } from "../ui/controls";
 import { MenuItem } from "../ui/Popover";
@@ -14,7 +14,6 @@ import { CodeEditor, problemMarks, type Mark } from "./CodeEditor";
 import { LintList, markOf, useLints } from "./lint";
 import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
 import { useBrokenRules } from "./schema-marks";
-import { setSetting } from "./SettingsPane";
 import { later } from "../later";
 
 const DraftSchemaDialog = later((rest) => rest.DraftSchemaDialog);

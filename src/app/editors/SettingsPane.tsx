@@ -1,16 +1,11 @@
 import { useId, type ReactNode } from "react";
-import { setVariantKey } from "../../core/lab/edit";
 import type { Settings } from "../../core/lab/manifest";
 import { useConnections } from "../engine/connections";
 import { currentOf, useEngineStatuses } from "../engine/status";
-import { edit } from "../lab/editing";
+import { setSetting } from "../lab/editing";
 import { Labelled, NumberField } from "../ui/controls";
 import { useWords } from "../words";
 import { Pane, type PaneProps } from "./Pane";
-
-export function setSetting<Key extends keyof Settings>(variant: string, key: Key, value: Settings[Key]): void {
-  edit((lab) => setVariantKey(lab, variant, key, value));
-}
 
 const NUMBERS = [
   { key: "temperature", min: 0, step: "any" },

@@ -4,7 +4,6 @@ import { syntaxErrorOffset } from "../../core/lab/document";
 import type { WrittenKind } from "../../core/lab/tools-file";
 import { BUILTIN_NAMES } from "../../core/tools/notes";
 import { locate } from "../../core/validate/locate";
-import { useGutter } from "../experiments/effects";
 import { changeVariant, deleteWithUndo } from "../lab/editing";
 import { useOpenLab } from "../lab/store";
 import type { VariantView } from "../lab/view";
@@ -114,7 +113,6 @@ export function ToolEditor({
   const { files } = useOpenLab();
   const { variant, index, tool } = props;
   const tab = shownTab(tool, wanted);
-  const gutter = useGutter(variant, tool.name, tool.description);
   if (tab === "setup") return <Setup {...props} />;
   if (tab === "try") {
     const runnable = view.read?.variant.tools.find(({ name }) => name === tool.name);
@@ -159,7 +157,7 @@ export function ToolEditor({
       key={tab}
       {...shared}
       language="plaintext"
-      gutter={gutter}
+      wordingOf={{ variant, tool: tool.name }}
       marks={lints
         .filter(({ part }) => part === "description")
         .map((lint) => markOf(lint, { start: 0, end: tool.description.length }, t))}

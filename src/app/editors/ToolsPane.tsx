@@ -1,23 +1,24 @@
-import { ChevronRight, FileDiff, Plus } from "lucide-react";
+import { ChevronRight, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { create } from "zustand";
 import { sameJson } from "../../core/json";
-import { slug } from "../../core/text";
 import { ToolTokens } from "../context/counts";
 import { changeVariant } from "../lab/editing";
 import { onLabOpened } from "../lab/store";
 import { useVariantProblem } from "../lab/view";
-import { rewording } from "../servers/documents";
-import { restartServer, useServers } from "../servers/pools";
-import { Empty, IconButton } from "../ui/controls";
-import { download } from "../ui/download";
+import { Empty } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { LintList, useLints } from "./lint";
 import { Pane, paneOf, type PaneProps } from "./Pane";
-import { ProvidedControls, ProvidedEditor } from "./ProvidedTool";
 import { useToolDrafts, type ToolDraft } from "./tool-drafts";
 import { ToolEditor, ToolTabs, type ToolTab } from "./ToolEditor";
+import { later } from "../later";
+
+const ExportRewording = later((rest) => rest.ExportRewording);
+const ProvidedControls = later((rest) => rest.ProvidedControls);
+const ProvidedEditor = later((rest) => rest.ProvidedEditor);
+const UnlistedServer = later((rest) => rest.UnlistedServer);
 
 /** Shared by all variants, so that side by side they show the same part of the same tool. */
 const useOpenTool = create<{ index: number | null; tab: ToolTab }>(() => ({ index: 0, tab: "description" }));
@@ -57,22 +58,6 @@ function ToolSection({ index, tool, badges, controls, children }: SectionProps) 
   );
 }
 
-function Unlisted({ server }: { server: string }) {
-  const t = useWords();
-  const status = useServers(({ statuses }) => statuses.get(server));
-  return (
-    <div className="form stack">
-      <div className="row wrap">
-        <span className="muted grow">{t.servers.toolsOf(server)}</span>
-        <button className="button" disabled={status === "starting"} onClick={() => restartServer(server)}>
-          {status === "starting" ? t.servers.states.starting : t.servers.start}
-        </button>
-      </div>
-      {typeof status === "object" && <ProblemNote problem={status} />}
-    </div>
-  );
-}
-
 const setTab = (tab: ToolTab) => useOpenTool.setState({ tab });
 
 export function ToolsPane({ view, heading, baseline }: PaneProps) {
@@ -86,7 +71,6 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const lintsOf = (tool: string) => lints.filter((lint) => lint.tool === tool);
   const { provided = [], unlisted = [], variant } = view.read ?? {};
   const count = (tools?.length ?? 0) + provided.length;
-  const difference = rewording(provided, variant?.tools ?? [], t);
   const stranger = view.read?.warnings.find(({ code }) => code === "describes-unknown" || code === "no-skills");
   const differs = <span className="badge pass">{t.tools.differs}</span>;
 
@@ -98,13 +82,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
     <>
       {count > 0 && <span className="muted">{t.tools.count(variant?.tools.length ?? count)}</span>}
       <ToolTokens view={view} />
-      {difference && (
-        <IconButton
-          icon={FileDiff}
-          label={t.servers.exportDifference}
-          onClick={() => download(`${slug(name) || "variant"}-descriptions.md`, "text/markdown", difference)}
-        />
-      )}
+      {provided.length > 0 && <ExportRewording view={view} />}
       <button className="link" aria-label={t.tools.add} onClick={addTool}>
         <Plus size={13} aria-hidden /> {t.tools.tool}
       </button>
@@ -169,7 +147,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
           );
         })}
         {unlisted.map((server) => (
-          <Unlisted key={server} server={server} />
+          <UnlistedServer key={server} server={server} />
         ))}
       </div>
       {stranger && <ProblemNote problem={stranger} tone="warn" />}

@@ -1,141 +1,16 @@
 import "./engine.css";
 import { ChevronDown } from "lucide-react";
-import { useState } from "react";
-import { attempt, type Problem } from "../../core/problem";
-import { OfferEmbedded } from "../embedded/OfferEmbedded";
-import { EMBEDDED, stopEmbedded, useEmbedded } from "../embedded/store";
-import { Labelled, NumberField } from "../ui/controls";
+import { EMBEDDED, useEmbedded } from "../embedded/store";
 import { Popover } from "../ui/Popover";
-import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
-import { ConnectionDetails } from "./ConnectionDetails";
-import { changeConnection, connectTo, useConnections } from "./connections";
 import { ReplayField, useRecording } from "./replay";
-import { CURRENT, currentOf, targetAmong, useEngineStatuses, useStandIn, type EngineStatus } from "./status";
+import { CURRENT, currentOf, targetAmong, useEngineStatuses, useStandIn } from "./status";
+import { isPending, Light, useStateText } from "./Light";
+import { later } from "../later";
+
+const EnginePanel = later((rest) => rest.EnginePanel);
 
 export const ENGINE_MENU = "engine-menu";
-
-const isPending = ({ info, problem }: EngineStatus): boolean => !info && !problem;
-
-function useStateText(): (problem: Problem) => string {
-  const t = useWords();
-  const states: Partial<Record<Problem["code"], string>> = t.engine.states;
-  return ({ code }) => states[code] ?? t.engine.failing;
-}
-
-function Light({ state }: { state: "up" | "down" | "waiting" }) {
-  return <span className={`light ${state}`} aria-hidden />;
-}
-
-function AddressForm() {
-  const t = useWords();
-  const [address, setAddress] = useState("");
-  const [problem, setProblem] = useState<Problem>();
-  return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const refused = attempt(() => connectTo(address)).problem;
-        setProblem(refused);
-        if (!refused) setAddress("");
-      }}
-    >
-      <div className="row">
-        <input
-          className="grow"
-          aria-label={t.engine.another}
-          placeholder={t.engine.anotherHint}
-          value={address}
-          onChange={(event) => setAddress(event.target.value)}
-        />
-        <button className="button" disabled={address.trim() === ""}>
-          {t.engine.connect}
-        </button>
-      </div>
-      {problem && <ProblemNote problem={problem} />}
-    </form>
-  );
-}
-
-export function TimeoutField() {
-  const t = useWords();
-  const timeoutSeconds = useConnections((state) => state.timeoutSeconds);
-  return (
-    <Labelled label={t.engine.timeout} hint={t.engine.timeoutHint}>
-      <NumberField
-        min={1}
-        max={86_400}
-        value={timeoutSeconds}
-        onChange={(value) => value && useConnections.setState({ timeoutSeconds: value })}
-      />
-    </Labelled>
-  );
-}
-
-function EmbeddedDetails() {
-  const t = useWords();
-  const runtime = useEmbedded((state) => state.runtime);
-  return (
-    runtime && (
-      <div className="row">
-        <span className="muted grow">{t.embedded.runsOn(runtime.threads, runtime.usesGpu)}</span>
-        <button className="link quiet" onClick={() => void stopEmbedded()}>
-          {t.embedded.unload}
-        </button>
-      </div>
-    )
-  );
-}
-
-function EnginePanel() {
-  const t = useWords();
-  const stateText = useStateText();
-  const statuses = useEngineStatuses("all");
-  const current = currentOf(statuses);
-  const { problem: ofTarget, value: target } = targetAmong(statuses, CURRENT);
-  const problem = current ? ofTarget : ({ code: "no-engine" } as const);
-  const isWaiting = current ? isPending(current) : statuses.some(isPending);
-  return (
-    <div className="engine-panel stack">
-      <div>
-        {statuses.map(({ saved, info, problem: own }) => (
-          <button
-            key={saved.name}
-            className="menu-item"
-            aria-pressed={saved === current?.saved}
-            onClick={() => changeConnection(saved.name, {})}
-          >
-            <Light state={info ? "up" : own ? "down" : "waiting"} />
-            <strong>{saved.name}</strong>
-            <span className="muted clip grow">{saved.name === EMBEDDED ? t.embedded.name : saved.address}</span>
-            <span className="muted clip">
-              {info ? t.engine.models(info.models.length) : own ? stateText(own) : t.engine.looking}
-            </span>
-          </button>
-        ))}
-      </div>
-      {problem && !isWaiting && (
-        <ProblemNote problem={problem} tone={problem.code === "loading" || !current ? "warn" : "bad"} />
-      )}
-      {current?.saved.name === EMBEDDED ? (
-        <EmbeddedDetails />
-      ) : (
-        current && <ConnectionDetails key={current.saved.name} status={current} model={target?.model ?? null} />
-      )}
-      {current && !current.info && (
-        <button className="link quiet" onClick={() => useConnections.setState({ chosen: null })}>
-          {t.engine.anyEngine}
-        </button>
-      )}
-      <hr />
-      <OfferEmbedded />
-      <AddressForm />
-      <TimeoutField />
-      <ReplayField />
-    </div>
-  );
-}
 
 export function EngineMenu() {
   const t = useWords();

@@ -5,7 +5,7 @@ import { summarise } from "../../core/bench/summary";
 import { effectsOf, type Effect } from "../../core/experiments/ablation";
 import { textOf } from "../../core/experiments/units";
 import type { Words } from "../../messages/languages";
-import type { Gutter } from "../editors/CodeEditor";
+import type { CodeEditorProps } from "../editors/CodeEditor";
 import { useLabView } from "../lab/view";
 import type { StoredAblation } from "../storage/database";
 import { useWords } from "../words";
@@ -47,8 +47,15 @@ export function changeText({ difference }: Effect, t: Words): string {
 export const tokensText = (effects: readonly UnitEffect[], t: Words): string =>
   `${effects.every(({ tokens }) => tokens.isExact) ? "" : "≈"}${t.number(effects.reduce((sum, { tokens }) => sum + tokens.tokens, 0))}`;
 
+/** Labels that take the place of line numbers. */
+export interface Gutter {
+  marks: { line: number; label: string; className: string; hint: string }[];
+  onClick: (line: number) => void;
+}
+
 /** A line of several sentences shows the largest effect among them, and all their tokens. */
-export function useGutter(variant: string, tool: string | null, text: string): Gutter | undefined {
+export function useGutter({ wordingOf, value: text }: CodeEditorProps): Gutter | undefined {
+  const { variant, tool = null } = wordingOf ?? {};
   const t = useWords();
   const ablation = useAblationOf(variant);
   return useMemo(() => {

@@ -4,7 +4,7 @@ import { useFault } from "../engine/fault";
 import { useGuide } from "../guide/GuidePanel";
 import { useLab } from "../lab/store";
 import { prefer, usePreferences } from "../preferences";
-import { PresentBar } from "../present/PresentBar";
+import { later } from "../later";
 import { togglePresent } from "../present/store";
 import { usePresent } from "../present/view";
 import { served } from "../served";
@@ -16,6 +16,8 @@ import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/controls";
 import { useWords } from "../words";
 import { LabMenu } from "./LabMenu";
+
+const PresentBar = later((rest) => rest.PresentBar);
 
 function SaveStatus() {
   const t = useWords();

@@ -1,5 +1,5 @@
 // Every edit of the open lab goes through here, and is saved.
-import { withFile, type LabFiles } from "../../core/lab/edit";
+import { withFile, type LabFiles, setVariantKey } from "../../core/lab/edit";
 import { editVariant, type VariantChange } from "../../core/lab/edit-variant";
 import { checkSizes } from "../../core/lab/files";
 import { changedPaths } from "../../core/lab/merge";
@@ -10,6 +10,7 @@ import { currentWords } from "../words";
 import { save } from "./saving";
 import { openLab, useLab, type SharingQuestion } from "./store";
 import { viewOf } from "./view";
+import type { Settings } from "../../core/lab/manifest";
 
 function checkLock(before: LabFiles, after: LabFiles): void {
   const { lockCases, cases } = viewOf(before).manifest ?? {};
@@ -98,4 +99,8 @@ export function answerSharing(changeAll: boolean): void {
   const { before, variant, changes, copied } = question;
   useLab.setState({ changedForAll: [...changedForAll, ...copied] });
   edit(() => changes.reduce((lab, change) => editVariant(lab, variant, change, () => true).lab, before));
+}
+
+export function setSetting<Key extends keyof Settings>(variant: string, key: Key, value: Settings[Key]): void {
+  edit((lab) => setVariantKey(lab, variant, key, value));
 }

@@ -1,7 +1,7 @@
 import "./log.css";
 import { FAULTS } from "../../core/engines/faults";
 import type { LogLine, ModelLine } from "../../core/loop/log";
-import { TimeoutField } from "../engine/EngineMenu";
+import { TimeoutField } from "../engine/EnginePanel";
 import { useFault } from "../engine/fault";
 import { usePreferences } from "../preferences";
 import { OutcomeBadge } from "../ui/badges";

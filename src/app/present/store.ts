@@ -4,10 +4,11 @@ import { restore, withUndo } from "../lab/editing";
 import { onLabOpened, openLab, type OpenLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { prefer, usePreferences } from "../preferences";
-import { nextStep, setStepping, startRuns } from "../run/running";
+import { nextStep, setStepping } from "../run/stepping";
 import { keepTrials, setInput, useRuns } from "../run/store";
 import { currentWords } from "../words";
 import { usePresent } from "./view";
+import { loadRest } from "../later";
 
 /** The lab and its scores as they were when the presentation of it began. */
 let start: { lab: OpenLab; cells: ReadonlyMap<string, VariantCells> | null; input: string | null };
@@ -32,7 +33,7 @@ export function advance(): void {
   if (usePreferences.getState().tab !== "run") prefer({ tab: "run" });
   if (useRuns.getState().trials.some(({ stop }) => stop)) return nextStep();
   setStepping(true);
-  void startRuns();
+  void loadRest().then((rest) => rest.startRuns());
 }
 
 export function resetLab(): void {

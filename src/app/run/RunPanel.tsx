@@ -6,8 +6,7 @@ import { VariantName } from "../ui/badges";
 import { Empty } from "../ui/controls";
 import { useWords } from "../words";
 import { Diagram } from "./Diagram";
-import { chainFrom } from "./forking";
-import { useRuns } from "./store";
+import { chainFrom, useRuns } from "./store";
 import { later } from "../later";
 
 const TrialCard = later((rest) => rest.TrialCard);

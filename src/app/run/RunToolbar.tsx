@@ -3,11 +3,15 @@ import { useLabView } from "../lab/view";
 import { Checkbox } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
 import { useWords } from "../words";
-import { inputOf, needsUser, nextStep, setStepping, startRuns } from "./running";
+import { needsUser, nextStep, setStepping } from "./stepping";
+import { inputOf } from "./input";
 import { setInput, stopRuns, useRuns } from "./store";
+import { loadRest } from "../later";
 
 const MOST_LISTED = 200;
 const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘↵" : "Ctrl ↵";
+
+const run = () => void loadRest().then((rest) => rest.startRuns());
 
 export function RunToolbar() {
   const t = useWords();
@@ -38,7 +42,7 @@ export function RunToolbar() {
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
           event.preventDefault();
-          void startRuns();
+          run();
         }}
       />
       {cases.length > 0 && (
@@ -63,7 +67,7 @@ export function RunToolbar() {
           {t.run.stopAll}
         </button>
       )}
-      <button className="button primary" disabled={input.trim() === ""} onClick={() => void startRuns()}>
+      <button className="button primary" disabled={input.trim() === ""} onClick={run}>
         {t.run.run} <kbd aria-hidden>{SHORTCUT}</kbd>
       </button>
     </>

@@ -20,9 +20,3 @@ export async function runFrom(from: Trial, messages: Message[], continues: boole
     given: Math.min(from.given, messages.length),
   });
 }
-
-/** A trial, followed by those that continue it: one column. */
-export function chainFrom(trial: Trial, all: readonly Trial[]): Trial[] {
-  const next = all.find(({ parent, continues }) => continues && parent === trial.id);
-  return next ? [trial, ...chainFrom(next, all)] : [trial];
-}

@@ -1,9 +1,7 @@
 import { scoreRun } from "../../core/bench/score";
 import type { Message } from "../../core/chat";
 import type { Target } from "../../core/engines/engine";
-import type { Case } from "../../core/lab/cases";
 import type { Expect } from "../../core/lab/expect";
-import type { Tool } from "../../core/lab/tools-file";
 import type { Variant } from "../../core/lab/variant";
 import { openingMessages } from "../../core/loop/conversation";
 import { eventsOf, type RunEvent, type TurnExchange } from "../../core/loop/events";
@@ -12,27 +10,16 @@ import type { Problem } from "../../core/problem";
 import { entrantsOf } from "../lab/entrants";
 import { newId } from "../lab/saving";
 import { openLab } from "../lab/store";
-import { viewOf, type LabView } from "../lab/view";
+import { viewOf } from "../lab/view";
 import { runLogger } from "../log/store";
 import { poolOf } from "../servers/pools";
-import { needsApproval } from "../servers/trust";
 import { originOf } from "../storage/database";
 import { services } from "../workers/services";
 import { turnOn } from "./slots";
 import { exchanges, keepTrials, markSchemaOf, saveTrials, updateTrial, useRuns, type Pause } from "./store";
 import { addDelta, clearStreamed } from "./streaming";
-
-export const inputOf = (typed: string | null, { cases }: LabView): string => typed ?? cases.cases[0]?.input ?? "";
-
-/** Cases may share an input and differ by their history, so the one that was picked comes first. */
-export function subjectOf(
-  input: string,
-  { cases }: LabView,
-  { picked, history }: { picked: string | null; history: Message[] },
-): Pick<Case, "history" | "expect"> {
-  const alike = history.length > 0 ? [] : cases.cases.filter((each) => each.input === input);
-  return alike.find(({ id }) => id === picked) ?? alike[0] ?? { history, expect: {} };
-}
+import { inputOf, subjectOf } from "./input";
+import { needsUser } from "./stepping";
 
 interface TrialPlan {
   variant: Variant;
@@ -43,8 +30,6 @@ interface TrialPlan {
   continues: boolean;
   given: number;
 }
-
-export const needsUser = (tool: Tool): boolean => needsApproval(tool) || tool.runner.kind === "manual";
 
 function userHooks(id: string, signal: AbortSignal, onPause: () => void): Required<Hooks> {
   const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause) =>
@@ -149,17 +134,4 @@ export async function startRuns(): Promise<void> {
     }
   }
   useRuns.setState({ blocked });
-}
-
-/** Lets go every run that waits only because of step-by-step mode, not for a consent or a result. */
-export function nextStep(): void {
-  for (const { pause } of useRuns.getState().trials) {
-    if (pause?.before === "model") pause.resume();
-    else if (pause && !needsUser(pause.tool)) pause.resume("run");
-  }
-}
-
-export function setStepping(isStepping: boolean): void {
-  useRuns.setState({ isStepping });
-  if (!isStepping) nextStep();
 }

@@ -117,3 +117,9 @@ export function adoptTrial({ exchanges: raw, ...trial }: StoredTrial, input: str
   useRuns.setState({ input, picked, trials: [trial], blocked: new Map() });
   saveTrials();
 }
+
+/** A trial, followed by those that continue it: one column. */
+export function chainFrom(trial: Trial, all: readonly Trial[]): Trial[] {
+  const next = all.find(({ parent, continues }) => continues && parent === trial.id);
+  return next ? [trial, ...chainFrom(next, all)] : [trial];
+}

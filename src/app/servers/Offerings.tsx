@@ -9,7 +9,7 @@ import { TryTool } from "../editors/TryTool";
 import { openLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { prefer } from "../preferences";
-import { inputOf } from "../run/running";
+import { inputOf } from "../run/input";
 import { setInput, useRuns } from "../run/store";
 import { Empty, Labelled } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";

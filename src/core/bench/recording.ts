@@ -7,21 +7,16 @@ import { asNumber, asText, own } from "../json";
 import { parseJsonFile } from "../lab/document";
 import { Field } from "../lab/field";
 import type { Settings } from "../lab/manifest";
-import { messagesOf } from "../loop/conversation";
-import { eventsOf, type RunEvent } from "../loop/events";
-import { chatRequest } from "../loop/loop";
-import { stepsOf } from "../loop/steps";
 import { fail } from "../problem";
 import { hash } from "../text";
-import { variantForCell, type Cell } from "./bench";
 
-const FORMAT = "etabli-recording";
-const VERSION = 1;
+export const FORMAT = "etabli-recording";
+export const VERSION = 1;
 
 /** The engine and model that the variant names, if any. Variants that differ only there have different replies. */
 type Wanted = Pick<Settings, "engine" | "model">;
 
-interface Source {
+export interface Source {
   variant: string;
   engine: string;
   model: string;
@@ -29,8 +24,7 @@ interface Source {
   date: string;
 }
 
-type Answer = { reply: ChatReply } | { overflow: string };
-export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
+export type Answer = { reply: ChatReply } | { overflow: string };
 
 export interface Recording {
   id: string;
@@ -46,7 +40,7 @@ function withoutIds(message: Message): object {
   return { role: message.role, content: message.content, ...(calls.length > 0 && { calls }) };
 }
 
-function neutralRequest(request: ChatRequest, { engine, model }: Wanted) {
+export function neutralRequest(request: ChatRequest, { engine, model }: Wanted) {
   const { schema, grammar, temperature, seed, maxTokens, think, contextSize } = request;
   const tools = request.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   return {
@@ -65,48 +59,8 @@ function neutralRequest(request: ChatRequest, { engine, model }: Wanted) {
 }
 
 /** Key order counts, as it does for the model. */
-const keyOf = (request: unknown, repeat: number): string => `${hash(JSON.stringify(request))} ${repeat}`;
+export const keyOf = (request: unknown, repeat: number): string => `${hash(JSON.stringify(request))} ${repeat}`;
 const wantedKey = (engine: unknown, model: unknown): string => JSON.stringify([engine ?? null, model ?? null]);
-
-/** The model calls of a bench run. A call that the engine failed is left out: it says nothing of the model. */
-export function exchangesOf(
-  cell: Pick<Cell, "variant" | "case" | "repeat">,
-  events: readonly RunEvent[],
-  source: Omit<Source, "variant">,
-): RecordedExchange[] {
-  const variant = variantForCell(cell);
-  const conversation = events.flatMap(messagesOf);
-  const [ended] = eventsOf(events, "ended");
-  const overflow =
-    ended && "finding" in ended && ended.finding.code === "context-overflow"
-      ? { overflow: ended.finding.detail }
-      : null;
-  return stepsOf(events).flatMap((step) => {
-    if (step.kind !== "model") return [];
-    const answer = step.replied ? { reply: step.replied.reply } : overflow;
-    const request = neutralRequest(
-      chatRequest(variant, source.model, conversation.slice(0, step.message), step.asked.purpose),
-      variant.settings,
-    );
-    return answer ? [{ variant: variant.name, ...source, repeat: cell.repeat, request, ...answer }] : [];
-  });
-}
-
-/** One exchange to a line, so that it compares well in version control. */
-export const writeRecording = (exchanges: readonly RecordedExchange[]): string =>
-  `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n${exchanges.map((exchange) => JSON.stringify(exchange)).join(",\n")}\n]}\n`;
-
-/** Without the requests, which only their hashes stand for, and with the source said once. For one run on one model. */
-export function writeCompactRecording(exchanges: readonly RecordedExchange[]): string {
-  const { engine, model, date } = exchanges[0] ?? {};
-  const lines = exchanges.map((exchange) => {
-    const answer =
-      "reply" in exchange ? { reply: { ...exchange.reply, id: undefined } } : { overflow: exchange.overflow };
-    return JSON.stringify({ variant: exchange.variant, key: keyOf(exchange.request, exchange.repeat), ...answer });
-  });
-  const head = JSON.stringify({ format: FORMAT, version: VERSION, engine, model, date }).slice(0, -1);
-  return `${head},"exchanges":[\n${[...new Set(lines)].join(",\n")}\n]}\n`;
-}
 
 function readAnswer(exchange: Field): Answer {
   if (exchange.at("overflow").isSet) return { overflow: exchange.at("overflow").text() };

@@ -6,7 +6,8 @@ import type { Expect } from "../lab/expect";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import { eventsOf, type EventOf } from "../loop/events";
-import { chatRequest, runLoop, type Services } from "../loop/loop";
+import { runLoop, type Services } from "../loop/loop";
+import { chatRequest } from "../loop/request";
 import { fail, toProblem, type Problem } from "../problem";
 import { invalidates } from "./finding";
 

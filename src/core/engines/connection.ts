@@ -1,6 +1,7 @@
 import { fail, type Problem } from "../problem";
 import type { Address } from "./address";
 import type { Fault } from "./faults";
+import type { Fetch } from "./fetch";
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -10,7 +11,7 @@ export interface Connection {
   key: string;
   /** The silence allowed in one attempt. */
   timeoutSeconds: number;
-  fetch: typeof fetch;
+  fetch: Fetch;
   /** The fault to inject into model calls at this moment. */
   fault?: () => Fault | null;
   /** A browser gives the same error for every failure to connect; the page can find out more. */

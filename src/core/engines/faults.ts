@@ -1,4 +1,5 @@
 // Failures on demand, to show timeouts and backoff. They are made on our side: the engine is left alone.
+import type { Fetch, HttpResponse } from "./fetch";
 
 export const FAULTS = ["busy", "stall", "drop"] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -8,44 +9,43 @@ const REFUSALS = 2;
 const DROP_AFTER_CHARACTERS = 600;
 const BUSY_BODY = JSON.stringify({ error: { message: "injected by the fault switch" } });
 
-function stalled(signal: AbortSignal | null | undefined): Promise<never> {
-  return new Promise((_resolve, reject) => signal?.addEventListener("abort", () => reject(signal.reason)));
+function stalled(signal: AbortSignal): Promise<never> {
+  return new Promise((_resolve, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 }
 
 /** Passes on the first lines of the real reply, never the one that ends it. */
-function dropped(response: Response): Response {
-  if (!response.ok || !response.body) return response;
+function dropped(response: HttpResponse): HttpResponse {
+  const { status, ok, headers } = response;
+  if (!ok || !response.body) return response;
+  const body = response.body.getReader();
+  const decoder = new TextDecoder();
   let unfinished = "";
   let passed = 0;
-  const cutter = new TransformStream<string, string>({
-    transform(text, controller) {
-      const lines = (unfinished + text).split("\n");
-      unfinished = lines.pop() ?? "";
-      for (const line of lines) {
-        if (passed > DROP_AFTER_CHARACTERS || /"done":\s*true|"finish_reason":\s*"/.test(line))
-          return controller.terminate();
-        passed += line.length;
-        controller.enqueue(`${line}\n`);
-      }
-    },
-  });
-  return new Response(
-    response.body.pipeThrough(new TextDecoderStream()).pipeThrough(cutter).pipeThrough(new TextEncoderStream()),
-  );
+  let isCut = false;
+  async function read(): Promise<{ value: Uint8Array }> {
+    const part = isCut ? null : await body.read();
+    if (!part || part.done) throw new Error("Dropped by the fault switch.");
+    const lines = (unfinished + decoder.decode(part.value, { stream: true })).split("\n");
+    unfinished = lines.pop() ?? "";
+    let kept = "";
+    for (const line of lines) {
+      isCut ||= passed > DROP_AFTER_CHARACTERS || /"done":\s*true|"finish_reason":\s*"/.test(line);
+      if (!isCut) kept += `${line}\n`;
+      passed += line.length;
+    }
+    return { value: new TextEncoder().encode(kept) };
+  }
+  return { status, ok, headers, body: { getReader: () => ({ read }) }, text: () => response.text() };
 }
 
 /** A fetch for one model call, its retries included. `onFault` hears of each attempt that is spoilt. */
-export function faultyFetch(
-  real: typeof fetch,
-  current: () => Fault | null,
-  onFault: (fault: Fault) => void,
-): typeof fetch {
+export function faultyFetch(real: Fetch, current: () => Fault | null, onFault: (fault: Fault) => void): Fetch {
   let refusals = 0;
   return async (url, init) => {
     const fault = current();
     if (fault === null || (fault === "busy" && refusals++ >= REFUSALS)) return real(url, init);
     onFault(fault);
     if (fault === "busy") return new Response(BUSY_BODY, { status: 503 });
-    return fault === "stall" ? stalled(init?.signal) : dropped(await real(url, init));
+    return fault === "stall" ? stalled(init.signal) : dropped(await real(url, init));
   };
 }

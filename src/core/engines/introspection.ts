@@ -3,6 +3,7 @@ import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } 
 import { fail } from "../problem";
 import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
 import type { Api, ChatRequest, Introspection } from "./engine";
+import type { HttpResponse } from "./fetch";
 import type { EngineInfo } from "./probe";
 import { statusProblem } from "./server-error";
 
@@ -17,7 +18,7 @@ async function ask(
   const { fetch, address, timeoutSeconds, key } = connection;
   const patience = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const headers = { ...authorization(connection), ...(body && { "content-type": "application/json" }) };
-  let response: Response;
+  let response: HttpResponse;
   let text: string;
   try {
     response = await fetch(address.root + route, {

@@ -5,6 +5,7 @@ import { shorten } from "../text";
 import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
 import type { Api, ChatReply, ChatWatcher, Delta, Exchange } from "./engine";
 import { faultyFetch } from "./faults";
+import type { HttpResponse } from "./fetch";
 import { Refusal, withRetries } from "./retry";
 import { errorDetail, statusProblem } from "./server-error";
 
@@ -34,7 +35,7 @@ export function parseChunk(text: string): JsonObject {
   return own(chunk, "error") ? fail({ code: "stream-error", detail: errorDetail(chunk) }) : chunk;
 }
 
-async function readBody(response: Response, onText: (text: string) => void): Promise<void> {
+async function readBody(response: HttpResponse, onText: (text: string) => void): Promise<void> {
   const body = response.body?.getReader();
   const decoder = new TextDecoder();
   let length = 0;

@@ -4,7 +4,7 @@ import { argumentsOf, callFindings, callSignature } from "../diagnose/calls";
 import { ignoredConstraint } from "../diagnose/constraint";
 import { aboutCall, invalidates, type Finding } from "../diagnose/finding";
 import { replyFindings } from "../diagnose/reply";
-import type { ChatRequest, Target } from "../engines/engine";
+import type { Target } from "../engines/engine";
 import { asObject, type JsonObject } from "../json";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
@@ -18,6 +18,7 @@ import type { Sandbox } from "../tools/sandbox";
 import type { Validator } from "../validate/validator";
 import { messagesOf } from "./conversation";
 import type { Ending, Happening, Purpose, Run, RunWatcher } from "./events";
+import { chatRequest } from "./request";
 
 /** What differs between the page and Node. */
 export interface Services {
@@ -46,20 +47,6 @@ const PROGRESS_MS = 200;
 const MOST_FRAMES = 50;
 
 type Replied = Extract<Happening, { type: "replied" }>;
-
-/** The request for a turn. Tools and a constraint never go together, since a constraint suppresses calls. */
-export function chatRequest(
-  variant: Variant,
-  model: string,
-  messages: readonly Message[],
-  purpose: Purpose,
-): ChatRequest {
-  const { temperature, seed, maxTokens, think, contextSize, constrain } = variant.settings;
-  const tools = purpose === "step" ? variant.tools : [];
-  const schema = tools.length === 0 && constrain ? variant.schema : null;
-  const grammar = tools.length === 0 ? variant.grammar : null;
-  return { model, messages, tools, schema, grammar, temperature, seed, maxTokens, think, contextSize };
-}
 
 /** The one tool loop. It never throws: every way to end is its last event. */
 export async function runLoop(options: LoopOptions): Promise<Run> {

@@ -1,0 +1,49 @@
+// Turns the runs of a bench into a recording.
+import { messagesOf } from "../loop/conversation";
+import { eventsOf, type RunEvent } from "../loop/events";
+import { chatRequest } from "../loop/request";
+import { stepsOf } from "../loop/steps";
+import { variantForCell, type Cell } from "./bench";
+import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "./recording";
+
+export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
+
+/** The model calls of a bench run. A call that the engine failed is left out: it says nothing of the model. */
+export function exchangesOf(
+  cell: Pick<Cell, "variant" | "case" | "repeat">,
+  events: readonly RunEvent[],
+  source: Omit<Source, "variant">,
+): RecordedExchange[] {
+  const variant = variantForCell(cell);
+  const conversation = events.flatMap(messagesOf);
+  const [ended] = eventsOf(events, "ended");
+  const overflow =
+    ended && "finding" in ended && ended.finding.code === "context-overflow"
+      ? { overflow: ended.finding.detail }
+      : null;
+  return stepsOf(events).flatMap((step) => {
+    if (step.kind !== "model") return [];
+    const answer = step.replied ? { reply: step.replied.reply } : overflow;
+    const request = neutralRequest(
+      chatRequest(variant, source.model, conversation.slice(0, step.message), step.asked.purpose),
+      variant.settings,
+    );
+    return answer ? [{ variant: variant.name, ...source, repeat: cell.repeat, request, ...answer }] : [];
+  });
+}
+
+/** One exchange to a line, so that it compares well in version control. */
+export const writeRecording = (exchanges: readonly RecordedExchange[]): string =>
+  `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n${exchanges.map((exchange) => JSON.stringify(exchange)).join(",\n")}\n]}\n`;
+
+/** Without the requests, which only their hashes stand for, and with the source said once. For one run on one model. */
+export function writeCompactRecording(exchanges: readonly RecordedExchange[]): string {
+  const { engine, model, date } = exchanges[0] ?? {};
+  const lines = exchanges.map((exchange) => {
+    const answer =
+      "reply" in exchange ? { reply: { ...exchange.reply, id: undefined } } : { overflow: exchange.overflow };
+    return JSON.stringify({ variant: exchange.variant, key: keyOf(exchange.request, exchange.repeat), ...answer });
+  });
+  const head = JSON.stringify({ format: FORMAT, version: VERSION, engine, model, date }).slice(0, -1);
+  return `${head},"exchanges":[\n${[...new Set(lines)].join(",\n")}\n]}\n`;
+}
