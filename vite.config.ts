@@ -20,7 +20,7 @@ const page: UserConfig = {
     ],
   },
   // Monaco is large, and loads after the first screen.
-  build: { chunkSizeWarningLimit: 5000, reportCompressedSize: false },
+  build: { chunkSizeWarningLimit: 5000, reportCompressedSize: false, modulePreload: { polyfill: false } },
 };
 
 const command: UserConfig = {

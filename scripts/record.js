@@ -39,7 +39,7 @@ for (const name of names.length > 0 ? names : EXAMPLES) {
   const file = `public/recordings/${name}.json`;
   const recording = existsSync(file) && !flags.afresh ? parseRecording(file, readFileSync(file, "utf8")) : null;
   const { exchanges, problems } = await playExample(name, async (variants) =>
-    (await connectVariants(variants, { ...flags, timeout: 280 })).map((entrant) => remembering(entrant, recording)),
+    (await connectVariants(variants, { ...flags, timeout: 600 })).map((entrant) => remembering(entrant, recording)),
   );
   writeFileSync(file, writeCompactRecording(exchanges));
   writeFileSync(

@@ -8,9 +8,9 @@ import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { queryClient } from "./query-client";
 import { start } from "./start";
-import { loadWords } from "./words";
+import { loadFirstWords } from "./words";
 
-void loadWords().then(() => {
+void loadFirstWords().then(() => {
   void start();
   return createRoot(document.getElementById("root")!).render(
     <StrictMode>

@@ -12,7 +12,7 @@ import { parseManifest } from "../core/lab/manifest";
 import { variablesOf } from "../core/mcp/config";
 import { ProblemError } from "../core/problem";
 import type { Start } from "../core/start";
-import { page as words } from "../messages/en/page";
+import { words } from "../messages/en/all-english";
 import { english } from "./english";
 import { openLab, withLab } from "./open-lab";
 import { chooseSpecs, trustedServers } from "./prepare-lab";

@@ -6,12 +6,12 @@ import { VariantName } from "../ui/badges";
 import { Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Plot } from "../ui/Plot";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import type { Standing } from "./standings";
 import { useBench } from "./store";
 
 function Figures({ standings }: { standings: readonly Standing[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const time = (ms: number | null) => (ms === null ? "–" : t.duration(ms));
   return (
     <table className="figures" aria-label={t.analysis.title}>
@@ -43,7 +43,7 @@ function Figures({ standings }: { standings: readonly Standing[] }) {
 }
 
 function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; keys: string[]; onClose: () => void }) {
-  const t = useWords();
+  const t = useAllWords();
   const [key, setKey] = useState(keys[0] ?? "");
   const [name, setName] = useState(standings[0]?.view.spec.name ?? "");
   const confusion = confusionOf(standings.find(({ view }) => view.spec.name === name)?.results ?? [], key);
@@ -112,7 +112,7 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
 }
 
 export function Analysis({ standings: all, onClose }: { standings: readonly Standing[]; onClose: () => void }) {
-  const t = useWords();
+  const t = useAllWords();
   const { properties } = useLabView().cases;
   const standings = all.filter(({ results }) => results.length > 0);
   const isChoice = (key: string) =>

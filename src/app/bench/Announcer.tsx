@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import type { Standing } from "./standings";
 import { useBench } from "./store";
 
@@ -7,7 +7,7 @@ const STEPS = 4;
 
 /** For a screen reader: the bench's progress by quarters, and then its scores. */
 export function Announcer({ standings }: { standings: readonly Standing[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const share = useBench(
     ({ progress }) => progress && Math.floor((STEPS * progress.done) / (progress.total || 1)) / STEPS,
   );

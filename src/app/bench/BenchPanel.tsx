@@ -6,14 +6,14 @@ import { useLabView } from "../lab/view";
 import { prefer, usePreferences } from "../preferences";
 import { Empty } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { Grid } from "./Grid";
 import { ScoreCard } from "./ScoreCard";
 import { useStandings } from "./standings";
 import { useBench } from "./store";
 
 export function BenchPanel() {
-  const t = useWords();
+  const t = useAllWords();
   const { variants, cases } = useLabView();
   const repeats = usePreferences((state) => state.repeats);
   const problem = useBench((state) => state.problem);

@@ -7,7 +7,7 @@ import { useLabView } from "../lab/view";
 import { prefer, usePreferences } from "../preferences";
 import { Labelled, NumberField } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { Analysis } from "./Analysis";
 import { Announcer } from "./Announcer";
 import { ReportItems, saveRecording, variantResults } from "./exporting";
@@ -26,7 +26,7 @@ const withArrow = (text: string) => (
 );
 
 export function ProgressBar({ progress: { done, total, leftMs } }: { progress: Progress }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <span className="row">
       <progress aria-label={t.bench.progress} value={total > 0 ? done : undefined} max={total || 1} />
@@ -41,7 +41,7 @@ export function ProgressBar({ progress: { done, total, leftMs } }: { progress: P
 }
 
 function Options() {
-  const t = useWords();
+  const t = useAllWords();
   const { repeats, concurrency } = usePreferences();
   const { variants } = useLabView();
   const reference = useBench((state) => state.reference);
@@ -73,7 +73,7 @@ function Options() {
 }
 
 export function BenchToolbar() {
-  const t = useWords();
+  const t = useAllWords();
   const progress = useBench((state) => state.progress);
   const [isAnalysing, setAnalysing] = useState(false);
   const standIn = useStandIn();

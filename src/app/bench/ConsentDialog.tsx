@@ -1,9 +1,9 @@
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { useBench } from "./store";
 
 export function ConsentDialog() {
-  const t = useWords();
+  const t = useAllWords();
   const consent = useBench((state) => state.consent);
   if (!consent) return null;
   return (

@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
 import { Choice } from "../ui/controls";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { useRowsByFilter } from "./rows";
 import type { Standing } from "./standings";
 import { useBench, type Filter } from "./store";
 
 export function Filters({ standings }: { standings: readonly Standing[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const { filter, search, narrowed } = useBench();
   const rows = useRowsByFilter(standings);
   const count = (name: Filter) => rows[name].length;

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { StoredCell } from "../storage/database";
 import { letterOf, OutcomeBadge } from "../ui/badges";
 import { VirtualTable } from "../ui/VirtualTable";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { expectedText, reasonOf } from "./reasons";
 import { RunDialog } from "./RunDialog";
 import { usePreferences } from "../preferences";
@@ -20,7 +20,7 @@ function GridCell({
   isStale: boolean;
   onOpen: (shown: StoredCell) => void;
 }) {
-  const t = useWords();
+  const t = useAllWords();
   const scored = cells.filter(({ result }) => result.outcome !== "error");
   // Of several repeats, the one that failed is the one worth reading.
   const shown = scored.find(({ result }) => result.outcome !== "pass") ?? scored[0] ?? cells[0];
@@ -41,7 +41,7 @@ function GridCell({
 export function Grid({ standings }: { standings: readonly Standing[] }) {
   const rows = useShownRows(standings);
   const repeats = usePreferences((state) => state.repeats);
-  const t = useWords();
+  const t = useAllWords();
   const [open, setOpen] = useState<{ cells: StoredCell[]; shown: StoredCell; index: number } | null>(null);
   const header = (
     <>

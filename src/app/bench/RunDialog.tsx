@@ -13,7 +13,7 @@ import type { StoredCell } from "../storage/database";
 import { VariantName } from "../ui/badges";
 import { Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { loadRun } from "./runs";
 
 interface RunDialogProps {
@@ -25,7 +25,7 @@ interface RunDialogProps {
 }
 
 export function RunDialog({ cells, shown, index, onClose }: RunDialogProps) {
-  const t = useWords();
+  const t = useAllWords();
   const { id } = useOpenLab();
   const [cell, setCell] = useState(shown);
   const { result, runKey, finished } = cell;

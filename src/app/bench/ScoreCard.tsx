@@ -4,13 +4,13 @@ import { verdictOf } from "../../core/bench/summary";
 import { checkName } from "../run/Verdict";
 import { letterOf, VariantName } from "../ui/badges";
 import { IconButton } from "../ui/controls";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { startBench } from "./running";
 import type { Standing } from "./standings";
 import { useBench } from "./store";
 
 function Bar({ standing: { summary } }: { standing: Standing }) {
-  const t = useWords();
+  const t = useAllWords();
   const { counts, interval } = summary;
   const [low = 0, high = 0] = interval ?? [];
   return (
@@ -34,7 +34,7 @@ function Bar({ standing: { summary } }: { standing: Standing }) {
 }
 
 function Facts({ standing: { summary, results, findings, view, casesNotRun } }: { standing: Standing }) {
-  const t = useWords();
+  const t = useAllWords();
   const { counts, checks, tokensPerRun, flaky, ms } = summary;
   const outcomes = (["wrong", "invalid", "error", "repaired"] as const).filter(
     (name) => counts[name] > 0 || name === "wrong" || name === "invalid",
@@ -72,7 +72,7 @@ function Facts({ standing: { summary, results, findings, view, casesNotRun } }: 
 }
 
 function Versus({ standing: { versus, view } }: { standing: Standing }) {
-  const t = useWords();
+  const t = useAllWords();
   if (!versus) return <p className="muted">{view.index === 0 ? t.bench.baseline : t.bench.isReference}</p>;
   const { fixed, broke, pAdjusted } = versus;
   if (pAdjusted === null) return null;
@@ -85,7 +85,7 @@ function Versus({ standing: { versus, view } }: { standing: Standing }) {
 }
 
 export function ScoreCard({ standing }: { standing: Standing }) {
-  const t = useWords();
+  const t = useAllWords();
   const {
     view,
     summary,

@@ -7,7 +7,7 @@ import { openLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { download } from "../ui/download";
 import { MenuItem } from "../ui/Popover";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { toMarkdown } from "./markdown";
 import { loadRun } from "./runs";
 import type { Standing } from "./standings";
@@ -34,7 +34,7 @@ const fileName = (title: string, ending: string): string => `${slug(title) || "l
 export type Exported = Pick<NotebookEntry, "title" | "variants" | "time" | "note" | "manifest" | "files">;
 
 export function ReportItems({ subject }: { subject: () => Exported }) {
-  const t = useWords();
+  const t = useAllWords();
   function save(format: "markdown" | "csv" | "json"): void {
     const entry = subject();
     const report = buildReport(entry.title, entry.variants, {

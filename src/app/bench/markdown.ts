@@ -3,7 +3,7 @@ import { verdictOf } from "../../core/bench/summary";
 import { manifestOf } from "../../core/lab/edit";
 import { attempt } from "../../core/problem";
 import { shorten } from "../../core/text";
-import type { Words } from "../../messages/languages";
+import type { AllWords } from "../../messages/languages";
 import { checkName } from "../run/Verdict";
 import { fenced, text } from "../ui/markdown";
 import type { Exported } from "./exporting";
@@ -14,7 +14,10 @@ const table = ([header = [], ...rows]: string[][]): string =>
     .map((row) => `| ${row.join(" | ")} |`)
     .join("\n");
 
-function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }: ReportedVariant, t: Words): string[] {
+function scoreRow(
+  { name, score, interval, counts, tokens, stale, casesNotRun }: ReportedVariant,
+  t: AllWords,
+): string[] {
   const figures = [counts.pass, counts.wrong, counts.invalid, counts.error, counts.repaired].map(t.number);
   return [
     [name, stale && t.bench.stale, casesNotRun > 0 && t.bench.counts.notRun(casesNotRun)].filter(Boolean).join(" · "),
@@ -25,7 +28,7 @@ function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }:
   ];
 }
 
-export function toMarkdown(entry: Exported, { lab, variants }: Report, t: Words): string {
+export function toMarkdown(entry: Exported, { lab, variants }: Report, t: AllWords): string {
   const { report: words, outcomes } = t;
   const baseline = variants[0]?.name ?? "";
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];

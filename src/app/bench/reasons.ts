@@ -1,12 +1,12 @@
 import type { Result } from "../../core/bench/bench";
 import { plain } from "../../core/json";
 import type { Expect } from "../../core/lab/expect";
-import type { Words } from "../../messages/languages";
+import type { AllWords } from "../../messages/languages";
 import { checkName, checkValue } from "../run/Verdict";
 
 export function expectedText(
   { fields = {}, tool, keyword, equals, contains = [], calls = [], never = [], ...rest }: Expect,
-  t: Words,
+  t: AllWords,
 ): string {
   return [
     ...Object.values(fields).map(plain),
@@ -23,7 +23,7 @@ export function expectedText(
 }
 
 /** Why a run has its outcome, in a few words. */
-export function reasonOf({ outcome, error, findings, checks, repaired }: Result, t: Words): string {
+export function reasonOf({ outcome, error, findings, checks, repaired }: Result, t: AllWords): string {
   if (error) return t.problem(error).replaceAll("`", "");
   const decisive = findings.filter((finding) => finding.decisive);
   if (decisive.length > 0) return decisive.map((finding) => t.finding(finding).short).join("; ");

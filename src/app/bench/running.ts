@@ -14,7 +14,7 @@ import { needsApproval } from "../servers/trust";
 import { originOf, type StoredCell } from "../storage/database";
 import { stored } from "../storage/health";
 import { notify } from "../ui/notices";
-import { currentWords } from "../words";
+import { allCurrentWords } from "../words";
 import { putEntry, useNotebook } from "../notebook/store";
 import { loadRun, pruneRuns, runsStored, storeRun } from "./runs";
 import { addCells, useBench } from "./store";
@@ -101,7 +101,7 @@ async function bench(afresh: boolean, only: readonly string[] | undefined, contr
     // Results may be up to date because they were scored again, under an answer key that the notebook has not seen.
     const latest = useNotebook.getState().entries.at(-1);
     if (!latest || changedPaths(latest.files, lab.files).length > 0) addToNotebook(lab, entrants, planned);
-    return notify({ text: currentWords().bench.upToDate });
+    return notify({ text: allCurrentWords().bench.upToDate });
   }
   const kept = (await stored(() => pruneRuns(lab.id, planned))) ?? new Set();
   const origins = new Map(entrants.map((entrant) => [entrant.variant, originOf(entrant)]));

@@ -5,10 +5,10 @@ import { useLabView } from "../lab/view";
 import { picked } from "../share/dropped";
 import { importFiles, reported } from "../share/importing";
 import { FileButton } from "../ui/controls";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 
 export function CasesControls() {
-  const t = useWords();
+  const t = useAllWords();
   if (!useLabView().manifest?.lockCases) {
     return (
       <>

@@ -14,7 +14,7 @@ import { notify } from "../ui/notices";
 import { MenuItem, Popover } from "../ui/Popover";
 import { ProblemNote } from "../ui/ProblemNote";
 import { VirtualTable } from "../ui/VirtualTable";
-import { currentWords, useWords } from "../words";
+import { allCurrentWords, useAllWords } from "../words";
 import { editCells, inputPathOf, removeRow } from "./editing";
 import { previewOwnColumns, previewRows } from "./previewing";
 
@@ -37,7 +37,7 @@ function pasteRows(event: ClipboardEvent, isNew: boolean): void {
   if (!/[\t\n]/.test(text.trim()) || !(isNew || isTable)) return;
   event.preventDefault();
   const { problem } = attempt(() => previewRows("", text));
-  if (problem) notify({ text: currentWords().problem(problem) });
+  if (problem) notify({ text: allCurrentWords().problem(problem) });
 }
 
 /** Shows what is typed until the focus goes, since a stored value may come back spelt otherwise. A text area keeps line breaks. */
@@ -63,7 +63,7 @@ function Cell({ label, text, placeholder, isLocked, isNew, onChange }: CellProps
 }
 
 export function CasesTable() {
-  const t = useWords();
+  const t = useAllWords();
   const view = useLabView();
   const { table, cases, warnings, properties } = view.cases;
   const input = useMemo(() => inputPathOf(view), [view]);

@@ -3,13 +3,13 @@ import { INPUT_ROLE, rolesFor } from "../../core/lab/pasted-rows";
 import { useLabView } from "../lab/view";
 import { Checkbox } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { applyPreview, rowsOf, setPreview, usePreview, type Preview } from "./previewing";
 
 const SHOWN_ROWS = 6;
 
 function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
-  const t = useWords();
+  const t = useAllWords();
   const { properties } = useLabView().cases;
   const { header, hasHeader, roles, source } = preview;
   const written = hasHeader ? (header[column]?.trim() ?? "") : "";
@@ -43,7 +43,7 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
 }
 
 export function ColumnsDialog() {
-  const t = useWords();
+  const t = useAllWords();
   const preview = usePreview();
   if (!preview) return null;
   const { roles, source, hasHeader } = preview;

@@ -13,7 +13,7 @@ import { prefer } from "../preferences";
 import { Labelled } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { notify } from "../ui/notices";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { editCells, inputPathOf } from "./editing";
 
 interface SaveCaseProps {
@@ -52,7 +52,7 @@ function whatHappened(path: CellPath, score: Score | null): string {
 }
 
 export function SaveCaseDialog({ variant, messages, score, onClose }: SaveCaseProps) {
-  const t = useWords();
+  const t = useAllWords();
   const view = useLabView();
   const [columns] = useState(() => expectationColumns(view, variant));
   const [texts, setTexts] = useState(() => columns.map((path) => whatHappened(path, score)));

@@ -13,7 +13,7 @@ import { openLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { prefer } from "../preferences";
 import { notify } from "../ui/notices";
-import { currentWords } from "../words";
+import { allCurrentWords } from "../words";
 import { editCells, inputPathOf } from "./editing";
 
 export interface Preview extends Grid {
@@ -57,7 +57,7 @@ export const rowsOf = ({ header, rows, hasHeader }: Preview): string[][] => (has
 function addRows(preview: Preview): boolean {
   const { view, table, nameOf } = context();
   const [first, rows] = [table?.rows.length ?? 0, rowsOf(preview)];
-  const { problem, cases: words } = currentWords();
+  const { problem, cases: words } = allCurrentWords();
   if (first + rows.length > LIMITS.cases) {
     notify({ text: problem({ code: "too-many-cases", limit: LIMITS.cases }) });
     return false;

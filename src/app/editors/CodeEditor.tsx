@@ -3,6 +3,7 @@ import type { Problem } from "../../core/problem";
 import type { Span } from "../../core/validate/locate";
 import type { Words } from "../../messages/languages";
 import { usePreferences } from "../preferences";
+import { loadRest } from "../later";
 
 export interface Mark extends Span {
   severity: "error" | "warning" | "hint";
@@ -30,7 +31,8 @@ export interface CodeEditorProps {
 /** Monaco reads its messages once, as it loads, so its own menus change language only with a reload. */
 const MonacoEditor = lazy(async () => {
   if (usePreferences.getState().language === "fr") await import("monaco-editor/nls/lang/fr");
-  return import("./MonacoEditor");
+  const [editor] = await Promise.all([import("./MonacoEditor"), loadRest()]);
+  return editor;
 });
 
 export function CodeEditor(props: CodeEditorProps) {

@@ -5,14 +5,14 @@ import { useLabView } from "../lab/view";
 import { usePreferences } from "../preferences";
 import { Empty, NumberField } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { Cost } from "./Cost";
 import { changeText, readAblation, tokensText, useAblationOf, type UnitEffect } from "./effects";
 import { keepAndBench, keepVariant, unitKey } from "./running";
 import { useExperiments } from "./store";
 
 function MoveMenu({ variant, unit }: { variant: Variant; unit: Unit }) {
-  const t = useWords();
+  const t = useAllWords();
   const places = unit.tool === null ? variant.tools.map(({ name }) => name) : [null];
   if (places.length === 0) return null;
   return (
@@ -27,7 +27,7 @@ function MoveMenu({ variant, unit }: { variant: Variant; unit: Unit }) {
 }
 
 function UnitRow({ variant, unit, effect }: { variant: Variant; unit: Unit; effect: UnitEffect | undefined }) {
-  const t = useWords();
+  const t = useAllWords();
   const skipped = useExperiments((state) => state.skipped);
   const isRunning = useExperiments((state) => state.progress !== null);
   const key = unitKey(unit);
@@ -68,7 +68,7 @@ function UnitRow({ variant, unit, effect }: { variant: Variant; unit: Unit; effe
 }
 
 export function Ablation({ variant }: { variant: Variant }) {
-  const t = useWords();
+  const t = useAllWords();
   const { skipped, caseCount, progress } = useExperiments();
   const all = useLabView().cases.cases.length;
   const repeats = usePreferences((state) => state.repeats);

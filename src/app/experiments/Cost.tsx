@@ -1,10 +1,10 @@
 import { mean } from "../../core/bench/statistics";
 import { useStandings } from "../bench/standings";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 
 /** What so many runs will take, judged by the variant's last bench. */
 export function Cost({ variant, runs, isMost = false }: { variant: string; runs: number; isMost?: boolean }) {
-  const t = useWords();
+  const t = useAllWords();
   const standing = useStandings().find(({ view }) => view.spec.name === variant);
   const isRecorded = standing?.scored[0]?.engine.startsWith("recording") ?? false;
   const results = isRecorded ? [] : (standing?.results.filter(({ error }) => !error) ?? []);

@@ -3,12 +3,12 @@ import type { Result } from "../../core/bench/bench";
 import { reasonOf } from "../bench/reasons";
 import { OutcomeBadge } from "../ui/badges";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { readAblation, type UnitEffect } from "./effects";
 import { useExperiments } from "./store";
 
 function Outcome({ results, id }: { results: readonly Result[]; id: string }) {
-  const t = useWords();
+  const t = useAllWords();
   const own = results.filter((result) => result.case === id);
   const shown = own.find(({ outcome }) => outcome !== "pass") ?? own[0];
   return (
@@ -20,7 +20,7 @@ function Outcome({ results, id }: { results: readonly Result[]; id: string }) {
 }
 
 function UnitCases({ effect, whole }: { effect: UnitEffect; whole: readonly Result[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const { text, verdict, broke, fixed, pAdjusted, results } = effect;
   const changed = [...broke, ...fixed];
   return (
@@ -55,7 +55,7 @@ function UnitCases({ effect, whole }: { effect: UnitEffect; whole: readonly Resu
 }
 
 export function EffectDialog() {
-  const t = useWords();
+  const t = useAllWords();
   const opened = useExperiments((state) => state.opened);
   const ablation = useExperiments((state) => opened && state.ablation);
   if (!opened || !ablation) return null;

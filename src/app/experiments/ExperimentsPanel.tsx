@@ -4,7 +4,7 @@ import { Obstacle } from "../engine/Obstacle";
 import { useLab } from "../lab/store";
 import { useSelectedView, useShownVariants } from "../lab/view";
 import { Choice } from "../ui/controls";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { Ablation } from "./Ablation";
 import { startAblation, startTuning } from "./running";
 import { useExperiments } from "./store";
@@ -13,7 +13,7 @@ import { Tuner } from "./Tuner";
 const KINDS = ["ablation", "tuner"] as const;
 
 export function ExperimentsToolbar() {
-  const t = useWords();
+  const t = useAllWords();
   const kind = useExperiments((state) => state.kind);
   const progress = useExperiments((state) => state.progress);
   const variants = useShownVariants();

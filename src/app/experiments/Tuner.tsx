@@ -11,13 +11,13 @@ import { usePreferences } from "../preferences";
 import type { StoredExperiments } from "../storage/database";
 import { Empty, NumberField } from "../ui/controls";
 import { CopyButton } from "../ui/CopyButton";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { Cost } from "./Cost";
 import { keepVariant } from "./running";
 import { useExperiments } from "./store";
 
 function Options({ variant }: { variant: Variant }) {
-  const t = useWords();
+  const t = useAllWords();
   const { rounds, seed, proposer, progress } = useExperiments();
   const { cases } = useLabView().cases;
   const repeats = usePreferences((state) => state.repeats);
@@ -84,7 +84,7 @@ function StepRow({
   step: TuningStep;
   number: number;
 }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <tr>
       <td className="muted tight">{`${number}${edit ? ` · ${t.experiments.place(edit.tool, edit.line)}` : ""}`}</td>
@@ -107,7 +107,7 @@ function StepRow({
 }
 
 function Outcome({ tuning, variant }: { tuning: NonNullable<StoredExperiments["tuning"]>; variant: Variant }) {
-  const t = useWords();
+  const t = useAllWords();
   const isRunning = useExperiments((state) => state.progress !== null);
   const { original, tuned, seen, heldOut } = tuning;
   const { versus } = heldOut;
@@ -149,7 +149,7 @@ function Outcome({ tuning, variant }: { tuning: NonNullable<StoredExperiments["t
 }
 
 export function Tuner({ variant }: { variant: Variant }) {
-  const t = useWords();
+  const t = useAllWords();
   const tuning = useExperiments((state) => (state.tuning?.original.name === variant.name ? state.tuning : null));
   return (
     <section className="card" aria-label={t.experiments.kinds.tuner}>

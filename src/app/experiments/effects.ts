@@ -4,11 +4,11 @@ import type { Result } from "../../core/bench/bench";
 import { summarise } from "../../core/bench/summary";
 import { effectsOf, type Effect } from "../../core/experiments/ablation";
 import { textOf } from "../../core/experiments/units";
-import type { Words } from "../../messages/languages";
+import type { AllWords } from "../../messages/languages";
 import type { CodeEditorProps } from "../editors/CodeEditor";
 import { useLabView } from "../lab/view";
 import type { StoredAblation } from "../storage/database";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { useExperiments } from "./store";
 
 export type UnitEffect = StoredAblation["units"][number] & Effect & { results: Result[] };
@@ -38,13 +38,13 @@ export function useAblationOf(name: string | undefined): StoredAblation | null {
 }
 
 /** In points of the score. */
-export function changeText({ difference }: Effect, t: Words): string {
+export function changeText({ difference }: Effect, t: AllWords): string {
   if (difference === null) return "…";
   const points = Math.round(difference * 100);
   return `${points > 0 ? "+" : points < 0 ? "−" : "±"}${t.number(Math.abs(points))}`;
 }
 
-export const tokensText = (effects: readonly UnitEffect[], t: Words): string =>
+export const tokensText = (effects: readonly UnitEffect[], t: AllWords): string =>
   `${effects.every(({ tokens }) => tokens.isExact) ? "" : "≈"}${t.number(effects.reduce((sum, { tokens }) => sum + tokens.tokens, 0))}`;
 
 /** Labels that take the place of line numbers. */
@@ -56,7 +56,7 @@ export interface Gutter {
 /** A line of several sentences shows the largest effect among them, and all their tokens. */
 export function useGutter({ wordingOf, value: text }: CodeEditorProps): Gutter | undefined {
   const { variant, tool = null } = wordingOf ?? {};
-  const t = useWords();
+  const t = useAllWords();
   const ablation = useAblationOf(variant);
   return useMemo(() => {
     if (!ablation || textOf(ablation.variant, tool) !== text) return undefined;

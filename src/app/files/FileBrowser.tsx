@@ -12,7 +12,7 @@ import { useLabView } from "../lab/view";
 import { Empty, IconButton } from "../ui/controls";
 import { NameDialog } from "../ui/Dialog";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 
 interface FileBrowserProps {
   /** Only paths that start with this are shown, and without it. */
@@ -47,7 +47,7 @@ export function FileBrowser({
   warningsOf,
   problems = [],
 }: FileBrowserProps) {
-  const t = useWords();
+  const t = useAllWords();
   const { files, manifest, neighbours = [] } = useOpenLab();
   const { lockCases, cases } = useLabView().manifest ?? {};
   const paths = [...files.keys()]

@@ -2,13 +2,13 @@ import { filesOf, withManifestValue } from "../../core/lab/edit";
 import { notePath } from "../../core/lab/variant";
 import { useOpenLab } from "../lab/store";
 import { useLabView } from "../lab/view";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { FileBrowser } from "./FileBrowser";
 
 const NOTES_FOLDER = "notes";
 
 export function NotesEditor() {
-  const t = useWords();
+  const t = useAllWords();
   const folder = useLabView().manifest?.notes ?? null;
   return (
     <FileBrowser
@@ -20,7 +20,7 @@ export function NotesEditor() {
 }
 
 export function FilesEditor() {
-  const t = useWords();
+  const t = useAllWords();
   const lab = useOpenLab();
   const { problem, variants, cases } = useLabView();
   function usedBy(path: string): string {

@@ -10,7 +10,7 @@ import { IconButton } from "../ui/controls";
 import { notify } from "../ui/notices";
 import { Popover } from "../ui/Popover";
 import { Note } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { FileDiffs } from "./FileDiffs";
 import { putEntry, removeEntry, useNotebook } from "./store";
 
@@ -22,7 +22,7 @@ interface ChangeProps {
 }
 
 function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps) {
-  const t = useWords();
+  const t = useAllWords();
   const scoreOf = ({ results }: VariantResults) => {
     const { score } = summarise(results);
     return score === null ? "–" : t.percent(score);
@@ -53,7 +53,7 @@ function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps)
 }
 
 export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: readonly NotebookEntry[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const { id: lab } = useOpenLab();
   const against = useNotebook((state) => state.against);
   const others = entries.filter((each) => each !== entry);

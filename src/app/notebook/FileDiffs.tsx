@@ -1,10 +1,10 @@
 import type { LabFiles } from "../../core/lab/edit";
 import { changedPaths } from "../../core/lab/merge";
 import { FileDiff } from "../ui/FileDiff";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 
 export function FileDiffs({ before, after }: { before: LabFiles; after: LabFiles }) {
-  const t = useWords();
+  const t = useAllWords();
   const paths = changedPaths(before.files, after.files).toSorted();
   if (paths.length === 0) return <p className="muted">{t.notebook.sameFiles}</p>;
   return paths.map((path) => (

@@ -5,7 +5,7 @@ import { summarise } from "../../core/bench/summary";
 import { VariantName } from "../ui/badges";
 import { Empty } from "../ui/controls";
 import { Plot, type PlotPoint } from "../ui/Plot";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { EntryCard } from "./EntryCard";
 import { useNotebook } from "./store";
 
@@ -14,7 +14,7 @@ const MOST_PLOTTED = 12;
 const SPREAD = 0.24;
 
 function Chart({ entries }: { entries: readonly NotebookEntry[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const first = Math.max(0, entries.length - MOST_PLOTTED);
   const { names, points } = useMemo(() => {
     const shown = entries.slice(first);
@@ -66,7 +66,7 @@ function Chart({ entries }: { entries: readonly NotebookEntry[] }) {
 }
 
 export function NotebookPanel() {
-  const t = useWords();
+  const t = useAllWords();
   const { entries, shown } = useNotebook();
   const entry = entries.find(({ time }) => time === shown) ?? entries.at(-1);
   if (!entry) return <Empty title={t.notebook.empty}>{t.notebook.emptyHint}</Empty>;
@@ -100,5 +100,5 @@ export function NotebookPanel() {
 }
 
 export function NotebookToolbar() {
-  return <span className="muted clip">{useWords().notebook.hint}</span>;
+  return <span className="muted clip">{useAllWords().notebook.hint}</span>;
 }

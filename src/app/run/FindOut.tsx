@@ -14,13 +14,13 @@ import { asList, asText, isObject, own } from "../../core/json";
 import type { Variant } from "../../core/lab/variant";
 import { conversationIn } from "../../core/loop/conversation";
 import { fail, toProblem } from "../../core/problem";
-import type { Words } from "../../messages/languages";
+import type { AllWords } from "../../messages/languages";
 import { targetFor } from "../lab/entrants";
 import { OutcomeBadge } from "../ui/badges";
 import { Labelled } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { services } from "../workers/services";
 import { Reply } from "./ModelTurn";
 
@@ -55,7 +55,7 @@ function suspectOf({ tools }: Variant, { checks, findings, warnings, error, call
   return candidates.find((name) => tools.some((tool) => tool.name === name)) ?? tools[0]?.name;
 }
 
-function templateText(evidence: TemplateEvidence, t: Words): string {
+function templateText(evidence: TemplateEvidence, t: AllWords): string {
   const words = t.findOut.template;
   if (evidence.by === "nothing") return words.unknown;
   if (evidence.by === "refusal") return t.problem(evidence.problem);
@@ -64,7 +64,7 @@ function templateText(evidence: TemplateEvidence, t: Words): string {
 }
 
 function Answer({ isYes }: { isYes: boolean | null }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <OutcomeBadge
       outcome={isYes === null ? "error" : isYes ? "pass" : "wrong"}
@@ -74,7 +74,7 @@ function Answer({ isYes }: { isYes: boolean | null }) {
 }
 
 function Evidence({ investigation: { template, tries, cause }, tool }: { investigation: Investigation; tool: string }) {
-  const t = useWords();
+  const t = useAllWords();
   const called = tries.filter((each) => each.called).length;
   const [verdict, advice] = t.findOut.causes[cause];
   return (
@@ -134,7 +134,7 @@ function FindOutDialog({
   suspect,
   onClose,
 }: FindOutProps & { suspect: string; onClose: () => void }) {
-  const t = useWords();
+  const t = useAllWords();
   const [name, setName] = useState(suspect);
   const { data, error } = useQuery({
     // Each opening is a new experiment, and closing the dialog aborts it.
@@ -176,7 +176,7 @@ function FindOutDialog({
 
 /** Shown only after a failure to call a tool. */
 export function FindOut({ variant, score, given }: FindOutProps) {
-  const t = useWords();
+  const t = useAllWords();
   const [isOpen, setOpen] = useState(false);
   const suspect = suspectOf(variant, score);
   if (suspect === undefined) return null;

@@ -4,13 +4,13 @@ import { locateInSchema } from "../../core/validate/locate";
 import type { SchemaError } from "../../core/validate/validator";
 import { showBrokenRule } from "../editors/schema-marks";
 import { Note } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import type { TimelineProps } from "./Timeline";
 
 type Subject = TimelineProps["variant"];
 
 function SchemaErrors({ errors, variant: { name, schemaText } }: { errors: SchemaError[]; variant: Subject }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <ul className="schema-errors">
       {errors.map((error, index) => {
@@ -36,7 +36,7 @@ function SchemaErrors({ errors, variant: { name, schemaText } }: { errors: Schem
 }
 
 export function FindingNote({ finding, variant }: { finding: Finding; variant: Subject }) {
-  const t = useWords();
+  const t = useAllWords();
   const { what, next } = t.finding(finding);
   return (
     <Note tone={invalidates(finding) ? "bad" : "warn"}>

@@ -3,7 +3,7 @@ import type { Message } from "../../core/chat";
 import { messagesOf } from "../../core/loop/conversation";
 import { continued, forkMessages, needsUserMessage } from "../../core/loop/fork";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { runFrom } from "./forking";
 import type { Trial } from "./store";
 
@@ -34,7 +34,7 @@ function TextField({
 
 /** Edits one message of a trial's conversation, and reruns from there in a new column. */
 export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: number; onClose: () => void }) {
-  const t = useWords();
+  const t = useAllWords();
   const messages = trial.events.flatMap(messagesOf);
   const [edited, setEdited] = useState<Message>(messages[index]!);
   const [followUp, setFollowUp] = useState("");

@@ -2,11 +2,11 @@ import { Pencil } from "lucide-react";
 import { useId } from "react";
 import type { Message } from "../../core/chat";
 import { IconButton } from "../ui/controls";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 
 /** The conversation as the engine gets it. A call and its result carry the same number, and link to each other. */
 export function MessageList({ messages, onEdit }: { messages: readonly Message[]; onEdit?: (index: number) => void }) {
-  const t = useWords();
+  const t = useAllWords();
   const listId = useId();
   const calls = messages.flatMap((message, index) =>
     message.role === "assistant" ? message.calls.map((call) => ({ call, index })) : [],

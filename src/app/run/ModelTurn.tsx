@@ -3,10 +3,10 @@ import { aboutCall, invalidates, type Finding } from "../../core/diagnose/findin
 import type { EventOf } from "../../core/loop/events";
 import { locateInValue } from "../../core/validate/locate";
 import type { SchemaError } from "../../core/validate/validator";
-import type { Words } from "../../messages/languages";
+import type { AllWords } from "../../messages/languages";
 import { OutcomeBadge } from "../ui/badges";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { FindingNote } from "./FindingNote";
 import { MarkedText, type TextMark } from "./MarkedText";
 import { RawDialog } from "./RawDialog";
@@ -15,7 +15,7 @@ import type { ModelStep } from "../../core/loop/steps";
 import { useStreamed } from "./streaming";
 import type { TimelineProps } from "./Timeline";
 
-function marksIn(json: string, errors: readonly SchemaError[], offset: number, t: Words): TextMark[] {
+function marksIn(json: string, errors: readonly SchemaError[], offset: number, t: AllWords): TextMark[] {
   return errors.map((error) => {
     const { start, end } = locateInValue(json, error);
     return { start: offset + start, end: offset + end, title: t.schemaError(error) };
@@ -23,7 +23,7 @@ function marksIn(json: string, errors: readonly SchemaError[], offset: number, t
 }
 
 function Reasoning({ text, isOpen }: { text: string; isOpen?: boolean }) {
-  const t = useWords();
+  const t = useAllWords();
   if (text.trim() === "") return null;
   return (
     <details open={isOpen}>
@@ -44,7 +44,7 @@ function Streaming({ trial }: { trial: string | undefined }) {
 }
 
 export function Reply({ replied: { reply, findings } }: { replied: EventOf<"replied"> }) {
-  const t = useWords();
+  const t = useAllWords();
   const contentMarks = findings.flatMap((finding) =>
     finding.code === "schema-violation"
       ? marksIn(reply.content.slice(finding.start, finding.end), finding.errors, finding.start, t)
@@ -78,7 +78,7 @@ export function Reply({ replied: { reply, findings } }: { replied: EventOf<"repl
   );
 }
 
-function titleOf({ asked, replied }: ModelStep, hasEnded: boolean, t: Words): string {
+function titleOf({ asked, replied }: ModelStep, hasEnded: boolean, t: AllWords): string {
   const { model } = t.timeline;
   if (!replied) return hasEnded ? model.none : model.replying;
   if (asked.purpose !== "step") return model[asked.purpose];
@@ -86,7 +86,7 @@ function titleOf({ asked, replied }: ModelStep, hasEnded: boolean, t: Words): st
   return replied.reply.calls.length > 0 ? model.calls(replied.reply.calls.length) : model.replies;
 }
 
-function factsOf({ reply: { usage }, ms }: EventOf<"replied">, t: Words): string {
+function factsOf({ reply: { usage }, ms }: EventOf<"replied">, t: AllWords): string {
   const tokens = usage.prompt !== null || usage.completion !== null;
   return [
     tokens && t.timeline.tokens(t.number(usage.prompt), t.number(usage.completion)),
@@ -105,7 +105,7 @@ export function ModelTurn({
   streaming,
   edit,
 }: TimelineProps & { step: ModelStep; hasEnded: boolean; edit: ReactNode }) {
-  const t = useWords();
+  const t = useAllWords();
   const [showsRaw, setShowsRaw] = useState(false);
   const { asked, replied, retries, turn } = step;
   const isActive = !replied && !hasEnded;

@@ -2,11 +2,11 @@ import { useState } from "react";
 import { TOOL_TEXT } from "../../core/model-text";
 import { failed, succeeded } from "../../core/tools/dispatch";
 import { needsApproval, setAlways } from "../servers/trust";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import type { Pause } from "./store";
 
 function BeforeTool({ tool, resume }: Extract<Pause, { before: "tool" }>) {
-  const t = useWords();
+  const t = useAllWords();
   const { runner } = tool;
   const asks = needsApproval(tool);
   const isManual = tool.runner.kind === "manual";
@@ -60,7 +60,7 @@ function BeforeTool({ tool, resume }: Extract<Pause, { before: "tool" }>) {
 }
 
 export function PauseControls({ pause }: { pause: Pause }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <div className="pause stack">
       {pause.before === "tool" ? (

@@ -4,7 +4,7 @@ import { parseJson } from "../../core/json";
 import { CopyRequest } from "../log/CopyRequest";
 import { Checkbox } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 
 export function RawDialog({
   title,
@@ -15,7 +15,7 @@ export function RawDialog({
   exchanges: readonly Exchange[];
   onClose: () => void;
 }) {
-  const t = useWords();
+  const t = useAllWords();
   const [isIndented, setIndented] = useState(true);
   // A retry sends the same bytes again.
   const [sent] = exchanges;

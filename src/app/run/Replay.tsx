@@ -2,7 +2,7 @@ import { Pause, Play, X } from "lucide-react";
 import { useEffect } from "react";
 import type { RunEvent } from "../../core/loop/events";
 import { IconButton } from "../ui/controls";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { HOP_MS, hopsOf } from "./Diagram";
 
 export interface Playhead {
@@ -32,7 +32,7 @@ export function ReplayBar({
   playhead: Playhead;
   onChange: (playhead: Playhead | null) => void;
 }) {
-  const t = useWords();
+  const t = useAllWords();
   const { position, speed } = playhead;
   const isAtEnd = position >= events.length;
   const isPlaying = playhead.isPlaying && !isAtEnd;

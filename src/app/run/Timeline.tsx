@@ -7,7 +7,7 @@ import { stepsOf } from "../../core/loop/steps";
 import { Obstacle } from "../engine/Obstacle";
 import { IconButton } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { FindingNote } from "./FindingNote";
 import { ModelTurn } from "./ModelTurn";
 import { StepFrame } from "./StepFrame";
@@ -24,7 +24,7 @@ export interface TimelineProps {
 }
 
 function SkillSavings({ events }: { events: readonly RunEvent[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const [offer] = eventsOf(events, "skills-offered");
   if (!offer) return null;
   const loaded = eventsOf(events, "tool-returned").flatMap(({ call, by }) =>
@@ -37,7 +37,7 @@ function SkillSavings({ events }: { events: readonly RunEvent[] }) {
 
 /** A run's steps, live or from storage: both are the same events. */
 export function Timeline(props: TimelineProps) {
-  const t = useWords();
+  const t = useAllWords();
   const { events, variant, onEdit } = props;
   const [ended] = eventsOf(events, "ended");
   return (

@@ -4,11 +4,11 @@ import type { Progress } from "../../core/mcp/platform";
 import type { ToolResult } from "../../core/tools/dispatch";
 import { Frames } from "../servers/Frames";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { StepFrame } from "./StepFrame";
 
 export function ResultWell({ result: { ok, text, images = [] } }: { result: ToolResult }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <>
       <pre className={ok ? "well" : "well failed"}>{text || t.timeline.emptyResult}</pre>
@@ -20,7 +20,7 @@ export function ResultWell({ result: { ok, text, images = [] } }: { result: Tool
 }
 
 export function ToolProgress({ progress: { progress, total, message } }: { progress: Progress }) {
-  const t = useWords();
+  const t = useAllWords();
   return (
     <span className="row muted">
       <progress aria-label={t.servers.progress} value={total ? progress : undefined} max={total ?? 1} /> {message}
@@ -29,7 +29,7 @@ export function ToolProgress({ progress: { progress, total, message } }: { progr
 }
 
 export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: boolean; actions?: ReactNode }) {
-  const t = useWords();
+  const t = useAllWords();
   const [showsFrames, setShowsFrames] = useState(false);
   const { called, returned, progress, frames } = step;
   const { name } = called.call;

@@ -8,7 +8,7 @@ import type { VariantView } from "../lab/view";
 import { VariantName } from "../ui/badges";
 import { IconButton } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { Diagram } from "./Diagram";
 import { ForkDialog } from "./ForkDialog";
 import { runFrom } from "./forking";
@@ -45,7 +45,7 @@ function useFollowing(isLive: boolean) {
 }
 
 function Status({ trial, view, isFork }: { trial: Trial; view: VariantView; isFork: boolean }) {
-  const t = useWords();
+  const t = useAllWords();
   const { variant, events, score, stop, pause } = trial;
   const totals = useTotals(score);
   const steps =
@@ -82,7 +82,7 @@ function Status({ trial, view, isFork }: { trial: Trial; view: VariantView; isFo
 }
 
 function ContinueForm({ trial }: { trial: Trial }) {
-  const t = useWords();
+  const t = useAllWords();
   const [text, setText] = useState("");
   return (
     <form
@@ -105,7 +105,7 @@ function ContinueForm({ trial }: { trial: Trial }) {
 
 /** One column of the Run panel: a trial, and the trials that continue it. */
 export function TrialCard({ chain, view }: { chain: readonly Trial[]; view: VariantView }) {
-  const t = useWords();
+  const t = useAllWords();
   const [first, last] = [chain[0]!, chain.at(-1)!];
   const [showsMessages, setShowsMessages] = useState(false);
   const [playhead, setPlayhead] = useState<Playhead | null>(null);

@@ -1,6 +1,6 @@
 import { eventsOf, type RunEvent } from "../../core/loop/events";
 import { Note } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { FindOut } from "./FindOut";
 import { PauseControls } from "./PauseControls";
 import { exchanges, type Trial } from "./store";
@@ -17,7 +17,7 @@ export function TrialSteps({
   events: readonly RunEvent[];
   onEdit: (message: number) => void;
 }) {
-  const t = useWords();
+  const t = useAllWords();
   const { id, variant, score, stop, pause, parent } = trial;
   const given = eventsOf(events, "started")[0]?.messages ?? [];
   const latest = given.at(-1);

@@ -3,9 +3,9 @@ import { asList, asText, own, plain, type Json } from "../../core/json";
 import { FIRST_CALL_KEYS } from "../../core/lab/expect";
 import { eventsOf } from "../../core/loop/events";
 import { shorten } from "../../core/text";
-import type { Words } from "../../messages/languages";
+import type { AllWords } from "../../messages/languages";
 import { OutcomeBadge } from "../ui/badges";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { FindingNote } from "./FindingNote";
 import type { TimelineProps } from "./Timeline";
 
@@ -13,7 +13,7 @@ const totalTokens = ({ prompt, completion }: Tokens): number | null =>
   prompt === null || completion === null ? null : prompt + completion;
 
 export function useTotals(score: Score | null): string {
-  const t = useWords();
+  const t = useAllWords();
   if (!score) return "";
   const tokens = totalTokens(score.tokens);
   return [tokens !== null && t.run.tokens(tokens), t.duration(score.ms)].filter(Boolean).join(" · ");
@@ -21,7 +21,7 @@ export function useTotals(score: Score | null): string {
 
 /** With nothing to check it against, a reply is only known to be well formed. */
 export function ScoreBadge({ score: { outcome, checks, repaired } }: { score: Score }) {
-  const t = useWords();
+  const t = useAllWords();
   const text = outcome === "pass" && checks.length === 0 ? t.outcomes.valid : t.outcomes[outcome];
   return <OutcomeBadge outcome={outcome} text={repaired ? `${text} · ${t.outcomes.repaired}` : text} />;
 }
@@ -29,7 +29,7 @@ export function ScoreBadge({ score: { outcome, checks, repaired } }: { score: Sc
 export const checkName = (key: string): string => key.replace(/^fields\./, "");
 
 /** A check's expected or actual value, as short text. */
-export function checkValue(key: string, value: Json, t: Words): string {
+export function checkValue(key: string, value: Json, t: AllWords): string {
   if (key === "calls") {
     const call = (each: Json) =>
       `${asText(own(each, "tool"))}${own(each, "args") === undefined ? "" : `(${plain(own(each, "args") ?? null)})`}`;
@@ -46,7 +46,7 @@ export function Checks({
   variant,
   events,
 }: { score: Score } & Pick<TimelineProps, "variant" | "events">) {
-  const t = useWords();
+  const t = useAllWords();
   if (checks.length === 0) return null;
   if (outcome === "invalid") {
     // A case that checks fields asks for JSON even where the loop, with no schema, did not.

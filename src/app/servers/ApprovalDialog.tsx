@@ -3,13 +3,13 @@ import { revealed } from "../../core/mcp/listing";
 import { useOpenLab } from "../lab/store";
 import { isInFolder } from "../storage/folder-store";
 import { Dialog } from "../ui/Dialog";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { useServers } from "./pools";
 import { decide, decisionOn, recordOf } from "./trust";
 import { Variables } from "./Variables";
 
 export function ApprovalDialog() {
-  const t = useWords();
+  const t = useAllWords();
   const { id, files } = useOpenLab();
   const asking = useServers((state) => state.asking);
   if (!asking) return null;

@@ -13,7 +13,7 @@ import { inputOf } from "../run/input";
 import { setInput, useRuns } from "../run/store";
 import { Empty, Labelled } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { poolOf } from "./pools";
 
 interface OfferingsProps {
@@ -28,7 +28,7 @@ interface Item {
 }
 
 function Items({ items }: { items: readonly Item[] }) {
-  const t = useWords();
+  const t = useAllWords();
   const [open, setOpen] = useState<number | null>(null);
   if (items.length === 0) return <Empty title={t.servers.offersNone} />;
   return items.map(({ title, description, body }, index) => (
@@ -69,7 +69,7 @@ interface FetcherProps {
 }
 
 function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
-  const t = useWords();
+  const t = useAllWords();
   const [values, setValues] = useState<ReadonlyMap<string, string>>(new Map());
   const [outcome, setOutcome] = useState<Attempt<Message[]> | "running" | null>(null);
   function submit(): void {
@@ -142,7 +142,7 @@ function startFrom(messages: Message[]): void {
 }
 
 export function Resources({ server, listing }: OfferingsProps) {
-  const t = useWords();
+  const t = useAllWords();
   const items = listing.resources.map(({ uri, name, description, variables }) => ({
     title: uri,
     description: description || name,
@@ -160,7 +160,7 @@ export function Resources({ server, listing }: OfferingsProps) {
 }
 
 export function Prompts({ server, listing }: OfferingsProps) {
-  const t = useWords();
+  const t = useAllWords();
   const items = listing.prompts.map(({ name, description, arguments: fields }) => ({
     title: name,
     description,

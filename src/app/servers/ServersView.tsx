@@ -10,7 +10,7 @@ import { useLabView } from "../lab/view";
 import { Checkbox, Choice, Empty, IconButton } from "../ui/controls";
 import { Popover } from "../ui/Popover";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useWords } from "../words";
+import { useAllWords } from "../words";
 import { AddServerDialog } from "./AddServerDialog";
 import { Frames } from "./Frames";
 import { Prompts, Resources, Tools } from "./Offerings";
@@ -33,7 +33,7 @@ const stateOf = (status: ServerStatus | undefined) => (typeof status === "object
 const LIGHTS = { started: "up", starting: "waiting", stopped: "down", failed: "down" };
 
 function Traffic({ name, isStderr }: { name: string; isStderr: boolean }) {
-  const t = useWords();
+  const t = useAllWords();
   const frames = useTraffic(name, isStderr);
   if (frames.length === 0) return <Empty title={t.servers.nothingYet} />;
   return (
@@ -44,7 +44,7 @@ function Traffic({ name, isStderr }: { name: string; isStderr: boolean }) {
 }
 
 function Body({ name, config, tab }: ServerProps & { tab: Tab }) {
-  const t = useWords();
+  const t = useAllWords();
   const { listing } = useRecord(name);
   if (tab === "trust") return <TrustSheet name={name} config={config} />;
   if (tab === "frames" || tab === "stderr") return <Traffic name={name} isStderr={tab === "stderr"} />;
@@ -58,7 +58,7 @@ function Body({ name, config, tab }: ServerProps & { tab: Tab }) {
 }
 
 function OfferedTo({ name }: { name: string }) {
-  const t = useWords();
+  const t = useAllWords();
   const specs = useLabView().variants.map(({ spec }) => spec);
   const users = specs.filter(({ servers }) => servers.some((server) => server.name === name));
   return (
@@ -78,7 +78,7 @@ function OfferedTo({ name }: { name: string }) {
 }
 
 function ServerCard({ name, config }: ServerProps) {
-  const t = useWords();
+  const t = useAllWords();
   const [tab, setTab] = useState<Tab>("tools");
   const status = useServers(({ statuses }) => statuses.get(name));
   const { listing } = useRecord(name);
@@ -121,7 +121,7 @@ function ServerCard({ name, config }: ServerProps) {
 }
 
 export function ServersView() {
-  const t = useWords();
+  const t = useAllWords();
   const servers = Object.entries(useLabView().manifest?.servers ?? {});
   const statuses = useServers((state) => state.statuses);
   const [chosen, choose] = useState<string | null>(null);

@@ -1,6 +1,6 @@
-import { wordsOf } from "../languages";
-import * as findings from "./findings";
+import { firstWords } from "../languages";
 import { page } from "./page";
 import { problems } from "./problems";
+import { schemaError } from "./schema-error";
 
-export const words = wordsOf("en-GB", page, problems, findings);
+export const words = firstWords("en-GB", page, problems, schemaError);

@@ -1,18 +1,6 @@
-import localize from "ajv-i18n/localize/fr";
 import type { SchemaError } from "../../core/validate/validator";
-import { errorParts } from "../schema-error";
 import type { FindingWords } from "../wording";
-
-export function schemaError(error: SchemaError): string {
-  const { field, actual, allowed, key } = errorParts(error);
-  const prefix = field ? `${field} : ` : "";
-  if (error.keyword === "enum") return `${prefix}${actual || "la valeur"} n’est pas parmi ${allowed}`;
-  if (error.keyword === "required") return `${prefix}il manque « ${key} »`;
-  if (error.keyword === "additionalProperties") return `${prefix}« ${key} » n’est pas permis`;
-  const translated = { ...error };
-  localize([translated]);
-  return `${prefix}${error.keyword === "type" && actual ? `${actual} ` : ""}${translated.message}`;
-}
+import { schemaError } from "./schema-error";
 
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
 const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join(" ; ");

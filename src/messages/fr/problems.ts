@@ -1,6 +1,6 @@
 import type { Kind } from "../../core/problem";
 import type { ProblemWords } from "../wording";
-import { schemaError } from "./findings";
+import { schemaError } from "./schema-error";
 
 const KINDS: Record<Kind, string> = {
   text: "du texte (entre guillemets s’il ressemble à un nombre)",
