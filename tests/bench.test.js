@@ -236,6 +236,7 @@ describe("statistics", () => {
     [8, 1, 0.0390625],
     [12, 4, 0.0768127441],
     [600, 500, 0.00281954499],
+    [2050, 1950, 0.11749506837],
   ])("McNemar for %i and %i", (fixed, broke, p) => expect(signFlipTest(discordant(fixed, broke))).toBeCloseTo(p, 9));
 
   test("sign flips and Holm", () => {

@@ -6,6 +6,11 @@ import { labFiles, withWorkload } from "./workload.js";
 
 const PROMPT = "System prompt of v0";
 
+/** Playwright's record of each request costs more than the request, and would flatter a ratio. It has no public switch. */
+const stopWatchingNetwork = (page) =>
+  // oxlint-disable-next-line no-underscore-dangle
+  page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+
 const withLab = (files, work) =>
   withWorkload(files, (engine, folder) =>
     withPage([folder, "--engine", engine.url], async (app, page) => {
@@ -13,6 +18,7 @@ const withLab = (files, work) =>
         localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state: { concurrency: 4 } })),
       );
       await app.open();
+      await stopWatchingNetwork(page);
       await app.editor(PROMPT).waitFor();
       // Monaco's workers are still starting.
       await page.waitForTimeout(2000);
@@ -67,7 +73,6 @@ export async function pageBench() {
         await page.evaluate(bareLoop, job);
         return { wall: performance.now() - began };
       }),
-    3,
   );
   report("Page, 1,000 cases × 2: wall time, ratio (ms)", 1.5, ...wall);
 }

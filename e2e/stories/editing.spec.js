@@ -182,3 +182,26 @@ test("French and the dark theme are kept, and both themes are accessible", async
   await expect(app.region("Essai de rules")).toContainText(/"vpn" n’est pas parmi.*doit être de type string/);
   expect(await violations()).toEqual([]);
 });
+
+test("the line between editors and results moves with the mouse and the keys, and hides neither", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  const line = page.getByRole("separator");
+  const top = async () => Math.round((await line.boundingBox()).y);
+  const first = await top();
+  await page.mouse.move(700, first + 3);
+  await page.mouse.down();
+  await page.mouse.move(700, 600);
+  await page.mouse.up();
+  await page.mouse.move(700, 100);
+  expect(await top()).toBe(600);
+  await line.press("End");
+  await expect(line).toHaveAttribute("aria-valuenow", "85");
+  await expect(page.getByLabel("Input", { exact: true })).toBeInViewport();
+  await line.press("ArrowUp");
+  await expect(line).toHaveAttribute("aria-valuenow", "80");
+  await line.dblclick();
+  expect(await top()).toBe(first);
+});

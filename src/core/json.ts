@@ -50,7 +50,8 @@ export function closingOffset(text: string, start: number): number {
 export function parseJson(text: string): Json | undefined {
   try {
     const value: Json = JSON.parse(text);
-    return tooDeepAt(text) === -1 ? value : undefined;
+    // Each level takes two brackets, so most chunks of a stream need no second look.
+    return text.length <= 2 * LIMITS.jsonDepth || tooDeepAt(text) === -1 ? value : undefined;
   } catch {
     return undefined;
   }

@@ -8,6 +8,7 @@ import { loadLab } from "../../src/core/lab/lab";
 import { DEFAULT_SETTINGS } from "../../src/core/lab/manifest";
 import { openingMessages } from "../../src/core/loop/conversation";
 import { runLoop } from "../../src/core/loop/loop";
+import { httpFetch } from "../../src/node/http-fetch";
 import { nodeSandbox, validator } from "../../src/node/services";
 import { startEngine } from "./mock-engine.js";
 
@@ -123,6 +124,6 @@ export const connectionTo = (url, more) => ({
   address: parseAddress(url),
   key: "",
   timeoutSeconds: 20,
-  fetch,
+  fetch: httpFetch,
   ...more,
 });

@@ -68,7 +68,7 @@ export function Grid({ standings }: { standings: readonly Standing[] }) {
         {standings
           .map(({ cells }) => repeatsOf(cells, row.id, repeats))
           .map((cells, column) => (
-            <td key={column}>
+            <td key={column} className="outcome-cell">
               <GridCell
                 cells={cells}
                 isStale={cells.some((cell) => !standings[column]!.isCurrent(cell, row))}

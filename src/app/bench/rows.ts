@@ -1,4 +1,5 @@
 // The rows of the grid, and what they can be filtered by.
+import { useDeferredValue } from "react";
 import type { Case } from "../../core/lab/cases";
 import { memo } from "../../core/memo";
 import { useLabView } from "../lab/view";
@@ -11,7 +12,9 @@ export const repeatsOf = (cells: VariantCells, id: string, repeats: number): Sto
   (cells.get(id) ?? []).filter(({ result }) => result.repeat <= repeats);
 
 const failingIn = memo((cells: VariantCells, repeats: number) =>
-  [...cells.keys()].filter((id) => repeatsOf(cells, id, repeats).some(({ result }) => result.outcome !== "pass")),
+  [...cells.keys()].filter((id) =>
+    cells.get(id)!.some(({ result }) => result.outcome !== "pass" && result.repeat <= repeats),
+  ),
 );
 
 function among(cases: readonly Case[], ...lists: (readonly string[])[]): Case[] {
@@ -49,7 +52,8 @@ const mentioning = memo((rows: readonly Case[], wanted: string, repeats: number,
 
 export function useShownRows(standings: readonly Standing[]): readonly Case[] {
   const filter = useBench((state) => state.filter);
-  const wanted = useBench((state) => state.search).trim();
+  // Deferred, so that the key shows before every reply has been searched.
+  const wanted = useDeferredValue(useBench((state) => state.search).trim());
   const narrowed = useBench((state) => state.narrowed);
   const repeats = usePreferences((state) => state.repeats);
   const rows = useRowsByFilter(standings)[filter];

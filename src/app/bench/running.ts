@@ -1,6 +1,14 @@
-import { planCells, runBench, type Approval, type Cell, type Entrant, type Result } from "../../core/bench/bench";
+import {
+  byModel,
+  planCells,
+  runBench,
+  type Approval,
+  type Cell,
+  type Entrant,
+  type Result,
+} from "../../core/bench/bench";
 import { changedPaths } from "../../core/lab/merge";
-import { resultsOf } from "../../core/bench/report";
+import { resultsOf, type VariantResults } from "../../core/bench/report";
 import { checkCases } from "../../core/lab/lab";
 import { eventsOf, type Run } from "../../core/loop/events";
 import { fail, toProblem } from "../../core/problem";
@@ -20,10 +28,16 @@ import { loadRun, pruneRuns, runsStored, storeRun } from "./runs";
 import { addCells, useBench } from "./store";
 
 /** Showing scores takes longer with more cases, so it is then done less often. */
-const refreshMs = (cases: number): number => Math.min(2000, Math.max(120, cases / 2));
+const refreshMs = (cases: number): number => Math.min(2000, Math.max(120, cases));
 
-/** Lets the page answer the user between two steps that each go through every cell. */
-const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+/** Lets the page answer the user between two steps that each go through every cell. A timer would crawl in a hidden tab. */
+const nextTask = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.addEventListener("message", resolve);
+    port1.start();
+    port2.postMessage(null);
+  });
 
 function currentResult({ variant, case: { id, hash }, repeat, key }: Cell): Result | undefined {
   const cell = useBench
@@ -37,19 +51,23 @@ function currentResult({ variant, case: { id, hash }, repeat, key }: Cell): Resu
 const isDone = (result?: Result): boolean => result !== undefined && result.outcome !== "error";
 
 /** Keeps the results of the lab as it was when the bench began. */
-function addToNotebook(lab: OpenLab, entrants: readonly Entrant[], planned: readonly Cell[]): void {
+async function addToNotebook(
+  lab: OpenLab,
+  entrants: readonly Entrant[],
+  plans: ReadonlyMap<Entrant, Cell[]>,
+): Promise<void> {
   const { manifest, cases } = viewOf(lab);
-  const results = planned.map(currentResult);
-  const variants = entrants.map((entrant) =>
-    resultsOf(
-      entrant,
-      cases.cases,
-      results.filter(
-        (result, at): result is Result => result !== undefined && planned[at]!.variant === entrant.variant,
-      ),
-    ),
-  );
-  if (openLab().id !== lab.id || !results.some(isDone)) return;
+  const variants: VariantResults[] = [];
+  let [done, planned] = [0, 0];
+  for (const entrant of entrants) {
+    const cells = plans.get(entrant) ?? [];
+    const results = cells.map(currentResult).filter((result) => result !== undefined);
+    variants.push(resultsOf(entrant, cases.cases, results));
+    done += results.filter(isDone).length;
+    planned += cells.length;
+    await nextTask();
+  }
+  if (openLab().id !== lab.id || done === 0) return;
   putEntry(lab.id, {
     time: Date.now(),
     title: manifest?.title ?? "",
@@ -57,7 +75,7 @@ function addToNotebook(lab: OpenLab, entrants: readonly Entrant[], planned: read
     files: lab.files,
     cases: new Map(cases.cases.map(({ id, hash }) => [id, hash])),
     variants: variants.filter((variant) => variant.results.length > 0),
-    isPartial: !results.every(isDone),
+    isPartial: done < planned,
     note: "",
   });
 }
@@ -94,13 +112,18 @@ async function bench(afresh: boolean, only: readonly string[] | undefined, contr
   const prepared = await prepareBench(lab, only);
   if (!prepared || controller.signal.aborted) return;
   const { entrants, services, approved, cases } = prepared;
-  const planned = planCells(entrants, cases, repeats, approved);
+  const plans = new Map<Entrant, Cell[]>();
+  for (const entrant of byModel(entrants)) {
+    await nextTask();
+    plans.set(entrant, planCells([entrant], cases, repeats, approved));
+  }
   await nextTask();
+  const planned = [...plans.values()].flat();
   const cells = afresh ? planned : planned.filter((cell) => !isDone(currentResult(cell)));
   if (cells.length === 0) {
     // Results may be up to date because they were scored again, under an answer key that the notebook has not seen.
     const latest = useNotebook.getState().entries.at(-1);
-    if (!latest || changedPaths(latest.files, lab.files).length > 0) addToNotebook(lab, entrants, planned);
+    if (!latest || changedPaths(latest.files, lab.files).length > 0) await addToNotebook(lab, entrants, plans);
     return notify({ text: allCurrentWords().bench.upToDate });
   }
   const kept = (await stored(() => pruneRuns(lab.id, planned))) ?? new Set();
@@ -164,8 +187,7 @@ async function bench(afresh: boolean, only: readonly string[] | undefined, contr
     clearInterval(timer);
     refresh();
     await runsStored();
-    await nextTask();
-    if (done > 0) addToNotebook(lab, entrants, planned);
+    if (done > 0) await addToNotebook(lab, entrants, plans);
   }
 }
 

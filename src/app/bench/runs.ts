@@ -13,9 +13,10 @@ export const loadRun = async (lab: string, key: string): Promise<StoredRun | und
 
 /** A transaction for each run would cost more than a fast engine does, and a large one would freeze the page. */
 const BATCH = 100;
-const BATCH_MS = 100;
+const BATCH_MS = 200;
 const waiting: { lab: string; cell: StoredCell; run: StoredRun }[] = [];
-let writing: Promise<void> | null = null;
+let writing = Promise.resolve();
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 async function storeBatch(batch: typeof waiting): Promise<void> {
   const transaction = (await database()).transaction(["cells", "runs"], "readwrite");
@@ -32,20 +33,21 @@ async function storeBatch(batch: typeof waiting): Promise<void> {
 }
 
 async function storeWaiting(): Promise<void> {
-  while (waiting.length > 0) {
-    await stored(() => storeBatch(waiting.splice(0, BATCH)));
-    if (waiting.length > 0 && waiting.length < BATCH) await new Promise((resolve) => setTimeout(resolve, BATCH_MS));
-  }
-  writing = null;
+  while (waiting.length > 0) await stored(() => storeBatch(waiting.splice(0, BATCH)));
+}
+
+/** Writes what is waiting now, and resolves once all is stored. */
+export function runsStored(): Promise<void> {
+  clearTimeout(timer);
+  timer = undefined;
+  return (writing = writing.then(storeWaiting));
 }
 
 export function storeRun(lab: string, cell: StoredCell, run: StoredRun): void {
   unstoredRuns.set(cell.runKey, run);
   waiting.push({ lab, cell, run });
-  writing ??= storeWaiting();
+  timer ??= setTimeout(() => void runsStored(), BATCH_MS);
 }
-
-export const runsStored = async (): Promise<void> => writing ?? undefined;
 
 /** Drops the runs that neither the grid nor this bench has a use for, and gives the keys of the rest. */
 export async function pruneRuns(lab: string, planned: readonly Cell[]): Promise<Set<string>> {

@@ -5,7 +5,7 @@ import { logLines, type LogContext, type LogLine } from "../../core/loop/log";
 import { onLabOpened } from "../lab/store";
 
 export const MOST_LINES = 5000;
-const REFRESH_MS = 150;
+const REFRESH_MS = 250;
 
 /** The open lab's calls, oldest first. */
 export const useLog = create<readonly LogLine[]>(() => []);

@@ -19,7 +19,7 @@ function show(change: (entries: NotebookEntry[]) => NotebookEntry[]): void {
 }
 
 /** Storing more results than this in one piece would freeze the page. */
-const SLICE = 1000;
+const SLICE = 500;
 
 async function storeEntry(lab: string, entry: NotebookEntry): Promise<void> {
   const { time } = entry;

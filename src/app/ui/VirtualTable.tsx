@@ -21,7 +21,7 @@ export function VirtualTable({ label, className, count, rowHeight: unscaled, hea
     count,
     getScrollElement: () => scroller,
     estimateSize: () => rowHeight,
-    overscan: 12,
+    overscan: 4,
   });
   useEffect(() => virtualizer.measure(), [virtualizer, rowHeight]);
   const items = virtualizer.getVirtualItems();

@@ -5,6 +5,7 @@ import { variantHash, type Variant } from "../lab/variant";
 import { openingMessages } from "../loop/conversation";
 import { eventsOf, type Run } from "../loop/events";
 import { runLoop, type Hooks, type Services } from "../loop/loop";
+import { memo } from "../memo";
 import { TOOL_TEXT } from "../model-text";
 import type { Problem } from "../problem";
 import { hash } from "../text";
@@ -56,14 +57,15 @@ const isUnanswered = (problem: Problem): boolean =>
 const entrantHash = ({ variant, target }: Entrant): string =>
   hash(`${variantHash(variant)} ${target.engine.label} ${target.model} ${target.setup}`);
 
-const requestHash = ({ input, history, expect }: Case): string =>
-  hash(JSON.stringify([input, history, onlyFirstCall(expect)]));
+const requestHash = memo(({ input, history, expect }: Case): string =>
+  hash(JSON.stringify([input, history, onlyFirstCall(expect)])),
+);
 
 /** Whether a run with this key is enough to score the case, whatever its expectations are now. */
 export const isRunOf = (key: string, each: Case): boolean => key.split("-")[1] === requestHash(each);
 
 /** Loading a model takes long, so variants that share one go together. Ollama also reloads for another context size. */
-function byModel(entrants: readonly Entrant[]): Entrant[] {
+export function byModel(entrants: readonly Entrant[]): Entrant[] {
   const loadOf = ({ target, variant }: Entrant) =>
     `${target.engine.label} ${target.model} ${variant.settings.contextSize}`;
   return [...new Set(entrants.map(loadOf))].flatMap((load) => entrants.filter((entrant) => loadOf(entrant) === load));
@@ -76,7 +78,7 @@ export function planCells(
   repeats: number,
   approved: Approval,
 ): Cell[] {
-  const requests = cases.map(requestHash);
+  const requests = cases.map((each) => requestHash(each));
   return byModel(entrants).flatMap((entrant) => {
     const marks = entrant.variant.tools.flatMap(({ confirm, name }) =>
       confirm ? [allows(approved, name) ? "+" : "_"] : [],

@@ -63,6 +63,7 @@ export interface Wording {
 export function countFindings(results: readonly Result[]): Partial<Record<FindingCode, number>> {
   const counts: Partial<Record<FindingCode, number>> = {};
   for (const { findings } of results) {
+    if (findings.length === 0) continue;
     for (const code of new Set(findings.map((finding) => finding.code))) counts[code] = (counts[code] ?? 0) + 1;
   }
   return counts;

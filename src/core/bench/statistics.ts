@@ -14,7 +14,20 @@ export function wilson(rate: number, cases: number): [number, number] {
 /** Multiples of 1/2520 are exact for up to ten repeats, whatever errors left of them. */
 const GRID = 2520;
 const MOST_SUMS = 200_000;
+const RESCALING = 64;
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** The chances of 0 to `most` heads in fair tosses. The count of ways is kept small, since it would overflow. */
+function binomial(tosses: number, most: number): Float64Array {
+  const chances = new Float64Array(most + 1);
+  let [ways, halvings] = [1, tosses];
+  for (let heads = 0; heads <= Math.min(most, tosses); heads++) {
+    chances[heads] = ways * 2 ** -halvings;
+    ways = (ways * (tosses - heads)) / (heads + 1);
+    if (ways > 2 ** RESCALING) [ways, halvings] = [ways / 2 ** RESCALING, halvings - RESCALING];
+  }
+  return chances;
+}
 
 /**
  * The exact two-sided sign-flip test on per-case differences: how often random signs give a sum this far from 0.
@@ -34,9 +47,10 @@ export function signFlipTest(differences: readonly number[]): number {
   // The distribution is symmetric, so only the tail up to the smaller side's sum is needed.
   const gains = totalOf(sizes.filter((size) => size > 0));
   const smaller = Math.min(gains, totalOf(sizes) - gains);
-  const chances = new Float64Array(smaller + 1);
-  chances[0] = 1;
-  for (const size of sizes.map(Math.abs)) {
+  // With one repeat every size is 1, and a large bench then needs no pass for each.
+  const larger = sizes.map(Math.abs).filter((size) => size > 1);
+  const chances = binomial(sizes.length - larger.length, smaller);
+  for (const size of larger) {
     for (let sum = smaller; sum >= 0; sum--)
       chances[sum] = (chances[sum]! + (sum >= size ? chances[sum - size]! : 0)) / 2;
   }

@@ -46,26 +46,31 @@ const passRates = memo((results: readonly Result[]): Map<string, number> => {
 export function summarise(results: readonly Result[]): Summary {
   const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0 };
   const checks: Summary["checks"] = {};
+  const [times, replied, counted]: [number[], Tokens[], Tokens[]] = [[], [], []];
+  let [ms, repairsTried] = [0, 0];
+  // In one pass, since the page does this again and again during a large bench.
   for (const result of results) {
-    counts[result.outcome]++;
+    const { outcome, tokens } = result;
+    counts[outcome]++;
+    ms += result.ms;
     if (result.repaired) counts.repaired++;
     for (const { key, pass } of result.checks) {
       const tally = (checks[key] ??= { pass: 0, total: 0 });
       tally.total++;
       if (pass) tally.pass++;
     }
+    // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
+    const gotReply = outcome !== "error" && !result.findings.some(({ code }) => code === "context-overflow");
+    if (gotReply) replied.push(tokens);
+    if (gotReply || tokens.prompt !== null) counted.push(tokens);
+    if (outcome === "error") continue;
+    times.push(result.ms);
+    if (result.repairs > 0) repairsTried++;
   }
   const byCase = passRates(results);
   const rates = [...byCase.values()];
   const score = rates.length > 0 ? mean(rates) : null;
-  // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
-  const replied = results.filter(
-    ({ outcome, findings }) => outcome !== "error" && !findings.some(({ code }) => code === "context-overflow"),
-  );
-  const counted = results.filter(({ tokens }) => tokens.prompt !== null);
-  const scored = results.filter(({ outcome }) => outcome !== "error");
-  const times = scored.map(({ ms }) => ms);
-  const { prompt, completion } = sumTokens(replied.map(({ tokens }) => tokens));
+  const { prompt, completion } = sumTokens(replied);
   const tokensPerRun = prompt === null || completion === null ? null : (prompt + completion) / replied.length;
   return {
     counts,
@@ -73,14 +78,14 @@ export function summarise(results: readonly Result[]): Summary {
     // Repeats of a case share its difficulty, so counting runs would overstate our certainty.
     interval: score === null ? null : wilson(score, rates.length),
     checks,
-    tokens: sumTokens([...new Set([...replied, ...counted])].map(({ tokens }) => tokens)),
-    ms: results.reduce((sum, { ms }) => sum + ms, 0),
+    tokens: sumTokens(counted),
+    ms,
     tokensPerRun,
     scorePerThousandTokens: score === null || !tokensPerRun ? null : (1000 * score) / tokensPerRun,
     medianMs: quantile(times, 0.5),
     p95Ms: quantile(times, 0.95),
-    repairsTried: scored.filter(({ repairs }) => repairs > 0).length,
-    flaky: [...byCase].filter(([, rate]) => rate > 0 && rate < 1).map(([id]) => id),
+    repairsTried,
+    flaky: [...byCase.keys()].filter((_, at) => rates[at]! > 0 && rates[at]! < 1),
   };
 }
 

@@ -35,7 +35,8 @@ function echoes(value: Json, schema: JsonObject, isValid: boolean): boolean {
   const properties = asObject(schema.properties);
   if (!isObject(value) || Object.hasOwn(properties, "properties")) return false;
   const names = Object.keys(properties);
-  if (sameJson(value, schema)) return names.length > 0 || !isValid;
+  const hasSchemaKeys = Object.keys(schema).every((key) => Object.hasOwn(value, key));
+  if (hasSchemaKeys && sameJson(value, schema)) return names.length > 0 || !isValid;
   const namesOurs = names.some((name) => own(value.properties, name) !== undefined);
   if (namesOurs && (!isValid || names.every((name) => name === "type" || !Object.hasOwn(value, name)))) return true;
   return !isValid && names.some((name) => isObject(own(value, name)) && sameJson(own(value, name), properties[name]));

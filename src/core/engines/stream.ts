@@ -45,6 +45,18 @@ async function readBody(response: HttpResponse, onText: (text: string) => void):
   }
 }
 
+/** One timer for the whole stream: setting a new one for each token would cost more than reading it. */
+function watchSilence(allowedMs: number, onTooLong: () => void): { restart: () => void; stop: () => void } {
+  let since = performance.now();
+  let timer = setTimeout(check, allowedMs);
+  function check(): void {
+    const leftMs = since + allowedMs - performance.now();
+    if (leftMs > 0) timer = setTimeout(check, leftMs);
+    else onTooLong();
+  }
+  return { restart: () => void (since = performance.now()), stop: () => clearTimeout(timer) };
+}
+
 async function attempt(
   connection: Connection,
   request: StreamRequest,
@@ -55,11 +67,6 @@ async function attempt(
   const headers = { "content-type": "application/json", ...authorization(connection) };
   const controller = new AbortController();
   const abort = () => controller.abort();
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  function allowSilence(): void {
-    clearTimeout(timer);
-    timer = setTimeout(abort, timeoutSeconds * 1000);
-  }
   let replyLength = 0;
   let isRead = false;
   const reader = request.reader((delta) => {
@@ -69,8 +76,8 @@ async function attempt(
 
   watcher.signal.throwIfAborted();
   watcher.signal.addEventListener("abort", abort);
+  const silence = watchSilence(timeoutSeconds * 1000, abort);
   try {
-    allowSilence();
     const response = await fetch(request.url, {
       method: "POST",
       headers,
@@ -78,9 +85,9 @@ async function attempt(
       signal: controller.signal,
     });
     exchange.status = response.status;
-    allowSilence();
+    silence.restart();
     await readBody(response, (text) => {
-      allowSilence();
+      silence.restart();
       if (exchange.response.length < LIMITS.replyBytes) exchange.response += text;
       if (response.ok) reader.feed(text);
     });
@@ -99,7 +106,7 @@ async function attempt(
     if (exchange.status !== null) fail({ code: "stream-cut" });
     throw new Refusal(await connectionFailure(connection), null);
   } finally {
-    clearTimeout(timer);
+    silence.stop();
     watcher.signal.removeEventListener("abort", abort);
     // Closes the connection if we gave up on it, so that the engine stops generating.
     if (!isRead) abort();
