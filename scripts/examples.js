@@ -7,7 +7,8 @@ import { runLoop } from "../src/core/loop/loop";
 import { withPreparedLab } from "../src/node/prepare-lab";
 import { nodeSandbox } from "../src/node/services";
 
-export { parseRecording, replayTarget, writeCompactRecording } from "../src/core/bench/recording";
+export { writeCompactRecording } from "../src/core/bench/recorder";
+export { parseRecording, replayTarget } from "../src/core/bench/recording";
 export { connectVariants } from "../src/node/engines";
 
 export const EXAMPLES = readdirSync("bench");

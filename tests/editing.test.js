@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cellColumns, cellText, withCells } from "../src/core/lab/case-cells";
-import { parseCaseRows, writeCaseRows } from "../src/core/lab/case-rows";
+import { parseCaseRows } from "../src/core/lab/case-rows";
+import { writeCaseRows } from "../src/core/lab/write-rows";
 import { propertiesOf } from "../src/core/lab/columns";
 import {
   addVariant,

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseCaseRows, writeCaseRows } from "../src/core/lab/case-rows";
+import { parseCaseRows } from "../src/core/lab/case-rows";
+import { writeCaseRows } from "../src/core/lab/write-rows";
 import { loadLab } from "../src/core/lab/lab";
 import { hash } from "../src/core/text";
 import { folderSource } from "../src/node/folder";

@@ -2,7 +2,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withCells, withColumnNames } from "../src/core/lab/case-cells";
-import { parseCaseRows, writeCaseRows } from "../src/core/lab/case-rows";
+import { parseCaseRows } from "../src/core/lab/case-rows";
+import { writeCaseRows } from "../src/core/lab/write-rows";
 import { parseYamlFile } from "../src/core/lab/document";
 import { withValue } from "../src/core/lab/document-edit";
 import { decodeText, encodeText } from "../src/core/lab/encoding";

@@ -30,7 +30,7 @@ export function labFiles(cases, variants, promptOf = (index) => `${shipped("prom
 const numberEnding = (text) => Number(/\d*\s*$/.exec(text)[0]);
 
 /** Answers at once. Each variant gets another fifth of the cases wrong, and no two replies are the same. */
-export const instantEngine = () =>
+const instantEngine = () =>
   startEngine({
     reply(body) {
       const [room, version] = [lastMessage(body), systemOf(body)].map(numberEnding);

@@ -2,6 +2,7 @@ import { useLayoutEffect } from "react";
 import { Header } from "./header/Header";
 import { StorageWarning } from "./header/StorageWarning";
 import { useLab } from "./lab/store";
+import { later } from "./later";
 import { usePreferences } from "./preferences";
 import { useScale } from "./present/view";
 import { DropZone } from "./share/DropZone";
@@ -11,7 +12,6 @@ import { Boundary } from "./ui/Boundary";
 import { NoticeBar } from "./ui/NoticeBar";
 import { useWords } from "./words";
 import { Workbench } from "./Workbench";
-import { later } from "./later";
 
 const Dialogs = later((rest) => rest.Dialogs);
 

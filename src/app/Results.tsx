@@ -1,5 +1,6 @@
 import type { ComponentType } from "react";
 import { StandInNote } from "./engine/StandInNote";
+import { later, loadRest } from "./later";
 import { RESULTS_TABS, type ResultsTab } from "./panels";
 import { prefer, usePreferences } from "./preferences";
 import { RunPanel } from "./run/RunPanel";
@@ -8,7 +9,6 @@ import { ServerWarnings } from "./servers/ServerWarnings";
 import { Boundary } from "./ui/Boundary";
 import { Choice } from "./ui/controls";
 import { useWords } from "./words";
-import { later, loadRest } from "./later";
 
 const BenchPanel = later((rest) => rest.BenchPanel);
 const BenchToolbar = later((rest) => rest.BenchToolbar);

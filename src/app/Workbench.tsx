@@ -5,8 +5,8 @@ import { usePreferences } from "./preferences";
 import { usePresent } from "./present/view";
 import { Results } from "./Results";
 import { Boundary } from "./ui/Boundary";
-import { useWords } from "./words";
 import { Split } from "./ui/Split";
+import { useWords } from "./words";
 
 /** A phone, or a small screen at 200%: there the page scrolls, with one thing under another. */
 const useIsCramped = mediaHook("(max-width: 760px), (max-height: 480px)");

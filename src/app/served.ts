@@ -1,5 +1,5 @@
-import { TOKEN_HEADER, type Served } from "../core/served";
 import { fail, type Attempt } from "../core/problem";
+import { TOKEN_HEADER, type Served } from "../core/served";
 
 const written = document.querySelector<HTMLMetaElement>('meta[name="etabli"]')?.content;
 

@@ -5,11 +5,11 @@ import { connectTo, useConnections } from "./engine/connections";
 import { followChanges } from "./lab/following";
 import { addLab, openLibrary } from "./lab/library";
 import { openLab } from "./lab/store";
+import { loadRest } from "./later";
 import { keepOffline } from "./offline";
 import { prefer } from "./preferences";
 import { served } from "./served";
 import { changeRecord, decide } from "./servers/trust";
-import { loadRest } from "./later";
 
 declare global {
   var etabliStart: Start | undefined;

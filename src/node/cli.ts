@@ -3,11 +3,12 @@ import { version } from "../../package.json";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import { APIS, type Api } from "../core/engines/engine";
 import { toProblem } from "../core/problem";
+import type { AblateFlags } from "./ablate-command";
 import type { BenchFlags } from "./bench-command";
 import { english } from "./english";
-import type { AblateFlags, TuneFlags } from "./experiment-commands";
 import type { ServeFlags } from "./serve";
 import { EXIT, ExitError, tell } from "./terminal";
+import type { TuneFlags } from "./tune-command";
 
 const DEFAULT_PORT = 4517;
 
@@ -95,7 +96,7 @@ experimentCommand("ablate", "remove each line of a variant's wording in turn, an
   .option("--units <list>", "only these, as the table numbers them: 1,4-6", numberList)
   .option("--cases <n>", "only this many cases, spread over the file", numberFrom(1, 50_000))
   .action(async (lab: string, flags: AblateFlags) => {
-    process.exitCode = await (await import("./experiment-commands")).ablateCommand(lab, flags);
+    process.exitCode = await (await import("./ablate-command")).ablateCommand(lab, flags);
   });
 
 experimentCommand("tune", "let a model propose one edit at a time, keep those that help, and print the diff")
@@ -104,7 +105,7 @@ experimentCommand("tune", "let a model propose one edit at a time, keep those th
   .option("--proposer-model <name>", "the model that proposes (default: the one under test)")
   .option("--proposer-engine <name>", "the --engine that it is on")
   .action(async (lab: string, flags: TuneFlags) => {
-    process.exitCode = await (await import("./experiment-commands")).tuneCommand(lab, flags);
+    process.exitCode = await (await import("./tune-command")).tuneCommand(lab, flags);
   });
 
 program

@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { baselineGaps, checkBaseline, parseBaseline, type Baseline } from "../core/bench/gates";
-import { parseRecording, type Recording } from "../core/bench/recording";
 import { writeRecording, type RecordedExchange } from "../core/bench/recorder";
+import { parseRecording, type Recording } from "../core/bench/recording";
 import type { Case } from "../core/lab/cases";
 import { decodeText } from "../core/lab/encoding";
 import { fail, placed } from "../core/problem";

@@ -1,11 +1,11 @@
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { useRecording } from "../engine/replay";
 import { useStandIn } from "../engine/status";
 import { openLab } from "../lab/store";
 import { useLabView } from "../lab/view";
 import { prefer, usePreferences } from "../preferences";
-import { Labelled, NumberField } from "../ui/controls";
+import { IconButton, Labelled, NumberField } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
 import { useAllWords } from "../words";
 import { Analysis } from "./Analysis";
@@ -107,9 +107,12 @@ export function BenchToolbar() {
         </Popover>
       )}
       {hasResults && !progress && (
-        <button className="link" title={t.bench.afreshHint} onClick={() => void startBench(true)}>
-          {t.bench.afresh}
-        </button>
+        <IconButton
+          icon={RotateCw}
+          label={t.bench.afresh}
+          title={`${t.bench.afresh}. ${t.bench.afreshHint}`}
+          onClick={() => void startBench(true)}
+        />
       )}
       <button className="button primary" onClick={() => (progress ? progress.stop() : void startBench())}>
         {progress ? t.run.stop : t.bench.run}

@@ -1,12 +1,12 @@
 import { useState } from "react";
+import { usePreferences } from "../preferences";
 import type { StoredCell } from "../storage/database";
 import { letterOf, OutcomeBadge } from "../ui/badges";
 import { VirtualTable } from "../ui/VirtualTable";
 import { useAllWords } from "../words";
 import { expectedText, reasonOf } from "./reasons";
-import { RunDialog } from "./RunDialog";
-import { usePreferences } from "../preferences";
 import { repeatsOf, useShownRows } from "./rows";
+import { RunDialog } from "./RunDialog";
 import type { Standing } from "./standings";
 
 const ROW_HEIGHT = 24;

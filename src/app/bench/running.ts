@@ -7,9 +7,9 @@ import {
   type Entrant,
   type Result,
 } from "../../core/bench/bench";
-import { changedPaths } from "../../core/lab/merge";
 import { resultsOf, type VariantResults } from "../../core/bench/report";
 import { checkCases } from "../../core/lab/lab";
+import { changedPaths } from "../../core/lab/merge";
 import { eventsOf, type Run } from "../../core/loop/events";
 import { fail, toProblem } from "../../core/problem";
 import { entrantsOf } from "../lab/entrants";
@@ -17,13 +17,13 @@ import { newId } from "../lab/saving";
 import { openLab, type OpenLab } from "../lab/store";
 import { viewOf } from "../lab/view";
 import { runLogger } from "../log/store";
+import { putEntry, useNotebook } from "../notebook/store";
 import { usePreferences } from "../preferences";
 import { needsApproval } from "../servers/trust";
 import { originOf, type StoredCell } from "../storage/database";
 import { stored } from "../storage/health";
 import { notify } from "../ui/notices";
 import { allCurrentWords } from "../words";
-import { putEntry, useNotebook } from "../notebook/store";
 import { loadRun, pruneRuns, runsStored, storeRun } from "./runs";
 import { addCells, useBench } from "./store";
 

@@ -1,8 +1,9 @@
 import { cellColumns, withCells, type CellEdit, type CellPath } from "../../core/lab/case-cells";
-import { writeCaseRows, type CaseRows } from "../../core/lab/case-rows";
+import { type CaseRows } from "../../core/lab/case-rows";
 import { namerFor } from "../../core/lab/cases";
 import { inputColumn } from "../../core/lab/columns";
 import { withCasesFile, withFile } from "../../core/lab/edit";
+import { writeCaseRows } from "../../core/lab/write-rows";
 import { attempt } from "../../core/problem";
 import { edit } from "../lab/editing";
 import { openLab } from "../lab/store";

@@ -1,11 +1,12 @@
 // Asking which column is which: of rows that are being added, or of the lab's own cases file.
 import { create } from "zustand";
 import { cellColumns, cellText, withColumnNames, type CellPath } from "../../core/lab/case-cells";
-import { columnsOf, writeCaseRows } from "../../core/lab/case-rows";
+import { columnsOf } from "../../core/lab/case-rows";
 import { namerFor } from "../../core/lab/cases";
 import { INPUT_NAMES } from "../../core/lab/column-names";
 import { withFile, withManifestValue } from "../../core/lab/edit";
 import { gridOf, guessRoles, INPUT_ROLE, type Grid } from "../../core/lab/pasted-rows";
+import { writeCaseRows } from "../../core/lab/write-rows";
 import { LIMITS } from "../../core/limits";
 import { fail } from "../../core/problem";
 import { edit, withUndo } from "../lab/editing";

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { countText, countTools, estimate, estimateTools, type Count } from "../../core/context/tokens";
-import { sleep } from "../../core/engines/retry";
 import type { Target } from "../../core/engines/engine";
+import { sleep } from "../../core/engines/retry";
 import { openingMessages } from "../../core/loop/conversation";
 import { chatRequest } from "../../core/loop/request";
 import { useTarget } from "../engine/status";

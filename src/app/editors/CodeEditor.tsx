@@ -2,8 +2,8 @@ import { lazy, Suspense } from "react";
 import type { Problem } from "../../core/problem";
 import type { Span } from "../../core/validate/locate";
 import type { Words } from "../../messages/languages";
-import { usePreferences } from "../preferences";
 import { loadRest } from "../later";
+import { usePreferences } from "../preferences";
 
 export interface Mark extends Span {
   severity: "error" | "warning" | "hint";

@@ -2,6 +2,7 @@ import "./editors.css";
 import type { ComponentType } from "react";
 import { useLab, useOpenLab } from "../lab/store";
 import { useLabView, useSelectedView, useShownVariants, type VariantView } from "../lab/view";
+import { later } from "../later";
 import { PARTS, type EditorView, type Part } from "../panels";
 import { prefer, usePreferences } from "../preferences";
 import { usePresent } from "../present/view";
@@ -15,7 +16,6 @@ import { PromptPane } from "./PromptPane";
 import { SchemaPane } from "./SchemaPane";
 import { ToolsPane } from "./ToolsPane";
 import { AddVariant, VariantMenu } from "./VariantControls";
-import { later } from "../later";
 
 const CasesControls = later((rest) => rest.CasesControls);
 const CasesTable = later((rest) => rest.CasesTable);
@@ -114,7 +114,7 @@ function OneVariant() {
           key={`${selected.spec.name} ${part}`}
           view={selected}
           baseline={baselineFor(selected)}
-          heading={part === "schema" ? t.editors.schema : t.parts[part]}
+          heading={t.parts[part]}
         />
       );
     });
@@ -130,7 +130,7 @@ function Compare() {
     const heading = (
       <span className="row">
         <VariantName index={view.index} name={name} />
-        {view.index === 0 && <span className="badge">{t.variants.baseline}</span>}
+        {view.index === 0 && <span className="badge baseline">{t.variants.baseline}</span>}
         <VariantMenu name={name} />
       </span>
     );

@@ -3,12 +3,12 @@ import { diffArrays } from "diff";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { keepLineEnds } from "../../core/text";
 import type { Span } from "../../core/validate/locate";
+import { useGutter } from "../experiments/effects";
 import { useScale } from "../present/view";
 import { useTheme } from "../theme";
 import { useWords } from "../words";
 import type { CodeEditorProps } from "./CodeEditor";
 import { monaco } from "./monaco";
-import { useGutter } from "../experiments/effects";
 
 type Instance = monaco.editor.IStandaloneCodeEditor;
 type Decoration = monaco.editor.IModelDeltaDecoration;

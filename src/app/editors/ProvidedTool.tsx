@@ -1,21 +1,21 @@
 // A tool of a server or of the skills. Its wording is edited in the variant's `describe` file, and never at its source.
+import { FileDiff } from "lucide-react";
 import type { Lint } from "../../core/diagnose/lint";
 import { asObject, type Json } from "../../core/json";
 import type { Tool } from "../../core/lab/tools-file";
+import { slug } from "../../core/text";
 import { changeVariant } from "../lab/editing";
+import type { VariantView } from "../lab/view";
 import { parameterText, rewording } from "../servers/documents";
+import { restartServer, useServers } from "../servers/pools";
 import { Checkbox, Choice, Empty, IconButton, Labelled } from "../ui/controls";
+import { download } from "../ui/download";
+import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { CodeEditor } from "./CodeEditor";
 import { markOf } from "./lint";
 import type { ToolTab } from "./ToolEditor";
 import { TryTool } from "./TryTool";
-import { FileDiff } from "lucide-react";
-import { slug } from "../../core/text";
-import type { VariantView } from "../lab/view";
-import { restartServer, useServers } from "../servers/pools";
-import { download } from "../ui/download";
-import { ProblemNote } from "../ui/ProblemNote";
 
 const TABS = ["description", "parameters", "try"] as const;
 const shownTab = (tab: ToolTab) => TABS.find((each) => each === tab) ?? "description";

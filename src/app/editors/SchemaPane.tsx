@@ -6,6 +6,7 @@ import { TextTokens } from "../context/counts";
 import { useTarget } from "../engine/status";
 import { changeVariant, setSetting } from "../lab/editing";
 import { useVariantProblem } from "../lab/view";
+import { later } from "../later";
 import { Checkbox, NumberField } from "../ui/controls";
 import { MenuItem } from "../ui/Popover";
 import { Note } from "../ui/ProblemNote";
@@ -14,7 +15,6 @@ import { CodeEditor, problemMarks, type Mark } from "./CodeEditor";
 import { LintList, markOf, useLints } from "./lint";
 import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
 import { useBrokenRules } from "./schema-marks";
-import { later } from "../later";
 
 const DraftSchemaDialog = later((rest) => rest.DraftSchemaDialog);
 
@@ -22,7 +22,7 @@ function Switches({ name, settings }: { name: string; settings: Settings }) {
   const t = useWords();
   const { hints } = t.settings;
   return (
-    <>
+    <div className="switches">
       <Checkbox
         label={t.settings.inPrompt}
         hint={hints.schemaInPrompt}
@@ -44,7 +44,7 @@ function Switches({ name, settings }: { name: string; settings: Settings }) {
         />
         {t.settings.repairsUnit}
       </label>
-    </>
+    </div>
   );
 }
 
@@ -79,9 +79,6 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
   const controls = (
     <>
       {!isSchema && <span className="badge">{t.editors.grammar}</span>}
-      {isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
-        <Switches name={name} settings={settings} />
-      )}
       {isSchema && schema && settings.schemaInPrompt && <TextTokens view={view} text={schemaRequest(schema)} />}
       <PaneMenu label={t.editors.of(t.parts.schema, name)} badge={isSchema && hasGrammar && t.editors.grammar}>
         <MenuItem onClick={() => setKey(isSchema ? "grammar" : "schema")}>
@@ -104,6 +101,9 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
         placeholder={isSchema ? t.editors.schemaHint : 'root ::= "yes" | "no"'}
         onChange={(typed) => changeVariant(name, { type: "file", key, text: typed })}
       />
+      {isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
+        <Switches name={name} settings={settings} />
+      )}
       <LintList lints={lints.filter(({ part }) => part === "schema")} />
       {(hasGrammar || !isSchema) && engine && engine.api !== "llama" && (
         <Note tone="warn">{t.editors.noGrammars(engine.label)}</Note>

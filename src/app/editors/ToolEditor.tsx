@@ -7,12 +7,12 @@ import { locate } from "../../core/validate/locate";
 import { changeVariant, deleteWithUndo } from "../lab/editing";
 import { useOpenLab } from "../lab/store";
 import type { VariantView } from "../lab/view";
+import { later } from "../later";
 import { Choice, Empty, Labelled } from "../ui/controls";
 import { useWords } from "../words";
 import { CodeEditor, type Mark } from "./CodeEditor";
 import { markOf } from "./lint";
 import type { ToolDraft } from "./tool-drafts";
-import { later } from "../later";
 
 const TryTool = later((rest) => rest.TryTool);
 

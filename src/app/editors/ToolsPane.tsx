@@ -6,6 +6,7 @@ import { ToolTokens } from "../context/counts";
 import { changeVariant } from "../lab/editing";
 import { onLabOpened } from "../lab/store";
 import { useVariantProblem } from "../lab/view";
+import { later } from "../later";
 import { Empty } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
@@ -13,7 +14,6 @@ import { LintList, useLints } from "./lint";
 import { Pane, paneOf, type PaneProps } from "./Pane";
 import { useToolDrafts, type ToolDraft } from "./tool-drafts";
 import { ToolEditor, ToolTabs, type ToolTab } from "./ToolEditor";
-import { later } from "../later";
 
 const ExportRewording = later((rest) => rest.ExportRewording);
 const ProvidedControls = later((rest) => rest.ProvidedControls);

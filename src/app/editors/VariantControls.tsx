@@ -1,4 +1,4 @@
-import { Ellipsis, Plus } from "lucide-react";
+import { ChevronDown, Plus } from "lucide-react";
 import { useState } from "react";
 import { addVariant, removeVariant, renameVariant } from "../../core/lab/edit";
 import { renameResults, useBench } from "../bench/store";
@@ -48,7 +48,7 @@ export function VariantMenu({ name }: { name: string }) {
       : null;
   return (
     <>
-      <Popover className="icon-button" label={t.variants.menu(name)} face={<Ellipsis size={15} aria-hidden />}>
+      <Popover className="icon-button" label={t.variants.menu(name)} face={<ChevronDown size={14} aria-hidden />}>
         <MenuItem onClick={() => add(name, false)}>{t.variants.duplicate}</MenuItem>
         <MenuItem disabled={isBenching} onClick={() => setRenaming(true)}>
           {t.variants.rename}

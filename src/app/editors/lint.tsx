@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Lint } from "../../core/diagnose/lint";
-import type { Words } from "../../messages/languages";
 import type { Span } from "../../core/validate/locate";
+import type { Words } from "../../messages/languages";
+import { afterTyping } from "../context/counts";
 import { useTarget } from "../engine/status";
 import { problemOf, type VariantView } from "../lab/view";
+import { loadRest } from "../later";
 import { Prose } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { services } from "../workers/services";
 import type { Mark } from "./CodeEditor";
-import { afterTyping } from "../context/counts";
-import { loadRest } from "../later";
 
 const NONE: Lint[] = [];
 

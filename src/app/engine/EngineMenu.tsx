@@ -1,12 +1,12 @@
 import "./engine.css";
 import { ChevronDown } from "lucide-react";
 import { EMBEDDED, useEmbedded } from "../embedded/store";
+import { later } from "../later";
 import { Popover } from "../ui/Popover";
 import { useWords } from "../words";
+import { isPending, Light, useStateText } from "./Light";
 import { ReplayField, useRecording } from "./replay";
 import { CURRENT, currentOf, targetAmong, useEngineStatuses, useStandIn } from "./status";
-import { isPending, Light, useStateText } from "./Light";
-import { later } from "../later";
 
 const EnginePanel = later((rest) => rest.EnginePanel);
 

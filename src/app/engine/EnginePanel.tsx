@@ -7,9 +7,9 @@ import { ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { ConnectionDetails } from "./ConnectionDetails";
 import { changeConnection, connectTo, useConnections } from "./connections";
+import { isPending, Light, useStateText } from "./Light";
 import { ReplayField } from "./replay";
 import { CURRENT, currentOf, targetAmong, useEngineStatuses } from "./status";
-import { isPending, Light, useStateText } from "./Light";
 
 function AddressForm() {
   const t = useWords();

@@ -2,14 +2,14 @@
 import { create } from "zustand";
 import { parseRecording, type Recording } from "../../core/bench/recording";
 import { asText, own } from "../../core/json";
-import RECORDED_MODELS from "./recorded-models.json";
 import { useLab } from "../lab/store";
 import { viewOf } from "../lab/view";
+import RECORDED_MODELS from "./recorded-models.json";
 
 export const useExampleRecordings = create<ReadonlyMap<string, Recording>>(() => new Map());
 
 /** The open lab's recording, and the model that it is of. */
-export function exampleOf({ open } = useLab.getState()): { name: string; model: string } | null {
+function exampleOf({ open } = useLab.getState()): { name: string; model: string } | null {
   const name = (open && viewOf(open).manifest?.example) ?? "";
   const model = asText(own(RECORDED_MODELS, name));
   return model === "" ? null : { name, model };

@@ -5,12 +5,12 @@ import { edit } from "../lab/editing";
 import { addBlankLab, addLab, copyToFolder, deleteLab, switchLab } from "../lab/library";
 import { SHIPPED } from "../lab/shipped";
 import { openLab, useLab } from "../lab/store";
+import { later } from "../later";
 import { served } from "../served";
 import { isInFolder } from "../storage/folder-store";
 import { NameDialog } from "../ui/Dialog";
 import { MenuItem, Popover } from "../ui/Popover";
 import { useWords } from "../words";
-import { later } from "../later";
 
 const ImportDialog = later((rest) => rest.ImportDialog);
 const ShareDialog = later((rest) => rest.ShareDialog);

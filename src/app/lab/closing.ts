@@ -1,9 +1,9 @@
 // A tab that closes in the middle of a save leaves its edits for the next one.
+import { merge } from "../../core/lab/merge";
 import { IN_FOLDER } from "../../core/served";
 import { isInFolder, sendChanges, storeOf } from "../storage/folder-store";
 import { stored, useStorageFailure } from "../storage/health";
 import { readJournals, writeJournal } from "../storage/journal";
-import { merge } from "../../core/lab/merge";
 import { allSaved, newId, rebase, save, unsaved, unsavedChanges } from "./saving";
 import { SHIPPED } from "./shipped";
 

@@ -2,6 +2,7 @@
 import { withFile, type LabFiles, setVariantKey } from "../../core/lab/edit";
 import { editVariant, type VariantChange } from "../../core/lab/edit-variant";
 import { checkSizes } from "../../core/lab/files";
+import type { Settings } from "../../core/lab/manifest";
 import { changedPaths } from "../../core/lab/merge";
 import { attempt, fail } from "../../core/problem";
 import { isInFolder } from "../storage/folder-store";
@@ -10,7 +11,6 @@ import { currentWords } from "../words";
 import { save } from "./saving";
 import { openLab, useLab, type SharingQuestion } from "./store";
 import { viewOf } from "./view";
-import type { Settings } from "../../core/lab/manifest";
 
 function checkLock(before: LabFiles, after: LabFiles): void {
   const { lockCases, cases } = viewOf(before).manifest ?? {};

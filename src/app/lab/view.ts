@@ -1,6 +1,7 @@
 // The open lab as the page shows it: read as far as it can be, with each problem beside the part that has it.
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
+import { asObject, parseJson } from "../../core/json";
 import { parseCaseRows, type CaseRows } from "../../core/lab/case-rows";
 import { readCases, type ReadCases } from "../../core/lab/cases";
 import { propertiesOf, type Properties } from "../../core/lab/columns";
@@ -8,7 +9,6 @@ import type { LabFiles } from "../../core/lab/edit";
 import { readFile, sourceOf, type Files, type FileSource } from "../../core/lab/files";
 import { parseManifest, type Manifest, type VariantSpec } from "../../core/lab/manifest";
 import { checkSchemas, readNotes, readVariant, variantHash, type ReadVariant } from "../../core/lab/variant";
-import { asObject, parseJson } from "../../core/json";
 import type { Listings } from "../../core/mcp/listing";
 import { attempt, toProblem, type Problem } from "../../core/problem";
 import { usePresent } from "../present/view";

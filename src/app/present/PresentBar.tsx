@@ -1,6 +1,6 @@
 import "./present.css";
-import { useLabView } from "../lab/view";
 import { useGuide } from "../guide/GuidePanel";
+import { useLabView } from "../lab/view";
 import { Checkbox } from "../ui/controls";
 import { Popover } from "../ui/Popover";
 import { useWords } from "../words";

@@ -3,12 +3,12 @@ import { replaceCells, useBench, type VariantCells } from "../bench/store";
 import { restore, withUndo } from "../lab/editing";
 import { onLabOpened, openLab, type OpenLab } from "../lab/store";
 import { viewOf } from "../lab/view";
+import { loadRest } from "../later";
 import { prefer, usePreferences } from "../preferences";
 import { nextStep, setStepping } from "../run/stepping";
 import { keepTrials, setInput, useRuns } from "../run/store";
 import { currentWords } from "../words";
 import { usePresent } from "./view";
-import { loadRest } from "../later";
 
 /** The lab and its scores as they were when the presentation of it began. */
 let start: { lab: OpenLab; cells: ReadonlyMap<string, VariantCells> | null; input: string | null };

@@ -1,7 +1,7 @@
 // What the rest of the page needs to know of Present.
 import { create } from "zustand";
 
-export const PRESENT_SCALE = 1.3;
+const PRESENT_SCALE = 1.3;
 
 export const usePresent = create<{ isOn: boolean; hiddenPanes: readonly string[]; hiddenVariants: readonly string[] }>(
   () => ({

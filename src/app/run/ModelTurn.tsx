@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { aboutCall, invalidates, type Finding } from "../../core/diagnose/finding";
 import type { EventOf } from "../../core/loop/events";
+import type { ModelStep } from "../../core/loop/steps";
 import { locateInValue } from "../../core/validate/locate";
 import type { SchemaError } from "../../core/validate/validator";
 import type { AllWords } from "../../messages/languages";
@@ -11,7 +12,6 @@ import { FindingNote } from "./FindingNote";
 import { MarkedText, type TextMark } from "./MarkedText";
 import { RawDialog } from "./RawDialog";
 import { StepFrame } from "./StepFrame";
-import type { ModelStep } from "../../core/loop/steps";
 import { useStreamed } from "./streaming";
 import type { TimelineProps } from "./Timeline";
 

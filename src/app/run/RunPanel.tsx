@@ -1,13 +1,13 @@
 import "./run.css";
-import { CURRENT, targetAmong, useEngineStatuses, useStandIn } from "../engine/status";
 import { Obstacle } from "../engine/Obstacle";
+import { CURRENT, targetAmong, useEngineStatuses, useStandIn } from "../engine/status";
 import { useShownVariants } from "../lab/view";
+import { later } from "../later";
 import { VariantName } from "../ui/badges";
 import { Empty } from "../ui/controls";
 import { useWords } from "../words";
 import { Diagram } from "./Diagram";
 import { chainFrom, useRuns } from "./store";
-import { later } from "../later";
 
 const TrialCard = later((rest) => rest.TrialCard);
 

@@ -1,12 +1,12 @@
 import { ListChecks } from "lucide-react";
 import { useLabView } from "../lab/view";
+import { loadRest } from "../later";
 import { Checkbox } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/Popover";
 import { useWords } from "../words";
-import { needsUser, nextStep, setStepping } from "./stepping";
 import { inputOf } from "./input";
+import { needsUser, nextStep, setStepping } from "./stepping";
 import { setInput, stopRuns, useRuns } from "./store";
-import { loadRest } from "../later";
 
 const MOST_LISTED = 200;
 const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘↵" : "Ctrl ↵";

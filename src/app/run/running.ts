@@ -15,11 +15,11 @@ import { runLogger } from "../log/store";
 import { poolOf } from "../servers/pools";
 import { originOf } from "../storage/database";
 import { services } from "../workers/services";
+import { inputOf, subjectOf } from "./input";
 import { turnOn } from "./slots";
+import { needsUser } from "./stepping";
 import { exchanges, keepTrials, markSchemaOf, saveTrials, updateTrial, useRuns, type Pause } from "./store";
 import { addDelta, clearStreamed } from "./streaming";
-import { inputOf, subjectOf } from "./input";
-import { needsUser } from "./stepping";
 
 interface TrialPlan {
   variant: Variant;

@@ -101,7 +101,7 @@ function keepListing(name: string, listing: Listing): void {
 }
 
 /** Starts it if need be, and asks afresh what it has. */
-export async function startServer(name: string): Promise<ServerPool> {
+async function startServer(name: string): Promise<ServerPool> {
   const { id } = openLab();
   try {
     setStatus(name, "starting");

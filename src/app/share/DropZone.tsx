@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
+import { loadRest } from "../later";
 import { useWords } from "../words";
 import { dropped } from "./dropped";
-import { loadRest } from "../later";
 
 /** The whole window takes files. Left alone, the browser would open them in place of the page. */
 export function DropZone() {

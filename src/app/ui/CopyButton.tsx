@@ -1,6 +1,6 @@
+import { useState } from "react";
 import { errorText } from "../../core/text";
 import { useWords } from "../words";
-import { useState } from "react";
 
 const CONFIRMED_MS = 1500;
 

@@ -44,7 +44,7 @@ export const textOf = (variant: Variant, tool: string | null): string =>
   tool === null ? variant.prompt : (variant.tools.find(({ name }) => name === tool)?.description ?? "");
 
 /** Every experiment changes a variant through here, which is why none can touch anything but this wording. */
-export function withText(variant: Variant, tool: string | null, text: string): Variant {
+function withText(variant: Variant, tool: string | null, text: string): Variant {
   if (tool === null) return { ...variant, prompt: text };
   return {
     ...variant,

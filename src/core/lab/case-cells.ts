@@ -2,10 +2,11 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../json";
 import { attempt } from "../problem";
-import { columnsOf, withCellText, writeCaseRows, type CaseRows, type Row } from "./case-rows";
+import { columnsOf, type CaseRows, type Row } from "./case-rows";
 import { WRAPPERS } from "./column-names";
 import { typedCheck, typedField, type Properties } from "./columns";
 import { EXPECT_KEYS } from "./expect";
+import { withCellText, writeCaseRows } from "./write-rows";
 
 /** The keys that lead to a cell: `["message"]`, or `["expect", "fields", "category"]`. */
 export type CellPath = readonly string[];

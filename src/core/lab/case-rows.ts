@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { closingOffset, own, plain, type JsonObject } from "../json";
+import { closingOffset, type JsonObject } from "../json";
 import { LIMITS } from "../limits";
 import { fail } from "../problem";
 import { BOOKKEEPING, columnNamer, INPUT_NAMES } from "./column-names";
@@ -18,7 +18,7 @@ export interface Row {
 }
 
 /** The text before the first row and after the last, and what parts two rows. */
-interface Frame {
+export interface Frame {
   start: string;
   gap: string;
   end: string;
@@ -203,40 +203,4 @@ export function columnsOf(table: CaseRows): string[] {
   const columns = new Set(table.format === "table" ? table.header.filter(Boolean) : []);
   for (const row of table.rows) for (const column of Object.keys(row.values)) columns.add(column);
   return [...columns];
-}
-
-function joined(rows: readonly Row[], { start, gap, end }: Frame, write: (row: Row) => string): string {
-  return start + rows.map((row, index) => (index === 0 ? "" : (row.gap ?? gap)) + write(row)).join("") + end;
-}
-
-function writeTable(table: Extract<CaseRows, { format: "table" }>): string {
-  const { header, delimiter, preamble, rows, frame } = table;
-  const added = columnsOf(table).filter((column) => !header.includes(column));
-  const fields = [...header, ...added];
-  // A row of one empty cell would otherwise be a blank line.
-  const quotes = (cell: string) => cell.trim() === "" && fields.length === 1;
-  const line = (cells: string[]) => Papa.unparse([cells], { delimiter, quotes });
-  const gap = frame?.gap ?? "\n";
-  const start = frame && added.length === 0 ? frame.start : preamble + line(fields) + gap;
-  const padding = delimiter.repeat(added.length);
-  return joined(rows, { start, gap, end: rows.length === 0 ? "" : (frame?.end ?? gap) }, ({ text, values }) =>
-    text === undefined ? line(fields.map((column) => plain(own(values, column) ?? ""))) : text + padding,
-  );
-}
-
-export function writeCaseRows(table: CaseRows): string {
-  if (table.format === "table") return writeTable(table);
-  const [start, gap, end] = table.format === "array" ? ["[\n", ",\n", "\n]\n"] : ["", "\n", "\n"];
-  return joined(table.rows, table.frame ?? { start, gap, end }, (row) => row.text ?? JSON.stringify(row.values));
-}
-
-/** A table's row with one cell changed and the others as they were written, if it has that cell. */
-export function withCellText(text: string, delimiter: string, column: number, cell: string): string | undefined {
-  const cells = text.match(
-    new RegExp(`(?<=^|${delimiter})(?:"(?:[^"]|"")*"[^${delimiter}]*|[^${delimiter}]*)(?=${delimiter}|$)`, "g"),
-  );
-  const old = cells?.[column];
-  if (old === undefined || cells?.join(delimiter) !== text) return undefined;
-  const quotes = old.startsWith('"') || (cells.length === 1 && cell.trim() === "");
-  return cells.with(column, Papa.unparse([[cell]], { delimiter, quotes })).join(delimiter);
 }

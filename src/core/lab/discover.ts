@@ -21,7 +21,7 @@ export const isManifest = (path: string): boolean => /\.lab\.ya?ml$/i.test(path)
 export const isCourseCases = (path: string): boolean =>
   nameOf(folderOf(path)) === CASES_FOLDER && CASES_EXTENSIONS.includes(extensionOf(path));
 
-export const casesNamedBy = (source: FileSource, manifest: string): string | null | undefined =>
+const casesNamedBy = (source: FileSource, manifest: string): string | null | undefined =>
   attempt(() => parseManifest(manifest, readFile(source, manifest))).value?.cases;
 
 const isReport = (source: FileSource, path: string): boolean =>

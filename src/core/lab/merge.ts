@@ -14,7 +14,7 @@ export interface Conflict {
   copy: string;
 }
 
-export const fingerprint = (text: string | null | undefined): string => (typeof text === "string" ? hash(text) : "");
+const fingerprint = (text: string | null | undefined): string => (typeof text === "string" ? hash(text) : "");
 
 export const changedPaths = (before: Files, after: Files): string[] =>
   [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path));

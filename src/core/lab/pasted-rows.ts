@@ -1,9 +1,9 @@
 // Rows from elsewhere, such as a spreadsheet's clipboard, as a grid of text with a guess at what each column is.
 import Papa from "papaparse";
+import { asList, plain } from "../json";
 import { LIMITS } from "../limits";
 import { fail } from "../problem";
 import { fold } from "../text";
-import { asList, plain } from "../json";
 import { cellColumns, cellText } from "./case-cells";
 import { parseCaseRows } from "./case-rows";
 import { BOOKKEEPING, INPUT_NAMES, namedValues, type Namer } from "./column-names";
