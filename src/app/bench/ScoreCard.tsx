@@ -109,12 +109,6 @@ export function ScoreCard({ standing }: { standing: Standing }) {
             {t.bench.stale}
           </span>
         )}
-        <IconButton
-          icon={Play}
-          label={t.bench.runOnly(view.spec.name)}
-          disabled={isBenching}
-          onClick={() => void startBench(false, [view.spec.name])}
-        />
         <span className="grow" />
         {score !== null && (
           <span className="muted">
@@ -123,7 +117,15 @@ export function ScoreCard({ standing }: { standing: Standing }) {
         )}
         <strong className="score">{score === null ? "–" : t.percent(score)}</strong>
       </div>
-      <Bar standing={standing} />
+      <div className="row">
+        <Bar standing={standing} />
+        <IconButton
+          icon={Play}
+          label={t.bench.runOnly(view.spec.name)}
+          disabled={isBenching}
+          onClick={() => void startBench(false, [view.spec.name])}
+        />
+      </div>
       {results.length === 0 ? <p className="muted">{t.run.notRun}</p> : <Facts standing={standing} />}
       {score !== null && <Versus standing={standing} />}
     </section>

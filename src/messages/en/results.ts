@@ -316,6 +316,6 @@ export const results = {
     keyChanged: (added: number, removed: number, edited: number) =>
       `These runs have different cases (${added} added, ${removed} removed, ${edited} with other expected answers), so their scores cannot be compared. Only unchanged cases count as fixed or broken.`,
     chart: "Scores over time",
-    chartAxis: "Bench run; no line crosses other cases or a partial run",
+    chartAxis: "Bench run",
   },
 };

@@ -332,6 +332,6 @@ export const results: typeof english = {
     keyChanged: (added, removed, edited) =>
       `Ces passages n’ont pas les mêmes cas (ajoutés : ${added}, retirés : ${removed}, attendus modifiés : ${edited}) : leurs scores ne sont pas comparables. Seuls les cas inchangés comptent comme corrigés ou cassés.`,
     chart: "Scores au fil du temps",
-    chartAxis: "Passage ; pas de ligne si les cas diffèrent ou s’il est partiel",
+    chartAxis: "Passage",
   },
 };
