@@ -36,7 +36,7 @@ test("an ablation is stopped, resumed after a reload, painted in the gutter and 
   await expect(page.getByRole("button", { name: /^Trim 3 lines/ })).toBeVisible();
   expect([engine.requests.length, await violations(page)]).toEqual([5 * 27 + 1, []]);
   await marks.nth(1).click();
-  await expect(app.dialog).toContainText(/needed · without it, 9 break and 0 heal.*There is a fire in room 0/);
+  await expect(app.dialog).toContainText(/needed · without it, 9 cases break and 0 heal.*There is a fire in room 0/);
   await page.keyboard.press("Escape");
 
   // Two of the three cover for each other.

@@ -13,7 +13,7 @@ import { Announcer } from "./Announcer";
 import { ReportItems, saveRecording, variantResults } from "./exporting";
 import { Filters } from "./Filters";
 import { startBench } from "./running";
-import { useStandings } from "./standings";
+import { useStandings, type Standing } from "./standings";
 import { useBench, type Progress } from "./store";
 
 /** A browser opens six connections to a host, and the status light needs some. */
@@ -72,13 +72,47 @@ function Options() {
   );
 }
 
-export function BenchToolbar() {
+/** Not shown during a bench, whose progress needs the room. */
+function AtRest({ standings, hasResults }: { standings: readonly Standing[]; hasResults: boolean }) {
   const t = useAllWords();
-  const progress = useBench((state) => state.progress);
   const [isAnalysing, setAnalysing] = useState(false);
   const standIn = useStandIn();
   const isReplaying = useRecording() !== null || standIn !== undefined;
   const title = useLabView().manifest?.title ?? "";
+  const options = (
+    <Popover className="link" label={t.bench.options} face={withArrow(t.bench.options)}>
+      <Options />
+    </Popover>
+  );
+  if (!hasResults) return options;
+  return (
+    <>
+      <button className="link" onClick={() => setAnalysing(true)}>
+        {t.analysis.title}
+      </button>
+      {isAnalysing && <Analysis standings={standings} onClose={() => setAnalysing(false)} />}
+      {options}
+      <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
+        <ReportItems
+          subject={() => ({ ...openLab(), title, time: Date.now(), note: "", variants: variantResults(standings) })}
+        />
+        <MenuItem disabled={isReplaying} onClick={() => void saveRecording(standings)}>
+          {t.bench.formats.recording}
+        </MenuItem>
+      </Popover>
+      <IconButton
+        icon={RotateCw}
+        label={t.bench.afresh}
+        title={`${t.bench.afresh}. ${t.bench.afreshHint}`}
+        onClick={() => void startBench(true)}
+      />
+    </>
+  );
+}
+
+export function BenchToolbar() {
+  const t = useAllWords();
+  const progress = useBench((state) => state.progress);
   const standings = useStandings();
   const hasResults = standings.some(({ results }) => results.length > 0);
   return (
@@ -87,33 +121,7 @@ export function BenchToolbar() {
       {progress && <ProgressBar progress={progress} />}
       <span className="grow" />
       {hasResults && <Filters standings={standings} />}
-      {hasResults && (
-        <button className="link" onClick={() => setAnalysing(true)}>
-          {t.analysis.title}
-        </button>
-      )}
-      {isAnalysing && <Analysis standings={standings} onClose={() => setAnalysing(false)} />}
-      <Popover className="link" label={t.bench.options} face={withArrow(t.bench.options)}>
-        <Options />
-      </Popover>
-      {hasResults && (
-        <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
-          <ReportItems
-            subject={() => ({ ...openLab(), title, time: Date.now(), note: "", variants: variantResults(standings) })}
-          />
-          <MenuItem disabled={isReplaying} onClick={() => void saveRecording(standings)}>
-            {t.bench.formats.recording}
-          </MenuItem>
-        </Popover>
-      )}
-      {hasResults && !progress && (
-        <IconButton
-          icon={RotateCw}
-          label={t.bench.afresh}
-          title={`${t.bench.afresh}. ${t.bench.afreshHint}`}
-          onClick={() => void startBench(true)}
-        />
-      )}
+      {!progress && <AtRest standings={standings} hasResults={hasResults} />}
       <button className="button primary" onClick={() => (progress ? progress.stop() : void startBench())}>
         {progress ? t.run.stop : t.bench.run}
       </button>

@@ -130,7 +130,7 @@ function Compare() {
     const heading = (
       <span className="row">
         <VariantName index={view.index} name={name} />
-        {view.index === 0 && <span className="badge baseline">{t.variants.baseline}</span>}
+        {view.index === 0 && <span className="badge optional">{t.variants.baseline}</span>}
         <VariantMenu name={name} />
       </span>
     );

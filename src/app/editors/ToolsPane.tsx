@@ -80,11 +80,11 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
 
   const controls = tools && (
     <>
-      {count > 0 && <span className="muted">{t.tools.count(variant?.tools.length ?? count)}</span>}
+      {count > 0 && <span className="muted optional">{t.tools.count(variant?.tools.length ?? count)}</span>}
       <ToolTokens view={view} />
       {provided.length > 0 && <ExportRewording view={view} />}
       <button className="link" aria-label={t.tools.add} onClick={addTool}>
-        <Plus size={13} aria-hidden /> {t.tools.tool}
+        <Plus size={13} aria-hidden /> <span className="optional">{t.tools.tool}</span>
       </button>
     </>
   );

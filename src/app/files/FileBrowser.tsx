@@ -31,6 +31,8 @@ const LANGUAGES: Record<string, CodeEditorProps["language"]> = {
   yaml: "yaml",
   yml: "yaml",
   js: "javascript",
+  mjs: "javascript",
+  cjs: "javascript",
   gbnf: "gbnf",
 };
 

@@ -7,14 +7,14 @@ export const experiments = {
   start: { ablation: "Run ablation", tuner: "Run tuner" },
   place: (tool: string | null, line: number) => `${tool ?? "prompt"}, line ${line}`,
   cost: (calls: number, time: string, isMost: boolean) =>
-    `${isMost ? "At most about" : "About"} ${count(calls, "model call")}, ${time}`,
+    `${isMost ? "Up to" : "About"} ${count(calls, "model call")}, ${time}`,
   costUnknown: (runs: number, isMost: boolean) =>
     `${isMost ? "At most " : ""}${count(runs, "run")}. Bench this variant on a live model to know the time.`,
   suffixes: { trimmed: "trimmed", moved: "moved", tuned: "tuned" },
 
   ablationHint:
     "Each ticked line is removed in turn, and the cases are run again without it. After a Stop, it goes on where it was.",
-  columns: ["Where", "Line or sentence", "Tokens", "Score without", "Verdict", "Move"],
+  columns: ["Where", "Line or sentence", "Tokens", "Points without it", "Verdict", "Move"],
   wholeScore: (score: string) => `With every line: ${score}`,
   verdicts: {
     needed: "needed",
@@ -23,7 +23,8 @@ export const experiments = {
     unseen: "no effect seen on these cases",
     partial: "not finished",
   },
-  withoutIt: (broke: number, fixed: number) => `without it, ${broke} break and ${fixed} heal`,
+  withoutIt: (broke: number, fixed: number) =>
+    `without it, ${count(broke, "case breaks", "cases break")} and ${count(fixed, "heals", "heal")}`,
   withLine: "With it",
   withoutLine: "Without it",
   gutterHint: "The score's change in points without this line, and its tokens. Click for the cases.",

@@ -7,15 +7,14 @@ export const experiments: typeof english = {
   kinds: { ablation: "Ablation", tuner: "Régleur" },
   start: { ablation: "Lancer l’ablation", tuner: "Lancer le régleur" },
   place: (tool, line) => `${tool ?? "prompt"}, ligne ${line}`,
-  cost: (calls, time, isMost) =>
-    `${isMost ? "Au plus environ" : "Environ"} ${count(calls, "appel")} au modèle, ${time}`,
+  cost: (calls, time, isMost) => `${isMost ? "Jusqu’à" : "Environ"} ${count(calls, "appel")} au modèle, ${time}`,
   costUnknown: (runs, isMost) =>
     `${isMost ? "Au plus " : ""}${count(runs, "essai")}. Passez cette variante au banc sur un vrai modèle pour connaître la durée.`,
   suffixes: { trimmed: "élaguée", moved: "déplacée", tuned: "réglée" },
 
   ablationHint:
     "Chaque ligne cochée est retirée à son tour, et les cas sont relancés sans elle. Après un arrêt, cela reprend où c’en était.",
-  columns: ["Où", "Ligne ou phrase", "Jetons", "Score sans elle", "Verdict", "Déplacer"],
+  columns: ["Où", "Ligne ou phrase", "Jetons", "Points sans elle", "Verdict", "Déplacer"],
   wholeScore: (score) => `Avec toutes les lignes : ${score}`,
   verdicts: {
     needed: "nécessaire",
