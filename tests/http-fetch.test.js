@@ -31,7 +31,7 @@ test("a redirect is followed with the body, and without the key if it leads to a
   expect(await (await post(here, { authorization: "Bearer secret" })).text()).toBe("undefined été");
 });
 
-test("a kept connection that the server has closed is replaced, and a new one that it closes is a failure", async () => {
+test("a server that drops a connection which it offered to keep fails no request", async () => {
   const used = new Set();
   const url = await serve((request, response) =>
     used.has(request.socket) ? request.socket.destroy() : response.end(String(used.add(request.socket).size)),
@@ -39,5 +39,21 @@ test("a kept connection that the server has closed is replaced, and a new one th
   expect(await (await post(url)).text()).toBe("1");
   await new Promise(setImmediate);
   expect(await (await post(url)).text()).toBe("2");
-  await expect(post(await serve((request) => request.socket.destroy()))).rejects.toThrow("socket hang up");
+});
+
+test("giving up closes a reply that is under way, and is harmless on one that has all arrived", async () => {
+  let closed;
+  const url = await serve((request, response) => {
+    closed = once(response, "close");
+    response.write("first");
+    if (request.url === "/whole") response.end();
+  });
+  for (const path of ["/whole", "/endless"]) {
+    const controller = new AbortController();
+    const body = (await httpFetch(url + path, { headers: {}, signal: controller.signal })).body.getReader();
+    expect(String((await body.read()).value)).toBe("first");
+    controller.abort();
+    await closed;
+    if (path === "/endless") await expect(body.read()).rejects.toThrow("aborted");
+  }
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { scratchFolder, servePage } from "../../tests/support/command.js";
@@ -228,7 +228,9 @@ export const test = base.extend({
         app.url = server.url;
         return server;
       }
-      return { path, serve, at: (name) => join(path, name), read: (name) => readFileSync(join(path, name), "utf8") };
+      const at = (name) => join(path, name);
+      // Null for a file that is not there yet, since a poll ends at the first exception.
+      return { path, serve, at, read: (name) => (existsSync(at(name)) ? readFileSync(at(name), "utf8") : null) };
     });
     for (const close of closers) close();
   },

@@ -3,23 +3,21 @@ import { request as plainRequest, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Fetch, HttpRequest } from "../core/engines/fetch";
 
+// llama-server offers to keep the connection and then closes it after a stream, which would fail the next request.
+const OWN_HEADERS = { connection: "close", "user-agent": "etabli" };
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 async function send(url: string, given: HttpRequest): Promise<IncomingMessage> {
   const { method = "GET", headers, body, signal } = given;
   const open = url.startsWith("https:") ? (await import("node:https")).request : plainRequest;
   return new Promise((resolve, reject) => {
-    let isAnswered = false;
-    const request = open(url, { method, headers: { "user-agent": "etabli", ...headers }, signal }, (response) => {
-      isAnswered = true;
-      resolve(response);
-    });
-    request.on("error", (error: NodeJS.ErrnoException) => {
-      // The server may close a kept connection just as it is used again, which is no failure of the engine.
-      const wasStale = !isAnswered && request.reusedSocket && error.code === "ECONNRESET";
-      return wasStale ? resolve(send(url, given)) : reject(error);
-    });
-    request.end(body);
+    signal.throwIfAborted();
+    const request = open(url, { method, headers: { ...OWN_HEADERS, ...headers } }, resolve);
+    // Given the signal, Node may throw its error at a socket that it has just put back in the pool, and crash.
+    const abort = () => request.destroy();
+    signal.addEventListener("abort", abort);
+    request.on("close", () => signal.removeEventListener("abort", abort));
+    request.on("error", reject).end(body);
   });
 }
 
