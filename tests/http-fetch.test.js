@@ -42,7 +42,7 @@ test("a server that drops a connection which it offered to keep fails no request
 });
 
 test("giving up closes a reply that is under way, and is harmless on one that has all arrived", async () => {
-  let closed;
+  let closed = Promise.resolve();
   const url = await serve((request, response) => {
     closed = once(response, "close");
     response.write("first");

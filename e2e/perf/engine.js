@@ -1,6 +1,8 @@
 // Measured between the command and a real llama-server, with a trained model.
 import { once } from "node:events";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, request as forward } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { etabli, scratchFolder } from "../../tests/support/command.js";
 import { startLlama } from "../support/real-engines.js";
@@ -46,7 +48,13 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 export async function engineWait({ model }) {
   const what = "Triage on llama-server: the engine waits, % of the time";
   if (!model) return skipped(what);
-  const calls = await watched(model, (url) => bench("bench/triage", "--engine", url));
+  const folder = scratchFolder();
+  cpSync("bench/triage", folder.path, { recursive: true });
+  // Every sixth case, since all of them take too long on a small computer.
+  const cases = join(folder.path, "cases.jsonl");
+  const rows = readFileSync(cases, "utf8").split(/(?<=\n)/);
+  writeFileSync(cases, rows.filter((_, at) => at % 6 === 0).join(""));
+  const calls = await watched(model, (url) => bench(folder.path, "--engine", url)).finally(folder.remove);
   const whole = calls.at(-1).ended - calls[0].began;
   const waited = whole - sum(calls.map(({ began, ended }) => ended - began));
   report(what, 2, (100 * waited) / whole, `${Math.round(waited)} of ${Math.round(whole)} ms, ${calls.length} calls`);

@@ -18,7 +18,7 @@ export function labFiles(cases, variants, promptOf = (index) => `${shipped("prom
       version: 1,
       title: "Perf",
       cases: "cases.jsonl",
-      defaults: { schema: "schema.json", maxTokens: 30 },
+      defaults: { schema: "schema.json", maxTokens: 4 },
       variants: names.map((name) => ({ name, prompt: `${name}.txt` })),
     }),
     "cases.jsonl": jsonLines(...rows),
