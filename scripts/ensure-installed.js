@@ -1,14 +1,9 @@
 // Lets `npm start` and `npm test` work on a fresh clone. It imports no package, since none may be installed yet.
+import "./check-node.js";
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
-const [major, minor] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Établi needs Node 20.19 or later, and this is ${process.versions.node}.`);
-  process.exit(1);
-}
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   // The script that called this one builds, so `prepare` need not.

@@ -1,17 +1,17 @@
 // Plays a shipped lab as the page would: its bench, and each case in the Run panel, where a loop goes on to its end.
-import { readdirSync } from "node:fs";
 import { planCells, runBench, variantForCell } from "../src/core/bench/bench";
 import { exchangesOf } from "../src/core/bench/recorder";
 import { openingMessages } from "../src/core/loop/conversation";
 import { runLoop } from "../src/core/loop/loop";
 import { withPreparedLab } from "../src/node/prepare-lab";
 import { nodeSandbox } from "../src/node/services";
+import { labsIn } from "./shipped-files.ts";
 
 export { writeCompactRecording } from "../src/core/bench/recorder";
 export { parseRecording, replayTarget } from "../src/core/bench/recording";
 export { connectVariants } from "../src/node/engines";
 
-export const EXAMPLES = readdirSync("bench");
+export const EXAMPLES = labsIn("bench");
 
 const sandbox = nodeSandbox(new URL("../dist/node/sandbox-worker.js", import.meta.url));
 

@@ -1,18 +1,12 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { readFileSync } from "node:fs";
 import type { Plugin } from "vite";
-
-const filesUnder = (folder: string): string[] =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
-    .toSorted();
+import { filesUnder, labsIn } from "./shipped-files.ts";
 
 const labsJson = (): string =>
   JSON.stringify(
     Object.fromEntries(
-      readdirSync("bench").map((lab) => [
+      labsIn("bench").map((lab) => [
         lab,
         filesUnder(`bench/${lab}`).map((path) => [path, readFileSync(`bench/${lab}/${path}`, "utf8")]),
       ]),

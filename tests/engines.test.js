@@ -1,26 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseAddress } from "../src/core/engines/address";
-import { chooseModel, httpEngine, targetOf } from "../src/core/engines/http-engine";
 import { ollamaReader } from "../src/core/engines/ollama-wire";
-import { openaiReader } from "../src/core/engines/openai-wire";
-import { probe } from "../src/core/engines/probe";
+import { openaiReader } from "../src/core/engines/openai-reader";
 import { Refusal, retryWait } from "../src/core/engines/retry";
 import { statusProblem } from "../src/core/engines/server-error";
 import { chatRequest } from "../src/core/loop/request";
 import { attempt } from "../src/core/problem";
-import {
-  ADD,
-  connectionTo,
-  engineForTest,
-  fixture,
-  never,
-  problemOf,
-  SEEDED,
-  TRIAGE,
-  variant,
-} from "./support/core.js";
-import { deadAddress, inTurn, says } from "./support/mock-engine.js";
+import { ADD, engineForTest, fixture, never, SEEDED, targetAt, TRIAGE, variant } from "./support/core.js";
+import { inTurn, says } from "./support/mock-engine.js";
 
 describe("addresses", () => {
   test.each([
@@ -142,8 +130,7 @@ describe("retries", () => {
 
 describe("over HTTP", () => {
   async function chat(server, { subject = variant(), signal = never, onDelta = () => {}, ...connectionOptions } = {}) {
-    const connection = connectionTo(server.url, connectionOptions);
-    const engine = httpEngine(connection, await probe(connection, null, 10_000));
+    const { engine } = await targetAt(server.url, connectionOptions);
     const seen = { exchanges: [], retries: [] };
     const request = chatRequest(subject, "scripted", [{ role: "user", content: "Hi" }], "step");
     const watcher = {
@@ -262,50 +249,5 @@ describe("over HTTP", () => {
     const outcome = await chat(server, { key: "sk-secret" });
     expect(outcome.problem.detail).toBe("*** is over quota");
     expect(JSON.stringify(outcome.exchanges)).not.toContain("sk-secret");
-  });
-});
-
-describe("probing", () => {
-  const ask = (url, more) => probe(connectionTo(url, more), null, 10_000);
-
-  test.each(["llama", "ollama", "openai"])("%s is recognised, with its models", async (api) => {
-    expect(await ask((await engineForTest({ api, models: ["a", "b"] })).url)).toMatchObject({
-      api,
-      models: ["a", "b"],
-    });
-  });
-
-  test("a real /props gives the build and the context size", async () => {
-    const server = await engineForTest({ routes: { "/props": JSON.parse(fixture("captures/llama-props.json")) } });
-    expect(await ask(server.url)).toMatchObject({
-      label: "llama-server b1-3c585b3",
-      contextSize: 4096,
-      templateHasTools: true,
-    });
-  });
-
-  test("failures are told apart", async () => {
-    const codeOf = async (options, more) => (await problemOf(ask((await engineForTest(options)).url, more))).code;
-    expect((await problemOf(ask(await deadAddress()))).code).toBe("unreachable");
-    expect(await codeOf({ loading: true })).toBe("loading");
-    expect(await codeOf({ key: "right" }, { key: "wrong" })).toBe("wrong-key");
-    expect(await codeOf({ api: "openai", key: "right" })).toBe("wrong-key");
-    expect(await codeOf({}, { key: "line\nbreak" })).toBe("bad-key");
-    expect(await codeOf({ api: "openai", routes: { "/v1/models": null } })).toBe("not-an-engine");
-  });
-
-  test("a run is named after the model that really answers", () => {
-    expect(chooseModel({ api: "ollama", models: ["a:1b", "b:latest"] }, "b")).toBe("b:latest");
-    expect(attempt(() => chooseModel({ api: "ollama", models: ["a:1b"] }, "c")).problem).toMatchObject({
-      code: "unknown-model",
-      known: ["a:1b"],
-    });
-    const { model, engine } = targetOf(
-      connectionTo("localhost:1"),
-      { api: "llama", models: ["real"], singleModel: true },
-      "wished",
-    );
-    expect(model).toBe("real");
-    expect(engine.warnings(chatRequest(variant(), model, [], "step"))).toMatchObject([{ setting: "model" }]);
   });
 });

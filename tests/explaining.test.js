@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { findLosses } from "../src/core/context/dropped";
 import { budgetOf } from "../src/core/context/tokens";
 import { findOutWhich } from "../src/core/diagnose/find-out";
-import { targetOf } from "../src/core/engines/http-engine";
+import { targetOf } from "../src/core/engines/model-choice";
 import { probe } from "../src/core/engines/probe";
 import { asCurl, asPython } from "../src/core/engines/snippets";
 import { openingMessages } from "../src/core/loop/conversation";
@@ -215,7 +215,7 @@ describe("context", () => {
 describe("the log", () => {
   async function runOn(server, options, input = "1 + 2?") {
     const connection = connectionTo(server.url, options);
-    const target = targetOf(connection, await probe(connection, null, 10_000), null);
+    const target = targetOf(connection, await probe(connection, null), null);
     const run = await runLoop({
       ...services,
       variant: variant({ tools: [ADD] }),

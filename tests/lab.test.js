@@ -87,12 +87,6 @@ test.each([
   ["schema-invalid", "s.json", 4, { "s.json": { properties: { a: { type: "strng" } } } }],
   ["too-deep", "s.json", 1, { "s.json": "[".repeat(100_000) }],
   [
-    "unsafe-escape",
-    "s.json",
-    3,
-    withVariant("schema: s.json, constrain: true", { "s.json": { type: "string", pattern: "^\\d$" } }),
-  ],
-  [
     "schema-invalid",
     "t.yaml",
     3,

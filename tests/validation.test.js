@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { unsafeToEnforce } from "../src/core/validate/engine-safety";
 import { locateInSchema, locateInValue } from "../src/core/validate/locate";
 import { problemOf, services } from "./support/core.js";
 
@@ -67,14 +66,3 @@ test("a runaway pattern is stopped", async () => {
     "validation-timeout",
   );
 });
-
-test.each([
-  [{ pattern: "^\\d+$" }, "unsafe-escape"],
-  [{ items: { pattern: "^[\\w-]+$" } }, "unsafe-escape"],
-  [{ $defs: { a: { pattern: "^(?=a).+$" } } }, "unsafe-group"],
-  [{ anyOf: [{ maxLength: 2000 }] }, "unsafe-repeat"],
-  [{ pattern: "^a{1,5000}$" }, "unsafe-repeat"],
-  [{ pattern: "[0-9]+" }, "unanchored-pattern"],
-  [{ pattern: "^[0-9]+\\\\d[(?]\\(?$", maxLength: 1999 }, undefined],
-  [{ properties: { pattern: { const: "\\d" }, maxLength: { enum: [{ maxLength: 9000 }] } } }, undefined],
-])("enforcing %j is %s", (schema, code) => expect(unsafeToEnforce(schema)[0]?.problem.code).toBe(code));

@@ -1,3 +1,4 @@
+import { plainPattern } from "../../src/core/validate/plain-pattern.ts";
 import { bench, benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
 
 for (const kind of KINDS) {
@@ -125,3 +126,22 @@ test("Ollama's unknown model is named before any run", async ({ engineFor }) => 
     stderr: expect.stringContaining("ollama pull absent"),
   });
 });
+
+for (const kind of KINDS) {
+  test(`${kind} is sent no pattern that harms it, and enforces the equivalent`, async ({ engineFor }) => {
+    const engine = await engineFor(kind, "prose");
+    const pattern = "^(?:1|2)[\\d\\-]\\/$";
+    const run = (schema) =>
+      benchFiles(
+        [{ name: "a", schema: "s.json", constrain: true, maxTokens: 20 }],
+        { "s.json": schema, "c.json": [{ input: "Hi" }] },
+        engine,
+      );
+    const risky = await run({ type: "string", pattern });
+    // An engine that it would not harm gets it, and leaves that pattern unenforced.
+    expect(risky.status === 2 ? risky.stderr : risky.variants[0].results[0].outcome).toMatch(
+      /accepts the same texts|^invalid$/,
+    );
+    expect((await run({ type: "string", pattern: plainPattern(pattern) })).variants[0].score).toBe(1);
+  });
+}

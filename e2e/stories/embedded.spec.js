@@ -60,7 +60,7 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
   }
   await app.open();
   await app.button("Run a model in this page").click();
-  await expect(app.button("Download, 639 MB")).toBeVisible();
+  await expect(app.button("Download, 378 MB")).toBeVisible();
   await download("slow");
   await expect(app.dialog).toContainText(/\d kB \/ \d+ kB/);
   await app.button("Cancel").click();

@@ -1,4 +1,6 @@
-import { deadAddress } from "../../tests/support/mock-engine.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { jsonLines } from "../../tests/support/command.js";
+import { deadAddress, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { expect, test } from "../support/workbench.js";
 
 test("with no engine the page says how to start one, then finds it by itself", async ({ app, page, engine }) => {
@@ -66,7 +68,7 @@ test.describe("from a public https address", () => {
     await context.route(`${origin}/**`, async (route) =>
       route.fulfill({ response: await route.fetch({ url: route.request().url().replace(`${origin}/`, served.url) }) }),
     );
-    await context.route(/:(8080|11434)\//, (route) => route.abort());
+    await context.route(/:(8080|11434|9931)\//, (route) => route.abort());
     await context.grantPermissions([], { origin });
     await page.goto(`${origin}/`);
     await page.getByRole("button", { name: /^Engine:/ }).click();
@@ -76,4 +78,105 @@ test.describe("from a public https address", () => {
       "allow local network access",
     );
   });
+});
+
+test("llama-server is found on its port of today, by a browser that has the connections of version 1", async ({
+  app,
+  page,
+  engine,
+}) => {
+  const connections = [{ name: "llama-server", address: "http://127.0.0.1:8080", api: null, key: "kept", model: null }];
+  await page.addInitScript(
+    (kept) => localStorage.setItem("etabli.engines", kept),
+    JSON.stringify({ version: 1, state: { connections } }),
+  );
+  await page.route("http://127.0.0.1:9931/**", (route) =>
+    route.continue({ url: engine.url + new URL(route.request().url()).pathname }),
+  );
+  await app.open();
+  await expect(app.engineButton).toHaveText("llama-server · scripted");
+  expect(JSON.parse(await page.evaluate(() => localStorage.getItem("etabli.engines"))).state.connections[0]).toEqual(
+    connections[0],
+  );
+});
+
+test("a slow engine is called slow, keeps its dialect, and runs", async ({ app, engine }) => {
+  engine.before = ({ method }) => method === "GET" && sleep(4000);
+  await app.open(engine.url, "Calculator");
+  await app.run();
+  await expect(app.engineButton).toContainText("slow to answer");
+  await expect(app.runOf("brief")).toContainText("scripted on llama-server");
+  expect(engine.requests[0].body).toHaveProperty("top_k");
+});
+
+test("a cloud model is marked, and a template that cannot carry calls is named before any run", async ({
+  app,
+  engine,
+}) => {
+  engine.routes = {
+    "/props": {
+      default_generation_settings: {},
+      chat_template_caps: { supports_tools: true, supports_tool_calls: false },
+    },
+  };
+  await app.open(engine.url, "Calculator");
+  await expect(app.region("Tools of brief")).toContainText(/every call will come back as text.*--chat-template-file/);
+  Object.assign(engine, { api: "ollama", routes: {}, models: ["big:120b-cloud", "small:1b"] });
+  await app.run();
+  await expect(app.engineButton).toHaveText("Ollama · small:1b");
+  await app.engineButton.click();
+  await app.engineMenu.getByLabel("Model").selectOption("big:120b-cloud");
+  await expect(app.engineButton).toContainText("cloud: leaves this machine");
+});
+
+test("a pattern that would crash the engine is not sent, and one click writes its equivalent", async ({
+  app,
+  engine,
+}) => {
+  Object.assign(engine, { api: "ollama", reply: () => says('"12"') });
+  await app.open(engine.url);
+  await app.newLab({
+    "lab.lab.yaml": "version: 1\nvariants: [{ name: a, schema: s.json, constrain: true }]\n",
+    "s.json": { type: "string", pattern: "^(?:1|2)\\d$" },
+  });
+  await app.run("Go");
+  await expect(app.runOf("a")).toContainText(/s.json:3: .*cannot enforce/);
+  await app.button("Write the equivalent pattern").click();
+  await app.run();
+  await expect(app.runOf("a")).toContainText("valid");
+  expect(engine.requests.map(({ body }) => body.format.pattern)).toEqual(["^(1|2)[0-9]$"]);
+});
+
+test("several models are benched one after the other, and compared both ways", async ({ app, page, engine }) => {
+  const reply = (body) => says(body.model === "large" && systemOf(body) ? lastMessage(body) : "No.");
+  Object.assign(engine, { api: "ollama", models: ["small", "large"], reply });
+  await app.open(engine.url);
+  await app.newLab({
+    "lab.lab.yaml": "version: 1\ncases: cases.jsonl\nvariants: [{ name: bare }, { name: told, prompt: p.txt }]\n",
+    "p.txt": "Repeat it.",
+    "cases.jsonl": jsonLines(
+      ...Array.from({ length: 8 }, (_, index) => ({ input: `word${index}`, equals: `word${index}` })),
+    ),
+  });
+  await app.bench();
+  await app.button("Options").click();
+  for (const model of engine.models) await page.getByLabel(new RegExp(`^${model} ·`)).check();
+  await page.keyboard.press("Escape");
+  await app.bench();
+  const table = page.getByRole("table", { name: "Variants by model" });
+  await expect(table.getByRole("row", { name: /told/ }).getByRole("cell")).toContainText([
+    /^0%.*too few cases to tell from A/,
+    /^100%.*tokens a run.*better than A.*better than small/,
+  ]);
+  // The runs on the first model were already there.
+  expect(engine.requests.map(({ body }) => body.model)).toEqual([
+    ...Array(16).fill("small"),
+    ...Array(16).fill("large"),
+  ]);
+  await app.button("large", table).click();
+  await expect(app.cells("word3")).toContainText(["wrong", "pass"]);
+  await app.reload();
+  await app.button("Export").click();
+  const { variants } = JSON.parse(await app.download(() => app.button("JSON report").click()));
+  expect(variants.at(-1)).toMatchObject({ name: "told@large", score: 1, versusFirstModel: { difference: 1 } });
 });

@@ -4,7 +4,7 @@ import { test as base, expect } from "@playwright/test";
 import { scratchFolder, servePage } from "../../tests/support/command.js";
 import { startEngine } from "../../tests/support/mock-engine.js";
 
-const DEFAULT_PORTS = ["8080", "11434"];
+const DEFAULT_PORTS = ["8080", "11434", "9931"];
 
 /** The page as a user handles it. */
 export class Workbench {

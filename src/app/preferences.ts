@@ -18,6 +18,8 @@ interface Preferences {
   tab: ResultsTab;
   repeats: number;
   concurrency: number;
+  /** Those that a bench compares, each with the name of its connection. */
+  models: { engine: string; model: string }[];
 }
 
 /** Settings are a convenience: the page works on when the browser refuses to keep them. */
@@ -51,6 +53,7 @@ export const usePreferences = create<Preferences>()(
       tab: "run",
       repeats: 1,
       concurrency: 1,
+      models: [],
     }),
     {
       name: "etabli.preferences",

@@ -1,7 +1,12 @@
 import type { JsonObject } from "./json";
 
+export interface HandedBack {
+  /** What the server sent with a call and needs to see again, such as reasoning or its signature, under its own keys. */
+  handBack?: JsonObject;
+}
+
 /** `arguments` is the text that the model wrote, which may not be JSON. */
-export interface ToolCall {
+export interface ToolCall extends HandedBack {
   id: string;
   name: string;
   arguments: string;
@@ -10,7 +15,7 @@ export interface ToolCall {
 /** A message in no engine's dialect. */
 export type Message =
   | { role: "system" | "user"; content: string }
-  | { role: "assistant"; content: string; calls: ToolCall[] }
+  | ({ role: "assistant"; content: string; calls: ToolCall[] } & HandedBack)
   | { role: "tool"; content: string; callId: string; name: string };
 
 /** What the model is told about a tool. */

@@ -9,6 +9,7 @@ export const LIMITS = {
   linkCharacters: 32_000,
   cases: 50_000,
   variants: 16,
+  models: 8,
   jsonDepth: 100,
   scriptMs: 2000,
   scriptBytes: 64 * MEGABYTE,

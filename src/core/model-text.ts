@@ -35,6 +35,8 @@ export function fault(finding: Finding): string {
       return schemaErrors(finding.errors);
     case "call-as-text":
       return "it is a tool call written as text, not an answer";
+    case "engine-rejected-call":
+      return "it could not be read as an answer or as a tool call";
     case "fenced-json":
       return "the JSON is inside a code fence; remove the fence";
     case "text-around-json":

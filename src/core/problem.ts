@@ -71,10 +71,10 @@ export interface ProblemValues {
 
   "schema-invalid": { detail: string; error?: SchemaError };
   "schema-dialect": { dialect: string };
-  "unsafe-escape": { escape: string; instead: string };
-  "unsafe-group": { group: string };
+  "unsafe-escape": { escape: string; instead: string | null };
+  "unsafe-group": { group: string; instead: string | null };
   "unsafe-repeat": { keyword: string; limit: number };
-  "unanchored-pattern": { instead: string };
+  "unanchored-pattern": Nothing;
   "validation-timeout": { seconds: number };
   "worker-failed": { detail: string };
 
@@ -113,6 +113,7 @@ export interface ProblemValues {
   "no-engine": Nothing;
   "unknown-engine": { name: string };
   unreachable: { address: string };
+  "connection-broken": { address: string; detail: string };
   "origin-refused": { address: string; origin: string };
   "permission-denied": { address: string };
   "mixed-content": { address: string };
@@ -120,6 +121,8 @@ export interface ProblemValues {
   "wrong-key": { sent: boolean };
   loading: Nothing;
   "no-models": { api: Api };
+  "only-cloud-models": { known: string[] };
+  "model-named-twice": { model: string };
   "unknown-model": { model: string; api: Api; known: string[] };
   timeout: { seconds: number };
   "http-error": { status: number; detail: string };
@@ -144,6 +147,11 @@ export interface ProblemValues {
   "keywords-ignored": { keywords: string[]; engine: string };
   "setting-ignored": { setting: string; engine: string };
   "template-drops-tools": Nothing;
+  "template-drops-calls": { model: string };
+  "thinks-by-level": { model: string; level: string };
+  "leaves-machine": { model: string };
+  "keys-reordered": { first: string; second: string; engine: string };
+  "schema-not-strict": { engine: string; detail: string };
   "repeats-at-zero": { variant: string };
   "no-recording": Nothing;
   "not-a-recording": Nothing;

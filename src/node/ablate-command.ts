@@ -10,6 +10,7 @@ import { connectVariants } from "./engines";
 import { english } from "./english";
 import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
 import { EXIT, ExitError, printable, showProgress, stopOnInterrupt, table, tell } from "./terminal";
+import { warnOnce } from "./warnings";
 
 export interface AblateFlags extends ExperimentFlags {
   units?: number[];
@@ -38,7 +39,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       finished.set(cell, result);
       showProgress(`${finished.size} of ${plan.cells.length} runs`);
     }
-    await runBench(plan.cells, { ...services, concurrency: flags.concurrency, signal, onResult });
+    await runBench(plan.cells, { ...services, concurrency: flags.concurrency, signal, onResult, onWarning: warnOnce });
     showProgress("");
 
     const resultsOf = (cells: readonly Cell[]) => cells.flatMap((cell) => finished.get(cell) ?? []);

@@ -2,18 +2,21 @@ import { writeFileSync } from "node:fs";
 import { benchWarnings, planCells, runBench, type Cell, type Entrant, type Result } from "../core/bench/bench";
 import { toJson, toJunit } from "../core/bench/exports";
 import { caseLine, failedGates, type Gates } from "../core/bench/gates";
+import { nameOn, onModel } from "../core/bench/model-axis";
 import { exchangesOf, type RecordedExchange } from "../core/bench/recorder";
 import { replayTarget } from "../core/bench/recording";
 import { buildReport, resultsOf, type Report } from "../core/bench/report";
 import type { Lab } from "../core/lab/lab";
 import type { Variant } from "../core/lab/variant";
 import type { Services } from "../core/loop/loop";
+import { fail } from "../core/problem";
 import { connectVariants, type EngineFlags } from "./engines";
 import { english } from "./english";
 import { withPreparedLab, type LabFlags } from "./prepare-lab";
 import { checkWritable, readBaseline, readRecording, saveRecording } from "./report-files";
 import { reportTable } from "./report-table";
 import { EXIT, showProgress, stopOnInterrupt, tell } from "./terminal";
+import { warnOnce } from "./warnings";
 
 export interface BenchFlags extends EngineFlags, LabFlags {
   repeats: number;
@@ -33,8 +36,6 @@ function writeReport(report: Report, { json, junit }: BenchFlags): void {
 }
 
 function judge({ variants }: Report, gates: Gates): number {
-  for (const message of new Set(variants.flatMap(({ warnings }) => warnings.map((warning) => warning.message))))
-    tell(`warning: ${message}`);
   const errors = variants.flatMap(({ results }) => results.flatMap(({ error }) => error?.message ?? []));
   for (const message of [...new Set(errors)].slice(0, 5))
     tell(`error in ${errors.filter((other) => other === message).length} run(s): ${message}`);
@@ -50,7 +51,16 @@ function judge({ variants }: Report, gates: Gates): number {
 async function entrantsOf(variants: readonly Variant[], flags: BenchFlags): Promise<Entrant[]> {
   if (flags.replay === undefined) return connectVariants(variants, flags);
   const recording = readRecording(flags.replay, flags.model);
-  return variants.map((variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) }));
+  const replayed = (variant: Variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) });
+  const { models } = flags;
+  if (!models) return variants.map(replayed);
+  const entrants = variants.flatMap((variant) =>
+    models.map((model) => ({ ...replayed(onModel(variant, model)), axes: { variant: variant.name, model } })),
+  );
+  // Otherwise one model's replies would stand in for another's.
+  const missing = entrants.find(({ variant }) => !recording.sources.some((source) => source.variant === variant.name));
+  const known = [...new Set(recording.sources.map((source) => source.variant))];
+  return missing ? fail({ code: "other-model-recorded", model: missing.variant.name, known }) : entrants;
 }
 
 export const benchCommand = (path: string, flags: BenchFlags): Promise<number> =>
@@ -58,8 +68,8 @@ export const benchCommand = (path: string, flags: BenchFlags): Promise<number> =
 
 async function bench(lab: Lab, services: Services, flags: BenchFlags): Promise<number> {
   const { variants } = lab;
-  for (const warning of benchWarnings(variants, flags.repeats)) tell(`warning: ${english.problem(warning)}`);
-  const names = variants.map(({ name }) => name);
+  benchWarnings(variants, flags.repeats).forEach(warnOnce);
+  const names = variants.flatMap(({ name }) => flags.models?.map((model) => nameOn({ variant: name, model })) ?? name);
   const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, names, lab.cases);
   const entrants = await entrantsOf(variants, flags);
   for (const file of [flags.json === "-" ? undefined : flags.json, flags.junit, flags.record])
@@ -73,6 +83,7 @@ async function bench(lab: Lab, services: Services, flags: BenchFlags): Promise<n
     ...services,
     concurrency: flags.concurrency,
     signal,
+    onWarning: warnOnce,
     onResult(cell, result, { events }) {
       const source = { engine: cell.target.engine.label, model: cell.target.model, date: new Date().toISOString() };
       if (flags.record !== undefined) recorded.set(cell, exchangesOf(cell, events, source));

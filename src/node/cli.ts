@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { version } from "../../package.json";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import { APIS, type Api } from "../core/engines/engine";
+import { LIMITS } from "../core/limits";
 import { toProblem } from "../core/problem";
 import type { AblateFlags } from "./ablate-command";
 import type { BenchFlags } from "./bench-command";
@@ -29,6 +30,19 @@ const numberList = (text: string): number[] =>
 
 const collect = (value: string, earlier: string[]): string[] => [...earlier, value];
 
+function lastModel(name: string, earlier: string | undefined): string {
+  if (earlier !== undefined)
+    tell(`warning: --model is repeated, so "${name}" replaces "${earlier}". To compare models, use bench --models.`);
+  return name;
+}
+
+function modelList(text: string, earlier: string[] = []): string[] {
+  const names = [...earlier, ...text.split(",").map((name) => name.trim())];
+  if (names.includes("") || new Set(names).size < names.length || names.length > LIMITS.models)
+    throw new InvalidArgumentError(`Give up to ${LIMITS.models} different names, with commas between them.`);
+  return names;
+}
+
 const program = new Command("etabli")
   .description("A playground for system prompts, JSON Schemas and tool descriptions. With no command, serves the page.")
   .version(version)
@@ -55,10 +69,10 @@ const runningCommand = (name: string, description: string): Command =>
     .addOption(
       new Option("--engine <[name=]url>", "an engine; repeat it to name several")
         .argParser(collect)
-        .default([], "look on ports 8080 and 11434"),
+        .default([], "look on ports 8080, 11434 and 9931"),
     )
     .addOption(new Option("--api <kind>", "the engine's API (default: detect)").choices(APIS))
-    .option("--model <name>", "the model (default: the engine's first)")
+    .option("--model <name>", "the model (default: the engine's first local one)", lastModel)
     .option("--repeats <n>", "runs of each case, each with its own seed", numberFrom(1, 1000), 1)
     .option("--concurrency <n>", "requests at a time", numberFrom(1, 1000), 1)
     .option(
@@ -81,6 +95,9 @@ const experimentCommand = (name: string, description: string): Command =>
 runningCommand("bench", "run every variant of a lab over its cases, and print the scores")
   .addOption(
     new Option("--variant <name>", "run only this variant; may be repeated").argParser(collect).default([], "all"),
+  )
+  .addOption(
+    new Option("--models <a,b>", "run each variant on each of these models").argParser(modelList).conflicts("model"),
   )
   .option("--json <file>", "write the report; - for standard output")
   .option("--min-score <0..1>", "exit with 1 if a variant scores lower", numberFrom(0, 1, "number"))

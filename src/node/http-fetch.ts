@@ -2,6 +2,8 @@
 import { request as plainRequest, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Fetch, HttpRequest } from "../core/engines/fetch";
+import type { Problem } from "../core/problem";
+import { systemCode } from "./folder";
 
 // llama-server offers to keep the connection and then closes it after a stream, which would fail the next request.
 const OWN_HEADERS = { connection: "close", "user-agent": "etabli" };
@@ -42,3 +44,20 @@ export const httpFetch: Fetch = async (url, request) => {
     text: () => text(response),
   };
 };
+
+const NOBODY_THERE = [
+  "ECONNREFUSED",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "EHOSTUNREACH",
+  "ENETUNREACH",
+  "EADDRNOTAVAIL",
+  "ETIMEDOUT",
+];
+
+export async function explainFailure(address: string, error: unknown): Promise<Problem> {
+  const detail = systemCode(error instanceof Error && error.cause ? error.cause : error);
+  return NOBODY_THERE.includes(detail)
+    ? { code: "unreachable", address }
+    : { code: "connection-broken", address, detail };
+}

@@ -43,9 +43,12 @@ function exitOnSignal(signal: NodeJS.Signals): void {
 
 function environment(own: Command["env"]): Record<string, string> {
   const inherited = INHERITED.split(" ").flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  // Windows takes `Path` for `PATH`, and would be handed both.
+  const isPath = ([name]: [string, string]) => (IS_WINDOWS ? name.toUpperCase() : name) === "PATH";
+  const given = Object.entries(own);
   // With nvm, the node that runs us may be on no PATH that a script's first line would search.
-  const PATH = [own.PATH ?? process.env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
-  return { ...Object.fromEntries(inherited), ...own, PATH };
+  const PATH = [given.find(isPath)?.[1] ?? process.env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
+  return { ...Object.fromEntries([...inherited, ...given.filter((entry) => !isPath(entry))]), PATH };
 }
 
 /** Splits on the byte, since `readline` also breaks at U+2028, which a JSON string may hold. */

@@ -3,12 +3,14 @@ import { onTestFinished } from "vitest";
 import { parseAddress } from "../../src/core/engines/address";
 import { emptyReply } from "../../src/core/engines/engine";
 import { NO_INTROSPECTION } from "../../src/core/engines/introspection";
+import { targetOf } from "../../src/core/engines/model-choice";
+import { probe } from "../../src/core/engines/probe";
 import { sourceOf } from "../../src/core/lab/files";
 import { loadLab } from "../../src/core/lab/lab";
 import { DEFAULT_SETTINGS } from "../../src/core/lab/manifest";
 import { openingMessages } from "../../src/core/loop/conversation";
 import { runLoop } from "../../src/core/loop/loop";
-import { httpFetch } from "../../src/node/http-fetch";
+import { explainFailure, httpFetch } from "../../src/node/http-fetch";
 import { nodeSandbox, validator } from "../../src/node/services";
 import { startEngine } from "./mock-engine.js";
 
@@ -86,6 +88,12 @@ export function scriptedTarget(reply, more) {
   };
 }
 
+/** What answers at a test server, as the page and the command would find it. */
+export async function targetAt(url, { model = null, api = null, ...more } = {}) {
+  const connection = connectionTo(url, more);
+  return targetOf(connection, await probe(connection, api), model);
+}
+
 export async function converse(subject, reply, options) {
   const target = scriptedTarget(reply);
   const { events } = await runLoop({
@@ -125,5 +133,7 @@ export const connectionTo = (url, more) => ({
   key: "",
   timeoutSeconds: 20,
   fetch: httpFetch,
+  refused: new Map(),
+  explainFailure,
   ...more,
 });

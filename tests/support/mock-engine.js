@@ -76,14 +76,15 @@ const ROUTES = {
   ollama: (models) => ({
     "/api/version": { version: "0.0-mock" },
     "/api/tags": { models: models.map((name) => ({ name })) },
-    "/v1/models": { data: models.map((id) => ({ id })) },
+    "/v1/models": { data: models.map((id) => ({ id, owned_by: "library" })) },
   }),
   openai: (models) => ({ "/v1/models": { data: models.map((id) => ({ id })) } }),
 };
 
 /**
  * `reply(body)` gives `{content, reasoning, calls, finish}`, or a fault: `{status, headers, body}`, `{raw}`, `{reset}`,
- * `{cut}` (no end marker), or `{until}`, a promise to await before the end. Any option can be changed on the result.
+ * `{cut}` (no end marker), or `{until}`, a promise to await before the end. `before(request)` may delay or drop any
+ * request. Any option can be changed on the result.
  */
 export async function startEngine(options = {}) {
   const engine = {
@@ -127,12 +128,15 @@ export async function startEngine(options = {}) {
         ]),
       );
     if (request.method === "OPTIONS") return response.writeHead(204).end();
+    await engine.before?.(request);
+    if (request.socket.destroyed) return undefined;
     if (engine.loading) return json(503, { error: { message: "Loading model" } });
     const isOpen = engine.api === "llama" && request.url === "/v1/models";
     if (engine.key && !isOpen && request.headers.authorization !== `Bearer ${engine.key}`)
       return json(401, { error: { message: "Invalid API Key" } });
     const route = { ...ROUTES[engine.api](engine.models), ...engine.routes }[request.url];
     if (typeof route === "function") return json(200, route(JSON.parse(await readText(request))));
+    if (route?.status) return json(route.status, route.body);
     if (route) return json(200, route);
     const isChat = request.url === "/v1/chat/completions" || (engine.api === "ollama" && request.url === "/api/chat");
     return isChat ? chat(request, response) : json(404, { error: "not found" });

@@ -8,8 +8,9 @@ import { Empty } from "../ui/controls";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useAllWords } from "../words";
 import { Grid } from "./Grid";
+import { ModelTable } from "./ModelTable";
 import { ScoreCard } from "./ScoreCard";
-import { useStandings } from "./standings";
+import { useBenchStandings, useShownStandings } from "./standings";
 import { useBench } from "./store";
 
 export function BenchPanel() {
@@ -17,12 +18,14 @@ export function BenchPanel() {
   const { variants, cases } = useLabView();
   const repeats = usePreferences((state) => state.repeats);
   const problem = useBench((state) => state.problem);
-  const standings = useStandings();
+  const all = useBenchStandings();
+  const standings = useShownStandings(all);
+  const model = standings[0]?.view.axes?.model;
   const [repeatWarning] = benchWarnings(
     variants.flatMap(({ read }) => read?.variant ?? []),
     repeats,
   );
-  const warnings = [...cases.warnings, ...(repeatWarning ? [repeatWarning] : []), ...warningsOf(standings)];
+  const warnings = [...cases.warnings, ...(repeatWarning ? [repeatWarning] : []), ...warningsOf(all)];
   const origins = new Set(
     standings.flatMap(({ scored: [cell] }) => (cell ? t.run.origin(cell.model, cell.engine) : [])),
   );
@@ -41,11 +44,15 @@ export function BenchPanel() {
         </Empty>
       ) : (
         <>
-          <div className="columns score-cards">
-            {standings.map((standing) => (
-              <ScoreCard key={standing.view.spec.name} standing={standing} />
-            ))}
-          </div>
+          {model !== undefined ? (
+            <ModelTable standings={all} shown={model} />
+          ) : (
+            <div className="columns score-cards">
+              {standings.map((standing) => (
+                <ScoreCard key={standing.view.spec.name} standing={standing} />
+              ))}
+            </div>
+          )}
           <Grid standings={standings} />
           {origins.size > 0 && <p className="muted origin bench-origin">{[...origins].join(" · ")}</p>}
         </>

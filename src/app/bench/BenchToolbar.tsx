@@ -12,8 +12,9 @@ import { Analysis } from "./Analysis";
 import { Announcer } from "./Announcer";
 import { ReportItems, saveRecording, variantResults } from "./exporting";
 import { Filters } from "./Filters";
+import { ModelPicker } from "./ModelPicker";
 import { startBench } from "./running";
-import { useStandings, type Standing } from "./standings";
+import { useBenchStandings, useShownStandings, type Standing } from "./standings";
 import { useBench, type Progress } from "./store";
 
 /** A browser opens six connections to a host, and the status light needs some. */
@@ -68,6 +69,7 @@ function Options() {
           onChange={(value) => prefer({ concurrency: value ?? 1 })}
         />
       </Labelled>
+      <ModelPicker />
     </div>
   );
 }
@@ -75,6 +77,7 @@ function Options() {
 /** Not shown during a bench, whose progress needs the room. */
 function AtRest({ standings, hasResults }: { standings: readonly Standing[]; hasResults: boolean }) {
   const t = useAllWords();
+  const shown = useShownStandings(standings);
   const [isAnalysing, setAnalysing] = useState(false);
   const standIn = useStandIn();
   const isReplaying = useRecording() !== null || standIn !== undefined;
@@ -90,7 +93,7 @@ function AtRest({ standings, hasResults }: { standings: readonly Standing[]; has
       <button className="link" onClick={() => setAnalysing(true)}>
         {t.analysis.title}
       </button>
-      {isAnalysing && <Analysis standings={standings} onClose={() => setAnalysing(false)} />}
+      {isAnalysing && <Analysis standings={shown} onClose={() => setAnalysing(false)} />}
       {options}
       <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
         <ReportItems
@@ -113,14 +116,15 @@ function AtRest({ standings, hasResults }: { standings: readonly Standing[]; has
 export function BenchToolbar() {
   const t = useAllWords();
   const progress = useBench((state) => state.progress);
-  const standings = useStandings();
+  const standings = useBenchStandings();
+  const shown = useShownStandings(standings);
   const hasResults = standings.some(({ results }) => results.length > 0);
   return (
     <>
       <Announcer standings={standings} />
       {progress && <ProgressBar progress={progress} />}
       <span className="grow" />
-      {hasResults && <Filters standings={standings} />}
+      {hasResults && <Filters standings={shown} />}
       {!progress && <AtRest standings={standings} hasResults={hasResults} />}
       <button className="button primary" onClick={() => (progress ? progress.stop() : void startBench())}>
         {progress ? t.run.stop : t.bench.run}

@@ -49,7 +49,7 @@ export function Grid({ standings }: { standings: readonly Standing[] }) {
       <th className="expected-column">{t.bench.expected}</th>
       {standings.map(({ view }) => (
         <th key={view.index} className="variant-column">
-          {letterOf(view.index)} · {view.spec.name}
+          {letterOf(view.index)} · {view.axes?.variant ?? view.spec.name}
         </th>
       ))}
     </>

@@ -9,7 +9,7 @@ import { startBench } from "./running";
 import type { Standing } from "./standings";
 import { useBench } from "./store";
 
-function Bar({ standing: { summary } }: { standing: Standing }) {
+export function Bar({ standing: { summary } }: { standing: Standing }) {
   const t = useAllWords();
   const { counts, interval } = summary;
   const [low = 0, high = 0] = interval ?? [];

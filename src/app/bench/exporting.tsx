@@ -21,6 +21,7 @@ export const variantResults = (standings: readonly Standing[]): VariantResults[]
             engine: cell.engine,
             model: cell.model,
             settings: cell.settings,
+            ...(view.axes && { axes: view.axes }),
             casesNotRun,
             ...(isStale && { stale: true as const }),
             results,

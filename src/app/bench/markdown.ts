@@ -1,5 +1,5 @@
 import type { Report, ReportedVariant } from "../../core/bench/report";
-import { verdictOf } from "../../core/bench/summary";
+import { verdictOf, type Comparison } from "../../core/bench/summary";
 import { manifestOf } from "../../core/lab/edit";
 import { attempt } from "../../core/problem";
 import { shorten } from "../../core/text";
@@ -33,10 +33,17 @@ export function toMarkdown(entry: Exported, { lab, variants }: Report, t: AllWor
   const baseline = variants[0]?.name ?? "";
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
-  const comparisons = variants.flatMap(({ name, versusBaseline: versus }) =>
+  const against = (name: string, other: string, versus: Comparison | undefined) =>
     versus && versus.pAdjusted !== null
-      ? `- **${text(name)}.** ${text(t.bench.verdicts[verdictOf(versus)](baseline))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`
-      : [],
+      ? [
+          `- **${text(name)}.** ${text(t.bench.verdicts[verdictOf(versus)](other))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`,
+        ]
+      : [];
+  const first = variants[0]?.axes;
+  const comparisons = variants.flatMap(({ name, versusBaseline, versusFirstVariant, versusFirstModel }) =>
+    first
+      ? [...against(name, first.variant, versusFirstVariant), ...against(name, first.model, versusFirstModel)]
+      : against(name, baseline, versusBaseline),
   );
   const details = entry.variants.flatMap(({ name, engine, model, results }, index) => {
     const failing = results.filter(({ outcome }) => outcome !== "pass");

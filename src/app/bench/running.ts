@@ -24,6 +24,7 @@ import { originOf, type StoredCell } from "../storage/database";
 import { stored } from "../storage/health";
 import { notify } from "../ui/notices";
 import { allCurrentWords } from "../words";
+import { comparedModels, NO_MODELS } from "./model-choice";
 import { loadRun, pruneRuns, runsStored, storeRun } from "./runs";
 import { addCells, useBench } from "./store";
 
@@ -92,10 +93,10 @@ async function askConsent(entrants: readonly Entrant[]): Promise<Approval | null
 }
 
 /** What any bench needs first: engines, servers, usable cases and the user's consent. Null if the user calls it off. */
-export async function prepareBench(lab: OpenLab, only: readonly string[] | undefined) {
+export async function prepareBench(lab: OpenLab, only: readonly string[] | undefined, models = NO_MODELS) {
   const view = viewOf(lab);
   if (view.problem) fail(view.problem);
-  const { entrants: found, services } = await entrantsOf(lab, only);
+  const { entrants: found, services } = await entrantsOf(lab, only, models);
   const entrants = [...found.values()].map(({ value, problem }) => (problem ? fail(problem) : value));
   await checkCases(
     view.cases,
@@ -109,7 +110,7 @@ export async function prepareBench(lab: OpenLab, only: readonly string[] | undef
 async function bench(afresh: boolean, only: readonly string[] | undefined, controller: AbortController): Promise<void> {
   const lab = openLab();
   const { repeats, concurrency } = usePreferences.getState();
-  const prepared = await prepareBench(lab, only);
+  const prepared = await prepareBench(lab, only, only ? NO_MODELS : comparedModels());
   if (!prepared || controller.signal.aborted) return;
   const { entrants, services, approved, cases } = prepared;
   const plans = new Map<Entrant, Cell[]>();

@@ -5,14 +5,15 @@ import { compare, summarise, type Comparison, type Summary } from "../../core/be
 import type { Case } from "../../core/lab/cases";
 import { memo } from "../../core/memo";
 import type { Problem } from "../../core/problem";
-import { targetAmong, useEngineStatuses } from "../engine/status";
-import { useLabView, useShownVariants, type VariantView } from "../lab/view";
+import { targetAmong, useEngineStatuses, type ModelChoice } from "../engine/status";
+import { useLabView, useShownVariants } from "../lab/view";
 import { usePreferences } from "../preferences";
 import type { Origin, StoredCell } from "../storage/database";
+import { comparedModels, NO_MODELS, viewsOn, type BenchView } from "./model-choice";
 import { useBench, type VariantCells } from "./store";
 
 export interface Standing {
-  view: VariantView;
+  view: BenchView;
   cells: VariantCells;
   /** What the score is about: one version of the variant on one model, never a mixture. */
   scored: StoredCell[];
@@ -61,7 +62,7 @@ const scoreOf = memo((usable: readonly StoredCell[], shown: StoredCell | undefin
 });
 
 function standingOf(
-  view: VariantView,
+  view: BenchView,
   cells: VariantCells,
   cases: readonly Case[],
   repeats: number,
@@ -85,35 +86,48 @@ const standingsOf = memo(
     cases: readonly Case[],
     repeats: number,
     targets: string,
-    reference: string | null,
-    ...variants: VariantView[]
+    ...variants: BenchView[]
   ) => {
     const origins: Partial<Origin>[] = JSON.parse(targets);
-    const all = variants.map((view, index) =>
+    return variants.map((view, index) =>
       standingOf(view, cells.get(view.spec.name) ?? NO_CELLS, cases, repeats, {
         ...origins[index],
         variantHash: view.read?.hash,
       }),
     );
-    const base = all.find(({ view }) => view.spec.name === reference) ?? all[0];
-    const others = all.filter((standing) => standing !== base);
-    const comparisons = compare(
-      base?.results ?? [],
-      others.map(({ results }) => results),
-    );
-    return all.map((standing): Standing => {
-      const comparison = comparisons[others.indexOf(standing)];
-      return base && comparison ? { ...standing, versus: { ...comparison, index: base.view.index } } : standing;
-    });
   },
 );
 
-export function useStandings(): Standing[] {
+const comparedWith = memo((all: readonly Standing[], model: string | undefined, reference: string | null) => {
+  const shown = all.filter(({ view }) => view.axes?.model === model);
+  const base = shown.find(({ view }) => (view.axes?.variant ?? view.spec.name) === reference) ?? shown[0];
+  const others = shown.filter((standing) => standing !== base);
+  const comparisons = compare(
+    base?.results ?? [],
+    others.map(({ results }) => results),
+  );
+  return shown.map((standing): Standing => {
+    const comparison = comparisons[others.indexOf(standing)];
+    return base && comparison ? { ...standing, versus: { ...comparison, index: base.view.index } } : standing;
+  });
+});
+
+/** One for each variant: on the model whose cases are shown, when several are compared. */
+export function useShownStandings(all: readonly Standing[]): Standing[] {
+  const reference = useBench((state) => state.reference);
+  const model = useBench((state) => state.shownModel);
+  const shown = all.find(({ view }) => view.axes?.model === model) ?? all[0];
+  return comparedWith(all, shown?.view.axes?.model, reference);
+}
+
+/** One for each variant, on each of the models that the bench compares. */
+export const useBenchStandings = (): Standing[] => useStandings(usePreferences(comparedModels));
+
+export function useStandings(models: readonly ModelChoice[] = NO_MODELS): Standing[] {
   const { cases } = useLabView().cases;
-  const variants = useShownVariants();
+  const variants = useShownVariants().flatMap((view) => viewsOn(view, models));
   const cells = useBench((state) => state.cells);
   const repeats = usePreferences((state) => state.repeats);
-  const reference = useBench((state) => state.reference);
   const statuses = useEngineStatuses(variants.map(({ spec }) => spec.settings));
   // With no engine to ask, a result is taken for the current model's.
   const targets = JSON.stringify(
@@ -122,5 +136,5 @@ export function useStandings(): Standing[] {
       return { engine: target?.engine.label, model: target?.model, setup: target?.setup };
     }),
   );
-  return standingsOf(cells, cases, repeats, targets, reference, ...variants);
+  return standingsOf(cells, cases, repeats, targets, ...variants);
 }

@@ -30,6 +30,8 @@ interface BenchState {
   narrowed: { label: string; cases: string[] } | null;
   /** The variant that the others are compared with, if not the baseline. */
   reference: string | null;
+  /** Of the compared models, the one whose cases are shown, if not the first. */
+  shownModel: string | null;
 }
 
 export const useBench = create<BenchState>(() => ({
@@ -41,6 +43,7 @@ export const useBench = create<BenchState>(() => ({
   search: "",
   narrowed: null,
   reference: null,
+  shownModel: null,
 }));
 
 /** A variant that gets no new cell keeps its map, so its score is not computed again. */

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
 import type { Settings } from "../../core/lab/manifest";
 import { schemaRequest } from "../../core/model-text";
+import { withPlainPatterns } from "../../core/validate/engine-safety";
 import { locateInSchema } from "../../core/validate/locate";
 import { TextTokens } from "../context/counts";
 import { useTarget } from "../engine/status";
@@ -76,6 +77,7 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
   );
 
   const schema = view.read?.variant.schema;
+  const hasEquivalent = lints.some(({ problem: found }) => "instead" in found && found.instead !== null);
   const controls = (
     <>
       {!isSchema && <span className="badge">{t.editors.grammar}</span>}
@@ -103,6 +105,17 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
       />
       {isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
         <Switches name={name} settings={settings} />
+      )}
+      {isSchema && schema && hasEquivalent && (
+        <Note tone="warn">
+          {t.editors.riskyPatterns}{" "}
+          <button
+            className="link"
+            onClick={() => changeVariant(name, { type: "file", key, text: withPlainPatterns(text, schema) })}
+          >
+            {t.editors.plainPatterns}
+          </button>
+        </Note>
       )}
       <LintList lints={lints.filter(({ part }) => part === "schema")} />
       {(hasGrammar || !isSchema) && engine && engine.api !== "llama" && (

@@ -32,8 +32,10 @@ function ModelField({ name, settings }: { name: string; settings: Settings }) {
         onChange={({ target }) => setSetting(name, "model", target.value.trim() || null)}
       />
       <datalist id={listId}>
-        {status?.info?.models.map((model) => (
-          <option key={model}>{model}</option>
+        {status?.info?.models.map(({ name: model, isCloud }) => (
+          <option key={model} value={model}>
+            {t.engine.modelName(model, isCloud)}
+          </option>
         ))}
       </datalist>
     </>

@@ -2,7 +2,9 @@ import { ChevronRight, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { create } from "zustand";
 import { sameJson } from "../../core/json";
+import { chatRequest } from "../../core/loop/request";
 import { ToolTokens } from "../context/counts";
+import { useTarget } from "../engine/status";
 import { changeVariant } from "../lab/editing";
 import { onLabOpened } from "../lab/store";
 import { useVariantProblem } from "../lab/view";
@@ -72,6 +74,12 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const { provided = [], unlisted = [], variant } = view.read ?? {};
   const count = (tools?.length ?? 0) + provided.length;
   const stranger = view.read?.warnings.find(({ code }) => code === "describes-unknown" || code === "no-skills");
+  const target = useTarget(view.spec.settings).value;
+  const ofTemplate =
+    variant &&
+    target?.engine
+      .warnings(chatRequest(variant, target.model, [], "step"))
+      .find(({ code }) => code.startsWith("template-"));
   const differs = <span className="badge pass">{t.tools.differs}</span>;
 
   function addTool(): void {
@@ -150,6 +158,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
           <UnlistedServer key={server} server={server} />
         ))}
       </div>
+      {ofTemplate && <ProblemNote problem={ofTemplate} tone="warn" />}
       {stranger && <ProblemNote problem={stranger} tone="warn" />}
       <LintList lints={lints} />
     </Pane>

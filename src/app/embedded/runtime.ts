@@ -1,7 +1,7 @@
 // llama.cpp in the page, behind a `fetch`: to the rest it is one more llama-server, timeouts and faults included.
 import { Wllama } from "@wllama/wllama/esm/index.js";
 import wasmUrl from "@wllama/wllama/esm/wasm/wllama.wasm?url";
-import type { EngineInfo } from "../../core/engines/probe";
+import { modelNamed, type EngineInfo } from "../../core/engines/engine-info";
 import { fail } from "../../core/problem";
 import { errorText, hash } from "../../core/text";
 
@@ -98,16 +98,16 @@ export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
     return fail({ code: "model-not-loaded", name, detail: errorText(error) || lastError });
   }
   const template = wllama.getChatTemplate() ?? "";
+  const tools = !/\btools\b/.test(template) ? "dropped" : template.includes("tool_calls") ? "yes" : "unread";
   return {
     info: {
       api: "llama",
       label: `wllama, llama.cpp ${Wllama.getLibllamaVersion()}`,
-      models: [name],
+      models: [modelNamed(name, { setup: hash(`${file.size} ${template}`), traits: { tools } })],
       singleModel: true,
       contextSize: CONTEXT_SIZE,
-      templateHasTools: /\btools\b/.test(template),
       slots: 1,
-      setups: { [name]: hash(`${file.size} ${template}`) },
+      converter: "tolerant",
     },
     threads: wllama.getNumThreads(),
     usesGpu,

@@ -11,7 +11,11 @@ function ModelField({ status: { saved, info }, model }: { status: EngineStatus; 
   if (!info) return null;
   const choose = ({ target }: { target: { value: string } }) =>
     changeConnection(saved.name, { model: target.value || null });
-  const options = info.models.map((name) => <option key={name}>{name}</option>);
+  const options = info.models.map(({ name, isCloud }) => (
+    <option key={name} value={name}>
+      {t.engine.modelName(name, isCloud)}
+    </option>
+  ));
   return (
     <Labelled label={t.engine.model}>
       {info.api === "openai" ? (

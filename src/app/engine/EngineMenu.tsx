@@ -6,7 +6,7 @@ import { Popover } from "../ui/Popover";
 import { useWords } from "../words";
 import { isPending, Light, useStateText } from "./Light";
 import { ReplayField, useRecording } from "./replay";
-import { CURRENT, currentOf, targetAmong, useEngineStatuses, useStandIn } from "./status";
+import { CURRENT, currentOf, isCloudModel, targetAmong, useEngineStatuses, useStandIn } from "./status";
 
 const EnginePanel = later((rest) => rest.EnginePanel);
 
@@ -28,12 +28,20 @@ export function EngineMenu() {
   const loading =
     starting &&
     (starting.loaded !== null && starting.total ? t.percent(starting.loaded / starting.total) : t.common.loading);
-  const state = loading ?? standIn ?? (isWaiting ? t.engine.looking : problem ? stateText(problem) : target.model);
-  const text = name ? `${name} · ${state}` : state;
+  const isSlow = !isReplaying && current?.isSlow;
+  const model = target && t.engine.modelName(target.model, isCloudModel(current, target.model));
+  const state = loading ?? standIn ?? (isWaiting ? !isSlow && t.engine.looking : problem ? stateText(problem) : model);
+  const text = [name, state, isSlow && t.engine.slow].filter(Boolean).join(" · ");
   const face = (
     <>
       <Light
-        state={isWaiting || starting || problem?.code === "loading" ? "waiting" : problem || standIn ? "down" : "up"}
+        state={
+          isWaiting || isSlow || starting || problem?.code === "loading"
+            ? "waiting"
+            : problem || standIn
+              ? "down"
+              : "up"
+        }
       />
       <span className="clip">{text}</span>
       <ChevronDown size={14} aria-hidden />

@@ -3,13 +3,13 @@ import { attempt, type Problem } from "../../core/problem";
 import { OfferEmbedded } from "../embedded/OfferEmbedded";
 import { EMBEDDED, stopEmbedded, useEmbedded } from "../embedded/store";
 import { Labelled, NumberField } from "../ui/controls";
-import { ProblemNote } from "../ui/ProblemNote";
+import { Note, ProblemNote } from "../ui/ProblemNote";
 import { useWords } from "../words";
 import { ConnectionDetails } from "./ConnectionDetails";
 import { changeConnection, connectTo, useConnections } from "./connections";
 import { isPending, Light, useStateText } from "./Light";
 import { ReplayField } from "./replay";
-import { CURRENT, currentOf, targetAmong, useEngineStatuses } from "./status";
+import { CURRENT, currentOf, targetAmong, useEngineStatuses, whyNoEngine } from "./status";
 
 function AddressForm() {
   const t = useWords();
@@ -78,12 +78,12 @@ export function EnginePanel() {
   const statuses = useEngineStatuses("all");
   const current = currentOf(statuses);
   const { problem: ofTarget, value: target } = targetAmong(statuses, CURRENT);
-  const problem = current ? ofTarget : ({ code: "no-engine" } as const);
+  const problem = current ? ofTarget : whyNoEngine(statuses);
   const isWaiting = current ? isPending(current) : statuses.some(isPending);
   return (
     <div className="engine-panel stack">
       <div>
-        {statuses.map(({ saved, info, problem: own }) => (
+        {statuses.map(({ saved, info, problem: own, isSlow }) => (
           <button
             key={saved.name}
             className="menu-item"
@@ -94,7 +94,13 @@ export function EnginePanel() {
             <strong>{saved.name}</strong>
             <span className="muted clip grow">{saved.name === EMBEDDED ? t.embedded.name : saved.address}</span>
             <span className="muted clip">
-              {info ? t.engine.models(info.models.length) : own ? stateText(own) : t.engine.looking}
+              {info
+                ? t.engine.models(info.models.length)
+                : own
+                  ? stateText(own)
+                  : isSlow
+                    ? t.engine.slow
+                    : t.engine.looking}
             </span>
           </button>
         ))}
@@ -102,6 +108,7 @@ export function EnginePanel() {
       {problem && !isWaiting && (
         <ProblemNote problem={problem} tone={problem.code === "loading" || !current ? "warn" : "bad"} />
       )}
+      {current?.isSlow && <Note tone="warn">{t.engine.slowHint}</Note>}
       {current?.saved.name === EMBEDDED ? (
         <EmbeddedDetails />
       ) : (

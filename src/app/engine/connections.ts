@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { LOCAL_ADDRESSES, parseAddress } from "../../core/engines/address";
+import { LOCAL_ENGINES, parseAddress } from "../../core/engines/address";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../core/engines/connection";
 import type { Api } from "../../core/engines/engine";
 import { attempt } from "../../core/problem";
@@ -25,17 +25,31 @@ interface Connections {
 
 const UNSET = { api: null, key: "", model: null };
 
+const sameServer = (a: string, b: string): boolean =>
+  attempt(() => parseAddress(a).openai === parseAddress(b).openai).value ?? false;
+
+/** Version 1 did not know llama-server's port of today. */
+function withNewPort(kept: Connections): Connections {
+  const added = { ...LOCAL_ENGINES[2], ...UNSET };
+  const isKnown = kept.connections.some(
+    ({ name, address }) => name === added.name || sameServer(address, added.address),
+  );
+  return isKnown ? kept : { ...kept, connections: [...kept.connections, added] };
+}
+
 export const useConnections = create<Connections>()(
   persist(
     (): Connections => ({
-      connections: [
-        { name: "llama-server", address: LOCAL_ADDRESSES[0], ...UNSET },
-        { name: "ollama", address: LOCAL_ADDRESSES[1], ...UNSET },
-      ],
+      connections: LOCAL_ENGINES.map((engine) => ({ ...engine, ...UNSET })),
       chosen: null,
       timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
     }),
-    { name: "etabli.engines", version: 1, storage: settingsStorage() },
+    {
+      name: "etabli.engines",
+      version: 2,
+      storage: settingsStorage(),
+      migrate: (kept) => withNewPort(kept as Connections),
+    },
   ),
 );
 
@@ -58,8 +72,8 @@ export function removeConnection(name: string): void {
 /** Chooses the connection to this address, adding it if it is new. Throws if it is no address. */
 export function connectTo(address: string): void {
   const { connections } = useConnections.getState();
-  const { root, openai } = parseAddress(address);
-  const known = connections.find((other) => attempt(() => parseAddress(other.address).openai).value === openai);
+  const { root } = parseAddress(address);
+  const known = connections.find((other) => sameServer(other.address, address));
   if (known) return changeConnection(known.name, {});
   // With no colon, since a lab refuses an engine's name that looks like an address.
   const name = freeName(new URL(root).host.replace(/:/g, "-"), (taken) =>

@@ -1,14 +1,17 @@
 import { isLoopback } from "../../core/engines/address";
 import type { Problem } from "../../core/problem";
 
-const PATIENCE_MS = 400;
+/** Enough for a slow engine. A closed port does not wait for it. */
+const PATIENCE_MS = 5000;
 const PERMISSIONS = ["loopback-network", "local-network-access"];
 
-const answers = (url: string, mode: RequestMode): Promise<boolean> =>
-  fetch(url, { mode, signal: AbortSignal.timeout(isLoopback(url) ? PATIENCE_MS : 10 * PATIENCE_MS) }).then(
-    () => true,
-    () => false,
+function ask(url: string, mode: RequestMode): Promise<"answers" | "fails" | "silent"> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  return fetch(url, { mode, signal }).then(
+    () => "answers",
+    () => (signal.aborted ? "silent" : "fails"),
   );
+}
 
 async function isLocalAccessDenied(): Promise<boolean> {
   // A page on this machine needs no permission; any other that is not secure can never have it.
@@ -23,13 +26,14 @@ async function isLocalAccessDenied(): Promise<boolean> {
 /** Every failed fetch throws the same error. A request that CORS does not apply to shows whether the server is there. */
 export async function explainFailure(address: string, route = "/v1/models"): Promise<Problem> {
   const url = address + route;
-  const [isUp, allowsUs] = await Promise.all([answers(url, "no-cors"), answers(url, "cors")]);
-  if (isUp && !allowsUs) return { code: "origin-refused", address, origin: location.origin };
-  if (isUp) return { code: "unreachable", address };
-  if (isLoopback(address))
-    return { code: (await isLocalAccessDenied()) ? "permission-denied" : "unreachable", address };
-  return {
-    code: location.protocol === "https:" && address.startsWith("http:") ? "mixed-content" : "unreachable",
-    address,
-  };
+  const [plain, cors] = await Promise.all([ask(url, "no-cors"), ask(url, "cors")]);
+  if (plain === "answers" && cors === "fails") return { code: "origin-refused", address, origin: location.origin };
+  // On this machine, only a port that is open can be silent.
+  if (plain === "answers" || (plain === "silent" && isLoopback(address)))
+    return { code: "connection-broken", address, detail: "" };
+  // Safari alone makes no exception for this machine.
+  const isExempt = isLoopback(address) && !navigator.vendor.startsWith("Apple");
+  if (location.protocol === "https:" && address.startsWith("http:") && !isExempt)
+    return { code: "mixed-content", address };
+  return { code: isLoopback(address) && (await isLocalAccessDenied()) ? "permission-denied" : "unreachable", address };
 }

@@ -4,8 +4,9 @@ import { replayTarget } from "../../core/bench/recording";
 import { parseAddress } from "../../core/engines/address";
 import type { Connection } from "../../core/engines/connection";
 import type { Target } from "../../core/engines/engine";
-import { targetOf } from "../../core/engines/http-engine";
-import { probe, type EngineInfo } from "../../core/engines/probe";
+import type { EngineInfo } from "../../core/engines/engine-info";
+import { defaultModel, listedModel, targetOf } from "../../core/engines/model-choice";
+import { probe, SLOW_MS } from "../../core/engines/probe";
 import type { Settings } from "../../core/lab/manifest";
 import { attempt, fail, toProblem, type Attempt, type Problem } from "../../core/problem";
 import { EMBEDDED, useEmbedded } from "../embedded/store";
@@ -21,10 +22,15 @@ export interface EngineStatus {
   saved: SavedConnection;
   info?: EngineInfo;
   problem?: Problem;
+  /** It keeps us waiting, or did the last time. */
+  isSlow?: boolean;
 }
 
 type Wanted = Pick<Settings, "engine" | "model">;
 export const CURRENT: Wanted = { engine: null, model: null };
+
+/** The browser does not let us look, which says nothing of whether an engine is there. */
+const BLOCKED = ["permission-denied", "mixed-content"];
 
 const WHILE_DOWN_MS = 2000;
 const WHILE_UP_MS = 15_000;
@@ -37,6 +43,9 @@ const IN_PAGE: SavedConnection = {
   model: null,
 };
 
+/** Kept for the life of the tab. */
+const refused: Connection["refused"] = new Map();
+
 function connectionOf(saved: SavedConnection): Connection {
   const { address, key } = saved;
   const { runtime } = useEmbedded.getState();
@@ -46,16 +55,31 @@ function connectionOf(saved: SavedConnection): Connection {
     key: key.trim(),
     timeoutSeconds,
     fetch: saved === IN_PAGE && runtime ? runtime.fetch : (url, init) => fetch(url, init),
-    explainFailure,
+    refused,
+    explainFailure: (root) => explainFailure(root),
     fault: useFault.getState,
   };
 }
 
-async function ask(saved: SavedConnection): Promise<Omit<EngineStatus, "saved">> {
+type Answer = Omit<EngineStatus, "saved">;
+
+const keyOf = ({ address, api, key }: SavedConnection) => ["engine", address, api, key];
+const lastAnswer = (saved: SavedConnection) => queryClient.getQueryData<Answer>(keyOf(saved));
+
+async function ask(saved: SavedConnection): Promise<Answer> {
+  let isSlow = false;
+  const timer = setTimeout(() => {
+    isSlow = true;
+    const { info, problem } = lastAnswer(saved) ?? {};
+    // What has timed out is not taken for an engine again each time that it is asked.
+    if (problem?.code !== "timeout") queryClient.setQueryData<Answer>(keyOf(saved), { info, isSlow });
+  }, SLOW_MS);
   try {
-    return { info: await probe(connectionOf(saved), saved.api) };
+    return { info: await probe(connectionOf(saved), saved.api), isSlow };
   } catch (error) {
     return { problem: toProblem(error) };
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -68,7 +92,7 @@ function embeddedStatus({ runtime, starting } = useEmbedded.getState()): EngineS
 
 const statusQuery = (saved: SavedConnection) =>
   queryOptions({
-    queryKey: ["engine", saved.address, saved.api, saved.key],
+    queryKey: keyOf(saved),
     queryFn: () => ask(saved),
     staleTime: 1000,
     refetchInterval: ({ state }) => (state.data?.info ? WHILE_UP_MS : WHILE_DOWN_MS),
@@ -77,14 +101,17 @@ const statusQuery = (saved: SavedConnection) =>
 /** Unless one was chosen: the first that can run, else the first that is there at all. */
 export function currentOf(statuses: readonly EngineStatus[]): EngineStatus | undefined {
   const { chosen } = useConnections.getState();
-  const isThere = ({ problem }: EngineStatus) =>
-    problem && !["unreachable", "not-an-engine", "timeout"].includes(problem.code);
+  const isThere = ({ problem, isSlow }: EngineStatus) =>
+    problem ? !["unreachable", "not-an-engine", "timeout", ...BLOCKED].includes(problem.code) : isSlow;
   return (
     statuses.find(({ saved }) => saved.name === chosen) ??
-    statuses.find(({ info }) => info && info.models.length > 0) ??
+    statuses.find(({ info }) => info && defaultModel(info)) ??
     statuses.find((status) => status.info ?? isThere(status))
   );
 }
+
+export const whyNoEngine = (statuses: readonly EngineStatus[]): Problem =>
+  statuses.find(({ problem }) => problem && BLOCKED.includes(problem.code))?.problem ?? { code: "no-engine" };
 
 export function targetAmong(statuses: readonly EngineStatus[], wanted: Wanted, variant?: string): Attempt<Target> {
   const { engine: name, model } = wanted;
@@ -93,7 +120,7 @@ export function targetAmong(statuses: readonly EngineStatus[], wanted: Wanted, v
   return attempt(() => {
     const named = () =>
       statuses.find(({ saved }) => saved.name === name) ?? fail({ code: "unknown-engine", name: name ?? "" });
-    const { saved, info, problem } = (name === null ? currentOf(statuses) : named()) ?? fail({ code: "no-engine" });
+    const { saved, info, problem } = (name === null ? currentOf(statuses) : named()) ?? fail(whyNoEngine(statuses));
     if (!info) return fail(problem ?? { code: "loading" });
     // A single-model server may have been restarted with another model since one was picked here.
     return targetOf(connectionOf(saved), info, model ?? (info.singleModel ? null : saved.model));
@@ -121,12 +148,17 @@ export function useEngineStatuses(wanted: readonly Wanted[] | "all"): EngineStat
 /** Asks again, since a run is named after what answers now. */
 export async function freshStatuses(wanted: readonly Wanted[]): Promise<EngineStatus[]> {
   const { connections, chosen } = useConnections.getState();
-  const statusOf = async (saved: SavedConnection) => ({
-    saved,
-    ...(await queryClient.fetchQuery({ ...statusQuery(saved), staleTime: 0 })),
-  });
-  const asked = await Promise.all(connections.filter((saved) => isNeeded(saved, chosen, wanted)).map(statusOf));
-  const statuses = [...asked, ...embeddedStatus()];
+  const needed = connections.filter((saved) => isNeeded(saved, chosen, wanted));
+  const known = () => [...needed.map((saved) => ({ saved, ...lastAnswer(saved) })), ...embeddedStatus()];
+  const asked = new Map(
+    needed.map((saved) => [saved, queryClient.fetchQuery({ ...statusQuery(saved), staleTime: 0 })]),
+  );
+  // A slow engine is waited for if a run will go to it. Any other must not hold the run up.
+  await Promise.race([Promise.all(asked.values()), new Promise((resolve) => setTimeout(resolve, SLOW_MS + 1))]);
+  const isUsed = (saved: SavedConnection) =>
+    wanted.some(({ engine }) => (engine ?? currentOf(known())?.saved.name) === saved.name);
+  await Promise.all(needed.filter(isUsed).map(async (saved) => asked.get(saved)));
+  const statuses = known();
   if (!currentOf(statuses) && !useRecording.getState()) await loadExampleRecording();
   return statuses;
 }
@@ -141,3 +173,17 @@ export function useStandIn(): string | undefined {
   const hasAnswers = statuses.every(({ info, problem }) => info ?? problem);
   return hasAnswers && !currentOf(statuses) && !useRecording.getState() ? model : undefined;
 }
+
+export interface ModelChoice {
+  engine: string;
+  model: string;
+}
+
+/** Every model of every engine that answers. */
+export const modelsAmong = (statuses: readonly EngineStatus[]): (ModelChoice & { isCloud: boolean })[] =>
+  statuses.flatMap(
+    ({ saved, info }) => info?.models.map(({ name, isCloud }) => ({ engine: saved.name, model: name, isCloud })) ?? [],
+  );
+
+export const isCloudModel = (status: EngineStatus | undefined, model: string | undefined): boolean =>
+  Boolean(status?.info && listedModel(status.info, model ?? "")?.isCloud);

@@ -5,7 +5,7 @@ import { changedSources } from "../../core/experiments/units";
 import { variantHash, type Variant } from "../../core/lab/variant";
 import { attempt } from "../../core/problem";
 import { useStandings } from "../bench/standings";
-import { useEngineStatuses } from "../engine/status";
+import { modelsAmong, useEngineStatuses } from "../engine/status";
 import { useLabView } from "../lab/view";
 import { usePreferences } from "../preferences";
 import type { StoredExperiments } from "../storage/database";
@@ -21,9 +21,7 @@ function Options({ variant }: { variant: Variant }) {
   const { rounds, seed, proposer, progress } = useExperiments();
   const { cases } = useLabView().cases;
   const repeats = usePreferences((state) => state.repeats);
-  const models = useEngineStatuses("all").flatMap(
-    ({ saved, info }) => info?.models.map((model) => ({ engine: saved.name, model })) ?? [],
-  );
+  const models = modelsAmong(useEngineStatuses("all"));
   const standing = useStandings().find(({ view }) => view.spec.name === variant.name);
   const failures = standing && !standing.isStale ? failuresAmong(cases, standing.results) : [];
   const split = attempt(() => splitCases(cases, seed)).value;
@@ -38,8 +36,8 @@ function Options({ variant }: { variant: Variant }) {
           onChange={({ target }) => useExperiments.setState({ proposer: models[Number(target.value)] ?? null })}
         >
           <option value={-1}>{t.experiments.sameModel}</option>
-          {models.map(({ engine, model }, index) => (
-            <option key={index} value={index}>{`${model} · ${engine}`}</option>
+          {models.map(({ engine, model, isCloud }, index) => (
+            <option key={index} value={index}>{`${t.engine.modelName(model, isCloud)} · ${engine}`}</option>
           ))}
         </select>
       </label>

@@ -23,6 +23,14 @@ export interface LabStore {
 /** Tells the other tabs which lab has changed. */
 export const otherTabs = new BroadcastChannel("etabli.labs");
 
+let hasAsked = false;
+
+/** Otherwise a browser may clear the labs to make room. Firefox puts the question to the user, so it waits for an edit. */
+function askToPersist(): void {
+  if (!hasAsked) navigator.storage?.persist?.().catch(console.warn);
+  hasAsked = true;
+}
+
 export const browserLabs: LabStore & { remove(id: string): Promise<void> } = {
   list: async () => (await (await database()).getAll("labs")).toSorted((a, b) => a.created - b.created),
 
@@ -49,6 +57,7 @@ export const browserLabs: LabStore & { remove(id: string): Promise<void> } = {
       transaction.done,
     ]);
     otherTabs.postMessage(entry.id);
+    if (revision > 1) askToPersist();
     return revision;
   },
 

@@ -3,19 +3,22 @@ import type { Case } from "../lab/cases";
 import { onlyFirstCall } from "../lab/expect";
 import { variantHash, type Variant } from "../lab/variant";
 import { openingMessages } from "../loop/conversation";
-import { eventsOf, type Run } from "../loop/events";
+import { eventsOf, type Run, type RunEvent } from "../loop/events";
 import { runLoop, type Hooks, type Services } from "../loop/loop";
 import { memo } from "../memo";
 import { TOOL_TEXT } from "../model-text";
 import type { Problem } from "../problem";
 import { hash } from "../text";
 import { failed } from "../tools/dispatch";
+import type { Axes } from "./model-axis";
 import { scoreRun, type Score } from "./score";
 
 /** A variant and where it runs. */
 export interface Entrant {
   variant: Variant;
   target: Target;
+  /** In a bench of several models. */
+  axes?: Axes;
 }
 
 /** Whether the tools marked `confirm` may run, or the names of those that may. */
@@ -44,6 +47,8 @@ export interface BenchOptions extends Services {
   signal: AbortSignal;
   /** A run kept from before, to be scored in place of a new one. */
   storedRun?: (cell: Cell) => Promise<Run | undefined>;
+  /** Heard as soon as it is known, which is before the call for what the server says of itself. */
+  onWarning?: (warning: Problem) => void;
   onResult: (cell: Cell, result: Result, run: Run) => void | Promise<void>;
 }
 
@@ -51,7 +56,9 @@ export interface BenchOptions extends Services {
 const MOST_UNANSWERED = 3;
 
 const isUnanswered = (problem: Problem): boolean =>
-  ["unreachable", "origin-refused", "permission-denied", "timeout", "loading"].includes(problem.code) ||
+  ["unreachable", "connection-broken", "origin-refused", "permission-denied", "timeout", "loading"].includes(
+    problem.code,
+  ) ||
   (problem.code === "http-error" && problem.status >= 502);
 
 const entrantHash = ({ variant, target }: Entrant): string =>
@@ -66,9 +73,11 @@ export const isRunOf = (key: string, each: Case): boolean => key.split("-")[1] =
 
 /** Loading a model takes long, so variants that share one go together. Ollama also reloads for another context size. */
 export function byModel(entrants: readonly Entrant[]): Entrant[] {
-  const loadOf = ({ target, variant }: Entrant) =>
-    `${target.engine.label} ${target.model} ${variant.settings.contextSize}`;
-  return [...new Set(entrants.map(loadOf))].flatMap((load) => entrants.filter((entrant) => loadOf(entrant) === load));
+  const grouped = (all: readonly Entrant[], keyOf: (entrant: Entrant) => unknown) =>
+    [...new Set(all.map(keyOf))].map((key) => all.filter((entrant) => keyOf(entrant) === key));
+  return grouped(entrants, ({ target }) => `${target.engine.label} ${target.model}`).flatMap((group) =>
+    grouped(group, ({ variant }) => variant.settings.contextSize).flat(),
+  );
 }
 
 /** Variant by variant, so that the engine's prompt cache is reused. */
@@ -112,7 +121,7 @@ export function variantForCell({
   return { ...variant, settings, schema: onlyFirstCall(expect) ? null : variant.schema };
 }
 
-function runCell(cell: Cell, { validator, sandbox, servers, signal }: BenchOptions): Promise<Run> {
+function runCell(cell: Cell, { validator, sandbox, servers, signal, onWarning }: BenchOptions): Promise<Run> {
   const { target, approved } = cell;
   const { input, history, expect } = cell.case;
   const firstReplyOnly = onlyFirstCall(expect);
@@ -121,7 +130,19 @@ function runCell(cell: Cell, { validator, sandbox, servers, signal }: BenchOptio
   const beforeTool: Hooks["beforeTool"] = async ({ name, confirm }) =>
     !confirm || allows(approved, name) ? "run" : failed(TOOL_TEXT.unapproved);
   const consent = approved === false ? {} : { beforeTool };
-  return runLoop({ variant, target, messages, firstReplyOnly, validator, sandbox, servers, signal, ...consent });
+  const onEvent = (event: RunEvent) => event.type === "warned" && onWarning?.(event.problem);
+  return runLoop({
+    variant,
+    target,
+    messages,
+    firstReplyOnly,
+    validator,
+    sandbox,
+    servers,
+    signal,
+    onEvent,
+    ...consent,
+  });
 }
 
 /** Resolves with a problem if the engine went away and the bench stopped early. */

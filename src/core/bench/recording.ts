@@ -84,6 +84,7 @@ function readAnswer(exchange: Field): Answer {
       truncated: reply.at("truncated").boolean(),
       usage: { prompt: usage("prompt"), completion: usage("completion"), cached: usage("cached") },
       ...(reply.at("lost").isSet && { lost: reply.at("lost").text() }),
+      ...(reply.at("rejected").isSet && { rejected: reply.at("rejected").text() }),
     },
   };
 }
@@ -130,7 +131,7 @@ export function replayTarget(
       api: "openai",
       label: source ? `recording of ${source.engine}, ${source.date.slice(0, 10)}` : "recording",
       slots: null,
-      body: openaiBody,
+      body: (request) => openaiBody(request),
       warnings: () => [],
       async chat(request, { signal }) {
         signal.throwIfAborted();

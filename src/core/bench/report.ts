@@ -3,6 +3,7 @@ import type { Case } from "../lab/cases";
 import type { Settings } from "../lab/manifest";
 import type { Problem, ProblemCode } from "../problem";
 import type { Entrant, Result } from "./bench";
+import { compareBothWays, type Axes, type CrossComparisons } from "./model-axis";
 import { compare, summarise, type Comparison, type Summary } from "./summary";
 
 export const REPORT_VERSION = 1;
@@ -12,6 +13,7 @@ export interface VariantResults {
   engine: string;
   model: string;
   settings: Settings;
+  axes?: Axes;
   /** From the page only: the variant or its model has changed since these runs. */
   stale?: true;
   /** Cases with no run at all, because the bench was stopped. */
@@ -23,7 +25,7 @@ export const countNotRun = (cases: readonly Case[], results: readonly Result[]):
   cases.length - new Set(results.map((result) => result.case)).size;
 
 export const resultsOf = (
-  { variant, target }: Entrant,
+  { variant, target, axes }: Entrant,
   cases: readonly Case[],
   results: readonly Result[],
 ): VariantResults => ({
@@ -31,6 +33,7 @@ export const resultsOf = (
   engine: target.engine.label,
   model: target.model,
   settings: variant.settings,
+  ...(axes && { axes }),
   casesNotRun: countNotRun(cases, results),
   results,
 });
@@ -40,7 +43,7 @@ export interface ReportedResult extends Omit<Result, "findings" | "error" | "war
   error?: { code: ProblemCode; message: string };
 }
 
-export interface ReportedVariant extends Omit<VariantResults, "results">, Summary {
+export interface ReportedVariant extends Omit<VariantResults, "results">, Summary, CrossComparisons {
   /** How many runs had each finding. */
   findings: Partial<Record<FindingCode, number>>;
   warnings: { code: ProblemCode; message: string }[];
@@ -80,6 +83,7 @@ export function buildReport(lab: string, variants: readonly VariantResults[], wo
   const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
   const [baseline = [], ...others] = variants.map(({ results }) => results);
   const comparisons = compare(baseline, others);
+  const crossed = compareBothWays(variants);
   return {
     version: REPORT_VERSION,
     lab,
@@ -89,6 +93,7 @@ export function buildReport(lab: string, variants: readonly VariantResults[], wo
       findings: countFindings(results),
       warnings: warningsOf(results).map(worded),
       ...(index > 0 && { versusBaseline: comparisons[index - 1]! }),
+      ...crossed[index],
       results: results.map(({ findings, error, warnings: _warnings, ...result }) => ({
         ...result,
         findings: findings.map((finding) => ({

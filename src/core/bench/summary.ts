@@ -60,7 +60,9 @@ export function summarise(results: readonly Result[]): Summary {
       if (pass) tally.pass++;
     }
     // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
-    const gotReply = outcome !== "error" && !result.findings.some(({ code }) => code === "context-overflow");
+    const gotReply =
+      outcome !== "error" &&
+      !result.findings.some(({ code }) => code === "context-overflow" || code === "engine-rejected-call");
     if (gotReply) replied.push(tokens);
     if (gotReply || tokens.prompt !== null) counted.push(tokens);
     if (outcome === "error") continue;

@@ -1,8 +1,10 @@
 import type { ChatReply, ChatRequest } from "../engines/engine";
 import { matchesGrammar } from "../grammar/match";
 import { parseGrammar } from "../grammar/parse";
+import { parseJson } from "../json";
 import { attempt, type Problem } from "../problem";
 import type { Finding } from "./finding";
+import { swappedKeys } from "./key-order";
 
 const NOT_EVEN_JSON: readonly Finding["code"][] = ["fenced-json", "text-around-json", "not-json"];
 
@@ -26,7 +28,8 @@ export function ignoredConstraint(
   if (findings.some(({ code }) => NOT_EVEN_JSON.includes(code)))
     return { code: "setting-ignored", setting: "constrain", engine };
   const errors = findings.flatMap((finding) => (finding.code === "schema-violation" ? finding.errors : []));
-  return errors.length > 0
-    ? { code: "keywords-ignored", keywords: [...new Set(errors.map(({ keyword }) => keyword))], engine }
-    : null;
+  if (errors.length > 0)
+    return { code: "keywords-ignored", keywords: [...new Set(errors.map(({ keyword }) => keyword))], engine };
+  const swapped = swappedKeys(request.schema, parseJson(reply.content));
+  return swapped && { code: "keys-reordered", ...swapped, engine };
 }

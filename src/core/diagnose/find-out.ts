@@ -105,7 +105,7 @@ function causeOf({ carries }: TemplateEvidence, tries: readonly Try[]): Cause {
   if (tries.some(({ called }) => called)) return "unsure-mixed";
   if (has("truncated")) return "unsure-cut";
   // The model did try. Either it has the syntax wrong, or the template teaches one that the engine does not read.
-  if (has("call-as-text")) return "unsure-format";
+  if (has("call-as-text") || has("engine-rejected-call")) return "unsure-format";
   const madeCall = tries.some(({ replied }) => replied.reply.calls.length > 0);
   return carries === null && !madeCall ? "unsure-template" : "capacity";
 }

@@ -5,6 +5,7 @@ type Nothing = Record<never, never>;
 /** The design's finding codes, with what their wording needs. `call` is the index of the call in its reply. */
 export interface FindingValues {
   "call-as-text": { tools: string[] };
+  "engine-rejected-call": { detail: string };
   "arguments-not-json": { call?: number; tool: string; text: string };
   "arguments-invalid": { call: number; tool: string; errors: SchemaError[] };
   "invented-parameter": { call: number; tool: string; names: string[]; known: string[] };

@@ -6,6 +6,7 @@ import type { Variant } from "../lab/variant";
 import { hiddenCharacters } from "../mcp/listing";
 import type { Problem } from "../problem";
 import { closest } from "../text";
+import { risksOfEnforcing } from "../validate/engine-safety";
 import { strippedByOllama, unenforcedKeywords } from "../validate/engine-support";
 import { locate, type Span } from "../validate/locate";
 import type { Validator } from "../validate/validator";
@@ -90,8 +91,12 @@ const keywordWarnings = (paths: readonly JsonPath[], code: "unenforced-keyword" 
 function schemaLints({ schema, schemaText, settings }: Variant, api: Api | null): Lint[] {
   if (!schema) return [];
   // What another server enforces is not known.
-  const unenforced = settings.constrain && api !== "openai" ? unenforcedKeywords(schema) : [];
-  return [...misspellings(schema), ...keywordWarnings(unenforced, "unenforced-keyword")].map(({ path, ...lint }) => ({
+  const enforced = settings.constrain && api !== "openai" ? schema : {};
+  return [
+    ...misspellings(schema),
+    ...keywordWarnings(unenforcedKeywords(enforced), "unenforced-keyword"),
+    ...risksOfEnforcing(enforced).map(({ problem, path }): KeywordLint => ({ severity: "warning", problem, path })),
+  ].map(({ path, ...lint }) => ({
     ...lint,
     part: "schema",
     span: locate(schemaText, path),

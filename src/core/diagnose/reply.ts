@@ -64,6 +64,7 @@ function lostCallFinding(lost: string, known: string[]): Finding | null {
 
 /** Everything that is wrong with one reply, decided by code alone. */
 export async function replyFindings(reply: ChatReply, context: ReplyContext): Promise<Finding[]> {
+  if (reply.rejected !== undefined) return [{ code: "engine-rejected-call", detail: reply.rejected }];
   if (reply.calls.length > 0) return withCalls(reply, context);
   const { schema, validator, toolNames: known, system, earlierCalls } = context;
   const isJson = parseJson(reply.content) !== undefined;

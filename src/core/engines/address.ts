@@ -1,6 +1,11 @@
 import { fail } from "../problem";
 
-export const LOCAL_ADDRESSES = ["http://127.0.0.1:8080", "http://127.0.0.1:11434"] as const;
+/** Where engines listen unless told otherwise, in the order in which they are preferred. llama-server has moved to 9931. */
+export const LOCAL_ENGINES = [
+  { name: "llama-server", address: "http://127.0.0.1:8080" },
+  { name: "ollama", address: "http://127.0.0.1:11434" },
+  { name: "llama-server-9931", address: "http://127.0.0.1:9931" },
+] as const;
 
 export interface Address {
   /** Where llama-server's and Ollama's own routes are. */

@@ -1,5 +1,6 @@
 import { fail, type Problem } from "../problem";
 import type { Address } from "./address";
+import type { Refused } from "./concessions";
 import type { Fault } from "./faults";
 import type { Fetch } from "./fetch";
 
@@ -12,20 +13,18 @@ export interface Connection {
   /** The silence allowed in one attempt. */
   timeoutSeconds: number;
   fetch: Fetch;
+  /** What each model has refused, so that it is not sent again. Whoever connects decides how long that is kept. */
+  refused: Map<string, Refused>;
   /** The fault to inject into model calls at this moment. */
   fault?: () => Fault | null;
-  /** A browser gives the same error for every failure to connect; the page can find out more. */
-  explainFailure?: (root: string) => Promise<Problem>;
+  /** Why `fetch` threw. Node's error says, while a page has to find out. */
+  explainFailure: (root: string, error: unknown) => Promise<Problem>;
 }
 
 export function authorization({ key }: Connection): Record<string, string> {
   // Otherwise fetch throws an error that quotes the key.
   if (/[^\x20-\x7e]/.test(key)) fail({ code: "bad-key" });
   return key ? { authorization: `Bearer ${key}` } : {};
-}
-
-export async function connectionFailure({ address, explainFailure }: Connection): Promise<Problem> {
-  return (await explainFailure?.(address.root)) ?? { code: "unreachable", address: address.root };
 }
 
 /** Some servers quote the key that they refuse. A very short one would blot out ordinary words. */

@@ -1,6 +1,7 @@
-import type { Message, ToolCall, ToolOffer } from "../chat";
+import type { HandedBack, Message, ToolCall, ToolOffer } from "../chat";
 import type { JsonObject } from "../json";
 import type { Problem } from "../problem";
+import type { Converter } from "../validate/engine-safety";
 import type { Fault } from "./faults";
 
 export const APIS = ["llama", "ollama", "openai"] as const;
@@ -27,7 +28,7 @@ export interface Usage {
   cached: number | null;
 }
 
-export interface ChatReply {
+export interface ChatReply extends HandedBack {
   id: string | null;
   content: string;
   reasoning: string;
@@ -37,6 +38,8 @@ export interface ChatReply {
   usage: Usage;
   /** What the model wrote, when the engine passed on neither it nor a call. */
   lost?: string;
+  /** The engine's own words, when it could not parse what the model wrote. */
+  rejected?: string;
 }
 
 export interface Delta {
@@ -87,7 +90,10 @@ export interface Engine extends Introspection {
   chat(request: ChatRequest, watcher: ChatWatcher): Promise<ChatReply>;
   /** The body that `chat` would send. */
   body(request: ChatRequest): JsonObject;
-  /** What of this request the engine cannot honour. */
+  /** Asks what the model can do, where the server must be asked model by model. This may load it. */
+  prepare(signal: AbortSignal): Promise<void>;
+  converter(signal: AbortSignal): Promise<Converter>;
+  /** What of this request the engine cannot honour, as far as is known now. */
   warnings(request: ChatRequest): Problem[];
 }
 

@@ -1,75 +1,90 @@
-import { asText, own, type JsonObject } from "../json";
-import { fail, type Problem } from "../problem";
+import type { JsonObject } from "../json";
+import { ProblemError, type Problem } from "../problem";
+import { concede, conceded, lostSettings, type Refused } from "./concessions";
 import type { Connection } from "./connection";
-import type { ChatRequest, Engine, Target } from "./engine";
-import { introspection } from "./introspection";
+import type { Api, ChatRequest, Engine } from "./engine";
+import type { EngineInfo, ModelInfo, Traits } from "./engine-info";
+import { askConverter, askTraits, introspection } from "./introspection";
 import { ollamaBody, ollamaReader } from "./ollama-wire";
-import { openaiBody, openaiReader } from "./openai-wire";
-import type { EngineInfo } from "./probe";
-import { streamChat } from "./stream";
+import { openaiReader } from "./openai-reader";
+import { compatibleBody, llamaBody } from "./openai-wire";
+import { streamChat, type StreamRequest } from "./stream";
 
-function llamaBody(request: ChatRequest): JsonObject {
-  return {
-    ...openaiBody(request),
-    top_k: 0,
-    min_p: 0,
-    repeat_penalty: 1,
-    chat_template_kwargs: { enable_thinking: request.think },
-    ...(request.grammar !== null && { grammar: request.grammar }),
-  };
+interface Dialect {
+  url: (address: Connection["address"]) => string;
+  body: (request: ChatRequest, traits: Traits, info: EngineInfo) => JsonObject;
+  reader: StreamRequest["reader"];
 }
 
-function ignoredSettings({ api, contextSize }: EngineInfo, request: ChatRequest): string[] {
-  return [
-    api !== "llama" && request.grammar !== null && "grammar",
-    api !== "ollama" && request.contextSize !== null && request.contextSize !== contextSize && "contextSize",
-    api === "openai" && request.think && "think",
-  ].filter((setting) => setting !== false);
+const completions: Dialect["url"] = ({ openai }) => `${openai}/chat/completions`;
+
+const DIALECTS: Record<Api, Dialect> = {
+  llama: { url: completions, body: llamaBody, reader: openaiReader },
+  ollama: { url: ({ root }) => `${root}/api/chat`, body: ollamaBody, reader: ollamaReader },
+  openai: { url: completions, body: compatibleBody, reader: openaiReader },
+};
+
+function knownWarnings(
+  request: ChatRequest,
+  info: EngineInfo,
+  { name, isCloud }: ModelInfo,
+  traits: Traits,
+): Problem[] {
+  const { api, label: engine, contextSize } = info;
+  const ignored = (setting: string): Problem => ({ code: "setting-ignored", setting, engine });
+  const hasTools = request.tools.length > 0;
+  const warnings: (Problem | false | undefined)[] = [
+    isCloud && { code: "leaves-machine", model: name },
+    api !== "llama" && request.grammar !== null && ignored("grammar"),
+    api !== "ollama" && request.contextSize !== null && request.contextSize !== contextSize && ignored("contextSize"),
+    api === "openai" && request.think && ignored("think"),
+    !request.think && traits.thinking && { code: "thinks-by-level", model: name, level: traits.thinking.off },
+    hasTools && traits.tools === "dropped" && { code: "template-drops-tools" },
+    hasTools && traits.tools === "unread" && { code: "template-drops-calls", model: name },
+  ];
+  return warnings.filter((warning) => typeof warning === "object");
 }
 
-export function httpEngine(connection: Connection, info: EngineInfo): Engine {
+/** A server's way to one of its models. */
+export function httpEngine(connection: Connection, info: EngineInfo, model: ModelInfo): Engine {
   const { api, label } = info;
-  const { root, openai } = connection.address;
-  const dialect = {
-    llama: { url: `${openai}/chat/completions`, body: llamaBody, reader: openaiReader },
-    ollama: { url: `${root}/api/chat`, body: ollamaBody, reader: ollamaReader },
-    openai: { url: `${openai}/chat/completions`, body: openaiBody, reader: openaiReader },
-  }[api];
+  const dialect = DIALECTS[api];
+  const url = dialect.url(connection.address);
+  const memoryKey = `${url} ${label} ${model.name}`;
+  const refused: Refused = connection.refused.get(memoryKey) ?? new Map();
+  connection.refused.set(memoryKey, refused);
+  let asked: Traits | undefined;
+  let { converter } = info;
+  const traits = () => ({ ...model.traits, ...asked });
+  const wanted = (request: ChatRequest) => dialect.body(request, traits(), info);
+  const body = (request: ChatRequest) => conceded(wanted(request), refused);
+
   return {
     api,
     label,
     slots: info.slots,
-    ...introspection(connection, info, dialect.body),
-    body: dialect.body,
-    chat: (request, watcher) =>
-      streamChat(connection, { ...dialect, api, model: request.model, body: dialect.body(request) }, watcher),
-    warnings(request) {
-      const ignored = ignoredSettings(info, request).map((setting): Problem => ({
-        code: "setting-ignored",
-        setting,
-        engine: label,
-      }));
-      return request.tools.length > 0 && info.templateHasTools === false
-        ? [...ignored, { code: "template-drops-tools" }]
-        : ignored;
+    ...introspection(connection, info, body),
+    body,
+    prepare: async (signal) => void (asked ??= await askTraits(connection, info, model.name, signal)),
+    converter: async (signal) => (converter ??= await askConverter(connection, model.name, signal)),
+    warnings: (request) => [
+      ...knownWarnings(request, info, model, traits()),
+      ...(refused.size > 0 ? lostSettings(wanted(request), refused, label) : []),
+    ],
+    async chat(request, watcher) {
+      const isConstrained = request.schema !== null || request.grammar !== null;
+      for (;;) {
+        const sent = { api, url, model: request.model, body: body(request), reader: dialect.reader, isConstrained };
+        try {
+          return await streamChat(connection, sent, watcher);
+        } catch (error) {
+          if (!(error instanceof ProblemError)) throw error;
+          const { problem } = error;
+          const isComplaint = problem.code === "http-error" && [400, 422].includes(problem.status);
+          if (!isComplaint || !concede(sent.body, problem.detail, refused)) throw error;
+          watcher.onRetry({ waitMs: 0, problem });
+        }
+      }
     },
   };
-}
-
-/** The model that will really answer when `wanted` is asked for; with none wanted, the first. */
-export function chooseModel({ api, models, singleModel }: EngineInfo, wanted: string | null): string {
-  if (wanted === null || singleModel) return models[0] ?? wanted ?? fail({ code: "no-models", api });
-  const listed = models.find((model) => model === wanted || (api === "ollama" && model === `${wanted}:latest`));
-  // A gateway may serve more than it lists, and says so itself if it doesn't.
-  const mayBeUnlisted = api === "openai" || (api === "llama" && models.length === 0);
-  return listed ?? (mayBeUnlisted ? wanted : fail({ code: "unknown-model", model: wanted, api, known: models }));
-}
-
-export function targetOf(connection: Connection, info: EngineInfo, wanted: string | null): Target {
-  const engine = httpEngine(connection, info);
-  const model = chooseModel(info, wanted);
-  const setup = asText(own(info.setups, model));
-  if (wanted === null || !info.singleModel || model === wanted) return { engine, model, setup };
-  const ignored: Problem = { code: "setting-ignored", setting: "model", engine: info.label };
-  return { engine: { ...engine, warnings: (request) => [ignored, ...engine.warnings(request)] }, model, setup };
 }

@@ -1,10 +1,11 @@
 // What an engine can say about a request without answering it.
 import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../json";
-import { fail } from "../problem";
-import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
-import type { Api, ChatRequest, Introspection } from "./engine";
+import { fail, toProblem } from "../problem";
+import type { Converter } from "../validate/engine-safety";
+import { authorization, withoutKey, type Connection } from "./connection";
+import type { Api, ChatRequest, Engine, Introspection } from "./engine";
+import { llamaTraits, ollamaTraits, type EngineInfo, type Traits } from "./engine-info";
 import type { HttpResponse } from "./fetch";
-import type { EngineInfo } from "./probe";
 import { statusProblem } from "./server-error";
 
 /** Undefined if this version of the engine has no such route. */
@@ -27,9 +28,13 @@ async function ask(
       ...(body && { method: "POST", body: JSON.stringify(body) }),
     });
     text = await response.text();
-  } catch {
+  } catch (error) {
     stop.throwIfAborted();
-    return fail(patience.aborted ? { code: "timeout", seconds: timeoutSeconds } : await connectionFailure(connection));
+    return fail(
+      patience.aborted
+        ? { code: "timeout", seconds: timeoutSeconds }
+        : await connection.explainFailure(address.root, error),
+    );
   }
   if (response.ok) return parseJson(text);
   const problem = statusProblem(response.status, withoutKey(text, connection), {
@@ -40,13 +45,48 @@ async function ask(
   return problem.code === "http-error" && [404, 405, 501].includes(problem.status) ? undefined : fail(problem);
 }
 
+const propsOf = (model: string): string => `/props?model=${encodeURIComponent(model)}`;
+
 const textOrNull = (value: Json | undefined): string | null => (typeof value === "string" ? value : null);
 
-export const NO_INTROSPECTION: Introspection = {
+export const NO_INTROSPECTION: Introspection & Pick<Engine, "prepare" | "converter"> = {
+  prepare: async () => undefined,
+  converter: async () => "tolerant",
   render: async () => null,
   countTokens: async () => null,
   contextSize: async () => null,
 };
+
+/** A failure here is left for the call itself to report, with its retries. */
+export async function askTraits(
+  connection: Connection,
+  info: EngineInfo,
+  model: string,
+  signal: AbortSignal,
+): Promise<Traits> {
+  const call = (route: string, body: JsonObject | null) =>
+    ask(connection, info.api, route, body, signal).catch(() => undefined);
+  if (info.api === "llama" && !info.singleModel) return llamaTraits(await call(propsOf(model), null));
+  return info.api === "ollama" ? ollamaTraits(await call("/api/show", { model })) : {};
+}
+
+/**
+ * A llama-server built from source has no version to go by. But the change that made it tolerant also made it accept
+ * a pattern without anchors, which it can be asked without running the model.
+ */
+export async function askConverter(connection: Connection, model: string, signal: AbortSignal): Promise<Converter> {
+  const body = {
+    model,
+    messages: [{ role: "user", content: "Hello" }],
+    response_format: { type: "json_schema", json_schema: { name: "reply", schema: { type: "string", pattern: "a" } } },
+  };
+  try {
+    return (await ask(connection, "llama", "/apply-template", body, signal)) === undefined ? "old-llama" : "tolerant";
+  } catch (error) {
+    if (toProblem(error).code === "http-error") return "old-llama";
+    throw error;
+  }
+}
 
 export function introspection(
   connection: Connection,
@@ -68,7 +108,7 @@ export function introspection(
       },
       async contextSize({ model }, signal) {
         if (info.singleModel) return info.contextSize;
-        const props = await call(`/props?model=${encodeURIComponent(model)}`, null, signal);
+        const props = await call(propsOf(model), null, signal);
         return asNumber(own(own(props, "default_generation_settings"), "n_ctx"));
       },
     };

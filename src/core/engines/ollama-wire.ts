@@ -2,6 +2,7 @@ import type { Message } from "../chat";
 import { asList, asNumber, asObject, asText, own, parseJson, plain, type JsonObject } from "../json";
 import { fail } from "../problem";
 import { emptyReply, type ChatRequest, type Delta } from "./engine";
+import type { EngineInfo, Traits } from "./engine-info";
 import { wireTool } from "./openai-wire";
 import { parseChunk, type StreamReader } from "./stream";
 
@@ -16,14 +17,17 @@ function wireMessage(message: Message): JsonObject {
   return { role, content, tool_calls: calls };
 }
 
-export function ollamaBody(request: ChatRequest): JsonObject {
+export function ollamaBody(request: ChatRequest, { thinking }: Traits, { converter }: EngineInfo): JsonObject {
+  // Ollama drops a call that it cannot parse, and the token list that comes with `logprobs` still spells it out.
+  // But the llama-server inside newer versions refuses them with tools in a stream.
+  const recoversCalls = request.tools.length > 0 && converter === "old-ollama";
   return {
     model: request.model,
     messages: request.messages.map(wireMessage),
-    // Ollama drops a call that it cannot parse. The token list that comes with `logprobs` still spells it out.
-    ...(request.tools.length > 0 && { tools: request.tools.map(wireTool), logprobs: true }),
+    ...(request.tools.length > 0 && { tools: request.tools.map(wireTool) }),
+    ...(recoversCalls && { logprobs: true }),
     ...(request.schema && { format: request.schema }),
-    think: request.think,
+    think: thinking?.[request.think ? "on" : "off"] ?? request.think,
     // By default, what does not fit the context is cut without a word.
     truncate: false,
     shift: false,
@@ -79,7 +83,11 @@ export function ollamaReader(onDelta: (delta: Delta) => void): StreamReader {
     if (chunk.done !== true) return;
     done = true;
     reply.truncated = chunk.done_reason === "length";
-    reply.usage = { prompt: asNumber(chunk.prompt_eval_count), completion: asNumber(chunk.eval_count), cached: null };
+    reply.usage = {
+      prompt: asNumber(chunk.prompt_eval_count),
+      completion: asNumber(chunk.eval_count),
+      cached: asNumber(chunk.prompt_eval_cached_count),
+    };
   }
 
   return {

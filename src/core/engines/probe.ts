@@ -1,26 +1,18 @@
-import { asList, asNumber, asObject, asText, isObject, own, parseJson, type Json } from "../json";
+import { asObject, isObject, own, parseJson, type Json } from "../json";
 import { fail } from "../problem";
-import { hash } from "../text";
-import { isLoopback } from "./address";
-import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
+import { authorization, withoutKey, type Connection } from "./connection";
 import type { Api } from "./engine";
+import { compatibleInfo, llamaInfo, ollamaInfo, ownerOf, type EngineInfo } from "./engine-info";
 import { Refusal } from "./retry";
 import { statusProblem } from "./server-error";
 
-/** What a server says of itself. */
-export interface EngineInfo {
-  api: Api;
-  label: string;
-  models: string[];
-  /** A plain llama-server has one model, whatever a request names. */
-  singleModel: boolean;
-  contextSize: number | null;
-  /** Whether the chat template carries tools, if the server says. */
-  templateHasTools: boolean | null;
-  slots: number | null;
-  /** For each model, a digest of what else decides its replies. */
-  setups: Record<string, string>;
-}
+/** Past this, a server is called slow, and is still waited for. Windows takes 2 s just to refuse a closed port. */
+export const SLOW_MS = 2500;
+/** How long the other routes get once the model list has come. A gateway may never answer those it does not know. */
+const GRACE_MS = 10_000;
+
+type Route = "props" | "version" | "tags" | "list";
+const ROUTES_OF: Record<Api, Route[]> = { llama: ["props", "list"], ollama: ["version", "tags"], openai: ["list"] };
 
 interface Answer {
   status: number;
@@ -28,105 +20,71 @@ interface Answer {
   body: Json | undefined;
 }
 
-const LOCAL_PATIENCE_MS = 1500;
-const REMOTE_PATIENCE_MS = 10_000;
+/** A route that gave no answer is missing. */
+type Answers = Partial<Record<Route, Answer>>;
 
-async function get(connection: Connection, url: string, signal: AbortSignal): Promise<Answer | null> {
-  const { fetch } = connection;
+async function askRoutes(connection: Connection, routes: readonly Route[], stop: AbortSignal): Promise<Answers> {
+  const { fetch, address, timeoutSeconds } = connection;
+  const { root, openai } = address;
+  const urls = {
+    props: `${root}/props`,
+    version: `${root}/api/version`,
+    tags: `${root}/api/tags`,
+    list: `${openai}/models`,
+  };
   const headers = authorization(connection);
-  try {
-    const response = await fetch(url, { headers, signal });
+  const patience = new AbortController();
+  const signal = AbortSignal.any([stop, patience.signal]);
+  const timers = [setTimeout(() => patience.abort(), timeoutSeconds * 1000)];
+  const answers: Answers = {};
+  async function ask(route: Route): Promise<void> {
+    const response = await fetch(urls[route], { headers, signal });
     const text = withoutKey(await response.text(), connection);
-    return { status: response.status, text, body: response.ok ? parseJson(text) : undefined };
-  } catch {
-    return null;
+    answers[route] = { status: response.status, text, body: response.ok ? parseJson(text) : undefined };
+    if (route === "list") timers.push(setTimeout(() => patience.abort(), GRACE_MS));
   }
+  const [first] = await Promise.allSettled(routes.map(ask));
+  timers.forEach(clearTimeout);
+  stop.throwIfAborted();
+  if (first?.status !== "rejected" || Object.keys(answers).length > 0) return answers;
+  if (patience.signal.aborted) fail({ code: "timeout", seconds: timeoutSeconds });
+  throw new Refusal(await connection.explainFailure(root, first.reason), null);
 }
 
-const namesIn = (list: Json | undefined, key: string): string[] =>
-  asList(list).flatMap((entry) => asText(own(entry, key)) || []);
-
-function llamaInfo(props: Json | undefined, models: string[]): Partial<EngineInfo> {
-  const supportsTools = own(own(props, "chat_template_caps"), "supports_tools");
-  const contextSize = asNumber(own(own(props, "default_generation_settings"), "n_ctx")) || null;
-  const setup = hash(`${contextSize} ${asText(own(props, "chat_template"))}`);
-  const alias = asText(own(props, "model_alias"));
-  return {
-    api: "llama",
-    label: `llama-server ${asText(own(props, "build_info"))}`.trim(),
-    models: models.length === 0 && alias ? [alias] : models,
-    singleModel: props !== undefined && own(props, "role") !== "router",
-    contextSize,
-    slots: asNumber(own(props, "total_slots")),
-    setups: Object.fromEntries(models.map((model) => [model, setup])),
-    templateHasTools: typeof supportsTools === "boolean" ? supportsTools : null,
-  };
-}
-
-function ollamaInfo(version: Json | undefined, tags: Json | undefined): Partial<EngineInfo> {
-  const canChat = (model: Json) =>
-    !/embed|bert/i.test(`${asText(own(model, "name"))} ${asText(own(own(model, "details"), "family"))}`);
-  return {
-    api: "ollama",
-    // Its default. It does not say whether that was raised.
-    slots: 1,
-    setups: Object.fromEntries(
-      asList(own(tags, "models")).map((model) => [asText(own(model, "name")), asText(own(model, "digest"))]),
-    ),
-    label: `Ollama ${asText(own(version, "version"))}`.trim(),
-    models: namesIn(asList(own(tags, "models")).filter(canChat), "name"),
-  };
-}
-
-function describe(api: Api | null, [props, version, tags, list]: (Answer | null)[]): Partial<EngineInfo> | null {
-  const models = namesIn(own(list?.body, "data"), "id");
+function apiOf({ props, version, tags, list }: Answers): Api | null {
   const { default_generation_settings: defaults, role } = asObject(props?.body);
-  if (api === "llama" || (!api && (isObject(defaults) || role === "router"))) return llamaInfo(props?.body, models);
-  const isOllama = own(version?.body, "version") !== undefined && Array.isArray(own(tags?.body, "models"));
-  if (api === "ollama" || (!api && isOllama)) return ollamaInfo(version?.body, tags?.body);
-  return api || Array.isArray(own(list?.body, "data")) ? { models } : null;
+  if (isObject(defaults) || role === "router") return "llama";
+  if (own(version?.body, "version") !== undefined && Array.isArray(own(tags?.body, "models"))) return "ollama";
+  if (!Array.isArray(own(list?.body, "data"))) return null;
+  // Only an answer rules an engine out. Silence must not change what it is sent.
+  const owner = ownerOf(list?.body);
+  return (owner === "llama" && !props) || (owner === "ollama" && !(version && tags)) ? owner : "openai";
 }
 
-const ROUTES_OF: Record<Api, number[]> = { llama: [0, 3], ollama: [1, 2], openai: [3] };
-
-/** Finds out what answers at an address, or throws why nothing usable does. `api` skips the guess. */
-export async function probe(connection: Connection, api: Api | null, patience?: number): Promise<EngineInfo> {
-  const { root, openai, isEndpoint } = connection.address;
-  const patienceMs = Math.ceil(patience ?? (isLoopback(root) ? LOCAL_PATIENCE_MS : REMOTE_PATIENCE_MS));
-  const signal = AbortSignal.timeout(patienceMs);
-  const urls = [`${root}/props`, `${root}/api/version`, `${root}/api/tags`, `${openai}/models`];
-  const answers = await Promise.all(
-    urls.map(async (url, index) => (api && !ROUTES_OF[api].includes(index) ? null : get(connection, url, signal))),
-  );
-  if (answers.every((answer) => answer === null)) {
-    if (signal.aborted) fail({ code: "timeout", seconds: patienceMs / 1000 });
-    throw new Refusal(await connectionFailure(connection), null);
+function checkAccess(connection: Connection, answers: readonly (Answer | undefined)[]): void {
+  for (const { status, text } of answers.filter((answer) => answer !== undefined)) {
+    const problem = statusProblem(status, text, { model: "", api: "openai", sentKey: connection.key !== "" });
+    const lacksRoute = problem.code !== "wrong-key" && [400, 404, 405, 501].includes(status);
+    if (status >= 400 && !lacksRoute) throw new Refusal(problem, status);
   }
+}
 
-  const found = describe(api, answers);
-  const [props, , tags, list] = answers;
+/** Finds out what answers at an address, or throws why nothing usable does. `given` skips the guess. */
+export async function probe(
+  connection: Connection,
+  given: Api | null,
+  stop = new AbortController().signal,
+): Promise<EngineInfo> {
+  const { root, isEndpoint } = connection.address;
+  const answers = await askRoutes(connection, given ? ROUTES_OF[given] : ["list", "props", "version", "tags"], stop);
+  const { props, version, tags, list } = answers;
+  const api = given ?? apiOf(answers);
   // llama-server lists its models to anyone, so only `/props` shows a wrong key. A gateway's other routes show nothing.
-  const isLlama = api === "llama" || own(asList(own(list?.body, "data"))[0], "owned_by") === "llamacpp";
-  for (const answer of found && !api ? [isLlama ? props : null] : [props, list, tags]) {
-    if (!answer || answer.status < 400 || [400, 404, 405, 501].includes(answer.status)) continue;
-    const problem = statusProblem(answer.status, answer.text, {
-      model: "",
-      api: "openai",
-      sentKey: connection.key !== "",
-    });
-    throw new Refusal(problem, answer.status);
-  }
-  if (!found && !isEndpoint) fail({ code: "not-an-engine", address: root });
-  const label = `OpenAI-compatible at ${new URL(root).host}`;
-  return {
-    api: "openai",
-    label,
-    models: [],
-    singleModel: false,
-    contextSize: null,
-    templateHasTools: null,
-    slots: null,
-    setups: {},
-    ...found,
-  };
+  if (given || !api) checkAccess(connection, [props, list, tags]);
+  else if (ownerOf(list?.body) === "llama") checkAccess(connection, [props]);
+  if (api === "llama") return llamaInfo(props?.body, list?.body);
+  if (api === "ollama") return ollamaInfo(version?.body, tags?.body, list?.body);
+  return api || isEndpoint
+    ? compatibleInfo(new URL(root).host, list?.body)
+    : fail({ code: "not-an-engine", address: root });
 }

@@ -2,12 +2,12 @@ import { isObject, own, parseJson, type JsonObject } from "../json";
 import { inMegabytes, LIMITS } from "../limits";
 import { fail, ProblemError } from "../problem";
 import { shorten } from "../text";
-import { authorization, connectionFailure, withoutKey, type Connection } from "./connection";
-import type { Api, ChatReply, ChatWatcher, Delta, Exchange } from "./engine";
+import { authorization, withoutKey, type Connection } from "./connection";
+import { emptyReply, type Api, type ChatReply, type ChatWatcher, type Delta, type Exchange } from "./engine";
 import { faultyFetch } from "./faults";
 import type { HttpResponse } from "./fetch";
 import { Refusal, withRetries } from "./retry";
-import { errorDetail, statusProblem } from "./server-error";
+import { errorDetail, statusProblem, unparsedOutput } from "./server-error";
 
 /** Turns the text of one response into a reply. */
 export interface StreamReader {
@@ -20,7 +20,9 @@ export interface StreamRequest {
   api: Api;
   url: string;
   model: string;
-  body: object;
+  body: JsonObject;
+  /** An engine that cannot parse a reply under a constraint has failed to enforce it. Otherwise the model has failed. */
+  isConstrained: boolean;
   reader: (onDelta: (delta: Delta) => void) => StreamReader;
 }
 
@@ -69,8 +71,10 @@ async function attempt(
   const abort = () => controller.abort();
   let replyLength = 0;
   let isRead = false;
+  const written = { content: "", reasoning: "", call: "" };
   const reader = request.reader((delta) => {
     if ((replyLength += delta.text.length) > LIMITS.replyBytes) tooLarge();
+    written[delta.part] += delta.text;
     watcher.onDelta(delta);
   });
 
@@ -100,11 +104,14 @@ async function attempt(
     watcher.signal.throwIfAborted();
     if (error instanceof ProblemError) {
       if (error.problem.code === "stream-error") error.problem.detail = withoutKey(error.problem.detail, connection);
-      throw error;
+      const rejected = request.isConstrained ? null : unparsedOutput(error.problem);
+      if (rejected === null) throw error;
+      const { call, ...text } = written;
+      return { ...emptyReply(), ...text, ...(call && { lost: call }), rejected };
     }
     if (controller.signal.aborted) fail({ code: "timeout", seconds: timeoutSeconds });
     if (exchange.status !== null) fail({ code: "stream-cut" });
-    throw new Refusal(await connectionFailure(connection), null);
+    throw new Refusal(await connection.explainFailure(connection.address.root, error), null);
   } finally {
     silence.stop();
     watcher.signal.removeEventListener("abort", abort);

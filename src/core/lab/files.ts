@@ -1,4 +1,5 @@
 import { inMegabytes, LIMITS } from "../limits";
+import { isLitter } from "../litter";
 import { fail } from "../problem";
 
 /** A lab as it is stored: path to text. */
@@ -36,6 +37,7 @@ export const isPrivate = (path: string): boolean =>
     .some(
       (part, index, parts) =>
         /^(node_modules|site-packages|__pycache__|__macosx|\.git)$/i.test(part) ||
+        isLitter(part) ||
         (part.startsWith(".") && parts[index + 1] !== "skills"),
     );
 

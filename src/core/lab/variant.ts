@@ -6,7 +6,6 @@ import { servedTools, type Listings } from "../mcp/listing";
 import { attempt, fail, placed, type Problem } from "../problem";
 import { hash } from "../text";
 import type { Notes } from "../tools/notes";
-import { unsafeToEnforce } from "../validate/engine-safety";
 import type { Validator } from "../validate/validator";
 import { parseJsonFile, type DataFile } from "./document";
 import { Field } from "./field";
@@ -25,6 +24,7 @@ export interface Variant {
   schema: JsonObject | null;
   /** The schema as it is written, to show errors on its lines. */
   schemaText: string;
+  schemaFile?: string;
   grammar: string | null;
   tools: Tool[];
   notes: Notes;
@@ -65,9 +65,6 @@ function checkKeys(spec: VariantSpec, schema: DataFile | null, grammar: string |
     const key = constrain ? "constrain" : "schemaInPrompt";
     fail({ code: "needs-schema", key, at: spec.placeOf(key) });
   }
-  if (!schema || !constrain) return;
-  for (const { problem, path } of unsafeToEnforce(asObject(schema.value)))
-    fail({ ...problem, at: schema.placeOf(path) });
 }
 
 /** Changes with a server's configuration, and with those of its scripts that are in the lab. */
@@ -124,6 +121,7 @@ export function readVariant(
     examples: withFile("examples", (path) => readMessageFile(source, path)) ?? [],
     schema: schema && new Field(schema).object("schema"),
     schemaText,
+    schemaFile: spec.files.schema,
     grammar,
     tools: described?.tools ?? all,
     notes,

@@ -43,10 +43,10 @@ export function messagesOf(event: Happening): Message[] {
   switch (event.type) {
     case "started":
       return event.messages.map(sendable);
-    case "replied":
-      return event.setAside
-        ? []
-        : [sendable({ role: "assistant", content: event.reply.content, calls: event.reply.calls })];
+    case "replied": {
+      const { content, calls, handBack } = event.reply;
+      return event.setAside ? [] : [sendable({ role: "assistant", content, calls, ...(handBack && { handBack }) })];
+    }
     case "tool-returned":
       return [{ role: "tool", callId: event.call.id, name: event.call.name, content: event.result.text }];
     case "sent-back":

@@ -18,6 +18,7 @@ import type { Sandbox } from "../tools/sandbox";
 import type { Validator } from "../validate/validator";
 import { messagesOf } from "./conversation";
 import type { Ending, Happening, Purpose, Run, RunWatcher } from "./events";
+import { refuseHarm } from "./readiness";
 import { chatRequest } from "./request";
 
 /** What differs between the page and Node. */
@@ -98,6 +99,8 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     await waitFor(options.beforeModel?.());
     signal.throwIfAborted();
     const request = chatRequest(variant, target.model, [...messages], purpose);
+    if (turns === 0) await waitFor(target.engine.prepare(signal));
+    await refuseHarm(variant, target, request, signal);
     target.engine.warnings(request).forEach(warn);
     const turn = turns++;
     const askedAt = now();
@@ -113,9 +116,12 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     });
     const ms = now() - askedAt;
     const reply = { ...received, calls: identified(received.calls) };
-    if (!settings.think && reply.reasoning.trim() !== "")
+    // The call itself may have shown what the server refuses.
+    const known = target.engine.warnings(request);
+    known.forEach(warn);
+    if (!settings.think && reply.reasoning.trim() !== "" && !known.some(({ code }) => code === "thinks-by-level"))
       warn({ code: "setting-ignored", setting: "think", engine: target.engine.label });
-    const setAside = asksAgain && purpose === "step" && reply.calls.length === 0;
+    const setAside = asksAgain && purpose === "step" && reply.calls.length === 0 && reply.rejected === undefined;
     // A reply that is set aside was never meant to satisfy the schema.
     const schema = setAside ? null : variant.schema;
     const system = messages[0]?.role === "system" ? messages[0].content : "";

@@ -1,50 +1,66 @@
+// Forms that go wrong when an engine turns a schema into a grammar, as tried on each engine.
+import { applyEdits, modify } from "jsonc-parser";
 import { asNumber, type JsonObject } from "../json";
 import type { Problem } from "../problem";
+import { plainPattern, riskyParts } from "./plain-pattern";
 import type { SchemaFault } from "./validator";
 import { subschemas } from "./walk";
+
+/**
+ * Ollama before 0.30 crashes on these forms. llama-server before August 2026 drops the whole constraint, or refuses
+ * the request. A tolerant engine at worst leaves that one keyword unenforced.
+ */
+export type Converter = "old-ollama" | "old-llama" | "tolerant";
+
+export interface Risk extends SchemaFault {
+  /** The converters to which it must not be sent. */
+  harms: Converter[];
+  /** An equivalent pattern that every engine enforces. */
+  instead: string | null;
+}
 
 /** llama.cpp unrolls repetitions into grammar rules, and gives up at this many. */
 const REPEAT_LIMIT = 2000;
 const REPEATING_KEYWORDS = ["maxLength", "minLength", "maxItems", "minItems"];
-const SPELT_OUT: Record<string, string> = {
-  d: "[0-9]",
-  D: "[^0-9]",
-  w: "[A-Za-z0-9_]",
-  W: "[^A-Za-z0-9_]",
-  s: "[ ]",
-  S: "[^ ]",
-};
-// An escape, a character class, a special group or a counted repetition, so that `\\d` and `[(?]` are read right.
-const PATTERN_PART = /\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?.?|\{[0-9,]+\}/gs;
+const BOTH: Converter[] = ["old-ollama", "old-llama"];
 
-function patternProblem(pattern: string): Problem | null {
-  for (const [part] of pattern.matchAll(PATTERN_PART)) {
-    if (part.startsWith("(?")) return { code: "unsafe-group", group: part };
-    if (part.startsWith("{") && part.match(/[0-9]+/g)?.some((count) => Number(count) >= REPEAT_LIMIT)) {
-      return { code: "unsafe-repeat", keyword: part, limit: REPEAT_LIMIT };
-    }
-    for (const [escape, letter = ""] of part.matchAll(/\\(.)/gs)) {
-      if (/[dDwWsSbBpP1-9]/.test(letter)) return { code: "unsafe-escape", escape, instead: SPELT_OUT[letter] ?? "" };
-    }
-  }
-  if (pattern.startsWith("^") && pattern.endsWith("$")) return null;
-  const start = pattern.startsWith("^") ? "" : "^.*";
-  return { code: "unanchored-pattern", instead: `${start}${pattern}${pattern.endsWith("$") ? "" : ".*$"}` };
+const tooMany = (keyword: string): Problem => ({ code: "unsafe-repeat", keyword, limit: REPEAT_LIMIT });
+
+function patternRisk(pattern: string): Omit<Risk, "path"> | null {
+  const { escapes, groups, repeats } = riskyParts(pattern);
+  const repeat = repeats.find((part) => part.match(/[0-9]+/g)?.some((count) => Number(count) >= REPEAT_LIMIT));
+  if (repeat) return { problem: tooMany(repeat), harms: BOTH, instead: null };
+  if (!pattern.startsWith("^") || !pattern.endsWith("$"))
+    return { problem: { code: "unanchored-pattern" }, harms: BOTH, instead: null };
+  const [[escape], [group]] = [escapes, groups];
+  const instead = plainPattern(pattern);
+  if (escape) return { problem: { code: "unsafe-escape", escape, instead }, harms: BOTH, instead };
+  if (!group) return null;
+  // llama-server reads `(?:` and skips a lookaround, but it also skips a named group, with what the group holds.
+  const harms = groups.some((part) => part.endsWith(">")) ? BOTH : BOTH.slice(0, 1);
+  return { problem: { code: "unsafe-group", group, instead }, harms, instead };
 }
 
-/**
- * Forms that crash an engine, or make it drop the constraint, when it turns the schema into a grammar.
- * They are refused for every engine, since an OpenAI-compatible address may have either behind it.
- */
-export function unsafeToEnforce(schema: JsonObject): SchemaFault[] {
-  const faults: SchemaFault[] = [];
-  for (const [part, path] of subschemas(schema)) {
-    const problem = typeof part.pattern === "string" ? patternProblem(part.pattern) : null;
-    if (problem) faults.push({ problem, path: [...path, "pattern"] });
-    for (const keyword of REPEATING_KEYWORDS) {
-      if ((asNumber(part[keyword]) ?? 0) < REPEAT_LIMIT) continue;
-      faults.push({ problem: { code: "unsafe-repeat", keyword, limit: REPEAT_LIMIT }, path: [...path, keyword] });
-    }
-  }
-  return faults;
+export function risksOfEnforcing(schema: JsonObject): Risk[] {
+  return [...subschemas(schema)].flatMap(([part, path]): Risk[] => {
+    const risk = typeof part.pattern === "string" ? patternRisk(part.pattern) : null;
+    const repeating = REPEATING_KEYWORDS.filter((keyword) => (asNumber(part[keyword]) ?? 0) >= REPEAT_LIMIT);
+    return [
+      ...(risk ? [{ ...risk, path: [...path, "pattern"] }] : []),
+      ...repeating.map((keyword) => ({
+        problem: tooMany(keyword),
+        path: [...path, keyword],
+        harms: BOTH,
+        instead: null,
+      })),
+    ];
+  });
 }
+
+/** The schema's text with each risky pattern that has an equivalent replaced by it, and all else as it was typed. */
+export const withPlainPatterns = (text: string, schema: JsonObject): string =>
+  risksOfEnforcing(schema).reduce(
+    (edited, { path, instead }) =>
+      instead === null ? edited : applyEdits(edited, modify(edited, [...path], instead, {})),
+    text,
+  );

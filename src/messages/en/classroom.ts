@@ -6,7 +6,11 @@ export const embedded = {
   name: "In this page",
   offer: "Run a model in this page",
   hint: "llama.cpp runs in the browser, with nothing to install. It is slower than Ollama or llama-server. A download is kept for next time.",
-  hints: { quick: "the quickest; Apache-2.0", larger: "larger and slower; Apache-2.0" },
+  hints: {
+    quick: "the quickest, and calls tools; Apache-2.0",
+    thinks: "can reason first; Apache-2.0",
+    larger: "larger and slower; Apache-2.0",
+  },
   download: (size: string) => `Download, ${size}`,
   use: "Use",
   url: "The address of a .gguf file",

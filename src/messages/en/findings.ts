@@ -12,6 +12,11 @@ export const findings: FindingWords = {
     what: "The call was written as text, so nothing ran.",
     next: "The cause is the chat template, the description or the model.",
   }),
+  "engine-rejected-call": ({ detail }) => ({
+    short: "call that the engine could not read",
+    what: `The engine could not parse the model's call, so nothing ran (${detail}).`,
+    next: "Use fewer, flatter parameters, show an example call, or check that the chat template suits the model.",
+  }),
   "arguments-not-json": ({ tool }) => ({
     short: "arguments are not JSON",
     what: `The arguments for ${tool} are not valid JSON, so it did not run.`,

@@ -17,6 +17,9 @@ const KINDS: Record<Kind, string> = {
   role: "system, user, assistant or tool",
 };
 const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama serve`";
+const OLDER = "older versions crash or drop the whole schema";
+const equivalent = (pattern: string | null) =>
+  pattern && `\`${pattern}\` accepts the same texts, and works everywhere.`;
 const list = (names: readonly string[]) => names.join(", ") || "none";
 
 export const problems: ProblemWords = {
@@ -92,13 +95,13 @@ export const problems: ProblemWords = {
   "schema-invalid": ({ detail }) => `This is not a valid JSON Schema: ${detail}.`,
   "schema-dialect": ({ dialect }) => `\`$schema\` is ${dialect}. Use draft-07 or 2020-12, or leave it out.`,
   "unsafe-escape": ({ escape, instead }) =>
-    `\`${escape}\` in an enforced pattern crashes Ollama's runner and makes llama-server drop the constraint. ${instead ? `Write \`${instead}\` instead (inside brackets, only its contents).` : "List the characters in brackets instead."}`,
-  "unsafe-group": ({ group }) =>
-    `\`${group}\` in an enforced pattern can crash the whole Ollama server. Write plain groups \`(…)\` and classes \`[…]\` instead, or validate without enforcing.`,
+    `llama-server and Ollama cannot enforce a pattern with \`${escape}\`, and ${OLDER}. ${equivalent(instead) ?? "List the characters in brackets instead."}`,
+  "unsafe-group": ({ group, instead }) =>
+    `\`${group}\` in an enforced pattern crashes Ollama before 0.30. ${equivalent(instead) ?? "No local engine enforces it: write plain groups `(…)` and classes `[…]`, or validate without enforcing."}`,
   "unsafe-repeat": ({ keyword, limit }) =>
-    `An enforced \`${keyword}\` of ${limit} or more can crash Ollama's runner and make llama-server drop the constraint. Write ${limit - 1} or less instead, or leave it out.`,
-  "unanchored-pattern": ({ instead }) =>
-    `Engines refuse to enforce a pattern without ^ and $. Write \`${instead}\` instead.`,
+    `llama-server and Ollama cannot enforce a \`${keyword}\` of ${limit} or more, and ${OLDER}. Write ${limit - 1} or less instead, or leave it out.`,
+  "unanchored-pattern": () =>
+    "llama-server and Ollama cannot enforce a pattern without `^` and `$`, and older versions refuse it. Describe the whole text between the two, or validate without enforcing.",
   "validation-timeout": ({ seconds }) =>
     `Validation took more than ${seconds} s. Simplify the schema's patterns, above all nested repeats such as (a+)+.`,
   "worker-failed": ({ detail }) => `A background worker failed (${detail}). Try again, or reload.`,
@@ -158,19 +161,21 @@ export const problems: ProblemWords = {
     `The download of ${address} broke off, and nothing was kept. Check the network, and try again.`,
   "model-not-loaded": ({ name, detail }) =>
     `${name} could not be loaded${detail && ` (${detail})`}. It may be damaged, or too large for a browser; try a smaller one, or Ollama.`,
-  "bad-address": ({ address }) => `"${address}" is not an address. Write it like localhost:8080.`,
+  "bad-address": ({ address }) => `"${address}" is not an address. Write it like localhost:9931.`,
   "address-has-secret": () => "The address holds a user name or a password. Give the key separately.",
   "bad-key": () => "The API key holds a line break or a character that a header cannot carry. Copy it again.",
-  "no-engine": () => `No engine answers on ports 8080 or 11434. ${START}, or give an address.`,
+  "no-engine": () => `No engine answers on ports 9931, 8080 or 11434. ${START}, or give an address.`,
   "unknown-engine": ({ name }) =>
     `There is no connection named "${name}". Add it in the engine menu, or with \`--engine ${name}=URL\`.`,
   unreachable: ({ address }) => `Nothing is running at ${address}. ${START}, or check the address.`,
+  "connection-broken": ({ address, detail }) =>
+    `Something is running at ${address}, but the connection to it failed${detail && ` (${detail})`}. It may be restarting or overloaded; try again, and see its log.`,
   "origin-refused": ({ address, origin }) =>
-    `${address} is running, but refuses this page's origin. Restart Ollama with \`OLLAMA_ORIGINS=${origin} ollama serve\`; on another server, allow ${origin} in its CORS settings.`,
+    `${address} is running, but refuses this page's origin. Restart Ollama with \`OLLAMA_ORIGINS=${origin} ollama serve\` (in PowerShell, \`$env:OLLAMA_ORIGINS="${origin}"; ollama serve\`). On another server, allow ${origin} in its CORS settings.`,
   "permission-denied": ({ address }) =>
     `The browser does not let this page reach ${address}. Open the site settings, left of the address bar, and allow local network access.`,
   "mixed-content": ({ address }) =>
-    `The browser does not let an https page call ${address}. Use an https address, or run Établi locally with \`npm start\`.`,
+    `The browser does not let an https page call ${address}. Use an https address or, for an engine on this machine, Chrome or Firefox; or run Établi locally with \`npm start\`.`,
   "not-an-engine": ({ address }) =>
     `Something answers at ${address}, but not as llama-server, Ollama or an OpenAI-compatible API. Check the port, or give the whole endpoint, ending in /chat/completions.`,
   "wrong-key": ({ sent }) =>
@@ -180,6 +185,9 @@ export const problems: ProblemWords = {
     api === "ollama"
       ? "Ollama has no model yet. Get one, such as `ollama pull qwen3:1.7b`."
       : "The engine lists no model. Name the one to use.",
+  "only-cloud-models": ({ known }) =>
+    `The engine has only cloud models (${list(known)}), which send your text off this machine. Choose one by name if you accept that, or get a local model.`,
+  "model-named-twice": ({ model }) => `"${model}" is named twice among the models to compare. Name each once.`,
   "unknown-model": ({ model, api, known }) =>
     `The engine has no model "${model}". ${api === "ollama" ? `Get it with \`ollama pull ${model}\`, or choose` : "Choose"} another${known.length > 0 ? `: ${list(known)}` : ""}.`,
   timeout: ({ seconds }) =>
@@ -220,6 +228,15 @@ export const problems: ProblemWords = {
     `${engine} does not honour \`${setting}\` here, so the setting had no effect.`,
   "template-drops-tools": () =>
     "This model's chat template has no place for tools, so the model never sees them. Use a model that calls tools, or start llama-server with `--jinja --chat-template-file`.",
+  "template-drops-calls": ({ model }) =>
+    `The chat template of ${model} has no place for a tool call, so every call will come back as text. Start llama-server with \`--chat-template-file\` and a template that has one. For SmolLM3, take \`models/templates/Qwen-Qwen3-0.6B.jinja\` from llama.cpp.`,
+  "thinks-by-level": ({ model, level }) =>
+    `${model} cannot stop thinking, so it was asked for its lowest level, "${level}". Its reasoning counts towards the token limit.`,
+  "leaves-machine": ({ model }) => `${model} is a cloud model: prompts, cases and tool results leave this machine.`,
+  "keys-reordered": ({ first, second, engine }) =>
+    `The schema has \`${first}\` before \`${second}\`, but on ${engine} the model wrote \`${second}\` first. Newer Ollama sorts keys by name: if the order matters, rename them so that it is alphabetical.`,
+  "schema-not-strict": ({ engine, detail }) =>
+    `${engine} refused to enforce this schema, so it got it only as a hint. Replies are still validated. It said: ${detail}`,
   "repeats-at-zero": ({ variant }) =>
     `"${variant}" repeats at temperature 0, so its repeats should all be the same. Raise the temperature to measure variation.`,
   "expected-forbidden": ({ field, value }) =>

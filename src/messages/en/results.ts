@@ -185,6 +185,20 @@ export const results = {
       refuse: "Refuse all calls",
     },
   },
+  models: {
+    compare: "Compare models",
+    find: "Find a model",
+    hint: (most: number) =>
+      `Tick 2 to ${most}, and each variant is benched on each. The first that you tick is the baseline.`,
+    needsTwo: "This needs two models: pull another in Ollama, or connect a second engine.",
+    table: "Variants by model",
+    showCases: "Show this model's cases below",
+    verdicts: {
+      better: (other: string) => `better than ${other}`,
+      worse: (other: string) => `worse than ${other}`,
+      unclear: (other: string) => `too few cases to tell from ${other}`,
+    },
+  },
   messages: {
     title: "Messages",
     show: "Show the message list",

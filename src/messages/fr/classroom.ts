@@ -7,7 +7,11 @@ export const embedded: typeof english.embedded = {
   name: "Dans cette page",
   offer: "Exécuter un modèle dans cette page",
   hint: "llama.cpp tourne dans le navigateur, sans rien installer. C’est plus lent qu’Ollama ou llama-server. Un téléchargement est gardé pour la prochaine fois.",
-  hints: { quick: "le plus rapide ; Apache-2.0", larger: "plus gros et plus lent ; Apache-2.0" },
+  hints: {
+    quick: "le plus rapide, et sait appeler des outils ; Apache-2.0",
+    thinks: "sait raisonner d’abord ; Apache-2.0",
+    larger: "plus gros et plus lent ; Apache-2.0",
+  },
   download: (size) => `Télécharger, ${size}`,
   use: "Utiliser",
   url: "L’adresse d’un fichier .gguf",

@@ -12,6 +12,11 @@ export const findings: FindingWords = {
     what: "L’appel a été écrit en texte : rien n’a été exécuté.",
     next: "La cause est le gabarit de conversation, la description ou le modèle.",
   }),
+  "engine-rejected-call": ({ detail }) => ({
+    short: "appel illisible pour le moteur",
+    what: `Le moteur n’a pas pu lire l’appel du modèle : rien n’a été exécuté (${detail}).`,
+    next: "Réduisez et aplatissez les paramètres, montrez un exemple d’appel, ou vérifiez que le gabarit convient au modèle.",
+  }),
   "arguments-not-json": ({ tool }) => ({
     short: "arguments hors JSON",
     what: `Les arguments de ${tool} ne sont pas du JSON valide : l’outil n’a pas été exécuté.`,

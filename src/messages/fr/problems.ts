@@ -17,6 +17,9 @@ const KINDS: Record<Kind, string> = {
   role: "system, user, assistant ou tool",
 };
 const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
+const OLDER = "les anciennes versions plantent ou abandonnent tout le schéma";
+const equivalent = (pattern: string | null) =>
+  pattern && `\`${pattern}\` accepte les mêmes textes, et fonctionne partout.`;
 const list = (names: readonly string[]) => names.join(", ") || "rien";
 
 const INDENT = "l’indentation est incorrecte";
@@ -112,13 +115,13 @@ export const problems: ProblemWords = {
   "schema-invalid": ({ detail, error }) => `Ce schéma JSON est invalide : ${error ? schemaError(error) : detail}.`,
   "schema-dialect": ({ dialect }) => `\`$schema\` vaut ${dialect}. Utilisez draft-07 ou 2020-12, ou retirez-le.`,
   "unsafe-escape": ({ escape, instead }) =>
-    `\`${escape}\` dans un motif imposé fait planter Ollama, et llama-server abandonne la contrainte. ${instead ? `Écrivez plutôt \`${instead}\` (entre crochets, seulement son contenu).` : "Énumérez plutôt les caractères entre crochets."}`,
-  "unsafe-group": ({ group }) =>
-    `\`${group}\` dans un motif imposé peut faire planter tout le serveur Ollama. Écrivez plutôt des groupes simples \`(…)\` et des classes \`[…]\`, ou validez sans imposer.`,
+    `llama-server et Ollama ne savent pas imposer un motif avec \`${escape}\`, et ${OLDER}. ${equivalent(instead) ?? "Énumérez plutôt les caractères entre crochets."}`,
+  "unsafe-group": ({ group, instead }) =>
+    `\`${group}\` dans un motif imposé fait planter Ollama avant sa version 0.30. ${equivalent(instead) ?? "Aucun moteur local ne l’impose : écrivez des groupes simples `(…)` et des classes `[…]`, ou validez sans imposer."}`,
   "unsafe-repeat": ({ keyword, limit }) =>
-    `Un \`${keyword}\` imposé de ${limit} ou plus peut faire planter Ollama, ou faire abandonner à llama-server la contrainte. Écrivez plutôt ${limit - 1} au plus, ou retirez-le.`,
-  "unanchored-pattern": ({ instead }) =>
-    `Les moteurs refusent d’imposer un motif sans ^ ni $. Écrivez plutôt \`${instead}\`.`,
+    `llama-server et Ollama ne savent pas imposer un \`${keyword}\` de ${limit} ou plus, et ${OLDER}. Écrivez ${limit - 1} ou moins, ou retirez-le.`,
+  "unanchored-pattern": () =>
+    "llama-server et Ollama ne savent pas imposer un motif sans `^` ni `$`, et les anciennes versions le refusent. Décrivez tout le texte entre les deux, ou validez sans imposer.",
   "validation-timeout": ({ seconds }) =>
     `La validation a pris plus de ${seconds} s. Simplifiez les motifs du schéma, surtout les répétitions imbriquées comme (a+)+.`,
   "worker-failed": ({ detail }) => `Une tâche d’arrière-plan a échoué (${detail}). Réessayez, ou rechargez la page.`,
@@ -179,20 +182,22 @@ export const problems: ProblemWords = {
     `Le téléchargement de ${address} s’est interrompu, et rien n’a été gardé. Vérifiez le réseau, puis réessayez.`,
   "model-not-loaded": ({ name, detail }) =>
     `Impossible de charger ${name}${detail && ` (${detail})`}. Il est peut-être abîmé, ou trop gros pour un navigateur ; essayez-en un plus petit, ou Ollama.`,
-  "bad-address": ({ address }) => `« ${address} » n’est pas une adresse. Écrivez-la comme localhost:8080.`,
+  "bad-address": ({ address }) => `« ${address} » n’est pas une adresse. Écrivez-la comme localhost:9931.`,
   "address-has-secret": () => "L’adresse contient un identifiant ou un mot de passe. Donnez la clé séparément.",
   "bad-key": () =>
     "La clé d’API contient un saut de ligne ou un caractère qu’un en-tête ne peut pas porter. Copiez-la de nouveau.",
-  "no-engine": () => `Aucun moteur ne répond sur les ports 8080 et 11434. ${START}, ou donnez une adresse.`,
+  "no-engine": () => `Aucun moteur ne répond sur les ports 9931, 8080 et 11434. ${START}, ou donnez une adresse.`,
   "unknown-engine": ({ name }) =>
     `Aucune connexion ne s’appelle « ${name} ». Ajoutez-la dans le menu du moteur, ou avec \`--engine ${name}=URL\`.`,
   unreachable: ({ address }) => `Rien ne tourne à l’adresse ${address}. ${START}, ou vérifiez l’adresse.`,
+  "connection-broken": ({ address, detail }) =>
+    `Quelque chose tourne à ${address}, mais la connexion a échoué${detail && ` (${detail})`}. Le moteur redémarre peut-être, ou il est surchargé : réessayez, et lisez son journal.`,
   "origin-refused": ({ address, origin }) =>
-    `${address} tourne, mais refuse l’origine de cette page. Relancez Ollama avec \`OLLAMA_ORIGINS=${origin} ollama serve\` ; sur un autre serveur, autorisez ${origin} dans ses réglages CORS.`,
+    `${address} tourne, mais refuse l’origine de cette page. Relancez Ollama avec \`OLLAMA_ORIGINS=${origin} ollama serve\` (dans PowerShell, \`$env:OLLAMA_ORIGINS="${origin}"; ollama serve\`). Sur un autre serveur, autorisez ${origin} dans ses réglages CORS.`,
   "permission-denied": ({ address }) =>
     `Le navigateur interdit à cette page de joindre ${address}. Ouvrez les paramètres du site, à gauche de la barre d’adresse, et autorisez l’accès au réseau local.`,
   "mixed-content": ({ address }) =>
-    `Le navigateur interdit à une page https d’appeler ${address}. Utilisez une adresse https, ou lancez Établi en local avec \`npm start\`.`,
+    `Le navigateur interdit à une page https d’appeler ${address}. Utilisez une adresse https ou, pour un moteur sur cette machine, Chrome ou Firefox ; ou lancez Établi en local avec \`npm start\`.`,
   "not-an-engine": ({ address }) =>
     `Quelque chose répond à ${address}, mais ni llama-server, ni Ollama, ni une API compatible OpenAI. Vérifiez le port, ou donnez l’adresse complète, terminée par /chat/completions.`,
   "wrong-key": ({ sent }) =>
@@ -202,6 +207,10 @@ export const problems: ProblemWords = {
     api === "ollama"
       ? "Ollama n’a pas encore de modèle. Installez-en un, par exemple `ollama pull qwen3:1.7b`."
       : "Le moteur n’annonce aucun modèle. Nommez celui à utiliser.",
+  "only-cloud-models": ({ known }) =>
+    `Le moteur n’a que des modèles distants (${list(known)}), qui envoient vos textes hors de cette machine. Choisissez-en un par son nom si vous l’acceptez, ou installez un modèle local.`,
+  "model-named-twice": ({ model }) =>
+    `« ${model} » figure deux fois parmi les modèles à comparer. Nommez-le une seule fois.`,
   "unknown-model": ({ model, api, known }) =>
     `Le moteur n’a pas de modèle « ${model} ». ${api === "ollama" ? `Installez-le avec \`ollama pull ${model}\`, ou choisissez-en` : "Choisissez-en"} un autre${known.length > 0 ? ` : ${list(known)}` : ""}.`,
   timeout: ({ seconds }) =>
@@ -243,6 +252,16 @@ export const problems: ProblemWords = {
     `${engine} ne respecte pas \`${setting}\` ici : ce réglage est resté sans effet.`,
   "template-drops-tools": () =>
     "Le gabarit de conversation de ce modèle ne prévoit pas d’outils : le modèle ne les voit jamais. Prenez un modèle qui appelle des outils, ou lancez llama-server avec `--jinja --chat-template-file`.",
+  "template-drops-calls": ({ model }) =>
+    `Le gabarit de conversation de ${model} ne prévoit pas d’appel d’outil : chaque appel reviendra en texte. Lancez llama-server avec \`--chat-template-file\` et un gabarit qui le prévoit. Pour SmolLM3, prenez \`models/templates/Qwen-Qwen3-0.6B.jinja\` dans llama.cpp.`,
+  "thinks-by-level": ({ model, level }) =>
+    `${model} ne peut pas cesser de raisonner : son niveau le plus bas, « ${level} », a été demandé. Son raisonnement compte dans la limite de jetons.`,
+  "leaves-machine": ({ model }) =>
+    `${model} est un modèle distant : les prompts, les cas et les résultats d’outils quittent cette machine.`,
+  "keys-reordered": ({ first, second, engine }) =>
+    `Le schéma place \`${first}\` avant \`${second}\`, mais sur ${engine} le modèle a écrit \`${second}\` d’abord. Les versions récentes d’Ollama trient les clés : si l’ordre compte, renommez-les pour qu’il soit alphabétique.`,
+  "schema-not-strict": ({ engine, detail }) =>
+    `${engine} a refusé d’imposer ce schéma, et ne l’a reçu que comme une indication. Les réponses sont toujours validées. Il a dit : ${detail}`,
   "repeats-at-zero": ({ variant }) =>
     `« ${variant} » est répétée à température 0 : ses répétitions devraient être identiques. Montez la température pour mesurer la variation.`,
   "expected-forbidden": ({ field, value }) =>

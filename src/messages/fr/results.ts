@@ -190,6 +190,20 @@ export const results: typeof english = {
       refuse: "Refuser tous les appels",
     },
   },
+  models: {
+    compare: "Comparer des modèles",
+    find: "Chercher un modèle",
+    hint: (most) =>
+      `Cochez-en de 2 à ${most} : chaque variante passe le banc sur chacun. Le premier coché sert de référence.`,
+    needsTwo: "Il faut deux modèles : installez-en un autre dans Ollama, ou connectez un second moteur.",
+    table: "Variantes par modèle",
+    showCases: "Afficher dessous les cas de ce modèle",
+    verdicts: {
+      better: (other) => `mieux que ${other}`,
+      worse: (other) => `moins bien que ${other}`,
+      unclear: (other) => `trop peu de cas face à ${other}`,
+    },
+  },
   messages: {
     title: "Messages",
     show: "Voir la liste des messages",

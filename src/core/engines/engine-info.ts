@@ -1,0 +1,139 @@
+// What a server says of itself, read from the bodies of its routes.
+import { asList, asNumber, asText, own, type Json } from "../json";
+import { hash } from "../text";
+import type { Converter } from "../validate/engine-safety";
+import type { Api } from "./engine";
+
+/** What a model and its chat template can do. A trait is missing where the server has not said. */
+export interface Traits {
+  /** `unread`: the template lists the tools, but the engine cannot read a call or show it to the model again. */
+  tools?: "yes" | "dropped" | "unread";
+  /** What to send for `think`, to a model that has levels in place of a switch. */
+  thinking?: { off: string; on: string };
+}
+
+export interface ModelInfo {
+  name: string;
+  aliases: string[];
+  /** A digest of what else decides its replies. */
+  setup: string;
+  /** The local engine only relays it, so what it is sent leaves the machine. */
+  isCloud: boolean;
+  traits: Traits;
+}
+
+export interface EngineInfo {
+  api: Api;
+  label: string;
+  models: ModelInfo[];
+  /** A plain llama-server has one model, whatever a request names. */
+  singleModel: boolean;
+  contextSize: number | null;
+  slots: number | null;
+  /** What turns a schema into a grammar there. Null until that has been tried. */
+  converter: Converter | null;
+  /** It takes a schema as a mere hint unless told to be `strict`. */
+  needsStrict?: boolean;
+}
+
+const LOW_OR_MEDIUM = { off: "low", on: "medium" };
+
+export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelInfo => ({
+  name,
+  aliases: [],
+  setup: "",
+  traits: {},
+  ...known,
+  isCloud: known.isCloud || /:(.+-)?cloud$/.test(name),
+});
+
+const listed = (list: Json | undefined, known?: Partial<ModelInfo>): ModelInfo[] =>
+  asList(own(list, "data"))
+    .filter((entry) => asText(own(entry, "id")) !== "")
+    .map((entry) =>
+      modelNamed(asText(own(entry, "id")), { aliases: asList(own(entry, "aliases")).map(asText), ...known }),
+    );
+
+/** Both local engines sign their model list, which shows them where their own routes do not. */
+export function ownerOf(list: Json | undefined): Api {
+  const owners = asList(own(list, "data")).map((entry) => own(entry, "owned_by"));
+  return owners.includes("llamacpp") ? "llama" : owners.includes("library") ? "ollama" : "openai";
+}
+
+export function llamaTraits(props: Json | undefined): Traits {
+  const can = (what: string) => own(own(props, "chat_template_caps"), `supports_${what}`);
+  const template = asText(own(props, "chat_template"));
+  const hasLevels = template.includes("reasoning_effort") && !template.includes("enable_thinking");
+  return {
+    ...(can("tools") === true && { tools: can("tool_calls") === false ? "unread" : "yes" }),
+    ...(can("tools") === false && { tools: "dropped" }),
+    ...(hasLevels && { thinking: LOW_OR_MEDIUM }),
+  };
+}
+
+export function llamaInfo(props: Json | undefined, list: Json | undefined): EngineInfo {
+  const contextSize = asNumber(own(own(props, "default_generation_settings"), "n_ctx")) || null;
+  const known = { setup: hash(`${contextSize} ${asText(own(props, "chat_template"))}`), traits: llamaTraits(props) };
+  const models = listed(list, known);
+  const singleModel = props !== undefined && own(props, "role") !== "router";
+  const alias = asText(own(props, "model_alias"));
+  return {
+    api: "llama",
+    label: `llama-server ${asText(own(props, "build_info"))}`.trim(),
+    models: models.length === 0 && singleModel && alias ? [modelNamed(alias, { traits: known.traits })] : models,
+    singleModel,
+    contextSize,
+    slots: asNumber(own(props, "total_slots")),
+    converter: null,
+  };
+}
+
+/** From `/api/show`, which lists the values of `think` from the lowest up. */
+export function ollamaTraits(shown: Json | undefined): Traits {
+  const values = asList(own(own(shown, "thinking"), "values"));
+  const [lowest] = values;
+  if (typeof lowest !== "string" || values.includes(false)) return {};
+  const usual = asText(own(own(shown, "thinking"), "default"));
+  return { thinking: { off: lowest, on: usual !== "" && usual !== lowest ? usual : asText(values.at(-1)) } };
+}
+
+export function ollamaInfo(version: Json | undefined, tags: Json | undefined, list: Json | undefined): EngineInfo {
+  const number = asText(own(version, "version"));
+  const [major = 0, minor = 0] = number.split(".").map((part) => Number.parseInt(part));
+  const models = asList(own(tags, "models")).flatMap((entry) => {
+    const [name, family] = [asText(own(entry, "name")), asText(own(own(entry, "details"), "family"))];
+    if (name === "" || /embed|bert/i.test(`${name} ${family}`)) return [];
+    return modelNamed(name, {
+      setup: asText(own(entry, "digest")),
+      isCloud: Boolean(own(entry, "remote_host")),
+      traits: /^gpt-?oss$/.test(family) ? { thinking: LOW_OR_MEDIUM } : {},
+    });
+  });
+  return {
+    api: "ollama",
+    label: `Ollama ${number}`.trim(),
+    models: tags === undefined ? listed(list) : models,
+    singleModel: false,
+    contextSize: null,
+    // Its default. It does not say whether that was raised.
+    slots: 1,
+    // Since 0.30 it runs its models through llama-server.
+    converter: major > 0 || minor >= 30 ? "tolerant" : "old-ollama",
+  };
+}
+
+/** OpenAI and Mistral sign their models, and only OpenRouter gives each a `canonical_slug`. */
+const isOfStrictServer = (model: Json): boolean =>
+  /^(system|openai.*|mistralai)$/.test(asText(own(model, "owned_by"))) || own(model, "canonical_slug") !== undefined;
+
+export const compatibleInfo = (host: string, list: Json | undefined): EngineInfo => ({
+  api: "openai",
+  label: `OpenAI-compatible at ${host}`,
+  models: listed(list).filter(({ name }) => !/embed/i.test(name)),
+  singleModel: false,
+  contextSize: null,
+  slots: null,
+  // This route does not give Ollama's version, and the cost of a wrong guess is its crash.
+  converter: ownerOf(list) === "ollama" ? "old-ollama" : "tolerant",
+  needsStrict: asList(own(list, "data")).some(isOfStrictServer),
+});
