@@ -46,7 +46,7 @@ test("fast typing loses no key, and a half-typed schema is marked, kept and not 
 
   await app.write("Reply schema of brief", '{"type": "string", "pattern": "^\\\\d+$"}');
   await page.getByLabel("enforced").check();
-  await expect(app.region("Reply schema of brief")).toContainText("Write [0-9] instead");
+  await expect(app.region("Reply schema of brief")).toContainText("^[0-9]+$ accepts the same texts");
   await page.getByLabel("enforced").uncheck();
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(app.runOf("brief")).toContainText("not JSON");

@@ -82,33 +82,29 @@ function AtRest({ standings, hasResults }: { standings: readonly Standing[]; has
   const standIn = useStandIn();
   const isReplaying = useRecording() !== null || standIn !== undefined;
   const title = useLabView().manifest?.title ?? "";
-  const options = (
-    <Popover className="link" label={t.bench.options} face={withArrow(t.bench.options)}>
-      <Options />
-    </Popover>
-  );
-  if (!hasResults) return options;
+  // Options keeps its place, or it would close when a choice in it leaves no results.
   return (
     <>
-      <button className="link" onClick={() => setAnalysing(true)}>
-        {t.analysis.title}
-      </button>
+      {hasResults && (
+        <button className="link" onClick={() => setAnalysing(true)}>
+          {t.analysis.title}
+        </button>
+      )}
       {isAnalysing && <Analysis standings={shown} onClose={() => setAnalysing(false)} />}
-      {options}
-      <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
-        <ReportItems
-          subject={() => ({ ...openLab(), title, time: Date.now(), note: "", variants: variantResults(standings) })}
-        />
-        <MenuItem disabled={isReplaying} onClick={() => void saveRecording(standings)}>
-          {t.bench.formats.recording}
-        </MenuItem>
+      <Popover className="link" label={t.bench.options} face={withArrow(t.bench.options)}>
+        <Options />
       </Popover>
-      <IconButton
-        icon={RotateCw}
-        label={t.bench.afresh}
-        title={`${t.bench.afresh}. ${t.bench.afreshHint}`}
-        onClick={() => void startBench(true)}
-      />
+      {hasResults && (
+        <>
+          <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
+            <ReportItems subject={() => ({ ...openLab(), title, time: Date.now(), note: "", variants: variantResults(standings) })} />
+            <MenuItem disabled={isReplaying} onClick={() => void saveRecording(standings)}>
+              {t.bench.formats.recording}
+            </MenuItem>
+          </Popover>
+          <IconButton icon={RotateCw} label={t.bench.afresh} title={`${t.bench.afresh}. ${t.bench.afreshHint}`} onClick={() => void startBench(true)} />
+        </>
+      )}
     </>
   );
 }
