@@ -1,0 +1,41 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { labFromLink } from "../src/core/share/link";
+import { etabli, scratchFolder } from "./support/command.js";
+import { engineForTest } from "./support/core.js";
+import { anyTask, digestOf, released, RELEASED, releasedLabs } from "./support/released.js";
+
+const SENT = JSON.parse(released("sent.json"));
+const CALCULATOR = new Map(releasedLabs()).get("calculator");
+
+function folderOf(files) {
+  const { path, remove } = scratchFolder(Object.fromEntries(files));
+  onTestFinished(remove);
+  return path;
+}
+const untimed = (text) => JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "date"].includes(key) ? undefined : value));
+
+describe.each(releasedLabs())("the released lab %s", (name, files) => {
+  test.each(["llama", "ollama", "openai"])("sends the same bytes to %s", async (api) => {
+    const engine = await engineForTest({ api, reply: anyTask });
+    await etabli(["bench", folderOf(files), "--engine", engine.url, "--trust"]);
+    expect(digestOf(engine.requests)).toEqual(SENT[name][api]);
+  });
+});
+
+test("a report and a recording still have all that they had", async () => {
+  const [lab, { url }] = [folderOf(CALCULATOR), await engineForTest({ reply: anyTask })];
+  const { stdout } = await etabli(["bench", lab, "--engine", url, "--json", "-", "--record", join(lab, "r.json")]);
+  expect(untimed(stdout)).toMatchObject(untimed(released("report.json")));
+  expect(untimed(readFileSync(join(lab, "r.json"), "utf8"))).toMatchObject(untimed(released("recording.json")));
+});
+
+test("a released link, recording and report work together", async () => {
+  const { files } = await labFromLink(released("link.txt"));
+  expect(files).toEqual(new Map(CALCULATOR));
+  const stored = ["--replay", `${RELEASED}/recording.json`, "--baseline", `${RELEASED}/report.json`];
+  const { status, stdout } = await etabli(["bench", folderOf(files), ...stored, "--json", "-"]);
+  const resultsIn = (report) => untimed(report).variants.map(({ results }) => results);
+  expect([status, resultsIn(stdout)]).toEqual([0, resultsIn(released("report.json"))]);
+});
