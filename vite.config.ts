@@ -1,7 +1,7 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
 import { serviceWorker, shippedLabs } from "./scripts/vite-plugins.ts";
-import { ISOLATION } from "./src/core/isolation.ts";
+import { ISOLATION } from "./src/core/base/isolation.ts";
 
 const page: UserConfig = {
   // Relative, so that dist/ works under any path of any static host.

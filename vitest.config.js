@@ -1,3 +1,3 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["tests/**/*.test.js"], testTimeout: 30_000 } });
+export default defineConfig({ test: { include: ["{src,tests}/**/*.test.js"], testTimeout: 30_000 } });

@@ -1,8 +1,9 @@
 // Plays a shipped lab as the page would: its bench, and each case in the Run panel, where a loop goes on to its end.
-import { planCells, runBench, variantForCell } from "../src/core/bench/bench";
+import { bench } from "../src/core/bench/bench";
+import { planCells, variantForCell } from "../src/core/bench/cells";
 import { exchangesOf } from "../src/core/bench/recorder";
-import { openingMessages } from "../src/core/loop/conversation";
-import { runLoop } from "../src/core/loop/loop";
+import { openingMessages } from "../src/core/run/conversation";
+import { runLoop } from "../src/core/run/loop";
 import { withPreparedLab } from "../src/node/prepare-lab";
 import { nodeSandbox } from "../src/node/services";
 import { labsIn } from "./shipped-files.ts";
@@ -26,18 +27,21 @@ export function playExample(name, entrantsOf) {
       exchanges.push(...exchangesOf(cell, events, source));
       if (events.at(-1).problem) problems.push(events.at(-1).problem);
     }
-    await runBench(planCells(await entrantsOf(lab.variants), lab.cases, 1, true), {
-      ...services,
-      concurrency: 1,
-      async onResult(cell, _, run) {
-        keep(cell, run);
-        if (run.events.at(-1).reason !== "first-reply") return;
-        const whole = { ...cell, case: { ...cell.case, expect: {} } };
-        const variant = variantForCell(whole);
-        const messages = openingMessages(variant, cell.case.input, cell.case.history);
-        keep(whole, await runLoop({ ...services, variant, target: cell.target, messages }));
+    await bench(
+      { cells: planCells(await entrantsOf(lab.variants), lab.cases, 1, true), concurrency: 1 },
+      {
+        ...services,
+        async onEvent({ type, cell, run }) {
+          if (type !== "finished") return;
+          keep(cell, run);
+          if (run.events.at(-1).reason !== "first-reply") return;
+          const whole = { ...cell, case: { ...cell.case, expect: {} } };
+          const variant = variantForCell(whole);
+          const messages = openingMessages(variant, cell.case.input, cell.case.history);
+          keep(whole, await runLoop({ ...services, variant, target: cell.target, messages }));
+        },
       },
-    });
+    );
     return { exchanges, problems };
   });
 }

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { createServer } from "vite";
 
-const MODELS = "src/app/engine/recorded-models.json";
+const MODELS = "src/app/state/recorded-models.json";
 const options = {
   engine: { type: "string", multiple: true, default: [] },
   model: { type: "string" },

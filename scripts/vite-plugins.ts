@@ -35,7 +35,7 @@ export const serviceWorker = (): Plugin => ({
       version: digest.digest("hex").slice(0, 16),
       files: [...Object.keys(bundle), ...filesUnder("public")],
     };
-    const source = `const BUILD = ${JSON.stringify(build)};\n${readFileSync("src/app/workers/service-worker.js", "utf8")}`;
+    const source = `const BUILD = ${JSON.stringify(build)};\n${readFileSync("src/app/platform/workers/service-worker.js", "utf8")}`;
     this.emitFile({ type: "asset", fileName: "service-worker.js", source });
   },
 });

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { EXAMPLES, parseRecording, playExample, replayTarget } from "../scripts/examples.js";
-import RECORDED_MODELS from "../src/app/engine/recorded-models.json";
-import { FRENCH_LAB, LESSON_ORDER } from "../src/app/lab/shipped";
-import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/panels";
+import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/places";
+import { FRENCH_LAB, LESSON_ORDER } from "../src/app/state/shipped";
 import { referencedFiles } from "../src/core/lab/discover";
 import { parseManifest } from "../src/core/lab/manifest";
 import { folderSource } from "../src/node/folder";
 import { etabli } from "./support/command.js";
+import RECORDED_MODELS from "../src/app/state/recorded-models.json";
 
 test("every lab in bench/ is offered in the page", () =>
   expect(new Set([...LESSON_ORDER, FRENCH_LAB])).toEqual(new Set(EXAMPLES)));

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { labFromLink } from "../src/core/share/link";
+import { labFromLink } from "../src/core/lab/share/link";
 import { etabli, scratchFolder } from "./support/command.js";
 import { engineForTest } from "./support/core.js";
 import { anyTask, digestOf, released, RELEASED, releasedLabs } from "./support/released.js";
@@ -14,7 +14,8 @@ function folderOf(files) {
   onTestFinished(remove);
   return path;
 }
-const untimed = (text) => JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "date"].includes(key) ? undefined : value));
+const untimed = (text) =>
+  JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "date"].includes(key) ? undefined : value));
 
 describe.each(releasedLabs())("the released lab %s", (name, files) => {
   test.each(["llama", "ollama", "openai"])("sends the same bytes to %s", async (api) => {

@@ -1,4 +1,4 @@
-import { plainPattern } from "../../src/core/validate/plain-pattern.ts";
+import { plainPattern } from "../../src/core/schema/plain-pattern.ts";
 import { bench, benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
 
 for (const kind of KINDS) {

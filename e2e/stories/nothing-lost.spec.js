@@ -1,4 +1,4 @@
-import { labsFromZip } from "../../src/core/share/zip.ts";
+import { labsFromZip } from "../../src/core/lab/share/zip.ts";
 import { expect, test, Workbench } from "../support/workbench.js";
 
 async function secondTab({ url }, context, prepare) {

@@ -3,10 +3,17 @@ import { expect, test } from "../support/workbench.js";
 
 test.use({
   storageState: ({ served }, provide) =>
-    provide({ cookies: [], origins: [{ origin: new URL(served.url).origin, ...JSON.parse(released("browser.json")) }] }),
+    provide({
+      cookies: [],
+      origins: [{ origin: new URL(served.url).origin, ...JSON.parse(released("browser.json")) }],
+    }),
 });
 
-test("what release af8063c left in the browser opens whole, and its results are fresh", async ({ app, page, engine }) => {
+test("what release af8063c left in the browser opens whole, and its results are fresh", async ({
+  app,
+  page,
+  engine,
+}) => {
   engine.routes = { "/v1/models": { data: [{ id: "scripted", owned_by: "llamacpp", meta: { size: 1 } }] } };
   await app.open(engine.url);
   await expect(app.engineButton).toHaveText("llama-server · scripted");

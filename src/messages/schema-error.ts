@@ -1,6 +1,6 @@
-import { asList, asText, fromPointer, plain } from "../core/json";
-import { shorten } from "../core/text";
-import type { SchemaError } from "../core/validate/validator";
+import { asList, asText, fromPointer, plain } from "../core/base/json";
+import type { SchemaError } from "../core/base/schema-error";
+import { shorten } from "../core/base/text";
 
 /** The parts of a schema error that both languages word. */
 export function errorParts({ instancePath, params, actual }: SchemaError) {

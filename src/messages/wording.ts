@@ -1,5 +1,8 @@
-import type { Finding, FindingCode } from "../core/diagnose/finding";
-import type { Problem, ProblemCode } from "../core/problem";
+import type { Problem, ProblemCode } from "../core/base/problem";
+import type { Finding, FindingCode } from "../core/run/findings/finding";
+
+/** Of a longer list, a message gives only the start. */
+export const MOST_LISTED = 20;
 
 export type ProblemWords = { [Code in ProblemCode]: (problem: Problem<Code>) => string };
 

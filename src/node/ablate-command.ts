@@ -1,16 +1,16 @@
-import { runBench, type Cell, type Result } from "../core/bench/bench";
-import { summarise } from "../core/bench/summary";
-import { countText, estimate } from "../core/context/tokens";
-import { effectsOf, planAblation, sampleOf, type Verdict } from "../core/experiments/ablation";
-import { unitsOf } from "../core/experiments/units";
-import { fail } from "../core/problem";
-import { shorten } from "../core/text";
+import { effectsOf, planAblation, sampleOf, type Verdict } from "../core/analysis/ablation";
+import { unitsOf } from "../core/analysis/units";
+import { fail } from "../core/base/problem";
+import { shorten } from "../core/base/text";
+import { bench } from "../core/bench/bench";
+import { countText, estimate } from "../core/run/tokens";
+import { summarise } from "../core/score/summary";
 import { experiments as words } from "../messages/en/experiments";
 import { connectVariants } from "./engines";
 import { english } from "./english";
 import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
-import { EXIT, ExitError, printable, showProgress, stopOnInterrupt, table, tell } from "./terminal";
-import { warnOnce } from "./warnings";
+import { EXIT, ExitError, printable, showProgress, table, tell } from "./terminal";
+import { inTerminal } from "./watching";
 
 export interface AblateFlags extends ExperimentFlags {
   units?: number[];
@@ -30,19 +30,14 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
     const plan = planAblation(entrant, units, cases, flags.repeats, flags.trust ?? false);
     tell(`${units.length} units and ${cases.length} cases: ${plan.cells.length} runs.`);
 
-    const finished = new Map<Cell, Result>();
-    const signal = stopOnInterrupt();
+    const watching = inTerminal(services);
+    const { signal } = watching;
     const counts = await Promise.all(
       units.map(({ text }) => countText(entrant.target, text, signal).catch(() => estimate(text))),
     );
-    function onResult(cell: Cell, result: Result): void {
-      finished.set(cell, result);
-      showProgress(`${finished.size} of ${plan.cells.length} runs`);
-    }
-    await runBench(plan.cells, { ...services, concurrency: flags.concurrency, signal, onResult, onWarning: warnOnce });
+    const { resultsOf } = await bench({ cells: plan.cells, concurrency: flags.concurrency }, watching);
     showProgress("");
 
-    const resultsOf = (cells: readonly Cell[]) => cells.flatMap((cell) => finished.get(cell) ?? []);
     const effects = effectsOf(resultsOf(plan.whole), plan.withoutEach.map(resultsOf), plan.whole.length);
     const reported = units.map((unit, index) => {
       const { scoreWithout, broke, fixed, p, pAdjusted, verdict } = effects[index]!;
@@ -92,7 +87,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
         words.caveat,
       ],
     );
-    const error = [...finished.values()].find((result) => result.error)?.error;
+    const error = resultsOf(plan.cells).find((result) => result.error)?.error;
     if (error) tell(english.problem(error));
     return signal.aborted ? EXIT.interrupted : error ? EXIT.engine : EXIT.ok;
   });

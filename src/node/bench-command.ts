@@ -1,22 +1,23 @@
-import { writeFileSync } from "node:fs";
-import { benchWarnings, planCells, runBench, type Cell, type Entrant, type Result } from "../core/bench/bench";
+import { fail } from "../core/base/problem";
+import { bench, type BenchEvent } from "../core/bench/bench";
+import { benchWarnings, planCells, type Cell, type Entrant } from "../core/bench/cells";
 import { toJson, toJunit } from "../core/bench/exports";
 import { caseLine, failedGates, type Gates } from "../core/bench/gates";
 import { nameOn, onModel } from "../core/bench/model-axis";
 import { exchangesOf, type RecordedExchange } from "../core/bench/recorder";
 import { replayTarget } from "../core/bench/recording";
 import { buildReport, resultsOf, type Report } from "../core/bench/report";
-import type { Lab } from "../core/lab/lab";
+import type { Lab } from "../core/lab/check-lab";
 import type { Variant } from "../core/lab/variant";
-import type { Services } from "../core/loop/loop";
-import { fail } from "../core/problem";
+import type { Services } from "../core/run/loop";
 import { connectVariants, type EngineFlags } from "./engines";
 import { english } from "./english";
+import { checkWritable, print, writeWhole } from "./output";
 import { withPreparedLab, type LabFlags } from "./prepare-lab";
-import { checkWritable, readBaseline, readRecording, saveRecording } from "./report-files";
+import { readBaseline, readRecording, saveRecording } from "./report-files";
 import { reportTable } from "./report-table";
-import { EXIT, showProgress, stopOnInterrupt, tell } from "./terminal";
-import { warnOnce } from "./warnings";
+import { EXIT, showProgress, tell } from "./terminal";
+import { inTerminal, warnOnce } from "./watching";
 
 export interface BenchFlags extends EngineFlags, LabFlags {
   repeats: number;
@@ -30,9 +31,10 @@ export interface BenchFlags extends EngineFlags, LabFlags {
 }
 
 function writeReport(report: Report, { json, junit }: BenchFlags): void {
-  process.stdout.write(json === "-" ? toJson(report) : reportTable(report));
-  if (json !== undefined && json !== "-") writeFileSync(json, toJson(report));
-  if (junit !== undefined) writeFileSync(junit, toJunit(report));
+  // The files first: whoever was reading the terminal may have gone.
+  if (json !== undefined && json !== "-") writeWhole(json, toJson(report));
+  if (junit !== undefined) writeWhole(junit, toJunit(report));
+  print(json === "-" ? toJson(report) : [reportTable(report)]);
 }
 
 function judge({ variants }: Report, gates: Gates): number {
@@ -64,9 +66,9 @@ async function entrantsOf(variants: readonly Variant[], flags: BenchFlags): Prom
 }
 
 export const benchCommand = (path: string, flags: BenchFlags): Promise<number> =>
-  withPreparedLab(path, flags, (lab, services) => bench(lab, services, flags));
+  withPreparedLab(path, flags, (lab, services) => benchLab(lab, services, flags));
 
-async function bench(lab: Lab, services: Services, flags: BenchFlags): Promise<number> {
+async function benchLab(lab: Lab, services: Services, flags: BenchFlags): Promise<number> {
   const { variants } = lab;
   benchWarnings(variants, flags.repeats).forEach(warnOnce);
   const names = variants.flatMap(({ name }) => flags.models?.map((model) => nameOn({ variant: name, model })) ?? name);
@@ -76,33 +78,31 @@ async function bench(lab: Lab, services: Services, flags: BenchFlags): Promise<n
     if (file !== undefined) checkWritable(file);
 
   const cells = planCells(entrants, lab.cases, flags.repeats, flags.trust ?? false);
-  const finished = new Map<Cell, Result>();
   const recorded = new Map<Cell, RecordedExchange[]>();
-  const signal = stopOnInterrupt();
-  const early = await runBench(cells, {
-    ...services,
-    concurrency: flags.concurrency,
-    signal,
-    onWarning: warnOnce,
-    onResult(cell, result, { events }) {
-      const source = { engine: cell.target.engine.label, model: cell.target.model, date: new Date().toISOString() };
-      if (flags.record !== undefined) recorded.set(cell, exchangesOf(cell, events, source));
-      finished.set(cell, result);
-      showProgress(`${finished.size} of ${cells.length} runs`);
-    },
-  });
+  const watching = inTerminal(services);
+  function onEvent(event: BenchEvent): void {
+    void watching.onEvent(event);
+    if (event.type !== "finished" || flags.record === undefined) return;
+    const { cell, run } = event;
+    recorded.set(
+      cell,
+      exchangesOf(cell, run.events, {
+        engine: cell.target.engine.label,
+        model: cell.target.model,
+        date: new Date().toISOString(),
+      }),
+    );
+  }
+  const end = await bench({ cells, concurrency: flags.concurrency }, { ...watching, onEvent });
   showProgress("");
 
   const results = entrants.map((entrant) =>
-    resultsOf(
-      entrant,
-      lab.cases,
-      cells.flatMap((cell) => (cell.variant === entrant.variant && finished.get(cell)) || []),
-    ),
+    resultsOf(entrant, lab.cases, end.resultsOf(cells.filter(({ variant }) => variant === entrant.variant))),
   );
   const report = buildReport(lab.title, results, english);
   writeReport(report, flags);
-  const isWhole = cells.every((cell) => (finished.get(cell)?.outcome ?? "error") !== "error");
+  const finished = end.resultsOf(cells);
+  const isWhole = finished.filter(({ error }) => !error).length === cells.length;
   if (flags.record !== undefined)
     saveRecording(
       flags.record,
@@ -110,8 +110,8 @@ async function bench(lab: Lab, services: Services, flags: BenchFlags): Promise<n
       isWhole,
     );
   const status = judge(report, { minScore: flags.minScore, baseline });
-  if (early) tell(english.problem(early));
-  if (!signal.aborted) return status;
-  tell(`Interrupted after ${finished.size} of ${cells.length} runs.`);
+  if (end.problem) tell(english.problem(end.problem));
+  if (!watching.signal.aborted) return status;
+  tell(`Interrupted after ${finished.length} of ${cells.length} runs.`);
   return EXIT.interrupted;
 }

@@ -5,11 +5,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { WebSocketServer, type RawData, type WebSocket } from "ws";
+import { LIMITS } from "../core/base/limits";
+import { toProblem } from "../core/base/problem";
+import type { BridgeOpening, RelayEvent } from "../core/lab/share/served";
 import { labPath } from "../core/lab/files";
-import { LIMITS } from "../core/limits";
-import { networkCause, type ProcessEvent } from "../core/mcp/platform";
-import { toProblem } from "../core/problem";
-import type { BridgeOpening, RelayEvent } from "../core/served";
+import { networkCause, type ProcessEvent } from "../core/tools/mcp/platform";
 import { saveFile } from "./folder";
 import { launch } from "./launch";
 

@@ -1,9 +1,9 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
+import { APIS, type Api } from "../core/base/chat";
+import { LIMITS } from "../core/base/limits";
+import { toProblem } from "../core/base/problem";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
-import { APIS, type Api } from "../core/engines/engine";
-import { LIMITS } from "../core/limits";
-import { toProblem } from "../core/problem";
 import type { AblateFlags } from "./ablate-command";
 import type { BenchFlags } from "./bench-command";
 import { english } from "./english";
@@ -141,8 +141,8 @@ program
   .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 instead; 0 takes a free port", numberFrom(0, 65_535))
   .action(async ({ http }: { http?: number }) => (await import("./notes-server")).notesServerCommand(http));
 
-// A reader that leaves early, such as `head`, is no failure of ours.
-process.stdout.on("error", () => undefined);
+// A reader that leaves early, such as `head` or a closed terminal, is no failure of ours.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
 try {
   await program.parseAsync();

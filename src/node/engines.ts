@@ -1,19 +1,19 @@
-import type { Entrant } from "../core/bench/bench";
+import type { Api } from "../core/base/chat";
+import { fail, toProblem } from "../core/base/problem";
+import type { Entrant } from "../core/bench/cells";
 import { onModel } from "../core/bench/model-axis";
 import { LOCAL_ENGINES, parseAddress } from "../core/engines/address";
 import type { Connection } from "../core/engines/connection";
-import type { Api } from "../core/engines/engine";
 import type { EngineInfo } from "../core/engines/engine-info";
 import { defaultModel, listedModel, targetOf } from "../core/engines/model-choice";
 import { probe, SLOW_MS } from "../core/engines/probe";
 import { withRetries } from "../core/engines/retry";
 import type { Variant } from "../core/lab/variant";
-import { checkReady } from "../core/loop/readiness";
-import { fail, toProblem } from "../core/problem";
+import { checkReady } from "../core/run/readiness";
 import { english } from "./english";
 import { explainFailure, httpFetch } from "./http-fetch";
 import { EXIT, ExitError, tell } from "./terminal";
-import { warnOnce } from "./warnings";
+import { warnOnce } from "./watching";
 
 export interface EngineFlags {
   engine: string[];

@@ -1,10 +1,9 @@
 // What `ablate` and `tune` share.
-import { writeFileSync } from "node:fs";
-import type { Lab } from "../core/lab/lab";
-import type { Services } from "../core/loop/loop";
-import { type EngineFlags } from "./engines";
+import type { Lab } from "../core/lab/check-lab";
+import type { Services } from "../core/run/loop";
+import type { EngineFlags } from "./engines";
+import { checkWritable, writeWhole } from "./output";
 import { withPreparedLab, type LabFlags } from "./prepare-lab";
-import { checkWritable } from "./report-files";
 import { EXIT, ExitError } from "./terminal";
 
 export interface ExperimentFlags extends EngineFlags, Omit<LabFlags, "variant"> {
@@ -35,5 +34,5 @@ export function runExperiment(
 export function writeExperiment({ json }: ExperimentFlags, report: object, blocks: readonly string[]): void {
   const text = `${JSON.stringify(report, null, 2)}\n`;
   process.stdout.write(json === true || json === "-" ? text : `${blocks.filter(Boolean).join("\n\n")}\n`);
-  if (typeof json === "string" && json !== "-") writeFileSync(json, text);
+  if (typeof json === "string" && json !== "-") writeWhole(json, [text]);
 }

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { asList, asText, own, parseJson } from "../core/json";
+import { asList, asText, own, parseJson } from "../core/base/json";
+import { toProblem } from "../core/base/problem";
 import { checkLabSize } from "../core/lab/files";
 import type { Change } from "../core/lab/merge";
-import { toProblem } from "../core/problem";
 import type { FolderLabs } from "./folder-labs";
 
 async function changesIn(request: IncomingMessage): Promise<Change[]> {

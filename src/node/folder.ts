@@ -1,4 +1,7 @@
 import {
+  accessSync,
+  chmodSync,
+  constants,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -9,19 +12,28 @@ import {
   rmSync,
   statSync,
   writeFileSync,
-  accessSync,
-  constants,
-  chmodSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { LIMITS } from "../core/base/limits";
+import { attempt, fail, ProblemError } from "../core/base/problem";
+import { errorText } from "../core/base/text";
 import { decodeText, encodeText } from "../core/lab/encoding";
 import { checkFileSize, checkLabSize, isPrivate, joinPath, type FileSource } from "../core/lab/files";
-import { LIMITS } from "../core/limits";
-import { fail, ProblemError } from "../core/problem";
-import { errorText } from "../core/text";
 
 export const systemCode = (error: unknown): string =>
   error instanceof Error && "code" in error ? String(error.code) : errorText(error);
+
+export const draftName = (name: string): string => `.${name}.etabli-${process.pid}`;
+
+/** Only a process that was killed outright in the middle of a save leaves one. */
+function isAbandonedDraft(name: string): boolean {
+  const pid = /^\..+\.etabli-(\d+)$/.exec(name)?.[1];
+  try {
+    return pid !== undefined && !process.kill(Number(pid), 0);
+  } catch (error) {
+    return systemCode(error) === "ESRCH";
+  }
+}
 
 function reading<T>(path: string, read: () => T): T | undefined {
   try {
@@ -49,6 +61,7 @@ export function listFiles(root: string, folder: string, depth = Infinity): strin
   function visit(parent: string, left: number): void {
     for (const entry of readdirSync(realPath(root, parent), { withFileTypes: true })) {
       const path = joinPath(parent, entry.name);
+      if (isAbandonedDraft(entry.name)) attempt(() => rmSync(join(root, path)));
       if (isPrivate(path)) continue;
       if (!entry.isDirectory()) paths.push(path);
       // A folder that may not be read, such as a database's, holds no lab.
@@ -110,7 +123,7 @@ export function isSameFile(folder: string, one: string, other: string): boolean 
 /** A reader sees the old file or the new one, never a part. The encoding and the permissions stay. `null` deletes. */
 export function saveFile(folder: string, path: string, text: string | null, ifNew?: FileStyle): void {
   const real = realPath(folder, path);
-  const draft = join(dirname(real), `.${basename(real)}.etabli-${process.pid}`);
+  const draft = join(dirname(real), draftName(basename(real)));
   try {
     // Of a link, it is the link that goes.
     if (text === null) return rmSync(join(realPath(folder, dirname(path)), basename(path)), { force: true });

@@ -1,8 +1,8 @@
 // Node's own `fetch` gives up after 300 s of silence whatever --timeout says, and costs more CPU than the rest of a bench.
 import { request as plainRequest, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
+import type { Problem } from "../core/base/problem";
 import type { Fetch, HttpRequest } from "../core/engines/fetch";
-import type { Problem } from "../core/problem";
 import { systemCode } from "./folder";
 
 // llama-server offers to keep the connection and then closes it after a stream, which would fail the next request.

@@ -4,12 +4,13 @@ import { statSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import spawn from "cross-spawn";
-import { inMegabytes, LIMITS } from "../core/limits";
-import type { Command } from "../core/mcp/config";
-import type { Process, ProcessEvent } from "../core/mcp/platform";
-import type { Problem } from "../core/problem";
+import { inMegabytes, LIMITS } from "../core/base/limits";
+import type { Problem } from "../core/base/problem";
+import type { Command } from "../core/lab/server-config";
+import type { Process, ProcessEvent } from "../core/tools/mcp/platform";
 import { systemCode } from "./folder";
+import { STOP_SIGNALS } from "./terminal";
+import spawn from "cross-spawn";
 
 const IS_WINDOWS = process.platform === "win32";
 /** The same as the official SDK passes on. Anything else may be a key. */
@@ -19,7 +20,6 @@ const INHERITED = IS_WINDOWS
 const GRACE_MS = 500;
 // The build puts this module in dist/node/.
 const OWN_COMMAND = "./cli.js";
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 const running = new Set<ChildProcess>();
 
@@ -99,7 +99,7 @@ export function launch(
     return refused({ code: "command-refused", command, detail: systemCode(error) });
   }
   running.add(child);
-  if (running.size === 1) for (const signal of SIGNALS) process.prependListener(signal, exitOnSignal);
+  if (running.size === 1) for (const signal of STOP_SIGNALS) process.prependListener(signal, exitOnSignal);
 
   let problem: Problem | undefined;
   const lines = lineSplitter(
@@ -127,7 +127,7 @@ export function launch(
   const closed = new Promise<void>((done) =>
     child.on("close", (code, signal) => {
       running.delete(child);
-      if (running.size === 0) for (const each of SIGNALS) process.off(each, exitOnSignal);
+      if (running.size === 0) for (const each of STOP_SIGNALS) process.off(each, exitOnSignal);
       lines.flush();
       onEvent(problem ? { type: "failed", problem } : { type: "exit", code, signal });
       done();

@@ -1,13 +1,13 @@
-import { lintVariant, type Lint, type Severity } from "../core/diagnose/lint";
-import type { Api } from "../core/engines/engine";
+import { lintVariant, type Lint, type Severity } from "../core/analysis/lint";
+import type { Api } from "../core/base/chat";
+import { toProblem, type Place, type Problem } from "../core/base/problem";
+import { lineAt } from "../core/base/text";
+import { checkLab, variantProblem } from "../core/lab/check-lab";
 import { readFile, type FileSource } from "../core/lab/files";
-import { loadLab } from "../core/lab/lab";
-import { parseManifest, type VariantSpec } from "../core/lab/manifest";
+import type { VariantSpec } from "../core/lab/manifest";
 import { messageEntries } from "../core/lab/message-list";
+import { readLab, type VariantView } from "../core/lab/read-lab";
 import { toolEntries } from "../core/lab/tools-file";
-import { checkSchemas, readNotes, readVariant } from "../core/lab/variant";
-import { toProblem, type Place, type Problem } from "../core/problem";
-import { lineAt } from "../core/text";
 import { english } from "./english";
 import { withLab } from "./open-lab";
 import { validator } from "./services";
@@ -26,24 +26,19 @@ function placeOf(lint: Lint, { files }: VariantSpec, source: FileSource): Place 
 /** One variant's fault does not hide another's. */
 async function lintLab(source: FileSource, path: string, api: Api | null): Promise<Remark[]> {
   const failed = (error: unknown): Remark[] => [["error", toProblem(error)]];
-  async function ofVariants(): Promise<Remark[]> {
-    const manifest = parseManifest(path, readFile(source, path));
-    const notes = readNotes(source, manifest);
-    async function ofVariant(spec: VariantSpec): Promise<Remark[]> {
-      const { variant, schemas } = readVariant(source, spec, notes);
-      await checkSchemas(schemas, validator);
-      return (await lintVariant(variant, api, validator)).map((lint) => [
-        lint.severity,
-        { ...lint.problem, at: placeOf(lint, spec, source) },
-      ]);
-    }
-    return (await Promise.all(manifest.variants.map((spec) => ofVariant(spec).catch(failed)))).flat();
+  const lab = readLab(source, path);
+  async function ofVariant(view: VariantView): Promise<Remark[]> {
+    const problem = await variantProblem(view, validator);
+    if (problem) return [["error", problem]];
+    const lints = await lintVariant(view.read!.variant, api, validator);
+    return lints.map((lint) => [lint.severity, { ...lint.problem, at: placeOf(lint, view.spec, source) }]);
   }
-  const ofWhole = await loadLab(source, path, validator).then(
+  const ofVariants = await Promise.all(lab.variants.map((view) => ofVariant(view).catch(failed)));
+  const ofWhole = await checkLab(lab, validator).then(
     ({ warnings }) => warnings.map((warning): Remark => ["warning", warning]),
     failed,
   );
-  return [...(await ofVariants().catch(failed)), ...ofWhole];
+  return [...ofVariants.flat(), ...ofWhole];
 }
 
 export function lintCommand(path: string, { api }: { api?: Api }): Promise<number> {

@@ -12,12 +12,13 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
-import type { JsonObject } from "../core/json";
+import type { JsonObject } from "../core/base/json";
+import { cappedResult } from "../core/base/model-text";
+import { attempt, ProblemError } from "../core/base/problem";
+import { errorText } from "../core/base/text";
 import { extensionOf } from "../core/lab/files";
-import { cappedResult } from "../core/model-text";
-import { attempt, ProblemError } from "../core/problem";
-import { errorText } from "../core/text";
-import { runBuiltin, type BuiltinName, type Notes } from "../core/tools/notes";
+import type { BuiltinName, Notes } from "../core/lab/notes";
+import { runBuiltin } from "../core/tools/notes";
 import { english } from "./english";
 import { folderSource, realPath, systemCode } from "./folder";
 import { EXIT, ExitError } from "./terminal";

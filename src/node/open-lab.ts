@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { ProblemError, type Problem } from "../core/base/problem";
 import { CASES_FOLDER } from "../core/lab/course";
 import { impliedName, isCourseCases, isManifest, labSource } from "../core/lab/discover";
 import { isYaml } from "../core/lab/document";
 import type { FileSource } from "../core/lab/files";
-import { ProblemError, type Problem } from "../core/problem";
 import { folderSource } from "./folder";
 import { EXIT, ExitError } from "./terminal";
 

@@ -2,17 +2,18 @@
 import { readFileSync } from "node:fs";
 import type { Page, test as playwrightTest, TestInfo } from "@playwright/test";
 import type { BenchLabOptions } from "../../bin/playwright";
+import { ProblemError } from "../core/base/problem";
+import type { Start } from "../core/base/start";
 import { caseLine, failedGates, type Gates } from "../core/bench/gates";
 import type { Report } from "../core/bench/report";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
+import { checkLab } from "../core/lab/check-lab";
 import { referencedFiles } from "../core/lab/discover";
 import { readFile } from "../core/lab/files";
-import { loadLab } from "../core/lab/lab";
 import { parseManifest } from "../core/lab/manifest";
-import { variablesOf } from "../core/mcp/config";
-import { ProblemError } from "../core/problem";
-import type { Start } from "../core/start";
-import { words } from "../messages/en/all-english";
+import { readLab } from "../core/lab/read-lab";
+import { variablesOf } from "../core/lab/server-config";
+import { words } from "../messages/en/words";
 import { english } from "./english";
 import { openLab, withLab } from "./open-lab";
 import { chooseSpecs, trustedServers } from "./prepare-lab";
@@ -31,7 +32,7 @@ function prepare(
 ): Promise<{ start: Start; gates: Gates; folder: string }> {
   return withLab(path, async (disk) => {
     const { folder, source, manifest } = disk;
-    const { cases } = await loadLab(source, manifest, validator);
+    const { cases } = await checkLab(readLab(source, manifest), validator);
     const { files } = referencedFiles(source, manifest);
     const servers = trustedServers(chooseSpecs(disk, variants), options.trust ?? false).map(({ name, config }) => ({
       name,

@@ -1,12 +1,13 @@
 // A lab made ready to run on the command line: its variants chosen, and their servers started.
+import { fail, toProblem } from "../core/base/problem";
+import { checkLab, type Lab } from "../core/lab/check-lab";
 import { readFile } from "../core/lab/files";
-import { loadLab, type Lab } from "../core/lab/lab";
 import { parseManifest, type VariantSpec } from "../core/lab/manifest";
-import type { Services } from "../core/loop/loop";
-import { resolved, sourceLine } from "../core/mcp/config";
-import { hiddenCharacters, type Listing } from "../core/mcp/listing";
-import { ServerPool } from "../core/mcp/pool";
-import { fail, toProblem } from "../core/problem";
+import { readLab } from "../core/lab/read-lab";
+import { resolved, sourceLine } from "../core/lab/server-config";
+import { hiddenCharacters, type Listing } from "../core/lab/server-listing";
+import type { Services } from "../core/run/loop";
+import { ServerPool } from "../core/tools/mcp/pool";
 import { english } from "./english";
 import { withLab, type LabOnDisk } from "./open-lab";
 import { services } from "./services";
@@ -37,7 +38,8 @@ export function trustedServers(specs: readonly VariantSpec[], isTrusted: boolean
 }
 
 async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, ServerPool>): Promise<Lab> {
-  const load = (listings?: Map<string, Listing>) => loadLab(disk.source, disk.manifest, services.validator, listings);
+  const load = (listings?: Map<string, Listing>) =>
+    checkLab(readLab(disk.source, disk.manifest, listings), services.validator);
   // Whatever is wrong with the files is said before anything is launched.
   let lab = await load();
   const specs = chooseSpecs(disk, flags.variant);

@@ -1,14 +1,14 @@
-import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { fail, placed } from "../core/base/problem";
 import { baselineGaps, checkBaseline, parseBaseline, type Baseline } from "../core/bench/gates";
 import { writeRecording, type RecordedExchange } from "../core/bench/recorder";
 import { parseRecording, type Recording } from "../core/bench/recording";
 import type { Case } from "../core/lab/cases";
 import { decodeText } from "../core/lab/encoding";
-import { fail, placed } from "../core/problem";
 import { english } from "./english";
 import { systemCode } from "./folder";
-import { EXIT, ExitError, tell } from "./terminal";
+import { writeWhole } from "./output";
+import { tell } from "./terminal";
 
 function readText(path: string): string {
   try {
@@ -28,8 +28,8 @@ export function readRecording(file: string, model: string | undefined): Recordin
 
 /** A recording with runs missing does not replace an earlier one. */
 export function saveRecording(file: string, exchanges: readonly RecordedExchange[], isWhole: boolean): void {
-  const target = isWhole || statSync(file).size === 0 ? file : `${file}.partial`;
-  writeFileSync(target, writeRecording(exchanges));
+  const target = isWhole || !statSync(file, { throwIfNoEntry: false })?.size ? file : `${file}.partial`;
+  writeWhole(target, writeRecording(exchanges));
   if (!isWhole) tell(`warning: some runs are missing from the recording, which is in ${target}.`);
 }
 
@@ -41,14 +41,4 @@ export function readBaseline(file: string, variants: readonly string[], cases: r
   );
   for (const gap of baselineGaps(baseline, variants, cases)) tell(`warning: ${english.problem(gap)}`);
   return baseline;
-}
-
-/** Before the bench, so that an hour of runs is not lost to a typo. An earlier file stays as it is. */
-export function checkWritable(file: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    closeSync(openSync(file, "a"));
-  } catch (error) {
-    throw new ExitError(EXIT.usage, `${file} cannot be written (${systemCode(error)}).`);
-  }
 }

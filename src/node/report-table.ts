@@ -1,7 +1,7 @@
 import { nameOn, type Axes } from "../core/bench/model-axis";
 import type { Report, ReportedVariant } from "../core/bench/report";
-import { OUTCOMES } from "../core/bench/score";
-import { verdictOf, type Comparison } from "../core/bench/summary";
+import { OUTCOMES } from "../core/score/score";
+import { verdictOf, type Comparison } from "../core/score/summary";
 import { printable, table } from "./terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };

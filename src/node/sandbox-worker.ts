@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
-import build from "@jitl/quickjs-wasmfile-release-sync";
 import { runScript } from "../core/tools/quickjs";
 import type { ScriptJob } from "../core/tools/sandbox";
+import build from "@jitl/quickjs-wasmfile-release-sync";
 
 parentPort?.on(
   "message",

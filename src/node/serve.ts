@@ -3,18 +3,19 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
+import { constants } from "node:os";
 import type { Duplex } from "node:stream";
 import { fileURLToPath } from "node:url";
-import sirv from "sirv";
+import { ISOLATION } from "../core/base/isolation";
+import { BRIDGE_PATH, TOKEN_HEADER, type Served } from "../core/lab/share/served";
 import { parseAddress } from "../core/engines/address";
-import { ISOLATION } from "../core/isolation";
-import { BRIDGE_PATH, TOKEN_HEADER, type Served } from "../core/served";
 import { acceptSocket } from "./bridge";
 import { systemCode } from "./folder";
 import { answerFolder } from "./folder-api";
 import { FolderLabs } from "./folder-labs";
 import { isOwnHost, isOwnPage } from "./guard";
-import { EXIT, ExitError, tell } from "./terminal";
+import { EXIT, ExitError, STOP_SIGNALS, tell } from "./terminal";
+import sirv from "sirv";
 
 export interface ServeFlags {
   engine?: string;
@@ -117,6 +118,8 @@ export async function serveCommand(folder: string | undefined, { engine, port, o
     throw new ExitError(EXIT.usage, `${folder} is neither a folder nor a command. See etabli --help.`);
   const labs = folder === undefined ? undefined : new FolderLabs(folder);
   const titles = labs?.labs().map(({ title }) => title);
+  // Handled, a signal waits for a save that has begun. A server's launcher then leaves the exit to us.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
   const { url } = await servePage(port, { engine, labs });
   process.stdout.write(`Établi is at ${url}\n`);
   if (titles) tell(`Editing ${folder} in place: ${titles.join(", ") || "it has no lab yet"}.`);

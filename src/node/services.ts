@@ -1,13 +1,13 @@
 import { createContext, Script } from "node:vm";
 import { Worker } from "node:worker_threads";
-import type { Json, JsonObject } from "../core/json";
-import { LIMITS } from "../core/limits";
-import type { Services } from "../core/loop/loop";
-import { fail } from "../core/problem";
-import { errorText } from "../core/text";
+import type { Json, JsonObject } from "../core/base/json";
+import { LIMITS } from "../core/base/limits";
+import { fail } from "../core/base/problem";
+import { errorText } from "../core/base/text";
+import type { Services } from "../core/run/loop";
+import { checkSchema, validateValue } from "../core/schema/ajv";
+import type { Validator } from "../core/schema/validator";
 import { workerSandbox, type Sandbox } from "../core/tools/sandbox";
-import { checkSchema, validateValue } from "../core/validate/ajv";
-import type { Validator } from "../core/validate/validator";
 
 const context = createContext({});
 const callWork = new Script("work()");

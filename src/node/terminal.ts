@@ -35,9 +35,12 @@ export function showProgress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r${text}\u001b[K`);
 }
 
-/** The first Ctrl+C stops the work, so that what has finished can be written. */
+/** Ctrl+C, a CI job's timeout, and a closed terminal. */
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** The first of them stops the work, so that what has finished can be written. A second Ctrl+C ends the process. */
 export function stopOnInterrupt(): AbortSignal {
   const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
+  for (const name of STOP_SIGNALS) process[name === "SIGINT" ? "once" : "on"](name, () => stop.abort());
   return stop.signal;
 }

@@ -1,12 +1,13 @@
 import { createTwoFilesPatch } from "diff";
-import { verdictOf } from "../core/bench/summary";
-import { runsToTune, splitCases, tune, type Tuning } from "../core/experiments/tuner";
-import { changedSources, textOf } from "../core/experiments/units";
+import { runsToTune, splitCases, tune, type Tuning } from "../core/analysis/tuner";
+import { changedSources, textOf } from "../core/analysis/units";
+import { verdictOf } from "../core/score/summary";
 import { experiments as words } from "../messages/en/experiments";
 import { connectVariants } from "./engines";
 import { english } from "./english";
 import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
-import { EXIT, printable, showProgress, stopOnInterrupt, tell } from "./terminal";
+import { EXIT, printable, showProgress, tell } from "./terminal";
+import { inTerminal } from "./watching";
 
 export interface TuneFlags extends ExperimentFlags {
   rounds: number;
@@ -69,12 +70,10 @@ export const tuneCommand = (path: string, flags: TuneFlags): Promise<number> =>
       flags,
     );
     tell(`${rounds} rounds: at most ${most} runs.`);
-    const signal = stopOnInterrupt();
-    let done = 0;
-    const onResult = () => showProgress(`${++done} of at most ${most} runs`);
+    const watching = inTerminal(services, `at most ${most}`);
     const approved = flags.trust ?? false;
     const tuning = await tune({
-      ...services,
+      ...watching,
       entrant: entrant!,
       proposer: proposer!.target,
       cases,
@@ -83,8 +82,6 @@ export const tuneCommand = (path: string, flags: TuneFlags): Promise<number> =>
       repeats,
       concurrency,
       approved,
-      signal,
-      onResult,
     });
     showProgress("");
 
@@ -113,5 +110,5 @@ export const tuneCommand = (path: string, flags: TuneFlags): Promise<number> =>
     };
     writeExperiment(flags, report, tuningText(tuning));
     if (tuning.problem) tell(english.problem(tuning.problem));
-    return signal.aborted ? EXIT.interrupted : tuning.problem ? EXIT.engine : EXIT.ok;
+    return watching.signal.aborted ? EXIT.interrupted : tuning.problem ? EXIT.engine : EXIT.ok;
   });

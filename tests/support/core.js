@@ -5,11 +5,12 @@ import { emptyReply } from "../../src/core/engines/engine";
 import { NO_INTROSPECTION } from "../../src/core/engines/introspection";
 import { targetOf } from "../../src/core/engines/model-choice";
 import { probe } from "../../src/core/engines/probe";
+import { checkLab } from "../../src/core/lab/check-lab";
 import { sourceOf } from "../../src/core/lab/files";
-import { loadLab } from "../../src/core/lab/lab";
 import { DEFAULT_SETTINGS } from "../../src/core/lab/manifest";
-import { openingMessages } from "../../src/core/loop/conversation";
-import { runLoop } from "../../src/core/loop/loop";
+import { readLab } from "../../src/core/lab/read-lab";
+import { openingMessages } from "../../src/core/run/conversation";
+import { runLoop } from "../../src/core/run/loop";
 import { explainFailure, httpFetch } from "../../src/node/http-fetch";
 import { nodeSandbox, validator } from "../../src/node/services";
 import { startEngine } from "./mock-engine.js";
@@ -115,7 +116,7 @@ export const filesOf = (files) =>
       typeof text === "string" ? text : JSON.stringify(text, null, 2),
     ]),
   );
-export const load = (files) => loadLab(sourceOf(filesOf(files)), "x.lab.yaml", validator);
+export const load = (files) => checkLab(readLab(sourceOf(filesOf(files)), "x.lab.yaml"), validator);
 export const problemOf = (promise) =>
   promise.then(
     () => null,

@@ -11,10 +11,17 @@ export const releasedLabs = () => Object.entries(JSON.parse(released("labs.json"
 export function anyTask({ tools, messages }) {
   if (!tools || messages.at(-1).role === "tool") return says("It is 5555.");
   const { name, parameters } = tools[0].function;
-  return calls(name, Object.fromEntries((parameters.required ?? []).map((key) => [key, parameters.properties[key].type === "string" ? "a" : 1])));
+  return calls(
+    name,
+    Object.fromEntries(
+      (parameters.required ?? []).map((key) => [key, parameters.properties[key].type === "string" ? "a" : 1]),
+    ),
+  );
 }
 
 export const digestOf = (requests) => ({
   requests: requests.length,
-  sha256: createHash("sha256").update(requests.map(({ path, text }) => `${path} ${text}\n`).join("")).digest("hex"),
+  sha256: createHash("sha256")
+    .update(requests.map(({ path, text }) => `${path} ${text}\n`).join(""))
+    .digest("hex"),
 });

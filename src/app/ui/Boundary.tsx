@@ -1,9 +1,9 @@
-import { Component, type ReactNode } from "react";
-import { toProblem, type Problem } from "../../core/problem";
-import { currentWords } from "../words";
+import { Component, Suspense, type ReactNode } from "react";
+import { toProblem, type Problem } from "../../core/base/problem";
+import { currentWords } from "../state/words";
 import { ProblemNote } from "./ProblemNote";
 
-/** A crash inside leaves the rest of the page working. */
+/** A crash inside leaves the rest of the page working, and so does a part that is still being fetched. */
 export class Boundary extends Component<{ children: ReactNode }, { problem: Problem | null }> {
   override state: { problem: Problem | null } = { problem: null };
 
@@ -13,7 +13,7 @@ export class Boundary extends Component<{ children: ReactNode }, { problem: Prob
 
   override render() {
     const { problem } = this.state;
-    if (!problem) return this.props.children;
+    if (!problem) return <Suspense>{this.props.children}</Suspense>;
     return (
       <ProblemNote problem={problem}>
         <button className="link" onClick={() => this.setState({ problem: null })}>

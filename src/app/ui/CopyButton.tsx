@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { errorText } from "../../core/text";
-import { useWords } from "../words";
+import { errorText } from "../../core/base/text";
+import { useWords } from "./page-hooks";
 
 const CONFIRMED_MS = 1500;
 

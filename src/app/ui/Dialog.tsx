@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import { useWords } from "../words";
 import { IconButton } from "./controls";
+import { useWords } from "./page-hooks";
 import { Note, Prose } from "./ProblemNote";
 
 interface DialogProps {

@@ -1,11 +1,11 @@
 import { structuredPatch } from "diff";
-import { useAllWords } from "../words";
+import { useWords } from "./page-hooks";
 
 const MOST_LINES = 200;
 const KINDS: Record<string, string> = { "+": "line-added", "-": "line-broken" };
 
 export function FileDiff({ path, before, after }: { path: string; before: string; after: string }) {
-  const t = useAllWords();
+  const t = useWords();
   const patch = structuredPatch(path, path, before, after, "", "", { context: 1, timeout: 200 });
   const lines = (patch?.hunks ?? []).flatMap((hunk) => hunk.lines).filter((line) => !line.startsWith("\\"));
   return (

@@ -1,15 +1,16 @@
 import { X } from "lucide-react";
 import { useEffect } from "react";
-import { useWords } from "../words";
+import { useStore } from "zustand";
+import { notices, notify } from "../state/notices";
 import { IconButton } from "./controls";
-import { notify, useNotice } from "./notices";
+import { useWords } from "./page-hooks";
 import { Prose } from "./ProblemNote";
 
 const SHOWN_MS = 20_000;
 
 export function NoticeBar() {
   const t = useWords();
-  const notice = useNotice();
+  const notice = useStore(notices);
   useEffect(() => {
     const timer = setTimeout(notify, SHOWN_MS, null);
     return () => clearTimeout(timer);

@@ -1,4 +1,5 @@
-import { useId, useRef, useState, type ComponentProps, type ReactNode, type ToggleEvent } from "react";
+import { autoUpdate, flip, offset, shift, size, useFloating } from "@floating-ui/react-dom";
+import { useId, useState, type ComponentProps, type ReactNode, type ToggleEvent } from "react";
 
 interface PopoverProps {
   label: string;
@@ -10,36 +11,43 @@ interface PopoverProps {
   children: ReactNode | ((close: () => void) => ReactNode);
 }
 
-const MARGIN = 8;
+const EDGE = { padding: 8 };
+const PLACING = [
+  offset(4),
+  flip(EDGE),
+  shift(EDGE),
+  size({
+    ...EDGE,
+    apply: ({ availableWidth, availableHeight, elements }) =>
+      void Object.assign(elements.floating.style, {
+        maxWidth: `${availableWidth}px`,
+        maxHeight: `${availableHeight}px`,
+      }),
+  }),
+];
 
-/** The browser's own popover, which brings dismissal and focus order with it. It opens towards the middle of the window. */
+/** The browser's own popover, which brings dismissal and focus order with it. */
 export function Popover({ label, face, className = "button", id, children }: PopoverProps) {
   const ownId = useId();
   const panelId = id ?? ownId;
-  const button = useRef<HTMLButtonElement>(null);
-  const [isOpen, setOpen] = useState(false);
-
-  function toggle({ newState, currentTarget, target }: ToggleEvent<HTMLElement>): void {
-    if (target !== currentTarget || !button.current) return;
-    setOpen(newState === "open");
-    const { left, right, top, bottom } = button.current.getBoundingClientRect();
-    const opensUp = bottom > innerHeight * 0.65;
-    const opensLeft = left > innerWidth / 2;
-    Object.assign(currentTarget.style, {
-      top: opensUp ? "auto" : `${bottom + 4}px`,
-      bottom: opensUp ? `${innerHeight - top + 4}px` : "auto",
-      left: opensLeft ? "auto" : `${Math.max(MARGIN, left)}px`,
-      right: opensLeft ? `${Math.max(MARGIN, innerWidth - right)}px` : "auto",
-      maxHeight: `${(opensUp ? top : innerHeight - bottom) - 2 * MARGIN}px`,
-      maxWidth: `${(opensLeft ? right : innerWidth - left) - MARGIN}px`,
-    });
-  }
+  const [button, setButton] = useState<HTMLElement | null>(null);
+  const [open, setOpen] = useState<HTMLElement | null>(null);
+  const { floatingStyles } = useFloating({
+    elements: { reference: button, floating: open },
+    placement: "bottom-start",
+    strategy: "fixed",
+    transform: false,
+    middleware: PLACING,
+    whileElementsMounted: autoUpdate,
+  });
+  const toggle = ({ newState, currentTarget, target }: ToggleEvent<HTMLElement>) =>
+    target === currentTarget && setOpen(newState === "open" ? currentTarget : null);
 
   const close = () => document.getElementById(panelId)?.hidePopover();
   return (
     <>
       <button
-        ref={button}
+        ref={setButton}
         type="button"
         className={className}
         popoverTarget={panelId}
@@ -48,8 +56,15 @@ export function Popover({ label, face, className = "button", id, children }: Pop
       >
         {face ?? label}
       </button>
-      <section id={panelId} popover="auto" className="popover" aria-label={label} onBeforeToggle={toggle}>
-        {isOpen && (typeof children === "function" ? children(close) : children)}
+      <section
+        id={panelId}
+        popover="auto"
+        className="popover"
+        aria-label={label}
+        style={floatingStyles}
+        onBeforeToggle={toggle}
+      >
+        {open && (typeof children === "function" ? children(close) : children)}
       </section>
     </>
   );

@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Problem } from "../../core/problem";
-import { useWords } from "../words";
+import type { Problem } from "../../core/base/problem";
+import { useWords } from "./page-hooks";
 
 /** Text whose `backticked` parts are code. */
 export function Prose({ text }: { text: string }) {

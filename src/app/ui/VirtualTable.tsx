@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useState, type ReactNode } from "react";
-import { useScale } from "../present/view";
+import { useScale } from "./page-hooks";
 
 interface VirtualTableProps {
   label: string;
@@ -10,10 +10,12 @@ interface VirtualTableProps {
   header: ReactNode;
   /** The cells of a row. */
   row: (index: number) => ReactNode;
+  /** For rows that hold the focus, and may move. */
+  keyOf?: (index: number) => number;
 }
 
 /** A table that renders only the rows in view, so that its length does not matter. */
-export function VirtualTable({ label, className, count, rowHeight: unscaled, header, row }: VirtualTableProps) {
+export function VirtualTable({ label, className, count, rowHeight: unscaled, header, row, keyOf }: VirtualTableProps) {
   const rowHeight = Math.round(unscaled * useScale());
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   // oxlint-disable-next-line react/incompatible-library -- The rule guards the React Compiler, which this build does not use.
@@ -35,7 +37,7 @@ export function VirtualTable({ label, className, count, rowHeight: unscaled, hea
         <tbody>
           {spacer(items[0]?.start ?? 0)}
           {items.map(({ index }) => (
-            <tr key={index} aria-rowindex={index + 2} style={{ height: rowHeight }}>
+            <tr key={keyOf?.(index) ?? index} aria-rowindex={index + 2} style={{ height: rowHeight }}>
               {row(index)}
             </tr>
           ))}

@@ -1,127 +1,66 @@
-import type { Target } from "../engines/engine";
-import type { Case } from "../lab/cases";
-import { onlyFirstCall } from "../lab/expect";
-import { variantHash, type Variant } from "../lab/variant";
-import { openingMessages } from "../loop/conversation";
-import { eventsOf, type Run, type RunEvent } from "../loop/events";
-import { runLoop, type Hooks, type Services } from "../loop/loop";
-import { memo } from "../memo";
-import { TOOL_TEXT } from "../model-text";
-import type { Problem } from "../problem";
-import { hash } from "../text";
+// The one bench job. The page, the command and the experiments all run their cases through it.
+import { TOOL_TEXT } from "../base/model-text";
+import type { Problem } from "../base/problem";
+import { onlyFirstCall } from "../lab/checks";
+import { openingMessages } from "../run/conversation";
+import { eventsOf, type Run, type RunEvent } from "../run/events";
+import { runLoop, type Hooks, type Services } from "../run/loop";
+import { scoreRun, type Result } from "../score/score";
 import { failed } from "../tools/dispatch";
-import type { Axes } from "./model-axis";
-import { scoreRun, type Score } from "./score";
+import { allows, variantForCell, type Cell } from "./cells";
 
-/** A variant and where it runs. */
-export interface Entrant {
-  variant: Variant;
-  target: Target;
-  /** In a bench of several models. */
-  axes?: Axes;
-}
-
-/** Whether the tools marked `confirm` may run, or the names of those that may. */
-export type Approval = boolean | readonly string[];
-
-const allows = (approved: Approval, name: string): boolean =>
-  typeof approved === "boolean" ? approved : approved.includes(name);
-
-/** One run of one case by one variant. Cells with the same key send the same requests. */
-export interface Cell extends Entrant {
-  case: Case;
-  repeat: number;
-  approved: Approval;
-  key: string;
-}
-
-export interface Result extends Score {
-  case: string;
-  caseHash: string;
-  repeat: number;
-  input: string;
-}
-
-export interface BenchOptions extends Services {
+export interface BenchPlan {
+  /** In the order to run them. */
+  cells: readonly Cell[];
   concurrency: number;
+  /** Asks the model even for what is stored. */
+  afresh?: boolean;
+  stopsAt?: (error: Problem) => boolean;
+}
+
+/** Runs kept from before. Neither gives one that ended in an error. */
+export interface RunStore {
+  /** Only if it was scored against the case as it is now. */
+  resultOf(cell: Cell): Result | undefined;
+  runOf(cell: Cell): Promise<Run | undefined>;
+}
+
+export type BenchEvent =
+  /** `runs` leaves out the cells whose result was stored. */
+  | { type: "planned"; runs: number }
+  /** Comes as soon as it is known, which is before the call for what the server says of itself. */
+  | { type: "warned"; problem: Problem }
+  | { type: "finished"; cell: Cell; result: Result; run: Run; isReused: boolean };
+
+export interface BenchServices extends Services {
   signal: AbortSignal;
-  /** A run kept from before, to be scored in place of a new one. */
-  storedRun?: (cell: Cell) => Promise<Run | undefined>;
-  /** Heard as soon as it is known, which is before the call for what the server says of itself. */
-  onWarning?: (warning: Problem) => void;
-  onResult: (cell: Cell, result: Result, run: Run) => void | Promise<void>;
+  store?: RunStore;
+  onEvent?: (event: BenchEvent) => void | Promise<void>;
+}
+
+export interface BenchEnd {
+  /** Of those cells that have one, in their order. */
+  resultsOf: (cells: readonly Cell[]) => Result[];
+  /** Why the rest was given up. */
+  problem: Problem | null;
 }
 
 /** Runs in a row that got no answer, after which the rest would only fail slowly. */
 const MOST_UNANSWERED = 3;
 
 const isUnanswered = (problem: Problem): boolean =>
-  ["unreachable", "connection-broken", "origin-refused", "permission-denied", "timeout", "loading"].includes(
-    problem.code,
-  ) ||
+  [
+    "unreachable",
+    "connection-broken",
+    "origin-refused",
+    "permission-denied",
+    "timeout",
+    "model-changed",
+    "loading",
+  ].includes(problem.code) ||
   (problem.code === "http-error" && problem.status >= 502);
 
-const entrantHash = ({ variant, target }: Entrant): string =>
-  hash(`${variantHash(variant)} ${target.engine.label} ${target.model} ${target.setup}`);
-
-const requestHash = memo(({ input, history, expect }: Case): string =>
-  hash(JSON.stringify([input, history, onlyFirstCall(expect)])),
-);
-
-/** Whether a run with this key is enough to score the case, whatever its expectations are now. */
-export const isRunOf = (key: string, each: Case): boolean => key.split("-")[1] === requestHash(each);
-
-/** Loading a model takes long, so variants that share one go together. Ollama also reloads for another context size. */
-export function byModel(entrants: readonly Entrant[]): Entrant[] {
-  const grouped = (all: readonly Entrant[], keyOf: (entrant: Entrant) => unknown) =>
-    [...new Set(all.map(keyOf))].map((key) => all.filter((entrant) => keyOf(entrant) === key));
-  return grouped(entrants, ({ target }) => `${target.engine.label} ${target.model}`).flatMap((group) =>
-    grouped(group, ({ variant }) => variant.settings.contextSize).flat(),
-  );
-}
-
-/** Variant by variant, so that the engine's prompt cache is reused. */
-export function planCells(
-  entrants: readonly Entrant[],
-  cases: readonly Case[],
-  repeats: number,
-  approved: Approval,
-): Cell[] {
-  const requests = cases.map((each) => requestHash(each));
-  return byModel(entrants).flatMap((entrant) => {
-    const marks = entrant.variant.tools.flatMap(({ confirm, name }) =>
-      confirm ? [allows(approved, name) ? "+" : "_"] : [],
-    );
-    const prefix = entrantHash(entrant) + (!marks.includes("+") ? "" : marks.includes("_") ? marks.join("") : "+");
-    return cases.flatMap((each, index) =>
-      Array.from({ length: repeats }, (_, r) => ({
-        variant: entrant.variant,
-        target: entrant.target,
-        approved,
-        case: each,
-        repeat: r + 1,
-        key: `${prefix}-${requests[index]}-${r + 1}-${each.id}`,
-      })),
-    );
-  });
-}
-
-export const benchWarnings = (variants: readonly Variant[], repeats: number): Problem[] =>
-  variants
-    .filter(({ settings }) => repeats > 1 && settings.temperature === 0)
-    .map(({ name }) => ({ code: "repeats-at-zero", variant: name }));
-
-/** The variant as one cell runs it: with the repeat's seed, and with no schema for a first-call case. */
-export function variantForCell({
-  variant,
-  case: { expect },
-  repeat,
-}: Pick<Cell, "variant" | "case" | "repeat">): Variant {
-  const settings = { ...variant.settings, seed: (variant.settings.seed ?? 0) + repeat - 1 };
-  return { ...variant, settings, schema: onlyFirstCall(expect) ? null : variant.schema };
-}
-
-function runCell(cell: Cell, { validator, sandbox, servers, signal, onWarning }: BenchOptions): Promise<Run> {
+function runCell(cell: Cell, { validator, sandbox, servers, signal, onEvent: tell }: BenchServices): Promise<Run> {
   const { target, approved } = cell;
   const { input, history, expect } = cell.case;
   const firstReplyOnly = onlyFirstCall(expect);
@@ -130,7 +69,8 @@ function runCell(cell: Cell, { validator, sandbox, servers, signal, onWarning }:
   const beforeTool: Hooks["beforeTool"] = async ({ name, confirm }) =>
     !confirm || allows(approved, name) ? "run" : failed(TOOL_TEXT.unapproved);
   const consent = approved === false ? {} : { beforeTool };
-  const onEvent = (event: RunEvent) => event.type === "warned" && onWarning?.(event.problem);
+  const onEvent = (event: RunEvent) =>
+    void (event.type === "warned" && tell?.({ type: "warned", problem: event.problem }));
   return runLoop({
     variant,
     target,
@@ -145,23 +85,57 @@ function runCell(cell: Cell, { validator, sandbox, servers, signal, onWarning }:
   });
 }
 
-/** Resolves with a problem if the engine went away and the bench stopped early. */
-export async function runBench(cells: readonly Cell[], options: BenchOptions): Promise<Problem | null> {
-  let next = 0;
-  let unanswered = 0;
+function repeatedKeys(cells: readonly Cell[]): Set<string> {
+  const seen = new Set<string>();
+  return new Set(cells.flatMap(({ key }) => (seen.size === seen.add(key).size ? [key] : [])));
+}
+
+export async function bench(
+  { cells, concurrency, afresh, stopsAt }: BenchPlan,
+  services: BenchServices,
+): Promise<BenchEnd> {
+  const store = afresh ? undefined : services.store;
+  const results = new Map<Cell, Result | undefined>(cells.map((cell) => [cell, store?.resultOf(cell)]));
+  const left = cells.filter((cell) => !results.get(cell));
+  // Identical variants share their runs, so that a key never stands for two.
+  const twins = repeatedKeys(left);
+  const shared = new Map<string, Promise<Run>>();
+  let [next, unanswered] = [0, 0];
+  let problem: Problem | null = null;
+
+  async function runOf(cell: Cell, signal: AbortSignal): Promise<{ run: Run; isReused: boolean }> {
+    const kept = (await store?.runOf(cell)) ?? shared.get(cell.key);
+    const made = kept ?? runCell(cell, { ...services, signal });
+    if (twins.has(cell.key)) shared.set(cell.key, Promise.resolve(made));
+    return { run: await made, isReused: kept !== undefined };
+  }
 
   async function work(): Promise<void> {
-    while (next < cells.length && !options.signal.aborted && unanswered < MOST_UNANSWERED) {
-      const cell = cells[next++]!;
-      const run = (await options.storedRun?.(cell)) ?? (await runCell(cell, options));
+    // One of its own, or many workers' listeners on one signal would look like a leak.
+    const signal = AbortSignal.any([services.signal]);
+    while (next < left.length && !signal.aborted && !problem) {
+      const cell = left[next++]!;
+      const { run, isReused } = await runOf(cell, signal);
       if (eventsOf(run.events, "ended")[0]?.reason === "stopped") return;
-      const score = await scoreRun(run.events, cell.case.expect, options.validator);
-      unanswered = score.error && isUnanswered(score.error) ? unanswered + 1 : 0;
-      const { id, hash: caseHash, input } = cell.case;
-      await options.onResult(cell, { case: id, caseHash, repeat: cell.repeat, input, ...score }, run);
+      const { id, hash: caseHash, input, expect } = cell.case;
+      const result = {
+        case: id,
+        caseHash,
+        repeat: cell.repeat,
+        input,
+        ...(await scoreRun(run.events, expect, services.validator)),
+      };
+      const { error } = result;
+      results.set(cell, result);
+      unanswered = error && isUnanswered(error) ? unanswered + 1 : 0;
+      if (error && stopsAt?.(error)) problem ??= error;
+      if (unanswered >= MOST_UNANSWERED && next < left.length)
+        problem ??= { code: "engine-gone", left: left.length - next };
+      await services.onEvent?.({ type: "finished", cell, result, run, isReused });
     }
   }
 
-  await Promise.all(Array.from({ length: Math.min(options.concurrency, cells.length) }, work));
-  return next < cells.length && !options.signal.aborted ? { code: "engine-gone", left: cells.length - next } : null;
+  await services.onEvent?.({ type: "planned", runs: left.length });
+  await Promise.all(Array.from({ length: Math.min(concurrency, left.length) }, work));
+  return { resultsOf: (some) => some.flatMap((cell) => results.get(cell) ?? []), problem };
 }

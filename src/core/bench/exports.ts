@@ -1,5 +1,9 @@
 // A report in the forms that other programs read. Whatever a model or a lab wrote stays text in each.
+// JSON and XML come in pieces, since a whole report may be longer than a string can be.
 import Papa from "papaparse";
+import { plain } from "../base/json";
+import { checkName } from "../lab/checks";
+import type { Result } from "../score/score";
 import { whyFailed } from "./gates";
 import type { Report, ReportedResult, ReportedVariant } from "./report";
 
@@ -39,19 +43,25 @@ function junitSuite(lab: string, { name, engine, model, results }: ReportedVaria
   ];
 }
 
-export const toJunit = ({ lab, variants }: Report): string =>
+export const toJunit = ({ lab, variants }: Report): string[] =>
   [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="${xml(lab)}" ${tallies(variants.flatMap(({ results }) => results))}>`,
     ...variants.flatMap((variant) => junitSuite(lab, variant)),
-    "</testsuites>\n",
-  ].join("\n");
+    "</testsuites>",
+  ].map((line) => `${line}\n`);
 
 /** What a spreadsheet would run as a formula, or turn into a number, a date or a boolean. It gets a leading apostrophe. */
 const NOT_LEFT_AS_TEXT = /^\s*[=+\-@]|^[\t\r]|^\s*\.?\d[\d\s.,:/%eE+-]*$|^(true|false|vrai|faux)$/i;
 
+/** A French spreadsheet splits cells there. */
+const hasSemicolon = (cell: unknown): boolean => typeof cell === "string" && cell.includes(";");
+
+export const expectedIn = ({ checks }: Pick<Result, "checks">): string =>
+  checks.map(({ key, expected }) => `${checkName(key)}: ${plain(expected)}`).join(" · ");
+
 export function toCsv({ variants }: Report): string {
-  const rows = variants.flatMap(({ name: variant, engine, model, results }) =>
+  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false }) =>
     results.map((result) => ({
       variant,
       engine,
@@ -68,10 +78,33 @@ export function toCsv({ variants }: Report): string {
       promptTokens: result.tokens.prompt,
       completionTokens: result.tokens.completion,
       ms: result.ms,
+      expected: expectedIn(result),
+      stale,
     })),
   );
   // Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-  return `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT })}\r\n`;
+  return `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT, quotes: hasSemicolon })}\r\n`;
 }
 
-export const toJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;
+/** As `JSON.stringify` indents it, taken apart down to `depth`. */
+function* jsonPieces(value: unknown, depth: number, indent: string): Generator<string> {
+  const isList = Array.isArray(value);
+  const entries =
+    depth > 0 && typeof value === "object" && value
+      ? Object.entries(value).filter(([, part]) => part !== undefined)
+      : [];
+  if (entries.length === 0) return yield JSON.stringify(value, null, 2).replaceAll("\n", `\n${indent}`);
+  for (const [index, [key, part]] of entries.entries()) {
+    yield `${index > 0 ? "," : isList ? "[" : "{"}\n${indent}  ${isList ? "" : `${JSON.stringify(key)}: `}`;
+    yield* jsonPieces(part, depth - 1, `${indent}  `);
+  }
+  yield `\n${indent}${isList ? "]" : "}"}`;
+}
+
+/** The report, its variants, a variant, its results. */
+const RESULT_DEPTH = 4;
+
+export function* toJson(report: Report): Generator<string> {
+  yield* jsonPieces(report, RESULT_DEPTH, "");
+  yield "\n";
+}

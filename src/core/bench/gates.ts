@@ -1,10 +1,12 @@
 // What fails a regression run. The command line and the Playwright helper share it.
-import { asText, own, plain, type Json } from "../json";
+import * as z from "zod/mini";
+import { plain, type Json } from "../base/json";
+import { fail, type Problem } from "../base/problem";
+import { shorten } from "../base/text";
 import { parseJsonFile } from "../lab/document";
 import { Field } from "../lab/field";
-import { fail, type Problem } from "../problem";
-import { shorten } from "../text";
 import { REPORT_VERSION, type ReportedResult, type ReportedVariant } from "./report";
+import { readShaped } from "./stored-json";
 
 interface EarlierCase {
   hash: string;
@@ -15,34 +17,27 @@ interface EarlierCase {
 /** Variant name to case id. */
 export type Baseline = ReadonlyMap<string, ReadonlyMap<string, EarlierCase>>;
 
+const REPORT = z.object({
+  variants: z.array(
+    z.object({
+      name: z.string(),
+      results: z.array(z.object({ case: z.string(), caseHash: z.string(), outcome: z.string() })),
+    }),
+  ),
+});
+
 export function parseBaseline(file: string, text: string): Baseline {
-  const root = new Field(parseJsonFile(file, text));
-  const version = root.at("version").number("positive");
-  if (version > REPORT_VERSION) root.at("version").fail({ code: "newer-version", version });
-  function casesOf(variant: Field): Map<string, EarlierCase> {
-    const outcomes = new Map<string, { hash: string; scored: Json[] }>();
-    for (const result of variant.at("results").items()) {
-      const id = result.at("case").text();
-      const entry = outcomes.get(id) ?? { hash: result.at("caseHash").text(), scored: [] };
-      if (asText(own(result.value, "outcome")) !== "error") entry.scored.push(result.at("outcome").text());
-      outcomes.set(id, entry);
-    }
-    return new Map(
-      [...outcomes].map(([id, { hash, scored }]) => [
-        id,
-        {
-          hash,
-          wasScored: scored.length > 0,
-          alwaysPassed: scored.length > 0 && scored.every((outcome) => outcome === "pass"),
-        },
-      ]),
-    );
-  }
+  const { variants } = readShaped(new Field(parseJsonFile(file, text)), REPORT, REPORT_VERSION);
   return new Map(
-    root
-      .at("variants")
-      .items()
-      .map((variant) => [variant.at("name").text(), casesOf(variant)]),
+    variants.map(({ name, results }) => {
+      const cases = new Map<string, EarlierCase>();
+      for (const { case: id, caseHash, outcome } of results) {
+        const known = cases.get(id) ?? { hash: caseHash, wasScored: false, alwaysPassed: false };
+        const alwaysPassed = outcome === "pass" && (known.alwaysPassed || !known.wasScored);
+        cases.set(id, outcome === "error" ? known : { ...known, wasScored: true, alwaysPassed });
+      }
+      return [name, cases];
+    }),
   );
 }
 

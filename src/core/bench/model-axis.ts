@@ -1,7 +1,9 @@
 // A bench of every variant on each of several models.
-import type { Variant } from "../lab/variant";
-import type { Result } from "./bench";
-import { comparePairs, type Comparison } from "./summary";
+import { memo } from "../base/memo";
+import type { VariantView } from "../lab/read-lab";
+import { variantHash, type Variant } from "../lab/variant";
+import type { Result } from "../score/score";
+import { comparePairs, type Comparison } from "../score/summary";
 
 /** A place in the table of variants and models, by the names that the user gave. */
 export interface Axes {
@@ -47,3 +49,36 @@ export function compareBothWays(
     ...(byModel.has(entry) && { versusFirstModel: byModel.get(entry) }),
   }));
 }
+
+/** A model, with the name of the connection that has it. */
+export interface ModelChoice {
+  engine: string;
+  model: string;
+}
+
+export interface BenchView extends VariantView {
+  axes?: Axes;
+}
+
+export const NO_MODELS: readonly ModelChoice[] = [];
+
+/** Two engines may have a model of the same name. */
+const labelOf = ({ engine, model }: ModelChoice, all: readonly ModelChoice[]): string =>
+  all.filter((other) => other.model === model).length > 1 ? `${model} (${engine})` : model;
+
+/** `spec` says where it runs and under which name, and `read` what is sent. */
+export const viewsOn = memo((view: VariantView, models: readonly ModelChoice[]): BenchView[] =>
+  models.length === 0
+    ? [view]
+    : models.map((choice) => {
+        const { spec, read } = view;
+        const axes = { variant: spec.name, model: labelOf(choice, models) };
+        const variant = read && onModel(read.variant, axes.model);
+        return {
+          ...view,
+          axes,
+          spec: { ...spec, name: nameOn(axes), settings: { ...spec.settings, ...choice } },
+          read: variant && { ...read, variant, hash: variantHash(variant) },
+        };
+      }),
+);

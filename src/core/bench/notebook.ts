@@ -1,13 +1,15 @@
 import type { LabFiles } from "../lab/edit";
-import type { Result } from "./bench";
+import type { Result } from "../score/score";
+import { comparePairs, type Comparison } from "../score/summary";
 import type { VariantResults } from "./report";
-import { comparePairs, type Comparison } from "./summary";
 
 /** A bench run, with the lab as it was. */
 export interface NotebookEntry extends LabFiles {
   /** In milliseconds since 1970. */
   time: number;
   title: string;
+  /** Given once, so that deleting an entry renumbers no other. */
+  number: number;
   /** Case id to the hash that covers its expectations. */
   cases: ReadonlyMap<string, string>;
   variants: VariantResults[];

@@ -1,9 +1,9 @@
 // Turns the runs of a bench into a recording.
-import { messagesOf } from "../loop/conversation";
-import { eventsOf, type RunEvent } from "../loop/events";
-import { chatRequest } from "../loop/request";
-import { stepsOf } from "../loop/steps";
-import { variantForCell, type Cell } from "./bench";
+import { messagesOf } from "../run/conversation";
+import { eventsOf, type RunEvent } from "../run/events";
+import { chatRequest } from "../run/request";
+import { stepsOf } from "../run/steps";
+import { variantForCell, type Cell } from "./cells";
 import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "./recording";
 
 export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
@@ -32,9 +32,12 @@ export function exchangesOf(
   });
 }
 
-/** One exchange to a line, so that it compares well in version control. */
-export const writeRecording = (exchanges: readonly RecordedExchange[]): string =>
-  `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n${exchanges.map((exchange) => JSON.stringify(exchange)).join(",\n")}\n]}\n`;
+/** One exchange to a line, so that it compares well in version control. In pieces, like a report. */
+export function* writeRecording(exchanges: readonly RecordedExchange[]): Generator<string> {
+  yield `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n`;
+  for (const [index, exchange] of exchanges.entries()) yield `${index > 0 ? ",\n" : ""}${JSON.stringify(exchange)}`;
+  yield "\n]}\n";
+}
 
 /** Without the requests, which only their hashes stand for, and with the source said once. For one run on one model. */
 export function writeCompactRecording(exchanges: readonly RecordedExchange[]): string {

@@ -1,14 +1,15 @@
 // Real exchanges, kept so that they can stand in for the engine. Replay answers what was recorded and nothing else.
-import type { Message } from "../chat";
+import * as z from "zod/mini";
+import type { Message } from "../base/chat";
+import { fail } from "../base/problem";
+import { hash } from "../base/text";
 import { emptyReply, type ChatReply, type ChatRequest, type Target } from "../engines/engine";
 import { NO_INTROSPECTION } from "../engines/introspection";
 import { openaiBody } from "../engines/openai-wire";
-import { asNumber, asText, own } from "../json";
 import { parseJsonFile } from "../lab/document";
 import { Field } from "../lab/field";
 import type { Settings } from "../lab/manifest";
-import { fail } from "../problem";
-import { hash } from "../text";
+import { readShaped } from "./stored-json";
 
 export const FORMAT = "etabli-recording";
 export const VERSION = 1;
@@ -62,53 +63,49 @@ export function neutralRequest(request: ChatRequest, { engine, model }: Wanted) 
 export const keyOf = (request: unknown, repeat: number): string => `${hash(JSON.stringify(request))} ${repeat}`;
 const wantedKey = (engine: unknown, model: unknown): string => JSON.stringify([engine ?? null, model ?? null]);
 
-function readAnswer(exchange: Field): Answer {
-  if (exchange.at("overflow").isSet) return { overflow: exchange.at("overflow").text() };
-  const reply = exchange.at("reply");
-  const usage = (part: string) => asNumber(own(reply.at("usage").value, part));
-  const calls = reply
-    .at("calls")
-    .items()
-    .map((call) => ({
-      id: call.at("id").text(),
-      name: call.at("name").text(),
-      arguments: call.at("arguments").text(),
-    }));
-  return {
-    reply: {
-      ...emptyReply(),
-      id: asText(reply.at("id").value) || null,
-      content: reply.at("content").text(),
-      reasoning: reply.at("reasoning").text(),
-      calls,
-      truncated: reply.at("truncated").boolean(),
-      usage: { prompt: usage("prompt"), completion: usage("completion"), cached: usage("cached") },
-      ...(reply.at("lost").isSet && { lost: reply.at("lost").text() }),
-      ...(reply.at("rejected").isSet && { rejected: reply.at("rejected").text() }),
-    },
-  };
-}
+const count = z.catch(z.nullable(z.number()), null);
+const SOURCE = { engine: z.optional(z.string()), model: z.optional(z.string()), date: z.optional(z.string()) };
+const REPLY = z.object({
+  id: z.catch(z.nullable(z.string()), null),
+  content: z.string(),
+  reasoning: z.string(),
+  calls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.string() })),
+  truncated: z.boolean(),
+  usage: z.catch(z.object({ prompt: count, completion: count, cached: count }), emptyReply().usage),
+  lost: z.optional(z.string()),
+  rejected: z.optional(z.string()),
+});
+/** A compact recording says its source once, and has a `key` in place of each request. */
+const RECORDING = z.object({
+  ...SOURCE,
+  exchanges: z.array(
+    z.object({
+      ...SOURCE,
+      variant: z.string(),
+      key: z.optional(z.string()),
+      reply: z.optional(REPLY),
+      overflow: z.optional(z.string()),
+    }),
+  ),
+});
 
 export function parseRecording(file: string, text: string): Recording {
   const root = new Field(parseJsonFile(file, text));
   if (root.at("format").value !== FORMAT) fail({ code: "not-a-recording", at: { file } });
-  const version = root.at("version").number("positive");
-  if (version > VERSION) root.at("version").fail({ code: "newer-version", version });
+  const { exchanges, ...shared } = readShaped(root, RECORDING, VERSION);
+  const fields = root.at("exchanges").items();
   const sources: Recording["sources"] = [];
   const answers = new Map<string, (Source & Answer)[]>();
-  for (const exchange of root.at("exchanges").items()) {
-    const textAt = (key: string) => (exchange.at(key).isSet || !root.at(key).isSet ? exchange : root).at(key).text();
-    const source = {
-      variant: textAt("variant"),
-      engine: textAt("engine"),
-      model: textAt("model"),
-      date: textAt("date"),
-    };
-    const isCompact = exchange.at("key").isSet;
-    const request = isCompact ? {} : exchange.at("request").object();
-    const key = isCompact ? textAt("key") : keyOf(request, exchange.at("repeat").number("positive"));
-    answers.set(key, [...(answers.get(key) ?? []), { ...source, ...readAnswer(exchange) }]);
-    if (sources.at(-1)?.variant !== source.variant)
+  for (const [index, { variant, reply, overflow, ...exchange }] of exchanges.entries()) {
+    const field = fields[index]!;
+    const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();
+    const source = { variant, engine: part("engine"), model: part("model"), date: part("date") };
+    // As it is written, since the order of its keys is part of its hash.
+    const request = exchange.key === undefined ? field.at("request").object() : {};
+    const key = exchange.key ?? keyOf(request, field.at("repeat").number("positive"));
+    const answer = overflow === undefined ? { reply: reply ?? field.at("reply").mustBe("map") } : { overflow };
+    answers.set(key, [...(answers.get(key) ?? []), { ...source, ...answer }]);
+    if (sources.at(-1)?.variant !== variant)
       sources.push({ ...source, wanted: wantedKey(request.engine, request.model) });
   }
   return { id: hash(text), sources, answers };

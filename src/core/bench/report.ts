@@ -1,10 +1,11 @@
-import type { Finding, FindingCode } from "../diagnose/finding";
+import type { Problem, ProblemCode } from "../base/problem";
 import type { Case } from "../lab/cases";
 import type { Settings } from "../lab/manifest";
-import type { Problem, ProblemCode } from "../problem";
-import type { Entrant, Result } from "./bench";
+import type { Finding, FindingCode } from "../run/findings/finding";
+import type { Result } from "../score/score";
+import { compare, summarise, type Comparison, type Summary } from "../score/summary";
+import type { Entrant } from "./cells";
 import { compareBothWays, type Axes, type CrossComparisons } from "./model-axis";
-import { compare, summarise, type Comparison, type Summary } from "./summary";
 
 export const REPORT_VERSION = 1;
 

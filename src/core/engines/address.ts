@@ -1,4 +1,4 @@
-import { fail } from "../problem";
+import { fail } from "../base/problem";
 
 /** Where engines listen unless told otherwise, in the order in which they are preferred. llama-server has moved to 9931. */
 export const LOCAL_ENGINES = [

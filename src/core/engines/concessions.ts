@@ -1,7 +1,7 @@
 // What a server may refuse in a request, and how the request is sent again. The model's messages never change.
-import { asList, asObject, asText, isObject, own, type Json, type JsonObject } from "../json";
-import type { Problem } from "../problem";
-import { hash } from "../text";
+import { asList, asObject, asText, isObject, own, type Json, type JsonObject } from "../base/json";
+import type { Problem } from "../base/problem";
+import { hash } from "../base/text";
 
 interface Concession {
   name: string;

@@ -1,4 +1,4 @@
-import { fail, type Problem } from "../problem";
+import { fail, type Problem } from "../base/problem";
 import type { Address } from "./address";
 import type { Refused } from "./concessions";
 import type { Fault } from "./faults";

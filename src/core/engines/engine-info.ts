@@ -1,8 +1,8 @@
 // What a server says of itself, read from the bodies of its routes.
-import { asList, asNumber, asText, own, type Json } from "../json";
-import { hash } from "../text";
-import type { Converter } from "../validate/engine-safety";
-import type { Api } from "./engine";
+import type { Api } from "../base/chat";
+import { asList, asNumber, asText, own, type Json } from "../base/json";
+import { hash } from "../base/text";
+import type { Converter } from "../schema/engine-safety";
 
 /** What a model and its chat template can do. A trait is missing where the server has not said. */
 export interface Traits {
@@ -17,6 +17,8 @@ export interface ModelInfo {
   aliases: string[];
   /** A digest of what else decides its replies. */
   setup: string;
+  /** A digest of which file it is, where `setup` does not cover that. */
+  file?: string;
   /** The local engine only relays it, so what it is sent leaves the machine. */
   isCloud: boolean;
   traits: Traits;
@@ -47,11 +49,19 @@ export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelI
   isCloud: known.isCloud || /:(.+-)?cloud$/.test(name),
 });
 
-const listed = (list: Json | undefined, known?: Partial<ModelInfo>): ModelInfo[] =>
+const listed = (
+  list: Json | undefined,
+  known?: Partial<ModelInfo>,
+  fileOf = (_entry: Json): string | undefined => undefined,
+): ModelInfo[] =>
   asList(own(list, "data"))
     .filter((entry) => asText(own(entry, "id")) !== "")
     .map((entry) =>
-      modelNamed(asText(own(entry, "id")), { aliases: asList(own(entry, "aliases")).map(asText), ...known }),
+      modelNamed(asText(own(entry, "id")), {
+        aliases: asList(own(entry, "aliases")).map(asText),
+        ...known,
+        file: fileOf(entry),
+      }),
     );
 
 /** Both local engines sign their model list, which shows them where their own routes do not. */
@@ -74,8 +84,18 @@ export function llamaTraits(props: Json | undefined): Traits {
 export function llamaInfo(props: Json | undefined, list: Json | undefined): EngineInfo {
   const contextSize = asNumber(own(own(props, "default_generation_settings"), "n_ctx")) || null;
   const known = { setup: hash(`${contextSize} ${asText(own(props, "chat_template"))}`), traits: llamaTraits(props) };
-  const models = listed(list, known);
   const singleModel = props !== undefined && own(props, "role") !== "router";
+  // A router gives a model's size only while it is loaded, but always the command that loads it.
+  function fileOf(entry: Json): string | undefined {
+    const args = asList(own(own(entry, "status"), "args")).map(asText);
+    const parts = singleModel
+      ? [asText(own(props, "model_path")).split(/[/\\]/).at(-1), own(own(entry, "meta"), "size")]
+      : args.filter((_, index) =>
+          /^(-m|--model|--hf-repo|--hf-file|--chat-template(-file)?|--lora)$/.test(args[index - 1] ?? ""),
+        );
+    return parts.some(Boolean) ? hash(JSON.stringify(parts)) : undefined;
+  }
+  const models = listed(list, known, fileOf);
   const alias = asText(own(props, "model_alias"));
   return {
     api: "llama",

@@ -1,11 +1,8 @@
-import type { HandedBack, Message, ToolCall, ToolOffer } from "../chat";
-import type { JsonObject } from "../json";
-import type { Problem } from "../problem";
-import type { Converter } from "../validate/engine-safety";
+import type { Api, HandedBack, Message, ToolCall, ToolOffer } from "../base/chat";
+import type { JsonObject } from "../base/json";
+import type { Problem } from "../base/problem";
+import type { Converter } from "../schema/engine-safety";
 import type { Fault } from "./faults";
-
-export const APIS = ["llama", "ollama", "openai"] as const;
-export type Api = (typeof APIS)[number];
 
 export interface ChatRequest {
   model: string;
@@ -30,6 +27,8 @@ export interface Usage {
 
 export interface ChatReply extends HandedBack {
   id: string | null;
+  /** As the engine names it in its reply. */
+  model?: string;
   content: string;
   reasoning: string;
   calls: ToolCall[];
@@ -103,6 +102,8 @@ export interface Target {
   model: string;
   /** Changes when the same name would answer otherwise: another template, context size or model file. */
   setup: string;
+  /** Which file it is, for an engine whose `setup` does not cover that. */
+  file?: string;
 }
 
 export const emptyReply = (): ChatReply => ({

@@ -1,8 +1,9 @@
-import type { JsonObject } from "../json";
-import { ProblemError, type Problem } from "../problem";
+import type { Api } from "../base/chat";
+import type { JsonObject } from "../base/json";
+import { fail, ProblemError, type Problem } from "../base/problem";
 import { concede, conceded, lostSettings, type Refused } from "./concessions";
 import type { Connection } from "./connection";
-import type { Api, ChatRequest, Engine } from "./engine";
+import type { ChatRequest, Engine } from "./engine";
 import type { EngineInfo, ModelInfo, Traits } from "./engine-info";
 import { askConverter, askTraits, introspection } from "./introspection";
 import { ollamaBody, ollamaReader } from "./ollama-wire";
@@ -76,7 +77,11 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
       for (;;) {
         const sent = { api, url, model: request.model, body: body(request), reader: dialect.reader, isConstrained };
         try {
-          return await streamChat(connection, sent, watcher);
+          const { model: answering, ...reply } = await streamChat(connection, sent, watcher);
+          // Restarted with another model, such a server answers all the same.
+          const isOther =
+            info.singleModel && answering !== undefined && ![model.name, ...model.aliases].includes(answering);
+          return isOther ? fail({ code: "model-changed", model: model.name, now: answering }) : reply;
         } catch (error) {
           if (!(error instanceof ProblemError)) throw error;
           const { problem } = error;

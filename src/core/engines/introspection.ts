@@ -1,9 +1,10 @@
 // What an engine can say about a request without answering it.
-import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../json";
-import { fail, toProblem } from "../problem";
-import type { Converter } from "../validate/engine-safety";
+import type { Api } from "../base/chat";
+import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../base/json";
+import { fail, toProblem } from "../base/problem";
+import type { Converter } from "../schema/engine-safety";
 import { authorization, withoutKey, type Connection } from "./connection";
-import type { Api, ChatRequest, Engine, Introspection } from "./engine";
+import type { ChatRequest, Engine, Introspection } from "./engine";
 import { llamaTraits, ollamaTraits, type EngineInfo, type Traits } from "./engine-info";
 import type { HttpResponse } from "./fetch";
 import { statusProblem } from "./server-error";

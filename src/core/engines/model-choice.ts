@@ -1,4 +1,4 @@
-import { fail } from "../problem";
+import { fail } from "../base/problem";
 import type { Connection } from "./connection";
 import type { Target } from "./engine";
 import { modelNamed, type EngineInfo, type ModelInfo } from "./engine-info";
@@ -30,7 +30,7 @@ export function chooseModel(info: EngineInfo, wanted: string | null): ModelInfo 
 export function targetOf(connection: Connection, info: EngineInfo, wanted: string | null): Target {
   const model = chooseModel(info, wanted);
   const engine = httpEngine(connection, info, model);
-  const target = { engine, model: model.name, setup: model.setup };
+  const target = { engine, model: model.name, setup: model.setup, file: model.file };
   if (wanted === null || model.name === wanted || listedModel(info, wanted)) return target;
   const ignored = { code: "setting-ignored", setting: "model", engine: info.label } as const;
   return { ...target, engine: { ...engine, warnings: (request) => [ignored, ...engine.warnings(request)] } };

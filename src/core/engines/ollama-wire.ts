@@ -1,6 +1,6 @@
-import type { Message } from "../chat";
-import { asList, asNumber, asObject, asText, own, parseJson, plain, type JsonObject } from "../json";
-import { fail } from "../problem";
+import type { Message } from "../base/chat";
+import { asList, asNumber, asObject, asText, own, parseJson, plain, type JsonObject } from "../base/json";
+import { fail } from "../base/problem";
 import { emptyReply, type ChatRequest, type Delta } from "./engine";
 import type { EngineInfo, Traits } from "./engine-info";
 import { wireTool } from "./openai-wire";

@@ -1,7 +1,7 @@
 // Replies from `/chat/completions`.
 import { createParser } from "eventsource-parser";
-import { asList, asNumber, asObject, asText, own, parseJson, type Json, type JsonObject } from "../json";
-import { fail } from "../problem";
+import { asList, asNumber, asObject, asText, own, parseJson, type Json, type JsonObject } from "../base/json";
+import { fail } from "../base/problem";
 import { emptyReply, type Delta } from "./engine";
 import { errorDetail } from "./server-error";
 import { parseChunk, type StreamReader } from "./stream";
@@ -46,6 +46,7 @@ export function openaiReader(onDelta: (delta: Delta) => void): StreamReader {
   function addChunk(chunk: JsonObject): void {
     const choice = asObject(asList(chunk.choices)[0]);
     const delta = asObject(choice.delta ?? choice.message);
+    if (chunk.model) reply.model = asText(chunk.model);
     reply.id ??= asText(chunk.id) || null;
     addText("reasoning", asText(delta.reasoning_content ?? delta.reasoning));
     usesReasoningContent ||= Boolean(delta.reasoning_content);

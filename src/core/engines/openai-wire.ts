@@ -1,6 +1,6 @@
 // Requests to `/chat/completions`.
-import type { Message, ToolOffer } from "../chat";
-import type { JsonObject } from "../json";
+import { writeMessage, type ToolOffer } from "../base/chat";
+import type { JsonObject } from "../base/json";
 import type { ChatRequest } from "./engine";
 import type { EngineInfo, Traits } from "./engine-info";
 
@@ -8,21 +8,6 @@ export const wireTool = ({ name, description, parameters }: ToolOffer): JsonObje
   type: "function",
   function: { name, description, parameters },
 });
-
-function writeMessage(message: Message, handsBack: boolean): JsonObject {
-  const { role, content } = message;
-  if (role === "tool") return { role, tool_call_id: message.callId, content };
-  if (role !== "assistant" || message.calls.length === 0) return { role, content };
-  const calls = message.calls.map(({ id, name, arguments: text, handBack }) => ({
-    id,
-    type: "function",
-    function: { name, arguments: text },
-    ...(handsBack && handBack),
-  }));
-  return { role, content, tool_calls: calls, ...(handsBack && message.handBack) };
-}
-
-export const wireMessage = (message: Message): JsonObject => writeMessage(message, false);
 
 /** Only what most compatible servers take: some refuse a key that they don't know. */
 export function openaiBody(request: ChatRequest, { handsBack = false, strict = false } = {}): JsonObject {

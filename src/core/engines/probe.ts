@@ -1,7 +1,7 @@
-import { asObject, isObject, own, parseJson, type Json } from "../json";
-import { fail } from "../problem";
+import type { Api } from "../base/chat";
+import { asObject, isObject, own, parseJson, type Json } from "../base/json";
+import { fail } from "../base/problem";
 import { authorization, withoutKey, type Connection } from "./connection";
-import type { Api } from "./engine";
 import { compatibleInfo, llamaInfo, ollamaInfo, ownerOf, type EngineInfo } from "./engine-info";
 import { Refusal } from "./retry";
 import { statusProblem } from "./server-error";

@@ -1,4 +1,4 @@
-import { ProblemError, type Problem } from "../problem";
+import { ProblemError, type Problem } from "../base/problem";
 import type { ChatWatcher } from "./engine";
 
 const MOST_RETRIES = 3;

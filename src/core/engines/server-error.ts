@@ -1,7 +1,7 @@
-import { asList, asText, own, parseJson, plain, type Json } from "../json";
-import type { Problem } from "../problem";
-import { shorten } from "../text";
-import type { Api } from "./engine";
+import type { Api } from "../base/chat";
+import { asList, asText, own, parseJson, plain, type Json } from "../base/json";
+import type { Problem } from "../base/problem";
+import { shorten } from "../base/text";
 
 const OVERFLOW = /exceed_context_size|context_length_exceeded|exceeds the (available )?context|maximum context length/i;
 const UNKNOWN_MODEL =

@@ -1,9 +1,10 @@
-import { isObject, own, parseJson, type JsonObject } from "../json";
-import { inMegabytes, LIMITS } from "../limits";
-import { fail, ProblemError } from "../problem";
-import { shorten } from "../text";
+import type { Api } from "../base/chat";
+import { isObject, own, parseJson, type JsonObject } from "../base/json";
+import { inMegabytes, LIMITS } from "../base/limits";
+import { fail, ProblemError } from "../base/problem";
+import { shorten } from "../base/text";
 import { authorization, withoutKey, type Connection } from "./connection";
-import { emptyReply, type Api, type ChatReply, type ChatWatcher, type Delta, type Exchange } from "./engine";
+import { emptyReply, type ChatReply, type ChatWatcher, type Delta, type Exchange } from "./engine";
 import { faultyFetch } from "./faults";
 import type { HttpResponse } from "./fetch";
 import { Refusal, withRetries } from "./retry";

@@ -1,6 +1,6 @@
 // Puts tool calls together from the pieces of a stream. Servers differ in what marks the start of the next one.
-import type { ToolCall } from "../chat";
-import { asText, closingOffset, own, plain, type Json, type JsonObject } from "../json";
+import type { ToolCall } from "../base/chat";
+import { asText, closingOffset, own, plain, type Json, type JsonObject } from "../base/json";
 
 const isWhole = ({ arguments: text }: ToolCall): boolean => closingOffset(text, 0) !== -1;
 

@@ -1,11 +1,11 @@
 // A cases file as a table of text cells, for editing.
 import { applyEdits, modify } from "jsonc-parser";
-import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../json";
-import { attempt } from "../problem";
+import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../base/json";
+import { attempt } from "../base/problem";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
+import { EXPECT_KEYS, typedCheck } from "./checks";
 import { WRAPPERS } from "./column-names";
-import { typedCheck, typedField, type Properties } from "./columns";
-import { EXPECT_KEYS } from "./expect";
+import { typedField, type Properties } from "./columns";
 import { withCellText, writeCaseRows } from "./write-rows";
 
 /** The keys that lead to a cell: `["message"]`, or `["expect", "fields", "category"]`. */

@@ -1,10 +1,10 @@
 import Papa from "papaparse";
-import { closingOffset, type JsonObject } from "../json";
-import { LIMITS } from "../limits";
-import { fail } from "../problem";
+import { closingOffset, type JsonObject } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { fail } from "../base/problem";
+import { EXPECT_KEYS } from "./checks";
 import { BOOKKEEPING, columnNamer, INPUT_NAMES } from "./column-names";
 import { parseJsonFile } from "./document";
-import { EXPECT_KEYS } from "./expect";
 import { Field } from "./field";
 import { extensionOf } from "./files";
 import { parseJsonLines } from "./json-lines";

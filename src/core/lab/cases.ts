@@ -1,11 +1,11 @@
-import type { Message } from "../chat";
-import { canonical, own, parseJson, plain, type Json, type JsonObject } from "../json";
-import { attempt, placed, type Place, type Problem } from "../problem";
-import { hash } from "../text";
+import type { Message } from "../base/chat";
+import { canonical, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { attempt, placed, type Place, type Problem } from "../base/problem";
+import { hash } from "../base/text";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
+import { readExpect, typedCheck, type Expect } from "./checks";
 import { columnNamer, namedValues, type Namer } from "./column-names";
-import { forbids, interpretColumns, typedCheck, typedField, type Columns, type Properties } from "./columns";
-import { readExpect, type Expect } from "./expect";
+import { forbids, interpretColumns, typedField, type Columns, type Properties } from "./columns";
 import { Field } from "./field";
 import type { FileSource } from "./files";
 import { readMessageFile, readMessages } from "./message-list";

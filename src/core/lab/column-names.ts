@@ -1,8 +1,8 @@
 // Columns as people name them, under the names of the format.
-import { asList, asObject, asText, isObject, own, type Json, type JsonObject } from "../json";
-import { fail } from "../problem";
-import { slug } from "../text";
-import { EXPECT_KEYS } from "./expect";
+import { asList, asObject, asText, isObject, own, type Json, type JsonObject } from "../base/json";
+import { fail } from "../base/problem";
+import { slug } from "../base/text";
+import { EXPECT_KEYS } from "./checks";
 
 export const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
 export const BOOKKEEPING = ["id", "history", "tags", "note", "expect"];

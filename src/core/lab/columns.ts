@@ -10,11 +10,11 @@ import {
   valueAt,
   type Json,
   type JsonObject,
-} from "../json";
-import { fail } from "../problem";
-import { fold } from "../text";
+} from "../base/json";
+import { fail } from "../base/problem";
+import { fold } from "../base/text";
+import { EXPECT_KEYS } from "./checks";
 import { BOOKKEEPING, INPUT_NAMES } from "./column-names";
-import { EXPECT_KEYS } from "./expect";
 
 const BOOLEANS = new Map([
   ["true", true],
@@ -129,14 +129,4 @@ export function typedField(text: string, schema: JsonObject | undefined): Json {
     parseJson(isNumeric(types) ? asNumberText(text) : text);
   if (value === undefined || types.includes("string")) return text;
   return types.length > 0 || isObject(value) || Array.isArray(value) || JSON.stringify(value) === text ? value : text;
-}
-
-/** A check's value as a flat row may spell it. */
-export function typedCheck(key: string, value: Json): Json {
-  if (typeof value !== "string" || key === "equals" || key === "keyword") return value;
-  if (key === "tool") return value.trim().toLowerCase() === "none" ? null : value.trim();
-  const parsed = parseJson(value);
-  if (Array.isArray(parsed) || (isObject(parsed) && key !== "contains")) return parsed;
-  const isNameList = (key === "calls" || key === "never") && !/[[{]/.test(value);
-  return isNameList ? value.split(/[\s,]+/).filter(Boolean) : value;
 }

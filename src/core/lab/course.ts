@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { attempt } from "../problem";
+import { attempt } from "../base/problem";
 import { extensionOf, type FileSource } from "./files";
 import { LAB_VERSION } from "./manifest";
 

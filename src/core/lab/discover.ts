@@ -1,13 +1,13 @@
 // Which labs a folder holds, and which of its files each one refers to.
-import { own, parseJson } from "../json";
-import { scriptsOf } from "../mcp/config";
-import { attempt, type Problem } from "../problem";
+import { own, parseJson } from "../base/json";
+import { attempt, type Problem } from "../base/problem";
 import { parseCaseRows } from "./case-rows";
 import { readCases } from "./cases";
 import { CASES_EXTENSIONS, CASES_FOLDER, courseManifest, stemOf } from "./course";
 import { filesOf } from "./edit";
 import { extensionOf, folderOf, joinPath, nameOf, readFile, within, type FileSource } from "./files";
 import { guideIn, parseManifest } from "./manifest";
+import { serverFiles } from "./server-files";
 import { isSkillFile } from "./skills";
 
 export interface FoundLab {
@@ -85,7 +85,7 @@ export function referencedFiles(
     ...(notes === null ? [] : list(notes)),
     ...variants.flatMap((spec) => Object.values(spec.files)),
     ...variants.flatMap(({ skills }) => (skills === null ? [] : list(skills).filter(isSkillFile))),
-    ...Object.values(servers).flatMap(scriptsOf),
+    ...Object.values(servers).flatMap((config) => serverFiles(source, config)),
   ];
   for (const path of new Set(paths)) read(path);
   // Only now that the tools files are there can their scripts be named.

@@ -1,7 +1,7 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { isNode, isScalar, isSeq, parseDocument, visit, type Alias } from "yaml";
-import { parseJson, sameJson, valueAt, type Json, type JsonPath } from "../json";
-import { attempt } from "../problem";
+import { parseJson, sameJson, valueAt, type Json, type JsonPath } from "../base/json";
+import { attempt } from "../base/problem";
 import { isYaml, parseJsonFile, parseYamlFile } from "./document";
 import { spliceYaml } from "./yaml-splice";
 

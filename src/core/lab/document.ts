@@ -1,10 +1,10 @@
 import { parse as scanJson, type ParseError } from "jsonc-parser";
 import { isMap, isNode, isScalar, isSeq, parseDocument, type Document } from "yaml";
-import { parseJson, tooDeepAt, type Json, type JsonPath } from "../json";
-import { LIMITS } from "../limits";
-import { fail, type Place } from "../problem";
-import { errorText, lineAt, shorten } from "../text";
-import { locate } from "../validate/locate";
+import { parseJson, tooDeepAt, type Json, type JsonPath } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { fail, type Place } from "../base/problem";
+import { errorText, lineAt, shorten } from "../base/text";
+import { locate } from "../schema/locate";
 import { extensionOf } from "./files";
 
 /** Parsed JSON or YAML that still knows where each value came from. */

@@ -1,7 +1,7 @@
 // Edits of the files behind one variant, which other variants may share.
 import { stringify } from "yaml";
-import { asObject, asText, isObject, parseJson, valueAt, type Json } from "../json";
-import { freeName } from "../text";
+import { asObject, asText, isObject, parseJson, valueAt, type Json } from "../base/json";
+import { freeName } from "../base/text";
 import { isYaml, parseDataFile } from "./document";
 import { withValue } from "./document-edit";
 import {
@@ -12,11 +12,11 @@ import {
   hasAgentsFile,
   setVariantKey,
   withFile,
-  withoutOrphans,
   type LabFiles,
 } from "./edit";
 import { extensionOf } from "./files";
 import type { FileKey } from "./manifest";
+import { withoutOrphans } from "./references";
 import { overlaidDescription, RUNNER_KEYS, toolEntries, type ToolEntry, type WrittenKind } from "./tools-file";
 
 export type VariantChange =

@@ -1,12 +1,12 @@
 // Edits of a lab as a whole and of its list of variants. Each takes files and gives new files.
-import { asList, asObject, own, sameJson, valueAt, type Json, type JsonPath } from "../json";
-import { LIMITS } from "../limits";
-import { attempt, fail } from "../problem";
-import { freeName, slug } from "../text";
+import { asList, asObject, own, sameJson, valueAt, type Json, type JsonPath } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { attempt, fail } from "../base/problem";
+import { freeName, slug } from "../base/text";
 import { parseYamlFile } from "./document";
 import { withValue } from "./document-edit";
-import { nameOf, normalPath, type Files } from "./files";
-import { DEFAULT_SETTINGS, FILE_KEYS, LAB_VERSION, parseManifest, type Manifest, type VariantSpec } from "./manifest";
+import type { Files } from "./files";
+import { DEFAULT_SETTINGS, LAB_VERSION, parseManifest, type Manifest, type VariantSpec } from "./manifest";
 import { toolEntries } from "./tools-file";
 
 export interface LabFiles {
@@ -22,7 +22,7 @@ export const hasAgentsFile = ({ files, neighbours }: LabFiles): boolean =>
   files.has(AGENTS_FILE) || (neighbours?.includes(AGENTS_FILE) ?? false);
 
 const manifestText = (lab: LabFiles): string => lab.files.get(lab.manifest) ?? "";
-const writtenManifest = (lab: LabFiles): Json => parseYamlFile(lab.manifest, manifestText(lab)).value;
+export const writtenManifest = (lab: LabFiles): Json => parseYamlFile(lab.manifest, manifestText(lab)).value;
 export const manifestOf = (lab: LabFiles): Manifest => parseManifest(lab.manifest, manifestText(lab));
 
 export function withFile(lab: LabFiles, path: string, text: string | null): LabFiles {
@@ -115,38 +115,6 @@ export function addVariant(
   };
 }
 
-export function renameVariant(lab: LabFiles, name: string, newName: string): LabFiles {
-  const { index, all } = findVariant(lab, name);
-  if (newName !== name && all.some((other) => other.name === newName)) fail({ code: "duplicate-name", name: newName });
-  return withManifestValue(lab, ["variants", index, "name"], newName);
-}
-
-/** Removes those of `paths` that nothing in the lab refers to any more. An AGENTS.md has other readers, and stays. */
-export function withoutOrphans(lab: LabFiles, paths: readonly string[]): LabFiles {
-  const { variants, cases, guide, notes } = manifestOf(lab);
-  // A tools file that does not parse names no script, though it may have many.
-  const isLegible = (file: string) => !attempt(() => toolEntries(file, lab.files.get(file) ?? "")).problem;
-  if (!variants.every(({ files }) => files.tools === undefined || isLegible(files.tools))) return lab;
-  const defaults = Object.values(asObject(own(writtenManifest(lab), "defaults")));
-  const used = new Set<Json>([
-    lab.manifest,
-    cases,
-    guide,
-    ...defaults,
-    ...variants.flatMap((spec) => filesOf(lab, spec)),
-  ]);
-  const isNote = (path: string) => notes !== null && (notes === "" || path.startsWith(`${notes}/`));
-  return paths
-    .filter((path) => !used.has(path) && !isNote(path) && nameOf(path) !== AGENTS_FILE)
-    .reduce((next, path) => withFile(next, path, null), lab);
-}
-
-export function removeVariant(lab: LabFiles, name: string): LabFiles {
-  const { spec, index, all } = findVariant(lab, name);
-  if (all.length === 1) fail({ code: "no-variants" });
-  return withoutOrphans(withManifestValue(lab, ["variants", index], undefined), filesOf(lab, spec));
-}
-
 /** The lab's cases file, which is created if it has none. */
 export function withCasesFile(lab: LabFiles): { lab: LabFiles; path: string } {
   const { cases } = manifestOf(lab);
@@ -168,23 +136,5 @@ export function blankLab(title: string): LabFiles {
   };
 }
 
-/** Renames a file, and follows it in the manifest and in the tools that run it. */
-export function renameFile(start: LabFiles, from: string, to: string): LabFiles {
-  let lab = withFile(withFile(start, from, null), to, start.files.get(from) ?? "");
-  const manifest = attempt(() => manifestOf(lab)).value;
-  if (!manifest || from === to) return lab;
-  const isFrom = (value: Json | undefined) =>
-    typeof value === "string" && attempt(() => normalPath(value)).value === from;
-  const holders: JsonPath[] = [["defaults"], ...manifest.variants.map((_, index) => ["variants", index])];
-  const places = [["cases"], ["guide"], ...holders.flatMap((holder) => FILE_KEYS.map((key) => [...holder, key]))];
-  const written = writtenManifest(lab);
-  for (const place of places) if (isFrom(valueAt(written, place))) lab = withManifestValue(lab, place, to);
-  for (const file of new Set(manifest.variants.flatMap(({ files }) => files.tools ?? []))) {
-    const runs = (attempt(() => toolEntries(file, lab.files.get(file) ?? "")).value ?? []).map((tool) =>
-      tool.at("run"),
-    );
-    for (const run of runs)
-      if (isFrom(run.value)) lab = withFile(lab, file, withValue(file, lab.files.get(file) ?? "", run.path, to));
-  }
-  return lab;
-}
+/** Undefined if the manifest cannot be read. */
+export const titleOf = (lab: LabFiles): string | undefined => attempt(() => manifestOf(lab).title).value;

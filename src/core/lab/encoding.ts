@@ -1,5 +1,5 @@
 // Text files as editors save them. On Windows that may be UTF-16, or Windows-1252 under the name "ANSI".
-import { attempt } from "../problem";
+import { attempt } from "../base/problem";
 
 type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
 

@@ -1,6 +1,6 @@
-import { isObject, own, type Json, type JsonObject, type JsonPath } from "../json";
-import { fail, placed, type Kind, type Place, type Problem } from "../problem";
-import { closest } from "../text";
+import { isObject, own, type Json, type JsonObject, type JsonPath } from "../base/json";
+import { fail, placed, type Kind, type Place, type Problem } from "../base/problem";
+import { closest } from "../base/text";
 import type { DataFile } from "./document";
 import { labPath } from "./files";
 

@@ -1,6 +1,6 @@
-import { inMegabytes, LIMITS } from "../limits";
-import { isLitter } from "../litter";
-import { fail } from "../problem";
+import { inMegabytes, LIMITS } from "../base/limits";
+import { isLitter } from "../base/litter";
+import { fail } from "../base/problem";
 
 /** A lab as it is stored: path to text. */
 export type Files = ReadonlyMap<string, string>;

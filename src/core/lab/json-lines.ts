@@ -1,4 +1,4 @@
-import { closingOffset } from "../json";
+import { closingOffset } from "../base/json";
 import { parseJsonFile, type DataFile } from "./document";
 
 export interface JsonLine {

@@ -1,9 +1,9 @@
-import { asText } from "../json";
-import { LIMITS } from "../limits";
-import { readServer, type ServerConfig } from "../mcp/config";
-import type { Place } from "../problem";
+import { asText } from "../base/json";
+import { LIMITS } from "../base/limits";
+import type { Place } from "../base/problem";
 import { parseYamlFile } from "./document";
 import { checkUnique, Field } from "./field";
+import { readServer, type ServerConfig } from "./server-config";
 
 export const LAB_VERSION = 1;
 

@@ -1,4 +1,4 @@
-import { freeName, hash } from "../text";
+import { freeName, hash } from "../base/text";
 import type { Files } from "./files";
 
 /** A file's new text, or null to delete it. `over` fingerprints the versions that it may replace. */

@@ -1,5 +1,5 @@
-import type { Message, ToolCall } from "../chat";
-import { isObject, parseJson, plain } from "../json";
+import type { Message, ToolCall } from "../base/chat";
+import { isObject, parseJson, plain } from "../base/json";
 import { parseDataFile } from "./document";
 import { Field } from "./field";
 import { extensionOf, readFile, type FileSource } from "./files";

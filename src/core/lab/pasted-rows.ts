@@ -1,14 +1,14 @@
 // Rows from elsewhere, such as a spreadsheet's clipboard, as a grid of text with a guess at what each column is.
 import Papa from "papaparse";
-import { asList, plain } from "../json";
-import { LIMITS } from "../limits";
-import { fail } from "../problem";
-import { fold } from "../text";
+import { asList, plain } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { fail } from "../base/problem";
+import { fold } from "../base/text";
 import { cellColumns, cellText } from "./case-cells";
 import { parseCaseRows } from "./case-rows";
+import { EXPECT_KEYS } from "./checks";
 import { BOOKKEEPING, INPUT_NAMES, namedValues, type Namer } from "./column-names";
 import type { Properties } from "./columns";
-import { EXPECT_KEYS } from "./expect";
 
 /** The role of the input's column. Any other role is a column's name, and "" leaves the column out. */
 export const INPUT_ROLE = "input";

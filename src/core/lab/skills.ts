@@ -1,9 +1,9 @@
 // Skills: folders with a SKILL.md, of which the model sees the name and description until it asks for more.
-import { asText, own, type Json } from "../json";
-import { LIMITS } from "../limits";
-import { SKILL_TEXT } from "../model-text";
-import { attempt, fail, type Problem } from "../problem";
-import { lineAt } from "../text";
+import { asText, own, type Json } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { SKILL_TEXT } from "../base/model-text";
+import { attempt, fail, type Problem } from "../base/problem";
+import { lineAt } from "../base/text";
 import { parseYamlFile } from "./document";
 import { folderOf, nameOf, readFile, type FileSource } from "./files";
 import type { Tool } from "./tools-file";

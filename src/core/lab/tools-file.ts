@@ -1,10 +1,10 @@
-import type { ToolOffer } from "../chat";
-import { asObject, isObject, own, type JsonObject } from "../json";
-import { attempt, placed, type Problem } from "../problem";
-import { BUILTIN_NAMES, type BuiltinName } from "../tools/notes";
+import type { ToolOffer } from "../base/chat";
+import { asObject, isObject, own, type JsonObject } from "../base/json";
+import { attempt, placed, type Problem } from "../base/problem";
 import { parseDataFile, parseJsonFile, type DataFile } from "./document";
 import { checkUnique, Field } from "./field";
 import { readFile, type FileSource } from "./files";
+import { BUILTIN_NAMES, type BuiltinName } from "./notes";
 import type { Skill } from "./skills";
 
 export type Runner =

@@ -1,17 +1,18 @@
-import type { Message } from "../chat";
-import { parseGrammar } from "../grammar/parse";
-import { asObject, type JsonObject } from "../json";
-import { scriptsOf, type ServerConfig } from "../mcp/config";
-import { servedTools, type Listings } from "../mcp/listing";
-import { attempt, fail, placed, type Problem } from "../problem";
-import { hash } from "../text";
-import type { Notes } from "../tools/notes";
-import type { Validator } from "../validate/validator";
+import type { Message } from "../base/chat";
+import { asObject, type JsonObject } from "../base/json";
+import { attempt, fail, placed, type Problem } from "../base/problem";
+import { hash } from "../base/text";
+import { parseGrammar } from "../schema/gbnf-parse";
+import type { Validator } from "../schema/validator";
 import { parseJsonFile, type DataFile } from "./document";
 import { Field } from "./field";
 import { readFile, type FileSource } from "./files";
-import type { FileKey, Manifest, Settings, VariantSpec } from "./manifest";
+import { DEFAULT_SETTINGS, type FileKey, type Settings, type VariantSpec } from "./manifest";
 import { readMessageFile } from "./message-list";
+import type { Notes } from "./notes";
+import type { ServerConfig } from "./server-config";
+import { serverFiles } from "./server-files";
+import { servedTools, type Listings } from "./server-listing";
 import { readSkills } from "./skills";
 import { describeTools, readTools, type Tool } from "./tools-file";
 
@@ -42,21 +43,6 @@ export interface ReadVariant {
   warnings: Problem[];
 }
 
-export const notePath = (folder: string, name: string): string => (folder === "" ? name : `${folder}/${name}`);
-
-export function readNotes(source: FileSource, manifest: Manifest): Notes {
-  const folder = manifest.notes;
-  if (folder === null) return {};
-  const prefix = notePath(folder, "");
-  return placed(
-    () => manifest.placeOf("notes"),
-    () => {
-      const paths = source.list(folder).toSorted();
-      return Object.fromEntries(paths.map((path) => [path.slice(prefix.length), readFile(source, path)]));
-    },
-  );
-}
-
 function checkKeys(spec: VariantSpec, schema: DataFile | null, grammar: string | null): void {
   const { constrain, schemaInPrompt } = spec.settings;
   if (constrain && grammar)
@@ -67,9 +53,9 @@ function checkKeys(spec: VariantSpec, schema: DataFile | null, grammar: string |
   }
 }
 
-/** Changes with a server's configuration, and with those of its scripts that are in the lab. */
+/** Changes with a server's configuration, and with those of its scripts and their imports that are in the lab. */
 export const serverSetup = (source: FileSource, config: ServerConfig): string =>
-  hash(JSON.stringify([config, scriptsOf(config).map((path) => attempt(() => source.read(path)).value)]));
+  hash(JSON.stringify([config, serverFiles(source, config).map((path) => attempt(() => source.read(path)).value)]));
 
 function providedTools(source: FileSource, spec: VariantSpec, listings: Listings, written: readonly Tool[]) {
   const { skills: folder } = spec;
@@ -141,9 +127,19 @@ export async function checkSchemas(schemas: readonly DataFile[], validator: Vali
   }
 }
 
+/** Stored runs have keys made with all of these. A later setting counts only where it is set, so that they stay fresh. */
+const ALWAYS_HASHED =
+  "schemaInPrompt constrain repairs maxSteps engine model temperature seed maxTokens think contextSize".split(" ");
+
 /** Changes with whatever can change a run. Key order counts, because the model sees it. */
 export function variantHash(variant: Variant): string {
-  const { prompt, instructions, examples, schema, grammar, settings } = variant;
+  const { prompt, instructions, examples, schema, grammar } = variant;
+  const defaults = new Map(Object.entries(DEFAULT_SETTINGS));
+  const settings = Object.fromEntries(
+    Object.entries(variant.settings).filter(
+      ([key, value]) => ALWAYS_HASHED.includes(key) || value !== defaults.get(key),
+    ),
+  );
   const tools = variant.tools.map((tool) =>
     tool.runner.kind === "script" ? { ...tool, runner: tool.runner.source } : tool,
   );

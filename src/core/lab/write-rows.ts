@@ -1,6 +1,6 @@
 // Rows back into their file. Whatever was not edited stays as it was written.
 import Papa from "papaparse";
-import { own, plain } from "../json";
+import { own, plain } from "../base/json";
 import { columnsOf, type CaseRows, type Frame, type Row } from "./case-rows";
 
 function joined(rows: readonly Row[], { start, gap, end }: Frame, write: (row: Row) => string): string {
@@ -11,8 +11,8 @@ function writeTable(table: Extract<CaseRows, { format: "table" }>): string {
   const { header, delimiter, preamble, rows, frame } = table;
   const added = columnsOf(table).filter((column) => !header.includes(column));
   const fields = [...header, ...added];
-  // A row of one empty cell would otherwise be a blank line.
-  const quotes = (cell: string) => cell.trim() === "" && fields.length === 1;
+  // A French spreadsheet splits cells at a semicolon, and a row of one empty cell would be a blank line.
+  const quotes = (cell: string) => cell.includes(";") || (cell.trim() === "" && fields.length === 1);
   const line = (cells: string[]) => Papa.unparse([cells], { delimiter, quotes });
   const gap = frame?.gap ?? "\n";
   const start = frame && added.length === 0 ? frame.start : preamble + line(fields) + gap;
@@ -35,6 +35,6 @@ export function withCellText(text: string, delimiter: string, column: number, ce
   );
   const old = cells?.[column];
   if (old === undefined || cells?.join(delimiter) !== text) return undefined;
-  const quotes = old.startsWith('"') || (cells.length === 1 && cell.trim() === "");
+  const quotes = old.startsWith('"') || cell.includes(";") || (cells.length === 1 && cell.trim() === "");
   return cells.with(column, Papa.unparse([[cell]], { delimiter, quotes })).join(delimiter);
 }

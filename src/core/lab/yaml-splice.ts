@@ -11,7 +11,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { asList, isObject, own, parseJson, type Json, type JsonObject, type JsonPath } from "../json";
+import { asList, isObject, own, parseJson, type Json, type JsonObject, type JsonPath } from "../base/json";
 
 type Span = readonly [start: number, end: number];
 

@@ -1,10 +1,11 @@
-import type { JsonObject } from "../json";
+import type { JsonObject } from "../base/json";
+import { cappedResult, TOOL_TEXT, toolError } from "../base/model-text";
+import { errorText } from "../base/text";
+import type { Notes } from "../lab/notes";
 import type { Tool } from "../lab/tools-file";
-import type { CallWatcher } from "../mcp/platform";
-import type { runServers } from "../mcp/pool";
-import { cappedResult, TOOL_TEXT, toolError } from "../model-text";
-import { errorText } from "../text";
-import { runBuiltin, type Notes } from "./notes";
+import type { CallWatcher } from "./mcp/platform";
+import type { runServers } from "./mcp/pool";
+import { runBuiltin } from "./notes";
 import type { Sandbox } from "./sandbox";
 
 export interface ToolResult {
@@ -12,6 +13,8 @@ export interface ToolResult {
   text: string;
   /** Data URLs, for people: the model gets only the text. */
   images?: string[];
+  /** What a script left in `state`. */
+  state?: JsonObject;
 }
 
 export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
@@ -20,8 +23,13 @@ export const failed = (reason: string): ToolResult => ({ ok: false, text: capped
 export type Dispatch = (tool: Tool, args: JsonObject, watcher: CallWatcher) => Promise<ToolResult>;
 
 /** Runs the tools of one run, which share a `state`. A tool's failure is a result, for the model to read; a server's rejects. */
-export function dispatcher(notes: Notes, sandbox: Sandbox, servers: ReturnType<typeof runServers>): Dispatch {
-  let state: JsonObject = {};
+export function dispatcher(
+  notes: Notes,
+  sandbox: Sandbox,
+  servers: ReturnType<typeof runServers>,
+  start: JsonObject = {},
+): Dispatch {
+  let state = start;
   return async ({ runner }, args, watcher) => {
     switch (runner.kind) {
       case "manual":
@@ -41,8 +49,12 @@ export function dispatcher(notes: Notes, sandbox: Sandbox, servers: ReturnType<t
       case "script": {
         const result = await sandbox({ file: runner.file, source: runner.source, args, notes, state }, watcher.signal);
         if (!result.ok) return failed(result.reason);
+        const before = state;
         state = result.state;
-        return succeeded(result.text);
+        return {
+          ...succeeded(result.text),
+          ...(Object.keys(state).length + Object.keys(before).length > 0 && { state }),
+        };
       }
     }
   };

@@ -1,13 +1,8 @@
-import { asText, own, type JsonObject } from "../json";
-import { LIMITS } from "../limits";
-import { TOOL_TEXT } from "../model-text";
-import { fold, shorten } from "../text";
-
-/** Name to text. The tools see only this map, so no name can lead outside the folder. */
-export type Notes = Record<string, string>;
-
-export const BUILTIN_NAMES = ["list_notes", "read_note", "search_notes"] as const;
-export type BuiltinName = (typeof BUILTIN_NAMES)[number];
+import { asText, own, type JsonObject } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { TOOL_TEXT } from "../base/model-text";
+import { fold, shorten } from "../base/text";
+import type { BuiltinName, Notes } from "../lab/notes";
 
 const LONGEST_HIT = 300;
 

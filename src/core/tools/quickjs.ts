@@ -5,10 +5,10 @@ import {
   type QuickJSHandle,
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
-import { asObject, asText, isObject, parseJson } from "../json";
-import { LIMITS } from "../limits";
-import { TOOL_TEXT } from "../model-text";
-import { errorText } from "../text";
+import { asObject, asText, isObject, parseJson } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { TOOL_TEXT } from "../base/model-text";
+import { errorText } from "../base/text";
 import type { ScriptJob, ScriptResult } from "./sandbox";
 
 const WASM_PAGE_BYTES = 65_536;

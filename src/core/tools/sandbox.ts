@@ -1,8 +1,8 @@
-import type { JsonObject } from "../json";
-import { LIMITS } from "../limits";
-import { TOOL_TEXT } from "../model-text";
-import { TIMED_OUT, timedWorker, type Spawn } from "../timed-worker";
-import type { Notes } from "./notes";
+import type { JsonObject } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { TOOL_TEXT } from "../base/model-text";
+import { TIMED_OUT, timedWorker, type Spawn } from "../base/timed-worker";
+import type { Notes } from "../lab/notes";
 
 export interface ScriptJob {
   file: string;

@@ -46,6 +46,7 @@ export const shortcuts = {
   keys: {
     run: "Ctrl+Enter, ⌘↵",
     stop: "Alt+S",
+    undo: "Alt+Z",
     guide: "Alt+G",
     present: "Alt+P",
     step: "Page Down, →",
@@ -58,6 +59,7 @@ export const shortcuts = {
   does: {
     run: "Run the input, or the bench if that is open",
     stop: "Stop everything",
+    undo: "Undo the last change to the lab",
     guide: "Show or hide the guide",
     present: "Enter or leave Present",
     step: "In Present: start a run, or take it one step on",

@@ -66,6 +66,7 @@ export const experiments = {
     unclear: "Too few held-out cases to tell",
   },
   nothingKept: "No edit was kept.",
+  earlierTuning: (number: number) => `Earlier tuning ${number}`,
   unfinished: "It ended before the held-out cases were scored again, so there is no verdict.",
   accept: "Accept as a new variant",
 };

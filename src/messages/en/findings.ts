@@ -1,4 +1,4 @@
-import type { SchemaError } from "../../core/validate/validator";
+import type { SchemaError } from "../../core/base/schema-error";
 import type { FindingWords } from "../wording";
 import { schemaError } from "./schema-error";
 
@@ -47,9 +47,11 @@ export const findings: FindingWords = {
     what: "There is text before or after the JSON, so a program cannot parse the reply.",
     next: "Ask for one JSON object and nothing else, or enforce the schema.",
   }),
-  "not-json": () => ({
-    short: "not JSON",
-    what: "The reply is not JSON.",
+  "not-json": ({ depth }) => ({
+    short: depth ? "JSON nested too deep" : "not JSON",
+    what: depth
+      ? `The reply is nested more than ${depth} deep, which is the limit for JSON.`
+      : "The reply is not JSON.",
     next: "The model only knows what the prompt says: describe the format there, or enforce the schema.",
   }),
   "schema-violation": ({ errors }) => ({

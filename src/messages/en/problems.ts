@@ -1,5 +1,5 @@
-import type { Kind } from "../../core/problem";
-import type { ProblemWords } from "../wording";
+import type { Kind } from "../../core/base/problem";
+import { MOST_LISTED, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
 
 const KINDS: Record<Kind, string> = {
@@ -20,7 +20,10 @@ const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama se
 const OLDER = "older versions crash or drop the whole schema";
 const equivalent = (pattern: string | null) =>
   pattern && `\`${pattern}\` accepts the same texts, and works everywhere.`;
-const list = (names: readonly string[]) => names.join(", ") || "none";
+const list = (names: readonly string[]) =>
+  names.length > MOST_LISTED
+    ? `${names.slice(0, MOST_LISTED).join(", ")} and ${(names.length - MOST_LISTED).toLocaleString("en")} more`
+    : names.join(", ") || "none";
 
 export const problems: ProblemWords = {
   "file-missing": ({ path }) => `There is no file ${path}. Check the path, which is relative to the manifest.`,
@@ -67,7 +70,7 @@ export const problems: ProblemWords = {
   "download-failed": ({ address, status }) =>
     `${address} cannot be downloaded${status === null ? ": it does not answer, or does not allow this page through CORS" : ` (status ${status})`}. Download the file yourself, then open it here.`,
   "server-gone": ({ restarted }) =>
-    `${restarted ? "The etabli command was restarted. Reload this page" : "The etabli command no longer answers. Start it again, then reload this page"}; your edits are kept meanwhile.`,
+    `${restarted ? "The etabli command was restarted. Reload this page" : "The etabli command no longer answers. Start it again"}; your edits are kept meanwhile.`,
   "cases-locked": () => `This lab's cases are locked, so that everyone's scores compare. Unlock them under Cases.`,
   "storage-full": () => `The browser's storage is full. Delete a lab that you no longer need, or free some disk space.`,
   "storage-unavailable": ({ detail }) =>
@@ -185,6 +188,10 @@ export const problems: ProblemWords = {
     api === "ollama"
       ? "Ollama has no model yet. Get one, such as `ollama pull qwen3:1.7b`."
       : "The engine lists no model. Name the one to use.",
+  "model-changed": ({ model, now }) =>
+    `The engine was restarted with ${now} in place of ${model}, so this reply is not kept. Run again.`,
+  "run-too-long": ({ minutes }) =>
+    `The run went past the limit of ${minutes} minutes, and was ended. Lower \`maxTokens\`, or use a faster engine.`,
   "only-cloud-models": ({ known }) =>
     `The engine has only cloud models (${list(known)}), which send your text off this machine. Choose one by name if you accept that, or get a local model.`,
   "model-named-twice": ({ model }) => `"${model}" is named twice among the models to compare. Name each once.`,

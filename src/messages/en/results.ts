@@ -1,20 +1,10 @@
-// Cases, runs and benches: what the first screen does not say.
+// Cases, runs and benches.
 import { counter } from "../numbers";
 import { experiments } from "./experiments";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
 const columnHints: Record<string, string> = {
-  fields: "a JSON object of fields that the reply must have",
-  replySchema: "a JSON Schema that the reply must satisfy",
-  equals: "the whole final text",
-  contains: "a part of the final text, or a JSON list of parts",
-  tool: "the first call's tool, or none",
-  keyword: "a word in the first call's arguments",
-  args: "a JSON object of values in the first call",
-  argsSchema: "a JSON Schema for the first call's arguments",
-  calls: "tools that the run must call",
-  never: "tools that the run must not try",
   id: "a name for the case",
   history: "earlier messages, or a file of them",
   note: "a remark, which is not scored",
@@ -68,6 +58,7 @@ export const results = {
       constrain: "Model replies under the constraint",
       repair: "Model repairs its reply",
       none: "No reply",
+      cut: "Reply cut short",
     },
     toolWaits: (tool: string) => `Program is to run ${tool}`,
     toolBy: {

@@ -1,4 +1,4 @@
-import type { SchemaError } from "../../core/validate/validator";
+import type { SchemaError } from "../../core/base/schema-error";
 import { errorParts } from "../schema-error";
 
 export function schemaError(error: SchemaError): string {

@@ -47,6 +47,7 @@ export const shortcuts: typeof english.shortcuts = {
   keys: {
     run: "Ctrl+Entrée, ⌘↵",
     stop: "Alt+S",
+    undo: "Alt+Z",
     guide: "Alt+G",
     present: "Alt+P",
     step: "Page suivante, →",
@@ -59,6 +60,7 @@ export const shortcuts: typeof english.shortcuts = {
   does: {
     run: "Lancer l’entrée, ou le banc s’il est ouvert",
     stop: "Tout arrêter",
+    undo: "Annuler la dernière modification de l’atelier",
     guide: "Afficher ou masquer le guide",
     present: "Entrer dans Présenter, ou en sortir",
     step: "Dans Présenter : lancer un essai, ou l’avancer d’une étape",

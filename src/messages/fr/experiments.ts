@@ -64,6 +64,7 @@ export const experiments: typeof english = {
     unclear: "Trop peu de cas réservés pour conclure",
   },
   nothingKept: "Aucune retouche n’a été gardée.",
+  earlierTuning: (number) => `Réglage précédent ${number}`,
   unfinished: "Cela s’est arrêté avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
   accept: "Accepter comme nouvelle variante",
 };

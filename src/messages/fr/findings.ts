@@ -1,4 +1,4 @@
-import type { SchemaError } from "../../core/validate/validator";
+import type { SchemaError } from "../../core/base/schema-error";
 import type { FindingWords } from "../wording";
 import { schemaError } from "./schema-error";
 
@@ -47,9 +47,11 @@ export const findings: FindingWords = {
     what: "Du texte précède ou suit le JSON : un programme ne peut pas lire la réponse.",
     next: "Demandez un objet JSON et rien d’autre, ou imposez le schéma.",
   }),
-  "not-json": () => ({
-    short: "pas du JSON",
-    what: "La réponse n’est pas du JSON.",
+  "not-json": ({ depth }) => ({
+    short: depth ? "JSON trop imbriqué" : "pas du JSON",
+    what: depth
+      ? `La réponse est imbriquée sur plus de ${depth} niveaux, ce qui est la limite pour du JSON.`
+      : "La réponse n’est pas du JSON.",
     next: "Le modèle ne sait que ce que dit le prompt : décrivez-y le format, ou imposez le schéma.",
   }),
   "schema-violation": ({ errors }) => ({

@@ -1,5 +1,5 @@
-import type { Kind } from "../../core/problem";
-import type { ProblemWords } from "../wording";
+import type { Kind } from "../../core/base/problem";
+import { MOST_LISTED, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
 
 const KINDS: Record<Kind, string> = {
@@ -20,7 +20,10 @@ const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
 const OLDER = "les anciennes versions plantent ou abandonnent tout le schéma";
 const equivalent = (pattern: string | null) =>
   pattern && `\`${pattern}\` accepte les mêmes textes, et fonctionne partout.`;
-const list = (names: readonly string[]) => names.join(", ") || "rien";
+const list = (names: readonly string[]) =>
+  names.length > MOST_LISTED
+    ? `${names.slice(0, MOST_LISTED).join(", ")} et ${(names.length - MOST_LISTED).toLocaleString("fr")} de plus`
+    : names.join(", ") || "rien";
 
 const INDENT = "l’indentation est incorrecte";
 const COLON = "un texte qui contient « : » doit être entre guillemets";
@@ -85,7 +88,7 @@ export const problems: ProblemWords = {
   "download-failed": ({ address, status }) =>
     `Impossible de télécharger ${address}${status === null ? " : il ne répond pas, ou n’autorise pas cette page par CORS" : ` (statut ${status})`}. Téléchargez le fichier vous-même, puis ouvrez-le ici.`,
   "server-gone": ({ restarted }) =>
-    `${restarted ? "La commande etabli a été relancée. Rechargez cette page" : "La commande etabli ne répond plus. Relancez-la, puis rechargez cette page"} ; vos modifications sont gardées d’ici là.`,
+    `${restarted ? "La commande etabli a été relancée. Rechargez cette page" : "La commande etabli ne répond plus. Relancez-la"} ; vos modifications sont gardées d’ici là.`,
   "cases-locked": () =>
     `Les cas de cet atelier sont verrouillés, pour que les scores de tous se comparent. Déverrouillez-les sous Cas.`,
   "storage-full": () =>
@@ -207,6 +210,10 @@ export const problems: ProblemWords = {
     api === "ollama"
       ? "Ollama n’a pas encore de modèle. Installez-en un, par exemple `ollama pull qwen3:1.7b`."
       : "Le moteur n’annonce aucun modèle. Nommez celui à utiliser.",
+  "model-changed": ({ model, now }) =>
+    `Le moteur a été relancé avec ${now} à la place de ${model} : cette réponse n’est pas gardée. Relancez.`,
+  "run-too-long": ({ minutes }) =>
+    `L’exécution a dépassé la limite de ${minutes} minutes, et a été arrêtée. Baissez \`maxTokens\`, ou prenez un moteur plus rapide.`,
   "only-cloud-models": ({ known }) =>
     `Le moteur n’a que des modèles distants (${list(known)}), qui envoient vos textes hors de cette machine. Choisissez-en un par son nom si vous l’acceptez, ou installez un modèle local.`,
   "model-named-twice": ({ model }) =>

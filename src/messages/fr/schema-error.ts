@@ -1,5 +1,5 @@
 import localize from "ajv-i18n/localize/fr";
-import type { SchemaError } from "../../core/validate/validator";
+import type { SchemaError } from "../../core/base/schema-error";
 import { errorParts } from "../schema-error";
 
 export function schemaError(error: SchemaError): string {

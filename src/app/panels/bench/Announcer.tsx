@@ -1,0 +1,24 @@
+import { useState } from "react";
+import type { Standing } from "../../../core/bench/standings";
+import { useJob } from "../../parts/session";
+import { useWords } from "../../ui/page-hooks";
+
+const STEPS = 4;
+
+/** For a screen reader: the bench's progress by quarters, and then its scores. */
+export function Announcer({ standings }: { standings: readonly Standing[] }) {
+  const t = useWords();
+  const share = useJob(
+    ({ progress }) => progress && Math.floor((STEPS * progress.done) / (progress.total || 1)) / STEPS,
+  );
+  const [hasRun, setHasRun] = useState(false);
+  if (share !== null && !hasRun) setHasRun(true);
+  const scores = standings.flatMap(({ view, summary: { score } }) =>
+    score === null ? [] : `${view.spec.name} ${t.percent(score)}`,
+  );
+  return (
+    <output className="unseen">
+      {share !== null ? t.bench.running(t.percent(share)) : hasRun && t.bench.ended(scores)}
+    </output>
+  );
+}

@@ -1,0 +1,101 @@
+import { compareBothWays } from "../../../core/bench/model-axis";
+import type { Standing } from "../../../core/bench/standings";
+import { verdictOf, type Comparison } from "../../../core/score/summary";
+import { useScreen, useSession } from "../../parts/session";
+import { useWords } from "../../ui/page-hooks";
+import { letterOf, VariantName } from "../../views/badges";
+import { Bar } from "./ScoreCard";
+
+function Against({ other, comparison }: { other: string; comparison: Comparison | undefined }) {
+  const t = useWords();
+  if (!comparison || comparison.pAdjusted === null) return null;
+  const verdict = verdictOf(comparison);
+  const detail = t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length);
+  return (
+    <span
+      className={verdict === "unclear" ? "muted" : `badge ${verdict === "better" ? "pass" : "wrong"}`}
+      title={`${detail}. ${t.bench.testHint(t.probability(comparison.pAdjusted))}`}
+    >
+      {t.models.verdicts[verdict](other)}
+    </span>
+  );
+}
+
+function Figures({ standing }: { standing: Standing }) {
+  const t = useWords();
+  const { summary, isStale, casesNotRun, results } = standing;
+  const { score, medianMs, tokensPerRun, counts } = summary;
+  if (results.length === 0) return <span className="muted">{t.run.notRun}</span>;
+  const facts = [
+    medianMs !== null && t.duration(medianMs),
+    tokensPerRun !== null && t.bench.tokensPerRun(t.number(tokensPerRun)),
+    counts.error > 0 && t.bench.counts.error(counts.error),
+    casesNotRun > 0 && t.bench.counts.notRun(casesNotRun),
+    isStale && t.bench.stale,
+  ];
+  return (
+    <div className="row">
+      <strong className="model-score">{score === null ? "–" : t.percent(score)}</strong>
+      <Bar standing={standing} />
+      <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
+    </div>
+  );
+}
+
+/** A row for each variant and a column for each model. `shown` is the model whose cases are in the grid. */
+export function ModelTable({ standings, shown }: { standings: readonly Standing[]; shown: string | undefined }) {
+  const t = useWords();
+  const session = useSession();
+  const models = [...new Set(standings.map(({ view }) => view.axes!.model))];
+  const rows = standings.filter(({ view }) => view.axes!.model === models[0]).map(({ view }) => view);
+  const reference = useScreen((state) => state.reference);
+  const base = rows.find(({ axes }) => axes!.variant === reference) ?? rows[0];
+  const comparisons = compareBothWays(
+    standings.map(({ view: { axes }, results }) => ({ axes, results })),
+    base?.axes,
+  );
+  return (
+    <div className="card model-table">
+      <table aria-label={t.models.table}>
+        <thead>
+          <tr>
+            <th>{t.variants.variant}</th>
+            {models.map((model) => (
+              <th key={model}>
+                <button
+                  className="clip"
+                  aria-pressed={model === shown}
+                  title={t.models.showCases}
+                  onClick={() => session.screen.setState({ shownModel: model })}
+                >
+                  {model}
+                </button>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ index, axes }) => (
+            <tr key={index}>
+              <th scope="row">
+                <VariantName index={index} name={axes!.variant} />
+              </th>
+              {standings.map(
+                (standing, at) =>
+                  standing.view.index === index && (
+                    <td key={at} className={standing.isStale ? "stale" : undefined}>
+                      <Figures standing={standing} />
+                      <div className="row wrap">
+                        <Against other={letterOf(base!.index)} comparison={comparisons[at]!.versusFirstVariant} />
+                        <Against other={models[0]!} comparison={comparisons[at]!.versusFirstModel} />
+                      </div>
+                    </td>
+                  ),
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,109 @@
+import "./cases.css";
+import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/lab/column-preview";
+import { INPUT_ROLE, rolesFor } from "../../../core/lab/pasted-rows";
+import { useLabView, useScreen, useSession } from "../../parts/session";
+import { prefer } from "../../state/preferences";
+import type { Session } from "../../state/session/session";
+import { currentWords } from "../../state/words";
+import { Checkbox } from "../../ui/controls";
+import { Dialog } from "../../ui/Dialog";
+import { useWords } from "../../ui/page-hooks";
+
+const SHOWN_ROWS = 6;
+
+function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
+  const t = useWords();
+  const session = useSession();
+  const { properties } = useLabView().cases;
+  const { header, hasHeader, roles, source } = preview;
+  const written = hasHeader ? (header[column]?.trim() ?? "") : "";
+  // With no schema, any column may be an expected field under its own name.
+  const choices = new Set([
+    ...rolesFor(properties),
+    ...(properties.size === 0 && written && source !== "lab" ? [written] : []),
+  ]);
+  choices.delete(INPUT_ROLE);
+  const choose = (role: string) =>
+    session.screen.setState({
+      preview: {
+        ...preview,
+        roles: roles.map((other, index) => (index === column ? role : other === role ? "" : other)),
+      },
+    });
+  return (
+    <th>
+      <div className="clip">{written}</div>
+      <select
+        aria-label={t.cases.roleOf(written || String(column + 1))}
+        value={roles[column]}
+        onChange={({ target }) => choose(target.value)}
+      >
+        <option value="">{source === "lab" ? t.cases.asItIs : t.cases.leftOut}</option>
+        <option value={INPUT_ROLE}>{t.run.input}</option>
+        {[...choices].map((role) => (
+          <option key={role}>{role}</option>
+        ))}
+      </select>
+    </th>
+  );
+}
+
+function apply({ lab, screen }: Session, preview: Preview): void {
+  const isAdding = preview.source === "elsewhere";
+  const label = isAdding ? currentWords().cases.added(rowsOf(preview).length) : undefined;
+  if (!lab.edit((files, view) => (isAdding ? withAddedRows : withNamedColumns)(files, view, preview), { label }))
+    return;
+  screen.setState({ preview: null });
+  if (isAdding) prefer({ view: "cases" });
+}
+
+export function ColumnsDialog() {
+  const t = useWords();
+  const session = useSession();
+  const preview = useScreen((state) => state.preview);
+  if (!preview) return null;
+  const { roles, source, hasHeader } = preview;
+  const rows = rowsOf(preview);
+  const isReady = roles.includes(INPUT_ROLE) && rows.length > 0;
+  return (
+    <Dialog title={t.cases.whichColumn} wide onClose={() => session.screen.setState({ preview: null })}>
+      <div className="scroll">
+        <table className="table preview">
+          <thead>
+            <tr>
+              {roles.map((_, column) => (
+                <RoleChoice key={column} preview={preview} column={column} />
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, SHOWN_ROWS).map((cells, row) => (
+              <tr key={row}>
+                {roles.map((role, column) => (
+                  <td key={column} className={role === "" ? "muted" : undefined}>
+                    {cells[column]}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <div className="row wrap">
+        {preview.mayLackHeader && (
+          <Checkbox
+            label={t.cases.hasHeader}
+            checked={hasHeader}
+            onChange={(checked) => session.screen.setState({ preview: { ...preview, hasHeader: checked } })}
+          />
+        )}
+        <span className="muted grow">
+          {!roles.includes(INPUT_ROLE) ? t.cases.needsInput : source === "lab" && t.cases.renames}
+        </span>
+        <button className="button primary" disabled={!isReady} onClick={() => apply(session, preview)}>
+          {source === "lab" ? t.common.apply : t.cases.addRows(rows.length)}
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,37 @@
+// Which request the Context panel is about.
+import type { Message } from "../../../core/base/chat";
+import type { Target, Usage } from "../../../core/engines/engine";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { messagesOf, openingMessages } from "../../../core/run/conversation";
+import type { Purpose } from "../../../core/run/events";
+import { stepsOf } from "../../../core/run/steps";
+import { useRuns, useRunSubject } from "../../parts/session";
+
+export interface Turn {
+  step: number;
+  purpose: Purpose;
+  messages: Message[];
+  /** Missing for a request that has not been answered. */
+  usage?: Usage;
+}
+
+/** The model calls of the variant's last run if nothing has changed since, and otherwise the call that Run would start with. */
+export function useTurns(view: VariantView | undefined, target: Target | undefined): Turn[] {
+  const { input, history } = useRunSubject();
+  const trial = useRuns(({ trials }) =>
+    trials.find(({ variant, parent }) => variant.name === view?.spec.name && parent === null),
+  );
+  if (!view?.read) return [];
+  const opening = openingMessages(view.read.variant, input, history);
+  const conversation = trial?.events.flatMap(messagesOf) ?? [];
+  const isCurrent =
+    trial?.variantHash === view.read.hash &&
+    conversation[opening.length - 1]?.content === input &&
+    (!target || trial.model === target.model);
+  const turns = (isCurrent ? stepsOf(trial.events) : []).flatMap((step): Turn[] =>
+    step.kind === "model"
+      ? [{ ...step.asked, messages: conversation.slice(0, step.message), usage: step.replied?.reply.usage }]
+      : [],
+  );
+  return turns.length > 0 ? turns : [{ step: 1, purpose: "step", messages: opening }];
+}

@@ -1,0 +1,125 @@
+import { useMemo, useState } from "react";
+import { schemaRequest } from "../../../core/base/model-text";
+import type { Settings } from "../../../core/lab/manifest";
+import { withPlainPatterns } from "../../../core/schema/engine-safety";
+import { locateInSchema } from "../../../core/schema/locate";
+import { CodeEditor, problemMarks, type Mark } from "../../parts/CodeEditor";
+import { useScreen, useSession, useVariantProblem } from "../../parts/session";
+import { useTarget } from "../../parts/targets";
+import { TextTokens } from "../../parts/TokenCount";
+import { Checkbox, NumberField } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { MenuItem } from "../../ui/Popover";
+import { Note } from "../../ui/ProblemNote";
+import { DraftSchemaDialog } from "./DraftSchemaDialog";
+import { LintList, markOf, useLints } from "./lint";
+import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
+
+function Switches({ name, settings }: { name: string; settings: Settings }) {
+  const t = useWords();
+  const session = useSession();
+  const { hints } = t.settings;
+  return (
+    <div className="switches">
+      <Checkbox
+        label={t.settings.inPrompt}
+        hint={hints.schemaInPrompt}
+        checked={settings.schemaInPrompt}
+        onChange={(on) => session.variants.set(name, "schemaInPrompt", on)}
+      />
+      <Checkbox
+        label={t.settings.enforced}
+        hint={hints.constrain}
+        checked={settings.constrain}
+        onChange={(on) => session.variants.set(name, "constrain", on)}
+      />
+      <label className="checkbox" title={hints.repairs}>
+        <NumberField
+          className="tiny-number"
+          min={0}
+          value={settings.repairs}
+          onChange={(count) => session.variants.set(name, "repairs", count ?? 0)}
+        />
+        {t.settings.repairsUnit}
+      </label>
+    </div>
+  );
+}
+
+export function SchemaPane({ view, heading, baseline }: PaneProps) {
+  const t = useWords();
+  const session = useSession();
+  const { name, settings, files } = view.spec;
+  const hasGrammar = useVariantText(view, "grammar")?.trim() !== "";
+  const [key, setKey] = useState<"schema" | "grammar">(hasGrammar && files.schema === undefined ? "grammar" : "schema");
+  const [isDrafting, setDrafting] = useState(false);
+  const isSchema = key === "schema";
+  const text = useVariantText(view, key) ?? "";
+  const engine = useTarget(settings).value?.engine;
+  const anyProblem = useVariantProblem(view);
+  const problem = paneOf(view, anyProblem) === "schema" ? anyProblem : null;
+  const lints = useLints(view);
+  const lastBroken = useScreen(({ brokenRules }) => brokenRules.get(name));
+  const broken = isSchema && lastBroken?.schemaText === text ? lastBroken : undefined;
+  const marks = useMemo(
+    (): Mark[] => [
+      ...problemMarks(problem, files[key], text, t),
+      ...lints.flatMap((lint) => (lint.part === "schema" && key === "schema" ? markOf(lint, lint.span, t) : [])),
+      ...(broken?.errors ?? []).map((error): Mark => ({
+        ...locateInSchema(text, error),
+        severity: "error",
+        message: t.editors.replyBreaks(t.schemaError(error)),
+      })),
+    ],
+    [problem, files, key, text, lints, broken, t],
+  );
+
+  const schema = view.read?.variant.schema;
+  const hasEquivalent = lints.some(({ problem: found }) => "instead" in found && found.instead !== null);
+  const controls = (
+    <>
+      {!isSchema && <span className="badge">{t.editors.grammar}</span>}
+      {isSchema && schema && settings.schemaInPrompt && <TextTokens view={view} text={schemaRequest(schema)} />}
+      <PaneMenu label={t.editors.of(t.parts.schema, name)} badge={isSchema && hasGrammar && t.editors.grammar}>
+        <MenuItem onClick={() => setKey(isSchema ? "grammar" : "schema")}>
+          {isSchema ? t.editors.toGrammar : t.editors.toSchema}
+        </MenuItem>
+        {isSchema && <MenuItem onClick={() => setDrafting(true)}>{t.draft.title}</MenuItem>}
+      </PaneMenu>
+    </>
+  );
+  return (
+    <Pane view={view} label={t.parts.schema} heading={heading} fileKey={key} controls={controls} problem={problem}>
+      <CodeEditor
+        key={key}
+        label={t.editors.of(isSchema ? t.parts.schema : t.editors.grammar, name)}
+        language={isSchema ? "schema" : "gbnf"}
+        value={text}
+        baseline={useVariantText(baseline, key)}
+        marks={marks}
+        reveal={broken?.reveal}
+        placeholder={isSchema ? t.editors.schemaHint : 'root ::= "yes" | "no"'}
+        onChange={(typed) => session.variants.change(name, { type: "file", key, text: typed })}
+      />
+      {isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
+        <Switches name={name} settings={settings} />
+      )}
+      {isSchema && schema && hasEquivalent && (
+        <Note tone="warn">
+          {t.editors.riskyPatterns}{" "}
+          <button
+            className="link"
+            onClick={() => session.variants.change(name, { type: "file", key, text: withPlainPatterns(text, schema) })}
+          >
+            {t.editors.plainPatterns}
+          </button>
+        </Note>
+      )}
+      <LintList lints={lints.filter(({ part }) => part === "schema")} />
+      {(hasGrammar || !isSchema) && engine && engine.api !== "llama" && (
+        <Note tone="warn">{t.editors.noGrammars(engine.label)}</Note>
+      )}
+      {isDrafting && <DraftSchemaDialog variant={name} onClose={() => setDrafting(false)} />}
+    </Pane>
+  );
+}

@@ -1,0 +1,161 @@
+import { ChevronRight, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { sameJson } from "../../../core/base/json";
+import { chatRequest } from "../../../core/run/request";
+import { useScreen, useSession, useVariantProblem } from "../../parts/session";
+import { useTarget } from "../../parts/targets";
+import { ToolTokens } from "../../parts/TokenCount";
+import type { ToolTab } from "../../state/session/screen";
+import { Empty } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
+import { LintList, useLints } from "./lint";
+import { Pane, paneOf, type PaneProps } from "./Pane";
+import { ExportRewording, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
+import { useToolDrafts, type ToolDraft } from "./tool-drafts";
+import { ToolEditor, ToolTabs } from "./ToolEditor";
+
+const comparable = (tool: ToolDraft | undefined): string => JSON.stringify({ ...tool, scriptFile: "" });
+
+interface SectionProps {
+  index: number;
+  isOpen: boolean;
+  tool: Pick<ToolDraft, "name" | "description">;
+  /** What shows beside the name while the tool is closed. */
+  badges: ReactNode;
+  controls: ReactNode;
+  children: ReactNode;
+}
+
+function ToolSection({ index, isOpen, tool, badges, controls, children }: SectionProps) {
+  const session = useSession();
+  return (
+    <section className={isOpen ? "tool open" : "tool"} aria-label={tool.name}>
+      <header>
+        <button
+          className="tool-title"
+          aria-expanded={isOpen}
+          onClick={() => session.screen.setState({ tool: isOpen ? null : { name: tool.name, index } })}
+        >
+          <ChevronRight size={13} aria-hidden />
+          <code>{tool.name}</code>
+          {!isOpen && <span className="muted clip">{tool.description}</span>}
+          {!isOpen && badges}
+        </button>
+        {isOpen && controls}
+      </header>
+      {isOpen && children}
+    </section>
+  );
+}
+
+export function ToolsPane({ view, heading, baseline }: PaneProps) {
+  const t = useWords();
+  const session = useSession();
+  const { name } = view.spec;
+  const problem = useVariantProblem(view);
+  const tools = useToolDrafts(view);
+  const baselineTools = useToolDrafts(baseline);
+  const tab = useScreen((state) => state.toolTab);
+  const setTab = (toolTab: ToolTab) => session.screen.setState({ toolTab });
+  const open = useScreen((state) => state.tool);
+  const lints = useLints(view).filter((lint) => "tool" in lint);
+  const lintsOf = (tool: string) => lints.filter((lint) => lint.tool === tool);
+  const { provided = [], unlisted = [], variant } = view.read ?? {};
+  const named = [...(tools ?? []), ...provided].map((tool) => tool.name === open?.name);
+  const openAt = open && (named[open.index] || !named.includes(true) ? open.index : named.indexOf(true));
+  const count = (tools?.length ?? 0) + provided.length;
+  const stranger = view.read?.warnings.find(({ code }) => code === "describes-unknown" || code === "no-skills");
+  const target = useTarget(view.spec.settings).value;
+  const ofTemplate =
+    variant &&
+    target?.engine
+      .warnings(chatRequest(variant, target.model, [], "step"))
+      .find(({ code }) => code.startsWith("template-"));
+  const differs = <span className="badge pass">{t.tools.differs}</span>;
+
+  function addTool(): void {
+    if (session.variants.change(name, { type: "add-tool" }))
+      session.screen.setState({ tool: { index: tools?.length ?? 0 }, toolTab: "setup" });
+  }
+
+  const controls = tools && (
+    <>
+      {count > 0 && <span className="muted optional">{t.tools.count(variant?.tools.length ?? count)}</span>}
+      <ToolTokens view={view} />
+      {provided.length > 0 && <ExportRewording view={view} />}
+      <button className="link" aria-label={t.tools.add} onClick={addTool}>
+        <Plus size={13} aria-hidden /> <span className="optional">{t.tools.tool}</span>
+      </button>
+    </>
+  );
+  return (
+    <Pane
+      view={view}
+      label={t.parts.tools}
+      heading={heading}
+      fileKey="tools"
+      controls={controls}
+      problem={paneOf(view, problem) === "tools" ? problem : null}
+    >
+      <div className="scroll tool-list">
+        {tools && count + unlisted.length === 0 && <Empty title={t.tools.none}>{t.tools.noneHint}</Empty>}
+        {tools?.map((tool, index) => {
+          const before = baselineTools?.find((other) => other.name === tool.name);
+          return (
+            <ToolSection
+              key={index}
+              index={index}
+              isOpen={index === openAt}
+              tool={tool}
+              badges={baselineTools && comparable(before) !== comparable(tool) && differs}
+              controls={<ToolTabs tool={tool} tab={tab} onChange={setTab} />}
+            >
+              <ToolEditor
+                view={view}
+                lints={lintsOf(tool.name)}
+                variant={name}
+                index={index}
+                tool={tool}
+                tab={tab}
+                baseline={baselineTools && (before ?? null)}
+              />
+            </ToolSection>
+          );
+        })}
+        {provided.map((original, index) => {
+          const offered = variant?.tools.find((tool) => tool.name === original.name);
+          const props = { variant: name, original, offered, tab };
+          const badges = (
+            <>
+              {offered ? (
+                !sameJson({ ...offered, runner: null }, { ...original, runner: null }) && differs
+              ) : (
+                <span className="badge">{t.servers.hidden}</span>
+              )}
+              {original.runner.kind === "mcp" && <span className="badge">{original.runner.server}</span>}
+            </>
+          );
+          return (
+            <ToolSection
+              key={original.name}
+              index={(tools?.length ?? 0) + index}
+              isOpen={(tools?.length ?? 0) + index === openAt}
+              tool={offered ?? original}
+              badges={badges}
+              controls={<ProvidedControls {...props} onTab={setTab} />}
+            >
+              <ProvidedEditor {...props} lints={lintsOf(original.name)} />
+            </ToolSection>
+          );
+        })}
+        {unlisted.map((server) => (
+          <UnlistedServer key={server} server={server} />
+        ))}
+      </div>
+      {ofTemplate && <ProblemNote problem={ofTemplate} tone="warn" />}
+      {stranger && <ProblemNote problem={stranger} tone="warn" />}
+      <LintList lints={lints} />
+    </Pane>
+  );
+}

@@ -1,0 +1,112 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { toProblem } from "../../../core/base/problem";
+import { cachedModels, cacheName, emptyCache, modelName } from "../../platform/model-cache";
+import { canEmbed, embedded, startFromCache, startFromFile, startFromUrl, stopEmbedded } from "../../state/embedded";
+import { FileButton } from "../../ui/controls";
+import { Dialog } from "../../ui/Dialog";
+import { useEmbedded, useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
+import { OFFERED_MODELS } from "./offered-models";
+
+const close = () => embedded.setState({ isDialogOpen: false, problem: null });
+
+function Starting() {
+  const t = useWords();
+  const { name, loaded, total, cancel } = useEmbedded((state) => state.starting)!;
+  return (
+    <div className="stack">
+      <output>{loaded === null ? t.embedded.loading(name) : t.embedded.downloading(name)}</output>
+      <div className="row">
+        <progress
+          className="grow"
+          aria-label={t.embedded.progress}
+          value={loaded !== null && total ? loaded : undefined}
+          max={total ?? 1}
+        />
+        {loaded !== null && (
+          <span className="muted">{total ? `${t.bytes(loaded)} / ${t.bytes(total)}` : t.bytes(loaded)}</span>
+        )}
+        <button className="button" onClick={cancel}>
+          {t.common.cancel}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function Choices() {
+  const t = useWords();
+  const [url, setUrl] = useState("");
+  const { data: cached = [], refetch } = useQuery({ queryKey: ["cached models"], queryFn: cachedModels, gcTime: 0 });
+  const isCached = (address: string) => cached.some(({ name }) => name === cacheName(address));
+  const others = cached.filter(({ name }) => !OFFERED_MODELS.some((model) => cacheName(model.url) === name));
+  async function empty(): Promise<void> {
+    await stopEmbedded();
+    await emptyCache().catch((error: unknown) => embedded.setState({ problem: toProblem(error) }));
+    await refetch();
+  }
+  return (
+    <>
+      {OFFERED_MODELS.map(({ name, url: address, bytes, hint }, index) => (
+        <div key={name} className="row">
+          <span className="grow">
+            <strong>{name}</strong> <span className="muted">{t.embedded.hints[hint]}</span>
+          </span>
+          <button className={index === 0 ? "button primary" : "button"} onClick={() => void startFromUrl(address)}>
+            {isCached(address) ? t.embedded.use : t.embedded.download(t.bytes(bytes))}
+          </button>
+        </div>
+      ))}
+      {others.map((file) => (
+        <div key={file.name} className="row">
+          <strong className="grow clip">{modelName(file.name)}</strong>
+          <button className="button" onClick={() => void startFromCache(file)}>
+            {t.embedded.use}
+          </button>
+        </div>
+      ))}
+      <hr />
+      <form
+        className="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void startFromUrl(url.trim());
+        }}
+      >
+        <input
+          className="grow"
+          aria-label={t.embedded.url}
+          placeholder={t.embedded.url}
+          value={url}
+          onChange={({ target }) => setUrl(target.value)}
+        />
+        <button className="button" disabled={url.trim() === ""}>
+          {t.embedded.fetch}
+        </button>
+      </form>
+      <div className="row wrap">
+        <FileButton label={t.embedded.file} accept=".gguf" onPick={(files) => void startFromFile(files[0]!)} />
+        <span className="grow" />
+        {cached.length > 0 && (
+          <button className="link quiet" onClick={() => void empty()}>
+            {t.embedded.empty(t.bytes(cached.reduce((sum, { size }) => sum + size, 0)))}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function EmbeddedDialog() {
+  const t = useWords();
+  const { isDialogOpen, starting, problem } = useEmbedded();
+  if (!isDialogOpen) return null;
+  return (
+    <Dialog title={t.embedded.offer} onClose={close}>
+      <p className="muted">{t.embedded.hint}</p>
+      {!canEmbed() ? <ProblemNote problem={{ code: "cannot-embed" }} /> : starting ? <Starting /> : <Choices />}
+      {problem && <ProblemNote problem={problem} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,117 @@
+import { useState } from "react";
+import { attempt, type Problem } from "../../../core/base/problem";
+import { useSession } from "../../parts/session";
+import { useEngineStatuses } from "../../parts/targets";
+import { TimeoutField } from "../../parts/TimeoutField";
+import { changeConnection, connecting, connectTo } from "../../state/connections";
+import { EMBEDDED, stopEmbedded } from "../../state/embedded";
+import { CURRENT, currentOf, whyNoEngine } from "../../state/engines";
+import { isPending, Light, useStateText } from "../../ui/Light";
+import { useEmbedded, useWords } from "../../ui/page-hooks";
+import { Note, ProblemNote } from "../../ui/ProblemNote";
+import { OfferEmbedded } from "../../views/OfferEmbedded";
+import { ConnectionDetails } from "./ConnectionDetails";
+import { ReplayField } from "./ReplayField";
+
+function AddressForm() {
+  const t = useWords();
+  const [address, setAddress] = useState("");
+  const [problem, setProblem] = useState<Problem>();
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const refused = attempt(() => connectTo(address)).problem;
+        setProblem(refused);
+        if (!refused) setAddress("");
+      }}
+    >
+      <div className="row">
+        <input
+          className="grow"
+          aria-label={t.engine.another}
+          placeholder={t.engine.anotherHint}
+          value={address}
+          onChange={(event) => setAddress(event.target.value)}
+        />
+        <button className="button" disabled={address.trim() === ""}>
+          {t.engine.connect}
+        </button>
+      </div>
+      {problem && <ProblemNote problem={problem} />}
+    </form>
+  );
+}
+
+function EmbeddedDetails() {
+  const t = useWords();
+  const runtime = useEmbedded((state) => state.runtime);
+  return (
+    runtime && (
+      <div className="row">
+        <span className="muted grow">{t.embedded.runsOn(runtime.threads, runtime.usesGpu)}</span>
+        <button className="link quiet" onClick={() => void stopEmbedded()}>
+          {t.embedded.unload}
+        </button>
+      </div>
+    )
+  );
+}
+
+export function EnginePanel() {
+  const t = useWords();
+  const session = useSession();
+  const stateText = useStateText();
+  const statuses = useEngineStatuses("all");
+  const current = currentOf(statuses);
+  const { problem: ofTarget, value: target } = session.targets.among(statuses, CURRENT);
+  const problem = current ? ofTarget : whyNoEngine(statuses);
+  const isWaiting = current ? isPending(current) : statuses.some(isPending);
+  return (
+    <div className="engine-panel stack">
+      <div>
+        {statuses.map(({ saved, info, problem: own, isSlow }) => (
+          <button
+            key={saved.name}
+            className="menu-item"
+            aria-pressed={saved === current?.saved}
+            onClick={() => changeConnection(saved.name, {})}
+          >
+            <Light state={info ? "up" : own ? "down" : "waiting"} />
+            <strong>{saved.name}</strong>
+            <span className="muted clip grow">{saved.name === EMBEDDED ? t.embedded.name : saved.address}</span>
+            <span className="muted clip">
+              {info
+                ? t.engine.models(info.models.length)
+                : own
+                  ? stateText(own)
+                  : isSlow
+                    ? t.engine.slow
+                    : t.engine.looking}
+            </span>
+          </button>
+        ))}
+      </div>
+      {problem && !isWaiting && (
+        <ProblemNote problem={problem} tone={problem.code === "loading" || !current ? "warn" : "bad"} />
+      )}
+      {current?.isSlow && <Note tone="warn">{t.engine.slowHint}</Note>}
+      {current?.saved.name === EMBEDDED ? (
+        <EmbeddedDetails />
+      ) : (
+        current && <ConnectionDetails key={current.saved.name} status={current} model={target?.model ?? null} />
+      )}
+      {current && !current.info && (
+        <button className="link quiet" onClick={() => connecting.setState({ chosen: null })}>
+          {t.engine.anyEngine}
+        </button>
+      )}
+      <hr />
+      <OfferEmbedded />
+      <AddressForm />
+      <TimeoutField />
+      <ReplayField />
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import { useState } from "react";
+import { attempt, type Problem } from "../../../core/base/problem";
+import { parseRecording } from "../../../core/bench/recording";
+import { decodeText } from "../../../core/lab/encoding";
+import { replaying } from "../../state/engines";
+import { Labelled } from "../../ui/controls";
+import { useRecording, useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
+
+export function ReplayField() {
+  const t = useWords();
+  const recording = useRecording();
+  const [problem, setProblem] = useState<Problem>();
+  async function load(file: File): Promise<void> {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const read = attempt(() => parseRecording(file.name, decodeText(bytes)));
+    setProblem(read.problem);
+    replaying.setState(read.value ?? null, true);
+  }
+  if (recording) {
+    return (
+      <div className="row">
+        <span className="grow">{t.engine.replaying}</span>
+        <button className="button" onClick={() => replaying.setState(null, true)}>
+          {t.engine.leaveReplay}
+        </button>
+      </div>
+    );
+  }
+  return (
+    <>
+      <Labelled label={t.engine.replay}>
+        <input
+          type="file"
+          accept=".json"
+          onChange={({ target }) => void (target.files?.[0] && load(target.files[0]))}
+        />
+      </Labelled>
+      {problem && <ProblemNote problem={problem} />}
+    </>
+  );
+}

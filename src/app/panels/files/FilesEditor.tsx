@@ -1,0 +1,33 @@
+import { filesOf, withManifestValue } from "../../../core/lab/edit";
+import { notePath } from "../../../core/lab/notes";
+import { useLabView, useOpenLab } from "../../parts/session";
+import { useWords } from "../../ui/page-hooks";
+import { FileBrowser } from "./FileBrowser";
+
+const NOTES_FOLDER = "notes";
+
+export function NotesEditor() {
+  const t = useWords();
+  const folder = useLabView().manifest?.notes ?? null;
+  return (
+    <FileBrowser
+      prefix={notePath(folder ?? NOTES_FOLDER, "")}
+      words={t.files.notes}
+      onAdd={(lab) => (folder === null ? withManifestValue(lab, ["notes"], NOTES_FOLDER) : lab)}
+    />
+  );
+}
+
+export function FilesEditor() {
+  const t = useWords();
+  const lab = useOpenLab();
+  const { problem, variants, cases } = useLabView();
+  function usedBy(path: string): string {
+    const users = variants.filter(({ spec }) => filesOf(lab, spec).includes(path));
+    return users.length > 0 ? t.files.usedBy(users.map(({ spec }) => spec.name)) : "";
+  }
+  const problems = [problem, ...variants.map((view) => view.problem), cases.problems[0]].filter(
+    (each) => each !== undefined,
+  );
+  return <FileBrowser prefix="" words={t.files.all} remark={usedBy} problems={problems} />;
+}

@@ -1,0 +1,34 @@
+import { History } from "lucide-react";
+import { useStore } from "zustand";
+import { useSession } from "../../parts/session";
+import { useWords } from "../../ui/page-hooks";
+import { MenuItem, Popover } from "../../ui/Popover";
+import { Prose } from "../../ui/ProblemNote";
+
+function Steps() {
+  const t = useWords();
+  const { lab } = useSession();
+  const steps = useStore(lab.history);
+  return (
+    <div className="history">
+      <p className="muted">{steps.length === 0 ? t.history.empty : t.history.hint}</p>
+      {steps.toReversed().map(({ time, label, before }) => (
+        <MenuItem key={time} onClick={() => lab.backTo(time)}>
+          <span className="clip grow">
+            <Prose text={label ?? t.history.edited(before.map(([path]) => path))} />
+          </span>
+          <span className="muted">{t.date(time)}</span>
+        </MenuItem>
+      ))}
+    </div>
+  );
+}
+
+export function HistoryMenu() {
+  const t = useWords();
+  return (
+    <Popover className="icon-button" label={t.history.title} face={<History size={15} aria-hidden />}>
+      <Steps />
+    </Popover>
+  );
+}

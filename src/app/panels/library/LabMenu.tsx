@@ -1,0 +1,89 @@
+import { ChevronDown, Share2 } from "lucide-react";
+import { useState } from "react";
+import { manifestOf, withManifestValue } from "../../../core/lab/edit";
+import { useSession } from "../../parts/session";
+import { served } from "../../platform/command";
+import { isInFolder } from "../../platform/folder-labs";
+import { addBlankLab, addLab, copyToFolder, deleteLab, switchLab } from "../../state/library";
+import { SHIPPED } from "../../state/shipped";
+import { NameDialog } from "../../ui/Dialog";
+import { useSavedLabs, useWords } from "../../ui/page-hooks";
+import { MenuItem, Popover } from "../../ui/Popover";
+import { ImportDialog } from "./ImportDialog";
+import { ShareDialog } from "./ShareDialog";
+
+function Examples() {
+  return [...SHIPPED].map(([id, lab]) => (
+    <MenuItem key={id} onClick={() => addLab(lab)}>
+      {manifestOf(lab).title}
+    </MenuItem>
+  ));
+}
+
+export function LabMenu() {
+  const t = useWords();
+  const session = useSession();
+  const labs = useSavedLabs((state) => state.labs);
+  const openId = session.id;
+  const [dialog, setDialog] = useState<"rename" | "open" | "share" | null>(null);
+  const close = () => setDialog(null);
+  const folder = served?.folder;
+  const inFolder = isInFolder(openId);
+  const items = (ofFolder: boolean) =>
+    labs
+      .filter(({ id }) => isInFolder(id) === ofFolder)
+      .map((lab) => (
+        <MenuItem key={lab.id} aria-pressed={lab.id === openId} onClick={() => void switchLab(lab.id)}>
+          {lab.title}
+        </MenuItem>
+      ));
+  const title = labs.find(({ id }) => id === openId)?.title ?? "";
+  const face = (
+    <>
+      <strong className="clip">{title}</strong>
+      <ChevronDown size={14} aria-hidden />
+    </>
+  );
+  return (
+    <>
+      <Popover className="button lab-button" label={t.labs.label(title)} face={face}>
+        {folder && (
+          <>
+            <h2 className="menu-heading clip" title={folder.path}>
+              {t.share.inFolder(folder.path.split(/[/\\]/).at(-1) ?? "")}
+            </h2>
+            {items(true)}
+            <h2 className="menu-heading">{t.share.inBrowser}</h2>
+          </>
+        )}
+        {items(false)}
+        <hr />
+        <MenuItem onClick={addBlankLab}>{t.labs.add}</MenuItem>
+        <MenuItem onClick={() => setDialog("open")}>{t.share.open}</MenuItem>
+        <MenuItem onClick={() => addLab(session.lab.now())}>{t.labs.duplicate}</MenuItem>
+        <MenuItem onClick={() => setDialog("rename")}>{t.labs.rename}</MenuItem>
+        {folder && !inFolder && (
+          <MenuItem onClick={() => void copyToFolder(folder.prefix)}>{t.share.toFolder}</MenuItem>
+        )}
+        {!inFolder && <MenuItem onClick={() => void deleteLab()}>{t.labs.remove}</MenuItem>}
+        <details className="submenu">
+          <summary>{t.labs.fromExample}</summary>
+          <Examples />
+        </details>
+      </Popover>
+      <button className="link share-button" onClick={() => setDialog("share")}>
+        <Share2 size={14} aria-hidden /> {t.share.button}
+      </button>
+      {dialog === "open" && <ImportDialog onClose={close} />}
+      {dialog === "share" && <ShareDialog onClose={close} />}
+      {dialog === "rename" && (
+        <NameDialog
+          title={t.labs.rename}
+          name={title}
+          onSubmit={(name) => session.lab.edit((lab) => withManifestValue(lab, ["title"], name))}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

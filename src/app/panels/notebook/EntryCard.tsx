@@ -1,0 +1,128 @@
+import { Trash2 } from "lucide-react";
+import { compareEntries, keyChange, previousEntry, type NotebookEntry } from "../../../core/bench/notebook";
+import type { VariantResults } from "../../../core/bench/report";
+import { summarise, verdictOf, type Comparison } from "../../../core/score/summary";
+import { ReportItems } from "../../parts/ReportItems";
+import { useNotebook, useSession } from "../../parts/session";
+import { IconButton } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { Popover } from "../../ui/Popover";
+import { Note } from "../../ui/ProblemNote";
+import { OutcomeBadge } from "../../views/badges";
+import { FileDiffs } from "./FileDiffs";
+
+interface ChangeProps {
+  variant: VariantResults;
+  earlier: VariantResults | undefined;
+  comparison: Comparison | undefined;
+  otherName: string;
+}
+
+function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps) {
+  const t = useWords();
+  const scoreOf = ({ results }: VariantResults) => {
+    const { score } = summarise(results);
+    return score === null ? "–" : t.percent(score);
+  };
+  const origins = [
+    ...new Set([earlier, variant].flatMap((each) => (each ? t.run.origin(each.model, each.engine) : []))),
+  ];
+  const changes = (["fixed", "broke"] as const).flatMap((kind) =>
+    (comparison?.[kind] ?? []).map((id) => ({ kind, id })),
+  );
+  return (
+    <li>
+      <strong>{`${variant.name} ${earlier ? `${scoreOf(earlier)} → ` : ""}${scoreOf(variant)}`}</strong>{" "}
+      <span className="muted origin">{origins.join(" → ")}</span>
+      {comparison && changes.length > 0 && (
+        <details>
+          <summary>{`${t.bench.verdicts[verdictOf(comparison)](otherName)} ${t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length)}`}</summary>
+          {changes.map(({ kind, id }) => (
+            <p key={id} className="clip">
+              <OutcomeBadge outcome={kind === "fixed" ? "pass" : "wrong"} text={t.notebook[kind]} />{" "}
+              {variant.results.find((result) => result.case === id)?.input}
+            </p>
+          ))}
+        </details>
+      )}
+    </li>
+  );
+}
+
+export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: readonly NotebookEntry[] }) {
+  const t = useWords();
+  const session = useSession();
+  const against = useNotebook((state) => state.against);
+  const others = entries.filter((each) => each !== entry);
+  const other =
+    others.find(({ time }) => time === against) ??
+    previousEntry(
+      entries,
+      entry,
+      entry.variants.map(({ name }) => name),
+    );
+  const nameOf = (each: NotebookEntry) => t.notebook.entry(each.number);
+  const comparisons = other && compareEntries(other, entry);
+  const change = other && keyChange(other, entry);
+
+  return (
+    <section className="card" aria-label={nameOf(entry)}>
+      <header>
+        <h2>{nameOf(entry)}</h2>
+        {others.length > 0 && (
+          <label className="row muted">
+            {t.notebook.against}
+            <select
+              value={other?.time ?? ""}
+              onChange={({ target }) => session.notebook.setState({ against: Number(target.value) })}
+            >
+              {!other && <option value="">{t.checks.nothing}</option>}
+              {others.map((each) => (
+                <option key={each.time} value={each.time}>
+                  {nameOf(each)}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+        <span className="grow" />
+        <Popover className="link" label={t.bench.export}>
+          <ReportItems subject={() => entry} />
+        </Popover>
+        <button className="link" onClick={() => session.lab.restore(entry, t.notebook.restored(nameOf(entry)))}>
+          {t.notebook.restore}
+        </button>
+        <IconButton
+          icon={Trash2}
+          label={t.files.remove(nameOf(entry))}
+          onClick={() => session.notebook.remove(entry)}
+        />
+      </header>
+      <div className="scroll">
+        <div className="form stack">
+          <textarea
+            rows={2}
+            aria-label={t.notebook.note}
+            placeholder={t.notebook.noteHint}
+            value={entry.note}
+            onChange={({ target }) => void session.notebook.put({ ...entry, note: target.value })}
+          />
+          {change && <Note tone="warn">{t.notebook.keyChanged(change.added, change.removed, change.edited)}</Note>}
+          {(entry.isPartial || other?.isPartial) && <Note tone="warn">{t.notebook.partialHint}</Note>}
+          <ul className="checks">
+            {entry.variants.map((variant) => (
+              <VariantChange
+                key={variant.name}
+                variant={variant}
+                earlier={other?.variants.find(({ name }) => name === variant.name)}
+                comparison={comparisons?.get(variant.name)}
+                otherName={other ? t.notebook.inSentence(other.number) : ""}
+              />
+            ))}
+          </ul>
+          {other && <FileDiffs before={other} after={entry} />}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,81 @@
+import { TOOL_TEXT } from "../../../core/base/model-text";
+import { failed, succeeded } from "../../../core/tools/dispatch";
+import { useSession } from "../../parts/session";
+import type { Pause, Trial } from "../../state/session/trial";
+import { useWords } from "../../ui/page-hooks";
+
+function BeforeTool({ trial, tool, typed, resume }: Extract<Pause, { before: "tool" }> & { trial: Trial }) {
+  const t = useWords();
+  const session = useSession();
+  const { runner } = tool;
+  const asks = session.trust.needsApproval(tool);
+  const isManual = tool.runner.kind === "manual";
+  const setTyped = (text: string) => session.runs.typeResult(trial, text);
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (typed !== null) resume(succeeded(typed));
+      }}
+    >
+      <strong>
+        {isManual ? t.pause.typeResult(tool.name) : asks ? t.pause.approve(tool.name) : t.pause.beforeTool(tool.name)}
+      </strong>
+      {typed !== null && (
+        <textarea
+          aria-label={t.pause.result}
+          rows={2}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      )}
+      <div className="row wrap">
+        {typed !== null && <button className="button primary">{t.pause.sendResult}</button>}
+        {!isManual && (
+          <button type="button" className={typed === null ? "button primary" : "button"} onClick={() => resume("run")}>
+            {asks ? t.pause.allow : t.pause.runTool}
+          </button>
+        )}
+        {asks && runner.kind === "mcp" && (
+          <button
+            type="button"
+            className="button"
+            onClick={() => {
+              session.trust.setAlways(runner.server, runner.tool, true);
+              resume("run");
+            }}
+          >
+            {t.servers.always}
+          </button>
+        )}
+        {typed === null && (
+          <button type="button" className="button" onClick={() => setTyped("")}>
+            {t.pause.byHand}
+          </button>
+        )}
+        <button type="button" className="button" onClick={() => resume(failed(TOOL_TEXT.refused))}>
+          {t.pause.refuse}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function PauseControls({ trial, pause }: { trial: Trial; pause: Pause }) {
+  const t = useWords();
+  return (
+    <div className="pause stack">
+      {pause.before === "tool" ? (
+        <BeforeTool trial={trial} {...pause} />
+      ) : (
+        <div className="row wrap">
+          <strong className="grow">{t.pause.beforeModel}</strong>
+          <button className="button primary" onClick={() => pause.resume()}>
+            {t.pause.send}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

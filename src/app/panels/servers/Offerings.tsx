@@ -1,0 +1,177 @@
+// A server's tools, resources and prompts, each to be tried by hand.
+import { ChevronRight } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { Message } from "../../../core/base/chat";
+import { toProblem, type Attempt } from "../../../core/base/problem";
+import { revealed, servedTools, type Listing } from "../../../core/lab/server-listing";
+import type { Lease } from "../../../core/tools/mcp/pool";
+import { useSession } from "../../parts/session";
+import { TryTool } from "../../parts/TryTool";
+import { prefer } from "../../state/preferences";
+import type { Session } from "../../state/session/session";
+import { Empty, Labelled } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
+
+interface OfferingsProps {
+  server: string;
+  listing: Listing;
+}
+
+interface Item {
+  title: string;
+  description: string;
+  body: ReactNode;
+}
+
+function Items({ items }: { items: readonly Item[] }) {
+  const t = useWords();
+  const [open, setOpen] = useState<number | null>(null);
+  if (items.length === 0) return <Empty title={t.servers.offersNone} />;
+  return items.map(({ title, description, body }, index) => (
+    <section key={index} className={index === open ? "tool open" : "tool"} aria-label={title}>
+      <header>
+        <button
+          className="tool-title"
+          aria-expanded={index === open}
+          onClick={() => setOpen(index === open ? null : index)}
+        >
+          <ChevronRight size={13} aria-hidden />
+          <code>{revealed(title)}</code>
+          {index !== open && <span className="muted clip">{description}</span>}
+        </button>
+      </header>
+      {index === open && description && <p className="form offering-description">{revealed(description)}</p>}
+      {index === open && body}
+    </section>
+  ));
+}
+
+export function Tools({ server, listing }: OfferingsProps) {
+  const tools = servedTools([{ name: server, setup: "", listing }], []);
+  const items = listing.tools.map(({ name, description }, index) => ({
+    title: name,
+    description,
+    body: <TryTool tool={tools[index]!} notes={{}} />,
+  }));
+  return <Items items={items} />;
+}
+
+interface FetcherProps {
+  server: string;
+  action: string;
+  fields: readonly { name: string; description?: string; required: boolean }[];
+  fetch: (client: Lease["session"], values: Record<string, string>) => Promise<Message[]>;
+  onUse: (session: Session, messages: Message[]) => void;
+}
+
+function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
+  const t = useWords();
+  const session = useSession();
+  const [values, setValues] = useState<ReadonlyMap<string, string>>(new Map());
+  const [outcome, setOutcome] = useState<Attempt<Message[]> | "running" | null>(null);
+  function submit(): void {
+    const given = Object.fromEntries([...values].filter(([, value]) => value !== ""));
+    setOutcome("running");
+    session.servers
+      .poolOf(server)
+      .then((pool) => pool.byHand((lease) => fetch(lease.session, given)))
+      .then(
+        (value) => setOutcome({ value }),
+        (error: unknown) => setOutcome({ problem: toProblem(error) }),
+      );
+  }
+  const { value: messages, problem } = outcome === "running" ? {} : (outcome ?? {});
+  return (
+    <form
+      className="form stack try-tool"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit();
+      }}
+    >
+      {fields.map(({ name, description, required }) => (
+        <Labelled key={name} label={required ? `${name} *` : name} hint={description}>
+          <input
+            required={required}
+            placeholder={description}
+            value={values.get(name) ?? ""}
+            onChange={({ target }) => setValues(new Map(values).set(name, target.value))}
+          />
+        </Labelled>
+      ))}
+      <div className="row">
+        <button className="button" disabled={outcome === "running"}>
+          {action}
+        </button>
+        {messages && (
+          <button
+            type="button"
+            className="button"
+            onClick={() => {
+              onUse(session, messages);
+              prefer({ tab: "run" });
+            }}
+          >
+            {t.servers.useInRun}
+          </button>
+        )}
+      </div>
+      <output className="stack">
+        {problem && <ProblemNote problem={problem} />}
+        {messages?.map(({ role, content }, index) => (
+          <pre key={index} className="well">
+            {messages.length > 1 && <strong>{`${role}\n`}</strong>}
+            {content || t.timeline.emptyResult}
+          </pre>
+        ))}
+      </output>
+    </form>
+  );
+}
+
+function putBeforeInput({ runs }: Session, [message]: Message[]): void {
+  runs.setInput(`${message?.content.trimEnd()}\n\n${runs.subject().input}`);
+}
+
+function startFrom({ runs }: Session, messages: Message[]): void {
+  const last = messages.at(-1);
+  runs.setState({ history: last?.role === "user" ? messages.slice(0, -1) : messages });
+  runs.setInput(last?.role === "user" ? last.content : "");
+}
+
+export function Resources({ server, listing }: OfferingsProps) {
+  const t = useWords();
+  const items = listing.resources.map(({ uri, name, description, variables }) => ({
+    title: uri,
+    description: description || name,
+    body: (
+      <Fetcher
+        server={server}
+        action={t.servers.read}
+        fields={variables.map((variable) => ({ name: variable, required: variables.length === 1 }))}
+        fetch={async (client, values) => [{ role: "user", content: await client.read(uri, values) }]}
+        onUse={putBeforeInput}
+      />
+    ),
+  }));
+  return <Items items={items} />;
+}
+
+export function Prompts({ server, listing }: OfferingsProps) {
+  const t = useWords();
+  const items = listing.prompts.map(({ name, description, arguments: fields }) => ({
+    title: name,
+    description,
+    body: (
+      <Fetcher
+        server={server}
+        action={t.servers.get}
+        fields={fields}
+        fetch={(client, values) => client.prompt(name, values)}
+        onUse={startFrom}
+      />
+    ),
+  }));
+  return <Items items={items} />;
+}

@@ -1,0 +1,161 @@
+import "../../views/files.css";
+import "../../views/servers.css";
+import { Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { removeServer, setOffered } from "../../../core/lab/edit";
+import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
+import { revealed } from "../../../core/lab/server-listing";
+import { ServerWarnings } from "../../parts/ServerWarnings";
+import { useLabView, useRecord, useServers, useSession } from "../../parts/session";
+import { trafficKey, type ServerStatus } from "../../state/session/servers";
+import { Checkbox, Choice, Empty, IconButton } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { Popover } from "../../ui/Popover";
+import { ProblemNote } from "../../ui/ProblemNote";
+import { Frames } from "../../views/Frames";
+import { AddServerDialog } from "./AddServerDialog";
+import { Prompts, Resources, Tools } from "./Offerings";
+import { TrustSheet } from "./TrustSheet";
+
+const TABS = ["tools", "resources", "prompts", "frames", "stderr", "trust"] as const;
+type Tab = (typeof TABS)[number];
+const OFFERINGS = { tools: Tools, resources: Resources, prompts: Prompts };
+
+interface ServerProps {
+  name: string;
+  config: ServerConfig;
+}
+
+const stateOf = (status: ServerStatus | undefined) => (typeof status === "object" ? "failed" : (status ?? "stopped"));
+const LIGHTS = { started: "up", starting: "waiting", stopped: "down", failed: "down" };
+
+function Traffic({ name, isStderr }: { name: string; isStderr: boolean }) {
+  const t = useWords();
+  const frames = useServers(({ traffic }) => traffic.get(trafficKey(name, isStderr))) ?? [];
+  if (frames.length === 0) return <Empty title={t.servers.nothingYet} />;
+  return (
+    <div className="form">
+      {isStderr ? <pre className="well">{frames.map(({ text }) => text).join("")}</pre> : <Frames frames={frames} />}
+    </div>
+  );
+}
+
+function Body({ name, config, tab }: ServerProps & { tab: Tab }) {
+  const t = useWords();
+  const { listing } = useRecord(name);
+  if (tab === "trust") return <TrustSheet name={name} config={config} />;
+  if (tab === "frames" || tab === "stderr") return <Traffic name={name} isStderr={tab === "stderr"} />;
+  const Offerings = OFFERINGS[tab];
+  if (listing) return <Offerings server={name} listing={listing} />;
+  return (
+    <Empty title={t.servers.unlisted}>
+      <code>{revealed(sourceLine(config))}</code>
+    </Empty>
+  );
+}
+
+function OfferedTo({ name }: { name: string }) {
+  const t = useWords();
+  const session = useSession();
+  const specs = useLabView().variants.map(({ spec }) => spec);
+  const users = specs.filter(({ servers }) => servers.some((server) => server.name === name));
+  return (
+    <Popover className="link quiet" label={t.servers.offeredTo(users.length, specs.length)}>
+      <div className="form stack">
+        {specs.map((spec) => (
+          <Checkbox
+            key={spec.name}
+            label={spec.name}
+            checked={users.includes(spec)}
+            onChange={(isOffered) => session.lab.edit((lab) => setOffered(lab, spec.name, name, isOffered))}
+          />
+        ))}
+      </div>
+    </Popover>
+  );
+}
+
+function ServerCard({ name, config }: ServerProps) {
+  const t = useWords();
+  const session = useSession();
+  const [tab, setTab] = useState<Tab>("tools");
+  const status = useServers(({ statuses }) => statuses.get(name));
+  const { listing } = useRecord(name);
+  const isUp = status === "started" || status === "starting";
+  const tabs = TABS.filter((each) => each !== "stderr" || "command" in config);
+  function remove(): void {
+    void session.servers.stop(name);
+    session.lab.remove(name, (lab) => removeServer(lab, name));
+  }
+  return (
+    <section className="card" aria-label={t.servers.of(name)}>
+      <header className="server-header">
+        <Choice
+          label={t.servers.of(name)}
+          value={tab}
+          options={tabs.map((each) => [each, t.servers.tabs[each]])}
+          onChange={setTab}
+        />
+        <span className="muted clip grow">
+          {listing && `${listing.identity} · MCP ${listing.revision} · ${t.servers.via[listing.via]}`}
+        </span>
+        <OfferedTo name={name} />
+        {isUp && (
+          <button className="button small" onClick={() => void session.servers.stop(name)}>
+            {t.run.stop}
+          </button>
+        )}
+        <button className="button small" disabled={status === "starting"} onClick={() => session.servers.restart(name)}>
+          {isUp ? t.servers.restart : t.servers.start}
+        </button>
+        <IconButton icon={Trash2} label={t.files.remove(name)} onClick={remove} />
+      </header>
+      <div className="scroll tool-list">
+        <Body key={tab} name={name} config={config} tab={tab} />
+      </div>
+      {typeof status === "object" && <ProblemNote problem={status} />}
+      <ServerWarnings only={name} />
+    </section>
+  );
+}
+
+export function ServersView() {
+  const t = useWords();
+  const servers = Object.entries(useLabView().manifest?.servers ?? {});
+  const statuses = useServers((state) => state.statuses);
+  const [chosen, choose] = useState<string | null>(null);
+  const [isAdding, setAdding] = useState(false);
+  const [name, config] = servers.find(([each]) => each === chosen) ?? servers[0] ?? [];
+  return (
+    <div className="file-browser">
+      <nav className="card" aria-label={t.views.servers}>
+        <header>
+          <h2 className="grow">{t.views.servers}</h2>
+          <IconButton icon={Plus} label={t.servers.add} onClick={() => setAdding(true)} />
+        </header>
+        <div className="scroll file-list">
+          {servers.map(([each]) => (
+            <button key={each} className="menu-item" aria-pressed={each === name} onClick={() => choose(each)}>
+              <span className={`light ${LIGHTS[stateOf(statuses.get(each))]}`} aria-hidden />
+              <code className="clip grow">{each}</code>
+              <span className="muted">{t.servers.states[stateOf(statuses.get(each))]}</span>
+            </button>
+          ))}
+        </div>
+      </nav>
+      {name !== undefined && config ? (
+        <ServerCard key={name} name={name} config={config} />
+      ) : (
+        <section className="card">
+          <Empty title={t.servers.none}>
+            <span>{t.servers.noneHint}</span>
+            <button className="button" onClick={() => setAdding(true)}>
+              {t.servers.add}
+            </button>
+          </Empty>
+        </section>
+      )}
+      {isAdding && <AddServerDialog onAdded={choose} onClose={() => setAdding(false)} />}
+    </div>
+  );
+}

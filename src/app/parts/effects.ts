@@ -1,0 +1,78 @@
+// An ablation, read as each unit's effect, and as marks for an editor's gutter.
+import { useMemo } from "react";
+import { readAblation, sampleOf, type Effect, type UnitEffect } from "../../core/analysis/ablation";
+import type { Tally } from "../../core/bench/standings";
+import type { Count } from "../../core/run/tokens";
+import type { Words } from "../../messages/languages";
+import { tokensKey } from "../platform/database-schema";
+import { usePreferences, useWords } from "../ui/page-hooks";
+import { useExperiments, useLabView, useResults, useSession } from "./session";
+import { useOrigin } from "./targets";
+
+export type CountedEffect = UnitEffect & { tokens: Count };
+
+const NO_ABLATION = { whole: undefined, effects: [] };
+
+/** What the stored runs say of this variant as it is now, on the model that it would run on. */
+export function useAblationOf(name: string | undefined): { whole: Tally | undefined; effects: CountedEffect[] } {
+  const { variants, cases } = useLabView();
+  const view = variants.find(({ spec }) => spec.name === name);
+  const variant = view?.read?.variant;
+  const results = useResults((state) => variant && state.results);
+  const caseCount = useExperiments((state) => state.caseCount);
+  const tokens = useExperiments((state) => state.tokens);
+  const repeats = usePreferences((state) => state.repeats);
+  const origin = JSON.stringify(useOrigin(view));
+  const sample = sampleOf(cases.cases, caseCount ?? Infinity);
+  return useMemo(() => {
+    if (!variant || !results || tokens.size === 0) return NO_ABLATION;
+    const { whole, effects } = readAblation(results, variant, JSON.parse(origin), sample, repeats);
+    // Another variant may happen to be this one without a line, but only an ablation counts a unit's tokens.
+    const counted = effects.flatMap((effect) => {
+      const count = tokens.get(tokensKey(whole.scored[0]!.model, effect.text));
+      return count ? { ...effect, tokens: count } : [];
+    });
+    return { whole, effects: counted };
+  }, [variant, results, origin, sample, repeats, tokens]);
+}
+
+/** In points of the score. */
+export function changeText({ difference }: Effect, t: Words): string {
+  if (difference === null) return "…";
+  const points = Math.round(difference * 100);
+  return `${points > 0 ? "+" : points < 0 ? "−" : "±"}${t.number(Math.abs(points))}`;
+}
+
+export const tokensText = (effects: readonly CountedEffect[], t: Words): string =>
+  `${effects.every(({ tokens }) => tokens.isExact) ? "" : "≈"}${t.number(effects.reduce((sum, { tokens }) => sum + tokens.tokens, 0))}`;
+
+/** Labels that take the place of line numbers. */
+export interface Gutter {
+  marks: { line: number; label: string; className: string; hint: string }[];
+  onClick: (line: number) => void;
+}
+
+/** A line of several sentences shows the largest effect among them, and all their tokens. */
+export function useGutter(wordingOf?: { variant: string; tool: string | null }): Gutter | undefined {
+  const { variant, tool = null } = wordingOf ?? {};
+  const t = useWords();
+  const { screen } = useSession();
+  const { effects } = useAblationOf(variant);
+  return useMemo(() => {
+    const own = effects.filter((effect) => effect.tool === tool);
+    const marks = [...new Set(own.map(({ line }) => line))].map((line) => {
+      const here = own.filter((effect) => effect.line === line);
+      const largest = here.reduce((a, b) => (Math.abs(b.difference ?? 0) > Math.abs(a.difference ?? 0) ? b : a));
+      const label = `${changeText(largest, t)} · ${tokensText(here, t)}`;
+      return {
+        line,
+        label,
+        className: `effect-${largest.verdict}`,
+        hint: `${t.experiments.verdicts[largest.verdict]}. ${t.experiments.gutterHint}`,
+      };
+    });
+    return variant !== undefined && marks.length > 0
+      ? { marks, onClick: (line) => screen.setState({ effect: { variant, tool, line } }) }
+      : undefined;
+  }, [effects, variant, tool, screen, t]);
+}

@@ -1,0 +1,95 @@
+// The open session, for components.
+import { useQuery } from "@tanstack/react-query";
+import { createContext, useContext } from "react";
+import { useStore } from "zustand";
+import { useShallow } from "zustand/react/shallow";
+import type { StoreApi } from "zustand/vanilla";
+import type { Problem } from "../../core/base/problem";
+import { variantProblem } from "../../core/lab/check-lab";
+import { guideIn } from "../../core/lab/manifest";
+import type { LabView, VariantView } from "../../core/lab/read-lab";
+import type { ServerRecord } from "../../core/tools/mcp/trust";
+import type { OpenLab } from "../platform/browser-labs";
+import { serverRecords } from "../state/server-records";
+import { shownAmong } from "../state/session/screen";
+import type { Session } from "../state/session/session";
+import { subjectOf } from "../state/session/trial";
+import { hookOf, usePreferences } from "../ui/page-hooks";
+
+export const SessionContext = createContext<Session | null>(null);
+
+export const useSession = (): Session => useContext(SessionContext)!;
+
+type Stores =
+  | "lab"
+  | "variants"
+  | "screen"
+  | "servers"
+  | "results"
+  | "notebook"
+  | "job"
+  | "runs"
+  | "experiments"
+  | "log";
+
+const partHook = <Key extends Stores>(key: Key) =>
+  hookOf(function useSource() {
+    return useSession()[key] as unknown as StoreApi<ReturnType<Session[Key]["getState"]>>;
+  });
+
+export const useLab = partHook("lab");
+export const useSharing = partHook("variants");
+export const useScreen = partHook("screen");
+export const useServers = partHook("servers");
+export const useResults = partHook("results");
+export const useNotebook = partHook("notebook");
+export const useJob = partHook("job");
+export const useRuns = partHook("runs");
+export const useExperiments = partHook("experiments");
+export const useLog = partHook("log");
+
+export const useOpenLab = (): OpenLab => useLab((state) => state.open);
+export const useLabView = (): LabView => useLab((state) => state.view);
+export const useIsBusy = (): boolean => useJob(({ progress }) => progress !== null);
+
+export const useShownVariants = (): VariantView[] =>
+  shownAmong(
+    useLabView().variants,
+    useScreen((state) => state.hiddenVariants),
+  );
+
+export function useSelectedView(): VariantView | undefined {
+  const variants = useShownVariants();
+  const name = useScreen((state) => state.selected);
+  return variants.find(({ spec }) => spec.name === name) ?? variants[0];
+}
+
+/** What Run would send. */
+export const useRunSubject = () =>
+  subjectOf(useLabView(), useRuns(useShallow(({ input, picked, history }) => ({ input, picked, history }))));
+
+export function useRecord(server: string): ServerRecord {
+  const { trust } = useSession();
+  return useStore(serverRecords, () => trust.recordOf(server));
+}
+
+/** The open lab's guide, in the page's language if it has that translation. */
+export function useGuide(): string | undefined {
+  const { files } = useOpenLab();
+  const path = useLabView().manifest?.guide;
+  const language = usePreferences((state) => state.language);
+  return path ? (files.get(guideIn(path, language)) ?? files.get(path)) : undefined;
+}
+
+export function useVariantProblem(view: VariantView): Problem | null {
+  const { spec, read, problem } = view;
+  const { validator } = useSession().services;
+  const { data } = useQuery({
+    queryKey: ["schemas", spec.files, read?.variant.schemaText, read?.variant.tools.map((tool) => tool.parameters)],
+    queryFn: () => variantProblem(view, validator),
+    enabled: read !== undefined && read.schemas.length > 0,
+    staleTime: Infinity,
+    gcTime: 10_000,
+  });
+  return problem ?? data ?? null;
+}

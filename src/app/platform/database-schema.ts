@@ -1,0 +1,78 @@
+import type { DBSchema } from "idb";
+import type { Tuning } from "../../core/analysis/tuner";
+import type { NotebookEntry } from "../../core/bench/notebook";
+import type { Origin, StoredResult } from "../../core/bench/results";
+import type { Lineage } from "../../core/bench/standings";
+import type { Expect } from "../../core/lab/checks";
+import type { HistoryStep } from "../../core/lab/history";
+import type { Variant } from "../../core/lab/variant";
+import type { Run } from "../../core/run/events";
+import type { Count } from "../../core/run/tokens";
+import type { Result, Score } from "../../core/score/score";
+
+export interface LabEntry {
+  id: string;
+  manifest: string;
+  title: string;
+  revision: number;
+  created: number;
+}
+
+export interface StoredRun extends Run {
+  schemaText: string;
+}
+
+/** A finished run of the Run panel. */
+export interface StoredTrial extends Run, Origin {
+  id: string;
+  variant: Variant;
+  score: Score | null;
+  /** The run that this one was forked from, or continues. */
+  parent: string | null;
+  continues: boolean;
+  /** How many messages at the start were not written by the model, in this run or one that it comes from. */
+  given: number;
+  /** The checks that it was scored against. Since version 3. */
+  expect?: Expect;
+}
+
+export type StoredTuning = Tuning & Origin & { proposer: string; time: number };
+
+export interface StoredExperiments {
+  /** How many cases an ablation runs. Null for all. */
+  caseCount: number | null;
+  /** Of each unit that was ablated, by `tokensKey`. */
+  tokens: ReadonlyMap<string, Count>;
+  /** Oldest first. */
+  tunings: StoredTuning[];
+}
+
+export const tokensKey = (model: string, text: string): string => `${model}\n${text}`;
+
+/** Further results of one variant of a large notebook entry. Since version 2. */
+export interface NotebookSlice {
+  variant: number;
+  more: Result[];
+}
+
+/** Keys start with the lab's id. Changing this shape needs a new version and an upgrade step: users keep their work here. */
+export interface Schema extends DBSchema {
+  labs: { key: string; value: LabEntry };
+  files: { key: [lab: string, path: string]; value: { path: string; text: string } };
+  cells: { key: [lab: string, runKey: string]; value: StoredResult };
+  runs: { key: [lab: string, runKey: string]; value: StoredRun };
+  trials: { key: [lab: string]; value: { input: string | null; trials: StoredTrial[] } };
+  notebook: { key: [lab: string, time: number, ...variantAndOffset: number[]]; value: NotebookEntry | NotebookSlice };
+  /** Since version 2. */
+  experiments: { key: [lab: string]; value: StoredExperiments };
+  /** Since version 3, as is the next. */
+  lineage: { key: [lab: string]; value: Lineage };
+  history: { key: [lab: string, time: number]; value: HistoryStep };
+  /** The shipped labs that were offered once, so that a deleted one stays deleted. */
+  offered: { key: string; value: true };
+}
+
+export const RESULT_STORES = ["cells", "runs", "trials", "notebook", "experiments", "lineage", "history"] as const;
+
+/** Every key that starts with these parts. A list sorts after any text or number. */
+export const under = (...parts: (string | number)[]): IDBKeyRange => IDBKeyRange.bound(parts, [...parts, []]);

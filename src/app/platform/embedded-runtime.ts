@@ -1,0 +1,121 @@
+// llama.cpp in the page, behind a `fetch`: to the rest it is one more llama-server, timeouts and faults included.
+import { Wllama } from "@wllama/wllama/esm/index.js";
+import { fail } from "../../core/base/problem";
+import { errorText, hash } from "../../core/base/text";
+import { modelNamed, type EngineInfo } from "../../core/engines/engine-info";
+import wasmUrl from "@wllama/wllama/esm/wasm/wllama.wasm?url";
+
+export interface Runtime {
+  info: EngineInfo;
+  threads: number;
+  usesGpu: boolean;
+  fetch: typeof fetch;
+  close(): Promise<void>;
+}
+
+const CONTEXT_SIZE = 4096;
+const MOST_THREADS = 8;
+
+/** Two hardware threads are usually one core, but a small machine needs all that it has. */
+const threadCount = (hardware: number): number =>
+  Math.min(MOST_THREADS, Math.max(Math.min(2, hardware), Math.floor(hardware / 2)));
+
+/** `navigator.gpu` is there even with no adapter, or with one that only emulates. */
+async function hasGpu(): Promise<boolean> {
+  const adapter = await navigator.gpu?.requestAdapter().catch(() => null);
+  return Boolean(adapter) && !adapter?.info.isFallbackAdapter;
+}
+
+function answer(wllama: Wllama, { body, signal }: RequestInit, lastError: () => string): Promise<Response> {
+  const encoder = new TextEncoder();
+  return new Promise((resolve, reject) => {
+    const stream = new ReadableStream<Uint8Array>({
+      start(controller) {
+        const send = (data: unknown) => controller.enqueue(encoder.encode(`data: ${JSON.stringify(data)}\n\n`));
+        function onAbort(): void {
+          controller.error(signal?.reason);
+          reject(signal?.reason);
+        }
+        function onData(chunk: object): void {
+          // It has a name of its own for every model.
+          send({ ...chunk, model: undefined });
+          resolve(response);
+        }
+        function onFailure(error: unknown): void {
+          // A request that cannot be parsed throws something unrelated, and only the log has the reason.
+          const failure = { error: { message: /typed array/.test(errorText(error)) ? lastError() : errorText(error) } };
+          resolve(Response.json(failure, { status: 400 }));
+          if (!signal?.aborted) send(failure);
+        }
+        signal?.addEventListener("abort", onAbort);
+        void wllama
+          .createChatCompletion({
+            ...JSON.parse(typeof body === "string" ? body : ""),
+            stream: true,
+            abortSignal: signal ?? undefined,
+            onData,
+          })
+          .catch(onFailure)
+          .finally(() => {
+            signal?.removeEventListener("abort", onAbort);
+            if (!signal?.aborted) controller.close();
+            resolve(response);
+          });
+      },
+    });
+    const response = new Response(stream);
+  });
+}
+
+export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
+  let lastError = "";
+  const ignore = () => undefined;
+  const note = (...parts: unknown[]) =>
+    void (lastError =
+      parts
+        .map((part) => (typeof part === "string" ? part : errorText(part)))
+        .join(" ")
+        .trim() || lastError);
+  const wllama = new Wllama(
+    { default: wasmUrl },
+    { logger: { debug: ignore, log: ignore, warn: ignore, error: note } },
+  );
+  // Its fallback build would come from a CDN.
+  wllama.setCompat(null);
+  const usesGpu = await hasGpu();
+  try {
+    const n_threads = threadCount(navigator.hardwareConcurrency);
+    await wllama.loadModel([file], {
+      n_ctx: CONTEXT_SIZE,
+      n_threads,
+      n_parallel: 1,
+      jinja: true,
+      ...(!usesGpu && { n_gpu_layers: 0 }),
+    });
+    // A file that is no model "loads" without a word.
+    if (!(wllama.getLoadedContextInfo().n_vocab > 0)) throw new Error(lastError);
+  } catch (error) {
+    await wllama.exit().catch(ignore);
+    return fail({ code: "model-not-loaded", name, detail: errorText(error) || lastError });
+  }
+  const template = wllama.getChatTemplate() ?? "";
+  const tools = !/\btools\b/.test(template) ? "dropped" : template.includes("tool_calls") ? "yes" : "unread";
+  return {
+    info: {
+      api: "llama",
+      label: `wllama, llama.cpp ${Wllama.getLibllamaVersion()}`,
+      models: [modelNamed(name, { setup: hash(`${file.size} ${template}`), traits: { tools } })],
+      singleModel: true,
+      contextSize: CONTEXT_SIZE,
+      slots: 1,
+      converter: "tolerant",
+    },
+    threads: wllama.getNumThreads(),
+    usesGpu,
+    fetch: async (url, init = {}) =>
+      typeof url === "string" && url.endsWith("/chat/completions")
+        ? answer(wllama, init, () => lastError)
+        : new Response(null, { status: 404 }),
+    close: () => wllama.exit(),
+  };
+}

@@ -1,0 +1,113 @@
+// How the page reaches servers: by itself where CORS allows, and otherwise through the bridge.
+import { ProblemError } from "../../core/base/problem";
+import { BRIDGE_PATH, type BridgeOpening, type RelayEvent } from "../../core/lab/share/served";
+import type { Command } from "../../core/lab/server-config";
+import type { Platform, Process, ProcessEvent } from "../../core/tools/mcp/platform";
+import type { OpenLab } from "./browser-labs";
+import { served } from "./command";
+import { explainFailure } from "./explain-failure";
+import { isInFolder } from "./folder-labs";
+
+const WITHOUT_BODY = [101, 204, 205, 304];
+
+function openSocket(opening: BridgeOpening): {
+  socket: WebSocket;
+  send: (text: string) => void;
+  gone: () => Promise<void>;
+} {
+  const socket = new WebSocket(`ws://${location.host}${BRIDGE_PATH}`, served?.token);
+  socket.binaryType = "arraybuffer";
+  const waiting = [JSON.stringify(opening)];
+  socket.addEventListener("open", () => waiting.splice(0).forEach((text) => socket.send(text)));
+  const closed = new Promise<void>((resolve) => socket.addEventListener("close", () => resolve()));
+  function send(text: string): void {
+    if (socket.readyState === WebSocket.CONNECTING) waiting.push(text);
+    if (socket.readyState === WebSocket.OPEN) socket.send(text);
+  }
+  return { socket, send, gone: () => closed };
+}
+
+/** A socket that fails does not say why. The server's own page does. */
+const bridgeGone = async () =>
+  ({
+    code: "server-gone",
+    restarted: await fetch("/").then(
+      () => true,
+      () => false,
+    ),
+  }) as const;
+
+function launch({ id, files }: OpenLab, command: Command, onEvent: (event: ProcessEvent) => void): Process {
+  const { socket, send, gone } = openSocket({ launch: command, lab: isInFolder(id) ? { id } : { files: [...files] } });
+  let hasEnded = false;
+  socket.addEventListener("message", ({ data }: MessageEvent<string>) => {
+    const event: ProcessEvent = JSON.parse(data);
+    hasEnded = !("text" in event);
+    onEvent(event);
+  });
+  void gone().then(async () => hasEnded || onEvent({ type: "failed", problem: await bridgeGone() }));
+  return {
+    send,
+    stop() {
+      send("null");
+      return gone();
+    },
+  };
+}
+
+function relayedFetch(
+  url: string | URL,
+  { method = "GET", headers, body, redirect = "follow", signal }: RequestInit = {},
+): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const opening = {
+      url: String(url),
+      method,
+      headers: [...new Headers(headers)],
+      body: typeof body === "string" ? body : null,
+      redirect,
+    };
+    const { socket } = openSocket(opening);
+    const leave = () => socket.close();
+    let wasOpen = false;
+    let isWhole = false;
+    signal?.addEventListener("abort", leave);
+    socket.addEventListener("open", () => (wasOpen = true));
+    const stream = new ReadableStream<Uint8Array>({
+      cancel() {
+        isWhole = true;
+        leave();
+      },
+      start(controller) {
+        socket.addEventListener("message", ({ data }: MessageEvent<string | ArrayBuffer>) => {
+          if (isWhole) return;
+          if (typeof data !== "string") return controller.enqueue(new Uint8Array(data));
+          const event: RelayEvent = JSON.parse(data);
+          isWhole = event.type === "end";
+          if (event.type === "end") controller.close();
+          else resolve(new Response(WITHOUT_BODY.includes(event.status) ? null : stream, event));
+        });
+        async function failure(code: string): Promise<unknown> {
+          if (signal?.aborted) return signal.reason;
+          return wasOpen
+            ? new TypeError("The connection was cut", { cause: { code } })
+            : new ProblemError(await bridgeGone());
+        }
+        socket.addEventListener("close", ({ reason }) => {
+          signal?.removeEventListener("abort", leave);
+          if (!isWhole) void failure(reason).then((error) => [controller.error(error), reject(error)]);
+        });
+      },
+    });
+  });
+}
+
+export const platformFor = (lab: OpenLab): Platform => ({
+  launch: (command, onEvent) => launch(lab, command, onEvent),
+  routes: [
+    { via: "http", fetch: (url, init) => fetch(url, init) },
+    ...(served ? [{ via: "bridge" as const, fetch: relayedFetch }] : []),
+  ],
+  refusesOrigin: async (url) => !served && (await explainFailure(url, "")).code === "origin-refused",
+});

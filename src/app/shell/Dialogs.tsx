@@ -1,0 +1,20 @@
+import { ColumnsDialog } from "../panels/cases/ColumnsDialog";
+import { EmbeddedDialog } from "../panels/engine/EmbeddedDialog";
+import { EffectDialog } from "../panels/experiments/EffectDialog";
+import { ConflictDialog } from "../panels/library/ConflictDialog";
+import { ApprovalDialog } from "../panels/servers/ApprovalDialog";
+import { ConsentDialog } from "./ConsentDialog";
+
+/** Each is opened through its store, from anywhere. */
+const Dialogs = () => (
+  <>
+    <ConflictDialog />
+    <ColumnsDialog />
+    <ApprovalDialog />
+    <ConsentDialog />
+    <EffectDialog />
+    <EmbeddedDialog />
+  </>
+);
+
+export default Dialogs;

@@ -1,0 +1,46 @@
+import "./present.css";
+import { useGuide, useLabView, useScreen, useSession } from "../parts/session";
+import { Checkbox } from "../ui/controls";
+import { useWords } from "../ui/page-hooks";
+import { Popover } from "../ui/Popover";
+
+function Shown({ list, name, label }: { list: "hiddenPanes" | "hiddenVariants"; name: string; label: string }) {
+  const session = useSession();
+  const hidden = useScreen((state) => state[list]);
+  const change = (isShown: boolean) =>
+    session.screen.setState({ [list]: isShown ? hidden.filter((other) => other !== name) : [...hidden, name] });
+  return <Checkbox label={label} checked={!hidden.includes(name)} onChange={change} />;
+}
+
+export function PresentBar() {
+  const t = useWords();
+  const session = useSession();
+  const { variants } = useLabView();
+  const hasGuide = useGuide() !== undefined;
+  return (
+    <>
+      <Popover label={t.present.panes}>
+        <div className="form stack">
+          {hasGuide && <Shown list="hiddenPanes" name="guide" label={t.guide.title} />}
+          {(["prompt", "schema", "tools"] as const).map((part) => (
+            <Shown key={part} list="hiddenPanes" name={part} label={t.parts[part]} />
+          ))}
+          <Shown list="hiddenPanes" name="results" label={t.tabs.label} />
+          <hr />
+          {variants.map(({ spec: { name } }) => (
+            <Shown key={name} list="hiddenVariants" name={name} label={name} />
+          ))}
+        </div>
+      </Popover>
+      <button className="button" title={t.shortcuts.keys.step} onClick={() => session.present.advance()}>
+        {t.present.step}
+      </button>
+      <button className="button" title={t.present.resetHint} onClick={() => session.present.reset()}>
+        {t.present.reset}
+      </button>
+      <button className="button" onClick={() => session.present.toggle()}>
+        {t.present.leave}
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { useEffect } from "react";
+import { useSession } from "../parts/session";
+import { served } from "../platform/command";
+import { downloadZip, loadZip } from "../state/zip-download";
+import { useStorageFailure, useWords } from "../ui/page-hooks";
+import { ProblemNote } from "../ui/ProblemNote";
+
+export function StorageWarning() {
+  const t = useWords();
+  const session = useSession();
+  const failure = useStorageFailure();
+  // A folder fails when its server is gone, and by then the code that exports could not be fetched.
+  useEffect(() => void (served?.folder && loadZip().catch(console.warn)), []);
+  if (!failure) return null;
+  return (
+    <div className="banner">
+      <ProblemNote problem={failure}>
+        {t.header.atRisk}{" "}
+        <button className="link" onClick={() => void downloadZip(session.lab.now())}>
+          {t.header.export}
+        </button>
+      </ProblemNote>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { useEffect } from "react";
+import { useStore } from "zustand";
+import { createStore } from "zustand/vanilla";
+import { currentSession } from "../state/library";
+import { prefer, preferences, presenting } from "../state/preferences";
+import type { Session } from "../state/session/session";
+import { Dialog } from "../ui/Dialog";
+import { useWords } from "../ui/page-hooks";
+
+export const shortcutList = createStore<boolean>(() => false);
+
+const WITH_ALT: Record<string, (session: Session) => void> = {
+  KeyP: ({ present }) => present.toggle(),
+  KeyG: () => prefer({ showsGuide: !preferences.getState().showsGuide }),
+  KeyS({ runs, job }) {
+    runs.stop();
+    job.stop();
+  },
+  KeyZ: ({ lab }) => lab.undo(),
+  KeyK: () => shortcutList.setState(true, true),
+};
+
+const runCurrentTab = (session: Session) =>
+  void (preferences.getState().tab === "bench" ? session.startBench() : session.runs.start());
+
+function actionOf({
+  key,
+  code,
+  ctrlKey,
+  metaKey,
+  altKey,
+  shiftKey,
+  target,
+}: KeyboardEvent): (typeof WITH_ALT)[string] | undefined {
+  // In a run that is on screen, the keys send what is being typed, and do not start again.
+  const form = target instanceof Element && target.closest<HTMLFormElement>(".trial form");
+  if (ctrlKey || metaKey) return key !== "Enter" ? undefined : form ? () => form.requestSubmit() : runCurrentTab;
+  if (altKey) return shiftKey ? undefined : WITH_ALT[/^[a-z]$/.test(key) ? `Key${key.toUpperCase()}` : code];
+  // A clicker sends one of these two. The arrow is left to whatever has a use for it.
+  const takesArrows = target instanceof Element && target.closest("input, textarea, select, .monaco-editor, .splitter");
+  return presenting.getState() && (key === "PageDown" || (key === "ArrowRight" && !takesArrows))
+    ? ({ present }) => present.advance()
+    : undefined;
+}
+
+function onKey(event: KeyboardEvent): void {
+  const action = document.querySelector("dialog[open]") ? undefined : actionOf(event);
+  if (!action) return;
+  // Caught on the way down, or Monaco would act on it too.
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) action(currentSession());
+}
+
+export function Shortcuts() {
+  const t = useWords();
+  const isOpen = useStore(shortcutList);
+  useEffect(() => {
+    addEventListener("keydown", onKey, true);
+    return () => removeEventListener("keydown", onKey, true);
+  }, []);
+  const { title, keys, does } = t.shortcuts;
+  const actions: Record<string, string> = does;
+  return (
+    isOpen && (
+      <Dialog title={title} onClose={() => shortcutList.setState(false, true)}>
+        <dl className="shortcuts">
+          {Object.entries(keys).map(([name, key]) => (
+            <div key={name}>
+              <dt>
+                <kbd>{key}</kbd>
+              </dt>
+              <dd>{actions[name]}</dd>
+            </div>
+          ))}
+        </dl>
+      </Dialog>
+    )
+  );
+}

@@ -1,0 +1,51 @@
+import type { Start } from "../../core/base/start";
+import { manifestOf } from "../../core/lab/edit";
+import { served } from "../platform/command";
+import { leaveEdits } from "../state/closing";
+import { connecting, connectTo } from "../state/connections";
+import { resumeEmbedded } from "../state/embedded";
+import { followChanges } from "../state/following";
+import { openLinkedLab } from "../state/importing";
+import { addLab, currentSession, openLibrary } from "../state/library";
+import { prefer } from "../state/preferences";
+import { RECORDS_KEY, serverRecords } from "../state/server-records";
+import { keepOffline } from "./offline";
+
+declare global {
+  var etabliStart: Start | undefined;
+}
+
+function startAsDriven({
+  manifest,
+  files,
+  repeats,
+  timeoutSeconds,
+  servers,
+  connections: given,
+  ...shared
+}: Start): void {
+  const connections = (given.length > 0 ? given : connecting.getInitialState().connections).map(
+    ({ name, address }) => ({ name, address, ...shared }),
+  );
+  connecting.setState({ connections, timeoutSeconds, chosen: given[0]?.name ?? null });
+  prefer({ language: "en", showsGuide: false, tab: "bench", repeats });
+  addLab({ manifest, files: new Map(files) });
+  const { lab, trust } = currentSession();
+  for (const { name, values } of servers) {
+    trust.decide(name, manifestOf(lab.now()).servers[name]!, true);
+    trust.change(name, { values });
+  }
+}
+
+export async function start(): Promise<void> {
+  addEventListener("pagehide", leaveEdits);
+  addEventListener("beforeunload", (event) => leaveEdits() || event.preventDefault());
+  addEventListener("storage", ({ key }) => key === RECORDS_KEY && void serverRecords.persist.rehydrate());
+  if (globalThis.etabliStart) return startAsDriven(globalThis.etabliStart);
+  if (served?.engine) connectTo(served.engine);
+  void resumeEmbedded();
+  await openLibrary();
+  followChanges();
+  keepOffline().catch(console.warn);
+  await openLinkedLab();
+}

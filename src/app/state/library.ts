@@ -1,0 +1,135 @@
+// Opening, adding and deleting labs.
+import { createStore } from "zustand/vanilla";
+import { attempt, toProblem } from "../../core/base/problem";
+import { IN_FOLDER } from "../../core/lab/share/served";
+import { freeName, slug } from "../../core/base/text";
+import { blankLab, titleOf, withManifestValue, type LabFiles } from "../../core/lab/edit";
+import { changesFrom } from "../../core/lab/merge";
+import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-labs";
+import { inDatabase } from "../platform/database";
+import { folderLabs, folderListing, isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
+import { stored } from "../platform/storage-health";
+import { services } from "../platform/workers/services";
+import { recoverEdits } from "./closing";
+import { notify, notifyProblem } from "./notices";
+import { prefer, preferences } from "./preferences";
+import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "./saving";
+import { sweepRecords } from "./server-records";
+import { openSession, type Session } from "./session/session";
+import { FRENCH_LAB, loadShipped, SHIPPED } from "./shipped";
+import { currentWords } from "./words";
+
+/** Null until storage has answered. */
+export const opened = createStore<Session | null>(() => null);
+
+/** For what only happens while a lab is open. */
+export const currentSession = (): Session => opened.getState()!;
+
+/** Sessions that still have results to store. */
+let closing: Promise<unknown> = Promise.resolve();
+
+function show(lab: OpenLab): void {
+  closing = Promise.all([closing, opened.getState()?.close()]);
+  opened.setState(openSession(lab, services), true);
+  prefer({ lab: lab.id });
+}
+
+reread.subscribe((news) => news && news.id !== news.lab.id && news.id === opened.getState()?.id && show(news.lab));
+
+export async function switchLab(id: string): Promise<void> {
+  await Promise.all([allSaved(), closing]);
+  if (id === opened.getState()?.id) return;
+  const inMemory = unsaved.get(id);
+  if (inMemory) return show(inMemory);
+  const found = await stored(() => storeOf(id).read(id));
+  if (!found) return unlist(id);
+  show(markSaved(found));
+  if (found.problems?.[0]) notifyProblem(found.problems[0]);
+}
+
+function add(lab: OpenLab): void {
+  save(lab);
+  show(lab);
+}
+
+/** Adds a copy under a title that no other lab has. */
+export function addLab(lab: LabFiles): void {
+  const wanted = titleOf(lab) ?? lab.manifest;
+  const title = freeName(wanted, (taken) => savedLabs.getState().labs.some((entry) => entry.title === taken), " ");
+  const { manifest, files } =
+    title === wanted ? lab : (attempt(() => withManifestValue(lab, ["title"], title)).value ?? lab);
+  add({ manifest, files, id: newId() });
+}
+
+/** Writes the open lab into a new folder of the served one, and goes on there. */
+export async function copyToFolder(prefix: string): Promise<void> {
+  const lab = currentSession().lab.now();
+  const changes = changesFrom([new Map()], lab.files);
+  const name = slug(titleOf(lab) ?? "") || "lab";
+  try {
+    const { names } = await folderListing();
+    const id = `${prefix}${freeName(name, (taken) => names.includes(taken))}/${lab.manifest}`;
+    await sendChanges(id, changes);
+    savedLabs.setState(({ labs }) => ({ labs: [{ id, title: titleOf(lab) ?? name }, ...labs] }));
+    await switchLab(id);
+  } catch (error) {
+    notifyProblem(toProblem(error));
+  }
+}
+
+/** A lesson's lab as the user left it, or afresh if it was deleted. */
+export function openLesson(id: string): void {
+  if (savedLabs.getState().labs.some((entry) => entry.id === id)) void switchLab(id);
+  else add({ ...SHIPPED.get(id)!, id });
+}
+
+export const addBlankLab = (): void => addLab(blankLab(currentWords().labs.untitled));
+
+async function openAny(preferred: string | null): Promise<void> {
+  const { labs } = savedLabs.getState();
+  const entry = labs.find(({ id }) => id === preferred) ?? labs[0];
+  if (entry) await switchLab(entry.id);
+  if (!entry || opened.getState()?.id !== entry.id) addBlankLab();
+}
+
+export async function deleteLab(): Promise<void> {
+  const lab = currentSession().lab.now();
+  const title = savedLabs.getState().labs.find(({ id }) => id === lab.id)?.title ?? "";
+  await allSaved();
+  forget(lab.id);
+  await stored(() => browserLabs.remove(lab.id));
+  unlist(lab.id);
+  await openAny(null);
+  notify({ text: currentWords().notices.deleted(title), undo: () => add(lab) });
+}
+
+export async function openLibrary(): Promise<void> {
+  const labs = (await stored(() => browserLabs.list())) ?? [];
+  const offered = (await inDatabase((db) => db.getAllKeys("offered"))) ?? [];
+  const inFolder = (await stored(() => folderLabs.list())) ?? [];
+  savedLabs.setState({ labs: [...inFolder, ...labs] });
+  await loadShipped().catch(console.warn);
+  for (const [id, lab] of SHIPPED) {
+    if (offered.includes(id) || labs.some((entry) => entry.id === id)) continue;
+    save({ ...lab, id });
+    await allSaved();
+    if (!unsaved.has(id)) await inDatabase((db) => db.put("offered", true, id));
+  }
+  await recoverEdits();
+  const { lab: left, language } = preferences.getState();
+  const last = left ?? (language === "fr" ? FRENCH_LAB : null);
+  // Whoever names a folder wants to see it, unless this is only a reload.
+  const isReload = performance
+    .getEntriesByType("navigation")
+    .some((entry) => "type" in entry && entry.type === "reload");
+  await openAny(inFolder.length === 0 || isReload || isInFolder(last ?? "") ? last : null);
+  await stored(sweepResults);
+  const { id: openId, lab } = currentSession();
+  const servers = lab.view().manifest?.servers;
+  const listed = await stored(() => browserLabs.list());
+  sweepRecords((id, server) =>
+    id === openId
+      ? !servers || Object.hasOwn(servers, server)
+      : id.startsWith(IN_FOLDER) || !listed || listed.some((entry) => entry.id === id),
+  );
+}

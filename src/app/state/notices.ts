@@ -1,0 +1,23 @@
+import { createStore } from "zustand/vanilla";
+import type { Problem } from "../../core/base/problem";
+import { currentWords } from "./words";
+
+export interface Notice {
+  text: string;
+  undo?: () => void;
+}
+
+export const notices = createStore<Notice | null>(() => null);
+
+export const notify = (notice: Notice | null): void => notices.setState(notice, true);
+
+export const notifyProblem = (problem: Problem): void => notify({ text: currentWords().problem(problem) });
+
+/** Gives a function that takes the notice down, unless another has replaced it. So does `signal`. */
+export function offerUndo(text: string, undo: () => void, signal: AbortSignal): () => void {
+  const notice = { text, undo };
+  const withdraw = () => (notices.getState() === notice ? notify(null) : undefined);
+  if (!signal.aborted) notify(notice);
+  signal.addEventListener("abort", withdraw);
+  return withdraw;
+}

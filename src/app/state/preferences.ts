@@ -1,0 +1,78 @@
+import { createJSONStorage, persist } from "zustand/middleware";
+import { createStore } from "zustand/vanilla";
+import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
+import type { Language } from "../../messages/languages";
+import type { EditorView, Part, ResultsTab } from "./places";
+
+interface Preferences {
+  language: Language;
+  /** Until it is, the language follows the browser's. */
+  isLanguageChosen: boolean;
+  showsGuide: boolean;
+  /** The cached model that the embedded engine last ran. */
+  embeddedModel: string | null;
+  /** `null` follows the system. */
+  theme: "light" | "dark" | null;
+  lab: string | null;
+  view: EditorView;
+  part: Part;
+  tab: ResultsTab;
+  repeats: number;
+  concurrency: number;
+  /** Those that a bench compares, each with the name of its connection. */
+  models: ModelChoice[];
+}
+
+/** Settings are a convenience: the page works on when the browser refuses to keep them. */
+export const settingsStorage = <State>() =>
+  createJSONStorage<State>(() => {
+    const storage = localStorage;
+    return {
+      getItem: (key) => storage.getItem(key),
+      removeItem: (key) => storage.removeItem(key),
+      setItem(key, value) {
+        try {
+          storage.setItem(key, value);
+        } catch (error) {
+          console.warn(error);
+        }
+      },
+    };
+  });
+
+export const preferences = createStore<Preferences>()(
+  persist(
+    (): Preferences => ({
+      language: navigator.languages.find((tag) => /^(en|fr)\b/.test(tag))?.startsWith("fr") ? "fr" : "en",
+      isLanguageChosen: false,
+      showsGuide: true,
+      embeddedModel: null,
+      theme: null,
+      lab: null,
+      view: "one",
+      part: "prompt",
+      tab: "run",
+      repeats: 1,
+      concurrency: 1,
+      models: [],
+    }),
+    {
+      name: "etabli.preferences",
+      version: 1,
+      storage: settingsStorage(),
+      merge(kept, fresh) {
+        const merged = { ...fresh, ...(typeof kept === "object" && kept) };
+        return merged.isLanguageChosen ? merged : { ...merged, language: fresh.language };
+      },
+    },
+  ),
+);
+
+export const prefer = (change: Partial<Preferences>): void => void preferences.setState(change);
+
+/** With fewer than two, the bench runs each variant where Run does. */
+export const comparedModels = ({ models } = preferences.getState()): readonly ModelChoice[] =>
+  models.length > 1 ? models : NO_MODELS;
+
+/** Whether the page is in the mode for a projector. Not stored. */
+export const presenting = createStore<boolean>(() => false);

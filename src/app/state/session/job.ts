@@ -1,0 +1,148 @@
+// The session's one long job at a time: a bench or an experiment, with its consent, progress and results.
+import { createStore } from "zustand/vanilla";
+import { fail, toProblem, type Problem } from "../../../core/base/problem";
+import type { BenchEvent, BenchServices } from "../../../core/bench/bench";
+import type { Approval, Entrant } from "../../../core/bench/cells";
+import type { ModelChoice } from "../../../core/bench/model-axis";
+import { originOf } from "../../../core/bench/results";
+import type { Case } from "../../../core/lab/cases";
+import { checkCases } from "../../../core/lab/check-lab";
+import type { OpenLab } from "../../platform/browser-labs";
+import { batched, unlessAborted } from "../pacing";
+import { preferences } from "../preferences";
+import { newId } from "../saving";
+import type { SessionLab } from "./lab";
+import type { Log } from "./log";
+import type { SessionResults } from "./results";
+import type { Scope } from "./scope";
+import type { Targets } from "./targets";
+import type { Trust } from "./trust";
+
+export type JobKind = "bench" | "experiment";
+
+export interface JobProgress {
+  kind: JobKind;
+  done: number;
+  total: number;
+  /** `null` until a run has been timed. */
+  leftMs: number | null;
+}
+
+interface JobState {
+  progress: JobProgress | null;
+  /** Why the last one did not start, or ended early. */
+  failure: { kind: JobKind; problem: Problem } | null;
+  /** Tools that need the user's approval before it can start. */
+  consent: { tools: string[]; answer: (isApproved: boolean | null) => void } | null;
+}
+
+/** What a job's work is given, once the engines, the servers, the cases and the user are ready. */
+export interface Prepared {
+  open: OpenLab;
+  entrants: Entrant[];
+  cases: Case[];
+  approved: Approval;
+  repeats: number;
+  concurrency: number;
+  services: BenchServices;
+  /** For work of several benches, which otherwise count as they come. */
+  expectRuns: (total: number) => void;
+}
+
+interface Parts {
+  lab: SessionLab;
+  targets: Targets;
+  trust: Trust;
+  results: SessionResults;
+  log: Log;
+}
+
+const REFRESH_MS = 150;
+
+export function openJob(scope: Scope, { lab, targets, trust, results, log }: Parts) {
+  const store = createStore<JobState>(() => ({ progress: null, failure: null, consent: null }));
+  let stopping = new AbortController();
+  let running = Promise.resolve();
+
+  /** `null` calls the job off. */
+  async function askConsent(entrants: readonly Entrant[]): Promise<Approval | null> {
+    const gated = entrants.flatMap(({ variant }) => variant.tools.filter((tool) => tool.confirm));
+    const tools = [...new Set(gated.filter((tool) => trust.needsApproval(tool)).map(({ name }) => name))];
+    if (tools.length === 0) return gated.length > 0;
+    const isApproved = await new Promise<boolean | null>((answer) => store.setState({ consent: { tools, answer } }));
+    store.setState({ consent: null });
+    const always = gated.map(({ name }) => name).filter((name) => !tools.includes(name));
+    return isApproved === false && always.length > 0 ? always : isApproved;
+  }
+
+  async function prepare(signal: AbortSignal, only?: readonly string[], models?: readonly ModelChoice[]) {
+    const { open, view } = lab.getState();
+    if (view.problem) fail(view.problem);
+    const [{ found, servers }] = await Promise.all([targets.entrants(open, only, models), results.loaded]);
+    const entrants = [...found.values()].map(({ value, problem }) => (problem ? fail(problem) : value));
+    await checkCases(
+      view.cases,
+      entrants.map(({ variant }) => variant),
+      scope.services.validator,
+    );
+    const approved = signal.aborted ? null : await askConsent(entrants);
+    return approved === null ? null : { open, entrants, servers, approved, cases: view.cases.cases };
+  }
+
+  async function perform(
+    kind: JobKind,
+    work: (prepared: Prepared) => Promise<void>,
+    only?: readonly string[],
+    models?: readonly ModelChoice[],
+  ): Promise<void> {
+    const signal = AbortSignal.any([scope.signal, (stopping = new AbortController()).signal]);
+    const { repeats, concurrency } = preferences.getState();
+    let [done, timed, total, began, isOver] = [0, 0, 0, 0, false];
+    let withheld: Problem | undefined;
+
+    function show(): void {
+      const leftMs = timed > 0 ? ((performance.now() - began) / timed) * (total - done) : null;
+      if (!isOver) store.setState({ progress: { kind, done, total, leftMs } });
+    }
+    const showSoon = batched(show, () => REFRESH_MS);
+
+    function onEvent(event: BenchEvent): void {
+      if (event.type === "planned") [total, began] = [Math.max(total, done + event.runs), began || performance.now()];
+      if (event.type === "finished") {
+        done++;
+        if (!results.keep(event)) withheld ??= event.result.error;
+        if (!event.isReused) timed++;
+        if (!event.isReused)
+          log.follow({ ...originOf(event.cell), run: newId(), variant: event.cell.variant.name })(event.run);
+      }
+      showSoon();
+    }
+
+    store.setState({ failure: null });
+    show();
+    try {
+      const prepared = await unlessAborted(prepare(signal, only, models), signal);
+      if (!prepared) return;
+      const services = { ...scope.services, servers: prepared.servers, signal, store: results.kept, onEvent };
+      await work({ ...prepared, repeats, concurrency, services, expectRuns: (runs) => (total = runs) });
+      if (withheld) fail(withheld);
+    } catch (error) {
+      store.setState({ failure: { kind, problem: toProblem(error) } });
+    } finally {
+      await results.flush();
+      isOver = true;
+      store.setState({ progress: null, consent: null });
+    }
+  }
+
+  return {
+    ...store,
+    /** Does nothing while another is running. */
+    start: (...task: Parameters<typeof perform>): Promise<void> =>
+      store.getState().progress ? running : (running = perform(...task)),
+    stop: () => stopping.abort(),
+    ended: () => running,
+  };
+}
+
+export type Job = ReturnType<typeof openJob>;

@@ -1,0 +1,131 @@
+// The open lab's files. Every edit goes through here, is saved, and can be undone.
+import { createStore } from "zustand/vanilla";
+import { attempt, fail } from "../../../core/base/problem";
+import type { LabFiles } from "../../../core/lab/edit";
+import { checkSizes, sourceOf, type Files } from "../../../core/lab/files";
+import { beforeSteps, type HistoryStep } from "../../../core/lab/history";
+import { changedPaths } from "../../../core/lab/merge";
+import { labMemory, readLab, type LabView } from "../../../core/lab/read-lab";
+import type { Listings } from "../../../core/lab/server-listing";
+import type { OpenLab } from "../../platform/browser-labs";
+import { isInFolder } from "../../platform/folder-labs";
+import { notifyProblem, offerUndo } from "../notices";
+import { reread, save, savedLabs } from "../saving";
+import { currentWords } from "../words";
+import type { Scope } from "./scope";
+import { openHistory } from "./undo-history";
+
+interface LabState {
+  open: OpenLab;
+  /** What its servers last said that they have. */
+  listings: Listings;
+  view: LabView;
+}
+
+export interface EditOptions {
+  /** Says what was done, in the history and in a notice that offers to undo it. */
+  label?: string;
+  /** For going back to a state that the lab has had. */
+  ignoresLock?: boolean;
+}
+
+export function openLab(scope: Scope, start: OpenLab) {
+  const { id, signal } = scope;
+  const memory = labMemory();
+  const read = (open: OpenLab, listings: Listings): LabState => ({
+    open,
+    listings,
+    view: readLab(sourceOf(open.files), open.manifest, listings, memory),
+  });
+  const store = createStore(() => read(start, new Map()));
+  const history = openHistory(scope);
+  const now = () => store.getState().open;
+  const view = () => store.getState().view;
+  const show = (open: OpenLab) => store.setState(read(open, store.getState().listings));
+  let withdrawUndo: (() => void) | undefined;
+  /** The step that `undo` last went back before, until the next edit. */
+  let undone = Infinity;
+
+  function record(before: Files, by: HistoryStep["by"], label: string | null): void {
+    // Undoing puts back whole files, which might now take this edit with them.
+    withdrawUndo?.();
+    undone = Infinity;
+    history.record(before, now().files, { by, label });
+    const step = history.getState().at(-1)!;
+    if (label !== null) withdrawUndo = offerUndo(label, () => goBack([step]), signal);
+  }
+
+  /** Gives false, and tells the user why, if the edit is refused. */
+  function edit(change: (lab: LabFiles, view: LabView) => LabFiles, { label, ignoresLock }: EditOptions = {}): boolean {
+    const before = now();
+    const { lockCases, cases } = view().manifest ?? {};
+    const { value, problem } = attempt(() => {
+      const after = change(before, view());
+      checkSizes(after.files);
+      if (lockCases && cases && !ignoresLock && before.files.get(cases) !== after.files.get(cases))
+        fail({ code: "cases-locked" });
+      return after;
+    });
+    if (problem) notifyProblem(problem);
+    if (problem || signal.aborted) return false;
+    if (changedPaths(before.files, value.files).length === 0) return true;
+    show({ ...value, id });
+    record(before.files, "here", label ?? null);
+    save(now(), view().manifest?.title ?? null);
+    return true;
+  }
+
+  const goBack = (steps: readonly HistoryStep[]) =>
+    edit((lab) => beforeSteps(lab, steps), { label: currentWords().history.wentBack, ignoresLock: true });
+
+  /** Another program may have written over an edit that it never saw, so what it replaced can be had back. */
+  function adopt(after: OpenLab, isImplied = false): void {
+    const before = now();
+    const paths = changedPaths(before.files, after.files);
+    if (paths.length === 0) return store.setState({ open: { ...after, files: before.files } });
+    show(after);
+    const replaced = [...before.files].filter(
+      ([path]) => paths.includes(path) && !after.neighbours?.includes(path) && !(isImplied && path === after.manifest),
+    );
+    if (replaced.length === 0) return;
+    record(
+      new Map([...after.files, ...replaced]),
+      "elsewhere",
+      currentWords().share.changedElsewhere(replaced.map(([path]) => path)),
+    );
+    // The question about a conflict offers the way back.
+    if (savedLabs.getState().conflicts.some(({ lab }) => lab === id)) withdrawUndo?.();
+  }
+
+  signal.addEventListener(
+    "abort",
+    reread.subscribe((news) => news?.lab.id === id && adopt(news.lab, news.isImplied)),
+  );
+
+  return {
+    ...store,
+    history,
+    loaded: history.loaded,
+    now,
+    view,
+    /** Of the lab as it was a moment ago, with what its servers say now. */
+    viewOf: (open: OpenLab) =>
+      open === now() ? view() : readLab(sourceOf(open.files), open.manifest, store.getState().listings),
+    edit,
+    setListings: (listings: Listings) => store.setState(read(now(), listings)),
+    remove: (name: string, change: Parameters<typeof edit>[0]) =>
+      edit(change, { label: currentWords().notices.deleted(name) }),
+    /** Puts an earlier state back. In a folder, files made since then stay on disk. */
+    restore: ({ files }: LabFiles, label: string) =>
+      edit((lab) => ({ ...lab, files: new Map([...(isInFolder(id) ? lab.files : []), ...files]) }), { label }),
+    /** To the lab as it was before the step made at this time. */
+    backTo: (time: number) => goBack(history.getState().filter((step) => step.time >= time)),
+    /** One step further back each time. */
+    undo(): void {
+      const step = history.getState().findLast(({ time }) => time < undone);
+      if (step && goBack([step])) undone = step.time;
+    },
+  };
+}
+
+export type SessionLab = ReturnType<typeof openLab>;

@@ -1,0 +1,46 @@
+import { createStore } from "zustand/vanilla";
+import type { SentRequest } from "../../../core/engines/snippets";
+import type { Run } from "../../../core/run/events";
+import { logLines, type LogContext, type LogLine } from "../../../core/run/log";
+import { batched } from "../pacing";
+
+const MOST_LINES = 5000;
+const REFRESH_MS = 250;
+
+/** Beside the lines, so that an export cannot carry a prompt or an address. */
+export const requestOf = new WeakMap<LogLine, SentRequest>();
+
+/** The lab's calls, oldest first. */
+export function openLog() {
+  const store = createStore<readonly LogLine[]>(() => []);
+  const pending: LogLine[] = [];
+  const byTime = (a: LogLine, b: LogLine) => Number(a.time > b.time) - Number(a.time < b.time);
+  const showSoon = batched(
+    () => store.setState([...store.getState(), ...pending.splice(0)].toSorted(byTime).slice(-MOST_LINES), true),
+    () => REFRESH_MS,
+  );
+
+  return {
+    ...store,
+    clear(): void {
+      pending.length = 0;
+      store.setState([], true);
+    },
+    /** Gives a function to call with the run whenever it has moved on; each line is added once. */
+    follow(context: LogContext): (run: Run) => void {
+      let logged = 0;
+      return (run) => {
+        const added = logLines(run, context).slice(logged);
+        logged += added.length;
+        for (const line of added) {
+          const exchange = line.type === "model" && run.exchanges.find(({ turn }) => turn === line.turn);
+          if (exchange) requestOf.set(line, { url: exchange.url, request: exchange.request, hasKey: exchange.hasKey });
+        }
+        if (added.length > 0) showSoon();
+        pending.push(...added);
+      };
+    },
+  };
+}
+
+export type Log = ReturnType<typeof openLog>;

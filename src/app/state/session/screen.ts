@@ -1,0 +1,76 @@
+// What the user is looking at in this lab. None of it is stored.
+import { createStore } from "zustand/vanilla";
+import { memo } from "../../../core/base/memo";
+import type { SchemaError } from "../../../core/base/schema-error";
+import type { Preview } from "../../../core/lab/column-preview";
+import type { VariantView } from "../../../core/lab/read-lab";
+import type { Span } from "../../../core/schema/locate";
+import { prefer } from "../preferences";
+import type { SessionLab } from "./lab";
+
+export type Filter = "all" | "failing" | "changed" | "flaky";
+export type ToolTab = "description" | "parameters" | "script" | "try" | "setup";
+
+/** Errors hold only for the text that they were found against. */
+export interface BrokenRules {
+  schemaText: string;
+  errors: SchemaError[];
+  reveal?: Span;
+}
+
+class Looking {
+  selected: string | null = null;
+  file: string | null = null;
+  /** Shared by all variants, so that side by side they show the same tool. The place counts where none has the name. */
+  tool: { name?: string; index: number } | null = { index: 0 };
+  toolTab: ToolTab = "description";
+  /** For each variant, the rules of its schema that the last reply looked at broke. */
+  brokenRules: ReadonlyMap<string, BrokenRules> = new Map();
+  preview: Preview | null = null;
+  /** The model call that the Context panel is about. */
+  turn = 0;
+  filter: Filter = "all";
+  search = "";
+  /** The cases behind a finding's count or a cell of the confusion matrix. */
+  narrowed: { label: string; cases: string[] } | null = null;
+  /** The variant that the others are compared with, if not the baseline. */
+  reference: string | null = null;
+  /** Of the compared models, the one whose cases are shown, if not the first. */
+  shownModel: string | null = null;
+  /** The line whose ablation is shown. */
+  effect: { variant: string; tool: string | null; line: number } | null = null;
+  hiddenPanes: readonly string[] = [];
+  hiddenVariants: readonly string[] = [];
+}
+
+/** Without those that Present hides, unless that would leave none. */
+export const shownAmong = memo((variants: VariantView[], hidden: readonly string[]) => {
+  const shown = variants.filter(({ spec }) => !hidden.includes(spec.name));
+  return shown.length > 0 ? shown : variants;
+});
+
+export function openScreen(lab: SessionLab) {
+  const store = createStore(() => new Looking());
+  // A variant that is added later under the name of a deleted one is another variant.
+  lab.subscribe(({ view: { manifest } }, before) => {
+    if (!manifest || manifest === before.view.manifest) return;
+    const exists = (name: string | null) => manifest.variants.some((spec) => spec.name === name);
+    store.setState(({ hiddenVariants, reference }) => ({
+      hiddenVariants: hiddenVariants.filter(exists),
+      reference: exists(reference) ? reference : null,
+    }));
+  });
+  const markRules = (variant: string, rules: BrokenRules) =>
+    store.setState(({ brokenRules }) => ({ brokenRules: new Map(brokenRules).set(variant, rules) }));
+  return {
+    ...store,
+    markRules,
+    showRule(variant: string, rules: BrokenRules): void {
+      markRules(variant, rules);
+      store.setState({ selected: variant });
+      prefer({ view: "one" });
+    },
+  };
+}
+
+export type SessionScreen = ReturnType<typeof openScreen>;

@@ -1,0 +1,79 @@
+// Everything that belongs to one open lab. Closing the session stops and drops it all.
+import { renameVariant } from "../../../core/lab/references";
+import type { Services } from "../../../core/run/loop";
+import type { OpenLab } from "../../platform/browser-labs";
+import { openBenching } from "./benching";
+import { openExperiments } from "./experiments";
+import { openJob } from "./job";
+import { openLab } from "./lab";
+import { openLog } from "./log";
+import { openNotebook } from "./notebook";
+import { openPresent } from "./present";
+import { openResults } from "./results";
+import { openScreen } from "./screen";
+import { openServers } from "./servers";
+import { openTargets } from "./targets";
+import { openTrials } from "./trials";
+import { openTrust } from "./trust";
+import { openVariantEdits } from "./variant-edits";
+
+export function openSession(start: OpenLab, services: Services) {
+  const closing = new AbortController();
+  const scope = { id: start.id, signal: closing.signal, services };
+  const lab = openLab(scope, start);
+  const variants = openVariantEdits(lab);
+  const screen = openScreen(lab);
+  const trust = openTrust(scope, lab);
+  const log = openLog();
+  const servers = openServers(scope, lab, trust);
+  const targets = openTargets(scope, { lab, screen, servers });
+  const results = openResults(scope, lab);
+  const notebook = openNotebook(scope);
+  const job = openJob(scope, { lab, targets, trust, results, log });
+  const runs = openTrials(scope, { lab, screen, targets, servers, trust, log });
+  const benching = openBenching({ lab, job, results, notebook });
+  const experiments = openExperiments(scope, { lab, screen, job, targets });
+  const present = openPresent({ lab, screen, runs, job });
+
+  return {
+    id: start.id,
+    services,
+    lab,
+    variants,
+    screen,
+    trust,
+    log,
+    servers,
+    targets,
+    results,
+    notebook,
+    job,
+    runs,
+    experiments,
+    present,
+    startBench: benching,
+    /** What is known by a variant's name follows it. */
+    renameVariant(name: string, newName: string): void {
+      const lineage = results.getState().lineage;
+      const { hiddenVariants, reference } = screen.getState();
+      if (name === newName || !lab.edit((files) => renameVariant(files, name, newName))) return;
+      const renamed = (each: string) => (each === name ? newName : each);
+      results.setLineage(new Map([...lineage].map(([each, series]) => [renamed(each), series])));
+      screen.setState({
+        selected: newName,
+        hiddenVariants: hiddenVariants.map(renamed),
+        reference: reference && renamed(reference),
+      });
+      runs.rename(name, newName);
+    },
+    loaded: Promise.all([lab.loaded, results.loaded, notebook.loaded, runs.loaded, experiments.loaded]),
+    /** Resolves once what had finished is stored. */
+    async close(): Promise<void> {
+      closing.abort();
+      await job.ended();
+      await results.flush();
+    },
+  };
+}
+
+export type Session = ReturnType<typeof openSession>;

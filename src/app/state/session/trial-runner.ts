@@ -1,0 +1,85 @@
+// Takes one trial through the loop, pausing where the user is to decide.
+import type { Message } from "../../../core/base/chat";
+import type { JsonObject } from "../../../core/base/json";
+import type { Entrant } from "../../../core/bench/cells";
+import { originOf } from "../../../core/bench/results";
+import type { Expect } from "../../../core/lab/checks";
+import type { Tool } from "../../../core/lab/tools-file";
+import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
+import { runLoop, type Services } from "../../../core/run/loop";
+import { scoreRun } from "../../../core/score/score";
+import { newId } from "../saving";
+import { turnOn } from "../slots";
+import type { Pause, Trial } from "./trial";
+
+export interface TrialPlan extends Entrant, Pick<Trial, "parent" | "continues" | "given"> {
+  messages: Message[];
+  expect: Expect;
+  states?: JsonObject[];
+}
+
+interface TrialWatcher {
+  /** Whether to wait before this tool, or with none, before the model. */
+  pausesAt: (tool?: Tool) => boolean;
+  onChange: (trial: Trial) => void;
+  onStream: (id: string, soFar: Streamed) => void;
+}
+
+export async function runTrial(
+  { variant, target, messages, expect, states, parent, continues, given }: TrialPlan,
+  services: Services,
+  closing: AbortSignal,
+  watcher: TrialWatcher,
+): Promise<Trial> {
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([closing, stopping.signal]);
+  const turn = turnOn(target.engine, signal);
+  let trial: Trial = {
+    id: newId(),
+    variant,
+    ...originOf({ variant, target }),
+    events: [],
+    exchanges: [],
+    score: null,
+    expect,
+    parent,
+    continues,
+    given,
+  };
+  const change = (part: Partial<Trial>) => watcher.onChange((trial = { ...trial, ...part }));
+  const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause) =>
+    new Promise<Answer>((resolve, reject) => {
+      signal.throwIfAborted();
+      signal.addEventListener("abort", () => reject(signal.reason));
+      turn.release();
+      change({ pause: describe(resolve) });
+    }).finally(() => change({ pause: undefined }));
+
+  change({ stop: () => stopping.abort() });
+  const { events } = await runLoop({
+    ...services,
+    variant,
+    target,
+    messages,
+    states,
+    signal,
+    async beforeModel() {
+      if (watcher.pausesAt()) await pause<void>((resume) => ({ before: "model", resume }));
+      await turn.take();
+    },
+    beforeTool: async (tool, call) =>
+      watcher.pausesAt(tool)
+        ? pause((resume) => ({ before: "tool", tool, call, typed: tool.runner.kind === "manual" ? "" : null, resume }))
+        : "run",
+    onEvent(event) {
+      if (event.type === "ended") turn.release();
+      if (event.type === "replied" || event.type === "ended") watcher.onStream(trial.id, NOTHING_STREAMED);
+      change({ events: [...trial.events, event] });
+    },
+    onStream: (soFar) => watcher.onStream(trial.id, { ...soFar }),
+    onExchange: (exchange) => trial.exchanges.push(exchange),
+  });
+  const isStopped = eventsOf(events, "ended")[0]?.reason === "stopped";
+  change({ score: isStopped ? null : await scoreRun(events, expect, services.validator), stop: undefined });
+  return trial;
+}

@@ -1,0 +1,46 @@
+import type { ServerConfig } from "../../../core/lab/server-config";
+import type { Tool } from "../../../core/lab/tools-file";
+import { isAlways, type ServerRecord } from "../../../core/tools/mcp/trust";
+import { recordKey, serverRecords } from "../server-records";
+import type { SessionLab } from "./lab";
+import type { Scope } from "./scope";
+
+const NO_RECORD: ServerRecord = {};
+
+/** This lab's part of the server records. */
+export function openTrust({ id, signal }: Scope, lab: SessionLab) {
+  const recordOf = (server: string): ServerRecord => serverRecords.getState()[recordKey(id, server)] ?? NO_RECORD;
+  const change = (server: string, part: ServerRecord) =>
+    void serverRecords.setState({ [recordKey(id, server)]: { ...recordOf(server), ...part } });
+
+  function showListings(): void {
+    const prefix = recordKey(id, "");
+    const known = Object.entries(serverRecords.getState()).flatMap(([key, { listing }]) =>
+      key.startsWith(prefix) && listing ? [[key.slice(prefix.length), listing] as const] : [],
+    );
+    if (JSON.stringify(known) !== JSON.stringify([...lab.getState().listings])) lab.setListings(new Map(known));
+  }
+  showListings();
+  signal.addEventListener("abort", serverRecords.subscribe(showListings));
+
+  return {
+    recordOf,
+    change,
+    decide(server: string, config: ServerConfig, isApproved: boolean): void {
+      const decision = { config: JSON.stringify(config), isApproved, time: Date.now() };
+      change(server, { decision, accepted: undefined, always: [], listing: undefined });
+    },
+    setAlways(server: string, name: string, isAllowed: boolean): void {
+      const { always = [], listing } = recordOf(server);
+      const current = isAllowed ? (listing?.tools.filter((tool) => tool.name === name) ?? []) : [];
+      change(server, { always: [...always.filter((tool) => tool.name !== name), ...current] });
+    },
+    needsApproval({ confirm, runner }: Tool): boolean {
+      if (!confirm || runner.kind !== "mcp") return confirm;
+      const record = recordOf(runner.server);
+      return !record.listing?.tools.some((tool) => tool.name === runner.tool && isAlways(record, tool));
+    },
+  };
+}
+
+export type Trust = ReturnType<typeof openTrust>;

@@ -1,0 +1,150 @@
+import { useState, type ReactNode } from "react";
+import type { SchemaError } from "../../core/base/schema-error";
+import { NOTHING_STREAMED, type EventOf, type RunEvent, type Streamed, type TurnExchange } from "../../core/run/events";
+import { aboutCall, invalidates, type Finding } from "../../core/run/findings/finding";
+import type { ModelStep } from "../../core/run/steps";
+import { locateInValue } from "../../core/schema/locate";
+import type { Words } from "../../messages/languages";
+import { MarkedText, type TextMark } from "../ui/MarkedText";
+import { useWords } from "../ui/page-hooks";
+import { ProblemNote } from "../ui/ProblemNote";
+import { StepFrame } from "../ui/StepFrame";
+import { OutcomeBadge } from "./badges";
+import { FindingNote, type ReplySchema } from "./FindingNote";
+import { RawDialog } from "./RawDialog";
+
+export interface TimelineProps {
+  events: readonly RunEvent[];
+  variant: ReplySchema;
+  exchanges: readonly TurnExchange[];
+  /** The text that is arriving. */
+  streaming?: ReactNode;
+  /** Offers to edit the message at this place in the conversation. */
+  onEdit?: (message: number) => void;
+}
+
+function marksIn(json: string, errors: readonly SchemaError[], offset: number, t: Words): TextMark[] {
+  return errors.map((error) => {
+    const { start, end } = locateInValue(json, error);
+    return { start: offset + start, end: offset + end, title: t.schemaError(error) };
+  });
+}
+
+function Reasoning({ text, isOpen }: { text: string; isOpen?: boolean }) {
+  const t = useWords();
+  if (text.trim() === "") return null;
+  return (
+    <details open={isOpen}>
+      <summary>{t.timeline.reasoning}</summary>
+      <pre className="well muted">{text}</pre>
+    </details>
+  );
+}
+
+export function Streaming({ text: { reasoning, content, call }, isCut }: { text: Streamed; isCut?: boolean }) {
+  return (
+    <>
+      <Reasoning text={reasoning} isOpen />
+      <pre className={isCut ? "well" : "well streaming"}>{[content, call].filter(Boolean).join("\n")}</pre>
+    </>
+  );
+}
+
+export function Reply({ replied: { reply, findings } }: { replied: EventOf<"replied"> }) {
+  const t = useWords();
+  const contentMarks = findings.flatMap((finding) =>
+    finding.code === "schema-violation"
+      ? marksIn(reply.content.slice(finding.start, finding.end), finding.errors, finding.start, t)
+      : [],
+  );
+  const argumentMarks = (text: string, own: Finding[]) =>
+    own.flatMap((finding) => (finding.code === "arguments-invalid" ? marksIn(text, finding.errors, 0, t) : []));
+  return (
+    <>
+      <Reasoning text={reply.reasoning} />
+      {reply.content.trim() !== "" && (
+        <pre className="well">
+          <MarkedText text={reply.content} marks={contentMarks} />
+        </pre>
+      )}
+      {reply.lost !== undefined && (
+        <pre className="well">
+          <span className="badge">{t.timeline.lost}</span> {reply.lost}
+        </pre>
+      )}
+      {reply.calls.map((call, index) => (
+        <pre key={call.id} className="well">
+          {call.name}(
+          <MarkedText text={call.arguments} marks={argumentMarks(call.arguments, aboutCall(findings, index))} />){" "}
+          {!reply.truncated && !aboutCall(findings, index).some(invalidates) && (
+            <OutcomeBadge outcome="pass" text={t.timeline.argumentsValid} />
+          )}
+        </pre>
+      ))}
+    </>
+  );
+}
+
+function titleOf({ asked, replied }: ModelStep, ended: EventOf<"ended"> | undefined, t: Words): string {
+  const { model } = t.timeline;
+  if (!replied) return ended?.unfinished ? model.cut : ended ? model.none : model.replying;
+  if (asked.purpose !== "step") return model[asked.purpose];
+  if (replied.setAside) return model.setAside;
+  return replied.reply.calls.length > 0 ? model.calls(replied.reply.calls.length) : model.replies;
+}
+
+function factsOf({ reply: { usage }, ms }: EventOf<"replied">, t: Words): string {
+  const tokens = usage.prompt !== null || usage.completion !== null;
+  return [
+    tokens && t.timeline.tokens(t.number(usage.prompt), t.number(usage.completion)),
+    usage.cached && t.log.cached(t.number(usage.cached)),
+    t.duration(ms),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function ModelTurn({
+  step,
+  ended,
+  variant,
+  exchanges,
+  streaming,
+  edit,
+}: TimelineProps & { step: ModelStep; ended: EventOf<"ended"> | undefined; edit: ReactNode }) {
+  const t = useWords();
+  const [showsRaw, setShowsRaw] = useState(false);
+  const { asked, replied, retries, turn } = step;
+  const isActive = !replied && !ended;
+  const title = `${asked.step} · ${titleOf(step, ended, t)}`;
+  const actions = !isActive && (
+    <>
+      <button className="link quiet" onClick={() => setShowsRaw(true)}>
+        {t.raw.open}
+      </button>
+      {edit}
+    </>
+  );
+  return (
+    <StepFrame title={title} isActive={isActive} facts={replied && factsOf(replied, t)} actions={actions}>
+      {retries.map(({ problem, waitMs }, index) => (
+        <ProblemNote key={index} problem={problem} tone="warn">
+          <strong>{t.timeline.retry(index + 1, t.duration(waitMs))}</strong>
+        </ProblemNote>
+      ))}
+      {isActive && (streaming ?? <Streaming text={NOTHING_STREAMED} />)}
+      {!replied && ended?.unfinished && <Streaming text={ended.unfinished} isCut />}
+      {replied && <Reply replied={replied} />}
+      {replied?.findings.map((finding, index) => (
+        <FindingNote key={index} finding={finding} variant={variant} />
+      ))}
+      {showsRaw && (
+        <RawDialog
+          title={title}
+          exchanges={exchanges.filter((exchange) => exchange.turn === turn)}
+          onClose={() => setShowsRaw(false)}
+        />
+      )}
+    </StepFrame>
+  );
+}

@@ -1,0 +1,32 @@
+import type { Problem } from "../../core/base/problem";
+import { prefer } from "../state/preferences";
+import { useWords } from "../ui/page-hooks";
+import { ProblemNote } from "../ui/ProblemNote";
+import { OfferEmbedded } from "./OfferEmbedded";
+
+export const ENGINE_MENU = "engine-menu";
+
+/** A problem that keeps something from running. If it is not in the lab's files, it is the engine's, and the menu is one click away. */
+export function Obstacle({ problem, tone }: { problem: Problem; tone?: "bad" | "warn" }) {
+  const t = useWords();
+  const isOfServer = /^(server|command)-|^(no-bridge|folder-missing|message-too-large)$/.test(problem.code);
+  return (
+    <ProblemNote problem={problem} tone={tone}>
+      {["no-engine", "no-recording"].includes(problem.code) && (
+        <>
+          <OfferEmbedded className="link" /> ·{" "}
+        </>
+      )}
+      {isOfServer && (
+        <button className="link" onClick={() => prefer({ view: "servers" })}>
+          {t.servers.open}
+        </button>
+      )}
+      {!problem.at && !isOfServer && problem.code !== "no-cases" && (
+        <button className="link" popoverTarget={ENGINE_MENU}>
+          {t.engine.open}
+        </button>
+      )}
+    </ProblemNote>
+  );
+}

@@ -1,0 +1,63 @@
+import { Pencil } from "lucide-react";
+import { own } from "../../core/base/json";
+import { eventsOf, type RunEvent } from "../../core/run/events";
+import { argumentsOf } from "../../core/run/findings/calls";
+import { stepsOf } from "../../core/run/steps";
+import { IconButton } from "../ui/controls";
+import { useWords } from "../ui/page-hooks";
+import { ProblemNote } from "../ui/ProblemNote";
+import { StepFrame } from "../ui/StepFrame";
+import { FindingNote } from "./FindingNote";
+import { ModelTurn, type TimelineProps } from "./ModelTurn";
+import { Obstacle } from "./Obstacle";
+import { ToolTurn } from "./ToolTurn";
+
+function SkillSavings({ events }: { events: readonly RunEvent[] }) {
+  const t = useWords();
+  const [offer] = eventsOf(events, "skills-offered");
+  if (!offer) return null;
+  const loaded = eventsOf(events, "tool-returned").flatMap(({ call, by }) =>
+    call.name === offer.tool && by === "tool" ? [own(argumentsOf(call), "name")] : [],
+  );
+  const left = offer.bodies.filter(([name]) => !loaded.includes(name));
+  const saved = left.reduce((total, [, tokens]) => total + tokens, 0) - offer.cost;
+  return <p className="muted">{t.skills.savings(offer.bodies.length - left.length, offer.bodies.length, saved)}</p>;
+}
+
+/** A run's steps, live or from storage: both are the same events. */
+export function Timeline(props: TimelineProps) {
+  const t = useWords();
+  const { events, variant, onEdit } = props;
+  const [ended] = eventsOf(events, "ended");
+  return (
+    <>
+      {eventsOf(events, "warned").map(({ problem }, index) => (
+        <ProblemNote key={index} problem={problem} tone="warn" />
+      ))}
+      <ol className="timeline" aria-label={t.timeline.label}>
+        {stepsOf(events).map((step, index) => {
+          const isMessage =
+            step.kind === "model" ? step.replied?.setAside === false : step.kind !== "tool" || step.returned;
+          const edit = onEdit && isMessage && (
+            <IconButton icon={Pencil} label={t.fork.edit} onClick={() => onEdit(step.message)} />
+          );
+          if (step.kind === "model") return <ModelTurn key={index} step={step} ended={ended} edit={edit} {...props} />;
+          if (step.kind === "tool") return <ToolTurn key={index} step={step} isLive={!ended} actions={edit} />;
+          return (
+            <StepFrame key={index} title={t.timeline.sentBack} actions={edit}>
+              <pre className="well">{step.text}</pre>
+            </StepFrame>
+          );
+        })}
+      </ol>
+      {ended && <SkillSavings events={events} />}
+      {ended?.reason === "error" &&
+        (ended.problem.code === "no-recording" ? (
+          <Obstacle problem={ended.problem} tone="warn" />
+        ) : (
+          <ProblemNote problem={ended.problem} />
+        ))}
+      {ended && "finding" in ended && <FindingNote finding={ended.finding} variant={variant} />}
+    </>
+  );
+}

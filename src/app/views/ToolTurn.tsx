@@ -1,0 +1,67 @@
+import { useState, type ReactNode } from "react";
+import type { ToolStep } from "../../core/run/steps";
+import type { ToolResult } from "../../core/tools/dispatch";
+import type { Progress } from "../../core/tools/mcp/platform";
+import { Dialog } from "../ui/Dialog";
+import { useWords } from "../ui/page-hooks";
+import { StepFrame } from "../ui/StepFrame";
+import { Frames } from "./Frames";
+
+export function ResultWell({ result: { ok, text, images = [] } }: { result: ToolResult }) {
+  const t = useWords();
+  return (
+    <>
+      <pre className={ok ? "well" : "well failed"}>{text || t.timeline.emptyResult}</pre>
+      {images.map((image, index) => (
+        <img key={index} className="result-image" src={image} alt={t.servers.image} title={t.servers.image} />
+      ))}
+    </>
+  );
+}
+
+export function ToolProgress({ progress: { progress, total, message } }: { progress: Progress }) {
+  const t = useWords();
+  return (
+    <span className="row muted">
+      <progress aria-label={t.servers.progress} value={total ? progress : undefined} max={total ?? 1} /> {message}
+    </span>
+  );
+}
+
+export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: boolean; actions?: ReactNode }) {
+  const t = useWords();
+  const [showsFrames, setShowsFrames] = useState(false);
+  const { called, returned, progress, frames } = step;
+  const { name } = called.call;
+  const title = returned
+    ? t.timeline.toolBy[returned.by](name)
+    : (progress ?? frames)
+      ? t.timeline.toolBy.tool(name)
+      : t.timeline.toolWaits(name);
+  const framesButton = frames && (
+    <button className="link quiet" onClick={() => setShowsFrames(true)}>
+      {t.servers.tabs.frames}
+    </button>
+  );
+  return (
+    <StepFrame
+      title={title}
+      isActive={isLive && !returned}
+      facts={returned?.by === "tool" && t.duration(returned.ms)}
+      actions={
+        <>
+          {framesButton}
+          {actions}
+        </>
+      }
+    >
+      {progress && isLive && !returned && <ToolProgress progress={progress} />}
+      {returned && <ResultWell result={returned.result} />}
+      {showsFrames && frames && (
+        <Dialog wide title={title} onClose={() => setShowsFrames(false)}>
+          <Frames frames={frames} isOpen />
+        </Dialog>
+      )}
+    </StepFrame>
+  );
+}

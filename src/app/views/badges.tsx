@@ -1,0 +1,29 @@
+import type { Outcome } from "../../core/score/score";
+import { useWords } from "../ui/page-hooks";
+
+const COLOURS = 6;
+export const letterOf = (index: number): string => String.fromCharCode(65 + index);
+
+export function VariantName({ index, name, hasLetter = true }: { index: number; name: string; hasLetter?: boolean }) {
+  return (
+    <span className="variant-name">
+      {index >= 0 && (
+        <span className={`letter letter-${index % COLOURS}`} aria-hidden>
+          {hasLetter && letterOf(index)}
+        </span>
+      )}
+      <span className="clip">{name}</span>
+    </span>
+  );
+}
+
+const SIGNS: Record<Outcome, string> = { pass: "✓", wrong: "✕", invalid: "!", error: "⚠" };
+
+export function OutcomeBadge({ outcome, text, isStale }: { outcome: Outcome; text?: string; isStale?: boolean }) {
+  const t = useWords();
+  return (
+    <span className={isStale ? "badge" : `badge ${outcome}`}>
+      <span aria-hidden>{SIGNS[outcome]}</span> {text ?? t.outcomes[outcome]}
+    </span>
+  );
+}

@@ -1,0 +1,24 @@
+const MEGABYTE = 1024 * 1024;
+
+export const LIMITS = {
+  fileBytes: 20 * MEGABYTE,
+  labBytes: 50 * MEGABYTE,
+  replyBytes: 5 * MEGABYTE,
+  serverMessageBytes: 10 * MEGABYTE,
+  files: 20_000,
+  linkCharacters: 32_000,
+  cases: 50_000,
+  variants: 16,
+  models: 8,
+  historySteps: 500,
+  earlierResults: 20_000,
+  runMinutes: 120,
+  jsonDepth: 100,
+  scriptMs: 2000,
+  scriptBytes: 64 * MEGABYTE,
+  validationMs: 2000,
+  toolResultCharacters: 4000,
+  searchHits: 5,
+} as const;
+
+export const inMegabytes = (bytes: number): number => bytes / MEGABYTE;

@@ -1,0 +1,217 @@
+import type { Api } from "./chat";
+import type { SchemaError } from "./schema-error";
+
+type Nothing = Record<never, never>;
+
+/** What a value in a lab file should have been. */
+export type Kind =
+  | "text"
+  | "path"
+  | "boolean"
+  | "count"
+  | "positive"
+  | "number"
+  | "list"
+  | "map"
+  | "schema"
+  | "tool-name"
+  | "builtin"
+  | "role";
+
+/** Every problem and warning, with the values that its wording needs. `src/messages` has the words. */
+export interface ProblemValues {
+  "file-missing": { path: string };
+  "file-unreadable": { path: string; detail: string };
+  "file-unwritable": { path: string; detail: string };
+  "file-too-large": { path: string; megabytes: number };
+  "lab-too-large": { megabytes: number };
+  "path-escapes": { path: string };
+  "path-private": { path: string };
+  "json-syntax": { found: string };
+  "yaml-syntax": { detail: string; kind?: string };
+  "csv-syntax": { detail: string };
+  "too-deep": { limit: number };
+  "wrong-kind": { key: string; kind: Kind };
+  "missing-key": { key: string };
+  "unknown-key": { key: string; suggestion: string | null };
+  "newer-version": { version: number };
+  "duplicate-name": { name: string };
+  "exclusive-keys": { keys: string[] };
+  "needs-schema": { key: string };
+  "engine-is-address": { engine: string };
+  "no-variants": Nothing;
+  "too-many-variants": { limit: number };
+  "unknown-variant": { name: string; known: string[] };
+  "describes-unknown": { name: string; known: string[] };
+  "orphan-result": { id: string };
+  "unanswered-call": { id: string };
+
+  "no-lab": Nothing;
+  "bad-zip": { detail: string };
+  "too-many-files": { limit: number };
+  "bad-link": Nothing;
+  "link-too-long": { length: number; limit: number };
+  "download-failed": { address: string; status: number | null };
+  "server-gone": { restarted: boolean };
+  "cases-locked": Nothing;
+  "storage-full": Nothing;
+  "storage-unavailable": { detail: string };
+  "no-cases": Nothing;
+  "too-many-cases": { limit: number };
+  "no-input": { columns: string[] };
+  "several-inputs": { columns: string[] };
+  "empty-input": { column: string };
+  "extra-cells": { cells: number; columns: number };
+  "no-check": { variant: string };
+  "expected-forbidden": { field: string; value: string };
+  "total-row": { input: string };
+  "unknown-field": { field: string };
+  "merged-rows": Nothing;
+  "unused-column": { column: string };
+
+  "schema-invalid": { detail: string; error?: SchemaError };
+  "schema-dialect": { dialect: string };
+  "unsafe-escape": { escape: string; instead: string | null };
+  "unsafe-group": { group: string; instead: string | null };
+  "unsafe-repeat": { keyword: string; limit: number };
+  "unanchored-pattern": Nothing;
+  "validation-timeout": { seconds: number };
+  "worker-failed": { detail: string };
+
+  "unknown-server": { name: string; known: string[] };
+  "no-servers": Nothing;
+  "server-sse": Nothing;
+  "server-variable": { server: string; name: string };
+  "server-unapproved": { server: string; source: string };
+  "server-stopped": { server: string };
+  "no-bridge": Nothing;
+  "command-not-found": { command: string; path: string };
+  "command-refused": { command: string; detail: string };
+  "folder-missing": { folder: string };
+  "server-exited": { server: string; status: string; stderr: string; lacksNode: boolean };
+  "server-noise": { server: string; noise: string };
+  "server-silent": { server: string; seconds: number; stderr: string };
+  "server-unreachable": { server: string; address: string; cause: string };
+  "server-cors": { server: string; address: string };
+  "server-status": { server: string; status: number; detail: string };
+  "server-failed": { server: string; detail: string };
+  "message-too-large": { megabytes: number };
+  "tools-changed": { server: string; tools: string[] };
+  "hidden-characters": { tool: string; count: number; codes: string[] };
+  "no-skills": { folder: string };
+  "skill-no-header": Nothing;
+  "skill-name": { folder: string };
+  "skill-description": { limit: number };
+  "skill-body": { length: number; limit: number };
+  "cannot-embed": Nothing;
+  "not-gguf": { name: string };
+  "download-cut": { address: string };
+  "model-not-loaded": { name: string; detail: string };
+  "bad-address": { address: string };
+  "address-has-secret": Nothing;
+  "bad-key": Nothing;
+  "no-engine": Nothing;
+  "unknown-engine": { name: string };
+  unreachable: { address: string };
+  "connection-broken": { address: string; detail: string };
+  "origin-refused": { address: string; origin: string };
+  "permission-denied": { address: string };
+  "mixed-content": { address: string };
+  "not-an-engine": { address: string };
+  "wrong-key": { sent: boolean };
+  loading: Nothing;
+  "no-models": { api: Api };
+  "model-changed": { model: string; now: string };
+  "run-too-long": { minutes: number };
+  "only-cloud-models": { known: string[] };
+  "model-named-twice": { model: string };
+  "unknown-model": { model: string; api: Api; known: string[] };
+  timeout: { seconds: number };
+  "http-error": { status: number; detail: string };
+  "stream-cut": Nothing;
+  "stream-error": { detail: string };
+  "stream-garbled": { excerpt: string };
+  "reply-too-large": { megabytes: number };
+  "context-overflow": { detail: string };
+
+  "grammar-syntax": { found: string };
+  "grammar-undefined": { name: string };
+  "grammar-recursion": { name: string };
+
+  "example-breaks-schema": { error: SchemaError };
+  "misspelt-keyword": { keyword: string; meant: string };
+  "unenforced-keyword": { keyword: string };
+  "stripped-keyword": { keyword: string };
+  "thin-description": { tool: string; words: number };
+  "undescribed-parameter": { tool: string; name: string };
+  "stock-wish": { wish: string };
+
+  "keywords-ignored": { keywords: string[]; engine: string };
+  "setting-ignored": { setting: string; engine: string };
+  "template-drops-tools": Nothing;
+  "template-drops-calls": { model: string };
+  "thinks-by-level": { model: string; level: string };
+  "leaves-machine": { model: string };
+  "keys-reordered": { first: string; second: string; engine: string };
+  "schema-not-strict": { engine: string; detail: string };
+  "repeats-at-zero": { variant: string };
+  "no-recording": Nothing;
+  "not-a-recording": Nothing;
+  "other-model-recorded": { model: string; known: string[] };
+  "baseline-unscored": { variant: string };
+  "baseline-gap": { variant: string; cases: number };
+  "baseline-unrelated": { known: string[] };
+  "baseline-cases-differ": { missing: string[]; edited: string[] };
+  "too-few-to-tune": { least: number };
+  "nothing-to-ablate": { variant: string };
+  "engine-gone": { left: number };
+  unexpected: { detail: string };
+}
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+export type ProblemCode = keyof ProblemValues;
+export type Problem<Code extends ProblemCode = ProblemCode> = {
+  [C in Code]: { code: C; at?: Place } & ProblemValues[C];
+}[Code];
+
+export class ProblemError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.code);
+    this.problem = problem;
+  }
+}
+
+export function fail(problem: Problem): never {
+  throw new ProblemError(problem);
+}
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return { code: "unexpected", detail: error instanceof Error ? error.message : String(error) };
+}
+
+export type Attempt<T> = { value: T; problem?: undefined } | { value?: undefined; problem: Problem };
+
+export function attempt<T>(work: () => T): Attempt<T> {
+  try {
+    return { value: work() };
+  } catch (error) {
+    return { problem: toProblem(error) };
+  }
+}
+
+/** Gives a place to the problems of `work` that have none. */
+export function placed<T>(at: () => Place, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ProblemError && !error.problem.at) fail({ ...error.problem, at: at() });
+    throw error;
+  }
+}

@@ -1,0 +1,128 @@
+// Edits that rename or remove something, and so must follow whatever refers to it.
+import { asObject, own, valueAt, type Json, type JsonPath } from "../base/json";
+import { attempt, fail } from "../base/problem";
+import { cellColumns, cellText, type CellEdit } from "./case-cells";
+import type { CaseRows } from "./case-rows";
+import { columnNamer } from "./column-names";
+import { referencedFiles } from "./discover";
+import { withValue } from "./document-edit";
+import {
+  AGENTS_FILE,
+  filesOf,
+  findVariant,
+  manifestOf,
+  withFile,
+  withManifestValue,
+  writtenManifest,
+  type LabFiles,
+} from "./edit";
+import { withCaseCells } from "./edit-cases";
+import { joinPath, nameOf, normalPath, sourceOf } from "./files";
+import { FILE_KEYS, guideIn, type Manifest } from "./manifest";
+import { readLab } from "./read-lab";
+import { toolEntries } from "./tools-file";
+
+const namesFile = (value: Json | undefined, path: string, folder = ""): boolean =>
+  typeof value === "string" && attempt(() => normalPath(joinPath(folder, value))).value === path;
+
+/** A guide's links name variants and files, as `(#variant=NAME&file=PATH)`. */
+function withLinks(start: LabFiles, key: "variant" | "file", from: string, to: string): LabFiles {
+  const { guide } = manifestOf(start);
+  const relinked = (link: string, query: string) =>
+    new URLSearchParams(query).get(key) === from
+      ? link.replace(new RegExp(`(?<=[#&]${key}=)[^&)]*`), () =>
+          encodeURIComponent(to)
+            .replaceAll("%2F", "/")
+            .replace(/[()]/g, (sign) => (sign === "(" ? "%28" : "%29")),
+        )
+      : link;
+  return (guide === null ? [] : [guide, guideIn(guide, "fr")]).reduce((lab, path) => {
+    const text = lab.files.get(path);
+    return text === undefined ? lab : withFile(lab, path, text.replace(/\(#([^)\s]*)\)/g, relinked));
+  }, start);
+}
+
+export function renameVariant(lab: LabFiles, name: string, newName: string): LabFiles {
+  const { index, all } = findVariant(lab, name);
+  if (newName !== name && all.some((other) => other.name === newName)) fail({ code: "duplicate-name", name: newName });
+  return withLinks(withManifestValue(lab, ["variants", index, "name"], newName), "variant", name, newName);
+}
+
+/** Removes those of `paths` that nothing in the lab refers to any more. An AGENTS.md has other readers, and stays. */
+export function withoutOrphans(lab: LabFiles, paths: readonly string[]): LabFiles {
+  const source = sourceOf(lab.files);
+  const { variants, cases } = readLab(source, lab.manifest);
+  // A file that does not parse names nothing, though it may refer to much.
+  const isLegible = (file: string) => !attempt(() => toolEntries(file, lab.files.get(file) ?? "")).problem;
+  if (!cases.table || !variants.every(({ spec: { files } }) => files.tools === undefined || isLegible(files.tools)))
+    return lab;
+  const used = referencedFiles(source, lab.manifest).files;
+  const named = [
+    ...Object.values(asObject(own(writtenManifest(lab), "defaults"))),
+    ...historyCells(cases.table).map(({ text }) => text),
+  ];
+  return paths
+    .filter((path) => !used.has(path) && !named.some((value) => namesFile(value, path)) && nameOf(path) !== AGENTS_FILE)
+    .reduce((next, path) => withFile(next, path, null), lab);
+}
+
+export function removeVariant(lab: LabFiles, name: string): LabFiles {
+  const { spec, index, all } = findVariant(lab, name);
+  if (all.length === 1) fail({ code: "no-variants" });
+  return withoutOrphans(withManifestValue(lab, ["variants", index], undefined), filesOf(lab, spec));
+}
+
+function historyCells(table: CaseRows): CellEdit[] {
+  const nameOfColumn = columnNamer([]);
+  const paths = cellColumns(table).filter((path) => nameOfColumn(path.at(-1) ?? "") === "history");
+  return paths.flatMap((path) => table.rows.map(({ values }, row) => ({ row, path, text: cellText(values, path) })));
+}
+
+function followInManifest(start: LabFiles, { variants, servers }: Manifest, from: string, to: string): LabFiles {
+  const written = writtenManifest(start);
+  const holders: JsonPath[] = [["defaults"], ...variants.map((_, index) => ["variants", index])];
+  const ofLab = [["cases"], ["guide"], ...holders.flatMap((holder) => FILE_KEYS.map((key) => [...holder, key]))];
+  const ofServers = Object.entries(servers).flatMap(([name, config]) =>
+    "url" in config
+      ? []
+      : [["command"], ...config.args.map((_, index) => ["args", index])].map((place) => ({
+          place: ["mcpServers", name, ...place],
+          folder: config.cwd,
+        })),
+  );
+  return [...ofLab.map((place) => ({ place, folder: "" })), ...ofServers].reduce((lab, { place, folder }) => {
+    const up = folder
+      .split("/")
+      .filter(Boolean)
+      .map(() => "../")
+      .join("");
+    return namesFile(valueAt(written, place), from, folder) ? withManifestValue(lab, place, up + to) : lab;
+  }, start);
+}
+
+/** Renames a file, and follows it in the manifest, the tools that run it, the cases and the guide. */
+export function renameFile(start: LabFiles, from: string, to: string): LabFiles {
+  let lab = withFile(withFile(start, from, null), to, start.files.get(from) ?? "");
+  const manifest = attempt(() => manifestOf(lab)).value;
+  if (!manifest || from === to) return lab;
+  lab = followInManifest(lab, manifest, from, to);
+  if (from === manifest.guide && lab.files.has(guideIn(from, "fr")))
+    lab = renameFile(lab, guideIn(from, "fr"), guideIn(to, "fr"));
+  for (const file of new Set(manifestOf(lab).variants.flatMap(({ files }) => files.tools ?? []))) {
+    const runs = (attempt(() => toolEntries(file, lab.files.get(file) ?? "")).value ?? []).map((tool) =>
+      tool.at("run"),
+    );
+    for (const run of runs)
+      if (namesFile(run.value, from))
+        lab = withFile(lab, file, withValue(file, lab.files.get(file) ?? "", run.path, to));
+  }
+  const view = readLab(sourceOf(lab.files), lab.manifest);
+  const cells = (view.cases.table ? historyCells(view.cases.table) : []).filter(({ text }) => namesFile(text, from));
+  if (cells.length > 0)
+    lab = withCaseCells(
+      lab,
+      view,
+      cells.map((cell) => ({ ...cell, text: to })),
+    );
+  return withLinks(lab, "file", from, to);
+}

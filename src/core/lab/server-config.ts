@@ -1,0 +1,145 @@
+// A lab's `mcpServers`, and the variables in them.
+import { plain } from "../base/json";
+import { attempt, fail } from "../base/problem";
+import { hash } from "../base/text";
+import type { Field } from "./field";
+import { joinPath, labPath } from "./files";
+
+type Texts = Record<string, string>;
+
+export interface Command {
+  command: string;
+  args: string[];
+  env: Texts;
+  /** From the lab's folder. */
+  cwd: string;
+}
+
+export type ServerConfig = (Command | { url: string; headers: Texts }) & {
+  /** Skips the question about the newer protocol, which some old servers do not survive. */
+  legacy: boolean;
+};
+
+export const SECRET_NAME =
+  /key|token|secret|passw|[_-]pwd|auth(?!ors?(?![a-z]))|credential|cookie|(?<![a-z])(?:pass|pat|dsn)(?![a-z])/i;
+/** Long, with letters and digits and no separator of a path or a sentence. */
+export const LOOKS_SECRET = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
+export const PASSWORD_IN_URL = /(?<=:\/\/[^/:@\s]*:)[^/@\s]+(?=@)/;
+const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** YAML reads a port as a number, and a flag as a boolean. */
+const scalar = (field: Field): string => (typeof field.value === "object" ? field.text() : plain(field.value ?? ""));
+
+const textsOf = (field: Field): Texts =>
+  Object.fromEntries(Object.keys(field.isSet ? field.object() : {}).map((key) => [key, scalar(field.at(key))]));
+
+export function readServer(server: Field): ServerConfig {
+  server.object();
+  const legacy = server.at("legacy").optional((field) => field.boolean()) ?? false;
+  if (server.at("type").value === "sse") server.at("type").fail({ code: "server-sse" });
+  if (server.at("url").isSet) {
+    if (server.at("command").isSet) server.fail({ code: "exclusive-keys", keys: ["command", "url"] });
+    server.only(["type", "legacy", "url", "headers"]);
+    return { url: server.at("url").name(), headers: textsOf(server.at("headers")), legacy };
+  }
+  server.only(["type", "legacy", "command", "args", "env", "cwd"]);
+  return {
+    command: server.at("command").name(),
+    args: server.at("args").optional((list) => list.items().map(scalar)) ?? [],
+    env: textsOf(server.at("env")),
+    cwd: server.at("cwd").optional((field) => field.filePath()) ?? "",
+    legacy,
+  };
+}
+
+function mapTexts(config: ServerConfig, change: (text: string, key: string) => string): ServerConfig {
+  const each = (texts: Texts) =>
+    Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, change(text, key)]));
+  if ("url" in config) return { ...config, url: change(config.url, ""), headers: each(config.headers) };
+  const args = config.args.map((arg, index) => change(arg, config.args[index - 1] ?? ""));
+  return { ...config, command: change(config.command, ""), args, env: each(config.env) };
+}
+
+export interface Variable {
+  name: string;
+  hasDefault: boolean;
+  isSecret: boolean;
+}
+
+export function variablesOf(config: ServerConfig): Variable[] {
+  const found = new Map<string, Variable>();
+  mapTexts(config, (text, key) => {
+    for (const [, name = "", fallback] of text.matchAll(VARIABLE)) {
+      const isSecret = SECRET_NAME.test(`${name} ${key}`) || ("url" in config && key !== "");
+      found.set(name, {
+        name,
+        hasDefault: fallback !== undefined,
+        isSecret: isSecret || found.get(name)?.isSecret === true,
+      });
+    }
+    return text;
+  });
+  return [...found.values()];
+}
+
+export type Values = Readonly<Record<string, string | undefined>>;
+
+const valueOf = (values: Values, name: string): string => (Object.hasOwn(values, name) && values[name]) || "";
+
+export const resolved = (server: string, config: ServerConfig, values: Values): ServerConfig =>
+  mapTexts(config, (text) =>
+    text.replace(
+      VARIABLE,
+      (_, name: string, fallback?: string) =>
+        valueOf(values, name) || (fallback ?? fail({ code: "server-variable", server, name })),
+    ),
+  );
+
+/** Each variable with the part of its value that is secret, which is empty if none is. */
+function secretsOf(config: ServerConfig, values: Values): { name: string; value: string; secret: string }[] {
+  return variablesOf(config).map(({ name, isSecret }) => {
+    const value = valueOf(values, name);
+    return {
+      name,
+      value,
+      secret: isSecret || LOOKS_SECRET.test(value) ? value : (PASSWORD_IN_URL.exec(value)?.[0] ?? ""),
+    };
+  });
+}
+
+/** Changes with the values that are no secret. Nothing is stored from which a secret could be guessed. */
+export const valuesDigest = (config: ServerConfig, values: Values): string =>
+  hash(JSON.stringify(secretsOf(config, values).map(({ value, secret }) => value.replace(secret, ""))));
+
+/** Puts a secret's name wherever a server repeats its value. A very short one would blot out ordinary words. */
+export function redactor(config: ServerConfig, values: Values): (text: string) => string {
+  const secrets = secretsOf(config, values).filter(({ secret }) => secret.length >= 6);
+  const spellings = (secret: string) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)];
+  return (text) =>
+    secrets.reduce(
+      (next, { name, secret }) =>
+        spellings(secret).reduce((part, each) => part.replaceAll(each, () => `\${${name}}`), next),
+      text,
+    );
+}
+
+const quoted = (word: string): string => (/^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word));
+
+/** What is launched or called, whole, on one line. No shell ever reads it. */
+export function sourceLine(config: ServerConfig): string {
+  if ("url" in config)
+    return [config.url, ...Object.entries(config.headers).map(([name, value]) => quoted(`${name}: ${value}`))].join(
+      " ",
+    );
+  const env = Object.entries(config.env).map(([name, value]) => `${quoted(name)}=${quoted(value)}`);
+  const words = [...env, ...[config.command, ...config.args].map(quoted)];
+  return (config.cwd === "" ? "" : `cd ${quoted(config.cwd)} && `) + words.join(" ");
+}
+
+/** The words of a command that may name a script in the lab. */
+export const scriptsOf = (config: ServerConfig): string[] =>
+  "url" in config
+    ? []
+    : [config.command, ...config.args]
+        .filter((word) => /^[^/\\-].*\.([cm]?[jt]s|py|rb|sh)$/.test(word))
+        .flatMap((word) => attempt(() => labPath(joinPath(config.cwd, word))).value ?? []);

@@ -1,0 +1,98 @@
+// What a server says that it has, and its tools as a variant offers them.
+import { canonical, type JsonObject } from "../base/json";
+import type { Problem } from "../base/problem";
+import { freeName } from "../base/text";
+import type { Tool } from "./tools-file";
+
+export interface ServerTool {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+  /** The server's own claims. With none, a tool counts as one that may destroy things and reach the network. */
+  readOnly: boolean;
+  destructive: boolean;
+  openWorld: boolean;
+}
+
+export interface Listing {
+  /** The name and version that the server gives itself. */
+  identity: string;
+  revision: string;
+  /** Of the variables that it was started with. */
+  digest: string;
+  via: "stdio" | "http" | "bridge";
+  tools: ServerTool[];
+  /** `variables` is empty unless the address is a template. */
+  resources: { uri: string; name: string; description: string; variables: string[] }[];
+  prompts: {
+    name: string;
+    description: string;
+    arguments: { name: string; description: string; required: boolean }[];
+  }[];
+}
+
+export type Listings = ReadonlyMap<string, Listing>;
+
+const LONGEST_NAME = 64;
+
+/** What every engine and gateway takes as a tool's name. */
+const plainName = (name: string): string =>
+  name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^\w-]/g, "_")
+    .replace(/^(?![A-Za-z_])/, "_")
+    .slice(0, LONGEST_NAME);
+
+/** `setup` changes with the server's configuration and code. Tools that share a name get their server's in front. */
+export function servedTools(
+  servers: readonly { name: string; setup: string; listing: Listing }[],
+  taken: readonly string[],
+): Tool[] {
+  const all = servers.flatMap((server) => server.listing.tools.map((tool) => ({ server, tool })));
+  const wanted = [...taken, ...all.map(({ tool }) => plainName(tool.name))];
+  const used = new Set(taken);
+  return all.map(({ server, tool: { name: original, description, parameters, readOnly } }) => {
+    const collides = wanted.filter((other) => other === plainName(original)).length > 1;
+    const base = collides ? plainName(`${server.name}_${original}`).slice(0, LONGEST_NAME - 3) : plainName(original);
+    const name = freeName(base, (other) => used.has(other), "_");
+    used.add(name);
+    const setup = `${server.setup} ${server.listing.identity} ${server.listing.digest}`;
+    return {
+      name,
+      description,
+      parameters,
+      confirm: !readOnly,
+      runner: { kind: "mcp", server: server.name, tool: original, setup },
+    };
+  });
+}
+
+/** The tools that are new, or are not as they were. */
+export const changedTools = (before: readonly ServerTool[], now: readonly ServerTool[]): ServerTool[] =>
+  now.filter((tool) => !before.some((old) => canonical(old) === canonical(tool)));
+
+/** A lone joiner is part of emoji and of Persian spelling. */
+const HIDDEN = /[\u200c\u200d]{2,}|(?![\t\n\r\u200c\u200d])[\p{Cc}\p{Cf}\p{Co}\p{Zl}\p{Zp}\u{e0100}-\u{e01ef}\u3164]/gu;
+
+const codeOf = (character: string): string =>
+  `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
+
+export const revealed = (text: string): string =>
+  text.replace(HIDDEN, (found) => `⟨${Array.from(found, codeOf).join(" ")}⟩`);
+
+/** Characters that a model reads and a person does not see. */
+export function hiddenCharacters({
+  name,
+  description,
+  parameters,
+}: Pick<ServerTool, "name" | "description" | "parameters">): Problem[] {
+  const texts = [name, description];
+  JSON.stringify(parameters, (key, value: unknown) => {
+    texts.push(key, typeof value === "string" ? value : "");
+    return value;
+  });
+  const found = texts.join(" ").match(HIDDEN) ?? [];
+  const codes = [...new Set(found.map(codeOf))].slice(0, 4);
+  return found.length > 0 ? [{ code: "hidden-characters", tool: revealed(name), count: found.length, codes }] : [];
+}

@@ -1,0 +1,69 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { stringify } from "yaml";
+import { converse, load, never, scriptedTarget, SEEDED, services } from "../../../tests/support/core.js";
+import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
+import { lintVariant } from "../analysis/lint";
+import { attempt } from "../base/problem";
+import { chatRequest } from "../run/request";
+import { budgetOf } from "../run/tokens";
+import { parseSkill } from "./skills";
+
+const LAB = {
+  "x.lab.yaml":
+    "version: 1\ncases: c.jsonl\nvariants: [{ name: a, prompt: p, instructions: AGENTS.md, skills: s, schema: j, schemaInPrompt: true }]",
+  "c.jsonl": '{"input": "a"}',
+  p: "Prompt.\n",
+  j: "{}",
+  "AGENTS.md": "Do your best.\n",
+  "s/refunds/SKILL.md":
+    "---\r\nname: refunds\r\ndescription: Use when: money is owed\r\n---\r\nPay within six days.\r\n",
+  "s/ships/SKILL.md": `---\nname: ships\ndescription: About ships.\n---\n${"word ".repeat(500)}`,
+};
+
+test("the model sees names and descriptions, and a body only once it asks", async () => {
+  const [variant] = (await load(LAB)).variants;
+  const { requests, results } = await converse(
+    variant,
+    inTurn(calls("load_skill", { name: "refunds" }), calls("load_skill", { name: "x" }), says({})),
+  );
+  expect(requests[0].messages[0].content).toMatch(
+    /^Prompt\.\n\nDo your best\.\n\nWhen a request.*\n- refunds: Use when: money is owed\n- ships: About ships\.\n\nReply with JSON/,
+  );
+  expect(JSON.stringify(requests[0].messages)).not.toContain("six days");
+  expect(results).toEqual(["Pay within six days.", expect.stringMatching(/^error: .*"refunds","ships"/)]);
+
+  const saved = async (messages) =>
+    (await budgetOf(scriptedTarget(), variant, chatRequest(variant, "", messages, "step"), null, never)).savedBySkills
+      .tokens;
+  const [before, after] = [await saved(requests[0].messages), await saved(requests[1].messages)];
+  expect(before).toBeGreaterThan(300);
+  expect(before).toBeLessThan(500);
+  expect(after).toBeLessThan(before);
+  expect(await lintVariant(variant, null, services.validator)).toMatchObject([
+    { part: "instructions", problem: { code: "stock-wish" } },
+  ]);
+});
+
+test.each([
+  ["Just text", "skill-no-header", 1],
+  ["---\nname: a\n---\nBody", "missing-key", 1],
+  ["---\nname: a\ndescription: [\n---\nBody", "yaml-syntax", 4],
+  ["---\ndescription: Two words\nname: My_Skill\n---\nBody", "skill-name", 3],
+  ["---\nname: a\ndescription: Refunds\n---\nBody", "skill-description", 3],
+  [`---\nname: a\ndescription: Two words\n---\n${"x".repeat(4001)}`, "skill-body", 5],
+])("a skill is linted %#", (text, code, line) => {
+  const { value, problem } = attempt(() => parseSkill("a/SKILL.md", text));
+  expect(problem ?? value.warnings[0]).toMatchObject({ code, at: { line } });
+});
+
+test("any skill that is written out is read back", () => {
+  const text = fc.array(fc.constantFrom("a", ": ", "\n", "---", "#", '"', " ")).map((parts) => `x${parts.join("")}x`);
+  fc.assert(
+    fc.property(text, text, (description, body) => {
+      const written = `---\n${stringify({ name: "a", description })}---\n${body}\n`;
+      expect(parseSkill("a/SKILL.md", written).skill).toEqual({ name: "a", description, body });
+    }),
+    SEEDED,
+  );
+});

@@ -1,0 +1,59 @@
+import type { Message, ToolCall } from "../base/chat";
+import type { JsonObject } from "../base/json";
+import type { Problem } from "../base/problem";
+import type { ChatReply, Delta, Exchange, Retry } from "../engines/engine";
+import type { ToolResult } from "../tools/dispatch";
+import type { Frame, Progress } from "../tools/mcp/platform";
+import type { Finding } from "./findings/finding";
+
+/** Why the model is called. Only `step` counts towards the cap. */
+export type Purpose = "step" | "constrain" | "repair";
+
+export type Ending =
+  | { reason: "answered" | "first-reply" | "stopped" }
+  | { reason: "step-limit" | "context-overflow"; finding: Finding }
+  | { reason: "error"; problem: Problem };
+
+export type Streamed = Record<Delta["part"], string>;
+export const NOTHING_STREAMED: Streamed = { content: "", reasoning: "", call: "" };
+
+/** Plain data, in the order in which things happened. */
+export type Happening =
+  /** `states` has the scripts' state after each tool result among the messages. */
+  | { type: "started"; messages: Message[]; states?: JsonObject[] }
+  /** Estimated tokens: of each skill's body, and of the list and tool that stand in for them. */
+  | { type: "skills-offered"; tool: string; bodies: [name: string, tokens: number][]; cost: number }
+  | { type: "warned"; problem: Problem }
+  | { type: "asked"; step: number; purpose: Purpose }
+  | ({ type: "retrying" } & Retry)
+  | { type: "replied"; step: number; reply: ChatReply; findings: Finding[]; setAside: boolean; ms: number }
+  | { type: "tool-called"; call: ToolCall }
+  | ({ type: "tool-progressed" } & Progress)
+  /** What passed between us and the server during the call, however that ended. */
+  | { type: "tool-frames"; frames: Frame[] }
+  | { type: "tool-returned"; call: ToolCall; result: ToolResult; by: "tool" | "program" | "user"; ms: number }
+  | { type: "sent-back"; text: string }
+  /** `unfinished` is what had come of a reply that never ended. */
+  | ({ type: "ended"; unfinished?: Streamed } & Ending);
+
+/** `at` is in milliseconds since the run began, without its pauses; `time` is by the clock. */
+export type RunEvent = Happening & { at: number; time: number };
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+
+/** `turn` counts the run's model calls from 0. */
+export type TurnExchange = Exchange & { turn: number };
+
+export interface Run {
+  events: RunEvent[];
+  exchanges: TurnExchange[];
+}
+
+export interface RunWatcher {
+  onEvent?: (event: RunEvent) => void;
+  /** Transient: the `replied` event has the whole. */
+  onStream?: (soFar: Readonly<Streamed>) => void;
+  onExchange?: (exchange: TurnExchange) => void;
+}
+
+export const eventsOf = <Type extends RunEvent["type"]>(events: readonly RunEvent[], type: Type): EventOf<Type>[] =>
+  events.filter((event): event is EventOf<Type> => event.type === type);

@@ -1,0 +1,44 @@
+import type { SchemaError } from "../../base/schema-error";
+
+type Nothing = Record<never, never>;
+
+/** The design's finding codes, with what their wording needs. `call` is the index of the call in its reply. */
+export interface FindingValues {
+  "call-as-text": { tools: string[] };
+  "engine-rejected-call": { detail: string };
+  "arguments-not-json": { call?: number; tool: string; text: string };
+  "arguments-invalid": { call: number; tool: string; errors: SchemaError[] };
+  "invented-parameter": { call: number; tool: string; names: string[]; known: string[] };
+  "unknown-tool": { call?: number; tool: string; known: string[] };
+  "fenced-json": Nothing;
+  "text-around-json": Nothing;
+  /** `depth` is the limit, for JSON that is nested past it. */
+  "not-json": { depth?: number };
+  /** `start` and `end` hold the JSON inside the reply. */
+  "schema-violation": { errors: SchemaError[]; start: number; end: number };
+  "schema-echoed": Nothing;
+  truncated: { inReasoning: boolean };
+  "empty-reply": { inReasoning: boolean };
+  "leaked-thinking": Nothing;
+  "context-overflow": { detail: string };
+  "repeated-call": { call: number; tool: string };
+  "step-limit": { limit: number };
+}
+
+export type FindingCode = keyof FindingValues;
+export type Finding<Code extends FindingCode = FindingCode> = { [C in Code]: { code: C } & FindingValues[C] }[Code];
+
+/** A repeated call is wasteful, but well formed. */
+export const invalidates = (finding: Finding): boolean => finding.code !== "repeated-call";
+
+export const aboutCall = (findings: readonly Finding[], index: number): Finding[] =>
+  findings.filter((finding) => "call" in finding && finding.call === index);
+
+/** What only a schema, or a check of fields, can find. */
+export const ABOUT_JSON: readonly FindingCode[] = [
+  "fenced-json",
+  "text-around-json",
+  "not-json",
+  "schema-violation",
+  "schema-echoed",
+];

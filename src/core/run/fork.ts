@@ -1,0 +1,42 @@
+import type { Message } from "../base/chat";
+import type { JsonObject } from "../base/json";
+import { eventsOf, type RunEvent } from "./events";
+
+/**
+ * The messages to rerun from when one is edited. What the model wrote after it goes, since it answered something else.
+ * The first `given` messages were not the model's, examples included, so they stay.
+ */
+export function forkMessages(messages: readonly Message[], given: number, index: number, edited: Message): Message[] {
+  const all = messages.with(index, edited);
+  // Its results answered other calls. The loop runs the new ones.
+  const hadCalls = [messages[index], edited].some(
+    (message) => message?.role === "assistant" && message.calls.length > 0,
+  );
+  if (hadCalls) return all.slice(0, index + 1);
+  const nextReply = all.findIndex(({ role }, at) => role === "assistant" && at > index && at >= given);
+  return nextReply === -1 ? all : all.slice(0, nextReply);
+}
+
+/** An engine would continue a last reply instead of answering it, so such a list needs a further message first. */
+export function needsUserMessage(messages: readonly Message[]): boolean {
+  const last = messages.at(-1);
+  return last?.role === "assistant" && last.calls.length === 0;
+}
+
+/** Adds a user's message. Calls that were never run, at the step cap or on Stop, are left out: engines refuse them. */
+export function continued(messages: readonly Message[], content: string): Message[] {
+  const lastCalls = messages.findLastIndex((message) => message.role === "assistant" && message.calls.length > 0);
+  const asker = messages[lastCalls];
+  const answers = messages.slice(lastCalls + 1).filter(({ role }) => role === "tool").length;
+  const isOpen = asker?.role === "assistant" && answers < asker.calls.length;
+  return [...(isOpen ? messages.slice(0, lastCalls) : messages), { role: "user", content }];
+}
+
+/** The scripts' state after each tool result that a fork keeps of this run. */
+export function statesFor(events: readonly RunEvent[], kept: readonly Message[]): JsonObject[] {
+  const resultsIn = (messages: readonly Message[]) => messages.filter(({ role }) => role === "tool");
+  const [started] = eventsOf(events, "started");
+  const states = [...(started?.states ?? resultsIn(started?.messages ?? []).map(() => ({})))];
+  for (const { result } of eventsOf(events, "tool-returned")) states.push(result.state ?? states.at(-1) ?? {});
+  return states.slice(0, resultsIn(kept).length);
+}

@@ -1,0 +1,18 @@
+import type { Message } from "../base/chat";
+import type { ChatRequest } from "../engines/engine";
+import type { Variant } from "../lab/variant";
+import type { Purpose } from "./events";
+
+/** The request for a turn. Tools and a constraint never go together, since a constraint suppresses calls. */
+export function chatRequest(
+  variant: Variant,
+  model: string,
+  messages: readonly Message[],
+  purpose: Purpose,
+): ChatRequest {
+  const { temperature, seed, maxTokens, think, contextSize, constrain } = variant.settings;
+  const tools = purpose === "step" ? variant.tools : [];
+  const schema = tools.length === 0 && constrain ? variant.schema : null;
+  const grammar = tools.length === 0 ? variant.grammar : null;
+  return { model, messages, tools, schema, grammar, temperature, seed, maxTokens, think, contextSize };
+}

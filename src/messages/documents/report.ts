@@ -1,0 +1,88 @@
+import { attempt } from "../../core/base/problem";
+import { shorten } from "../../core/base/text";
+import { expectedIn } from "../../core/bench/exports";
+import type { NotebookEntry } from "../../core/bench/notebook";
+import type { Report, ReportedVariant } from "../../core/bench/report";
+import { checkName } from "../../core/lab/checks";
+import { manifestOf } from "../../core/lab/edit";
+import { verdictOf, type Comparison } from "../../core/score/summary";
+import type { Words } from "../languages";
+import { reasonOf } from "../reasons";
+import { fenced, text } from "./markdown";
+
+export type Exported = Pick<NotebookEntry, "title" | "variants" | "time" | "note" | "manifest" | "files">;
+
+const table = ([header = [], ...rows]: string[][]): string =>
+  [header.map(text), header.map(() => "---"), ...rows.map((row) => row.map(text))]
+    .map((row) => `| ${row.join(" | ")} |`)
+    .join("\n");
+
+function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }: ReportedVariant, t: Words): string[] {
+  const figures = [counts.pass, counts.wrong, counts.invalid, counts.error, counts.repaired].map(t.number);
+  return [
+    [name, stale && t.bench.stale, casesNotRun > 0 && t.bench.counts.notRun(casesNotRun)].filter(Boolean).join(" · "),
+    score === null ? "–" : t.percent(score),
+    interval?.map(t.percent).join(" – ") ?? "–",
+    ...figures,
+    `${t.number(tokens.prompt)} → ${t.number(tokens.completion)}`,
+  ];
+}
+
+export function toMarkdown(entry: Exported, { lab, variants }: Report, t: Words): string {
+  const { report: words, outcomes } = t;
+  const baseline = variants[0]?.name ?? "";
+  const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
+  const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
+  const against = (name: string, other: string, versus: Comparison | undefined) =>
+    versus && versus.pAdjusted !== null
+      ? [
+          `- **${text(name)}.** ${text(t.bench.verdicts[verdictOf(versus)](other))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`,
+        ]
+      : [];
+  const first = variants[0]?.axes;
+  const comparisons = variants.flatMap(({ name, versusBaseline, versusFirstVariant, versusFirstModel }) =>
+    first
+      ? [...against(name, first.variant, versusFirstVariant), ...against(name, first.model, versusFirstModel)]
+      : against(name, baseline, versusBaseline),
+  );
+  const details = entry.variants.flatMap(({ name, engine, model, results }, index) => {
+    const failing = results.filter(({ outcome }) => outcome !== "pass");
+    const checks = Object.entries(variants[index]?.checks ?? {}).map(
+      ([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`,
+    );
+    const rows = failing.map((result) => [
+      shorten(result.input, 160),
+      shorten(expectedIn(result), 160),
+      outcomes[result.outcome],
+      shorten(reasonOf(result, t), 160),
+    ]);
+    return [
+      `## ${text(name)}`,
+      text([t.run.origin(model, engine), ...checks].join(" · ")),
+      rows.length > 0 ? table([[t.bench.case, t.bench.expected, words.outcome, words.why], ...rows]) : words.allPass,
+    ];
+  });
+  const header = [
+    t.variants.variant,
+    words.score,
+    words.interval,
+    outcomes.pass,
+    outcomes.wrong,
+    outcomes.invalid,
+    outcomes.error,
+    outcomes.repaired,
+    t.context.tokens,
+  ];
+  const blocks = [
+    `# ${text(lab)}`,
+    t.date(entry.time),
+    entry.note.split(/\n+/).map(text).join("\n\n"),
+    table([header, ...variants.map((variant) => scoreRow(variant, t))]),
+    comparisons.join("\n"),
+    words.method,
+    ...details,
+    `## ${t.views.files}`,
+    ...[...paths].flatMap((path) => [`### ${text(path)}`, fenced(entry.files.get(path) ?? "")]),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

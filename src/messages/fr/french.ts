@@ -1,6 +1,0 @@
-import { firstWords } from "../languages";
-import { page } from "./page";
-import { problems } from "./problems";
-import { schemaError } from "./schema-error";
-
-export const words = firstWords("fr", page, problems, schemaError);
