@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
+import { startEngine } from "../../tests/support/mock-engine.js";
 import { withInstalled } from "../install/install.js";
 import { withPage } from "./browser.js";
 import { report } from "./measure.js";
@@ -10,36 +11,31 @@ const importedBy = (file) =>
     ([, name]) => name,
   );
 
-/** Every script is held back but the entry, the language and their static imports, and the screen must still appear. */
-const scriptBytes = (locale) =>
-  withPage(
-    [],
-    async (app, page) => {
-      const allowed = new Set(readdirSync("dist/assets").filter((file) => /^(english|french)-/.test(file)));
-      allowed.add(/assets\/([^"]+\.js)/.exec(readFileSync("dist/index.html", "utf8"))[1]);
-      for (const file of allowed) for (const name of importedBy(file)) allowed.add(name);
-      let bytes = 0;
-      await page.route(
-        ({ origin }) => origin !== new URL(app.url).origin,
-        (route) => route.abort(),
-      );
-      await page.route("**/assets/*.js", async (route) => {
-        const path = new URL(route.request().url()).pathname;
-        if (!allowed.has(basename(path))) return;
-        bytes += gzipSync(readFileSync(`dist${path}`)).length;
-        await route.continue();
-      });
-      await page.goto(app.url, { waitUntil: "commit" });
-      for (const part of [".editor-meanwhile:not(:empty)", ".run-input", ".results-bar .primary"])
-        await page.locator(part).first().waitFor();
-      return bytes;
-    },
-    locale,
-  );
+/** Every script is held back but the entry, a language, the validator and their static imports. A run must still end. */
+async function scriptBytes(locale) {
+  const engine = await startEngine();
+  const allowed = new Set(readdirSync("dist/assets").filter((file) => /^(words|validator\.worker)-/.test(file)));
+  allowed.add(/assets\/([^"]+\.js)/.exec(readFileSync("dist/index.html", "utf8"))[1]);
+  for (const file of allowed) for (const name of importedBy(file)) allowed.add(name);
+  let bytes = 0;
+  async function runOnce(app, page) {
+    await page.context().route("**/assets/*.js", async (route) => {
+      const file = basename(new URL(route.request().url()).pathname);
+      if (!allowed.has(file)) return;
+      bytes += gzipSync(readFileSync(`dist/assets/${file}`)).length;
+      await route.continue();
+    });
+    await page.goto(app.url, { waitUntil: "commit" });
+    await page.locator(".results-bar .primary").click();
+    await page.locator(".trial .verdict").first().waitFor();
+  }
+  await withPage(["--engine", engine.url], runOnce, locale).finally(engine.close);
+  return bytes;
+}
 
 export async function firstScreen() {
   for (const locale of ["en", "fr"])
-    report(`Script for the first screen (${locale}), kB gzip`, 200, (await scriptBytes(locale)) / 1000);
+    report(`Script until Run works (${locale}), kB gzip`, 320, (await scriptBytes(locale)) / 1000);
 }
 
 export const installed = () =>

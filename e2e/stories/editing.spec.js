@@ -193,7 +193,7 @@ test("the line between editors and results moves with the mouse and the keys, an
   const first = await top();
   await page.mouse.move(700, first + 3);
   await page.mouse.down();
-  await page.mouse.move(700, 600);
+  await page.mouse.move(700, 603);
   await page.mouse.up();
   await page.mouse.move(700, 100);
   expect(await top()).toBe(600);

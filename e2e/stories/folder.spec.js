@@ -84,9 +84,30 @@ test("an edit made while the command is down is saved once it is back", async ({
   await expect(page.getByText("The etabli command no longer answers")).toBeVisible();
   expect((await app.download(() => app.button("Export this lab").click())).toString()).toContain("prompts/triage.txt");
   await course.serve("--port", new URL(server.url).port);
-  await expect(page.getByText("The etabli command was restarted")).toBeVisible();
-  await page.reload();
   await expect.poll(() => course.read("prompts/triage.txt")).toBe("Meanwhile.");
+  writeFileSync(course.at("prompts/triage.txt"), "Followed again.");
+  await expect(app.lines("System prompt of triage")).toHaveText(/Followed.again/);
+  await expect(page.getByText("Saved to the folder")).toBeVisible();
+});
+
+test("the cell being typed in stays with its case when another editor adds a row above", async ({
+  app,
+  page,
+  folder,
+}) => {
+  const course = folder({ "prompts/a.txt": "Go.", "bench/a.csv": "input,contains\nfirst,1\nsecond,2\n" });
+  const server = await course.serve();
+  await app.open();
+  await app.button("Cases").click();
+  await page.getByLabel("input, case 2").press("End");
+  await page.keyboard.type(" and");
+  await expect.poll(() => course.read("bench/a.csv")).toContain("second and");
+  writeFileSync(course.at("bench/a.csv"), "input,contains\nnew,0\nfirst,1\nsecond and,2\n");
+  await expect(page.getByLabel("input, case 1")).toHaveValue("new");
+  await page.keyboard.type(" more");
+  await expect.poll(() => course.read("bench/a.csv")).toBe("input,contains\nnew,0\nfirst,1\nsecond and more,2\n");
+  server.close();
+  await expect(page.getByText("Not following the folder")).toBeVisible();
 });
 
 test("a lab of the browser is copied into an empty folder", async ({ app, page, folder }) => {

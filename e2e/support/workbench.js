@@ -137,6 +137,7 @@ export class Workbench {
   async newLab(files) {
     await this.labMenu("New lab");
     await this.button("Files").click();
+    await expect(this.button("Add a file")).toBeVisible();
     for (const [path, text] of Object.entries(files)) {
       if (await this.button(path).isVisible()) await this.button(path).click();
       else {

@@ -1,3 +1,6 @@
+import type { Dropped } from "../core/analysis/dropped";
+import type { TemplateEvidence } from "../core/analysis/find-out";
+import { shorten } from "../core/base/text";
 import { checkName, checkValue } from "../core/lab/checks";
 import type { Result } from "../core/score/score";
 import type { Words } from "./languages";
@@ -15,4 +18,22 @@ export function reasonOf({ outcome, error, findings, checks, repaired }: Result,
     .filter(({ pass }) => !pass)
     .map(({ key, actual }) => t.checks.got(checkName(key), checkValue(key, actual, t.checks)))
     .join("; ");
+}
+
+export function droppedText(dropped: Dropped, t: Words): string {
+  if (dropped.kind === "system") return t.parts.prompt;
+  if (dropped.kind === "tool") return `\`${dropped.tool}\``;
+  const where = [
+    dropped.tool,
+    ...dropped.path.slice(0, -1).filter((step, index) => index % 2 === 1 || step !== "properties"),
+  ].join(".");
+  return `\`${where}\` · \`${dropped.path.at(-1)}: ${shorten(JSON.stringify(dropped.value), 40)}\``;
+}
+
+export function templateText(evidence: TemplateEvidence, t: Words): string {
+  const words = t.findOut.template;
+  if (evidence.by === "nothing") return words.unknown;
+  if (evidence.by === "refusal") return t.problem(evidence.problem);
+  if (evidence.by === "tokens") return words.byTokens(t.number(evidence.withTool), t.number(evidence.without));
+  return evidence.carries ? words.inPrompt : words.notInPrompt;
 }

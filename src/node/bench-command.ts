@@ -81,7 +81,7 @@ async function benchLab(lab: Lab, services: Services, flags: BenchFlags): Promis
   const recorded = new Map<Cell, RecordedExchange[]>();
   const watching = inTerminal(services);
   function onEvent(event: BenchEvent): void {
-    void watching.onEvent(event);
+    watching.onEvent(event);
     if (event.type !== "finished" || flags.record === undefined) return;
     const { cell, run } = event;
     recorded.set(

@@ -2,7 +2,6 @@
 import { readdirSync, realpathSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, fail } from "../core/base/problem";
-import { IN_FOLDER, type FolderLab, type FolderListing } from "../core/lab/share/served";
 import { hash } from "../core/base/text";
 import { courseManifest } from "../core/lab/course";
 import { findLabs, isCourseCases, isManifest, labSource, referencedFiles, type FoundLab } from "../core/lab/discover";
@@ -19,6 +18,7 @@ import {
 } from "../core/lab/files";
 import { parseManifest } from "../core/lab/manifest";
 import { fits, type Change } from "../core/lab/merge";
+import { IN_FOLDER, type FolderLab, type FolderListing } from "../core/lab/share/served";
 import { folderSource, isSameFile, listFiles, saveFile, styleOf, type FileStyle } from "./folder";
 
 /** How many folders down labs are looked for. */

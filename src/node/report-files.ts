@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { fail, placed } from "../core/base/problem";
 import { baselineGaps, checkBaseline, parseBaseline, type Baseline } from "../core/bench/gates";
+import { parseRecording } from "../core/bench/read-recording";
 import { writeRecording, type RecordedExchange } from "../core/bench/recorder";
-import { parseRecording, type Recording } from "../core/bench/recording";
+import type { Recording } from "../core/bench/recording";
 import type { Case } from "../core/lab/cases";
 import { decodeText } from "../core/lab/encoding";
 import { english } from "./english";

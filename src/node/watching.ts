@@ -17,7 +17,7 @@ export function warnOnce(warning: Problem): void {
 export function inTerminal(
   services: Services,
   most?: string,
-): BenchServices & { onEvent: (event: BenchEvent) => void } {
+): Omit<BenchServices, "onEvent"> & { onEvent: (event: BenchEvent) => void } {
   let [done, total] = [0, most];
   return {
     ...services,

@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const start = (args, env) =>
+export const start = (args, env) =>
   spawn(process.execPath, [join(ROOT, "bin/etabli.js"), ...args], {
     cwd: ROOT,
     env: { ...process.env, ETABLI_API_KEY: "", ...env },

@@ -1,13 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
-import { findOutWhich, orderToCall, type Investigation, type TemplateEvidence } from "../../core/analysis/find-out";
+import { findOutWhich, orderToCall, type Investigation } from "../../core/analysis/find-out";
 import { argumentChecks, suspectOf } from "../../core/analysis/suspect";
 import type { Message } from "../../core/base/chat";
 import { toProblem } from "../../core/base/problem";
 import type { Variant } from "../../core/lab/variant";
 import { conversationIn } from "../../core/run/conversation";
 import type { Score } from "../../core/score/score";
-import type { Words } from "../../messages/languages";
+import { templateText } from "../../messages/reasons";
 import { Labelled } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
@@ -15,14 +15,6 @@ import { ProblemNote } from "../ui/ProblemNote";
 import { OutcomeBadge } from "../views/badges";
 import { Reply } from "../views/ModelTurn";
 import { useSession } from "./session";
-
-function templateText(evidence: TemplateEvidence, t: Words): string {
-  const words = t.findOut.template;
-  if (evidence.by === "nothing") return words.unknown;
-  if (evidence.by === "refusal") return t.problem(evidence.problem);
-  if (evidence.by === "tokens") return words.byTokens(t.number(evidence.withTool), t.number(evidence.without));
-  return evidence.carries ? words.inPrompt : words.notInPrompt;
-}
 
 function Answer({ isYes }: { isYes: boolean | null }) {
   const t = useWords();

@@ -10,7 +10,7 @@ import { dispatcher, failed, type ToolResult } from "../../core/tools/dispatch";
 import type { CallWatcher, Progress } from "../../core/tools/mcp/platform";
 import { callTool, runServers } from "../../core/tools/mcp/pool";
 import type { Session } from "../state/session/session";
-import { Labelled } from "../ui/controls";
+import { Form, Labelled } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
 import { ResultWell, ToolProgress } from "../views/ToolTurn";
@@ -90,13 +90,7 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
       .finally(() => setRunning(null));
   }
   return (
-    <form
-      className="form stack try-tool"
-      onSubmit={(event) => {
-        event.preventDefault();
-        call();
-      }}
-    >
+    <Form className="form stack try-tool" onSend={call}>
       {fields.map(({ name, schema, text }) => (
         <Labelled
           key={name}
@@ -122,6 +116,6 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
         {outcome?.problem && <ProblemNote problem={outcome.problem} />}
         {outcome?.value && <ResultWell result={outcome.value} />}
       </output>
-    </form>
+    </Form>
   );
 }

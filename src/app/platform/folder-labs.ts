@@ -1,6 +1,6 @@
 // The labs of the folder that `etabli FOLDER` serves.
-import type { FolderLab, FolderListing } from "../../core/lab/share/served";
 import { changesFrom, type Change } from "../../core/lab/merge";
+import type { FolderLab, FolderListing } from "../../core/lab/share/served";
 import { browserLabs, type LabStore } from "./browser-labs";
 import { askServer, served } from "./command";
 

@@ -1,4 +1,4 @@
-import { lazy, useLayoutEffect } from "react";
+import { useLayoutEffect } from "react";
 import { useStore } from "zustand";
 import { SessionContext } from "../parts/session";
 import { opened } from "../state/library";
@@ -8,11 +8,10 @@ import { usePreferences, useScale, useWords } from "../ui/page-hooks";
 import { useTheme } from "../ui/theme";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
+import { Dialogs } from "./lazy-panels";
 import { Shortcuts } from "./shortcuts";
 import { StorageWarning } from "./StorageWarning";
 import { Workbench } from "./Workbench";
-
-const Dialogs = lazy(() => import("./Dialogs"));
 
 export function App() {
   const t = useWords();

@@ -6,7 +6,7 @@ import { ApprovalDialog } from "../panels/servers/ApprovalDialog";
 import { ConsentDialog } from "./ConsentDialog";
 
 /** Each is opened through its store, from anywhere. */
-const Dialogs = () => (
+export const Dialogs = () => (
   <>
     <ConflictDialog />
     <ColumnsDialog />
@@ -16,5 +16,3 @@ const Dialogs = () => (
     <EmbeddedDialog />
   </>
 );
-
-export default Dialogs;

@@ -1,5 +1,4 @@
-import "../panels/editors/editors.css";
-import { lazy, type ComponentType } from "react";
+import type { ComponentType } from "react";
 import type { VariantView } from "../../core/lab/read-lab";
 import type { PaneProps } from "../panels/editors/Pane";
 import { PromptPane } from "../panels/editors/PromptPane";
@@ -15,22 +14,16 @@ import { Choice } from "../ui/controls";
 import { usePreferences, useWords } from "../ui/page-hooks";
 import { Popover } from "../ui/Popover";
 import { VariantName } from "../views/badges";
-
-const CasesControls = lazy(() =>
-  import("../panels/cases/CasesControls").then((panel) => ({ default: panel.CasesControls })),
-);
-const CasesTable = lazy(() => import("../panels/cases/CasesTable").then((panel) => ({ default: panel.CasesTable })));
-const FilesEditor = lazy(() => import("../panels/files/FilesEditor").then((panel) => ({ default: panel.FilesEditor })));
-const NotesEditor = lazy(() => import("../panels/files/FilesEditor").then((panel) => ({ default: panel.NotesEditor })));
-const SkillsControls = lazy(() =>
-  import("../panels/files/SkillsEditor").then((panel) => ({ default: panel.SkillsControls })),
-);
-const SkillsEditor = lazy(() =>
-  import("../panels/files/SkillsEditor").then((panel) => ({ default: panel.SkillsEditor })),
-);
-const ServersView = lazy(() =>
-  import("../panels/servers/ServersView").then((panel) => ({ default: panel.ServersView })),
-);
+import {
+  CasesControls,
+  CasesTable,
+  FilesEditor,
+  NotesEditor,
+  ServersView,
+  SkillsControls,
+  SkillsEditor,
+} from "./lazy-panels";
+import "../panels/editors/editors.css";
 
 const PANES: Record<Part, ComponentType<PaneProps>> = {
   prompt: PromptPane,

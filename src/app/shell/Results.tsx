@@ -1,4 +1,4 @@
-import { lazy, type ComponentType } from "react";
+import type { ComponentType } from "react";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
 import { ServerWarnings } from "../parts/ServerWarnings";
@@ -7,32 +7,19 @@ import { prefer } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
 import { Choice } from "../ui/controls";
 import { usePreferences, useWords } from "../ui/page-hooks";
+import {
+  BenchPanel,
+  BenchToolbar,
+  ContextPanel,
+  ContextToolbar,
+  ExperimentsPanel,
+  ExperimentsToolbar,
+  LogPanel,
+  LogToolbar,
+  NotebookPanel,
+  NotebookToolbar,
+} from "./lazy-panels";
 import { StandInNote } from "./StandInNote";
-
-const BenchPanel = lazy(() => import("../panels/bench/BenchPanel").then((panel) => ({ default: panel.BenchPanel })));
-const BenchToolbar = lazy(() =>
-  import("../panels/bench/BenchToolbar").then((panel) => ({ default: panel.BenchToolbar })),
-);
-const ContextPanel = lazy(() =>
-  import("../panels/context/ContextPanel").then((panel) => ({ default: panel.ContextPanel })),
-);
-const ContextToolbar = lazy(() =>
-  import("../panels/context/ContextPanel").then((panel) => ({ default: panel.ContextToolbar })),
-);
-const ExperimentsPanel = lazy(() =>
-  import("../panels/experiments/ExperimentsPanel").then((panel) => ({ default: panel.ExperimentsPanel })),
-);
-const ExperimentsToolbar = lazy(() =>
-  import("../panels/experiments/ExperimentsPanel").then((panel) => ({ default: panel.ExperimentsToolbar })),
-);
-const LogPanel = lazy(() => import("../panels/log/LogPanel").then((panel) => ({ default: panel.LogPanel })));
-const LogToolbar = lazy(() => import("../panels/log/LogPanel").then((panel) => ({ default: panel.LogToolbar })));
-const NotebookPanel = lazy(() =>
-  import("../panels/notebook/NotebookPanel").then((panel) => ({ default: panel.NotebookPanel })),
-);
-const NotebookToolbar = lazy(() =>
-  import("../panels/notebook/NotebookPanel").then((panel) => ({ default: panel.NotebookToolbar })),
-);
 
 const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> = {
   run: [RunToolbar, RunPanel],

@@ -9,6 +9,7 @@ import { openLinkedLab } from "../state/importing";
 import { addLab, currentSession, openLibrary } from "../state/library";
 import { prefer } from "../state/preferences";
 import { RECORDS_KEY, serverRecords } from "../state/server-records";
+import { fetchPanels } from "./lazy-panels";
 import { keepOffline } from "./offline";
 
 declare global {
@@ -48,4 +49,5 @@ export async function start(): Promise<void> {
   followChanges();
   keepOffline().catch(console.warn);
   await openLinkedLab();
+  await fetchPanels();
 }

@@ -1,6 +1,6 @@
 // A tab that closes in the middle of a save leaves its edits for the next one.
-import { IN_FOLDER } from "../../core/lab/share/served";
 import { merge } from "../../core/lab/merge";
+import { IN_FOLDER } from "../../core/lab/share/served";
 import { isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
 import { readJournals, writeJournal } from "../platform/journal";
 import { storageFailure, stored } from "../platform/storage-health";

@@ -1,10 +1,10 @@
 // Opening, adding and deleting labs.
 import { createStore } from "zustand/vanilla";
 import { attempt, toProblem } from "../../core/base/problem";
-import { IN_FOLDER } from "../../core/lab/share/served";
 import { freeName, slug } from "../../core/base/text";
 import { blankLab, titleOf, withManifestValue, type LabFiles } from "../../core/lab/edit";
 import { changesFrom } from "../../core/lab/merge";
+import { IN_FOLDER } from "../../core/lab/share/served";
 import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-labs";
 import { inDatabase } from "../platform/database";
 import { folderLabs, folderListing, isInFolder, sendChanges, storeOf } from "../platform/folder-labs";

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import { IconButton } from "./controls";
+import { Form, IconButton } from "./controls";
 import { useWords } from "./page-hooks";
 import { Note, Prose } from "./ProblemNote";
 
@@ -51,10 +51,8 @@ export function NameDialog({ title, name, refusal, onSubmit, onClose }: NameDial
   const reason = refusal?.(draft.trim());
   return (
     <Dialog title={title} onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        onSend={() => {
           onSubmit(draft.trim());
           onClose();
         }}
@@ -73,7 +71,7 @@ export function NameDialog({ title, name, refusal, onSubmit, onClose }: NameDial
         <button className="button primary" disabled={draft.trim() === "" || Boolean(reason)}>
           {t.common.save}
         </button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -127,3 +127,26 @@ export function FileButton({ label, accept, folder = false, onPick }: FileButton
     </label>
   );
 }
+
+/** Sending it never leaves the page. */
+export function Form({
+  className = "stack",
+  onSend,
+  children,
+}: {
+  className?: string;
+  onSend: () => void;
+  children: ReactNode;
+}) {
+  return (
+    <form
+      className={className}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSend();
+      }}
+    >
+      {children}
+    </form>
+  );
+}

@@ -86,12 +86,11 @@ export function readAblation(
   const whole = freshTally(results, now, cases, repeats);
   const [origin] = whole.scored;
   if (!origin) return { whole, effects: [] };
-  const cuts = cutsOf(variant)
-    .map(({ unit, hash }) => ({
-      unit,
-      results: freshTally(results, { ...origin, variantHash: hash }, cases, repeats).results,
-    }))
-    .filter((cut) => cut.results.length > 0);
+  const cuts = cutsOf(variant).map(({ unit, hash }) => ({
+    unit,
+    results: freshTally(results, { ...origin, variantHash: hash }, cases, repeats).results,
+  }));
+  if (cuts.every((cut) => cut.results.length === 0)) return { whole, effects: [] };
   const effects = effectsOf(
     whole.results,
     cuts.map((cut) => cut.results),

@@ -10,8 +10,9 @@ import { summarise } from "../score/summary";
 import { planCells } from "./cells";
 import { toCsv, toJunit } from "./exports";
 import { compareEntries, keyChange } from "./notebook";
+import { parseRecording } from "./read-recording";
 import { exchangesOf, writeRecording } from "./recorder";
-import { parseRecording, replayTarget } from "./recording";
+import { replayTarget } from "./recording";
 import fc from "fast-check";
 import Papa from "papaparse";
 
@@ -102,7 +103,10 @@ describe("record and replay", () => {
           model: "m",
           date: "2026-01-01",
         });
-        const { engine } = replayTarget(parseRecording("r.json", writeRecording(exchanges)), subject.settings);
+        const { engine } = replayTarget(
+          parseRecording("r.json", [...writeRecording(exchanges)].join("")),
+          subject.settings,
+        );
         expect(await engine.chat(requests[0], { signal: never })).toMatchObject({ content, reasoning: prompt });
       }),
       SEEDED,
@@ -201,7 +205,7 @@ test("exports keep text as text", () => {
     ...inputs.slice(0, -1).map((input) => `'${input}`),
     inputs.at(-1),
   ]);
-  expect(toJunit(report)).toContain('<testsuite name="&quot;v&quot;" tests="7" failures="0"');
+  expect(toJunit(report).join("")).toContain('<testsuite name="&quot;v&quot;" tests="7" failures="0"');
 });
 
 test("the figures of a variant leave out its errors", () => {

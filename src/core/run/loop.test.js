@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ADD, converse, script, tool, TRIAGE, variant } from "../../../tests/support/core.js";
+import { ADD, converse, engineForTest, script, targetAt, tool, TRIAGE, variant } from "../../../tests/support/core.js";
 import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
 import { fail } from "../base/problem";
 import { systemMessage } from "./conversation";
@@ -179,4 +179,29 @@ describe("the notes tools", () => {
   test.each(["../x.lab.yaml", "/etc/hostname", "constructor", "__proto__"])("do not find %s", async (name) => {
     expect(await builtin("read_note", { name })).toBe(`error: no note named "${name}"`);
   });
+});
+
+test("a stream that never ends is ended at the run's limit, and what had come is kept", async () => {
+  const engine = await engineForTest({ reply: () => says("more ".repeat(100_000), { gapMs: 20 }) });
+  const { events } = await converse(variant(), null, { target: await targetAt(engine.url), limitMinutes: 0.02 });
+  expect(events.at(-1)).toMatchObject({
+    problem: { code: "run-too-long" },
+    unfinished: { content: expect.stringMatching(/^more /) },
+  });
+});
+
+test("a reply from a llama-server that was restarted with another model is not credited to the first", async () => {
+  const chunk = { model: "other", choices: [{ index: 0, delta: { content: "Hi" }, finish_reason: "stop" }] };
+  const engine = await engineForTest({ reply: () => ({ raw: `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n` }) });
+  const { events } = await converse(variant(), null, { target: await targetAt(engine.url) });
+  expect(events.at(-1).problem).toEqual({ code: "model-changed", model: "scripted", now: "other" });
+});
+
+test("valid JSON that is nested too deep is not named as text around JSON", async () => {
+  const { events } = await converse(variant({ schema: TRIAGE }), () =>
+    says(`${'{"a":'.repeat(500)}1${"}".repeat(500)}`),
+  );
+  expect(events.find(({ type }) => type === "replied").findings).toEqual([
+    { code: "not-json", depth: expect.any(Number) },
+  ]);
 });

@@ -75,3 +75,7 @@ test.each([
   const { events } = await converse(subject, () => reply);
   expect(events.filter(({ type }) => type === "warned").map(({ problem }) => problem)).toMatchObject(warnings);
 });
+
+test("a grammar nested 60 deep is read, which would take years if each level doubled the work", () => {
+  expect(matches(`root ::= ${"(".repeat(60)}"a"${')+ "b"?'.repeat(60)}`, "a")).not.toBe(false);
+});

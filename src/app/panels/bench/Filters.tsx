@@ -1,16 +1,15 @@
 import { X } from "lucide-react";
+import { casesByFilter, type Filter } from "../../../core/bench/filters";
 import type { Standing } from "../../../core/bench/standings";
-import { useScreen, useSession } from "../../parts/session";
-import type { Filter } from "../../state/session/screen";
+import { useLabView, useScreen, useSession } from "../../parts/session";
 import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { useRowsByFilter } from "./rows";
 
 export function Filters({ standings }: { standings: readonly Standing[] }) {
   const t = useWords();
   const session = useSession();
   const { filter, search, narrowed } = useScreen();
-  const rows = useRowsByFilter(standings);
+  const rows = casesByFilter(useLabView().cases.cases, standings);
   const count = (name: Filter) => rows[name].length;
   const names: Filter[] = [
     "all",

@@ -1,16 +1,28 @@
-import { useState } from "react";
+import { useDeferredValue, useState } from "react";
+import { among, casesByFilter, mentioning } from "../../../core/bench/filters";
 import type { BenchView } from "../../../core/bench/model-axis";
 import type { StoredResult } from "../../../core/bench/results";
 import type { Standing } from "../../../core/bench/standings";
+import type { Case } from "../../../core/lab/cases";
 import { expectedText } from "../../../core/lab/checks";
 import { reasonOf } from "../../../messages/reasons";
+import { useLabView, useScreen } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { VirtualTable } from "../../ui/VirtualTable";
 import { letterOf, OutcomeBadge } from "../../views/badges";
-import { useShownRows } from "./rows";
 import { RunDialog } from "./RunDialog";
 
 const ROW_HEIGHT = 24;
+
+function useShownRows(standings: readonly Standing[]): readonly Case[] {
+  const filter = useScreen((state) => state.filter);
+  // Deferred, so that the key shows before every reply has been searched.
+  const wanted = useDeferredValue(useScreen((state) => state.search).trim());
+  const narrowed = useScreen((state) => state.narrowed);
+  const rows = casesByFilter(useLabView().cases.cases, standings)[filter];
+  const found = wanted === "" ? rows : mentioning(rows, wanted, ...standings.map(({ cells }) => cells));
+  return narrowed ? among(found, narrowed.cases) : found;
+}
 
 function GridCell({
   cells,

@@ -2,14 +2,13 @@ import "./context.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { findLosses, type Dropped } from "../../../core/analysis/dropped";
 import { toProblem } from "../../../core/base/problem";
-import { shorten } from "../../../core/base/text";
 import type { ChatRequest, Target } from "../../../core/engines/engine";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Variant } from "../../../core/lab/variant";
 import { chatRequest } from "../../../core/run/request";
 import { budgetOf } from "../../../core/run/tokens";
 import { locate } from "../../../core/schema/locate";
-import type { Words } from "../../../messages/languages";
+import { droppedText } from "../../../messages/reasons";
 import { useLabView, useScreen, useSelectedView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping, targetKey } from "../../parts/TokenCount";
@@ -21,16 +20,6 @@ import { VariantName } from "../../views/badges";
 import { Obstacle } from "../../views/Obstacle";
 import { BudgetCard } from "./BudgetCard";
 import { useTurns, type Turn } from "./subject";
-
-function droppedText(dropped: Dropped, t: Words): string {
-  if (dropped.kind === "system") return t.parts.prompt;
-  if (dropped.kind === "tool") return `\`${dropped.tool}\``;
-  const where = [
-    dropped.tool,
-    ...dropped.path.slice(0, -1).filter((step, index) => index % 2 === 1 || step !== "properties"),
-  ].join(".");
-  return `\`${where}\` · \`${dropped.path.at(-1)}: ${shorten(JSON.stringify(dropped.value), 40)}\``;
-}
 
 function droppedMarks(sent: string, { tools }: ChatRequest, all: readonly Dropped[], title: string): TextMark[] {
   return all.map((dropped) => {

@@ -3,6 +3,7 @@ import { parseJson, type Json } from "../../../core/base/json";
 import { syntaxErrorOffset } from "../../../core/lab/document";
 import { BUILTIN_NAMES } from "../../../core/lab/notes";
 import type { VariantView } from "../../../core/lab/read-lab";
+import type { ToolDraft } from "../../../core/lab/tool-drafts";
 import type { WrittenKind } from "../../../core/lab/tools-file";
 import { locate } from "../../../core/schema/locate";
 import { CodeEditor, type Mark } from "../../parts/CodeEditor";
@@ -12,7 +13,6 @@ import type { ToolTab } from "../../state/session/screen";
 import { Choice, Empty, Labelled } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { markOf } from "./lint";
-import type { ToolDraft } from "./tool-drafts";
 
 const TABS = ["description", "parameters", "script", "try", "setup"] as const;
 const KINDS: WrittenKind[] = ["script", "builtin", "result", "manual"];

@@ -1,6 +1,10 @@
 import { ChevronRight, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
 import { sameJson } from "../../../core/base/json";
+import { attempt } from "../../../core/base/problem";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { draftOf, type ToolDraft } from "../../../core/lab/tool-drafts";
+import { overlaidDescription, toolEntries } from "../../../core/lab/tools-file";
 import { chatRequest } from "../../../core/run/request";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
@@ -10,12 +14,26 @@ import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { LintList, useLints } from "./lint";
-import { Pane, paneOf, type PaneProps } from "./Pane";
+import { Pane, paneOf, useVariantText, type PaneProps } from "./Pane";
 import { ExportRewording, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
-import { useToolDrafts, type ToolDraft } from "./tool-drafts";
 import { ToolEditor, ToolTabs } from "./ToolEditor";
 
 const comparable = (tool: ToolDraft | undefined): string => JSON.stringify({ ...tool, scriptFile: "" });
+
+/** Undefined if the file is not a list of tools at all. */
+function useToolDrafts(view: VariantView | undefined): ToolDraft[] | undefined {
+  const text = useVariantText(view, "tools");
+  const file = view?.spec.files.tools ?? "";
+  const overlay = useVariantText(view, "describe") ?? "";
+  const overlayFile = view?.spec.files.describe ?? "";
+  return useMemo(() => {
+    const drafts = text === undefined ? undefined : attempt(() => toolEntries(file, text).map(draftOf)).value;
+    return drafts?.map((draft) => ({
+      ...draft,
+      description: overlaidDescription(overlayFile, overlay, draft.name) ?? draft.description,
+    }));
+  }, [file, text, overlayFile, overlay]);
+}
 
 interface SectionProps {
   index: number;

@@ -2,7 +2,7 @@ import { useId, useState } from "react";
 import { APIS } from "../../../core/base/chat";
 import { changeConnection, removeConnection, type SavedConnection } from "../../state/connections";
 import type { EngineStatus } from "../../state/engines";
-import { Labelled } from "../../ui/controls";
+import { Form, Labelled } from "../../ui/controls";
 import { useConnections, useWords } from "../../ui/page-hooks";
 
 function ModelField({ status: { saved, info }, model }: { status: EngineStatus; model: string | null }) {
@@ -43,13 +43,7 @@ function ConnectionForm({ saved }: { saved: SavedConnection }) {
     connections.some((other) => other.name !== saved.name && other.name === name.trim()),
   );
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        changeConnection(saved.name, { name: name.trim(), address, key, api });
-      }}
-    >
+    <Form onSend={() => changeConnection(saved.name, { name: name.trim(), address, key, api })}>
       <Labelled label={t.engine.key} hint={t.engine.keyHint}>
         <input
           type="password"
@@ -91,7 +85,7 @@ function ConnectionForm({ saved }: { saved: SavedConnection }) {
           {t.engine.remove}
         </button>
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { toProblem } from "../../../core/base/problem";
 import { cachedModels, cacheName, emptyCache, modelName } from "../../platform/model-cache";
 import { canEmbed, embedded, startFromCache, startFromFile, startFromUrl, stopEmbedded } from "../../state/embedded";
-import { FileButton } from "../../ui/controls";
+import { FileButton, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
@@ -67,13 +67,7 @@ function Choices() {
         </div>
       ))}
       <hr />
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void startFromUrl(url.trim());
-        }}
-      >
+      <Form className="row" onSend={() => void startFromUrl(url.trim())}>
         <input
           className="grow"
           aria-label={t.embedded.url}
@@ -84,7 +78,7 @@ function Choices() {
         <button className="button" disabled={url.trim() === ""}>
           {t.embedded.fetch}
         </button>
-      </form>
+      </Form>
       <div className="row wrap">
         <FileButton label={t.embedded.file} accept=".gguf" onPick={(files) => void startFromFile(files[0]!)} />
         <span className="grow" />

@@ -6,6 +6,7 @@ import { TimeoutField } from "../../parts/TimeoutField";
 import { changeConnection, connecting, connectTo } from "../../state/connections";
 import { EMBEDDED, stopEmbedded } from "../../state/embedded";
 import { CURRENT, currentOf, whyNoEngine } from "../../state/engines";
+import { Form } from "../../ui/controls";
 import { isPending, Light, useStateText } from "../../ui/Light";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
 import { Note, ProblemNote } from "../../ui/ProblemNote";
@@ -18,10 +19,8 @@ function AddressForm() {
   const [address, setAddress] = useState("");
   const [problem, setProblem] = useState<Problem>();
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      onSend={() => {
         const refused = attempt(() => connectTo(address)).problem;
         setProblem(refused);
         if (!refused) setAddress("");
@@ -40,7 +39,7 @@ function AddressForm() {
         </button>
       </div>
       {problem && <ProblemNote problem={problem} />}
-    </form>
+    </Form>
   );
 }
 

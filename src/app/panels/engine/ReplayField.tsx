@@ -1,6 +1,5 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
-import { parseRecording } from "../../../core/bench/recording";
 import { decodeText } from "../../../core/lab/encoding";
 import { replaying } from "../../state/engines";
 import { Labelled } from "../../ui/controls";
@@ -13,6 +12,7 @@ export function ReplayField() {
   const [problem, setProblem] = useState<Problem>();
   async function load(file: File): Promise<void> {
     const bytes = new Uint8Array(await file.arrayBuffer());
+    const { parseRecording } = await import("../../../core/bench/read-recording");
     const read = attempt(() => parseRecording(file.name, decodeText(bytes)));
     setProblem(read.problem);
     replaying.setState(read.value ?? null, true);

@@ -2,6 +2,7 @@ import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/tools/dispatch";
 import { useSession } from "../../parts/session";
 import type { Pause, Trial } from "../../state/session/trial";
+import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 
 function BeforeTool({ trial, tool, typed, resume }: Extract<Pause, { before: "tool" }> & { trial: Trial }) {
@@ -12,10 +13,8 @@ function BeforeTool({ trial, tool, typed, resume }: Extract<Pause, { before: "to
   const isManual = tool.runner.kind === "manual";
   const setTyped = (text: string) => session.runs.typeResult(trial, text);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      onSend={() => {
         if (typed !== null) resume(succeeded(typed));
       }}
     >
@@ -58,7 +57,7 @@ function BeforeTool({ trial, tool, typed, resume }: Extract<Pause, { before: "to
           {t.pause.refuse}
         </button>
       </div>
-    </form>
+    </Form>
   );
 }
 

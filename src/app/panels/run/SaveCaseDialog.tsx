@@ -1,13 +1,9 @@
 import { useState } from "react";
+import { expectationColumns, whatHappened } from "../../../core/analysis/case-from-run";
 import { wireMessage, type Message } from "../../../core/base/chat";
-import { asObject, asText, own, plain } from "../../../core/base/json";
-import { cellColumns, type CellPath } from "../../../core/lab/case-cells";
-import { EXPECT_KEYS } from "../../../core/lab/checks";
 import { inputPathOf, withCaseCells } from "../../../core/lab/edit-cases";
-import type { LabView } from "../../../core/lab/read-lab";
 import type { Variant } from "../../../core/lab/variant";
 import { conversationIn } from "../../../core/run/conversation";
-import { findJson } from "../../../core/run/findings/json-reply";
 import type { Score } from "../../../core/score/score";
 import { useLabView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
@@ -22,33 +18,6 @@ interface SaveCaseProps {
   messages: readonly Message[];
   score: Score | null;
   onClose: () => void;
-}
-
-/** The table's own columns, so that the new row is like the others; for a first case, what suits the run. */
-function expectationColumns(view: LabView, variant: Variant): CellPath[] {
-  const { table, properties } = view.cases;
-  const present = (table ? cellColumns(table) : []).filter(
-    (path) => ![inputPathOf(view).join(), "id", "history", "tags", "note"].includes(path.join()),
-  );
-  if (present.length > 0) return present;
-  const names =
-    variant.schema && properties.size > 0
-      ? [...properties.keys()]
-      : variant.tools.length > 0
-        ? ["tool", "keyword"]
-        : ["contains"];
-  return names.map((name) => [name]);
-}
-
-function whatHappened(path: CellPath, score: Score | null): string {
-  const key = path.at(-1) ?? "";
-  const [first] = score?.calls ?? [];
-  if (!score) return "";
-  if (path.length === 3 || !EXPECT_KEYS.includes(key)) return plain(own(findJson(score.reply).json?.value, key) ?? "");
-  if (key === "tool") return first ? asText(first.tool) : "none";
-  if (key === "calls") return score.calls.map((call) => asText(call.tool)).join(", ");
-  if (key === "args") return first ? plain(asObject(first.args)) : "";
-  return key === "equals" ? score.reply.trim() : "";
 }
 
 export function SaveCaseDialog({ variant, messages, score, onClose }: SaveCaseProps) {

@@ -8,7 +8,7 @@ import { continued } from "../../../core/run/fork";
 import { useRuns, useRunSubject, useSession } from "../../parts/session";
 import { useOrigin } from "../../parts/targets";
 import { stalenessOf, type Staleness, type Trial } from "../../state/session/trial";
-import { IconButton } from "../../ui/controls";
+import { Form, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { VariantName } from "../../views/badges";
@@ -99,10 +99,9 @@ function ContinueForm({ trial }: { trial: Trial }) {
   const session = useSession();
   const [text, setText] = useState("");
   return (
-    <form
+    <Form
       className="row grow"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSend={() => {
         if (text.trim() !== "") void session.runs.fork(trial, continued(trial.events.flatMap(messagesOf), text), true);
       }}
     >
@@ -113,7 +112,7 @@ function ContinueForm({ trial }: { trial: Trial }) {
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-    </form>
+    </Form>
   );
 }
 

@@ -9,7 +9,7 @@ import { useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
-import { Empty, Labelled } from "../../ui/controls";
+import { Empty, Form, Labelled } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 
@@ -83,13 +83,7 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
   }
   const { value: messages, problem } = outcome === "running" ? {} : (outcome ?? {});
   return (
-    <form
-      className="form stack try-tool"
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit();
-      }}
-    >
+    <Form className="form stack try-tool" onSend={submit}>
       {fields.map(({ name, description, required }) => (
         <Labelled key={name} label={required ? `${name} *` : name} hint={description}>
           <input
@@ -126,7 +120,7 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
           </pre>
         ))}
       </output>
-    </form>
+    </Form>
   );
 }
 

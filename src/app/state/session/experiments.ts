@@ -2,7 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import { planAblation, sampleOf } from "../../../core/analysis/ablation";
 import { withDerivedVariant } from "../../../core/analysis/keep";
-import { runsToTune, splitCases, tune, type Tuning } from "../../../core/analysis/tuner";
+import type { Tuning } from "../../../core/analysis/tuner";
 import { unitsOf, type Unit } from "../../../core/analysis/units";
 import { fail } from "../../../core/base/problem";
 import { bench } from "../../../core/bench/bench";
@@ -80,6 +80,7 @@ export function openExperiments(
 
   async function improve({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
     const { rounds, seed, proposer: wanted, tunings } = store.getState();
+    const { runsToTune, splitCases, tune } = await import("../../../core/analysis/tuner");
     const proposer = await targets.of(wanted ?? entrant!.variant.settings);
     const about = { ...originOf(entrant!), proposer: proposer.model, time: Date.now() };
     expectRuns(runsToTune(splitCases(plan.cases, seed), rounds, plan.repeats));

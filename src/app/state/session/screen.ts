@@ -2,13 +2,13 @@
 import { createStore } from "zustand/vanilla";
 import { memo } from "../../../core/base/memo";
 import type { SchemaError } from "../../../core/base/schema-error";
+import type { Filter } from "../../../core/bench/filters";
 import type { Preview } from "../../../core/lab/column-preview";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Span } from "../../../core/schema/locate";
 import { prefer } from "../preferences";
 import type { SessionLab } from "./lab";
 
-export type Filter = "all" | "failing" | "changed" | "flaky";
 export type ToolTab = "description" | "parameters" | "script" | "try" | "setup";
 
 /** Errors hold only for the text that they were found against. */

@@ -5,7 +5,7 @@ import { asText, own } from "../../../core/base/json";
 import { fail, toProblem, type Attempt } from "../../../core/base/problem";
 import type { Entrant } from "../../../core/bench/cells";
 import { NO_MODELS, viewsOn } from "../../../core/bench/model-axis";
-import { parseRecording, type Recording } from "../../../core/bench/recording";
+import type { Recording } from "../../../core/bench/recording";
 import type { Target } from "../../../core/engines/engine";
 import { variantProblem } from "../../../core/lab/check-lab";
 import type { LabView } from "../../../core/lab/read-lab";
@@ -38,6 +38,7 @@ export function openTargets(
       return statuses;
     const file = `recordings/${name}.json`;
     try {
+      const { parseRecording } = await import("../../../core/bench/read-recording");
       const recording = parseRecording(file, await (await fetch(file)).text());
       store.setState((loaded) => new Map(loaded).set(name, recording), true);
     } catch (error) {

@@ -1,6 +1,6 @@
 // What the page and the `etabli` command that serves it say to each other.
-import type { Command } from "../server-config";
 import type { Problem } from "../../base/problem";
+import type { Command } from "../server-config";
 
 export const TOKEN_HEADER = "x-etabli-token";
 /** The ids of labs in the served folder start with this. */

@@ -1,0 +1,139 @@
+// Random use of a session, checked against a model of what the user wrote and of what the engine would say.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { SEEDED } from "../../../../tests/support/core.js";
+import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
+import { openTab } from "../../../../tests/support/session.js";
+import { addVariant } from "../../../core/lab/edit";
+import { removeVariant } from "../../../core/lab/references";
+import { savedLabs } from "../saving";
+import { stalenessOf } from "./trial";
+
+const PROMPTS = [
+  "Be as brief as a person can be.",
+  "Think it all through, at great length.",
+  "Just say what comes to your mind first.",
+];
+const casesText = (n) =>
+  JSON.stringify(
+    [0, 1, 2].map((place) => ({
+      id: `c${place}`,
+      input: `input ${place === 0 ? n % 3 : place + 5}`,
+      contains: (n >> place) & 1 ? "brief" : "input",
+      note: `${n}`.repeat(30),
+    })),
+  );
+const LAB = {
+  "lab.lab.yaml": "version: 1\ncases: c.json\nvariants: [{ name: a, prompt: a.txt }, { name: b, prompt: b.txt }]\n",
+  "a.txt": PROMPTS[0],
+  "b.txt": PROMPTS[1],
+  "c.json": casesText(0),
+};
+
+/** Whatever a result is shown under can be read from its reply. */
+const echo = (file, prompt, input) => `${file} | ${prompt} | ${input}`;
+const pick = (list, n) => list[n % list.length];
+
+function actionsOn(tab, model) {
+  const spec = (n) => pick(tab.session.lab.view().variants, n).spec;
+  const commit = (text) => (model.committed.add(text), text);
+  const inBackground = (work) => void model.work.push(work);
+  return {
+    editPrompt: (n) => tab.type(spec(n).files.prompt, commit(pick(PROMPTS, n >> 1))),
+    writePrompt: (n) => tab.type(spec(n).files.prompt, commit(`${model.committed.size} `.repeat(20))),
+    editCases: (n) => tab.type("c.json", commit(casesText(n))),
+    writeElsewhere: (n) =>
+      tab.writeElsewhere(spec(n).files.prompt, commit(`elsewhere ${model.committed.size} `.repeat(5))),
+    async writeBoth(n) {
+      const path = spec(n).files.prompt;
+      const theirs = tab.writeElsewhere(path, commit(`theirs ${model.committed.size} `.repeat(5)));
+      for (let turn = 0; turn < n % 4; turn++) await new Promise(setImmediate);
+      tab.type(path, commit(`ours ${model.committed.size} `.repeat(5)));
+      await theirs;
+    },
+    bench: (n) => tab.session.startBench(n % 4 === 0),
+    beginBench: (n) => inBackground(tab.session.startBench(n % 2 === 0)),
+    ablate: (n) => inBackground(tab.session.experiments.start(spec(n).name)),
+    run: () => tab.session.runs.start(),
+    stop: () => [tab.session.job.stop(), tab.session.runs.stop()],
+    add: (n) => tab.session.lab.edit((lab) => addVariant(lab, spec(n).name, pick(["a", "b", "c"], n), false).lab),
+    remove: (n) => tab.session.lab.remove("it", (lab) => removeVariant(lab, spec(n).name)),
+    rename: (n) => tab.session.renameVariant(spec(n).name, pick(["a", "b", "c"], n >> 2)),
+    undo: () => tab.session.lab.undo(),
+    restore: (n) => tab.entries().length > 0 && tab.session.lab.restore(pick(tab.entries(), n), "Restored"),
+    reset: () => tab.session.present.reset(),
+    reload: () => tab.reload(),
+    breakEngine: (n) => (model.isBroken = n % 2 === 0),
+    async restartEngine(n) {
+      await Promise.all(model.work);
+      model.file = `q${n % 2}.gguf`;
+      tab.engine.routes = { "/props": { default_generation_settings: {}, model_path: model.file } };
+    },
+  };
+}
+
+/** Gives how many results were shown as fresh. */
+async function checkFresh(tab, { file }) {
+  const standings = Object.values(await tab.standings());
+  const { lab, runs, targets } = tab.session;
+  let count = 0;
+  for (const { view, cells, isCurrent } of standings)
+    for (const each of lab.view().cases.cases)
+      for (const { result } of (cells.get(each.id) ?? []).filter(
+        (cell) => isCurrent(cell, each) && !cell.result.error,
+      )) {
+        const reply = echo(file, view.read.variant.prompt.trim(), each.input);
+        expect(result).toMatchObject({
+          reply,
+          outcome: reply.includes([each.expect.contains].flat()[0]) ? "pass" : "wrong",
+        });
+        count++;
+      }
+  const target = await targets.of({ engine: null, model: null });
+  for (const trial of tab.trials().filter(({ score }) => score && !score.error)) {
+    const read = lab.view().variants.find(({ spec }) => spec.name === trial.variant.name)?.read;
+    if (read && !stalenessOf(trial, tab.trials(), { variantHash: read.hash, file: target.file }, runs.subject()))
+      expect(trial.score.reply).toBe(echo(file, read.variant.prompt.trim(), runs.subject().input));
+  }
+  return count;
+}
+
+/** As the user would: by going back to each step in the history, and reading the files. */
+function textsWithinReach({ session: { lab } }) {
+  const texts = new Set(lab.now().files.values());
+  for (const { time } of lab.history.getState().toReversed()) {
+    lab.backTo(time);
+    for (const text of lab.now().files.values()) texts.add(text);
+  }
+  return texts;
+}
+
+test("no text is lost, and no result is fresh unless a clean run would give it", { timeout: 180_000 }, async () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom(...Object.keys(actionsOn())), fc.nat(15)), {
+    minLength: 25,
+    maxLength: 40,
+  });
+  let checked = 0;
+  await fc.assert(
+    fc.asyncProperty(steps, async (chosen) => {
+      const model = { committed: new Set(Object.values(LAB)), work: [], isBroken: false };
+      const reply = (body) =>
+        model.isBroken ? { status: 400 } : says(echo(model.file, systemOf(body).trim(), lastMessage(body)));
+      const tab = await openTab(LAB, { reply });
+      const actions = actionsOn(tab, model);
+      for (const [name, n] of [["restartEngine", 0], ["bench", 1], ...chosen]) {
+        await actions[name](n);
+        checked += await checkFresh(tab, model);
+      }
+      await Promise.all(model.work);
+      await tab.reload();
+      await tab.session.results.rescore();
+      checked += await checkFresh(tab, model);
+      const reached = textsWithinReach(tab);
+      expect([...model.committed].filter((text) => !reached.has(text))).toEqual([]);
+      savedLabs.setState({ conflicts: [] });
+    }),
+    { ...SEEDED, numRuns: Number(process.env.SESSION_RUNS ?? 15) },
+  );
+  expect(checked).toBeGreaterThan(500);
+});

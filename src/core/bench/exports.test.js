@@ -1,0 +1,40 @@
+import { constants } from "node:buffer";
+import { expect, test } from "vitest";
+import { toCsv, toJson } from "./exports";
+
+const result = (more) => ({
+  case: "c",
+  repeat: 1,
+  input: "",
+  outcome: "pass",
+  reply: "",
+  calls: [],
+  findings: [],
+  checks: [],
+  tokens: {},
+  ms: 1,
+  ...more,
+});
+const reportOf = (results, more) => ({ version: 1, lab: "L", variants: [{ name: "a", results, ...more }] });
+
+test("a report's pieces are the same JSON as the whole", () => {
+  const report = reportOf([
+    result({ input: 'a\n"b"', error: undefined }),
+    result({ calls: [{ tool: "t", args: {} }] }),
+  ]);
+  expect([...toJson(report)].join("")).toBe(`${JSON.stringify(report, null, 2)}\n`);
+});
+
+test("a report may be longer than any string", () => {
+  let length = 0;
+  for (const piece of toJson(reportOf(Array(3200).fill(result({ input: "x".repeat(180_000) })))))
+    length += piece.length;
+  expect(length).toBeGreaterThan(constants.MAX_STRING_LENGTH);
+});
+
+test("CSV quotes a semicolon, and has the expected value and the stale mark", () => {
+  const csv = toCsv(
+    reportOf([result({ input: "oui; non", checks: [{ key: "equals", expected: "oui" }] })], { stale: true }),
+  );
+  expect(csv).toMatch(/,expected,stale\r\n.*,"oui; non",.*,equals: oui,true\r\n$/);
+});

@@ -1,0 +1,42 @@
+// The cases that a filter or a search leaves. Each step is remembered, since a lab may have 50,000.
+import { memo } from "../base/memo";
+import type { Case } from "../lab/cases";
+import type { StoredResult } from "./results";
+import type { CaseResults, Standing } from "./standings";
+
+export type Filter = "all" | "failing" | "changed" | "flaky";
+
+const failingIn = memo((cells: CaseResults) =>
+  [...cells.keys()].filter((id) => cells.get(id)!.some(({ result }) => result.outcome !== "pass")),
+);
+
+export function among(cases: readonly Case[], ...lists: (readonly string[])[]): Case[] {
+  const ids = new Set<string>();
+  for (const list of lists) for (const id of list) ids.add(id);
+  return cases.filter(({ id }) => ids.has(id));
+}
+
+const [amongFailing, amongChanged, amongFlaky] = [memo(among), memo(among), memo(among)];
+
+export const casesByFilter = (
+  cases: readonly Case[],
+  standings: readonly Standing[],
+): Record<Filter, readonly Case[]> => ({
+  all: cases,
+  failing: amongFailing(cases, ...standings.map(({ cells }) => failingIn(cells))),
+  changed: amongChanged(cases, ...standings.flatMap(({ versus }) => (versus ? [versus.fixed, versus.broke] : []))),
+  flaky: amongFlaky(cases, ...standings.map(({ summary }) => summary.flaky)),
+});
+
+/** The text is looked for in the input, the id, the replies, the calls and the findings' codes. */
+export const mentioning = memo((rows: readonly Case[], wanted: string, ...variants: CaseResults[]) => {
+  const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
+  const mentions = ({ result: { reply, calls, findings } }: StoredResult) =>
+    pattern.test(reply) ||
+    (calls.length > 0 && pattern.test(JSON.stringify(calls))) ||
+    findings.some(({ code }) => pattern.test(code));
+  return rows.filter(
+    ({ id, input }) =>
+      pattern.test(input) || pattern.test(id) || variants.some((cells) => cells.get(id)?.some(mentions)),
+  );
+});
