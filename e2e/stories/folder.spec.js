@@ -100,12 +100,12 @@ test("the cell being typed in stays with its case when another editor adds a row
   await app.open();
   await app.button("Cases").click();
   await page.getByLabel("input, case 2").press("End");
-  await page.keyboard.type(" and");
-  await expect.poll(() => course.read("bench/a.csv")).toContain("second and");
-  writeFileSync(course.at("bench/a.csv"), "input,contains\nnew,0\nfirst,1\nsecond and,2\n");
+  await page.keyboard.type("+and");
+  await expect.poll(() => course.read("bench/a.csv")).toContain("second+and");
+  writeFileSync(course.at("bench/a.csv"), "input,contains\nnew,0\nfirst,1\nsecond+and,2\n");
   await expect(page.getByLabel("input, case 1")).toHaveValue("new");
-  await page.keyboard.type(" more");
-  await expect.poll(() => course.read("bench/a.csv")).toBe("input,contains\nnew,0\nfirst,1\nsecond and more,2\n");
+  await page.keyboard.type("+more");
+  await expect.poll(() => course.read("bench/a.csv")).toBe("input,contains\nnew,0\nfirst,1\nsecond+and+more,2\n");
   server.close();
   await expect(page.getByText("Not following the folder")).toBeVisible();
 });

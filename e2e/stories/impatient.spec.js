@@ -23,7 +23,7 @@ test("Ctrl+Enter continues a conversation, a double click benches, and the histo
   await app.write("System prompt of a", "Never benched.");
   await expect(app.score("a")).toContainText("stale");
   await app.tab("Notebook");
-  await app.button("Restore").click();
+  await app.button("Restore this lab").click();
   await app.reload();
   await app.button("Undo history").click();
   await page

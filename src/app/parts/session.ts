@@ -8,12 +8,12 @@ import type { Problem } from "../../core/base/problem";
 import { variantProblem } from "../../core/lab/check-lab";
 import { guideIn } from "../../core/lab/manifest";
 import type { LabView, VariantView } from "../../core/lab/read-lab";
+import { subjectOf } from "../../core/lab/run-input";
 import type { ServerRecord } from "../../core/tools/mcp/trust";
 import type { OpenLab } from "../platform/browser-labs";
 import { serverRecords } from "../state/server-records";
 import { shownAmong } from "../state/session/screen";
 import type { Session } from "../state/session/session";
-import { subjectOf } from "../state/session/trial";
 import { hookOf, usePreferences } from "../ui/page-hooks";
 
 export const SessionContext = createContext<Session | null>(null);

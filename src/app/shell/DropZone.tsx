@@ -1,6 +1,5 @@
 import { useEffect, useState } from "react";
 import { dropped } from "../platform/dropped";
-import { importFiles, reported } from "../state/importing";
 import { useWords } from "../ui/page-hooks";
 
 /** The whole window takes files. Left alone, the browser would open them in place of the page. */
@@ -10,7 +9,7 @@ export function DropZone() {
   useEffect(() => {
     const listening = new AbortController();
     function listen(
-      type: "dragover" | "dragleave" | "drop",
+      type: "dragenter" | "dragover" | "dragleave" | "drop",
       act: (event: DragEvent, data: DataTransfer) => void,
     ): void {
       function listener(event: DragEvent): void {
@@ -22,13 +21,16 @@ export function DropZone() {
       }
       addEventListener(type, listener, { capture: true, signal: listening.signal });
     }
+    // The drop is refused if what is under the pointer has just changed and this was not answered.
+    listen("dragenter", () => setOver(true));
     listen("dragover", () => setOver(true));
     listen("dragleave", ({ relatedTarget }) => setOver(relatedTarget !== null));
     listen("drop", (_, data) => {
       setOver(false);
       document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
       // What was dropped can be read only during the event.
-      void reported(dropped(data).then(importFiles));
+      const files = dropped(data);
+      void import("../state/importing").then(({ reported, importFiles }) => reported(files.then(importFiles)));
     });
     return () => listening.abort();
   }, []);

@@ -32,24 +32,14 @@ const PANES: Record<Part, ComponentType<PaneProps>> = {
   settings: SettingsPane,
 };
 
-function useVariants(): {
-  variants: VariantView[];
-  selected: VariantView | undefined;
-  baselineFor: (view: VariantView) => VariantView | undefined;
-} {
-  const variants = useShownVariants();
-  return {
-    variants,
-    selected: useSelectedView(),
-    baselineFor: (view) => (view === variants[0] ? undefined : variants[0]),
-  };
-}
+const baselineAmong = (variants: VariantView[], view: VariantView) => (view === variants[0] ? undefined : variants[0]);
 
 function Toolbar({ view }: { view: EditorView }) {
   const t = useWords();
   const session = useSession();
   const part = usePreferences((state) => state.part);
-  const { variants, selected, baselineFor } = useVariants();
+  const variants = useShownVariants();
+  const selected = useSelectedView();
   const views = (...names: EditorView[]) => (
     <Choice
       label={t.views.label}
@@ -97,7 +87,7 @@ function Toolbar({ view }: { view: EditorView }) {
       <span className="grow" />
       {view === "one" && selected && (
         <Popover className="link" label={t.parts.settings}>
-          <SettingsForm view={selected} baseline={baselineFor(selected)} />
+          <SettingsForm view={selected} baseline={baselineAmong(variants, selected)} />
         </Popover>
       )}
       {views("one", "compare")}
@@ -108,7 +98,8 @@ function Toolbar({ view }: { view: EditorView }) {
 
 function OneVariant() {
   const t = useWords();
-  const { selected, baselineFor } = useVariants();
+  const variants = useShownVariants();
+  const selected = useSelectedView();
   const hidden = useScreen((state) => state.hiddenPanes);
   if (!selected) return null;
   return (["prompt", "schema", "tools"] as const)
@@ -119,7 +110,7 @@ function OneVariant() {
         <PartPane
           key={`${selected.spec.name} ${part}`}
           view={selected}
-          baseline={baselineFor(selected)}
+          baseline={baselineAmong(variants, selected)}
           heading={t.parts[part]}
         />
       );
@@ -129,18 +120,18 @@ function OneVariant() {
 function Compare() {
   const t = useWords();
   const part = usePreferences((state) => state.part);
-  const { variants, baselineFor } = useVariants();
+  const variants = useShownVariants();
   const PartPane = PANES[part];
   return variants.map((view) => {
     const { name } = view.spec;
     const heading = (
       <span className="row">
         <VariantName index={view.index} name={name} />
-        {view.index === 0 && <span className="badge optional">{t.variants.baseline}</span>}
+        {view === variants[0] && <span className="badge optional">{t.variants.baseline}</span>}
         <VariantMenu name={name} />
       </span>
     );
-    return <PartPane key={name} view={view} baseline={baselineFor(view)} heading={heading} />;
+    return <PartPane key={name} view={view} baseline={baselineAmong(variants, view)} heading={heading} />;
   });
 }
 

@@ -5,11 +5,10 @@ import { leaveEdits } from "../state/closing";
 import { connecting, connectTo } from "../state/connections";
 import { resumeEmbedded } from "../state/embedded";
 import { followChanges } from "../state/following";
-import { openLinkedLab } from "../state/importing";
 import { addLab, currentSession, openLibrary } from "../state/library";
 import { prefer } from "../state/preferences";
 import { RECORDS_KEY, serverRecords } from "../state/server-records";
-import { fetchPanels } from "./lazy-panels";
+import { fetchLazyParts } from "../ui/lazy-part";
 import { keepOffline } from "./offline";
 
 declare global {
@@ -48,6 +47,6 @@ export async function start(): Promise<void> {
   await openLibrary();
   followChanges();
   keepOffline().catch(console.warn);
-  await openLinkedLab();
-  await fetchPanels();
+  await (await import("../state/importing")).openLinkedLab();
+  await fetchLazyParts();
 }

@@ -8,7 +8,7 @@ interface PopoverProps {
   className?: string;
   /** Lets a button elsewhere open it. */
   id?: string;
-  children: ReactNode | ((close: () => void) => ReactNode);
+  children: ReactNode;
 }
 
 const EDGE = { padding: 8 };
@@ -43,7 +43,6 @@ export function Popover({ label, face, className = "button", id, children }: Pop
   const toggle = ({ newState, currentTarget, target }: ToggleEvent<HTMLElement>) =>
     target === currentTarget && setOpen(newState === "open" ? currentTarget : null);
 
-  const close = () => document.getElementById(panelId)?.hidePopover();
   return (
     <>
       <button
@@ -64,7 +63,7 @@ export function Popover({ label, face, className = "button", id, children }: Pop
         style={floatingStyles}
         onBeforeToggle={toggle}
       >
-        {open && (typeof children === "function" ? children(close) : children)}
+        {open && children}
       </section>
     </>
   );

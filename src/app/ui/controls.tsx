@@ -150,3 +150,13 @@ export function Form({
     </form>
   );
 }
+
+export const TableHead = ({ titles }: { titles: readonly ReactNode[] }) => (
+  <thead>
+    <tr>
+      {titles.map((title, index) => (
+        <th key={index}>{title}</th>
+      ))}
+    </tr>
+  </thead>
+);

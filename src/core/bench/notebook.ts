@@ -1,6 +1,6 @@
 import type { LabFiles } from "../lab/edit";
 import type { Result } from "../score/score";
-import { comparePairs, type Comparison } from "../score/summary";
+import { comparePairs, summarise, type Comparison } from "../score/summary";
 import type { VariantResults } from "./report";
 
 /** A bench run, with the lab as it was. */
@@ -52,3 +52,34 @@ export const previousEntry = (
   names: readonly string[],
 ): NotebookEntry | undefined =>
   entries.findLast((entry) => entry.time < time && entry.variants.some(({ name }) => names.includes(name)));
+
+/** Variants of one run stand a little apart, or their intervals would hide each other. */
+const SPREAD = 0.24;
+
+/** Scores by entry. The lab's variants come first, so that each has the letter and the colour that it has elsewhere. */
+export function chartOf(entries: readonly NotebookEntry[], inLab: readonly string[]) {
+  const benched = entries.toReversed().flatMap(({ variants }) => variants.map(({ name }) => name));
+  const names = [...new Set([...inLab, ...benched])];
+  const summaries = new Map(
+    entries.map((entry) => [entry, new Map(entry.variants.map(({ name, results }) => [name, summarise(results)]))]),
+  );
+  const points = entries.flatMap((entry) =>
+    [...summaries.get(entry)!].flatMap(([name, { score, interval }]) => {
+      if (score === null || !interval) return [];
+      const variant = names.indexOf(name);
+      const shift = ((variant + 0.5) / names.length - 0.5) * SPREAD * Math.min(2, (entries.length - 1) / 2);
+      const previous = previousEntry(entries, entry, [name]);
+      // No line joins scores on different cases: it would draw an edited answer key as progress.
+      const isJoined = previous && !keyChange(previous, entry) && !previous.isPartial && !entry.isPartial;
+      const before = isJoined ? (summaries.get(previous)?.get(name)?.score ?? null) : null;
+      const from = before === null ? undefined : ([previous!.number + shift, before] as const);
+      return { name, variant, x: entry.number + shift, score, interval, from };
+    }),
+  );
+  const legend = names.map((name, index) => ({ name, index, hasLetter: index < inLab.length }));
+  return {
+    ticks: entries.map(({ number }) => number),
+    legend: legend.filter(({ name }) => benched.includes(name)),
+    points,
+  };
+}

@@ -8,7 +8,7 @@ const keysAfter = (before, after) =>
   rowKeys({ rows: rowsOf(before), keys: [...before.keys(), before.length] }, rowsOf(after), ["input"]);
 
 test("a case keeps its key, and no other takes it, however rows are added, removed and moved", () => {
-  const inputs = fc.shuffledSubarray([..."abcdefgh"]);
+  const inputs = fc.shuffledSubarray("abcdefgh".split(""));
   fc.assert(
     fc.property(inputs, inputs, (before, after) => {
       const keys = keysAfter(before, after);

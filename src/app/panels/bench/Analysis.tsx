@@ -3,7 +3,7 @@ import type { Standing } from "../../../core/bench/standings";
 import { checkName } from "../../../core/lab/checks";
 import { confusionOf, INVALID, type Answer } from "../../../core/score/confusion";
 import { useLabView, useSession } from "../../parts/session";
-import { Choice } from "../../ui/controls";
+import { Choice, TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { VariantName } from "../../views/badges";
@@ -14,13 +14,7 @@ function Figures({ standings }: { standings: readonly Standing[] }) {
   const time = (ms: number | null) => (ms === null ? "–" : t.duration(ms));
   return (
     <table className="figures" aria-label={t.analysis.title}>
-      <thead>
-        <tr>
-          {[t.variants.variant, ...t.analysis.columns].map((name) => (
-            <th key={name}>{name}</th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead titles={[t.variants.variant, ...t.analysis.columns]} />
       <tbody>
         {standings.map(({ view, summary }) => (
           <tr key={view.index}>
@@ -87,14 +81,7 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
         </select>
       </div>
       <table className="figures matrix" aria-label={t.analysis.matrix}>
-        <thead>
-          <tr>
-            <th>{t.analysis.axes}</th>
-            {columns.map((column, index) => (
-              <th key={index}>{nameOf(column)}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead titles={[t.analysis.axes, ...columns.map(nameOf)]} />
         <tbody>
           {confusion.answers.slice(0, confusion.rows).map((row) => (
             <tr key={String(row)}>

@@ -7,13 +7,16 @@ import { CodeEditor, problemMarks, type Mark } from "../../parts/CodeEditor";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { TextTokens } from "../../parts/TokenCount";
+import { Boundary } from "../../ui/Boundary";
 import { Checkbox, NumberField } from "../../ui/controls";
+import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem } from "../../ui/Popover";
 import { Note } from "../../ui/ProblemNote";
-import { DraftSchemaDialog } from "./DraftSchemaDialog";
 import { LintList, markOf, useLints } from "./lint";
 import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
+
+const DraftSchemaDialog = lazyPart("DraftSchemaDialog", () => import("./DraftSchemaDialog"));
 
 function Switches({ name, settings }: { name: string; settings: Settings }) {
   const t = useWords();
@@ -119,7 +122,7 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
       {(hasGrammar || !isSchema) && engine && engine.api !== "llama" && (
         <Note tone="warn">{t.editors.noGrammars(engine.label)}</Note>
       )}
-      {isDrafting && <DraftSchemaDialog variant={name} onClose={() => setDrafting(false)} />}
+      <Boundary>{isDrafting && <DraftSchemaDialog variant={name} onClose={() => setDrafting(false)} />}</Boundary>
     </Pane>
   );
 }

@@ -4,7 +4,7 @@ import type { Variant } from "../../../core/lab/variant";
 import { changeText, tokensText, useAblationOf, type CountedEffect } from "../../parts/effects";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { unitKey } from "../../state/session/experiments";
-import { Empty, NumberField } from "../../ui/controls";
+import { Empty, NumberField, TableHead } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { Cost } from "./Cost";
@@ -130,13 +130,17 @@ export function Ablation({ variant }: { variant: Variant }) {
       </header>
       <div className="scroll">
         <table className="findings-table">
-          <thead>
-            <tr>
-              {t.experiments.columns.map((title, index) => (
-                <th key={title}>{index === 5 ? <span className="unseen">{title}</span> : title}</th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead
+            titles={t.experiments.columns.map((title, index) =>
+              index === 5 ? (
+                <span key={title} className="unseen">
+                  {title}
+                </span>
+              ) : (
+                title
+              ),
+            )}
+          />
           <tbody>
             {units.map((unit) => (
               <UnitRow key={unitKey(unit)} variant={variant} unit={unit} effect={effectOf(unit)} />

@@ -4,6 +4,7 @@ import type { Result } from "../../../core/score/score";
 import { reasonOf } from "../../../messages/reasons";
 import { useAblationOf } from "../../parts/effects";
 import { useScreen, useSession } from "../../parts/session";
+import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { OutcomeBadge } from "../../views/badges";
@@ -33,13 +34,7 @@ function UnitCases({ effect, whole }: { effect: UnitEffect; whole: readonly Resu
       </p>
       {changed.length > 0 && (
         <table className="findings-table">
-          <thead>
-            <tr>
-              <th>{t.bench.case}</th>
-              <th>{t.experiments.withLine}</th>
-              <th>{t.experiments.withoutLine}</th>
-            </tr>
-          </thead>
+          <TableHead titles={[t.bench.case, t.experiments.withLine, t.experiments.withoutLine]} />
           <tbody>
             {changed.map((id) => (
               <tr key={id}>

@@ -1,4 +1,4 @@
-import { failuresAmong, runsToTune, splitCases, type Tuning, type TuningStep } from "../../../core/analysis/tuner";
+import { failuresAmong, runsToTune, splitCases, type TuningStep } from "../../../core/analysis/tuner";
 import { assistantBrief } from "../../../core/analysis/tuner-text";
 import { changedSources } from "../../../core/analysis/units";
 import { attempt } from "../../../core/base/problem";
@@ -10,7 +10,7 @@ import { useStandings } from "../../parts/standings";
 import { useEngineStatuses, useOrigin } from "../../parts/targets";
 import type { StoredTuning } from "../../platform/database-schema";
 import { modelsAmong } from "../../state/engines";
-import { Empty, NumberField } from "../../ui/controls";
+import { Empty, NumberField, TableHead } from "../../ui/controls";
 import { CopyButton } from "../../ui/CopyButton";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { Cost } from "./Cost";
@@ -147,26 +147,6 @@ function Outcome({ tuning, variant, isRunning }: { tuning: StoredTuning; variant
   );
 }
 
-function Steps({ steps }: Tuning) {
-  const t = useWords();
-  return (
-    <table className="findings-table">
-      <thead>
-        <tr>
-          {t.experiments.stepColumns.map((title) => (
-            <th key={title}>{title}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {steps.map((step, index) => (
-          <StepRow key={index} step={step} number={index + 1} />
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
 export function Tuner({ variant }: { variant: Variant }) {
   const t = useWords();
   const isBusy = useIsBusy();
@@ -175,7 +155,16 @@ export function Tuner({ variant }: { variant: Variant }) {
     .toReversed();
   const body = (tuning: StoredTuning) => (
     <>
-      {tuning.steps.length > 0 && <Steps {...tuning} />}
+      {tuning.steps.length > 0 && (
+        <table className="findings-table">
+          <TableHead titles={t.experiments.stepColumns} />
+          <tbody>
+            {tuning.steps.map((step, index) => (
+              <StepRow key={index} step={step} number={index + 1} />
+            ))}
+          </tbody>
+        </table>
+      )}
       <Outcome tuning={tuning} variant={variant} isRunning={isBusy && tuning === latest} />
     </>
   );

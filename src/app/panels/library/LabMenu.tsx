@@ -6,11 +6,14 @@ import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
 import { addBlankLab, addLab, copyToFolder, deleteLab, switchLab } from "../../state/library";
 import { SHIPPED } from "../../state/shipped";
+import { Boundary } from "../../ui/Boundary";
 import { NameDialog } from "../../ui/Dialog";
+import { lazyPart } from "../../ui/lazy-part";
 import { useSavedLabs, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { ImportDialog } from "./ImportDialog";
-import { ShareDialog } from "./ShareDialog";
+
+const ImportDialog = lazyPart("ImportDialog", () => import("./ImportDialog"));
+const ShareDialog = lazyPart("ShareDialog", () => import("./ShareDialog"));
 
 function Examples() {
   return [...SHIPPED].map(([id, lab]) => (
@@ -74,8 +77,10 @@ export function LabMenu() {
       <button className="link share-button" onClick={() => setDialog("share")}>
         <Share2 size={14} aria-hidden /> {t.share.button}
       </button>
-      {dialog === "open" && <ImportDialog onClose={close} />}
-      {dialog === "share" && <ShareDialog onClose={close} />}
+      <Boundary>
+        {dialog === "open" && <ImportDialog onClose={close} />}
+        {dialog === "share" && <ShareDialog onClose={close} />}
+      </Boundary>
       {dialog === "rename" && (
         <NameDialog
           title={t.labs.rename}

@@ -1,70 +1,37 @@
 import "./notebook.css";
 import { useMemo } from "react";
-import { keyChange, previousEntry, type NotebookEntry } from "../../../core/bench/notebook";
-import { summarise } from "../../../core/score/summary";
+import { chartOf, keyChange, type NotebookEntry } from "../../../core/bench/notebook";
 import { useLabView, useNotebook, useSession } from "../../parts/session";
 import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { VariantName } from "../../views/badges";
-import { Plot, type PlotPoint } from "../../views/Plot";
+import { Plot } from "../../views/Plot";
 import { EntryCard } from "./EntryCard";
 
 const MOST_PLOTTED = 12;
-/** Variants of one run stand a little apart, or their intervals would hide each other. */
-const SPREAD = 0.24;
 
 function Chart({ entries }: { entries: readonly NotebookEntry[] }) {
   const t = useWords();
-  const first = Math.max(0, entries.length - MOST_PLOTTED);
   const specs = useLabView().manifest?.variants;
-  const { names, points } = useMemo(() => {
-    const shown = entries.slice(first);
-    const benched = shown.toReversed().flatMap(({ variants }) => variants.map(({ name }) => name));
-    // The lab's variants come first, so that each has the letter and the colour that it has everywhere else.
-    const all = [...new Set([...(specs ?? []).map(({ name }) => name), ...benched])];
-    const summaries = shown.map(
-      ({ variants }) => new Map(variants.map(({ name, results }) => [name, summarise(results)])),
-    );
-    const placed = shown.flatMap((entry, at) =>
-      [...summaries[at]!].flatMap(([name, { score, interval }]): PlotPoint[] => {
-        const variant = all.indexOf(name);
-        const x = entry.number + ((variant + 0.5) / all.length - 0.5) * SPREAD * Math.min(2, (shown.length - 1) / 2);
-        // No line joins scores on different cases: it would draw an edited answer key as progress.
-        const previous = previousEntry(shown, entry, [name]);
-        const from =
-          previous && !keyChange(previous, entry) && !previous.isPartial && !entry.isPartial
-            ? shown.indexOf(previous)
-            : -1;
-        const before = summaries[from]?.get(name)?.score;
-        if (score === null || !interval) return [];
-        return [
-          {
-            x,
-            score,
-            interval,
-            variant,
-            title: `${name} · ${t.percent(score)}`,
-            ...(typeof before === "number" && { from: [x - entry.number + previous!.number, before] as const }),
-          },
-        ];
-      }),
-    );
-    return {
-      names: all.map((name, index) => ({ name, index })).filter(({ name }) => benched.includes(name)),
-      points: placed,
-    };
-  }, [entries, first, specs, t]);
+  const { ticks, legend, points } = useMemo(
+    () =>
+      chartOf(
+        entries.slice(-MOST_PLOTTED),
+        (specs ?? []).map(({ name }) => name),
+      ),
+    [entries, specs],
+  );
   return (
     <div className="form">
       <Plot
         label={t.notebook.chart}
         axis={t.notebook.chartAxis}
-        ticks={entries.slice(first).map(({ number }) => number)}
-        points={points}
+        ticks={ticks}
+        points={points.map((point) => ({ ...point, title: `${point.name} · ${t.percent(point.score)}` }))}
       />
       <div className="row wrap">
-        {names.map(({ name, index }) => (
-          <VariantName key={name} index={index} name={name} hasLetter={index < (specs?.length ?? 0)} />
+        {legend.map((variant) => (
+          <VariantName key={variant.name} {...variant} />
         ))}
       </div>
     </div>

@@ -5,7 +5,7 @@ import { changedSinceAccepted, decisionOn, isAlways } from "../../../core/tools/
 import { claimsOf, decisionText, trustSheet } from "../../../messages/documents/servers";
 import { useRecord, useSession } from "../../parts/session";
 import { download } from "../../platform/download";
-import { Checkbox } from "../../ui/controls";
+import { Checkbox, TableHead } from "../../ui/controls";
 import { FileDiff } from "../../ui/FileDiff";
 import { useWords } from "../../ui/page-hooks";
 import { Variables } from "./Variables";
@@ -65,13 +65,7 @@ export function TrustSheet({ name, config }: { name: string; config: ServerConfi
       {listing && (
         <table className="table trust">
           <caption className="muted">{sheet.caveat}</caption>
-          <thead>
-            <tr>
-              <th>{t.tools.tool}</th>
-              <th>{sheet.claims}</th>
-              <th>{sheet.calls}</th>
-            </tr>
-          </thead>
+          <TableHead titles={[t.tools.tool, sheet.claims, sheet.calls]} />
           <tbody>
             {listing.tools.map((tool, index) => (
               <tr key={index}>

@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { openTab } from "../../../../tests/support/session.js";
 import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../../../../tests/support/sorting.js";
 import { readAblation } from "../../../core/analysis/ablation";

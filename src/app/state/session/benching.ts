@@ -15,17 +15,7 @@ import type { SessionLab } from "./lab";
 import type { Notebook } from "./notebook";
 import type { SessionResults } from "./results";
 
-export function openBenching({
-  lab,
-  job,
-  results,
-  notebook,
-}: {
-  lab: SessionLab;
-  job: Job;
-  results: SessionResults;
-  notebook: Notebook;
-}) {
+export function openBenching(lab: SessionLab, job: Job, results: SessionResults, notebook: Notebook) {
   async function run(
     { open, entrants, cases, repeats, approved, concurrency, services }: Prepared,
     afresh: boolean,

@@ -31,10 +31,7 @@ interface ExperimentsState extends StoredExperiments {
   proposer: ModelChoice | null;
 }
 
-export function openExperiments(
-  { id }: Scope,
-  { lab, screen, job, targets }: { lab: SessionLab; screen: SessionScreen; job: Job; targets: Targets },
-) {
+export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionScreen, job: Job, targets: Targets) {
   const store = createStore<ExperimentsState>(() => ({
     kind: "ablation",
     skipped: [],

@@ -7,17 +7,7 @@ import type { SessionLab } from "./lab";
 import type { SessionScreen } from "./screen";
 import type { Trials } from "./trials";
 
-export function openPresent({
-  lab,
-  screen,
-  runs,
-  job,
-}: {
-  lab: SessionLab;
-  screen: SessionScreen;
-  runs: Trials;
-  job: Job;
-}) {
+export function openPresent(lab: SessionLab, screen: SessionScreen, runs: Trials, job: Job) {
   let start = { time: 0, input: null as string | null };
 
   function show(isOn: boolean): void {

@@ -37,7 +37,7 @@ const pick = (list, n) => list[n % list.length];
 function actionsOn(tab, model) {
   const spec = (n) => pick(tab.session.lab.view().variants, n).spec;
   const commit = (text) => (model.committed.add(text), text);
-  const inBackground = (work) => void model.work.push(work);
+  const inBackground = (work) => void (model.work = Promise.all([model.work, work]));
   return {
     editPrompt: (n) => tab.type(spec(n).files.prompt, commit(pick(PROMPTS, n >> 1))),
     writePrompt: (n) => tab.type(spec(n).files.prompt, commit(`${model.committed.size} `.repeat(20))),
@@ -65,7 +65,7 @@ function actionsOn(tab, model) {
     reload: () => tab.reload(),
     breakEngine: (n) => (model.isBroken = n % 2 === 0),
     async restartEngine(n) {
-      await Promise.all(model.work);
+      await model.work;
       model.file = `q${n % 2}.gguf`;
       tab.engine.routes = { "/props": { default_generation_settings: {}, model_path: model.file } };
     },
@@ -116,7 +116,7 @@ test("no text is lost, and no result is fresh unless a clean run would give it",
   let checked = 0;
   await fc.assert(
     fc.asyncProperty(steps, async (chosen) => {
-      const model = { committed: new Set(Object.values(LAB)), work: [], isBroken: false };
+      const model = { committed: new Set(Object.values(LAB)), work: Promise.resolve(), isBroken: false };
       const reply = (body) =>
         model.isBroken ? { status: 400 } : says(echo(model.file, systemOf(body).trim(), lastMessage(body)));
       const tab = await openTab(LAB, { reply });
@@ -125,7 +125,7 @@ test("no text is lost, and no result is fresh unless a clean run would give it",
         await actions[name](n);
         checked += await checkFresh(tab, model);
       }
-      await Promise.all(model.work);
+      await model.work;
       await tab.reload();
       await tab.session.results.rescore();
       checked += await checkFresh(tab, model);

@@ -26,14 +26,14 @@ export function openSession(start: OpenLab, services: Services) {
   const trust = openTrust(scope, lab);
   const log = openLog();
   const servers = openServers(scope, lab, trust);
-  const targets = openTargets(scope, { lab, screen, servers });
+  const targets = openTargets(scope, lab, screen, servers);
   const results = openResults(scope, lab);
   const notebook = openNotebook(scope);
   const job = openJob(scope, { lab, targets, trust, results, log });
   const runs = openTrials(scope, { lab, screen, targets, servers, trust, log });
-  const benching = openBenching({ lab, job, results, notebook });
-  const experiments = openExperiments(scope, { lab, screen, job, targets });
-  const present = openPresent({ lab, screen, runs, job });
+  const startBench = openBenching(lab, job, results, notebook);
+  const experiments = openExperiments(scope, lab, screen, job, targets);
+  const present = openPresent(lab, screen, runs, job);
 
   return {
     id: start.id,
@@ -51,7 +51,7 @@ export function openSession(start: OpenLab, services: Services) {
     runs,
     experiments,
     present,
-    startBench: benching,
+    startBench,
     /** What is known by a variant's name follows it. */
     renameVariant(name: string, newName: string): void {
       const lineage = results.getState().lineage;

@@ -23,7 +23,9 @@ export const recordedModel = ({ manifest }: LabView): string | undefined =>
 
 export function openTargets(
   { services, signal }: Scope,
-  { lab, screen, servers }: { lab: SessionLab; screen: SessionScreen; servers: SessionServers },
+  lab: SessionLab,
+  screen: SessionScreen,
+  servers: SessionServers,
 ) {
   /** The recordings of shipped labs, each fetched at its first run. */
   const store = createStore<ReadonlyMap<string, Recording>>(() => new Map());

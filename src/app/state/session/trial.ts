@@ -1,8 +1,7 @@
 // One run of the Run panel, and what can be told of it.
-import type { Message, ToolCall } from "../../../core/base/chat";
+import type { ToolCall } from "../../../core/base/chat";
 import { sameOrigin, type Origin } from "../../../core/bench/results";
 import type { Case } from "../../../core/lab/cases";
-import type { LabView } from "../../../core/lab/read-lab";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf } from "../../../core/run/events";
 import type { ToolResult } from "../../../core/tools/dispatch";
@@ -23,25 +22,6 @@ export interface Trial extends StoredTrial {
   /** Present while it runs. */
   stop?: () => void;
   pause?: Pause;
-}
-
-export interface RunInput {
-  /** `null` until the user types, and the first case stands in. */
-  input: string | null;
-  /** The id of the case that the input was taken from. */
-  picked: string | null;
-  /** Messages of a server's prompt, which go before the input. */
-  history: Message[];
-}
-
-/** What Run would send. Cases may share an input and differ by their history, so the one that was picked comes first. */
-export function subjectOf(
-  { cases: { cases } }: LabView,
-  { input: typed, picked, history }: RunInput,
-): Pick<Case, "input" | "history" | "expect"> {
-  const input = typed ?? cases[0]?.input ?? "";
-  const alike = history.length > 0 ? [] : cases.filter((each) => each.input === input);
-  return alike.find(({ id }) => id === picked) ?? alike[0] ?? { input, history, expect: {} };
 }
 
 /** A trial, followed by those that continue it: one column. */

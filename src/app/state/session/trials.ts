@@ -2,6 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
 import { toProblem, type Problem } from "../../../core/base/problem";
+import { subjectOf, type RunInput } from "../../../core/lab/run-input";
 import type { Tool } from "../../../core/lab/tools-file";
 import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
@@ -17,7 +18,7 @@ import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 import type { Targets } from "./targets";
-import { subjectOf, type RunInput, type Trial } from "./trial";
+import type { Trial } from "./trial";
 import { runTrial, type TrialPlan } from "./trial-runner";
 import type { Trust } from "./trust";
 

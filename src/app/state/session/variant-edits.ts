@@ -3,31 +3,14 @@ import { createStore } from "zustand/vanilla";
 import { setVariantKey, type LabFiles } from "../../../core/lab/edit";
 import { editVariant, type VariantChange } from "../../../core/lab/edit-variant";
 import type { Settings } from "../../../core/lab/manifest";
+import { nextQuestion, type SharingQuestion } from "../../../core/lab/sharing-question";
 import type { SessionLab } from "./lab";
-
-/** A variant has just been given its own copy of a shared file. The user may have meant to change it for all. */
-export interface SharingQuestion {
-  variant: string;
-  copied: string[];
-  sharedWith: string[];
-  before: LabFiles;
-  changes: VariantChange[];
-}
 
 interface Sharing {
   question: SharingQuestion | null;
   /** Shared files that the user chose to change for all their variants. */
   changedForAll: string[];
 }
-
-/** Typing replaces a whole text each time, so only the last of a streak needs replaying. */
-function appended(changes: readonly VariantChange[], change: VariantChange): VariantChange[] {
-  const slot = (each: VariantChange | undefined) => JSON.stringify({ ...each, text: undefined, value: undefined });
-  const isStreak = ("text" in change || "value" in change) && slot(changes.at(-1)) === slot(change);
-  return [...(isStreak ? changes.slice(0, -1) : changes), change];
-}
-
-const subjectOf = (change: VariantChange): string => (change.type === "file" ? change.key : "tools");
 
 export function openVariantEdits(lab: SessionLab) {
   const store = createStore<Sharing>(() => ({ question: null, changedForAll: [] }));
@@ -39,28 +22,13 @@ export function openVariantEdits(lab: SessionLab) {
     /** A shared file is copied at once, so that the keystroke is saved and no other variant changes; then the user is asked. */
     change(variant: string, change: VariantChange, label?: string): boolean {
       const { question: asked, changedForAll } = store.getState();
-      const goesOn =
-        asked?.variant === variant && asked.changes.every((earlier) => subjectOf(earlier) === subjectOf(change));
       let question: SharingQuestion | null = null;
-      const isMade = lab.edit(
-        (before) => {
-          const {
-            lab: after,
-            copied,
-            sharedWith,
-          } = editVariant(before, variant, change, (path) => changedForAll.includes(path));
-          if (goesOn)
-            question = {
-              ...asked,
-              copied: [...asked.copied, ...copied],
-              sharedWith: [...new Set([...asked.sharedWith, ...sharedWith])],
-              changes: appended(asked.changes, change),
-            };
-          else if (copied.length > 0) question = { variant, copied, sharedWith, before, changes: [change] };
-          return after;
-        },
-        { label },
-      );
+      function make(before: LabFiles): LabFiles {
+        const edit = editVariant(before, variant, change, (path) => changedForAll.includes(path));
+        question = nextQuestion(asked, before, variant, change, edit);
+        return edit.lab;
+      }
+      const isMade = lab.edit(make, { label });
       if (isMade) store.setState({ question });
       return isMade;
     },
