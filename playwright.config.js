@@ -4,6 +4,8 @@ import { findBrowser } from "./scripts/find-browser.js";
 export default defineConfig({
   forbidOnly: true,
   fullyParallel: true,
+  // A story mostly waits, so even two cores have room for two.
+  workers: 2,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },

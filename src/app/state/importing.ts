@@ -1,6 +1,6 @@
 // Every way in for a lab. Each opens a new copy, and changes nothing if it fails.
 import { asObject, parseJson } from "../../core/base/json";
-import { attempt, fail, ProblemError, toProblem, type Problem } from "../../core/base/problem";
+import { attempt, fail, ProblemError, toProblem } from "../../core/base/problem";
 import { previewRows } from "../../core/lab/column-preview";
 import { CASES_EXTENSIONS } from "../../core/lab/course";
 import type { LabFiles } from "../../core/lab/edit";
@@ -69,12 +69,7 @@ export async function importText(text: string): Promise<void> {
   notify({ text: share.fromRequest(leftOut) });
 }
 
-export const problemOfImport = (work: Promise<void>): Promise<Problem | null> => work.then(() => null, toProblem);
-
-export async function reported(work: Promise<void>): Promise<void> {
-  const problem = await problemOfImport(work);
-  if (problem) notifyProblem(problem);
-}
+export const reported = (work: Promise<void>): Promise<void> => work.catch((error) => notifyProblem(toProblem(error)));
 
 async function openAddressed(): Promise<void> {
   const url = new URL(location.href);

@@ -1,7 +1,7 @@
 import { useState } from "react";
-import type { Problem } from "../../../core/base/problem";
+import { toProblem, type Problem } from "../../../core/base/problem";
 import { picked } from "../../platform/dropped";
-import { importFiles, importText, problemOfImport } from "../../state/importing";
+import { importFiles, importText } from "../../state/importing";
 import { FileButton } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
@@ -14,7 +14,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   const [isBusy, setBusy] = useState(false);
   async function run(work: Promise<void>): Promise<void> {
     setBusy(true);
-    const failure = await problemOfImport(work);
+    const failure = await work.then(() => null, toProblem);
     setBusy(false);
     if (failure) setProblem(failure);
     else onClose();
