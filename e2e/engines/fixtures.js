@@ -44,7 +44,9 @@ export async function benchFiles(variants, files, engine, ...flags) {
 export async function openOn(app, { url, model }, lab) {
   await app.open(null, lab);
   await app.connect(url);
-  await app.engineMenu.getByLabel("Model").selectOption(model);
+  // Current llama-server lists a model under its whole path.
+  const field = app.engineMenu.getByLabel("Model");
+  await field.selectOption(await field.locator(`[value="${model}"], [value$="/${model}"]`).getAttribute("value"));
   await app.page.keyboard.press("Escape");
 }
 

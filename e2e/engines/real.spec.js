@@ -6,7 +6,7 @@ for (const kind of KINDS) {
     test("the page runs a tool loop up to its cap", async ({ app, engineFor }) => {
       const engine = await engineFor(kind, "call");
       await openOn(app, engine, "Calculator");
-      await expect(app.engineButton).toHaveText(`${kind} · ${engine.model}`);
+      await expect(app.engineButton).toHaveText(new RegExp(`^${kind} · (.*/)?${engine.model}$`));
       await app.run();
       await expect(app.runOf("brief")).toContainText(
         /arguments valid.*Program runs add.*5555.*\d → \d+ tokens.*at step 4, the cap/,

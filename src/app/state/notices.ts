@@ -17,7 +17,12 @@ export const notifyProblem = (problem: Problem): void => notify({ text: currentW
 export function offerUndo(text: string, undo: () => void, signal: AbortSignal): () => void {
   const notice = { text, undo };
   const withdraw = () => (notices.getState() === notice ? notify(null) : undefined);
-  if (!signal.aborted) notify(notice);
+  if (signal.aborted) return withdraw;
+  notify(notice);
   signal.addEventListener("abort", withdraw);
+  const unsubscribe = notices.subscribe(() => {
+    unsubscribe();
+    signal.removeEventListener("abort", withdraw);
+  });
   return withdraw;
 }

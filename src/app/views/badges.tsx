@@ -4,12 +4,12 @@ import { useWords } from "../ui/page-hooks";
 const COLOURS = 6;
 export const letterOf = (index: number): string => String.fromCharCode(65 + index);
 
-export function VariantName({ index, name, hasLetter = true }: { index: number; name: string; hasLetter?: boolean }) {
+export function VariantName({ index, name }: { index: number; name: string }) {
   return (
     <span className="variant-name">
       {index >= 0 && (
         <span className={`letter letter-${index % COLOURS}`} aria-hidden>
-          {hasLetter && letterOf(index)}
+          {letterOf(index)}
         </span>
       )}
       <span className="clip">{name}</span>

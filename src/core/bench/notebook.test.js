@@ -13,8 +13,8 @@ test("the chart has each variant under the lab's letter for it, and each entry a
   const { ticks, legend, points } = chartOf([entry(1, "gone", "b"), entry(4, "b")], ["a", "b"]);
   expect(ticks).toEqual([1, 4]);
   expect(legend).toEqual([
-    { name: "b", index: 1, hasLetter: true },
-    { name: "gone", index: 2, hasLetter: false },
+    { name: "b", index: 1 },
+    { name: "gone", index: 2 },
   ]);
   expect(points.at(-1)).toMatchObject({ x: 4, from: [1, 1] });
 });

@@ -76,7 +76,7 @@ export function chartOf(entries: readonly NotebookEntry[], inLab: readonly strin
       return { name, variant, x: entry.number + shift, score, interval, from };
     }),
   );
-  const legend = names.map((name, index) => ({ name, index, hasLetter: index < inLab.length }));
+  const legend = names.map((name, index) => ({ name, index }));
   return {
     ticks: entries.map(({ number }) => number),
     legend: legend.filter(({ name }) => benched.includes(name)),

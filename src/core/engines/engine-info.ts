@@ -49,6 +49,9 @@ export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelI
   isCloud: known.isCloud || /:(.+-)?cloud$/.test(name),
 });
 
+/** Current llama-server names a model by its whole path, where earlier ones gave only the file's name. */
+const fileNameIn = (id: string): string[] => /[/\\]([^/\\]+\.gguf)$/i.exec(id)?.slice(1) ?? [];
+
 const listed = (
   list: Json | undefined,
   known?: Partial<ModelInfo>,
@@ -58,7 +61,7 @@ const listed = (
     .filter((entry) => asText(own(entry, "id")) !== "")
     .map((entry) =>
       modelNamed(asText(own(entry, "id")), {
-        aliases: asList(own(entry, "aliases")).map(asText),
+        aliases: [...asList(own(entry, "aliases")).map(asText), ...fileNameIn(asText(own(entry, "id")))],
         ...known,
         file: fileOf(entry),
       }),
