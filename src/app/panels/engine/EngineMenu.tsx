@@ -32,17 +32,10 @@ export function EngineMenu() {
   const model = target && t.engine.modelName(target.model, isCloudModel(current, target.model));
   const state = loading ?? standIn ?? (isWaiting ? !isSlow && t.engine.looking : problem ? stateText(problem) : model);
   const text = [name, state, isSlow && t.engine.slow].filter(Boolean).join(" · ");
+  const isBusy = isWaiting || isSlow || starting || problem?.code === "loading";
   const face = (
     <>
-      <Light
-        state={
-          isWaiting || isSlow || starting || problem?.code === "loading"
-            ? "waiting"
-            : problem || standIn
-              ? "down"
-              : "up"
-        }
-      />
+      <Light state={isBusy ? "waiting" : problem || standIn ? "down" : "up"} />
       <span className="clip">{text}</span>
       <ChevronDown size={14} aria-hidden />
     </>

@@ -85,9 +85,7 @@ export function EnginePanel() {
                 ? t.engine.models(info.models.length)
                 : own
                   ? stateText(own)
-                  : isSlow
-                    ? t.engine.slow
-                    : t.engine.looking}
+                  : t.engine[isSlow ? "slow" : "looking"]}
             </span>
           </button>
         ))}

@@ -61,6 +61,7 @@ function Status({
   const t = useWords();
   const { variant, events, score, stop, pause } = trial;
   const totals = useTotals(score);
+  const state = pause ? "waiting" : !stop ? "stopped" : eventsOf(events, "asked").length > 0 ? "running" : "queued";
   const steps =
     variant.tools.length > 0 && t.run.steps(eventsOf(events, "asked").at(-1)?.step ?? 0, variant.settings.maxSteps);
   return (
@@ -73,15 +74,7 @@ function Status({
         {score ? (
           <ScoreBadge score={score} isStale={staleness !== null} />
         ) : (
-          <span className="badge">
-            {pause
-              ? t.run.waiting
-              : stop
-                ? eventsOf(events, "asked").length > 0
-                  ? t.run.running
-                  : t.run.queued
-                : t.run.stopped}
-          </span>
+          <span className="badge">{t.run[state]}</span>
         )}
       </output>
       {staleness && (
