@@ -131,9 +131,10 @@ for (const kind of KINDS) {
   test(`${kind} is sent no pattern that harms it, and enforces the equivalent`, async ({ engineFor }) => {
     const engine = await engineFor(kind, "prose");
     const pattern = "^(?:1|2)[\\d\\-]\\/$";
+    // Current llama-server's grammar lets a reply begin with white space, and this model takes all that it may.
     const run = (schema) =>
       benchFiles(
-        [{ name: "a", schema: "s.json", constrain: true, maxTokens: 20 }],
+        [{ name: "a", schema: "s.json", constrain: true, maxTokens: 150 }],
         { "s.json": schema, "c.json": [{ input: "Hi" }] },
         engine,
       );
