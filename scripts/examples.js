@@ -9,7 +9,8 @@ import { nodeSandbox } from "../src/node/services";
 import { labsIn } from "./shipped-files.ts";
 
 export { writeCompactRecording } from "../src/core/bench/recorder";
-export { parseRecording, replayTarget } from "../src/core/bench/recording";
+export { parseRecording } from "../src/core/bench/read-recording";
+export { replayTarget } from "../src/core/bench/recording";
 export { connectVariants } from "../src/node/engines";
 
 export const EXAMPLES = labsIn("bench");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { chartOf } from "./notebook";
 
-const result = { case: "c", outcome: "pass", checks: [], tokens: {}, ms: 1, repairs: 0 };
+const result = { case: "c", outcome: "pass", checks: [], findings: [], tokens: {}, ms: 1, repairs: 0 };
 const entry = (number, ...names) => ({
   number,
   time: number,
