@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { EXAMPLES, parseRecording, playExample, replayTarget } from "../scripts/examples.js";
-import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/places";
+import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/preferences";
 import { FRENCH_LAB, LESSON_ORDER } from "../src/app/state/shipped";
 import { referencedFiles } from "../src/core/lab/discover";
 import { parseManifest } from "../src/core/lab/manifest";

@@ -1,9 +1,9 @@
 // An ablation, read as each unit's effect, and as marks for an editor's gutter.
 import { useMemo } from "react";
-import { readAblation, sampleOf, type Effect, type UnitEffect } from "../../core/analysis/ablation";
+import { readAblation, sampleOf, type UnitEffect } from "../../core/analysis/ablation";
 import type { Tally } from "../../core/bench/standings";
 import type { Count } from "../../core/run/tokens";
-import type { Words } from "../../messages/languages";
+import { changeText, tokensText } from "../../messages/effects";
 import { tokensKey } from "../platform/database-schema";
 import { usePreferences, useWords } from "../ui/page-hooks";
 import { useExperiments, useLabView, useResults, useSession } from "./session";
@@ -35,16 +35,6 @@ export function useAblationOf(name: string | undefined): { whole: Tally | undefi
     return { whole, effects: counted };
   }, [variant, results, origin, sample, repeats, tokens]);
 }
-
-/** In points of the score. */
-export function changeText({ difference }: Effect, t: Words): string {
-  if (difference === null) return "…";
-  const points = Math.round(difference * 100);
-  return `${points > 0 ? "+" : points < 0 ? "−" : "±"}${t.number(Math.abs(points))}`;
-}
-
-export const tokensText = (effects: readonly CountedEffect[], t: Words): string =>
-  `${effects.every(({ tokens }) => tokens.isExact) ? "" : "≈"}${t.number(effects.reduce((sum, { tokens }) => sum + tokens.tokens, 0))}`;
 
 /** Labels that take the place of line numbers. */
 export interface Gutter {

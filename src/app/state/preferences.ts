@@ -2,7 +2,13 @@ import { createJSONStorage, persist } from "zustand/middleware";
 import { createStore } from "zustand/vanilla";
 import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
 import type { Language } from "../../messages/languages";
-import type { EditorView, Part, ResultsTab } from "./places";
+
+export const EDITOR_VIEWS = ["one", "compare", "cases", "notes", "skills", "servers", "files"] as const;
+export const PARTS = ["prompt", "schema", "tools", "settings"] as const;
+export const RESULTS_TABS = ["run", "bench", "experiments", "context", "log", "notebook"] as const;
+export type EditorView = (typeof EDITOR_VIEWS)[number];
+export type Part = (typeof PARTS)[number];
+export type ResultsTab = (typeof RESULTS_TABS)[number];
 
 interface Preferences {
   language: Language;

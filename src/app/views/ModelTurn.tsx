@@ -5,6 +5,7 @@ import { aboutCall, invalidates, type Finding } from "../../core/run/findings/fi
 import type { ModelStep } from "../../core/run/steps";
 import { locateInValue } from "../../core/schema/locate";
 import type { Words } from "../../messages/languages";
+import { stepFacts, stepTitle } from "../../messages/steps";
 import { MarkedText, type TextMark } from "../ui/MarkedText";
 import { useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
@@ -85,25 +86,6 @@ export function Reply({ replied: { reply, findings } }: { replied: EventOf<"repl
   );
 }
 
-function titleOf({ asked, replied }: ModelStep, ended: EventOf<"ended"> | undefined, t: Words): string {
-  const { model } = t.timeline;
-  if (!replied) return ended?.unfinished ? model.cut : ended ? model.none : model.replying;
-  if (asked.purpose !== "step") return model[asked.purpose];
-  if (replied.setAside) return model.setAside;
-  return replied.reply.calls.length > 0 ? model.calls(replied.reply.calls.length) : model.replies;
-}
-
-function factsOf({ reply: { usage }, ms }: EventOf<"replied">, t: Words): string {
-  const tokens = usage.prompt !== null || usage.completion !== null;
-  return [
-    tokens && t.timeline.tokens(t.number(usage.prompt), t.number(usage.completion)),
-    usage.cached && t.log.cached(t.number(usage.cached)),
-    t.duration(ms),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
-
 export function ModelTurn({
   step,
   ended,
@@ -116,7 +98,7 @@ export function ModelTurn({
   const [showsRaw, setShowsRaw] = useState(false);
   const { asked, replied, retries, turn } = step;
   const isActive = !replied && !ended;
-  const title = `${asked.step} · ${titleOf(step, ended, t)}`;
+  const title = `${asked.step} · ${stepTitle(step, ended, t)}`;
   const actions = !isActive && (
     <>
       <button className="link quiet" onClick={() => setShowsRaw(true)}>
@@ -126,7 +108,7 @@ export function ModelTurn({
     </>
   );
   return (
-    <StepFrame title={title} isActive={isActive} facts={replied && factsOf(replied, t)} actions={actions}>
+    <StepFrame title={title} isActive={isActive} facts={replied && stepFacts(replied, t)} actions={actions}>
       {retries.map(({ problem, waitMs }, index) => (
         <ProblemNote key={index} problem={problem} tone="warn">
           <strong>{t.timeline.retry(index + 1, t.duration(waitMs))}</strong>

@@ -1,21 +1,11 @@
 import { shorten } from "../../core/base/text";
 import { checkName, checkValue, isOfFirstCall } from "../../core/lab/checks";
 import { eventsOf } from "../../core/run/events";
-import type { Score, Tokens } from "../../core/score/score";
+import type { Score } from "../../core/score/score";
 import { useWords } from "../ui/page-hooks";
 import { OutcomeBadge } from "./badges";
 import { FindingNote } from "./FindingNote";
 import type { TimelineProps } from "./ModelTurn";
-
-const totalTokens = ({ prompt, completion }: Tokens): number | null =>
-  prompt === null || completion === null ? null : prompt + completion;
-
-export function useTotals(score: Score | null): string {
-  const t = useWords();
-  if (!score) return "";
-  const tokens = totalTokens(score.tokens);
-  return [tokens !== null && t.run.tokens(tokens), t.duration(score.ms)].filter(Boolean).join(" · ");
-}
 
 /** With nothing to check it against, a reply is only known to be well formed. */
 export function ScoreBadge({ score: { outcome, checks, repaired }, isStale }: { score: Score; isStale?: boolean }) {

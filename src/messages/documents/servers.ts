@@ -68,3 +68,9 @@ export function rewording(provided: readonly Tool[], offered: readonly Tool[], t
   });
   return blocks.map((block) => `${block}\n`).join("\n");
 }
+
+export function toolText(tool: ServerTool | undefined): string {
+  if (!tool) return "";
+  const { description, ...rest } = tool;
+  return revealed(`${description}\n${JSON.stringify(rest, null, 2)}\n`);
+}

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { BenchView } from "../../../core/bench/model-axis";
 import type { StoredResult } from "../../../core/bench/results";
 import { eventsOf } from "../../../core/run/events";
+import { totalsText } from "../../../messages/steps";
 import { FindOut } from "../../parts/FindOut";
 import { useLabView, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
@@ -13,7 +14,7 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { VariantName } from "../../views/badges";
 import { Timeline } from "../../views/Timeline";
-import { Checks, ScoreBadge, useTotals } from "../../views/Verdict";
+import { Checks, ScoreBadge } from "../../views/Verdict";
 
 interface RunDialogProps {
   /** The repeats of one case by one variant. */
@@ -28,7 +29,7 @@ export function RunDialog({ cells, shown, view, onClose }: RunDialogProps) {
   const { id, results, runs, screen } = useSession();
   const [cell, setCell] = useState(shown);
   const { result, runKey, finished } = cell;
-  const totals = useTotals(result);
+  const totals = totalsText(result, t);
   const { data: run } = useQuery({
     queryKey: ["run", id, runKey, finished],
     queryFn: async () => (await results.loadRun(runKey)) ?? null,

@@ -1,7 +1,8 @@
 import { ArrowRightLeft } from "lucide-react";
 import { moved, unitsOf, without, type Unit } from "../../../core/analysis/units";
 import type { Variant } from "../../../core/lab/variant";
-import { changeText, tokensText, useAblationOf, type CountedEffect } from "../../parts/effects";
+import { changeText, tokensText } from "../../../messages/effects";
+import { useAblationOf, type CountedEffect } from "../../parts/effects";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { unitKey } from "../../state/session/experiments";
 import { Empty, NumberField, TableHead } from "../../ui/controls";

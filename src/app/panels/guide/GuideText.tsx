@@ -1,8 +1,7 @@
 import Markdown, { type Components } from "react-markdown";
 import type { ComponentProps } from "react";
 import { useSession } from "../../parts/session";
-import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../../state/places";
-import { prefer } from "../../state/preferences";
+import { EDITOR_VIEWS, PARTS, prefer, RESULTS_TABS } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
 
 /** `#view=compare&part=prompt&tab=bench&variant=NAME&file=PATH`: a link only shows things, and runs nothing. */

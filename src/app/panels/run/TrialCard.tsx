@@ -5,6 +5,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf } from "../../../core/run/events";
 import { continued } from "../../../core/run/fork";
+import { totalsText } from "../../../messages/steps";
 import { useRuns, useRunSubject, useSession } from "../../parts/session";
 import { useOrigin } from "../../parts/targets";
 import { stalenessOf, type Staleness, type Trial } from "../../state/session/trial";
@@ -16,7 +17,7 @@ import { Diagram } from "../../views/Diagram";
 import { MessageList } from "../../views/MessageList";
 import { Obstacle } from "../../views/Obstacle";
 import { FROM_START, ReplayBar, type Playhead } from "../../views/Replay";
-import { ScoreBadge, useTotals } from "../../views/Verdict";
+import { ScoreBadge } from "../../views/Verdict";
 import { ForkDialog } from "./ForkDialog";
 import { SaveCaseDialog } from "./SaveCaseDialog";
 import { TrialSteps } from "./TrialSteps";
@@ -60,7 +61,7 @@ function Status({
 }) {
   const t = useWords();
   const { variant, events, score, stop, pause } = trial;
-  const totals = useTotals(score);
+  const totals = totalsText(score, t);
   const state = pause ? "waiting" : !stop ? "stopped" : eventsOf(events, "asked").length > 0 ? "running" : "queued";
   const steps =
     variant.tools.length > 0 && t.run.steps(eventsOf(events, "asked").at(-1)?.step ?? 0, variant.settings.maxSteps);

@@ -1,20 +1,14 @@
 import { slug } from "../../../core/base/text";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
-import { revealed, type ServerTool } from "../../../core/lab/server-listing";
+import { revealed } from "../../../core/lab/server-listing";
 import { changedSinceAccepted, decisionOn, isAlways } from "../../../core/tools/mcp/trust";
-import { claimsOf, decisionText, trustSheet } from "../../../messages/documents/servers";
+import { claimsOf, decisionText, toolText, trustSheet } from "../../../messages/documents/servers";
 import { useRecord, useSession } from "../../parts/session";
 import { download } from "../../platform/download";
 import { Checkbox, TableHead } from "../../ui/controls";
 import { FileDiff } from "../../ui/FileDiff";
 import { useWords } from "../../ui/page-hooks";
 import { Variables } from "./Variables";
-
-function asText(tool: ServerTool | undefined): string {
-  if (!tool) return "";
-  const { description, ...rest } = tool;
-  return revealed(`${description}\n${JSON.stringify(rest, null, 2)}\n`);
-}
 
 export function TrustSheet({ name, config }: { name: string; config: ServerConfig }) {
   const t = useWords();
@@ -51,8 +45,8 @@ export function TrustSheet({ name, config }: { name: string; config: ServerConfi
         <FileDiff
           key={index}
           path={tool.name}
-          before={asText(accepted?.find((old) => old.name === tool.name))}
-          after={asText(tool)}
+          before={toolText(accepted?.find((old) => old.name === tool.name))}
+          after={toolText(tool)}
         />
       ))}
       {changed.length > 0 && (

@@ -22,12 +22,8 @@ interface LabState {
   view: LabView;
 }
 
-export interface EditOptions {
-  /** Says what was done, in the history and in a notice that offers to undo it. */
-  label?: string;
-  /** For going back to a state that the lab has had. */
-  ignoresLock?: boolean;
-}
+/** `label` says what was done, in the history and in an offer to undo it. `ignoresLock` is for going back. */
+type EditOptions = { label?: string; ignoresLock?: boolean };
 
 export function openLab(scope: Scope, start: OpenLab) {
   const { id, signal } = scope;
