@@ -1,3 +1,4 @@
+import "./support/browser-globals.js";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { EXAMPLES, parseRecording, playExample, replayTarget } from "../scripts/examples.js";
