@@ -38,7 +38,7 @@ export function playExample(name, entrantsOf) {
           if (run.events.at(-1).reason !== "first-reply") return;
           const whole = { ...cell, case: { ...cell.case, expect: {} } };
           const variant = variantForCell(whole);
-          const messages = openingMessages(variant, cell.case.input, cell.case.history);
+          const messages = openingMessages(variant, cell.case);
           keep(whole, await runLoop({ ...services, variant, target: cell.target, messages }));
         },
       },

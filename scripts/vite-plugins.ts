@@ -6,14 +6,16 @@ import { filesUnder, labsIn } from "./shipped-files.ts";
 const labsJson = (): string =>
   JSON.stringify(
     Object.fromEntries(
-      labsIn("bench").map((lab) => [
-        lab,
-        filesUnder(`bench/${lab}`).map((path) => [path, readFileSync(`bench/${lab}/${path}`, "utf8")]),
-      ]),
+      ["bench", "starters"].flatMap((folder) =>
+        labsIn(folder).map((lab) => [
+          lab,
+          filesUnder(`${folder}/${lab}`).map((path) => [path, readFileSync(`${folder}/${lab}/${path}`, "utf8")]),
+        ]),
+      ),
     ),
   );
 
-/** The labs in bench/, as `labs.json`: data to fetch, and no script to parse. */
+/** The labs in bench/ and starters/, as `labs.json`: data to fetch, and no script to parse. */
 export const shippedLabs = (): Plugin => ({
   name: "shipped-labs",
   configureServer: ({ middlewares }) =>

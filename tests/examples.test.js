@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { EXAMPLES, parseRecording, playExample, replayTarget } from "../scripts/examples.js";
 import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/preferences";
-import { FRENCH_LAB, LESSON_ORDER } from "../src/app/state/shipped";
+import { FRENCH_LAB, LESSON_ORDER, STARTER_NAMES } from "../src/app/state/shipped";
 import { referencedFiles } from "../src/core/lab/discover";
 import { parseManifest } from "../src/core/lab/manifest";
 import { folderSource } from "../src/node/folder";
@@ -52,3 +52,8 @@ describe.each(EXAMPLES)("the shipped lab %s", { timeout: 120_000 }, (name) => {
     for (const text of guides) expect(text.match(/`[^`]+` \d+\/\d+/g)).toEqual(measured);
   });
 });
+
+test.each([...STARTER_NAMES.map((name) => `starters/${name}`), "docs/judge"])(
+  "%s has nothing for lint to say",
+  async (lab) => expect((await etabli(["lint", lab])).stdout).toBe("0 errors, 0 warnings, 0 hints\n"),
+);

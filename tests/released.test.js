@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { labFromLink } from "../src/core/lab/share/link";
 import { etabli, scratchFolder } from "./support/command.js";
 import { engineForTest } from "./support/core.js";
@@ -20,7 +21,11 @@ const untimed = (text) =>
 describe.each(releasedLabs())("the released lab %s", (name, files) => {
   test.each(["llama", "ollama", "openai"])("sends the same bytes to %s", async (api) => {
     const engine = await engineForTest({ api, reply: anyTask });
-    await etabli(["bench", folderOf(files), "--engine", engine.url, "--trust"]);
+    const bench = ["bench", folderOf(files), "--engine", engine.url, "--trust"];
+    // Run together, these variants would ask once for what the release asked twice.
+    const { variants } = parse(new Map(files).get(`${name}.lab.yaml`));
+    const parts = variants.some(({ repairs }) => repairs) ? variants.map((each) => ["--variant", each.name]) : [[]];
+    for (const flags of parts) await etabli([...bench, ...flags]);
     expect(digestOf(engine.requests)).toEqual(SENT[name][api]);
   });
 });

@@ -1,3 +1,4 @@
+import AxeBuilder from "@axe-core/playwright";
 import { benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
 
 const BOUNDED =
@@ -7,6 +8,7 @@ const ADD = { "t.json": [{ name: "add", parameters: JSON.parse(BOUNDED) }], "c.j
 async function showContext(app, engine) {
   await openOn(app, engine, "Calculator");
   await app.button("Parameters").click();
+  await app.button("JSON").click();
   await app.write("Parameters of add of brief", BOUNDED);
   await app.tab("Context");
   await expect(app.region("What the model sees")).toContainText(/<\|im_start\|>user\sWhat is 1234/);
@@ -29,7 +31,9 @@ test("llama-server drops nothing, and its count of a prompt is the one it report
   await app.button("Call 2").click();
   await expect(app.region("Tokens")).toContainText(/Reused from the cache[1-9]/);
   await app.tab("Run");
-  await expect(app.runOf("brief").getByRole("listitem").first()).toContainText(`${counted} → `);
+  await expect(app.runOf("brief").getByRole("list", { name: "Steps" }).getByRole("listitem").first()).toContainText(
+    `${counted} → `,
+  );
 });
 
 test("Ollama's dropped bound is pointed out, and its counts are marked as estimates", async ({ app, engineFor }) => {
@@ -45,6 +49,31 @@ for (const [script, code] of [
   test(`a call that Ollama swallows is recovered as ${code}`, async ({ engineFor }) => {
     const { variants } = await benchFiles([{ name: "a", tools: "t.json" }], ADD, await engineFor("Ollama", script));
     expect(variants[0].results[0]).toMatchObject({ outcome: "invalid", reply: "", findings: [{ code }] });
+  });
+}
+
+for (const kind of KINDS) {
+  test(`${kind} shows where a schema overruled the model, and goes on from what it wanted`, async ({
+    app,
+    page,
+    engineFor,
+  }) => {
+    await openOn(app, await engineFor(kind, "prose"), "New lab");
+    await app.addPart("Add a reply schema");
+    await app.write("Reply schema of first", '{"const": "up"}');
+    await app.setSchema("Schema enforced", true);
+    await app.run("How is it?");
+    await app.button("Choices").click();
+    await expect(app.dialog.getByRole("button", { name: /forced in place of It␣$/ }).first()).toHaveAttribute(
+      "aria-current",
+      "true",
+    );
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await app.region("It could have written").getByRole("button", { name: /^It␣/ }).click();
+    await expect(app.dialog).toContainText("no constraint holds");
+    await expect(app.dialog.locator("pre")).toContainText("is down.");
+    await app.button("Back to the model's own reply").click();
+    await expect(app.dialog).toContainText("The constraint overruled it");
   });
 }
 

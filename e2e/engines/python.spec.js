@@ -1,20 +1,12 @@
-import { execFileSync, spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { etabli, ROOT } from "../../tests/support/command.js";
 import { labWith, obedient } from "../../tests/support/mcp.js";
 import { deadAddress } from "../../tests/support/mock-engine.js";
+import { pythonWith } from "../support/python.js";
 import { expect, test } from "../support/workbench.js";
 
 const SERVER = join(ROOT, "e2e/engines/server.py");
-
-function pythonWith(version) {
-  const folder = join(ROOT, `node_modules/.cache/mcp-${version}`);
-  const python = join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
-  if (!existsSync(python)) execFileSync("python3", ["-m", "venv", folder]);
-  execFileSync(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `mcp==${version}`]);
-  return python;
-}
 
 for (const [sdk, version, revision] of [
   ["FastMCP", "1.28.1", "2025-11-25"],
@@ -44,6 +36,23 @@ for (const [sdk, version, revision] of [
         sdk === "FastMCP" ? 'Got {"result":[]}' : "Got []",
         expect.stringMatching(/^Got error: Error executing tool/),
       ]);
+    });
+
+    test("is waited for when it is slow to start, and its progress is told", async ({ engine, folder }) => {
+      engine.reply = obedient;
+      const py = { command, args: [SERVER], env: { DELAY: "7" } };
+      const lab = folder(labWith({ py }, [{ input: "list_notes", contains: "Got" }]));
+      const { status, stderr } = await etabli([
+        "bench",
+        lab.path,
+        "--engine",
+        engine.url,
+        "--trust",
+        "--min-score",
+        "1",
+      ]);
+      expect(stderr).toContain('Waiting for the server "py" to start: Installing');
+      expect(status).toBe(0);
     });
 
     test("is reached from the page over stdio, and over HTTP through the bridge", async ({ app }) => {

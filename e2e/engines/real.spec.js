@@ -16,11 +16,11 @@ for (const kind of KINDS) {
 
     test("the page benches the triage lab", async ({ app, engineFor }) => {
       await openOn(app, await engineFor(kind, "json"));
-      await app.button("constrained").click();
+      await app.select("constrained");
       await app.variantMenu("constrained", "Delete");
       await app.bench();
       // The model says "outage, high" to everything, which 8 of the cases are.
-      await expect(app.score("rules")).toContainText(/8\/60.*0 invalid.*category 12\/60/);
+      await expect(app.score("rules")).toContainText(/8\/60.*52 wrong.*category 12\/60/);
     });
 
     test("the command scores first calls, and counts tokens", async ({ engineFor }) => {

@@ -1,6 +1,12 @@
 """A small server on the official Python SDK, in whichever version is installed."""
 
+import os
 import sys
+import time
+
+if "DELAY" in os.environ:
+    print("Installing", file=sys.stderr, flush=True)
+    time.sleep(float(os.environ["DELAY"]))
 
 try:
     from mcp.server.mcpserver import MCPServer as Server

@@ -30,7 +30,7 @@ for (const source of ["tarball", "git"]) {
         await app.open(null, "An MCP server");
         await app.run();
         await app.button("Approve and start").click();
-        await expect(app.runOf("reworded")).toContainText("7 in stock");
+        await expect(await app.watch("reworded")).toContainText("7 in stock");
       } finally {
         server.kill();
       }

@@ -1,4 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
+import { imitator, LEARNING } from "../../tests/support/learning.js";
 import { systemOf } from "../../tests/support/mock-engine.js";
 import { FLOOD_RULE, isProposer, proposal, sorter, SORTING } from "../../tests/support/sorting.js";
 import { expect, test } from "../support/workbench.js";
@@ -20,11 +21,12 @@ test("an ablation is stopped, resumed after a reload, painted in the gutter and 
   await app.open(engine.url);
   await app.bench();
   await app.tab("Experiments");
-  await expect(app.region("Ablation")).toContainText(/About 135 model calls, \d/);
+  await expect(app.region("Ablation")).toContainText(/About 108 model calls, \d/);
   await app.button("Run ablation").click();
   const marks = app.editor("System prompt of a").locator(".gutter-mark");
   await expect(marks).toHaveText(["… · ≈4", "… · ≈5", "±0 · ≈5", "±0 · ≈5"]);
-  await expect.poll(() => engine.requests.length).toBe(3 * 27 + 1);
+  // The last two lines went together first, which changed the very first case.
+  await expect.poll(() => engine.requests.length).toBe(3 * 27 + 1 + 1);
   await app.button("Stop").click();
   await expect(app.region("Ablation")).toContainText("About 54 model calls");
 
@@ -34,7 +36,7 @@ test("an ablation is stopped, resumed after a reload, painted in the gutter and 
   await app.button("Run ablation").click();
   await expect(marks).toHaveText(["±0 · ≈4", "−33 · ≈5", "±0 · ≈5", "±0 · ≈5"]);
   await expect(page.getByRole("button", { name: /^Trim 3 lines/ })).toBeVisible();
-  expect([engine.requests.length, await violations(page)]).toEqual([5 * 27 + 1, []]);
+  expect([engine.requests.length, await violations(page)]).toEqual([5 * 27 + 3 + 1, []]);
   await marks.nth(1).click();
   await expect(app.dialog).toContainText(/needed · without it, 9 cases break and 0 heal.*There is a fire in room 0/);
   await page.keyboard.press("Escape");
@@ -81,4 +83,58 @@ test("the tuner's edit is shown with its verdict, and accepted as a new variant"
   await app.button("Accept as a new variant").click();
   await expect.poll(() => lab.read("prompts/a-tuned.txt")).toContain(FLOOD_RULE);
   expect(lab.read("p.txt")).toBe(SORTING["p.txt"]);
+});
+
+test("Improve states its cost, shows the sets being dropped, and adds the winner as a variant", async ({
+  app,
+  page,
+  engine,
+  folder,
+}) => {
+  let resolve;
+  const until = new Promise((release) => (resolve = release));
+  engine.reply = (body) => ({ ...imitator(body), until: engine.requests.length > 135 ? until : undefined });
+  const lab = folder(LEARNING);
+  await lab.serve();
+  await app.open(engine.url);
+  await app.tab("Experiments");
+  await app.button("Examples").click();
+  await expect(app.region("Examples")).toContainText(/At most \d+ runs/);
+  await app.button("Improve").click();
+  await expect(app.region("Examples")).toContainText(/Each round drops.*dropped/);
+  resolve();
+  await expect(app.region("Examples")).toContainText(
+    /kept.*20 held-out cases: 0% → 100%.*Better on the held-out cases.*Added as “a-improved”/,
+  );
+  expect(await violations(page)).toEqual([]);
+  await expect.poll(() => lab.read("prompts/a-improved.json")).toContain("it says so");
+  await app.button("Open it").click();
+  await expect(app.score("a-improved")).toContainText("Better than A");
+});
+
+test.describe(() => {
+  test.use({ untilDecided: true });
+  test("a bench stops when it is sure, one click runs the rest, and an edit shows what it fixed", async ({
+    app,
+    page,
+    engine,
+    folder,
+  }) => {
+    engine.reply = sorter;
+    const manifest = SORTING["lab.lab.yaml"].replace("}]", "}, { name: b, prompt: b.txt }]");
+    await folder({ ...SORTING, "lab.lab.yaml": manifest, "b.txt": "Sort it." }).serve();
+    await app.open(engine.url);
+    await app.bench();
+    await expect(app.region("Scores")).toContainText(/“b” is worse than “a”.*partial.*sure without the other cases/);
+    expect([engine.requests.length < 40, await violations(page)]).toEqual([true, []]);
+    await app.button("Run the rest").click();
+    await expect(app.score("b")).toContainText("0/27");
+    await expect(app.region("Scores")).not.toContainText("partial");
+
+    await app.select("b");
+    await app.write("System prompt of b", "Answer in one word. A flood is urgent.");
+    await app.bench();
+    await expect(app.region("Scores")).toContainText(/Too few cases to tell.*only a very large bench/);
+    await expect(app.button("fixed 18")).toBeVisible();
+  });
 });

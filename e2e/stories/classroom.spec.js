@@ -1,5 +1,4 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { calls, says } from "../../tests/support/mock-engine.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
@@ -10,6 +9,7 @@ const overflow = (page) => page.evaluate(() => document.documentElement.scrollWi
 test("with no engine, a lesson plays its recording, and an edit asks for a live model", async ({ app, page }) => {
   await app.open();
   await expect(app.engineButton).toHaveText("Recording · smollm2:1.7b-q8_0");
+  await app.button("Open the guide").click();
   await page.getByRole("link", { name: "Compare the prompts" }).click();
   await expect(app.editor("System prompt of examples")).toBeVisible();
   await app.bench();
@@ -20,7 +20,9 @@ test("with no engine, a lesson plays its recording, and an edit asks for a live 
     await expect(page.getByRole("button", { name: /^Lab:/ })).toHaveText(title);
   }
   await app.run();
-  await expect(app.runOf("brief")).toContainText(/Program runs add.*5555.*smollm2:1.7b-q8_0 on recording of Ollama/s);
+  await expect(app.runOf("brief")).toContainText(
+    /time not recorded.*smollm2:1.7b-q8_0 on recording of Ollama.*Program runs add.*5555/s,
+  );
   await app.write("System prompt of brief", "Mine.");
   await expect(page.getByText("Your edit needs a live model.")).toBeVisible();
   await app.run();
@@ -58,31 +60,6 @@ test("a hosted copy works with the network cut, and a new version keeps the work
   host.close();
 });
 
-test.describe("on a projector", () => {
-  test.use({ viewport: { width: 1280, height: 720 } });
-
-  test("one key steps the loop in the chosen panes, and the lab can be reset", async ({ app, page, engine }) => {
-    engine.reply = ({ messages }) =>
-      messages.at(-1).role === "tool" ? says("5555") : calls("add", { a: 1234, b: 4321 });
-    await app.open(engine.url, "Calculator");
-    await page.keyboard.press("Alt+p");
-    await app.button("Panes").click();
-    for (const name of ["Tools", "guided"]) await app.region("Panes").getByLabel(name).uncheck();
-    await page.keyboard.press("Escape");
-    await expect(page.locator("main h2")).toHaveText(["System prompt"]);
-    await app.write("System prompt of brief", "Live edit.");
-    for (const next of ["go to the model", "the program runs add", "go to the model", "pass"]) {
-      await page.keyboard.press("PageDown");
-      await expect(app.runOf("brief")).toContainText(next);
-    }
-    expect([engine.requests.length, await overflow(page)]).toEqual([2, 0]);
-    await expect(page.locator("body")).toHaveCSS("font-size", "16.9px");
-    await app.button("Reset").click();
-    await expect(app.lines("System prompt of brief")).toContainText("sums");
-    await expect(app.runOf("brief")).toBeHidden();
-  });
-});
-
 for (const viewport of [
   { width: 640, height: 360 },
   { width: 375, height: 700 },
@@ -91,7 +68,7 @@ for (const viewport of [
     await page.setViewportSize(viewport);
     await app.open(null, "Calculator");
     await app.run();
-    await expect(app.runOf("guided")).toContainText("5555");
+    await expect(app.runOf("brief")).toContainText("5555");
     const widths = [await overflow(page)];
     await app.bench();
     await app.button("Present").click();
@@ -124,6 +101,7 @@ test.describe("in a French browser", () => {
   test("the lab, the guide, numbers, errors and the editor's own menus are French", async ({ app, page }) => {
     await app.open();
     await expect(page.getByRole("button", { name: /^Atelier/ })).toHaveText("Tri des demandes");
+    await app.button("Ouvrir le guide").click();
     await expect(page.getByRole("complementary")).toContainText("À essayer");
     await app.button("Banc").click();
     await app.button("Lancer le banc").click();
@@ -158,21 +136,19 @@ for (const colorScheme of ["light", "dark"]) {
     await visit(() => app.run().then(() => app.dialog.waitFor()), "approval");
     await app.run();
     await app.button("Approve and start").click();
-    await expect(app.runOf("reworded")).toContainText("recording of");
+    await expect(app.runOf("as-served")).toContainText(/recording of.*The loop ends/);
     await look("run");
-    for (const name of [
-      "Raw",
-      "Frames",
-      "Settings",
-      "Share",
-      "Keyboard shortcuts",
-      "Run a model in this page",
-      "Connect an engine",
-    ])
-      await press(name);
+    for (const name of ["Raw", "Frames", "Share the stage with reworded", "Add a part", "Page menu"]) await press(name);
+    await visit(() => app.variantMenu("as-served", "Settings"), "Settings");
+    await visit(() => app.labMenu("Share"), "Share");
+    await visit(() => app.pageMenu("Keyboard shortcuts"), "shortcuts");
+    await visit(() => app.engineButton.click(), "engines");
+    await app.engineButton.click();
+    await press("Run a model in this page");
     await app.bench();
-    for (const name of ["Compare", "Analysis", "Cases", "Context", "Log", "Servers", "Trust", "Notebook", "Files"])
-      await press(name);
+    await visit(() => page.locator(".cause").first().click(), "a case");
+    for (const name of ["Compare", "Analysis", "Cases", "Servers", "Trust", "Files"]) await press(name);
+    for (const name of ["Context", "Log", "Notebook"]) await visit(() => app.tab(name), name);
     await app.labMenu("Skills on demand");
     await app.tab("Run");
     for (const name of ["Skills", "Notes", "One variant", "Present"]) await press(name);

@@ -33,6 +33,7 @@ test("fast typing loses no key, and a half-typed schema is marked, kept and not 
   await app.open(engine.url, "Calculator");
   await app.write("System prompt of brief", ">");
   await page.keyboard.type(typed);
+  await app.addPart("Add a reply schema");
   await app.write("Reply schema of brief", '{\n  "type": "obj');
   await app.reload();
   await expect(app.lines("Reply schema of brief")).toContainText('"type": "obj');
@@ -42,12 +43,12 @@ test("fast typing loses no key, and a half-typed schema is marked, kept and not 
   await expect(app.editor("Reply schema of brief").locator(".squiggly-error")).toBeVisible();
   await app.run();
   await expect(app.runOf("brief")).toContainText("not valid JSON");
-  await expect(app.runOf("guided")).toContainText("Hello.");
+  await expect(app.summary("guided")).toContainText("Hello.");
 
   await app.write("Reply schema of brief", '{"type": "string", "pattern": "^\\\\d+$"}');
-  await page.getByLabel("enforced").check();
+  await app.setSchema("Schema enforced", true);
   await expect(app.region("Reply schema of brief")).toContainText("^[0-9]+$ accepts the same texts");
-  await page.getByLabel("enforced").uncheck();
+  await app.setSchema("Schema enforced", false);
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(app.runOf("brief")).toContainText("not JSON");
   expect(engine.requests.map(({ body }) => systemOf(body)).filter((prompt) => prompt.startsWith(">"))).toEqual([
@@ -60,13 +61,13 @@ test("variants and labs are added, duplicated, renamed, deleted and brought back
   await app.labMenu("Duplicate this lab");
   await app.labMenu("Rename this lab");
   await app.giveName("Mine");
-  await app.variantMenu("brief", "Duplicate");
+  await app.button("Copy of A").click();
   await app.variantMenu("brief-copy", "Rename");
   await app.dialog.getByLabel("Name").fill("guided");
   await expect(app.dialog).toContainText("used twice");
   await app.giveName("third");
   await expect(app.lines("System prompt of third")).toContainText("sums and word counts");
-  await app.button("Add a variant").click();
+  await app.variantMenu("third", "New empty variant");
   await app.variantMenu("new", "Delete");
   await app.button("guided").click();
   await app.variantMenu("guided", "Delete");
@@ -100,25 +101,28 @@ test("a lab is built from nothing: a tool, its script, a note and cases", async 
   engine.reply = (body) =>
     body.messages.at(-1).role === "tool" ? says(body.messages.at(-1).content) : calls("shout", { name: "hours.md" });
   await app.open(engine.url, "New lab");
-  await app.button("Add a tool").click();
+  await app.addPart("Add a tool");
   await app.region("new_tool").getByLabel("Name").fill("shout");
   await app.button("Description").click();
   await app.write("Description of shout of first", 'Reads a "note" aloud.\nUse it: always.');
   await app.button("Parameters").click();
+  await app.button("JSON").click();
   await app.write("Parameters of shout of first", '{"type": "obj');
   await app.reload();
   await app.button("Parameters").click();
+  await expect(app.region("shout")).toContainText("The form cannot show this.");
+  await app.button("JSON").click();
   await expect(app.lines("Parameters of shout of first")).toHaveText('{"type": "obj');
   await app.write("Parameters of shout of first", '{"type": "object", "properties": {"name": {"type": "string"}}}');
   await app.button("Script").click();
   await app.write("Script of shout of first", "export default ({ name }, { notes }) => notes[name].toUpperCase();");
 
-  await app.button("Notes").click();
+  await app.view("Notes");
   await app.button("Add a note").first().click();
   await app.giveName("hours.md");
   await app.write("hours.md", "open at nine");
 
-  await app.button("Cases").click();
+  await app.view("Cases");
   await page.getByLabel("input, case 1").pressSequentially("When?");
   await expect(app.region("Cases")).toContainText("checks nothing");
   await app.button("Add a column").click();
@@ -146,7 +150,7 @@ test("a French spreadsheet's cases are edited under their own headers", async ({
     "lab.lab.yaml": "version: 1\ncases: c.csv\nvariants: [{ name: a }]\n",
     "c.csv": "Semaine 3\nEntrée;Contient\npremier;\nsecond;adieu\n",
   });
-  await app.button("Cases").click();
+  await app.view("Cases");
   await page.getByLabel("Entrée, case 1").clear();
   await page.getByLabel("Entrée, case 1").pressSequentially("nouveau");
   await page.getByLabel("Contient, case 1").fill("hello");
@@ -172,14 +176,14 @@ test("French and the dark theme are kept, and both themes are accessible", async
     ]);
   await app.open(engine.url);
   await app.run();
-  await expect(app.runOf("constrained")).toContainText("invalid");
+  await expect(app.summary("constrained")).toContainText("invalid");
   expect(await violations()).toEqual([]);
-  await app.button("Dark theme").click();
-  await app.button("Français (FR)").click();
+  await app.pageMenu("Dark theme");
+  await app.pageMenu("Français (FR)");
   await app.page.reload();
   await expect(page.locator("html")).toHaveAttribute("lang", "fr");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
-  await expect(app.region("Essai de rules")).toContainText(/"vpn" n’est pas parmi.*doit être de type string/);
+  await expect(app.region("Essai de vague")).toContainText(/"vpn" n’est pas parmi.*doit être de type string/);
   expect(await violations()).toEqual([]);
 });
 
@@ -188,6 +192,7 @@ test("the line between editors and results moves with the mouse and the keys, an
   page,
 }) => {
   await app.open();
+  await app.button("Side by side").click();
   const line = page.getByRole("separator");
   const top = async () => Math.round((await line.boundingBox()).y);
   const first = await top();

@@ -35,7 +35,7 @@ test("the embedded engine goes through a tool loop", async ({ app }) => {
   await app.embed("call.gguf", makeModel(SCRIPTS.call));
   await expect(app.engineButton).toContainText("call.gguf");
   await app.run();
-  await expect(app.runOf("guided")).toContainText(/Program runs add.*5555.*still asked for tools/s);
+  await expect(await app.watch("guided")).toContainText(/Program runs add.*5555.*still asked for tools/s);
 });
 
 test("a download shows its progress, can be cancelled, fails clearly, and is cached until emptied", async ({
@@ -59,6 +59,7 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
     await app.button("Download").click();
   }
   await app.open();
+  await app.engineButton.click();
   await app.button("Run a model in this page").click();
   await expect(app.button("Download, 378 MB")).toBeVisible();
   await download("slow");
@@ -86,6 +87,7 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
 test("a browser that cannot run it is told so, and pointed to Ollama", async ({ app, page }) => {
   await page.addInitScript(() => delete WebAssembly.Suspending);
   await app.open();
+  await app.engineButton.click();
   await app.button("Run a model in this page").click();
   await expect(app.dialog).toContainText(/This browser cannot run a model.*ollama pull/);
 });

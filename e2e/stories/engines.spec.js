@@ -20,13 +20,13 @@ test("with no engine the page says how to start one, then finds it by itself", a
   await app.engineMenu.getByLabel("Model").selectOption("large:8b");
   await page.keyboard.press("Escape");
   await app.run();
-  await expect(app.runOf("vague")).toContainText("large:8b on Ollama");
+  await expect(app.runOf("vague")).toContainText(/large:8b on Ollama.*The run is over/);
   expect(engine.requests[0]).toMatchObject({ path: "/api/chat", body: { model: "large:8b" } });
 
   engine.models = ["small:1b"];
   await app.run();
   await expect(app.engineButton).toHaveText("Ollama · unknown model");
-  await expect(app.runOf("vague")).toContainText("ollama pull large:8b");
+  await expect(app.region("Results").getByRole("alert").first()).toContainText("ollama pull large:8b");
 });
 
 test("a server that is down, refusing, loading or locked is each named, with its fix", async ({

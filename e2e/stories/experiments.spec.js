@@ -34,14 +34,14 @@ test.beforeEach(async ({ app, engine }) => {
 
 test("variants are compared with any other, analysed and filtered", async ({ app, page, engine }) => {
   const rows = page.getByRole("table", { name: "Results by case" }).getByRole("rowheader");
-  await expect(app.score("b")).toContainText("Against A, too few cases to tell: fixes 7, breaks 1");
+  await expect(app.score("b")).toContainText("Unclear against A: fixes 7, breaks 1");
   await app.button("Options").click();
   await page.getByLabel("Compare with").selectOption("b");
   await page.getByLabel("Repeats", { exact: true }).fill("2");
   await page.keyboard.press("Escape");
   await app.button("Run bench").click();
   await expect(app.score("b")).toContainText(/13\/16.*1 flaky/);
-  await expect(app.score("a")).toContainText("Against B, too few cases to tell: fixes 1, breaks 7");
+  await expect(app.score("a")).toContainText("Unclear against B: fixes 1, breaks 7");
   expect(engine.requests).toHaveLength(32);
 
   await app.button("Flaky 1").click();
@@ -50,7 +50,7 @@ test("variants are compared with any other, analysed and filtered", async ({ app
   await page.getByLabel("Find text").fill("RAIN");
   await expect(rows).toHaveText(["![rain](x)"]);
   await page.getByLabel("Find text").clear();
-  await app.button("fenced-json 1", app.score("a")).click();
+  await app.button("code fence around the JSON 1").click();
   await expect(rows).toHaveText(["sun"]);
 
   await app.button("Analysis").click();
@@ -71,7 +71,7 @@ test("only what changed runs again, and the notebook keeps each run and flags an
   await expect(app.score("a")).toContainText("7/8");
   expect(engine.requests).toHaveLength(24);
 
-  await app.button("Cases").click();
+  await app.view("Cases");
   await page.getByLabel("mood, case 8").fill("good");
   await expect(app.score("a")).toContainText("8/8");
   await app.button("Run bench").click();
@@ -143,7 +143,7 @@ test("the page's recording replays in the page and on the command line, and only
   await page.keyboard.press("Escape");
   await app.write("System prompt of a", "Changed.");
   await app.run("sun");
-  await expect(app.runOf("b")).toContainText(/pass.*scripted on recording of llama-server/);
-  await expect(app.runOf("a")).toContainText("There is no recording of this request");
+  await expect(await app.watch("b")).toContainText(/pass.*scripted on recording of llama-server/);
+  await expect(await app.watch("a")).toContainText("There is no recording of this request");
   expect(engine.requests).toEqual([]);
 });

@@ -37,54 +37,52 @@ test("a finding is explained in the timeline, the grid and the counts, and one c
   await app.button("Close", app.dialog).click();
 
   await app.bench();
-  await expect(app.score("brief")).toContainText("call-as-text 12");
+  await expect(app.button("call written as text 12")).toBeVisible();
   await expect(app.cells("1234").first()).toContainText("call written as text");
   engine.routes = { "/apply-template": () => ({ prompt: "<user> Hello" }) };
   await app.cells("1234").first().click();
   await app.button("Find out which").click();
   await expect(app.dialog.getByRole("status")).toContainText("It is the chat template.");
   await app.button("Close", app.dialog).click();
-  await app.button("Open in Run").click();
+  await app.button("Watch this run").click();
   await expect(app.steps("brief")).toHaveText(["1 · Model replies"]);
 });
 
-test("step by step, nothing happens until it is let through, and a result can be typed", async ({
-  app,
-  page,
-  engine,
-}) => {
+test("step by step, nothing happens until it is let through, and a result can be typed", async ({ app, engine }) => {
   engine.reply = adder;
   await app.open(engine.url, "Calculator");
-  await page.getByLabel("Step by step").check();
+  await app.setStepping(true);
   await app.run();
   const run = app.runOf("brief");
   await expect(run).toContainText("Next: the messages go to the model.");
   expect(engine.requests).toHaveLength(0);
   await app.button("Next step").click();
-  await expect(app.runOf("guided")).toContainText("Next: the program runs add.");
+  await expect(run).toContainText("Next: the program runs add.");
+  await expect(app.summary("guided")).toContainText("waiting for you");
   await app.button("Type the result", run).click();
   await run.getByLabel("The tool's result").fill("seven");
   await app.button("Send this result").click();
   await app.button("Send", run).click();
   await expect(run).toContainText("You said seven.");
-  expect(engine.requests).toHaveLength(3);
-  await page.getByLabel("Step by step").uncheck();
-  await expect(app.runOf("guided")).toContainText("You said 5555.");
+  expect(engine.requests).toHaveLength(2);
+  await app.setStepping(false);
+  await expect(await app.watch("guided")).toContainText("You said 5555.");
 });
 
 test("a run is forked at a result and at a call, continued, and saved as a case", async ({ app, page, engine }) => {
   engine.reply = adder;
   await app.open(engine.url, "Calculator");
   await app.run();
-  const [run, forks] = [app.runOf("brief"), app.region("Fork of brief")];
+  const [run, forks] = [app.runOf("brief"), page.getByRole("listitem", { name: "Fork of brief" })];
   await expect(run.getByRole("status")).toHaveText(/pass/);
-  await app.button("Edit and rerun from here", run).nth(1).click();
+  await app.button("Edit and rerun from here", run).nth(3).click();
   await app.dialog.getByLabel("Tool's result").fill("42");
   await app.button("Rerun from here").click();
-  await app.button("Edit and rerun from here", run).first().click();
+  await app.button("Edit and rerun from here", run).nth(2).click();
   await app.dialog.getByLabel("Arguments").fill('{"a": 1, "b": 2}');
   await app.button("Rerun from here").click();
   await expect(forks).toContainText(["You said 42.", "You said 3."]);
+  await expect(app.region("Fork of brief")).toContainText("You said 3.");
   await expect(run).toContainText("You said 5555.");
 
   await run.getByLabel("Continue the conversation").fill("thanks");
@@ -94,21 +92,8 @@ test("a run is forked at a result and at a call, continued, and saved as a case"
   await app.reload();
   await expect(forks).toHaveText([/You said 3\./]);
 
-  await app.more("Run of brief", "Show the message list");
-  await expect(run.getByRole("list", { name: "Messages" }).getByRole("heading")).toHaveText([
-    /system/,
-    /user/,
-    /assistant/,
-    /tool result of call 1/,
-    /assistant/,
-    /user/,
-    /assistant/,
-  ]);
-  await app.button("call 1").click();
-  await expect(app.button("result of call 1")).toBeFocused();
-
   await app.more("Run of brief", "Save as a case");
-  await app.dialog.getByLabel("contains").fill("thanks");
+  await app.dialog.getByLabel("Contains 1", { exact: true }).last().fill("thanks");
   await app.button("Save", app.dialog).click();
   await expect(page.getByText("Saved as case 13.")).toBeVisible();
   await app.bench();
@@ -121,23 +106,6 @@ test("a run is forked at a result and at a call, continued, and saved as a case"
     "assistant",
     "user",
   ]);
-});
-
-test("a finished run is replayed, paused and scrubbed, without the engine", async ({ app, page, engine }) => {
-  engine.reply = adder;
-  await app.open(engine.url, "Calculator");
-  await app.run();
-  await expect(app.runOf("guided").getByRole("status")).toHaveText(/pass/);
-  await app.more("Run of brief", "Replay the animation");
-  await page.getByLabel("Position").fill("3");
-  await expect(app.steps("brief")).toHaveText(["1 · Model asks for a tool"]);
-  await page.getByLabel("Speed").selectOption("0.25");
-  await app.button("Play").click();
-  await app.button("Pause").click();
-  await page.getByLabel("Speed").selectOption("4");
-  await app.button("Play").click();
-  await expect(app.steps("brief")).toHaveText(["1 · Model asks for a tool", "Program runs add", "2 · Model replies"]);
-  expect(engine.requests).toHaveLength(4);
 });
 
 test("a tool is tried by hand, through the same checks as a model's call", async ({ app }) => {
@@ -154,7 +122,8 @@ test("a tool is tried by hand, through the same checks as a model's call", async
 
 test("examples written by hand are checked, then sent", async ({ app, engine }) => {
   await app.open(engine.url, "Calculator");
-  await app.more("System prompt of brief", "Edit example messages");
+  await app.addPart("Add example messages");
+  await app.button("JSON").click();
   await app.write(
     "Examples of brief",
     '[\n{"role": "user", "content": "Hi"},\n{"role": "tool", "tool_call_id": "x", "content": "3"}\n]',
@@ -177,6 +146,7 @@ test("Context shows the rendered prompt, what was dropped, and the tokens of eac
   await app.open(engine.url);
   await expect(app.region("System prompt of brief").getByText("8 tokens", { exact: true })).toBeVisible();
   await app.button("Parameters").click();
+  await app.button("JSON").click();
   await app.write(
     "Parameters of add of brief",
     '{"type": "object", "properties": {"a": {"minimum": 0, "maximum": 9999}, "b": {}}}',
@@ -199,6 +169,7 @@ test("Context shows the rendered prompt, what was dropped, and the tokens of eac
 
 test("a broken grammar is refused, and one that the engine ignores is reported", async ({ app, engine }) => {
   await app.open(engine.url, "New lab");
+  await app.addPart("Add a reply schema");
   await app.more("Reply schema of first", "Edit a grammar (GBNF)");
   await app.write("Grammar of first", "root ::= answer");
   await expect(app.region("Reply schema of first")).toContainText("first.gbnf:1: The grammar has no rule answer");
@@ -214,6 +185,7 @@ test("lint marks the editors, and a schema is drafted from replies", async ({ ap
   await app.region("Tools of terse").getByText("5 warnings").click();
   await expect(page.getByText("search_notes has a one-word description")).toBeVisible();
 
+  await app.addPart("Add a reply schema");
   await app.more("Reply schema of terse", "Draft a schema from example replies");
   await app.dialog.getByLabel("Example replies").fill('{"mood": "good"} {"mood": "bad"}\n{"mood": "good"}');
   await app.button("Use this schema").click();

@@ -22,14 +22,14 @@ test("a course folder is edited in place, and follows another editor", async ({ 
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.type("And kind.");
   await expect.poll(() => course.read("prompts/triage.txt")).toBe("Sort it.\r\nBe brief.\r\nAnd kind.");
-  await app.button("Cases").click();
+  await app.view("Cases");
   await page.getByLabel("Catégorie, case 2").fill("access");
   await expect
     .poll(() => course.read("bench/triage.csv"))
     .toBe(COURSE["bench/triage.csv"].toString().replace(";outage", ";access"));
   expect(existsSync(course.at("triage.lab.yaml"))).toBe(false);
 
-  await app.button("One variant").click();
+  await app.view("One variant");
   writeFileSync(course.at("prompts/triage.txt"), "From an agent.");
   await expect(app.lines("System prompt of triage")).toHaveText("From an agent.");
   await app.button("Undo").click();
@@ -37,15 +37,15 @@ test("a course folder is edited in place, and follows another editor", async ({ 
   writeFileSync(course.at("prompts/triage-new.txt"), "A third.");
   await expect(page.locator(".variant-chip .clip")).toHaveText(["triage", "triage-fewshot", "triage-new"]);
 
-  await app.button("Files").click();
+  await app.view("Files");
   await app.button("prompts/triage-new.txt").click();
   await app.button("Delete prompts/triage-new.txt").click();
-  await app.button("One variant").click();
+  await app.view("One variant");
   await expect(page.locator(".variant-chip")).toHaveCount(2);
   await app.button("Undo").click();
   await expect(page.locator(".variant-chip")).toHaveCount(3);
 
-  await page.getByLabel("enforced").check();
+  await app.setSchema("Schema enforced", true);
   await app.bench();
   expect(course.read("triage.lab.yaml")).toContain("constrain: true");
   expect(engine.requests.map(({ body }) => systemOf(body))).toContain("A third.");
@@ -98,7 +98,7 @@ test("the cell being typed in stays with its case when another editor adds a row
   const course = folder({ "prompts/a.txt": "Go.", "bench/a.csv": "input,contains\nfirst,1\nsecond,2\n" });
   const server = await course.serve();
   await app.open();
-  await app.button("Cases").click();
+  await app.view("Cases");
   await page.getByLabel("input, case 2").press("End");
   await page.keyboard.type("+and");
   await expect.poll(() => course.read("bench/a.csv")).toContain("second+and");
@@ -127,9 +127,9 @@ test("a dropped folder opens as a copy", async ({ app, page, folder }) => {
   await app.drop(course.path);
   await expect(page.locator(".variant-chip .clip")).toHaveText(["triage", "triage-fewshot"]);
   await app.reload();
-  await app.button("Cases").click();
+  await app.view("Cases");
   await expect(page.getByLabel("Entrée, case 1")).toHaveValue("Tout est cassé");
-  await app.button("Files").click();
+  await app.view("Files");
   await expect(page.getByRole("navigation").locator("code")).toHaveCount(5);
   await app.drop(course.at("prompts"));
   await expect(page.getByText("There is no lab in this.")).toBeVisible();

@@ -6,11 +6,7 @@ const oneTool = (tool) => ({
   "t.yaml": tool,
 });
 
-test("each step appears as it happens, with its arguments, result, tokens and raw bytes", async ({
-  app,
-  page,
-  engine,
-}) => {
+test("each step appears as it happens, with its arguments, result, tokens and raw bytes", async ({ app, engine }) => {
   let finish;
   const until = new Promise((resolve) => (finish = resolve));
   engine.reply = (body) =>
@@ -18,14 +14,6 @@ test("each step appears as it happens, with its arguments, result, tokens and ra
       ? says("It is <b>5555</b>.", { reasoning: "The tool said so.", until })
       : calls("add", { a: 1234, b: 4321 });
   await app.open(engine.url, "Calculator");
-  await page.evaluate(() => {
-    window.hops = [];
-    addEventListener(
-      "animationstart",
-      ({ target }) =>
-        target.matches('[aria-label="Run of brief"] .packet') && window.hops.push(target.parentElement.dataset.lane),
-    );
-  });
   await app.run();
   const run = app.runOf("brief");
   await expect(app.steps("brief")).toHaveText([
@@ -36,11 +24,10 @@ test("each step appears as it happens, with its arguments, result, tokens and ra
   await expect(run).toContainText(
     /add\(\{"a":1234,"b":4321\}\).*arguments valid.*5555.*The tool said so\.It is <b>5555<\/b>\./,
   );
-  await expect.poll(() => page.evaluate(() => window.hops.slice(-3))).toEqual(["call", "result", "messages"]);
 
   finish();
   await expect(run.getByRole("status")).toHaveText(/pass/);
-  await expect(run).toContainText(/2 of 4 steps · [\d,]+ tokens/);
+  await expect(run).toContainText(/model call 2 of at most 4 · [\d,]+ tokens/);
   await app.button("Raw", run).first().click();
   await app.dialog.getByLabel("indented").uncheck();
   expect(engine.requests.map(({ text }) => text)).toContain(await app.region("Request").locator("pre").textContent());
@@ -63,7 +50,7 @@ test("Stop closes the connection", async ({ app, engine }) => {
   await app.button("Stop", app.runOf("brief")).click();
   await expect(app.runOf("brief").getByRole("status")).toHaveText("stopped");
   await expect.poll(() => engine.aborted).toBe(1);
-  await expect(app.runOf("guided").getByRole("status")).toHaveText("running");
+  await expect(app.summary("guided").getByRole("status")).toHaveText("running");
 });
 
 test("a runaway script and a runaway pattern are terminated, and the page goes on", async ({ app, engine }) => {

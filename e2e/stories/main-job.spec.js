@@ -34,12 +34,14 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
 
   await app.run("The VPN rejects my certificate.");
   await expect(app.runOf("vague")).toContainText("expected access, got outage");
+  await app.watch("repair");
   await expect(app.steps("repair")).toHaveText([
     "1 · Model replies",
     "Program sends the errors back",
     "1 · Model repairs its reply",
   ]);
   await expect(app.runOf("repair").getByRole("status")).toHaveText(/pass · repaired/);
+  await app.watch("rules");
   await expect(app.runOf("rules").locator("mark")).toHaveText('"vpn"');
   await app.button("schema line 4", app.runOf("rules")).click();
   const schema = app.editor("Reply schema of rules");
@@ -49,7 +51,7 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
   await app.bench();
   await expect(app.score("vague")).toContainText("12/6020%");
   await expect(app.score("rules")).toContainText(
-    /59\/6098%.*1 invalid.*category 59\/60.*Better than A: fixes 47, breaks 0/,
+    /59\/6098%.*Better than A: fixes 47, breaks 0.*1 invalid.*category 59\/60/,
   );
   await expect(app.score("repair")).toContainText(/100%.*1 repaired/);
   const cells = app.cells("The VPN rejects");
@@ -67,12 +69,13 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
   await expect(cells).toHaveText(reasons);
   await expect(app.lines("System prompt of vague")).toContainText("Think of outages.");
   await cells.nth(1).click();
-  await expect(app.dialog.locator("mark")).toHaveText('"vpn"');
-  await app.button("Raw", app.dialog).click();
+  await expect(app.runOf("rules").locator("mark")).toHaveText('"vpn"');
+  await app.button("Raw").click();
   await expect(app.region("Response")).toContainText("data: [DONE]");
   await page.keyboard.press("Escape");
   await page.keyboard.press("Escape");
   await app.tab("Run");
+  await app.watch("rules");
   await expect(app.runOf("rules").locator("mark")).toHaveText('"vpn"');
   expect(engine.requests).toHaveLength(requests);
 });
@@ -84,7 +87,7 @@ test("the page and the command line give the same report for the same replies", 
   await app.button("Export").click();
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("JSON report").click()]);
   const untimed = (text) =>
-    JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms"].includes(key) ? undefined : value));
+    JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "waitedMs"].includes(key) ? undefined : value));
   const { stdout } = await etabli(["bench", "bench/triage", "--engine", engine.url, "--json", "-"]);
   expect(untimed(readFileSync(await download.path(), "utf8"))).toEqual(untimed(stdout));
 });
@@ -99,6 +102,6 @@ test("a bench shows its progress, stops, and goes on from there", async ({ app, 
   await expect.poll(() => engine.aborted).toBe(1);
   await expect(app.score("brief")).toContainText("0/5");
   await app.button("Run bench").click();
-  await expect(app.score("guided")).toContainText("0/12");
+  await expect(app.score("guided").getByText("0/12", { exact: true })).toBeVisible();
   expect(engine.requests).toHaveLength(25);
 });

@@ -29,7 +29,7 @@ test("a tab that missed a change overwrites nothing", async ({ app, page, contex
   await late.write("System prompt of vague", "Late.");
   await expect(late.dialog).toContainText("- First.+ Late.");
   await late.button("Keep both files").click();
-  await app.button("Files").click();
+  await app.view("Files");
   await app.button("prompts/vague.txt.conflict").click();
   await expect(app.lines("prompts/vague.txt.conflict")).toHaveText("Late.");
 

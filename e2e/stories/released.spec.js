@@ -32,7 +32,7 @@ test("what release af8063c left in the browser opens whole, and its results are 
   await app.labMenu("Calculator");
   await app.tab("Bench");
   await app.cells("1234").first().click();
-  await expect(app.dialog).toContainText("Program runs add");
+  await expect(app.runOf("brief")).toContainText("Program runs add");
   await page.keyboard.press("Escape");
   await expect(page.getByText("stale")).toHaveCount(0);
   await app.button("Run bench").click();

@@ -8,7 +8,7 @@ const labButton = (page) => page.getByRole("button", { name: /^Lab:/ });
 test("a link opens as a new copy, with its cases locked", async ({ app, page }) => {
   await app.open(null, "Calculator");
   await app.write("System prompt of brief", "Shared.");
-  await app.button("Share").click();
+  await app.labMenu("Share");
   const field = page.getByLabel("Link", { exact: true });
   await expect(field).toHaveValue(/#lab=1\./);
   const unlocked = await field.inputValue();
@@ -20,13 +20,13 @@ test("a link opens as a new copy, with its cases locked", async ({ app, page }) 
   await page.goto(link);
   await expect(labButton(page)).toHaveText("Calculator 2");
   await expect(app.lines("System prompt of brief")).toHaveText("Shared.");
-  await app.button("Cases").click();
+  await app.view("Cases");
   await expect(page.getByLabel(/, case 1$/).first()).not.toBeEditable();
-  await app.button("Files").click();
+  await app.view("Files");
   await app.button("cases.jsonl").click();
   await app.button("Delete cases.jsonl").click();
   await expect(page.getByText("This lab's cases are locked")).toBeVisible();
-  await app.button("Cases").click();
+  await app.view("Cases");
   await app.button("Unlock").click();
   await expect(page.getByLabel(/, case 1$/).first()).toBeEditable();
 
@@ -38,7 +38,7 @@ test("a link opens as a new copy, with its cases locked", async ({ app, page }) 
 
 test("a zip is exported, opened, and opened from where it is hosted", async ({ app, page }) => {
   await app.open(null, "Calculator");
-  await app.button("Share").click();
+  await app.labMenu("Share");
   const zip = await app.download(() => app.button("Download a zip").click());
   await page.keyboard.press("Escape");
   await app.labMenu("Open a lab…");
@@ -87,7 +87,7 @@ test("the page asks which column is which, of a file and of pasted rows", async 
     "s.json": { properties: { category: { enum: ["outage", "access"] } } },
     "c.csv": "ticket,label\nAll is down,outage\n",
   });
-  await app.button("Cases").click();
+  await app.view("Cases");
   await app.button("Which column is which?").click();
   await expect(page.getByLabel("Meaning of column label")).toHaveValue("category");
   await app.button("Apply").click();

@@ -22,7 +22,7 @@ test("what version 1 left in the browser opens whole", async ({ app, page }) => 
   await app.tab("Bench");
   await expect(app.score("outils")).toContainText("1/2");
   await app.cells("3 + 3").click();
-  await expect(app.dialog).toContainText("Program runs add");
+  await expect(app.runOf("outils")).toContainText("Program runs add");
   await page.keyboard.press("Escape");
   expect(await app.labTitles()).not.toContain("Calculator");
 });

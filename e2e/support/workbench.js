@@ -52,12 +52,12 @@ export class Workbench {
     const menu = this.page.getByRole("button", { name: /^Lab:/ });
     await menu.click();
     await this.button(item).first().click();
-    if (!/this lab|^New lab$|…$/.test(item)) await expect(menu).toHaveText(item);
+    if (!/this lab|^New lab$|^Share$|…$/.test(item)) await expect(menu).toHaveText(item);
   }
 
   /** Pastes a configuration in, starts the server, and gives its card. */
   async addServer(name, config) {
-    await this.button("Servers").click();
+    await this.view("Servers");
     await this.button("Add a server").first().click();
     await this.page.getByLabel("Configuration").fill(JSON.stringify({ mcpServers: { [name]: config } }));
     await this.button("Add").click();
@@ -72,6 +72,36 @@ export class Workbench {
     await this.page
       .getByLabel("A .gguf file on this computer")
       .setInputFiles({ name, mimeType: "application/octet-stream", buffer });
+  }
+
+  async pageMenu(item) {
+    await this.button("Page menu").click();
+    await this.button(item).click();
+  }
+
+  /** Beside the results, the editors list only their own views. */
+  async view(name) {
+    const [rest, views] = [this.button("Cases and files"), this.page.getByRole("group", { name: "Editors" })];
+    await rest.or(views).first().waitFor();
+    if (await rest.isVisible()) {
+      if (name === "One variant") return;
+      await rest.click();
+    }
+    await this.button(name, views).click();
+  }
+
+  async addPart(item) {
+    await this.button("Add a part").click();
+    await this.button(item).click();
+  }
+
+  /** With more than three variants, they are listed in the selected one's menu. */
+  async select(variant) {
+    const menu = this.page.getByRole("button", { name: /^Actions for/ });
+    await menu.waitFor();
+    if (await this.button(`Actions for ${variant}`).isVisible()) return;
+    if (!(await this.button(variant).isVisible())) await menu.click();
+    await this.button(variant).click();
   }
 
   async variantMenu(variant, item) {
@@ -136,7 +166,7 @@ export class Workbench {
   /** Makes a new lab of these files, through the Files view. */
   async newLab(files) {
     await this.labMenu("New lab");
-    await this.button("Files").click();
+    await this.view("Files");
     await expect(this.button("Add a file")).toBeVisible();
     for (const [path, text] of Object.entries(files)) {
       if (await this.button(path).isVisible()) await this.button(path).click();
@@ -146,11 +176,13 @@ export class Workbench {
       }
       await this.write(path, typeof text === "string" ? text : JSON.stringify(text, null, 2));
     }
-    await this.button("One variant").click();
+    await this.view("One variant");
   }
 
-  tab(name) {
-    return this.button(name, this.page.getByRole("group", { name: "Results" })).click();
+  async tab(name) {
+    const tabs = this.page.getByRole("group", { name: "Results" });
+    if (!["Run", "Bench"].includes(name)) await tabs.getByRole("button", { name: /^Inspect/ }).click();
+    await this.button(name, tabs).click();
   }
 
   async run(input) {
@@ -162,6 +194,30 @@ export class Workbench {
 
   runOf(variant) {
     return this.region(`Run of ${variant}`);
+  }
+
+  /** The line that stands for a run, on the stage or not. */
+  summary(variant) {
+    return this.page.getByRole("listitem", { name: `Run of ${variant}`, exact: true });
+  }
+
+  /** Puts a variant's run on the stage, and gives it. */
+  async watch(variant) {
+    await this.button(`Watch ${variant}`).click();
+    return this.runOf(variant);
+  }
+
+  async setStepping(isOn) {
+    await this.button("Cases and stepping").click();
+    await this.page.getByLabel("Step by step").setChecked(isOn);
+    await this.page.keyboard.press("Escape");
+  }
+
+  /** Ticks one of the switches behind the sentence under a schema. */
+  async setSchema(label, isOn) {
+    await this.page.getByRole("button", { name: /^The model (sees|never|is held)/ }).click();
+    await this.page.getByLabel(label).setChecked(isOn);
+    await this.page.keyboard.press("Escape");
   }
 
   async more(subject, item) {
@@ -199,6 +255,10 @@ export class Workbench {
 
 export const test = base.extend({
   showsGuide: [false, { option: true }],
+  /** By default the stage does not linger, so that a story waits only for the run. */
+  pace: [0, { option: true }],
+  /** By default a bench runs every case, so that a story can count them. */
+  untilDecided: [false, { option: true }],
 
   served: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -237,13 +297,16 @@ export const test = base.extend({
   },
 
   /** Fails the test on any request that leaves loopback, and on any uncaught error. */
-  async app({ page, context, served, showsGuide }, provide) {
+  async app({ page, context, served, showsGuide, pace, untilDecided }, provide) {
     const faults = [];
     // A guide's words would be found in place of the page's own.
-    await context.addInitScript((showsGuide) => {
-      if (!showsGuide && location.protocol === "http:" && !localStorage.getItem("etabli.preferences"))
-        localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state: { showsGuide } }));
-    }, showsGuide);
+    await context.addInitScript(
+      (state) => {
+        if (location.protocol === "http:" && !localStorage.getItem("etabli.preferences"))
+          localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state }));
+      },
+      { showsGuide, pace, untilDecided },
+    );
     const isForeign = (url) => url.protocol.startsWith("http") && !/^127\.0\.0\.1$|(^|\.)localhost$/.test(url.hostname);
     // An engine of the developer's own may be running on a default port; tests leave it alone.
     await context.route(

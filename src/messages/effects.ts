@@ -1,10 +1,10 @@
 // An ablation's figures.
-import type { Effect } from "../core/analysis/ablation";
+import type { UnitEffect } from "../core/analysis/ablation";
 import type { Count } from "../core/run/tokens";
 import type { Words } from "./languages";
 
 /** In points of the score. */
-export function changeText({ difference }: Effect, t: Words): string {
+export function changeText({ difference }: UnitEffect, t: Words): string {
   if (difference === null) return "…";
   const points = Math.round(difference * 100);
   return `${points > 0 ? "+" : points < 0 ? "−" : "±"}${t.number(Math.abs(points))}`;

@@ -1,6 +1,7 @@
 import type { Problem } from "../core/base/problem";
 import type { SchemaError } from "../core/base/schema-error";
-import { checkHint } from "../core/lab/checks";
+import { checkIn } from "../core/lab/column-names";
+import { KINDS } from "../core/lab/expect";
 import type { Finding } from "../core/run/findings/finding";
 import type { page as enPage } from "./en/page";
 import type { results as enResults } from "./en/results";
@@ -23,7 +24,9 @@ export function wordsOf(
     schemaError,
     problem: (problem: Problem) => wordProblem(problems, problem),
     finding: (finding: Finding) => wordFinding(findings, finding),
-    columnHint: (key: string): string | undefined => checkHint(key, language) ?? texts.cases.columnHints[key],
+    columnHint: (key: string): string | undefined =>
+      KINDS.get(checkIn(key) ?? "")?.hint[language] ?? texts.cases.columnHints[key],
+    checkLabel: (key: string): string => KINDS.get(key)?.label[language] ?? key,
   };
 }
 

@@ -13,6 +13,7 @@ export function numberFormats(locale: string) {
       return new Intl.NumberFormat(locale, { style: "unit", unit, maximumSignificantDigits: 3 }).format(bytes / size);
     },
     percent: (rate: number) => percent.format(rate),
+    chance: (p: number) => new Intl.NumberFormat(locale, { style: "percent", maximumSignificantDigits: 2 }).format(p),
     probability: (p: number) => (p < 0.001 ? `p < ${significant.format(0.001)}` : `p = ${significant.format(p)}`),
     duration: (ms: number): string => {
       if (ms < 1000) return `${whole.format(ms)}\u00a0ms`;

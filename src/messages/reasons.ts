@@ -1,13 +1,17 @@
 import type { Dropped } from "../core/analysis/dropped";
 import type { TemplateEvidence } from "../core/analysis/find-out";
 import { shorten } from "../core/base/text";
-import { checkName, checkValue } from "../core/lab/checks";
+import { checkName, checkValue } from "../core/lab/expect";
 import type { Result } from "../core/score/score";
 import type { Words } from "./languages";
 
 /** Why a run has its outcome, in a few words. */
-export function reasonOf({ outcome, error, findings, checks, repaired }: Result, t: Words): string {
+export const reasonOf = (result: Result, t: Words): string =>
+  wholeReasonOf(result, t) + (result.isCut ? ` (${t.experiments.cut})` : "");
+
+function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Result, t: Words): string {
   if (error) return t.problem(error).replaceAll("`", "");
+  if (mark) return t.scoring.marks[mark];
   const decisive = findings.filter((finding) => finding.decisive);
   if (decisive.length > 0) return decisive.map((finding) => t.finding(finding).short).join("; ");
   // What the model recovered from, which a pass would otherwise hide.
@@ -16,7 +20,7 @@ export function reasonOf({ outcome, error, findings, checks, repaired }: Result,
     return repaired ? `${t.bench.afterRepair}: ${survived}` : survived && t.bench.despite(survived);
   return checks
     .filter(({ pass }) => !pass)
-    .map(({ key, actual }) => t.checks.got(checkName(key), checkValue(key, actual, t.checks)))
+    .map(({ key, actual, reason }) => t.checks.got(checkName(key), reason ?? checkValue(key, actual, t.checks)))
     .join("; ");
 }
 

@@ -1,20 +1,22 @@
-import { effectsOf, planAblation, sampleOf, type Verdict } from "../core/analysis/ablation";
-import { unitsOf } from "../core/analysis/units";
+import { ablate } from "../core/analysis/ablate";
+import { changesNeeded, outOfReach, sampleOf, type Verdict } from "../core/analysis/ablation";
+import { unitsOf, type Unit } from "../core/analysis/units";
 import { fail } from "../core/base/problem";
 import { shorten } from "../core/base/text";
-import { bench } from "../core/bench/bench";
 import { countText, estimate } from "../core/run/tokens";
+import type { Result } from "../core/score/score";
 import { summarise } from "../core/score/summary";
 import { experiments as words } from "../messages/en/experiments";
-import { connectVariants } from "./engines";
+import { connectJudge, connectVariants } from "./engines";
 import { english } from "./english";
 import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
-import { EXIT, ExitError, printable, showProgress, table, tell } from "./terminal";
+import { EXIT, ExitError, printable, table, tell } from "./terminal";
 import { inTerminal } from "./watching";
 
 export interface AblateFlags extends ExperimentFlags {
   units?: number[];
   cases?: number;
+  oneByOne?: boolean;
 }
 
 export const ablateCommand = (path: string, flags: AblateFlags): Promise<number> =>
@@ -24,27 +26,40 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
     if (all.length === 0) fail({ code: "nothing-to-ablate", variant: variant.name });
     if (flags.units?.some((number) => number > all.length))
       throw new ExitError(EXIT.usage, `--units goes up to ${all.length} for this variant.`);
-    const units = all.filter((_, index) => flags.units?.includes(index + 1) ?? true);
+    const isChosen = (_: unknown, index: number) => flags.units?.includes(index + 1) ?? true;
+    const units = all.filter(isChosen);
     const cases = sampleOf(lab.cases, flags.cases ?? Infinity);
     const entrant = (await connectVariants([variant], flags))[0]!;
-    const plan = planAblation(entrant, units, cases, flags.repeats, flags.trust ?? false);
-    tell(`${units.length} units and ${cases.length} cases: ${plan.cells.length} runs.`);
+    const judge = await connectJudge(lab, flags);
+    const { repeats, concurrency, oneByOne } = flags;
+    const runs = (units.length + 1) * cases.length * repeats;
+    const needed = changesNeeded(units.length);
+    const reach = outOfReach(units.length, cases.length);
+    tell(
+      `${units.length} units and ${cases.length} cases: about ${runs} runs. ${words.changesNeeded(needed, cases.length)}`,
+    );
+    if (reach) tell(`warning: ${words.outOfReach[reach]}`);
+    function onWhole(results: readonly Result[]): void {
+      if (!reach && outOfReach(units.length, cases.length, summarise(results)))
+        tell(`warning: ${words.outOfReach.needed}`);
+    }
 
-    const watching = inTerminal(services);
+    const watching = inTerminal(services, flags, `about ${runs}`);
     const { signal } = watching;
     const counts = await Promise.all(
       units.map(({ text }) => countText(entrant.target, text, signal).catch(() => estimate(text))),
     );
-    const { resultsOf } = await bench({ cells: plan.cells, concurrency: flags.concurrency }, watching);
-    showProgress("");
+    const plan = { entrant, isChosen, cases, repeats, approved: flags.trust ?? false, concurrency, oneByOne };
+    const { whole, effects, problem } = await ablate({ ...watching, ...plan, judge, onWhole });
+    watching.end();
 
-    const effects = effectsOf(resultsOf(plan.whole), plan.withoutEach.map(resultsOf), plan.whole.length);
+    const numberOf = ({ tool, start }: Unit) => all.findIndex((unit) => unit.tool === tool && unit.start === start) + 1;
     const reported = units.map((unit, index) => {
-      const { scoreWithout, broke, fixed, p, pAdjusted, verdict } = effects[index]!;
+      const { scoreWithout, broke, fixed, p, pAdjusted, verdict, removed } = effects[index]!;
       const { tokens, isExact } = counts[index]!;
       const { line, text } = unit;
       return {
-        unit: all.indexOf(unit) + 1,
+        unit: numberOf(unit),
         source: sourceOf(unit.tool),
         line,
         text,
@@ -56,9 +71,10 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
         p,
         pAdjusted,
         verdict,
+        removed: removed.map(numberOf),
       };
     });
-    const { score } = summarise(resultsOf(plan.whole));
+    const { score } = summarise(whole);
     const { engine, model } = entrant.target;
     const verdicts: Record<Verdict, string> = words.verdicts;
     const rows = reported.map((each) => [
@@ -68,7 +84,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       String(each.broke.length),
       String(each.fixed.length),
       each.pAdjusted?.toPrecision(2) ?? "-",
-      verdicts[each.verdict],
+      verdicts[each.verdict] + (each.removed.length > 1 ? `, ${words.inGroup(each.removed.length)}` : ""),
     ]);
     writeExperiment(
       flags,
@@ -87,7 +103,6 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
         words.caveat,
       ],
     );
-    const error = resultsOf(plan.cells).find((result) => result.error)?.error;
-    if (error) tell(english.problem(error));
-    return signal.aborted ? EXIT.interrupted : error ? EXIT.engine : EXIT.ok;
+    if (problem) tell(english.problem(problem));
+    return signal.aborted ? EXIT.interrupted : problem ? EXIT.engine : EXIT.ok;
   });

@@ -42,7 +42,7 @@ describe("etabli bench", () => {
         variants: [bare, told],
         ...report
       } = JSON.parse(stdout);
-      expect([status, report]).toEqual([0, { version: 1, lab: "Mine" }]);
+      expect([status, report]).toEqual([0, { version: 1, lab: "Mine", floor: 0.5 }]);
       expect(bare).toMatchObject({
         name: "bare",
         model: "scripted",

@@ -7,6 +7,8 @@ import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import type { AblateFlags } from "./ablate-command";
 import type { BenchFlags } from "./bench-command";
 import { english } from "./english";
+import type { ExportFlags } from "./export-command";
+import type { McpFlags } from "./mcp-command";
 import type { ServeFlags } from "./serve";
 import { EXIT, ExitError, tell } from "./terminal";
 import type { TuneFlags } from "./tune-command";
@@ -60,12 +62,15 @@ const program = new Command("etabli")
     process.exitCode = await (await import("./serve")).serveCommand(folder, flags);
   });
 
-/** A command that runs a lab on an engine. */
-const runningCommand = (name: string, description: string): Command =>
+const labCommand = (name: string, description: string): Command =>
   program
     .command(name)
     .description(description)
-    .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder")
+    .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder");
+
+/** A command that runs a lab on an engine. */
+const runningCommand = (name: string, description: string): Command =>
+  labCommand(name, description)
     .addOption(
       new Option("--engine <[name=]url>", "an engine; repeat it to name several")
         .argParser(collect)
@@ -74,13 +79,21 @@ const runningCommand = (name: string, description: string): Command =>
     .addOption(new Option("--api <kind>", "the engine's API (default: detect)").choices(APIS))
     .option("--model <name>", "the model (default: the engine's first local one)", lastModel)
     .option("--repeats <n>", "runs of each case, each with its own seed", numberFrom(1, 1000), 1)
-    .option("--concurrency <n>", "requests at a time", numberFrom(1, 1000), 1)
+    .option(
+      "--concurrency <n|auto>",
+      "requests at a time; auto goes by the engine's slots and context",
+      (text): number | "auto" => (text === "auto" ? text : numberFrom(1, 1000)(text)),
+      1,
+    )
+    .option("--cache <dir>", "keep each finished run there, and reuse it")
     .option(
       "--timeout <seconds>",
       "the silence allowed in one attempt",
       numberFrom(0.01, 86_400, "number"),
       DEFAULT_TIMEOUT_SECONDS,
     )
+    .option("--judge-model <name>", "the model that judges a rubric (default: the lab's judge, or the current model)")
+    .option("--judge-engine <name>", "the --engine that the judge is on")
     .option("--trust", "approve the lab's MCP servers, and the calls of tools that may change something")
     .addHelpText(
       "after",
@@ -99,6 +112,7 @@ runningCommand("bench", "run every variant of a lab over its cases, and print th
   .addOption(
     new Option("--models <a,b>", "run each variant on each of these models").argParser(modelList).conflicts("model"),
   )
+  .option("--until-decided", "stop a variant once it is surely better or worse than the first")
   .option("--json <file>", "write the report; - for standard output")
   .option("--min-score <0..1>", "exit with 1 if a variant scores lower", numberFrom(0, 1, "number"))
   .option("--baseline <report>", "exit with 1 if a case that always passed in this report no longer does")
@@ -109,15 +123,26 @@ runningCommand("bench", "run every variant of a lab over its cases, and print th
     process.exitCode = await (await import("./bench-command")).benchCommand(lab, flags);
   });
 
-experimentCommand("ablate", "remove each line of a variant's wording in turn, and print what it was worth")
+experimentCommand("ablate", "remove lines of a variant's wording, and print what each was worth")
   .option("--units <list>", "only these, as the table numbers them: 1,4-6", numberList)
+  .option("--one-by-one", "remove every line alone, never in a group, and read every reply to its end")
   .option("--cases <n>", "only this many cases, spread over the file", numberFrom(1, 50_000))
   .action(async (lab: string, flags: AblateFlags) => {
     process.exitCode = await (await import("./ablate-command")).ablateCommand(lab, flags);
   });
 
-experimentCommand("tune", "let a model propose one edit at a time, keep those that help, and print the diff")
-  .option("--rounds <n>", "how many edits to try", numberFrom(1, 100), 5)
+experimentCommand("tune", "search for a better variant, and test it on cases that were held out")
+  .addOption(
+    new Option("--method <name>", "edits that a model proposes, or examples made of the cases")
+      .choices(["edits", "examples"])
+      .default("edits"),
+  )
+  .option(
+    "--budget <calls>",
+    "for examples: the most model calls, the held-out ones included (default: 200)",
+    numberFrom(1, 1e6),
+  )
+  .option("--rounds <n>", "for edits: how many to try", numberFrom(1, 100), 5)
   .option("--seed <n>", "decides which cases are held out", numberFrom(0, 1e9), 0)
   .option("--proposer-model <name>", "the model that proposes (default: the one under test)")
   .option("--proposer-engine <name>", "the --engine that it is on")
@@ -125,20 +150,34 @@ experimentCommand("tune", "let a model propose one edit at a time, keep those th
     process.exitCode = await (await import("./tune-command")).tuneCommand(lab, flags);
   });
 
-program
-  .command("lint")
-  .description("check a lab without running it")
-  .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder")
+labCommand("lint", "check a lab without running it")
   .addOption(new Option("--api <kind>", "also check what this kind of engine leaves out").choices(APIS))
   .addHelpText("after", "\nExit status: 1 if there is an error, 0 otherwise.")
   .action(async (lab: string, flags: { api?: Api }) => {
     process.exitCode = await (await import("./lint-command")).lintCommand(lab, flags);
   });
 
+labCommand("export", "write a variant as a program that needs no Établi")
+  .requiredOption("--variant <name>", "the variant to write")
+  .addOption(new Option("--to <language>", "its language").choices(["python", "typescript"]).makeOptionMandatory())
+  .requiredOption("--out <dir>", "the folder to write it in")
+  .option("--force", "replace files that are there, and differ")
+  .action(async (lab: string, flags: ExportFlags) => (await import("./export-command")).exportCommand(lab, flags));
+
+const overHttp = new Option(
+  "--http <port>",
+  "serve Streamable HTTP on 127.0.0.1 instead; 0 takes a free port",
+).argParser(numberFrom(0, 65_535));
+
+labCommand("mcp", "serve a variant's own tools as an MCP server, over stdio")
+  .requiredOption("--variant <name>", "the variant whose tools and wording are served")
+  .addOption(overHttp)
+  .action(async (lab: string, flags: McpFlags) => (await import("./mcp-command")).mcpCommand(lab, flags));
+
 program
   .command("notes-server")
   .description("serve the notes in the folder NOTES_DIR as an MCP server, over stdio")
-  .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 instead; 0 takes a free port", numberFrom(0, 65_535))
+  .addOption(overHttp)
   .action(async ({ http }: { http?: number }) => (await import("./notes-server")).notesServerCommand(http));
 
 // A reader that leaves early, such as `head` or a closed terminal, is no failure of ours.

@@ -4,12 +4,16 @@ import type { Entrant } from "../core/bench/cells";
 import { onModel } from "../core/bench/model-axis";
 import { LOCAL_ENGINES, parseAddress } from "../core/engines/address";
 import type { Connection } from "../core/engines/connection";
+import type { Target } from "../core/engines/engine";
 import type { EngineInfo } from "../core/engines/engine-info";
 import { defaultModel, listedModel, targetOf } from "../core/engines/model-choice";
 import { probe, SLOW_MS } from "../core/engines/probe";
 import { withRetries } from "../core/engines/retry";
+import type { Lab } from "../core/lab/check-lab";
+import { needsJudge } from "../core/lab/task";
 import type { Variant } from "../core/lab/variant";
 import { checkReady } from "../core/run/readiness";
+import { JUDGE } from "../core/score/judge";
 import { english } from "./english";
 import { explainFailure, httpFetch } from "./http-fetch";
 import { EXIT, ExitError, tell } from "./terminal";
@@ -20,6 +24,8 @@ export interface EngineFlags {
   api?: Api;
   model?: string;
   models?: string[];
+  judgeModel?: string;
+  judgeEngine?: string;
   timeout: number;
 }
 
@@ -139,4 +145,16 @@ export async function connectVariants(variants: readonly Variant[], flags: Engin
   });
   for (const { variant, target } of entrants) (await checkReady(variant, target, NEVER)).forEach(warnOnce);
   return entrants;
+}
+
+/** Only if a case has a rubric. Among several models the first judges, so that all are held to one standard. */
+export async function connectJudge({ cases, judge }: Lab, flags: EngineFlags): Promise<Target | undefined> {
+  if (!cases.some(needsJudge)) return undefined;
+  const engine = flags.judgeEngine ?? judge.engine;
+  const model = flags.judgeModel ?? (flags.judgeEngine === undefined ? judge.model : null);
+  const models = engine === null && flags.models ? [model ?? flags.models[0]!] : undefined;
+  const variant = { ...JUDGE, settings: { ...JUDGE.settings, engine, model } };
+  // To find a local engine that has the model.
+  const [entrant] = await connectVariants([variant], { ...flags, models, model: model ?? flags.model });
+  return entrant!.target;
 }

@@ -1,4 +1,5 @@
 // What `ablate` and `tune` share.
+import type { Concurrency } from "../core/bench/lanes";
 import type { Lab } from "../core/lab/check-lab";
 import type { Services } from "../core/run/loop";
 import type { EngineFlags } from "./engines";
@@ -9,7 +10,8 @@ import { EXIT, ExitError } from "./terminal";
 export interface ExperimentFlags extends EngineFlags, Omit<LabFlags, "variant"> {
   variant: string;
   repeats: number;
-  concurrency: number;
+  concurrency: Concurrency;
+  cache?: string;
   /** With no file, standard output. */
   json?: string | true;
 }

@@ -42,8 +42,10 @@ interface Visit {
   writtenFor?: string;
 }
 
-const meaningOf = (path: string, text: string): string | undefined =>
-  attempt(() => JSON.stringify(parseManifest(path, text))).value;
+function meaningOf(path: string, text: string): string | undefined {
+  const manifest = attempt(() => parseManifest(path, text)).value;
+  return manifest && JSON.stringify({ ...manifest, checks: manifest.checks.value, compare: [...manifest.compare] });
+}
 
 function isImplied(source: FileSource, path: string, cases: string, text: string): boolean {
   const implied = courseManifest(source, cases);

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import {
   accessSync,
   chmodSync,
@@ -14,11 +15,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import { LIMITS } from "../core/base/limits";
-import { attempt, fail, ProblemError } from "../core/base/problem";
+import { attempt, fail, ProblemError, type Problem } from "../core/base/problem";
 import { errorText } from "../core/base/text";
 import { decodeText, encodeText } from "../core/lab/encoding";
-import { checkFileSize, checkLabSize, isPrivate, joinPath, type FileSource } from "../core/lab/files";
+import { checkFileSize, checkLabSize, isPrivate, isWorkbook, joinPath, type FileSource } from "../core/lab/files";
 
 export const systemCode = (error: unknown): string =>
   error instanceof Error && "code" in error ? String(error.code) : errorText(error);
@@ -82,6 +84,24 @@ function canRead(path: string): boolean {
   }
 }
 
+// The build puts it beside this module.
+const WORKBOOK_READER = "./workbook-reader.js";
+let lastWorkbook: { bytes: Buffer; text: string } | undefined;
+
+/** A served folder is read again at each change, and its workbook is mostly the same. */
+function workbookText(path: string, bytes: Buffer): string {
+  if (lastWorkbook?.bytes.equals(bytes)) return lastWorkbook.text;
+  const reader = fileURLToPath(new URL(WORKBOOK_READER, import.meta.url));
+  const { status, stdout } = spawnSync(process.execPath, [reader, path], {
+    input: bytes,
+    encoding: "utf8",
+    maxBuffer: 3 * LIMITS.fileBytes,
+  });
+  if (status !== 0) fail(attempt((): Problem => JSON.parse(stdout)).value ?? { code: "bad-workbook", path });
+  lastWorkbook = { bytes, text: stdout };
+  return stdout;
+}
+
 /** A lab's folder on disk, each file as it was when first read. Nothing outside it is read, through links either. */
 export function folderSource(folder: string): FileSource {
   const texts = new Map<string, string>();
@@ -93,7 +113,8 @@ export function folderSource(folder: string): FileSource {
     if (!stats.isFile()) fail({ code: "file-unreadable", path, detail: "not a file" });
     checkFileSize(path, stats.size);
     checkLabSize((totalBytes += stats.size));
-    const text = decodeText(readFileSync(real));
+    const bytes = readFileSync(real);
+    const text = isWorkbook(path) ? workbookText(path, bytes) : decodeText(bytes);
     texts.set(path, text);
     return text;
   }
@@ -122,6 +143,7 @@ export function isSameFile(folder: string, one: string, other: string): boolean 
 
 /** A reader sees the old file or the new one, never a part. The encoding and the permissions stay. `null` deletes. */
 export function saveFile(folder: string, path: string, text: string | null, ifNew?: FileStyle): void {
+  if (isWorkbook(path)) fail({ code: "workbook-kept", path });
   const real = realPath(folder, path);
   const draft = join(dirname(real), draftName(basename(real)));
   try {

@@ -3,12 +3,12 @@ import { spawnSync, type ChildProcess } from "node:child_process";
 import { statSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { inMegabytes, LIMITS } from "../core/base/limits";
 import type { Problem } from "../core/base/problem";
 import type { Command } from "../core/lab/server-config";
 import type { Process, ProcessEvent } from "../core/tools/mcp/platform";
 import { systemCode } from "./folder";
+import { OWN_COMMAND } from "./own-command";
 import { STOP_SIGNALS } from "./terminal";
 import spawn from "cross-spawn";
 
@@ -18,8 +18,6 @@ const INHERITED = IS_WINDOWS
   ? "APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE"
   : "HOME LOGNAME SHELL TERM USER";
 const GRACE_MS = 500;
-// The build puts this module in dist/node/.
-const OWN_COMMAND = "./cli.js";
 
 const running = new Set<ChildProcess>();
 
@@ -90,8 +88,7 @@ export function launch(
   // Node would blame the command.
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     return refused({ code: "folder-missing", folder: below || folder });
-  const [program, first] =
-    command === "etabli" ? [process.execPath, [fileURLToPath(new URL(OWN_COMMAND, import.meta.url))]] : [command, []];
+  const [program, ...first] = command === "etabli" ? OWN_COMMAND : [command];
   let child: ChildProcess;
   try {
     child = spawn(program, [...first, ...args], { cwd, env, detached: !IS_WINDOWS, windowsHide: true });

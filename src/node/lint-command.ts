@@ -1,6 +1,6 @@
 import { lintVariant, type Lint, type Severity } from "../core/analysis/lint";
 import type { Api } from "../core/base/chat";
-import { toProblem, type Place, type Problem } from "../core/base/problem";
+import { isRemark, toProblem, type Place, type Problem } from "../core/base/problem";
 import { lineAt } from "../core/base/text";
 import { checkLab, variantProblem } from "../core/lab/check-lab";
 import { readFile, type FileSource } from "../core/lab/files";
@@ -30,12 +30,12 @@ async function lintLab(source: FileSource, path: string, api: Api | null): Promi
   async function ofVariant(view: VariantView): Promise<Remark[]> {
     const problem = await variantProblem(view, validator);
     if (problem) return [["error", problem]];
-    const lints = await lintVariant(view.read!.variant, api, validator);
+    const lints = await lintVariant(view.read!.variant, api, validator, lab.cases.cases);
     return lints.map((lint) => [lint.severity, { ...lint.problem, at: placeOf(lint, view.spec, source) }]);
   }
   const ofVariants = await Promise.all(lab.variants.map((view) => ofVariant(view).catch(failed)));
   const ofWhole = await checkLab(lab, validator).then(
-    ({ warnings }) => warnings.map((warning): Remark => ["warning", warning]),
+    ({ warnings }) => warnings.map((warning): Remark => [isRemark(warning) ? "hint" : "warning", warning]),
     failed,
   );
   return [...ofVariants.flat(), ...ofWhole];

@@ -1,16 +1,6 @@
 // The notes tools as an MCP server: a thin layer on the functions that a lab's `builtin` tools run.
-import { once } from "node:events";
 import { statSync } from "node:fs";
-import { createServer } from "node:http";
-import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
-import {
-  createMcpHandler,
-  fromJsonSchema,
-  McpServer,
-  ResourceNotFoundError,
-  ResourceTemplate,
-} from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { fromJsonSchema, McpServer, ResourceNotFoundError, ResourceTemplate } from "@modelcontextprotocol/server";
 import { version } from "../../package.json";
 import type { JsonObject } from "../core/base/json";
 import { cappedResult } from "../core/base/model-text";
@@ -20,7 +10,8 @@ import { extensionOf } from "../core/lab/files";
 import type { BuiltinName, Notes } from "../core/lab/notes";
 import { runBuiltin } from "../core/tools/notes";
 import { english } from "./english";
-import { folderSource, realPath, systemCode } from "./folder";
+import { folderSource, realPath } from "./folder";
+import { serveMcp } from "./serve-mcp";
 import { EXIT, ExitError } from "./terminal";
 
 const EXTENSIONS = ["md", "markdown", "txt", "rst", "org"];
@@ -142,16 +133,5 @@ export async function notesServerCommand(port: number | undefined): Promise<void
   const folder = process.env.NOTES_DIR ?? "";
   if (folder === "" || !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new ExitError(EXIT.usage, `Set NOTES_DIR to a folder of notes${folder && `; ${folder} is not a folder`}.`);
-  if (port === undefined) return void serveStdio(() => notesServer(folder));
-
-  const handle = toNodeHandler(createMcpHandler(() => notesServer(folder)));
-  const guards = [localhostHostValidation(), localhostOriginValidation()];
-  const server = createServer((request, response) => {
-    if (guards.every((allows) => allows(request, response))) void handle(request, response);
-  }).listen(port, "127.0.0.1");
-  await once(server, "listening").catch((error: unknown) => {
-    throw new ExitError(EXIT.usage, `Port ${port} cannot be used (${systemCode(error)}).`);
-  });
-  const address = server.address();
-  process.stdout.write(`The notes are at http://127.0.0.1:${typeof address === "object" ? address?.port : port}/mcp\n`);
+  await serveMcp("notes", () => notesServer(folder), port);
 }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { ProblemError, type Problem } from "../core/base/problem";
+import { attempt, fail, ProblemError, type Problem } from "../core/base/problem";
 import { CASES_FOLDER } from "../core/lab/course";
-import { impliedName, isCourseCases, isManifest, labSource } from "../core/lab/discover";
+import { impliedName, isCourseCases, isManifest, isNotCases, labSource } from "../core/lab/discover";
 import { isYaml } from "../core/lab/document";
-import type { FileSource } from "../core/lab/files";
+import { sourceOf, type FileSource } from "../core/lab/files";
+import { isPromptfooConfig, labFromPromptfoo } from "../core/lab/forms/promptfoo-config";
 import { folderSource } from "./folder";
 import { EXIT, ExitError } from "./terminal";
 
@@ -25,7 +26,8 @@ function manifestAt(path: string): string {
       EXIT.usage,
       `${path} is no lab. Give a NAME.lab.yaml, or a cases file in a folder named ${CASES_FOLDER}.`,
     );
-  const [only, ...others] = readdirSync(path).filter(isManifest);
+  const names = readdirSync(path);
+  const [only, ...others] = names.filter(names.some(isManifest) ? isManifest : isPromptfooConfig);
   if (only && others.length === 0) return join(path, only);
   throw new ExitError(
     EXIT.usage,
@@ -38,6 +40,7 @@ function courseLab(path: string): LabOnDisk | null {
   const impliedBy = `${basename(dirname(resolve(path)))}/${basename(path)}`;
   if (!isCourseCases(impliedBy) || !existsSync(path)) return null;
   const { folder, source, fromHere } = labIn(join(dirname(path), ".."), "");
+  if (isYaml(path) && isNotCases(source, impliedBy)) return null;
   const manifest = impliedName(source, impliedBy);
   const isWritten = source.read(manifest) !== undefined;
   return {
@@ -46,6 +49,16 @@ function courseLab(path: string): LabOnDisk | null {
     manifest,
     fromHere,
   };
+}
+
+/** It is made in memory, and its files are named as the page would name them. */
+function promptfooLab(path: string): LabOnDisk {
+  const { folder, source, fromHere } = labIn(dirname(path), "");
+  const { value, problem } = attempt(() => labFromPromptfoo(source, basename(path)));
+  if (problem) return fail(fromHere(problem));
+  const asMade = (each: Problem) =>
+    each.at ? { ...each, at: { ...each.at, file: `${path}, as ${each.at.file}` } } : each;
+  return { folder, source: sourceOf(value.files), manifest: value.manifest, fromHere: asMade };
 }
 
 function labIn(folder: string, manifest: string): LabOnDisk {
@@ -59,6 +72,7 @@ export function openLab(path: string): LabOnDisk {
   const course = courseLab(path);
   if (course) return course;
   const manifest = manifestAt(path);
+  if (isPromptfooConfig(manifest)) return promptfooLab(manifest);
   return labIn(dirname(manifest), basename(manifest));
 }
 

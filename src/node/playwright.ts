@@ -9,6 +9,7 @@ import type { Report } from "../core/bench/report";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import { checkLab } from "../core/lab/check-lab";
 import { referencedFiles } from "../core/lab/discover";
+import { withoutWorkbooks } from "../core/lab/file-text";
 import { readFile } from "../core/lab/files";
 import { parseManifest } from "../core/lab/manifest";
 import { readLab } from "../core/lab/read-lab";
@@ -33,7 +34,7 @@ function prepare(
   return withLab(path, async (disk) => {
     const { folder, source, manifest } = disk;
     const { cases } = await checkLab(readLab(source, manifest), validator);
-    const { files } = referencedFiles(source, manifest);
+    const { files } = withoutWorkbooks({ manifest, files: referencedFiles(source, manifest).files });
     const servers = trustedServers(chooseSpecs(disk, variants), options.trust ?? false).map(({ name, config }) => ({
       name,
       values: Object.fromEntries(

@@ -1,11 +1,11 @@
 // A lab made ready to run on the command line: its variants chosen, and their servers started.
-import { fail, toProblem } from "../core/base/problem";
+import { fail, isRemark, toProblem } from "../core/base/problem";
 import { checkLab, type Lab } from "../core/lab/check-lab";
 import { readFile } from "../core/lab/files";
 import { parseManifest, type VariantSpec } from "../core/lab/manifest";
 import { readLab } from "../core/lab/read-lab";
 import { resolved, sourceLine } from "../core/lab/server-config";
-import { hiddenCharacters, type Listing } from "../core/lab/server-listing";
+import { listingWarnings, type Listing } from "../core/lab/server-listing";
 import type { Services } from "../core/run/loop";
 import { ServerPool } from "../core/tools/mcp/pool";
 import { english } from "./english";
@@ -37,6 +37,26 @@ export function trustedServers(specs: readonly VariantSpec[], isTrusted: boolean
   return servers;
 }
 
+const PROGRESS_MS = 3000;
+
+/** `uvx` and `npx` may take a minute the first time, so a slow start is told with what the server last wrote. */
+async function firstListing(name: string, pool: ServerPool): Promise<Listing> {
+  let told: string | undefined;
+  const timer = setInterval(() => {
+    const { life } = pool;
+    if (life.state !== "starting" || life.said === told) return;
+    told = life.said;
+    tell(`Waiting for the server "${name}" to start${told && `: ${told}`}`);
+  }, PROGRESS_MS);
+  try {
+    return await pool.list();
+  } catch (error) {
+    throw new ExitError(EXIT.engine, english.problem(toProblem(error)));
+  } finally {
+    clearInterval(timer);
+  }
+}
+
 async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, ServerPool>): Promise<Lab> {
   const load = (listings?: Map<string, Listing>) =>
     checkLab(readLab(disk.source, disk.manifest, listings), services.validator);
@@ -47,17 +67,22 @@ async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, Serv
   for (const { name, config } of trustedServers(specs, flags.trust ?? false)) {
     const { launch } = await import("./launch");
     const platform = { launch: launch.bind(null, disk.folder), routes: [{ via: "http" as const, fetch }] };
-    const pool = new ServerPool({ name, config, values: process.env, platform, timeoutSeconds: flags.timeout });
-    pools.set(name, pool);
-    const listing = await pool.list().catch((error: unknown) => {
-      throw new ExitError(EXIT.engine, english.problem(toProblem(error)));
+    const pool = new ServerPool({
+      name,
+      config,
+      values: process.env,
+      platform,
+      validator: services.validator,
+      timeoutSeconds: flags.timeout,
     });
-    listings.set(name, listing);
+    pools.set(name, pool);
+    listings.set(name, await firstListing(name, pool));
   }
   if (listings.size > 0) lab = await load(listings);
   const variants = lab.variants.filter(({ name }) => specs.some((spec) => spec.name === name));
-  const hidden = [...listings.values()].flatMap(({ tools }) => tools.flatMap(hiddenCharacters));
-  for (const warning of [...lab.warnings.map(disk.fromHere), ...hidden]) tell(`warning: ${english.problem(warning)}`);
+  const ofServers = [...listings].flatMap(([name, listing]) => listingWarnings(name, listing));
+  for (const warning of [...lab.warnings.map(disk.fromHere), ...ofServers])
+    tell(`${isRemark(warning) ? "note" : "warning"}: ${english.problem(warning)}`);
   const gated = new Set(variants.flatMap(({ tools }) => tools.filter((tool) => tool.confirm).map((tool) => tool.name)));
   if (gated.size > 0 && !flags.trust)
     tell(`warning: calls to ${[...gated].join(", ")} need approval, and will be refused. --trust gives it.`);

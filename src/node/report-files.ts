@@ -4,8 +4,9 @@ import { baselineGaps, checkBaseline, parseBaseline, type Baseline } from "../co
 import { parseRecording } from "../core/bench/read-recording";
 import { writeRecording, type RecordedExchange } from "../core/bench/recorder";
 import type { Recording } from "../core/bench/recording";
-import type { Case } from "../core/lab/cases";
 import { decodeText } from "../core/lab/encoding";
+import type { Case } from "../core/lab/task";
+import { JUDGE } from "../core/score/judge";
 import { english } from "./english";
 import { systemCode } from "./folder";
 import { writeWhole } from "./output";
@@ -22,7 +23,9 @@ function readText(path: string): string {
 /** `model` is one that the user asked for: a build that changes its model must not stay green on the old one's replies. */
 export function readRecording(file: string, model: string | undefined): Recording {
   const recording = parseRecording(file, readText(file));
-  const known = [...new Set(recording.sources.map((source) => source.model))];
+  const known = [
+    ...new Set(recording.sources.flatMap((source) => (source.variant === JUDGE.name ? [] : source.model))),
+  ];
   const isKnown = model === undefined || known.includes(model) || known.includes(`${model}:latest`);
   return isKnown ? recording : fail({ code: "other-model-recorded", model, known, at: { file } });
 }

@@ -14,6 +14,7 @@ import { systemCode } from "./folder";
 import { answerFolder } from "./folder-api";
 import { FolderLabs } from "./folder-labs";
 import { isOwnHost, isOwnPage } from "./guard";
+import { OWN_COMMAND } from "./own-command";
 import { EXIT, ExitError, STOP_SIGNALS, tell } from "./terminal";
 import sirv from "sirv";
 
@@ -54,6 +55,7 @@ function handler({ engine, labs }: Serving, token: string): RequestListener {
   const served: Served = {
     token,
     engine: engine ?? null,
+    command: OWN_COMMAND,
     folder: labs ? { path: labs.root, prefix: labs.prefix } : null,
   };
   const meta = `<meta name="etabli" content="${encodeURIComponent(JSON.stringify(served))}">`;

@@ -102,7 +102,7 @@ export async function converse(subject, reply, options) {
     variant: subject,
     target,
     signal: never,
-    messages: openingMessages(subject, "Hello"),
+    messages: openingMessages(subject, { input: "Hello", history: [] }),
     ...options,
   });
   const results = events.filter(({ type }) => type === "tool-returned").map(({ result }) => result.text);

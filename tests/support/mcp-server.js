@@ -4,16 +4,17 @@ import { appendFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { toNodeHandler } from "@modelcontextprotocol/node";
-import { createMcpHandler, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
+import { createMcpHandler, fromJsonSchema, inputRequired, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 
-const { FAULT, PIDS, WORDING = "Counts up.", HTTP } = process.env;
+const { FAULT, PIDS, WORDING = "Counts up.", HTTP, INSTRUCTIONS, ONLY } = process.env;
 const text = (value) => ({ content: [{ type: "text", text: String(value) }] });
 let count = 0;
 
 function make() {
-  const server = new McpServer({ name: "fixture", version: "1.2.3" });
+  const server = new McpServer({ name: "fixture", version: "1.2.3" }, { instructions: INSTRUCTIONS });
   const tool = (name, run, { properties = {}, ...more } = {}) =>
+    (!ONLY || ONLY.split(",").includes(name)) &&
     server.registerTool(
       name,
       {
@@ -34,6 +35,17 @@ function make() {
   tool("flood", () => text("a".repeat(11 * 2 ** 20)));
   tool("grow", () => tool("grown", () => text("new")) && text("done"));
   tool("die", () => process.stderr.write("out of memory\n", () => process.exit(7)) && new Promise(() => undefined));
+  tool("hang", () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));
+  tool("ask", (_, { mcpReq }) => {
+    const requestedSchema = {
+      type: "object",
+      properties: { size: { type: "integer", minimum: 1 } },
+      required: ["size"],
+    };
+    const answer = mcpReq.inputResponses?.size;
+    if (answer) return text(JSON.stringify(answer));
+    return inputRequired({ inputRequests: { size: inputRequired.elicit({ message: "What size?", requestedSchema }) } });
+  });
   tool("wait", async (_, { mcpReq }) => {
     mcpReq.signal.addEventListener("abort", () => console.error("cancelled"));
     const params = { progressToken: mcpReq._meta.progressToken, progress: 1, total: 2, message: "half way" };
@@ -49,6 +61,10 @@ if (PIDS) {
     stdio: "ignore",
   });
   appendFileSync(PIDS, `${process.pid}\n${helper.pid}\n`);
+}
+if (FAULT === "stuck") {
+  console.error("Installing 3 packages");
+  await sleep(600_000);
 }
 if (FAULT === "banner") console.log("Server ready!");
 if (FAULT === "shy") process.stdin.on("data", (data) => String(data).includes("server/discover") && process.exit(1));

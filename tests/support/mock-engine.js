@@ -44,6 +44,18 @@ function openaiStream(reply, body) {
   return { type: "text/event-stream", parts: parts.map(event), end: `${end.map(event).join("")}data: [DONE]\n\n` };
 }
 
+function openaiWhole(reply, body) {
+  const made = reply.calls?.map(([name, args], index) => ({
+    id: `id-${body.messages.length}-${index}`,
+    type: "function",
+    function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
+  }));
+  const message = { role: "assistant", content: reply.content ?? null, tool_calls: made };
+  const choices = [{ index: 0, message, finish_reason: reply.finish ?? (made ? "tool_calls" : "stop") }];
+  const usage = { prompt_tokens: promptTokens(body), completion_tokens: 1 };
+  return { type: "application/json", parts: [], end: JSON.stringify({ choices, usage }) };
+}
+
 function ollamaStream(reply, body) {
   const line = (message, more) =>
     `${JSON.stringify({ message: { role: "assistant", content: "", ...message }, done: false, ...more })}\n`;
@@ -106,7 +118,8 @@ export async function startEngine(options = {}) {
     if (reply.reset) return request.socket.destroy();
     if (reply.status) return response.writeHead(reply.status, reply.headers).end(reply.body ?? "");
     response.on("close", () => response.writableEnded || engine.aborted++);
-    const { type, parts, end } = (request.url === "/api/chat" ? ollamaStream : openaiStream)(reply, body);
+    const write = request.url === "/api/chat" ? ollamaStream : body.stream ? openaiStream : openaiWhole;
+    const { type, parts, end } = write(reply, body);
     response.writeHead(200, { "content-type": type });
     if (reply.raw !== undefined) return response.end(reply.raw);
     for (const part of parts) {

@@ -19,7 +19,7 @@ export async function openTab(files, engineOptions) {
   const engine = await engineForTest(engineOptions);
   const id = newId();
   connectTo(engine.url);
-  prefer({ language: "en", repeats: 1, concurrency: 1 });
+  prefer({ language: "en", repeats: 1, concurrency: 1, untilDecided: false });
   presenting.setState(false, true);
   await loadWords();
   save({ id, manifest: "lab.lab.yaml", files: filesOf(files) });

@@ -9,7 +9,14 @@ export interface Mark extends Span {
   message: string;
 }
 
+/** For `{{`: the names that are filled in, and the columns that would be once they are typed. */
+export interface Completions {
+  filled: readonly string[];
+  columns: readonly string[];
+}
+
 export interface CodeEditorProps {
+  variables?: Completions;
   /** Whose prompt or tool description this is. An ablation's effects then take the place of line numbers. */
   wordingOf?: { variant: string; tool: string | null };
   label: string;

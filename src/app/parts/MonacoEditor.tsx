@@ -2,12 +2,12 @@ import { Editor } from "@monaco-editor/react";
 import { diffArrays } from "diff";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { keepLineEnds } from "../../core/base/text";
-import type { Span } from "../../core/schema/locate";
 import { useScale, useWords } from "../ui/page-hooks";
 import { useTheme } from "../ui/theme";
 import type { CodeEditorProps } from "./CodeEditor";
 import { useGutter } from "./effects";
-import { monaco } from "./monaco";
+import { monaco, rangeOf } from "./monaco";
+import { useVariables } from "./monaco-variables";
 
 type Instance = monaco.editor.IStandaloneCodeEditor;
 type Decoration = monaco.editor.IModelDeltaDecoration;
@@ -47,9 +47,6 @@ const SEVERITIES = {
 };
 
 const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
-const rangeOf = (model: monaco.editor.ITextModel, { start, end }: Span) =>
-  monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
-
 function differences(baseline: string, text: string, removedHint: (lines: string) => string): Decoration[] {
   const changes = diffArrays(linesOf(baseline), linesOf(text), { timeout: 30 }) ?? [];
   const lastLine = Math.max(1, linesOf(text).length);
@@ -85,8 +82,8 @@ export default function MonacoEditor(props: CodeEditorProps & { meanwhile: React
     () => ({
       ...OPTIONS,
       ...(["plaintext", "markdown"].includes(language) && PROSE_OPTIONS),
-      fontSize: 12.5 * scale,
-      lineHeight: 20 * scale,
+      fontSize: scale > 1 ? 20 : 12.5,
+      lineHeight: scale > 1 ? 28 : 20,
       lineNumbersMinChars: gutter ? 10 : 3,
       lineNumbers: gutter
         ? (line: number) => gutter.marks.find((mark) => mark.line === line)?.label ?? ""
@@ -132,6 +129,8 @@ export default function MonacoEditor(props: CodeEditorProps & { meanwhile: React
     ]);
     return () => decorations.clear();
   }, [editor, value, baseline, marks, t]);
+
+  useVariables(editor, value, props.variables);
 
   useEffect(() => {
     if (!editor || !gutter) return undefined;

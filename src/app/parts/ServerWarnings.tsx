@@ -1,12 +1,30 @@
 import { useStore } from "zustand";
 import type { Problem } from "../../core/base/problem";
-import { hiddenCharacters } from "../../core/lab/server-listing";
+import { listingWarnings } from "../../core/lab/server-listing";
 import { changedSinceAccepted } from "../../core/tools/mcp/trust";
 import { serverRecords } from "../state/server-records";
+import { useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
-import { useLabView, useSession } from "./session";
+import { useLabView, useLife, useSession } from "./session";
 
 const MOST_SHOWN = 3;
+
+function Starting({ server }: { server: string }) {
+  const t = useWords();
+  const { servers } = useSession();
+  const life = useLife(server);
+  if (life.state !== "starting") return null;
+  return (
+    <div className="row server-starting">
+      <span className="light waiting" aria-hidden />
+      <output>{t.servers.waitingFor(server)}</output>
+      <code className="muted clip grow">{life.said}</code>
+      <button className="button small" onClick={() => void servers.stop(server)}>
+        {t.servers.giveUp}
+      </button>
+    </div>
+  );
+}
 
 /** Of one server, or of all that a variant uses. */
 export function ServerWarnings({ only }: { only?: string }) {
@@ -17,8 +35,19 @@ export function ServerWarnings({ only }: { only?: string }) {
   const warnings = [...new Set(names)].flatMap((server): Problem[] => {
     const record = session.trust.recordOf(server);
     const tools = changedSinceAccepted(record).map(({ name }) => name);
-    const hidden = (record.listing?.tools ?? []).flatMap(hiddenCharacters).slice(0, MOST_SHOWN);
-    return tools.length > 0 ? [{ code: "tools-changed", server, tools }, ...hidden] : hidden;
+    const ofListing = record.listing
+      ? listingWarnings(server, record.listing).slice(0, only ? Infinity : MOST_SHOWN)
+      : [];
+    return tools.length > 0 ? [{ code: "tools-changed", server, tools }, ...ofListing] : ofListing;
   });
-  return warnings.map((problem, index) => <ProblemNote key={index} problem={problem} tone="warn" />);
+  return (
+    <>
+      {[...new Set(names)].map((server) => (
+        <Starting key={server} server={server} />
+      ))}
+      {warnings.map((problem, index) => (
+        <ProblemNote key={index} problem={problem} tone="warn" />
+      ))}
+    </>
+  );
 }

@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { Target } from "../../core/engines/engine";
 import { sleep } from "../../core/engines/retry";
 import type { VariantView } from "../../core/lab/read-lab";
+import { plainTask } from "../../core/lab/task";
 import { openingMessages } from "../../core/run/conversation";
 import { chatRequest } from "../../core/run/request";
 import { countText, countTools, estimate, estimateTools, type Count } from "../../core/run/tokens";
@@ -64,7 +65,7 @@ export function ToolTokens({ view }: { view: VariantView }) {
   const count = (target: Target, signal: AbortSignal) =>
     countTools(
       target,
-      chatRequest(variant, target.model, openingMessages(variant, "."), "step"),
+      chatRequest(variant, target.model, openingMessages(variant, plainTask(".")), "step"),
       variant.tools,
       signal,
     );

@@ -25,7 +25,7 @@ export function useAblationOf(name: string | undefined): { whole: Tally | undefi
   const origin = JSON.stringify(useOrigin(view));
   const sample = sampleOf(cases.cases, caseCount ?? Infinity);
   return useMemo(() => {
-    if (!variant || !results || tokens.size === 0) return NO_ABLATION;
+    if (!variant || !results) return NO_ABLATION;
     const { whole, effects } = readAblation(results, variant, JSON.parse(origin), sample, repeats);
     // Another variant may happen to be this one without a line, but only an ablation counts a unit's tokens.
     const counted = effects.flatMap((effect) => {

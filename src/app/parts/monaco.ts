@@ -1,6 +1,7 @@
 // The one place that sets Monaco up. It is bundled, and loads after the first screen.
 import { loader } from "@monaco-editor/react";
 import { jsonDefaults } from "monaco-editor/languages/features/json/register";
+import type { Span } from "../../core/schema/locate";
 import * as monaco from "monaco-editor/editor";
 import "monaco-editor/features/register.all";
 import "monaco-editor/languages/definitions/javascript/register";
@@ -63,5 +64,8 @@ loader.config({ monaco });
 
 // Monaco measures characters once, and would keep the fallback font's widths.
 void document.fonts.load('1em "JetBrains Mono Variable"').then(() => monaco.editor.remeasureFonts());
+
+export const rangeOf = (model: monaco.editor.ITextModel, { start, end }: Span) =>
+  monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
 
 export { monaco };

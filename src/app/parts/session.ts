@@ -9,10 +9,11 @@ import { variantProblem } from "../../core/lab/check-lab";
 import { guideIn } from "../../core/lab/manifest";
 import type { LabView, VariantView } from "../../core/lab/read-lab";
 import { subjectOf } from "../../core/lab/run-input";
+import { STOPPED, type Life } from "../../core/tools/mcp/life";
 import type { ServerRecord } from "../../core/tools/mcp/trust";
 import type { OpenLab } from "../platform/browser-labs";
 import { serverRecords } from "../state/server-records";
-import { shownAmong } from "../state/session/screen";
+import { selectedAmong, shownAmong } from "../state/session/screen";
 import type { Session } from "../state/session/session";
 import { hookOf, usePreferences } from "../ui/page-hooks";
 
@@ -29,6 +30,7 @@ type Stores =
   | "notebook"
   | "job"
   | "runs"
+  | "stage"
   | "experiments"
   | "log";
 
@@ -45,6 +47,7 @@ export const useResults = partHook("results");
 export const useNotebook = partHook("notebook");
 export const useJob = partHook("job");
 export const useRuns = partHook("runs");
+export const useStage = partHook("stage");
 export const useExperiments = partHook("experiments");
 export const useLog = partHook("log");
 
@@ -61,15 +64,21 @@ export const useShownVariants = (): VariantView[] =>
 export function useSelectedView(): VariantView | undefined {
   const variants = useShownVariants();
   const name = useScreen((state) => state.selected);
-  return variants.find(({ spec }) => spec.name === name) ?? variants[0];
+  return selectedAmong(variants, name);
 }
 
 /** What Run would send. */
 export const useRunSubject = () =>
-  subjectOf(useLabView(), useRuns(useShallow(({ input, picked, history }) => ({ input, picked, history }))));
+  subjectOf(
+    useLabView(),
+    useRuns(useShallow(({ input, vars, picked, history }) => ({ input, vars, picked, history }))),
+  );
+
+export const useLife = (server: string): Life => useServers(({ lives }) => lives.get(server) ?? STOPPED);
 
 export function useRecord(server: string): ServerRecord {
   const { trust } = useSession();
+  useLab(({ view }) => view.manifest);
   return useStore(serverRecords, () => trust.recordOf(server));
 }
 

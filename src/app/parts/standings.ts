@@ -1,9 +1,10 @@
 // The stored results, read against the lab as it is now, for components.
 import { memo } from "../../core/base/memo";
 import { NO_MODELS, viewsOn, type BenchView, type ModelChoice } from "../../core/bench/model-axis";
+import { isRecording } from "../../core/bench/recording";
 import { targetOrigin, type Origin } from "../../core/bench/results";
 import { compared, standingOf, type Standing } from "../../core/bench/standings";
-import type { Case } from "../../core/lab/cases";
+import type { Case } from "../../core/lab/task";
 import { comparedModels } from "../state/preferences";
 import { usePreferences } from "../ui/page-hooks";
 import { useLabView, useResults, useScreen, useSession, useShownVariants } from "./session";
@@ -23,11 +24,20 @@ const standingsOf = memo(
   },
 );
 
-const comparedOn = memo((all: readonly Standing[], model: string | undefined, reference: string | null) =>
-  compared(
-    all.filter(({ view }) => view.axes?.model === model),
-    reference,
-  ),
+const comparedOn = memo(
+  (
+    all: readonly Standing[],
+    model: string | undefined,
+    reference: string | null,
+    cases: readonly Case[],
+    mayStop: boolean,
+    repeats: number,
+  ) =>
+    compared(
+      all.filter(({ view }) => view.axes?.model === model),
+      reference,
+      { cases, repeats, mayStop },
+    ),
 );
 
 /** One for each variant: on the model whose cases are shown, when several are compared. */
@@ -35,7 +45,10 @@ export function useShownStandings(all: readonly Standing[]): Standing[] {
   const reference = useScreen((state) => state.reference);
   const model = useScreen((state) => state.shownModel);
   const shown = all.find(({ view }) => view.axes?.model === model) ?? all[0];
-  return comparedOn(all, shown?.view.axes?.model, reference);
+  const { untilDecided, repeats } = usePreferences();
+  const { cases } = useLabView().cases;
+  const mayStop = untilDecided && !shown?.view.axes && !all.some(({ scored }) => isRecording(scored[0]?.engine ?? ""));
+  return comparedOn(all, shown?.view.axes?.model, reference, cases, mayStop, repeats);
 }
 
 /** One for each variant, on each of the models that the bench compares. */

@@ -2,8 +2,10 @@
 import { useQueries } from "@tanstack/react-query";
 import { useStore } from "zustand";
 import type { Attempt } from "../../core/base/problem";
+import { isRecording } from "../../core/bench/recording";
 import { targetOrigin, type Origin } from "../../core/bench/results";
 import type { Target } from "../../core/engines/engine";
+import type { Wanted } from "../../core/lab/manifest";
 import type { VariantView } from "../../core/lab/read-lab";
 import {
   CURRENT,
@@ -13,9 +15,8 @@ import {
   replaying,
   statusQuery,
   type EngineStatus,
-  type Wanted,
 } from "../state/engines";
-import { recordedModel } from "../state/session/targets";
+import { shippedModel } from "../state/session/targets";
 import { useConnections, useEmbedded, useRecording } from "../ui/page-hooks";
 import { useLab, useSession } from "./session";
 
@@ -44,7 +45,12 @@ export function useOrigin(view: VariantView | undefined): Partial<Origin> {
 /** The model whose recording answers for the open lab, because no engine does. */
 export function useStandIn(): string | undefined {
   const statuses = useEngineStatuses([]);
-  const model = useLab(({ view }) => recordedModel(view));
-  const hasAnswers = statuses.every(({ info, problem }) => info ?? problem);
-  return hasAnswers && !currentOf(statuses) && !replaying.getState() ? model : undefined;
+  const { targets } = useSession();
+  const model = useLab(({ view }) => shippedModel(view));
+  const { value: target } = targets.among(statuses, CURRENT);
+  const current = currentOf(statuses);
+  const hasAnswers = (current ? [current] : statuses).every(({ info, problem }) => info ?? problem);
+  if (!hasAnswers || replaying.getState()) return undefined;
+  if (target && isRecording(target.engine.label)) return target.model;
+  return current ? undefined : model;
 }

@@ -1,10 +1,11 @@
 import type { DBSchema } from "idb";
-import type { Tuning } from "../../core/analysis/tuner";
+import type { Tuning } from "../../core/analysis/tuning";
+import type { JsonObject } from "../../core/base/json";
 import type { NotebookEntry } from "../../core/bench/notebook";
 import type { Origin, StoredResult } from "../../core/bench/results";
 import type { Lineage } from "../../core/bench/standings";
-import type { Expect } from "../../core/lab/checks";
 import type { HistoryStep } from "../../core/lab/history";
+import type { Task } from "../../core/lab/task";
 import type { Variant } from "../../core/lab/variant";
 import type { Run } from "../../core/run/events";
 import type { Count } from "../../core/run/tokens";
@@ -32,8 +33,8 @@ export interface StoredTrial extends Run, Origin {
   continues: boolean;
   /** How many messages at the start were not written by the model, in this run or one that it comes from. */
   given: number;
-  /** The checks that it was scored against. Since version 3. */
-  expect?: Expect;
+  /** What it was asked, and scored against. Since version 3. */
+  task?: Task;
 }
 
 export type StoredTuning = Tuning & Origin & { proposer: string; time: number };
@@ -61,7 +62,7 @@ export interface Schema extends DBSchema {
   files: { key: [lab: string, path: string]; value: { path: string; text: string } };
   cells: { key: [lab: string, runKey: string]; value: StoredResult };
   runs: { key: [lab: string, runKey: string]; value: StoredRun };
-  trials: { key: [lab: string]; value: { input: string | null; trials: StoredTrial[] } };
+  trials: { key: [lab: string]; value: { input: string | null; vars?: JsonObject; trials: StoredTrial[] } };
   notebook: { key: [lab: string, time: number, ...variantAndOffset: number[]]; value: NotebookEntry | NotebookSlice };
   /** Since version 2. */
   experiments: { key: [lab: string]; value: StoredExperiments };

@@ -1,18 +1,18 @@
+import { ChevronRight, Columns3 } from "lucide-react";
 import type { ComponentType } from "react";
 import type { VariantView } from "../../core/lab/read-lab";
+import { AddPart, usePartsOf } from "../panels/editors/AddPart";
 import type { PaneProps } from "../panels/editors/Pane";
 import { PromptPane } from "../panels/editors/PromptPane";
 import { SchemaPane } from "../panels/editors/SchemaPane";
-import { SettingsForm, SettingsPane } from "../panels/editors/SettingsPane";
+import { SettingsPane } from "../panels/editors/SettingsPane";
 import { ToolsPane } from "../panels/editors/ToolsPane";
-import { AddVariant, VariantMenu } from "../panels/editors/VariantControls";
-import { useLabView, useScreen, useSelectedView, useSession, useShownVariants } from "../parts/session";
+import { AddVariant, VariantChip, VariantChips } from "../panels/editors/VariantControls";
+import { useLabView, useScreen, useSelectedView, useShownVariants } from "../parts/session";
 import { PARTS, prefer, type EditorView, type Part } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
-import { Choice } from "../ui/controls";
+import { Choice, IconButton } from "../ui/controls";
 import { usePreferences, useWords } from "../ui/page-hooks";
-import { Popover } from "../ui/Popover";
-import { VariantName } from "../views/badges";
 import {
   CasesControls,
   CasesTable,
@@ -33,13 +33,13 @@ const PANES: Record<Part, ComponentType<PaneProps>> = {
 
 const baselineAmong = (variants: VariantView[], view: VariantView) => (view === variants[0] ? undefined : variants[0]);
 
+const LAB_VIEWS: EditorView[] = ["cases", "notes", "skills", "servers", "files"];
+
 function Toolbar({ view }: { view: EditorView }) {
   const t = useWords();
-  const session = useSession();
   const part = usePreferences((state) => state.part);
-  const variants = useShownVariants();
   const selected = useSelectedView();
-  const views = (...names: EditorView[]) => (
+  const views = (names: EditorView[]) => (
     <Choice
       label={t.views.label}
       value={view}
@@ -49,19 +49,7 @@ function Toolbar({ view }: { view: EditorView }) {
   );
   return (
     <div className="editors-bar">
-      {view === "one" &&
-        variants.map(({ spec: { name }, index, problem }) => (
-          <span key={name} className={index === selected?.index ? "variant-chip selected" : "variant-chip"}>
-            <button
-              aria-pressed={index === selected?.index}
-              onClick={() => session.screen.setState({ selected: name })}
-            >
-              <VariantName index={index} name={name} />
-              {problem && <span className="badge invalid">!</span>}
-            </button>
-            {index === selected?.index && <VariantMenu name={name} />}
-          </span>
-        ))}
+      {selected && (view === "one" || view === "wide") && <VariantChips selected={selected} />}
       {view === "compare" && (
         <Choice
           label={t.views.compare}
@@ -70,8 +58,8 @@ function Toolbar({ view }: { view: EditorView }) {
           onChange={(name) => prefer({ part: name })}
         />
       )}
-      {selected && (view === "one" || view === "compare") ? (
-        <AddVariant from={selected.spec.name} />
+      {selected && !LAB_VIEWS.includes(view) ? (
+        view === "compare" && <AddVariant from={selected} />
       ) : view === "cases" ? (
         <Boundary>
           <CasesControls />
@@ -83,14 +71,26 @@ function Toolbar({ view }: { view: EditorView }) {
       ) : (
         <span className="muted clip hint">{t.views.hints[view]}</span>
       )}
+      {selected && view === "wide" && <AddPart view={selected} />}
       <span className="grow" />
-      {view === "one" && selected && (
-        <Popover className="link" label={t.parts.settings}>
-          <SettingsForm view={selected} baseline={baselineAmong(variants, selected)} />
-        </Popover>
+      {view === "one" ? (
+        <span className="row widen">
+          <IconButton
+            icon={Columns3}
+            label={t.views.wide}
+            title={t.views.hints.wide}
+            onClick={() => prefer({ view: "wide" })}
+          />
+          <button className="link" title={t.views.hints.compare} onClick={() => prefer({ view: "compare" })}>
+            {t.views.compare}
+          </button>
+        </span>
+      ) : (
+        <>
+          {views(["one", "wide", "compare"])}
+          {views(LAB_VIEWS)}
+        </>
       )}
-      {views("one", "compare")}
-      {views("cases", "notes", "skills", "servers", "files")}
     </div>
   );
 }
@@ -100,8 +100,9 @@ function OneVariant() {
   const variants = useShownVariants();
   const selected = useSelectedView();
   const hidden = useScreen((state) => state.hiddenPanes);
+  const parts = usePartsOf(selected);
   if (!selected) return null;
-  return (["prompt", "schema", "tools"] as const)
+  return parts
     .filter((part) => !hidden.includes(part))
     .map((part) => {
       const PartPane = PANES[part];
@@ -125,9 +126,8 @@ function Compare() {
     const { name } = view.spec;
     const heading = (
       <span className="row">
-        <VariantName index={view.index} name={name} />
+        <VariantChip view={view} />
         {view === variants[0] && <span className="badge optional">{t.variants.baseline}</span>}
-        <VariantMenu name={name} />
       </span>
     );
     return <PartPane key={name} view={view} baseline={baselineAmong(variants, view)} heading={heading} />;
@@ -136,6 +136,7 @@ function Compare() {
 
 const BODIES: Record<EditorView, ComponentType> = {
   one: OneVariant,
+  wide: OneVariant,
   compare: Compare,
   cases: CasesTable,
   notes: NotesEditor,
@@ -149,15 +150,25 @@ export function Editors() {
   const wanted = usePreferences((state) => state.view);
   // Without a manifest there is nothing to show but the files, where it can be mended.
   const view = useLabView().manifest ? wanted : "files";
+  const selected = useSelectedView();
   const Body = BODIES[view];
   return (
     <section className="half" aria-label={t.views.label}>
       <Toolbar view={view} />
-      <div className="columns editors-body">
+      <div className={view === "one" ? "stack editors-body" : "columns editors-body"}>
         <Boundary key={view}>
           <Body />
         </Boundary>
       </div>
+      {view === "one" && selected && (
+        <div className="row editors-foot">
+          <AddPart view={selected} />
+          <span className="grow" />
+          <button className="link" onClick={() => prefer({ view: "cases" })}>
+            {t.views.rest} <ChevronRight size={13} aria-hidden />
+          </button>
+        </div>
+      )}
     </section>
   );
 }

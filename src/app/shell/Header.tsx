@@ -1,4 +1,4 @@
-import { BookOpen, Keyboard, Moon, Presentation, Sun } from "lucide-react";
+import { Ellipsis } from "lucide-react";
 import { EngineMenu } from "../panels/engine/EngineMenu";
 import { HistoryMenu } from "../panels/library/HistoryMenu";
 import { LabMenu } from "../panels/library/LabMenu";
@@ -8,8 +8,8 @@ import { isInFolder } from "../platform/folder-labs";
 import { injectedFault } from "../state/engines";
 import { prefer } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
-import { IconButton } from "../ui/controls";
 import { useFault, usePreferences, usePresenting, useSavedLabs, useStorageFailure, useWords } from "../ui/page-hooks";
+import { MenuItem, Popover } from "../ui/Popover";
 import { useTheme } from "../ui/theme";
 import { PresentBar } from "./PresentBar";
 import { shortcutList } from "./shortcuts";
@@ -45,56 +45,50 @@ function FaultReminder() {
   );
 }
 
-function Tools() {
+function PageMenu() {
   const t = useWords();
-  const session = useSession();
   const hasGuide = useGuide() !== undefined;
-  const showsGuide = usePreferences((state) => state.showsGuide);
+  const showsGuide = usePreferences((state) => state.showsGuide || state.isGuideOpen);
   const other = usePreferences((state) => state.language) === "en" ? "fr" : "en";
+  const isDark = useTheme() === "dark";
   return (
-    <>
+    <Popover className="icon-button" label={t.header.menu} face={<Ellipsis size={16} aria-hidden />}>
       {hasGuide && (
-        <button className="link" aria-pressed={showsGuide} onClick={() => prefer({ showsGuide: !showsGuide })}>
-          <BookOpen size={14} aria-hidden /> {t.guide.title}
-        </button>
+        <MenuItem onClick={() => prefer({ showsGuide: !showsGuide, isGuideOpen: !showsGuide })}>
+          {showsGuide ? t.guide.hide : t.guide.open}
+        </MenuItem>
       )}
-      <button className="link" onClick={session.present.toggle}>
-        <Presentation size={14} aria-hidden /> {t.present.enter}
-      </button>
-      <IconButton icon={Keyboard} label={t.shortcuts.title} onClick={() => shortcutList.setState(true, true)} />
-      <button
-        className="link"
-        lang={other}
-        aria-label={t.header.otherLanguage}
-        onClick={() => prefer({ language: other, isLanguageChosen: true })}
-      >
-        {other.toUpperCase()}
-      </button>
-    </>
+      <MenuItem onClick={() => shortcutList.setState(true, true)}>{t.shortcuts.title}</MenuItem>
+      <MenuItem onClick={() => prefer({ theme: isDark ? "light" : "dark" })}>
+        {isDark ? t.header.light : t.header.dark}
+      </MenuItem>
+      <MenuItem lang={other} onClick={() => prefer({ language: other, isLanguageChosen: true })}>
+        {t.header.otherLanguage}
+      </MenuItem>
+    </Popover>
   );
 }
 
 export function Header() {
   const t = useWords();
-  const isDark = useTheme() === "dark";
+  const session = useSession();
   const isPresenting = usePresenting();
   return (
     <header className="header">
-      <h1>Établi</h1>
+      <h1 className={isPresenting ? "unseen" : undefined}>Établi</h1>
       <LabMenu />
       {!isPresenting && <SaveStatus />}
-      <HistoryMenu />
+      {!isPresenting && <HistoryMenu />}
       <span className="grow" />
       <FaultReminder />
       <Boundary>
         <EngineMenu />
       </Boundary>
-      {isPresenting ? <PresentBar /> : <Tools />}
-      <IconButton
-        icon={isDark ? Sun : Moon}
-        label={isDark ? t.header.light : t.header.dark}
-        onClick={() => prefer({ theme: isDark ? "light" : "dark" })}
-      />
+      {isPresenting && <PresentBar />}
+      <button className={isPresenting ? "button" : "link"} onClick={session.present.toggle}>
+        {isPresenting ? t.present.leave : t.present.enter}
+      </button>
+      <PageMenu />
     </header>
   );
 }

@@ -38,9 +38,6 @@ export function PresentBar() {
       <button className="button" title={t.present.resetHint} onClick={() => session.present.reset()}>
         {t.present.reset}
       </button>
-      <button className="button" onClick={() => session.present.toggle()}>
-        {t.present.leave}
-      </button>
     </>
   );
 }

@@ -1,11 +1,12 @@
+import { ChevronDown } from "lucide-react";
 import type { ComponentType } from "react";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
 import { ServerWarnings } from "../parts/ServerWarnings";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
-import { Choice } from "../ui/controls";
 import { usePreferences, useWords } from "../ui/page-hooks";
+import { MenuItem, Popover } from "../ui/Popover";
 import {
   BenchPanel,
   BenchToolbar,
@@ -29,27 +30,45 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
   notebook: [NotebookToolbar, NotebookPanel],
 };
 
+const MAIN_TABS: ResultsTab[] = ["run", "bench"];
+
 export function Results() {
   const t = useWords();
   const tab = usePreferences((state) => state.tab);
   const [Toolbar, Panel] = TABS[tab];
+  const isMain = MAIN_TABS.includes(tab);
   return (
     <section className="half" aria-label={t.tabs.label}>
       <div className="results-bar">
-        <Choice
-          look="tabs"
-          label={t.tabs.label}
-          value={tab}
-          options={RESULTS_TABS.map((name) => [name, t.tabs[name]])}
-          onChange={(name) => prefer({ tab: name })}
-        />
+        <fieldset className="tabs" aria-label={t.tabs.label}>
+          {MAIN_TABS.map((name) => (
+            <button key={name} aria-pressed={name === tab} onClick={() => prefer({ tab: name })}>
+              {t.tabs[name]}
+            </button>
+          ))}
+          <Popover
+            className={isMain ? "row" : "row current"}
+            label={isMain ? t.tabs.more : t.tabs.more + t.colon + t.tabs[tab]}
+            face={
+              <>
+                {isMain ? t.tabs.more : t.tabs[tab]} <ChevronDown size={13} aria-hidden />
+              </>
+            }
+          >
+            {RESULTS_TABS.filter((name) => !MAIN_TABS.includes(name)).map((name) => (
+              <MenuItem key={name} aria-pressed={name === tab} onClick={() => prefer({ tab: name })}>
+                {t.tabs[name]}
+              </MenuItem>
+            ))}
+          </Popover>
+        </fieldset>
         <Boundary key={tab}>
           <Toolbar />
         </Boundary>
       </div>
       <div className="results-body">
         <Boundary key={tab}>
-          {(tab === "run" || tab === "bench") && (
+          {isMain && (
             <>
               <StandInNote />
               <ServerWarnings />

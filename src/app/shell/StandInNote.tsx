@@ -12,7 +12,7 @@ export function StandInNote() {
   const { files, manifest: path } = useOpenLab();
   const { manifest } = useLabView();
   if (model === undefined) return null;
-  const original = SHIPPED.get(manifest?.example ?? "")?.files ?? files;
+  const original = (manifest?.recording ? undefined : SHIPPED.get(manifest?.example ?? "")?.files) ?? files;
   // A copy has another title, and is no edit for that.
   const untitled = (file: string, text = "") => (file === path ? text.replace(/^title:.*$/m, "") : text);
   const isEdited = [...original].some(
@@ -21,10 +21,14 @@ export function StandInNote() {
   return (
     <div className={isEdited ? "stand-in row wrap edited" : "stand-in row wrap"}>
       <output className="grow">{isEdited ? t.engine.editedSinceRecorded(model) : t.engine.standIn(model)}</output>
-      <OfferEmbedded className={isEdited ? "button small primary" : "button small"} />
-      <button className="button small" popoverTarget={ENGINE_MENU}>
-        {t.engine.connectOne}
-      </button>
+      {isEdited && (
+        <>
+          <OfferEmbedded className="button small primary" />
+          <button className="button small" popoverTarget={ENGINE_MENU}>
+            {t.engine.connectOne}
+          </button>
+        </>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
-import { GuidePanel } from "../panels/guide/GuidePanel";
-import { useGuide, useScreen } from "../parts/session";
+import { GuidePanel, GuideStrip } from "../panels/guide/GuidePanel";
+import { useGuide, useLabView, useScreen } from "../parts/session";
 import { Boundary } from "../ui/Boundary";
 import { mediaHook } from "../ui/media";
 import { usePreferences, usePresenting, useWords } from "../ui/page-hooks";
@@ -16,8 +16,9 @@ export function Workbench() {
   const isCramped = useIsCramped();
   const isOn = usePresenting();
   const hiddenPanes = useScreen((state) => state.hiddenPanes);
-  const prefersGuide = usePreferences((state) => state.showsGuide);
-  const showsGuide = isOn ? !hiddenPanes.includes("guide") : prefersGuide;
+  const { showsGuide, isGuideOpen, view } = usePreferences();
+  const isGuideShown = isOn ? !hiddenPanes.includes("guide") : isGuideOpen;
+  const isBeside = Boolean(useLabView().manifest) && view === "one";
   const editors = ["prompt", "schema", "tools"].some((pane) => !hiddenPanes.includes(pane)) && (
     <Boundary>
       <Editors />
@@ -25,22 +26,25 @@ export function Workbench() {
   );
   const results = !hiddenPanes.includes("results") && <Results />;
   return (
-    <div className={isCramped ? "workbench cramped" : "workbench"}>
-      {showsGuide && guide !== undefined && (
-        <Boundary>
-          <GuidePanel text={guide} />
-        </Boundary>
-      )}
-      <main>
-        {isCramped || !editors || !results ? (
-          <>
-            {editors}
-            {results}
-          </>
-        ) : (
-          <Split label={t.common.resize} above={editors} below={results} />
+    <>
+      {showsGuide && !isGuideShown && !isOn && guide !== undefined && <GuideStrip text={guide} />}
+      <div className={isCramped ? "workbench cramped" : "workbench"}>
+        {isGuideShown && guide !== undefined && (
+          <Boundary>
+            <GuidePanel text={guide} />
+          </Boundary>
         )}
-      </main>
-    </div>
+        <main>
+          {isCramped || !editors || !results ? (
+            <>
+              {editors}
+              {results}
+            </>
+          ) : (
+            <Split label={t.common.resize} isBeside={isBeside} first={editors} second={results} />
+          )}
+        </main>
+      </div>
+    </>
   );
 }

@@ -11,13 +11,21 @@ export const shortcutList = createStore<boolean>(() => false);
 
 const WITH_ALT: Record<string, (session: Session) => void> = {
   KeyP: ({ present }) => present.toggle(),
-  KeyG: () => prefer({ showsGuide: !preferences.getState().showsGuide }),
+  KeyG: () => prefer({ isGuideOpen: !preferences.getState().isGuideOpen }),
   KeyS({ runs, job }) {
     runs.stop();
     job.stop();
   },
   KeyZ: ({ lab }) => lab.undo(),
   KeyK: () => shortcutList.setState(true, true),
+};
+
+/** A clicker sends one pair or the other. */
+const IN_PRESENT: typeof WITH_ALT = {
+  PageDown: ({ present }) => present.advance(),
+  ArrowRight: ({ present }) => present.advance(),
+  PageUp: ({ present }) => present.back(),
+  ArrowLeft: ({ present }) => present.back(),
 };
 
 const runCurrentTab = (session: Session) =>
@@ -36,11 +44,9 @@ function actionOf({
   const form = target instanceof Element && target.closest<HTMLFormElement>(".trial form");
   if (ctrlKey || metaKey) return key !== "Enter" ? undefined : form ? () => form.requestSubmit() : runCurrentTab;
   if (altKey) return shiftKey ? undefined : WITH_ALT[/^[a-z]$/.test(key) ? `Key${key.toUpperCase()}` : code];
-  // A clicker sends one of these two. The arrow is left to whatever has a use for it.
+  // An arrow is left to whatever has a use for it.
   const takesArrows = target instanceof Element && target.closest("input, textarea, select, .monaco-editor, .splitter");
-  return presenting.getState() && (key === "PageDown" || (key === "ArrowRight" && !takesArrows))
-    ? ({ present }) => present.advance()
-    : undefined;
+  return presenting.getState() && !(takesArrows && key.startsWith("Arrow")) ? IN_PRESENT[key] : undefined;
 }
 
 function onKey(event: KeyboardEvent): void {

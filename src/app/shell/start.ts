@@ -8,6 +8,7 @@ import { followChanges } from "../state/following";
 import { addLab, currentSession, openLibrary } from "../state/library";
 import { prefer } from "../state/preferences";
 import { RECORDS_KEY, serverRecords } from "../state/server-records";
+import { keepFocus } from "../ui/keep-focus";
 import { fetchLazyParts } from "../ui/lazy-part";
 import { keepOffline } from "./offline";
 
@@ -28,7 +29,8 @@ function startAsDriven({
     ({ name, address }) => ({ name, address, ...shared }),
   );
   connecting.setState({ connections, timeoutSeconds, chosen: given[0]?.name ?? null });
-  prefer({ language: "en", showsGuide: false, tab: "bench", repeats });
+  // A gate needs every case, and the same replies next time.
+  prefer({ language: "en", showsGuide: false, tab: "bench", repeats, concurrency: 1, untilDecided: false });
   addLab({ manifest, files: new Map(files) });
   const { lab, trust } = currentSession();
   for (const { name, values } of servers) {
@@ -38,6 +40,7 @@ function startAsDriven({
 }
 
 export async function start(): Promise<void> {
+  keepFocus();
   addEventListener("pagehide", leaveEdits);
   addEventListener("beforeunload", (event) => leaveEdits() || event.preventDefault());
   addEventListener("storage", ({ key }) => key === RECORDS_KEY && void serverRecords.persist.rehydrate());

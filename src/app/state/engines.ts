@@ -11,7 +11,7 @@ import type { EngineInfo } from "../../core/engines/engine-info";
 import type { Fault } from "../../core/engines/faults";
 import { defaultModel, listedModel, targetOf } from "../../core/engines/model-choice";
 import { probe, SLOW_MS } from "../../core/engines/probe";
-import type { Settings } from "../../core/lab/manifest";
+import type { Wanted } from "../../core/lab/manifest";
 import { explainFailure } from "../platform/explain-failure";
 import { connecting, type SavedConnection } from "./connections";
 import { EMBEDDED, embedded } from "./embedded";
@@ -25,7 +25,6 @@ export interface EngineStatus {
   isSlow?: boolean;
 }
 
-export type Wanted = Pick<Settings, "engine" | "model">;
 export const CURRENT: Wanted = { engine: null, model: null };
 
 /** The browser does not let us look, which says nothing of whether an engine is there. */

@@ -1,22 +1,28 @@
-// Every way in for a lab. Each opens a new copy, and changes nothing if it fails.
+// Every way in for a lab or a part of one. A lab opens as a new copy, and what fails changes nothing.
 import { asObject, parseJson } from "../../core/base/json";
 import { attempt, fail, ProblemError, toProblem } from "../../core/base/problem";
+import { CASES_EXTENSIONS } from "../../core/lab/case-files";
 import { previewRows } from "../../core/lab/column-preview";
-import { CASES_EXTENSIONS } from "../../core/lab/course";
-import type { LabFiles } from "../../core/lab/edit";
-import { decodeText } from "../../core/lab/encoding";
-import { checkFileSize, extensionOf } from "../../core/lab/files";
+import { isManifest } from "../../core/lab/discover";
+import { manifestOf, type LabFiles } from "../../core/lab/edit";
+import { fileText } from "../../core/lab/file-text";
+import { checkFileSize, extensionOf, sourceOf } from "../../core/lab/files";
+import { labFromPromptfoo, readsAsPromptfoo } from "../../core/lab/forms/promptfoo-config";
 import { cappedBlob } from "../../core/lab/share/capped";
 import { labFromRequest } from "../../core/lab/share/from-request";
 import { hasLab, labFromLink } from "../../core/lab/share/link";
+import { lonePart } from "../../core/lab/share/lone-part";
 import { unpackLabs } from "../../core/lab/share/unpack";
 import type { GivenFile } from "../platform/dropped";
 import { addLab, currentSession, switchLab } from "./library";
 import { notify, notifyProblem } from "./notices";
+import { prefer } from "./preferences";
 import { currentWords } from "./words";
 import { loadZip } from "./zip-download";
 
 const bytesOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
+
+const PASTED_CONFIG = "promptfooconfig.yaml";
 
 async function addLabs(labs: readonly LabFiles[]): Promise<void> {
   const ids = labs.map((lab) => {
@@ -24,18 +30,35 @@ async function addLabs(labs: readonly LabFiles[]): Promise<void> {
     return currentSession().id;
   });
   if (ids.length > 1) await switchLab(ids[0]!);
-  notify({ text: currentWords().share.opened(ids.length) });
+  const { share, problem } = currentWords();
+  const made = attempt(() => manifestOf(labs[0]!)).value?.warnings.find(({ code }) => code === "from-promptfoo");
+  notify({ text: made ? problem(made) : share.opened(ids.length) });
+}
+
+/** Tools or a schema replace those of the variant on screen. False for any other text. */
+function givesToVariant(file: string, text: string): boolean {
+  const { lab, screen, variants } = currentSession();
+  const all = lab.view().variants.map(({ spec }) => spec.name);
+  const name = all.find((each) => each === screen.getState().selected) ?? all[0];
+  const part = name !== undefined && ["json", "yaml", "yml"].includes(extensionOf(file)) && lonePart(file, text);
+  if (!part) return false;
+  const t = currentWords();
+  variants.change(name, { type: "file", ...part }, t.share.replaced(t.editors.of(t.parts[part.key], name)));
+  prefer({ view: "one" });
+  return true;
 }
 
 /** A zip, a folder or a lab's files make labs. A cases file alone is offered to the open lab. */
 export async function importFiles(files: readonly GivenFile[]): Promise<void> {
   const only = files.length === 1 && !files[0]!.path.includes("/") ? files[0]!.file : null;
   if (only && extensionOf(only.name) === "zip") return addLabs(await (await loadZip()).labsFromZip(only));
-  if (only && CASES_EXTENSIONS.includes(extensionOf(only.name))) {
+  if (only && CASES_EXTENSIONS.includes(extensionOf(only.name)) && !isManifest(only.name)) {
     checkFileSize(only.name, only.size);
-    const text = decodeText(await bytesOf(only));
+    const text = await fileText(only.name, await bytesOf(only));
     const { lab, screen } = currentSession();
-    return /^\s*\{/.test(text) && "messages" in asObject(parseJson(text))
+    if (givesToVariant(only.name, text)) return;
+    return readsAsPromptfoo(text) ||
+      (extensionOf(only.name) !== "jsonl" && /^\s*\{/.test(text) && "messages" in asObject(parseJson(text)))
       ? importText(text)
       : screen.setState({ preview: previewRows(lab.view(), only.name, text) });
   }
@@ -55,7 +78,7 @@ async function importHosted(address: string): Promise<void> {
   return addLabs(await (await loadZip()).labsFromZip(zip));
 }
 
-/** A share link, the address of a zip, or the body of a chat request. */
+/** A share link, the address of a zip, a promptfoo configuration, or the body of a chat request. */
 export async function importText(text: string): Promise<void> {
   const { share } = currentWords();
   if (/^\s*https?:\/\//.test(text)) {
@@ -64,6 +87,9 @@ export async function importText(text: string): Promise<void> {
     if (hasLab(link)) return addLabs([await labFromLink(link)]);
     return importHosted(attempt(() => new URL(link).searchParams.get("lab")).value ?? link);
   }
+  if (readsAsPromptfoo(text))
+    return addLabs([labFromPromptfoo(sourceOf(new Map([[PASTED_CONFIG, text]])), PASTED_CONFIG)]);
+  if (givesToVariant("pasted.json", text)) return;
   const { lab, leftOut } = labFromRequest(text, share.requestTitle);
   addLab(lab);
   notify({ text: share.fromRequest(leftOut) });

@@ -3,6 +3,7 @@ import { createStore } from "zustand/vanilla";
 import { attempt, toProblem } from "../../core/base/problem";
 import { freeName, slug } from "../../core/base/text";
 import { blankLab, titleOf, withManifestValue, type LabFiles } from "../../core/lab/edit";
+import { withoutWorkbooks } from "../../core/lab/file-text";
 import { changesFrom } from "../../core/lab/merge";
 import { IN_FOLDER } from "../../core/lab/share/served";
 import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-labs";
@@ -53,7 +54,8 @@ function add(lab: OpenLab): void {
 }
 
 /** Adds a copy under a title that no other lab has. */
-export function addLab(lab: LabFiles): void {
+export function addLab(given: LabFiles): void {
+  const lab = withoutWorkbooks(given);
   const wanted = titleOf(lab) ?? lab.manifest;
   const title = freeName(wanted, (taken) => savedLabs.getState().labs.some((entry) => entry.title === taken), " ");
   const { manifest, files } =

@@ -1,20 +1,26 @@
 import { createJSONStorage, persist } from "zustand/middleware";
 import { createStore } from "zustand/vanilla";
+import type { Concurrency } from "../../core/bench/lanes";
 import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
 import type { Language } from "../../messages/languages";
 
-export const EDITOR_VIEWS = ["one", "compare", "cases", "notes", "skills", "servers", "files"] as const;
+export const EDITOR_VIEWS = ["one", "wide", "compare", "cases", "notes", "skills", "servers", "files"] as const;
 export const PARTS = ["prompt", "schema", "tools", "settings"] as const;
 export const RESULTS_TABS = ["run", "bench", "experiments", "context", "log", "notebook"] as const;
 export type EditorView = (typeof EDITOR_VIEWS)[number];
 export type Part = (typeof PARTS)[number];
 export type ResultsTab = (typeof RESULTS_TABS)[number];
 
+/** A browser opens six connections to a host, and the status light needs some. */
+export const MOST_AT_ONCE = 4;
+
 interface Preferences {
   language: Language;
   /** Until it is, the language follows the browser's. */
   isLanguageChosen: boolean;
+  /** The strip that names the lesson, and the whole guide beside the page. */
   showsGuide: boolean;
+  isGuideOpen: boolean;
   /** The cached model that the embedded engine last ran. */
   embeddedModel: string | null;
   /** `null` follows the system. */
@@ -23,8 +29,12 @@ interface Preferences {
   view: EditorView;
   part: Part;
   tab: ResultsTab;
+  /** The stage's speed. At 0 it does not linger on any step. */
+  pace: number;
   repeats: number;
-  concurrency: number;
+  concurrency: Concurrency;
+  /** Whether a bench stops once its verdicts are sure. */
+  untilDecided: boolean;
   /** Those that a bench compares, each with the name of its connection. */
   models: ModelChoice[];
 }
@@ -52,14 +62,17 @@ export const preferences = createStore<Preferences>()(
       language: navigator.languages.find((tag) => /^(en|fr)\b/.test(tag))?.startsWith("fr") ? "fr" : "en",
       isLanguageChosen: false,
       showsGuide: true,
+      isGuideOpen: false,
       embeddedModel: null,
       theme: null,
       lab: null,
       view: "one",
       part: "prompt",
       tab: "run",
+      pace: 1,
       repeats: 1,
-      concurrency: 1,
+      concurrency: "auto",
+      untilDecided: true,
       models: [],
     }),
     {

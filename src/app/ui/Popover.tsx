@@ -8,6 +8,8 @@ interface PopoverProps {
   className?: string;
   /** Lets a button elsewhere open it. */
   id?: string;
+  /** With this, a click does that and opens nothing. */
+  instead?: () => void;
   children: ReactNode;
 }
 
@@ -27,7 +29,7 @@ const PLACING = [
 ];
 
 /** The browser's own popover, which brings dismissal and focus order with it. */
-export function Popover({ label, face, className = "button", id, children }: PopoverProps) {
+export function Popover({ label, face, className = "button", id, instead, children }: PopoverProps) {
   const ownId = useId();
   const panelId = id ?? ownId;
   const [button, setButton] = useState<HTMLElement | null>(null);
@@ -50,8 +52,9 @@ export function Popover({ label, face, className = "button", id, children }: Pop
         type="button"
         className={className}
         popoverTarget={panelId}
+        onClick={(event) => instead && (event.preventDefault(), instead())}
         aria-label={face ? label : undefined}
-        title={face ? label : undefined}
+        title={face && !instead ? label : undefined}
       >
         {face ?? label}
       </button>

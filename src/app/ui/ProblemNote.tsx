@@ -1,6 +1,6 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Problem } from "../../core/base/problem";
+import { isRemark, type Problem } from "../../core/base/problem";
 import { useWords } from "./page-hooks";
 
 /** Text whose `backticked` parts are code. */
@@ -30,6 +30,12 @@ export function ProblemNote({
   children?: ReactNode;
 }) {
   const t = useWords();
+  if (isRemark(problem))
+    return (
+      <p className="muted remark">
+        <Prose text={t.problem(problem)} /> {children}
+      </p>
+    );
   return (
     <Note tone={tone}>
       <Prose text={t.problem(problem)} /> {children}

@@ -12,10 +12,21 @@ interface VirtualTableProps {
   row: (index: number) => ReactNode;
   /** For rows that hold the focus, and may move. */
   keyOf?: (index: number) => number;
+  /** The row to keep in view. */
+  inView?: number;
 }
 
 /** A table that renders only the rows in view, so that its length does not matter. */
-export function VirtualTable({ label, className, count, rowHeight: unscaled, header, row, keyOf }: VirtualTableProps) {
+export function VirtualTable({
+  label,
+  className,
+  count,
+  rowHeight: unscaled,
+  header,
+  row,
+  keyOf,
+  inView = -1,
+}: VirtualTableProps) {
   const rowHeight = Math.round(unscaled * useScale());
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   // oxlint-disable-next-line react/incompatible-library -- The rule guards the React Compiler, which this build does not use.
@@ -24,8 +35,13 @@ export function VirtualTable({ label, className, count, rowHeight: unscaled, hea
     getScrollElement: () => scroller,
     estimateSize: () => rowHeight,
     overscan: 4,
+    // The header is not one of the rows, and stays above them.
+    scrollPaddingEnd: 2 * rowHeight,
   });
   useEffect(() => virtualizer.measure(), [virtualizer, rowHeight]);
+  useEffect(() => {
+    if (inView >= 0 && scroller) virtualizer.scrollToIndex(inView);
+  }, [virtualizer, scroller, inView]);
   const items = virtualizer.getVirtualItems();
   const spacer = (height: number) => height > 0 && <tr aria-hidden style={{ height }} />;
   return (

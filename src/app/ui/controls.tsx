@@ -15,7 +15,7 @@ export function IconButton({
 
 interface ChoiceProps<Value> {
   label: string;
-  value: Value;
+  value: Value | null;
   options: readonly (readonly [Value, ReactNode])[];
   onChange: (value: Value) => void;
   look?: "segmented" | "tabs";

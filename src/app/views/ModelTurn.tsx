@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import type { SchemaError } from "../../core/base/schema-error";
-import { NOTHING_STREAMED, type EventOf, type RunEvent, type Streamed, type TurnExchange } from "../../core/run/events";
+import { type EventOf, type RunEvent, type Streamed, type TurnExchange } from "../../core/run/events";
+import { messagesOf } from "../../core/run/conversation";
 import { aboutCall, invalidates, type Finding } from "../../core/run/findings/finding";
 import type { ModelStep } from "../../core/run/steps";
 import { locateInValue } from "../../core/schema/locate";
@@ -18,10 +19,10 @@ export interface TimelineProps {
   events: readonly RunEvent[];
   variant: ReplySchema;
   exchanges: readonly TurnExchange[];
-  /** The text that is arriving. */
-  streaming?: ReactNode;
   /** Offers to edit the message at this place in the conversation. */
   onEdit?: (message: number) => void;
+  /** Offers to show what else the model could have written. */
+  onChoices?: (step: ModelStep) => void;
 }
 
 function marksIn(json: string, errors: readonly SchemaError[], offset: number, t: Words): TextMark[] {
@@ -75,6 +76,11 @@ export function Reply({ replied: { reply, findings } }: { replied: EventOf<"repl
       )}
       {reply.calls.map((call, index) => (
         <pre key={call.id} className="well">
+          {reply.calls.length > 1 && (
+            <>
+              <span className="badge">{t.stage.nthCall(index + 1)}</span>{" "}
+            </>
+          )}
           {call.name}(
           <MarkedText text={call.arguments} marks={argumentMarks(call.arguments, aboutCall(findings, index))} />){" "}
           {!reply.truncated && !aboutCall(findings, index).some(invalidates) && (
@@ -91,8 +97,9 @@ export function ModelTurn({
   ended,
   variant,
   exchanges,
-  streaming,
+  events,
   edit,
+  onChoices,
 }: TimelineProps & { step: ModelStep; ended: EventOf<"ended"> | undefined; edit: ReactNode }) {
   const t = useWords();
   const [showsRaw, setShowsRaw] = useState(false);
@@ -101,6 +108,11 @@ export function ModelTurn({
   const title = `${asked.step} · ${stepTitle(step, ended, t)}`;
   const actions = !isActive && (
     <>
+      {replied && onChoices && (
+        <button className="link quiet" title={t.choices.title} onClick={() => onChoices(step)}>
+          {t.choices.open}
+        </button>
+      )}
       <button className="link quiet" onClick={() => setShowsRaw(true)}>
         {t.raw.open}
       </button>
@@ -108,13 +120,19 @@ export function ModelTurn({
     </>
   );
   return (
-    <StepFrame title={title} isActive={isActive} facts={replied && stepFacts(replied, t)} actions={actions}>
+    <StepFrame
+      by={replied?.setAside ? "aside" : "assistant"}
+      title={title}
+      isActive={isActive}
+      facts={replied && stepFacts(replied, t)}
+      actions={actions}
+    >
       {retries.map(({ problem, waitMs }, index) => (
         <ProblemNote key={index} problem={problem} tone="warn">
           <strong>{t.timeline.retry(index + 1, t.duration(waitMs))}</strong>
         </ProblemNote>
       ))}
-      {isActive && (streaming ?? <Streaming text={NOTHING_STREAMED} />)}
+      {isActive && <p className="muted">{t.stage.landsHere}</p>}
       {!replied && ended?.unfinished && <Streaming text={ended.unfinished} isCut />}
       {replied && <Reply replied={replied} />}
       {replied?.findings.map((finding, index) => (
@@ -124,6 +142,12 @@ export function ModelTurn({
         <RawDialog
           title={title}
           exchanges={exchanges.filter((exchange) => exchange.turn === turn)}
+          recorded={
+            replied?.reply.recorded && {
+              messages: events.flatMap(messagesOf).slice(0, step.message),
+              reply: replied.reply,
+            }
+          }
           onClose={() => setShowsRaw(false)}
         />
       )}

@@ -1,6 +1,7 @@
 import { useState } from "react";
+import { wireMessage, type Message } from "../../core/base/chat";
 import { parseJson } from "../../core/base/json";
-import type { Exchange } from "../../core/engines/engine";
+import type { ChatReply, Exchange } from "../../core/engines/engine";
 import { Checkbox } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
@@ -9,10 +10,13 @@ import { CopyRequest } from "./CopyRequest";
 export function RawDialog({
   title,
   exchanges,
+  recorded,
   onClose,
 }: {
   title: string;
   exchanges: readonly Exchange[];
+  /** What a recording was asked and answered. It keeps no bytes. */
+  recorded?: { messages: readonly Message[]; reply: ChatReply };
   onClose: () => void;
 }) {
   const t = useWords();
@@ -21,7 +25,22 @@ export function RawDialog({
   const [sent] = exchanges;
   return (
     <Dialog wide title={title} onClose={onClose}>
-      {!sent && <p className="muted">{t.raw.nothingSent}</p>}
+      {!sent && <p className="muted">{recorded ? t.raw.recorded : t.raw.nothingSent}</p>}
+      {recorded && (
+        <div className="raw">
+          {(
+            [
+              [t.raw.request, recorded.messages.map(wireMessage)],
+              [t.raw.response, recorded.reply],
+            ] as const
+          ).map(([name, value]) => (
+            <section key={name} className="stack" aria-label={name}>
+              <h3>{name}</h3>
+              <pre className="well">{JSON.stringify(value, null, 2)}</pre>
+            </section>
+          ))}
+        </div>
+      )}
       {sent && (
         <div className="raw">
           <section className="stack" aria-label={t.raw.request}>

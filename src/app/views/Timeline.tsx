@@ -44,7 +44,12 @@ export function Timeline(props: TimelineProps) {
           if (step.kind === "model") return <ModelTurn key={index} step={step} ended={ended} edit={edit} {...props} />;
           if (step.kind === "tool") return <ToolTurn key={index} step={step} isLive={!ended} actions={edit} />;
           return (
-            <StepFrame key={index} title={t.timeline.sentBack} actions={edit}>
+            <StepFrame
+              key={index}
+              by="user"
+              title={step.kind === "sent-back" ? t.timeline.sentBack : t.timeline.userSays}
+              actions={edit}
+            >
               <pre className="well">{step.text}</pre>
             </StepFrame>
           );

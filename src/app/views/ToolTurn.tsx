@@ -7,11 +7,17 @@ import { useWords } from "../ui/page-hooks";
 import { StepFrame } from "../ui/StepFrame";
 import { Frames } from "./Frames";
 
-export function ResultWell({ result: { ok, text, images = [] } }: { result: ToolResult }) {
+export function ConsoleLines({ logs }: { logs: readonly string[] | undefined }) {
+  return logs && <pre className="well console">{logs.map((line) => `console: ${line}`).join("\n")}</pre>;
+}
+
+export function ResultWell({ result: { ok, text, images = [], logs, thrownAt } }: { result: ToolResult }) {
   const t = useWords();
   return (
     <>
+      <ConsoleLines logs={logs} />
       <pre className={ok ? "well" : "well failed"}>{text || t.timeline.emptyResult}</pre>
+      {thrownAt?.line && <span className="muted">{t.timeline.thrownAt(thrownAt.file, thrownAt.line)}</span>}
       {images.map((image, index) => (
         <img key={index} className="result-image" src={image} alt={t.servers.image} title={t.servers.image} />
       ))}
@@ -45,9 +51,12 @@ export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: bo
   );
   return (
     <StepFrame
+      by="tool"
       title={title}
       isActive={isLive && !returned}
-      facts={returned?.by === "tool" && t.duration(returned.ms)}
+      facts={[step.nth && t.stage.nthCall(step.nth), returned?.by === "tool" && t.duration(returned.ms)]
+        .filter(Boolean)
+        .join(" · ")}
       actions={
         <>
           {framesButton}

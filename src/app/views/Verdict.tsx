@@ -1,29 +1,76 @@
+import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
-import { checkName, checkValue, isOfFirstCall } from "../../core/lab/checks";
+import { NO_RULES, type Rules } from "../../core/lab/compare";
+import { checkName, checkValue, isOfFirstCall, partsOf, type Check } from "../../core/lab/expect";
 import { eventsOf } from "../../core/run/events";
 import type { Score } from "../../core/score/score";
+import { Boundary } from "../ui/Boundary";
+import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";
+import { ProblemNote } from "../ui/ProblemNote";
 import { OutcomeBadge } from "./badges";
 import { FindingNote } from "./FindingNote";
 import type { TimelineProps } from "./ModelTurn";
+import { ConsoleLines } from "./ToolTurn";
 
-/** With nothing to check it against, a reply is only known to be well formed. */
-export function ScoreBadge({ score: { outcome, checks, repaired }, isStale }: { score: Score; isStale?: boolean }) {
+const Differences = lazyPart("Differences", () => import("./Differences"));
+
+/** With no check, a reply is at most known to satisfy its schema. */
+export function ScoreBadge({ score, hasSchema, isStale }: { score: Score; hasSchema: boolean; isStale?: boolean }) {
   const t = useWords();
-  const text = outcome === "pass" && checks.length === 0 ? t.outcomes.valid : t.outcomes[outcome];
+  const { outcome, checks, repaired, mark } = score;
+  const isUnchecked = outcome === "pass" && checks.length === 0 && !mark;
+  if (isUnchecked && !hasSchema) return <span className="badge">{t.outcomes.notChecked}</span>;
+  const parts = [
+    t.outcomes[isUnchecked ? "valid" : outcome],
+    repaired && t.outcomes.repaired,
+    mark && t.scoring.marks[mark],
+  ];
+  return <OutcomeBadge outcome={outcome} isStale={isStale} text={parts.filter(Boolean).join(" · ")} />;
+}
+
+function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
+  const t = useWords();
+  const { key, pass, expected, actual, reason, logs } = check;
+  const { kind } = partsOf(key);
+  const shown = (value: Json) => checkValue(key, value, t.checks);
+  const isExplained = kind === "script" || kind === "rubric";
+  const isStructured =
+    !pass &&
+    ["fields", "args", "calls"].includes(kind) &&
+    typeof expected === "object" &&
+    typeof actual === "object" &&
+    actual !== null;
+  const sentence =
+    pass || isExplained
+      ? shorten(shown(expected), 160)
+      : t.checks.mismatch(key, shown(expected), shorten(shown(actual), 160));
   return (
-    <OutcomeBadge outcome={outcome} isStale={isStale} text={repaired ? `${text} · ${t.outcomes.repaired}` : text} />
+    <li>
+      <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={checkName(key)} />{" "}
+      {isStructured ? (
+        <Boundary>
+          <Differences check={check} rules={rules} otherwise={sentence} />
+        </Boundary>
+      ) : (
+        sentence
+      )}
+      {reason && <p className="muted">{reason}</p>}
+      <ConsoleLines logs={logs} />
+    </li>
   );
 }
 
 export function Checks({
-  score: { checks, outcome, findings },
+  score: { checks, outcome, findings, error, isUnscored, earlier },
+  rules = NO_RULES,
   variant,
   events,
-}: { score: Score } & Pick<TimelineProps, "variant" | "events">) {
+}: { score: Score; rules?: Rules } & Pick<TimelineProps, "variant" | "events">) {
   const t = useWords();
+  if (error && isUnscored) return <ProblemNote problem={error} />;
   if (checks.length === 0) return null;
-  if (outcome === "invalid") {
+  if (outcome === "invalid" && !earlier) {
     // A case that checks fields asks for JSON even where the loop, with no schema, did not.
     const inTimeline = events.flatMap((event) =>
       "findings" in event ? event.findings : "finding" in event ? [event.finding] : [],
@@ -40,19 +87,10 @@ export function Checks({
   }
   return (
     <ul className="checks" aria-label={t.checks.title}>
-      {checks.map(({ key, pass, expected, actual }) => (
-        <li key={key}>
-          <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={checkName(key)} />{" "}
-          {pass
-            ? checkValue(key, expected, t.checks)
-            : t.checks.mismatch(
-                key,
-                checkValue(key, expected, t.checks),
-                shorten(checkValue(key, actual, t.checks), 160),
-              )}
-        </li>
+      {checks.map((check) => (
+        <CheckLine key={check.key} check={check} rules={rules} />
       ))}
-      {eventsOf(events, "replied").length > 1 && checks.every(({ key }) => isOfFirstCall(key)) && (
+      {!earlier && eventsOf(events, "replied").length > 1 && checks.every(({ key }) => isOfFirstCall(key)) && (
         <li className="muted">{t.checks.firstOnly}</li>
       )}
     </ul>

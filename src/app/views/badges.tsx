@@ -17,7 +17,7 @@ export function VariantName({ index, name }: { index: number; name: string }) {
   );
 }
 
-const SIGNS: Record<Outcome, string> = { pass: "✓", wrong: "✕", invalid: "!", error: "⚠" };
+export const SIGNS: Record<Outcome, string> = { pass: "✓", wrong: "✕", invalid: "!", error: "⚠" };
 
 export function OutcomeBadge({ outcome, text, isStale }: { outcome: Outcome; text?: string; isStale?: boolean }) {
   const t = useWords();

@@ -1,36 +1,82 @@
-// What to offer as the expectations of a case that is saved from a run.
-import { asObject, asText, own, plain } from "../base/json";
-import { cellColumns, type CellPath } from "../lab/case-cells";
-import { EXPECT_KEYS } from "../lab/checks";
-import { inputPathOf } from "../lab/edit-cases";
+// A case made of what happened in the Run panel, with what the model did as its first expectations.
+import { wireMessage } from "../base/chat";
+import { asObject, own, plain, type Json, type JsonObject } from "../base/json";
+import { lastNumberIn } from "../base/numbers";
+import { BLANK_CASE, caseDraft, type CaseDraft } from "../lab/case-draft";
+import type { Observed } from "../lab/checks/kind";
+import { valueAtPath } from "../lab/paths";
 import type { LabView } from "../lab/read-lab";
+import { askedVariables } from "../lab/run-input";
+import type { Task } from "../lab/task";
 import type { Variant } from "../lab/variant";
+import { conversationIn } from "../run/conversation";
+import { byTurn, eventsOf, type RunEvent } from "../run/events";
 import { findJson } from "../run/findings/json-reply";
-import type { Score } from "../score/score";
+import { observe } from "../score/observe";
 
-/** The table's own columns, so that the new row is like the others; for a first case, what suits the run. */
-export function expectationColumns(view: LabView, variant: Variant): CellPath[] {
-  const { table, properties } = view.cases;
-  const present = (table ? cellColumns(table) : []).filter(
-    (path) => ![inputPathOf(view).join(), "id", "history", "tags", "note"].includes(path.join()),
-  );
-  if (present.length > 0) return present;
-  const names =
-    variant.schema && properties.size > 0
-      ? [...properties.keys()]
-      : variant.tools.length > 0
-        ? ["tool", "keyword"]
-        : ["contains"];
-  return names.map((name) => [name]);
+/** The checks that the lab's last case has, so that the new one is like it; for a first case, what suits the variant. */
+function usualChecks(view: LabView, { schema, tools }: Variant): JsonObject {
+  const last = caseDraft(view, (view.cases.table?.rows.length ?? 0) - 1)?.expect ?? {};
+  if (Object.keys(last).length > 0) return last;
+  return schema ? { fields: {} } : tools.length > 0 ? { tool: "", keyword: "" } : { contains: [] };
 }
 
-export function whatHappened(path: CellPath, score: Score | null): string {
-  const key = path.at(-1) ?? "";
-  const [first] = score?.calls ?? [];
-  if (!score) return "";
-  if (path.length === 3 || !EXPECT_KEYS.includes(key)) return plain(own(findJson(score.reply).json?.value, key) ?? "");
-  if (key === "tool") return first ? asText(first.tool) : "none";
-  if (key === "calls") return score.calls.map((call) => asText(call.tool)).join(", ");
-  if (key === "args") return first ? plain(asObject(first.args)) : "";
-  return key === "equals" ? score.reply.trim() : "";
+function whatHappened(
+  usual: JsonObject,
+  { text, firstTool, firstArgs, validCalls }: Observed,
+  answerField?: string,
+): JsonObject {
+  const json = asObject(findJson(text).json?.value);
+  const names = Object.keys(asObject(usual.fields));
+  const fields = (names.length > 0 ? names : Object.keys(json)).flatMap((name) => {
+    const value = valueAtPath(json, name) ?? (name === answerField ? text.trim() : undefined);
+    return value === undefined ? [] : [[name, value] as const];
+  });
+  const seen: JsonObject = {
+    fields: Object.fromEntries(fields),
+    equals: text.trim(),
+    number: lastNumberIn(text) ?? "",
+    tool: firstTool ?? null,
+    args: asObject(firstArgs),
+    calls: validCalls.map(({ tool }) => tool),
+  };
+  // A rule holds for this case too. An answer is the other case's own.
+  const kept = (key: string): Json => (["maxWords", "never", "script", "rubric"].includes(key) ? usual[key]! : "");
+  return Object.fromEntries(Object.keys(usual).map((key) => [key, Object.hasOwn(seen, key) ? seen[key]! : kept(key)]));
+}
+
+interface Held {
+  variant: Variant;
+  events: readonly RunEvent[];
+}
+
+/** `runs` are one run and those that continue it. `task` is what the first was given, unless its messages were edited. */
+export function caseFromRuns(view: LabView, runs: readonly Held[], task: Task | null): CaseDraft {
+  const { variant, events } = runs[0]!;
+  const usual = usualChecks(view, variant);
+  const conversation = conversationIn(eventsOf(events, "started")[0]?.messages ?? [], variant);
+  const inputAt = conversation.findLastIndex(({ role }) => role === "user");
+  const [first, ...turns] = runs
+    .flatMap((run) => byTurn(run.events))
+    .map((turn) => {
+      const [opening] = turn;
+      const input =
+        opening?.type === "user-said"
+          ? opening.text
+          : opening?.type === "started"
+            ? opening.messages.at(-1)?.content
+            : "";
+      return {
+        input: input ?? "",
+        expect: whatHappened(usual, observe(eventsOf(turn, "replied")), view.cases.columns?.answer),
+      };
+    });
+  return {
+    ...BLANK_CASE,
+    input: task?.input ?? conversation[inputAt]?.content ?? "",
+    vars: Object.fromEntries(askedVariables(view.cases).map((name) => [name, plain(own(task?.vars, name) ?? "")])),
+    history: (task?.history ?? conversation.slice(0, Math.max(0, inputAt))).map(wireMessage),
+    expect: first?.expect ?? {},
+    turns,
+  };
 }

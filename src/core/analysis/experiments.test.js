@@ -9,13 +9,15 @@ import { sourceOf } from "../lab/files";
 import { readLab } from "../lab/read-lab";
 import { withDerivedVariant } from "./keep";
 import { readProposal } from "./proposal";
-import { splitCases } from "./tuner";
+import { splitCases } from "./tuning";
 import { moved, unitsOf, without } from "./units";
 
-async function experiment(command, reply, ...flags) {
+const experiment = (...given) => experimentOn(SORTING, ...given);
+
+async function experimentOn(files, command, reply, ...flags) {
   const [engine, folder] = [
     await engineForTest({ reply, api: "ollama", models: ["small", "big"] }),
-    scratchFolder(SORTING),
+    scratchFolder(files),
   ];
   onTestFinished(folder.remove);
   const result = await etabli([command, folder.path, "--variant", "a", "--engine", engine.url, ...flags]);
@@ -27,7 +29,8 @@ async function experiment(command, reply, ...flags) {
 }
 
 test("ablation finds the one line that matters, and works back from the last", async () => {
-  const { status, report, bodies } = await experiment("ablate", sorter, "--json");
+  const { status, report, bodies } = await experiment("ablate", sorter, "--one-by-one", "--json");
+  expect((await experiment("ablate", sorter, "--json")).report).toEqual(report);
   expect([status, report.version, report.variant, report.score]).toEqual([0, 1, "a", 2 / 3]);
   expect(report.units.map(({ verdict }) => verdict)).toEqual(["unseen", "needed", "unseen", "unseen"]);
   expect(report.units[1]).toMatchObject({
@@ -49,9 +52,42 @@ test("ablation finds the one line that matters, and works back from the last", a
   ]);
 });
 
+test("lines that change nothing are cleared in groups, with the same verdicts", async () => {
+  const idle = Array.from({ length: 12 }, (_, n) => `Note ${n}.\n`).join("");
+  const files = { ...SORTING, "p.txt": PROMPT + idle };
+  const [grouped, alone] = await Promise.all(
+    [[], ["--one-by-one"]].map((flags) => experimentOn(files, "ablate", sorter, "--json", ...flags)),
+  );
+  const figures = ({ report }) => report.units.map(({ removed: _removed, ...unit }) => unit);
+  expect(figures(grouped)).toEqual(figures(alone));
+  expect([grouped.report.units[4].removed, grouped.bodies.length < alone.bodies.length / 2]).toEqual([
+    [5, 6, 7, 8],
+    true,
+  ]);
+});
+
+test("ablation says so when the variant passes too few cases for a line to prove needed", async () => {
+  const { stderr } = await experiment("ablate", sorter, "--cases", "9");
+  expect(stderr).toMatch(/must change 8 of the 9 cases[^]*passes too few cases/);
+});
+
+test("the proposer is shown the confusions, and may pick a ready edit", async () => {
+  const rule = 'If the answer could be "urgent" or "calm", choose "urgent".';
+  const obeying = (body) =>
+    systemOf(body).includes(rule) && /flood/.test(body.messages[1].content) ? says("urgent") : sorter(body);
+  const reply = (body) =>
+    isProposer(body) ? says({ blame: "", pick: 1, line: 1, action: "delete", text: "x" }) : obeying(body);
+  const { report, bodies } = await experiment("tune", reply, "--json");
+  expect(report.edits).toMatchObject([{ outcome: "kept", added: rule, removed: "" }]);
+  expect(bodies.find(isProposer).messages[1].content).toMatch(
+    /Mistake in \d case\(s\): equals should be "urgent", but was "calm"/,
+  );
+});
+
 test("ablation takes a subset, claims nothing from a few cases, and nothing at all after an error", async () => {
   const few = await experiment("ablate", sorter, "--units", "2-3", "--cases", "6");
   expect(few.bodies).toHaveLength(18);
+  expect(few.stderr).toMatch(/must change 7 of the 6 cases[^]*No line can reach a verdict/);
   expect(few.stdout).toMatch(
     /2\. prompt:2 A fire.*too few cases to tell\n3\. .*no effect seen on these cases\n\n.*cover for each other/,
   );

@@ -151,7 +151,7 @@ describe("context", () => {
   const request = chatRequest(
     subject,
     "m",
-    openingMessages(subject, "How are you today?", [{ role: "user", content: "Earlier" }]),
+    openingMessages(subject, { input: "How are you today?", history: [{ role: "user", content: "Earlier" }] }),
     "step",
   );
 

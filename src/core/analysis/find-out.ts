@@ -2,14 +2,15 @@
 import type { Message } from "../base/chat";
 import { fail, toProblem, type Problem } from "../base/problem";
 import type { Target } from "../engines/engine";
-import { evaluateChecks, type Expect } from "../lab/checks";
+import type { Expect } from "../lab/expect";
+import { plainTask } from "../lab/task";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import { eventsOf, type EventOf } from "../run/events";
 import { invalidates } from "../run/findings/finding";
 import { runLoop, type Services } from "../run/loop";
 import { chatRequest } from "../run/request";
-import { observe } from "../score/observe";
+import { scoreRun } from "../score/score";
 
 export type TemplateEvidence =
   | { by: "prompt"; carries: boolean; rendered: string }
@@ -112,7 +113,7 @@ function causeOf({ carries }: TemplateEvidence, tries: readonly Try[]): Cause {
 
 /** Runs no tool. Throws if the engine fails, since then nothing is learnt. */
 export async function findOutWhich(subject: Subject): Promise<Investigation> {
-  const { tool, conversation, expect, variant, validator } = subject;
+  const { tool, conversation, expect, variant } = subject;
   const template = await examineTemplate(subject);
   if (template.carries === false) return { template, tries: [], cause: "template" };
 
@@ -124,7 +125,8 @@ export async function findOutWhich(subject: Subject): Promise<Investigation> {
       bare(subject, [tool], { seed: (variant.settings.seed ?? 0) + tries.length }),
       messages,
     );
-    const hasRightArguments = (await evaluateChecks(expect, observe([replied], validator))).every(({ pass }) => pass);
+    const { checks } = await scoreRun([replied], plainTask("", expect), subject);
+    const hasRightArguments = checks.every(({ pass }) => pass);
     tries.push({
       replied,
       hasRightArguments,

@@ -1,4 +1,6 @@
-import { addVariant, type LabFiles } from "../lab/edit";
+import { wireMessage } from "../base/chat";
+import { addVariant, findVariant, type LabFiles } from "../lab/edit";
+import { withMessages } from "../lab/edit-messages";
 import { editVariant, type VariantChange } from "../lab/edit-variant";
 import type { Variant } from "../lab/variant";
 import { changedSources, textOf } from "./units";
@@ -16,5 +18,13 @@ export function withDerivedVariant(
       ? { type: "file", key: "prompt", text: derived.prompt }
       : { type: "describe", path: [tool, "description"], value: textOf(derived, tool) },
   );
+  if (derived.examples.length > from.examples.length) {
+    const file = findVariant(lab, name).spec.files.examples ?? "new.json";
+    changes.push({
+      type: "file",
+      key: "examples",
+      text: withMessages(file, "", [], derived.examples.map(wireMessage)),
+    });
+  }
   return { name, lab: changes.reduce((next, change) => editVariant(next, name, change, () => false).lab, lab) };
 }

@@ -1,14 +1,19 @@
 // A false alarm teaches a wrong lesson, so each rule here keeps to what is sure.
 import type { Api } from "../base/chat";
-import { asObject, asText, isObject, own, valueAt, type JsonObject, type JsonPath } from "../base/json";
+import { asObject, asText, isObject, own, sameJson, valueAt, type JsonObject, type JsonPath } from "../base/json";
 import type { Problem } from "../base/problem";
 import { closest } from "../base/text";
 import { hiddenCharacters } from "../lab/server-listing";
+import type { Case } from "../lab/task";
 import type { Tool } from "../lab/tools-file";
+import { placeholdersIn } from "../lab/variables";
 import type { Variant } from "../lab/variant";
+import { systemMessage } from "../run/conversation";
+import { estimate, estimateTools } from "../run/tokens";
 import { risksOfEnforcing } from "../schema/engine-safety";
 import { strippedByOllama, unenforcedKeywords } from "../schema/engine-support";
-import { locate, type Span } from "../schema/locate";
+import { locateKeyword, type Span } from "../schema/locate";
+import { CONSTRAINING } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
 import { subschemas } from "../schema/walk";
 import { brokenExampleMessages, brokenExamples } from "./lint-examples";
@@ -23,12 +28,12 @@ export type Lint = { severity: Severity; problem: Problem } & (
 );
 
 /** Only keywords that do something: a misspelt annotation harms nothing. */
-const WORKING_KEYWORDS = (
-  "type enum const properties required additionalProperties patternProperties propertyNames minProperties maxProperties " +
-  "dependentRequired dependentSchemas dependencies unevaluatedProperties unevaluatedItems items prefixItems additionalItems " +
-  "minItems maxItems uniqueItems contains minContains maxContains minLength maxLength pattern format minimum maximum " +
-  "exclusiveMinimum exclusiveMaximum multipleOf allOf anyOf oneOf $ref $defs definitions description"
-).split(" ");
+const WORKING_KEYWORDS = [
+  ...CONSTRAINING.filter((keyword) => !["not", "then", "else"].includes(keyword)),
+  "$defs",
+  "definitions",
+  "description",
+];
 
 const STOCK_WISHES = [
   "be (?:very |as )?(?:helpful|useful|accurate|smart|careful|thorough|professional)",
@@ -99,7 +104,7 @@ function schemaLints({ schema, schemaText, settings }: Variant, api: Api | null)
   ].map(({ path, ...lint }) => ({
     ...lint,
     part: "schema",
-    span: locate(schemaText, path),
+    span: locateKeyword(schemaText, path),
   }));
 }
 
@@ -146,12 +151,33 @@ function toolLints(tool: Tool, api: Api | null): Lint[] {
   ];
 }
 
+/** Fewer are read again in no time. */
+const TOKENS_WORTH_CACHING = 40;
+
+/** An engine reuses a prompt only up to the first token that differs from the last one's. */
+function cacheLints(variant: Variant, cases: readonly Case[]): Lint[] {
+  const varies = (name: string) => cases.some(({ vars }) => !sameJson(own(vars, name), own(cases[0]?.vars, name)));
+  const first = placeholdersIn(variant.prompt).find(({ name }) => varies(name));
+  if (!first) return [];
+  const { name, ...span } = first;
+  const after = [systemMessage(variant).slice(span.end), ...variant.examples.map(({ content }) => content)].join("\n");
+  const tokens = estimate(after).tokens + estimateTools(variant.tools).tokens;
+  const problem = { code: "variable-defeats-cache", name, tokens } as const;
+  return tokens < TOKENS_WORTH_CACHING ? [] : [{ severity: "warning", problem, part: "prompt", span }];
+}
+
 /** `api` is the engine that the variant will run on, if that is known. The variant's schemas must be valid. */
-export async function lintVariant(variant: Variant, api: Api | null, validator: Validator): Promise<Lint[]> {
+export async function lintVariant(
+  variant: Variant,
+  api: Api | null,
+  validator: Validator,
+  cases: readonly Case[] = [],
+): Promise<Lint[]> {
   const { examples, schema, tools } = variant;
   const inMessages = schema ? await brokenExampleMessages(examples, schema, validator) : [];
   return [
     ...(await proseLints(variant, "prompt", validator)),
+    ...cacheLints(variant, cases),
     ...(await proseLints(variant, "instructions", validator)),
     ...inMessages.map(({ message, error }): Lint => ({
       severity: "error",

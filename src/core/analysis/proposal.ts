@@ -1,10 +1,11 @@
 // What a proposer wrote, as one edit of one unit, or the reason why it is not used.
-import { asNumber, asText, own } from "../base/json";
+import { asNumber, asObject, asText, own } from "../base/json";
 import { fold } from "../base/text";
-import type { Case } from "../lab/cases";
+import { labelOf, type Case } from "../lab/task";
 import type { Variant } from "../lab/variant";
 import { findJson } from "../run/findings/json-reply";
-import { ACTIONS, LONGEST_EDIT } from "./tuner-text";
+import { LONGEST_EDIT, type ReadyEdit } from "./confusions";
+import { ACTIONS } from "./tuner-text";
 import { followedBy, replaced, textOf, unitsOf, without, type Unit } from "./units";
 
 export interface Edit {
@@ -36,8 +37,8 @@ const PASTED_WORDS = 6;
 /** The whole of a short input, or six words in a row of a longer one, unless they were there already. */
 function pastesAnInput(added: string, before: string, cases: readonly Case[]): boolean {
   const [now = "", old = ""] = [added, before].map((text) => ` ${wordsOf(text).join(" ")} `);
-  return cases.some(({ input }) => {
-    const words = wordsOf(input);
+  return cases.some((each) => {
+    const words = wordsOf(labelOf(each));
     const length = Math.min(PASTED_WORDS, words.length);
     return words.some((_, at) => {
       const run = ` ${words.slice(at, at + length).join(" ")} `;
@@ -46,8 +47,16 @@ function pastesAnInput(added: string, before: string, cases: readonly Case[]): b
   });
 }
 
-export function readProposal(reply: string, variant: Variant, seen: readonly Case[]): Proposal {
-  const json = findJson(reply).json?.value;
+export function readProposal(
+  reply: string,
+  variant: Variant,
+  seen: readonly Case[],
+  ready: readonly ReadyEdit[] = [],
+): Proposal {
+  const written = asObject(findJson(reply).json?.value);
+  const picked = ready[(asNumber(written.pick) ?? 0) - 1];
+  const lastLine = editableUnits(variant).findLastIndex(({ tool }) => tool === picked?.tool) + 1;
+  const json = picked ? { ...written, action: "add_after", line: lastLine, text: picked.text } : written;
   const action = ACTIONS.find((each) => each === own(json, "action"));
   if (!action) return { edit: null, refusal: "unreadable" };
   const unit = editableUnits(variant)[(asNumber(own(json, "line")) ?? 0) - 1];

@@ -1,60 +1,70 @@
 // What a model that proposes edits is told. It is given failures, and so cannot be given a case that was held out.
 import type { JsonObject } from "../base/json";
 import { shorten } from "../base/text";
-import type { Case } from "../lab/cases";
 import type { Variant } from "../lab/variant";
 import { fault } from "../run/fault-text";
-import type { Result } from "../score/score";
+import { LONGEST_EDIT, type Confusion, type Failure, type ReadyEdit } from "./confusions";
 import type { Unit } from "./units";
 
-export interface Failure {
-  case: Case;
-  result: Result;
-}
-
 export const ACTIONS = ["replace", "add_after", "delete"] as const;
-export const LONGEST_EDIT = 240;
 
 export const PROPOSER_PROMPT = [
   "You improve the instructions of a small language model, one line at a time.",
-  "Read the cases that it failed. Find the one numbered line that is most to blame, and make the smallest edit that would fix them.",
+  "Read the mistakes that it makes, the commonest first. Pick the ready edit that would fix the most cases.",
+  "If none fits, pick 0: then find the one numbered line that is most to blame, and write the smallest edit that would fix them.",
   "Write a general rule. Never copy the input of a case.",
-  'Reply with JSON only: {"blame": "what is wrong with that line", "line": its number, "action": "replace" or "add_after" or "delete", "text": "the new line"}',
+  'Reply with JSON only: {"blame": "what is wrong", "pick": a ready edit\'s number or 0, "line": a line\'s number, "action": "replace" or "add_after" or "delete", "text": "the new line, if you picked 0"}',
 ].join("\n");
 
-export const proposalSchema = (lines: number): JsonObject => ({
+export const proposalSchema = (lines: number, ready: number): JsonObject => ({
   type: "object",
   properties: {
     blame: { type: "string", maxLength: 300 },
+    pick: { enum: Array.from({ length: ready + 1 }, (_, index) => index) },
     line: { enum: Array.from({ length: lines }, (_, index) => index + 1) },
     action: { enum: [...ACTIONS] },
     text: { type: "string", maxLength: LONGEST_EDIT + 60 },
   },
-  required: ["blame", "line", "action", "text"],
+  required: ["blame", "pick", "line", "action", "text"],
   additionalProperties: false,
 });
 
 const heading = (tool: string | null): string =>
   tool === null ? "System prompt:" : `Description of the tool ${tool}:`;
 
-function failureText({ case: { input, expect, history }, result }: Failure): string {
+function failureText({ case: each, result }: Failure): string {
+  const { expect, history, turns } = each;
+  const input =
+    each.vars || turns
+      ? JSON.stringify({ ...each.vars, input: each.input, later: turns?.map((turn) => turn.input) })
+      : each.input;
+  const failed = result.checks.filter(({ pass }) => !pass).map(({ key, expected }) => [key, expected]);
   const faults = result.findings.filter(({ decisive }) => decisive).map(fault);
   return [
     `Input${history.length > 0 ? ` (after ${history.length} earlier messages)` : ""}: ${shorten(input, 400)}`,
-    `Expected: ${shorten(JSON.stringify(expect), 300)}`,
+    `Expected: ${shorten(JSON.stringify(turns || expect.script ? Object.fromEntries(failed) : expect), 300)}`,
     ...(result.calls.length > 0 ? [`Calls made: ${shorten(JSON.stringify(result.calls), 300)}`] : []),
     ...(result.reply.trim() === "" ? [] : [`Reply: ${shorten(result.reply.trim().replace(/\s+/g, " "), 300)}`]),
     ...(faults.length > 0 ? [`Rejected because ${faults.join("; ")}`] : []),
   ].join("\n");
 }
 
-export function proposerInput(units: readonly Unit[], failures: readonly Failure[], tried: readonly string[]): string {
+export function proposerInput(
+  units: readonly Unit[],
+  confusions: readonly Confusion[],
+  ready: readonly ReadyEdit[],
+  tried: readonly string[],
+): string {
   const lines = units.map(
     ({ tool, text }, index) =>
       `${index === 0 || units[index - 1]!.tool !== tool ? `${heading(tool)}\n` : ""}${index + 1}. ${text || "(empty)"}`,
   );
   const earlier = tried.length > 0 ? [`These edits did not help, so propose another:\n${tried.join("\n")}`] : [];
-  return [lines.join("\n"), "Failed cases:", ...failures.map(failureText), ...earlier].join("\n\n");
+  const mistakes = confusions.map(({ what, count, shown }) =>
+    [`Mistake in ${count} case(s): ${shorten(what, 200)}`, ...shown.map(failureText)].join("\n"),
+  );
+  const offers = ready.map(({ tool, text }, index) => `${index + 1}. Add to ${tool ?? "the system prompt"}: ${text}`);
+  return [lines.join("\n"), ...mistakes, ...earlier, `Ready edits:\n${offers.join("\n") || "(none)"}`].join("\n\n");
 }
 
 const MOST_FOR_AN_ASSISTANT = 40;

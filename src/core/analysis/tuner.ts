@@ -1,79 +1,39 @@
 // A model proposes one edit at a time, and a bench decides. Held-out cases then say whether anything was gained.
-import { fail, toProblem, type Problem } from "../base/problem";
-import { fold, hash } from "../base/text";
-import { bench, type BenchServices } from "../bench/bench";
-import { planCells, type Approval, type Entrant } from "../bench/cells";
+import { fail } from "../base/problem";
 import type { Target } from "../engines/engine";
-import type { Case } from "../lab/cases";
-import { DEFAULT_SETTINGS } from "../lab/manifest";
-import type { Variant } from "../lab/variant";
+import { plainTask, type Case } from "../lab/task";
+import { helperVariant, type Variant } from "../lab/variant";
 import { openingMessages } from "../run/conversation";
 import { eventsOf } from "../run/events";
 import { runLoop } from "../run/loop";
 import type { Result } from "../score/score";
-import { compare, summarise, type Comparison } from "../score/summary";
-import { editableUnits, readProposal, type Edit, type Refusal } from "./proposal";
-import { proposalSchema, PROPOSER_PROMPT, proposerInput, type Failure } from "./tuner-text";
+import { compare } from "../score/summary";
+import { confusionsAmong, readyEdits, type Confusion, type Failure, type ReadyEdit } from "./confusions";
+import { editableUnits, readProposal } from "./proposal";
+import { proposalSchema, PROPOSER_PROMPT, proposerInput } from "./tuner-text";
+import {
+  benchOf,
+  scoreOf,
+  splitCases,
+  withHeldOut,
+  type Progress,
+  type Tuning,
+  type TuningOptions,
+  type TuningStep,
+} from "./tuning";
 
-const FEWEST_INPUTS = 3;
-const FAILURES_SHOWN = 5;
-
-/** A third is held out. Cases with the same input stay together, or one would give the other away. */
-export function splitCases(cases: readonly Case[], seed: number): { seen: Case[]; heldOut: Case[] } {
-  const keyOf = ({ input }: Case) => hash(`${seed} ${fold(input).trim()}`);
-  const keys = [...new Set(cases.map(keyOf))].toSorted();
-  if (keys.length < FEWEST_INPUTS) fail({ code: "too-few-to-tune", least: FEWEST_INPUTS });
-  const held = new Set(keys.slice(0, Math.round(keys.length / 3)));
-  return {
-    seen: cases.filter((each) => !held.has(keyOf(each))),
-    heldOut: cases.filter((each) => held.has(keyOf(each))),
-  };
-}
-
-export interface TuningStep {
-  outcome: "kept" | "no-gain" | Refusal;
-  edit: Edit | null;
-  /** What the proposer wrote. */
-  reply: string;
-  /** On the seen cases, against the best so far. Null for an edit that was not benched. */
-  score: number | null;
-  fixed: string[];
-  broke: string[];
-}
-
-export interface Tuning {
-  original: Variant;
-  tuned: Variant;
-  seen: { cases: string[]; before: number | null; after: number | null };
-  /** `versus` is null until the end. */
-  heldOut: { cases: string[]; before: number | null; after: number | null; versus: Comparison | null };
-  steps: TuningStep[];
-  /** Why it ended before its end. */
-  problem: Problem | null;
-}
-
-export interface TuningOptions extends BenchServices {
-  concurrency: number;
-  entrant: Entrant;
+export interface EditsOptions extends TuningOptions {
   proposer: Target;
-  cases: readonly Case[];
   rounds: number;
-  seed: number;
-  repeats: number;
-  approved: Approval;
-  onChange?: (tuning: Tuning) => void;
 }
 
 /** The most runs that a tuning makes, apart from the proposer's. */
-export const runsToTune = ({ seen, heldOut }: ReturnType<typeof splitCases>, rounds: number, repeats: number): number =>
-  (seen.length * (rounds + 1) + heldOut.length * 2) * repeats;
-
-/** Scores with a gap could not be compared, so the first error ends it all. */
-async function benchWhole(variant: Variant, cases: readonly Case[], options: TuningOptions): Promise<Result[]> {
-  const cells = planCells([{ ...options.entrant, variant }], cases, options.repeats, options.approved);
-  const { resultsOf, problem } = await bench({ cells, concurrency: options.concurrency, stopsAt: () => true }, options);
-  options.signal.throwIfAborted();
-  return problem ? fail(problem) : resultsOf(cells);
+export function runsToTune(
+  cases: readonly Case[],
+  { seed, rounds, repeats }: Pick<EditsOptions, "seed" | "rounds" | "repeats">,
+): number {
+  const { seen, heldOut } = splitCases(cases, seed);
+  return (seen.length * (rounds + 1) + heldOut.length * 2) * repeats;
 }
 
 export function failuresAmong(cases: readonly Case[], results: readonly Result[]): Failure[] {
@@ -87,30 +47,21 @@ export function failuresAmong(cases: readonly Case[], results: readonly Result[]
 
 async function propose(
   variant: Variant,
-  failures: readonly Failure[],
+  confusions: readonly Confusion[],
+  ready: readonly ReadyEdit[],
   steps: readonly TuningStep[],
-  options: TuningOptions,
+  options: EditsOptions,
 ): Promise<string> {
   const units = editableUnits(variant);
-  // Each round shows other failures, or a proposer at temperature 0 would keep to one idea.
-  const from = (steps.length * FAILURES_SHOWN) % failures.length;
-  const shown = [...failures.slice(from), ...failures.slice(0, from)].slice(0, FAILURES_SHOWN);
   const tried = steps.flatMap(({ outcome, edit }) =>
     edit && outcome !== "kept" ? [`- "${edit.removed}" -> "${edit.added}"`] : [],
   );
-  const proposer: Variant = {
-    ...variant,
-    name: "proposer",
-    prompt: PROPOSER_PROMPT,
-    instructions: "",
-    examples: [],
-    schema: proposalSchema(units.length),
-    grammar: null,
-    tools: [],
-    settings: { ...DEFAULT_SETTINGS, constrain: true, seed: options.seed, maxTokens: 400 },
-  };
+  const proposer = helperVariant("proposer", PROPOSER_PROMPT, proposalSchema(units.length, ready.length), {
+    seed: options.seed,
+    maxTokens: 400,
+  });
   const { validator, sandbox, signal } = options;
-  const messages = openingMessages(proposer, proposerInput(units, shown, tried));
+  const messages = openingMessages(proposer, plainTask(proposerInput(units, confusions, ready, tried)));
   const { events } = await runLoop({
     validator,
     sandbox,
@@ -126,60 +77,41 @@ async function propose(
   return eventsOf(events, "replied")[0]?.reply.content ?? "";
 }
 
-/** Throws only if there are too few cases. Stopped, or on a failure, it gives what it has. */
-export async function tune(options: TuningOptions): Promise<Tuning> {
+const wordingOf = ({ prompt, tools }: Variant) => JSON.stringify([prompt, tools.map(({ description }) => description)]);
+
+/** Throws only if there are too few cases. */
+export async function tune(options: EditsOptions): Promise<Tuning> {
   const { variant: original } = options.entrant;
-  const { seen, heldOut } = splitCases(options.cases, options.seed);
-  const unscored = (cases: readonly Case[]) => ({ cases: cases.map(({ id }) => id), before: null, after: null });
-  let tuning: Tuning = {
-    original,
-    tuned: original,
-    seen: unscored(seen),
-    heldOut: { ...unscored(heldOut), versus: null },
-    steps: [],
-    problem: null,
-  };
-  function note(change: Partial<Tuning>): void {
-    tuning = { ...tuning, ...change };
-    options.onChange?.(tuning);
-  }
-  const scoreOf = (results: readonly Result[]) => summarise(results).score;
-  const wordingOf = ({ prompt, tools }: Variant) =>
-    JSON.stringify([prompt, tools.map(({ description }) => description)]);
+  const split = splitCases(options.cases, options.seed);
+  const benchWhole = benchOf(options);
   const benched = new Set([wordingOf(original)]);
 
-  async function improve(best: Result[]): Promise<Result[]> {
-    const reply = await propose(tuning.tuned, failuresAmong(seen, best), tuning.steps, options);
-    const proposal = readProposal(reply, tuning.tuned, seen);
+  async function improve(best: Result[], { now, note }: Progress): Promise<Result[]> {
+    const { tuned, steps, seen } = now();
+    const confusions = confusionsAmong(failuresAmong(split.seen, best), steps.length);
+    const ready = readyEdits(tuned, confusions).filter(({ text }) => !steps.some(({ edit }) => edit?.added === text));
+    const reply = await propose(tuned, confusions, ready, steps, options);
+    const proposal = readProposal(reply, tuned, split.seen, ready);
     const step = { edit: proposal.edit, reply, score: null, fixed: [], broke: [] };
     if (proposal.refusal || benched.has(wordingOf(proposal.variant))) {
-      note({ steps: [...tuning.steps, { ...step, outcome: proposal.refusal ?? "repeated" }] });
+      note({ steps: [...steps, { ...step, outcome: proposal.refusal ?? "repeated" }] });
       return best;
     }
     benched.add(wordingOf(proposal.variant));
-    const results = await benchWhole(proposal.variant, seen, options);
+    const results = await benchWhole(proposal.variant, split.seen);
     const { fixed, broke, difference } = compare(best, [results])[0]!;
     const [helps, score] = [(difference ?? 0) > 1e-9, scoreOf(results)];
     note({
-      steps: [...tuning.steps, { ...step, outcome: helps ? "kept" : "no-gain", score, fixed, broke }],
-      ...(helps && { tuned: proposal.variant, seen: { ...tuning.seen, after: score } }),
+      steps: [...steps, { ...step, outcome: helps ? "kept" : "no-gain", score, fixed, broke }],
+      ...(helps && { tuned: proposal.variant, seen: { ...seen, after: score } }),
     });
     return helps ? results : best;
   }
 
-  try {
-    note({});
-    const before = await benchWhole(original, heldOut, options);
-    let best = await benchWhole(original, seen, options);
-    note({
-      seen: { ...tuning.seen, before: scoreOf(best), after: scoreOf(best) },
-      heldOut: { ...tuning.heldOut, before: scoreOf(before) },
-    });
-    while (tuning.steps.length < options.rounds && failuresAmong(seen, best).length > 0) best = await improve(best);
-    const after = tuning.tuned === original ? before : await benchWhole(tuning.tuned, heldOut, options);
-    note({ heldOut: { ...tuning.heldOut, after: scoreOf(after), versus: compare(before, [after])[0]! } });
-  } catch (error) {
-    if (!options.signal.aborted) note({ problem: toProblem(error) });
-  }
-  return tuning;
+  return withHeldOut(options, split, benchWhole, async (progress) => {
+    let best = await benchWhole(original, split.seen);
+    progress.note({ seen: { ...progress.now().seen, before: scoreOf(best), after: scoreOf(best) } });
+    while (progress.now().steps.length < options.rounds && failuresAmong(split.seen, best).length > 0)
+      best = await improve(best, progress);
+  });
 }

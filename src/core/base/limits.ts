@@ -16,6 +16,8 @@ export const LIMITS = {
   jsonDepth: 100,
   scriptMs: 2000,
   scriptBytes: 64 * MEGABYTE,
+  logLines: 50,
+  logLineCharacters: 500,
   validationMs: 2000,
   toolResultCharacters: 4000,
   searchHits: 5,

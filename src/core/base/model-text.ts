@@ -18,6 +18,11 @@ export const SKILL_TEXT = {
   tool: "load_skill",
   description: "Gives the full instructions of one skill. Call it before you answer a request that a skill covers.",
   parameter: "The skill's name",
+  fileParameter: "Only to read one of the skill's other files: its path, as the skill lists it",
+  files: (paths: string[]) =>
+    `This skill has other files. To read one, call load_skill with its path as "file": ${paths.join(", ")}`,
+  noSuchFile: (path: string, paths: string[]) =>
+    `no file named "${shorten(path, 80)}". Files: ${paths.join(", ") || "none"}`,
   heading: "When a request fits one of these skills, call load_skill first, then follow what it says.",
   line: ({ name, description }: { name: string; description: string }) => `- ${name}: ${description}`,
 } as const;
@@ -26,6 +31,7 @@ export const TOOL_TEXT = {
   notText: (type: string, base64: string) =>
     `[${type}, ${Math.floor((base64.replace(/=+$/, "").length * 3) / 4)} bytes, not shown]`,
   link: (name: string, uri: string) => `[resource ${name}: ${uri}]`,
+  leftOut: "[the result is left out of this example]",
   refused: "the user refused this call",
   unapproved: "this tool needs approval, and none was given",
   manual: "this tool has no implementation",

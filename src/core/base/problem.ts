@@ -11,12 +11,26 @@ export type Kind =
   | "count"
   | "positive"
   | "number"
+  | "signed"
   | "list"
   | "map"
   | "schema"
   | "tool-name"
   | "builtin"
   | "role";
+
+/** Formats of other tools, which are read as they are. */
+export type FormatName =
+  | "xlsx"
+  | "yaml"
+  | "promptfoo"
+  | "openai-evals"
+  | "chat"
+  | "instructions"
+  | "wrapped-schema"
+  | "anthropic-tools"
+  | "gemini-tools"
+  | "mcp-tools";
 
 /** Every problem and warning, with the values that its wording needs. `src/messages` has the words. */
 export interface ProblemValues {
@@ -34,6 +48,7 @@ export interface ProblemValues {
   "wrong-kind": { key: string; kind: Kind };
   "missing-key": { key: string };
   "unknown-key": { key: string; suggestion: string | null };
+  "unknown-choice": { key: string; choices: string[] };
   "newer-version": { version: number };
   "duplicate-name": { name: string };
   "exclusive-keys": { keys: string[] };
@@ -42,7 +57,7 @@ export interface ProblemValues {
   "no-variants": Nothing;
   "too-many-variants": { limit: number };
   "unknown-variant": { name: string; known: string[] };
-  "describes-unknown": { name: string; known: string[] };
+  "describes-unknown": { name: string; tool?: string; known: string[] };
   "orphan-result": { id: string };
   "unanswered-call": { id: string };
 
@@ -68,6 +83,44 @@ export interface ProblemValues {
   "unknown-field": { field: string };
   "merged-rows": Nothing;
   "unused-column": { column: string };
+  "unconfirmed-cases": { count: number };
+  "bad-variable": { name: string };
+  "missing-variable": { name: string };
+  "undeclared-variable": { name: string };
+  "unused-variable": { name: string };
+  "variable-defeats-cache": { name: string; tokens: number };
+  "no-message": { variant: string };
+  "input-not-sent": { variant: string };
+  "bad-pattern": { pattern: string; detail: string };
+  "unknown-path": { path: string; suggestion: string | null; known: string[] };
+  "script-failed": { reason: string; logs: string[] };
+  "judge-failed": { model: string; cause: Problem };
+  "no-verdict": { reply: string };
+  "not-judged": Nothing;
+  "inside-word": { variant: string; passes: number; parts: string[] };
+  "several-answers": { variant: string; passes: number };
+  "answer-not-alone": { columns: string[] };
+  "long-answers": { cases: number; words: number };
+  "ambiguous-date": { column: string; value: string };
+  "no-such-date": { value: string };
+  "unnamed-column": { column: number };
+
+  recognised: { format: FormatName };
+  "foreign-cases": Nothing;
+  "left-out": { names: string[]; cases: number; skipped: number };
+  "from-promptfoo": { leftOut: string[] };
+  "no-prompts": { leftOut: string[] };
+  "no-question": Nothing;
+  "value-in-file": Nothing;
+  "bad-workbook": { path: string };
+  "several-sheets": { path: string; sheets: string[] };
+  "workbook-kept": { path: string };
+  "cut-at-hash": { cut: string };
+  "bad-file-name": { path: string; why: "folder" | "signs" | "long" | "kind" };
+  "file-name-taken": { path: string; other: string };
+  "accepts-everything": Nothing;
+  "unjudged-keyword": { keyword: string };
+  "bare-parameters": { tool: string; meant: string };
 
   "schema-invalid": { detail: string; error?: SchemaError };
   "schema-dialect": { dialect: string };
@@ -102,7 +155,11 @@ export interface ProblemValues {
   "skill-no-header": Nothing;
   "skill-name": { folder: string };
   "skill-description": { limit: number };
-  "skill-body": { length: number; limit: number };
+  "skill-empty": Nothing;
+  "skill-left-out": { cause: Problem };
+  "skill-too-long": { name: string; tokens: number; contextSize: number };
+  "tool-left-out": { server: string; tool: string; cause: Problem };
+  "question-declined": { server: string; message: string };
   "cannot-embed": Nothing;
   "not-gguf": { name: string };
   "download-cut": { address: string };
@@ -163,6 +220,10 @@ export interface ProblemValues {
   "baseline-unrelated": { known: string[] };
   "baseline-cases-differ": { missing: string[]; edited: string[] };
   "too-few-to-tune": { least: number };
+  "budget-too-small": { least: number };
+  "budget-spent": { budget: number };
+  "no-examples": Nothing;
+  "concurrency-lowered": { to: number };
   "nothing-to-ablate": { variant: string };
   "engine-gone": { left: number };
   unexpected: { detail: string };
@@ -177,6 +238,9 @@ export type ProblemCode = keyof ProblemValues;
 export type Problem<Code extends ProblemCode = ProblemCode> = {
   [C in Code]: { code: C; at?: Place } & ProblemValues[C];
 }[Code];
+
+/** It says how a file was read, and that nothing is wrong. */
+export const isRemark = ({ code }: Problem): boolean => code === "recognised";
 
 export class ProblemError extends Error {
   readonly problem: Problem;

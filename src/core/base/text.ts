@@ -85,3 +85,14 @@ export function closest(word: string, known: readonly string[]): string | null {
 }
 
 export const errorText = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Turns offsets, given in rising order, into lines without rescanning the text. */
+export function lineCounter(text: string): (offset: number) => number {
+  const breaks = text.matchAll(/\r\n|\r|\n/g);
+  let next = breaks.next();
+  let line = 1;
+  return (offset) => {
+    for (; !next.done && next.value.index < offset; next = breaks.next()) line++;
+    return line;
+  };
+}

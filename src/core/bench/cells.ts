@@ -3,8 +3,7 @@ import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
 import { hash } from "../base/text";
 import type { Target } from "../engines/engine";
-import type { Case } from "../lab/cases";
-import { onlyFirstCall } from "../lab/checks";
+import { alsoSent, onlyFirstCall, type Case, type Task } from "../lab/task";
 import { variantHash, type Variant } from "../lab/variant";
 import type { Axes } from "./model-axis";
 
@@ -33,8 +32,8 @@ export interface Cell extends Entrant {
 const entrantHash = ({ variant, target }: Entrant): string =>
   hash(`${variantHash(variant)} ${target.engine.label} ${target.model} ${target.setup}`);
 
-const requestHash = memo(({ input, history, expect }: Case): string =>
-  hash(JSON.stringify([input, history, onlyFirstCall(expect)])),
+const requestHash = memo((each: Case): string =>
+  hash(JSON.stringify([each.input, each.history, onlyFirstCall(each), ...alsoSent(each)])),
 );
 
 /** Whether a run with this key is enough to score the case, whatever its expectations are now. */
@@ -90,9 +89,9 @@ export const benchWarnings = (variants: readonly Variant[], repeats: number): Pr
 /** The variant as one cell runs it: with the repeat's seed, and with no schema for a first-call case. */
 export function variantForCell({
   variant,
-  case: { expect },
+  case: each,
   repeat,
-}: Pick<Cell, "variant" | "case" | "repeat">): Variant {
+}: Pick<Cell, "variant" | "repeat"> & { case: Task }): Variant {
   const settings = { ...variant.settings, seed: (variant.settings.seed ?? 0) + repeat - 1 };
-  return { ...variant, settings, schema: onlyFirstCall(expect) ? null : variant.schema };
+  return { ...variant, settings, schema: onlyFirstCall(each) ? null : variant.schema };
 }

@@ -2,7 +2,7 @@
 // JSON and XML come in pieces, since a whole report may be longer than a string can be.
 import Papa from "papaparse";
 import { plain } from "../base/json";
-import { checkName } from "../lab/checks";
+import { checkName } from "../lab/expect";
 import type { Result } from "../score/score";
 import { whyFailed } from "./gates";
 import type { Report, ReportedResult, ReportedVariant } from "./report";

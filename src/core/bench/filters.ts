@@ -1,6 +1,6 @@
 // The cases that a filter or a search leaves. Each step is remembered, since a lab may have 50,000.
 import { memo } from "../base/memo";
-import type { Case } from "../lab/cases";
+import { labelOf, type Case } from "../lab/task";
 import type { StoredResult } from "./results";
 import type { CaseResults, Standing } from "./standings";
 
@@ -36,7 +36,7 @@ export const mentioning = memo((rows: readonly Case[], wanted: string, ...varian
     (calls.length > 0 && pattern.test(JSON.stringify(calls))) ||
     findings.some(({ code }) => pattern.test(code));
   return rows.filter(
-    ({ id, input }) =>
-      pattern.test(input) || pattern.test(id) || variants.some((cells) => cells.get(id)?.some(mentions)),
+    (row) =>
+      pattern.test(labelOf(row)) || pattern.test(row.id) || variants.some((cells) => cells.get(row.id)?.some(mentions)),
   );
 });

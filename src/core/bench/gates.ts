@@ -77,12 +77,16 @@ export const baselineGaps = (
   });
 
 /** Why a run did not pass, with what was expected and what came. */
-export function whyFailed({ outcome, error, checks, findings, reply }: ReportedResult): string {
+export function whyFailed({ outcome, error, checks, findings, reply, mark }: ReportedResult): string {
   if (error) return error.message;
   const brief = (value: Json) => shorten(JSON.stringify(value), 200);
   const failed = checks
     .filter(({ pass }) => !pass)
-    .map(({ key, expected, actual }) => `${key}: expected ${brief(expected)}, got ${brief(actual)}`);
+    .map(
+      ({ key, expected, actual, reason }) =>
+        `${key}: expected ${brief(expected)}, got ${brief(actual)}${reason ? ` (${reason})` : ""}`,
+    );
+  if (mark === "wrong") failed.push("marked wrong");
   const found = findings.map(({ message }) => message);
   return [...failed, ...found, ...(outcome === "invalid" && reply ? [`reply: ${brief(reply)}`] : [])].join("; ");
 }

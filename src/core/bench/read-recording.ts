@@ -28,6 +28,7 @@ const RECORDING = z.object({
       variant: z.string(),
       key: z.optional(z.string()),
       reply: z.optional(REPLY),
+      ms: z.optional(z.number().check(z.gte(0))),
       overflow: z.optional(z.string()),
     }),
   ),
@@ -40,14 +41,14 @@ export function parseRecording(file: string, text: string): Recording {
   const fields = root.at("exchanges").items();
   const sources: Recording["sources"] = [];
   const answers = new Map<string, (Source & Answer)[]>();
-  for (const [index, { variant, reply, overflow, ...exchange }] of exchanges.entries()) {
+  for (const [index, { variant, reply, ms, overflow, ...exchange }] of exchanges.entries()) {
     const field = fields[index]!;
     const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();
     const source = { variant, engine: part("engine"), model: part("model"), date: part("date") };
     // As it is written, since the order of its keys is part of its hash.
     const request = exchange.key === undefined ? field.at("request").object() : {};
     const key = exchange.key ?? keyOf(request, field.at("repeat").number("positive"));
-    const answer = overflow === undefined ? { reply: reply ?? field.at("reply").mustBe("map") } : { overflow };
+    const answer = overflow === undefined ? { reply: reply ?? field.at("reply").mustBe("map"), ms } : { overflow };
     answers.set(key, [...(answers.get(key) ?? []), { ...source, ...answer }]);
     if (sources.at(-1)?.variant !== variant)
       sources.push({ ...source, wanted: wantedKey(request.engine, request.model) });

@@ -1,16 +1,20 @@
 // Turns the runs of a bench into a recording.
 import { messagesOf } from "../run/conversation";
-import { eventsOf, type RunEvent } from "../run/events";
+import { eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
-import { variantForCell, type Cell } from "./cells";
+import { variantForCell } from "./cells";
 import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "./recording";
 
 export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 
+function answerOf({ reply: { recorded, ...reply }, ms }: EventOf<"replied">): Answer {
+  return recorded?.ms === null ? { reply } : { reply, ms };
+}
+
 /** The model calls of a bench run. A call that the engine failed is left out: it says nothing of the model. */
 export function exchangesOf(
-  cell: Pick<Cell, "variant" | "case" | "repeat">,
+  cell: Parameters<typeof variantForCell>[0],
   events: readonly RunEvent[],
   source: Omit<Source, "variant">,
 ): RecordedExchange[] {
@@ -23,7 +27,7 @@ export function exchangesOf(
       : null;
   return stepsOf(events).flatMap((step) => {
     if (step.kind !== "model") return [];
-    const answer = step.replied ? { reply: step.replied.reply } : overflow;
+    const answer = step.replied ? answerOf(step.replied) : overflow;
     const request = neutralRequest(
       chatRequest(variant, source.model, conversation.slice(0, step.message), step.asked.purpose),
       variant.settings,
@@ -33,7 +37,7 @@ export function exchangesOf(
 }
 
 /** One exchange to a line, so that it compares well in version control. In pieces, like a report. */
-export function* writeRecording(exchanges: readonly RecordedExchange[]): Generator<string> {
+export function* writeRecording(exchanges: readonly object[]): Generator<string> {
   yield `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n`;
   for (const [index, exchange] of exchanges.entries()) yield `${index > 0 ? ",\n" : ""}${JSON.stringify(exchange)}`;
   yield "\n]}\n";
@@ -44,7 +48,9 @@ export function writeCompactRecording(exchanges: readonly RecordedExchange[]): s
   const { engine, model, date } = exchanges[0] ?? {};
   const lines = exchanges.map((exchange) => {
     const answer =
-      "reply" in exchange ? { reply: { ...exchange.reply, id: undefined } } : { overflow: exchange.overflow };
+      "reply" in exchange
+        ? { reply: { ...exchange.reply, id: undefined }, ms: exchange.ms }
+        : { overflow: exchange.overflow };
     return JSON.stringify({ variant: exchange.variant, key: keyOf(exchange.request, exchange.repeat), ...answer });
   });
   const head = JSON.stringify({ format: FORMAT, version: VERSION, engine, model, date }).slice(0, -1);

@@ -5,13 +5,15 @@ import { hash } from "../base/text";
 import type { ChatReply, ChatRequest, Target } from "../engines/engine";
 import { NO_INTROSPECTION } from "../engines/introspection";
 import { openaiBody } from "../engines/openai-wire";
-import type { Settings } from "../lab/manifest";
+import type { Settings, Wanted } from "../lab/manifest";
+import { JUDGE } from "../score/judge";
 
 export const FORMAT = "etabli-recording";
 export const VERSION = 1;
+const RECORDING_LABEL = "recording";
 
-/** The engine and model that the variant names, if any. Variants that differ only there have different replies. */
-type Wanted = Pick<Settings, "engine" | "model">;
+/** By its label as an engine. */
+export const isRecording = (engine: string): boolean => engine.startsWith(RECORDING_LABEL);
 
 export interface Source {
   variant: string;
@@ -21,7 +23,7 @@ export interface Source {
   date: string;
 }
 
-export type Answer = { reply: ChatReply } | { overflow: string };
+export type Answer = { reply: ChatReply; ms?: number } | { overflow: string };
 
 export interface Recording {
   id: string;
@@ -62,10 +64,15 @@ export const wantedKey = (engine: unknown, model: unknown): string => JSON.strin
 /** A target for one variant. Its label always says that it is a recording. */
 export function replayTarget(
   { id, sources, answers }: Recording,
-  settings: Wanted & Partial<Settings>,
+  wish: Wanted & Partial<Settings>,
   name?: string,
 ): Target {
-  const alike = sources.filter(({ wanted }) => wanted === wantedKey(settings.engine, settings.model));
+  // The judge that was recorded answers, wherever it ran.
+  const settings = name === JUDGE.name ? JUDGE.settings : wish;
+  const alike = sources.filter(
+    ({ wanted, variant }) =>
+      wanted === wantedKey(settings.engine, settings.model) && (variant === JUDGE.name) === (name === JUDGE.name),
+  );
   const source = alike.find(({ variant }) => variant === name) ?? alike[0];
   const timesAsked = new Map<string, number>();
   return {
@@ -74,7 +81,7 @@ export function replayTarget(
     engine: {
       ...NO_INTROSPECTION,
       api: "openai",
-      label: source ? `recording of ${source.engine}, ${source.date.slice(0, 10)}` : "recording",
+      label: source ? `${RECORDING_LABEL} of ${source.engine}, ${source.date.slice(0, 10)}` : RECORDING_LABEL,
       slots: null,
       body: (request) => openaiBody(request),
       warnings: () => [],
@@ -88,7 +95,9 @@ export function replayTarget(
         const asked = timesAsked.get(key) ?? 0;
         timesAsked.set(key, asked + 1);
         const answer = ours[asked % ours.length] ?? found[0] ?? fail({ code: "no-recording" });
-        return "reply" in answer ? answer.reply : fail({ code: "context-overflow", detail: answer.overflow });
+        return "reply" in answer
+          ? { ...answer.reply, recorded: { ms: answer.ms ?? null } }
+          : fail({ code: "context-overflow", detail: answer.overflow });
       },
     },
   };

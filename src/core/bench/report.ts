@@ -1,10 +1,13 @@
 import type { Problem, ProblemCode } from "../base/problem";
-import type { Case } from "../lab/cases";
 import type { Settings } from "../lab/manifest";
+import type { Case } from "../lab/task";
 import type { Finding, FindingCode } from "../run/findings/finding";
+import { doubtfulPasses } from "../score/doubtful";
 import type { Result } from "../score/score";
-import { compare, summarise, type Comparison, type Summary } from "../score/summary";
+import { decisionOf } from "../score/stopping";
+import { compare, summarise, type Comparison, type Decision, type Summary } from "../score/summary";
 import type { Entrant } from "./cells";
+import type { JudgeFacts, LabFacts } from "./facts";
 import { compareBothWays, type Axes, type CrossComparisons } from "./model-axis";
 
 export const REPORT_VERSION = 1;
@@ -20,6 +23,8 @@ export interface VariantResults {
   /** Cases with no run at all, because the bench was stopped. */
   casesNotRun: number;
   results: readonly Result[];
+  /** Against the baseline, in a bench that may stop early. */
+  decision?: Decision;
 }
 
 export const countNotRun = (cases: readonly Case[], results: readonly Result[]): number =>
@@ -39,12 +44,27 @@ export const resultsOf = (
   results,
 });
 
-export interface ReportedResult extends Omit<Result, "findings" | "error" | "warnings"> {
+/** Gives each its verdict against the first, by the rule for a bench that may stop early. */
+export const withDecisions = (
+  all: readonly VariantResults[],
+  cases: readonly Case[],
+  repeats: number,
+): VariantResults[] =>
+  all.map((each, index) => {
+    if (index === 0) return each;
+    const [baseline, contest] = [all[0]!.results, { cases, repeats, variants: all.length - 1 }];
+    return { ...each, decision: decisionOf(baseline, each.results, compare(baseline, [each.results])[0]!, contest) };
+  });
+
+export interface ReportedResult extends Omit<
+  Result,
+  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs"
+> {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
 }
 
-export interface ReportedVariant extends Omit<VariantResults, "results">, Summary, CrossComparisons {
+export interface ReportedVariant extends Omit<VariantResults, "results" | "decision">, Summary, CrossComparisons {
   /** How many runs had each finding. */
   findings: Partial<Record<FindingCode, number>>;
   warnings: { code: ProblemCode; message: string }[];
@@ -56,6 +76,10 @@ export interface ReportedVariant extends Omit<VariantResults, "results">, Summar
 export interface Report {
   version: typeof REPORT_VERSION;
   lab: string;
+  /** The score of the best constant answer. */
+  floor: number | null;
+  /** Where a score rests on one. */
+  judge?: JudgeFacts;
   variants: ReportedVariant[];
 }
 
@@ -80,7 +104,12 @@ export const warningsOf = (results: readonly Pick<Result, "warnings">[]): Proble
 ];
 
 /** The first variant is the baseline. */
-export function buildReport(lab: string, variants: readonly VariantResults[], wording: Wording): Report {
+export function buildReport(
+  lab: string,
+  variants: readonly VariantResults[],
+  { floor, judge }: LabFacts,
+  wording: Wording,
+): Report {
   const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
   const [baseline = [], ...others] = variants.map(({ results }) => results);
   const comparisons = compare(baseline, others);
@@ -88,22 +117,26 @@ export function buildReport(lab: string, variants: readonly VariantResults[], wo
   return {
     version: REPORT_VERSION,
     lab,
-    variants: variants.map(({ results, ...identity }, index) => ({
+    floor: floor?.score ?? null,
+    ...(judge && { judge }),
+    variants: variants.map(({ results, decision, ...identity }, index) => ({
       ...identity,
       ...summarise(results),
       findings: countFindings(results),
-      warnings: warningsOf(results).map(worded),
-      ...(index > 0 && { versusBaseline: comparisons[index - 1]! }),
+      warnings: [...warningsOf(results), ...doubtfulPasses(identity.name, results)].map(worded),
+      ...(index > 0 && { versusBaseline: { ...comparisons[index - 1]!, ...decision } }),
       ...crossed[index],
-      results: results.map(({ findings, error, warnings: _warnings, ...result }) => ({
-        ...result,
-        findings: findings.map((finding) => ({
-          code: finding.code,
-          step: finding.step,
-          message: wording.finding(finding),
-        })),
-        ...(error && { error: worded(error) }),
-      })),
+      results: results.map(
+        ({ findings, error, warnings: _w, isUnscored: _u, judge: _j, waitedMs: _ms, ...result }) => ({
+          ...result,
+          findings: findings.map((finding) => ({
+            code: finding.code,
+            step: finding.step,
+            message: wording.finding(finding),
+          })),
+          ...(error && { error: worded(error) }),
+        }),
+      ),
     })),
   };
 }

@@ -33,7 +33,11 @@ export const sameOrigin = (a: Origin, b: Partial<Origin>): boolean =>
     (part) => a[part] === undefined || a[part] === (b[part] ?? a[part]),
   );
 
+/** Goes up when a check would judge the same reply otherwise. Stored runs are then scored again. */
+export const SCORING = 2;
+
 export interface StoredResult extends Origin {
+  scoring?: number;
   /** The name that it was run under. */
   variant: string;
   runKey: string;
@@ -57,9 +61,11 @@ export const storedUnder = (results: Results, key: string, caseId: string): Stor
     ?.byCase.get(caseId)
     ?.find(({ runKey }) => runKey === key);
 
-/** The scored run that stands for this cell, if there is one. */
+/** The whole run that stands for this cell, if there is one. A check may have failed to score it. */
 export const storedFor = (results: Results, { key, case: { id } }: Cell): StoredResult | undefined =>
-  [key, withoutFile(key)].map((each) => storedUnder(results, each, id)).find((found) => found && !found.result.error);
+  [key, withoutFile(key)].map((each) => storedUnder(results, each, id)).find((found) => found && isWhole(found.result));
+
+export const isWhole = ({ error, isUnscored, isCut }: Result): boolean => !isCut && (!error || isUnscored === true);
 
 /** A series that gets nothing stays the same object, so its score is not computed again. */
 export function withResults(results: Results, added: readonly StoredResult[]): Results {

@@ -2,9 +2,10 @@
 // costs only the variant that it concerns.
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
-import type { Case } from "../lab/cases";
+import type { Case } from "../lab/task";
 import type { Result } from "../score/score";
-import { compare, summarise, type Comparison, type Summary } from "../score/summary";
+import { decisionOf, type Contest } from "../score/stopping";
+import { compare, summarise, type Comparison, type Decision, type Summary } from "../score/summary";
 import { isRunOf, withoutFile } from "./cells";
 import type { BenchView } from "./model-axis";
 import { countFindings, countNotRun, warningsOf, type VariantResults } from "./report";
@@ -29,8 +30,11 @@ export interface Standing extends Tally {
   /** The score is of an earlier version, or of another model. */
   isStale: boolean;
   isCurrent: (cell: StoredResult, now: Case) => boolean;
+  /** Of the version that was benched before this one. */
+  earlier: Tally;
   /** Missing on the variant that the others are compared with. */
   versus?: Comparison & { index: number };
+  decision?: Decision;
 }
 
 /** For each variant's name, the series that were last benched under it, the latest first. */
@@ -48,34 +52,37 @@ export function withBenched(lineage: Lineage, name: string, series: string): Lin
 const NO_SERIES = {};
 
 /** Where several series have a run, the earlier in the list wins, unless its run is an error. */
-const tallyOf = memo((_first: object, cases: readonly Case[], repeats: number, ...series: Series[]): Tally => {
-  const cells = new Map<string, StoredResult[]>();
-  const scored: StoredResult[] = [];
-  for (const each of series.length > 0 ? cases : []) {
-    const byRepeat: StoredResult[] = [];
-    for (const { byCase } of series)
-      for (const stored of byCase.get(each.id) ?? []) {
-        const at = stored.result.repeat - 1;
-        if (at < repeats && isRunOf(stored.runKey, each) && (!byRepeat[at] || byRepeat[at].result.error))
-          byRepeat[at] = stored;
-      }
-    if (byRepeat.length > 0) cells.set(each.id, byRepeat.filter(Boolean));
-    for (const stored of byRepeat) if (stored?.result.caseHash === each.hash) scored.push(stored);
-  }
-  const results = scored.map(({ result }) => result);
-  return {
-    cells,
-    scored,
-    results,
-    summary: summarise(results),
-    findings: countFindings(results),
-    warnings: warningsOf(results),
-    casesNotRun: countNotRun(cases, results),
-  };
-});
+const tallyOf = memo(
+  (_first: object, cases: readonly Case[], repeats: number, withCuts: boolean, ...series: Series[]): Tally => {
+    const cells = new Map<string, StoredResult[]>();
+    const scored: StoredResult[] = [];
+    for (const each of series.length > 0 ? cases : []) {
+      const byRepeat: StoredResult[] = [];
+      for (const { byCase } of series)
+        for (const stored of byCase.get(each.id) ?? []) {
+          const at = stored.result.repeat - 1;
+          if (stored.result.isCut && !withCuts) continue;
+          if (at < repeats && isRunOf(stored.runKey, each) && (!byRepeat[at] || byRepeat[at].result.error))
+            byRepeat[at] = stored;
+        }
+      if (byRepeat.length > 0) cells.set(each.id, byRepeat.filter(Boolean));
+      for (const stored of byRepeat) if (stored?.result.caseHash === each.hash) scored.push(stored);
+    }
+    const results = scored.map(({ result }) => result);
+    return {
+      cells,
+      scored,
+      results,
+      summary: summarise(results),
+      findings: countFindings(results),
+      warnings: warningsOf(results),
+      casesNotRun: countNotRun(cases, results),
+    };
+  },
+);
 
-const tally = (series: readonly Series[], cases: readonly Case[], repeats: number): Tally =>
-  tallyOf(series[0] ?? NO_SERIES, cases, repeats, ...series);
+const tally = (series: readonly Series[], cases: readonly Case[], repeats: number, withCuts = false): Tally =>
+  tallyOf(series[0] ?? NO_SERIES, cases, repeats, withCuts, ...series);
 
 /** The series that a run made now would belong to. Where the engine is not known, those of the model last used. */
 function seriesFor(results: Results, now: Partial<Origin>, recent: readonly string[]): Series[] {
@@ -95,6 +102,10 @@ export const freshTally = (
   recent: readonly string[] = [],
 ): Tally => tally(seriesFor(results, now, recent), cases, repeats);
 
+/** Also counts the runs that were cut, which say only that they failed. */
+export const tallyWithCuts = (results: Results, now: Partial<Origin>, cases: readonly Case[], repeats: number): Tally =>
+  tally(seriesFor(results, now, []), cases, repeats, true);
+
 const overlaid = memo((fresh: CaseResults, stale: CaseResults): CaseResults =>
   stale.size === 0 ? fresh : new Map([...stale, ...fresh]),
 );
@@ -110,23 +121,28 @@ export function standingOf(
   const current = seriesFor(results, { ...target, variantHash: view.read?.hash }, recent);
   const earlier = recent.flatMap((id) => results.get(id) ?? []).find((series) => !current.includes(series));
   const fresh = tally(current, cases, repeats);
-  const stale = tally(
-    earlier && fresh.casesNotRun > 0 ? seriesFor(results, earlier.latest, [earlier.id]) : [],
-    cases,
-    repeats,
-  );
+  const before = tally(earlier ? seriesFor(results, earlier.latest, [earlier.id]) : [], cases, repeats);
+  const stale = fresh.casesNotRun > 0 ? before : tally([], cases, repeats);
   const isStale = fresh.cells.size === 0 && stale.cells.size > 0;
   return {
     ...(isStale ? stale : fresh),
     cells: isStale ? stale.cells : overlaid(fresh.cells, stale.cells),
     view,
     isStale,
+    earlier: before,
     isCurrent: (cell, { id, hash }) => (fresh.cells.get(id)?.includes(cell) ?? false) && cell.result.caseHash === hash,
   };
 }
 
-/** Each with its comparison to the variant named `reference`, or else to the first. */
-export function compared(standings: readonly Standing[], reference: string | null): Standing[] {
+/**
+ * Each with its comparison to the variant named `reference`, or else to the first. The usual test holds only for a
+ * bench that was never going to stop, and that has every case.
+ */
+export function compared(
+  standings: readonly Standing[],
+  reference: string | null,
+  contest?: Omit<Contest, "variants"> & { mayStop: boolean },
+): Standing[] {
   const base = standings.find(({ view }) => (view.axes?.variant ?? view.spec.name) === reference) ?? standings[0];
   const others = standings.filter((standing) => standing !== base);
   const comparisons = compare(
@@ -135,7 +151,12 @@ export function compared(standings: readonly Standing[], reference: string | nul
   );
   return standings.map((standing) => {
     const comparison = comparisons[others.indexOf(standing)];
-    return base && comparison ? { ...standing, versus: { ...comparison, index: base.view.index } } : standing;
+    if (!base || !comparison) return standing;
+    const decision =
+      contest && (contest.mayStop || base.casesNotRun + standing.casesNotRun > 0)
+        ? decisionOf(base.results, standing.results, comparison, { ...contest, variants: others.length })
+        : undefined;
+    return { ...standing, decision, versus: { ...comparison, ...decision, index: base.view.index } };
   });
 }
 
@@ -144,7 +165,7 @@ export function reportedResults(standings: readonly Standing[], reference: strin
   const isBase = ({ view }: Standing) => Number((view.axes?.variant ?? view.spec.name) === reference);
   return standings
     .toSorted((a, b) => isBase(b) - isBase(a))
-    .flatMap(({ view: { spec, axes }, scored: [cell], results, isStale, casesNotRun }) =>
+    .flatMap(({ view: { spec, axes }, scored: [cell], results, isStale, casesNotRun, decision }) =>
       cell
         ? {
             name: spec.name,
@@ -155,6 +176,7 @@ export function reportedResults(standings: readonly Standing[], reference: strin
             casesNotRun,
             ...(isStale && { stale: true as const }),
             results,
+            decision,
           }
         : [],
     );

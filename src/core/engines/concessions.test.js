@@ -44,7 +44,7 @@ describe.each([
       const target = await targetAt(server.url, { refused });
       const { events, results, ending } = await converse(subject, null, {
         target,
-        messages: openingMessages(subject, "1 + 2?", history),
+        messages: openingMessages(subject, { input: "1 + 2?", history }),
       });
       const settings = warningsOf(events)
         .map(({ setting }) => setting)
@@ -67,7 +67,7 @@ test("Gemini gets its own signature back, and a stand-in only where there is non
   const subject = variant({ tools: [ADD] });
   await converse(subject, null, {
     target: await targetAt(server.url),
-    messages: openingMessages(subject, "1 + 2?", HISTORY),
+    messages: openingMessages(subject, { input: "1 + 2?", history: HISTORY }),
   });
   const made = server.requests.at(-1).body.messages.flatMap((message) => message.tool_calls ?? []);
   expect(made.map(({ extra_content: { google } }) => google.thought_signature)).toEqual([
@@ -156,7 +156,7 @@ describe("a call that the engine could not parse", () => {
   async function scored(options, subject = variant({ tools: [ADD] })) {
     const server = await engineForTest(options);
     const { events } = await converse(subject, null, { target: await targetAt(server.url) });
-    return { ...(await scoreRun(events, { tool: "add" }, services.validator)), sent: server.requests.length };
+    return { ...(await scoreRun(events, { expect: { tool: "add" } }, services)), sent: server.requests.length };
   }
 
   test.each([

@@ -39,6 +39,8 @@ export interface ChatReply extends HandedBack {
   lost?: string;
   /** The engine's own words, when it could not parse what the model wrote. */
   rejected?: string;
+  /** From a recording, or from the run of the variant `sharedBy`: how long the real call took, if that was kept. */
+  recorded?: { ms: number | null; sharedBy?: string };
 }
 
 export interface Delta {
@@ -68,6 +70,15 @@ export interface ChatWatcher {
   onRetry(retry: Retry): void;
 }
 
+/** A token, and how likely the model found it, before any constraint. */
+export interface Likely {
+  text: string;
+  p: number;
+}
+
+/** `top` has the likeliest tokens at its place, in order. */
+export type Chosen = Likely & { top: Likely[] };
+
 /** Each gives null where the engine cannot say. */
 export interface Introspection {
   /** The prompt as the chat template writes it. */
@@ -77,6 +88,8 @@ export interface Introspection {
     signal: AbortSignal,
   ) => Promise<number | null>;
   contextSize: (request: ChatRequest, signal: AbortSignal) => Promise<number | null>;
+  /** Has the model answer, and gives its reply token by token. */
+  choices: (request: ChatRequest, signal: AbortSignal) => Promise<Chosen[] | null>;
 }
 
 export interface Engine extends Introspection {

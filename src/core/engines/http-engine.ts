@@ -64,7 +64,7 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
     api,
     label,
     slots: info.slots,
-    ...introspection(connection, info, body),
+    ...introspection(connection, info, url, body),
     body,
     prepare: async (signal) => void (asked ??= await askTraits(connection, info, model.name, signal)),
     converter: async (signal) => (converter ??= await askConverter(connection, model.name, signal)),

@@ -1,4 +1,4 @@
-// What an engine can say about a request without answering it.
+// What an engine can say about a request, outside any run.
 import type { Api } from "../base/chat";
 import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail, toProblem } from "../base/problem";
@@ -7,9 +7,10 @@ import { authorization, withoutKey, type Connection } from "./connection";
 import type { ChatRequest, Engine, Introspection } from "./engine";
 import { llamaTraits, ollamaTraits, type EngineInfo, type Traits } from "./engine-info";
 import type { HttpResponse } from "./fetch";
+import { readLogprobs, withLogprobs } from "./logprobs";
 import { statusProblem } from "./server-error";
 
-/** Undefined if this version of the engine has no such route. */
+/** `route` may be a whole address. Undefined if this version of the engine has no such route. */
 async function ask(
   connection: Connection,
   api: Api,
@@ -23,7 +24,7 @@ async function ask(
   let response: HttpResponse;
   let text: string;
   try {
-    response = await fetch(address.root + route, {
+    response = await fetch(route.startsWith("/") ? address.root + route : route, {
       headers,
       signal: AbortSignal.any([stop, patience]),
       ...(body && { method: "POST", body: JSON.stringify(body) }),
@@ -56,6 +57,7 @@ export const NO_INTROSPECTION: Introspection & Pick<Engine, "prepare" | "convert
   render: async () => null,
   countTokens: async () => null,
   contextSize: async () => null,
+  choices: async () => null,
 };
 
 /** A failure here is left for the call itself to report, with its retries. */
@@ -92,12 +94,16 @@ export async function askConverter(connection: Connection, model: string, signal
 export function introspection(
   connection: Connection,
   info: EngineInfo,
+  chatUrl: string,
   bodyOf: (request: ChatRequest) => JsonObject,
 ): Introspection {
   const call = (route: string, body: JsonObject | null, signal: AbortSignal) =>
     ask(connection, info.api, route, body, signal);
+  const choices: Introspection["choices"] = async (request, signal) =>
+    readLogprobs(await call(chatUrl, withLogprobs(bodyOf(request)), signal));
   if (info.api === "llama") {
     return {
+      choices,
       render: async (request, signal) =>
         textOrNull(own(await call("/apply-template", bodyOf(request), signal), "prompt")),
       async countTokens({ model, text, isWholePrompt }, signal) {
@@ -114,9 +120,10 @@ export function introspection(
       },
     };
   }
-  if (info.api !== "ollama") return NO_INTROSPECTION;
+  if (info.api !== "ollama") return { ...NO_INTROSPECTION, choices };
   return {
     ...NO_INTROSPECTION,
+    choices,
     async render(request, signal) {
       const body = bodyOf({ ...request, schema: null, maxTokens: 1 });
       // An internal option. A version without it generates the one token, and shows nothing.

@@ -31,17 +31,17 @@ export function openaiBody(request: ChatRequest, { handsBack = false, strict = f
 export const compatibleBody = (request: ChatRequest, _traits: Traits, { needsStrict }: EngineInfo): JsonObject =>
   openaiBody(request, { handsBack: true, strict: needsStrict });
 
+export const llamaSettings = (think: boolean, thinking?: Traits["thinking"]): JsonObject => ({
+  top_k: 0,
+  min_p: 0,
+  repeat_penalty: 1,
+  chat_template_kwargs: {
+    enable_thinking: think,
+    ...(thinking && { reasoning_effort: think ? thinking.on : thinking.off }),
+  },
+});
+
 export function llamaBody(request: ChatRequest, { thinking }: Traits): JsonObject {
   const { think, grammar } = request;
-  return {
-    ...openaiBody(request),
-    top_k: 0,
-    min_p: 0,
-    repeat_penalty: 1,
-    chat_template_kwargs: {
-      enable_thinking: think,
-      ...(thinking && { reasoning_effort: think ? thinking.on : thinking.off }),
-    },
-    ...(grammar !== null && { grammar }),
-  };
+  return { ...openaiBody(request), ...llamaSettings(think, thinking), ...(grammar !== null && { grammar }) };
 }

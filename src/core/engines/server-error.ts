@@ -33,6 +33,11 @@ export const unparsedOutput = (problem: Problem): string | null =>
     ? problem.detail
     : null;
 
+/** llama-server's slots share one context, so requests that each fit may fail together. */
+export const isCrowded = (problem: Problem): boolean =>
+  (problem.code === "stream-error" || problem.code === "http-error") &&
+  /context size has been exceeded/i.test(problem.detail);
+
 export function statusProblem(
   status: number,
   body: string,

@@ -3,9 +3,10 @@ import { applyEdits, modify } from "jsonc-parser";
 import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../base/json";
 import { attempt } from "../base/problem";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
-import { EXPECT_KEYS, typedCheck } from "./checks";
-import { WRAPPERS } from "./column-names";
+import { checkIn, fieldIn, UNCONFIRMED, WRAPPERS } from "./column-names";
 import { typedField, type Properties } from "./columns";
+import { typedCheck } from "./expect";
+import { anyItem } from "./paths";
 import { withCellText, writeCaseRows } from "./write-rows";
 
 /** The keys that lead to a cell: `["message"]`, or `["expect", "fields", "category"]`. */
@@ -24,17 +25,21 @@ export function cellColumns(table: CaseRows): CellPath[] {
 
 export function cellText(values: JsonObject, path: CellPath): string {
   const value = valueAt(values, path);
-  if (value === null && path.at(-1) === "tool") return "none";
+  if (value === null && checkIn(path.at(-1) ?? "") === "tool") return "none";
   return value === undefined ? "" : plain(value);
 }
 
-function cellValue(text: string, path: CellPath, inputPath: CellPath, properties: Properties): Json {
+type Typing = { paths: Properties; variables: readonly string[] };
+
+function cellValue(text: string, path: CellPath, inputPath: CellPath, { paths, variables }: Typing): Json {
   const key = path.at(-1) ?? "";
   const isField = path.length === 3;
   if (sameJson([...path], [...inputPath])) return text;
-  if (!isField && ["id", "note"].includes(key)) return text;
-  if (!isField && key === "history") return text.startsWith("[") ? (parseJson(text) ?? text) : text;
-  return !isField && EXPECT_KEYS.includes(key) ? typedCheck(key, text) : typedField(text, properties.get(key));
+  if (!isField && ["id", "note", UNCONFIRMED].includes(key)) return text;
+  if (path[0] !== "expect" && variables.includes(key)) return text;
+  if (!isField && (key === "history" || key === "turns") && text.startsWith("[")) return parseJson(text) ?? text;
+  const check = isField ? undefined : path[0] === "expect" ? key : checkIn(key);
+  return check ? typedCheck(check, text) : typedField(text, paths.get(anyItem(fieldIn(key) ?? key)));
 }
 
 function withMember(values: JsonObject, [key = "", ...rest]: CellPath, value: Json | undefined): JsonObject {
@@ -48,6 +53,8 @@ export interface CellEdit {
   row: number;
   path: CellPath;
   text: string;
+  /** What the text stands for, for a file that has types. By default it is read from the text. */
+  value?: Json;
 }
 
 /** A row of JSON with only that value changed, if its text can be edited so. */
@@ -57,17 +64,12 @@ function editedText({ text }: Row, path: CellPath, values: JsonObject): string |
   return edited !== undefined && sameJson(parseJson(edited), values) ? edited : undefined;
 }
 
-export function withCells(
-  table: CaseRows,
-  edits: readonly CellEdit[],
-  inputPath: CellPath,
-  properties: Properties,
-): CaseRows {
+export function withCells(table: CaseRows, edits: readonly CellEdit[], inputPath: CellPath, typing: Typing): CaseRows {
   const rows = [...table.rows];
   const isTable = table.format === "table";
-  for (const { row, path, text } of edits) {
+  for (const { row, path, text, value: given } of edits) {
     const keepsEmpty = isTable || sameJson([...path], [...inputPath]);
-    const value = isTable ? text : cellValue(text, path, inputPath, properties);
+    const value = isTable ? text : given === undefined ? cellValue(text, path, inputPath, typing) : given;
     const old = rows[row] ?? { line: 0, values: withMember({}, inputPath, "") };
     const values = withMember(old.values, path, text === "" && !keepsEmpty ? undefined : value);
     const written = isTable

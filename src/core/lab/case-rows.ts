@@ -1,9 +1,9 @@
 import Papa from "papaparse";
 import { closingOffset, type JsonObject } from "../base/json";
 import { LIMITS } from "../base/limits";
-import { fail } from "../base/problem";
-import { EXPECT_KEYS } from "./checks";
-import { BOOKKEEPING, columnNamer, INPUT_NAMES } from "./column-names";
+import { fail, type FormatName } from "../base/problem";
+import { lineCounter } from "../base/text";
+import { BOOKKEEPING, CHECK_COLUMNS, columnNamer, INPUT_NAMES, type OwnNames } from "./column-names";
 import { parseJsonFile } from "./document";
 import { Field } from "./field";
 import { extensionOf } from "./files";
@@ -25,7 +25,12 @@ export interface Frame {
 }
 
 /** A cases file as rows, before any column has a meaning. */
-export type CaseRows = { rows: Row[]; frame?: Frame } & (
+export type CaseRows = {
+  rows: Row[];
+  frame?: Frame;
+  /** What it was recognised as, if not a format of ours. It is then read, and never written. */
+  foreign?: FormatName[];
+} & (
   | { format: "lines" | "array" }
   | {
       format: "table";
@@ -57,17 +62,6 @@ function framed(text: string, found: readonly FoundRow[], separator = ""): Pick<
   return { rows, frame: { start, gap, end: text.slice(last.end) } };
 }
 
-/** Turns offsets, given in rising order, into lines without rescanning the text. */
-function lineCounter(text: string): (offset: number) => number {
-  const breaks = text.matchAll(/\r\n|\r|\n/g);
-  let next = breaks.next();
-  let line = 1;
-  return (offset) => {
-    for (; !next.done && next.value.index < offset; next = breaks.next()) line++;
-    return line;
-  };
-}
-
 function parseArray(file: string, text: string): FoundRow[] {
   const items = new Field(parseJsonFile(file, text)).items();
   const lineAt = lineCounter(text);
@@ -90,20 +84,17 @@ function delimiterOf(header: string, fallback: string): string {
   return DELIMITERS.reduce((best, next) => (count(next) > count(best) ? next : best), fallback);
 }
 
-/** The names that a lab gives to columns: its chosen input, and its schemas' properties. */
-export interface OwnNames {
-  chosenInput: string | null;
-  properties: ReadonlyMap<string, unknown>;
-}
-
 /**
  * The line with the most known names, one of them the input's; failing that, the first that is not blank. A line that is
  * as full as the header is passed over only for two known names, since it may be a case.
  */
-function findHeader(text: string, { chosenInput, properties }: OwnNames): { text: string; offset: number } {
-  const inputs = chosenInput === null ? INPUT_NAMES : [chosenInput];
-  const known = [...inputs, ...properties.keys(), ...BOOKKEEPING, ...EXPECT_KEYS];
-  const nameOf = columnNamer(known);
+function findHeader(text: string, own: OwnNames): { text: string; offset: number } {
+  const inputs = [
+    ...(own.chosenInput === null ? [...INPUT_NAMES, "instruction", "Instruction"] : [own.chosenInput]),
+    ...own.variables,
+  ];
+  const known = [...inputs, ...own.properties.keys(), ...BOOKKEEPING, ...CHECK_COLUMNS];
+  const nameOf = columnNamer(own);
   const lines = [...text.slice(0, 20_000).matchAll(/[^\r\n]+/g)]
     .filter(([line]) => /[^\s,;]/.test(line))
     .slice(0, MOST_PREAMBLE_LINES);
@@ -115,7 +106,7 @@ function findHeader(text: string, { chosenInput, properties }: OwnNames): { text
   const candidates = lines.flatMap(({ 0: line, index: offset }, place) => {
     const delimiter = delimiterOf(line, ",");
     const names = cellsOf(line, delimiter).map(nameOf);
-    const score = names.filter((name) => known.includes(name)).length;
+    const score = names.filter((name) => known.includes(name) || name.startsWith("__expected")).length;
     const isUnderTitles = lines.slice(0, place).every(([above]) => cellsOf(above, delimiter).length < names.length);
     const fits = names.some((name) => inputs.includes(name)) && (score > 1 || isUnderTitles);
     return fits ? [{ text: line, offset, rank: score + Number(names.length > 1) / 2 }] : [];
@@ -125,7 +116,7 @@ function findHeader(text: string, { chosenInput, properties }: OwnNames): { text
   );
 }
 
-function parseTable(file: string, whole: string, names: OwnNames): CaseRows {
+export function parseTable(file: string, whole: string, names: OwnNames): CaseRows {
   const found = findHeader(whole, names);
   const [preamble, text] = [whole.slice(0, found.offset), whole.slice(found.offset)];
   const headerLine = lineCounter(whole)(found.offset);
@@ -157,7 +148,13 @@ function parseTable(file: string, whole: string, names: OwnNames): CaseRows {
         return;
       }
       const columns = header;
-      if (cells.some((cell, index) => !columns[index] && cell.trim() !== "")) {
+      // pandas and R write their row numbers in a first column with no name.
+      const isStray = (cell: string, index: number) =>
+        !columns[index] && cell.trim() !== "" && !(index === 0 && /^\d+$/.test(cell.trim()));
+      const stray = cells.findIndex(isStray);
+      if (stray !== -1 && stray < columns.length - 1 && cells.length <= columns.length)
+        fail({ code: "unnamed-column", column: stray + 1, at });
+      if (stray !== -1) {
         fail({ code: "extra-cells", cells: cells.length, columns: columns.filter(Boolean).length, at });
       }
       const entries = columns.flatMap((column, index) => (column ? [[column, cells[index] ?? ""] as const] : []));
@@ -178,25 +175,13 @@ function parseTable(file: string, whole: string, names: OwnNames): CaseRows {
   };
 }
 
-function parseAnyFormat(file: string, text: string, names: OwnNames): CaseRows {
-  if (["csv", "tsv"].includes(extensionOf(file))) return parseTable(file, text, names);
+export function parseJsonRows(file: string, text: string): CaseRows {
   if (text.trimStart().startsWith("[")) return { format: "array", ...framed(text, parseArray(file, text), ",") };
   const rows = parseJsonLines(file, text, LIMITS.cases + 1).map(({ data, ...row }) => ({
     ...row,
     values: new Field(data).object(),
   }));
   return { format: "lines", ...framed(text, rows) };
-}
-
-export function parseCaseRows(
-  file: string,
-  text: string,
-  names: OwnNames = { chosenInput: null, properties: new Map() },
-): CaseRows {
-  const parsed = parseAnyFormat(file, text, names);
-  const over = parsed.rows[LIMITS.cases];
-  if (over) fail({ code: "too-many-cases", limit: LIMITS.cases, at: { file, line: over.line } });
-  return parsed;
 }
 
 export function columnsOf(table: CaseRows): string[] {

@@ -1,99 +1,60 @@
+// Rows into cases.
 import type { Message } from "../base/chat";
-import { canonical, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
-import { attempt, placed, type Place, type Problem } from "../base/problem";
+import { asList, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
-import { readExpect, typedCheck, type Expect } from "./checks";
-import { columnNamer, namedValues, type Namer } from "./column-names";
-import { forbids, interpretColumns, typedField, type Columns, type Properties } from "./columns";
+import { caseWarnings, leftOutWarning } from "./case-warnings";
+import {
+  BARE_CHECKS,
+  columnNamer,
+  INPUT_NAMES,
+  isAnswerName,
+  LEFT_OUT,
+  namedValues,
+  UNCONFIRMED,
+  type OwnNames,
+} from "./column-names";
+import { interpretColumns, type Columns, type Shapes } from "./columns";
+import type { Rules } from "./compare";
+import { withIsoDates } from "./dates";
+import { readExpect, typedCheck, withShared, type Expect } from "./expect";
 import { Field } from "./field";
 import type { FileSource } from "./files";
+import type { MarkRow } from "./marks";
 import { readMessageFile, readMessages } from "./message-list";
-
-export interface Case {
-  id: string;
-  input: string;
-  history: Message[];
-  expect: Expect;
-  /** Covers the expectations too. */
-  hash: string;
-  at: Place;
-}
+import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
+import { askedIn, expectedIn, type Case, type Task, type Turn } from "./task";
+import { INPUT_VARIABLE } from "./variables";
 
 export interface ReadCases {
+  /** Without those that a model suggested and the user has yet to confirm. */
   cases: Case[];
   /** One for each row that is not a case. */
   problems: Problem[];
   warnings: Problem[];
+  /** Missing where there is no row, or no telling. */
+  columns?: Columns;
 }
 
-export interface CaseContext {
+export interface CaseContext extends Omit<OwnNames, "properties">, Shapes {
   source: FileSource;
   file: string;
-  chosenInput: string | null;
-  properties: Properties;
+  /** What every case gets. */
+  checks: Expect;
+  compare: Rules;
+  marks: readonly MarkRow[];
 }
-
-const MOST_WARNINGS = 5;
-const TOTAL = /^((grand )?totals?|total général|totaux|sum|somme)\s*:?$/i;
-
-const isBlank = (value: Json | undefined): boolean =>
-  value === undefined || (typeof value === "string" && value.trim() === "");
 
 /** `1.50` is sent as that, and a long number with all its digits. */
 const asWritten = (value: number, row: string): string =>
   row.match(/(?<=:\s*)-?\d[\d.eE+-]*/g)?.find((digits) => Number(digits) === value) ?? String(value);
 
-/** A quote that opens in one row and closes in a later one makes one cell of all between. Prose has commas of its own. */
-function mergedRows(table: CaseRows, file: string): Problem[] {
-  if (table.format !== "table" || table.delimiter === ",") return [];
-  const looksMerged = (cell: Json) => {
-    const lines = plain(cell).split("\n").slice(0, -1);
-    return lines.length > 0 && lines.every((line) => line.includes(table.delimiter));
-  };
-  return table.rows.flatMap(({ line, values }) =>
-    Object.values(values).some(looksMerged) ? [{ code: "merged-rows", at: { file, line } }] : [],
-  );
-}
-
-function expectOf(row: Field, columns: Columns, properties: Properties, cellsAreText: boolean): Expect {
-  const full = row.at("expect");
-  const given = isBlank(full.value) || !full.isSet ? {} : full.holding(typedCheck("expect", full.value ?? {})).object();
-  const expect: JsonObject = { ...given };
-  for (const key of columns.checks) {
-    const value = own(row.value, key);
-    if (value !== undefined && !isBlank(value)) expect[key] = typedCheck(key, value);
-  }
-  // JSON has types of its own; text in it is retyped only where the schema would never allow it.
-  function typed(name: string, value: Json, isCell: boolean): [string, Json] {
-    const schema = properties.get(name);
-    const isLoose = isCell || (typeof value === "string" && schema !== undefined && forbids(schema, value));
-    return [name, isLoose ? typedField(plain(value).trim(), schema) : value];
-  }
-  const nested =
-    full
-      .holding(expect)
-      .at("fields")
-      .optional((field) => field.object()) ?? {};
-  const fields = [
-    ...Object.entries(nested).map(([name, value]) => typed(name, value, false)),
-    ...columns.fields.flatMap((name) => {
-      const value = own(row.value, name);
-      return value === undefined || isBlank(value) ? [] : [typed(name, value, cellsAreText)];
-    }),
-  ];
-  if (fields.length > 0) expect.fields = Object.fromEntries(fields);
-  return readExpect(full.holding(expect));
-}
-
 function historyOf(field: Field, readFile: (path: string) => Message[]): Message[] {
   if (!field.isSet || isBlank(field.value)) return [];
   if (typeof field.value !== "string") return readMessages(field.items());
   if (field.value.trimStart().startsWith("[")) return readMessages(field.holding(parseJson(field.value) ?? "").items());
-  return placed(
-    () => field.place,
-    () => readFile(field.filePath()),
-  );
+  return field.withFile(readFile);
 }
 
 /** Twins get `-2`, `-3`; an id that a row spells out is never taken from it. */
@@ -119,74 +80,132 @@ function idMaker(rows: readonly Row[]): (row: Field, content: string) => string 
   };
 }
 
-export const namerFor = ({ chosenInput, properties }: Pick<CaseContext, "chosenInput" | "properties">): Namer =>
-  columnNamer([...(chosenInput === null ? [] : [chosenInput]), ...properties.keys()]);
-
-function withFormatNames(table: CaseRows, file: string, nameOf: Namer): CaseRows {
+function withFormatNames(table: CaseRows, file: string, names: OwnNames): CaseRows {
+  const nameOf = columnNamer(names);
   const rows = table.rows.map(({ line, text, values }) => ({
     line,
     text,
     values: placed(
       () => ({ file, line }),
-      () => namedValues(values, nameOf),
+      () => namedValues(values, nameOf, names.variables),
     ),
   }));
   return table.format === "table" ? { ...table, rows, header: table.header.map(nameOf) } : { ...table, rows };
 }
 
+function turnsAre({ rows }: CaseRows, { properties }: Shapes): "turns" | "lists" | "other" {
+  const given = rows.flatMap(({ values: { turns } }) => (turns === undefined ? [] : [typedCheck("turns", turns)]));
+  if (!given.some(Array.isArray)) return "other";
+  const isField = properties.has("turns") && !rows.some(({ values }) => values.expect !== undefined);
+  return !isField && given.flatMap(asList).some((turn) => own(turn, "input") !== undefined) ? "turns" : "lists";
+}
+
+/** A first column that only numbers the rows, as a data frame's index does. */
+function isRowNumber({ rows }: CaseRows, column: string): boolean {
+  if (!/^(unnamed: \d+|index|idx|level_0|#|n°|no\.)$/i.test(column)) return false;
+  const numbers = rows
+    .filter(({ values }) => !Object.values(values).every(isBlank))
+    .map(({ values }) => plain(own(values, column) ?? ""));
+  return numbers.every((number) => /^\d+$/.test(number)) && new Set(numbers).size === numbers.length;
+}
+
+/** Without those that say nothing: row numbers, and empty ones that would only stand in the way of a lone answer. */
+function tellingColumns(table: CaseRows, { properties, variables, chosenInput }: CaseContext): string[] {
+  const columns = columnsOf(table);
+  const isOwn = (column: string) => properties.has(column) || variables.includes(column) || column === chosenInput;
+  const isEmpty = (column: string) => table.rows.every(({ values }) => isBlank(own(values, column)));
+  const isIdle = (column: string) =>
+    columns.some(isAnswerName) &&
+    ![...INPUT_NAMES, ...BARE_CHECKS].includes(column) &&
+    !isAnswerName(column) &&
+    isEmpty(column);
+  return columns.filter((column, at) => isOwn(column) || !((at === 0 && isRowNumber(table, column)) || isIdle(column)));
+}
+
+function inputOf(cell: Field, text: string): string {
+  if (!cell.isSet || isBlank(cell.value)) cell.fail({ code: "empty-input", column: cell.path.join(".") });
+  return typeof cell.value === "number" ? asWritten(cell.value, text) : cell.text();
+}
+
 export function readCases(written: CaseRows, context: CaseContext): ReadCases {
-  const { source, file, chosenInput, properties } = context;
-  const table = withFormatNames(written, file, namerFor(context));
+  const { source, file, variables, paths, compare } = context;
+  const table = withFormatNames(written, file, context);
   const [first] = table.rows;
   if (!first) return { cases: [], problems: [], warnings: [] };
-  const top = { file, line: table.format === "table" ? table.headerLine : first.line };
+  const isTable = table.format === "table";
+  const top = { file, line: isTable ? table.headerLine : first.line };
   const columns = placed(
     () => top,
-    () => interpretColumns(columnsOf(table), chosenInput, properties),
+    () => interpretColumns(tellingColumns(table, context), context, { ...context, turnsAre: turnsAre(table, context) }),
   );
   const idOf = idMaker(table.rows);
   const historyFiles = new Map<string, Message[]>();
-  function historyFile(path: string): Message[] {
-    const messages = historyFiles.get(path) ?? readMessageFile(source, path);
-    historyFiles.set(path, messages);
-    return messages;
+  const historyFile = (path: string): Message[] =>
+    historyFiles.get(path) ?? historyFiles.set(path, readMessageFile(source, path)).get(path)!;
+  const marksByCase = new Map<string, MarkRow[]>();
+  for (const row of context.marks) marksByCase.set(row.case, [...(marksByCase.get(row.case) ?? []), row]);
+
+  /** JSON can say that a value is the empty text. An empty cell cannot. */
+  function valuesOf(row: Field, text: string, input: string): JsonObject {
+    const valueOf = (name: string): Json => {
+      const value = row.at(name).value ?? (name === INPUT_VARIABLE && input !== "" ? input : null);
+      if (value === null || (isTable && isBlank(value))) return row.fail({ code: "missing-variable", name });
+      if (isTable) return plain(value).trim();
+      return typeof value === "number" && asWritten(value, text) !== String(value) ? asWritten(value, text) : value;
+    };
+    return Object.fromEntries(variables.map((name) => [name, valueOf(name)]));
   }
 
-  function readCase({ line, text = "", values }: Row): Case {
+  function laterTurns(list: Field, text: string): Turn[] {
+    if (!columns.hasTurns || !list.isSet || isBlank(list.value)) return [];
+    return list
+      .holding(typedCheck("turns", list.value ?? []))
+      .items()
+      .map((item) =>
+        typeof item.value === "string" ? item.holding({ input: item.value }) : item.only(["input", "expect"]),
+      )
+      .map((turn) => ({
+        input: inputOf(turn.at("input"), text),
+        expect: readExpect(writtenExpect(turn, NO_COLUMNS, paths, false), source),
+      }));
+  }
+
+  function readCase({ line, text = "", values }: Row, index: number): Case {
     const at = { file, line };
     const row = new Field({ value: values, placeOf: () => at });
-    const cell = row.at(columns.input);
-    if (!cell.isSet || isBlank(cell.value)) cell.fail({ code: "empty-input", column: columns.input });
-    const input = typeof cell.value === "number" ? asWritten(cell.value, text) : cell.text();
-    const history = historyOf(row.at("history"), historyFile);
-    const expect = expectOf(row, columns, properties, table.format === "table");
-    const content = canonical([input, history]);
-    return { id: idOf(row, content), input, history, expect, hash: hash(content + canonical(expect)), at };
+    const input = columns.input === null ? "" : inputOf(row.at(columns.input), text);
+    const turns = laterTurns(row.at("turns"), text);
+    const task: Task = {
+      input,
+      history: historyOf(row.at("history"), historyFile),
+      expect: withShared(readExpect(writtenExpect(row, columns, paths, isTable), source), context.checks),
+      ...(variables.length > 0 && { vars: valuesOf(row, text, input) }),
+      ...(turns.length > 0 && { turns }),
+      ...(compare.size > 0 && { compare }),
+      ...(columns.answer !== undefined && { answerField: columns.answer }),
+    };
+    const content = askedIn(task);
+    const id = idOf(row, content);
+    const marks = marksByCase.get(id)?.filter(({ asked }) => asked === null || asked === hash(content)) ?? [];
+    if (marks.length > 0) task.marks = marks.map(({ mark }) => mark);
+    return { id, ...task, hash: hash(content + expectedIn(task)), at, row: index };
   }
 
-  const filled = table.rows.filter(({ values }) => table.format !== "table" || !Object.values(values).every(isBlank));
-  const rows = filled.map((row) => attempt(() => readCase(row)));
-  const cases = rows.flatMap((row) => row.value ?? []);
-  const forbidden = cases.flatMap(({ expect, at }) =>
-    Object.entries(expect.fields ?? {}).flatMap(([field, value]): Problem[] =>
-      forbids(properties.get(field) ?? {}, value)
-        ? [{ code: "expected-forbidden", field, value: JSON.stringify(value), at }]
-        : [],
-    ),
-  );
-  const expected = new Set(cases.flatMap(({ expect }) => Object.keys(expect.fields ?? {})));
-  const strangers = [...expected].filter((field) => properties.size > 0 && !properties.has(field));
-  const last = cases.at(-1);
-  const endsInTotal = table.format === "table" && last && TOTAL.test(last.input.trim());
-  return {
-    cases,
-    problems: rows.flatMap((row) => row.problem ?? []),
-    warnings: [
-      ...columns.unused.map((column): Problem => ({ code: "unused-column", column, at: top })),
-      ...(endsInTotal ? [{ code: "total-row" as const, input: last.input, at: last.at }] : []),
-      ...strangers.map((field): Problem => ({ code: "unknown-field", field, at: top })),
-      ...mergedRows(table, file).slice(0, MOST_WARNINGS),
-      ...forbidden.slice(0, MOST_WARNINGS),
-    ],
-  };
+  const filled = table.rows.filter(({ values }) => !isTable || !Object.values(values).every(isBlank));
+  const confirmed = filled.filter(({ values }) => isBlank(values[UNCONFIRMED]));
+  const places = new Map(table.rows.map((row, index) => [row, index]));
+  const rows = withIsoDates(confirmed, columns, paths, file).map((row, index) => ({
+    row,
+    ...attempt(() => readCase(row, places.get(confirmed[index]!)!)),
+  }));
+  // With all its checks left out, any reply would pass.
+  const isEmptied = ({ row, value }: (typeof rows)[number]) =>
+    !isBlank(row.values[LEFT_OUT]) && value !== undefined && Object.keys(value.expect).length === 0;
+  const cases = rows.flatMap((each) => (isEmptied(each) ? [] : (each.value ?? [])));
+  const leftOut = leftOutWarning(confirmed, rows.filter(isEmptied).length, file);
+  if (leftOut && rows.every(isEmptied)) fail(leftOut);
+  const warnings = [...(leftOut ? [leftOut] : []), ...caseWarnings(table, cases, columns, top, context)];
+  if (confirmed.length < filled.length)
+    warnings.push({ code: "unconfirmed-cases", count: filled.length - confirmed.length, at: { file } });
+  return { cases, problems: rows.flatMap((row) => row.problem ?? []), warnings, columns };
 }

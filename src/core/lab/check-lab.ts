@@ -1,37 +1,90 @@
 // Whether a lab that was read is fit to run, including what only the validator can see.
+import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
+import { closest } from "../base/text";
+import { checksNothing } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
-import type { Case, ReadCases } from "./cases";
-import { schemasIn } from "./checks";
-import type { LabView, VariantView } from "./read-lab";
+import { schemasIn } from "./expect";
+import type { Wanted } from "./manifest";
+import { anyItem, pathsIn, schemasByPath } from "./paths";
+import type { CasesView, LabView, VariantView } from "./read-lab";
+import { unjudgedIn } from "./schema-file";
+import { turnsOf, type Case } from "./task";
+import { sendsInput, variableWarnings } from "./variable-use";
 import { checkSchemas, type Variant } from "./variant";
 
 export interface Lab {
   title: string;
   variants: Variant[];
   cases: Case[];
+  judge: Wanted;
   warnings: Problem[];
 }
 
 /** A case with no check would pass whatever the model said, unless a schema judges the reply. */
-export function uncheckedCases(cases: readonly Case[], variants: readonly Variant[]): Problem[] {
+function uncheckedCases(cases: readonly Case[], variants: readonly Variant[]): Problem[] {
   const lax = variants.find((variant) => !variant.schema);
   if (!lax) return [];
   return cases
-    .filter(({ expect }) => Object.keys(expect).length === 0)
+    .filter((each) => turnsOf(each).every(({ expect }) => Object.keys(expect).length === 0))
     .map(({ at }) => ({ code: "no-check", variant: lax.name, at }));
 }
 
-/** Throws the first reason why these cases cannot be benched. */
-export async function checkCases(
-  { cases, problems }: ReadCases,
-  variants: readonly Variant[],
-  validator: Validator,
-): Promise<void> {
-  for (const problem of [...problems, ...uncheckedCases(cases, variants)]) fail(problem);
-  if (cases.length === 0) fail({ code: "no-cases" });
+function withoutMessage({ cases: [first], columns }: CasesView, variants: readonly Variant[]): Problem[] {
+  const needy = variants.find(sendsInput);
+  return first && needy && columns?.input === null ? [{ code: "no-message", variant: needy.name, at: first.at }] : [];
+}
+
+const expectedPaths = memo((cases: readonly Case[]): Set<string> => {
+  const paths = new Set<string>();
+  for (const { expect } of cases.flatMap(turnsOf))
+    for (const values of [expect.fields, expect.args, ...(expect.calls ?? []).map(({ args }) => args)])
+      for (const path of pathsIn(values ?? {}, "")) paths.add(anyItem(path));
+  paths.delete("");
+  return paths;
+});
+
+/** The paths that a rule of `compare` can be about: those of the schemas, and of the expected values. */
+export function comparablePaths({ cases, variants }: LabView): string[] {
+  const parameters = variants.flatMap(({ read }) => read?.variant.tools.map((tool) => tool.parameters) ?? []);
+  return [...new Set([...cases.paths.keys(), ...expectedPaths(cases.cases), ...schemasByPath(parameters).keys()])];
+}
+
+function unknownPaths(view: LabView): Problem[] {
+  const { manifest } = view;
+  if (!manifest || manifest.compare.size === 0) return [];
+  const known = comparablePaths(view);
+  return [...manifest.compare.keys()]
+    .filter(
+      (path) =>
+        !known.some((each) => `${each}.`.replaceAll("[", ".[").startsWith(`${anyItem(path)}.`.replaceAll("[", ".["))),
+    )
+    .map((path) => ({
+      code: "unknown-path",
+      path,
+      suggestion: closest(path, known),
+      known,
+      at: manifest.placeOf("compare", path),
+    }));
+}
+
+/** Why these variants cannot be benched on the lab's cases. */
+export const caseProblems = (view: LabView, variants: readonly Variant[]): Problem[] => [
+  ...view.cases.problems,
+  ...withoutMessage(view.cases, variants),
+  ...uncheckedCases(view.cases.cases, variants),
+  ...unknownPaths(view),
+];
+
+/** Throws the first such reason. */
+export async function checkCases(view: LabView, variants: readonly Variant[], validator: Validator): Promise<void> {
+  const { cases, problems } = view.cases;
+  if (cases.length + problems.length === 0) fail({ code: "no-cases" });
+  for (const problem of caseProblems(view, variants)) fail(problem);
   await checkSchemas(
-    cases.flatMap(({ expect, at }) => schemasIn(expect).map((value) => ({ value, placeOf: () => at }))),
+    cases.flatMap((each) =>
+      turnsOf(each).flatMap(({ expect }) => schemasIn(expect).map((value) => ({ value, placeOf: () => each.at }))),
+    ),
     validator,
   );
 }
@@ -39,20 +92,39 @@ export async function checkCases(
 export const variantProblem = async ({ read, problem }: VariantView, validator: Validator): Promise<Problem | null> =>
   read ? checkSchemas(read.schemas, validator).then(() => null, toProblem) : (problem ?? null);
 
+const schemaWarnings = memo((cases: readonly Case[]): Problem[] => {
+  const schemas = cases.flatMap((each) =>
+    turnsOf(each).flatMap(({ expect }) => schemasIn(expect).map((value) => ({ value, at: each.at }))),
+  );
+  return [...new Map(schemas.toReversed().map((each) => [JSON.stringify(each.value), each])).values()]
+    .flatMap(({ value, at }): Problem[] =>
+      checksNothing(value) ? [{ code: "accepts-everything", at }] : unjudgedIn({ value, placeOf: () => at }),
+    )
+    .slice(-5);
+});
+
+/** Variants that share a file say each thing once. */
+export const labWarnings = memo((lab: LabView): Problem[] => {
+  const ofVariants = lab.variants.flatMap(({ read }) => read?.warnings ?? []);
+  const once = new Map(ofVariants.map((warning) => [JSON.stringify(warning), warning]));
+  return [
+    ...(lab.manifest?.warnings ?? []),
+    ...once.values(),
+    ...variableWarnings(lab),
+    ...lab.cases.warnings,
+    ...schemaWarnings(lab.cases.cases),
+  ];
+});
+
 /** Throws the lab's first problem. */
-export async function checkLab(
-  { manifest, problem, variants: views, cases }: LabView,
-  validator: Validator,
-): Promise<Lab> {
+export async function checkLab(lab: LabView, validator: Validator): Promise<Lab> {
+  const { manifest, problem, variants: views, cases } = lab;
   if (!manifest) return fail(problem!);
   const read = views.map((view) => view.read ?? fail(view.problem!));
   for (const { schemas } of read) await checkSchemas(schemas, validator);
   const variants = read.map(({ variant }) => variant);
   const file = manifest.cases ?? fail({ code: "missing-key", key: "cases", at: manifest.placeOf("cases") });
   if (cases.cases.length + cases.problems.length === 0) fail({ code: "no-cases", at: { file, line: 1 } });
-  await checkCases(cases, variants, validator);
-  const ofVariants = new Map(
-    read.flatMap((each) => each.warnings).map((warning) => [JSON.stringify(warning), warning]),
-  );
-  return { title: manifest.title, variants, cases: cases.cases, warnings: [...ofVariants.values(), ...cases.warnings] };
+  await checkCases(lab, variants, validator);
+  return { title: manifest.title, variants, cases: cases.cases, judge: manifest.judge, warnings: labWarnings(lab) };
 }

@@ -1,20 +1,19 @@
-import {
-  asList,
-  asNumber,
-  asObject,
-  fromPointer,
-  isObject,
-  own,
-  parseJson,
-  sameJson,
-  valueAt,
-  type Json,
-  type JsonObject,
-} from "../base/json";
+import { asList, asNumber, asObject, isObject, parseJson, sameJson, type Json, type JsonObject } from "../base/json";
+import { numbersIn } from "../base/numbers";
 import { fail } from "../base/problem";
 import { fold } from "../base/text";
-import { EXPECT_KEYS } from "./checks";
-import { BOOKKEEPING, INPUT_NAMES } from "./column-names";
+import {
+  BARE_CHECKS,
+  BOOKKEEPING,
+  checkIn,
+  fieldIn,
+  INPUT_NAMES,
+  isAnswerName,
+  misspeltCheck,
+  type OwnNames,
+} from "./column-names";
+import { dereferenced, resolved, schemasByPath } from "./paths";
+import { INPUT_VARIABLE } from "./variables";
 
 const BOOLEANS = new Map([
   ["true", true],
@@ -25,69 +24,88 @@ const BOOLEANS = new Map([
 
 /** What the columns of a cases file mean. */
 export interface Columns {
-  input: string;
+  /** Null in a lab whose variables are all that it sends. */
+  input: string | null;
   checks: string[];
   fields: string[];
+  /** The lone field, if a reply in plain text may state it. */
+  answer?: string;
+  hasTurns: boolean;
   unused: string[];
 }
 
 /** The top-level properties of the variants' schemas, each with its own schema. */
 export type Properties = ReadonlyMap<string, JsonObject>;
 
-export function dereferenced(root: JsonObject, schema: Json | undefined): JsonObject {
-  const reference = own(schema, "$ref");
-  const target =
-    typeof reference === "string" && reference.startsWith("#/") ? valueAt(root, fromPointer(reference)) : null;
-  return { ...asObject(target), ...asObject(schema) };
+/** What the variants' reply schemas say of the expected fields. */
+export interface Shapes {
+  hasSchema: boolean;
+  properties: Properties;
+  /** At any depth, by path. */
+  paths: Properties;
 }
 
-/** Pydantic writes an optional enum as `anyOf` a reference and null. */
-function withOptions(root: JsonObject, schema: JsonObject): JsonObject {
-  const options = asList(schema.anyOf ?? schema.oneOf).map((option) => dereferenced(root, option));
-  return options.length > 0 ? { ...schema, anyOf: options } : schema;
-}
+export const shapesOf = (schemas: readonly JsonObject[]): Shapes => ({
+  hasSchema: schemas.length > 0,
+  properties: propertiesOf(schemas),
+  paths: schemasByPath(schemas),
+});
 
-const choicesOf = (schema: JsonObject): Json[] =>
+export const choicesOf = (schema: JsonObject): Json[] =>
   schema.const === undefined
     ? [...asList(schema.enum), ...asList(schema.anyOf).flatMap((option) => choicesOf(asObject(option)))]
     : [schema.const];
 
-export function propertiesOf(schemas: readonly JsonObject[]): Properties {
+function propertiesOf(schemas: readonly JsonObject[]): Properties {
   return new Map(
     schemas.flatMap((root) =>
       Object.entries(asObject(dereferenced(root, root).properties)).map(
-        ([name, schema]) => [name, withOptions(root, dereferenced(root, schema))] as const,
+        ([name, schema]) => [name, resolved(root, schema)] as const,
       ),
     ),
   );
 }
 
-export function inputColumn(columns: readonly string[], chosen: string | null): string {
-  const candidates = columns.filter((column) => (chosen === null ? INPUT_NAMES.includes(column) : column === chosen));
-  if (candidates.length > 1) fail({ code: "several-inputs", columns: candidates });
-  return candidates[0] ?? fail({ code: "no-input", columns: [...columns] });
+/** A variable is the input only where no other column could be. */
+export function inputColumn(columns: readonly string[], { chosenInput: chosen, variables }: OwnNames): string | null {
+  const all = columns.filter((column) => (chosen === null ? INPUT_NAMES.includes(column) : column === chosen));
+  const others = all.filter((column) => column === INPUT_VARIABLE || !variables.includes(column));
+  if (others.length > 1) fail({ code: "several-inputs", columns: others });
+  const input = others[0] ?? (all.length === 1 ? all[0] : undefined);
+  return (
+    input ??
+    (chosen === null && variables.length > 0
+      ? null
+      : fail({ code: "no-input", columns: columns.filter((column) => column !== "expect") }))
+  );
 }
 
+/** `turnsAre` tells what the column of that name holds, which in an older file may be an expected field. */
 export function interpretColumns(
   columns: readonly string[],
-  chosenInput: string | null,
-  properties: Properties,
+  own: OwnNames,
+  { hasSchema, turnsAre }: { hasSchema: boolean; turnsAre: "turns" | "lists" | "other" },
 ): Columns {
-  const input = inputColumn(columns, chosenInput);
-  const others = columns.filter((column) => column !== input);
-  const checks = others.filter((column) => EXPECT_KEYS.includes(column));
-  const rest = others.filter((column) => !checks.includes(column));
+  const input = inputColumn(columns, own);
+  const others = columns.filter((column) => column !== input && !own.variables.includes(column));
+  for (const key of others) if (misspeltCheck(key)) fail({ code: "unknown-key", key, suggestion: misspeltCheck(key) });
+  const checks = others.filter((column) => checkIn(column) ?? fieldIn(column));
+  const isFull = others.includes("expect");
   // Beside `expect`, an `id` is only the case's name. In a flat row it is also a field, if a schema has one.
-  const reserved = rest.includes("expect") ? ["id", "history", "expect"] : ["history"];
-  const named = rest.filter((column) => properties.has(column) && !reserved.includes(column));
+  const reserved = isFull ? ["id", "history", "expect"] : ["history"];
+  const rest = others.filter((column) => !checks.includes(column) && !(column === "turns" && turnsAre === "turns"));
+  const named = rest.filter((column) => own.properties.has(column) && !reserved.includes(column));
   const free = rest.filter((column) => !named.includes(column) && !BOOKKEEPING.includes(column));
-  if (checks.length === 0 && named.length === 0 && !rest.includes("expect"))
-    return { input, checks, fields: free, unused: [] };
-  return { input, checks, fields: named, unused: free };
+  const isOpen = named.length === 0 && !isFull && !checks.some((column) => BARE_CHECKS.includes(column));
+  const fields = !isOpen ? named : checks.length === 0 ? free : free.filter(isAnswerName);
+  const hasTurns = turnsAre === "turns" || (turnsAre === "lists" && !fields.includes("turns"));
+  const isAnswer = isOpen && !hasSchema && fields.length === 1 && isAnswerName(fields[0]!);
+  const unused = free.filter((column) => !fields.includes(column) && !(hasTurns && column === "turns"));
+  return { input, checks, fields, answer: isAnswer ? fields[0] : undefined, hasTurns, unused };
 }
 
 /** The JSON types that a schema allows, or none if it does not say. */
-function typesOf(schema: JsonObject): Json[] {
+export function typesOf(schema: JsonObject): Json[] {
   const listed = schema.const === undefined ? asList(schema.enum) : [schema.const];
   if (listed.length > 0) return listed.map((value) => typeof value);
   if (schema.type !== undefined) return [schema.type].flat();
@@ -96,18 +114,20 @@ function typesOf(schema: JsonObject): Json[] {
 
 const isNumeric = (types: readonly Json[]): boolean => types.includes("number") || types.includes("integer");
 
-/** A decimal comma becomes a point, except in `1,234`, which could be either. */
-const asNumberText = (text: string): string =>
-  fold(text)
-    .trim()
-    .replace(/^-?\d{1,3}( \d{3})+(,\d+)?$/, (grouped) => grouped.replaceAll(" ", "").replace(",", "."))
-    .replace(/^-?(0,\d+|\d+,(\d{1,2}|\d{4,}))$/, (number) => number.replace(",", "."));
+/** Without its currency and its grouping, and with a decimal point. `1,234` could be either, and stays as it is. */
+function asNumberText(cell: string): string {
+  const text = cell.replace(/[$€£¥]/, "").trim();
+  const [number] = numbersIn(text);
+  const isWhole = number?.start === 0 && number.end === text.length && !/^\D?[1-9]\d{0,2},\d{3}$/.test(text);
+  return isWhole ? (number.value < 0 ? "-" : "") + number.digits.replace(/^\./, "0.") : fold(cell).trim();
+}
 
 /** Whether the schema's type, range or choices rule this value out, so that no valid reply could equal it. */
 export function forbids(schema: JsonObject, value: Json): boolean {
   if (Array.isArray(schema.anyOf) && schema.anyOf.every((option) => forbids(asObject(option), value))) return true;
   if (schema.enum !== undefined || schema.const !== undefined)
     return !choicesOf(schema).some((choice) => sameJson(choice, value));
+  if (schema.format === "date" && typeof value === "string" && !/^\d{4}-\d\d-\d\d$/.test(value)) return true;
   const [least, most] = [asNumber(schema.minimum) ?? -Infinity, asNumber(schema.maximum) ?? Infinity];
   if (typeof value === "number" && (value < least || value > most)) return true;
   const types = typesOf(schema);

@@ -4,7 +4,6 @@ import { extensionOf, type FileSource } from "./files";
 import { LAB_VERSION } from "./manifest";
 
 export const CASES_FOLDER = "bench";
-export const CASES_EXTENSIONS = ["jsonl", "json", "csv", "tsv"];
 
 export const stemOf = (path: string): string => path.replace(/^.*\//, "").replace(/\.[^.]*$/, "");
 

@@ -1,14 +1,15 @@
 // Which labs a folder holds, and which of its files each one refers to.
 import { own, parseJson } from "../base/json";
 import { attempt, type Problem } from "../base/problem";
-import { parseCaseRows } from "./case-rows";
-import { readCases } from "./cases";
-import { CASES_EXTENSIONS, CASES_FOLDER, courseManifest, stemOf } from "./course";
+import { CASES_EXTENSIONS } from "./case-files";
+import { CASES_FOLDER, courseManifest, stemOf } from "./course";
+import { isYaml } from "./document";
 import { filesOf } from "./edit";
 import { extensionOf, folderOf, joinPath, nameOf, readFile, within, type FileSource } from "./files";
 import { guideIn, parseManifest } from "./manifest";
+import { casesView } from "./read-lab";
 import { serverFiles } from "./server-files";
-import { isSkillFile } from "./skills";
+import { skillFilesAmong } from "./skills";
 
 export interface FoundLab {
   folder: string;
@@ -19,14 +20,16 @@ export interface FoundLab {
 
 export const isManifest = (path: string): boolean => /\.lab\.ya?ml$/i.test(path);
 export const isCourseCases = (path: string): boolean =>
-  nameOf(folderOf(path)) === CASES_FOLDER && CASES_EXTENSIONS.includes(extensionOf(path));
+  nameOf(folderOf(path)) === CASES_FOLDER && CASES_EXTENSIONS.includes(extensionOf(path)) && !isManifest(path);
 
 const casesNamedBy = (source: FileSource, manifest: string): string | null | undefined =>
   attempt(() => parseManifest(manifest, readFile(source, manifest))).value?.cases;
 
-const isReport = (source: FileSource, path: string): boolean =>
-  extensionOf(path) === "json" &&
-  own(parseJson(attempt(() => source.read(path)).value ?? ""), "variants") !== undefined;
+/** A report, or a manifest under another name. */
+export function isNotCases(source: FileSource, path: string): boolean {
+  const text = isYaml(path) || extensionOf(path) === "json" ? (attempt(() => source.read(path)).value ?? "") : "";
+  return /^(variants|prompts) *:/m.test(text) || own(parseJson(text), "variants") !== undefined;
+}
 
 /** The name under which a course lab's manifest is written. `triage.csv` beside `triage.jsonl` keeps its extension. */
 export function impliedName(source: FileSource, cases: string): string {
@@ -43,7 +46,7 @@ export function findLabs(source: FileSource, paths: readonly string[]): FoundLab
   const written = paths.filter(isManifest).toSorted();
   const claimed = written.map((path) => joinPath(folderOf(path), casesNamedBy(source, path) ?? ""));
   const implied = paths
-    .filter((path) => isCourseCases(path) && !claimed.includes(path) && !isReport(source, path))
+    .filter((path) => isCourseCases(path) && !claimed.includes(path) && !isNotCases(source, path))
     .toSorted()
     .flatMap((path) => {
       const [folder, cases] = [folderOf(folderOf(path)), `${CASES_FOLDER}/${nameOf(path)}`];
@@ -68,7 +71,10 @@ export function referencedFiles(
 ): { files: Map<string, string>; problems: Problem[] } {
   const files = new Map<string, string>();
   const problems: Problem[] = [];
+  const tried = new Set<string>();
   function read(path: string): string | undefined {
+    if (tried.has(path)) return files.get(path);
+    tried.add(path);
     const { value, problem } = attempt(() => source.read(path));
     if (problem) problems.push(problem);
     if (value !== undefined) files.set(path, value);
@@ -79,23 +85,20 @@ export function referencedFiles(
   const text = read(manifestPath) ?? "";
   const manifest = attempt(() => parseManifest(manifestPath, text)).value;
   if (!manifest) return { files, problems };
-  const { guide, notes, cases, input, servers, variants } = manifest;
+  const { guide, notes, cases, marks, recording, servers, variants } = manifest;
   const paths = [
     ...(guide === null ? [] : [guide, guideIn(guide, "fr")]),
+    ...[cases, marks, recording].filter((path) => path !== null),
     ...(notes === null ? [] : list(notes)),
     ...variants.flatMap((spec) => Object.values(spec.files)),
-    ...variants.flatMap(({ skills }) => (skills === null ? [] : list(skills).filter(isSkillFile))),
+    ...variants.flatMap(({ skills }) => (skills === null ? [] : skillFilesAmong(list(skills)))),
     ...Object.values(servers).flatMap((config) => serverFiles(source, config)),
   ];
-  for (const path of new Set(paths)) read(path);
+  for (const path of paths) read(path);
   // Only now that the tools files are there can their scripts be named.
-  for (const path of new Set(variants.flatMap((spec) => filesOf({ manifest: manifestPath, files }, spec))))
-    if (!paths.includes(path)) read(path);
+  for (const path of variants.flatMap((spec) => filesOf({ manifest: manifestPath, files }, spec))) read(path);
 
-  const rows = cases === null ? "" : (read(cases) ?? "");
-  if (cases !== null && /histor/i.test(rows)) {
-    const context = { source: { read, list }, file: cases, chosenInput: input, properties: new Map() };
-    attempt(() => readCases(parseCaseRows(cases, rows, context), context));
-  }
+  // Histories and scripts are named by the cases. Few labs have any, and the cases may be many.
+  if (/histor|script/i.test(text + (files.get(cases ?? "") ?? ""))) casesView({ read, list }, manifest);
   return { files, problems };
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { SEEDED } from "../../../tests/support/core.js";
 import { keepLineEnds } from "../base/text";
 import { withCells, withColumnNames } from "./case-cells";
-import { parseCaseRows } from "./case-rows";
+import { parseCaseRows } from "./case-files";
 import { parseYamlFile } from "./document";
 import { withValue } from "./document-edit";
 import { decodeText, encodeText } from "./encoding";
@@ -86,13 +86,19 @@ test.each([
 ])("editing a cell of %s changes only that cell %#", (file, text) => {
   const table = parseCaseRows(file, text);
   expect(table.rows.every(({ values }) => /^[abc]/.test(values.input))).toBe(true);
-  const edited = withCells(table, [{ row: 1, path: ["equals"], text: "new" }], ["input"], new Map());
+  const edited = withCells(table, [{ row: 1, path: ["equals"], text: "new" }], ["input"], {
+    paths: new Map(),
+    variables: [],
+  });
   expect(writeCaseRows(edited)).toBe(text.replace("old", "new"));
 });
 
 test("rows and columns are added, renamed and removed in the file's own style", () => {
   const table = parseCaseRows("c.csv", 'input;label\r\n"a";x\r\nb;y\r\n');
-  const added = withCells(table, [{ row: 2, path: ["note"], text: "n" }], ["input"], new Map());
+  const added = withCells(table, [{ row: 2, path: ["note"], text: "n" }], ["input"], {
+    paths: new Map(),
+    variables: [],
+  });
   expect(writeCaseRows(added)).toBe('input;label;note\r\n"a";x;\r\nb;y;\r\n;;n\r\n');
   expect(writeCaseRows(withColumnNames(table, new Map([["label", "equals"]])))).toBe(
     'input;equals\r\n"a";x\r\nb;y\r\n',
@@ -149,7 +155,7 @@ test("the first row of a table follows its header's style", () => {
     parseCaseRows("c.csv", '"input";equals\r\n'),
     [{ row: 0, path: ["input"], text: "a" }],
     ["input"],
-    new Map(),
+    { paths: new Map(), variables: [] },
   );
   expect(writeCaseRows(table)).toBe('"input";equals\r\na;\r\n');
 });

@@ -1,8 +1,8 @@
 import { parse as scanJson, type ParseError } from "jsonc-parser";
-import { isMap, isNode, isScalar, isSeq, parseDocument, type Document } from "yaml";
+import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from "yaml";
 import { parseJson, tooDeepAt, type Json, type JsonPath } from "../base/json";
 import { LIMITS } from "../base/limits";
-import { fail, type Place } from "../base/problem";
+import { fail, type Place, type Problem } from "../base/problem";
 import { errorText, lineAt, shorten } from "../base/text";
 import { locate } from "../schema/locate";
 import { extensionOf } from "./files";
@@ -10,7 +10,7 @@ import { extensionOf } from "./files";
 /** Parsed JSON or YAML that still knows where each value came from. */
 export interface DataFile {
   value: Json;
-  placeOf(path: JsonPath): Place;
+  placeOf: (path: JsonPath) => Place;
 }
 
 export const isYaml = (file: string): boolean => ["yaml", "yml"].includes(extensionOf(file));
@@ -48,22 +48,57 @@ function yamlOffset(document: Document, path: JsonPath): number {
   return (isNode(marker) && marker.range?.[0]) || 0;
 }
 
-export function parseYamlFile(file: string, text: string): DataFile {
-  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "error" });
+/** An old Mac's line ends become line feeds, which keeps every offset. */
+const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, "\n");
+
+/** What copying from a chat or a web page brings along, and the parser only knows by its effects. */
+const pastedFault = (text: string): string | undefined =>
+  /^\s*```/.test(text) ? "CODE_FENCE" : /^[ -]*([\w-]+:)?\u00a0/m.test(text) ? "NO_BREAK_SPACE" : undefined;
+
+const yamlDocument = (text: string) =>
+  parseDocument(withLineFeeds(text), { prettyErrors: false, merge: true, logLevel: "error" });
+
+/** In YAML, ` #` starts a comment. With a word right after it, it was more likely part of the text. */
+export function cutAtHash(file: string, text: string, isYamlText = isYaml(file)): Problem[] {
+  const cuts: Problem[] = [];
+  if (!isYamlText || !/[ \t]#[^\s#]/.test(text)) return cuts;
+  visit(yamlDocument(text), {
+    Scalar(_, { type, value, range }) {
+      const end = range?.[1] ?? 0;
+      const cut = /^[ \t]*(#[^\s#].*)/.exec(text.slice(end, end + 200))?.[1];
+      if (type !== "PLAIN" || cut === undefined || (typeof value !== "string" && value !== null)) return undefined;
+      cuts.push({ code: "cut-at-hash", cut: shorten(cut.trim(), 80), at: { file, line: lineAt(text, end) } });
+      return cuts.length < MOST_CUTS ? undefined : visit.BREAK;
+    },
+  });
+  return cuts;
+}
+
+const MOST_CUTS = 5;
+
+/** `prepare` may change the document before it becomes a value. */
+export function parseYamlFile(file: string, text: string, prepare?: (document: Document) => void): DataFile {
+  const document = yamlDocument(text);
   const [error] = document.errors;
   if (error)
     fail({
       code: "yaml-syntax",
       detail: error.message,
-      kind: error.code,
-      at: { file, line: lineAt(text, error.pos[0]) },
+      kind: pastedFault(text) ?? error.code,
+      at: { file, line: lineAt(withLineFeeds(text), error.pos[0]) },
     });
+  prepare?.(document);
   let json: string;
   try {
     json = JSON.stringify(document.toJS() ?? null);
   } catch (cause) {
     // Aliases that dangle, loop or multiply.
-    return fail({ code: "yaml-syntax", detail: errorText(cause).split("\n", 1).join(), at: { file, line: 1 } });
+    return fail({
+      code: "yaml-syntax",
+      detail: errorText(cause).split("\n", 1).join(),
+      kind: "BAD_ALIAS",
+      at: { file, line: 1 },
+    });
   }
   const value = parseJson(json);
   if (value === undefined) fail({ code: "too-deep", limit: LIMITS.jsonDepth, at: { file, line: 1 } });

@@ -1,31 +1,57 @@
 // Edits of the cases file. `view` is the reading of the same `lab`.
+import type { Json } from "../base/json";
 import { attempt, fail } from "../base/problem";
-import { cellColumns, cellText, withCells, type CellEdit, type CellPath } from "./case-cells";
+import { cellText, withCells, withColumnNames, type CellEdit, type CellPath } from "./case-cells";
 import type { CaseRows, Row } from "./case-rows";
-import { namerFor } from "./cases";
-import { inputColumn } from "./columns";
-import { withCasesFile, withFile, type LabFiles } from "./edit";
-import type { LabView } from "./read-lab";
+import { checkIn, columnNamer, fieldColumn, fieldIn } from "./column-names";
+import { inputColumn, typedField } from "./columns";
+import { stemOf } from "./course";
+import { freePath, withCasesFile, withFile, withManifestValue, type LabFiles } from "./edit";
+import type { CasesView, LabView } from "./read-lab";
+import { isBlank } from "./row-expect";
+import { columnsIn, takesInput } from "./variable-use";
+import { INPUT_VARIABLE } from "./variables";
 import { writeCaseRows } from "./write-rows";
 
-/** The input's column as the file spells it. */
-export function inputPathOf({ manifest, cases: { table, properties } }: LabView): CellPath {
-  const chosenInput = manifest?.input ?? null;
-  const nameOf = namerFor({ chosenInput, properties });
-  const paths = (table ? cellColumns(table) : []).filter(([first]) => first !== "expect");
-  const names = paths.map((path) => nameOf(path.at(-1) ?? ""));
-  const input = attempt(() => inputColumn(names, chosenInput)).value;
-  return paths[names.findIndex((name) => name === input)] ?? [chosenInput ?? "input"];
+/** The cells of the column that has this name in the format, as the file spells it. */
+export function pathNamed(cases: CasesView, name: string): CellPath | undefined {
+  const nameOf = columnNamer(cases);
+  const isExpected = ([first]: CellPath) => first === "expected" && cases.variables.includes(name);
+  return columnsIn(cases).find(
+    (path) => path[0] !== "expect" && nameOf(path.at(-1) ?? "") === name && !(path.length > 1 && isExpected(path)),
+  );
+}
+
+/** The input's column. In a lab that has none, the first variable's stands for the case. */
+export function inputPathOf(view: LabView): CellPath {
+  const { cases } = view;
+  const nameOf = columnNamer(cases);
+  const names = columnsIn(cases).flatMap((path) => (path[0] === "expect" ? [] : nameOf(path.at(-1) ?? "")));
+  const found = attempt(() => inputColumn(names, cases)).value;
+  const name = found ?? cases.chosenInput ?? (takesInput(view) ? INPUT_VARIABLE : cases.variables[0]!);
+  return pathNamed(cases, name) ?? [name];
 }
 
 function withRows(start: LabFiles, view: LabView, change: (table: CaseRows) => CaseRows): LabFiles {
   const table = view.cases.table ?? fail(view.problem ?? view.cases.problems[0] ?? { code: "no-cases" });
+  if (table.foreign) fail({ code: "foreign-cases" });
   const { lab, path } = withCasesFile(start);
   return withFile(lab, path, writeCaseRows(change(table)));
 }
 
-export const withCaseCells = (lab: LabFiles, view: LabView, edits: readonly CellEdit[]): LabFiles =>
-  withRows(lab, view, (table) => withCells(table, edits, inputPathOf(view), view.cases.properties));
+/** Columns that no schema names are expected fields only while the table has no check, so the first one spells them out. */
+export function withCaseCells(lab: LabFiles, view: LabView, edits: readonly CellEdit[]): LabFiles {
+  const { cases } = view;
+  const addsCheck = edits.some(({ path: [name = ""], text }) => text !== "" && (checkIn(name) ?? fieldIn(name)));
+  const free = (addsCheck ? (cases.columns?.fields ?? []) : []).filter(
+    (name) => !cases.properties.has(name) && name !== cases.columns?.answer,
+  );
+  const names = new Map(free.map((name) => [pathNamed(cases, name)?.join() ?? name, fieldColumn(name)]));
+  return withRows(lab, view, (table) => {
+    const edited = withCells(table, edits, inputPathOf(view), cases);
+    return names.size > 0 ? withColumnNames(edited, names) : edited;
+  });
+}
 
 export const withoutCase = (lab: LabFiles, view: LabView, row: number): LabFiles =>
   withRows(lab, view, (table) => ({ ...table, rows: table.rows.toSpliced(row, 1) }));
@@ -67,3 +93,30 @@ export function rowKeys(
   const keys = places.map((place, index) => before.keys[place === -1 && isInPlace(index) ? index : place] ?? next++);
   return [...keys, keys.includes(before.keys[count]!) ? next : before.keys[count]!];
 }
+
+/** Writes cases of another format as JSON Lines, which the page can edit. Their file stays as it is. */
+export function withConvertedCases(lab: LabFiles, view: LabView): LabFiles {
+  const { manifest, cases } = view;
+  const { table } = cases;
+  const path = freePath(lab, "", stemOf(manifest?.cases ?? "cases"), "jsonl");
+  const isTable = table?.format === "table";
+  const rows = (table?.rows ?? [])
+    .map(({ values }) => Object.entries(values).filter(([, value]) => !isTable || !isBlank(value)))
+    .filter((cells) => cells.length > 0);
+  // A cell has no type of its own, and gets the one that it was read with.
+  const nameOf = columnNamer(cases);
+  const typed = (column: string, value: Json) =>
+    isTable && typeof value === "string" && cases.columns?.fields.includes(nameOf(column))
+      ? typedField(value.trim(), cases.paths.get(nameOf(column)))
+      : value;
+  const text = rows
+    .map(
+      (cells) =>
+        `${JSON.stringify(Object.fromEntries(cells.map(([column, value]) => [column, typed(column, value)])))}\n`,
+    )
+    .join("");
+  return withManifestValue(withFile(lab, path, text), ["cases"], path);
+}
+
+export const isReadOnly = ({ manifest, cases }: LabView): boolean =>
+  Boolean(manifest?.lockCases || cases.table?.foreign);

@@ -1,7 +1,8 @@
 // Edits of the files behind one variant, which other variants may share.
 import { stringify } from "yaml";
-import { asObject, asText, isObject, parseJson, valueAt, type Json } from "../base/json";
+import { asList, asObject, asText, isObject, parseJson, valueAt, type Json } from "../base/json";
 import { freeName } from "../base/text";
+import { overlaidDescription } from "./describe";
 import { isYaml, parseDataFile } from "./document";
 import { withValue } from "./document-edit";
 import {
@@ -17,7 +18,7 @@ import {
 import { extensionOf } from "./files";
 import type { FileKey } from "./manifest";
 import { withoutOrphans } from "./references";
-import { overlaidDescription, RUNNER_KEYS, toolEntries, type ToolEntry, type WrittenKind } from "./tools-file";
+import { RUNNER_KEYS, toolEntries, toolListsIn, type ToolEntry, type WrittenKind } from "./tools-file";
 
 export type VariantChange =
   | { type: "file"; key: FileKey; text: string }
@@ -39,6 +40,7 @@ export interface VariantEdit {
 
 const NEW_FILES: Record<FileKey, [folder: string, extension: string]> = {
   prompt: ["prompts", "txt"],
+  message: ["messages", "txt"],
   instructions: ["instructions", "md"],
   examples: ["prompts", "json"],
   schema: ["schemas", "json"],
@@ -149,9 +151,10 @@ export function editVariant(
 
   if (change.type === "add-tool") {
     const toolName = freeName("new_tool", (taken) => entries.some((entry) => entry.at("name").value === taken), "_");
+    const list = toolListsIn(toolsFile, toolsText).lists.at(-1);
     const run = freePath(lab, "tools", toolName, "js");
     lab = withFile(lab, run, NEW_SCRIPT);
-    toolsText = withValue(toolsFile, toolsText, [entries.length], {
+    toolsText = withValue(toolsFile, toolsText, [...(list?.path ?? []), asList(list?.value).length], {
       name: toolName,
       description: "",
       run,
@@ -159,7 +162,7 @@ export function editVariant(
     });
   } else {
     const tool = entries[change.tool]!;
-    if (change.type === "remove-tool") toolsText = withValue(toolsFile, toolsText, [change.tool], undefined);
+    if (change.type === "remove-tool") toolsText = withValue(toolsFile, toolsText, tool.entry.path, undefined);
     if (change.type === "tool-key") setKey(tool, change.key, change.value);
     if (change.type === "tool-runner") setRunner(tool, change.kind);
     if (change.type === "tool-script") writeScript(tool, change.text);

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { filesOf, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { attempt } from "../base/problem";
 import { cellColumns, cellText, withCells } from "./case-cells";
-import { parseCaseRows } from "./case-rows";
-import { propertiesOf } from "./columns";
+import { parseCaseRows } from "./case-files";
+import { shapesOf } from "./columns";
 import { addVariant, blankLab, manifestOf, setVariantKey, withFile } from "./edit";
 import { editVariant } from "./edit-variant";
 import { sourceOf } from "./files";
@@ -122,7 +122,7 @@ test("editing a cell types it by the schema, and leaves the other lines as they 
     { row: 1, path: ["expect", "tool"], text: "" },
     { row: 2, path: ["count"], text: "42" },
   ];
-  expect(writeCaseRows(withCells(table, edits, ["input"], propertiesOf([TRIAGE])))).toBe(
+  expect(writeCaseRows(withCells(table, edits, ["input"], { ...shapesOf([TRIAGE]), variables: [] }))).toBe(
     '{ "input": "a",   "x": 1.0 }\n{"input":"b","expect":{"fields":{"code":"42"}}}\n{"input":"","count":42}\n',
   );
 });

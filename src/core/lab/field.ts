@@ -69,15 +69,29 @@ export class Field {
     );
   }
 
+  /** The file that this names, with what `read` makes of it. */
+  withFile<T>(read: (path: string) => T): T {
+    return placed(
+      () => this.place,
+      () => read(this.filePath()),
+    );
+  }
+
   boolean(): boolean {
     return typeof this.value === "boolean" ? this.value : this.mustBe("boolean");
   }
 
-  number(kind: "number" | "count" | "positive"): number {
+  number(kind: "signed" | "number" | "count" | "positive"): number {
     const { value } = this;
-    const least = kind === "positive" ? 1 : 0;
-    const fits = typeof value === "number" && value >= least && (kind === "number" || Number.isSafeInteger(value));
+    const least = { signed: -Infinity, number: 0, count: 0, positive: 1 }[kind];
+    const isWhole = kind === "count" || kind === "positive";
+    const fits = typeof value === "number" && value >= least && (!isWhole || Number.isSafeInteger(value));
     return fits ? value : this.mustBe(kind);
+  }
+
+  oneOf<const Choice extends string>(choices: readonly Choice[]): Choice {
+    const chosen = choices.find((choice) => choice === this.value);
+    return chosen ?? this.fail({ code: "unknown-choice", key: String(this.path.at(-1)), choices: [...choices] });
   }
 
   items(): Field[] {

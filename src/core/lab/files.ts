@@ -92,3 +92,10 @@ export function readFile(source: FileSource, path: string): string {
 }
 
 export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+
+export const isWorkbook = (path: string): boolean => extensionOf(path) === "xlsx";
+
+const NOT_TEXT =
+  /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|gguf|safetensors|bin|exe|pyc|xlsx?|docx?|pptx?|od[stp]|mp[34]|db|[ot]tf|woff2?)$/i;
+
+export const isTextFile = (path: string): boolean => !NOT_TEXT.test(path);

@@ -1,13 +1,24 @@
-import { asText } from "../base/json";
+import { asList, asText, plain } from "../base/json";
 import { LIMITS } from "../base/limits";
-import type { Place } from "../base/problem";
-import { parseYamlFile } from "./document";
+import type { Place, Problem } from "../base/problem";
+import { NO_RULES, readRules, type Rules } from "./compare";
+import { cutAtHash, parseYamlFile } from "./document";
 import { checkUnique, Field } from "./field";
 import { readServer, type ServerConfig } from "./server-config";
+import { isVariableName, RESERVED_NAMES } from "./variables";
 
 export const LAB_VERSION = 1;
 
-export const FILE_KEYS = ["prompt", "examples", "schema", "grammar", "tools", "describe", "instructions"] as const;
+export const FILE_KEYS = [
+  "prompt",
+  "message",
+  "examples",
+  "schema",
+  "grammar",
+  "tools",
+  "describe",
+  "instructions",
+] as const;
 export type FileKey = (typeof FILE_KEYS)[number];
 
 export interface Settings {
@@ -22,6 +33,7 @@ export interface Settings {
   maxTokens: number;
   think: boolean;
   contextSize: number | null;
+  serverInstructions: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -36,6 +48,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxTokens: 1024,
   think: false,
   contextSize: null,
+  serverInstructions: false,
 };
 
 const VARIANT_KEYS = [...FILE_KEYS, ...Object.keys(DEFAULT_SETTINGS), "servers", "skills"];
@@ -46,6 +59,12 @@ const LAB_KEYS = [
   "cases",
   "lockCases",
   "input",
+  "variables",
+  "checks",
+  "compare",
+  "judge",
+  "marks",
+  "recording",
   "notes",
   "mcpServers",
   "defaults",
@@ -62,6 +81,9 @@ export interface VariantSpec {
   placeOf(key: string): Place;
 }
 
+/** The connection and the model that something is to run on. Null is the current one. */
+export type Wanted = Pick<Settings, "engine" | "model">;
+
 export interface Manifest {
   title: string;
   guide: string | null;
@@ -71,10 +93,19 @@ export interface Manifest {
   /** The page refuses edits of the cases. */
   lockCases: boolean;
   input: string | null;
+  variables: string[];
+  /** Not read yet, since a check may name a file. */
+  checks: Field;
+  compare: Rules;
+  judge: Wanted;
+  marks: string | null;
+  /** The file that answers in the page when no engine does. */
+  recording: string | null;
   notes: string | null;
   servers: Record<string, ServerConfig>;
   variants: VariantSpec[];
-  placeOf(key: string): Place;
+  warnings: Problem[];
+  placeOf(key: string, member?: string): Place;
 }
 
 function connectionName(field: Field): string {
@@ -97,6 +128,7 @@ function readSettings(at: (key: string) => Field): Settings {
     maxTokens: read("maxTokens", (field) => field.number("positive")),
     think: read("think", (field) => field.boolean()),
     contextSize: read("contextSize", (field) => field.number("positive")),
+    serverInstructions: read("serverInstructions", (field) => field.boolean()),
   };
 }
 
@@ -119,6 +151,29 @@ function readVariant(variant: Field, defaults: Field, servers: Manifest["servers
     placeOf: (key) => at(key).place,
   };
 }
+
+function readVariables(list: Field): string[] {
+  const names = typeof list.value === "string" ? [list] : list.items();
+  checkUnique(names);
+  return names.map((name) =>
+    isVariableName(name.text()) && !RESERVED_NAMES.includes(name.text())
+      ? name.text()
+      : name.fail({ code: "bad-variable", name: name.text() }),
+  );
+}
+
+function readJudge(judge: Field): Wanted {
+  if (judge.isSet) judge.only(["engine", "model"]);
+  return {
+    engine: judge.at("engine").optional(connectionName),
+    model: judge.at("model").optional((field) => field.name()),
+  };
+}
+
+/** Lists what a lab that was made of a promptfoo configuration does not have of it. */
+export const FROM_PROMPTFOO = "x-left-out-of-promptfoo";
+
+const fromPromptfoo = (list: Field): Problem => ({ code: "from-promptfoo", leftOut: asList(list.value).map(plain) });
 
 export function parseManifest(file: string, text: string): Manifest {
   const root = new Field(parseYamlFile(file, text));
@@ -146,10 +201,20 @@ export function parseManifest(file: string, text: string): Manifest {
     cases: path("cases"),
     lockCases: root.at("lockCases").optional((field) => field.boolean()) ?? false,
     input: root.at("input").optional((field) => field.name()),
+    variables: root.at("variables").optional(readVariables) ?? [],
+    checks: root.at("checks"),
+    compare: root.at("compare").optional(readRules) ?? NO_RULES,
+    judge: readJudge(root.at("judge")),
+    marks: path("marks"),
+    recording: path("recording"),
     notes: path("notes"),
     servers,
     variants,
-    placeOf: (key) => root.at(key).place,
+    warnings: [
+      ...cutAtHash(file, text, true),
+      ...(root.at(FROM_PROMPTFOO).isSet ? [fromPromptfoo(root.at(FROM_PROMPTFOO))] : []),
+    ],
+    placeOf: (key, member) => (member === undefined ? root.at(key) : root.at(key).at(member)).place,
   };
 }
 

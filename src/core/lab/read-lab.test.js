@@ -4,7 +4,7 @@ import { jsonLines } from "../../../tests/support/command.js";
 import { load, problemOf, SEEDED, services, TRIAGE } from "../../../tests/support/core.js";
 import { folderSource } from "../../node/folder";
 import { hash } from "../base/text";
-import { parseCaseRows } from "./case-rows";
+import { parseCaseRows } from "./case-files";
 import { checkLab } from "./check-lab";
 import { readLab } from "./read-lab";
 import { writeCaseRows } from "./write-rows";
@@ -163,7 +163,7 @@ describe("cases", () => {
     expect(cases.map(({ input, expect: checks }) => [input, checks])).toEqual([
       ["Hi", { fields: { category: "outage" }, tool: "add", keyword: "sum" }],
     ]);
-    expect(warnings).toEqual([]);
+    expect(warnings.map(({ format }) => format)).toEqual(text.includes('"description"') ? ["promptfoo"] : []);
   });
 
   test("an assertion that has no check here is named, and two columns for one thing are refused", async () => {
@@ -171,12 +171,12 @@ describe("cases", () => {
       vars: { input: "Hi" },
       assert: [
         { type: "icontains", value: "a" },
-        { type: "llm-rubric", value: "b" },
+        { type: "similar", value: "b" },
       ],
     };
     expect(await casesOf("c.jsonl", jsonLines(row))).toMatchObject({
       cases: [{ expect: { contains: ["a"] } }],
-      warnings: [{ column: "assert" }],
+      warnings: [{ code: "left-out", names: ["similar"] }, { code: "recognised" }],
     });
     expect(await problemOf(casesOf("c.csv", "Title\ninput,category,Catégorie\na,b,c\n"))).toMatchObject({
       code: "duplicate-name",

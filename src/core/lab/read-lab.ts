@@ -2,11 +2,17 @@
 import { asObject, parseJson } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { attempt, placed, type Attempt, type Problem } from "../base/problem";
-import { parseCaseRows, type CaseRows } from "./case-rows";
+import { innerSchema } from "../schema/wrapped";
+import { parseCaseRows } from "./case-files";
+import type { CaseRows } from "./case-rows";
 import { readCases, type ReadCases } from "./cases";
-import { propertiesOf, type Properties } from "./columns";
+import { NO_OWN_NAMES, type OwnNames } from "./column-names";
+import { shapesOf, type Shapes } from "./columns";
+import { cutAtHash } from "./document";
+import { readExpect } from "./expect";
 import { readFile, type FileSource } from "./files";
 import { parseManifest, type Manifest, type VariantSpec } from "./manifest";
+import { readMarks } from "./marks";
 import { readNotes } from "./notes";
 import { remembered } from "./remembered";
 import type { Listings } from "./server-listing";
@@ -19,10 +25,9 @@ export interface VariantView {
   problem?: Problem;
 }
 
-export interface CasesView extends ReadCases {
+export interface CasesView extends ReadCases, Omit<OwnNames, "properties">, Shapes {
   /** Missing if the file cannot be read as rows. */
   table?: CaseRows;
-  properties: Properties;
 }
 
 export interface LabView {
@@ -41,26 +46,33 @@ export const labMemory = () => ({
 
 const NO_LISTINGS: Listings = new Map();
 const NO_ROWS: CaseRows = { format: "lines", rows: [] };
-const noCases = (properties: Properties): CasesView => ({ cases: [], problems: [], warnings: [], properties });
+const NO_CASES: CasesView = { cases: [], problems: [], warnings: [], ...NO_OWN_NAMES, ...shapesOf([]) };
 
-function casesView(source: FileSource, manifest: Manifest): CasesView {
-  const { cases: file, input, variants } = manifest;
+export function casesView(source: FileSource, manifest: Manifest): CasesView {
+  const { cases: file, input: chosenInput, variables, variants, compare } = manifest;
   const textOf = (path = "") => (path && attempt(() => source.read(path)).value) || "";
-  const properties = propertiesOf(variants.map(({ files }) => asObject(parseJson(textOf(files.schema)))));
-  if (file === null) return { ...noCases(properties), table: NO_ROWS };
-  const { value: table, problem } = attempt(() =>
-    parseCaseRows(
-      file,
-      placed(
-        () => manifest.placeOf("cases"),
-        () => readFile(source, file),
-      ),
-      { chosenInput: input, properties },
-    ),
+  const schemas = variants.map(({ files }) => textOf(files.schema)).filter((text) => text.trim() !== "");
+  const names = { chosenInput, variables, ...shapesOf(schemas.map((text) => asObject(innerSchema(parseJson(text))))) };
+  const none = { ...NO_CASES, ...names };
+  const named = (key: string, path: string) =>
+    placed(
+      () => manifest.placeOf(key),
+      () => readFile(source, path),
+    );
+  // Apart from the rows, so that a fault in either leaves the files of the other known.
+  const checks = attempt(() => manifest.checks.optional((field) => readExpect(field, source)) ?? {});
+  const marks = attempt(() =>
+    manifest.marks === null ? [] : readMarks(manifest.marks, named("marks", manifest.marks)),
   );
-  if (problem) return { ...noCases(properties), problems: [problem] };
-  const read = attempt(() => readCases(table, { source, file, chosenInput: input, properties }));
-  return { ...noCases(properties), table, ...(read.problem ? { problems: [read.problem] } : read.value) };
+  const faults = [checks.problem ?? [], marks.problem ?? []].flat();
+  if (file === null) return { ...none, problems: faults, table: NO_ROWS };
+  const { value: table, problem } = attempt(() => parseCaseRows(file, named("cases", file), names));
+  if (problem) return { ...none, problems: [problem, ...faults] };
+  const context = { ...names, source, file, compare, checks: checks.value ?? {}, marks: marks.value ?? [] };
+  const { value: read, problem: unread } = attempt(() => readCases(table, context));
+  const recognised = (table.foreign ?? []).map((format): Problem => ({ code: "recognised", format, at: { file } }));
+  const warnings = [...cutAtHash(file, textOf(file)), ...(read?.warnings ?? []), ...recognised];
+  return { ...none, table, ...read, warnings, problems: [...faults, ...(read ? read.problems : [unread])] };
 }
 
 function variantView(
@@ -79,7 +91,7 @@ export function readLab(files: FileSource, path: string, listings = NO_LISTINGS,
   const { value: manifest, problem } = memory.manifest(files, [path], (source) =>
     attempt(() => parseManifest(path, readFile(source, path))),
   );
-  if (!manifest) return { problem, variants: [], cases: noCases(new Map()) };
+  if (!manifest) return { problem, variants: [], cases: NO_CASES };
   return {
     manifest,
     variants: manifest.variants.map((spec, index) =>

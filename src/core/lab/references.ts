@@ -1,9 +1,9 @@
 // Edits that rename or remove something, and so must follow whatever refers to it.
-import { asObject, own, valueAt, type Json, type JsonPath } from "../base/json";
+import { asObject, own, parseJson, valueAt, type Json, type JsonPath } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { cellColumns, cellText, type CellEdit } from "./case-cells";
 import type { CaseRows } from "./case-rows";
-import { columnNamer } from "./column-names";
+import { checkColumn, columnNamer, NO_OWN_NAMES } from "./column-names";
 import { referencedFiles } from "./discover";
 import { withValue } from "./document-edit";
 import {
@@ -59,7 +59,7 @@ export function withoutOrphans(lab: LabFiles, paths: readonly string[]): LabFile
   const used = referencedFiles(source, lab.manifest).files;
   const named = [
     ...Object.values(asObject(own(writtenManifest(lab), "defaults"))),
-    ...historyCells(cases.table).map(({ text }) => text),
+    ...fileCells(cases.table).map(({ text }) => text),
   ];
   return paths
     .filter((path) => !used.has(path) && !named.some((value) => namesFile(value, path)) && nameOf(path) !== AGENTS_FILE)
@@ -72,16 +72,26 @@ export function removeVariant(lab: LabFiles, name: string): LabFiles {
   return withoutOrphans(withManifestValue(lab, ["variants", index], undefined), filesOf(lab, spec));
 }
 
-function historyCells(table: CaseRows): CellEdit[] {
-  const nameOfColumn = columnNamer([]);
-  const paths = cellColumns(table).filter((path) => nameOfColumn(path.at(-1) ?? "") === "history");
+/** The cells that may name a file. */
+function fileCells(table: CaseRows): CellEdit[] {
+  const nameOfColumn = columnNamer(NO_OWN_NAMES);
+  const paths = cellColumns(table).filter((path) =>
+    ["history", "script", checkColumn("script"), "turns", "expect"].includes(nameOfColumn(path.at(-1) ?? "")),
+  );
   return paths.flatMap((path) => table.rows.map(({ values }, row) => ({ row, path, text: cellText(values, path) })));
 }
 
 function followInManifest(start: LabFiles, { variants, servers }: Manifest, from: string, to: string): LabFiles {
   const written = writtenManifest(start);
   const holders: JsonPath[] = [["defaults"], ...variants.map((_, index) => ["variants", index])];
-  const ofLab = [["cases"], ["guide"], ...holders.flatMap((holder) => FILE_KEYS.map((key) => [...holder, key]))];
+  const ofLab = [
+    ["cases"],
+    ["guide"],
+    ["marks"],
+    ["recording"],
+    ["checks", "script"],
+    ...holders.flatMap((holder) => FILE_KEYS.map((key) => [...holder, key])),
+  ];
   const ofServers = Object.entries(servers).flatMap(([name, config]) =>
     "url" in config
       ? []
@@ -117,12 +127,14 @@ export function renameFile(start: LabFiles, from: string, to: string): LabFiles 
         lab = withFile(lab, file, withValue(file, lab.files.get(file) ?? "", run.path, to));
   }
   const view = readLab(sourceOf(lab.files), lab.manifest);
-  const cells = (view.cases.table ? historyCells(view.cases.table) : []).filter(({ text }) => namesFile(text, from));
-  if (cells.length > 0)
-    lab = withCaseCells(
-      lab,
-      view,
-      cells.map((cell) => ({ ...cell, text: to })),
+  const cells = (view.cases.table ? fileCells(view.cases.table) : []).flatMap((cell): CellEdit[] => {
+    if (namesFile(cell.text, from)) return [{ ...cell, text: to }];
+    // Later turns, or the whole of `expect`, may be JSON in one cell.
+    const text = cell.text.replace(/("script":\s*)("(?:[^"\\]|\\.)*")/g, (whole, key: string, path: string) =>
+      namesFile(parseJson(path), from) ? key + JSON.stringify(to) : whole,
     );
+    return text === cell.text ? [] : [{ ...cell, text }];
+  });
+  if (cells.length > 0 && !view.cases.table?.foreign) lab = withCaseCells(lab, view, cells);
   return withLinks(lab, "file", from, to);
 }

@@ -4,6 +4,7 @@ import { attempt, fail } from "../base/problem";
 import { hash } from "../base/text";
 import type { Field } from "./field";
 import { joinPath, labPath } from "./files";
+import { isSecretName, looksSecret, PASSWORD_IN_URL } from "./secrets";
 
 type Texts = Record<string, string>;
 
@@ -20,11 +21,6 @@ export type ServerConfig = (Command | { url: string; headers: Texts }) & {
   legacy: boolean;
 };
 
-export const SECRET_NAME =
-  /key|token|secret|passw|[_-]pwd|auth(?!ors?(?![a-z]))|credential|cookie|(?<![a-z])(?:pass|pat|dsn)(?![a-z])/i;
-/** Long, with letters and digits and no separator of a path or a sentence. */
-export const LOOKS_SECRET = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
-export const PASSWORD_IN_URL = /(?<=:\/\/[^/:@\s]*:)[^/@\s]+(?=@)/;
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** YAML reads a port as a number, and a flag as a boolean. */
@@ -70,7 +66,7 @@ export function variablesOf(config: ServerConfig): Variable[] {
   const found = new Map<string, Variable>();
   mapTexts(config, (text, key) => {
     for (const [, name = "", fallback] of text.matchAll(VARIABLE)) {
-      const isSecret = SECRET_NAME.test(`${name} ${key}`) || ("url" in config && key !== "");
+      const isSecret = isSecretName(name) || isSecretName(key) || ("url" in config && key !== "");
       found.set(name, {
         name,
         hasDefault: fallback !== undefined,
@@ -80,6 +76,17 @@ export function variablesOf(config: ServerConfig): Variable[] {
     return text;
   });
   return [...found.values()];
+}
+
+export function withoutSecretDefaults(config: ServerConfig): ServerConfig {
+  const secrets = variablesOf(config).flatMap(({ name, isSecret }) => (isSecret ? [name] : []));
+  return mapTexts(config, (text) =>
+    text.replace(VARIABLE, (whole, name: string, fallback = "") =>
+      fallback !== "" && (secrets.includes(name) || looksSecret(fallback) || PASSWORD_IN_URL.test(fallback))
+        ? `\${${name}}`
+        : whole,
+    ),
+  );
 }
 
 export type Values = Readonly<Record<string, string | undefined>>;
@@ -102,7 +109,7 @@ function secretsOf(config: ServerConfig, values: Values): { name: string; value:
     return {
       name,
       value,
-      secret: isSecret || LOOKS_SECRET.test(value) ? value : (PASSWORD_IN_URL.exec(value)?.[0] ?? ""),
+      secret: isSecret || looksSecret(value) ? value : (PASSWORD_IN_URL.exec(value)?.[0] ?? ""),
     };
   });
 }

@@ -22,6 +22,10 @@ export interface Listing {
   digest: string;
   via: "stdio" | "http" | "bridge";
   tools: ServerTool[];
+  /** Tools that no model can be offered. A listing that was stored may lack this, and `instructions`. */
+  leftOut?: { tool: string; cause: Problem }[];
+  /** What the server would have in the system message. */
+  instructions?: string;
   /** `variables` is empty unless the address is a template. */
   resources: { uri: string; name: string; description: string; variables: string[] }[];
   prompts: {
@@ -36,13 +40,16 @@ export type Listings = ReadonlyMap<string, Listing>;
 const LONGEST_NAME = 64;
 
 /** What every engine and gateway takes as a tool's name. */
-const plainName = (name: string): string =>
+export const plainName = (name: string): string =>
   name
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
     .replace(/[^\w-]/g, "_")
     .replace(/^(?![A-Za-z_])/, "_")
     .slice(0, LONGEST_NAME);
+
+export const prefixedName = (server: string, tool: string): string =>
+  plainName(`${server}_${tool}`).slice(0, LONGEST_NAME - 3);
 
 /** `setup` changes with the server's configuration and code. Tools that share a name get their server's in front. */
 export function servedTools(
@@ -54,7 +61,7 @@ export function servedTools(
   const used = new Set(taken);
   return all.map(({ server, tool: { name: original, description, parameters, readOnly } }) => {
     const collides = wanted.filter((other) => other === plainName(original)).length > 1;
-    const base = collides ? plainName(`${server.name}_${original}`).slice(0, LONGEST_NAME - 3) : plainName(original);
+    const base = collides ? prefixedName(server.name, original) : plainName(original);
     const name = freeName(base, (other) => used.has(other), "_");
     used.add(name);
     const setup = `${server.setup} ${server.listing.identity} ${server.listing.digest}`;
@@ -96,3 +103,9 @@ export function hiddenCharacters({
   const codes = [...new Set(found.map(codeOf))].slice(0, 4);
   return found.length > 0 ? [{ code: "hidden-characters", tool: revealed(name), count: found.length, codes }] : [];
 }
+
+/** What the user should know of a listing. */
+export const listingWarnings = (server: string, { tools, leftOut = [], instructions = "" }: Listing): Problem[] => [
+  ...leftOut.map(({ tool, cause }): Problem => ({ code: "tool-left-out", server, tool: revealed(tool), cause })),
+  ...[...tools, { name: server, description: instructions, parameters: {} }].flatMap(hiddenCharacters),
+];

@@ -1,13 +1,23 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { converse, load, never, scriptedTarget, SEEDED, services } from "../../../tests/support/core.js";
+import {
+  converse,
+  engineForTest,
+  load,
+  never,
+  scriptedTarget,
+  SEEDED,
+  services,
+  targetAt,
+} from "../../../tests/support/core.js";
 import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
 import { lintVariant } from "../analysis/lint";
 import { attempt } from "../base/problem";
 import { chatRequest } from "../run/request";
+import { oversizedSkills } from "../run/readiness";
 import { budgetOf } from "../run/tokens";
-import { parseSkill } from "./skills";
+import { parseSkill, skillPath } from "./skills";
 
 const LAB = {
   "x.lab.yaml":
@@ -45,13 +55,61 @@ test("the model sees names and descriptions, and a body only once it asks", asyn
   ]);
 });
 
+const LONG = "Step. ".repeat(2000).trim();
+const PUBLISHED = {
+  ...LAB,
+  "s/ships/SKILL.md": `---\nname: ships\ndescription: About ships.\n---\n${LONG}`,
+  "s/ships/references/ports.md": LONG,
+  "s/broken/SKILL.md": "No header.",
+};
+
+test("a skill is loaded whole, and the model can read its other files and no others", async () => {
+  const [variant] = (await load(PUBLISHED)).variants;
+  const files = ["", "./references/ports.md", "../refunds/SKILL.md", "constructor"];
+  const reply = { calls: files.map((file) => ["load_skill", { name: "ships", file }]) };
+  const { results } = await converse(variant, inTurn(reply, says({})));
+  const refusal = expect.stringMatching(/^error: no file named .* Files: references\/ports\.md$/);
+  expect(results).toEqual([
+    expect.stringMatching(/^(Step\.\s){2000}\n.*references\/ports\.md$/),
+    LONG,
+    refusal,
+    refusal,
+  ]);
+});
+
+test("skills with no other files are offered as they always were", async () =>
+  expect((await load(LAB)).variants[0].tools[0].parameters).toEqual({
+    type: "object",
+    properties: { name: { type: "string", enum: ["refunds", "ships"], description: "The skill's name" } },
+    required: ["name"],
+  }));
+
+test("a skill that cannot be read is left out, and one that cannot fit the context is warned of", async () => {
+  const { variants, warnings } = await load({
+    ...PUBLISHED,
+    "s/refunds/SKILL.md": PUBLISHED["s/ships/SKILL.md"].replace("ships", "refunds") + LONG + LONG,
+    "s/ships/SKILL.md": "---\nname: ships\ndescription: Shipping.\n---\nShort.",
+  });
+  expect(warnings).toContainEqual(
+    expect.objectContaining({ code: "skill-left-out", at: { file: "s/broken/SKILL.md", line: 1 } }),
+  );
+  const target = await targetAt((await engineForTest()).url);
+  expect(await oversizedSkills(variants[0], target, never)).toMatchObject([{ name: "refunds", contextSize: 4096 }]);
+});
+
+test.each([
+  ["My skill", "my-skill/SKILL.md"],
+  ["Thé.md", "the/SKILL.md"],
+  ["tea/notes.md", "tea/notes.md"],
+])("a skill named %s goes to %s", (typed, path) => expect(skillPath(typed)).toBe(path));
+
 test.each([
   ["Just text", "skill-no-header", 1],
   ["---\nname: a\n---\nBody", "missing-key", 1],
   ["---\nname: a\ndescription: [\n---\nBody", "yaml-syntax", 4],
   ["---\ndescription: Two words\nname: My_Skill\n---\nBody", "skill-name", 3],
   ["---\nname: a\ndescription: Refunds\n---\nBody", "skill-description", 3],
-  [`---\nname: a\ndescription: Two words\n---\n${"x".repeat(4001)}`, "skill-body", 5],
+  ["---\nname: a\ndescription: Two words\n---\n", "skill-empty", 5],
 ])("a skill is linted %#", (text, code, line) => {
   const { value, problem } = attempt(() => parseSkill("a/SKILL.md", text));
   expect(problem ?? value.warnings[0]).toMatchObject({ code, at: { line } });

@@ -1,17 +1,18 @@
 // Skills: folders with a SKILL.md, of which the model sees the name and description until it asks for more.
 import { asText, own, type Json } from "../base/json";
-import { LIMITS } from "../base/limits";
 import { SKILL_TEXT } from "../base/model-text";
 import { attempt, fail, type Problem } from "../base/problem";
-import { lineAt } from "../base/text";
-import { parseYamlFile } from "./document";
-import { folderOf, nameOf, readFile, type FileSource } from "./files";
+import { lineAt, slug } from "../base/text";
+import { cutAtHash, parseYamlFile } from "./document";
+import { folderOf, isTextFile, nameOf, readFile, type FileSource } from "./files";
 import type { Tool } from "./tools-file";
 
 export interface Skill {
   name: string;
   description: string;
   body: string;
+  /** The other files of its folder, by their path from there. Missing if it has none. */
+  files?: Record<string, string>;
 }
 
 const LONGEST_DESCRIPTION = 1024;
@@ -39,43 +40,78 @@ export function parseSkill(file: string, text: string): { skill: Skill; warnings
   const description = asText(own(header, "description")).trim();
   if (description === "") fail({ code: "missing-key", key: "description", at: at("description") });
   const body = text.slice(whole.length).trim();
-  const warnings: Problem[] = [];
+  const warnings = cutAtHash(file, yaml, true);
   if (!/^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/.test(written) || written !== folder)
     warnings.push({ code: "skill-name", folder, at: at("name") });
   if (description.length > LONGEST_DESCRIPTION || !/\s/.test(description))
     warnings.push({ code: "skill-description", limit: LONGEST_DESCRIPTION, at: at("description") });
-  if (body === "" || body.length > LIMITS.toolResultCharacters)
-    warnings.push({
-      code: "skill-body",
-      length: body.length,
-      limit: LIMITS.toolResultCharacters,
-      at: { file, line: lineAt(text, whole.length) },
-    });
+  if (body === "") warnings.push({ code: "skill-empty", at: { file, line: lineAt(text, whole.length) } });
   return { skill: { name: written || folder, description, body }, warnings };
 }
 
-/** The one tool that loads them, or none if the folder has no skill. */
-export function readSkills(source: FileSource, folder: string): { tools: Tool[]; warnings: Problem[] } {
-  const paths = (attempt(() => source.list(folder)).value ?? []).filter(isSkillFile).toSorted();
-  const read = paths.map((path) => parseSkill(path, readFile(source, path)));
-  const skills = read.map(({ skill }) => skill);
-  const names = skills.map(({ name }) => name);
-  const twice = names.findIndex((name, index) => names.indexOf(name) !== index);
-  if (twice !== -1) fail({ code: "duplicate-name", name: names[twice]!, at: { file: paths[twice]!, line: 2 } });
-  const tool: Tool = {
-    name: SKILL_TEXT.tool,
-    description: SKILL_TEXT.description,
-    parameters: {
-      type: "object",
-      properties: { name: { type: "string", enum: names, description: SKILL_TEXT.parameter } },
-      required: ["name"],
-    },
-    runner: { kind: "skill", skills },
-    confirm: false,
-  };
-  if (skills.length === 0) return { tools: [], warnings: [{ code: "no-skills", folder }] };
-  return { tools: [tool], warnings: read.flatMap(({ warnings }) => warnings) };
+/** The text files that belong with a SKILL.md, among `paths`. A skill at the lab's root has none: they would be its cases. */
+function companionsOf(skillFile: string, paths: readonly string[]): string[] {
+  const folders = paths.filter(isSkillFile).map((path) => `${folderOf(path)}/`);
+  const home = `${folderOf(skillFile)}/`;
+  const inner = folders.filter((folder) => folder !== home && folder.startsWith(home));
+  return paths.filter(
+    (path) =>
+      path.startsWith(home) && !isSkillFile(path) && isTextFile(path) && !inner.some((each) => path.startsWith(each)),
+  );
 }
+
+export const skillFilesAmong = (paths: readonly string[]): string[] =>
+  paths.filter(isSkillFile).flatMap((file) => [file, ...companionsOf(file, paths)]);
+
+function readSkill(source: FileSource, file: string, paths: readonly string[]): ReturnType<typeof parseSkill> {
+  const { skill, warnings } = parseSkill(file, readFile(source, file));
+  const files = companionsOf(file, paths).flatMap((path) => {
+    const text = attempt(() => source.read(path)).value;
+    // Such as a font, under an extension that we do not know.
+    return text === undefined || text.includes("\0") ? [] : [[path.slice(folderOf(file).length + 1), text]];
+  });
+  return { skill: files.length > 0 ? { ...skill, files: Object.fromEntries(files) } : skill, warnings };
+}
+
+const loaderOf = (skills: Skill[]): Tool => ({
+  name: SKILL_TEXT.tool,
+  description: SKILL_TEXT.description,
+  parameters: {
+    type: "object",
+    properties: {
+      name: { type: "string", enum: skills.map(({ name }) => name), description: SKILL_TEXT.parameter },
+      ...(skills.some(({ files }) => files) && { file: { type: "string", description: SKILL_TEXT.fileParameter } }),
+    },
+    required: ["name"],
+  },
+  runner: { kind: "skill", skills },
+  confirm: false,
+});
+
+/** The one tool that loads them, or none if the folder has no skill. One that cannot be read is left out. */
+export function readSkills(source: FileSource, folder: string): { tools: Tool[]; warnings: Problem[] } {
+  const paths = (attempt(() => source.list(folder)).value ?? []).toSorted();
+  const skills: Skill[] = [];
+  const warnings = paths.filter(isSkillFile).flatMap((file): Problem[] => {
+    const { value, problem } = attempt(() => {
+      const read = readSkill(source, file, paths);
+      const { name } = read.skill;
+      return skills.some((other) => other.name === name) ? fail({ code: "duplicate-name", name }) : read;
+    });
+    if (problem) return [{ code: "skill-left-out", cause: { ...problem, at: undefined }, at: problem.at ?? { file } }];
+    skills.push(value.skill);
+    return value.warnings;
+  });
+  if (!paths.some(isSkillFile)) warnings.push({ code: "no-skills", folder });
+  return { tools: skills.length > 0 ? [loaderOf(skills)] : [], warnings };
+}
+
+export const loadedSkill = ({ body, files }: Skill): string =>
+  files ? `${body}\n\n${SKILL_TEXT.files(Object.keys(files))}` : body;
+
+/** Where a skill goes that the user has given this name. A path into a skill's folder stays as it is. */
+export const skillPath = (typed: string): string =>
+  /[/\\]./.test(typed) ? typed : `${slug(typed.replace(/\.md$/i, "")) || "skill"}/SKILL.md`;
 
 export const skillsOf = (tools: readonly Tool[]): Skill[] =>
   tools.flatMap(({ runner }) => (runner.kind === "skill" ? runner.skills : []));

@@ -1,5 +1,6 @@
 import { asText, isObject } from "../base/json";
 import { attempt } from "../base/problem";
+import { inJsonSchema } from "./tool-forms";
 import { NO_PARAMETERS, type ToolEntry, type WrittenKind } from "./tools-file";
 
 /** A tool as text to edit, whether or not it is valid yet. */
@@ -21,7 +22,10 @@ export function draftOf(tool: ToolEntry): ToolDraft {
   return {
     name: text("name"),
     description: text("description"),
-    parameters: isObject(parameters) ? JSON.stringify(parameters, null, 2) : text("parameters"),
+    parameters:
+      typeof parameters === "object"
+        ? JSON.stringify(isObject(parameters) ? inJsonSchema(parameters) : parameters, null, 2)
+        : text("parameters"),
     kind: isSet("run") ? "script" : isSet("builtin") ? "builtin" : isSet("result") ? "result" : "manual",
     scriptFile: attempt(() => tool.at("run").filePath()).value ?? "",
     builtin: text("builtin"),

@@ -1,26 +1,34 @@
 import type { Message } from "../base/chat";
 import { asObject, type JsonObject } from "../base/json";
+import { LIMITS } from "../base/limits";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { parseGrammar } from "../schema/gbnf-parse";
 import type { Validator } from "../schema/validator";
-import { parseJsonFile, type DataFile } from "./document";
+import { describeTools } from "./describe";
+import { cutAtHash, type DataFile } from "./document";
 import { Field } from "./field";
 import { readFile, type FileSource } from "./files";
 import { DEFAULT_SETTINGS, type FileKey, type Settings, type VariantSpec } from "./manifest";
 import { readMessageFile } from "./message-list";
 import type { Notes } from "./notes";
+import { readSchemaFile, unjudgedIn } from "./schema-file";
 import type { ServerConfig } from "./server-config";
 import { serverFiles } from "./server-files";
 import { servedTools, type Listings } from "./server-listing";
-import { readSkills } from "./skills";
-import { describeTools, readTools, type Tool } from "./tools-file";
+import { readSkills, skillsOf } from "./skills";
+import { readTools, type Tool } from "./tools-file";
+import { DEFAULT_MESSAGE } from "./variables";
 
 /** Everything that a run needs, in memory and as plain data, so that an experiment can derive its own. */
 export interface Variant {
   name: string;
   prompt: string;
+  /** The template of the user's first message, if it has one. */
+  message?: string;
   instructions: string;
+  /** What its servers ask to have in the system message, if it lets them. */
+  serverInstructions?: string;
   examples: Message[];
   schema: JsonObject | null;
   /** The schema as it is written, to show errors on its lines. */
@@ -32,12 +40,32 @@ export interface Variant {
   settings: Settings;
 }
 
+/** One of our own, which asks a model for JSON under a constraint. */
+export const helperVariant = (
+  name: string,
+  prompt: string,
+  schema: JsonObject,
+  settings: Partial<Settings>,
+): Variant => ({
+  name,
+  prompt,
+  instructions: "",
+  examples: [],
+  schema,
+  schemaText: JSON.stringify(schema, null, 2),
+  grammar: null,
+  tools: [],
+  notes: {},
+  settings: { ...DEFAULT_SETTINGS, constrain: true, ...settings },
+});
+
 export interface ReadVariant {
   variant: Variant;
   /** Its schemas, which only the asynchronous validator can check. */
   schemas: DataFile[];
   /** The tools of its servers and skills as they come, before `describe`. */
   provided: Tool[];
+  describeKeys: ReadonlyMap<string, string>;
   /** Servers that have not listed their tools yet. Until they have, the variant is not whole. */
   unlisted: string[];
   warnings: Problem[];
@@ -92,32 +120,38 @@ export function readVariant(
 
   // An emptied editor means "none", which is how the page removes a schema or a grammar.
   const schemaText = textOf("schema");
-  const schema = schemaText.trim() === "" ? null : withFile("schema", (path) => parseJsonFile(path, schemaText));
+  const ofSchema = schemaText.trim() === "" ? null : withFile("schema", (path) => readSchemaFile(path, schemaText));
+  const schema = ofSchema?.schema ?? null;
   const grammar = textOf("grammar").trim() === "" ? null : textOf("grammar");
   if (grammar !== null) withFile("grammar", (path) => parseGrammar(grammar, path));
-  const { tools, schemas } = withFile("tools", (path) => readTools(source, path)) ?? { tools: [], schemas: [] };
+  const { tools = [], schemas = [], notes: ofTools = [] } = withFile("tools", (path) => readTools(source, path)) ?? {};
   const more = providedTools(source, spec, listings, tools);
   const all = [...tools, ...more.provided];
-  const described = withFile("describe", (path) => describeTools(all, source, path));
-  if (more.unlisted.length === 0) more.warnings.push(...(described?.strangers ?? []));
+  const described = describeTools(all, spec.files.describe ?? "", textOf("describe"));
+  if (more.unlisted.length === 0) more.warnings.push(...described.strangers);
+  const ofServers = spec.servers.flatMap(({ name }) => listings.get(name)?.instructions?.trim() || []).join("\n\n");
   const variant: Variant = {
     name: spec.name,
     prompt: textOf("prompt"),
+    ...(!["", DEFAULT_MESSAGE].includes(textOf("message").trim()) && { message: textOf("message") }),
     instructions: textOf("instructions"),
+    ...(spec.settings.serverInstructions && ofServers !== "" && { serverInstructions: ofServers }),
     examples: withFile("examples", (path) => readMessageFile(source, path)) ?? [],
     schema: schema && new Field(schema).object("schema"),
     schemaText,
     schemaFile: spec.files.schema,
     grammar,
-    tools: described?.tools ?? all,
+    tools: described.tools,
     notes,
     settings: spec.settings,
   };
   checkKeys(spec, schema, grammar);
-  const served = variant.tools.flatMap(({ name, runner, parameters: value }) =>
-    runner.kind === "mcp" ? [{ value, placeOf: () => ({ file: `${runner.server} · ${name}` }) }] : [],
+  const own = [...(schema ? [schema] : []), ...schemas];
+  const cut = (["tools", "describe", "examples"] as const).flatMap((key) =>
+    cutAtHash(spec.files[key] ?? "", textOf(key)),
   );
-  return { variant, schemas: [...(schema ? [schema] : []), ...schemas, ...served], ...more };
+  more.warnings.push(...(ofSchema?.warnings ?? []), ...ofTools, ...own.flatMap(unjudgedIn), ...cut);
+  return { variant, schemas: own, describeKeys: described.keys, ...more };
 }
 
 export async function checkSchemas(schemas: readonly DataFile[], validator: Validator): Promise<void> {
@@ -153,6 +187,10 @@ export function variantHash(variant: Variant): string {
       settings,
       tools,
       tools.length > 0 && variant.notes,
+      ...(variant.message === undefined ? [] : [variant.message]),
+      ...(variant.serverInstructions === undefined ? [] : [{ servers: variant.serverInstructions }]),
+      // Stored runs may have had such a skill cut to the length of any result.
+      ...(skillsOf(variant.tools).some(({ body }) => body.length > LIMITS.toolResultCharacters) ? [true] : []),
     ]),
   );
 }

@@ -1,31 +1,44 @@
 import type { Message } from "../base/chat";
-import { isObject, parseJson } from "../base/json";
+import { isObject, parseJson, type JsonObject } from "../base/json";
 import { schemaRequest, SKILL_TEXT } from "../base/model-text";
 import { skillsOf } from "../lab/skills";
+import type { Task } from "../lab/task";
+import { fill } from "../lab/variables";
 import type { Variant } from "../lab/variant";
 import type { Happening } from "./events";
 
 export const skillList = (tools: Variant["tools"]): string =>
   skillsOf(tools).length > 0 ? [SKILL_TEXT.heading, ...skillsOf(tools).map(SKILL_TEXT.line)].join("\n") : "";
 
-export function systemMessage({ prompt, instructions, tools, schema, settings }: Variant): string {
-  const parts = [
-    prompt,
-    instructions,
-    skillList(tools),
-    schema && settings.schemaInPrompt ? schemaRequest(schema) : "",
-  ].filter((part) => part.trim() !== "");
-  // The last part goes as written; the others end where the blank line begins.
-  return parts.map((part, index) => (index < parts.length - 1 ? part.replace(/(\r?\n)+$/, "") : part)).join("\n\n");
+/** The last part goes as written; the others end where the blank line begins. */
+const joined = (parts: readonly string[]): string =>
+  parts
+    .filter((part) => part.trim() !== "")
+    .map((part, index, all) => (index < all.length - 1 ? part.replace(/(\r?\n)+$/, "") : part))
+    .join("\n\n");
+
+/** What Établi itself adds to the system message. */
+export const appendix = ({ tools, schema, settings }: Variant): string =>
+  joined([skillList(tools), schema && settings.schemaInPrompt ? schemaRequest(schema) : ""]);
+
+export const systemMessage = (variant: Variant): string =>
+  joined([variant.prompt, variant.instructions, variant.serverInstructions ?? "", appendix(variant)]);
+
+/** The variant with a case's values in its prompt and its examples. */
+export function filledIn(variant: Variant, vars: JsonObject | undefined): Variant {
+  if (!vars) return variant;
+  const examples = variant.examples.map((message) => ({ ...message, content: fill(message.content, vars) }));
+  return { ...variant, prompt: fill(variant.prompt, vars), examples };
 }
 
-export function openingMessages(variant: Variant, input: string, history: readonly Message[] = []): Message[] {
+export function openingMessages(template: Variant, { input, history, vars }: Omit<Task, "expect">): Message[] {
+  const variant = filledIn(template, vars);
   const system = systemMessage(variant);
   return [
     ...(system ? [{ role: "system" as const, content: system }] : []),
     ...variant.examples,
     ...history,
-    { role: "user", content: input },
+    { role: "user", content: variant.message === undefined ? input : fill(variant.message, { ...vars, input }) },
   ];
 }
 
@@ -50,6 +63,7 @@ export function messagesOf(event: Happening): Message[] {
     case "tool-returned":
       return [{ role: "tool", callId: event.call.id, name: event.call.name, content: event.result.text }];
     case "sent-back":
+    case "user-said":
       return [{ role: "user", content: event.text }];
     default:
       return [];
@@ -59,3 +73,10 @@ export function messagesOf(event: Happening): Message[] {
 /** Without the system message and the examples, which belong to the variant and not to the case. */
 export const conversationIn = (messages: readonly Message[], variant: Variant): Message[] =>
   messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length);
+
+/** Whether the variant is shown this very input among its examples, and so cannot be fairly tested on it. */
+export function isAmongExamples({ examples, message }: Variant, { input, vars }: Task): boolean {
+  if (examples.length === 0) return false;
+  const asked = (message === undefined ? input : fill(message, { ...vars, input })).trim();
+  return examples.some(({ role, content }) => role === "user" && content.trim() === asked);
+}

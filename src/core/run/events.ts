@@ -11,6 +11,8 @@ export type Purpose = "step" | "constrain" | "repair";
 
 export type Ending =
   | { reason: "answered" | "first-reply" | "stopped" }
+  /** The reply had already failed by this `start` of it. */
+  | { reason: "cut"; start: string }
   | { reason: "step-limit" | "context-overflow"; finding: Finding }
   | { reason: "error"; problem: Problem };
 
@@ -33,6 +35,8 @@ export type Happening =
   | { type: "tool-frames"; frames: Frame[] }
   | { type: "tool-returned"; call: ToolCall; result: ToolResult; by: "tool" | "program" | "user"; ms: number }
   | { type: "sent-back"; text: string }
+  /** A later turn of the case. Steps count from 1 again. */
+  | { type: "user-said"; text: string }
   /** `unfinished` is what had come of a reply that never ended. */
   | ({ type: "ended"; unfinished?: Streamed } & Ending);
 
@@ -57,3 +61,13 @@ export interface RunWatcher {
 
 export const eventsOf = <Type extends RunEvent["type"]>(events: readonly RunEvent[], type: Type): EventOf<Type>[] =>
   events.filter((event): event is EventOf<Type> => event.type === type);
+
+/** The events that answer each message of the user. */
+export function byTurn(events: readonly RunEvent[]): RunEvent[][] {
+  const turns: RunEvent[][] = [[]];
+  for (const event of events) {
+    if (event.type === "user-said") turns.push([]);
+    turns.at(-1)!.push(event);
+  }
+  return turns;
+}

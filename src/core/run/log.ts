@@ -72,6 +72,7 @@ export function logLines({ events, exchanges }: Run, { engine, model, run, varia
   }
 
   return stepsOf(events).flatMap((step): LogLine[] => {
+    if (step.kind === "model" && step.replied?.reply.recorded?.sharedBy !== undefined) return [];
     if (step.kind === "model") return step.replied || ended ? [modelLine(step)] : [];
     if (step.kind !== "tool" || !step.returned) return [];
     const { call, result, by, ms, time } = step.returned;

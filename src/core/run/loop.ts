@@ -3,13 +3,20 @@ import { asObject, type JsonObject } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { TOOL_TEXT } from "../base/model-text";
 import { ProblemError, toProblem, type Problem } from "../base/problem";
-import { freeName } from "../base/text";
+import { freeName, shorten } from "../base/text";
 import type { ChatReply, ChatRequest, Target } from "../engines/engine";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import type { Validator } from "../schema/validator";
 import { dispatcher, failed, type ToolResult } from "../tools/dispatch";
-import type { Frame, Progress } from "../tools/mcp/platform";
+import {
+  DECLINED,
+  type Answer,
+  type CallWatcher,
+  type Frame,
+  type Progress,
+  type Question,
+} from "../tools/mcp/platform";
 import { runServers, type Servers } from "../tools/mcp/pool";
 import type { Sandbox } from "../tools/sandbox";
 import { messagesOf } from "./conversation";
@@ -27,7 +34,7 @@ import { argumentsOf, callFindings, callSignature } from "./findings/calls";
 import { ignoredConstraint } from "./findings/constraint";
 import { aboutCall, invalidates, type Finding } from "./findings/finding";
 import { replyFindings } from "./findings/reply";
-import { refuseHarm } from "./readiness";
+import { oversizedSkills, refuseHarm } from "./readiness";
 import { chatRequest } from "./request";
 import { skillCosts } from "./tokens";
 
@@ -43,15 +50,21 @@ export interface Hooks {
   beforeModel?: () => Promise<void>;
   /** `"run"` approves the call; a result stands in for the tool's. */
   beforeTool?: (tool: Tool, call: ToolCall) => Promise<"run" | ToolResult>;
+  /** Without it, as in a bench, a server's question is declined. */
+  onQuestion?: CallWatcher["onQuestion"];
 }
 
 export interface LoopOptions extends Services, Hooks, RunWatcher {
   variant: Variant;
   target: Target;
   messages: readonly Message[];
+  /** Messages of the user, each sent once the model has answered the one before. */
+  turns?: readonly { input: string }[];
   signal: AbortSignal;
   /** Stop after one reply, and run no tool. */
   firstReplyOnly?: boolean;
+  /** Asked as a reply streams. If it says so, the rest is not waited for. */
+  isLost?: (start: string) => boolean;
   /** For a fork: the scripts' state after each tool result in `messages`. */
   states?: JsonObject[];
   limitMinutes?: number;
@@ -78,6 +91,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
   const now = () => Math.round(performance.now() - began);
   let turns = 0;
   let unfinished: Streamed | undefined;
+  let cut: Ending | undefined;
 
   function emit(happening: Happening): void {
     const event = { ...happening, at: now(), time: Date.now() };
@@ -123,14 +137,21 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
         onDelta(delta) {
           (unfinished ??= { ...NOTHING_STREAMED })[delta.part] += delta.text;
           options.onStream?.(unfinished);
+          if (cut || !options.isLost?.(unfinished.content)) return;
+          cut = { reason: "cut", start: unfinished.content };
+          limited.abort();
         },
-        onRetry: (retry) => emit({ type: "retrying", ...retry }),
+        onRetry(retry) {
+          unfinished = undefined;
+          emit({ type: "retrying", ...retry });
+        },
         onExchange(exchange) {
           run.exchanges.push({ ...exchange, turn });
           options.onExchange?.({ ...exchange, turn });
         },
       });
-      unfinished = undefined;
+      // Its end may have come with the words that lost it.
+      [unfinished, cut] = [undefined, undefined];
       return reply;
     } finally {
       clearTimeout(timer);
@@ -145,11 +166,14 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     if (turns === 0) await waitFor(target.engine.prepare(signal));
     await refuseHarm(variant, target, request, signal);
     target.engine.warnings(request).forEach(warn);
+    if (turns === 0) (await oversizedSkills(variant, target, signal)).forEach(warn);
     const turn = turns++;
     const askedAt = now();
     emit({ type: "asked", step, purpose });
     const received = await chat(request, turn);
-    const ms = now() - askedAt;
+    // A recording answers at once, and the run's clock moves on by the time that the real call took.
+    began -= received.recorded?.ms ?? 0;
+    const ms = received.recorded?.ms ?? now() - askedAt;
     const reply = { ...received, calls: identified(received.calls) };
     // The call itself may have shown what the server refuses.
     const known = target.engine.warnings(request);
@@ -177,6 +201,12 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     return replied;
   }
 
+  async function onQuestion(question: Question, withdrawn: AbortSignal): Promise<Answer> {
+    if (options.onQuestion) return waitFor(options.onQuestion(question, withdrawn));
+    warn({ code: "question-declined", server: question.server, message: shorten(question.message, 200) });
+    return DECLINED;
+  }
+
   async function runTool(tool: Tool, args: JsonObject): Promise<ToolResult> {
     const frames: Frame[] = [];
     let reportedAt = -Infinity;
@@ -187,7 +217,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     }
     // The first is the call, and the last its result.
     const onFrame = (frame: Frame) => frames.push(frame) > MOST_FRAMES && frames.splice(1, 1);
-    return dispatch(tool, args, { signal, onProgress, onFrame }).finally(
+    return dispatch(tool, args, { signal, onProgress, onFrame, onQuestion }).finally(
       () => frames.length > 0 && emit({ type: "tool-frames", frames }),
     );
   }
@@ -216,12 +246,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
       await answerCall(call, aboutCall(findings, index).filter(invalidates));
   }
 
-  async function converse(): Promise<Ending> {
-    // A list that ends in calls, as a fork's may, starts with their results.
-    const given = options.messages.at(-1);
-    for (const [index, call] of (given?.role === "assistant" ? given.calls : []).entries()) {
-      await answerCall(call, await callFindings(call, index, variant.tools, validator));
-    }
+  async function answerUser(): Promise<Ending> {
     let step = 1;
     let last = await ask(step, "step");
     if (options.firstReplyOnly) return { reason: "first-reply" };
@@ -241,8 +266,29 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     return { reason: "answered" };
   }
 
+  /** A list that ends in calls, as a fork's may, goes on with their results. */
+  async function answerOpenCalls(last: Message | undefined): Promise<void> {
+    for (const [index, call] of (last?.role === "assistant" ? last.calls : []).entries())
+      await answerCall(call, await callFindings(call, index, variant.tools, validator));
+  }
+
+  async function converse(): Promise<Ending> {
+    await answerOpenCalls(options.messages.at(-1));
+    let ending = await answerUser();
+    for (const { input: text } of options.turns ?? []) {
+      if (ending.reason !== "answered") break;
+      await answerOpenCalls(messages.at(-1));
+      // The user may well ask for the same thing again.
+      earlierCalls.clear();
+      emit({ type: "user-said", text });
+      ending = await answerUser();
+    }
+    return ending;
+  }
+
   function endingOf(error: unknown): Ending {
     if (signal.aborted) return { reason: "stopped" };
+    if (cut) return cut;
     const problem = toProblem(error);
     if (problem.code !== "context-overflow") return { reason: "error", problem };
     return { reason: "context-overflow", finding: { code: "context-overflow", detail: problem.detail } };

@@ -2,10 +2,13 @@
 import { fail, type Problem } from "../base/problem";
 import { lineAt } from "../base/text";
 import type { ChatRequest, Target } from "../engines/engine";
+import { loadedSkill, skillsOf } from "../lab/skills";
 import type { Variant } from "../lab/variant";
 import { risksOfEnforcing } from "../schema/engine-safety";
-import { locate } from "../schema/locate";
+import { locateKeyword } from "../schema/locate";
+import { systemMessage } from "./conversation";
 import { chatRequest } from "./request";
+import { estimate, estimateTools } from "./tokens";
 
 /** Throws if this engine would be harmed by enforcing the request's schema. */
 export async function refuseHarm(
@@ -21,12 +24,32 @@ export async function refuseHarm(
   if (risk)
     fail({
       ...risk.problem,
-      ...(file && { at: { file, line: lineAt(schemaText, locate(schemaText, risk.path).start) } }),
+      ...(file && { at: { file, line: lineAt(schemaText, locateKeyword(schemaText, risk.path).start) } }),
     });
+}
+
+/** The skills that would not fit the context beside the system message and the tools. */
+export async function oversizedSkills(
+  variant: Variant,
+  target: Target,
+  signal: AbortSignal,
+): Promise<Problem<"skill-too-long">[]> {
+  const skills = skillsOf(variant.tools);
+  if (skills.length === 0) return [];
+  const size = await target.engine.contextSize(chatRequest(variant, target.model, [], "step"), signal);
+  const room = (size ?? Infinity) - estimate(systemMessage(variant)).tokens - estimateTools(variant.tools).tokens;
+  return skills
+    .map((skill) => ({
+      code: "skill-too-long" as const,
+      name: skill.name,
+      tokens: estimate(loadedSkill(skill)).tokens,
+    }))
+    .flatMap((problem) => (size !== null && problem.tokens > room ? [{ ...problem, contextSize: size }] : []));
 }
 
 /** Throws what would fail every run, and gives the warnings that are already known. */
 export async function checkReady(variant: Variant, target: Target, signal: AbortSignal): Promise<Problem[]> {
   await refuseHarm(variant, target, chatRequest(variant, target.model, [], "constrain"), signal);
-  return target.engine.warnings(chatRequest(variant, target.model, [], "step"));
+  const ofEngine = target.engine.warnings(chatRequest(variant, target.model, [], "step"));
+  return [...ofEngine, ...(await oversizedSkills(variant, target, signal))];
 }

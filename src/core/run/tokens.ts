@@ -1,8 +1,8 @@
 import type { Message } from "../base/chat";
-import { cappedResult, schemaRequest } from "../base/model-text";
+import { schemaRequest } from "../base/model-text";
 import type { ChatRequest, Target } from "../engines/engine";
 import { wireTool } from "../engines/openai-wire";
-import { skillsOf } from "../lab/skills";
+import { loadedSkill, skillsOf } from "../lab/skills";
 import type { Variant } from "../lab/variant";
 import { skillList, systemMessage } from "./conversation";
 
@@ -106,7 +106,7 @@ export async function budgetOf(
     if (texts.join("") !== "") parts.push({ kind, ...(await countText(target, texts.join("\n"), signal)) });
   }
   await add("prompt", [variant.prompt.trim()]);
-  await add("instructions", [variant.instructions.trim()]);
+  await add("instructions", [variant.instructions.trim(), variant.serverInstructions ?? ""].filter(Boolean));
   await add("skills", [skillList(variant.tools)]);
   await add("schema", hasSchema ? [schemaText] : []);
   for (const tool of tools)
@@ -138,7 +138,7 @@ export async function budgetOf(
     total.tokens - (named.tokens - fixedParts.tokens) - TOKENS_PER_MESSAGE * Math.max(0, conversation.length - 1);
   const loader = variant.tools.find(({ runner }) => runner.kind === "skill");
   const unloaded = skillsOf(variant.tools).filter(
-    ({ body }) => !messages.some(({ role, content }) => role === "tool" && content === cappedResult(body)),
+    (skill) => !messages.some(({ role, content }) => role === "tool" && content === loadedSkill(skill)),
   );
   const spared = await countText(target, unloaded.map(({ body }) => body).join("\n\n"), signal);
   const cost = sum(parts.filter(({ kind, name }) => kind === "skills" || (kind === "tool" && name === loader?.name)));

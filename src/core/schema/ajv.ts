@@ -1,4 +1,4 @@
-import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
+import { _, str, type KeywordDefinition, Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import {
   asObject,
@@ -10,6 +10,7 @@ import {
   type JsonObject,
   type JsonPath,
 } from "../base/json";
+import { lenientRegExp } from "../base/pattern";
 import type { SchemaError } from "../base/schema-error";
 import { errorText } from "../base/text";
 import type { SchemaFault } from "./validator";
@@ -20,24 +21,28 @@ const OPTIONS: Options = {
   strict: false,
   allErrors: true,
   ownProperties: true,
-  // Without it, 19.99 is no multiple of 0.01.
-  multipleOfPrecision: 8,
   verbose: true,
   logger: false,
   validateSchema: false,
   code: { regExp: Object.assign(lenientRegExp, { code: "lenientRegExp" }) },
 };
+/** Ajv's own is either exact, so that 19.99 is no multiple of 0.01, or has a fixed precision, which small and huge numbers slip through. */
+const MULTIPLE_OF: KeywordDefinition = {
+  keyword: "multipleOf",
+  type: "number",
+  errors: false,
+  validate(step: number, value: number) {
+    const times = value / step;
+    return Math.abs(times - Math.round(times)) <= 4 * Number.EPSILON * Math.abs(times);
+  },
+  error: {
+    message: ({ schemaCode }) => str`must be multiple of ${schemaCode}`,
+    params: ({ schemaCode }) => _`{multipleOf: ${schemaCode}}`,
+  },
+};
+
 const MOST_CACHED = 200;
 const MOST_ERRORS = 100;
-
-/** Unicode mode refuses harmless escapes such as `\_`, which other validators accept. */
-function lenientRegExp(pattern: string, flags: string): RegExp {
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return new RegExp(pattern);
-  }
-}
 
 type Compiled = { fault: SchemaFault } | { validate: ValidateFunction; paths: Map<unknown, JsonPath> };
 const cache = new Map<string, Compiled>();
@@ -84,7 +89,7 @@ function compile(source: JsonObject): Compiled {
     // An instance per schema: a shared one refuses a repeated `$id`.
     return (
       metaFault(Dialect, schema) ?? {
-        validate: addFormats(new Dialect(OPTIONS)).compile(schema),
+        validate: addFormats(new Dialect(OPTIONS).removeKeyword("multipleOf").addKeyword(MULTIPLE_OF)).compile(schema),
         paths: new Map(parts),
       }
     );

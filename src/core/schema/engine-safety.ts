@@ -5,6 +5,7 @@ import type { Problem } from "../base/problem";
 import { plainPattern, riskyParts } from "./plain-pattern";
 import type { SchemaFault } from "./validator";
 import { subschemas } from "./walk";
+import { inFile } from "./wrapped";
 
 /**
  * Ollama before 0.30 crashes on these forms. llama-server before August 2026 drops the whole constraint, or refuses
@@ -61,6 +62,6 @@ export function risksOfEnforcing(schema: JsonObject): Risk[] {
 export const withPlainPatterns = (text: string, schema: JsonObject): string =>
   risksOfEnforcing(schema).reduce(
     (edited, { path, instead }) =>
-      instead === null ? edited : applyEdits(edited, modify(edited, [...path], instead, {})),
+      instead === null ? edited : applyEdits(edited, modify(edited, [...inFile(text, path)], instead, {})),
     text,
   );

@@ -1,6 +1,7 @@
 import { parseTree, type Node } from "jsonc-parser";
 import { asText, fromPointer, type JsonPath } from "../base/json";
 import type { SchemaError } from "../base/schema-error";
+import { inFile } from "./wrapped";
 
 export interface Span {
   start: number;
@@ -42,4 +43,8 @@ export function locateInValue(text: string, error: SchemaError): Span {
   return error.params.missingProperty === undefined ? span : { start: span.end - 1, end: span.end };
 }
 
-export const locateInSchema = (text: string, error: SchemaError): Span => locate(text, fromPointer(error.schemaPath));
+/** In the text of a schema file, which may have a wrapper around the schema. */
+export const locateKeyword = (text: string, path: JsonPath): Span => locate(text, inFile(text, path));
+
+export const locateInSchema = (text: string, error: SchemaError): Span =>
+  locateKeyword(text, fromPointer(error.schemaPath));

@@ -1,12 +1,11 @@
 // What the checks see of a run.
 import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
-import type { MadeCall } from "../lab/call-matching";
-import type { Observed } from "../lab/checks";
+import type { MadeCall } from "../lab/checks/call-matching";
+import type { Observed } from "../lab/checks/kind";
 import type { EventOf } from "../run/events";
 import { argumentsOf } from "../run/findings/calls";
 import { aboutCall, invalidates } from "../run/findings/finding";
-import type { Validator } from "../schema/validator";
 
 type Replied = EventOf<"replied">;
 
@@ -24,7 +23,7 @@ const attemptedTools = ({ reply, findings }: Replied): string[] => [
   ...findings.flatMap((finding) => ("tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [])),
 ];
 
-export function observe(replies: readonly Replied[], validator: Validator): Observed {
+export function observe(replies: readonly Replied[]): Observed {
   const text = replies.at(-1)?.reply.content ?? "";
   const first = replies[0]?.reply.calls[0];
   return {
@@ -34,6 +33,5 @@ export function observe(replies: readonly Replied[], validator: Validator): Obse
     firstArgs: first && argumentsOf(first),
     validCalls: replies.flatMap(validCalls).map(reportedCall),
     attempted: replies.map(attemptedTools),
-    satisfies: async (schema, value) => value !== undefined && (await validator.validate(schema, value)).length === 0,
   };
 }

@@ -161,7 +161,7 @@ test("an answer may show the call that it made, and use the tags that the prompt
 
 test("a first-call case is judged on its first reply even if the run went on", async () => {
   const { events } = await converse(TOOLS, inTurn(calls("add", { c: 1 }), DONE));
-  expect((await scoreRun(events, { tool: "add" }, services.validator)).outcome).toBe("invalid");
+  expect((await scoreRun(events, { expect: { tool: "add" } }, services)).outcome).toBe("invalid");
 });
 
 test("a run's key changes with consent and with the engine's setup", () => {

@@ -1,11 +1,14 @@
-import type { JsonObject } from "../base/json";
+import { own, type JsonObject } from "../base/json";
 import { toProblem, type Problem } from "../base/problem";
-import { evaluateChecks, onlyFirstCall, type Check, type Expect } from "../lab/checks";
-import { eventsOf, type EventOf, type RunEvent } from "../run/events";
+import { evaluateChecks, type Check, type Expect } from "../lab/expect";
+import { markOn } from "../lab/marks";
+import { onlyFirstCall, turnsOf, type Task } from "../lab/task";
+import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
-import type { Validator } from "../schema/validator";
+import { wrongSoFar } from "./lost";
 import { observe, reportedCall } from "./observe";
+import { refereesFor, type Scorers } from "./referees";
 
 export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -24,6 +27,8 @@ export interface Score {
   /** How often the reply was sent back. */
   repairs: number;
   reply: string;
+  /** In a conversation, the final replies to the turns before the last. */
+  earlier?: string[];
   calls: JsonObject[];
   steps: number;
   ms: number;
@@ -32,6 +37,12 @@ export interface Score {
   findings: StepFinding[];
   warnings: Problem[];
   error?: Problem;
+  /** The error is a check's. The run itself is whole, and need not be made again. */
+  isUnscored?: true;
+  /** The reply was cut once it had failed. All that is known of the run is that it did not pass. */
+  isCut?: true;
+  /** The user's verdict on this very reply, which decides between `pass` and `wrong`. */
+  mark?: "right" | "wrong";
 }
 
 /** One unknown figure makes the sum unknown. */
@@ -43,58 +54,111 @@ export function sumTokens(all: readonly Tokens[]): Tokens {
   return { prompt: sum("prompt"), completion: sum("completion") };
 }
 
-/** Without a schema the loop does not ask for JSON, but a case that checks fields does. */
-function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect): Finding[] {
+/** Without a schema the loop does not ask for JSON, but a case that checks fields does, unless its one field is an answer. */
+function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, answerField?: string): Finding[] {
   if (findings.length > 0 || reply.calls.length > 0 || !(expect.fields || expect.replySchema)) return findings;
-  const { finding } = findJson(reply.content);
-  return finding ? [finding] : [];
+  const { json, finding } = findJson(reply.content);
+  const isInWords = answerField !== undefined && !expect.replySchema && own(json?.value, answerField) === undefined;
+  return finding && !(isInWords && Object.keys(expect.fields ?? {}).join() === answerField) ? [finding] : [];
+}
+
+function readTurn(events: readonly RunEvent[], expect: Expect, task: Task) {
+  const replies = eventsOf(events, "replied");
+  const lastAsked = eventsOf(events, "asked").at(-1);
+  const steps = lastAsked?.step ?? 0;
+  // The Run panel lets a first-call case go on, but what follows the first reply does not count.
+  const first = onlyFirstCall(task) ? replies[0] : undefined;
+  const ended = first ? undefined : eventsOf(events, "ended")[0];
+  const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
+  const decides = (finding: Finding) => invalidates(finding) && !(first && ABOUT_JSON.includes(finding.code));
+  const findings = replies.flatMap((replied) =>
+    (replied === judged ? findingsOfJudged(replied, expect, task.answerField) : replied.findings).map(
+      (finding): StepFinding => ({ ...finding, step: replied.step, decisive: replied === judged && decides(finding) }),
+    ),
+  );
+  if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: true });
+  const isDecided = findings.some(({ decisive }) => decisive);
+  return {
+    expect,
+    events,
+    observed: observe(replies),
+    steps,
+    findings,
+    ended,
+    isInvalid: isDecided && ended?.reason !== "step-limit",
+    /** There is a reply that is worth the time of a script or a judge. */
+    isAnswered: judged !== undefined && !isDecided,
+    wasRepaired: !first && lastAsked?.purpose === "repair" && judged !== undefined,
+  };
+}
+
+const UNASKED = { script: async () => ({ pass: false }), judge: async () => ({ pass: false }) };
+
+async function checkTurns(
+  turns: readonly ReturnType<typeof readTurn>[],
+  task: Task,
+  scorers: Scorers,
+): Promise<Check[]> {
+  const checks: Check[] = [];
+  const replies: string[] = [];
+  let state: JsonObject = {};
+  for (const [index, { expect, events, observed, isInvalid, isAnswered }] of turns.entries()) {
+    replies.push(observed.text);
+    state = eventsOf(events, "tool-returned").findLast(({ result }) => result.state)?.result.state ?? state;
+    const referees = { ...refereesFor(task, replies, observed, state, scorers), ...(!isAnswered && UNASKED) };
+    const counts = events.length > 0 && !isInvalid;
+    for (const check of await evaluateChecks(expect, observed, task, referees))
+      checks.push({
+        ...check,
+        key: index === 0 ? check.key : `turn${index + 1}.${check.key}`,
+        pass: check.pass && counts,
+      });
+  }
+  return checks;
+}
+
+/** The outcome of a valid reply: by the user's mark on it, or else by its checks. */
+export function underMarks({ mark: _before, ...score }: Score, { marks }: Task): Score {
+  if (score.error || score.findings.some(({ decisive }) => decisive)) return score;
+  const mark = markOn(marks, score);
+  const outcome = (mark?.right ?? score.checks.every(({ pass }) => pass)) ? "pass" : "wrong";
+  return { ...score, outcome, ...(mark && { mark: mark.right ? "right" : "wrong" }) };
+}
+
+function cutScore(reply: string, task: Task): Pick<Score, "outcome" | "reply" | "checks" | "findings" | "isCut"> {
+  const checks = wrongSoFar(reply, task);
+  if (checks.length > 0) return { outcome: "wrong", reply, checks, findings: [], isCut: true };
+  const code = /^\s*[`~]/.test(reply) ? "fenced-json" : "not-json";
+  return { outcome: "invalid", reply, checks, findings: [{ code, step: 1, decisive: true }], isCut: true };
 }
 
 /** Scores a run that has ended, and was not stopped. Running is apart from this, so a stored run can be scored again. */
-export async function scoreRun(events: readonly RunEvent[], expect: Expect, validator: Validator): Promise<Score> {
-  const asked = eventsOf(events, "asked");
+export async function scoreRun(events: readonly RunEvent[], task: Task, scorers: Scorers): Promise<Score> {
+  const parts = byTurn(events);
+  const turns = turnsOf(task).map(({ expect }, index) => readTurn(parts[index] ?? [], expect, task));
   const replies = eventsOf(events, "replied");
-  const steps = asked.at(-1)?.step ?? 0;
-  const [last] = eventsOf(events, "ended");
-  // The Run panel lets a first-call case go on, but what follows the first reply does not count.
-  const first = onlyFirstCall(expect) ? replies[0] : undefined;
-  const ended = first ? undefined : last;
-  const judged = first ?? (ended?.reason === "answered" ? replies.at(-1) : undefined);
-  const decides = (finding: Finding) => invalidates(finding) && !(first && ABOUT_JSON.includes(finding.code));
-  const findings = replies.flatMap((replied) =>
-    (replied === judged ? findingsOfJudged(replied, expect) : replied.findings).map((finding): StepFinding => ({
-      ...finding,
-      step: replied.step,
-      decisive: replied === judged && decides(finding),
-    })),
-  );
-  if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: true });
-
+  const findings = turns.flatMap((turn) => turn.findings);
+  const { ended } = turns[parts.length - 1] ?? {};
   const facts = {
-    repaired:
-      !first &&
-      asked.at(-1)?.purpose === "repair" &&
-      judged !== undefined &&
-      !findings.some(({ decisive }) => decisive),
-    repairs: asked.filter(({ purpose }) => purpose === "repair").length,
-    reply: replies.at(-1)?.reply.content ?? "",
+    repaired: turns.some((turn) => turn.wasRepaired) && !findings.some(({ decisive }) => decisive),
+    repairs: eventsOf(events, "asked").filter(({ purpose }) => purpose === "repair").length,
+    reply: turns[parts.length - 1]?.observed.text ?? "",
+    ...(parts.length > 1 && { earlier: turns.slice(0, parts.length - 1).map(({ observed }) => observed.text) }),
     calls: replies.flatMap(({ reply }) => reply.calls.map(reportedCall)),
-    steps,
-    ms: last?.at ?? 0,
+    steps: turns.reduce((sum, { steps }) => sum + steps, 0),
+    ms: eventsOf(events, "ended")[0]?.at ?? 0,
     tokens: sumTokens(replies.map(({ reply }) => reply.usage)),
     findings,
     warnings: eventsOf(events, "warned").map(({ problem }) => problem),
   };
   if (ended?.reason === "error") return { outcome: "error", ...facts, checks: [], error: ended.problem };
+  if (ended?.reason === "cut") return { ...facts, ...cutScore(ended.start, task) };
   try {
-    const checks = await evaluateChecks(expect, observe(replies, validator));
-    if (ended?.reason === "step-limit") return { outcome: "wrong", ...facts, checks };
-    if (findings.some(({ decisive }) => decisive)) {
-      return { outcome: "invalid", ...facts, checks: checks.map((check) => ({ ...check, pass: false })) };
-    }
-    return { outcome: checks.every(({ pass }) => pass) ? "pass" : "wrong", ...facts, checks };
+    const checks = await checkTurns(turns, task, scorers);
+    if (turns.some(({ isInvalid }) => isInvalid)) return { outcome: "invalid", ...facts, checks };
+    return underMarks({ outcome: "wrong", ...facts, checks }, task);
   } catch (error) {
-    return { outcome: "error", ...facts, checks: [], error: toProblem(error) };
+    return { outcome: "error", ...facts, checks: [], error: toProblem(error), isUnscored: true };
   }
 }
 
@@ -104,4 +168,10 @@ export interface Result extends Score {
   caseHash: string;
   repeat: number;
   input: string;
+  /** The case is among the variant's examples, so no verdict rests on it. */
+  seen?: true;
+  /** Its share of the time that the bench took. Earlier releases did not keep it. */
+  waitedMs?: number;
+  /** If the case has a rubric. `series` is where that judge's runs are stored. */
+  judge?: { engine: string; model: string; series: string };
 }

@@ -6,9 +6,15 @@ export interface Summary {
   counts: Record<Outcome | "repaired", number>;
   score: number | null;
   interval: [number, number] | null;
+  /** The mean share of a case's checks that passed. */
+  checkScore: number | null;
+  /** Runs whose outcome the user's mark decides. Missing where there are none. */
+  marked?: number;
   checks: Record<string, { pass: number; total: number }>;
   tokens: Tokens;
   ms: number;
+  /** Less than `ms` where runs were made side by side, or shared a reply. */
+  waitedMs: number;
   /** These leave out runs that ended in an error. */
   tokensPerRun: number | null;
   scorePerThousandTokens: number | null;
@@ -20,7 +26,15 @@ export interface Summary {
   flaky: string[];
 }
 
-export interface Comparison {
+/** From a bench that may stop early. */
+export interface Decision {
+  verdict: "better" | "worse" | "undecided";
+  stoppedEarly: boolean;
+  /** For an undecided one: about how many more cases a difference of this size needs, or null if it is too small. */
+  moreCases?: number | null;
+}
+
+export interface Comparison extends Partial<Decision> {
   fixed: string[];
   broke: string[];
   /** The mean change in pass rate, over the cases that both sides scored. */
@@ -29,30 +43,43 @@ export interface Comparison {
   pAdjusted: number | null;
 }
 
-/** Each case's pass rate among its scored runs. A case with only errors has none. */
-const passRates = memo((results: readonly Result[]): Map<string, number> => {
+/** Each case's mean over its scored runs. A case with only errors has none. */
+function meansByCase(results: readonly Result[], valueOf: (result: Result) => number): Map<string, number> {
   const rates = new Map<string, number>();
   const runs = new Map<string, number>();
-  for (const { case: id, outcome } of results) {
+  for (const result of results) {
+    const { case: id, outcome } = result;
     if (outcome === "error") continue;
     if (rates.has(id)) runs.set(id, (runs.get(id) ?? 1) + 1);
-    rates.set(id, (rates.get(id) ?? 0) + Number(outcome === "pass"));
+    rates.set(id, (rates.get(id) ?? 0) + valueOf(result));
   }
   for (const [id, count] of runs) rates.set(id, rates.get(id)! / count);
   return rates;
-});
+}
+
+const passRates = memo((results: readonly Result[]) =>
+  meansByCase(results, ({ outcome }) => Number(outcome === "pass")),
+);
+
+/** A run with no check counts by its outcome. */
+const shareOfChecks = ({ checks, outcome }: Result): number =>
+  checks.length === 0
+    ? Number(outcome === "pass")
+    : checks.reduce((sum, { pass }) => sum + Number(pass), 0) / checks.length;
 
 export function summarise(results: readonly Result[]): Summary {
   const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0 };
   const checks: Summary["checks"] = {};
   const [times, replied, counted]: [number[], Tokens[], Tokens[]] = [[], [], []];
-  let [ms, repairsTried] = [0, 0];
+  let [ms, waitedMs, repairsTried, marked] = [0, 0, 0, 0];
   // In one pass, since the page does this again and again during a large bench.
   for (const result of results) {
     const { outcome, tokens } = result;
     counts[outcome]++;
     ms += result.ms;
+    waitedMs += result.waitedMs ?? result.ms;
     if (result.repaired) counts.repaired++;
+    if (result.mark) marked++;
     for (const { key, pass } of result.checks) {
       const tally = (checks[key] ??= { pass: 0, total: 0 });
       tally.total++;
@@ -78,9 +105,12 @@ export function summarise(results: readonly Result[]): Summary {
     score,
     // Repeats of a case share its difficulty, so counting runs would overstate our certainty.
     interval: score === null ? null : wilson(score, rates.length),
+    checkScore: score === null ? null : mean([...meansByCase(results, shareOfChecks).values()]),
+    ...(marked > 0 && { marked }),
     checks,
     tokens: sumTokens(counted),
     ms,
+    waitedMs: Math.round(waitedMs),
     tokensPerRun,
     scorePerThousandTokens: score === null || !tokensPerRun ? null : (1000 * score) / tokensPerRun,
     medianMs: quantile(times, 0.5),
@@ -90,15 +120,20 @@ export function summarise(results: readonly Result[]): Summary {
   };
 }
 
+const seenIn = (results: readonly Result[]): string[] => [
+  ...new Set(results.filter(({ seen }) => seen).map((result) => result.case)),
+];
+
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 
-/** A case that only one side scored leaves the pair. */
+/** A case that only one side scored leaves the pair, and so does one that either was shown as an example. */
 const testPair = memo((later: readonly Result[], earlier: readonly Result[]) => {
   const before = passRates(earlier);
+  const seen = new Set([earlier, later].flatMap(seenIn));
   const [fixed, broke, changes]: [string[], string[], number[]] = [[], [], []];
   for (const [id, rate] of passRates(later)) {
     const by = rate - (before.get(id) ?? NaN);
-    if (Number.isNaN(by)) continue;
+    if (Number.isNaN(by) || seen.has(id)) continue;
     changes.push(by);
     if (by !== 0) (by > 0 ? fixed : broke).push(id);
   }
@@ -116,10 +151,16 @@ export function comparePairs(pairs: readonly Pair[]): Comparison[] {
 export const compare = (baseline: readonly Result[], others: readonly (readonly Result[])[]): Comparison[] =>
   comparePairs(others.map((results) => [baseline, results]));
 
-const SIGNIFICANCE = 0.05;
+export const SIGNIFICANCE = 0.05;
 
 /** There is no verdict of "the same": a test that finds no difference has only had too few cases to tell. */
-export function verdictOf({ pAdjusted, difference }: Comparison): "better" | "worse" | "unclear" {
+export function verdictOf({ pAdjusted, difference, verdict }: Comparison): "better" | "worse" | "unclear" {
+  if (verdict) return verdict === "undecided" ? "unclear" : verdict;
   if (pAdjusted === null || difference === null || pAdjusted >= SIGNIFICANCE) return "unclear";
   return difference > 0 ? "better" : "worse";
 }
+
+/** Whether the checks show something that the pass rate does not. */
+export const hasPartialCredit = <Scores extends Pick<Summary, "score" | "checkScore">>(
+  scores: Scores,
+): scores is Scores & { checkScore: number } => Math.abs((scores.checkScore ?? 0) - (scores.score ?? 0)) >= 0.005;

@@ -1,7 +1,9 @@
-import type { JsonObject } from "../base/json";
-import { cappedResult, TOOL_TEXT, toolError } from "../base/model-text";
+import { asText, own, type JsonObject } from "../base/json";
+import { cappedResult, SKILL_TEXT, TOOL_TEXT, toolError } from "../base/model-text";
+import type { Place } from "../base/problem";
 import { errorText } from "../base/text";
 import type { Notes } from "../lab/notes";
+import { loadedSkill, type Skill } from "../lab/skills";
 import type { Tool } from "../lab/tools-file";
 import type { CallWatcher } from "./mcp/platform";
 import type { runServers } from "./mcp/pool";
@@ -15,10 +17,21 @@ export interface ToolResult {
   images?: string[];
   /** What a script left in `state`. */
   state?: JsonObject;
+  /** Also for people: what a script wrote to the console, and where it threw. */
+  logs?: string[];
+  thrownAt?: Place;
 }
 
 export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
 export const failed = (reason: string): ToolResult => ({ ok: false, text: cappedResult(toolError(reason)) });
+
+/** A skill and its files go whole: half of a procedure is a wrong one. */
+function loadSkill(skill: Skill, file: string): ToolResult {
+  const { files = {} } = skill;
+  const path = file.replace(/^\.\//, "");
+  const text = path === "" || path === "SKILL.md" ? loadedSkill(skill) : own(files, path);
+  return typeof text === "string" ? { ok: true, text } : failed(SKILL_TEXT.noSuchFile(file, Object.keys(files)));
+}
 
 export type Dispatch = (tool: Tool, args: JsonObject, watcher: CallWatcher) => Promise<ToolResult>;
 
@@ -37,7 +50,10 @@ export function dispatcher(
       case "mcp":
         return servers.call(runner.server, runner.tool, args, watcher);
       case "skill":
-        return succeeded(runner.skills.find(({ name }) => name === args.name)?.body ?? "");
+        return loadSkill(
+          runner.skills.find(({ name }) => name === args.name)!,
+          asText(args.file),
+        );
       case "result":
         return succeeded(runner.text);
       case "builtin":
@@ -48,11 +64,14 @@ export function dispatcher(
         }
       case "script": {
         const result = await sandbox({ file: runner.file, source: runner.source, args, notes, state }, watcher.signal);
-        if (!result.ok) return failed(result.reason);
+        const logged = result.logs && { logs: result.logs };
+        if (!result.ok)
+          return { ...failed(result.reason), ...logged, thrownAt: { file: runner.file, line: result.line } };
         const before = state;
         state = result.state;
         return {
           ...succeeded(result.text),
+          ...logged,
           ...(Object.keys(state).length + Object.keys(before).length > 0 && { state }),
         };
       }

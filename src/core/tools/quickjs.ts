@@ -8,7 +8,7 @@ import {
 import { asObject, asText, isObject, parseJson } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { TOOL_TEXT } from "../base/model-text";
-import { errorText } from "../base/text";
+import { errorText, shorten } from "../base/text";
 import type { ScriptJob, ScriptResult } from "./sandbox";
 
 const WASM_PAGE_BYTES = 65_536;
@@ -20,14 +20,37 @@ const CALLER = `async (module, input) => {
   const { args, notes, state } = JSON.parse(input);
   const value = await module.default(args, { notes, state });
   const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
-  return JSON.stringify({ text, state });
+  return JSON.stringify({ text, isText: typeof value === "string", state });
 }`;
+
+const CONSOLE = `(write) => {
+  const show = (value) => {
+    try {
+      return typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value) : String(value);
+    } catch {
+      return String(value);
+    }
+  };
+  const log = (...values) => write(values.map(show).join(" "));
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log };
+}`;
+
+class ScriptError extends Error {
+  trace = "";
+}
+
+/** The innermost place of a stack trace that is in the script. */
+function lineIn(file: string, error: unknown): number | undefined {
+  const after = error instanceof ScriptError ? error.trace.split(`${file}:`)[1] : undefined;
+  return Number.parseInt(after ?? "") || undefined;
+}
 
 function thrown(context: QuickJSContext, error: QuickJSHandle): Error {
   const value: unknown = context.dump(error);
   if (!isObject(value)) return new Error(String(value));
   const name = asText(value.name);
-  return new Error(`${name && name !== "Error" ? `${name}: ` : ""}${asText(value.message) || JSON.stringify(value)}`);
+  const message = `${name && name !== "Error" ? `${name}: ` : ""}${asText(value.message) || JSON.stringify(value)}`;
+  return Object.assign(new ScriptError(message), { trace: asText(value.stack) });
 }
 
 function settled(
@@ -53,18 +76,26 @@ export async function runScript(
   const deadline = Date.now() + LIMITS.scriptMs;
   runtime.setMaxStackSize(STACK_BYTES);
   runtime.setInterruptHandler(() => Date.now() > deadline);
+  const logs: string[] = [];
+  const logged = () => logs.length > 0 && { logs };
   try {
     const context = runtime.newContext();
+    const write = context.newFunction("write", (line) => {
+      if (logs.length < LIMITS.logLines) logs.push(shorten(context.getString(line), LIMITS.logLineCharacters));
+      else logs[LIMITS.logLines] = "…";
+    });
+    context.callFunction(settled(context, context.evalCode(CONSOLE)), context.undefined, write);
     const caller = settled(context, context.evalCode(CALLER));
     const module = settled(context, context.evalCode(source, file, { type: "module" }));
     const output = settled(
       context,
       context.callFunction(caller, context.undefined, module, context.newString(JSON.stringify(input))),
     );
-    const { text, state } = asObject(parseJson(context.getString(output)));
+    const { text, isText, state } = asObject(parseJson(context.getString(output)));
     if (typeof text !== "string") return { ok: false, reason: TOOL_TEXT.unreadableResult };
-    return { ok: true, text, state: asObject(state) };
+    return { ok: true, text, isText: isText === true, state: asObject(state), ...logged() };
   } catch (error) {
-    return { ok: false, reason: Date.now() > deadline ? TOOL_TEXT.scriptTimeout : errorText(error) };
+    const reason = Date.now() > deadline ? TOOL_TEXT.scriptTimeout : errorText(error);
+    return { ok: false, reason, line: lineIn(file, error), ...logged() };
   }
 }

@@ -12,7 +12,11 @@ export interface ScriptJob {
   state: JsonObject;
 }
 
-export type ScriptResult = { ok: true; text: string; state: JsonObject } | { ok: false; reason: string };
+/** `logs` has what it wrote to the console. `isText` tells the text "true" from the value. */
+export type ScriptResult = { logs?: string[] } & (
+  | { ok: true; text: string; isText: boolean; state: JsonObject }
+  | { ok: false; reason: string; line?: number }
+);
 
 export type Sandbox = (job: ScriptJob, signal: AbortSignal) => Promise<ScriptResult>;
 

@@ -1,13 +1,15 @@
 import { attempt } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
 import { expectedIn } from "../../core/bench/exports";
+import type { LabFacts } from "../../core/bench/facts";
 import type { NotebookEntry } from "../../core/bench/notebook";
 import type { Report, ReportedVariant } from "../../core/bench/report";
-import { checkName } from "../../core/lab/checks";
 import { manifestOf } from "../../core/lab/edit";
+import { checkName } from "../../core/lab/expect";
 import { verdictOf, type Comparison } from "../../core/score/summary";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
+import { causeRemarks, labRemarks } from "../remarks";
 import { fenced, text } from "./markdown";
 
 export type Exported = Pick<NotebookEntry, "title" | "variants" | "time" | "note" | "manifest" | "files">;
@@ -28,7 +30,7 @@ function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }:
   ];
 }
 
-export function toMarkdown(entry: Exported, { lab, variants }: Report, t: Words): string {
+export function toMarkdown(entry: Exported, { lab, variants }: Report, facts: LabFacts, t: Words): string {
   const { report: words, outcomes } = t;
   const baseline = variants[0]?.name ?? "";
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
@@ -77,8 +79,10 @@ export function toMarkdown(entry: Exported, { lab, variants }: Report, t: Words)
     `# ${text(lab)}`,
     t.date(entry.time),
     entry.note.split(/\n+/).map(text).join("\n\n"),
+    ...causeRemarks(entry.variants, t).map(text),
     table([header, ...variants.map((variant) => scoreRow(variant, t))]),
     comparisons.join("\n"),
+    ...labRemarks(variants, entry.variants, facts, t).map(text),
     words.method,
     ...details,
     `## ${t.views.files}`,

@@ -39,6 +39,7 @@ export function trustSheet(name: string, config: ServerConfig, record: ServerRec
     `# ${text(sheet.title(name))}`,
     fenced(revealed(sourceLine(config))),
     facts.join("\n"),
+    ...(listing?.instructions ? [`## ${t.servers.tabs.instructions}`, fenced(revealed(listing.instructions))] : []),
     `## ${t.parts.tools}`,
     sheet.caveat,
     ...tools,

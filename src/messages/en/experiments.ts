@@ -3,17 +3,25 @@ import { counter } from "../numbers";
 const count = counter("en");
 
 export const experiments = {
-  kinds: { ablation: "Ablation", tuner: "Tuner" },
-  start: { ablation: "Run ablation", tuner: "Run tuner" },
+  kinds: { examples: "Examples", ablation: "Ablation", tuner: "Tuner" },
+  start: { examples: "Improve", ablation: "Run ablation", tuner: "Run tuner" },
   place: (tool: string | null, line: number) => `${tool ?? "prompt"}, line ${line}`,
   cost: (calls: number, time: string, isMost: boolean) =>
     `${isMost ? "Up to" : "About"} ${count(calls, "model call")}, ${time}`,
   costUnknown: (runs: number, isMost: boolean) =>
     `${isMost ? "At most " : ""}${count(runs, "run")}. Bench this variant on a live model to know the time.`,
-  suffixes: { trimmed: "trimmed", moved: "moved", tuned: "tuned" },
+  suffixes: { trimmed: "trimmed", moved: "moved", tuned: "tuned", improved: "improved" },
 
   ablationHint:
-    "Each ticked line is removed in turn, and the cases are run again without it. After a Stop, it goes on where it was.",
+    "The ticked lines are removed, first in groups and then one by one where a case changes. After a Stop, it goes on where it was.",
+  changesNeeded: (needed: number, cases: number) =>
+    `For a verdict, a line must change ${needed} of the ${count(cases, "case")} the same way.`,
+  outOfReach: {
+    any: "No line can reach a verdict on so few cases. Add cases, or choose fewer lines.",
+    needed: "The variant passes too few cases for any line to prove needed. Add cases, or choose fewer lines.",
+  },
+  inGroup: (lines: number) => `in a group of ${lines}`,
+  cut: "cut once it had failed",
   columns: ["Where", "Line or sentence", "Tokens", "Points without it", "Verdict", "Move"],
   wholeScore: (score: string) => `With every line: ${score}`,
   verdicts: {
@@ -36,9 +44,33 @@ export const experiments = {
   moveTo: (tool: string | null) =>
     `To ${tool === null ? "the system prompt" : `the description of ${tool}`}, as a new variant`,
 
+  examplesTitle: "Let your own cases teach the model",
+  examplesHint:
+    "Improve turns some cases into example messages, tries several sets of them, and drops the worse half again and again. Held-out cases then say whether the winner helps, and it becomes a new variant.",
+  budget: "Budget, in calls",
+  candidate: (number: number) => `Set ${number}`,
+  candidates: "Sets of examples",
+  dropped: "dropped",
+  kept: "kept",
+  passed: (passes: number, runs: number) => `${passes} of ${runs} passed`,
+  callsMade: (calls: number) => `${count(calls, "model call")} made`,
+  phases: {
+    before: "Scoring the variant as it is…",
+    writing: "Turning cases into examples…",
+    racing: "Each round drops the worse half, and tries the rest on more cases…",
+    after: "Testing the winner on the held-out cases…",
+  },
+  shownExamples: (examples: number) => `The ${count(examples, "example")} that it shows`,
+  noExampleKept: (seenScore: number | null): string =>
+    seenScore === 1
+      ? "No examples were tried: the variant already passes every case that would rank them."
+      : "No set of examples did better than the variant as it is.",
+  added: (name: string) => `Added as “${name}”.`,
+  openAdded: "Open it",
+
   tunerTitle: "One change at a time",
   tunerHint:
-    "A model reads failing cases and proposes one small edit, which is kept only if the score rises. A third of the cases is held out, to say at the end whether anything was really gained.",
+    "A model reads the commonest mistakes and picks or writes one small edit, which is kept only if the score rises. A third of the cases is held out, to say at the end whether anything was really gained.",
   proposer: "Proposer",
   sameModel: "the model under test",
   rounds: "Rounds",
@@ -57,7 +89,7 @@ export const experiments = {
     repeated: "skipped: already tried",
   },
   seenScore: (cases: number, before: string, after: string) =>
-    `${count(cases, "seen case")}: ${before} → ${after}. Edits were chosen on these, so this flatters them.`,
+    `${count(cases, "seen case")}: ${before} → ${after}. The choice was made on these, so this flatters it.`,
   heldOutScore: (cases: number, before: string, after: string) =>
     `${count(cases, "held-out case")}: ${before} → ${after}.`,
   heldOutVerdicts: {

@@ -1,7 +1,7 @@
 import { counter } from "../numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
 import { servers, skills } from "./servers";
-import { share } from "./share";
+import { code, share } from "./share";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
@@ -12,6 +12,7 @@ export const page = {
   present,
   shortcuts,
   share,
+  code,
   servers,
   skills,
   colon: ": ",
@@ -36,12 +37,12 @@ export const page = {
   history: {
     title: "Undo history",
     hint: "Choose a change to go back to just before it. Going back can be undone too.",
-    empty: "Nothing has changed yet.",
     edited: (paths: string[]) => `Edited ${paths.map((path) => `\`${path}\``).join(", ")}`,
     wentBack: "Went back to an earlier state.",
     settled: (path: string) => `Kept one version of \`${path}\`.`,
   },
   header: {
+    menu: "Page menu",
     notFollowing: "Not following the folder",
     notFollowingHint: "The etabli command does not answer. The page goes on by itself once it is started again.",
     savedToFolder: "Saved to the folder",
@@ -62,10 +63,21 @@ export const page = {
     duplicate: "Duplicate this lab",
     rename: "Rename this lab",
     remove: "Delete this lab",
+    starters: {
+      invoices: "from invoices to JSON",
+      context: "from answers in a context",
+      chat: "from a chat with a tool",
+    },
     fromExample: "Fresh copy of an example",
   },
   engine: {
-    standIn: (model: string) => `No engine is connected, so a recording of ${model} answers.`,
+    keep: "Keep a recording in this lab",
+    keepHint: "Of the runs on the stage and the bench's results. It answers whenever no engine does.",
+    kept: (calls: number, path: string) =>
+      `Kept ${count(calls, "model call")} in \`${path}\`. They answer whenever no engine does.`,
+    nothingToKeep: "There is nothing to record yet. Run an input or the bench on a live model first.",
+    standIn: (model: string) =>
+      `No engine is connected, so a recording of ${model} answers. The menu above connects one.`,
     editedSinceRecorded: (model: string) =>
       `Your edit needs a live model. The recording of ${model} has only the lab as it came.`,
     connectOne: "Connect an engine",
@@ -125,9 +137,12 @@ export const page = {
     cases: "Cases",
     notes: "Notes",
     files: "Files",
+    wide: "Side by side",
+    rest: "Cases and files",
     hints: {
       one: "",
-      compare: "",
+      wide: "This variant's prompt, schema and tools, side by side",
+      compare: "One part of every variant, side by side",
       skills: "",
       servers: "MCP servers. None is started or called until you approve it.",
       cases: "Each row is an input and what its reply must have. An empty cell checks nothing.",
@@ -137,6 +152,9 @@ export const page = {
   },
   parts: { prompt: "System prompt", schema: "Reply schema", tools: "Tools", settings: "Settings" },
   variants: {
+    copyOfLetter: (letter: string) => `Copy of ${letter}`,
+    ofAll: (variants: number) => `of ${variants}`,
+    addEmpty: "New empty variant",
     variant: "Variant",
     baseline: "baseline",
     untitled: "new",
@@ -148,6 +166,34 @@ export const page = {
     remove: "Delete",
   },
   editors: {
+    add: {
+      menu: "Add a part",
+      schema: "Add a reply schema",
+      examples: "Add example messages",
+      instructions: "Add instructions",
+      notes: "Add notes for the tools",
+      skills: "Add skills",
+      servers: "Add an MCP server",
+    },
+    schemaEffect(isSeen: boolean, isEnforced: boolean, repairs: number): string {
+      const effect = isEnforced
+        ? isSeen
+          ? "The model sees it, and is held to it."
+          : "The model is held to it, but never sees it."
+        : isSeen
+          ? "The model sees it, but is not held to it: replies are checked."
+          : "The model never sees it: replies are only checked.";
+      return repairs > 0 ? `${effect} Up to ${count(repairs, "repair")}.` : effect;
+    },
+    message: "User's message",
+    addMessage: "Add a message template",
+    removeMessage: "Remove the message template",
+    sentAsWritten: (name: string) => `\`{{${name}}}\` is sent as it is written.`,
+    declare: "Make it a variable",
+    variable: "variable",
+    column: "column",
+    asForm: "Form",
+    asJson: "JSON",
     schema: "Schema",
     more: (subject: string) => `More: ${subject}`,
     examples: "Examples",
@@ -172,8 +218,6 @@ export const page = {
     stopSharing: "Stop",
   },
   settings: {
-    inPrompt: "in prompt",
-    enforced: "enforced",
     repairsUnit: "repairs",
     current: "the current one",
     unset: "the engine's",
@@ -188,6 +232,7 @@ export const page = {
       seed: "Seed",
       maxTokens: "Token limit",
       think: "Thinking",
+      serverInstructions: "Servers’ instructions",
       contextSize: "Context size",
     },
     hints: {
@@ -200,12 +245,14 @@ export const page = {
       temperature: "0 always takes the likeliest token",
       seed: "Makes sampling repeatable",
       maxTokens: "The most tokens in one reply, reasoning included",
+      serverInstructions: "Adds what the variant’s MCP servers say of their own use to the system message",
       think: "Lets a reasoning model think before it replies",
       contextSize: "Ollama loads the model with this context; llama-server sets it at its start",
     },
   },
   tools: {
     call: "Call",
+    mendParameters: (tool: string) => `Correct the parameters of ${tool}`,
     cannotTry: "Mend the variant first, then try its tools.",
     tool: "Tool",
     count: (tools: number) => count(tools, "tool"),
@@ -229,6 +276,7 @@ export const page = {
     confirm: "Ask before each call",
   },
   tabs: {
+    more: "Inspect",
     experiments: "Experiments",
 
     notebook: "Notebook",
@@ -238,9 +286,18 @@ export const page = {
     run: "Run",
     bench: "Bench",
   },
-  outcomes: { pass: "pass", wrong: "wrong", invalid: "invalid", error: "error", valid: "valid", repaired: "repaired" },
+  outcomes: {
+    notChecked: "not checked",
+    pass: "pass",
+    wrong: "wrong",
+    invalid: "invalid",
+    error: "error",
+    valid: "valid",
+    repaired: "repaired",
+  },
   run: {
-    recordedHint: "Press Run to watch a real run step by step, or open Bench for the scores.",
+    thenSends: (inputs: string[]) => `Then: ${inputs.map((input) => `“${input}”`).join(", ")}`,
+    recordedHint: "Press it to watch a recorded run, or open Bench for the scores.",
 
     queued: "queued",
     stepping: "Step by step",
@@ -248,13 +305,14 @@ export const page = {
     nextStep: "Next step",
     input: "Input",
     inputHint: "A message for the model",
+    options: "Cases and stepping",
     pickCase: "Take the input of a case",
     run: "Run",
     stop: "Stop",
     stopAll: "Stop all",
     of: (name: string) => `Run of ${name}`,
-    emptyTitle: "Send one input through every variant",
-    emptyHint: "Edit a prompt above, press Run, and watch each step side by side.",
+    emptyTitle: "Run sends these messages to the model.",
+    emptyHint: "Every variant gets the same input.",
     notRun: "Not run yet.",
     running: "running",
     waiting: "waiting for you",
@@ -272,18 +330,9 @@ export const page = {
       otherModel: "Run would now go to another model, or another file of it",
     },
     replaced: "The earlier runs were replaced.",
-    steps: (step: number, cap: number) => `${step} of ${count(cap, "step")}`,
+    steps: (step: number, cap: number) => `model call ${step} of at most ${cap}`,
     tokens: (tokens: number) => count(tokens, "token"),
     origin: (model: string, engine: string) => `${model} on ${engine}`,
-  },
-  diagram: {
-    model: "Model",
-    program: "Program",
-    tools: "Tools",
-    messages: "messages",
-    reply: "reply",
-    call: "runs",
-    result: "result",
   },
   lint: {
     error: (errors: number) => count(errors, "error"),

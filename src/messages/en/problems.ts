@@ -1,5 +1,5 @@
-import type { Kind } from "../../core/base/problem";
-import { MOST_LISTED, type ProblemWords } from "../wording";
+import type { FormatName, Kind } from "../../core/base/problem";
+import { MOST_LISTED, wordProblem, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
 
 const KINDS: Record<Kind, string> = {
@@ -9,12 +9,49 @@ const KINDS: Record<Kind, string> = {
   count: "a whole number, 0 or more",
   positive: "a whole number, 1 or more",
   number: "a number, 0 or more",
+  signed: "a number",
   list: "a list",
   map: "an object of keys and values",
   schema: "a JSON Schema, written as an object",
   "tool-name": "made of letters, digits, _, - and dots",
   builtin: "list_notes, read_note or search_notes",
   role: "system, user, assistant or tool",
+};
+const FORMATS: Record<FormatName, string> = {
+  xlsx: "an Excel workbook",
+  yaml: "cases in YAML",
+  promptfoo: "promptfoo tests",
+  "openai-evals": "OpenAI evals: a reply must state an `ideal` answer",
+  chat: "chat fine-tuning rows: the reply to the user's last message is the answer",
+  instructions: "instruction rows: the instruction is sent, then the input",
+  "wrapped-schema": "a schema inside an API's wrapper: the inner one is used",
+  "anthropic-tools": "tools in Anthropic's form",
+  "gemini-tools": "tools in Gemini's form",
+  "mcp-tools": "an MCP `tools/list` result",
+};
+const BAD_NAMES = {
+  folder: "it ends before the file's own name",
+  signs: 'Windows allows none of < > : " | ? *, no final dot or space, and no name such as CON',
+  long: "it is too long",
+  kind: "a lab holds only text files, and one manifest",
+};
+const INDENT = "the indentation is wrong";
+const COLON = "a text that has `: ` in it needs quotes around it";
+const YAML_FAULTS: Record<string, string> = {
+  BAD_INDENT: `${INDENT}, or a bracket is not closed`,
+  TAB_AS_INDENT: "indent with spaces, not tabs",
+  DUPLICATE_KEY: "a key is written twice",
+  BLOCK_AS_IMPLICIT_KEY: `${INDENT}, or ${COLON}`,
+  MULTILINE_IMPLICIT_KEY: `${INDENT}, or a key lacks its colon and space`,
+  BLOCK_IN_FLOW: `a comma is missing, or ${COLON}`,
+  MISSING_CHAR: "a quote, a comma, a dash or a colon is missing",
+  UNEXPECTED_TOKEN: "something here is out of place. Check the indentation, and put quotes around the whole of a text",
+  BAD_DQ_ESCAPE: "between double quotes, a backslash must be doubled",
+  BAD_SCALAR_START: "a text that starts with this sign needs quotes around it",
+  BAD_ALIAS: "a text that starts with `*` or `&` needs quotes around it",
+  CODE_FENCE: "remove the lines of backticks around it",
+  NO_BREAK_SPACE: "it has a no-break space where a plain one belongs. Type the spaces of this line again",
+  MULTIPLE_DOCS: "a line of three dashes starts a second document, and a file holds only one",
 };
 const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama serve`";
 const OLDER = "older versions crash or drop the whole schema";
@@ -38,13 +75,14 @@ export const problems: ProblemWords = {
     found
       ? `This is not valid JSON, near \`${found}\`.`
       : "The JSON ends too early: a bracket or a quote is not closed.",
-  "yaml-syntax": ({ detail }) => `This is not valid YAML: ${detail}.`,
+  "yaml-syntax": ({ kind = "" }) => `This is not valid YAML: ${YAML_FAULTS[kind] ?? YAML_FAULTS.UNEXPECTED_TOKEN}.`,
   "csv-syntax": ({ detail }) => `The table cannot be read: ${detail}. Check the quotes on this row.`,
   "too-deep": ({ limit }) => `Values are nested more than ${limit} deep, which is the limit.`,
   "wrong-kind": ({ key, kind }) => `${key ? `\`${key}\`` : "This"} must be ${KINDS[kind]}.`,
   "missing-key": ({ key }) => `\`${key}\` is missing.`,
   "unknown-key": ({ key, suggestion }) =>
     `Unknown key \`${key}\`. ${suggestion ? `Did you mean \`${suggestion}\`?` : "Remove it, or start its name with `x-`."}`,
+  "unknown-choice": ({ key, choices }) => `\`${key}\` must be ${choices.join(" or ")}.`,
   "newer-version": ({ version }) =>
     `This file is in format ${version}, which is newer than this Établi. Update Établi.`,
   "duplicate-name": ({ name }) => `"${name}" is used twice. Each must be unique.`,
@@ -54,7 +92,8 @@ export const problems: ProblemWords = {
   "no-variants": () => "A lab needs at least one variant.",
   "too-many-variants": ({ limit }) => `A lab can have at most ${limit} variants.`,
   "unknown-variant": ({ name, known }) => `There is no variant "${name}". The lab has: ${list(known)}.`,
-  "describes-unknown": ({ name, known }) => `There is no "${name}" to describe. There is: ${list(known)}.`,
+  "describes-unknown": ({ name, tool, known }) =>
+    `There is no "${name}" to describe${tool ? ` in "${tool}"` : ""}. There is: ${list(known)}.`,
   "orphan-result": ({ id }) => `This tool result answers "${id}", but no call with that id is waiting just before it.`,
   "unanswered-call": ({ id }) =>
     `The call "${id}" has no result. Follow it with a tool message that has this \`tool_call_id\`.`,
@@ -94,6 +133,70 @@ export const problems: ProblemWords = {
     `A quote opens here and closes some lines below, so those lines are read as one case. If they are several, put the cell in quotes and double its own.`,
   "unused-column": ({ column }) =>
     `The column \`${column}\` is neither a check nor a property of a schema, so it is not scored.`,
+  "unconfirmed-cases": ({ count }) =>
+    `${count === 1 ? "1 case is" : `${count} cases are`} model-labelled, and not scored until you confirm the expected answer under Cases.`,
+  "bad-variable": ({ name }) =>
+    `"${name}" cannot be a variable. Use letters, digits and _, with no braces, and not \`expect\` or \`history\`.`,
+  "missing-variable": ({ name }) => `This case has no value for the variable \`${name}\`.`,
+  "undeclared-variable": ({ name }) =>
+    `\`{{${name}}}\` is sent as it is written. To fill it from each case, add \`${name}\` to \`variables\`${name === "input" ? ", or move it to the variant's `message`" : ""}.`,
+  "unused-variable": ({ name }) =>
+    `The model never sees the variable \`${name}\`. Write \`{{${name}}}\` in a prompt or a message template.`,
+  "variable-defeats-cache": ({ name, tokens }) =>
+    `\`{{${name}}}\` changes with each case, so the engine cannot cache the ${tokens} or so tokens after it, and reads them again each time. Move it to the message template.`,
+  "no-message": ({ variant }) =>
+    `This case has no input, and the variant "${variant}" sends \`{{input}}\` as the user's message. Give it a message template made of variables, or add an input column.`,
+  "input-not-sent": ({ variant }) =>
+    `The variant "${variant}" never sends a case's input. Write \`{{input}}\` in its message template.`,
+  "bad-pattern": ({ pattern, detail }) => `\`${pattern}\` is not a JavaScript regular expression: ${detail}.`,
+  "unknown-path": ({ path, suggestion, known }) =>
+    `\`compare\` has a rule for \`${path}\`, which no schema or expected value has. ${suggestion ? `Did you mean \`${suggestion}\`?` : `There is: ${list(known)}.`}`,
+  "script-failed": ({ reason, logs }) =>
+    `The check's script failed: ${reason}.${logs.length > 0 ? ` It logged: ${logs.join(" | ")}` : ""}`,
+  "judge-failed": ({ model, cause }) => `The judge, ${model}, gave no verdict. ${wordProblem(problems, cause)}`,
+  "no-verdict": ({ reply }) => `It replied ${JSON.stringify(reply)}. Choose another model as the judge.`,
+  "not-judged": () => "The reply is kept, but its checks were not finished. Run the bench again to finish them.",
+  "inside-word": ({ variant, passes, parts }) =>
+    `${passes === 1 ? "1 pass" : `${passes} passes`} of "${variant}" found the expected text only inside a longer word (${list(parts)}). For whole words, use the check \`states\`.`,
+  "several-answers": ({ variant, passes }) =>
+    `${passes === 1 ? "1 pass" : `${passes} passes`} of "${variant}" also had another case's answer in the reply. Read them, or use the check \`equals\`.`,
+  "answer-not-alone": ({ columns }) =>
+    `Each reply must be JSON with the fields ${list(columns)}. To check the answer in plain text, make the other columns variables, or remove them.`,
+  "long-answers": ({ cases, words }) =>
+    `${cases === 1 ? "1 case expects" : `${cases} cases expect`} an answer of over ${words} words, which a reply must have word for word. Shorten it to what matters, or use a \`rubric\`.`,
+  "ambiguous-date": ({ column, value }) =>
+    `\`${column}\` has ${value}, and the column does not show whether the day or the month comes first. Write its dates as YYYY-MM-DD.`,
+  "no-such-date": ({ value }) => `There is no such date as ${value}. Write it as YYYY-MM-DD.`,
+  "unnamed-column": ({ column }) =>
+    `Column ${column} has a value here, and no name in the header. Name it, or delete it.`,
+
+  recognised: ({ format }) => `Read as ${FORMATS[format]}.`,
+  "foreign-cases": () =>
+    "These cases are in another tool's format, and are only read. Convert them under Cases to edit them.",
+  "left-out": ({ names, cases, skipped }) =>
+    `There is no equivalent here for ${list(names)}, in ${cases === 1 ? "1 case" : `${cases} cases`}.${skipped > 0 ? ` ${skipped} with no other check ${skipped === 1 ? "is" : "are"} not run.` : " Their other checks count."}`,
+  "from-promptfoo": ({ leftOut }) => `This lab was made of a promptfoo configuration. Left out: ${list(leftOut)}.`,
+  "no-prompts": ({ leftOut }) =>
+    `No prompt can be read here (left out: ${list(leftOut)}). Open the whole folder, with its prompt files.`,
+  "no-question": () => "This conversation has no message of the user to ask from.",
+  "value-in-file": () =>
+    "A value here is a `file://`. Open the promptfoo configuration that it belongs to, or write the value in.",
+  "bad-workbook": ({ path }) =>
+    `${path} is not an Excel workbook, or is damaged or has a password. Save it again as .xlsx or CSV.`,
+  "several-sheets": ({ path, sheets }) =>
+    `Several sheets of ${path} could be the cases: ${list(sheets)}. Keep one, or save it as CSV.`,
+  "workbook-kept": ({ path }) =>
+    `${path} is a workbook, which Établi reads and never writes. Change it in your spreadsheet.`,
+  "cut-at-hash": ({ cut }) =>
+    `YAML takes \`${cut}\` for a comment, so it is cut off. If it is part of the text, put the whole text in quotes.`,
+  "bad-file-name": ({ path, why }) => `${path} cannot be the name of a file: ${BAD_NAMES[why]}.`,
+  "file-name-taken": ({ path, other }) => `${path} cannot be used beside ${other}. Choose another name.`,
+  "accepts-everything": () =>
+    "This schema accepts every JSON object, so it checks nothing. Look for a missing or misspelt `properties` or `required` at its top.",
+  "unjudged-keyword": ({ keyword }) =>
+    `The validator may misjudge this use of \`${keyword}\`, or not check it. Say it with simpler keywords.`,
+  "bare-parameters": ({ tool, meant }) =>
+    `The parameters of ${tool} are not inside \`properties\`, so any call would pass. Write: \`${meant}\``,
 
   "schema-invalid": ({ detail }) => `This is not a valid JSON Schema: ${detail}.`,
   "schema-dialect": ({ dialect }) => `\`$schema\` is ${dialect}. Use draft-07 or 2020-12, or leave it out.`,
@@ -154,8 +257,14 @@ export const problems: ProblemWords = {
     `Other hosts want \`name\` to be the folder's, "${folder}", in lower-case letters, digits and single hyphens, 64 at most.`,
   "skill-description": ({ limit }) =>
     `The description is all that the model sees when it chooses. Say what the skill does and when to use it, in ${limit} characters at most.`,
-  "skill-body": ({ length, limit }) =>
-    `${length === 0 ? "This skill has no instructions under its header" : `These instructions have ${length} characters, and the model gets only the first ${limit}, as of any tool's result`}.`,
+  "skill-empty": () => "This skill has no instructions under its header.",
+  "skill-left-out": ({ cause }) => `This skill is left out. ${wordProblem(problems, cause)}`,
+  "skill-too-long": ({ name, tokens, contextSize }) =>
+    `The skill "${name}" has about ${tokens} tokens, and with the prompt cannot fit a context of ${contextSize}. A run that loads it will overflow. Give the engine a larger context, or move parts of the skill to other files in its folder.`,
+  "tool-left-out": ({ server, tool, cause }) =>
+    `The tool "${tool}" of the server "${server}" is left out. ${wordProblem(problems, cause)}`,
+  "question-declined": ({ server, message }) =>
+    `The server "${server}" asked "${message}". A bench has no one to ask, so it declined. In Run you can answer.`,
   "cannot-embed": () =>
     `This browser cannot run a model: that needs WebAssembly with JSPI and 64-bit memory, as in a recent Chrome or Edge. Use one of those, or install Ollama from ollama.com and run \`ollama pull qwen3:1.7b\`.`,
   "not-gguf": ({ name }) =>
@@ -263,6 +372,13 @@ export const problems: ProblemWords = {
     `The baseline is about other cases. Missing now: ${list(missing)}. Edited since: ${list(edited)}. If that is meant, make a new baseline with \`--json\`.`,
   "too-few-to-tune": ({ least }) =>
     `Tuning needs at least ${least} different inputs, so that some can be held out. Add cases.`,
+  "budget-too-small": ({ least }) => `A search on this lab needs a budget of at least ${least} model calls.`,
+  "budget-spent": ({ budget }) =>
+    `The runs take so many calls that the budget of ${budget} ran out before any examples were compared. Raise it.`,
+  "no-examples": () =>
+    "Fewer than two cases could be made into examples. An example needs an answer that its case states, or that the model gets right, and must not depend on its own history or on a variable in the system prompt.",
+  "concurrency-lowered": ({ to }) =>
+    `The requests overflowed the context that the engine's slots share. They are sent again, ${to} at a time. A larger context (\`-c\`) allows more.`,
   "nothing-to-ablate": ({ variant }) =>
     `"${variant}" has no system prompt and no tool description, so there is nothing to remove.`,
   "engine-gone": ({ left }) => `The engine stopped answering, so the bench ended early. Runs not made: ${left}.`,

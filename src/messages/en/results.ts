@@ -1,18 +1,41 @@
 // Cases, runs and benches.
 import { counter } from "../numbers";
 import { experiments } from "./experiments";
+import { forms, scoring, suggest } from "./scoring";
+import { review } from "./review";
+import { replay, stage } from "./stage";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
 const columnHints: Record<string, string> = {
+  answer: "what the reply must state, in its own words",
   id: "a name for the case",
   history: "earlier messages, or a file of them",
   note: "a remark, which is not scored",
 };
 
 export const results = {
+  stage,
+  replay,
+  review,
   experiments,
+  scoring,
+  forms,
+  suggest,
   cases: {
+    convert: "Convert to edit here",
+    converted: "Converted the cases. Their first file is kept.",
+    columnName: "Any name",
+    variableHint: "a variable, which prompts can use",
+    newVariable: (name: string) => `Variable {{${name}}}`,
+    answer: "Answer",
+    answerRule: "A reply passes if it states the answer, as whole words and in any letter case.",
+    number: (row: number) => `Case ${row}`,
+    newCase: "New case",
+    everyCase: "Every case",
+    toConfirm: "to confirm",
+    labelledBy: (model: string) => `Model-labelled by ${model}, and not scored. Correct what it expects, then:`,
+    confirm: "Confirm this case",
     addFile: "Add from a file",
     locked: "These cases are locked against edits by accident.",
     unlock: "Unlock",
@@ -49,6 +72,8 @@ export const results = {
     usedBy: (names: string[]) => `Edits change ${and(names)}`,
   },
   timeline: {
+    userSays: "User says",
+    thrownAt: (file: string, line: number) => `Thrown at line ${line} of ${file}`,
     label: "Steps",
     model: {
       replying: "Model is replying",
@@ -60,7 +85,7 @@ export const results = {
       none: "No reply",
       cut: "Reply cut short",
     },
-    toolWaits: (tool: string) => `Program is to run ${tool}`,
+    toolWaits: (tool: string) => `Waiting for the result of ${tool}`,
     toolBy: {
       tool: (tool: string) => `Program runs ${tool}`,
       program: (tool: string) => `Program refuses ${tool}`,
@@ -89,6 +114,25 @@ export const results = {
     refuse: "Refuse",
     byHand: "Type the result",
   },
+  choices: {
+    open: "Choices",
+    title: "What else could the model have written?",
+    shading: "The darker a token, the less sure the model was.",
+    overruled: (forced: number, all: number) =>
+      `The constraint overruled it on ${forced} of ${all} tokens: what it wanted is struck out, and what it wrote is boxed.`,
+    insteadOf: (wanted: string) => `forced in place of ${wanted}`,
+    howToPick: "Click a token, then an alternative, to go on from there.",
+    couldHave: "It could have written",
+    notAllowed: "It wanted the first of these, which was not allowed",
+    goOn: "Go on from this token",
+    end: "(end)",
+    valuesOf: (path: string) => `\`${path}\`: the chance of beginning each value`,
+    alike: (values: string[]) => `The tokens cannot tell: ${and(values)} begin with the same one.`,
+    none: "This needs a live engine that gives probabilities, as llama-server and Ollama do. A recording has none.",
+    otherReply: "Asked again, at temperature 0, the model gave another reply than in the run. This is the new one.",
+    isFree: "From your token on, no constraint holds.",
+    back: "Back to the model's own reply",
+  },
   raw: {
     open: "Raw",
     request: "Request",
@@ -96,9 +140,14 @@ export const results = {
     attempt: (attempt: number) => `Response to attempt ${attempt}`,
     indent: "indented",
     noStatus: "no response",
+    recorded: "A recording answered. It keeps the messages and the reply, but not the bytes that passed.",
+    sharedBy: (variant: string) => `reply shared with ${variant}`,
+    untimed: "time not recorded",
     nothingSent: "Nothing was sent.",
   },
   checks: {
+    without: (text: string) => `without ${text}`,
+    atMostWords: (words: number) => `at most ${count(words, "word")}`,
     firstOnly: "This case judges only the first reply.",
     allFail: (checks: string[]) => `An invalid reply fails every check: ${checks.join(", ")}.`,
     title: "Checks",
@@ -106,8 +155,11 @@ export const results = {
     nothing: "nothing",
     never: (tool: string) => `never ${tool}`,
     got: (check: string, actual: string) => `${check}: ${actual}`,
-    mismatch: (key: string, expected: string, actual: string): string =>
-      key === "never" ? `tried ${actual}` : `expected ${expected}, got ${actual}`,
+    mismatch(key: string, expected: string, actual: string): string {
+      if (/^(turn\d+\.)?never$/.test(key)) return `tried ${actual}`;
+      if (/^(turn\d+\.)?excludes$/.test(key)) return `has ${actual}`;
+      return `expected ${/^(turn\d+\.)?maxWords$/.test(key) ? "at most " : ""}${expected}, got ${actual}`;
+    },
   },
   bench: {
     running: (share: string) => `Bench running: ${share}`,
@@ -118,9 +170,9 @@ export const results = {
     showThese: "Show only these cases",
     showAll: "Show all cases again",
     reference: "Compare with",
-    isReference: "The others are compared with this one",
+    isReference: "Reference",
     despite: (findings: string) => `despite: ${findings}`,
-    openInRun: "Open in Run",
+    openInRun: "Watch this run",
     openInRunHint: "To replay it, edit a message or continue it",
     upToDate: "Every result is up to date. “Run all again” makes fresh ones.",
     run: "Run bench",
@@ -130,12 +182,17 @@ export const results = {
     done: (done: number, total: number) => `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`,
     left: (time: string) => `about ${time} left`,
     filter: "Cases shown",
-    filters: { all: "All", failing: "Failing", changed: "Changed", flaky: "Flaky" },
+    filters: { all: "All", failing: "Failing in any", changed: "Changed", flaky: "Flaky" },
     options: "Options",
     repeats: "Repeats",
     repeatsHint: "Runs of each case, each with its own seed",
     concurrency: "Requests at a time",
-    concurrencyHint: "More than one helps only if the engine has slots and context to spare",
+    auto: "Automatic",
+    concurrencyHint:
+      "Several at a time are faster, but some replies then change, even at temperature 0. Choose 1 for results that repeat.",
+    untilDecided: "Stop when sure",
+    untilDecidedHint: "Cases go in a random order, and a variant stops once its verdict is sure",
+    sequentialHint: "By the rule for a bench that may stop early",
     export: "Export",
     formats: { markdown: "Markdown report", csv: "CSV", json: "JSON report", recording: "Recording, for replay" },
     scoreOf: (name: string) => `Score of ${name}`,
@@ -153,7 +210,7 @@ export const results = {
     verdicts: {
       better: (other: string) => `Better than ${other}:`,
       worse: (other: string) => `Worse than ${other}:`,
-      unclear: (other: string) => `Against ${other}, too few cases to tell:`,
+      unclear: (other: string) => `Unclear against ${other}:`,
     },
     fixesAndBreaks: (fixed: number, broke: number) => `fixes ${fixed}, breaks ${broke}`,
     testHint: (p: string) => `Exact paired test with Holm's correction: ${p}`,
@@ -192,11 +249,7 @@ export const results = {
   },
   messages: {
     title: "Messages",
-    show: "Show the message list",
-    hide: "Show the steps",
     roles: { system: "System message", user: "Your message", assistant: "Model's message", tool: "Tool's result" },
-    call: (number: number) => `call ${number}`,
-    result: (number: number) => `result of call ${number}`,
   },
   fork: {
     edit: "Edit and rerun from here",
@@ -208,21 +261,10 @@ export const results = {
     of: (variant: string) => `Fork of ${variant}`,
     close: "Close this fork",
     continue: "Continue the conversation…",
-    after: (earlier: number, role: string) => `${role}, after ${count(earlier, "other")}`,
-  },
-  replay: {
-    open: "Replay the animation",
-    play: "Play",
-    pause: "Pause",
-    position: "Position",
-    speed: "Speed",
-    close: "Leave the replay",
-    times: (speed: number) => `${speed}×`,
   },
   saveCase: {
     title: "Save as a case",
     hint: "These are filled in with what the model did. Change them to what it should do.",
-    withHistory: (messages: number) => `With ${count(messages, "earlier message")} as its history.`,
     saved: (row: number) => `Saved as case ${row}.`,
   },
   findOut: {

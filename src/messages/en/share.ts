@@ -17,13 +17,14 @@ export const share = {
   pickZip: "A zip",
   pickFolder: "A folder",
   orDrop: "or drop either on the page",
-  paste: "Or paste a share link, the address of a zip, or the body of a chat request",
+  paste: "Or paste a share link, the address of a zip, a promptfooconfig.yaml, or the body of a chat request",
   openPasted: "Open",
   asCopy: "It opens as a copy in this browser. Nothing runs until you ask.",
-  dropHere: "Drop a folder, a zip or a cases file",
+  dropHere: "Drop a folder, a zip, or a file of cases, tools or a schema",
   opened: (labs: number) =>
     labs === 1 ? "Opened as a copy in this browser." : `Opened ${labs} labs, as copies in this browser.`,
   requestTitle: "Pasted request",
+  replaced: (part: string) => `Replaced: ${part}.`,
   fromRequest: (leftOut: string[]) =>
     `Made a lab of the request.${leftOut.length > 0 ? ` Left out: \`${leftOut.join("`, `")}\`.` : ""}`,
   inFolder: (name: string) => `In the folder ${name}`,
@@ -40,4 +41,32 @@ export const share = {
     theirs: "Keep the other",
     both: "Keep both files",
   },
+};
+
+export const code = {
+  open: "Get code…",
+  title: (variant: string) => `Take ${variant} with you`,
+  form: "As",
+  forms: { python: "Python", typescript: "TypeScript", server: "MCP server" },
+  files: "The program's files",
+  copy: (path: string) => `Copy ${path}`,
+  hints: {
+    python: "It sends what the bench sends. Unzip it, then follow the first lines of `main.py`.",
+    typescript: "It sends what the bench sends. Unzip it, then follow the first lines of `main.ts`.",
+  },
+  noTools: "This variant has no tool to serve",
+  noToolsHint: "Add a tool that runs a script, reads the notes or gives a fixed result.",
+  serves: (tools: string[]) => `Another program can use \`${tools.join("`, `")}\`, with your wording.`,
+  downloadLab: "Download the lab",
+  onDisk: "This lab is only in the browser, and a server reads it from the disk.",
+  folder: "The whole path of the folder that you unzipped it in",
+  host: "Host",
+  hosts: { common: "Claude, Cursor, LM Studio", vscode: "VS Code" },
+  configuration: "Configuration",
+  copyConfiguration: "Copy",
+  where: {
+    common: "Add it to the host's `mcp.json`, `.mcp.json` or `claude_desktop_config.json`, then restart the host.",
+    vscode: "Add it to `.vscode/mcp.json`.",
+  },
+  needsCommand: "Replace `etabli` with the whole path of that command on your computer.",
 };

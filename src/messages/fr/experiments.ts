@@ -4,16 +4,25 @@ import { counter } from "../numbers";
 const count = counter("fr");
 
 export const experiments: typeof english = {
-  kinds: { ablation: "Ablation", tuner: "Régleur" },
-  start: { ablation: "Lancer l’ablation", tuner: "Lancer le régleur" },
+  kinds: { examples: "Exemples", ablation: "Ablation", tuner: "Régleur" },
+  start: { examples: "Améliorer", ablation: "Lancer l’ablation", tuner: "Lancer le régleur" },
   place: (tool, line) => `${tool ?? "prompt"}, ligne ${line}`,
   cost: (calls, time, isMost) => `${isMost ? "Jusqu’à" : "Environ"} ${count(calls, "appel")} au modèle, ${time}`,
   costUnknown: (runs, isMost) =>
     `${isMost ? "Au plus " : ""}${count(runs, "essai")}. Passez cette variante au banc sur un vrai modèle pour connaître la durée.`,
-  suffixes: { trimmed: "élaguée", moved: "déplacée", tuned: "réglée" },
+  suffixes: { trimmed: "élaguée", moved: "déplacée", tuned: "réglée", improved: "améliorée" },
 
   ablationHint:
-    "Chaque ligne cochée est retirée à son tour, et les cas sont relancés sans elle. Après un arrêt, cela reprend où c’en était.",
+    "Les lignes cochées sont retirées, d’abord par groupes, puis une à une là où un cas change. Après un arrêt, cela reprend où c’en était.",
+  changesNeeded: (needed, cases) =>
+    `Pour un verdict, une ligne doit changer ${needed} cas sur ${cases} dans le même sens.`,
+  outOfReach: {
+    any: "Aucune ligne ne peut obtenir de verdict sur si peu de cas. Ajoutez des cas, ou choisissez moins de lignes.",
+    needed:
+      "La variante réussit trop peu de cas pour qu’une ligne se montre nécessaire. Ajoutez des cas, ou choisissez moins de lignes.",
+  },
+  inGroup: (lines) => `dans un groupe de ${lines}`,
+  cut: "coupée dès son échec",
   columns: ["Où", "Ligne ou phrase", "Jetons", "Points sans elle", "Verdict", "Déplacer"],
   wholeScore: (score) => `Avec toutes les lignes : ${score}`,
   verdicts: {
@@ -35,9 +44,33 @@ export const experiments: typeof english = {
   moveTo: (tool) =>
     `Vers ${tool === null ? "le prompt système" : `la description de ${tool}`}, dans une nouvelle variante`,
 
+  examplesTitle: "Vos propres cas instruisent le modèle",
+  examplesHint:
+    "Améliorer change quelques cas en messages d’exemple, en essaie plusieurs jeux, et écarte tour à tour la moins bonne moitié. Des cas réservés disent ensuite si le gagnant aide, et il devient une nouvelle variante.",
+  budget: "Budget, en appels",
+  candidate: (number) => `Jeu ${number}`,
+  candidates: "Jeux d’exemples",
+  dropped: "écarté",
+  kept: "gardé",
+  passed: (passes, runs) => `${count(passes, "réussi")} sur ${runs}`,
+  callsMade: (calls) => `${count(calls, "appel")} au modèle`,
+  phases: {
+    before: "La variante est notée telle quelle…",
+    writing: "Des cas deviennent des exemples…",
+    racing: "Chaque tour écarte la moins bonne moitié, et essaie le reste sur plus de cas…",
+    after: "Le gagnant passe sur les cas réservés…",
+  },
+  shownExamples: (examples) => `Ses ${count(examples, "exemple")}`,
+  noExampleKept: (seenScore) =>
+    seenScore === 1
+      ? "Aucun exemple n’a été essayé\u00a0: la variante réussit déjà tous les cas qui les classeraient."
+      : "Aucun jeu d’exemples n’a fait mieux que la variante telle quelle.",
+  added: (name) => `Ajoutée sous le nom « ${name} ».`,
+  openAdded: "L’ouvrir",
+
   tunerTitle: "Un changement à la fois",
   tunerHint:
-    "Un modèle lit des cas en échec et propose une petite retouche, gardée seulement si le score monte. Un tiers des cas est réservé, pour dire à la fin si l’on a vraiment gagné quelque chose.",
+    "Un modèle lit les erreurs les plus fréquentes et choisit ou écrit une petite retouche, gardée seulement si le score monte. Un tiers des cas est réservé, pour dire à la fin si l’on a vraiment gagné quelque chose.",
   proposer: "Proposé par",
   sameModel: "le modèle testé",
   rounds: "Tours",
@@ -56,7 +89,7 @@ export const experiments: typeof english = {
     repeated: "ignorée : déjà essayée",
   },
   seenScore: (cases, before, after) =>
-    `${count(cases, "cas vu", "cas vus")} : ${before} → ${after}. Les retouches ont été choisies sur eux, ce qui les flatte.`,
+    `${count(cases, "cas vu", "cas vus")} : ${before} → ${after}. Le choix s’est fait sur eux, ce qui le flatte.`,
   heldOutScore: (cases, before, after) => `${count(cases, "cas réservé", "cas réservés")} : ${before} → ${after}.`,
   heldOutVerdicts: {
     better: "Meilleur sur les cas réservés",

@@ -2,7 +2,7 @@ import type { page as english } from "../en/page";
 import { counter } from "../numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
 import { servers, skills } from "./servers";
-import { share } from "./share";
+import { code, share } from "./share";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
@@ -13,6 +13,7 @@ export const page: typeof english = {
   present,
   shortcuts,
   share,
+  code,
   servers,
   skills,
   colon: "\u00a0: ",
@@ -38,12 +39,12 @@ export const page: typeof english = {
   history: {
     title: "Historique des modifications",
     hint: "Choisissez une modification pour revenir juste avant elle. Ce retour s’annule aussi.",
-    empty: "Rien n’a encore changé.",
     edited: (paths) => `Modification de ${paths.map((path) => `\`${path}\``).join(", ")}`,
     wentBack: "Retour à un état antérieur.",
     settled: (path) => `Une seule version de \`${path}\` a été gardée.`,
   },
   header: {
+    menu: "Menu de la page",
     notFollowing: "Dossier non suivi",
     notFollowingHint: "La commande etabli ne répond pas. La page reprend d’elle-même dès qu’elle est relancée.",
     savedToFolder: "Enregistré dans le dossier",
@@ -64,10 +65,21 @@ export const page: typeof english = {
     duplicate: "Dupliquer cet atelier",
     rename: "Renommer cet atelier",
     remove: "Supprimer cet atelier",
+    starters: {
+      invoices: "à partir de factures en JSON",
+      context: "à partir de réponses dans un contexte",
+      chat: "à partir d’un dialogue avec un outil",
+    },
     fromExample: "Copie neuve d’un exemple",
   },
   engine: {
-    standIn: (model) => `Aucun moteur n’est connecté : un enregistrement de ${model} répond.`,
+    keep: "Garder un enregistrement dans cet atelier",
+    keepHint: "Des essais sur la scène et des résultats du banc. Il répond quand aucun moteur ne le fait.",
+    kept: (calls, path) =>
+      `${count(calls, "appel au modèle gardé", "appels au modèle gardés")} dans \`${path}\`, pour répondre quand aucun moteur ne le fait.`,
+    nothingToKeep: "Rien à enregistrer pour l’instant. Lancez d’abord une entrée ou le banc sur un vrai modèle.",
+    standIn: (model) =>
+      `Aucun moteur n’est connecté : un enregistrement de ${model} répond. Le menu ci-dessus en connecte un.`,
     editedSinceRecorded: (model) =>
       `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine.`,
     connectOne: "Connecter un moteur",
@@ -127,9 +139,12 @@ export const page: typeof english = {
     cases: "Cas",
     notes: "Notes",
     files: "Fichiers",
+    wide: "Côte à côte",
+    rest: "Cas et fichiers",
     hints: {
       one: "",
-      compare: "",
+      wide: "Le prompt, le schéma et les outils de cette variante, côte à côte",
+      compare: "Une même partie de chaque variante, côte à côte",
       skills: "",
       servers: "Serveurs MCP. Aucun n’est lancé ni appelé avant votre approbation.",
       cases: "Chaque ligne donne une entrée et ce que sa réponse doit contenir. Une cellule vide ne vérifie rien.",
@@ -139,6 +154,9 @@ export const page: typeof english = {
   },
   parts: { prompt: "Prompt système", schema: "Schéma de réponse", tools: "Outils", settings: "Réglages" },
   variants: {
+    copyOfLetter: (letter) => `Copie de ${letter}`,
+    ofAll: (variants) => `sur ${variants}`,
+    addEmpty: "Nouvelle variante vide",
     variant: "Variante",
     baseline: "référence",
     untitled: "nouvelle",
@@ -150,6 +168,34 @@ export const page: typeof english = {
     remove: "Supprimer",
   },
   editors: {
+    add: {
+      menu: "Ajouter une partie",
+      schema: "Ajouter un schéma de réponse",
+      examples: "Ajouter des messages d’exemple",
+      instructions: "Ajouter des instructions",
+      notes: "Ajouter des notes pour les outils",
+      skills: "Ajouter des compétences",
+      servers: "Ajouter un serveur MCP",
+    },
+    schemaEffect(isSeen, isEnforced, repairs) {
+      const effect = isEnforced
+        ? isSeen
+          ? "Le modèle le voit, et y est tenu."
+          : "Le modèle y est tenu, mais ne le voit jamais."
+        : isSeen
+          ? "Le modèle le voit, sans y être tenu : la réponse est vérifiée."
+          : "Le modèle ne le voit jamais : la réponse est seulement vérifiée.";
+      return repairs > 0 ? `${effect} Jusqu’à ${count(repairs, "réparation")}.` : effect;
+    },
+    message: "Message de l’utilisateur",
+    addMessage: "Ajouter un gabarit de message",
+    removeMessage: "Retirer le gabarit de message",
+    sentAsWritten: (name) => `\`{{${name}}}\` est envoyé tel quel.`,
+    declare: "En faire une variable",
+    variable: "variable",
+    column: "colonne",
+    asForm: "Formulaire",
+    asJson: "JSON",
     schema: "Schéma",
     more: (subject) => `Plus : ${subject}`,
     examples: "Exemples",
@@ -174,8 +220,6 @@ export const page: typeof english = {
     stopSharing: "Arrêter",
   },
   settings: {
-    inPrompt: "au prompt",
-    enforced: "imposé",
     repairsUnit: "réparations",
     current: "celui en cours",
     unset: "selon le moteur",
@@ -190,6 +234,7 @@ export const page: typeof english = {
       seed: "Graine",
       maxTokens: "Limite de jetons",
       think: "Réflexion",
+      serverInstructions: "Consignes des serveurs",
       contextSize: "Taille du contexte",
     },
     hints: {
@@ -202,12 +247,14 @@ export const page: typeof english = {
       temperature: "0 prend toujours le jeton le plus probable",
       seed: "Rend le tirage reproductible",
       maxTokens: "Le nombre maximal de jetons d’une réponse, raisonnement compris",
+      serverInstructions: "Ajoute au message système ce que les serveurs MCP de la variante disent de leur usage",
       think: "Laisse un modèle de raisonnement réfléchir avant de répondre",
       contextSize: "Ollama charge le modèle avec ce contexte ; llama-server le fixe à son lancement",
     },
   },
   tools: {
     call: "Appeler",
+    mendParameters: (tool) => `Corriger les paramètres de ${tool}`,
     cannotTry: "Corrigez d’abord la variante, puis essayez ses outils.",
     tool: "Outil",
     count: (tools) => count(tools, "outil"),
@@ -231,6 +278,7 @@ export const page: typeof english = {
     confirm: "Demander avant chaque appel",
   },
   tabs: {
+    more: "Inspecter",
     experiments: "Expériences",
 
     notebook: "Carnet",
@@ -241,6 +289,7 @@ export const page: typeof english = {
     bench: "Banc",
   },
   outcomes: {
+    notChecked: "non vérifié",
     pass: "réussi",
     wrong: "faux",
     invalid: "invalide",
@@ -249,7 +298,8 @@ export const page: typeof english = {
     repaired: "réparé",
   },
   run: {
-    recordedHint: "Lancez pour suivre un vrai essai pas à pas, ou ouvrez le banc pour les scores.",
+    thenSends: (inputs) => `Ensuite : ${inputs.map((input) => `« ${input} »`).join(", ")}`,
+    recordedHint: "Suivez un essai enregistré, ou ouvrez le banc pour les scores.",
 
     queued: "en attente",
     stepping: "Pas à pas",
@@ -257,13 +307,14 @@ export const page: typeof english = {
     nextStep: "Étape suivante",
     input: "Entrée",
     inputHint: "Un message pour le modèle",
+    options: "Cas et pas à pas",
     pickCase: "Prendre l’entrée d’un cas",
     run: "Lancer",
     stop: "Arrêter",
     stopAll: "Tout arrêter",
     of: (name) => `Essai de ${name}`,
-    emptyTitle: "Envoyez une entrée à toutes les variantes",
-    emptyHint: "Modifiez un prompt ci-dessus, cliquez sur Lancer, et suivez chaque étape côte à côte.",
+    emptyTitle: "Lancer envoie ces messages au modèle.",
+    emptyHint: "Chaque variante reçoit la même entrée.",
     notRun: "Pas encore lancé.",
     running: "en cours",
     waiting: "vous attend",
@@ -281,19 +332,10 @@ export const page: typeof english = {
       otherModel: "Un essai irait maintenant à un autre modèle, ou à un autre fichier de ce modèle",
     },
     replaced: "Les essais précédents ont été remplacés.",
-    steps: (step, cap) => `${count(step, "étape")} sur ${cap}`,
+    steps: (step, cap) => `appel au modèle ${step} sur ${cap} au plus`,
     tokens: (tokens) => count(tokens, "jeton"),
     // An engine's label is stored with results and written into reports, so it is English until here.
     origin: (model, engine) => `${model} sur ${engine.replace(/^recording of /, "enregistrement : ")}`,
-  },
-  diagram: {
-    model: "Modèle",
-    program: "Programme",
-    tools: "Outils",
-    messages: "messages",
-    reply: "réponse",
-    call: "exécute",
-    result: "résultat",
   },
   lint: {
     error: (errors) => count(errors, "erreur"),

@@ -1,5 +1,5 @@
-import type { Kind } from "../../core/base/problem";
-import { MOST_LISTED, type ProblemWords } from "../wording";
+import type { FormatName, Kind } from "../../core/base/problem";
+import { MOST_LISTED, wordProblem, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
 
 const KINDS: Record<Kind, string> = {
@@ -9,12 +9,31 @@ const KINDS: Record<Kind, string> = {
   count: "un entier, 0 ou plus",
   positive: "un entier, 1 ou plus",
   number: "un nombre, 0 ou plus",
+  signed: "un nombre",
   list: "une liste",
   map: "un objet fait de clés et de valeurs",
   schema: "un schéma JSON, écrit comme un objet",
   "tool-name": "fait de lettres, de chiffres, de _, de - et de points",
   builtin: "list_notes, read_note ou search_notes",
   role: "system, user, assistant ou tool",
+};
+const FORMATS: Record<FormatName, string> = {
+  xlsx: "un classeur Excel",
+  yaml: "des cas en YAML",
+  promptfoo: "des tests de promptfoo",
+  "openai-evals": "des evals d’OpenAI : la réponse doit énoncer un `ideal`",
+  chat: "des dialogues d’entraînement : la réplique au dernier message de l’utilisateur est attendue",
+  instructions: "des instructions : l’instruction est envoyée, puis l’entrée",
+  "wrapped-schema": "un schéma dans l’enveloppe d’une API : celui de l’intérieur est utilisé",
+  "anthropic-tools": "des outils au format d’Anthropic",
+  "gemini-tools": "des outils au format de Gemini",
+  "mcp-tools": "un résultat MCP de `tools/list`",
+};
+const BAD_NAMES = {
+  folder: "il s’arrête avant le nom du fichier",
+  signs: 'Windows refuse < > : " | ? *, un point ou une espace à la fin, et les noms comme CON',
+  long: "il est trop long",
+  kind: "un atelier ne contient que des fichiers texte, et un seul manifeste",
 };
 const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
 const OLDER = "les anciennes versions plantent ou abandonnent tout le schéma";
@@ -38,6 +57,9 @@ const YAML_FAULTS: Record<string, string> = {
   UNEXPECTED_TOKEN: "ce caractère n’est pas attendu ici",
   BAD_DQ_ESCAPE: "entre guillemets, une barre oblique inverse doit être doublée",
   BAD_SCALAR_START: "un texte qui commence ainsi doit être entre guillemets",
+  BAD_ALIAS: "un texte qui commence par `*` ou `&` doit être entre guillemets",
+  CODE_FENCE: "retirez les lignes d’accents graves qui l’entourent",
+  NO_BREAK_SPACE: "une espace insécable remplace une espace ordinaire. Retapez celles de cette ligne",
   MULTIPLE_DOCS: "le fichier contient plusieurs documents",
 };
 
@@ -54,13 +76,14 @@ export const problems: ProblemWords = {
     found
       ? `Ce JSON est invalide, près de \`${found}\`.`
       : "Le JSON s’arrête trop tôt : une accolade, un crochet ou un guillemet reste ouvert.",
-  "yaml-syntax": ({ detail, kind = "" }) => `Ce YAML est invalide : ${YAML_FAULTS[kind] ?? detail}.`,
+  "yaml-syntax": ({ kind = "" }) => `Ce YAML est invalide : ${YAML_FAULTS[kind] ?? YAML_FAULTS.UNEXPECTED_TOKEN}.`,
   "csv-syntax": () => "Le tableau est illisible : un guillemet de cette ligne reste ouvert, ou est suivi de texte.",
   "too-deep": ({ limit }) => `Les valeurs sont imbriquées sur plus de ${limit} niveaux, ce qui est la limite.`,
   "wrong-kind": ({ key, kind }) => `${key ? `\`${key}\`` : "Ceci"} doit être ${KINDS[kind]}.`,
   "missing-key": ({ key }) => `Il manque \`${key}\`.`,
   "unknown-key": ({ key, suggestion }) =>
     `Clé inconnue : \`${key}\`. ${suggestion ? `Vouliez-vous écrire \`${suggestion}\` ?` : "Retirez-la, ou faites commencer son nom par `x-`."}`,
+  "unknown-choice": ({ key, choices }) => `\`${key}\` doit être ${choices.join(" ou ")}.`,
   "newer-version": ({ version }) =>
     `Ce fichier est au format ${version}, plus récent que cet Établi. Mettez Établi à jour.`,
   "duplicate-name": ({ name }) => `« ${name} » apparaît deux fois. Chaque nom doit être unique.`,
@@ -70,7 +93,8 @@ export const problems: ProblemWords = {
   "no-variants": () => "Un atelier a besoin d’au moins une variante.",
   "too-many-variants": ({ limit }) => `Un atelier compte au plus ${limit} variantes.`,
   "unknown-variant": ({ name, known }) => `La variante « ${name} » n’existe pas. L’atelier contient : ${list(known)}.`,
-  "describes-unknown": ({ name, known }) => `Il n’y a pas de « ${name} » à décrire. Il y a : ${list(known)}.`,
+  "describes-unknown": ({ name, tool, known }) =>
+    `Il n’y a pas de « ${name} » à décrire${tool ? ` dans « ${tool} »` : ""}. Il y a : ${list(known)}.`,
   "orphan-result": ({ id }) =>
     `Ce résultat d’outil répond à « ${id} », mais aucun appel de ce nom n’attend juste avant.`,
   "unanswered-call": ({ id }) =>
@@ -114,6 +138,71 @@ export const problems: ProblemWords = {
     `Un guillemet s’ouvre ici et se ferme quelques lignes plus bas : ces lignes sont lues comme un seul cas. Si ce sont plusieurs cas, mettez la cellule entre guillemets et doublez les siens.`,
   "unused-column": ({ column }) =>
     `La colonne \`${column}\` n’est ni une vérification ni une propriété d’un schéma : elle n’est pas notée.`,
+  "unconfirmed-cases": ({ count }) =>
+    `${count === 1 ? "1 cas est étiqueté" : `${count} cas sont étiquetés`} par un modèle. Confirmez la réponse attendue sous Cas pour qu’elle compte dans le score.`,
+  "bad-variable": ({ name }) =>
+    `« ${name} » ne peut pas être une variable. Utilisez des lettres, des chiffres et _, sans accolades, et ni \`expect\` ni \`history\`.`,
+  "missing-variable": ({ name }) => `Ce cas n’a pas de valeur pour la variable \`${name}\`.`,
+  "undeclared-variable": ({ name }) =>
+    `\`{{${name}}}\` est envoyé tel quel. Pour le remplir à chaque cas, ajoutez \`${name}\` à \`variables\`${name === "input" ? ", ou déplacez-le dans le `message` de la variante" : ""}.`,
+  "unused-variable": ({ name }) =>
+    `Le modèle ne voit jamais la variable \`${name}\`. Écrivez \`{{${name}}}\` dans un prompt ou un gabarit de message.`,
+  "variable-defeats-cache": ({ name, tokens }) =>
+    `\`{{${name}}}\` change à chaque cas : le moteur ne peut pas garder en cache les quelque ${tokens} jetons qui suivent, et les relit chaque fois. Déplacez-le dans le gabarit du message.`,
+  "no-message": ({ variant }) =>
+    `Ce cas n’a pas d’entrée, et la variante « ${variant} » envoie \`{{input}}\` comme message. Donnez-lui un gabarit de message fait de variables, ou ajoutez une colonne d’entrée.`,
+  "input-not-sent": ({ variant }) =>
+    `La variante « ${variant} » n’envoie jamais l’entrée d’un cas. Écrivez \`{{input}}\` dans son gabarit de message.`,
+  "bad-pattern": ({ pattern, detail }) => `\`${pattern}\` n’est pas une expression régulière JavaScript (${detail}).`,
+  "unknown-path": ({ path, suggestion, known }) =>
+    `\`compare\` a une règle pour \`${path}\`, absent des schémas et des valeurs attendues. ${suggestion ? `Vouliez-vous dire \`${suggestion}\` ?` : `Il y a : ${list(known)}.`}`,
+  "script-failed": ({ reason, logs }) =>
+    `Le script de la vérification a échoué : ${reason}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
+  "judge-failed": ({ model, cause }) => `Le juge, ${model}, n’a pas rendu de verdict. ${wordProblem(problems, cause)}`,
+  "no-verdict": ({ reply }) => `Il a répondu ${JSON.stringify(reply)}. Choisissez un autre modèle comme juge.`,
+  "not-judged": () => "La réponse est gardée, mais ses vérifications sont inachevées. Relancez le banc pour les finir.",
+  "inside-word": ({ variant, passes, parts }) =>
+    `${passes === 1 ? "1 réussite" : `${passes} réussites`} de « ${variant} » ne ${passes === 1 ? "trouve" : "trouvent"} le texte attendu que dans un mot plus long (${list(parts)}). Pour des mots entiers, utilisez \`states\`.`,
+  "several-answers": ({ variant, passes }) =>
+    `Dans ${passes === 1 ? "1 réussite" : `${passes} réussites`} de « ${variant} », la réponse d’un autre cas figure aussi. Relisez-les, ou utilisez \`equals\`.`,
+  "answer-not-alone": ({ columns }) =>
+    `Chaque réponse doit être du JSON avec les champs ${list(columns)}. Pour vérifier un simple texte, faites des autres colonnes des variables, ou retirez-les.`,
+  "long-answers": ({ cases, words }) =>
+    `${cases === 1 ? "1 cas attend" : `${cases} cas attendent`} plus de ${words} mots, que la réponse doit reprendre mot pour mot. Gardez l’essentiel, ou utilisez \`rubric\`.`,
+  "ambiguous-date": ({ column, value }) =>
+    `\`${column}\` contient ${value}, et la colonne ne dit pas si le jour ou le mois vient d’abord. Écrivez ses dates AAAA-MM-JJ.`,
+  "no-such-date": ({ value }) => `La date ${value} n’existe pas. Écrivez-la AAAA-MM-JJ.`,
+  "unnamed-column": ({ column }) =>
+    `La colonne ${column} a une valeur ici, et pas de nom dans l’en-tête. Nommez-la, ou supprimez-la.`,
+
+  recognised: ({ format }) => `Lu comme ${FORMATS[format]}.`,
+  "foreign-cases": () =>
+    "Ces cas sont au format d’un autre outil, en lecture seule. Convertissez-les sous Cas pour les modifier.",
+  "left-out": ({ names, cases, skipped }) =>
+    `Il n’y a pas d’équivalent ici pour ${list(names)}, dans ${cases} cas. ${skipped > 0 ? `Sans autre vérification, donc hors du banc : ${skipped}.` : "Leurs autres vérifications comptent."}`,
+  "from-promptfoo": ({ leftOut }) =>
+    `Cet atelier vient d’une configuration de promptfoo. Non repris : ${list(leftOut)}.`,
+  "no-prompts": ({ leftOut }) =>
+    `Aucun prompt n’est lisible ici (non repris : ${list(leftOut)}). Ouvrez tout le dossier, avec ses fichiers de prompts.`,
+  "no-question": () => "Ce dialogue n’a aucun message de l’utilisateur à envoyer.",
+  "value-in-file": () =>
+    "Une valeur est ici un `file://`. Ouvrez sa configuration de promptfoo, ou écrivez la valeur elle-même.",
+  "bad-workbook": ({ path }) =>
+    `${path} n’est pas un classeur Excel, ou est abîmé ou protégé. Réenregistrez-le en .xlsx ou en CSV.`,
+  "several-sheets": ({ path, sheets }) =>
+    `Plusieurs feuilles de ${path} pourraient être les cas : ${list(sheets)}. Gardez-en une, ou enregistrez-la en CSV.`,
+  "workbook-kept": ({ path }) =>
+    `${path} est un classeur, qu’Établi lit sans jamais l’écrire. Modifiez-le dans votre tableur.`,
+  "cut-at-hash": ({ cut }) =>
+    `YAML prend \`${cut}\` pour un commentaire, et le coupe. Si cela fait partie du texte, mettez tout le texte entre guillemets.`,
+  "bad-file-name": ({ path, why }) => `${path} ne peut pas être un nom de fichier : ${BAD_NAMES[why]}.`,
+  "file-name-taken": ({ path, other }) => `${path} ne peut pas exister à côté de ${other}. Choisissez un autre nom.`,
+  "accepts-everything": () =>
+    "Ce schéma accepte tout objet JSON : il ne vérifie rien. À sa racine, `properties` ou `required` manque ou est mal écrit.",
+  "unjudged-keyword": ({ keyword }) =>
+    `Le validateur peut mal juger cet emploi de \`${keyword}\`, ou l’ignorer. Dites-le avec des mots-clés plus simples.`,
+  "bare-parameters": ({ tool, meant }) =>
+    `Les paramètres de ${tool} ne sont pas dans \`properties\` : tout appel passerait. Écrivez : \`${meant}\``,
 
   "schema-invalid": ({ detail, error }) => `Ce schéma JSON est invalide : ${error ? schemaError(error) : detail}.`,
   "schema-dialect": ({ dialect }) => `\`$schema\` vaut ${dialect}. Utilisez draft-07 ou 2020-12, ou retirez-le.`,
@@ -175,8 +264,14 @@ export const problems: ProblemWords = {
     `Les autres hôtes veulent que \`name\` soit celui du dossier, « ${folder} », en minuscules, chiffres et tirets simples, 64 au plus.`,
   "skill-description": ({ limit }) =>
     `La description est tout ce que le modèle voit quand il choisit. Dites ce que fait la compétence et quand s’en servir, en ${limit} caractères au plus.`,
-  "skill-body": ({ length, limit }) =>
-    `${length === 0 ? "Cette compétence n’a pas d’instructions sous son en-tête" : `Ces instructions font ${length} caractères, et le modèle ne reçoit que les ${limit} premiers, comme pour tout résultat d’outil`}.`,
+  "skill-empty": () => "Cette compétence n’a pas d’instructions sous son en-tête.",
+  "skill-left-out": ({ cause }) => `Cette compétence est écartée. ${wordProblem(problems, cause)}`,
+  "skill-too-long": ({ name, tokens, contextSize }) =>
+    `La compétence « ${name} » compte environ ${tokens} jetons et, avec le prompt, ne tient pas dans un contexte de ${contextSize}. Un essai qui la charge débordera. Agrandissez le contexte du moteur, ou déplacez des parties de la compétence vers d’autres fichiers de son dossier.`,
+  "tool-left-out": ({ server, tool, cause }) =>
+    `L’outil « ${tool} » du serveur « ${server} » est écarté. ${wordProblem(problems, cause)}`,
+  "question-declined": ({ server, message }) =>
+    `Le serveur « ${server} » a demandé « ${message} ». Un banc n’a personne à qui le demander, et a donc refusé. Dans Essai, vous pouvez répondre.`,
   "cannot-embed": () =>
     `Ce navigateur ne peut pas exécuter de modèle : il faut WebAssembly avec JSPI et la mémoire 64 bits, comme dans un Chrome ou un Edge récent. Prenez l’un d’eux, ou installez Ollama depuis ollama.com et lancez \`ollama pull qwen3:1.7b\`.`,
   "not-gguf": ({ name }) =>
@@ -289,6 +384,14 @@ export const problems: ProblemWords = {
     `La référence porte sur d’autres cas. Disparus : ${list(missing)}. Modifiés : ${list(edited)}. Si c’est voulu, refaites-la avec \`--json\`.`,
   "too-few-to-tune": ({ least }) =>
     `Le réglage demande au moins ${least} entrées différentes, pour en réserver une partie. Ajoutez des cas.`,
+  "budget-too-small": ({ least }) =>
+    `Sur ce labo, une recherche demande un budget d’au moins ${least} appels au modèle.`,
+  "budget-spent": ({ budget }) =>
+    `Les essais font tant d’appels que le budget de ${budget} est épuisé avant toute comparaison d’exemples. Augmentez-le.`,
+  "no-examples": () =>
+    "Moins de deux cas ont pu devenir des exemples. Un exemple demande une réponse que son cas donne, ou que le modèle trouve, et ne doit dépendre ni de son propre historique ni d’une variable du prompt système.",
+  "concurrency-lowered": ({ to }) =>
+    `Les requêtes ont dépassé le contexte que partagent les emplacements du moteur. Elles sont renvoyées, ${to} à la fois. Un contexte plus grand (\`-c\`) en permet davantage.`,
   "nothing-to-ablate": ({ variant }) =>
     `« ${variant} » n’a ni prompt système ni description d’outil : il n’y a rien à retirer.`,
   "engine-gone": ({ left }) =>

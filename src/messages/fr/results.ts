@@ -1,13 +1,35 @@
 import type { results as english } from "../en/results";
 import { counter } from "../numbers";
 import { experiments } from "./experiments";
+import { forms, scoring, suggest } from "./scoring";
+import { review } from "./review";
+import { replay, stage } from "./stage";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
 
 export const results: typeof english = {
+  stage,
+  replay,
+  review,
   experiments,
+  scoring,
+  forms,
+  suggest,
   cases: {
+    convert: "Convertir pour modifier ici",
+    converted: "Les cas sont convertis. Leur premier fichier est gardé.",
+    columnName: "Un nom au choix",
+    variableHint: "une variable, pour les prompts",
+    newVariable: (name) => `Variable {{${name}}}`,
+    answer: "Réponse attendue",
+    answerRule: "Une réponse réussit si elle contient celle-ci, en mots entiers et quelle que soit la casse.",
+    number: (row) => `Cas ${row}`,
+    newCase: "Nouveau cas",
+    everyCase: "Tous les cas",
+    toConfirm: "à confirmer",
+    labelledBy: (model) => `Étiqueté par le modèle ${model}, et hors score. Corrigez ce qu’il attend, puis :`,
+    confirm: "Confirmer ce cas",
     addFile: "Ajouter depuis un fichier",
     locked: "Ces cas sont verrouillés contre les modifications par mégarde.",
     unlock: "Déverrouiller",
@@ -54,6 +76,8 @@ export const results: typeof english = {
     usedBy: (names) => `Le modifier change ${and(names)}`,
   },
   timeline: {
+    userSays: "L’utilisateur dit",
+    thrownAt: (file, line) => `Levée à la ligne ${line} de ${file}`,
     label: "Étapes",
     model: {
       replying: "Le modèle répond…",
@@ -65,7 +89,7 @@ export const results: typeof english = {
       none: "Pas de réponse",
       cut: "Réponse interrompue",
     },
-    toolWaits: (tool) => `Le programme va exécuter ${tool}`,
+    toolWaits: (tool) => `En attente du résultat de ${tool}`,
     toolBy: {
       tool: (tool) => `Le programme exécute ${tool}`,
       program: (tool) => `Le programme refuse ${tool}`,
@@ -94,6 +118,26 @@ export const results: typeof english = {
     refuse: "Refuser",
     byHand: "Taper le résultat",
   },
+  choices: {
+    open: "Choix",
+    title: "Qu’aurait pu écrire le modèle ?",
+    shading: "Plus un jeton est foncé, moins le modèle en était sûr.",
+    overruled: (forced, all) =>
+      `La contrainte l’a forcé sur ${forced} des ${all} jetons : ce qu’il voulait est barré, ce qu’il a écrit est encadré.`,
+    insteadOf: (wanted) => `forcé à la place de ${wanted}`,
+    howToPick: "Cliquez sur un jeton, puis sur un autre choix, pour continuer de là.",
+    couldHave: "Il aurait pu écrire",
+    notAllowed: "Il voulait le premier, qui était interdit",
+    goOn: "Continuer à partir de ce jeton",
+    end: "(fin)",
+    valuesOf: (path) => `\`${path}\` : la chance de commencer chaque valeur`,
+    alike: (values) => `Les jetons ne tranchent pas : ${and(values)} commencent par le même.`,
+    none: "Il faut un moteur qui donne ses probabilités, comme llama-server et Ollama. Un enregistrement n’en a pas.",
+    otherReply:
+      "Interrogé de nouveau, à température 0, le modèle a donné une autre réponse que dans l’essai. Voici la nouvelle.",
+    isFree: "À partir de votre jeton, aucune contrainte ne s’applique.",
+    back: "Revenir à la réponse du modèle",
+  },
   raw: {
     open: "Brut",
     request: "Requête",
@@ -101,9 +145,14 @@ export const results: typeof english = {
     attempt: (attempt) => `Réponse à la tentative ${attempt}`,
     indent: "indentée",
     noStatus: "pas de réponse",
+    recorded: "Un enregistrement a répondu. Il garde les messages et la réponse, mais pas les octets échangés.",
+    sharedBy: (variant) => `réponse partagée avec ${variant}`,
+    untimed: "durée non enregistrée",
     nothingSent: "Rien n’a été envoyé.",
   },
   checks: {
+    without: (text) => `sans ${text}`,
+    atMostWords: (words) => `${count(words, "mot")} au plus`,
     firstOnly: "Ce cas ne juge que la première réponse.",
     allFail: (checks) => `Une réponse invalide échoue à toutes les vérifications : ${checks.join(", ")}.`,
     title: "Vérifications",
@@ -111,8 +160,11 @@ export const results: typeof english = {
     nothing: "rien",
     never: (tool) => `jamais ${tool}`,
     got: (check, actual) => `${check} : ${actual}`,
-    mismatch: (key, expected, actual) =>
-      key === "never" ? `a tenté ${actual}` : `attendu ${expected}, obtenu ${actual}`,
+    mismatch(key, expected, actual) {
+      if (/^(turn\d+\.)?never$/.test(key)) return `a tenté ${actual}`;
+      if (/^(turn\d+\.)?excludes$/.test(key)) return `contient ${actual}`;
+      return `attendu ${/^(turn\d+\.)?maxWords$/.test(key) ? "au plus " : ""}${expected}, obtenu ${actual}`;
+    },
   },
   bench: {
     running: (share) => `Banc en cours : ${share}`,
@@ -125,7 +177,7 @@ export const results: typeof english = {
     reference: "Comparer à",
     isReference: "Les autres lui sont comparées",
     despite: (findings) => `malgré : ${findings}`,
-    openInRun: "Ouvrir dans Essai",
+    openInRun: "Suivre cet essai",
     openInRunHint: "Pour le rejouer, modifier un message ou le poursuivre",
     upToDate: "Tous les résultats sont à jour. « Tout relancer » en produit de nouveaux.",
     run: "Lancer le banc",
@@ -135,12 +187,17 @@ export const results: typeof english = {
     done: (done, total) => `${done.toLocaleString("fr")} sur ${total.toLocaleString("fr")}`,
     left: (time) => `encore ${time} environ`,
     filter: "Cas affichés",
-    filters: { all: "Tous", failing: "En échec", changed: "Changés", flaky: "Instables" },
+    filters: { all: "Tous", failing: "Au moins un échec", changed: "Changés", flaky: "Instables" },
     options: "Options",
     repeats: "Répétitions",
     repeatsHint: "Essais de chaque cas, chacun avec sa graine",
     concurrency: "Requêtes simultanées",
-    concurrencyHint: "Plus d’une n’aide que si le moteur a des emplacements et du contexte en réserve",
+    auto: "Automatique",
+    concurrencyHint:
+      "Plusieurs à la fois vont plus vite, mais certaines réponses changent alors, même à température 0. Choisissez 1 pour des résultats reproductibles.",
+    untilDecided: "Arrêter dès que c’est sûr",
+    untilDecidedHint: "Les cas passent dans un ordre aléatoire, et une variante s’arrête dès que son verdict est sûr",
+    sequentialHint: "Selon la règle d’un banc qui peut s’arrêter tôt",
     export: "Exporter",
     formats: { markdown: "Rapport Markdown", csv: "CSV", json: "Rapport JSON", recording: "Enregistrement, à rejouer" },
     scoreOf: (name) => `Score de ${name}`,
@@ -158,7 +215,7 @@ export const results: typeof english = {
     verdicts: {
       better: (other) => `Mieux que ${other} :`,
       worse: (other) => `Moins bien que ${other} :`,
-      unclear: (other) => `Trop peu de cas pour trancher face à ${other} :`,
+      unclear: (other) => `Indécis face à ${other} :`,
     },
     fixesAndBreaks: (fixed, broke) => `en corrige ${fixed}, en casse ${broke}`,
     testHint: (p) => `Test exact apparié, avec correction de Holm : ${p}`,
@@ -197,16 +254,12 @@ export const results: typeof english = {
   },
   messages: {
     title: "Messages",
-    show: "Voir la liste des messages",
-    hide: "Voir les étapes",
     roles: {
       system: "Message système",
       user: "Votre message",
       assistant: "Message du modèle",
       tool: "Résultat de l’outil",
     },
-    call: (number) => `appel ${number}`,
-    result: (number) => `résultat de l’appel ${number}`,
   },
   fork: {
     edit: "Modifier et relancer d’ici",
@@ -218,21 +271,10 @@ export const results: typeof english = {
     of: (variant) => `Bifurcation de ${variant}`,
     close: "Fermer cette bifurcation",
     continue: "Poursuivre la conversation…",
-    after: (earlier, role) => `${role}, après ${count(earlier, "autre")}`,
-  },
-  replay: {
-    open: "Rejouer l’animation",
-    play: "Lecture",
-    pause: "Pause",
-    position: "Position",
-    speed: "Vitesse",
-    close: "Quitter la relecture",
-    times: (speed) => `×${speed.toLocaleString("fr")}`,
   },
   saveCase: {
     title: "Enregistrer comme cas",
     hint: "Ces champs reprennent ce que le modèle a fait. Remplacez-les par ce qu’il devrait faire.",
-    withHistory: (messages) => `Avec ${count(messages, "message antérieur", "messages antérieurs")} pour historique.`,
     saved: (row) => `Enregistré comme cas ${row}.`,
   },
   findOut: {

@@ -1,4 +1,4 @@
-import type { share as english } from "../en/share";
+import type { code as englishCode, share as english } from "../en/share";
 import { counter } from "../numbers";
 
 const count = counter("fr");
@@ -19,15 +19,16 @@ export const share: typeof english = {
   pickZip: "Un zip",
   pickFolder: "Un dossier",
   orDrop: "ou déposez-les sur la page",
-  paste: "Ou collez un lien de partage, l’adresse d’un zip, ou le corps d’une requête de chat",
+  paste: "Ou collez un lien de partage, l’adresse d’un zip, un promptfooconfig.yaml, ou le corps d’une requête de chat",
   openPasted: "Ouvrir",
   asCopy: "Il s’ouvre comme une copie dans ce navigateur. Rien ne se lance sans votre demande.",
-  dropHere: "Déposez un dossier, un zip ou un fichier de cas",
+  dropHere: "Déposez un dossier, un zip, ou un fichier de cas, d’outils ou de schéma",
   opened: (labs) =>
     labs === 1
       ? "Ouvert comme une copie dans ce navigateur."
       : `${labs} ateliers ouverts, comme des copies dans ce navigateur.`,
   requestTitle: "Requête collée",
+  replaced: (part) => `Remplacé : ${part}.`,
   fromRequest: (leftOut) =>
     `La requête est devenue un atelier.${leftOut.length > 0 ? ` Non repris : \`${leftOut.join("`, `")}\`.` : ""}`,
   inFolder: (name) => `Dans le dossier ${name}`,
@@ -44,4 +45,32 @@ export const share: typeof english = {
     theirs: "Garder l’autre",
     both: "Garder les deux fichiers",
   },
+};
+
+export const code: typeof englishCode = {
+  open: "Obtenir le code…",
+  title: (variant) => `Emporter ${variant}`,
+  form: "Sous forme de",
+  forms: { python: "Python", typescript: "TypeScript", server: "Serveur MCP" },
+  files: "Les fichiers du programme",
+  copy: (path) => `Copier ${path}`,
+  hints: {
+    python: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.py`.",
+    typescript: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.ts`.",
+  },
+  noTools: "Cette variante n’a aucun outil à servir",
+  noToolsHint: "Ajoutez un outil qui exécute un script, lit les notes ou donne un résultat fixe.",
+  serves: (tools) => `Un autre programme peut utiliser \`${tools.join("`, `")}\`, avec votre formulation.`,
+  downloadLab: "Télécharger l’atelier",
+  onDisk: "Cet atelier n’est que dans le navigateur, et un serveur le lit sur le disque.",
+  folder: "Le chemin complet du dossier où vous l’avez décompressé",
+  host: "Hôte",
+  hosts: { common: "Claude, Cursor, LM Studio", vscode: "VS Code" },
+  configuration: "Configuration",
+  copyConfiguration: "Copier",
+  where: {
+    common: "Ajoutez-la au `mcp.json`, `.mcp.json` ou `claude_desktop_config.json` de l’hôte, puis relancez-le.",
+    vscode: "Ajoutez-la à `.vscode/mcp.json`.",
+  },
+  needsCommand: "Remplacez `etabli` par le chemin complet de cette commande sur votre ordinateur.",
 };

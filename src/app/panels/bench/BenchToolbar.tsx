@@ -2,21 +2,18 @@ import { ChevronDown, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { reportedResults, type Standing } from "../../../core/bench/standings";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
-import { ReportItems, saveRecording } from "../../parts/ReportItems";
+import { KeepRecording, SaveRecording } from "../../parts/recording";
+import { ReportItems } from "../../parts/ReportItems";
 import { useIsBusy, useLabView, useScreen, useSession } from "../../parts/session";
 import { useBenchStandings, useShownStandings } from "../../parts/standings";
-import { useStandIn } from "../../parts/targets";
-import { prefer } from "../../state/preferences";
+import { MOST_AT_ONCE, prefer } from "../../state/preferences";
 import { IconButton, Labelled, NumberField } from "../../ui/controls";
-import { usePreferences, useRecording, useWords } from "../../ui/page-hooks";
-import { MenuItem, Popover } from "../../ui/Popover";
+import { usePreferences, useWords } from "../../ui/page-hooks";
+import { Popover } from "../../ui/Popover";
 import { Analysis } from "./Analysis";
 import { Announcer } from "./Announcer";
-import { Filters } from "./Filters";
+import { Search } from "./Filters";
 import { ModelPicker } from "./ModelPicker";
-
-/** A browser opens six connections to a host, and the status light needs some. */
-const MOST_AT_ONCE = 4;
 
 const withArrow = (text: string) => (
   <>
@@ -27,7 +24,7 @@ const withArrow = (text: string) => (
 function Options() {
   const t = useWords();
   const session = useSession();
-  const { repeats, concurrency } = usePreferences();
+  const { repeats, concurrency, untilDecided } = usePreferences();
   const { variants } = useLabView();
   const reference = useScreen((state) => state.reference);
   return (
@@ -45,14 +42,25 @@ function Options() {
       <Labelled label={t.bench.repeats} hint={t.bench.repeatsHint}>
         <NumberField min={1} max={100} value={repeats} onChange={(value) => prefer({ repeats: value ?? 1 })} />
       </Labelled>
-      <Labelled label={t.bench.concurrency} hint={t.bench.concurrencyHint}>
-        <NumberField
-          min={1}
-          max={MOST_AT_ONCE}
-          value={concurrency}
-          onChange={(value) => prefer({ concurrency: value ?? 1 })}
+      <Labelled label={t.bench.untilDecided} hint={t.bench.untilDecidedHint}>
+        <input
+          type="checkbox"
+          checked={untilDecided}
+          onChange={({ target }) => prefer({ untilDecided: target.checked })}
         />
       </Labelled>
+      <Labelled label={t.bench.concurrency}>
+        <select
+          value={concurrency}
+          onChange={({ target }) => prefer({ concurrency: target.value === "auto" ? "auto" : Number(target.value) })}
+        >
+          <option value="auto">{t.bench.auto}</option>
+          {Array.from({ length: MOST_AT_ONCE }, (_, index) => (
+            <option key={index}>{index + 1}</option>
+          ))}
+        </select>
+      </Labelled>
+      {concurrency !== 1 && <p className="muted options-hint">{t.bench.concurrencyHint}</p>}
       <ModelPicker />
     </div>
   );
@@ -64,8 +72,6 @@ function AtRest({ standings, hasResults }: { standings: readonly Standing[]; has
   const session = useSession();
   const shown = useShownStandings(standings);
   const [isAnalysing, setAnalysing] = useState(false);
-  const standIn = useStandIn();
-  const isReplaying = useRecording() !== null || standIn !== undefined;
   const title = useLabView().manifest?.title ?? "";
   // Options keeps its place, or it would close when a choice in it leaves no results.
   return (
@@ -88,12 +94,11 @@ function AtRest({ standings, hasResults }: { standings: readonly Standing[]; has
                 title,
                 time: Date.now(),
                 note: "",
-                variants: reportedResults(standings, session.screen.getState().reference),
+                variants: reportedResults(shown[0]?.view.axes ? standings : shown, session.screen.getState().reference),
               })}
             />
-            <MenuItem disabled={isReplaying} onClick={() => void saveRecording(session, standings)}>
-              {t.bench.formats.recording}
-            </MenuItem>
+            <SaveRecording />
+            <KeepRecording />
           </Popover>
           <IconButton
             icon={RotateCw}
@@ -112,14 +117,13 @@ export function BenchToolbar() {
   const session = useSession();
   const isBusy = useIsBusy();
   const standings = useBenchStandings();
-  const shown = useShownStandings(standings);
   const hasResults = standings.some(({ results }) => results.length > 0);
   return (
     <>
       <Announcer standings={standings} />
       <ProgressBar />
       <span className="grow" />
-      {hasResults && <Filters standings={shown} />}
+      {hasResults && <Search />}
       {!isBusy && <AtRest standings={standings} hasResults={hasResults} />}
       <JobButton label={t.bench.run} onStart={() => session.startBench()} />
     </>

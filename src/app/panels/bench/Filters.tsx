@@ -1,47 +1,115 @@
+// The ways to narrow the grid: by a cause of failure, by outcome, or by a text.
 import { X } from "lucide-react";
+import { memo } from "../../../core/base/memo";
+import type { Result } from "../../../core/score/score";
+import { failureGroups } from "../../../core/bench/causes";
 import { casesByFilter, type Filter } from "../../../core/bench/filters";
 import type { Standing } from "../../../core/bench/standings";
-import { useLabView, useScreen, useSession } from "../../parts/session";
+import { compare } from "../../../core/score/summary";
+import { causeText } from "../../../messages/verdict";
+import { useLabView, useScreen, useSelectedView, useSession } from "../../parts/session";
 import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
+import { letterOf } from "../../views/badges";
+
+const MOST_GROUPS = 8;
+
+const sinceChange = memo((now: readonly Result[], before: readonly Result[]) => compare(before, [now]));
+
+export function Search() {
+  const t = useWords();
+  const { screen } = useSession();
+  const search = useScreen((state) => state.search);
+  return (
+    <input
+      type="search"
+      className="search"
+      aria-label={t.bench.search}
+      placeholder={t.bench.search}
+      value={search}
+      onChange={({ target }) => screen.setState({ search: target.value })}
+    />
+  );
+}
+
+function Groups({ standing: { view, results, versus, earlier, isStale } }: { standing: Standing }) {
+  const t = useWords();
+  const { screen } = useSession();
+  const narrowed = useScreen((state) => state.narrowed);
+  const letter = letterOf(view.index);
+  const labelled = (group: { text: string; cases: string[] }) => ({
+    ...group,
+    label: `${view.spec.name} · ${group.text}`,
+  });
+  const failures = [
+    ...failureGroups(results)
+      .slice(0, MOST_GROUPS)
+      .map(({ cause, cases }) => ({ text: causeText(cause, t), cases })),
+    ...(versus && versus.broke.length > 0 ? [{ text: t.review.brokenBy(letter), cases: versus.broke }] : []),
+  ].map(labelled);
+  const [change] = isStale ? [] : sinceChange(results, earlier.results);
+  const changes = (["fixed", "broke"] as const)
+    .map((kind) => labelled({ text: t.review.changed[kind], cases: change?.[kind] ?? [] }))
+    .filter(({ cases }) => cases.length > 0);
+
+  function show(label: string, cases: string[]): void {
+    const reviewed = { id: cases[0]!, variant: view.spec.name };
+    screen.setState(
+      label === narrowed?.label ? { narrowed: null } : { filter: "all", narrowed: { label, cases }, reviewed },
+    );
+  }
+  const chip = ({ text, label, cases }: (typeof failures)[number], index: number) => (
+    <button
+      key={index}
+      className="button cause"
+      aria-pressed={label === narrowed?.label}
+      onClick={() => show(label, cases)}
+    >
+      <span className="clip">{text}</span> <strong>{t.number(cases.length)}</strong>
+    </button>
+  );
+  return (
+    <>
+      {changes.length > 0 && <span className="muted">{t.review.sinceChange}</span>}
+      {changes.map(chip)}
+      {failures.length > 0 && (
+        <span className="muted">
+          {t.review.failsOn(letter, new Set(failureGroups(results).flatMap(({ cases }) => cases)).size)}
+        </span>
+      )}
+      {failures.map(chip)}
+      {narrowed && ![...changes, ...failures].some(({ label }) => label === narrowed.label) && (
+        <button className="button narrowed" title={t.bench.showAll} onClick={() => screen.setState({ narrowed: null })}>
+          <span className="clip">{narrowed.label}</span> <X size={13} aria-hidden />
+        </button>
+      )}
+    </>
+  );
+}
 
 export function Filters({ standings }: { standings: readonly Standing[] }) {
   const t = useWords();
-  const session = useSession();
-  const { filter, search, narrowed } = useScreen();
+  const { screen } = useSession();
+  const filter = useScreen((state) => state.filter);
+  const narrowed = useScreen((state) => state.narrowed);
+  const selected = useSelectedView();
+  const standing = standings.find(({ view }) => view.index === selected?.index);
   const rows = casesByFilter(useLabView().cases.cases, standings);
-  const count = (name: Filter) => rows[name].length;
   const names: Filter[] = [
     "all",
     "failing",
     "changed",
-    ...(count("flaky") > 0 || filter === "flaky" ? ["flaky" as const] : []),
+    ...(rows.flaky.length > 0 || filter === "flaky" ? ["flaky" as const] : []),
   ];
   return (
-    <>
-      {narrowed && (
-        <button
-          className="button narrowed"
-          title={t.bench.showAll}
-          onClick={() => session.screen.setState({ narrowed: null })}
-        >
-          <span className="clip">{narrowed.label}</span> <X size={13} aria-hidden />
-        </button>
-      )}
-      <input
-        type="search"
-        className="search"
-        aria-label={t.bench.search}
-        placeholder={t.bench.search}
-        value={search}
-        onChange={({ target }) => session.screen.setState({ search: target.value })}
-      />
+    <div className="row wrap filters">
+      {standing && <Groups standing={standing} />}
       <Choice
         label={t.bench.filter}
-        value={filter}
-        options={names.map((name) => [name, `${t.bench.filters[name]} ${t.number(count(name))}`])}
-        onChange={(name) => session.screen.setState({ filter: name })}
+        value={narrowed ? null : filter}
+        options={names.map((name) => [name, `${t.bench.filters[name]} ${t.number(rows[name].length)}`])}
+        onChange={(name) => screen.setState({ filter: name, narrowed: null })}
       />
-    </>
+    </div>
   );
 }

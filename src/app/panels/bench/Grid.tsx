@@ -1,95 +1,112 @@
-import { useDeferredValue, useState } from "react";
-import { among, casesByFilter, mentioning } from "../../../core/bench/filters";
-import type { BenchView } from "../../../core/bench/model-axis";
+import { seenCases } from "../../../core/analysis/review";
 import type { StoredResult } from "../../../core/bench/results";
 import type { Standing } from "../../../core/bench/standings";
-import type { Case } from "../../../core/lab/cases";
-import { expectedText } from "../../../core/lab/checks";
+import { checkName, expectedText } from "../../../core/lab/expect";
+import { labelOf, turnsOf, type Case } from "../../../core/lab/task";
 import { reasonOf } from "../../../messages/reasons";
-import { useLabView, useScreen } from "../../parts/session";
+import { markOfKey, toggleMark } from "../../parts/marking";
+import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { VirtualTable } from "../../ui/VirtualTable";
-import { letterOf, OutcomeBadge } from "../../views/badges";
-import { RunDialog } from "./RunDialog";
+import { letterOf, SIGNS } from "../../views/badges";
 
 const ROW_HEIGHT = 24;
+const MOST_WIDE_COLUMNS = 3;
 
-function useShownRows(standings: readonly Standing[]): readonly Case[] {
-  const filter = useScreen((state) => state.filter);
-  // Deferred, so that the key shows before every reply has been searched.
-  const wanted = useDeferredValue(useScreen((state) => state.search).trim());
-  const narrowed = useScreen((state) => state.narrowed);
-  const rows = casesByFilter(useLabView().cases.cases, standings)[filter];
-  const found = wanted === "" ? rows : mentioning(rows, wanted, ...standings.map(({ cells }) => cells));
-  return narrowed ? among(found, narrowed.cases) : found;
+/** Of several repeats, the one that failed is the one worth reading. */
+export function worthReading(cells: readonly StoredResult[]): StoredResult | undefined {
+  const scored = cells.filter(({ result }) => result.outcome !== "error");
+  return scored.find(({ result }) => result.outcome !== "pass") ?? scored[0] ?? cells[0];
 }
 
-function GridCell({
-  cells,
-  isStale,
-  onOpen,
-}: {
-  cells: readonly StoredResult[];
-  isStale: boolean;
-  onOpen: (shown: StoredResult) => void;
-}) {
+export function useIsSeen({ view }: Standing, { id }: Case): boolean {
+  const { cases } = useLabView().cases;
+  return view.read !== undefined && seenCases(view.read.variant, cases).has(id);
+}
+
+function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Standing; isOpen: boolean }) {
   const t = useWords();
-  const scored = cells.filter(({ result }) => result.outcome !== "error");
-  // Of several repeats, the one that failed is the one worth reading.
-  const shown = scored.find(({ result }) => result.outcome !== "pass") ?? scored[0] ?? cells[0];
+  const session = useSession();
+  const isSeen = useIsSeen(standing, each);
+  const isNarrow = useLabView().variants.length > MOST_WIDE_COLUMNS;
+  const cells = standing.cells.get(each.id) ?? [];
+  const shown = worthReading(cells);
   if (!shown) return null;
+  const isStale = cells.some((cell) => !standing.isCurrent(cell, each));
+  const scored = cells.filter(({ result }) => result.outcome !== "error");
   const passes = scored.filter(({ result }) => result.outcome === "pass").length;
   const reason = reasonOf(shown.result, t);
   const { outcome } = shown.result;
+  const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key }) => checkName(key));
+  const brief =
+    isNarrow && outcome === "wrong" && (failed.length > 1 ? t.review.failedChecks(failed.length) : failed[0]);
   const name = passes > 0 && passes < scored.length ? t.bench.flaky : t.outcomes[outcome];
+  const mark = (right: boolean | null) =>
+    right !== null && !shown.result.error && toggleMark(session, each, shown.result, right);
   return (
-    <button className={isStale ? "grid-cell stale" : "grid-cell"} title={reason} onClick={() => onOpen(shown)}>
-      <OutcomeBadge outcome={outcome} text={cells.length > 1 ? `${name} ${passes}/${scored.length}` : name} />
+    <button
+      className={isStale ? "grid-cell stale" : `grid-cell ${outcome}`}
+      title={[name, reason].filter(Boolean).join(t.colon)}
+      aria-current={isOpen}
+      onKeyDown={(event) => mark(markOfKey(event, t))}
+      onClick={() => session.screen.setState({ reviewed: { id: each.id, variant: standing.view.spec.name } })}
+    >
+      <strong aria-hidden>{SIGNS[outcome]}</strong> <span className="unseen">{name}</span>
+      {cells.length > 1 && ` ${passes}/${scored.length}`}
       {isStale && <span className="badge">{t.bench.stale}</span>}
-      <span className="muted clip">{reason}</span>
+      {isSeen && <span className="badge">{t.review.seen}</span>}
+      <span className={brief ? "unseen" : "clip reason"}>{reason}</span>
+      {brief && (
+        <span className="clip reason" aria-hidden>
+          {brief}
+        </span>
+      )}
     </button>
   );
 }
 
-export function Grid({ standings }: { standings: readonly Standing[] }) {
-  const rows = useShownRows(standings);
+interface GridProps {
+  standings: readonly Standing[];
+  rows: readonly Case[];
+  /** The run that is shown beside it. */
+  open?: { row: number; standing: Standing };
+}
+
+export function Grid({ standings, rows, open }: GridProps) {
   const t = useWords();
-  const [open, setOpen] = useState<{ cells: readonly StoredResult[]; shown: StoredResult; view: BenchView } | null>(
-    null,
-  );
   const header = (
     <>
       <th className="case-column">{t.bench.case}</th>
-      <th className="expected-column">{t.bench.expected}</th>
+      {!open && <th className="expected-column">{t.bench.expected}</th>}
       {standings.map(({ view }) => (
-        <th key={view.index} className="variant-column">
-          {letterOf(view.index)} · {view.axes?.variant ?? view.spec.name}
+        <th key={view.index} className="variant-column" title={view.spec.name}>
+          <strong>{letterOf(view.index)}</strong>
+          <span className={open && "unseen"}> {view.axes?.variant ?? view.spec.name}</span>
         </th>
       ))}
     </>
   );
   function cellsOf(index: number) {
     const row = rows[index]!;
-    const expected = expectedText(row.expect, t.checks);
+    const expected = turnsOf(row)
+      .map(({ expect }) => expectedText(expect, t.checks))
+      .filter(Boolean)
+      .join(" → ");
     return (
       <>
-        <th scope="row" title={row.input}>
-          {row.input}
+        <th scope="row" title={labelOf(row)}>
+          {labelOf(row)}
         </th>
-        <td className="muted" title={expected}>
-          {expected}
-        </td>
-        {standings
-          .map(({ cells }) => cells.get(row.id) ?? [])
-          .map((cells, column) => (
-            <td key={column} className="outcome-cell">
-              <GridCell
-                cells={cells}
-                isStale={cells.some((cell) => !standings[column]!.isCurrent(cell, row))}
-                onOpen={(shown) => setOpen({ cells, shown, view: standings[column]!.view })}
-              />
-            </td>
-          ))}
+        {!open && (
+          <td className="muted expected-column" title={expected}>
+            {expected}
+          </td>
+        )}
+        {standings.map((standing, column) => (
+          <td key={column} className="outcome-cell">
+            <GridCell case={row} standing={standing} isOpen={open?.row === index && open.standing === standing} />
+          </td>
+        ))}
       </>
     );
   }
@@ -102,8 +119,9 @@ export function Grid({ standings }: { standings: readonly Standing[] }) {
         rowHeight={ROW_HEIGHT}
         header={header}
         row={cellsOf}
+        inView={open?.row}
       />
-      {open && <RunDialog {...open} onClose={() => setOpen(null)} />}
+      {rows.length === 0 && <p className="empty">{t.review.noMatch}</p>}
     </div>
   );
 }

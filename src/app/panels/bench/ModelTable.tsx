@@ -4,7 +4,7 @@ import { verdictOf, type Comparison } from "../../../core/score/summary";
 import { useScreen, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, VariantName } from "../../views/badges";
-import { Bar } from "./ScoreCard";
+import { Bar } from "./Scores";
 
 function Against({ other, comparison }: { other: string; comparison: Comparison | undefined }) {
   const t = useWords();

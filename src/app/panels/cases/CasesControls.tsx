@@ -1,21 +1,32 @@
 import { Lock } from "lucide-react";
+import { useState } from "react";
+import { CASES_EXTENSIONS } from "../../../core/lab/case-files";
 import { withManifestValue } from "../../../core/lab/edit";
 import { useLabView, useSession } from "../../parts/session";
 import { picked } from "../../platform/dropped";
 import { importFiles, reported } from "../../state/importing";
 import { FileButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
+import { SuggestDialog } from "./SuggestDialog";
 
 export function CasesControls() {
   const t = useWords();
   const session = useSession();
+  const [isSuggesting, setSuggesting] = useState(false);
   if (!useLabView().manifest?.lockCases) {
     return (
       <>
         <span className="muted clip hint">{t.views.hints.cases}</span>
+        <button className="link" onClick={() => session.screen.setState({ editedCase: "all" })}>
+          {t.cases.everyCase}
+        </button>
+        <button className="link" onClick={() => setSuggesting(true)}>
+          {t.suggest.title}
+        </button>
+        {isSuggesting && <SuggestDialog onClose={() => setSuggesting(false)} />}
         <FileButton
           label={t.cases.addFile}
-          accept=".csv,.tsv,.json,.jsonl"
+          accept={CASES_EXTENSIONS.map((extension) => `.${extension}`).join()}
           onPick={(files) => void reported(importFiles(picked(files)))}
         />
       </>

@@ -1,23 +1,34 @@
 import "./cases.css";
-import { CircleAlert, Plus, Trash2 } from "lucide-react";
-import { useMemo, useState, type ClipboardEvent } from "react";
-import { attempt } from "../../../core/base/problem";
+import { CircleAlert, Trash2 } from "lucide-react";
+import { useMemo, useState, type ClipboardEvent, type KeyboardEvent } from "react";
+import { attempt, isRemark } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
-import { cellColumns, cellText, type CellPath } from "../../../core/lab/case-cells";
+import { cellText, type CellPath } from "../../../core/lab/case-cells";
 import type { CaseRows } from "../../../core/lab/case-rows";
-import { namerFor } from "../../../core/lab/cases";
-import { uncheckedCases } from "../../../core/lab/check-lab";
-import { EXPECT_KEYS } from "../../../core/lab/checks";
+import { caseProblems } from "../../../core/lab/check-lab";
+import { UNCONFIRMED } from "../../../core/lab/column-names";
 import { previewOwnColumns, previewRows } from "../../../core/lab/column-preview";
-import { inputPathOf, rowKeys, withCaseCells, withoutCase } from "../../../core/lab/edit-cases";
-import { useLabView, useSession } from "../../parts/session";
+import {
+  inputPathOf,
+  isReadOnly,
+  pathNamed,
+  rowKeys,
+  withCaseCells,
+  withConvertedCases,
+  withoutCase,
+} from "../../../core/lab/edit-cases";
+import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";
+import { useLabView, useScreen, useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";
 import type { Session } from "../../state/session/session";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { MenuItem, Popover } from "../../ui/Popover";
 import { ProblemNote } from "../../ui/ProblemNote";
+import { useTyped } from "../../ui/typed";
 import { VirtualTable } from "../../ui/VirtualTable";
+import { AddColumn } from "./AddColumn";
+import { CaseSheet } from "./CaseSheet";
+import { ScoringSheet } from "./ScoringSheet";
 
 const ROW_HEIGHT = 27;
 
@@ -28,6 +39,7 @@ interface CellProps {
   isLocked: boolean;
   /** In the row that adds a case. */
   isNew: boolean;
+  onFocus: () => void;
   onChange: (text: string) => void;
 }
 
@@ -41,10 +53,18 @@ function pasteRows({ lab, screen }: Session, event: ClipboardEvent, isNew: boole
   if (problem) notifyProblem(problem);
 }
 
-/** Shows what is typed until the focus goes, since a stored value may come back spelt otherwise. A text area keeps line breaks. */
-function Cell({ label, text, placeholder, isLocked, isNew, onChange }: CellProps) {
+/** As in a spreadsheet. Shift+Enter is a line break. */
+function moveDown(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  const cell = event.currentTarget.closest("td");
+  cell?.parentElement?.nextElementSibling?.children[cell.cellIndex]?.querySelector("textarea")?.focus();
+}
+
+/** A text area keeps line breaks. */
+function Cell({ label, text, placeholder, isLocked, isNew, onFocus, onChange }: CellProps) {
   const session = useSession();
-  const [draft, setDraft] = useState<string | null>(null);
+  const typed = useTyped(text, onChange);
   return (
     <textarea
       rows={1}
@@ -53,13 +73,9 @@ function Cell({ label, text, placeholder, isLocked, isNew, onChange }: CellProps
       spellCheck={false}
       readOnly={isLocked}
       onPaste={(event) => pasteRows(session, event, isNew)}
-      value={draft ?? text}
-      onChange={({ target }) => {
-        setDraft(target.value);
-        onChange(target.value);
-      }}
-      onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && event.preventDefault()}
-      onBlur={() => setDraft(null)}
+      {...typed}
+      onKeyDown={moveDown}
+      onFocus={onFocus}
     />
   );
 }
@@ -79,30 +95,31 @@ export function CasesTable() {
   const t = useWords();
   const session = useSession();
   const view = useLabView();
-  const { table, cases, warnings, properties } = view.cases;
+  const { table, warnings, variables } = view.cases;
+  const edited = useScreen((state) => state.editedCase);
   const input = useMemo(() => inputPathOf(view), [view]);
   const isInput = (path: CellPath) => path.join() === input.join();
-  const present = useMemo(() => (table ? cellColumns(table) : []), [table]);
+  const declared = variables.flatMap((name) => (pathNamed(view.cases, name) ? [] : [[name]]));
+  const present = [...columnsIn(view.cases), ...declared].filter((path) => path.join() !== UNCONFIRMED);
   // A column stays in its place while it is empty, and a new one exists only here until a cell is filled.
   const [kept, setKept] = useState<CellPath[]>(present);
   const columns = [...new Map([...kept, ...present].map((path) => [path.join("\0"), path])).values()];
   if (!columns.some(isInput)) columns.unshift(input);
-  const nameOf = namerFor({ chosenInput: view.manifest?.input ?? null, properties });
-  const addable = [...properties.keys(), ...EXPECT_KEYS, "id", "history", "note"].filter(
-    (name, index, all) => all.indexOf(name) === index && !columns.some((path) => nameOf(path.at(-1) ?? "") === name),
+  const problems = useMemo(
+    () =>
+      caseProblems(
+        view,
+        view.variants.flatMap(({ read }) => read?.variant ?? []),
+      ),
+    [view],
   );
-  const problems = [
-    ...view.cases.problems,
-    ...uncheckedCases(
-      cases,
-      view.variants.flatMap(({ read }) => read?.variant ?? []),
-    ),
-  ];
-  const problemAt = new Map(problems.map((problem) => [problem.at?.line, problem]));
+  const problemAt = new Map(
+    problems.filter(({ at }) => at?.file === view.manifest?.cases).map((problem) => [problem.at?.line, problem]),
+  );
   const rows = table?.rows ?? NO_ROWS;
   const keys = useRowKeys(rows, input);
-  const isLocked = view.manifest?.lockCases ?? false;
-  const shown = problems[0] ?? warnings[0];
+  const isLocked = isReadOnly(view);
+  const shown = problems[0] ?? warnings.find((warning) => !isRemark(warning)) ?? variableWarnings(view)[0];
 
   const header = (
     <>
@@ -113,24 +130,7 @@ export function CasesTable() {
         </th>
       ))}
       <th className="row-actions">
-        {!isLocked && (
-          <Popover
-            className="link"
-            label={t.cases.addColumn}
-            face={
-              <>
-                <Plus size={13} aria-hidden /> {t.cases.column}
-              </>
-            }
-          >
-            {addable.map((name) => (
-              <MenuItem key={name} onClick={() => setKept([...columns, [name]])}>
-                <code>{name}</code>
-                <span className="muted">{properties.has(name) ? t.cases.fieldHint : t.columnHint(name)}</span>
-              </MenuItem>
-            ))}
-          </Popover>
-        )}
+        {!isLocked && <AddColumn columns={columns} onAdd={(name) => setKept([...columns, [name]])} />}
       </th>
     </>
   );
@@ -141,7 +141,12 @@ export function CasesTable() {
     const title = shorten(cellText(row?.values ?? {}, input), 40);
     return (
       <>
-        <td className={problem ? "row-number faulty" : "row-number"} title={problem && t.problem(problem)}>
+        <td
+          className={problem ? "row-number faulty" : "row-number"}
+          aria-current={index === edited}
+          title={problem && t.problem(problem)}
+        >
+          {row?.values[UNCONFIRMED] && <span className="badge wrong">{t.cases.toConfirm}</span>}
           {problem && <CircleAlert size={13} aria-label={t.problem(problem)} />} {row ? index + 1 : "+"}
         </td>
         {columns.map((path) => (
@@ -152,6 +157,7 @@ export function CasesTable() {
               placeholder={!row && isInput(path) ? t.cases.addHint : undefined}
               isLocked={isLocked}
               isNew={!row}
+              onFocus={() => session.screen.setState({ editedCase: index })}
               onChange={(text) => session.lab.edit((lab, now) => withCaseCells(lab, now, [{ row: index, path, text }]))}
             />
           </td>
@@ -170,28 +176,47 @@ export function CasesTable() {
   }
 
   return (
-    <section className="card" aria-label={t.views.cases}>
-      {table && (
-        <VirtualTable
-          label={t.views.cases}
-          className="cases"
-          count={rows.length + Number(!isLocked)}
-          rowHeight={ROW_HEIGHT}
-          header={header}
-          row={cellsOf}
-          keyOf={(index) => keys[index]!}
-        />
-      )}
-      {shown && (
-        <ProblemNote problem={shown} tone={problems[0] ? "bad" : "warn"}>
-          {!table && t.cases.mendInFiles}
-          {["no-input", "several-inputs", "unused-column", "unknown-field"].includes(shown.code) && (
-            <button className="link" onClick={() => session.screen.setState({ preview: previewOwnColumns(view) })}>
-              {t.cases.whichColumn}
+    <div className="cases-view">
+      <section className="card" aria-label={t.views.cases}>
+        {table && (
+          <VirtualTable
+            label={t.views.cases}
+            className="cases"
+            count={rows.length + Number(!isLocked)}
+            rowHeight={ROW_HEIGHT}
+            header={header}
+            row={cellsOf}
+            keyOf={(index) => keys[index]!}
+          />
+        )}
+        {shown && (
+          <ProblemNote problem={shown} tone={problems[0] ? "bad" : "warn"}>
+            {!table && t.cases.mendInFiles}
+            {["no-input", "several-inputs", "unused-column", "unknown-field", "answer-not-alone"].includes(
+              shown.code,
+            ) && (
+              <button className="link" onClick={() => session.screen.setState({ preview: previewOwnColumns(view) })}>
+                {t.cases.whichColumn}
+              </button>
+            )}
+          </ProblemNote>
+        )}
+        {table?.foreign && (
+          <ProblemNote problem={{ code: "recognised", format: table.foreign.at(-1)! }}>
+            <button
+              className="link quiet"
+              disabled={view.manifest?.lockCases}
+              onClick={() => session.lab.edit(withConvertedCases, { label: t.cases.converted })}
+            >
+              {t.cases.convert}
             </button>
-          )}
-        </ProblemNote>
+          </ProblemNote>
+        )}
+      </section>
+      {edited === "all" && <ScoringSheet />}
+      {typeof edited === "number" && edited < rows.length + Number(!isLocked) && (
+        <CaseSheet key={keys[edited]} row={edited} />
       )}
-    </section>
+    </div>
   );
 }

@@ -1,6 +1,9 @@
 import "./cases.css";
+import { checkIn, isAnswerName } from "../../../core/lab/column-names";
 import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/lab/column-preview";
-import { INPUT_ROLE, rolesFor } from "../../../core/lab/pasted-rows";
+import { ANSWER_ROLE, INPUT_ROLE, rolesFor, VARIABLE_ROLE } from "../../../core/lab/pasted-rows";
+import { takesInput } from "../../../core/lab/variable-use";
+import { isVariableName } from "../../../core/lab/variables";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
@@ -8,26 +11,40 @@ import { currentWords } from "../../state/words";
 import { Checkbox } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
 
 const SHOWN_ROWS = 6;
 
 function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
   const t = useWords();
   const session = useSession();
-  const { properties } = useLabView().cases;
+  const { cases } = useLabView();
   const { header, hasHeader, roles, source } = preview;
   const written = hasHeader ? (header[column]?.trim() ?? "") : "";
   // With no schema, any column may be an expected field under its own name.
   const choices = new Set([
-    ...rolesFor(properties),
-    ...(properties.size === 0 && written && source !== "lab" ? [written] : []),
+    ...rolesFor(cases),
+    roles[column] ?? "",
+    ...(cases.properties.size === 0 && written && source !== "lab" ? [written] : []),
   ]);
-  choices.delete(INPUT_ROLE);
+  if (isAnswerName(roles[column] ?? "") && roles[column] !== ANSWER_ROLE && !cases.hasSchema)
+    choices.delete(ANSWER_ROLE);
+  for (const role of [INPUT_ROLE, VARIABLE_ROLE, ""]) choices.delete(role);
+  const textOf = (role: string) =>
+    cases.variables.includes(role)
+      ? `{{${role}}}`
+      : checkIn(role)
+        ? t.checkLabel(checkIn(role)!)
+        : isAnswerName(role) && !cases.hasSchema
+          ? t.cases.answer
+          : role;
   const choose = (role: string) =>
     session.screen.setState({
       preview: {
         ...preview,
-        roles: roles.map((other, index) => (index === column ? role : other === role ? "" : other)),
+        roles: roles.map((other, index) =>
+          index === column ? role : other === role && role !== VARIABLE_ROLE ? "" : other,
+        ),
       },
     });
   return (
@@ -40,8 +57,13 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
       >
         <option value="">{source === "lab" ? t.cases.asItIs : t.cases.leftOut}</option>
         <option value={INPUT_ROLE}>{t.run.input}</option>
+        {isVariableName(written) && !cases.variables.includes(written) && (
+          <option value={VARIABLE_ROLE}>{t.cases.newVariable(written)}</option>
+        )}
         {[...choices].map((role) => (
-          <option key={role}>{role}</option>
+          <option key={role} value={role}>
+            {textOf(role)}
+          </option>
         ))}
       </select>
     </th>
@@ -61,12 +83,19 @@ export function ColumnsDialog() {
   const t = useWords();
   const session = useSession();
   const preview = useScreen((state) => state.preview);
+  const view = useLabView();
   if (!preview) return null;
   const { roles, source, hasHeader } = preview;
   const rows = rowsOf(preview);
-  const isReady = roles.includes(INPUT_ROLE) && rows.length > 0;
+  const hasInput = roles.includes(INPUT_ROLE) || !takesInput(view);
+  const isReady = hasInput && rows.length > 0;
+  const hint =
+    source === "lab" ? t.cases.renames : roles.some(isAnswerName) && !view.cases.hasSchema && t.cases.answerRule;
   return (
     <Dialog title={t.cases.whichColumn} wide onClose={() => session.screen.setState({ preview: null })}>
+      {preview.foreign?.map((format) => (
+        <ProblemNote key={format} problem={{ code: "recognised", format }} />
+      ))}
       <div className="scroll">
         <table className="table preview">
           <thead>
@@ -97,9 +126,7 @@ export function ColumnsDialog() {
             onChange={(checked) => session.screen.setState({ preview: { ...preview, hasHeader: checked } })}
           />
         )}
-        <span className="muted grow">
-          {!roles.includes(INPUT_ROLE) ? t.cases.needsInput : source === "lab" && t.cases.renames}
-        </span>
+        <span className="muted grow">{hasInput ? hint : t.cases.needsInput}</span>
         <button className="button primary" disabled={!isReady} onClick={() => apply(session, preview)}>
           {source === "lab" ? t.common.apply : t.cases.addRows(rows.length)}
         </button>

@@ -5,11 +5,12 @@ import { toProblem } from "../../../core/base/problem";
 import type { ChatRequest, Target } from "../../../core/engines/engine";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Variant } from "../../../core/lab/variant";
+import { filledIn } from "../../../core/run/conversation";
 import { chatRequest } from "../../../core/run/request";
 import { budgetOf } from "../../../core/run/tokens";
 import { locate } from "../../../core/schema/locate";
 import { droppedText } from "../../../messages/reasons";
-import { useLabView, useScreen, useSelectedView, useSession } from "../../parts/session";
+import { useLabView, useRunSubject, useScreen, useSelectedView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping, targetKey } from "../../parts/TokenCount";
 import { Choice, Empty } from "../../ui/controls";
@@ -119,6 +120,7 @@ function useSubject(view: VariantView | undefined) {
 }
 
 export function ContextPanel() {
+  const { vars } = useRunSubject();
   const view = useSelectedView();
   const { target, turns, index } = useSubject(view);
   const problem = view?.problem ?? target.problem;
@@ -127,7 +129,9 @@ export function ContextPanel() {
   return (
     view?.read &&
     target.value &&
-    turn && <Request key={view.spec.name} variant={view.read.variant} target={target.value} turn={turn} />
+    turn && (
+      <Request key={view.spec.name} variant={filledIn(view.read.variant, vars)} target={target.value} turn={turn} />
+    )
   );
 }
 

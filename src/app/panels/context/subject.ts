@@ -17,16 +17,16 @@ export interface Turn {
 
 /** The model calls of the variant's last run if nothing has changed since, and otherwise the call that Run would start with. */
 export function useTurns(view: VariantView | undefined, target: Target | undefined): Turn[] {
-  const { input, history } = useRunSubject();
+  const task = useRunSubject();
   const trial = useRuns(({ trials }) =>
     trials.find(({ variant, parent }) => variant.name === view?.spec.name && parent === null),
   );
   if (!view?.read) return [];
-  const opening = openingMessages(view.read.variant, input, history);
+  const opening = openingMessages(view.read.variant, task);
   const conversation = trial?.events.flatMap(messagesOf) ?? [];
   const isCurrent =
     trial?.variantHash === view.read.hash &&
-    conversation[opening.length - 1]?.content === input &&
+    opening.every(({ content }, index) => conversation[index]?.content === content) &&
     (!target || trial.model === target.model);
   const turns = (isCurrent ? stepsOf(trial.events) : []).flatMap((step): Turn[] =>
     step.kind === "model"

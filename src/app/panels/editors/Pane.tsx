@@ -40,7 +40,10 @@ function Sharing({ view, fileKey }: { view: VariantView; fileKey: FileKey }) {
   const { variants } = useLabView();
   const { question, changedForAll } = useSharing();
   const [first] = question?.changes ?? [];
-  if (question?.variant === view.spec.name && (first?.type === "file" ? first.key : "tools") === fileKey) {
+  if (
+    question?.variant === view.spec.name &&
+    (first?.type === "file" ? first.key.replace("message", "prompt") : "tools") === fileKey
+  ) {
     return (
       <Note tone="warn">
         <div className="row wrap">
@@ -77,6 +80,8 @@ function Sharing({ view, fileKey }: { view: VariantView; fileKey: FileKey }) {
   );
 }
 
+const ABOUT_THE_FILE = ["recognised", "accepts-everything", "unjudged-keyword", "cut-at-hash"];
+
 export function Pane({ view, label, heading, fileKey, controls, problem, children }: FrameProps) {
   const t = useWords();
   return (
@@ -87,6 +92,11 @@ export function Pane({ view, label, heading, fileKey, controls, problem, childre
       </header>
       {children}
       {problem && <ProblemNote problem={problem} />}
+      {view.read?.warnings
+        .filter(({ code, at }) => ABOUT_THE_FILE.includes(code) && fileKey && at?.file === view.spec.files[fileKey])
+        .map((warning, index) => (
+          <ProblemNote key={index} problem={warning} tone="warn" />
+        ))}
       {fileKey && <Sharing view={view} fileKey={fileKey} />}
     </section>
   );

@@ -7,7 +7,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import type { Tool } from "../../../core/lab/tools-file";
 import { parameterText, rewording } from "../../../messages/documents/servers";
 import { CodeEditor } from "../../parts/CodeEditor";
-import { useServers, useSession } from "../../parts/session";
+import { useLife, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import { download } from "../../platform/download";
 import type { ToolTab } from "../../state/session/screen";
@@ -23,6 +23,8 @@ const shownTab = (tab: ToolTab) => TABS.find((each) => each === tab) ?? "descrip
 interface ProvidedProps {
   variant: string;
   original: Tool;
+  /** Its entry in the `describe` file. */
+  describeKey: string;
   /** Missing if it is hidden. */
   offered: Tool | undefined;
   tab: ToolTab;
@@ -30,14 +32,14 @@ interface ProvidedProps {
 
 function describe(
   session: Session,
-  { variant, original }: ProvidedProps,
+  { variant, describeKey }: ProvidedProps,
   path: string[],
   value: Json,
   asItComes: Json,
 ): void {
   session.variants.change(variant, {
     type: "describe",
-    path: [original.name, ...path],
+    path: [describeKey, ...path],
     value: value === asItComes ? undefined : value,
   });
 }
@@ -119,18 +121,41 @@ export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: rea
 export function UnlistedServer({ server }: { server: string }) {
   const t = useWords();
   const session = useSession();
-  const status = useServers(({ statuses }) => statuses.get(server));
+  const life = useLife(server);
+  const isStarting = life.state === "starting";
   return (
     <div className="form stack">
       <div className="row wrap">
         <span className="muted grow">{t.servers.toolsOf(server)}</span>
-        <button className="button" disabled={status === "starting"} onClick={() => session.servers.restart(server)}>
-          {status === "starting" ? t.servers.states.starting : t.servers.start}
+        <button className="button" disabled={isStarting} onClick={() => session.servers.restart(server)}>
+          {isStarting ? t.servers.states.starting : t.servers.start}
         </button>
       </div>
-      {typeof status === "object" && <ProblemNote problem={status} />}
+      {life.state === "failed" && <ProblemNote problem={life.problem} />}
     </div>
   );
+}
+
+/** Skills that are not offered, and wording that applies to nothing any more. */
+export function LeftOut({ view }: { view: VariantView }) {
+  const t = useWords();
+  const session = useSession();
+  const drop = (path: string[]) =>
+    session.variants.change(view.spec.name, { type: "describe", path, value: undefined });
+  return view.read?.warnings
+    .filter(({ code }) => ["describes-unknown", "no-skills", "skill-left-out"].includes(code))
+    .map((problem, index) => (
+      <ProblemNote key={index} problem={problem} tone="warn">
+        {problem.code === "describes-unknown" && (
+          <button
+            className="link"
+            onClick={() => drop(problem.tool ? [problem.tool, "parameters", problem.name] : [problem.name])}
+          >
+            {t.servers.dropWording}
+          </button>
+        )}
+      </ProblemNote>
+    ));
 }
 
 export function ExportRewording({ view }: { view: VariantView }) {

@@ -1,3 +1,4 @@
+import { ChevronDown } from "lucide-react";
 import { useMemo, useState } from "react";
 import { schemaRequest } from "../../../core/base/model-text";
 import type { Settings } from "../../../core/lab/manifest";
@@ -11,7 +12,7 @@ import { Boundary } from "../../ui/Boundary";
 import { Checkbox, NumberField } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
-import { MenuItem } from "../../ui/Popover";
+import { MenuItem, Popover } from "../../ui/Popover";
 import { Note } from "../../ui/ProblemNote";
 import { LintList, markOf, useLints } from "./lint";
 import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
@@ -23,15 +24,15 @@ function Switches({ name, settings }: { name: string; settings: Settings }) {
   const session = useSession();
   const { hints } = t.settings;
   return (
-    <div className="switches">
+    <div className="form stack">
       <Checkbox
-        label={t.settings.inPrompt}
+        label={t.settings.names.schemaInPrompt}
         hint={hints.schemaInPrompt}
         checked={settings.schemaInPrompt}
         onChange={(on) => session.variants.set(name, "schemaInPrompt", on)}
       />
       <Checkbox
-        label={t.settings.enforced}
+        label={t.settings.names.constrain}
         hint={hints.constrain}
         checked={settings.constrain}
         onChange={(on) => session.variants.set(name, "constrain", on)}
@@ -79,16 +80,25 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
 
   const schema = view.read?.variant.schema;
   const hasEquivalent = lints.some(({ problem: found }) => "instead" in found && found.instead !== null);
+  const isInUse = isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt);
+  const effect = t.editors.schemaEffect(settings.schemaInPrompt, settings.constrain, settings.repairs);
+  const ways = (
+    <>
+      <MenuItem onClick={() => setKey(isSchema ? "grammar" : "schema")}>
+        {isSchema ? t.editors.toGrammar : t.editors.toSchema}
+      </MenuItem>
+      {isSchema && <MenuItem onClick={() => setDrafting(true)}>{t.draft.title}</MenuItem>}
+    </>
+  );
   const controls = (
     <>
-      {!isSchema && <span className="badge">{t.editors.grammar}</span>}
+      {(!isSchema || (hasGrammar && isInUse)) && <span className="badge">{t.editors.grammar}</span>}
       {isSchema && schema && settings.schemaInPrompt && <TextTokens view={view} text={schemaRequest(schema)} />}
-      <PaneMenu label={t.editors.of(t.parts.schema, name)} badge={isSchema && hasGrammar && t.editors.grammar}>
-        <MenuItem onClick={() => setKey(isSchema ? "grammar" : "schema")}>
-          {isSchema ? t.editors.toGrammar : t.editors.toSchema}
-        </MenuItem>
-        {isSchema && <MenuItem onClick={() => setDrafting(true)}>{t.draft.title}</MenuItem>}
-      </PaneMenu>
+      {!isInUse && (
+        <PaneMenu label={t.editors.of(t.parts.schema, name)} badge={isSchema && hasGrammar && t.editors.grammar}>
+          {ways}
+        </PaneMenu>
+      )}
     </>
   );
   return (
@@ -104,8 +114,20 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
         placeholder={isSchema ? t.editors.schemaHint : 'root ::= "yes" | "no"'}
         onChange={(typed) => session.variants.change(name, { type: "file", key, text: typed })}
       />
-      {isSchema && (text.trim() !== "" || settings.constrain || settings.schemaInPrompt) && (
-        <Switches name={name} settings={settings} />
+      {isInUse && (
+        <Popover
+          className="schema-effect"
+          label={effect}
+          face={
+            <>
+              {effect} <ChevronDown size={13} aria-hidden />
+            </>
+          }
+        >
+          <Switches name={name} settings={settings} />
+          <hr />
+          {ways}
+        </Popover>
       )}
       {isSchema && schema && hasEquivalent && (
         <Note tone="warn">

@@ -15,7 +15,7 @@ const NUMBERS = [
   { key: "repairs", min: 0 },
   { key: "contextSize", min: 1, isOptional: true },
 ] as const;
-const SWITCHES = ["schemaInPrompt", "constrain", "think"] as const;
+const SWITCHES = ["schemaInPrompt", "constrain", "think", "serverInstructions"] as const;
 
 function ModelField({ name, settings }: { name: string; settings: Settings }) {
   const t = useWords();
@@ -76,7 +76,7 @@ export function SettingsForm({ view, baseline }: Omit<PaneProps, "heading">) {
           />,
         ),
       )}
-      {SWITCHES.map((key) =>
+      {SWITCHES.filter((key) => key !== "serverInstructions" || view.spec.servers.length > 0).map((key) =>
         row(
           key,
           <input

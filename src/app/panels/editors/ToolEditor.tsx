@@ -7,12 +7,17 @@ import type { ToolDraft } from "../../../core/lab/tool-drafts";
 import type { WrittenKind } from "../../../core/lab/tools-file";
 import { locate } from "../../../core/schema/locate";
 import { CodeEditor, type Mark } from "../../parts/CodeEditor";
-import { useOpenLab, useSession } from "../../parts/session";
+import { useOpenLab, useScreen, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import type { ToolTab } from "../../state/session/screen";
+import { Boundary } from "../../ui/Boundary";
 import { Choice, Empty, Labelled } from "../../ui/controls";
+import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
+import { FormOrJson } from "./FormOrJson";
 import { markOf } from "./lint";
+
+const ParametersForm = lazyPart("ParametersForm", () => import("./ParametersForm"));
 
 const TABS = ["description", "parameters", "script", "try", "setup"] as const;
 const KINDS: WrittenKind[] = ["script", "builtin", "result", "manual"];
@@ -24,12 +29,15 @@ export function ToolTabs({ tool, tab, onChange }: { tool: ToolDraft; tab: ToolTa
   const t = useWords();
   const tabs = TABS.filter((each) => shownTab(tool, each) === each);
   return (
-    <Choice
-      label={tool.name}
-      value={shownTab(tool, tab)}
-      options={tabs.map((each) => [each, t.tools.tabs[each]])}
-      onChange={onChange}
-    />
+    <>
+      {tab === "parameters" && <FormOrJson />}
+      <Choice
+        label={tool.name}
+        value={shownTab(tool, tab)}
+        options={tabs.map((each) => [each, t.tools.tabs[each]])}
+        onChange={onChange}
+      />
+    </>
   );
 }
 
@@ -112,6 +120,7 @@ export function ToolEditor({
   const t = useWords();
   const session = useSession();
   const { files } = useOpenLab();
+  const showsJson = useScreen((state) => state.showsJson);
   const { variant, index, tool } = props;
   const tab = shownTab(tool, wanted);
   if (tab === "setup") return <Setup {...props} />;
@@ -149,6 +158,12 @@ export function ToolEditor({
     const marks: Mark[] =
       start === null ? linted : [{ start, end: start + 1, severity: "error", message: t.tools.notJson }];
     const change = (text: string) => session.variants.change(variant, { type: "tool-parameters", tool: index, text });
+    if (!showsJson)
+      return (
+        <Boundary>
+          <ParametersForm text={tool.parameters} onChange={change} />
+        </Boundary>
+      );
     return <CodeEditor key={tab} {...shared} language="schema" marks={marks} isSame={sameData} onChange={change} />;
   }
   const describe = (value: string) =>

@@ -2,9 +2,10 @@ import { ChevronRight, Plus } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { sameJson } from "../../../core/base/json";
 import { attempt } from "../../../core/base/problem";
+import { overlaidDescription } from "../../../core/lab/describe";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { draftOf, type ToolDraft } from "../../../core/lab/tool-drafts";
-import { overlaidDescription, toolEntries } from "../../../core/lab/tools-file";
+import { toolEntries } from "../../../core/lab/tools-file";
 import { chatRequest } from "../../../core/run/request";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
@@ -15,7 +16,7 @@ import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { LintList, useLints } from "./lint";
 import { Pane, paneOf, useVariantText, type PaneProps } from "./Pane";
-import { ExportRewording, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
+import { ExportRewording, LeftOut, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
 import { ToolEditor, ToolTabs } from "./ToolEditor";
 
 const comparable = (tool: ToolDraft | undefined): string => JSON.stringify({ ...tool, scriptFile: "" });
@@ -83,7 +84,6 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const named = [...(tools ?? []), ...provided].map((tool) => tool.name === open?.name);
   const openAt = open && (named[open.index] || !named.includes(true) ? open.index : named.indexOf(true));
   const count = (tools?.length ?? 0) + provided.length;
-  const stranger = view.read?.warnings.find(({ code }) => code === "describes-unknown" || code === "no-skills");
   const target = useTarget(view.spec.settings).value;
   const ofTemplate =
     variant &&
@@ -143,7 +143,8 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
         })}
         {provided.map((original, index) => {
           const offered = variant?.tools.find((tool) => tool.name === original.name);
-          const props = { variant: name, original, offered, tab };
+          const describeKey = view.read!.describeKeys.get(original.name)!;
+          const props = { variant: name, describeKey, original, offered, tab };
           const badges = (
             <>
               {offered ? (
@@ -171,8 +172,22 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
           <UnlistedServer key={server} server={server} />
         ))}
       </div>
+      {problem?.code === "bare-parameters" && tools && (
+        <button
+          className="button mend"
+          onClick={() =>
+            session.variants.change(name, {
+              type: "tool-parameters",
+              tool: tools.findIndex((tool) => tool.name === problem.tool),
+              text: problem.meant,
+            })
+          }
+        >
+          {t.tools.mendParameters(problem.tool)}
+        </button>
+      )}
       {ofTemplate && <ProblemNote problem={ofTemplate} tone="warn" />}
-      {stranger && <ProblemNote problem={stranger} tone="warn" />}
+      <LeftOut view={view} />
       <LintList lints={lints} />
     </Pane>
   );

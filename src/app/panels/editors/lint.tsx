@@ -5,7 +5,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import type { Span } from "../../../core/schema/locate";
 import type { Words } from "../../../messages/languages";
 import type { Mark } from "../../parts/CodeEditor";
-import { useSession } from "../../parts/session";
+import { useLabView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping } from "../../parts/TokenCount";
 import { useWords } from "../../ui/page-hooks";
@@ -17,13 +17,22 @@ export function useLints(view: VariantView): Lint[] {
   const session = useSession();
   const api = useTarget(view.spec.settings).value?.engine.api ?? null;
   const { read } = view;
+  const { cases, variables } = useLabView().cases;
   const { data } = useQuery({
-    queryKey: ["lint", view.spec.name, read?.hash, read?.variant.schemaText, api],
+    queryKey: [
+      "lint",
+      view.spec.name,
+      read?.hash,
+      read?.variant.schemaText,
+      api,
+      variables,
+      variables.length > 0 && cases.length,
+    ],
     async queryFn({ signal }) {
       await afterTyping(signal);
       const { validator } = session.services;
       return read && !(await variantProblem(view, validator))
-        ? (await import("../../../core/analysis/lint")).lintVariant(read.variant, api, validator)
+        ? (await import("../../../core/analysis/lint")).lintVariant(read.variant, api, validator, cases)
         : NONE;
     },
     // Kept while typing, or the list would blink on each key.

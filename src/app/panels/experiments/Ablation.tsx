@@ -1,4 +1,5 @@
 import { ArrowRightLeft } from "lucide-react";
+import { changesNeeded, outOfReach } from "../../../core/analysis/ablation";
 import { moved, unitsOf, without, type Unit } from "../../../core/analysis/units";
 import type { Variant } from "../../../core/lab/variant";
 import { changeText, tokensText } from "../../../messages/effects";
@@ -8,6 +9,7 @@ import { unitKey } from "../../state/session/experiments";
 import { Empty, NumberField, TableHead } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
+import { Note } from "../../ui/ProblemNote";
 import { Cost } from "./Cost";
 
 function MoveMenu({ variant, unit }: { variant: Variant; unit: Unit }) {
@@ -63,6 +65,7 @@ function UnitRow({ variant, unit, effect }: { variant: Variant; unit: Unit; effe
             onClick={() => session.screen.setState({ effect: { ...unit, variant: variant.name } })}
           >
             <span className={`badge effect-${effect.verdict}`}>{t.experiments.verdicts[effect.verdict]}</span>
+            {effect.removed.length > 1 && <span className="muted">{t.experiments.inGroup(effect.removed.length)}</span>}
             {effect.verdict !== "unseen" && (
               <span className="link quiet">{t.experiments.withoutIt(effect.broke.length, effect.fixed.length)}</span>
             )}
@@ -94,6 +97,8 @@ export function Ablation({ variant }: { variant: Variant }) {
   const runs = (chosen.length + 1) * cases * repeats;
   const made = [whole, ...chosen.map(effectOf)].flatMap((each) => each?.results ?? []);
   const left = runs - made.filter(({ error }) => !error).length;
+  const isBenched = whole?.casesNotRun === 0;
+  const reach = chosen.length > 0 && outOfReach(chosen.length, cases, isBenched ? whole.summary : undefined);
   const idle = effects.filter(({ verdict }) => verdict === "unseen");
 
   function trim(): void {
@@ -130,6 +135,11 @@ export function Ablation({ variant }: { variant: Variant }) {
         )}
       </header>
       <div className="scroll">
+        {reach && (
+          <Note tone="warn">
+            {t.experiments.changesNeeded(changesNeeded(chosen.length), cases)} {t.experiments.outOfReach[reach]}
+          </Note>
+        )}
         <table className="findings-table">
           <TableHead
             titles={t.experiments.columns.map((title, index) =>
@@ -148,7 +158,10 @@ export function Ablation({ variant }: { variant: Variant }) {
             ))}
           </tbody>
         </table>
-        <p className="form muted">{effects.length > 0 ? t.experiments.caveat : t.experiments.ablationHint}</p>
+        <p className="form muted">
+          {effects.length > 0 ? t.experiments.caveat : t.experiments.ablationHint}{" "}
+          {!reach && chosen.length > 0 && t.experiments.changesNeeded(changesNeeded(chosen.length), cases)}
+        </p>
       </div>
     </section>
   );

@@ -1,13 +1,15 @@
 import "./experiments.css";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { useExperiments, useJob, useSelectedView, useSession, useShownVariants } from "../../parts/session";
+import { EXPERIMENTS } from "../../state/session/experiments";
 import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
 import { Ablation } from "./Ablation";
+import { Examples } from "./Examples";
 import { Tuner } from "./Tuner";
 
-const KINDS = ["ablation", "tuner"] as const;
+const BODIES = { examples: Examples, ablation: Ablation, tuner: Tuner };
 
 export function ExperimentsToolbar() {
   const t = useWords();
@@ -20,7 +22,7 @@ export function ExperimentsToolbar() {
       <Choice
         label={t.tabs.experiments}
         value={kind}
-        options={KINDS.map((each) => [each, t.experiments.kinds[each]])}
+        options={EXPERIMENTS.map((each) => [each, t.experiments.kinds[each]])}
         onChange={(chosen) => session.experiments.setState({ kind: chosen })}
       />
       <select
@@ -43,7 +45,7 @@ export function ExperimentsPanel() {
   const view = useSelectedView();
   const kind = useExperiments((state) => state.kind);
   const problem = useJob(({ failure }) => (failure?.kind === "experiment" ? failure.problem : null)) ?? view?.problem;
-  const Body = kind === "ablation" ? Ablation : Tuner;
+  const Body = BODIES[kind];
   return (
     <>
       {problem && <Obstacle problem={problem} />}

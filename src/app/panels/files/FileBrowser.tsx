@@ -3,7 +3,8 @@ import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { withFile, type LabFiles } from "../../../core/lab/edit";
-import { extensionOf, labPath, normalPath } from "../../../core/lab/files";
+import { newFilePath } from "../../../core/lab/file-names";
+import { extensionOf, isWorkbook, labPath, normalPath } from "../../../core/lab/files";
 import { renameFile } from "../../../core/lab/references";
 import { CodeEditor, problemMarks, type CodeEditorProps } from "../../parts/CodeEditor";
 import { useLabView, useOpenLab, useScreen, useSession } from "../../parts/session";
@@ -16,6 +17,8 @@ interface FileBrowserProps {
   /** Only paths that start with this are shown, and without it. */
   prefix: string;
   words: { title: string; add: string; newName: string; none: string; noneHint: string };
+  /** The file that a new name stands for. */
+  pathOf?: (typed: string) => string;
   /** What else changes once an empty file is added. */
   onAdd?: (lab: LabFiles, path: string) => LabFiles;
   warningsOf?: (path: string) => Problem[];
@@ -37,6 +40,7 @@ const LANGUAGES: Record<string, CodeEditorProps["language"]> = {
 export function FileBrowser({
   prefix,
   words,
+  pathOf = (typed) => typed,
   onAdd = (lab) => lab,
   remark,
   warningsOf,
@@ -44,7 +48,8 @@ export function FileBrowser({
 }: FileBrowserProps) {
   const t = useWords();
   const session = useSession();
-  const { files, manifest, neighbours = [] } = useOpenLab();
+  const open = useOpenLab();
+  const { files, manifest } = open;
   const { lockCases, cases } = useLabView().manifest ?? {};
   const paths = [...files.keys()]
     .filter((each) => each.startsWith(prefix))
@@ -60,16 +65,16 @@ export function FileBrowser({
   const warnings = path === undefined ? [] : (warningsOf?.(path) ?? []);
 
   function refusal(wanted: string): string | null {
-    const { value, problem: refused } = attempt(() => labPath(wanted));
-    if (refused) return t.problem(refused);
-    if (value === "") return wanted === "" ? null : t.problem({ code: "wrong-kind", key: "", kind: "path" });
-    return (files.has(prefix + value) || neighbours.includes(prefix + value)) && (naming === "add" || value !== name)
-      ? t.problem({ code: "duplicate-name", name: value })
-      : null;
+    // On its own first, so that it cannot lead out of the folder that is shown.
+    const { problem: refused } = attempt(() => [
+      labPath(wanted),
+      newFilePath(open, prefix + pathOf(wanted), naming === "rename" ? path : undefined),
+    ]);
+    return refused && wanted !== "" ? t.problem(refused) : null;
   }
 
   function applyName(wanted: string): void {
-    const newPath = prefix + normalPath(wanted);
+    const newPath = prefix + normalPath(pathOf(wanted));
     session.lab.edit((lab) =>
       naming === "rename" && path ? renameFile(lab, path, newPath) : onAdd(withFile(lab, newPath, ""), newPath),
     );
@@ -122,7 +127,7 @@ export function FileBrowser({
               label={name}
               language={LANGUAGES[extensionOf(path)] ?? "plaintext"}
               value={text}
-              readOnly={lockCases && path === cases}
+              readOnly={(lockCases && path === cases) || isWorkbook(path)}
               marks={[
                 ...problemMarks(problem, path, text, t),
                 ...warnings.flatMap((warning) => problemMarks(warning, path, text, t, "warning")),

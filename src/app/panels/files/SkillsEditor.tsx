@@ -1,10 +1,15 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { SKILL_TEXT } from "../../../core/base/model-text";
-import { attempt } from "../../../core/base/problem";
+import { attempt, type Problem } from "../../../core/base/problem";
 import { setVariantKey, withFile, type LabFiles } from "../../../core/lab/edit";
 import { folderOf, nameOf } from "../../../core/lab/files";
-import { isSkillFile, parseSkill } from "../../../core/lab/skills";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { isSkillFile, parseSkill, skillPath } from "../../../core/lab/skills";
+import { oversizedSkills } from "../../../core/run/readiness";
 import { estimate } from "../../../core/run/tokens";
 import { useLabView, useOpenLab, useSelectedView, useSession } from "../../parts/session";
+import { useTarget } from "../../parts/targets";
+import { CURRENT } from "../../state/engines";
 import { Checkbox } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { FileBrowser } from "./FileBrowser";
@@ -14,6 +19,17 @@ function useSkillsFolder(): string {
   const named = useLabView().variants.map(({ spec }) => spec.skills);
   const present = [...files.keys()].find(isSkillFile);
   return useSelectedView()?.spec.skills ?? named.find(Boolean) ?? (folderOf(folderOf(present ?? "")) || "skills");
+}
+
+function useOversizedSkills(view: VariantView | undefined) {
+  const target = useTarget(view?.spec.settings ?? CURRENT).value;
+  const { data = [] } = useQuery({
+    queryKey: ["oversized", view?.read?.hash, target?.model, target?.setup],
+    queryFn: async ({ signal }) => (view?.read && target ? oversizedSkills(view.read.variant, target, signal) : []),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return data;
 }
 
 export function SkillsControls() {
@@ -44,12 +60,17 @@ export function SkillsEditor() {
   const { files } = useOpenLab();
   const { variants } = useLabView();
   const selected = useSelectedView()?.spec.name ?? "";
+  const oversized = useOversizedSkills(variants.find(({ spec }) => spec.skills === folder) ?? variants[0]);
   const read = (path: string) =>
     isSkillFile(path) ? attempt(() => parseSkill(path, files.get(path) ?? "")) : undefined;
   const problems = [...files.keys()].flatMap((path) => (path.startsWith(`${folder}/`) && read(path)?.problem) || []);
   function onAdd(before: LabFiles, path: string): LabFiles {
     const lab = isSkillFile(path) ? withFile(before, path, t.skills.template(nameOf(folderOf(path)))) : before;
     return variants.some(({ spec }) => spec.skills !== null) ? lab : setVariantKey(lab, selected, "skills", folder);
+  }
+  function warningsOf(path: string): Problem[] {
+    const { skill, warnings = [] } = read(path)?.value ?? {};
+    return [...warnings, ...oversized.filter(({ name }) => name === skill?.name)];
   }
   function remark(path: string): string {
     const skill = read(path)?.value?.skill;
@@ -59,10 +80,11 @@ export function SkillsEditor() {
     <FileBrowser
       prefix={`${folder}/`}
       words={t.skills.files}
+      pathOf={skillPath}
       onAdd={onAdd}
       remark={remark}
       problems={problems}
-      warningsOf={(path) => read(path)?.value?.warnings ?? []}
+      warningsOf={warningsOf}
     />
   );
 }

@@ -11,7 +11,7 @@ function Steps() {
   const steps = useStore(lab.history);
   return (
     <div className="history">
-      <p className="muted">{steps.length === 0 ? t.history.empty : t.history.hint}</p>
+      <p className="muted">{t.history.hint}</p>
       {steps.toReversed().map(({ time, label, before }) => (
         <MenuItem key={time} onClick={() => lab.backTo(time)}>
           <span className="clip grow">
@@ -26,9 +26,12 @@ function Steps() {
 
 export function HistoryMenu() {
   const t = useWords();
+  const hasSteps = useStore(useSession().lab.history, (steps) => steps.length > 0);
   return (
-    <Popover className="icon-button" label={t.history.title} face={<History size={15} aria-hidden />}>
-      <Steps />
-    </Popover>
+    hasSteps && (
+      <Popover className="icon-button" label={t.history.title} face={<History size={15} aria-hidden />}>
+        <Steps />
+      </Popover>
+    )
   );
 }

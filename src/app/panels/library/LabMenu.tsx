@@ -1,11 +1,11 @@
-import { ChevronDown, Share2 } from "lucide-react";
+import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { manifestOf, withManifestValue } from "../../../core/lab/edit";
 import { useSession } from "../../parts/session";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
 import { addBlankLab, addLab, copyToFolder, deleteLab, switchLab } from "../../state/library";
-import { SHIPPED } from "../../state/shipped";
+import { SHIPPED, STARTERS } from "../../state/shipped";
 import { Boundary } from "../../ui/Boundary";
 import { NameDialog } from "../../ui/Dialog";
 import { lazyPart } from "../../ui/lazy-part";
@@ -13,12 +13,22 @@ import { useSavedLabs, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 
 const ImportDialog = lazyPart("ImportDialog", () => import("./ImportDialog"));
+const KeepRecording = lazyPart("KeepRecording", () => import("../../parts/recording"));
 const ShareDialog = lazyPart("ShareDialog", () => import("./ShareDialog"));
 
 function Examples() {
   return [...SHIPPED].map(([id, lab]) => (
     <MenuItem key={id} onClick={() => addLab(lab)}>
       {manifestOf(lab).title}
+    </MenuItem>
+  ));
+}
+
+function Starters() {
+  const t = useWords();
+  return [...STARTERS].map(([name, lab]) => (
+    <MenuItem key={name} className="menu-item starter" onClick={() => addLab(lab)}>
+      {t.labs.starters[name]}
     </MenuItem>
   ));
 }
@@ -61,7 +71,13 @@ export function LabMenu() {
         )}
         {items(false)}
         <hr />
+        <MenuItem onClick={() => setDialog("share")}>{t.share.button}</MenuItem>
+        <Boundary>
+          <KeepRecording />
+        </Boundary>
+        <hr />
         <MenuItem onClick={addBlankLab}>{t.labs.add}</MenuItem>
+        <Starters />
         <MenuItem onClick={() => setDialog("open")}>{t.share.open}</MenuItem>
         <MenuItem onClick={() => addLab(session.lab.now())}>{t.labs.duplicate}</MenuItem>
         <MenuItem onClick={() => setDialog("rename")}>{t.labs.rename}</MenuItem>
@@ -74,9 +90,6 @@ export function LabMenu() {
           <Examples />
         </details>
       </Popover>
-      <button className="link share-button" onClick={() => setDialog("share")}>
-        <Share2 size={14} aria-hidden /> {t.share.button}
-      </button>
       <Boundary>
         {dialog === "open" && <ImportDialog onClose={close} />}
         {dialog === "share" && <ShareDialog onClose={close} />}

@@ -27,6 +27,8 @@ function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps)
   const origins = [
     ...new Set([earlier, variant].flatMap((each) => (each ? t.run.origin(each.model, each.engine) : []))),
   ];
+  // Its cases may be those that had failed, which can only be fixed.
+  const isPartial = variant.casesNotRun + (earlier?.casesNotRun ?? 0) > 0;
   const changes = (["fixed", "broke"] as const).flatMap((kind) =>
     (comparison?.[kind] ?? []).map((id) => ({ kind, id })),
   );
@@ -36,7 +38,7 @@ function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps)
       <span className="muted origin">{origins.join(" → ")}</span>
       {comparison && changes.length > 0 && (
         <details>
-          <summary>{`${t.bench.verdicts[verdictOf(comparison)](otherName)} ${t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length)}`}</summary>
+          <summary>{`${isPartial ? t.review.partlyAgainst(otherName) : t.bench.verdicts[verdictOf(comparison)](otherName)} ${t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length)}`}</summary>
           {changes.map(({ kind, id }) => (
             <p key={id} className="clip">
               <OutcomeBadge outcome={kind === "fixed" ? "pass" : "wrong"} text={t.notebook[kind]} />{" "}

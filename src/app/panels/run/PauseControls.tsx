@@ -2,6 +2,8 @@ import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/tools/dispatch";
 import { useSession } from "../../parts/session";
 import type { Pause, Trial } from "../../state/session/trial";
+import { QuestionForm } from "../../parts/QuestionForm";
+import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 
@@ -67,6 +69,10 @@ export function PauseControls({ trial, pause }: { trial: Trial; pause: Pause }) 
     <div className="pause stack">
       {pause.before === "tool" ? (
         <BeforeTool trial={trial} {...pause} />
+      ) : pause.before === "answer" ? (
+        <Boundary>
+          <QuestionForm key={JSON.stringify(pause.question)} {...pause} />
+        </Boundary>
       ) : (
         <div className="row wrap">
           <strong className="grow">{t.pause.beforeModel}</strong>

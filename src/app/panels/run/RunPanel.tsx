@@ -1,79 +1,81 @@
 import "../../views/run.css";
-import { useRuns, useSession, useShownVariants } from "../../parts/session";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { openingMessages } from "../../../core/run/conversation";
+import { useRuns, useRunSubject, useSelectedView, useSession, useShownVariants, useStage } from "../../parts/session";
 import { useEngineStatuses, useStandIn } from "../../parts/targets";
 import { CURRENT } from "../../state/engines";
+import { onStage } from "../../state/session/stage";
 import { chainFrom } from "../../state/session/trial";
-import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { VariantName } from "../../views/badges";
-import { Diagram } from "../../views/Diagram";
 import { Obstacle } from "../../views/Obstacle";
-import { TrialCard } from "./TrialCard";
+import { Opening } from "../../views/stage/Opening";
+import { Picture } from "../../views/stage/Picture";
+import { Lane } from "./Lane";
+import { Summaries } from "./Summaries";
+import { VariableFields } from "./VariableFields";
 
-function Welcome({ hasTools, wasRefused }: { hasTools: boolean; wasRefused: boolean }) {
+/** The stage before a run, with the messages that Run would send. */
+function Waiting({ view }: { view: VariantView }) {
   const t = useWords();
   const session = useSession();
   const statuses = useEngineStatuses([]);
-  const { problem } = session.targets.among(statuses, CURRENT);
+  const { problem: noEngine } = session.targets.among(statuses, CURRENT);
   const standIn = useStandIn();
   const hasAnswer = statuses.some((status) => status.info ?? status.problem);
+  const refusal = useRuns(({ blocked }) => blocked.get(view.spec.name));
+  const task = useRunSubject();
+  const variant = view.read?.variant;
+  const tools = variant?.tools.map(({ name }) => name) ?? [];
+  const list = (
+    <article tabIndex={0}>
+      <Opening messages={variant ? openingMessages(variant, task) : []} tools={tools.length} />
+    </article>
+  );
   return (
-    <div className="card">
-      <Empty title={t.run.emptyTitle}>
-        <Diagram events={[]} hasTools={hasTools} isLive={false} />
-        <span>{standIn === undefined ? t.run.emptyHint : t.run.recordedHint}</span>
-        {problem && hasAnswer && (wasRefused || standIn === undefined) && (
-          <Obstacle key={String(wasRefused)} problem={problem} tone={wasRefused ? "bad" : "warn"} />
-        )}
-      </Empty>
-    </div>
+    <section className="card trial" aria-label={refusal ? t.run.of(view.spec.name) : t.stage.label}>
+      <h2 className="unseen">{t.stage.label}</h2>
+      <p className="sentence">
+        <strong>{t.run.emptyTitle}</strong> {standIn === undefined ? t.run.emptyHint : t.run.recordedHint}
+      </p>
+      {refusal ? (
+        <Obstacle problem={refusal} />
+      ) : (
+        noEngine && hasAnswer && standIn === undefined && <Obstacle problem={noEngine} tone="warn" />
+      )}
+      <Picture tools={tools} list={list} />
+    </section>
   );
 }
 
 export function RunPanel() {
-  const t = useWords();
   const variants = useShownVariants();
-  const trials = useRuns((state) => state.trials);
+  const selected = useSelectedView();
+  const trials = useRuns((state) => state.trials).filter(({ variant }) =>
+    variants.some(({ spec }) => spec.name === variant.name),
+  );
   const blocked = useRuns((state) => state.blocked);
-  const lacksEngine = [...blocked.values()].every(({ code }) => code === "no-engine");
-  if (lacksEngine && !trials.some(({ variant }) => variants.some(({ spec }) => spec.name === variant.name))) {
-    return (
-      <div className="columns">
-        <Welcome
-          hasTools={variants.some(({ spec }) => spec.files.tools ?? spec.skills ?? spec.servers[0])}
-          wasRefused={blocked.size > 0}
-        />
-      </div>
-    );
-  }
+  const beside = useStage((state) => state.beside);
+  if (!selected) return null;
+  const watched = onStage(trials, selected.spec.name, beside);
+  const hasRun = watched[0]?.variant.name === selected.spec.name;
+  const refusal = hasRun && blocked.get(selected.spec.name);
   return (
-    <div className="columns">
-      {variants.flatMap((view) => {
-        const { name } = view.spec;
-        const own = trials.filter(({ variant }) => variant.name === name).filter(({ continues }) => !continues);
-        const problem = blocked.get(name);
-        if (own.length > 0)
-          return own.map((trial, index) => (
-            <TrialCard
-              key={trial.id}
-              chain={chainFrom(trial, trials)}
-              view={view}
-              problem={index === 0 ? problem : undefined}
-            />
-          ));
-        return (
-          <section key={name} className="card" aria-label={t.run.of(name)}>
-            <header>
-              <h2>
-                <VariantName index={view.index} name={name} />
-              </h2>
-            </header>
-            <div className="form">
-              {problem ? <Obstacle problem={problem} /> : <span className="muted">{t.run.notRun}</span>}
-            </div>
-          </section>
-        );
-      })}
-    </div>
+    <>
+      <VariableFields />
+      {(trials.length > 0 || [...blocked.values()].some(({ code }) => code !== "no-engine")) && (
+        <Summaries watched={watched} />
+      )}
+      {refusal && <Obstacle problem={refusal} />}
+      <div className="columns stage">
+        {!hasRun && <Waiting view={selected} />}
+        {watched.map((trial) => (
+          <Lane
+            key={trial.id}
+            chain={chainFrom(trial, trials)}
+            view={variants.find(({ spec }) => spec.name === trial.variant.name)!}
+          />
+        ))}
+      </div>
+    </>
   );
 }

@@ -1,62 +1,37 @@
 import { useState } from "react";
-import { expectationColumns, whatHappened } from "../../../core/analysis/case-from-run";
-import { wireMessage, type Message } from "../../../core/base/chat";
-import { inputPathOf, withCaseCells } from "../../../core/lab/edit-cases";
-import type { Variant } from "../../../core/lab/variant";
-import { conversationIn } from "../../../core/run/conversation";
-import type { Score } from "../../../core/score/score";
+import { caseFromRuns } from "../../../core/analysis/case-from-run";
+import { filledChecks, withCaseDraft } from "../../../core/lab/case-draft";
+import { CaseForm } from "../../parts/forms/CaseForm";
 import { useLabView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
 import { prefer } from "../../state/preferences";
-import { Labelled } from "../../ui/controls";
+import type { Trial } from "../../state/session/trial";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 
-interface SaveCaseProps {
-  variant: Variant;
-  /** What the run started from. */
-  messages: readonly Message[];
-  score: Score | null;
-  onClose: () => void;
-}
-
-export function SaveCaseDialog({ variant, messages, score, onClose }: SaveCaseProps) {
+/** `chain` is a run and those that continue it. */
+export function SaveCaseDialog({ chain, onClose }: { chain: readonly Trial[]; onClose: () => void }) {
   const t = useWords();
   const session = useSession();
   const view = useLabView();
-  const [columns] = useState(() => expectationColumns(view, variant));
-  const [texts, setTexts] = useState(() => columns.map((path) => whatHappened(path, score)));
-  const conversation = conversationIn(messages, variant);
-  const inputAt = conversation.findLastIndex(({ role }) => role === "user");
-  const input = conversation[inputAt]?.content ?? "";
-  const history = conversation.slice(0, Math.max(0, inputAt));
-  const canSave =
-    input.trim() !== "" && view.cases.table && (variant.schema !== null || texts.some((text) => text.trim() !== ""));
+  const first = chain[0]!;
+  const [draft, setDraft] = useState(() => caseFromRuns(view, chain, (first.parent === null && first.task) || null));
+  const hasCheck = [draft, ...draft.turns].some(({ expect }) => Object.keys(filledChecks(expect)).length > 0);
+  const isChecked = hasCheck || first.variant.schema !== null || view.manifest?.checks.isSet;
 
   function save(): void {
     const row = view.cases.table?.rows.length ?? 0;
-    const cells = [
-      { path: inputPathOf(view), text: input },
-      { path: ["history"], text: history.length > 0 ? JSON.stringify(history.map(wireMessage)) : "" },
-      ...columns.map((path, index) => ({ path, text: texts[index] ?? "" })),
-    ];
-    const edits = cells.filter(({ text }) => text !== "").map((cell) => ({ ...cell, row }));
-    if (!session.lab.edit((lab, now) => withCaseCells(lab, now, edits))) return;
+    if (!session.lab.edit((lab, now) => withCaseDraft(lab, now, row, draft))) return;
     prefer({ view: "cases" });
     notify({ text: t.saveCase.saved(row + 1) });
     onClose();
   }
+
   return (
-    <Dialog title={t.saveCase.title} onClose={onClose}>
-      <pre className="well">{input}</pre>
-      {history.length > 0 && <p className="muted">{t.saveCase.withHistory(history.length)}</p>}
+    <Dialog wide title={t.saveCase.title} onClose={onClose}>
       <p>{t.saveCase.hint}</p>
-      {columns.map((path, index) => (
-        <Labelled key={path.join()} label={path.at(-1) ?? ""} hint={t.columnHint(path.at(-1) ?? "")}>
-          <input value={texts[index]} onChange={({ target }) => setTexts(texts.with(index, target.value))} />
-        </Labelled>
-      ))}
-      <button className="button primary" disabled={!canSave} onClick={save}>
+      <CaseForm draft={draft} onChange={setDraft} />
+      <button className="button primary" disabled={!view.cases.table || !isChecked} onClick={save}>
         {t.common.save}
       </button>
     </Dialog>

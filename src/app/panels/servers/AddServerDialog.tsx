@@ -2,9 +2,10 @@ import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { freeName } from "../../../core/base/text";
 import { manifestOf, setOffered, withManifestValue } from "../../../core/lab/edit";
-import { importServers } from "../../../core/lab/import-servers";
+import { importServers, type Corrections, type ImportedServer } from "../../../core/lab/import-servers";
 import { useSelectedView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
+import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote, Prose } from "../../ui/ProblemNote";
@@ -15,14 +16,57 @@ const EXAMPLE = JSON.stringify(
   2,
 );
 
+function Secrets({
+  servers,
+  onCorrect,
+}: {
+  servers: ImportedServer[];
+  onCorrect: (id: string, isSecret: boolean) => void;
+}) {
+  const t = useWords();
+  const rows = servers.flatMap(({ name: server, settings }) =>
+    settings.map((setting) => ({
+      ...setting,
+      name: [servers.length > 1 && server, setting.name].filter(Boolean).join(" · "),
+    })),
+  );
+  if (rows.length === 0) return null;
+  return (
+    <table className="table secrets">
+      <caption className="muted">{t.servers.secrets.hint}</caption>
+      <TableHead titles={[t.servers.secrets.secret, t.servers.secrets.setting, t.servers.secrets.inLab]} />
+      <tbody>
+        {rows.map(({ id, name, written, isSecret }, index) => (
+          <tr key={index}>
+            <td>
+              <input
+                type="checkbox"
+                aria-label={t.servers.secrets.of(name || String(index + 1))}
+                checked={isSecret}
+                onChange={({ target }) => onCorrect(id, target.checked)}
+              />
+            </td>
+            <th scope="row">{name || t.servers.secrets.argument}</th>
+            <td>
+              <code>{written}</code>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 export function AddServerDialog({ onAdded, onClose }: { onAdded: (name: string) => void; onClose: () => void }) {
   const t = useWords();
   const session = useSession();
   const variant = useSelectedView()?.spec.name ?? "";
   const [text, setText] = useState("");
   const [problem, setProblem] = useState<Problem>();
+  const [corrections, setCorrections] = useState<Corrections>(new Map());
+  const imported = attempt(() => importServers(text, corrections));
+  const correct = (id: string, isSecret: boolean) => setCorrections(new Map(corrections).set(id, isSecret));
   function add(): void {
-    const imported = attempt(() => importServers(text));
     if (imported.problem) return setProblem(imported.problem);
     const taken = Object.keys(manifestOf(session.lab.now()).servers);
     const servers = imported.value.map((server) => {
@@ -55,13 +99,17 @@ export function AddServerDialog({ onAdded, onClose }: { onAdded: (name: string) 
       <Prose text={t.servers.addHint} />
       <textarea
         className="code"
-        rows={13}
+        rows={imported.value ? 7 : 13}
         aria-label={t.servers.configuration}
         placeholder={EXAMPLE}
         spellCheck={false}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => {
+          setText(target.value);
+          setProblem(undefined);
+        }}
       />
+      {imported.value && <Secrets servers={imported.value} onCorrect={correct} />}
       {problem && <ProblemNote problem={problem} />}
       <button className="button primary" disabled={text.trim() === ""} onClick={add}>
         {t.servers.addThese}

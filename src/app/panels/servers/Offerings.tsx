@@ -4,12 +4,13 @@ import { useState, type ReactNode } from "react";
 import type { Message } from "../../../core/base/chat";
 import { toProblem, type Attempt } from "../../../core/base/problem";
 import { revealed, servedTools, type Listing } from "../../../core/lab/server-listing";
+import { estimate } from "../../../core/run/tokens";
 import type { Lease } from "../../../core/tools/mcp/pool";
-import { useSession } from "../../parts/session";
+import { useLabView, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
-import { Empty, Form, Labelled } from "../../ui/controls";
+import { Checkbox, Empty, Form, Labelled } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 
@@ -168,4 +169,26 @@ export function Prompts({ server, listing }: OfferingsProps) {
     ),
   }));
   return <Items items={items} />;
+}
+
+export function Instructions({ server, listing: { instructions = "" } }: OfferingsProps) {
+  const t = useWords();
+  const session = useSession();
+  const users = useLabView().variants.filter(({ spec }) => spec.servers.some(({ name }) => name === server));
+  return (
+    <div className="form stack">
+      <div className="row wrap">
+        <span className="muted">{t.servers.instructionsFor(estimate(instructions).tokens)}</span>
+        {users.map(({ spec: { name, settings } }) => (
+          <Checkbox
+            key={name}
+            label={name}
+            checked={settings.serverInstructions}
+            onChange={(isAdded) => session.variants.set(name, "serverInstructions", isAdded)}
+          />
+        ))}
+      </div>
+      <pre className="well">{revealed(instructions)}</pre>
+    </div>
+  );
 }

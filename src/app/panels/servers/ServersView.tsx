@@ -6,27 +6,26 @@ import { removeServer, setOffered } from "../../../core/lab/edit";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
 import { ServerWarnings } from "../../parts/ServerWarnings";
-import { useLabView, useRecord, useServers, useSession } from "../../parts/session";
-import { trafficKey, type ServerStatus } from "../../state/session/servers";
+import { useLabView, useLife, useRecord, useServers, useSession } from "../../parts/session";
+import { trafficKey } from "../../state/session/servers";
 import { Checkbox, Choice, Empty, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Frames } from "../../views/Frames";
 import { AddServerDialog } from "./AddServerDialog";
-import { Prompts, Resources, Tools } from "./Offerings";
+import { Instructions, Prompts, Resources, Tools } from "./Offerings";
 import { TrustSheet } from "./TrustSheet";
 
-const TABS = ["tools", "resources", "prompts", "frames", "stderr", "trust"] as const;
+const TABS = ["tools", "resources", "prompts", "instructions", "frames", "stderr", "trust"] as const;
 type Tab = (typeof TABS)[number];
-const OFFERINGS = { tools: Tools, resources: Resources, prompts: Prompts };
+const OFFERINGS = { tools: Tools, resources: Resources, prompts: Prompts, instructions: Instructions };
 
 interface ServerProps {
   name: string;
   config: ServerConfig;
 }
 
-const stateOf = (status: ServerStatus | undefined) => (typeof status === "object" ? "failed" : (status ?? "stopped"));
 const LIGHTS = { started: "up", starting: "waiting", stopped: "down", failed: "down" };
 
 function Traffic({ name, isStderr }: { name: string; isStderr: boolean }) {
@@ -43,12 +42,13 @@ function Traffic({ name, isStderr }: { name: string; isStderr: boolean }) {
 function Body({ name, config, tab }: ServerProps & { tab: Tab }) {
   const t = useWords();
   const { listing } = useRecord(name);
+  const { state } = useLife(name);
   if (tab === "trust") return <TrustSheet name={name} config={config} />;
   if (tab === "frames" || tab === "stderr") return <Traffic name={name} isStderr={tab === "stderr"} />;
   const Offerings = OFFERINGS[tab];
   if (listing) return <Offerings server={name} listing={listing} />;
   return (
-    <Empty title={t.servers.unlisted}>
+    <Empty title={state === "starting" ? t.servers.notListedYet : t.servers.unlisted}>
       <code>{revealed(sourceLine(config))}</code>
     </Empty>
   );
@@ -79,10 +79,12 @@ function ServerCard({ name, config }: ServerProps) {
   const t = useWords();
   const session = useSession();
   const [tab, setTab] = useState<Tab>("tools");
-  const status = useServers(({ statuses }) => statuses.get(name));
+  const life = useLife(name);
   const { listing } = useRecord(name);
-  const isUp = status === "started" || status === "starting";
-  const tabs = TABS.filter((each) => each !== "stderr" || "command" in config);
+  const isUp = life.state === "started" || life.state === "starting";
+  const tabs = TABS.filter(
+    (each) => (each !== "stderr" || "command" in config) && (each !== "instructions" || listing?.instructions),
+  );
   function remove(): void {
     void session.servers.stop(name);
     session.lab.remove(name, (lab) => removeServer(lab, name));
@@ -105,7 +107,11 @@ function ServerCard({ name, config }: ServerProps) {
             {t.run.stop}
           </button>
         )}
-        <button className="button small" disabled={status === "starting"} onClick={() => session.servers.restart(name)}>
+        <button
+          className="button small"
+          disabled={life.state === "starting"}
+          onClick={() => session.servers.restart(name)}
+        >
           {isUp ? t.servers.restart : t.servers.start}
         </button>
         <IconButton icon={Trash2} label={t.files.remove(name)} onClick={remove} />
@@ -113,7 +119,7 @@ function ServerCard({ name, config }: ServerProps) {
       <div className="scroll tool-list">
         <Body key={tab} name={name} config={config} tab={tab} />
       </div>
-      {typeof status === "object" && <ProblemNote problem={status} />}
+      {life.state === "failed" && <ProblemNote problem={life.problem} />}
       <ServerWarnings only={name} />
     </section>
   );
@@ -122,7 +128,8 @@ function ServerCard({ name, config }: ServerProps) {
 export function ServersView() {
   const t = useWords();
   const servers = Object.entries(useLabView().manifest?.servers ?? {});
-  const statuses = useServers((state) => state.statuses);
+  const lives = useServers((state) => state.lives);
+  const stateOf = (server: string) => lives.get(server)?.state ?? "stopped";
   const [chosen, choose] = useState<string | null>(null);
   const [isAdding, setAdding] = useState(false);
   const [name, config] = servers.find(([each]) => each === chosen) ?? servers[0] ?? [];
@@ -136,9 +143,9 @@ export function ServersView() {
         <div className="scroll file-list">
           {servers.map(([each]) => (
             <button key={each} className="menu-item" aria-pressed={each === name} onClick={() => choose(each)}>
-              <span className={`light ${LIGHTS[stateOf(statuses.get(each))]}`} aria-hidden />
+              <span className={`light ${LIGHTS[stateOf(each)]}`} aria-hidden />
               <code className="clip grow">{each}</code>
-              <span className="muted">{t.servers.states[stateOf(statuses.get(each))]}</span>
+              <span className="muted">{t.servers.states[stateOf(each)]}</span>
             </button>
           ))}
         </div>

@@ -1,24 +1,39 @@
 // The Bench panel's job: every variant on every case, and then an entry in the notebook.
 import { fail } from "../../../core/base/problem";
-import { bench } from "../../../core/bench/bench";
+import { bench, type BenchEvent, type BenchPlan } from "../../../core/bench/bench";
 import { byModel, planCells, seriesOf, type Cell, type Entrant } from "../../../core/bench/cells";
+import { failedFirst, untilDecided, type FailedBefore } from "../../../core/bench/deciding";
 import { NO_MODELS } from "../../../core/bench/model-axis";
+import { isRecording } from "../../../core/bench/recording";
 import { resultsOf, type VariantResults } from "../../../core/bench/report";
 import { withBenched } from "../../../core/bench/standings";
 import { changedPaths } from "../../../core/lab/merge";
 import { notify } from "../notices";
 import { nextTask } from "../pacing";
-import { comparedModels } from "../preferences";
+import { comparedModels, preferences } from "../preferences";
 import { currentWords } from "../words";
 import type { Job, Prepared } from "./job";
 import type { SessionLab } from "./lab";
 import type { Notebook } from "./notebook";
 import type { SessionResults } from "./results";
+import type { SessionScreen } from "./screen";
 
-export function openBenching(lab: SessionLab, job: Job, results: SessionResults, notebook: Notebook) {
+export function openBenching(
+  lab: SessionLab,
+  screen: SessionScreen,
+  job: Job,
+  results: SessionResults,
+  notebook: Notebook,
+) {
+  const failedBefore: FailedBefore = ({ variant, case: { id } }) => {
+    const { lineage, results: stored } = results.getState();
+    const earlier = stored.get(lineage.get(variant.name)?.[1] ?? "")?.byCase.get(id) ?? [];
+    return earlier.some(({ result }) => result.outcome === "wrong" || result.outcome === "invalid");
+  };
+
   async function run(
     { open, entrants, cases, repeats, approved, concurrency, services }: Prepared,
-    afresh: boolean,
+    { afresh, mayStop }: { afresh: boolean; mayStop: boolean },
   ): Promise<void> {
     const plans = new Map<Entrant, Cell[]>();
     for (const entrant of byModel(entrants)) {
@@ -32,8 +47,27 @@ export function openBenching(lab: SessionLab, job: Job, results: SessionResults,
     await nextTask();
 
     const cells = [...plans.values()].flat();
-    const isUpToDate = !afresh && cells.every((cell) => results.kept.resultOf(cell));
-    const ended = await bench({ cells, concurrency, afresh }, services);
+    let [isUpToDate, made, spared] = [true, 0, 0];
+    function onEvent(event: BenchEvent) {
+      if (event.type === "planned" ? event.runs > 0 : event.type === "judged") isUpToDate = false;
+      if (event.type === "finished") made++;
+      if (event.type === "spared") spared++;
+      return services.onEvent?.(event);
+    }
+    const benchIn = (order: Pick<BenchPlan, "cells" | "spares">) =>
+      bench({ ...order, concurrency, afresh, marked: cases }, { ...services, onEvent });
+    // The table of models reads the usual test as the runs come, and failures that went first would bias it.
+    const everything = {
+      cells: [...plans].flatMap(([{ axes }, own]) => (axes ? own : failedFirst(own, failedBefore))),
+    };
+    const baseline = entrants.find(({ variant }) => variant.name === screen.getState().reference) ?? entrants[0]!;
+    // A recording answers at once, so there is nothing to save.
+    const stops = mayStop && entrants.length > 1 && !entrants.some(({ target }) => isRecording(target.engine.label));
+    let ended = await benchIn(
+      stops ? untilDecided([...plans.values()], plans.get(baseline)!, cases, failedBefore) : everything,
+    );
+    // Every verdict was sure before the user asked, so what they want is the rest.
+    if (made === 0 && spared > 0) ended = await benchIn(everything);
 
     await notebook.loaded;
     const latest = notebook.getState().entries.at(-1);
@@ -59,7 +93,10 @@ export function openBenching(lab: SessionLab, job: Job, results: SessionResults,
     if (ended.problem) fail(ended.problem);
   }
 
-  /** Runs what is stale, missing or errored; `afresh`, everything. `only` names some variants. */
-  return (afresh = false, only?: readonly string[]): Promise<void> =>
-    job.start("bench", (prepared) => run(prepared, afresh), only, only ? NO_MODELS : comparedModels());
+  /** Runs what is stale, missing or errored; `afresh`, everything. `only` names some variants, which run to their end. */
+  return (afresh = false, only?: readonly string[]): Promise<void> => {
+    const models = only ? NO_MODELS : comparedModels();
+    const mayStop = preferences.getState().untilDecided && !afresh && !only && models.length === 0;
+    return job.start("bench", (prepared) => run(prepared, { afresh, mayStop }), only, models);
+  };
 }

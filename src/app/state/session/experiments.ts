@@ -1,32 +1,37 @@
 // Ablation and tuning. Their runs are stored like any bench's, so one that was stopped goes on where it was.
 import { createStore } from "zustand/vanilla";
-import { planAblation, sampleOf } from "../../../core/analysis/ablation";
+import { sampleOf } from "../../../core/analysis/ablation";
 import { withDerivedVariant } from "../../../core/analysis/keep";
-import type { Tuning } from "../../../core/analysis/tuner";
+import type { Tuning } from "../../../core/analysis/tuning";
 import { unitsOf, type Unit } from "../../../core/analysis/units";
-import { fail } from "../../../core/base/problem";
-import { bench } from "../../../core/bench/bench";
+import { fail, type Problem } from "../../../core/base/problem";
+import type { Entrant } from "../../../core/bench/cells";
 import type { ModelChoice } from "../../../core/bench/model-axis";
 import { originOf } from "../../../core/bench/results";
-import type { Variant } from "../../../core/lab/variant";
+import { variantHash, type Variant } from "../../../core/lab/variant";
 import { countText, estimate } from "../../../core/run/tokens";
 import { inDatabase } from "../../platform/database";
 import { tokensKey, type StoredExperiments } from "../../platform/database-schema";
 import { prefer } from "../preferences";
+import { currentWords } from "../words";
 import type { Job, Prepared } from "./job";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import type { Targets } from "./targets";
 
+export const EXPERIMENTS = ["ablation", "examples", "tuner"] as const;
+
 export const unitKey = ({ tool, start, text }: Unit): string => JSON.stringify([tool, start, text]);
 
 interface ExperimentsState extends StoredExperiments {
-  kind: "ablation" | "tuner";
+  kind: (typeof EXPERIMENTS)[number];
   /** The units that the user has unticked, by `unitKey`. */
   skipped: readonly string[];
   rounds: number;
   seed: number;
+  /** Null for the default. */
+  budget: number | null;
   /** Null for the variant's own. */
   proposer: ModelChoice | null;
 }
@@ -40,6 +45,7 @@ export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionS
     tunings: [],
     rounds: 5,
     seed: 0,
+    budget: null,
     proposer: null,
   }));
 
@@ -49,17 +55,11 @@ export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionS
     void inDatabase((db) => db.put("experiments", { caseCount, tokens, tunings }, [id]));
   }
 
-  async function ablate({
-    entrants: [entrant],
-    cases,
-    repeats,
-    approved,
-    concurrency,
-    services,
-  }: Prepared): Promise<void> {
+  async function ablation({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
     const { variant, target } = entrant!;
     const { skipped, caseCount, tokens } = store.getState();
-    const units = unitsOf(variant).filter((unit) => !skipped.includes(unitKey(unit)));
+    const isChosen = (unit: Unit) => !skipped.includes(unitKey(unit));
+    const units = unitsOf(variant).filter(isChosen);
     if (units.length === 0) fail({ code: "nothing-to-ablate", variant: variant.name });
     const counted = units.map(
       async ({ text }) =>
@@ -69,21 +69,66 @@ export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionS
         ] as const,
     );
     keep({ tokens: new Map([...tokens, ...(await Promise.all(counted))]) });
-    const { cells } = planAblation(entrant!, units, sampleOf(cases, caseCount ?? Infinity), repeats, approved);
-    const ended = await bench({ cells, concurrency, stopsAt: ({ code }) => code === "no-recording" }, services);
-    const problem = ended.problem ?? ended.resultsOf(cells).find(({ error }) => error)?.error;
+    const { ablate } = await import("../../../core/analysis/ablate");
+    const cases = sampleOf(plan.cases, caseCount ?? Infinity);
+    expectRuns((units.length + 1) * cases.length * plan.repeats);
+    const stopsAt = ({ code }: Problem) => code === "no-recording";
+    const { problem } = await ablate({ ...services, ...plan, entrant: entrant!, isChosen, cases, stopsAt });
     if (problem) fail(problem);
   }
 
-  async function improve({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
-    const { rounds, seed, proposer: wanted, tunings } = store.getState();
-    const { runsToTune, splitCases, tune } = await import("../../../core/analysis/tuner");
+  /** Gives the function that keeps a new tuning as it goes on. */
+  function keeping(entrant: Entrant, proposer: string): (tuning: Tuning) => void {
+    const { tunings } = store.getState();
+    const about = { ...originOf(entrant), proposer, time: Date.now() };
+    return (tuning) => keep({ tunings: [...tunings, { ...tuning, ...about }] });
+  }
+
+  async function tuner({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
+    const { rounds, seed, proposer: wanted } = store.getState();
+    const { runsToTune, tune } = await import("../../../core/analysis/tuner");
     const proposer = await targets.of(wanted ?? entrant!.variant.settings);
-    const about = { ...originOf(entrant!), proposer: proposer.model, time: Date.now() };
-    expectRuns(runsToTune(splitCases(plan.cases, seed), rounds, plan.repeats));
-    const onChange = (tuning: Tuning) => keep({ tunings: [...tunings, { ...tuning, ...about }] });
+    expectRuns(runsToTune(plan.cases, { seed, rounds, repeats: plan.repeats }));
+    const onChange = keeping(entrant!, proposer.model);
     const { problem } = await tune({ ...services, ...plan, entrant: entrant!, proposer, rounds, seed, onChange });
     if (problem) fail(problem);
+  }
+
+  /** Gives the name that it got. */
+  function addDerived(from: Variant, derived: Variant, suffix: string): string | null {
+    let name: string | null = null;
+    const isAdded = lab.edit((before) => {
+      const added = withDerivedVariant(before, from, derived, `${from.name}-${suffix}`);
+      name = added.name;
+      return added.lab;
+    });
+    return isAdded ? name : null;
+  }
+
+  async function examples({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
+    const [{ DEFAULT_BUDGET, planSearch }, { searchExamples }] = await Promise.all([
+      import("../../../core/analysis/examples/plan"),
+      import("../../../core/analysis/examples/search"),
+    ]);
+    const { seed, budget } = store.getState();
+    const options = { ...services, ...plan, entrant: entrant!, seed, budget: budget ?? DEFAULT_BUDGET };
+    expectRuns(planSearch(entrant!.variant, plan.cases, options).runs * plan.repeats);
+    const { original, tuned, heldOut, problem } = await searchExamples({ ...options, onChange: keeping(entrant!, "") });
+    if (problem) fail(problem);
+    // The new variant is made of the old one's files, which must still be those that were searched on.
+    const { variants } = lab.view();
+    const isUnchanged = variants.some(
+      ({ spec, read }) => spec.name === original.name && read?.hash === variantHash(original),
+    );
+    const isNew = !variants.some(({ read }) => read?.hash === variantHash(tuned));
+    if ((heldOut.versus?.difference ?? 0) > 0 && isUnchanged && isNew)
+      addDerived(original, tuned, currentWords().experiments.suffixes.improved);
+  }
+
+  /** The bench then compares it with the variant that it comes from. */
+  function showVariant(name: string, from: string): void {
+    screen.setState({ selected: name, reference: from });
+    prefer({ tab: "bench" });
   }
 
   return {
@@ -97,18 +142,11 @@ export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionS
         });
     }),
     start: (variant: string) =>
-      job.start("experiment", store.getState().kind === "ablation" ? ablate : improve, [variant]),
-    /** Adds it to the lab, beside the one that it comes from, which the bench then compares it with. */
+      job.start("experiment", { examples, ablation, tuner }[store.getState().kind], [variant]),
+    showVariant,
     keepVariant(from: Variant, derived: Variant, suffix: string): string | null {
-      let name: string | null = null;
-      const isAdded = lab.edit((before) => {
-        const added = withDerivedVariant(before, from, derived, `${from.name}-${suffix}`);
-        name = added.name;
-        return added.lab;
-      });
-      if (!isAdded) return null;
-      screen.setState({ selected: name, reference: from.name });
-      prefer({ tab: "bench" });
+      const name = addDerived(from, derived, suffix);
+      if (name !== null) showVariant(name, from.name);
       return name;
     },
   };

@@ -3,18 +3,19 @@ import { createStore } from "zustand/vanilla";
 import { fail, toProblem, type Problem } from "../../../core/base/problem";
 import type { BenchEvent, BenchServices } from "../../../core/bench/bench";
 import type { Approval, Entrant } from "../../../core/bench/cells";
+import type { Concurrency } from "../../../core/bench/lanes";
 import type { ModelChoice } from "../../../core/bench/model-axis";
-import { originOf } from "../../../core/bench/results";
-import type { Case } from "../../../core/lab/cases";
 import { checkCases } from "../../../core/lab/check-lab";
+import { needsJudge, type Case } from "../../../core/lab/task";
 import type { OpenLab } from "../../platform/browser-labs";
+import { notifyProblem } from "../notices";
 import { batched, unlessAborted } from "../pacing";
-import { preferences } from "../preferences";
-import { newId } from "../saving";
+import { MOST_AT_ONCE, preferences } from "../preferences";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
 import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
+import type { SessionServers } from "./servers";
 import type { Targets } from "./targets";
 import type { Trust } from "./trust";
 
@@ -43,7 +44,7 @@ export interface Prepared {
   cases: Case[];
   approved: Approval;
   repeats: number;
-  concurrency: number;
+  concurrency: Concurrency;
   services: BenchServices;
   /** For work of several benches, which otherwise count as they come. */
   expectRuns: (total: number) => void;
@@ -52,6 +53,7 @@ export interface Prepared {
 interface Parts {
   lab: SessionLab;
   targets: Targets;
+  servers: SessionServers;
   trust: Trust;
   results: SessionResults;
   log: Log;
@@ -59,7 +61,7 @@ interface Parts {
 
 const REFRESH_MS = 150;
 
-export function openJob(scope: Scope, { lab, targets, trust, results, log }: Parts) {
+export function openJob(scope: Scope, { lab, targets, servers, trust, results, log }: Parts) {
   const store = createStore<JobState>(() => ({ progress: null, failure: null, consent: null }));
   let stopping = new AbortController();
   let running = Promise.resolve();
@@ -78,15 +80,16 @@ export function openJob(scope: Scope, { lab, targets, trust, results, log }: Par
   async function prepare(signal: AbortSignal, only?: readonly string[], models?: readonly ModelChoice[]) {
     const { open, view } = lab.getState();
     if (view.problem) fail(view.problem);
-    const [{ found, servers }] = await Promise.all([targets.entrants(open, only, models), results.loaded]);
+    const [{ found, servers: pools }] = await Promise.all([targets.entrants(open, only, models), results.loaded]);
     const entrants = [...found.values()].map(({ value, problem }) => (problem ? fail(problem) : value));
     await checkCases(
-      view.cases,
+      view,
       entrants.map(({ variant }) => variant),
       scope.services.validator,
     );
+    const judge = view.cases.cases.some(needsJudge) ? await targets.judge() : undefined;
     const approved = signal.aborted ? null : await askConsent(entrants);
-    return approved === null ? null : { open, entrants, servers, approved, cases: view.cases.cases };
+    return approved === null ? null : { open, entrants, servers: pools, judge, approved, cases: view.cases.cases };
   }
 
   async function perform(
@@ -108,13 +111,15 @@ export function openJob(scope: Scope, { lab, targets, trust, results, log }: Par
 
     function onEvent(event: BenchEvent): void {
       if (event.type === "planned") [total, began] = [Math.max(total, done + event.runs), began || performance.now()];
-      if (event.type === "finished") {
+      if (event.type === "spared") total--;
+      if (event.type === "warned" && event.problem.code === "concurrency-lowered") notifyProblem(event.problem);
+      if (event.type === "finished" || event.type === "awaiting-judge") {
         done++;
-        if (!results.keep(event)) withheld ??= event.result.error;
-        if (!event.isReused) timed++;
-        if (!event.isReused)
-          log.follow({ ...originOf(event.cell), run: newId(), variant: event.cell.variant.name })(event.run);
+        if (event.type === "awaiting-judge" || !event.isReused || event.result.judge) timed++;
       }
+      if (event.type === "warned" && event.problem.code === "judge-failed") withheld ??= event.problem;
+      if ("cell" in event && !results.keep(event)) withheld ??= event.result.error;
+      if ("cell" in event && !event.isReused) log.add(event);
       showSoon();
     }
 
@@ -123,7 +128,15 @@ export function openJob(scope: Scope, { lab, targets, trust, results, log }: Par
     try {
       const prepared = await unlessAborted(prepare(signal, only, models), signal);
       if (!prepared) return;
-      const services = { ...scope.services, servers: prepared.servers, signal, store: results.kept, onEvent };
+      const services = {
+        ...scope.services,
+        servers: prepared.servers,
+        judge: prepared.judge,
+        signal,
+        store: results.kept,
+        mostAtOnce: MOST_AT_ONCE,
+        onEvent,
+      };
       await work({ ...prepared, repeats, concurrency, services, expectRuns: (runs) => (total = runs) });
       if (withheld) fail(withheld);
     } catch (error) {
@@ -140,7 +153,10 @@ export function openJob(scope: Scope, { lab, targets, trust, results, log }: Par
     /** Does nothing while another is running. */
     start: (...task: Parameters<typeof perform>): Promise<void> =>
       store.getState().progress ? running : (running = perform(...task)),
-    stop: () => stopping.abort(),
+    stop(): void {
+      if (store.getState().progress?.total === 0) servers.stopStarting();
+      stopping.abort();
+    },
     ended: () => running,
   };
 }

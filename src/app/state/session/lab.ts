@@ -2,7 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import { attempt, fail } from "../../../core/base/problem";
 import type { LabFiles } from "../../../core/lab/edit";
-import { checkSizes, sourceOf, type Files } from "../../../core/lab/files";
+import { checkSizes, isWorkbook, sourceOf, type Files } from "../../../core/lab/files";
 import { beforeSteps, type HistoryStep } from "../../../core/lab/history";
 import { changedPaths } from "../../../core/lab/merge";
 import { labMemory, readLab, type LabView } from "../../../core/lab/read-lab";
@@ -58,6 +58,8 @@ export function openLab(scope: Scope, start: OpenLab) {
     const { value, problem } = attempt(() => {
       const after = change(before, view());
       checkSizes(after.files);
+      const path = changedPaths(before.files, after.files).find(isWorkbook);
+      if (path !== undefined) fail({ code: "workbook-kept", path });
       if (lockCases && cases && !ignoresLock && before.files.get(cases) !== after.files.get(cases))
         fail({ code: "cases-locked" });
       return after;

@@ -1,8 +1,11 @@
 import { createStore } from "zustand/vanilla";
+import type { CellEvent } from "../../../core/bench/bench";
+import { originOf } from "../../../core/bench/results";
 import type { SentRequest } from "../../../core/engines/snippets";
 import type { Run } from "../../../core/run/events";
 import { logLines, type LogContext, type LogLine } from "../../../core/run/log";
 import { batched } from "../pacing";
+import { newId } from "../saving";
 
 const MOST_LINES = 5000;
 const REFRESH_MS = 250;
@@ -20,7 +23,7 @@ export function openLog() {
     () => REFRESH_MS,
   );
 
-  return {
+  const log = {
     ...store,
     clear(): void {
       pending.length = 0;
@@ -40,7 +43,10 @@ export function openLog() {
         pending.push(...added);
       };
     },
+    add: ({ cell, run }: CellEvent): void =>
+      log.follow({ ...originOf(cell), run: newId(), variant: cell.variant.name })(run),
   };
+  return log;
 }
 
 export type Log = ReturnType<typeof openLog>;

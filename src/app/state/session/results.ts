@@ -1,9 +1,13 @@
 // The lab's results. They are only added; what is shown of them is derived in core/bench/standings.ts.
 import { createStore } from "zustand/vanilla";
-import type { BenchEvent, RunStore } from "../../../core/bench/bench";
+import { fail } from "../../../core/base/problem";
+import type { CellEvent, RunStore } from "../../../core/bench/bench";
 import { isRunOf } from "../../../core/bench/cells";
+import { storedVerdict } from "../../../core/bench/judging";
 import {
+  isWhole,
   originOf,
+  SCORING,
   storedFor,
   storedUnder,
   surplusSeries,
@@ -12,7 +16,8 @@ import {
   type StoredResult,
 } from "../../../core/bench/results";
 import type { Lineage } from "../../../core/bench/standings";
-import { scoreRun } from "../../../core/score/score";
+import { needsJudge, type Case } from "../../../core/lab/task";
+import { scoreRun, type Result } from "../../../core/score/score";
 import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";
 import { storedRuns } from "../../platform/stored-runs";
@@ -39,7 +44,8 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
     () => Math.min(2000, Math.max(120, lab.view().cases.cases.length)),
   );
 
-  function add(cell: StoredResult, run?: StoredRun): void {
+  function add(scored: StoredResult, run?: StoredRun): void {
+    const cell = { ...scored, scoring: SCORING };
     pending.set(cell.runKey, cell);
     runs.queue(cell, run);
     flushSoon();
@@ -59,7 +65,28 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
     if (kept.length < lineage.size) setLineage(new Map(kept));
   }
 
-  const unscorable = new WeakSet<StoredResult>();
+  /** The hash of the case against which a stored run could not be scored. */
+  const unscorable = new WeakMap<StoredResult, string>();
+
+  /** Null where a rubric needs a verdict that the judge has yet to give. */
+  async function scoreAgain({ runKey, result: before }: StoredResult, each: Case): Promise<Result | null> {
+    const { judge, repeat, input, waitedMs, seen } = before;
+    const askJudge = async (question: string) =>
+      storedVerdict(results(), judge?.series ?? "", question) ?? fail({ code: "not-judged" });
+    const run = await runs.load(runKey);
+    const score = run && (await scoreRun(run.events, each, { ...services, signal, askJudge }));
+    if (!score || score.error?.code === "not-judged") return null;
+    return {
+      case: each.id,
+      caseHash: each.hash,
+      repeat,
+      input,
+      waitedMs,
+      ...(seen && { seen }),
+      ...score,
+      ...(needsJudge(each) && judge && { judge }),
+    };
+  }
 
   /** Scores stored runs again where only a case's expectations changed. It needs no engine. */
   async function rescore(): Promise<void> {
@@ -67,20 +94,15 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
     for (const { byCase } of results().values())
       for (const each of cases)
         for (const cell of byCase.get(each.id) ?? []) {
-          if (
-            cell.result.caseHash === each.hash ||
-            cell.result.error ||
-            !isRunOf(cell.runKey, each) ||
-            unscorable.has(cell)
-          )
-            continue;
-          const run = await runs.load(cell.runKey);
-          const score = run && (await scoreRun(run.events, each.expect, services.validator));
+          const isDue =
+            (cell.result.caseHash !== each.hash || cell.scoring !== SCORING) && unscorable.get(cell) !== each.hash;
+          if (!isDue || !isWhole(cell.result) || !isRunOf(cell.runKey, each)) continue;
+          const result = await scoreAgain(cell, each);
           // The edit has queued another pass.
           if (signal.aborted || lab.view().cases.cases !== cases) return;
-          if (!score || score.error) unscorable.add(cell);
+          if (!result) unscorable.set(cell, each.hash);
           else if (!pending.has(cell.runKey) && storedUnder(results(), cell.runKey, each.id) === cell)
-            add({ ...cell, result: { ...cell.result, ...score, caseHash: each.hash } });
+            add({ ...cell, result });
         }
     await flush();
   }
@@ -115,10 +137,11 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
   const kept: RunStore = {
     resultOf(cell) {
       const result = storedFor(results(), cell)?.result;
-      return result?.caseHash === cell.case.hash ? result : undefined;
+      return result?.caseHash === cell.case.hash && !result.error ? result : undefined;
     },
     async runOf(cell) {
-      const found = storedFor(results(), cell);
+      const last = storedUnder(results(), cell.key, cell.case.id);
+      const found = storedFor(results(), cell) ?? (last?.result.isCut && last);
       return found && runs.load(found.runKey);
     },
   };
@@ -131,12 +154,12 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
     rescore,
     setLineage,
     loadRun: runs.load,
-    /** Gives false for an error that would have replaced a scored run. */
-    keep({ cell, result, run, isReused }: Extract<BenchEvent, { type: "finished" }>): boolean {
+    /** Gives false for a failure of the engine that would have replaced a whole run. */
+    keep({ cell, result, run, isReused }: CellEvent): boolean {
       const earlier = storedFor(results(), cell);
-      if (earlier && result.error) return false;
+      if (earlier && !isWhole(result)) return false;
       const { name: variant, settings, schemaText } = cell.variant;
-      if (earlier && isReused) add({ ...earlier, result });
+      if (earlier && isReused) add({ ...earlier, result: { ...result, waitedMs: earlier.result.waitedMs } });
       else
         add(
           { ...originOf(cell), variant, runKey: cell.key, settings, finished: Date.now(), result },

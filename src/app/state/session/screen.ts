@@ -6,9 +6,10 @@ import type { Filter } from "../../../core/bench/filters";
 import type { Preview } from "../../../core/lab/column-preview";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Span } from "../../../core/schema/locate";
-import { prefer } from "../preferences";
+import { prefer, preferences } from "../preferences";
 import type { SessionLab } from "./lab";
 
+export type PromptTab = "prompt" | "instructions" | "examples";
 export type ToolTab = "description" | "parameters" | "script" | "try" | "setup";
 
 /** Errors hold only for the text that they were found against. */
@@ -24,6 +25,12 @@ class Looking {
   /** Shared by all variants, so that side by side they show the same tool. The place counts where none has the name. */
   tool: { name?: string; index: number } | null = { index: 0 };
   toolTab: ToolTab = "description";
+  /** For each variant, the text that its prompt's pane shows, if not the prompt. */
+  promptTabs: ReadonlyMap<string, PromptTab> = new Map();
+  /** Examples and parameters, which otherwise have forms. */
+  showsJson = false;
+  /** The row of the cases that its form shows, or the form for all of them. */
+  editedCase: number | "all" | null = null;
   /** For each variant, the rules of its schema that the last reply looked at broke. */
   brokenRules: ReadonlyMap<string, BrokenRules> = new Map();
   preview: Preview | null = null;
@@ -39,6 +46,10 @@ class Looking {
   shownModel: string | null = null;
   /** The line whose ablation is shown. */
   effect: { variant: string; tool: string | null; line: number } | null = null;
+  /** The run that is open beside the grid. */
+  reviewed: { id: string; variant: string } | null = null;
+  /** Parts that were asked for, and show although they are empty, as `VARIANT PART`. */
+  addedParts: readonly string[] = [];
   hiddenPanes: readonly string[] = [];
   hiddenVariants: readonly string[] = [];
 }
@@ -48,6 +59,9 @@ export const shownAmong = memo((variants: VariantView[], hidden: readonly string
   const shown = variants.filter(({ spec }) => !hidden.includes(spec.name));
   return shown.length > 0 ? shown : variants;
 });
+
+export const selectedAmong = (variants: VariantView[], name: string | null): VariantView | undefined =>
+  variants.find(({ spec }) => spec.name === name) ?? variants[0];
 
 export function openScreen(lab: SessionLab) {
   const store = createStore(() => new Looking());
@@ -65,10 +79,12 @@ export function openScreen(lab: SessionLab) {
   return {
     ...store,
     markRules,
+    showInPrompt: (variant: string, tab: PromptTab) =>
+      store.setState(({ promptTabs }) => ({ promptTabs: new Map(promptTabs).set(variant, tab) })),
     showRule(variant: string, rules: BrokenRules): void {
       markRules(variant, rules);
       store.setState({ selected: variant });
-      prefer({ view: "one" });
+      if (preferences.getState().view !== "wide") prefer({ view: "one" });
     },
   };
 }

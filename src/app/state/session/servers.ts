@@ -8,6 +8,7 @@ import { readNotes } from "../../../core/lab/notes";
 import { sourceLine, variablesOf, type ServerConfig } from "../../../core/lab/server-config";
 import type { Listing } from "../../../core/lab/server-listing";
 import { serverSetup } from "../../../core/lab/variant";
+import { STOPPED, type Life } from "../../../core/tools/mcp/life";
 import type { Frame } from "../../../core/tools/mcp/platform";
 import { ServerPool, type Servers } from "../../../core/tools/mcp/pool";
 import { decisionOn } from "../../../core/tools/mcp/trust";
@@ -20,10 +21,9 @@ import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import type { Trust } from "./trust";
 
-export type ServerStatus = "starting" | "started" | Problem;
-
 interface ServersState {
-  statuses: ReadonlyMap<string, ServerStatus>;
+  /** A server that is not here is stopped. */
+  lives: ReadonlyMap<string, Life>;
   /** The server whose approval the user is being asked for. */
   asking: { name: string; config: ServerConfig; done: () => void } | null;
   /** The latest frames and stderr of each server, by `trafficKey`. */
@@ -35,32 +35,46 @@ const REFRESH_MS = 150;
 
 export const trafficKey = (server: string, isStderr: boolean) => `${isStderr} ${server}`;
 
-export function openServers({ signal }: Scope, lab: SessionLab, trust: Trust) {
-  const store = createStore<ServersState>(() => ({ statuses: new Map(), asking: null, traffic: new Map() }));
+export function openServers({ signal, services }: Scope, lab: SessionLab, trust: Trust) {
+  const store = createStore<ServersState>(() => ({ lives: new Map(), asking: null, traffic: new Map() }));
   const traffic = new Map<string, Frame[]>();
   const showTraffic = batched(
     () => store.setState({ traffic: new Map(traffic) }),
     () => REFRESH_MS,
   );
-  const pools = new Map<string, { key: string; pool: ServerPool }>();
+  const pools = new Map<string, { key: string; setup: string; pool: ServerPool }>();
+  const starts = new Map<string, { done: Promise<ServerPool>; stopping: AbortController }>();
+  let untilStop = new AbortController();
 
-  function setStatus(name: string, status: ServerStatus | null): void {
-    const statuses = new Map(store.getState().statuses);
-    if (status) statuses.set(name, status);
-    else statuses.delete(name);
-    store.setState({ statuses });
-  }
+  const setLife = (name: string, life: Life) =>
+    store.setState(({ lives }) => ({ lives: new Map(lives).set(name, life) }));
 
   async function stop(name: string): Promise<void> {
     const pool = pools.get(name)?.pool;
     pools.delete(name);
-    setStatus(name, null);
+    starts.get(name)?.stopping.abort();
+    setLife(name, STOPPED);
     await pool?.close();
   }
 
   signal.addEventListener("abort", () => {
     for (const name of pools.keys()) void stop(name);
     store.getState().asking?.done();
+  });
+
+  /** A server that was edited or removed is no longer the one that runs. A bench that is using that one keeps it. */
+  lab.subscribe(({ open, view: { manifest } }, before) => {
+    if (!manifest || open.files === before.open.files) return;
+    for (const [name, entry] of pools) {
+      const config = Object.hasOwn(manifest.servers, name) && manifest.servers[name];
+      if (entry.setup === "" || (config && serverSetup(sourceOf(open.files), config) === entry.setup)) continue;
+      entry.key = entry.setup = "";
+      starts.get(name)?.stopping.abort();
+      setLife(name, STOPPED);
+      void entry.pool.rest();
+      for (const isStderr of [true, false]) traffic.delete(trafficKey(name, isStderr));
+      showTraffic();
+    }
   });
 
   async function approve(name: string, config: ServerConfig): Promise<void> {
@@ -96,42 +110,58 @@ export function openServers({ signal }: Scope, lab: SessionLab, trust: Trust) {
     const source = sourceOf(open.files);
     // A server of a lab in the browser has a copy of its files, and may well serve the notes.
     const notes = attempt(() => hash(JSON.stringify(readNotes(source, manifestOf(open))))).value;
-    const key = JSON.stringify([serverSetup(source, config), values, timeoutSeconds, notes]);
+    const setup = serverSetup(source, config);
+    const key = JSON.stringify([setup, values, timeoutSeconds, notes]);
     const old = pools.get(name);
     if (old?.key === key) return old.pool;
-    const pool = new ServerPool({
+    const pool: ServerPool = new ServerPool({
       name,
       config,
       values,
       timeoutSeconds,
       platform: platformFor(open),
-      onFrame: (frame) => addFrame(name, frame),
-      onListChanged: ({ listing }) => pools.get(name)?.pool === pool && keepListing(name, listing),
+      validator: services.validator,
+      onLife: (life) => isCurrent(name, pool) && setLife(name, life),
+      onFrame: (frame) => isCurrent(name, pool) && addFrame(name, frame),
+      onListChanged: ({ listing }) => isCurrent(name, pool) && keepListing(name, listing),
     });
-    pools.set(name, { key, pool });
+    pools.set(name, { key, setup, pool });
     await old?.pool.close();
     return pool;
   }
+
+  const isCurrent = (name: string, pool: ServerPool) => pools.get(name)?.pool === pool && pools.get(name)?.key !== "";
 
   function keepListing(name: string, listing: Listing): void {
     trust.change(name, { listing, accepted: trust.recordOf(name).accepted ?? listing.tools });
   }
 
-  /** Starts it if need be, and asks afresh what it has. */
-  async function start(name: string): Promise<ServerPool> {
+  async function listAfresh(name: string, stopping: AbortSignal): Promise<ServerPool> {
     try {
-      setStatus(name, "starting");
       const pool = await poolOf(name);
-      const listing = await pool.list();
-      if (pools.get(name)?.pool !== pool) fail({ code: "server-stopped", server: name });
+      const listing = await pool.list(stopping);
+      stopping.throwIfAborted();
+      if (!isCurrent(name, pool)) fail({ code: "server-stopped", server: name });
       keepListing(name, listing);
-      setStatus(name, "started");
       return pool;
     } catch (error) {
       const problem = toProblem(error);
-      if (problem.code !== "server-stopped") setStatus(name, problem.code === "server-unapproved" ? null : problem);
-      throw error;
+      // The one failure that comes before there is a pool to tell of it.
+      if (problem.code === "no-bridge") setLife(name, { state: "failed", problem });
+      return fail(stopping.aborted ? { code: "server-stopped", server: name } : problem);
     }
+  }
+
+  /** Starts it if need be, and asks afresh what it has. A start that is under way is joined, and not made again. */
+  function start(name: string): Promise<ServerPool> {
+    const earlier = starts.get(name);
+    if (earlier && !earlier.stopping.signal.aborted) return earlier.done;
+    const stopping = new AbortController();
+    const done = Promise.allSettled([earlier?.done])
+      .then(() => listAfresh(name, stopping.signal))
+      .finally(() => starts.get(name)?.stopping === stopping && starts.delete(name));
+    starts.set(name, { done, stopping });
+    return done;
   }
 
   function addFrame(server: string, frame: Frame): void {
@@ -144,20 +174,33 @@ export function openServers({ signal }: Scope, lab: SessionLab, trust: Trust) {
     ...store,
     stop,
     poolOf,
-    /** The status shows how it went. */
+    /** Aborts at the next `stopStarting`. */
+    untilStop: () => untilStop.signal,
+    /** Gives up on every server that has not answered yet. Those that run go on. */
+    stopStarting(): void {
+      untilStop.abort();
+      untilStop = new AbortController();
+      for (const { stopping } of starts.values()) stopping.abort();
+    },
+    /** Its life shows how it went. */
     restart: (name: string): void =>
       void stop(name)
         .then(() => start(name))
         .catch(() => undefined),
     /** A bench keeps the pools that it began with, so that an edit of a server cannot mix two versions in one score. */
-    async startAll(names: readonly string[]): Promise<{ servers: Servers; problems: Map<string, Problem> }> {
+    async startAll(
+      names: readonly string[],
+      stopping: AbortSignal,
+    ): Promise<{ servers: Servers; problems: Map<string, Problem> }> {
       const started = new Map<string, ServerPool>();
       const problems = new Map<string, Problem>();
       for (const name of new Set(names)) {
-        await start(name).then(
-          (pool) => started.set(name, pool),
-          (error: unknown) => problems.set(name, toProblem(error)),
-        );
+        if (stopping.aborted) problems.set(name, { code: "server-stopped", server: name });
+        else
+          await start(name).then(
+            (pool) => started.set(name, pool),
+            (error: unknown) => problems.set(name, toProblem(error)),
+          );
       }
       return { servers: async (name) => started.get(name) ?? fail({ code: "server-stopped", server: name }), problems };
     },

@@ -12,6 +12,7 @@ import { openPresent } from "./present";
 import { openResults } from "./results";
 import { openScreen } from "./screen";
 import { openServers } from "./servers";
+import { openStage } from "./stage";
 import { openTargets } from "./targets";
 import { openTrials } from "./trials";
 import { openTrust } from "./trust";
@@ -29,11 +30,12 @@ export function openSession(start: OpenLab, services: Services) {
   const targets = openTargets(scope, lab, screen, servers);
   const results = openResults(scope, lab);
   const notebook = openNotebook(scope);
-  const job = openJob(scope, { lab, targets, trust, results, log });
-  const runs = openTrials(scope, { lab, screen, targets, servers, trust, log });
-  const startBench = openBenching(lab, job, results, notebook);
+  const job = openJob(scope, { lab, targets, servers, trust, results, log });
+  const runs = openTrials(scope, { lab, screen, targets, servers, trust, results, log });
+  const startBench = openBenching(lab, screen, job, results, notebook);
   const experiments = openExperiments(scope, lab, screen, job, targets);
-  const present = openPresent(lab, screen, runs, job);
+  const stage = openStage(lab, screen, runs);
+  const present = openPresent(lab, screen, runs, stage, job);
 
   return {
     id: start.id,
@@ -50,6 +52,7 @@ export function openSession(start: OpenLab, services: Services) {
     job,
     runs,
     experiments,
+    stage,
     present,
     startBench,
     /** What is known by a variant's name follows it. */

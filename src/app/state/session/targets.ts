@@ -5,21 +5,30 @@ import { asText, own } from "../../../core/base/json";
 import { fail, toProblem, type Attempt } from "../../../core/base/problem";
 import type { Entrant } from "../../../core/bench/cells";
 import { NO_MODELS, viewsOn } from "../../../core/bench/model-axis";
-import type { Recording } from "../../../core/bench/recording";
+import { replayTarget, type Recording } from "../../../core/bench/recording";
 import type { Target } from "../../../core/engines/engine";
 import { variantProblem } from "../../../core/lab/check-lab";
+import { readFile, sourceOf } from "../../../core/lab/files";
+import type { Wanted } from "../../../core/lab/manifest";
 import type { LabView } from "../../../core/lab/read-lab";
 import { checkReady } from "../../../core/run/readiness";
+import { JUDGE } from "../../../core/score/judge";
 import type { OpenLab } from "../../platform/browser-labs";
-import { currentOf, freshStatuses, replaying, targetAmong, type EngineStatus, type Wanted } from "../engines";
+import { CURRENT, currentOf, freshStatuses, replaying, targetAmong, type EngineStatus } from "../engines";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 
-/** With no engine, a shipped lab is answered by a recording of this real model. */
-export const recordedModel = ({ manifest }: LabView): string | undefined =>
-  asText(own(RECORDED_MODELS, manifest?.example ?? "")) || undefined;
+/** With no engine, a shipped lab is answered by a recording of this real model, unless it has one of its own. */
+export const shippedModel = ({ manifest }: LabView): string | undefined =>
+  (!manifest?.recording && asText(own(RECORDED_MODELS, manifest?.example ?? ""))) || undefined;
+
+/** An instructor's own engine is still the chosen one on the day that it is not there. */
+const NO_ANSWER = ["no-engine", "unreachable", "unknown-engine"];
+
+const readRecording = async (file: string, text: string) =>
+  (await import("../../../core/bench/read-recording")).parseRecording(file, text);
 
 export function openTargets(
   { services, signal }: Scope,
@@ -27,22 +36,43 @@ export function openTargets(
   screen: SessionScreen,
   servers: SessionServers,
 ) {
-  /** The recordings of shipped labs, each fetched at its first run. */
-  const store = createStore<ReadonlyMap<string, Recording>>(() => new Map());
+  /** The recordings of shipped labs, each fetched at its first run, and the lab's own, or why that cannot be read. */
+  const store = createStore(() => ({ shipped: new Map<string, Recording>(), kept: null as Attempt<Recording> | null }));
   const example = () => lab.view().manifest?.example ?? "";
-  const among = (statuses: readonly EngineStatus[], wanted: Wanted, variant?: string) =>
-    targetAmong(statuses, wanted, variant, store.getState().get(example()));
+
+  function among(statuses: readonly EngineStatus[], wanted: Wanted, variant?: string): Attempt<Target> {
+    const { shipped, kept } = store.getState();
+    const found = targetAmong(statuses, wanted, variant, kept ? kept.value : shipped.get(example()));
+    if (!kept || !NO_ANSWER.includes(found.problem?.code ?? "")) return found;
+    return kept.problem ? { problem: kept.problem } : { value: replayTarget(kept.value, wanted, variant) };
+  }
+
+  let keptFrom = { path: "", text: undefined as string | undefined };
+  let reading = Promise.resolve();
+  function followKept(): void {
+    const path = lab.view().manifest?.recording ?? "";
+    const text = lab.now().files.get(path);
+    if (path === keptFrom.path && text === keptFrom.text) return;
+    keptFrom = { path, text };
+    const read = async () =>
+      path === "" ? null : { value: await readRecording(path, readFile(sourceOf(lab.now().files), path)) };
+    reading = reading
+      .then(read)
+      .catch((error: unknown) => ({ problem: toProblem(error) }))
+      .then((kept) => store.setState({ kept }));
+  }
+  followKept();
+  lab.subscribe(followKept);
 
   async function askEngines(wanted: readonly Wanted[]): Promise<EngineStatus[]> {
-    const statuses = await freshStatuses(wanted);
+    const [statuses] = await Promise.all([freshStatuses(wanted), reading]);
     const name = example();
-    if (currentOf(statuses) || replaying.getState() || !recordedModel(lab.view()) || store.getState().has(name))
+    if (currentOf(statuses) || replaying.getState() || !shippedModel(lab.view()) || store.getState().shipped.has(name))
       return statuses;
     const file = `recordings/${name}.json`;
     try {
-      const { parseRecording } = await import("../../../core/bench/read-recording");
-      const recording = parseRecording(file, await (await fetch(file)).text());
-      store.setState((loaded) => new Map(loaded).set(name, recording), true);
+      const recording = await readRecording(file, await (await fetch(file)).text());
+      store.setState(({ shipped }) => ({ shipped: new Map(shipped).set(name, recording) }));
     } catch (error) {
       // The run then says that there is no engine, which is so.
       console.warn(error);
@@ -63,10 +93,12 @@ export function openTargets(
         .variants.filter(({ spec }) => names.includes(spec.name))
         .flatMap((view) => viewsOn(view, models));
     const specs = chosen().map(({ spec }) => spec);
+    const stopping = servers.untilStop();
     const statuses = await askEngines(specs.map(({ settings }) => settings));
     const targets = specs.map(({ settings, name }) => among(statuses, settings, name));
     const started = await servers.startAll(
       specs.flatMap((spec, index) => (targets[index]?.value ? spec.servers.map(({ name }) => name) : [])),
+      stopping,
     );
     const entries = chosen().map(async (view, index): Promise<[string, Attempt<Entrant>]> => {
       const { spec, read, axes } = view;
@@ -81,15 +113,18 @@ export function openTargets(
     return { found: new Map(await Promise.all(entries)), servers: started.servers };
   }
 
+  /** Throws if there is none. */
+  async function of(wanted: Wanted, variant?: string): Promise<Target> {
+    const { value, problem } = among(await askEngines([wanted]), wanted, variant);
+    return problem ? fail(problem) : value;
+  }
+
   return {
     ...store,
     among,
     entrants,
-    /** Throws if there is none. */
-    async of(wanted: Wanted): Promise<Target> {
-      const { value, problem } = among(await askEngines([wanted]), wanted);
-      return problem ? fail(problem) : value;
-    },
+    of,
+    judge: (): Promise<Target> => of(lab.view().manifest?.judge ?? CURRENT, JUDGE.name),
   };
 }
 

@@ -3,10 +3,11 @@ import type { Message } from "../../../core/base/chat";
 import type { JsonObject } from "../../../core/base/json";
 import type { Entrant } from "../../../core/bench/cells";
 import { originOf } from "../../../core/bench/results";
-import type { Expect } from "../../../core/lab/checks";
+import type { Task } from "../../../core/lab/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
 import { runLoop, type Services } from "../../../core/run/loop";
+import type { Scorers } from "../../../core/score/referees";
 import { scoreRun } from "../../../core/score/score";
 import { newId } from "../saving";
 import { turnOn } from "../slots";
@@ -14,7 +15,8 @@ import type { Pause, Trial } from "./trial";
 
 export interface TrialPlan extends Entrant, Pick<Trial, "parent" | "continues" | "given"> {
   messages: Message[];
-  expect: Expect;
+  task: Task;
+  judge?: (signal: AbortSignal) => Scorers["askJudge"];
   states?: JsonObject[];
 }
 
@@ -26,7 +28,7 @@ interface TrialWatcher {
 }
 
 export async function runTrial(
-  { variant, target, messages, expect, states, parent, continues, given }: TrialPlan,
+  { variant, target, messages, task, judge, states, parent, continues, given }: TrialPlan,
   services: Services,
   closing: AbortSignal,
   watcher: TrialWatcher,
@@ -41,16 +43,16 @@ export async function runTrial(
     events: [],
     exchanges: [],
     score: null,
-    expect,
+    task,
     parent,
     continues,
     given,
   };
   const change = (part: Partial<Trial>) => watcher.onChange((trial = { ...trial, ...part }));
-  const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause) =>
+  const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause, until = signal) =>
     new Promise<Answer>((resolve, reject) => {
-      signal.throwIfAborted();
-      signal.addEventListener("abort", () => reject(signal.reason));
+      until.throwIfAborted();
+      until.addEventListener("abort", () => reject(until.reason));
       turn.release();
       change({ pause: describe(resolve) });
     }).finally(() => change({ pause: undefined }));
@@ -61,6 +63,7 @@ export async function runTrial(
     variant,
     target,
     messages,
+    turns: task.turns,
     states,
     signal,
     async beforeModel() {
@@ -71,6 +74,7 @@ export async function runTrial(
       watcher.pausesAt(tool)
         ? pause((resume) => ({ before: "tool", tool, call, typed: tool.runner.kind === "manual" ? "" : null, resume }))
         : "run",
+    onQuestion: (question, withdrawn) => pause((resume) => ({ before: "answer", question, resume }), withdrawn),
     onEvent(event) {
       if (event.type === "ended") turn.release();
       if (event.type === "replied" || event.type === "ended") watcher.onStream(trial.id, NOTHING_STREAMED);
@@ -80,6 +84,7 @@ export async function runTrial(
     onExchange: (exchange) => trial.exchanges.push(exchange),
   });
   const isStopped = eventsOf(events, "ended")[0]?.reason === "stopped";
-  change({ score: isStopped ? null : await scoreRun(events, expect, services.validator), stop: undefined });
+  const score = isStopped ? null : await scoreRun(events, task, { ...services, signal, askJudge: judge?.(signal) });
+  change({ score: score?.isUnscored && signal.aborted ? null : score, stop: undefined });
   return trial;
 }

@@ -1,15 +1,18 @@
 // One run of the Run panel, and what can be told of it.
 import type { ToolCall } from "../../../core/base/chat";
+import { canonical } from "../../../core/base/json";
 import { sameOrigin, type Origin } from "../../../core/bench/results";
-import type { Case } from "../../../core/lab/cases";
+import { alsoSent, expectedIn, plainTask, type Task } from "../../../core/lab/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf } from "../../../core/run/events";
 import type { ToolResult } from "../../../core/tools/dispatch";
+import type { Answer, Question } from "../../../core/tools/mcp/platform";
 import type { StoredTrial } from "../../platform/database-schema";
 
 /** The loop is waiting for the user. `typed` is the result that they are writing in the tool's place. */
 export type Pause =
   | { before: "model"; resume: () => void }
+  | { before: "answer"; question: Question; resume: (answer: Answer) => void }
   | {
       before: "tool";
       tool: Tool;
@@ -32,21 +35,21 @@ export function chainFrom(trial: Trial, all: readonly Trial[]): Trial[] {
 
 export type Staleness = "edited" | "otherInput" | "otherChecks" | "otherModel";
 
+/** A trial from before tasks were kept has only its messages. */
+export const taskOf = ({ task, events }: Trial): Task =>
+  task ?? plainTask(eventsOf(events, "started")[0]?.messages.at(-1)?.content ?? "");
+
 /** Why Run would not give this trial again, or null. A fork is judged by the trial that it comes from. */
-export function stalenessOf(
-  trial: Trial,
-  all: readonly Trial[],
-  now: Partial<Origin>,
-  { input, expect }: Pick<Case, "input" | "expect">,
-): Staleness | null {
+export function stalenessOf(trial: Trial, all: readonly Trial[], now: Partial<Origin>, task: Task): Staleness | null {
   if (trial.variantHash !== now.variantHash) return "edited";
   if (!sameOrigin(trial, now)) return "otherModel";
   const parent = all.find(({ id }) => id === trial.parent);
+  const sent = (each: Task) => canonical([each.input, alsoSent(each)]);
   if (parent)
-    return stalenessOf(parent, all, { variantHash: parent.variantHash }, { input, expect: parent.expect ?? {} });
-  const sent = eventsOf(trial.events, "started")[0]?.messages.at(-1)?.content ?? input;
-  if (trial.parent === null && sent !== input) return "otherInput";
-  return trial.parent === null && trial.expect && JSON.stringify(trial.expect) !== JSON.stringify(expect)
-    ? "otherChecks"
-    : null;
+    return stalenessOf(parent, all, { variantHash: parent.variantHash }, task) === "otherInput" ? "otherInput" : null;
+  if (trial.parent !== null || trial.events.length === 0) return null;
+  if (sent(taskOf(trial)) !== sent(task)) return "otherInput";
+  // A mark needs no new run: the card applies it.
+  const checks = (each: Task) => expectedIn({ ...each, marks: undefined });
+  return trial.task && checks(trial.task) !== checks(task) ? "otherChecks" : null;
 }

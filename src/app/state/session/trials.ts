@@ -2,7 +2,9 @@
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
 import { toProblem, type Problem } from "../../../core/base/problem";
-import { subjectOf, type RunInput } from "../../../core/lab/run-input";
+import { judgeAsker, type BenchEvent } from "../../../core/bench/bench";
+import { canSend, subjectOf, type RunInput } from "../../../core/lab/run-input";
+import { plainTask, type Case, type Task } from "../../../core/lab/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
@@ -14,11 +16,12 @@ import { batched, unlessAborted } from "../pacing";
 import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
+import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 import type { Targets } from "./targets";
-import type { Trial } from "./trial";
+import { taskOf, type Trial } from "./trial";
 import { runTrial, type TrialPlan } from "./trial-runner";
 import type { Trust } from "./trust";
 
@@ -37,14 +40,21 @@ interface Parts {
   targets: Targets;
   servers: SessionServers;
   trust: Trust;
+  results: SessionResults;
   log: Log;
 }
 
 const FRAME_MS = 16;
 
-export function openTrials({ id, signal, services }: Scope, { lab, screen, targets, servers, trust, log }: Parts) {
+const typedIn = ({ input, vars = {} }: Task) => ({ input, vars });
+
+export function openTrials(
+  { id, signal, services }: Scope,
+  { lab, screen, targets, servers, trust, results, log }: Parts,
+) {
   const store = createStore<RunState>(() => ({
     input: null,
+    vars: {},
     picked: null,
     history: [],
     trials: [],
@@ -76,7 +86,12 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
       markSchema(trial);
       log.follow({ ...trial, run: trial.id, variant: trial.variant.name })(trial);
     }
-    if (found) store.setState(({ input }) => ({ ...found, input: input ?? found.input }));
+    if (found)
+      store.setState(({ input, vars }) => ({
+        ...found,
+        input: input ?? found.input,
+        vars: { ...found.vars, ...vars },
+      }));
   });
 
   function change(part: Partial<RunState>): void {
@@ -85,7 +100,11 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
     if (signal.aborted) return;
     void loaded.then(() =>
       inDatabase((db) =>
-        db.put("trials", { input: store.getState().input, trials: trials().filter(({ stop }) => !stop) }, [id]),
+        db.put(
+          "trials",
+          { input: store.getState().input, vars: store.getState().vars, trials: trials().filter(({ stop }) => !stop) },
+          [id],
+        ),
       ),
     );
   }
@@ -99,13 +118,11 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
   }
 
   function offerBack(gone: readonly Trial[]): void {
-    const input =
-      eventsOf(gone.find(({ parent }) => parent === null)?.events ?? [], "started")[0]?.messages.at(-1)?.content ??
-      null;
+    const root = gone.find(({ parent }) => parent === null);
     const names = gone.map(({ variant }) => variant.name);
     const putBack = () => {
       keepOnly(({ variant }) => !names.includes(variant.name), gone);
-      change({ input });
+      change(root ? typedIn(taskOf(root)) : { input: null });
     };
     offerUndo(currentWords().run.replaced, putBack, signal);
   }
@@ -133,6 +150,16 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
     return ended;
   }
 
+  /** Its verdicts are stored with the bench's. */
+  const judge: TrialPlan["judge"] = (stopping) => async (question) => {
+    function onEvent(event: BenchEvent): void {
+      if (event.type !== "judged") return;
+      results.keep(event);
+      log.add(event);
+    }
+    return judgeAsker(await targets.judge(), { ...services, signal: stopping, store: results.kept, onEvent })(question);
+  };
+
   /** Null if it is stopped before `work` has ended. */
   async function whenReady<T>(work: Promise<T>): Promise<T | null> {
     store.setState(({ starting }) => ({ starting: starting + 1 }));
@@ -148,10 +175,11 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
   }
 
   /** Lets go every run that waits only because of step-by-step mode, not for a consent or a result. */
-  function nextStep(): void {
-    for (const { pause } of trials()) {
+  function nextStep(among: readonly Trial[] = trials()): void {
+    for (const { pause } of among) {
       if (pause?.before === "model") pause.resume();
-      else if (pause && !needsUser(pause.tool)) pause.resume(pause.typed ? succeeded(pause.typed) : "run");
+      else if (pause?.before === "tool" && !needsUser(pause.tool))
+        pause.resume(pause.typed ? succeeded(pause.typed) : "run");
     }
   }
 
@@ -163,8 +191,9 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
     subject,
     keepOnly,
     nextStep,
-    setInput: (input: string | null, picked: string | null = null) =>
-      change({ input, picked, ...(picked !== null && { history: [] }) }),
+    setInput: (input: string | null) => change({ input, picked: null }),
+    setVariable: (name: string, value: string) => change({ vars: { ...store.getState().vars, [name]: value } }),
+    pick: (each: Case) => change({ ...typedIn(each), picked: each.id, history: [] }),
     setStepping(isStepping: boolean): void {
       store.setState({ isStepping });
       if (!isStepping) nextStep();
@@ -184,13 +213,14 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
         ),
       }),
     stop(): void {
+      if (store.getState().starting > 0) servers.stopStarting();
       cancelStarts();
       for (const trial of trials()) trial.stop?.();
     },
     /** Sends the input through every variant. If it is a case's input, the case's history and checks come with it. */
     async start(): Promise<void> {
-      const { input, history, expect } = subject();
-      if (input.trim() === "") return;
+      const task = subject();
+      if (!canSend(task)) return;
       cancelStarts();
       const { found } = (await whenReady(targets.entrants(lab.now()))) ?? {};
       if (!found) return;
@@ -199,9 +229,9 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
       const gone = keepOnly(({ variant }) => blocked.has(variant.name));
       if (gone.some(({ parent }) => parent !== null)) offerBack(gone);
       const made = [...found.values()].flatMap(({ value }) => {
-        const messages = value && openingMessages(value.variant, input, history);
+        const messages = value && openingMessages(value.variant, task);
         return value && messages
-          ? run({ ...value, messages, expect, parent: null, continues: false, given: messages.length })
+          ? run({ ...value, messages, task, judge, parent: null, continues: false, given: messages.length })
           : [];
       });
       const hasFailed = (trial: Trial) => trial.score?.error !== undefined;
@@ -227,18 +257,18 @@ export function openTrials({ id, signal, services }: Scope, { lab, screen, targe
           target,
           messages,
           states,
-          expect: {},
+          task: plainTask(""),
           parent: from.id,
           continues,
           given: Math.min(from.given, messages.length),
         });
     },
     /** Shows a finished run, such as one of the bench's, in place of the panel's own. */
-    adopt(trial: Trial, input: string, picked: string): void {
+    adopt(trial: Trial, picked: string): void {
       const gone = keepOnly(() => false, [trial]);
       if (gone.some(({ parent }) => parent !== null)) offerBack(gone);
       markSchema(trial);
-      change({ input, picked, blocked: new Map() });
+      change({ ...typedIn(taskOf(trial)), picked, blocked: new Map() });
     },
   };
 }

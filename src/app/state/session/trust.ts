@@ -1,26 +1,38 @@
+import { memo } from "../../../core/base/memo";
 import type { ServerConfig } from "../../../core/lab/server-config";
 import type { Tool } from "../../../core/lab/tools-file";
-import { isAlways, type ServerRecord } from "../../../core/tools/mcp/trust";
+import { decisionOn, isAlways, type ServerRecord } from "../../../core/tools/mcp/trust";
 import { recordKey, serverRecords } from "../server-records";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 
 const NO_RECORD: ServerRecord = {};
+const onlyValues = memo(({ values }: ServerRecord): ServerRecord => ({ values }));
 
 /** This lab's part of the server records. */
 export function openTrust({ id, signal }: Scope, lab: SessionLab) {
-  const recordOf = (server: string): ServerRecord => serverRecords.getState()[recordKey(id, server)] ?? NO_RECORD;
+  const stored = (server: string): ServerRecord => serverRecords.getState()[recordKey(id, server)] ?? NO_RECORD;
   const change = (server: string, part: ServerRecord) =>
-    void serverRecords.setState({ [recordKey(id, server)]: { ...recordOf(server), ...part } });
+    void serverRecords.setState({ [recordKey(id, server)]: { ...stored(server), ...part } });
+
+  /** What a server listed was listed under one configuration. Under another, the name is another server's. */
+  function recordOf(server: string): ServerRecord {
+    const [record, { manifest }] = [stored(server), lab.view()];
+    const config = manifest && Object.hasOwn(manifest.servers, server) && manifest.servers[server];
+    return !manifest || (config && decisionOn(record, config)) ? record : onlyValues(record);
+  }
 
   function showListings(): void {
-    const prefix = recordKey(id, "");
-    const known = Object.entries(serverRecords.getState()).flatMap(([key, { listing }]) =>
-      key.startsWith(prefix) && listing ? [[key.slice(prefix.length), listing] as const] : [],
-    );
+    const { manifest } = lab.view();
+    if (!manifest) return;
+    const known = Object.keys(manifest.servers).flatMap((name) => {
+      const { listing } = recordOf(name);
+      return listing ? [[name, listing] as const] : [];
+    });
     if (JSON.stringify(known) !== JSON.stringify([...lab.getState().listings])) lab.setListings(new Map(known));
   }
   showListings();
+  lab.subscribe(({ view }, before) => view.manifest !== before.view.manifest && showListings());
   signal.addEventListener("abort", serverRecords.subscribe(showListings));
 
   return {

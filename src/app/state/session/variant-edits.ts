@@ -1,8 +1,10 @@
 // Edits of one variant, which must not change the others that share its files.
 import { createStore } from "zustand/vanilla";
-import { setVariantKey, type LabFiles } from "../../../core/lab/edit";
+import { manifestOf, setVariantKey, type LabFiles } from "../../../core/lab/edit";
+import { withTypedVariables, withVariables } from "../../../core/lab/edit-variables";
 import { editVariant, type VariantChange } from "../../../core/lab/edit-variant";
 import type { Settings } from "../../../core/lab/manifest";
+import type { LabView } from "../../../core/lab/read-lab";
 import { nextQuestion, type SharingQuestion } from "../../../core/lab/sharing-question";
 import type { SessionLab } from "./lab";
 
@@ -23,10 +25,12 @@ export function openVariantEdits(lab: SessionLab) {
     change(variant: string, change: VariantChange, label?: string): boolean {
       const { question: asked, changedForAll } = store.getState();
       let question: SharingQuestion | null = null;
-      function make(before: LabFiles): LabFiles {
+      function make(before: LabFiles, view: LabView): LabFiles {
         const edit = editVariant(before, variant, change, (path) => changedForAll.includes(path));
         question = nextQuestion(asked, before, variant, change, edit);
-        return edit.lab;
+        if (change.type !== "file") return edit.lab;
+        const path = view.variants.find(({ spec }) => spec.name === variant)?.spec.files[change.key];
+        return withTypedVariables(edit.lab, view, change.key, before.files.get(path ?? "") ?? "", change.text);
       }
       const isMade = lab.edit(make, { label });
       if (isMade) store.setState({ question });
@@ -38,7 +42,12 @@ export function openVariantEdits(lab: SessionLab) {
       if (!question || !changeAll) return;
       const { before, variant, changes, copied } = question;
       store.setState({ changedForAll: [...changedForAll, ...copied] });
-      lab.edit(() => changes.reduce((next, change) => editVariant(next, variant, change, () => true).lab, before));
+      const { variables } = lab.view().cases;
+      const changed = () =>
+        changes.reduce((next, change) => editVariant(next, variant, change, () => true).lab, before);
+      lab.edit(() =>
+        variables.length > manifestOf(before).variables.length ? withVariables(changed(), variables) : changed(),
+      );
     },
     set: <Key extends keyof Settings>(variant: string, key: Key, value: Settings[Key]): void =>
       void lab.edit((files) => setVariantKey(files, variant, key, value)),

@@ -6,10 +6,14 @@ export const TOKEN_HEADER = "x-etabli-token";
 /** The ids of labs in the served folder start with this. */
 export const IN_FOLDER = "folder:";
 
+/** How this Établi is started, as a program and its first arguments. */
+export type OwnCommand = readonly [string, ...string[]];
+
 /** Written into the page, as the JSON of `<meta name="etabli">`. */
 export interface Served {
   token: string;
   engine: string | null;
+  command: OwnCommand;
   /** The folder that is edited in place, and what the ids of its labs start with. */
   folder: { path: string; prefix: string } | null;
 }

@@ -4,16 +4,14 @@ import { describe, expect, test } from "vitest";
 import { filesOf, problemOf, SEEDED, services, TRIAGE } from "../../../../tests/support/core.js";
 import { attempt } from "../../base/problem";
 import { checkLab } from "../check-lab";
-import { columnNamer } from "../column-names";
-import { propertiesOf } from "../columns";
+import { previewRows } from "../column-preview";
 import { checkSizes, sourceOf } from "../files";
 import { changesFrom, merge } from "../merge";
-import { gridOf, guessRoles } from "../pasted-rows";
 import { readLab } from "../read-lab";
 import { labFromRequest } from "./from-request";
 import { labFromLink, labToFragment } from "./link";
 import { unpackLabs } from "./unpack";
-import { labsFromZip, labToZip } from "./zip";
+import { labsFromZip, zipOf as labZip } from "./zip";
 import fc from "fast-check";
 
 const MANIFEST = "version: 1\ncases: cases.jsonl\nvariants: [{ name: a, prompt: prompts/a.txt }]\n";
@@ -31,7 +29,7 @@ const anyLab = fc
 test("lab → zip → lab", () =>
   fc.assert(
     fc.asyncProperty(anyLab, async (lab) => {
-      expect(await labsFromZip(await labToZip(lab))).toEqual([lab]);
+      expect(await labsFromZip(await labZip(lab.files))).toEqual([lab]);
     }),
     { ...SEEDED, numRuns: 60 },
   ));
@@ -239,8 +237,7 @@ test.each([
   ["message,category\na,outage\n", true, ["input", "category"], ["a", "outage"]],
   ['{"vars": {"question": "a"}, "expected": {"tool": null}}', true, ["input", "tool"], ["a", "none"]],
 ])("pasted rows are previewed with a guess at their columns %#", (text, hasHeader, roles, lastRow) => {
-  const properties = propertiesOf([TRIAGE]);
-  const nameOf = columnNamer([...properties.keys()]);
-  const grid = gridOf("", text, nameOf);
-  expect([guessRoles(grid, nameOf, properties), grid.rows.at(-1)]).toEqual([{ roles, hasHeader }, lastRow]);
+  const files = { "x.lab.yaml": "version: 1\nvariants: [{ name: a, schema: s.json }]", "s.json": TRIAGE };
+  const preview = previewRows(readLab(sourceOf(filesOf(files)), "x.lab.yaml"), "", text);
+  expect([preview.roles, preview.hasHeader, preview.rows.at(-1)]).toEqual([roles, hasHeader, lastRow]);
 });

@@ -1,10 +1,22 @@
 // From a heap of files, in a zip or dropped on the page, to labs.
 import { LIMITS } from "../../base/limits";
-import { attempt, fail } from "../../base/problem";
+import { attempt, fail, toProblem, type Problem } from "../../base/problem";
 import { findLabs, labSource, referencedFiles, type FoundLab } from "../discover";
 import type { LabFiles } from "../edit";
-import { decodeText } from "../encoding";
-import { checkFileSize, checkLabSize, isPrivate, normalPath, within, type FileSource } from "../files";
+import { fileText, withoutWorkbooks } from "../file-text";
+import {
+  checkFileSize,
+  checkLabSize,
+  folderOf,
+  isPrivate,
+  isTextFile,
+  joinPath,
+  nameOf,
+  normalPath,
+  within,
+  type FileSource,
+} from "../files";
+import { isPromptfooConfig, labFromPromptfoo } from "../forms/promptfoo-config";
 import { parseManifest } from "../manifest";
 
 export interface PackedFile {
@@ -14,10 +26,7 @@ export interface PackedFile {
 }
 
 /** What a course's repository keeps for agents. No implied manifest names these, but a variant soon may. */
-const FOR_AGENTS = /^(AGENTS\.md$|(\.[^/]+\/)?skills\/.*\.md$)/;
-const NOT_TEXT =
-  /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|gguf|safetensors|bin|exe|pyc|xlsx?|docx?|pptx?|od[stp]|mp[34]|db)$/i;
-
+const FOR_AGENTS = /^(AGENTS\.md$|(\.[^/]+\/)?skills\/)/;
 /** A lab with a fault can be opened and mended. One of a newer format cannot. */
 export function checkFormat({ manifest, files }: LabFiles): void {
   const { problem } = attempt(() => parseManifest(manifest, files.get(manifest) ?? ""));
@@ -25,7 +34,10 @@ export function checkFormat({ manifest, files }: LabFiles): void {
 }
 
 /** Runs `work`, which cannot wait, again and again, and between its runs reads the files that it asked for. */
-function reader(packed: ReadonlyMap<string, PackedFile>): <T>(work: (source: FileSource) => T) => Promise<T> {
+function reader(
+  packed: ReadonlyMap<string, PackedFile>,
+  unreadable: Map<string, Problem>,
+): <T>(work: (source: FileSource) => T) => Promise<T> {
   const texts = new Map<string, string>();
   const paths = [...packed.keys()];
   let total = 0;
@@ -44,7 +56,10 @@ function reader(packed: ReadonlyMap<string, PackedFile>): <T>(work: (source: Fil
         checkFileSize(path, size);
         checkLabSize((total += size));
       }
-      for (const [path, file] of wanted) texts.set(path, decodeText(await file.read()));
+      for (const [path, file] of wanted) {
+        const noted = (error: unknown) => (unreadable.set(path, toProblem(error)), "");
+        texts.set(path, await fileText(path, await file.read()).catch(noted));
+      }
     }
   };
 }
@@ -57,9 +72,18 @@ export async function unpackLabs(files: readonly PackedFile[], whole: boolean): 
     if (!isPrivate(path)) packed.set(path, file);
   }
   if (packed.size > LIMITS.files) fail({ code: "too-many-files", limit: LIMITS.files });
-  const reading = reader(packed);
+  const unreadable = new Map<string, Problem>();
+  const reading = reader(packed, unreadable);
   const found = await reading((source) => findLabs(source, source.list("")));
-  if (found.length === 0) fail({ code: "no-lab" });
+  const configs = [...packed.keys()].filter(isPromptfooConfig);
+  if (found.length === 0 && configs.length === 0) fail({ code: "no-lab" });
+  if (found.length === 0) {
+    const made = await reading((source) =>
+      configs.map((path) => attempt(() => labFromPromptfoo(within(source, folderOf(path)), nameOf(path)))),
+    );
+    for (const problem of unreadable.values()) fail(problem);
+    return made.map(({ value, problem }) => (problem ? fail(problem) : value));
+  }
   const isAlone = whole && found.filter(({ impliedBy }) => impliedBy === null).length === 1;
 
   function labOf(source: FileSource, lab: FoundLab): LabFiles {
@@ -67,13 +91,18 @@ export async function unpackLabs(files: readonly PackedFile[], whole: boolean): 
     const texts = referencedFiles(labSource(source, lab), lab.manifest).files;
     // A manifest that does not parse names nothing, and its files would be left behind.
     const takesAll = lab.impliedBy === null && (isAlone || isBroken(lab.manifest, texts.get(lab.manifest)));
-    const extras = inner.list("").filter((path) => FOR_AGENTS.test(path) || (takesAll && !NOT_TEXT.test(path)));
+    const extras = inner.list("").filter((path) => (takesAll || FOR_AGENTS.test(path)) && isTextFile(path));
     for (const path of extras) texts.set(path, inner.read(path) ?? "");
     return { manifest: lab.manifest, files: texts };
   }
-  const labs = await reading((source) => found.map((lab) => labOf(source, lab)));
+  const all = await reading((source) => found.map((lab) => labOf(source, lab)));
+  // A workbook that only lies among the cases files may hold something else, and must not keep the real labs out.
+  const idle = found.map(({ folder, impliedBy }) => impliedBy !== null && unreadable.has(joinPath(folder, impliedBy)));
+  const labs = all.filter((_, index) => !idle[index]);
+  for (const problem of unreadable.values())
+    if (labs.length === 0 || idle.filter(Boolean).length < unreadable.size) fail(problem);
   labs.forEach(checkFormat);
-  return labs;
+  return labs.map(withoutWorkbooks);
 }
 
 const isBroken = (path: string, text: string | undefined): boolean =>

@@ -11,12 +11,12 @@ import { fail, ProblemError } from "../../base/problem";
 import { errorText } from "../../base/text";
 import type { LabFiles } from "../edit";
 import { encodeText } from "../encoding";
-import { checkLabSize } from "../files";
+import { checkLabSize, type Files } from "../files";
 import { unpackLabs, type PackedFile } from "./unpack";
 
 configure({ useWebWorkers: false });
 
-export async function labToZip({ files }: LabFiles): Promise<Blob> {
+export async function zipOf(files: Files): Promise<Blob> {
   const writer = new ZipWriter(new BlobWriter("application/zip"));
   for (const [path, text] of files) await writer.add(path, new Uint8ArrayReader(encodeText(text)));
   return writer.close();

@@ -42,6 +42,12 @@ const PLAIN_SYNTAX = [
     String.raw`\{\s*["']?(?:name|tool|function)["']?\s*:\s*["']${NAME}["']\s*,\s*["']?(?:arguments|parameters|args)["']?\s*:`,
   ),
 ];
+/** Python's forms in the middle of prose: in brackets, or with named arguments and outside backticks. */
+const IN_PROSE = [
+  pattern(String.raw`(?<![\w\]])\[\s*${NAME}\([^\n]{0,2000}?\)\s*\](?!\()`),
+  pattern(String.raw`(?<![\w.\x60])${NAME}\(\s*\w+\s*=(?!=)[^\n]{0,2000}?\)`),
+];
+
 /** Inside call markup, these are enough. */
 const LOOSE_SYNTAX = [
   pattern(String.raw`["'](?:name|tool_name)["']\s*:\s*["']${NAME}`),
@@ -95,6 +101,9 @@ export function callsInText(
     ...namesBy(text, NAMED_MARKUP),
     ...[...jsonInText(text)].flatMap(({ value }) => jsonCalls(value, known, hasMarkup)),
     ...namesBy(text, PLAIN_SYNTAX).filter((name) => known.includes(name) && ![...defined, ...quoted].includes(name)),
+    ...namesBy(whole, IN_PROSE).filter(
+      (name) => known.includes(name) && ![...defined, ...alreadyCalled].includes(name),
+    ),
   ];
   if (names.length > 0) return [...new Set(names)];
   if (!hasMarkup) return null;

@@ -1,4 +1,5 @@
 // What differs between the page and Node in reaching a server.
+import type { JsonObject } from "../../base/json";
 import type { Problem } from "../../base/problem";
 import type { Command } from "../../lab/server-config";
 
@@ -34,8 +35,21 @@ export interface Progress {
   message: string;
 }
 
+/** What a server asks of the user in the middle of a call. `schema` is a flat object. */
+export interface Question {
+  server: string;
+  message: string;
+  schema: JsonObject;
+}
+
+export type Answer = { action: "accept"; content: JsonObject } | { action: "decline" };
+
+export const DECLINED: Answer = { action: "decline" };
+
 export interface CallWatcher {
   signal: AbortSignal;
+  /** `withdrawn` says that the server no longer waits. With no one to ask, a question is declined. */
+  onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<Answer>;
   onProgress?: (progress: Progress) => void;
   onFrame?: (frame: Frame) => void;
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 import { etabli, ROOT, scratchFolder, servePage } from "../../../../tests/support/command.js";
-import { engineForTest, never, problemOf, SEEDED } from "../../../../tests/support/core.js";
+import { engineForTest, never, problemOf, SEEDED, services } from "../../../../tests/support/core.js";
 import { fixtureServer, labWith, notesOverHttp, obedient, overHttp, survivors } from "../../../../tests/support/mcp.js";
 import { deadAddress } from "../../../../tests/support/mock-engine.js";
 import { launch } from "../../../node/launch";
@@ -32,6 +32,7 @@ async function open(config, more) {
     config: { ...blank, legacy: false, ...config },
     values: {},
     platform,
+    validator: services.validator,
     timeoutSeconds: 30,
     ...more,
   });
@@ -66,6 +67,24 @@ describe.each([
     expect(await call(session, "structured")).toEqual({ ok: true, text: '{"items":[]}' });
     expect(await call(session, "refuse")).toEqual({ ok: false, text: "error: no such thing" });
     expect(await call(session, "absent")).toMatchObject({ ok: false, text: expect.stringContaining("absent") });
+  });
+
+  test("a server's question gets the user's answer, or is declined where there is no one to ask", async () => {
+    const session = await open({ ...fixtureServer({ INSTRUCTIONS: "Ask first." }), legacy });
+    const onQuestion = vi.fn(async () => ({ action: "accept", content: { size: 3 } }));
+    const onProgress = vi.fn();
+    expect(JSON.parse((await call(session, "ask", {}, { onQuestion, onProgress })).text)).toEqual({
+      action: "accept",
+      content: { size: 3 },
+    });
+    expect(onProgress).not.toHaveBeenCalled();
+    expect(onQuestion.mock.calls[0][0]).toMatchObject({
+      server: "s",
+      message: "What size?",
+      schema: { required: ["size"] },
+    });
+    expect(JSON.parse((await call(session, "ask")).text)).toEqual({ action: "decline" });
+    expect(session.listing.instructions).toBe("Ask first.");
   });
 
   test("progress is heard, a cancellation reaches the server, and a new tool is noticed", async () => {
@@ -199,6 +218,35 @@ describe("etabli bench", () => {
     expect(readFileSync(at("record"), "utf8")).not.toMatch(/secret|not-yours/);
   });
 
+  test("declines a server's question and says so, and sends its instructions only where a variant asks", async () => {
+    const engine = await engineForTest({ reply: obedient });
+    const variants = [{ name: "a" }, { name: "b", serverInstructions: true }];
+    const at = folderWith(
+      labWith({ s: fixtureServer({ INSTRUCTIONS: "Ask first." }) }, [{ input: "ask", contains: "decline" }], variants),
+    );
+    const { status, stderr } = await etabli(["bench", at(), "--engine", engine.url, "--trust", "--min-score", "1"]);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/asked "What size\?".*declined/)]);
+    expect(engine.requests.map(({ body }) => body.messages[0].content)).toEqual([
+      "ask",
+      "ask",
+      "Ask first.",
+      "Ask first.",
+    ]);
+  });
+
+  test("leaves out a tool whose schema is odd, with a warning, and runs the others", async () => {
+    const engine = await engineForTest({ reply: obedient });
+    const server = readFileSync(join(ROOT, "bench/catalogue/server.mjs"), "utf8").replace(
+      'query: { type: "string"',
+      'query: { type: "text"',
+    );
+    const cases = [{ input: 'check_stock {"reference": "CL-600"}', contains: "42" }];
+    const at = folderWith({ ...labWith({ s: { command: "node", args: ["s.mjs"] } }, cases), "s.mjs": server });
+    const { status, stderr } = await etabli(["bench", at(), "--engine", engine.url, "--trust", "--min-score", "1"]);
+    expect([status, stderr]).toEqual([0, expect.stringContaining('"search_products" of the server "s" is left out')]);
+    expect(engine.requests[0].body.tools.map((tool) => tool.function.name)).toEqual(["check_stock"]);
+  });
+
   test("lays a variant's wording over a server's, and tells colliding names apart", async () => {
     const lab = labWith(
       { one: fixtureServer(), two: fixtureServer({ WORDING: "Counts.\u202e" }) },
@@ -292,7 +340,7 @@ describe("another host's configuration", () => {
         "git": { "type": "stdio", "command": "npx", "args": ["-y", "x", "--token", "abc", "--api-key=def", "postgres://me:pw@db/x", "\${workspaceFolder}"],
           "env": { "GITHUB_TOKEN": "ghp", "MODE": "fast", "OTHER": "\${input:my-key}" }, "disabled": false, },
         "web": { "url": "https://x.test/a1b2c3d4e5f6g7h8i9j0k1/mcp?api_key=q&v=1", "headers": { "Authorization": "Bearer zzz", "X": "\${env:X}" } } } }`);
-    expect(servers).toEqual([
+    expect(servers.map(({ settings: _settings, ...server }) => server)).toEqual([
       {
         name: "git",
         entry: {
@@ -307,9 +355,9 @@ describe("another host's configuration", () => {
         name: "web",
         entry: {
           url: "https://x.test/${WEB_KEY}/mcp?api_key=${API_KEY}&v=1",
-          headers: { Authorization: "Bearer ${AUTHORIZATION}", X: "${X}" },
+          headers: { Authorization: "Bearer ${WEB_TOKEN}", X: "${X}" },
         },
-        values: { API_KEY: "q", WEB_KEY: "a1b2c3d4e5f6g7h8i9j0k1", AUTHORIZATION: "zzz" },
+        values: { API_KEY: "q", WEB_KEY: "a1b2c3d4e5f6g7h8i9j0k1", WEB_TOKEN: "zzz" },
         leftOut: [],
       },
     ]);
@@ -323,6 +371,33 @@ describe("another host's configuration", () => {
     );
     expect([Object.values(server.values), server.leftOut]).toEqual([["s1", "s2", "s3", "s4", "s5"], ["old"]]);
     expect(JSON.stringify(server.entry)).not.toMatch(/s\d/);
+  });
+
+  test("takes for secret what is, and no ordinary setting, and the user has the last word", () => {
+    const secret = { MYSQL_PW: "hunter2", DB_PASSWD: "x1", apiKey: "k", SENTRY_DSN: "d" };
+    const ordinary = {
+      MAX_TOKENS: "4096",
+      AUTH_MODE: "local",
+      KEY_FILE: "a.pem",
+      SORT_KEY: "name",
+      MODEL: "text-embedding-3-small-v2",
+      ROOM: "blue",
+    };
+    const pasted = JSON.stringify({ a: { command: "x", env: { ...secret, ...ordinary } } });
+    const [{ values, entry, settings }] = importServers(pasted);
+    expect(Object.values(values)).toEqual(Object.values(secret));
+    expect(entry.env).toMatchObject(ordinary);
+
+    const idOf = (name) => settings.find((each) => each.name === name).id;
+    const [corrected] = importServers(
+      pasted,
+      new Map([
+        [idOf("ROOM"), true],
+        [idOf("SENTRY_DSN"), false],
+      ]),
+    );
+    expect(corrected.entry.env).toMatchObject({ ROOM: "${ROOM_SECRET}", SENTRY_DSN: "d" });
+    expect(corrected.values.ROOM_SECRET).toBe("blue");
   });
 
   test("launches the same command once its variables are put back", () => {

@@ -7,67 +7,45 @@ import {
   SdkErrorCode,
   StreamableHTTPClientTransport,
   UriTemplate,
-  type Tool as SdkTool,
-  type Transport,
+  type ElicitResult,
 } from "@modelcontextprotocol/client";
 import { version } from "../../../../package.json";
 import type { Message } from "../../base/chat";
 import { asObject, own, parseJson, plain, type JsonObject } from "../../base/json";
-import { attempt, fail } from "../../base/problem";
+import { attempt, fail, type Problem } from "../../base/problem";
 import { errorText, shorten } from "../../base/text";
 import { redactor, resolved, valuesDigest, type ServerConfig, type Values } from "../../lab/server-config";
 import type { Listing, ServerTool } from "../../lab/server-listing";
+import type { Validator } from "../../schema/validator";
 import { failed, type ToolResult } from "../dispatch";
 import { blockText, resourceText, toolResultOf } from "./content";
 import { failureOf, type Evidence } from "./failure";
-import { networkCause, type CallWatcher, type Frame, type Platform } from "./platform";
+import { readOffers, toolSieve } from "./offers";
+import { pendingCall } from "./pending-call";
+import { DECLINED, networkCause, type CallWatcher, type Frame, type Platform } from "./platform";
 import { ProcessTransport } from "./process-transport";
+import { tap } from "./tap";
 
 export interface SessionOptions {
   name: string;
   config: ServerConfig;
   values: Values;
   platform: Platform;
+  validator: Validator;
   /** The silence allowed in one request. */
   timeoutSeconds: number;
   onFrame?: (frame: Frame) => void;
   onListChanged?: (session: Session) => void;
+  /** Once, for a session that had opened. With no problem, it was we who closed it. */
+  onEnd?: (problem?: Problem) => void;
 }
 
 const PROBE_MS = 5000;
 const LONGEST_FRAME = 20_000;
-
-function tap(transport: Transport, onFrame: (frame: Frame) => void): void {
-  const send = transport.send.bind(transport);
-  transport.send = (message, options) => {
-    onFrame({ kind: "sent", text: JSON.stringify(message) });
-    return send(message, options);
-  };
-  // The SDK chains one handler onto another, so a message may pass here twice.
-  const seen = new WeakSet<object>();
-  let handler: Transport["onmessage"];
-  Object.defineProperty(transport, "onmessage", {
-    get: () => handler,
-    set(next: Transport["onmessage"]) {
-      handler =
-        next &&
-        ((message, extra) => {
-          if (!seen.has(message)) onFrame({ kind: "received", text: JSON.stringify(message) });
-          seen.add(message);
-          next(message, extra);
-        });
-    },
-  });
-}
-
-const toolOf = ({ name, description = "", inputSchema, annotations = {} }: SdkTool): ServerTool => ({
-  name,
-  description,
-  parameters: asObject(parseJson(JSON.stringify(inputSchema))),
-  readOnly: annotations.readOnlyHint === true,
-  destructive: annotations.readOnlyHint !== true && annotations.destructiveHint !== false,
-  openWorld: annotations.openWorldHint !== false,
-});
+/** The longest that a timer takes. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+/** The SDK reports each round of a server's questions as if it were the server's own progress. */
+const SDK_ROUND = "Fulfilling input required by";
 
 /** In a browser the SDK leaves out the headers that mirror a tool's arguments. */
 function mirroredHeaders(tool: ServerTool | undefined, args: JsonObject): Record<string, string> {
@@ -87,15 +65,18 @@ export class Session {
   listing!: Listing;
   isClosed = false;
   private readonly options: SessionOptions;
-  private readonly client: Client;
+  private client!: Client;
   private readonly transport: ProcessTransport | StreamableHTTPClientTransport;
   private readonly evidence: Evidence;
   private readonly via: Listing["via"];
   /** Some request was not let through, which on the way in makes the SDK settle for the older protocol. */
   private wasBlocked = false;
-  private onCallFrame: CallWatcher["onFrame"];
+  private readonly sieve = toolSieve();
+  private pending: ReturnType<typeof pendingCall> | undefined;
+  private isOpen = false;
+  private closed: Promise<void> | undefined;
 
-  private constructor(options: SessionOptions, route: Platform["routes"][number], legacy: boolean) {
+  private constructor(options: SessionOptions, route: Platform["routes"][number]) {
     const { name, values, platform, timeoutSeconds: seconds } = options;
     const config = resolved(name, options.config, values);
     const redact = redactor(options.config, values);
@@ -104,14 +85,23 @@ export class Session {
     const onFrame = ({ kind, text }: Frame) => {
       const frame = { kind, text: shorten(redact(text), LONGEST_FRAME) };
       options.onFrame?.(frame);
-      this.onCallFrame?.(frame);
+      this.pending?.onFrame?.(frame);
     };
+    const onEnd = () =>
+      void failureOf(null, this.evidence).then((problem) => (this.isOpen ? this.close(problem) : undefined));
     this.via = "url" in config ? route.via : "stdio";
     this.transport =
       "url" in config
         ? this.httpTransport(config, route)
-        : (this.evidence.process = new ProcessTransport(platform, config, onFrame, redact));
-    tap(this.transport, onFrame);
+        : (this.evidence.process = new ProcessTransport(platform, config, { onFrame, onEnd, redact }));
+    tap(this.transport, (kind, message) => {
+      onFrame({ kind, text: JSON.stringify(message) });
+      this.sieve.sift(message);
+    });
+  }
+
+  private async greet(legacy: boolean): Promise<void> {
+    const { options } = this;
     const changed = {
       autoRefresh: false,
       onChanged: () =>
@@ -123,13 +113,32 @@ export class Session {
     this.client = new Client(
       { name: "etabli", version },
       {
+        capabilities: { elicitation: { form: {} } },
         versionNegotiation: legacy
           ? undefined
-          : { mode: "auto", probe: { timeoutMs: Math.min(PROBE_MS, seconds * 1000) } },
+          : { mode: "auto", probe: { timeoutMs: Math.min(PROBE_MS, this.patience.timeout) } },
         listChanged: options.onListChanged && { tools: changed, prompts: changed, resources: changed },
       },
     );
-    this.client.onclose = () => (this.isClosed = true);
+    this.client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => {
+      const schema = asObject(parseJson(JSON.stringify("requestedSchema" in params ? params.requestedSchema : {})));
+      const question = { server: options.name, message: this.evidence.redact(params.message), schema };
+      // The SDK checks that the answer is flat.
+      return ((await this.pending?.ask(question, mcpReq.signal)) ?? DECLINED) as ElicitResult;
+    });
+    await this.client.connect(this.transport, this.patience);
+  }
+
+  /**
+   * Silence at the probe may be an old server that ignores it, so `initialize` follows. If it was a new one that is slow
+   * to start, that now refuses the old greeting, and is greeted again.
+   */
+  private async connect(legacy: boolean): Promise<void> {
+    await this.greet(legacy).catch((error: unknown) => {
+      if (error instanceof ProtocolError && this.evidence.process?.hasOvertaken) return this.greet(false);
+      throw error;
+    });
+    await this.list();
   }
 
   private httpTransport({ url, headers }: Extract<ServerConfig, { url: string }>, route: Platform["routes"][number]) {
@@ -170,14 +179,15 @@ export class Session {
         ? platform.routes.map((route) => ({ route, legacy: config.legacy }))
         : [...new Set([config.legacy, true])].map((legacy) => ({ route: platform.routes[0]!, legacy }));
     for (const [index, { route, legacy }] of tries.entries()) {
-      const session = new Session(options, route, legacy);
+      const session = new Session(options, route);
       const isLast = index === tries.length - 1;
       const stop = () => void session.close();
       signal?.addEventListener("abort", stop);
       try {
-        await session.client.connect(session.transport, session.patience);
-        await session.list();
-        if (isLast || !session.wasBlocked) return session;
+        await session.connect(legacy);
+        signal?.throwIfAborted();
+        session.isOpen = isLast || !session.wasBlocked;
+        if (session.isOpen) return session;
         await session.close();
       } catch (error) {
         const problem = await failureOf(error, session.evidence);
@@ -201,71 +211,40 @@ export class Session {
 
   async list(): Promise<Listing> {
     const { client, via } = this;
-    const offers = client.getServerCapabilities() ?? {};
-    const options = { ...this.patience, cacheMode: "refresh" as const };
-    // A server may claim resources and have no templates. Only its tools are needed.
-    const optional = () => undefined;
-    const tools = offers.tools && (await this.explained(client.listTools(undefined, options))).tools;
-    const [resources, templates, prompts] = await Promise.all([
-      offers.resources && client.listResources(undefined, options).catch(optional),
-      offers.resources && client.listResourceTemplates(undefined, options).catch(optional),
-      offers.prompts && client.listPrompts(undefined, options).catch(optional),
-    ]);
+    const { config, values, validator } = this.options;
     const info = client.getServerVersion();
     const listing: Listing = {
       identity: `${info?.name ?? "?"} ${info?.version ?? ""}`.trim(),
       revision: client.getNegotiatedProtocolVersion() ?? "?",
-      digest: valuesDigest(this.options.config, this.options.values),
+      digest: valuesDigest(config, values),
       via,
-      tools: (tools ?? []).map(toolOf),
-      resources: [
-        ...(templates?.resourceTemplates ?? []).map(({ uriTemplate: uri, name, description = "" }) => ({
-          uri,
-          name,
-          description,
-          variables: attempt(() => new UriTemplate(uri).variableNames).value ?? [],
-        })),
-        ...(resources?.resources ?? []).map(({ uri, name, description = "" }) => ({
-          uri,
-          name,
-          description,
-          variables: [],
-        })),
-      ],
-      prompts: (prompts?.prompts ?? []).map(({ name, description = "", arguments: given = [] }) => ({
-        name,
-        description,
-        arguments: given.map((each) => ({
-          name: each.name,
-          description: each.description ?? "",
-          required: each.required ?? false,
-        })),
-      })),
+      instructions: client.getInstructions() ?? "",
+      ...(await this.explained(readOffers(client, this.patience.timeout, this.sieve.odd, validator))),
     };
     // Names and addresses must stay as they are, to be called by.
     const { redact } = this.evidence;
     this.listing = JSON.parse(
       JSON.stringify(listing, (key, value: unknown) =>
-        key === "description" && typeof value === "string" ? redact(value) : value,
+        ["description", "instructions"].includes(key) && typeof value === "string" ? redact(value) : value,
       ),
     );
     return this.listing;
   }
 
   /** A refusal or a faulty result is a result, for the model to read. A server that fails is a problem. */
-  async call(name: string, args: JsonObject, { signal, onProgress, onFrame }: CallWatcher): Promise<ToolResult> {
+  async call(name: string, args: JsonObject, watcher: CallWatcher): Promise<ToolResult> {
     const { redact } = this.evidence;
     const mirrors = this.options.platform.refusesOrigin && this.client.getProtocolEra() === "modern";
-    this.onCallFrame = onFrame;
+    const pending = (this.pending = pendingCall(watcher, this.patience.timeout));
     try {
       const result = await this.client.callTool(
         { name, arguments: args },
         {
-          ...this.patience,
-          signal,
-          resetTimeoutOnProgress: true,
-          onprogress: ({ progress, total = null, message = "" }) =>
-            onProgress?.({ progress, total, message: redact(message) }),
+          timeout: NO_TIMEOUT,
+          signal: pending.signal,
+          onprogress: ({ progress, total = null, message = "" }) => {
+            if (!message.startsWith(SDK_ROUND)) pending.onProgress({ progress, total, message: redact(message) });
+          },
           headers: mirrors
             ? mirroredHeaders(
                 this.listing.tools.find((tool) => tool.name === name),
@@ -276,15 +255,17 @@ export class Session {
       );
       return toolResultOf(result, redact);
     } catch (error) {
-      signal.throwIfAborted();
+      watcher.signal.throwIfAborted();
+      if (this.isClosed && !this.evidence.process?.end) fail({ code: "server-stopped", server: this.options.name });
       const isAnswer =
         error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult);
       if (isAnswer) return failed(redact(errorText(error)));
       const problem = await failureOf(error, this.evidence);
-      await this.close();
+      await this.close(problem);
       return fail(problem);
     } finally {
-      this.onCallFrame = undefined;
+      pending.end();
+      this.pending = undefined;
     }
   }
 
@@ -304,8 +285,15 @@ export class Session {
     });
   }
 
-  async close(): Promise<void> {
+  close(problem?: Problem): Promise<void> {
+    if (this.isClosed) return this.closed!;
     this.isClosed = true;
+    this.closed = this.disconnect();
+    if (this.isOpen) this.options.onEnd?.(problem);
+    return this.closed;
+  }
+
+  private async disconnect(): Promise<void> {
     const { transport } = this;
     // Not awaited for long: a server that hangs must not hold up the next run.
     if (transport instanceof StreamableHTTPClientTransport)
@@ -313,6 +301,6 @@ export class Session {
         transport.terminateSession().catch(() => undefined),
         new Promise((resolve) => setTimeout(resolve, 500)),
       ]);
-    await Promise.allSettled([this.client.close(), transport.close()]);
+    await Promise.allSettled([this.client.close(), transport.close(), this.evidence.process?.stop()]);
   }
 }

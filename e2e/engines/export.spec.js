@@ -1,0 +1,263 @@
+// Each exported program is run as its user would run it, and must send what `etabli bench` sends.
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { parse } from "yaml";
+import { etabli, ROOT, scratchFolder } from "../../tests/support/command.js";
+import { fixtureServer } from "../../tests/support/mcp.js";
+import { calls, says, startEngine } from "../../tests/support/mock-engine.js";
+import { pythonWith } from "../support/python.js";
+
+const test = base.extend({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
+  async folder({}, provide) {
+    let made;
+    await provide((files) => ({ ...(made = scratchFolder(files)), at: (path) => join(made.path, path) }));
+    made?.remove();
+  },
+});
+
+const AWKWARD = 'Say """ \\n ${process.exit(9)} `x` {{input}} {0} %s é \u2028 </script>\r\n';
+const LANGUAGES = ["python", "typescript"];
+let python;
+
+test.beforeAll(() => {
+  test.setTimeout(300_000);
+  python = pythonWith("2.4.1", "openai==3.76.1", "jsonschema==4.26.0");
+});
+test.describe.configure({ timeout: 300_000 });
+
+function sampleOf({ type, enum: choices, properties = {}, items = {} }) {
+  if (choices) return choices[0];
+  if (type === "object") return Object.fromEntries(Object.entries(properties).map(([key, of]) => [key, sampleOf(of)]));
+  return { array: () => [sampleOf(items)], string: () => "the garden", boolean: () => true }[type]?.() ?? 2;
+}
+
+/** Calls every tool well and then badly, and gives a faulty answer before a better one. */
+function erratic({ messages, tools }) {
+  const last = messages.at(-1);
+  if (tools && last.role === "user") {
+    const offers = tools.map((tool) => tool.function);
+    const [{ name }] = offers;
+    const bad = [
+      ["nowhere", {}],
+      [name, "{broken"],
+      [name, "[]"],
+      [name, { stranger: 1 }],
+    ];
+    return { content: "Looking.", calls: [...offers.map((each) => [each.name, sampleOf(each.parameters)]), ...bad] };
+  }
+  return says(last.content.startsWith("Your reply") ? "{}" : '```json\n{"category": 7, "items": [{}], "é": null}\n```');
+}
+
+const run = (program, args, env) =>
+  new Promise((resolve) => {
+    const child = execFile(
+      program,
+      args,
+      { env: { ...process.env, FORCE_COLOR: undefined, ...env } },
+      (_, stdout, stderr) => resolve({ status: child.exitCode, stdout, stderr }),
+    );
+  });
+
+async function exported(lab, variant, language) {
+  const out = lab.at(`out/${variant}-${language}`);
+  const { status, stderr } = await etabli(["export", lab.path, "--variant", variant, "--to", language, "--out", out]);
+  expect(status, stderr).toBe(0);
+  if (language === "typescript") symlinkSync(join(ROOT, "node_modules"), join(out, "node_modules"));
+  const [program, main] = language === "python" ? [python, "main.py"] : [process.execPath, "main.mjs"];
+  async function start(reply, args, env) {
+    const engine = await startEngine({ reply });
+    const result = await run(program, [join(out, main), ...args], {
+      ENGINE_URL: engine.url,
+      MODEL: "scripted",
+      ...env,
+    });
+    await engine.close();
+    return { ...result, sent: engine.requests.map(({ body }) => body) };
+  }
+  return { out, start };
+}
+
+async function expectSameAsBench(lab, variant, reply, args, env = {}) {
+  const engine = await startEngine({ reply });
+  const bench = await etabli(
+    ["bench", lab.path, "--variant", variant, "--engine", engine.url, "--trust", "--json", "-"],
+    env,
+  );
+  await engine.close();
+  expect(bench.status, bench.stderr).toBe(0);
+  const [{ reply: last, outcome }] = JSON.parse(bench.stdout).variants[0].results;
+  const wanted = engine.requests.map(({ body: { stream: _stream, stream_options: _options, ...body } }) => body);
+  const both = LANGUAGES.map(async (language) => {
+    const { start } = await exported(lab, variant, language);
+    const { sent, stdout, stderr } = await start(reply, args, { ALLOW_CHANGES: "1", ...env });
+    expect(sent, `${variant} in ${language}: ${stderr}`).toEqual(wanted);
+    // The order of keys is part of what the model reads.
+    expect(JSON.stringify(sent[0].tools)).toBe(JSON.stringify(wanted[0].tools));
+    expect(stdout).toBe(`${last}\n`);
+  });
+  await Promise.all(both);
+  return { wanted, outcome };
+}
+
+const filesIn = (path) =>
+  readdirSync(path, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((file) => [relative(path, file), readFileSync(file)]);
+
+for (const shelf of ["bench", "starters"])
+  for (const name of readdirSync(join(ROOT, shelf)))
+    test(`every variant of ${name} sends what its bench sends`, async ({ folder }) => {
+      const files = Object.fromEntries(filesIn(join(ROOT, shelf, name)));
+      const { checks: _checks, compare: _compare, ...manifest } = parse(String(files[`${name}.lab.yaml`]));
+      const pairs = (manifest.variables ?? []).map((variable) => [variable, `a=b ${AWKWARD}`]);
+      const lab = folder({
+        ...files,
+        [`${name}.lab.yaml`]: { ...manifest, cases: "one.json" },
+        "one.json": [{ input: AWKWARD, ...Object.fromEntries(pairs), expect: { contains: "x" } }],
+      });
+      for (const variant of manifest.variants)
+        await expectSameAsBench(lab, variant.name, erratic, [AWKWARD, ...pairs.map((pair) => pair.join("="))]);
+    });
+
+const EVERYTHING = {
+  "x.lab.yaml": {
+    version: 1,
+    cases: "cases.json",
+    notes: "notes",
+    variables: ["who"],
+    mcpServers: {
+      one: fixtureServer({
+        ONLY: "count,env,refuse,structured",
+        INSTRUCTIONS: "Count first.",
+        API_KEY: "sk-hush-hush",
+      }),
+      two: { command: "etabli", args: ["notes-server"], env: { NOTES_DIR: "notes", TOKEN: "${TOKEN:-hush-again}" } },
+    },
+    defaults: { prompt: "p.txt", message: "m.txt", instructions: "AGENTS.md", examples: "examples.json", seed: 3 },
+    variants: [
+      {
+        name: "all",
+        tools: "t.json",
+        skills: "skills",
+        servers: ["one", "two"],
+        serverInstructions: true,
+        describe: "d.json",
+        schema: "s.json",
+        schemaInPrompt: true,
+        constrain: true,
+        repairs: 2,
+      },
+      { name: "grammar", grammar: "g.gbnf" },
+      { name: "tools", tools: "t.json", maxSteps: 2 },
+    ],
+  },
+  "cases.json": [{ input: "Hello", who: "{{input}}", expect: { contains: "x" } }],
+  "p.txt": `${AWKWARD}{{ who }}\r\n`,
+  "m.txt": "{{who}} says: {{input}} {{other}}",
+  "AGENTS.md": AWKWARD,
+  "examples.json": [
+    { role: "user", content: "I am {{who}}" },
+    { role: "assistant", content: AWKWARD },
+  ],
+  "g.gbnf": 'root ::= "x"',
+  "s.json": {
+    type: "object",
+    properties: {
+      category: { enum: ["é", 1], type: "string" },
+      items: { items: { properties: { type: { const: 1 } }, required: ["type", "b"] }, minItems: 2 },
+    },
+    required: ["day"],
+    additionalProperties: false,
+  },
+  "d.json": {
+    env: { hidden: true },
+    two_search_notes: { description: AWKWARD, parameters: { query: "Mine" } },
+    fixed: { description: "Tuned" },
+  },
+  "t.json": [
+    {
+      name: "search_notes",
+      builtin: "search_notes",
+      parameters: { type: "object", properties: { query: { type: "string" } } },
+    },
+    { name: "fixed", result: "é".repeat(5000), confirm: true },
+    { name: "by-hand" },
+    { name: "size", run: "size.js" },
+    { name: "size.again", run: "size.js" },
+  ],
+  "size.js":
+    'export default (_, { notes, state }) => { console.log("noise"); if (state.seen) throw new Error("seen"); state.seen = 1; return { notes }; }',
+  "notes/a.md": `${"The Gärden grows.\r\n".repeat(7)}Nothing.`,
+  "skills/tea/SKILL.md": `---\nname: tea\ndescription: About tea\n---\n${"Steep. ".repeat(900)}`,
+  "skills/tea/the garden": "Pick the leaves.",
+};
+
+test("a lab with every feature is sent the same, its text stays text, and its keys are not written", async ({
+  folder,
+}) => {
+  const lab = folder(EVERYTHING);
+  const env = { API_KEY: "sk-hush-hush", TOKEN: "t" };
+  const { wanted } = await expectSameAsBench(lab, "all", erratic, ["Hello", "who={{input}}"], env);
+  expect(wanted.map((body) => [Boolean(body.tools), Boolean(body.response_format)])).toEqual([
+    [true, false],
+    [true, false],
+    [false, true],
+    [false, true],
+    [false, true],
+  ]);
+  expect(wanted[0].messages[0].content).toContain("Count first.");
+  await expectSameAsBench(lab, "grammar", erratic, ["Hello", "who={{input}}"]);
+  for (const [path, text] of LANGUAGES.flatMap((language) =>
+    readdirSync(lab.at(`out/all-${language}`))
+      .filter((name) => name.includes("."))
+      .map((name) => [name, readFileSync(lab.at(`out/all-${language}/${name}`), "utf8")]),
+  ))
+    expect(text, path).not.toMatch(path.startsWith("main.") ? /hush|process\.exit\(9\)/ : /hush/);
+
+  const types = [
+    "--ignoreConfig",
+    "--noEmit",
+    "--strict",
+    "--noUnusedLocals",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+  ];
+  const programs = ["all", "grammar"].map((variant) => lab.at(`out/${variant}-typescript/main.ts`));
+  expect(await run(join(ROOT, "node_modules/.bin/tsc"), [...types, ...programs])).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+});
+
+for (const language of LANGUAGES)
+  test(`in ${language}, retries and steps are bounded, and a change needs approval`, async ({ folder }) => {
+    const { start } = await exported(folder(EVERYTHING), "tools", language);
+    const args = ["Hello", "who=me"];
+    const busy = await start(() => ({ status: 503, headers: { "retry-after-ms": "1" } }), args);
+    expect([busy.status, busy.sent.length, busy.stdout]).toEqual([1, 3, ""]);
+    const looping = await start(() => calls("fixed", {}), args);
+    expect([looping.status, looping.sent.length]).toEqual([1, 2]);
+    expect(looping.stderr).toMatch(/^model.*\ncall.*\nresult.*needs approval.*\nmodel.*\nfailed.*after 2 steps/);
+    expect(await start(() => says("Fine."), ["Hello"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Add who=VALUE"),
+    });
+    expect(await start(() => says("Fine."), args)).toMatchObject({ status: 0, stdout: "Fine.\n" });
+  });
+
+test("a Python function takes the place of a script, and then no Établi is started", async ({ folder }) => {
+  const { out, start } = await exported(folder(EVERYTHING), "tools", "python");
+  const edit = (name, from, to) =>
+    writeFileSync(join(out, name), readFileSync(join(out, name), "utf8").replace(from, to));
+  edit("main.py", "FUNCTIONS = {}", 'FUNCTIONS = {"size": lambda: {"é": 1}}');
+  edit("settings.json", "etabli.js", "gone.js");
+  const reply = ({ messages }) => (messages.at(-1).role === "tool" ? says(messages.at(-1).content) : calls("size", {}));
+  expect(await start(reply, ["Hello", "who=me"])).toMatchObject({ status: 0, stdout: '{"é":1}\n' });
+});

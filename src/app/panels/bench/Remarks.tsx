@@ -1,0 +1,103 @@
+// What to know before trusting the scores.
+import { useMemo, useState } from "react";
+import { seenCases } from "../../../core/analysis/review";
+import { memo } from "../../../core/base/memo";
+import { storedFacts, type LabFacts } from "../../../core/bench/facts";
+import type { Standing } from "../../../core/bench/standings";
+import type { Rules } from "../../../core/lab/compare";
+import { withManifestValue } from "../../../core/lab/edit";
+import { loosenings, withRules, type Loosening } from "../../../core/score/looser";
+import type { Result } from "../../../core/score/score";
+import { causeRemarks, floorRemark, judgeRemark, looseningRemark, rulesText } from "../../../messages/remarks";
+import { useIsBusy, useLabView, useResults, useSession } from "../../parts/session";
+import { useWords } from "../../ui/page-hooks";
+import { Note, Prose } from "../../ui/ProblemNote";
+import { JudgeDialog } from "./JudgeDialog";
+
+/** Null while there is no score to set them against. */
+export function useLabFacts(standings: readonly Standing[]): LabFacts | null {
+  const { cases } = useLabView().cases;
+  const results = useResults((state) => state.results);
+  return useMemo(
+    () => (standings.some((each) => each.results.length > 0) ? storedFacts(cases, standings, results) : null),
+    [cases, standings, results],
+  );
+}
+
+const named = ({ view, results }: Standing) => ({ name: view.spec.name, results });
+
+export function Causes({ standings }: { standings: readonly Standing[] }) {
+  const t = useWords();
+  return causeRemarks(standings.filter(({ isStale }) => !isStale).map(named), t).map((text) => (
+    <Note key={text} tone="warn">
+      <Prose text={text} />
+    </Note>
+  ));
+}
+
+const looserOf = memo((rules: Rules, ...variants: Result[][]) => loosenings(variants.flat(), rules));
+
+function Looser({ standings, compare }: { standings: readonly Standing[]; compare: Rules }) {
+  const t = useWords();
+  const { lab } = useSession();
+  function allow({ rules }: Loosening): void {
+    const paths = [...withRules(compare, rules)].filter(([path]) => rules.some(([changed]) => changed === path));
+    lab.edit((files) => paths.reduce((next, [path, rule]) => withManifestValue(next, ["compare", path], rule), files), {
+      label: t.scoring.loosened(rulesText(rules)),
+    });
+  }
+  return looserOf(compare, ...standings.map(({ results }) => results)).map((each) => (
+    <p key={each.field}>
+      <Prose text={looseningRemark(each, t)} />{" "}
+      <button className="link quiet" title={rulesText(each.rules)} onClick={() => allow(each)}>
+        {t.scoring.allow}
+      </button>
+    </p>
+  ));
+}
+
+export function Remarks({
+  standings,
+  facts: { floor, judge, compare },
+}: {
+  standings: readonly Standing[];
+  facts: LabFacts;
+}) {
+  const t = useWords();
+  const isBusy = useIsBusy();
+  const { cases } = useLabView().cases;
+  const [isChecking, setChecking] = useState(false);
+  const scores = standings.map(({ view, summary, casesNotRun }) => ({ ...summary, name: view.spec.name, casesNotRun }));
+  const belowFloor = floorRemark(scores, floor, t);
+  return (
+    <div className="remarks">
+      {belowFloor && (
+        <p>
+          <Prose text={belowFloor} />
+        </p>
+      )}
+      {standings.map(({ view: { spec, read } }) => {
+        const seen = read ? seenCases(read.variant, cases).size : 0;
+        return (
+          seen > 0 && (
+            <p key={spec.name}>
+              <Prose text={t.review.seenRemark(spec.name, seen)} />
+            </p>
+          )
+        );
+      })}
+      {!isBusy && <Looser standings={standings} compare={compare} />}
+      {judge && (
+        <p>
+          {judgeRemark(judge, t)}{" "}
+          <button className="link quiet" onClick={() => setChecking(true)}>
+            {judge.checked && judge.disagreements.length > 0
+              ? t.scoring.disagreements(judge.disagreements.length)
+              : t.scoring.checkJudge}
+          </button>
+        </p>
+      )}
+      {judge && isChecking && <JudgeDialog judge={judge} standings={standings} onClose={() => setChecking(false)} />}
+    </div>
+  );
+}

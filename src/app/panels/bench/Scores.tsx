@@ -1,0 +1,222 @@
+import { Play } from "lucide-react";
+import { failureGroups } from "../../../core/bench/causes";
+import { isRecording } from "../../../core/bench/recording";
+import type { Standing } from "../../../core/bench/standings";
+import { checkName } from "../../../core/lab/expect";
+import type { FindingCode } from "../../../core/run/findings/finding";
+import { OUTCOMES } from "../../../core/score/score";
+import { hasPartialCredit, verdictOf } from "../../../core/score/summary";
+import { verdictSentence } from "../../../messages/verdict";
+import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
+import { IconButton } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { letterOf, SIGNS, VariantName } from "../../views/badges";
+
+export function Bar({ standing: { summary } }: { standing: Standing }) {
+  const t = useWords();
+  const { counts, interval } = summary;
+  const [low = 0, high = 0] = interval ?? [];
+  return (
+    <div className="score-bar">
+      <div className="segments" aria-hidden>
+        {OUTCOMES.filter((outcome) => outcome !== "error" && counts[outcome] > 0).map((outcome) => (
+          <span key={outcome} className={outcome} style={{ flexGrow: counts[outcome] }} />
+        ))}
+      </div>
+      {interval && (
+        <div
+          className="interval"
+          title={t.bench.interval(t.percent(low), t.percent(high))}
+          style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }}
+        >
+          <span className="unseen">{t.bench.interval(t.percent(low), t.percent(high))}</span>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Facts({
+  standing: { summary, results, findings, view, scored },
+  isShown,
+}: {
+  standing: Standing;
+  isShown: boolean;
+}) {
+  const t = useWords();
+  const session = useSession();
+  const { counts, checks, tokensPerRun, flaky, waitedMs } = summary;
+  const facts = [
+    ...(["wrong", "invalid", "repaired"] as const)
+      .filter((name) => counts[name] > 0)
+      .map((name) => t.bench.counts[name](counts[name])),
+    ...(flaky.length > 0 ? [t.bench.counts.flaky(flaky.length)] : []),
+    ...(summary.marked ? [t.scoring.marked(summary.marked)] : []),
+    ...(hasPartialCredit(summary) ? [t.scoring.checkScore(t.percent(summary.checkScore))] : []),
+    ...Object.entries(checks).map(([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`),
+    ...(tokensPerRun === null ? [] : [t.bench.tokensPerRun(t.number(tokensPerRun))]),
+    // A recording makes nobody wait.
+    ...(isRecording(scored[0]?.engine ?? "") ? [] : [t.duration(waitedMs)]),
+  ];
+  const causes = failureGroups(results).map(({ cause }) => cause.kind === "finding" && cause.code);
+  const survived = (Object.keys(findings) as FindingCode[]).filter((code) => !causes.includes(code));
+  function narrow(code: FindingCode): void {
+    const cases = results
+      .filter((result) => result.findings.some((finding) => finding.code === code))
+      .map((result) => result.case);
+    session.screen.setState({
+      filter: "all",
+      narrowed: { label: `${view.spec.name} · ${t.review.findings[code]}`, cases },
+    });
+  }
+  return (
+    <p className={isShown ? "muted facts" : "unseen facts"}>
+      {facts.map((fact) => (
+        <span key={fact}>{fact}</span>
+      ))}
+      {isShown &&
+        survived.map((code) => (
+          <span key={code}>
+            <button className="finding-count" title={t.bench.showThese} onClick={() => narrow(code)}>
+              {`${t.review.findings[code]} ${findings[code]}`}
+            </button>
+          </span>
+        ))}
+    </p>
+  );
+}
+
+function Versus({ standing: { versus, view } }: { standing: Standing }) {
+  const t = useWords();
+  if (!versus) return <span className="muted">{view.index === 0 ? t.bench.baseline : t.bench.isReference}</span>;
+  const { fixed, broke, pAdjusted } = versus;
+  if (pAdjusted === null) return null;
+  const verdict = verdictOf(versus);
+  const hint = versus.verdict ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted));
+  return (
+    <span className={verdict === "unclear" ? "muted" : undefined} title={hint}>
+      {t.bench.verdicts[verdict](letterOf(versus.index))} {t.bench.fixesAndBreaks(fixed.length, broke.length)}
+    </span>
+  );
+}
+
+interface ScoreLineProps {
+  standing: Standing;
+  isJudgeChecked?: boolean;
+  /** Cases that are not run are then no cause for alarm. */
+  isStoppedEarly: boolean;
+}
+
+function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps) {
+  const t = useWords();
+  const session = useSession();
+  const { view, summary, results, isStale, casesNotRun } = standing;
+  const { name } = view.spec;
+  const { score, counts } = summary;
+  const isBenching = useIsBusy();
+  const isSelected = useSelectedView()?.index === view.index;
+  const isPartial = results.length > 0 && casesNotRun > 0;
+  const warnings = [
+    counts.error > 0 && t.bench.counts.error(counts.error),
+    isPartial && !isStoppedEarly && !isBenching && t.bench.counts.notRun(casesNotRun),
+    score !== null && isJudgeChecked === false && t.scoring.judgeNotChecked,
+  ];
+  return (
+    <section className={isStale ? "score-line stale" : "score-line"} aria-label={t.bench.scoreOf(name)}>
+      <button
+        className="row"
+        aria-label={t.review.select(name)}
+        aria-pressed={isSelected}
+        onClick={() => session.screen.setState({ selected: name, narrowed: null })}
+      >
+        <VariantName index={view.index} name={name} />
+      </button>
+      <Bar standing={standing} />
+      <span className="muted">{score !== null && `${counts.pass}/${results.length - counts.error}`}</span>
+      <strong className="score">{score === null ? "–" : t.percent(score)}</strong>
+      <span className="row wrap versus">
+        {isStale && (
+          <span className="badge" title={t.bench.staleHint}>
+            {t.bench.stale}
+          </span>
+        )}
+        {isPartial && (isStoppedEarly || isBenching) && (
+          <span className="badge" title={t.bench.counts.notRun(casesNotRun)}>
+            {t.review.partial}
+          </span>
+        )}
+        {warnings.map(
+          (text, index) =>
+            text && (
+              <span key={index} className="badge wrong">
+                {text}
+              </span>
+            ),
+        )}
+        {results.length === 0 && <span className="muted">{t.run.notRun}</span>}
+        {score !== null && <Versus standing={standing} />}
+      </span>
+      <IconButton
+        icon={Play}
+        label={t.bench.runOnly(name)}
+        aria-disabled={isBenching}
+        onClick={() => void (isBenching || session.startBench(false, [name]))}
+      />
+      {results.length > 0 && <Facts standing={standing} isShown={isSelected} />}
+    </section>
+  );
+}
+
+function Legend() {
+  const t = useWords();
+  return (
+    <p className="row wrap muted legend" aria-hidden>
+      {(["pass", "wrong", "invalid"] as const).map((outcome) => (
+        <span key={outcome} className="row">
+          <span className="segments">
+            <span className={`grow ${outcome}`} />
+          </span>
+          {SIGNS[outcome]} {t.outcomes[outcome]}
+        </span>
+      ))}
+      <span className="row">
+        <span className="interval" /> {t.review.interval}
+      </span>
+    </p>
+  );
+}
+
+export function Scores({ standings, isJudgeChecked }: { standings: readonly Standing[]; isJudgeChecked?: boolean }) {
+  const t = useWords();
+  const session = useSession();
+  const isBenching = useIsBusy();
+  const [lead, rest] = verdictSentence(standings, t, isBenching);
+  const isStoppedEarly = standings.some(({ decision, isStale }) => decision?.stoppedEarly && !isStale);
+  const names = standings.map(({ view }) => view.spec.name);
+  return (
+    <section className="card scores" aria-label={t.review.label}>
+      <p className="sentence">
+        <strong>{lead}</strong> {rest}
+      </p>
+      <div className="score-lines">
+        {standings.map((standing) => (
+          <ScoreLine
+            key={standing.view.spec.name}
+            standing={standing}
+            isJudgeChecked={isJudgeChecked}
+            isStoppedEarly={isStoppedEarly}
+          />
+        ))}
+        {standings.some(({ summary }) => summary.score !== null) && <Legend />}
+      </div>
+      {isStoppedEarly && !isBenching && (
+        <p className="row wrap stopped-early">
+          <span className="muted">{t.review.says.stopped}</span>
+          <button className="button small" onClick={() => void session.startBench(false, names)}>
+            {t.review.finish}
+          </button>
+        </p>
+      )}
+    </section>
+  );
+}

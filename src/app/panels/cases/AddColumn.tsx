@@ -1,0 +1,77 @@
+import { Plus } from "lucide-react";
+import { useState, type ComponentProps } from "react";
+import { fold } from "../../../core/base/text";
+import type { CellPath } from "../../../core/lab/case-cells";
+import { checkColumn, checkIn, columnNamer, fieldColumn } from "../../../core/lab/column-names";
+import { withVariables } from "../../../core/lab/edit-variables";
+import { EXPECT_KEYS } from "../../../core/lab/expect";
+import { ANSWER_ROLE } from "../../../core/lab/pasted-rows";
+import { isVariableName, RESERVED_NAMES } from "../../../core/lab/variables";
+import { useLabView, useSession } from "../../parts/session";
+import { useWords } from "../../ui/page-hooks";
+import { MenuItem, Popover } from "../../ui/Popover";
+
+function Choices({ columns, onAdd }: { columns: readonly CellPath[]; onAdd: (name: string) => void }) {
+  const t = useWords();
+  const { lab } = useSession();
+  const { cases } = useLabView();
+  const [typed, setTyped] = useState("");
+  const name = typed.trim();
+  const nameOf = columnNamer(cases);
+  const present = columns.map((path) =>
+    path[0] === "expect" && path.length === 2 ? checkColumn(path[1]!) : nameOf(path.at(-1) ?? ""),
+  );
+  const isFree = (column: string) =>
+    !present.some((other) => other === column || (checkIn(other) ?? "") === checkIn(column));
+  const checks = EXPECT_KEYS.map((key) => checkColumn(key, cases.columns?.answer !== undefined));
+  const answer = cases.hasSchema || cases.columns?.checks.length || cases.columns?.fields.length ? [] : [ANSWER_ROLE];
+  const known = [...new Set([...answer, ...cases.properties.keys(), ...checks, "id", "history", "note"])].filter(
+    isFree,
+  );
+  const declare = () => lab.edit((files) => withVariables(files, [...cases.variables, name]));
+  return (
+    <>
+      <input
+        className="column-name"
+        aria-label={t.cases.columnName}
+        placeholder={t.cases.columnName}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+      {name !== "" && isFree(name) && !known.includes(name) && (
+        <>
+          {isVariableName(name) && !RESERVED_NAMES.includes(name) && (
+            <MenuItem onClick={declare}>
+              <code>{`{{${name}}}`}</code> <span className="muted">{t.cases.variableHint}</span>
+            </MenuItem>
+          )}
+          <MenuItem onClick={() => onAdd(fieldColumn(name))}>
+            <code>{name}</code> <span className="muted">{t.cases.fieldHint}</span>
+          </MenuItem>
+        </>
+      )}
+      {known
+        .filter((column) => fold(column).includes(fold(name)))
+        .map((column) => (
+          <MenuItem key={column} onClick={() => onAdd(column)}>
+            <code>{column}</code>
+            <span className="muted">{cases.properties.has(column) ? t.cases.fieldHint : t.columnHint(column)}</span>
+          </MenuItem>
+        ))}
+    </>
+  );
+}
+
+export function AddColumn(props: ComponentProps<typeof Choices>) {
+  const t = useWords();
+  const face = (
+    <>
+      <Plus size={13} aria-hidden /> {t.cases.column}
+    </>
+  );
+  return (
+    <Popover className="link" label={t.cases.addColumn} face={face}>
+      <Choices {...props} />
+    </Popover>
+  );
+}

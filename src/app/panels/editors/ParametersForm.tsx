@@ -1,0 +1,139 @@
+// A tool's parameters, one line each. Keywords that the form has no control for stay as they are.
+import { X } from "lucide-react";
+import { asList, asObject, asText, isObject, parseJson, plain, type JsonObject } from "../../../core/base/json";
+import { freeName } from "../../../core/base/text";
+import { useDraft } from "../../parts/forms/draft";
+import { AddButton, TextBox, withMember } from "../../parts/forms/entries";
+import { Checkbox, Empty, IconButton } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { Note } from "../../ui/ProblemNote";
+
+const TYPES = ["string", "number", "integer", "boolean", "array", "object"] as const;
+
+interface Parameter {
+  name: string;
+  schema: JsonObject;
+  isRequired: boolean;
+}
+
+const parametersOf = ({ properties, required }: JsonObject): Parameter[] =>
+  Object.entries(asObject(properties)).map(([name, schema]) => ({
+    name,
+    schema: asObject(schema),
+    isRequired: asList(required).includes(name),
+  }));
+
+function ParameterLine({
+  label,
+  parameter,
+  onChange,
+}: {
+  label: string;
+  parameter: Parameter;
+  onChange: (parameter: Parameter | null) => void;
+}) {
+  const t = useWords();
+  const { name, schema, isRequired } = parameter;
+  const of = (part: string) => t.editors.of(part, label);
+  const set = (changed: JsonObject) => onChange({ ...parameter, schema: changed });
+  const type = TYPES.find((each) => each === schema.type);
+  function retype(next: string): void {
+    const { enum: _choices, items, ...rest } = schema;
+    set({ ...rest, type: next, ...(next === "array" && { items: items ?? { type: "string" } }) });
+  }
+  function limit(text: string): void {
+    const choices = text
+      .split(",")
+      .map((choice) => choice.trim())
+      .filter(Boolean);
+    set(withMember(schema, "enum", choices.length > 0 ? choices : undefined));
+  }
+  return (
+    <div className="parameter">
+      <input
+        aria-label={of(t.common.name)}
+        spellCheck={false}
+        value={name}
+        onChange={({ target }) => onChange({ ...parameter, name: target.value })}
+      />
+      <select
+        aria-label={of(t.forms.type)}
+        value={type ?? ""}
+        disabled={!type}
+        onChange={({ target }) => retype(target.value)}
+      >
+        {type ? (
+          TYPES.map((each) => (
+            <option key={each} value={each}>
+              {t.forms.types[each]}
+            </option>
+          ))
+        ) : (
+          <option value="">{t.editors.asJson}</option>
+        )}
+      </select>
+      <Checkbox
+        label={t.forms.required}
+        checked={isRequired}
+        onChange={(checked) => onChange({ ...parameter, isRequired: checked })}
+      />
+      <IconButton icon={X} label={t.forms.remove(label)} onClick={() => onChange(null)} />
+      <div className="entry whole">
+        <TextBox
+          label={of(t.tools.tabs.description)}
+          placeholder={t.tools.tabs.description}
+          text={asText(schema.description)}
+          onChange={(description) => set({ ...schema, description })}
+        />
+        {type === "string" && !asList(schema.enum).some((choice) => plain(choice).includes(",")) && (
+          <TextBox
+            label={of(t.forms.choices)}
+            placeholder={t.forms.choicesHint}
+            text={asList(schema.enum).map(plain).join(", ")}
+            onChange={limit}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function ParametersForm({ text, onChange }: { text: string; onChange: (text: string) => void }) {
+  const t = useWords();
+  const schema = parseJson(text);
+  const stored = parametersOf(asObject(schema));
+  // While a name is being typed it may be empty, or another's. The last good state is then what is stored.
+  const isNamed = (all: readonly Parameter[]) => new Set(["", ...all.map(({ name }) => name)]).size > all.length;
+  const [parameters, change] = useDraft(stored, (all) => {
+    if (!isNamed(all)) return stored;
+    const required = all.flatMap(({ name, isRequired }) => (isRequired ? name : []));
+    const properties = Object.fromEntries(all.map((each) => [each.name, each.schema]));
+    const next = withMember(
+      { ...asObject(schema), properties },
+      "required",
+      required.length > 0 ? required : undefined,
+    );
+    onChange(JSON.stringify(next));
+    return parametersOf(next);
+  });
+  if (!isObject(schema)) return <Empty title={t.forms.mendJson} />;
+  const name = freeName("name", (taken) => parameters.some((each) => each.name === taken), "_");
+  return (
+    <div className="form entry-list">
+      {parameters.map((parameter, at) => (
+        <ParameterLine
+          key={at}
+          label={t.forms.parameter(at + 1)}
+          parameter={parameter}
+          onChange={(next) => change(next ? parameters.with(at, next) : parameters.toSpliced(at, 1))}
+        />
+      ))}
+      {!isNamed(parameters) && <Note tone="warn">{t.forms.needsNames}</Note>}
+      <AddButton
+        onClick={() => change([...parameters, { name, schema: { type: "string", description: "" }, isRequired: true }])}
+      >
+        {t.forms.addParameter}
+      </AddButton>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+// Asks the engine for one step's reply again, with its probabilities. No run and no bench pays for them.
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { canContinue, choicesFor, continuedFrom, spelt, type Token } from "../../../core/analysis/choices";
+import { toProblem } from "../../../core/base/problem";
+import type { Likely } from "../../../core/engines/engine";
+import { messagesOf } from "../../../core/run/conversation";
+import { refuseHarm } from "../../../core/run/readiness";
+import { chatRequest } from "../../../core/run/request";
+import type { ModelStep } from "../../../core/run/steps";
+import { useSession } from "../../parts/session";
+import type { Trial } from "../../state/session/trial";
+import { Dialog } from "../../ui/Dialog";
+import { useWords } from "../../ui/page-hooks";
+import { Note, ProblemNote } from "../../ui/ProblemNote";
+import { Choices } from "../../views/Choices";
+
+interface Branch {
+  tokens: readonly Token[];
+  at: number;
+  picked: Likely;
+}
+
+export function ChoicesDialog({ trial, step, onClose }: { trial: Trial; step: ModelStep; onClose: () => void }) {
+  const t = useWords();
+  const { targets } = useSession();
+  const { variant, events } = trial;
+  const reply = step.replied?.reply;
+  const [branch, setBranch] = useState<Branch | null>(null);
+  const { data, error, isFetching } = useQuery({
+    queryKey: ["choices", trial.id, step.turn, branch && spelt([...branch.tokens.slice(0, branch.at), branch.picked])],
+    async queryFn({ signal }) {
+      const target = await targets.of(variant.settings);
+      const request = chatRequest(
+        variant,
+        target.model,
+        events.flatMap(messagesOf).slice(0, step.message),
+        step.asked.purpose,
+      );
+      await refuseHarm(variant, target, request, signal);
+      const tokens = branch
+        ? await continuedFrom(target, request, branch.tokens, branch.at, branch.picked, signal)
+        : await choicesFor(target, request, reply?.usage.completion ?? null, signal);
+      return { tokens, target, request, isBranch: branch !== null };
+    },
+    placeholderData: (previous) => previous,
+    staleTime: Infinity,
+    gcTime: 60_000,
+  });
+  const { tokens, target, request, isBranch } = data ?? {};
+  const isOther = tokens && !isBranch && !spelt(tokens).includes(reply?.content.trim() ?? "");
+  const pick = (at: number, picked: Likely) => tokens && setBranch({ tokens, at, picked });
+  return (
+    <Dialog wide title={t.choices.title} onClose={onClose}>
+      {error && <ProblemNote problem={toProblem(error)} />}
+      {tokens === null && <p>{t.choices.none}</p>}
+      {isOther && <Note tone="warn">{t.choices.otherReply}</Note>}
+      {tokens && target && request && (
+        <Choices
+          key={spelt(tokens)}
+          tokens={tokens}
+          schema={variant.schema}
+          onPick={canContinue(target, request) ? pick : undefined}
+        />
+      )}
+      <div className="row wrap">
+        {isFetching && (
+          <label className="row muted">
+            <progress /> {t.context.asking}
+          </label>
+        )}
+        {tokens && target && !isFetching && (
+          <span className="muted grow">
+            {t.run.origin(target.model, target.engine.label)}
+            {isBranch && ` · ${t.choices.isFree}`}
+          </span>
+        )}
+        {branch && (
+          <button className="button" onClick={() => setBranch(null)}>
+            {t.choices.back}
+          </button>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,202 @@
+// One run on the stage: a trial, and the trials that continue it.
+import { Ellipsis } from "lucide-react";
+import { useLayoutEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { timesRun, type Beat } from "../../../core/run/beats";
+import { messagesOf } from "../../../core/run/conversation";
+import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
+import { continued } from "../../../core/run/fork";
+import { beatSentence } from "../../../messages/beats";
+import { totalsText } from "../../../messages/steps";
+import { markOfKey, toggleMark } from "../../parts/marking";
+import { useSession } from "../../parts/session";
+import { prefer } from "../../state/preferences";
+import { beatsOfChain } from "../../state/session/stage";
+import type { Trial } from "../../state/session/trial";
+import { Boundary } from "../../ui/Boundary";
+import { Choice, Form } from "../../ui/controls";
+import { lazyPart } from "../../ui/lazy-part";
+import { usePreferences, useWords } from "../../ui/page-hooks";
+import { MenuItem, Popover } from "../../ui/Popover";
+import { VariantName } from "../../views/badges";
+import { Streaming } from "../../views/ModelTurn";
+import { Picture } from "../../views/stage/Picture";
+import { ForkDialog } from "./ForkDialog";
+import { Status, useStanding } from "./status";
+import { Transport, usePosition } from "./Transport";
+import { TrialSteps } from "./TrialSteps";
+
+const SaveCaseDialog = lazyPart("SaveCaseDialog", () => import("./SaveCaseDialog"));
+
+const PACES = [0.25, 0.5, 1, 2, 4, 0];
+
+function Arriving({ trial }: { trial: string }) {
+  const session = useSession();
+  return <Streaming text={useStore(session.runs.streamed, (all) => all.get(trial)) ?? NOTHING_STREAMED} />;
+}
+
+const JUST_NOW_MS = 200;
+
+/** A reply that has just streamed in is not written out a second time. */
+function Written({ text, time }: { text: Streamed; time: number }) {
+  const [isReplayed] = useState(() => Date.now() - time > JUST_NOW_MS);
+  return (
+    <div className={isReplayed ? "replayed" : undefined}>
+      <Streaming text={text} isCut />
+    </div>
+  );
+}
+
+function Writing({ beat, trial }: { beat: Beat; trial: Trial }) {
+  if (!("step" in beat)) return null;
+  const { replied } = beat.step;
+  if (!replied) return trial.stop && <Arriving trial={trial.id} />;
+  if (beat.kind !== "reply") return <Streaming text={NOTHING_STREAMED} />;
+  const { content, calls } = replied.reply;
+  const text: Streamed = {
+    content,
+    reasoning: "",
+    call: calls.map((call) => `${call.name}(${call.arguments})`).join("\n"),
+  };
+  return <Written key={replied.time} text={text} time={replied.time} />;
+}
+
+function ContinueForm({ trial }: { trial: Trial }) {
+  const t = useWords();
+  const session = useSession();
+  const [text, setText] = useState("");
+  return (
+    <Form
+      className="row continue"
+      onSend={() => {
+        if (text.trim() !== "") void session.runs.fork(trial, continued(trial.events.flatMap(messagesOf), text), true);
+      }}
+    >
+      <input
+        className="grow"
+        aria-label={t.fork.continue}
+        placeholder={t.fork.continue}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+    </Form>
+  );
+}
+
+function Pace() {
+  const t = useWords();
+  const pace = usePreferences((state) => state.pace);
+  return (
+    <div className="row menu-heading">
+      {t.replay.speed}
+      <Choice
+        label={t.replay.speed}
+        value={String(pace)}
+        options={PACES.map((each) => [String(each), each === 0 ? t.replay.atOnce : t.replay.times(each)])}
+        onChange={(value) => prefer({ pace: Number(value) })}
+      />
+    </div>
+  );
+}
+
+export function Lane({ chain, view }: { chain: readonly Trial[]; view: VariantView }) {
+  const t = useWords();
+  const session = useSession();
+  const [first, last] = [chain[0]!, chain.at(-1)!];
+  const { variant, pause } = last;
+  const [editing, setEditing] = useState<{ trial: Trial; index: number } | null>(null);
+  const [isSaving, setSaving] = useState(false);
+  const { staleness, markable } = useStanding(last, view);
+  const mark = (right: boolean | null) =>
+    markable && right !== null && toggleMark(session, markable.case, markable.said, right);
+  const isFork = first.parent !== null;
+  const isLive = last.stop !== undefined;
+  const name = isFork ? t.fork.of(variant.name) : t.run.of(variant.name);
+
+  const beats = beatsOfChain(chain);
+  const position = usePosition(first, beats);
+  const beat = beats[position];
+  const isLatest = position === beats.length - 1;
+  const shown = chain.flatMap((trial) => trial.events).slice(0, beat?.shown);
+  const isHeld = isLatest && pause?.before === "tool" && session.runs.needsUser(pause.tool);
+  const calls = eventsOf(shown, "asked").at(-1)?.step ?? 0;
+  const [lead, rest] = beat ? beatSentence(beat, { variant, events: shown, isHeld }, t) : [];
+
+  const scroller = useRef<HTMLElement>(null);
+  // The newest message stays in view, also when the stage changes its size.
+  useLayoutEffect(() => {
+    const element = scroller.current!;
+    const observer = new ResizeObserver(() => element.scrollTo(0, element.scrollHeight));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [position, pause?.before, last.score]);
+
+  const list = (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It takes the focus to scroll, and the menu has the same two actions.
+    <article tabIndex={0} ref={scroller} onKeyDown={(event) => mark(markOfKey(event, t))}>
+      {chain.map((trial) => (
+        <TrialSteps
+          key={trial.id}
+          trial={trial}
+          events={trial.events.filter((event) => shown.includes(event))}
+          onEdit={(index) => setEditing({ trial, index })}
+        />
+      ))}
+    </article>
+  );
+  return (
+    <section className={staleness ? "card trial stale" : "card trial"} aria-label={name}>
+      <header>
+        <h2>
+          <VariantName index={view.index} name={variant.name} />
+        </h2>
+        {isFork && <span className="badge">{t.fork.badge}</span>}
+        {(isLatest || staleness) && <Status trial={last} view={view} />}
+        <span className="muted clip grow totals" title={t.run.origin(last.model, last.engine)}>
+          {[
+            variant.tools.length > 0 && calls > 0 && t.run.steps(calls, variant.settings.maxSteps),
+            isLatest && totalsText(last.score, last.events, t),
+            t.run.origin(last.model, last.engine),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </span>
+        {isLive && (
+          <button className="button small" onClick={last.stop}>
+            {t.run.stop}
+          </button>
+        )}
+      </header>
+      <p className="sentence" aria-live="polite" aria-atomic>
+        <strong>{lead}</strong> {rest}
+      </p>
+      <Picture
+        beat={beat}
+        tools={variant.tools.map((tool) => tool.name)}
+        timesRun={timesRun(shown)}
+        isHeld={isHeld}
+        list={list}
+        writing={beat && "step" in beat && <Writing beat={beat} trial={last} />}
+      />
+      <footer className="row trial-footer">
+        <Transport first={first} beats={beats} isLive={isLive} />
+        {!isLive && <ContinueForm key={last.id} trial={last} />}
+        <Popover className="icon-button" label={t.editors.more(name)} face={<Ellipsis size={15} aria-hidden />}>
+          <MenuItem disabled={isLive} onClick={() => setSaving(true)}>
+            {t.saveCase.title}
+          </MenuItem>
+          {markable &&
+            (["right", "wrong"] as const).map((kind) => (
+              <MenuItem key={kind} onClick={() => mark(kind === "right")}>
+                <span className="grow">{t.scoring.mark[kind]}</span> <kbd aria-hidden>{t.scoring.keys[kind]}</kbd>
+              </MenuItem>
+            ))}
+          <Pace />
+        </Popover>
+      </footer>
+      {editing && <ForkDialog {...editing} onClose={() => setEditing(null)} />}
+      <Boundary>{isSaving && <SaveCaseDialog chain={chain} onClose={() => setSaving(false)} />}</Boundary>
+    </section>
+  );
+}

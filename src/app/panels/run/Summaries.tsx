@@ -1,0 +1,127 @@
+// Every run in one line, marked where it parts from the one on the stage.
+import { Columns2, X } from "lucide-react";
+import { Fragment } from "react";
+import { shorten } from "../../../core/base/text";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { outlineOf, partingOf, type Leg } from "../../../core/run/outline";
+import { useRuns, useSelectedView, useSession, useShownVariants } from "../../parts/session";
+import { laneOf } from "../../state/session/stage";
+import { chainFrom, type Trial } from "../../state/session/trial";
+import { IconButton } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { VariantName } from "../../views/badges";
+import { Status } from "./status";
+
+/** Of what both runs have, only this much shows, so that the difference fits the line. */
+const SHARED = 14;
+const LONGEST = 200;
+
+const legsOf = (chain: readonly Trial[]) => outlineOf(chain.flatMap(({ events }) => events));
+
+function Outline({ legs, against }: { legs: Leg[]; against: Leg[] | null }) {
+  const t = useWords();
+  const parting = against && partingOf(legs, against);
+  if (against && !parting && legs.length > 0 && legs.length === against.length) return t.stage.theSame;
+  return legs.map(({ kind, text: written }, index) => {
+    const text = kind === "failed" || kind === "sent-back" ? t.stage.legs[kind] : written || t.timeline.emptyResult;
+    const isBrief = !parting || index < parting.leg;
+    const brief = kind === "call" ? text.split("(")[0] : kind === "result" || parting ? shorten(text, SHARED) : null;
+    const before = text.slice(0, parting?.at);
+    return (
+      <Fragment key={index}>
+        {index > 0 && " → "}
+        {index === parting?.leg ? (
+          <>
+            {before.length > 2 * SHARED ? `…${before.slice(-SHARED)}` : before}
+            <mark title={t.stage.partsHere}>{shorten(text.slice(parting.at), LONGEST)}</mark>
+          </>
+        ) : (
+          (isBrief && brief) || shorten(text, LONGEST)
+        )}
+      </Fragment>
+    );
+  });
+}
+
+function Summary({ first, view, watched }: { first: Trial; view: VariantView; watched: readonly Trial[] }) {
+  const t = useWords();
+  const { screen, stage, runs } = useSession();
+  const trials = useRuns((state) => state.trials);
+  const chain = chainFrom(first, trials);
+  const { name } = view.spec;
+  const isFork = first.parent !== null;
+  const isWatched = watched.includes(first);
+  const [main] = watched;
+
+  function watch(): void {
+    screen.setState({ selected: name });
+    if (isFork || stage.getState().beside === laneOf(first)) stage.setState({ beside: isFork ? first.id : null });
+  }
+  return (
+    <li className={isWatched ? "summary watched" : "summary"} aria-label={isFork ? t.fork.of(name) : t.run.of(name)}>
+      <button
+        className="summary-name"
+        aria-label={t.stage.watch(name, isFork)}
+        aria-pressed={isWatched}
+        onClick={watch}
+      >
+        <VariantName index={view.index} name={name} />
+        {isFork && <span className="badge">{t.fork.badge}</span>}
+      </button>
+      <Status trial={chain.at(-1)!} view={view} />
+      <span className="clip grow outline">
+        <Outline legs={legsOf(chain)} against={main && main !== first ? legsOf(chainFrom(main, trials)) : null} />
+      </span>
+      {first !== main && (
+        <IconButton
+          icon={Columns2}
+          label={t.stage.beside(name, isFork)}
+          aria-pressed={isWatched}
+          onClick={() => stage.setState({ beside: isWatched ? null : laneOf(first) })}
+        />
+      )}
+      {isFork && (
+        <IconButton icon={X} label={t.fork.close} onClick={() => runs.keepOnly((trial) => !chain.includes(trial))} />
+      )}
+    </li>
+  );
+}
+
+function NotRun({ view }: { view: VariantView }) {
+  const t = useWords();
+  const { screen } = useSession();
+  const { name } = view.spec;
+  const problem = useRuns(({ blocked }) => blocked.get(name));
+  return (
+    <li className={view === useSelectedView() ? "summary watched" : "summary"} aria-label={t.run.of(name)}>
+      <button
+        className="summary-name"
+        aria-label={t.stage.watch(name, false)}
+        onClick={() => screen.setState({ selected: name })}
+      >
+        <VariantName index={view.index} name={name} />
+      </button>
+      {problem && <span className="badge invalid">{t.stage.cannotRun}</span>}
+      <span className="clip grow outline">{problem ? t.problem(problem).replaceAll("`", "") : t.run.notRun}</span>
+    </li>
+  );
+}
+
+export function Summaries({ watched }: { watched: readonly Trial[] }) {
+  const t = useWords();
+  const variants = useShownVariants();
+  const trials = useRuns((state) => state.trials).filter(({ continues }) => !continues);
+  const lines = variants.flatMap((view) => {
+    const own = trials.filter(({ variant }) => variant.name === view.spec.name);
+    return own.length === 0
+      ? [<NotRun key={view.spec.name} view={view} />]
+      : own.map((trial) => <Summary key={laneOf(trial)} first={trial} view={view} watched={watched} />);
+  });
+  return (
+    lines.length > 1 && (
+      <ul className="summaries" aria-label={t.stage.everyRun}>
+        {lines}
+      </ul>
+    )
+  );
+}

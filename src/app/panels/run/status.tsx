@@ -1,0 +1,43 @@
+// What is said of a run as a whole, on the stage and in its one-line summary.
+import type { VariantView } from "../../../core/lab/read-lab";
+import { eventsOf } from "../../../core/run/events";
+import { underMarks } from "../../../core/score/score";
+import { useRuns, useRunSubject } from "../../parts/session";
+import { useOrigin } from "../../parts/targets";
+import { stalenessOf, type Trial } from "../../state/session/trial";
+import { useWords } from "../../ui/page-hooks";
+import { ScoreBadge } from "../../views/Verdict";
+
+/** A reply can be marked while it is the answer to a case, as the case and the variant are now. */
+export function useStanding(trial: Trial, view: VariantView) {
+  const subject = useRunSubject();
+  const trials = useRuns((state) => state.trials);
+  const staleness = stalenessOf(trial, trials, useOrigin(view), subject);
+  const { parent, score } = trial;
+  const markable =
+    "id" in subject && !staleness && parent === null && score && !score.error ? { case: subject, said: score } : null;
+  return { staleness, markable, score: markable ? underMarks(markable.said, subject) : score };
+}
+
+export function Status({ trial, view }: { trial: Trial; view: VariantView }) {
+  const t = useWords();
+  const { staleness, score } = useStanding(trial, view);
+  const { variant, events, stop, pause } = trial;
+  const state = pause ? "waiting" : !stop ? "stopped" : eventsOf(events, "asked").length > 0 ? "running" : "queued";
+  return (
+    <>
+      <output aria-label={variant.name}>
+        {score ? (
+          <ScoreBadge score={score} hasSchema={variant.schema !== null} isStale={staleness !== null} />
+        ) : (
+          <span className={pause ? "badge asking" : "badge"}>{t.run[state]}</span>
+        )}
+      </output>
+      {staleness && (
+        <span className="badge" title={t.run.staleHints[staleness]}>
+          {t.run.stale[staleness]}
+        </span>
+      )}
+    </>
+  );
+}

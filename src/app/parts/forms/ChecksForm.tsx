@@ -1,0 +1,199 @@
+// The checks of a case or a turn, each with the control that the table of checks names for it.
+import { Plus } from "lucide-react";
+import type { ComponentType } from "react";
+import { asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../../../core/base/json";
+import type { CheckControl } from "../../../core/lab/checks/kind";
+import { checkColumn } from "../../../core/lab/column-names";
+import { freePath, withFile } from "../../../core/lab/edit";
+import { EXPECT_KEYS, KINDS, typedCheck } from "../../../core/lab/expect";
+import { useWords } from "../../ui/page-hooks";
+import { MenuItem, Popover } from "../../ui/Popover";
+import { CodeEditor } from "../CodeEditor";
+import { useLabView, useOpenLab, useSession } from "../session";
+import { AddButton, Entry, ListOf, TextBox, withMember } from "./entries";
+import { ArgumentsForm, ToolSelect } from "./tool-fields";
+import { FieldsForm } from "./ValueForm";
+
+const NEW_SCRIPT =
+  'export default function ({ reply, json, calls, state, input, vars }) {\n  return { pass: reply !== "", reason: "" };\n}\n';
+
+interface ControlProps {
+  label: string;
+  value: Json;
+  /** The other checks beside it. */
+  expect: JsonObject;
+  onChange: (value: Json) => void;
+}
+
+const listOf = (value: Json): Json[] => (!Array.isArray(value) ? [value] : value.length > 0 ? value : [""]);
+
+function NumberControl({ label, value, onChange }: ControlProps) {
+  const t = useWords();
+  const [number, tolerance = ""] = isObject(value) ? [value.value ?? "", value.tolerance] : [value];
+  const typed = (text: string) => typedCheck("number", text);
+  const change = (next: Json, within: Json) => onChange(within === "" ? next : { value: next, tolerance: within });
+  return (
+    <div className="entry">
+      <TextBox label={label} text={plain(number)} onChange={(text) => change(typed(text), tolerance)} />
+      <TextBox
+        label={`${label}${t.colon}${t.forms.tolerance}`}
+        placeholder={`± ${t.forms.tolerance}`}
+        text={plain(tolerance)}
+        onChange={(text) => change(number, typed(text))}
+      />
+    </div>
+  );
+}
+
+function CallsControl({ label, value, onChange }: ControlProps) {
+  const t = useWords();
+  return (
+    <ListOf<Json> label={label} items={listOf(value)} blank="" adds={t.forms.another} onChange={onChange}>
+      {(item, name, change) => {
+        const call = isObject(item) ? item : { tool: item };
+        const withArgs = (args: JsonObject) =>
+          withMember(call, "args", Object.keys(args).length > 0 ? args : undefined);
+        return (
+          <div className="entry-list">
+            <ToolSelect label={name} tool={asText(call.tool)} onChange={change} />
+            {call.tool !== "" && (
+              <ArgumentsForm
+                label={name}
+                tool={call.tool}
+                value={asObject(call.args)}
+                onChange={(args) => change(withArgs(args))}
+              />
+            )}
+          </div>
+        );
+      }}
+    </ListOf>
+  );
+}
+
+function ScriptControl({ label, value, onChange }: ControlProps) {
+  const t = useWords();
+  const { lab } = useSession();
+  const { files } = useOpenLab();
+  const path = asText(value);
+  function create(): void {
+    const free = freePath(lab.now(), "checks", "check", "js");
+    if (lab.edit((now) => withFile(now, free, NEW_SCRIPT))) onChange(free);
+  }
+  return (
+    <div className="entry-list">
+      <div className="entry">
+        <select aria-label={label} value={path} onChange={({ target }) => onChange(target.value)}>
+          {[...new Set(["", path, ...[...files.keys()].filter((each) => /\.m?js$/.test(each))])].map((each) => (
+            <option key={each}>{each}</option>
+          ))}
+        </select>
+        <AddButton onClick={create}>{t.forms.newScript}</AddButton>
+      </div>
+      {files.has(path) && (
+        <div className="script-check">
+          <CodeEditor
+            key={path}
+            label={path}
+            language="javascript"
+            value={files.get(path) ?? ""}
+            onChange={(text) => lab.edit((now) => withFile(now, path, text))}
+          />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function ListControl({ label, value, onChange, ofTools }: ControlProps & { ofTools?: boolean }) {
+  const t = useWords();
+  return (
+    <ListOf<Json> label={label} items={listOf(value)} blank="" adds={t.forms.another} onChange={onChange}>
+      {(item, name, change) =>
+        ofTools ? (
+          <ToolSelect label={name} tool={plain(item)} onChange={change} />
+        ) : (
+          <TextBox label={name} text={plain(item)} onChange={change} />
+        )
+      }
+    </ListOf>
+  );
+}
+
+function FieldsControl({ value, onChange }: ControlProps) {
+  const { paths, columns } = useLabView().cases;
+  const schemas = new Map([...(columns?.fields ?? []).map((name) => [name, {}] as const), ...paths]);
+  return <FieldsForm label="" path="" schemas={schemas} value={asObject(value)} onChange={onChange} />;
+}
+
+function ToolControl({ label, value, onChange }: ControlProps) {
+  return (
+    <ToolSelect
+      label={label}
+      tool={value === null ? null : plain(value)}
+      none={useWords().checks.noCall}
+      onChange={onChange}
+    />
+  );
+}
+
+const JsonControl = ({ label, value, onChange }: ControlProps) => (
+  <TextBox label={label} text={plain(value)} onChange={(text) => onChange(parseJson(text) ?? text)} />
+);
+
+const CONTROLS: Record<CheckControl, ComponentType<ControlProps>> = {
+  text: ({ label, value, onChange }) => <TextBox label={label} text={plain(value)} onChange={onChange} />,
+  count: JsonControl,
+  texts: ListControl,
+  number: NumberControl,
+  fields: FieldsControl,
+  tool: ToolControl,
+  tools: (props) => <ListControl {...props} ofTools />,
+  args: ({ label, value, expect, onChange }) => (
+    <ArgumentsForm label={label} tool={expect.tool} value={asObject(value)} onChange={onChange} />
+  ),
+  calls: CallsControl,
+  script: ScriptControl,
+  schema: JsonControl,
+};
+
+export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange: (expect: JsonObject) => void }) {
+  const t = useWords();
+  const isShown = (key: string) => own(expect, key) !== undefined;
+  const hintOf = (key: string) => t.columnHint(checkColumn(key));
+  return (
+    <div className="entry-list">
+      {[...KINDS]
+        .filter(([key]) => isShown(key))
+        .map(([key, { control }]) => {
+          const Control = CONTROLS[control];
+          const label = t.checkLabel(key);
+          const set = (value: Json | undefined) => onChange(withMember(expect, key, value));
+          const body = <Control key={key} label={label} value={expect[key]!} expect={expect} onChange={set} />;
+          // Fields have names of their own, and need the width.
+          return control === "fields" ? (
+            body
+          ) : (
+            <Entry key={key} name={label} hint={hintOf(key)} onRemove={() => set(undefined)}>
+              {body}
+            </Entry>
+          );
+        })}
+      <Popover
+        className="link"
+        label={t.forms.addCheck}
+        face={
+          <>
+            <Plus size={13} aria-hidden /> {t.forms.check}
+          </>
+        }
+      >
+        {EXPECT_KEYS.filter((key) => !isShown(key)).map((key) => (
+          <MenuItem key={key} onClick={() => onChange({ ...expect, [key]: key === "fields" ? {} : "" })}>
+            {`${t.checkLabel(key)}…`}
+          </MenuItem>
+        ))}
+      </Popover>
+    </div>
+  );
+}

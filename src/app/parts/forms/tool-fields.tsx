@@ -1,0 +1,52 @@
+// Choosing one of the lab's tools, and giving it arguments.
+import type { JsonObject } from "../../../core/base/json";
+import { schemasByPath } from "../../../core/lab/paths";
+import type { Tool } from "../../../core/lab/tools-file";
+import { useLabView } from "../session";
+import { TextBox } from "./entries";
+import { FieldsForm } from "./ValueForm";
+
+export const useLabTools = (): Tool[] => useLabView().variants.flatMap(({ read }) => read?.variant.tools ?? []);
+
+interface ToolSelectProps {
+  label: string;
+  tool: string | null;
+  /** What to call no tool at all, where that is a choice. */
+  none?: string;
+  onChange: (tool: string | null) => void;
+}
+
+export function ToolSelect({ label, tool, none, onChange }: ToolSelectProps) {
+  const names = useLabTools().map(({ name }) => name);
+  const choices = [...new Set(["", ...names, tool, ...(none ? [null] : [])])];
+  // A server lists its tools only once it has started.
+  if (names.length === 0 && !none) return <TextBox label={label} text={tool ?? ""} onChange={onChange} />;
+  return (
+    <select
+      aria-label={label}
+      value={choices.indexOf(tool)}
+      onChange={({ target }) => onChange(choices[target.selectedIndex] ?? null)}
+    >
+      {choices.map((choice, index) => (
+        <option key={index} value={index}>
+          {choice ?? none}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function ArgumentsForm({
+  tool,
+  ...props
+}: {
+  label: string;
+  tool: unknown;
+  value: JsonObject;
+  onChange: (args: JsonObject) => void;
+}) {
+  const parameters = useLabTools()
+    .filter(({ name }) => name === tool)
+    .map((each) => each.parameters);
+  return <FieldsForm key={String(tool)} path="" schemas={schemasByPath(parameters)} {...props} />;
+}

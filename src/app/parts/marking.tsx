@@ -1,0 +1,59 @@
+// Marking a reply right or wrong, by a key or a button.
+import { useEffect, useRef, type KeyboardEvent } from "react";
+import { withMark } from "../../core/lab/edit-marks";
+import { markOn, type Said } from "../../core/lab/marks";
+import type { Case } from "../../core/lab/task";
+import type { Words } from "../../messages/languages";
+import { useSession } from "./session";
+import type { Session } from "../state/session/session";
+import { useWords } from "../ui/page-hooks";
+
+/** The same mark again takes it away. */
+export function toggleMark({ lab, results }: Session, each: Case, said: Said, right: boolean): void {
+  if (lab.edit((files) => withMark(files, each, said, markOn(each.marks, said)?.right === right ? null : right)))
+    void results.rescore();
+}
+
+/** True for the key of "right", false for that of "wrong", and null for any other, or in a field. */
+export function markOfKey(event: KeyboardEvent | globalThis.KeyboardEvent, t: Words): boolean | null {
+  const { key, ctrlKey, metaKey, altKey, repeat, target } = event;
+  if (
+    ctrlKey ||
+    metaKey ||
+    altKey ||
+    repeat ||
+    (target instanceof Element && target.closest("input, textarea, select"))
+  )
+    return null;
+  return key.toUpperCase() === t.scoring.keys.right ? true : key.toUpperCase() === t.scoring.keys.wrong ? false : null;
+}
+
+/** The keys are this reply's wherever the focus is in the dialog or the pane that holds the buttons. */
+export function MarkButtons({ case: each, said }: { case: Case; said: Said }) {
+  const t = useWords();
+  const session = useSession();
+  const mark = markOn(each.marks, said);
+  const button = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    const holder = button.current?.closest<HTMLElement>("dialog, .card");
+    function onKey(event: globalThis.KeyboardEvent): void {
+      const right = markOfKey(event, t);
+      const isOwn = event.target instanceof Element && event.target.closest("dialog, .card") === holder;
+      if (right !== null && isOwn) toggleMark(session, each, said, right);
+    }
+    holder?.addEventListener("keydown", onKey);
+    return () => holder?.removeEventListener("keydown", onKey);
+  }, [session, each, said, t]);
+  return (["right", "wrong"] as const).map((kind) => (
+    <button
+      key={kind}
+      ref={button}
+      className="button mark"
+      aria-pressed={mark?.right === (kind === "right")}
+      aria-keyshortcuts={t.scoring.keys[kind]}
+      onClick={() => toggleMark(session, each, said, kind === "right")}
+    >
+      {t.scoring.mark[kind]} <kbd aria-hidden>{t.scoring.keys[kind]}</kbd>
+    </button>
+  ));
+}

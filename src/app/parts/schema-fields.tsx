@@ -1,0 +1,74 @@
+// A field for each property of an object's schema.
+import { useState } from "react";
+import { asList, asObject, asText, own, plain, type JsonObject } from "../../core/base/json";
+import { typedField } from "../../core/lab/columns";
+import { dereferenced } from "../../core/lab/paths";
+import { Labelled } from "../ui/controls";
+
+/** Each value with its title. MCP gives titles through `oneOf`. */
+function choicesOf(schema: JsonObject): [value: string, title: string][] {
+  if (schema.type === "boolean")
+    return [
+      ["true", "true"],
+      ["false", "false"],
+    ];
+  const titled = asList(schema.oneOf).map(asObject);
+  if (titled.length > 0 && titled.every((each) => each.const !== undefined))
+    return titled.map(({ const: value = null, title }) => [plain(value), asText(title) || plain(value)]);
+  return asList(schema.enum).map((value) => [plain(value), plain(value)]);
+}
+
+function ValueField({
+  schema,
+  text,
+  onChange,
+}: {
+  schema: JsonObject;
+  text: string;
+  onChange: (text: string) => void;
+}) {
+  const choices = choicesOf(schema);
+  const several =
+    schema.type === "array" ? choicesOf({ ...asObject(schema.items), oneOf: own(schema.items, "anyOf") ?? [] }) : [];
+  if (choices.length === 0) {
+    const hint =
+      several.length > 0
+        ? JSON.stringify(several.map(([value]) => value))
+        : asText(schema.description) || [schema.type ?? []].flat().map(plain).join(" | ");
+    return (
+      <input spellCheck={false} placeholder={hint} value={text} onChange={({ target }) => onChange(target.value)} />
+    );
+  }
+  return (
+    <select value={text} onChange={({ target }) => onChange(target.value)}>
+      {[["", ""], ...choices].map(([value, title], index) => (
+        <option key={index} value={value}>
+          {title}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** An empty field is an absent key. A form `forPeople` shows titles for names, and starts with the defaults. */
+export function useSchemaFields(whole: JsonObject, forPeople = false) {
+  const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
+  const all = Object.entries(asObject(whole.properties)).map(([name, written]) => {
+    const schema = dereferenced(whole, written);
+    const label = (forPeople && asText(schema.title)) || name;
+    return { name, schema, label, text: texts.get(name) ?? (forPeople ? plain(schema.default ?? "") : "") };
+  });
+  const value = Object.fromEntries(
+    all.filter(({ text }) => text !== "").map(({ name, schema, text }) => [name, typedField(text, schema)]),
+  );
+  const fields = all.map(({ name, schema, label, text }) => (
+    <Labelled
+      key={name}
+      label={asList(whole.required).includes(name) ? `${label} *` : label}
+      hint={asText(schema.description)}
+    >
+      <ValueField schema={schema} text={text} onChange={(typed) => setTexts(new Map(texts).set(name, typed))} />
+    </Labelled>
+  ));
+  return { fields, value };
+}

@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { lastMessage, says } from "../../../../tests/support/mock-engine.js";
+import { openTab } from "../../../../tests/support/session.js";
+import { caseFromRuns } from "../../../core/analysis/case-from-run";
+import { withCaseDraft } from "../../../core/lab/case-draft";
+import { withMark } from "../../../core/lab/edit-marks";
+import { messagesOf } from "../../../core/run/conversation";
+import { continued } from "../../../core/run/fork";
+import { stalenessOf } from "./trial";
+
+const manifest = (more) => `version: 1\ncases: c.csv\nvariants: [{ name: a, prompt: p.txt, message: m.txt }]\n${more}`;
+const files = (more = "") => ({
+  "lab.lab.yaml": manifest(more),
+  "p.txt": "",
+  "m.txt": "{{input}}",
+  "c.csv": "input,city,check.contains\nOne,Lima,One\nTwo,Oslo,Two\n",
+});
+const isJudge = (body) => body.response_format !== undefined;
+const reply = (body) =>
+  isJudge(body)
+    ? says({ reason: "So.", verdict: lastMessage(body).includes("Kind") ? "yes" : "no" })
+    : says(lastMessage(body));
+
+test("an edited rubric reruns only the judge, and going back to the first asks nothing", async () => {
+  const tab = await openTab(files("checks: { rubric: Kind }"), { reply });
+  const state = async () => [
+    (await tab.standings()).a.summary.score,
+    tab.engine.requests.map(({ body }) => (isJudge(body) ? "J" : "r")).join(""),
+  ];
+  await tab.session.startBench();
+  expect(await state()).toEqual([1, "rJrJ"]);
+  tab.type("lab.lab.yaml", manifest("checks: { rubric: Brief }"));
+  await tab.session.results.rescore();
+  expect(await state()).toEqual([null, "rJrJ"]);
+  await tab.session.startBench();
+  expect(await state()).toEqual([0, "rJrJJJ"]);
+  await tab.reload();
+  tab.type("lab.lab.yaml", manifest("checks: { rubric: Kind }"));
+  await tab.session.results.rescore();
+  await tab.session.runs.start();
+  expect([...(await state()), tab.trials()[0].score.outcome]).toEqual([1, "rJrJJJr", "pass"]);
+});
+
+test("a mended script, a mark and its removal score stored runs again, with no call", async () => {
+  const tab = await openTab({ ...files("checks: { script: k.js }"), "k.js": "export default () => oops" }, { reply });
+  const { lab, results } = tab.session;
+  const outcomes = async () => (
+    await results.rescore(),
+    (await tab.standings()).a.results.map(({ outcome }) => outcome)
+  );
+  await tab.session.startBench();
+  expect(await outcomes()).toEqual(["error", "error"]);
+  tab.type("k.js", "export default () => true");
+  expect(await outcomes()).toEqual(["pass", "pass"]);
+  const mark = (right) => lab.edit((now, view) => withMark(now, view.cases.cases[1], { reply: "Two" }, right));
+  mark(false);
+  expect(await outcomes()).toEqual(["pass", "wrong"]);
+  mark(null);
+  expect([await outcomes(), tab.text("marks.jsonl"), tab.engine.requests.length]).toEqual([["pass", "pass"], "", 2]);
+});
+
+test("typing a column's name declares it, Run fills it, and the conversation can be saved as a case", async () => {
+  const tab = await openTab(files(), { reply });
+  const { lab, runs, variants } = tab.session;
+  variants.change("a", { type: "file", key: "message", text: "{{input}} in {{city}} {{other}}" });
+  expect(lab.view().manifest.variables).toEqual(["city"]);
+  await runs.start();
+  const [first] = tab.trials();
+  expect(first.score).toMatchObject({ reply: "One in Lima {{other}}", checks: [{ pass: true }] });
+  runs.setVariable("city", "Rome");
+  expect(stalenessOf(first, [first], first, runs.subject())).toBe("otherInput");
+
+  await runs.fork(first, continued(first.events.flatMap(messagesOf), "And then?"), true);
+  const draft = caseFromRuns(lab.view(), tab.trials(), first.task);
+  draft.turns[0].expect.contains = ["then"];
+  lab.edit((now, view) => withCaseDraft(now, view, 2, draft));
+  expect(lab.view().cases.cases[2]).toMatchObject({
+    input: "One",
+    vars: { city: "Lima" },
+    turns: [{ input: "And then?", expect: { contains: ["then"] } }],
+  });
+});

@@ -1,0 +1,48 @@
+// Numbers as people write them: 1,000, 1 000, 1'000, 1.000.000, 1000.0, 12,5 and 1.234,5.
+
+export interface WrittenNumber {
+  value: number;
+  /** Its digits, with no sign, no grouping, and a decimal point. */
+  digits: string;
+  start: number;
+  end: number;
+}
+
+const grouped = (mark: string, least = 1) => String.raw`[1-9]\d{0,2}(?:${mark}\d{3}){${least},}(?!\d)`;
+
+/** The first that fits is taken. `1,234` is therefore over a thousand, and `1.234` is not. */
+const FORMS: [pattern: string, toPlain: (text: string) => string][] = [
+  // Beside more digits, it is part of a telephone number. `{,}` is how TeX groups.
+  [
+    String.raw`(?<!\+|\d[ -])${grouped(String.raw`(?:[ '’\u00a0\u2009\u202f]|\{,\})`)}(?:[.,]\d+)?(?![ -]?\d{3})`,
+    (text) => text.replace(/\{,\}|[^\d.,]/g, "").replace(",", "."),
+  ],
+  [
+    String.raw`(?:${grouped("\\.")},\d+|${grouped("\\.", 2)}(?!\.\d))`,
+    (text) => text.replaceAll(".", "").replace(",", "."),
+  ],
+  [String.raw`(?<!\d,)${grouped(",")}(?:\.\d+)?(?!,\d)`, (text) => text.replaceAll(",", "")],
+  // In brackets, or with two commas or two points, it is a list or a version, whose numbers stand alone.
+  [String.raw`(?<!\d[.,]|\[)\d+,\d+(?![.,]?\d)`, (text) => text.replace(",", ".")],
+  [String.raw`(?:(?<!\d\.)\d+\.\d+(?!\.?\d)|(?<![\p{L}.)])\.\d+|\d+)(?:e[+-]?\d{1,3}(?!\w))?`, (text) => text],
+];
+
+/** A hyphen is a minus sign only where it joins nothing: 5-7 is a range. */
+export const BEFORE_MINUS = String.raw`(?<![\p{sc=Latin}\p{N}%)\]}-])`;
+const SIGN = String.raw`(${BEFORE_MINUS}[-−–][$€£]?)?`;
+const NUMBER = new RegExp(String.raw`${SIGN}(?<!\d)(?:${FORMS.map(([form]) => `(${form})`).join("|")})`, "giu");
+
+export const numbersIn = (text: string): WrittenNumber[] =>
+  Array.from(text.matchAll(NUMBER), ({ 0: whole, 1: sign, index: start, ...groups }) => {
+    const form = FORMS.findIndex((_, index) => groups[index + 2] !== undefined);
+    const digits = FORMS[form]![1](groups[form + 2]!);
+    return { value: Number(sign ? `-${digits}` : digits), digits, start, end: start + whole.length };
+  });
+
+/** The 2 of m2 or CO2 is part of a word. */
+export const lastNumberIn = (text: string): number | undefined =>
+  numbersIn(text).findLast(({ start }) => !/[a-z]/i.test(text[start - 1] ?? ""))?.value;
+
+/** A float's own error must not put 11.77 further than 0.01 from 11.76. */
+export const isWithin = (a: number, b: number, tolerance: number): boolean =>
+  a === b || (tolerance > 0 && Math.abs(a - b) <= tolerance + 4 * Number.EPSILON * Math.max(Math.abs(a), Math.abs(b)));

@@ -1,0 +1,33 @@
+// A variant's failures, grouped by why they failed.
+import { memo } from "../base/memo";
+import type { FindingCode } from "../run/findings/finding";
+import type { Result } from "../score/score";
+
+export type Cause =
+  | { kind: "finding"; code: FindingCode }
+  | { kind: "check"; key: string }
+  | { kind: "error" | "marked" };
+
+/** An invalid reply fails every check, which would say nothing of why. */
+function causesOf({ outcome, error, mark, findings, checks }: Result): Cause[] {
+  if (outcome === "pass") return [];
+  if (error) return [{ kind: "error" }];
+  if (mark) return [{ kind: "marked" }];
+  const decisive = findings.filter((finding) => finding.decisive);
+  if (decisive.length > 0) return decisive.map(({ code }) => ({ kind: "finding", code }));
+  return checks.filter(({ pass }) => !pass).map(({ key }) => ({ kind: "check", key }));
+}
+
+/** The commonest first. A case is in every group that one of its runs belongs to. */
+export const failureGroups = memo((results: readonly Result[]): { cause: Cause; cases: string[] }[] => {
+  const groups = new Map<string, { cause: Cause; cases: Set<string> }>();
+  for (const result of results)
+    for (const cause of causesOf(result)) {
+      const key = JSON.stringify(cause);
+      if (!groups.has(key)) groups.set(key, { cause, cases: new Set() });
+      groups.get(key)!.cases.add(result.case);
+    }
+  return [...groups.values()]
+    .map(({ cause, cases }) => ({ cause, cases: [...cases] }))
+    .toSorted((a, b) => b.cases.length - a.cases.length);
+});

@@ -1,0 +1,174 @@
+// A variant as a program of its own. No text of the user's enters the code: it all goes into files beside it.
+import { transform } from "sucrase";
+import { devDependencies } from "../../../package.json";
+import PYTHON from "../../programs/main.py?raw";
+import TYPESCRIPT from "../../programs/main.ts?raw";
+import { wireMessage } from "../base/chat";
+import type { Json, JsonObject } from "../base/json";
+import { fail } from "../base/problem";
+import { llamaSettings } from "../engines/openai-wire";
+import type { FileSource } from "../lab/files";
+import { LAB_VERSION, type VariantSpec } from "../lab/manifest";
+import type { LabView, VariantView } from "../lab/read-lab";
+import { askedVariables } from "../lab/run-input";
+import type { OwnCommand } from "../lab/share/served";
+import { loadedSkill, skillsOf } from "../lab/skills";
+import type { Tool } from "../lab/tools-file";
+import { placeholdersIn } from "../lab/variables";
+import type { Variant } from "../lab/variant";
+import { appendix } from "../run/conversation";
+import { launchOf } from "./hosts";
+import { withSections } from "./sections";
+import { filesOfServers, serverEntries, serverWording } from "./servers";
+
+export type Language = "python" | "typescript";
+
+const SCRIPTS_LAB = "scripts.lab.yaml";
+
+const json = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
+const scriptPath = ({ name }: Tool): string => `tools/${name}.mjs`;
+
+function toolEntry(tool: Tool): JsonObject {
+  const { name, description, parameters, confirm, runner } = tool;
+  return {
+    name,
+    description,
+    parameters,
+    ...(confirm && { confirm }),
+    ...(runner.kind === "script" && { run: scriptPath(tool) }),
+    ...(runner.kind === "builtin" && { builtin: runner.name }),
+    ...(runner.kind === "result" && { result: runner.text }),
+    ...(runner.kind === "skill" && { skills: true }),
+  };
+}
+
+function variablesIn({ prompt, message = "", examples }: Variant, declared: readonly string[]): string[] {
+  const used = [prompt, message, ...examples.map(({ content }) => content)].flatMap(placeholdersIn);
+  return declared.filter((name) => used.some((placeholder) => placeholder.name === name));
+}
+
+function featuresOf(variant: Variant, spec: VariantSpec, variables: readonly string[]) {
+  const { tools, schema, settings } = variant;
+  const has = (kind: Tool["runner"]["kind"]) => tools.some(({ runner }) => runner.kind === kind);
+  const servers = spec.servers.length > 0;
+  const schemas = JSON.stringify([schema, tools.map(({ parameters }) => parameters)]);
+  return {
+    variables: variables.length > 0,
+    message: variant.message !== undefined,
+    instructions: variant.instructions.trim() !== "",
+    appendix: appendix(variant) !== "",
+    examples: variant.examples.length > 0,
+    schema: schema !== null,
+    constrain: settings.constrain,
+    grammar: variant.grammar !== null,
+    // A server's schemas are known only once it runs.
+    formats: servers || schemas.includes('"format":"'),
+    multiples: servers || schemas.includes('"multipleOf"'),
+    tools: servers || tools.length > 0,
+    ownTools: tools.length > 0,
+    scripts: has("script"),
+    builtins: has("builtin"),
+    skills: has("skill"),
+    notes: has("builtin") || (has("script") && Object.keys(variant.notes).length > 0),
+    approval: servers || tools.some(({ confirm }) => confirm),
+    servers,
+    serverInstructions: servers && settings.serverInstructions,
+  };
+}
+
+type Features = ReturnType<typeof featuresOf>;
+/** By path. A file that is `false` is not needed. */
+type Files = Record<string, string | false>;
+
+function textFiles(variant: Variant, has: Features): Files {
+  const { tools } = variant;
+  const skills = skillsOf(tools).map((skill) => [skill.name, { body: loadedSkill(skill), files: skill.files ?? {} }]);
+  return {
+    "prompt.txt": variant.prompt,
+    "instructions.md": has.instructions && variant.instructions,
+    "appendix.txt": has.appendix && appendix(variant),
+    "message.txt": variant.message ?? false,
+    "examples.json": has.examples && json(variant.examples.map(wireMessage)),
+    "schema.json": has.schema && json(variant.schema),
+    "grammar.gbnf": variant.grammar ?? false,
+    "tools.json": has.ownTools && json(tools.map(toolEntry)),
+    "skills.json": has.skills && json(Object.fromEntries(skills)),
+    ...Object.fromEntries(tools.map((tool) => [scriptPath(tool), tool.runner.kind === "script" && tool.runner.source])),
+  };
+}
+
+function typescriptFiles({ notes }: Variant, has: Features): Files {
+  const source = withSections(TYPESCRIPT, has);
+  const { code } = transform(source, { transforms: ["typescript"], disableESTransforms: true });
+  const needs = {
+    "@modelcontextprotocol/client": has.servers,
+    ajv: has.schema || has.tools,
+    "ajv-formats": has.formats,
+    openai: true,
+  };
+  const dependencies = Object.entries(devDependencies).flatMap(([name, version]) =>
+    new Map(Object.entries(needs)).get(name) ? [[name, `^${version}`]] : [],
+  );
+  return {
+    "main.ts": source,
+    // Where types were, there are blanks.
+    "main.mjs": code.replace(/ +(?=[;)\n])(?<=\S +)|^ +$/gm, "").replace(/\n{3,}/g, "\n\n"),
+    "package.json": json({ private: true, type: "module", dependencies: Object.fromEntries(dependencies) }),
+    "notes.json": has.notes && json(notes),
+  };
+}
+
+/** The scripts stay JavaScript, in a lab of their own for `etabli mcp` to serve. */
+function pythonFiles({ tools, notes }: Variant, has: Features): Files {
+  const needs = [
+    "openai>=1.50",
+    (has.schema || has.tools) && `jsonschema${has.formats ? "[format-nongpl]" : ""}>=4.20`,
+    (has.servers || has.scripts) && "mcp>=1.28",
+  ];
+  const hasNotes = has.scripts && Object.keys(notes).length > 0;
+  const variants = [{ name: "scripts", tools: "scripts.json" }];
+  return {
+    "main.py": withSections(PYTHON, has),
+    "requirements.txt": `${needs.filter(Boolean).join("\n")}\n`,
+    "notes.json": has.builtins && json(notes),
+    [SCRIPTS_LAB]: has.scripts && json({ version: LAB_VERSION, ...(hasNotes && { notes: "notes" }), variants }),
+    "scripts.json": has.scripts && json(tools.filter(({ runner }) => runner.kind === "script").map(toolEntry)),
+    ...Object.fromEntries(Object.entries(notes).map(([name, text]) => [`notes/${name}`, hasNotes && text])),
+  };
+}
+
+/** The files by their path, the program first. It starts no server: the program lists their tools when it runs. */
+export function exportProgram(
+  source: FileSource,
+  { manifest, cases }: LabView,
+  { spec, read, problem }: VariantView,
+  language: Language,
+  own: OwnCommand,
+): Map<string, string> {
+  const { variant: whole } = read ?? fail(problem!);
+  const variant = { ...whole, tools: whole.tools.filter(({ runner }) => runner.kind !== "mcp") };
+  const variables = variablesIn(variant, cases.variables);
+  const has = featuresOf(variant, spec, variables);
+  const { model, temperature, seed, maxTokens, think, repairs, maxSteps } = variant.settings;
+  const settings = {
+    model: model ?? "default",
+    sampling: { temperature, top_p: 1, seed: seed ?? 0, max_tokens: maxTokens },
+    llama: llamaSettings(think),
+    repairs,
+    ...(has.tools && { maxSteps }),
+    ...(has.variables && { variables, inputNames: variables.filter((name) => !askedVariables(cases).includes(name)) }),
+    ...(has.scripts &&
+      language === "python" && {
+        scripts: { ...launchOf(own, ["mcp", SCRIPTS_LAB, "--variant", "scripts"]), cwd: "." },
+      }),
+  };
+  const files: Files = {
+    ...(language === "python" ? pythonFiles(variant, has) : typescriptFiles(variant, has)),
+    ...textFiles(variant, has),
+    "settings.json": json(settings),
+    "servers.json": has.servers && json(serverEntries(spec, own)),
+    "wording.json": has.servers && json(serverWording(source, spec, variant.tools)),
+    ...Object.fromEntries(filesOfServers(source, spec, manifest?.notes ?? null)),
+  };
+  return new Map(Object.entries(files).filter((file): file is [string, string] => file[1] !== false));
+}

@@ -1,0 +1,31 @@
+// When every run fails in the same way, that says more than any score.
+import { sameJson } from "../base/json";
+import type { Problem } from "../base/problem";
+import type { Check } from "../lab/expect";
+import type { Finding } from "../run/findings/finding";
+import type { Result } from "./score";
+
+/** Each is one run's, as an example. `isConstant`: the model gave the same value each time. */
+export type Cause = { error: Problem } | { finding: Finding } | { check: Check; isConstant: boolean };
+
+/** Two runs may agree by chance. */
+const FEWEST_RUNS = 3;
+
+export function commonCause(results: readonly Result[]): Cause | null {
+  const [first] = results;
+  if (!first || results.length < FEWEST_RUNS || results.some(({ outcome }) => outcome === "pass")) return null;
+  const { error } = first;
+  if (error) return results.every((result) => result.error?.code === error.code) ? { error } : null;
+  const decisive = ({ findings }: Result) => findings.filter((each) => each.decisive);
+  const finding = decisive(first).find(({ code }) =>
+    results.every((result) => decisive(result).some((each) => each.code === code)),
+  );
+  if (finding) return { finding };
+  // An invalid reply fails every check, which is then no cause.
+  if (results.some(({ outcome }) => outcome !== "wrong")) return null;
+  const failed = ({ checks }: Result, key: string) => checks.find((each) => each.key === key && !each.pass);
+  const check = first.checks.find(({ key }) => results.every((result) => failed(result, key)));
+  return check
+    ? { check, isConstant: results.every((result) => sameJson(failed(result, check.key)?.actual, check.actual)) }
+    : null;
+}

@@ -1,0 +1,93 @@
+// The score of a variant that ignores its input and always gives the same answer.
+import { canonical, plain, type JsonObject } from "../base/json";
+import { memo } from "../base/memo";
+import type { Observed } from "../lab/checks/kind";
+import { passesAtOnce, type Expect } from "../lab/expect";
+import { turnsOf, type Case } from "../lab/task";
+import type { Summary } from "./summary";
+
+export interface Floor {
+  score: number;
+  answer: Observed;
+}
+
+/** Each answer is tried on every kind of case, the most frequent first, since a rare one cannot be the best. */
+const MOST_TRIES = 30_000;
+
+/** The barest reply that does what all of these expect. */
+function answerTo(
+  {
+    fields,
+    equals,
+    oneOf,
+    contains = [],
+    containsAny = [],
+    states = [],
+    number,
+    tool,
+    keyword,
+    args,
+    calls = [],
+  }: Expect,
+  others: JsonObject,
+): Observed {
+  const json = fields && { ...others, ...fields };
+  const said =
+    equals ??
+    oneOf?.[0] ??
+    [...contains, ...containsAny.slice(0, 1), ...states.slice(0, 1), ...(number ? [number.value] : [])].join(" ");
+  const first = tool ? [{ tool, args: { ...args, ...(keyword !== undefined && { keyword }) } }] : [];
+  const validCalls = [...first, ...calls.map((call) => ({ tool: call.tool, args: call.args ?? {} }))];
+  return {
+    text: json ? plain(json) : said,
+    json,
+    firstTool: validCalls[0]?.tool,
+    firstArgs: validCalls[0]?.args,
+    validCalls,
+    attempted: [validCalls.map((call) => call.tool)],
+  };
+}
+
+function byFrequency<Item>(items: readonly Item[]): [item: Item, count: number][] {
+  const groups = new Map<string, [Item, number]>();
+  for (const item of items) {
+    const key = canonical(item);
+    groups.set(key, [item, (groups.get(key)?.[1] ?? 0) + 1]);
+  }
+  return [...groups.values()].toSorted((a, b) => b[1] - a[1]);
+}
+
+/**
+ * The answers tried are those that the cases expect. Null where nothing is expected, or where the best of them depends
+ * on a script, a pattern, a schema or a judge.
+ */
+export const floorOf = memo((cases: readonly Case[]): Floor | null => {
+  const groups = byFrequency(cases.map((each) => turnsOf(each).map(({ expect }) => expect)));
+  const expects = groups.flatMap(([turns]) => turns).filter((expect) => Object.keys(expect).length > 0);
+  // A case may leave out a field that others check, and the answer then has its commonest value.
+  const commonest = byFrequency(cases.flatMap(({ expect }) => Object.entries(expect.fields ?? {})));
+  const others = Object.fromEntries(commonest.toReversed().map(([entry]) => entry));
+  const tried = expects.slice(0, Math.ceil(MOST_TRIES / groups.length)).map((answer) => {
+    const run = answerTo(answer, others);
+    let [sure, possible] = [0, 0];
+    for (const [turns, count] of groups) {
+      const verdicts = turns.map((expect) => passesAtOnce(expect, run, cases[0]!));
+      if (!verdicts.includes(false)) possible += count;
+      if (verdicts.every(Boolean)) sure += count;
+    }
+    return { answer: run, sure, possible };
+  });
+  const [best] = tried.toSorted((a, b) => b.sure - a.sure);
+  return best && tried.every(({ possible }) => possible <= best.sure)
+    ? { score: best.sure / cases.length, answer: best.answer }
+    : null;
+});
+
+/** `unclear`: higher, but the floor is inside its interval. Only a score on every case can be set against it. */
+export function againstFloor(
+  { score, interval, counts, casesNotRun }: Pick<Summary, "score" | "interval" | "counts"> & { casesNotRun: number },
+  floor: number | null | undefined,
+): "notAbove" | "unclear" | null {
+  if (typeof floor !== "number" || score === null || !interval || casesNotRun + counts.error > 0) return null;
+  return score <= floor + 1e-9 ? "notAbove" : interval[0] <= floor ? "unclear" : null;
+}

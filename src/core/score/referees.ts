@@ -1,0 +1,43 @@
+// What the checks of one turn can ask: the validator, the sandbox and the judge.
+import { asText, own, parseJson, type JsonObject } from "../base/json";
+import { fail } from "../base/problem";
+import { shorten } from "../base/text";
+import type { Observed, Referees, Script, Verdict } from "../lab/checks/kind";
+import { turnsOf, type Task } from "../lab/task";
+import type { Services } from "../run/loop";
+import { judgeQuestion } from "./judge";
+
+export interface Scorers extends Services {
+  signal: AbortSignal;
+  /** Rejects if it gets no verdict. */
+  askJudge?: (question: string) => Promise<Verdict>;
+}
+
+/** `replies` has the final reply of each turn so far, and `state` is the tools' at the end of this one. */
+export function refereesFor(
+  task: Task,
+  replies: readonly string[],
+  { text, json = null, validCalls: calls }: Observed,
+  state: JsonObject,
+  { validator, sandbox, signal, askJudge }: Scorers,
+): Referees {
+  async function script({ file, source }: Script): Promise<Verdict> {
+    const { input } = turnsOf(task)[replies.length - 1]!;
+    const args = { reply: text, json, calls, state, input, vars: task.vars ?? {} };
+    const result = await sandbox({ file, source, args, notes: {}, state }, signal);
+    const logs = result.logs ?? [];
+    if (!result.ok)
+      return fail({ code: "script-failed", reason: result.reason, logs, at: { file, line: result.line } });
+    const returned = result.isText ? result.text : parseJson(result.text);
+    const pass = own(returned, "pass") ?? returned;
+    // Whatever else it returns is shown, since it is usually a slip.
+    const odd = typeof pass === "boolean" ? "" : `→ ${shorten(JSON.stringify(returned) ?? "undefined", 200)}`;
+    const reason = asText(own(returned, "reason")) || odd;
+    return { pass: pass === true, ...(reason && { reason }), ...(logs.length > 0 && { logs }) };
+  }
+  return {
+    satisfies: async (schema, value) => value !== undefined && (await validator.validate(schema, value)).length === 0,
+    script,
+    judge: async (criterion) => askJudge?.(judgeQuestion(task, replies, criterion)) ?? fail({ code: "not-judged" }),
+  };
+}

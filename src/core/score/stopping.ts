@@ -1,0 +1,95 @@
+// A verdict that may be read after every case. Reading the usual test that often would find a false winner one time in ten.
+import { memo } from "../base/memo";
+import { shuffled } from "../base/shuffle";
+import type { Result } from "./score";
+import { mean, signFlipTest } from "./statistics";
+import type { Comparison, Decision } from "./summary";
+
+/** For one variant against the baseline. Both are made stricter by the number of variants. */
+const EVIDENCE_TO_STOP = 50;
+const LAST_SIGNIFICANCE = 0.04;
+const MOST_CASES_FORESEEN = 10_000;
+
+/** The rule holds only if the order has nothing to do with the outcomes. A new case leaves the others in their order. */
+export const drawOrder = memo(<Item extends { id: string }>(cases: readonly Item[]): Item[] =>
+  shuffled(cases, "bench", ({ id }) => id),
+);
+
+/** What one more change adds to the logarithm, after `alike` in its direction and `all` in either. */
+const logStep = (alike: number, all: number): number => Math.log((2 * (alike + 1)) / (all + 2));
+
+/** How much likelier these changes are if the variants differ than if they do not: 2^(b+c) b! c! / (b+c+1)!. */
+export function evidence(fixed: number, broke: number): number {
+  let log = 0;
+  for (let each = 0; each < fixed; each++) log += logStep(each, each);
+  for (let each = 0; each < broke; each++) log += logStep(each, fixed + each);
+  return Math.exp(log);
+}
+
+const passRate = (runs: readonly Result[]): number =>
+  mean(runs.flatMap(({ outcome, seen }) => (outcome === "error" || seen ? [] : Number(outcome === "pass"))));
+
+/** The runs of one case by the baseline and by the variant, once both have all of theirs. */
+export type PairAt = (place: number) => readonly [before: readonly Result[], after: readonly Result[]] | undefined;
+
+/** Gives a function that reads the pairs that have come since, in their order, and says whether the verdict is sure. */
+export function watchPairs(pairAt: PairAt, variants: number): () => "better" | "worse" | null {
+  const enough = Math.log(EVIDENCE_TO_STOP * variants);
+  let [place, fixed, broke, log] = [0, 0, 0, 0];
+  return () => {
+    for (; log < enough; place++) {
+      const pair = pairAt(place);
+      if (!pair) return null;
+      // Not a number if a side has only errors or was shown the case, and then neither branch is taken.
+      const change = passRate(pair[1]) - passRate(pair[0]);
+      if (change > 0) log += logStep(fixed, fixed++ + broke);
+      if (change < 0) log += logStep(broke, fixed + broke++);
+    }
+    return fixed > broke ? "better" : "worse";
+  };
+}
+
+/** If the cases to come are fixed and broken as often as these were. Null if no bench of a sensible size would do. */
+export function casesStillNeeded(fixed: number, broke: number, pairs: number, variants: number): number | null {
+  for (let more = 5; fixed !== broke && more <= MOST_CASES_FORESEEN; more += more < 50 ? 5 : more < 500 ? 25 : 500) {
+    const scale = (pairs + more) / pairs;
+    if (evidence(Math.round(fixed * scale), Math.round(broke * scale)) >= EVIDENCE_TO_STOP * variants) return more;
+  }
+  return null;
+}
+
+const runsByCase = memo((results: readonly Result[]) => {
+  const runs = new Map<string, Result[]>();
+  for (const result of results) runs.set(result.case, [...(runs.get(result.case) ?? []), result]);
+  return runs;
+});
+
+/** What a bench that may stop early is about. `variants` leaves out the baseline. */
+export interface Contest {
+  cases: readonly { id: string }[];
+  repeats: number;
+  variants: number;
+}
+
+export function decisionOf(
+  baseline: readonly Result[],
+  results: readonly Result[],
+  { fixed, broke, difference, p }: Comparison,
+  { cases, repeats, variants }: Contest,
+): Decision {
+  const pairs = drawOrder(cases).map(({ id }) => {
+    const [before = [], after = []] = [runsByCase(baseline).get(id), runsByCase(results).get(id)];
+    return before.length >= repeats && after.length >= repeats ? ([before, after] as const) : undefined;
+  });
+  const paired = pairs.filter(Boolean).length;
+  const missing = cases.length - paired;
+  const [fewer = 0, more = 0] = [fixed.length, broke.length].toSorted((a, b) => a - b);
+  // However they were chosen, the cases that were run decide if all the others could not undo them.
+  const signs = [...Array<number>(more).fill(1), ...Array<number>(fewer + missing).fill(-1)];
+  const atWorst = missing === 0 ? (p ?? 1) : more > fewer + missing ? signFlipTest(signs) : 1;
+  const atEnd = atWorst >= LAST_SIGNIFICANCE / variants ? null : difference! > 0 ? "better" : "worse";
+  const verdict = atEnd ?? (missing > 0 ? watchPairs((place) => pairs[place], variants)() : null);
+  if (verdict) return { verdict, stoppedEarly: missing > 0 };
+  const moreCases = casesStillNeeded(fixed.length, broke.length, Math.max(1, paired), variants);
+  return { verdict: "undecided", stoppedEarly: false, moreCases };
+}

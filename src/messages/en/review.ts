@@ -1,0 +1,103 @@
+// Reading a bench.
+import type { FindingCode } from "../../core/run/findings/finding";
+import { counter } from "../numbers";
+
+const count = counter("en");
+const sentence = (lead: string, rest: string) => [lead, rest] as const;
+
+const findings: Record<FindingCode, string> = {
+  "call-as-text": "call written as text",
+  "engine-rejected-call": "unreadable call",
+  "arguments-not-json": "arguments are not JSON",
+  "arguments-invalid": "invalid arguments",
+  "invented-parameter": "invented parameter",
+  "unknown-tool": "unknown tool",
+  "fenced-json": "code fence around the JSON",
+  "text-around-json": "text around the JSON",
+  "not-json": "not JSON",
+  "schema-violation": "breaks the schema",
+  "schema-echoed": "schema copied",
+  truncated: "cut off",
+  "empty-reply": "empty reply",
+  "leaked-thinking": "reasoning in the reply",
+  "context-overflow": "context overflow",
+  "repeated-call": "repeated call",
+  "step-limit": "step cap reached",
+};
+
+const checks: Record<string, string> = {
+  tool: "wrong tool",
+  args: "wrong arguments",
+  keyword: "missing keyword",
+  calls: "wrong calls",
+  never: "forbidden tool",
+  replySchema: "breaks the case's schema",
+  equals: "wrong answer",
+  oneOf: "wrong answer",
+  states: "answer not stated",
+  number: "wrong number",
+  contains: "missing text",
+  containsAny: "missing text",
+  excludes: "forbidden text",
+  matches: "pattern not found",
+  maxWords: "too long",
+  script: "failed the script",
+  rubric: "failed by the judge",
+};
+
+export const review = {
+  label: "Scores",
+  says: {
+    notRun: sentence("No scores yet.", "Run bench tries every variant on every case."),
+    running: sentence("The bench is running.", "The scores form as the cases come."),
+    noneYet: (name: string, fixed: number, broke: number) =>
+      sentence("No verdict yet.", `So far “${name}” fixes ${count(fixed, "case")} and breaks ${broke}.`),
+    stopped: "The verdict is sure without the other cases. A partial score leans towards its verdict.",
+    onlyErrors: sentence("Nothing could be scored:", "every run ended in an error."),
+    stale: sentence("These scores are from before a change.", "Run bench brings them up to date."),
+    alone: (name: string, score: string, low: string, high: string) =>
+      sentence(`“${name}” scores ${score}.`, `On more cases like these, expect ${low} to ${high}.`),
+    better: (name: string, base: string) => `“${name}” is better than “${base}”.`,
+    worse: (name: string, base: string) => `“${name}” is worse than “${base}”.`,
+    unclear: (name: string, base: string) => `Too few cases to tell “${name}” from “${base}”.`,
+    changes: (fixed: number, broke: number, isSure: boolean) =>
+      `It fixes ${count(fixed, "case")} and breaks ${broke}${isSure || fixed === broke ? "" : ", which may be chance"}.`,
+  },
+  stoppedEarly: (left: number) =>
+    `stopped early, with ${count(left, "case")} not run: a partial score leans towards its verdict`,
+  moreCases: (more: number | null) =>
+    more === null
+      ? "At this rate, only a very large bench could tell them apart."
+      : `A difference of this size needs about ${count(more, "more case")}.`,
+  finish: "Run the rest",
+  partial: "partial",
+  partlyAgainst: (other: string) => `On some cases only, against ${other}:`,
+  sinceChange: "Since its last change:",
+  changed: { fixed: "fixed", broke: "broken" },
+  findings,
+  checks,
+  causes: { error: "ended in an error", marked: "marked wrong" },
+  wrongField: (field: string) => `wrong ${field}`,
+  inTurn: (cause: string, turn: number) => `${cause}, turn ${turn}`,
+  failedChecks: (failed: number) => `${failed} checks`,
+  failsOn: (letter: string, cases: number) => `${letter} fails ${count(cases, "case")}:`,
+  brokenBy: (letter: string) => `broken by ${letter}`,
+  select: (name: string) => `Read the failures of ${name}`,
+  place: (nth: number, all: number) => `Case ${nth} of ${all}`,
+  previous: "Previous case",
+  next: "Next case",
+  noMatch: "No case is left by this filter.",
+  takeReply: (letter: string) => `${letter} is right: expect this`,
+  takeReplyHint: "Changes the case's expected answer, for every variant",
+  interval: "where the true score likely lies (95%)",
+  tookReply: "The case now expects what the model answered.",
+  editCase: "Edit the case",
+  useAsExample: "Use as an example",
+  exampleHint: (name: string) => `These messages go before every input of ${name}. Make the answer the right one.`,
+  addExample: "Add the example",
+  addedExample: (name: string) => `Added an example to ${name}.`,
+  seen: "seen",
+  seenHint: "This case is among the variant's examples",
+  seenRemark: (name: string, cases: number) =>
+    `\`${name}\` has ${count(cases, "case")} among its examples, marked “seen”. A pass there proves little, so no verdict counts it.`,
+};

@@ -1,0 +1,109 @@
+// What a reader must know before trusting a bench's scores. The page, its reports and the command say the same.
+import { isObject, plain, type Json } from "../core/base/json";
+import { shorten } from "../core/base/text";
+import type { JudgeFacts, LabFacts } from "../core/bench/facts";
+import type { ReportedVariant, VariantResults } from "../core/bench/report";
+import type { Observed } from "../core/lab/checks/kind";
+import { NO_RULES } from "../core/lab/compare";
+import { checkName, checkValue } from "../core/lab/expect";
+import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
+import { commonCause, type Cause } from "../core/score/common-cause";
+import { againstFloor, type Floor } from "../core/score/floor";
+import { loosenings, withRules, type Loosening } from "../core/score/looser";
+import type { Words } from "./languages";
+
+type Benched = Pick<VariantResults, "name" | "results">;
+
+function causeText(cause: Cause, t: Words): string {
+  if ("error" in cause) return t.problem(cause.error);
+  if ("finding" in cause) return `${t.finding(cause.finding).what} ${t.finding(cause.finding).next}`;
+  const { key, expected, actual } = cause.check;
+  const brief = (value: Json) => shorten(checkValue(key, value, t.checks), 80);
+  return cause.isConstant && actual !== null && brief(actual) !== ""
+    ? t.scoring.alwaysGives(checkName(key), brief(actual))
+    : t.scoring.alwaysFails(checkName(key), t.checks.mismatch(key, brief(expected), brief(actual)));
+}
+
+/** Variants that fail alike share a sentence. */
+export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
+  const groups = new Map<string, { cause: Cause; names: string[] }>();
+  for (const { name, results } of variants) {
+    const cause = commonCause(results);
+    if (!cause) continue;
+    const kind = "error" in cause ? cause.error.code : "finding" in cause ? cause.finding.code : cause.check.key;
+    (groups.get(kind) ?? groups.set(kind, { cause, names: [] }).get(kind)!).names.push(name);
+  }
+  return [...groups.values()].map(({ cause, names }) => `${t.scoring.everyRunFails(names)} ${causeText(cause, t)}`);
+}
+
+function answerText({ json, text, validCalls }: Observed): string {
+  const parts = [...validCalls.map(({ tool }) => tool), ...(isObject(json) ? Object.values(json).map(plain) : [text])];
+  return parts.filter(Boolean).join(" · ") || "…";
+}
+
+export function floorRemark(
+  variants: readonly (Parameters<typeof againstFloor>[0] & { name: string })[],
+  floor: Floor | null,
+  t: Words,
+): string | null {
+  const named = (verdict: string) =>
+    variants.filter((each) => againstFloor(each, floor?.score) === verdict).map(({ name }) => name);
+  const [notAbove, unclear] = [named("notAbove"), named("unclear")];
+  if (!floor || notAbove.length + unclear.length === 0) return null;
+  return [
+    t.scoring.floor(shorten(answerText(floor.answer), 80), t.percent(floor.score)),
+    notAbove.length > 0 && t.scoring.notAbove(notAbove),
+    unclear.length > 0 && t.scoring.notClearlyAbove(unclear),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function judgeRemark({ model, checked, right, wrong }: JudgeFacts, t: Words): string {
+  const rate = ({ agreed, total, interval }: Rate) => t.scoring.rate(agreed, total, interval?.map(t.percent) ?? []);
+  return checked
+    ? t.scoring.agreement(model, rate(right), rate(wrong))
+    : t.scoring.unchecked(model, right.total, wrong.total, MARKS_NEEDED);
+}
+
+/** As a manifest would have them. */
+export const rulesText = (rules: Loosening["rules"]): string =>
+  [...withRules(NO_RULES, rules)]
+    .map(
+      ([path, rule]) =>
+        `${path}: { ${Object.entries(rule)
+          .map((entry) => entry.join(": "))
+          .join(", ")} }`,
+    )
+    .join(", ");
+
+export const looseningRemark = ({ field, failures, rules }: Loosening, t: Words): string =>
+  t.scoring.looser(field, failures, [
+    ...new Set(
+      rules.map(([, { tolerance, order }]) =>
+        tolerance ? t.scoring.rounding(t.decimal(tolerance)) : order ? t.scoring.order : t.scoring.letterCase,
+      ),
+    ),
+  ]);
+
+/** All but the causes, which come first, for a report that has no controls. */
+export function labRemarks(
+  variants: readonly ReportedVariant[],
+  benched: readonly Benched[],
+  { floor, judge, compare }: LabFacts,
+  t: Words,
+): string[] {
+  const looser = loosenings(
+    benched.flatMap(({ results }) => results),
+    compare,
+  );
+  return [
+    floorRemark(variants, floor, t) ?? [],
+    looser.map((each) => `${looseningRemark(each, t)} ${t.scoring.addToCompare(rulesText(each.rules))}`),
+    judge ? judgeRemark(judge, t) : [],
+    (judge?.checked ? judge.disagreements : []).map(
+      (each) =>
+        `${each.case}: ${t.scoring.disagrees[each.mark]} ${JSON.stringify(shorten(each.reply, 80))}. ${each.reason}`,
+    ),
+  ].flat();
+}

@@ -1,0 +1,34 @@
+// A small lab, read and benched as the command would, on an engine in memory.
+import { bench } from "../../src/core/bench/bench";
+import { planCells } from "../../src/core/bench/cells";
+import { jsonLines } from "./command.js";
+import { load, never, scriptedTarget, services } from "./core.js";
+import { says } from "./mock-engine.js";
+
+/** `manifest` is laid over one variant and a cases file, which is `rows` or the text of a CSV. */
+export const labFiles = (rows, manifest, files) => ({
+  "x.lab.yaml": {
+    version: 1,
+    cases: Array.isArray(rows) ? "c.jsonl" : "c.csv",
+    variants: [{ name: "a" }],
+    ...manifest,
+  },
+  ...(Array.isArray(rows) ? { "c.jsonl": jsonLines(...rows) } : { "c.csv": rows }),
+  ...files,
+});
+
+/** `reply` is a text, a value to send as JSON, or a function of the request. */
+export async function benched(files, reply, more) {
+  const lab = await load(files);
+  const target = scriptedTarget(typeof reply === "function" ? reply : () => says(reply));
+  const cells = planCells(
+    lab.variants.map((variant) => ({ variant, target })),
+    lab.cases,
+    1,
+    false,
+  );
+  const end = await bench({ cells, concurrency: 1, marked: lab.cases }, { ...services, signal: never, ...more });
+  return { ...end, lab, results: end.resultsOf(cells), requests: target.requests };
+}
+
+export const outcomeOf = async (...given) => (await benched(...given)).results[0].outcome;
