@@ -11,8 +11,8 @@ import { report } from "./measure.js";
 import { labFiles } from "./workload.js";
 
 /** A fresh engine behind a relay. Gives each chat request that `work` made, with its times and its answer. */
-async function watched(model, work) {
-  const engine = await startLlama(model, ["-t", "2"]);
+export async function watched(model, work, flags = []) {
+  const engine = await startLlama(model, ["-t", "2", ...flags]);
   const calls = [];
   async function relay(request, response) {
     const body = await text(request);
@@ -23,6 +23,8 @@ async function watched(model, work) {
       forward(engine.url + request.url, { method, headers, agent: false }).end(body),
       "response",
     );
+    // A reply that is cut must stop the engine too.
+    response.on("close", () => answer.destroy());
     answer.on("data", (part) => Object.assign(call, { ended: performance.now(), answer: call.answer + part }));
     answer.pipe(response.writeHead(answer.statusCode, { "content-type": answer.headers["content-type"] }));
   }
@@ -37,23 +39,32 @@ async function watched(model, work) {
   }
 }
 
-async function bench(...args) {
-  const { status, stderr } = await etabli(["bench", ...args]);
+export async function command(...args) {
+  const { status, stdout, stderr } = await etabli(args);
   if (status !== 0) throw new Error(stderr);
+  return stdout;
+}
+const bench = (...args) => command("bench", ...args);
+
+export const skipped = (what) => console.log(`--    ${what}: needs --model FILE.gguf`);
+
+/** A copy of a shipped lab, with every `nth` case. */
+export function copyOf(lab, nth = 1) {
+  const folder = scratchFolder();
+  cpSync(`bench/${lab}`, folder.path, { recursive: true });
+  const cases = join(folder.path, "cases.jsonl");
+  const rows = readFileSync(cases, "utf8").split(/(?<=\n)/);
+  writeFileSync(cases, rows.filter((_, at) => at % nth === 0).join(""));
+  return folder;
 }
 
-const skipped = (what) => console.log(`--    ${what}: needs --model FILE.gguf`);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 export async function engineWait({ model }) {
   const what = "Triage on llama-server: the engine waits, % of the time";
   if (!model) return skipped(what);
-  const folder = scratchFolder();
-  cpSync("bench/triage", folder.path, { recursive: true });
   // Every sixth case, since all of them take too long on a small computer.
-  const cases = join(folder.path, "cases.jsonl");
-  const rows = readFileSync(cases, "utf8").split(/(?<=\n)/);
-  writeFileSync(cases, rows.filter((_, at) => at % 6 === 0).join(""));
+  const folder = copyOf("triage", 6);
   const calls = await watched(model, (url) => bench(folder.path, "--engine", url)).finally(folder.remove);
   const whole = calls.at(-1).ended - calls[0].began;
   const waited = whole - sum(calls.map(({ began, ended }) => ended - began));

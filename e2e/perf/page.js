@@ -15,7 +15,10 @@ const withLab = (files, work) =>
   withWorkload(files, (engine, folder) =>
     withPage([folder, "--engine", engine.url], async (app, page) => {
       await page.addInitScript(() =>
-        localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state: { concurrency: 4 } })),
+        localStorage.setItem(
+          "etabli.preferences",
+          JSON.stringify({ version: 1, state: { concurrency: 4, untilDecided: false } }),
+        ),
       );
       await app.open();
       await stopWatchingNetwork(page);
@@ -50,7 +53,7 @@ async function checkedBench(app, page, engine, cases, variants) {
   });
   const wall = await timeBench(page);
   await page.waitForTimeout(1000);
-  const score = await page.locator(".score-card").last().textContent();
+  const score = await page.locator(".score-line").last().textContent();
   if (engine.requests.length !== cases * variants || !score.includes(`${cases * 0.8}/${cases}`))
     throw new Error(`After ${engine.requests.length} requests, the last score is: ${score}`);
   return wall;
@@ -96,7 +99,7 @@ const handleBench = (cases) =>
       for (let turn = 0; turn < 20; turn++) await page.mouse.wheel(0, 3000);
     });
     await during("filtering", async () => {
-      await page.locator(".results-bar button", { hasText: "Failing" }).click();
+      await page.locator(".filters button", { hasText: "Failing" }).click();
       await page.locator(".search").pressSequentially("room 99", { delay: 100 });
     });
     await during("typing", async () => {
@@ -139,4 +142,27 @@ export const typing = () =>
     const lost = shown === `Note${typed.replaceAll(" ", "")}` ? 0 : Infinity;
     report("Typing while three variants stream: keys lost", 0, lost, lost ? shown : "");
     report("Typing while three variants stream: p95 key to paint, ms", 50, quantile(delays, 0.95));
+  });
+
+const FRAME_MS = 1000 / 60;
+
+export const stage = () =>
+  withLab(labFiles(1, 3), async (app, page, engine) => {
+    engine.reply = () => says("a reply that goes on ".repeat(800), { gapMs: 20 });
+    await app.run();
+    await page.locator(".party.model .streaming").waitFor();
+    const gaps = await page.evaluate(async () => {
+      const times = [];
+      while (times.length <= 600) times.push(await new Promise(requestAnimationFrame));
+      return times.slice(1).map((time, index) => time - times[index]);
+    });
+    await app.button("Stop all").click();
+    const rate = (1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap);
+    const late = gaps.filter((gap) => gap > 1.5 * FRAME_MS).length;
+    report(
+      "Stage while three variants stream: late frames, %",
+      1,
+      (100 * late) / gaps.length,
+      `${rate.toFixed(1)} frames a second`,
+    );
   });

@@ -1,0 +1,94 @@
+// How much of the model's time is spared, on a real llama-server with its default four slots. Each side gets a fresh one.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { bareLoop } from "./bare-loop.js";
+import { command, copyOf, skipped, watched } from "./engine.js";
+import { report } from "./measure.js";
+
+const SLOTS = ["-np", "4", "--kv-unified", "-c", "8192"];
+
+async function timed(model, work) {
+  let [seconds, value] = [0, undefined];
+  async function time(url) {
+    const began = performance.now();
+    value = await work(url);
+    seconds = (performance.now() - began) / 1000;
+  }
+  const bodies = (await watched(model, time, SLOTS)).map(({ body }) => body);
+  return { seconds, value, bodies };
+}
+
+const ours = (model, ...args) =>
+  timed(model, async (url) => JSON.parse(await command(...args, "--engine", url, "--json", "-")));
+const bare = (model, bodies) => timed(model, (url) => bareLoop({ url, bodies, concurrency: 1 }));
+
+function compare(what, most, now, before, more = "") {
+  const [a, b] = [now, before].map(({ seconds, bodies }) => `${Math.round(seconds)} s, ${bodies.length} calls`);
+  report(what, most, now.seconds / before.seconds, `${a} against ${b}${more}`);
+}
+
+const messagesIn = (body) => JSON.parse(body).messages;
+
+export async function allVariants({ model, nth }) {
+  const what = "Triage, all variants: time, against the bare loop";
+  if (!model) return skipped(what);
+  const folder = copyOf("triage", Number(nth));
+  const rules = readFileSync(join(folder.path, "prompts/rules.txt"), "utf8");
+  const now = await ours(model, "bench", folder.path, "--concurrency", "auto").finally(folder.remove);
+  // `repair` borrowed the replies of `rules`. The bare loop asks for them again, each followed by its repair.
+  const firsts = now.bodies.filter((body) => messagesIn(body).length === 2);
+  const repair = firsts
+    .filter((body) => messagesIn(body)[0].content === rules && !JSON.parse(body).response_format)
+    .flatMap((first) => [
+      first,
+      ...now.bodies.filter(
+        (body) => messagesIn(body).length > 2 && messagesIn(body)[1].content === messagesIn(first)[1].content,
+      ),
+    ]);
+  const scores = now.value.variants.map(({ name, counts }) => `${name} ${counts.pass}`).join(", ");
+  compare(what, 0.5, now, await bare(model, [...firsts, ...repair]), `; ${scores}`);
+}
+
+export async function editVerdict({ model }) {
+  const what = "Triage, from vague to rules: time to a verdict";
+  if (!model) return skipped(what);
+  const folder = copyOf("triage");
+  const args = [
+    "bench",
+    folder.path,
+    "--variant",
+    "vague,rules",
+    "--until-decided",
+    "--cache",
+    join(folder.path, "cache"),
+  ];
+  // Stores as much of the baseline as a verdict needs. Another seed then makes the stored runs of `rules` stale.
+  await ours(model, ...args);
+  const manifest = join(folder.path, "triage.lab.yaml");
+  writeFileSync(manifest, readFileSync(manifest, "utf8").replace("{ name: rules }", "{ name: rules, seed: 1 }"));
+  const now = await ours(model, ...args);
+  const request = JSON.parse(now.bodies[0]);
+  const bodies = readFileSync(join(folder.path, "cases.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((row) => ({ role: "user", content: JSON.parse(row).message }))
+    .map((message) => JSON.stringify({ ...request, messages: [request.messages[0], message] }));
+  folder.remove();
+  const { verdict, fixed, broke } = now.value.variants[1].versusBaseline;
+  compare(what, 0.333, now, await bare(model, bodies), `; ${verdict}, fixes ${fixed.length}, breaks ${broke.length}`);
+}
+
+export async function ablation({ model, nth }) {
+  const what = "Ablation of rules: time, against --one-by-one";
+  if (!model) return skipped(what);
+  const folder = copyOf("triage", Number(nth));
+  const args = ["ablate", folder.path, "--variant", "rules"];
+  const now = await ours(model, ...args, "--concurrency", "auto");
+  const before = await ours(model, ...args, "--one-by-one").finally(folder.remove);
+  const same = now.value.units.filter(({ verdict }, at) => verdict === before.value.units[at].verdict);
+  compare(what, 0.5, now, before, `; ${same.length} of ${now.value.units.length} verdicts are the same`);
+  for (const { value } of [now, before])
+    console.log(
+      `      ${value.units.map(({ verdict, broke, fixed }) => `${verdict} ${broke.length}/${fixed.length}`).join(", ")}`,
+    );
+}
