@@ -61,7 +61,8 @@ function dialectOf(schema: JsonObject): typeof Ajv | null {
 
 function metaFault(Dialect: typeof Ajv, schema: JsonObject): Compiled | null {
   // Compiling a meta-schema is the slow part of a new Ajv, so one instance checks all schemas.
-  const checker = metaCheckers.get(Dialect) ?? new Dialect({ strict: false, logger: false });
+  // It runs too seldom to repay the optimiser.
+  const checker = metaCheckers.get(Dialect) ?? new Dialect({ strict: false, logger: false, code: { optimize: false } });
   metaCheckers.set(Dialect, checker);
   const error = checker.validateSchema(schema) === true ? undefined : checker.errors?.[0];
   if (!error) return null;
