@@ -8,6 +8,7 @@ import type { AblateFlags } from "./ablate-command";
 import type { BenchFlags } from "./bench-command";
 import { english } from "./english";
 import type { ExportFlags } from "./export-command";
+import type { GradeFlags } from "./grade-command";
 import type { McpFlags } from "./mcp-command";
 import type { ServeFlags } from "./serve";
 import { EXIT, ExitError, tell } from "./terminal";
@@ -148,6 +149,14 @@ experimentCommand("tune", "search for a better variant, and test it on cases tha
   .option("--proposer-engine <name>", "the --engine that it is on")
   .action(async (lab: string, flags: TuneFlags) => {
     process.exitCode = await (await import("./tune-command")).tuneCommand(lab, flags);
+  });
+
+runningCommand("grade", "bench each learner's hand-in on this lab's cases, and print the grades")
+  .argument("<handins...>", "zips, files that hold a link, labs' folders, or a folder of these")
+  .option("--json <file>", "write the grades; - for standard output")
+  .option("--csv <file>", "write them for a spreadsheet; - for standard output")
+  .action(async (lab: string, handIns: string[], flags: GradeFlags) => {
+    process.exitCode = await (await import("./grade-command")).gradeCommand(lab, handIns, flags);
   });
 
 labCommand("lint", "check a lab without running it")

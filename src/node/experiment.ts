@@ -33,7 +33,11 @@ export function runExperiment(
   });
 }
 
-export function writeExperiment({ json }: ExperimentFlags, report: object, blocks: readonly string[]): void {
+export function writeExperiment(
+  { json }: Pick<ExperimentFlags, "json">,
+  report: object,
+  blocks: readonly string[],
+): void {
   const text = `${JSON.stringify(report, null, 2)}\n`;
   process.stdout.write(json === true || json === "-" ? text : `${blocks.filter(Boolean).join("\n\n")}\n`);
   if (typeof json === "string" && json !== "-") writeWhole(json, [text]);

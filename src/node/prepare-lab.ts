@@ -2,10 +2,10 @@
 import { fail, isRemark, toProblem } from "../core/base/problem";
 import { checkLab, type Lab } from "../core/lab/check-lab";
 import { readFile } from "../core/lab/files";
-import { parseManifest, type VariantSpec } from "../core/lab/manifest";
+import { parseManifest, type Manifest, type VariantSpec } from "../core/lab/manifest";
 import { readLab } from "../core/lab/read-lab";
 import { resolved, sourceLine } from "../core/lab/server-config";
-import { listingWarnings, type Listing } from "../core/lab/server-listing";
+import { listingWarnings, type Listing, type Listings } from "../core/lab/server-listing";
 import type { Services } from "../core/run/loop";
 import { ServerPool } from "../core/tools/mcp/pool";
 import { english } from "./english";
@@ -19,8 +19,11 @@ export interface LabFlags {
   trust?: boolean;
 }
 
-export function chooseSpecs({ source, manifest }: LabOnDisk, names: readonly string[]): VariantSpec[] {
-  const { variants } = parseManifest(manifest, readFile(source, manifest));
+export const manifestOn = ({ source, manifest }: LabOnDisk): Manifest =>
+  parseManifest(manifest, readFile(source, manifest));
+
+export function chooseSpecs(disk: LabOnDisk, names: readonly string[]): VariantSpec[] {
+  const { variants } = manifestOn(disk);
   const known = variants.map(({ name }) => name);
   const wanted = names.flatMap((name) => (known.includes(name) ? [name] : name.split(",")));
   for (const name of wanted) if (!known.includes(name)) fail({ code: "unknown-variant", name, known });
@@ -57,13 +60,12 @@ async function firstListing(name: string, pool: ServerPool): Promise<Listing> {
   }
 }
 
-async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, ServerPool>): Promise<Lab> {
-  const load = (listings?: Map<string, Listing>) =>
-    checkLab(readLab(disk.source, disk.manifest, listings), services.validator);
+async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, ServerPool>) {
+  const listings = new Map<string, Listing>();
+  const load = () => checkLab(readLab(disk.source, disk.manifest, listings), services.validator);
   // Whatever is wrong with the files is said before anything is launched.
   let lab = await load();
   const specs = chooseSpecs(disk, flags.variant);
-  const listings = new Map<string, Listing>();
   for (const { name, config } of trustedServers(specs, flags.trust ?? false)) {
     const { launch } = await import("./launch");
     const platform = { launch: launch.bind(null, disk.folder), routes: [{ via: "http" as const, fetch }] };
@@ -78,7 +80,7 @@ async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, Serv
     pools.set(name, pool);
     listings.set(name, await firstListing(name, pool));
   }
-  if (listings.size > 0) lab = await load(listings);
+  if (listings.size > 0) lab = await load();
   const variants = lab.variants.filter(({ name }) => specs.some((spec) => spec.name === name));
   const ofServers = [...listings].flatMap(([name, listing]) => listingWarnings(name, listing));
   for (const warning of [...lab.warnings.map(disk.fromHere), ...ofServers])
@@ -86,18 +88,18 @@ async function prepare(disk: LabOnDisk, flags: LabFlags, pools: Map<string, Serv
   const gated = new Set(variants.flatMap(({ tools }) => tools.filter((tool) => tool.confirm).map((tool) => tool.name)));
   if (gated.size > 0 && !flags.trust)
     tell(`warning: calls to ${[...gated].join(", ")} need approval, and will be refused. --trust gives it.`);
-  return { ...lab, variants };
+  return { lab: { ...lab, variants }, disk, listings };
 }
 
 export async function withPreparedLab<T>(
   path: string,
   flags: LabFlags,
-  work: (lab: Lab, services: Services) => Promise<T>,
+  work: (lab: Lab, services: Services, origin: { disk: LabOnDisk; listings: Listings }) => Promise<T>,
 ): Promise<T> {
   const pools = new Map<string, ServerPool>();
   try {
-    const lab = await withLab(path, (disk) => prepare(disk, flags, pools));
-    return await work(lab, { ...services, servers: async (name) => pools.get(name)! });
+    const { lab, ...origin } = await withLab(path, (disk) => prepare(disk, flags, pools));
+    return await work(lab, { ...services, servers: async (name) => pools.get(name)! }, origin);
   } finally {
     await Promise.all([...pools.values()].map((pool) => pool.close()));
   }

@@ -32,6 +32,7 @@ type Stores =
   | "runs"
   | "stage"
   | "experiments"
+  | "classroom"
   | "log";
 
 const partHook = <Key extends Stores>(key: Key) =>
@@ -49,6 +50,7 @@ export const useJob = partHook("job");
 export const useRuns = partHook("runs");
 export const useStage = partHook("stage");
 export const useExperiments = partHook("experiments");
+export const useClassroom = partHook("classroom");
 export const useLog = partHook("log");
 
 export const useOpenLab = (): OpenLab => useLab((state) => state.open);

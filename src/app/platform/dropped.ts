@@ -2,6 +2,7 @@
 import { LIMITS } from "../../core/base/limits";
 import { fail } from "../../core/base/problem";
 import { isPrivate } from "../../core/lab/files";
+import type { PackedFile } from "../../core/lab/share/unpack";
 
 export interface GivenFile {
   path: string;
@@ -10,6 +11,11 @@ export interface GivenFile {
 
 export const picked = (files: FileList | null): GivenFile[] =>
   [...(files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+
+export const bytesOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
+
+export const packed = (files: readonly GivenFile[]): PackedFile[] =>
+  files.map(({ path, file }) => ({ path, size: file.size, read: () => bytesOf(file) }));
 
 const isFolder = (entry: FileSystemEntry): entry is FileSystemDirectoryEntry => entry.isDirectory;
 const isFile = (entry: FileSystemEntry): entry is FileSystemFileEntry => entry.isFile;

@@ -3,6 +3,7 @@ import type { ComponentType } from "react";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
 import { ServerWarnings } from "../parts/ServerWarnings";
+import { useLab } from "../parts/session";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
 import { usePreferences, useWords } from "../ui/page-hooks";
@@ -10,10 +11,13 @@ import { MenuItem, Popover } from "../ui/Popover";
 import {
   BenchPanel,
   BenchToolbar,
+  ClassPanel,
+  ClassToolbar,
   ContextPanel,
   ContextToolbar,
   ExperimentsPanel,
   ExperimentsToolbar,
+  GoalNote,
   LogPanel,
   LogToolbar,
   NotebookPanel,
@@ -28,6 +32,7 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
   context: [ContextToolbar, ContextPanel],
   log: [LogToolbar, LogPanel],
   notebook: [NotebookToolbar, NotebookPanel],
+  class: [ClassToolbar, ClassPanel],
 };
 
 const MAIN_TABS: ResultsTab[] = ["run", "bench"];
@@ -36,6 +41,7 @@ export function Results() {
   const t = useWords();
   const tab = usePreferences((state) => state.tab);
   const [Toolbar, Panel] = TABS[tab];
+  const goal = useLab(({ view }) => view.manifest?.goal);
   const isMain = MAIN_TABS.includes(tab);
   return (
     <section className="half" aria-label={t.tabs.label}>
@@ -72,6 +78,7 @@ export function Results() {
             <>
               <StandInNote />
               <ServerWarnings />
+              {goal && <GoalNote goal={goal} />}
             </>
           )}
           <Panel />

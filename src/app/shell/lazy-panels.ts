@@ -21,4 +21,7 @@ export const LogPanel = lazyPart("LogPanel", () => import("../panels/log/LogPane
 export const LogToolbar = lazyPart("LogToolbar", () => import("../panels/log/LogPanel"));
 export const NotebookPanel = lazyPart("NotebookPanel", () => import("../panels/notebook/NotebookPanel"));
 export const NotebookToolbar = lazyPart("NotebookToolbar", () => import("../panels/notebook/NotebookPanel"));
+export const ClassPanel = lazyPart("ClassPanel", () => import("../panels/exercise/ClassPanel"));
+export const ClassToolbar = lazyPart("ClassToolbar", () => import("../panels/exercise/ClassPanel"));
+export const GoalNote = lazyPart("GoalNote", () => import("../panels/exercise/GoalNote"));
 export const Dialogs = lazyPart("Dialogs", () => import("./Dialogs"));

@@ -13,14 +13,12 @@ import { labFromRequest } from "../../core/lab/share/from-request";
 import { hasLab, labFromLink } from "../../core/lab/share/link";
 import { lonePart } from "../../core/lab/share/lone-part";
 import { unpackLabs } from "../../core/lab/share/unpack";
-import type { GivenFile } from "../platform/dropped";
+import { bytesOf, packed, type GivenFile } from "../platform/dropped";
 import { addLab, currentSession, switchLab } from "./library";
 import { notify, notifyProblem } from "./notices";
 import { prefer } from "./preferences";
 import { currentWords } from "./words";
 import { loadZip } from "./zip-download";
-
-const bytesOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
 
 const PASTED_CONFIG = "promptfooconfig.yaml";
 
@@ -48,22 +46,24 @@ function givesToVariant(file: string, text: string): boolean {
   return true;
 }
 
-/** A zip, a folder or a lab's files make labs. A cases file alone is offered to the open lab. */
+/** A zip, a folder or a lab's files make labs. A cases file alone is offered to the open lab, and so are hand-ins. */
 export async function importFiles(files: readonly GivenFile[]): Promise<void> {
+  const session = currentSession();
+  if (session.lab.view().manifest?.goal && (await (await import("./grading")).addIfHandIns(session, packed(files))))
+    return;
   const only = files.length === 1 && !files[0]!.path.includes("/") ? files[0]!.file : null;
   if (only && extensionOf(only.name) === "zip") return addLabs(await (await loadZip()).labsFromZip(only));
   if (only && CASES_EXTENSIONS.includes(extensionOf(only.name)) && !isManifest(only.name)) {
     checkFileSize(only.name, only.size);
     const text = await fileText(only.name, await bytesOf(only));
-    const { lab, screen } = currentSession();
+    const { lab, screen } = session;
     if (givesToVariant(only.name, text)) return;
     return readsAsPromptfoo(text) ||
       (extensionOf(only.name) !== "jsonl" && /^\s*\{/.test(text) && "messages" in asObject(parseJson(text)))
       ? importText(text)
       : screen.setState({ preview: previewRows(lab.view(), only.name, text) });
   }
-  const packed = files.map(({ path, file }) => ({ path, size: file.size, read: () => bytesOf(file) }));
-  return addLabs(await unpackLabs(packed, false));
+  return addLabs(await unpackLabs(packed(files), false));
 }
 
 async function importHosted(address: string): Promise<void> {

@@ -108,10 +108,11 @@ interface FileButtonProps {
   label: string;
   accept?: string;
   folder?: boolean;
+  multiple?: boolean;
   onPick: (files: FileList) => void;
 }
 
-export function FileButton({ label, accept, folder = false, onPick }: FileButtonProps) {
+export function FileButton({ label, accept, folder = false, multiple, onPick }: FileButtonProps) {
   return (
     <label className="button file-button">
       {label}
@@ -119,6 +120,7 @@ export function FileButton({ label, accept, folder = false, onPick }: FileButton
         type="file"
         className="unseen"
         accept={accept}
+        multiple={multiple}
         ref={(input) => void input?.toggleAttribute("webkitdirectory", folder)}
         // The same file can then be picked again, once it is mended.
         onClick={({ currentTarget }) => (currentTarget.value = "")}

@@ -10,6 +10,7 @@ export const LIMITS = {
   cases: 50_000,
   variants: 16,
   models: 8,
+  handIns: 500,
   historySteps: 500,
   earlierResults: 20_000,
   runMinutes: 120,

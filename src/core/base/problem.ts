@@ -12,6 +12,7 @@ export type Kind =
   | "positive"
   | "number"
   | "signed"
+  | "share"
   | "list"
   | "map"
   | "schema"
@@ -69,6 +70,9 @@ export interface ProblemValues {
   "download-failed": { address: string; status: number | null };
   "server-gone": { restarted: boolean };
   "cases-locked": Nothing;
+  "not-a-hand-in": Nothing;
+  "several-hand-ins": Nothing;
+  "too-many-hand-ins": { limit: number };
   "storage-full": Nothing;
   "storage-unavailable": { detail: string };
   "no-cases": Nothing;

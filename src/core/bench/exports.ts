@@ -57,6 +57,10 @@ const NOT_LEFT_AS_TEXT = /^\s*[=+\-@]|^[\t\r]|^\s*\.?\d[\d\s.,:/%eE+-]*$|^(true|
 /** A French spreadsheet splits cells there. */
 const hasSemicolon = (cell: unknown): boolean => typeof cell === "string" && cell.includes(";");
 
+/** Without the byte-order mark, Excel reads UTF-8 as Windows-1252. */
+export const csvOf = (rows: object[]): string =>
+  `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT, quotes: hasSemicolon })}\r\n`;
+
 export const expectedIn = ({ checks }: Pick<Result, "checks">): string =>
   checks.map(({ key, expected }) => `${checkName(key)}: ${plain(expected)}`).join(" · ");
 
@@ -82,8 +86,7 @@ export function toCsv({ variants }: Report): string {
       stale,
     })),
   );
-  // Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-  return `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT, quotes: hasSemicolon })}\r\n`;
+  return csvOf(rows);
 }
 
 /** As `JSON.stringify` indents it, taken apart down to `depth`. */

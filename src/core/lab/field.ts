@@ -43,8 +43,13 @@ export class Field {
     return fail({ ...problem, at: this.place });
   }
 
+  /** An item of a list goes by the list's. */
+  private get key(): string {
+    return this.path.findLast((part) => typeof part === "string") ?? "";
+  }
+
   mustBe(kind: Kind): never {
-    const key = this.path.findLast((part) => typeof part === "string") ?? "";
+    const { key } = this;
     return this.fail(this.value === undefined ? { code: "missing-key", key } : { code: "wrong-kind", key, kind });
   }
 
@@ -91,7 +96,7 @@ export class Field {
 
   oneOf<const Choice extends string>(choices: readonly Choice[]): Choice {
     const chosen = choices.find((choice) => choice === this.value);
-    return chosen ?? this.fail({ code: "unknown-choice", key: String(this.path.at(-1)), choices: [...choices] });
+    return chosen ?? this.fail({ code: "unknown-choice", key: this.key, choices: [...choices] });
   }
 
   items(): Field[] {

@@ -4,6 +4,7 @@ import type { Place, Problem } from "../base/problem";
 import { NO_RULES, readRules, type Rules } from "./compare";
 import { cutAtHash, parseYamlFile } from "./document";
 import { checkUnique, Field } from "./field";
+import { readGoal, type Goal } from "./goal";
 import { readServer, type ServerConfig } from "./server-config";
 import { isVariableName, RESERVED_NAMES } from "./variables";
 
@@ -63,6 +64,7 @@ const LAB_KEYS = [
   "checks",
   "compare",
   "judge",
+  "goal",
   "marks",
   "recording",
   "notes",
@@ -98,6 +100,7 @@ export interface Manifest {
   checks: Field;
   compare: Rules;
   judge: Wanted;
+  goal: Goal | null;
   marks: string | null;
   /** The file that answers in the page when no engine does. */
   recording: string | null;
@@ -205,6 +208,12 @@ export function parseManifest(file: string, text: string): Manifest {
     checks: root.at("checks"),
     compare: root.at("compare").optional(readRules) ?? NO_RULES,
     judge: readJudge(root.at("judge")),
+    goal: root.at("goal").optional((goal) =>
+      readGoal(
+        goal,
+        variants.map(({ name }) => name),
+      ),
+    ),
     marks: path("marks"),
     recording: path("recording"),
     notes: path("notes"),

@@ -42,10 +42,15 @@ function withLinks(start: LabFiles, key: "variant" | "file", from: string, to: s
   }, start);
 }
 
+const GOAL_VARIANT = ["goal", "variant"];
+const isStarter = (lab: LabFiles, name: string): boolean => manifestOf(lab).goal?.variant === name;
+
 export function renameVariant(lab: LabFiles, name: string, newName: string): LabFiles {
   const { index, all } = findVariant(lab, name);
   if (newName !== name && all.some((other) => other.name === newName)) fail({ code: "duplicate-name", name: newName });
-  return withLinks(withManifestValue(lab, ["variants", index, "name"], newName), "variant", name, newName);
+  const renamed = withManifestValue(lab, ["variants", index, "name"], newName);
+  const followed = isStarter(lab, name) ? withManifestValue(renamed, GOAL_VARIANT, newName) : renamed;
+  return withLinks(followed, "variant", name, newName);
 }
 
 /** Removes those of `paths` that nothing in the lab refers to any more. An AGENTS.md has other readers, and stays. */
@@ -69,7 +74,8 @@ export function withoutOrphans(lab: LabFiles, paths: readonly string[]): LabFile
 export function removeVariant(lab: LabFiles, name: string): LabFiles {
   const { spec, index, all } = findVariant(lab, name);
   if (all.length === 1) fail({ code: "no-variants" });
-  return withoutOrphans(withManifestValue(lab, ["variants", index], undefined), filesOf(lab, spec));
+  const freed = isStarter(lab, name) ? withManifestValue(lab, GOAL_VARIANT, undefined) : lab;
+  return withoutOrphans(withManifestValue(freed, ["variants", index], undefined), filesOf(lab, spec));
 }
 
 /** The cells that may name a file. */

@@ -84,6 +84,17 @@ const textOf = (message: Message): string =>
     ? message.content + message.calls.map((call) => `${call.name}${call.arguments}`).join("")
     : message.content;
 
+/** All that a variant sends with every case, without the template's own markers. */
+export const writtenText = (variant: Variant): string =>
+  [
+    systemMessage(variant),
+    ...variant.examples.map(textOf),
+    variant.message ?? "",
+    ...variant.tools.map((tool) => JSON.stringify(wireTool(tool))),
+  ]
+    .filter(Boolean)
+    .join("\n");
+
 /** `reported` is the prompt's length as the engine gave it with a reply, if this request was sent. */
 export async function budgetOf(
   target: Target,

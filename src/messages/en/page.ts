@@ -1,5 +1,6 @@
 import { counter } from "../numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
+import { exercise } from "./exercise";
 import { servers, skills } from "./servers";
 import { code, share } from "./share";
 
@@ -9,6 +10,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(na
 export const page = {
   embedded,
   guide,
+  exercise,
   present,
   shortcuts,
   share,
@@ -278,7 +280,7 @@ export const page = {
   tabs: {
     more: "Inspect",
     experiments: "Experiments",
-
+    class: "Class",
     notebook: "Notebook",
     context: "Context",
     log: "Log",

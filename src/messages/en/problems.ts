@@ -10,6 +10,7 @@ const KINDS: Record<Kind, string> = {
   positive: "a whole number, 1 or more",
   number: "a number, 0 or more",
   signed: "a number",
+  share: "a number from 0 to 1, such as 0.8 for 80%",
   list: "a list",
   map: "an object of keys and values",
   schema: "a JSON Schema, written as an object",
@@ -110,6 +111,10 @@ export const problems: ProblemWords = {
     `${address} cannot be downloaded${status === null ? ": it does not answer, or does not allow this page through CORS" : ` (status ${status})`}. Download the file yourself, then open it here.`,
   "server-gone": ({ restarted }) =>
     `${restarted ? "The etabli command was restarted. Reload this page" : "The etabli command no longer answers. Start it again"}; your edits are kept meanwhile.`,
+  "not-a-hand-in": () => `This is no hand-in. Ask for the file that "Hand in" saves: a lab with an \`x-handin\`.`,
+  "several-hand-ins": () => `This holds several hand-ins. Unpack it, and give them each for itself.`,
+  "too-many-hand-ins": ({ limit }) =>
+    `These are more than ${limit} hand-ins, which is the limit. Grade them in groups.`,
   "cases-locked": () => `This lab's cases are locked, so that everyone's scores compare. Unlock them under Cases.`,
   "storage-full": () => `The browser's storage is full. Delete a lab that you no longer need, or free some disk space.`,
   "storage-unavailable": ({ detail }) =>

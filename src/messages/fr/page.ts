@@ -1,6 +1,7 @@
 import type { page as english } from "../en/page";
 import { counter } from "../numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
+import { exercise } from "./exercise";
 import { servers, skills } from "./servers";
 import { code, share } from "./share";
 
@@ -10,6 +11,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names
 export const page: typeof english = {
   embedded,
   guide,
+  exercise,
   present,
   shortcuts,
   share,
@@ -280,7 +282,7 @@ export const page: typeof english = {
   tabs: {
     more: "Inspecter",
     experiments: "Expériences",
-
+    class: "Classe",
     notebook: "Carnet",
     context: "Contexte",
     log: "Journal",

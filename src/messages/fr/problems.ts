@@ -10,6 +10,7 @@ const KINDS: Record<Kind, string> = {
   positive: "un entier, 1 ou plus",
   number: "un nombre, 0 ou plus",
   signed: "un nombre",
+  share: "un nombre entre 0 et 1, comme 0.8 pour 80 %",
   list: "une liste",
   map: "un objet fait de clés et de valeurs",
   schema: "un schéma JSON, écrit comme un objet",
@@ -113,6 +114,10 @@ export const problems: ProblemWords = {
     `Impossible de télécharger ${address}${status === null ? " : il ne répond pas, ou n’autorise pas cette page par CORS" : ` (statut ${status})`}. Téléchargez le fichier vous-même, puis ouvrez-le ici.`,
   "server-gone": ({ restarted }) =>
     `${restarted ? "La commande etabli a été relancée. Rechargez cette page" : "La commande etabli ne répond plus. Relancez-la"} ; vos modifications sont gardées d’ici là.`,
+  "not-a-hand-in": () =>
+    `Ce n’est pas une copie. Demandez le fichier qu’enregistre « Rendre » : un atelier avec un \`x-handin\`.`,
+  "several-hand-ins": () => `Cela contient plusieurs copies. Décompressez-le, et donnez-les une à une.`,
+  "too-many-hand-ins": ({ limit }) => `Il y a plus de ${limit} copies, ce qui est la limite. Corrigez-les par groupes.`,
   "cases-locked": () =>
     `Les cas de cet atelier sont verrouillés, pour que les scores de tous se comparent. Déverrouillez-les sous Cas.`,
   "storage-full": () =>

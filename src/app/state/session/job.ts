@@ -19,7 +19,7 @@ import type { SessionServers } from "./servers";
 import type { Targets } from "./targets";
 import type { Trust } from "./trust";
 
-export type JobKind = "bench" | "experiment";
+export type JobKind = "bench" | "experiment" | "grading";
 
 export interface JobProgress {
   kind: JobKind;

@@ -3,6 +3,7 @@ import { renameVariant } from "../../../core/lab/references";
 import type { Services } from "../../../core/run/loop";
 import type { OpenLab } from "../../platform/browser-labs";
 import { openBenching } from "./benching";
+import { openClassroom } from "./classroom";
 import { openExperiments } from "./experiments";
 import { openJob } from "./job";
 import { openLab } from "./lab";
@@ -54,6 +55,7 @@ export function openSession(start: OpenLab, services: Services) {
     experiments,
     stage,
     present,
+    classroom: openClassroom(),
     startBench,
     /** What is known by a variant's name follows it. */
     renameVariant(name: string, newName: string): void {

@@ -22,7 +22,7 @@ import { parseManifest } from "../manifest";
 export interface PackedFile {
   path: string;
   size: number;
-  read(): Promise<Uint8Array>;
+  read: () => Promise<Uint8Array>;
 }
 
 /** What a course's repository keeps for agents. No implied manifest names these, but a variant soon may. */

@@ -1,0 +1,123 @@
+import "./exercise.css";
+import { hardCases } from "../../../core/analysis/grading/grades";
+import { labelOf } from "../../../core/lab/task";
+import { useClassroom, useJob, useLabView, useSession } from "../../parts/session";
+import { Empty, TableHead } from "../../ui/controls";
+import { useWords } from "../../ui/page-hooks";
+import { Prose } from "../../ui/ProblemNote";
+import { OutcomeBadge } from "../../views/badges";
+import { Obstacle } from "../../views/Obstacle";
+import { Compared } from "./Compared";
+import { useRows, type Row } from "./grades";
+
+export { ClassToolbar } from "./ClassToolbar";
+
+const MOST_HARD_CASES = 10;
+
+function Verdict({ row: { goalMet, problem, score, missing, received } }: { row: Row }) {
+  const t = useWords();
+  const hidesNames = useClassroom((state) => state.hidesNames);
+  // A message may quote a file's name, and that may be the learner's.
+  if (problem && score === null)
+    return hidesNames ? t.exercise.notGraded : <Prose text={`${received.file}${t.colon}${t.problem(problem)}`} />;
+  if (goalMet !== null)
+    return <OutcomeBadge outcome={goalMet ? "pass" : "wrong"} text={goalMet ? t.exercise.met : t.exercise.notMet} />;
+  return <span className="muted">{score === null ? t.run.notRun : missing > 0 && t.exercise.missing(missing)}</span>;
+}
+
+function Learner({ row }: { row: Row }) {
+  const t = useWords();
+  const { classroom } = useSession();
+  const { picked, hidesNames } = useClassroom();
+  const { received, label, score, interval, promptTokens } = row;
+  const claimed = received.value?.claimed;
+  const others = picked.filter((each) => each !== received);
+  return (
+    <tr>
+      <th scope="row">
+        <label className="checkbox" title={hidesNames ? undefined : received.file}>
+          <input
+            type="checkbox"
+            disabled={!row.answer}
+            checked={picked.includes(received)}
+            onChange={({ target }) =>
+              classroom.setState({ picked: target.checked ? [...others.slice(-1), received] : others })
+            }
+          />
+          <span className="clip">{label}</span>
+        </label>
+      </th>
+      <td className="muted figure" title={claimed ? t.exercise.claimedOn(claimed.cases, claimed.model) : undefined}>
+        {claimed ? t.percent(claimed.score) : "–"}
+      </td>
+      <td className="figure">
+        <strong>{score === null ? "–" : t.percent(score)}</strong>
+      </td>
+      <td className="muted figure">{interval?.map((end) => t.percent(end)).join("–")}</td>
+      <td className="muted figure">{promptTokens !== null && t.number(promptTokens)}</td>
+      <td>
+        <Verdict row={row} />
+      </td>
+    </tr>
+  );
+}
+
+function HardCases({ rows }: { rows: readonly Row[] }) {
+  const t = useWords();
+  const hard = hardCases(rows, useLabView().cases.cases);
+  if (hard.length === 0) return null;
+  return (
+    <section className="card class-card" aria-label={t.exercise.hard}>
+      <h3>{t.exercise.hard}</h3>
+      <ul className="hard-cases">
+        {hard.slice(0, MOST_HARD_CASES).map(({ case: each, failed, of }) => (
+          <li key={each.id} className="row">
+            <span className="badge wrong">{t.exercise.failedBy(failed, of)}</span>
+            <span className="clip" title={labelOf(each)}>
+              {labelOf(each)}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {hard.length > MOST_HARD_CASES && <p className="muted">{t.exercise.moreHard(hard.length - MOST_HARD_CASES)}</p>}
+    </section>
+  );
+}
+
+export function ClassPanel() {
+  const t = useWords();
+  const rows = useRows();
+  const { manifest } = useLabView();
+  const problem = useJob(({ failure }) => failure?.kind === "grading" && failure.problem);
+  if (rows.length === 0)
+    return (
+      <Empty title={manifest?.goal ? t.exercise.empty : t.exercise.noGoal}>
+        <span>{manifest?.goal ? t.exercise.emptyHint : t.exercise.noGoalHint}</span>
+      </Empty>
+    );
+  const different = new Set(rows.flatMap(({ answer }) => answer?.hash ?? [])).size;
+  const isJudged = rows.every(({ goalMet }) => goalMet !== null);
+  const origins = new Set(rows.flatMap(({ ranOn }) => (ranOn ? t.run.origin(ranOn.model, ranOn.engine) : [])));
+  return (
+    <div className="scroll stack class-view">
+      {problem && <Obstacle problem={problem} />}
+      <section className="card class-card" aria-label={t.tabs.class}>
+        <p>
+          <strong>{isJudged && t.exercise.reached(rows.filter(({ goalMet }) => goalMet).length, rows.length)}</strong>{" "}
+          {t.exercise.received(rows.length, different, rows.filter(({ answer }) => !answer).length)}
+        </p>
+        <table className="class-table">
+          <TableHead titles={t.exercise.columns} />
+          <tbody>
+            {rows.map((row, at) => (
+              <Learner key={at} row={row} />
+            ))}
+          </tbody>
+        </table>
+        <p className="muted">{[t.exercise.pickHint, ...origins].join(" · ")}</p>
+      </section>
+      <HardCases rows={rows} />
+      <Compared rows={rows} />
+    </div>
+  );
+}

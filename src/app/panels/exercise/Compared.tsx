@@ -1,0 +1,87 @@
+import { useState } from "react";
+import { compare, verdictOf } from "../../../core/score/summary";
+import { writtenText } from "../../../core/run/tokens";
+import { useClassroom, useSession } from "../../parts/session";
+import { putOnStage } from "../../state/grading";
+import { Dialog } from "../../ui/Dialog";
+import { useWords } from "../../ui/page-hooks";
+import type { Row } from "./grades";
+
+function Work({ row: { label, score, answer, received } }: { row: Row }) {
+  const t = useWords();
+  const hidesNames = useClassroom((state) => state.hidesNames);
+  const notebook = hidesNames ? [] : received.value!.notebook;
+  return (
+    <section className="stack" aria-label={label}>
+      <h3>{score === null ? label : `${label} · ${t.percent(score)}`}</h3>
+      <pre className="well" tabIndex={0} data-focus>
+        {writtenText(answer!.variant)}
+      </pre>
+      {notebook.length > 0 && <h4>{t.tabs.notebook}</h4>}
+      {notebook.map(({ run, scores, note }, at) => (
+        <p key={at} className="notebook-line">
+          <span className="muted">
+            {[
+              t.notebook.entry(run),
+              ...Object.entries(scores).map(([name, each]) => `${name} ${t.percent(each)}`),
+            ].join(" · ")}
+          </span>{" "}
+          {note}
+        </p>
+      ))}
+    </section>
+  );
+}
+
+function Difference({ first, second }: { first: Row; second: Row }) {
+  const t = useWords();
+  const [comparison] = compare(first.results, [second.results]);
+  if (first.missing + second.missing > 0) return null;
+  const { fixed, broke } = comparison!;
+  return (
+    <p>
+      {t.exercise.differ(first.label, broke.length, second.label, fixed.length, verdictOf(comparison!) !== "unclear")}
+    </p>
+  );
+}
+
+/** The work of the one or two learners who are ticked. */
+export function Compared({ rows }: { rows: readonly Row[] }) {
+  const t = useWords();
+  const session = useSession();
+  const picked = useClassroom((state) => state.picked);
+  const [isOpen, setOpen] = useState(false);
+  const chosen = rows.filter(({ received, answer }) => answer && picked.includes(received));
+  const [first, second] = chosen;
+  if (!first) return null;
+  const title = chosen.map(({ label }) => label).join(" · ");
+  return (
+    <div className="card row wrap compared">
+      <strong className="clip grow">{title}</strong>
+      <button className="button" onClick={() => setOpen(true)}>
+        {second ? t.exercise.sideBySide : t.exercise.read}
+      </button>
+      <button
+        className="button"
+        onClick={() =>
+          putOnStage(
+            session,
+            chosen.map(({ label, received }) => ({ label, handIn: received.value! })),
+          )
+        }
+      >
+        {t.exercise.onStage}
+      </button>
+      {isOpen && (
+        <Dialog title={title} wide onClose={() => setOpen(false)}>
+          {second && <Difference first={first} second={second} />}
+          <div className="works">
+            {chosen.map((row, at) => (
+              <Work key={at} row={row} />
+            ))}
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}

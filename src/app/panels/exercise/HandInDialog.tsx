@@ -1,0 +1,76 @@
+import { useState } from "react";
+import type { NotebookEntry } from "../../../core/bench/notebook";
+import type { Standing } from "../../../core/bench/standings";
+import { withoutWorkbooks } from "../../../core/lab/file-text";
+import type { Goal } from "../../../core/lab/goal";
+import { asHandIn, type NotebookLine } from "../../../core/lab/hand-in/hand-in";
+import { summarise } from "../../../core/score/summary";
+import { useLabView, useSession } from "../../parts/session";
+import { downloadFiles } from "../../state/zip-download";
+import { Form, Labelled } from "../../ui/controls";
+import { Dialog } from "../../ui/Dialog";
+import { usePreferences, useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
+import { isWholeScore } from "./whole-score";
+
+const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine => ({
+  run: number,
+  time: new Date(time).toISOString(),
+  scores: Object.fromEntries(
+    variants.flatMap(({ name, results }) => {
+      const { score } = summarise(results);
+      return score === null ? [] : [[name, score]];
+    }),
+  ),
+  note,
+});
+
+interface HandInProps {
+  goal: Goal;
+  standings: readonly Standing[];
+  first: Standing;
+  onClose: () => void;
+}
+
+export function HandInDialog({ goal, standings, first, onClose }: HandInProps) {
+  const t = useWords();
+  const { lab, notebook } = useSession();
+  const { manifest } = useLabView();
+  const repeats = usePreferences((state) => state.repeats);
+  const [name, setName] = useState("");
+  const [variant, setVariant] = useState(first.view.spec.name);
+  const standing = standings.find(({ view }) => view.spec.name === variant) ?? first;
+  const { summary, cells, scored, view } = standing;
+  const claimed = isWholeScore(standing, repeats)
+    ? { score: summary.score!, cases: cells.size, model: scored[0]!.model }
+    : null;
+
+  function save(): void {
+    const cover = { name: name.trim(), variant, claimed, notebook: notebook.getState().entries.map(lineOf) };
+    void downloadFiles(`${cover.name} ${manifest?.title}`, () => asHandIn(withoutWorkbooks(lab.now()), cover).files);
+    onClose();
+  }
+
+  return (
+    <Dialog title={t.exercise.handIn} onClose={onClose}>
+      <Form className="form stack" onSend={save}>
+        <Labelled label={t.exercise.yourName}>
+          <input autoComplete="name" maxLength={100} value={name} onChange={({ target }) => setName(target.value)} />
+        </Labelled>
+        <Labelled label={t.variants.variant}>
+          <select value={variant} onChange={({ target }) => setVariant(target.value)}>
+            {standings.map(({ view: { spec } }) => (
+              <option key={spec.name}>{spec.name}</option>
+            ))}
+          </select>
+        </Labelled>
+        {view.problem && <ProblemNote problem={view.problem} tone="warn" />}
+        <p>{claimed ? t.exercise.claims(t.percent(claimed.score), claimed.model) : t.exercise.claimsNothing}</p>
+        <p className="muted">{t.exercise.holds(goal.edit)}</p>
+        <button className="button primary" disabled={name.trim() === ""}>
+          {t.exercise.save}
+        </button>
+      </Form>
+    </Dialog>
+  );
+}
