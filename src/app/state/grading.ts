@@ -81,7 +81,10 @@ export function putOnStage(
     (start) => chosen.reduce((files, { handIn, label }) => withHandedVariant(files, handIn, label).lab, start),
     { label: currentWords().exercise.staged },
   );
-  if (!isAdded) return void (wasPresenting || present.toggle());
+  if (!isAdded) {
+    if (!wasPresenting) present.toggle();
+    return;
+  }
   screen.setState({ hiddenVariants: others, selected: lab.view().variants[others.length]!.spec.name });
   prefer({ tab: "run" });
 }

@@ -44,7 +44,7 @@ function Learner({ row }: { row: Row }) {
               classroom.setState({ picked: target.checked ? [...others.slice(-1), received] : others })
             }
           />
-          <span className="clip">{label}</span>
+          {label}
         </label>
       </th>
       <td className="muted figure" title={claimed ? t.exercise.claimedOn(claimed.cases, claimed.model) : undefined}>

@@ -131,7 +131,10 @@ test.each([
 
 test("any name and any note come back from a hand-in as they were written", () => {
   const lab = labOf({ "lab.lab.yaml": "version: 1\nvariants:\n  - { name: mine }\n" });
-  const text = fc.oneof(fc.string({ unit: "grapheme" }), fc.string({ unit: fc.constantFrom(..."\n #:-'\"0a") }));
+  const text = fc.oneof(
+    fc.string({ unit: "grapheme" }),
+    fc.string({ unit: fc.constantFrom(..."\n #:-'\"0a".split("")) }),
+  );
   fc.assert(
     fc.property(text, text, (name, note) => {
       const cover = {
