@@ -47,11 +47,11 @@ test("learners hand in, and the instructor regrades them on cases that they neve
 
   for (const name of ["Ana", "Ben"]) await page.getByRole("checkbox", { name }).check();
   expect((await new AxeBuilder({ page }).include(".class-view").analyze()).violations).toEqual([]);
-  await app.button("Side by side").click();
+  await app.button("Side by side", app.region("Results")).click();
   await expect(app.region("Ben")).toContainText(/apple pear plum.*Notebook.*mine 0%/);
   await page.keyboard.press("Escape");
   await page.getByLabel("Hide names").check();
-  await expect(app.region("Results")).not.toContainText(/Ana|Ben|torn/);
+  await expect(app.region("Results")).not.toContainText(/Ana|Ben(?!ch)|torn/);
 
   await app.button("On the stage").click();
   await app.run("plum");

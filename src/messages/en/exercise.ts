@@ -73,5 +73,5 @@ export const exercise = {
   onStage: "On the stage",
   staged: "The hand-ins are now variants of this lab. Reset takes them out.",
   differ: (first: string, ofFirst: number, second: string, ofSecond: number, isSure: boolean) =>
-    `Only ${first} passes ${count(ofFirst, "case")}, and only ${second} passes ${ofSecond}. ${isSure ? "That is more than chance." : "Too few cases to tell which is better."}`,
+    `Of the cases where they differ, ${first} passes ${ofFirst} and ${second} passes ${ofSecond}. ${isSure ? "That is more than chance." : "Too few cases to tell which is better."}`,
 };
