@@ -3,8 +3,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { createServer } from "vite";
+import { parse } from "yaml";
 
-const MODELS = "src/app/state/recorded-models.json";
+const LISTED = "src/app/state/recordings.json";
 const options = {
   engine: { type: "string", multiple: true, default: [] },
   model: { type: "string" },
@@ -20,14 +21,12 @@ const vite = await createServer({
 const { EXAMPLES, playExample, connectVariants, parseRecording, replayTarget, writeCompactRecording } =
   await vite.ssrLoadModule("/scripts/examples.js");
 
-function remembering({ variant, target }, recording) {
+function remembering({ variant, target }, recording, replies) {
   const [source] = recording?.sources ?? [];
   const isSame = source?.engine === target.engine.label && source.model === target.model;
   const earlier = isSame && replayTarget(recording, variant.settings, variant.name).engine;
-  // Asked twice, an engine may answer otherwise, and the second reply would lead a replay astray.
-  const replies = new Map();
   function chat(request, watcher) {
-    const key = JSON.stringify(request);
+    const key = JSON.stringify([variant.name, request]);
     const ask = () => target.engine.chat(request, watcher);
     if (!replies.has(key)) replies.set(key, earlier ? earlier.chat(request, watcher).catch(ask) : ask());
     return replies.get(key);
@@ -38,14 +37,16 @@ function remembering({ variant, target }, recording) {
 for (const name of names.length > 0 ? names : EXAMPLES) {
   const file = `public/recordings/${name}.json`;
   const recording = existsSync(file) && !flags.afresh ? parseRecording(file, readFileSync(file, "utf8")) : null;
+  // Asked twice, an engine may answer otherwise, and the second reply would lead a replay astray.
+  const replies = new Map();
   const { exchanges, problems } = await playExample(name, async (variants) =>
-    (await connectVariants(variants, { ...flags, timeout: 600 })).map((entrant) => remembering(entrant, recording)),
+    (await connectVariants(variants, { ...flags, timeout: 600 })).map((entrant) => remembering(entrant, recording, replies)),
   );
   writeFileSync(file, writeCompactRecording(exchanges));
-  writeFileSync(
-    MODELS,
-    `${JSON.stringify({ ...JSON.parse(readFileSync(MODELS, "utf8")), [name]: exchanges[0].model }, null, 2)}\n`,
-  );
+  const listed = JSON.parse(readFileSync(LISTED, "utf8"));
+  const { "x-example": example } = parse(readFileSync(`bench/${name}/${name}.lab.yaml`, "utf8"));
+  listed[example] = { file: `${name}.json`, model: exchanges[0].model };
+  writeFileSync(LISTED, `${JSON.stringify(listed, null, 2)}\n`);
   console.log(`${name}: ${exchanges.length} exchanges${problems.map(({ code }) => `, ${code}`).join("")}`);
   if (problems.length > 0) process.exitCode = 1;
 }

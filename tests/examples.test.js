@@ -1,57 +1,107 @@
 import "./support/browser-globals.js";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { EXAMPLES, parseRecording, playExample, replayTarget } from "../scripts/examples.js";
+import { EXAMPLES, inFolder, parseRecording, playExample, replayTarget, statesOf } from "../scripts/examples.js";
 import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/preferences";
-import { FRENCH_LAB, LESSON_ORDER, STARTER_NAMES } from "../src/app/state/shipped";
-import { referencedFiles } from "../src/core/lab/discover";
+import RECORDINGS from "../src/app/state/recordings.json";
+import { LESSON_ORDER, lessonName, STARTER_NAMES } from "../src/app/state/shipped";
+import { sourceOf } from "../src/core/lab/files";
+import { meetsGoal } from "../src/core/lab/goal";
+import { DEEDS, readGuide } from "../src/core/lab/guide";
+import { editedText, editsIn } from "../src/core/lab/guide-edits";
 import { parseManifest } from "../src/core/lab/manifest";
-import { folderSource } from "../src/node/folder";
+import { readLab } from "../src/core/lab/read-lab";
+import { countText, writtenText } from "../src/core/run/tokens";
+import { words } from "../src/messages/en/words";
+import { figureText } from "../src/messages/figures";
+import { summarise } from "../src/core/score/summary";
 import { etabli } from "./support/command.js";
-import RECORDED_MODELS from "../src/app/state/recorded-models.json";
+import { releasedFolder, releasedLabs } from "./support/released.js";
+
+const replayed = async (folder, file) =>
+  JSON.parse((await etabli(["bench", folder, "--replay", file, "--trust", "--json", "-"])).stdout).variants;
 
 test("every lab in bench/ is offered in the page", () =>
-  expect(new Set([...LESSON_ORDER, FRENCH_LAB])).toEqual(new Set(EXAMPLES)));
+  expect(new Set(EXAMPLES.map(lessonName))).toEqual(new Set(LESSON_ORDER)));
 
-describe.each(EXAMPLES)("the shipped lab %s", { timeout: 120_000 }, (name) => {
+describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
   const file = `public/recordings/${name}.json`;
-  const { files } = referencedFiles(folderSource(`bench/${name}`), `${name}.lab.yaml`);
+  const recording = parseRecording(file, readFileSync(file, "utf8"));
+  const [files] = statesOf(name);
   const manifest = parseManifest("", files.get(`${name}.lab.yaml`));
-  const guides = ["guide.md", "guide.fr.md"].map((path) => files.get(path));
+  const names = manifest.variants.map((spec) => spec.name);
+  const guides = ["guide.md", "guide.fr.md"].flatMap((path) => files.get(path) ?? []);
+  const { steps } = readGuide(guides[0]);
 
-  test("has a recording of every request that it makes, and of no other (else: npm run record)", async () => {
-    const recording = parseRecording(file, readFileSync(file, "utf8"));
+  test("has a recording of every request that it and its edits make, and of no other (else: npm run record)", async () => {
     const { exchanges, problems } = await playExample(name, (variants) =>
       variants.map((variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) })),
     );
     expect(problems).toEqual([]);
     expect(new Set(exchanges.map(({ request }) => JSON.stringify(request))).size).toBe(recording.answers.size);
-    expect([manifest.example, RECORDED_MODELS[name]]).toEqual([name, recording.sources[0].model]);
+    expect(RECORDINGS[manifest.example]).toEqual({ file: `${name}.json`, model: recording.sources[0].model });
+    expect(lessonName(manifest.example)).toBe(lessonName(name));
   });
 
-  test("has guides whose links all lead somewhere", () => {
-    const known = {
-      view: EDITOR_VIEWS,
-      part: PARTS,
-      tab: RESULTS_TABS,
-      file: [...files.keys()],
-      variant: manifest.variants.map((spec) => spec.name),
-    };
-    const [english, french] = guides.map((text) => [...text.matchAll(/\]\(#(.*?)\)/g)].map(([, link]) => link));
-    expect(french).toEqual(english);
-    expect(english.length).toBeGreaterThan(2);
-    for (const [key, value] of english.flatMap((link) => [...new URLSearchParams(link)]))
-      expect(known[key]).toContain(value);
+  test("can be followed in French, by the same steps", () => {
+    const shape = (text) => [readGuide(text).steps.map(({ deed, choices }) => [deed, choices.length]), editsIn(text)];
+    const isFrenchTitled = /^x-title-fr: /m.test(files.get(`${name}.lab.yaml`));
+    expect(name.endsWith("-fr") || EXAMPLES.includes(`${name}-fr`) || (isFrenchTitled && guides.length === 2)).toBe(true);
+    expect(shape(guides.at(-1))).toEqual(shape(guides[0]));
   });
 
-  test("has guides whose scores are those of the recording", async () => {
-    const { stdout } = await etabli(["bench", `bench/${name}`, "--replay", file, "--trust", "--json", "-"]);
-    const measured = JSON.parse(stdout).variants.map(
-      (variant) => `\`${variant.name}\` ${variant.counts.pass}/${variant.results.length}`,
-    );
-    for (const text of guides) expect(text.match(/`[^`]+` \d+\/\d+/g)).toEqual(measured);
+  test("begins with a prediction, ends with an exercise, and names the command for its model", () => {
+    expect([steps[0].deed, steps.at(-1).deed]).toEqual(["choice", "goal"]);
+    for (const { deed } of steps) expect(DEEDS).toContain(deed);
+    const model = recording.sources[0].model.replace(/-Q\d.*/, "");
+    for (const text of guides) expect(text).toMatch(new RegExp(`llama-server -hf \\S+/${model}-GGUF`));
   });
+
+  test("has links that lead somewhere, and takes every score from the results", () => {
+    const known = { view: EDITOR_VIEWS, part: PARTS, tab: RESULTS_TABS, file: [...files.keys()], variant: names };
+    const none = { results: [], summary: summarise([]) };
+    const standings = names.map((each) => ({ ...none, earlier: none, view: { spec: { name: each } } }));
+    for (const text of guides) {
+      const links = [...text.matchAll(/\]\(#(.*?)\)/g)].flatMap(([, link]) => [...new URLSearchParams(link)]);
+      const figures = text.match(/\{\{.*?\}\}/g);
+      expect(Math.min(links.length, figures.length)).toBeGreaterThan(2);
+      for (const [key, value] of links) expect(known[key]).toContain(value);
+      expect(figures.filter((each) => figureText(each, { standings, judge: () => undefined }, words) === null)).toEqual([]);
+      expect(text).not.toMatch(/\d+\/\d+/);
+    }
+  });
+
+  test("has an exercise that its starter fails and its solution passes", async () => {
+    const { goal } = manifest;
+    const after = (done) =>
+      done
+        .flatMap(({ task }) => editsIn(task))
+        .reduce((state, edit) => new Map(state).set(edit.file, editedText(state, edit)), files);
+    async function isMet(state) {
+      const variants = await inFolder(name, state, (folder) => replayed(folder, file));
+      const { score, counts } = variants.find((each) => each.name === goal.variant);
+      const { read } = readLab(sourceOf(state), `${name}.lab.yaml`).variants[names.indexOf(goal.variant)];
+      const { tokens } = await countText(replayTarget(recording, {}), writtenText(read.variant));
+      return meetsGoal(goal, { score, isWhole: counts.error === 0, promptTokens: tokens });
+    }
+    expect([await isMet(after(steps.slice(0, -1))), await isMet(after(steps))]).toEqual([false, true]);
+  });
+
+  test("has no error for lint to name", async () =>
+    expect((await etabli(["lint", `bench/${name}`])).stdout).toMatch(/^0 errors/m));
 });
+
+test.each(releasedLabs().map(([name]) => name))(
+  "the lesson %s of release af8063c still plays its recording, with the scores of its guide",
+  { timeout: 60_000 },
+  async (name) => {
+    const folder = releasedFolder(name);
+    const variants = await replayed(folder, `public/recordings/${RECORDINGS[name].file}`);
+    expect(variants.map((each) => `\`${each.name}\` ${each.counts.pass}/${each.results.length}`)).toEqual(
+      readFileSync(`${folder}/guide.md`, "utf8").match(/`[^`]+` \d+\/\d+/g),
+    );
+  },
+);
 
 test.each([...STARTER_NAMES.map((name) => `starters/${name}`), "docs/judge"])(
   "%s has nothing for lint to say",

@@ -1,4 +1,5 @@
 import { plainPattern } from "../../src/core/schema/plain-pattern.ts";
+import { releasedFolder } from "../../tests/support/released.js";
 import { bench, benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
 
 for (const kind of KINDS) {
@@ -82,7 +83,7 @@ for (const kind of KINDS) {
 
     test("its OpenAI-compatible API works too", async ({ engineFor }) => {
       const { status, variants } = await bench(
-        "bench/calculator",
+        releasedFolder("calculator"),
         await engineFor(kind, "call"),
         "--api",
         "openai",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "../../tests/support/command.js";
 import { deadAddress } from "../../tests/support/mock-engine.js";
+import { releasedFolder } from "../../tests/support/released.js";
 import { makeModel } from "../support/make-model.js";
 import { program, SCRIPTS, serve, startLlama } from "../support/real-engines.js";
 import { bench, expect, test } from "./fixtures.js";
@@ -27,7 +28,8 @@ test("a bench through nginx and two llama-servers gives the same report, even if
   // Started by root, nginx changes to a user that may not exist.
   const user = process.getuid?.() === 0 ? ["-g", "user root;"] : [];
   let stopProxy;
-  const run = (address, ...flags) => bench("bench/triage", { url: address, model: "json.gguf" }, ...flags);
+  const lab = releasedFolder("triage");
+  const run = (address, ...flags) => bench(lab, { url: address, model: "json.gguf" }, ...flags);
   try {
     stopProxy = await serve(
       nginx,

@@ -1,10 +1,11 @@
 // Measured between the command and a real llama-server, with a trained model.
 import { once } from "node:events";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer, request as forward } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { etabli, scratchFolder } from "../../tests/support/command.js";
+import { releasedLab } from "../../tests/support/released.js";
 import { startLlama } from "../support/real-engines.js";
 import { bareLoop } from "./bare-loop.js";
 import { report } from "./measure.js";
@@ -48,10 +49,9 @@ const bench = (...args) => command("bench", ...args);
 
 export const skipped = (what) => console.log(`--    ${what}: needs --model FILE.gguf`);
 
-/** A copy of a shipped lab, with every `nth` case. */
+/** A lesson of release af8063c, with every `nth` case. */
 export function copyOf(lab, nth = 1) {
-  const folder = scratchFolder();
-  cpSync(`bench/${lab}`, folder.path, { recursive: true });
+  const folder = scratchFolder(releasedLab(lab));
   const cases = join(folder.path, "cases.jsonl");
   const rows = readFileSync(cases, "utf8").split(/(?<=\n)/);
   writeFileSync(cases, rows.filter((_, at) => at % nth === 0).join(""));

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { jsonLines, scratchFolder } from "../../tests/support/command.js";
 import { lastMessage, says, startEngine, systemOf } from "../../tests/support/mock-engine.js";
+import { releasedLab } from "../../tests/support/released.js";
 
 const CATEGORIES = ["outage", "slowness", "access", "question"];
-const shipped = (path) => readFileSync(`bench/triage/${path}`, "utf8");
+const shipped = (path) => releasedLab("triage")[path];
 
 /** The triage lab's prompt and schema, with any number of cases and variants. */
 export function labFiles(cases, variants, promptOf = (index) => `${shipped("prompts/rules.txt")}Version ${index}`) {

@@ -85,6 +85,8 @@ test("variants and labs are added, duplicated, renamed, deleted and brought back
   await app.reload();
   await page.getByRole("button", { name: /^Lab:/ }).click();
   await expect(page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]")).toHaveText([
+    "Mine",
+    "Calculator",
     "Support triage",
     "Reason, then answer",
     "Schemas and repair",
@@ -92,8 +94,6 @@ test("variants and labs are added, duplicated, renamed, deleted and brought back
     "An MCP server",
     "Where a rule lives",
     "Skills on demand",
-    "Tri des demandes",
-    "Mine",
   ]);
 });
 

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { etabli } from "../../tests/support/command.js";
 import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
+import { releasedFolder, releasedLab } from "../../tests/support/released.js";
 import { expect, test } from "../support/workbench.js";
 
 const LABELS = new Map(
-  readFileSync("bench/triage/cases.jsonl", "utf8")
+  releasedLab("triage")["cases.jsonl"]
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line))
@@ -88,7 +89,7 @@ test("the page and the command line give the same report for the same replies", 
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("JSON report").click()]);
   const untimed = (text) =>
     JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "waitedMs"].includes(key) ? undefined : value));
-  const { stdout } = await etabli(["bench", "bench/triage", "--engine", engine.url, "--json", "-"]);
+  const { stdout } = await etabli(["bench", releasedFolder("triage"), "--engine", engine.url, "--json", "-"]);
   expect(untimed(readFileSync(await download.path(), "utf8"))).toEqual(untimed(stdout));
 });
 

@@ -9,6 +9,7 @@ import {
   survivors,
 } from "../../tests/support/mcp.js";
 import { calls, inTurn, says, systemOf } from "../../tests/support/mock-engine.js";
+import { releasedLab } from "../../tests/support/released.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test } from "../support/workbench.js";
 
@@ -38,7 +39,7 @@ test("the catalogue runs once its command is approved, and a tool added to it ap
   await app.button("server.mjs").click();
   await app.write(
     "server.mjs",
-    readFileSync("bench/catalogue/server.mjs", "utf8").replace(/^ {2}\/\/ (?!The exercise)/gm, "  "),
+    releasedLab("catalogue")["server.mjs"].replace(/^ {2}\/\/ (?!The exercise)/gm, "  "),
   );
   await app.run('total_price {"reference": "CL-600", "quantity": 6}');
   await expect(app.runOf("as-served")).toContainText("Got 96 euros");

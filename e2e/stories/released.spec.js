@@ -2,6 +2,7 @@ import { released } from "../../tests/support/released.js";
 import { expect, test } from "../support/workbench.js";
 
 test.use({
+  hasTodaysLessons: true,
   storageState: ({ served }, provide) =>
     provide({
       cookies: [],

@@ -23,6 +23,4 @@ test("what version 1 left in the browser opens whole", async ({ app, page }) => 
   await expect(app.score("outils")).toContainText("1/2");
   await app.cells("3 + 3").click();
   await expect(app.runOf("outils")).toContainText("Program runs add");
-  await page.keyboard.press("Escape");
-  expect(await app.labTitles()).not.toContain("Calculator");
 });

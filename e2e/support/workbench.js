@@ -3,8 +3,12 @@ import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { scratchFolder, servePage } from "../../tests/support/command.js";
 import { startEngine } from "../../tests/support/mock-engine.js";
+import { releasedLabs } from "../../tests/support/released.js";
 
 const DEFAULT_PORTS = ["8080", "11434", "9931"];
+
+const starters = () =>
+  Object.entries(JSON.parse(readFileSync("dist/labs.json", "utf8"))).filter(([name]) => existsSync(`starters/${name}`));
 
 /** The page as a user handles it. */
 export class Workbench {
@@ -255,6 +259,8 @@ export class Workbench {
 
 export const test = base.extend({
   showsGuide: [false, { option: true }],
+  /** By default the lessons are those of release af8063c, with triage open, so that a story outlives a new lesson. */
+  hasTodaysLessons: [false, { option: true }],
   /** By default the stage does not linger, so that a story waits only for the run. */
   pace: [0, { option: true }],
   /** By default a bench runs every case, so that a story can count them. */
@@ -297,7 +303,7 @@ export const test = base.extend({
   },
 
   /** Fails the test on any request that leaves loopback, and on any uncaught error. */
-  async app({ page, context, served, showsGuide, pace, untilDecided }, provide) {
+  async app({ page, context, served, showsGuide, hasTodaysLessons, pace, untilDecided }, provide) {
     const faults = [];
     // A guide's words would be found in place of the page's own.
     await context.addInitScript(
@@ -305,8 +311,12 @@ export const test = base.extend({
         if (location.protocol === "http:" && !localStorage.getItem("etabli.preferences"))
           localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state }));
       },
-      { showsGuide, pace, untilDecided },
+      { showsGuide, pace, untilDecided, ...(!hasTodaysLessons && { lab: "triage" }) },
     );
+    if (!hasTodaysLessons)
+      await context.route("**/labs.json", (route) =>
+        route.fulfill({ json: Object.fromEntries([...releasedLabs(), ...starters()]) }),
+      );
     const isForeign = (url) => url.protocol.startsWith("http") && !/^127\.0\.0\.1$|(^|\.)localhost$/.test(url.hostname);
     // An engine of the developer's own may be running on a default port; tests leave it alone.
     await context.route(

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { etabli, jsonLines, scratchFolder, servePage } from "../../tests/support/command.js";
 import { engineForTest, TRIAGE } from "../../tests/support/core.js";
 import { calls, deadAddress, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
+import { releasedFolder } from "../../tests/support/released.js";
 
 function lab(files) {
   const folder = scratchFolder({
@@ -123,7 +124,7 @@ describe("etabli bench", () => {
     });
     const { stdout } = await etabli([
       "bench",
-      "bench/calculator",
+      releasedFolder("calculator"),
       "--engine",
       engine.url,
       "--variant",

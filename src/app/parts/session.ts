@@ -6,7 +6,6 @@ import { useShallow } from "zustand/react/shallow";
 import type { StoreApi } from "zustand/vanilla";
 import type { Problem } from "../../core/base/problem";
 import { variantProblem } from "../../core/lab/check-lab";
-import { guideIn } from "../../core/lab/manifest";
 import type { LabView, VariantView } from "../../core/lab/read-lab";
 import { subjectOf } from "../../core/lab/run-input";
 import { STOPPED, type Life } from "../../core/tools/mcp/life";
@@ -15,7 +14,7 @@ import type { OpenLab } from "../platform/browser-labs";
 import { serverRecords } from "../state/server-records";
 import { selectedAmong, shownAmong } from "../state/session/screen";
 import type { Session } from "../state/session/session";
-import { hookOf, usePreferences } from "../ui/page-hooks";
+import { hookOf } from "../ui/page-hooks";
 
 export const SessionContext = createContext<Session | null>(null);
 
@@ -85,13 +84,6 @@ export function useRecord(server: string): ServerRecord {
 }
 
 /** The open lab's guide, in the page's language if it has that translation. */
-export function useGuide(): string | undefined {
-  const { files } = useOpenLab();
-  const path = useLabView().manifest?.guide;
-  const language = usePreferences((state) => state.language);
-  return path ? (files.get(guideIn(path, language)) ?? files.get(path)) : undefined;
-}
-
 export function useVariantProblem(view: VariantView): Problem | null {
   const { spec, read, problem } = view;
   const { validator } = useSession().services;

@@ -16,7 +16,7 @@ import {
   statusQuery,
   type EngineStatus,
 } from "../state/engines";
-import { shippedModel } from "../state/session/targets";
+import { shippedRecording } from "../state/session/targets";
 import { useConnections, useEmbedded, useRecording } from "../ui/page-hooks";
 import { useLab, useSession } from "./session";
 
@@ -46,7 +46,7 @@ export function useOrigin(view: VariantView | undefined): Partial<Origin> {
 export function useStandIn(): string | undefined {
   const statuses = useEngineStatuses([]);
   const { targets } = useSession();
-  const model = useLab(({ view }) => shippedModel(view));
+  const model = useLab(({ view }) => shippedRecording(view)?.model);
   const { value: target } = targets.among(statuses, CURRENT);
   const current = currentOf(statuses);
   const hasAnswers = (current ? [current] : statuses).every(({ info, problem }) => info ?? problem);

@@ -69,7 +69,7 @@ export interface Schema extends DBSchema {
   /** Since version 3, as is the next. */
   lineage: { key: [lab: string]; value: Lineage };
   history: { key: [lab: string, time: number]; value: HistoryStep };
-  /** The shipped labs that were offered once, so that a deleted one stays deleted. */
+  /** No longer read: a lesson is stored when it is first opened. */
   offered: { key: string; value: true };
 }
 

@@ -1,5 +1,6 @@
 import "./present.css";
-import { useGuide, useLabView, useScreen, useSession } from "../parts/session";
+import { useGuide } from "../parts/guide";
+import { useLabView, useScreen, useSession } from "../parts/session";
 import { Checkbox } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 import { Popover } from "../ui/Popover";

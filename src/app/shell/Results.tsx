@@ -2,6 +2,7 @@ import { ChevronDown } from "lucide-react";
 import type { ComponentType } from "react";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
+import { useIsGoalDue } from "../parts/guide";
 import { ServerWarnings } from "../parts/ServerWarnings";
 import { useLab } from "../parts/session";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
@@ -42,6 +43,7 @@ export function Results() {
   const tab = usePreferences((state) => state.tab);
   const [Toolbar, Panel] = TABS[tab];
   const goal = useLab(({ view }) => view.manifest?.goal);
+  const isGoalDue = useIsGoalDue();
   const isMain = MAIN_TABS.includes(tab);
   return (
     <section className="half" aria-label={t.tabs.label}>
@@ -78,7 +80,7 @@ export function Results() {
             <>
               <StandInNote />
               <ServerWarnings />
-              {goal && <GoalNote goal={goal} />}
+              {goal && isGoalDue && <GoalNote goal={goal} />}
             </>
           )}
           <Panel />

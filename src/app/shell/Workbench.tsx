@@ -1,5 +1,6 @@
 import { GuidePanel, GuideStrip } from "../panels/guide/GuidePanel";
-import { useGuide, useLabView, useScreen } from "../parts/session";
+import { useGuide } from "../parts/guide";
+import { useLabView, useScreen } from "../parts/session";
 import { Boundary } from "../ui/Boundary";
 import { mediaHook } from "../ui/media";
 import { usePreferences, usePresenting, useWords } from "../ui/page-hooks";
@@ -27,11 +28,11 @@ export function Workbench() {
   const results = !hiddenPanes.includes("results") && <Results />;
   return (
     <>
-      {showsGuide && !isGuideShown && !isOn && guide !== undefined && <GuideStrip text={guide} />}
+      {showsGuide && !isGuideShown && !isOn && guide !== undefined && <GuideStrip guide={guide} />}
       <div className={isCramped ? "workbench cramped" : "workbench"}>
         {isGuideShown && guide !== undefined && (
           <Boundary>
-            <GuidePanel text={guide} />
+            <GuidePanel guide={guide} />
           </Boundary>
         )}
         <main>

@@ -5,11 +5,11 @@ import { isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
 import { readJournals, writeJournal } from "../platform/journal";
 import { storageFailure, stored } from "../platform/storage-health";
 import { allSaved, newId, rebase, save, unsaved, unsavedChanges } from "./saving";
-import { SHIPPED } from "./shipped";
+import { lessonWithId } from "./shipped";
 
 /** Gives false if some work could not be left anywhere. */
 export function leaveEdits(): boolean {
-  const edited = [...unsaved.values()].filter(({ id, files }) => files !== SHIPPED.get(id)?.files);
+  const edited = [...unsaved.values()].filter(({ id, files }) => files !== lessonWithId(id)?.lab.files);
   const kept = edited.map((lab) => {
     const changes = unsavedChanges(lab);
     if (isInFolder(lab.id)) sendChanges(lab.id, changes).catch(console.warn);

@@ -4,20 +4,20 @@ import { attempt, toProblem } from "../../core/base/problem";
 import { freeName, slug } from "../../core/base/text";
 import { blankLab, titleOf, withManifestValue, type LabFiles } from "../../core/lab/edit";
 import { withoutWorkbooks } from "../../core/lab/file-text";
-import { changesFrom } from "../../core/lab/merge";
+import { changedPaths, changesFrom } from "../../core/lab/merge";
 import { IN_FOLDER } from "../../core/lab/share/served";
 import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-labs";
-import { inDatabase } from "../platform/database";
 import { folderLabs, folderListing, isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
 import { stored } from "../platform/storage-health";
 import { services } from "../platform/workers/services";
 import { recoverEdits } from "./closing";
+import { forgetProgress } from "./guide-progress";
 import { notify, notifyProblem } from "./notices";
 import { prefer, preferences } from "./preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "./saving";
 import { sweepRecords } from "./server-records";
 import { openSession, type Session } from "./session/session";
-import { FRENCH_LAB, loadShipped, SHIPPED } from "./shipped";
+import { LESSONS, lessonsIn, lessonWithId, loadShipped, type Lesson } from "./shipped";
 import { currentWords } from "./words";
 
 /** Null until storage has answered. */
@@ -79,19 +79,32 @@ export async function copyToFolder(prefix: string): Promise<void> {
   }
 }
 
-/** A lesson's lab as the user left it, or afresh if it was deleted. */
-export function openLesson(id: string): void {
-  if (savedLabs.getState().labs.some((entry) => entry.id === id)) void switchLab(id);
-  else add({ ...SHIPPED.get(id)!, id });
+/** A lesson's lab as the user left it, or afresh if it is not stored. */
+export async function openLesson({ id, lab }: Lesson): Promise<void> {
+  // Another tab may have begun it.
+  if (unsaved.has(id) || (await stored(() => browserLabs.read(id)))) return switchLab(id);
+  add({ ...lab, id });
 }
+
+// A lesson that has been edited is the user's own work, and stays open.
+preferences.subscribe(({ language }, before) => {
+  const open = opened.getState()?.lab.now();
+  const lesson = open && language !== before.language && lessonWithId(open.id);
+  if (lesson && changedPaths(lesson.lab.files, open.files).length === 0)
+    void openLesson(LESSONS.find((each) => each.name === lesson.name && each.language === language)!);
+});
 
 export const addBlankLab = (): void => addLab(blankLab(currentWords().labs.untitled));
 
 async function openAny(preferred: string | null): Promise<void> {
   const { labs } = savedLabs.getState();
-  const entry = labs.find(({ id }) => id === preferred) ?? labs[0];
+  const left = opened.getState();
+  const wanted = lessonWithId(preferred);
+  const entry = labs.find(({ id }) => id === preferred) ?? (wanted ? undefined : labs[0]);
+  const lesson = wanted ?? lessonsIn(preferences.getState().language).find(({ id }) => id !== left?.id);
   if (entry) await switchLab(entry.id);
-  if (!entry || opened.getState()?.id !== entry.id) addBlankLab();
+  else if (lesson) await openLesson(lesson);
+  if (opened.getState() === left) addBlankLab();
 }
 
 export async function deleteLab(): Promise<void> {
@@ -101,25 +114,18 @@ export async function deleteLab(): Promise<void> {
   forget(lab.id);
   await stored(() => browserLabs.remove(lab.id));
   unlist(lab.id);
+  forgetProgress(lab.id);
   await openAny(null);
   notify({ text: currentWords().notices.deleted(title), undo: () => add(lab) });
 }
 
 export async function openLibrary(): Promise<void> {
   const labs = (await stored(() => browserLabs.list())) ?? [];
-  const offered = (await inDatabase((db) => db.getAllKeys("offered"))) ?? [];
   const inFolder = (await stored(() => folderLabs.list())) ?? [];
   savedLabs.setState({ labs: [...inFolder, ...labs] });
   await loadShipped().catch(console.warn);
-  for (const [id, lab] of SHIPPED) {
-    if (offered.includes(id) || labs.some((entry) => entry.id === id)) continue;
-    save({ ...lab, id });
-    await allSaved();
-    if (!unsaved.has(id)) await inDatabase((db) => db.put("offered", true, id));
-  }
   await recoverEdits();
-  const { lab: left, language } = preferences.getState();
-  const last = left ?? (language === "fr" ? FRENCH_LAB : null);
+  const last = preferences.getState().lab;
   // Whoever names a folder wants to see it, unless this is only a reload.
   const isReload = performance
     .getEntriesByType("navigation")

@@ -1,19 +1,63 @@
-import type { LabFiles } from "../../core/lab/edit";
+import { manifestOf, withManifestValue, writtenManifest, type LabFiles } from "../../core/lab/edit";
+import { asText, own } from "../../core/base/json";
+import type { Language } from "../../messages/languages";
 
-export const LESSON_ORDER = ["triage", "arithmetic", "orders", "calculator", "notes", "catalogue", "tickets", "skills"];
-/** The first lesson, with its prompts and cases in French. */
-export const FRENCH_LAB = "triage-fr";
+/** Folders of bench/. One that has French prompts and cases too is in `NAME-fr`. */
+export const LESSON_ORDER = [
+  "calculator",
+  "triage",
+  "arithmetic",
+  "orders",
+  "notes",
+  "catalogue",
+  "tickets",
+  "skills",
+  "injection",
+  "judge",
+];
+
+export interface Lesson {
+  /** Of its lab in the browser. It changes with each edition, so that an earlier one stays as its user left it. */
+  id: string;
+  /** The same in every language and edition. */
+  name: string;
+  language: Language;
+  title: string;
+  example: string;
+  lab: LabFiles;
+}
 
 /** Empty until the library is opened. */
-export const SHIPPED = new Map<string, LabFiles>();
+export const LESSONS: Lesson[] = [];
+
+export const lessonsIn = (language: Language): Lesson[] => LESSONS.filter((lesson) => lesson.language === language);
+export const lessonWithId = (id: string | null): Lesson | undefined => LESSONS.find((lesson) => lesson.id === id);
+
+/** `triage` for the `x-example` of any edition and language, such as `triage-fr-2`. */
+export const lessonName = (example: string | null | undefined): string => example?.replace(/(-fr)?(-\d+)?$/, "") ?? "";
 
 /** Labs to start a task of one's own from. They are not lessons, and have no recording. */
 export const STARTER_NAMES = ["invoices", "context", "chat"] as const;
 export const STARTERS = new Map<(typeof STARTER_NAMES)[number], LabFiles>();
 
+function lessonOf(name: string, language: Language, lab: LabFiles): Lesson {
+  const { title, example } = manifestOf(lab);
+  return { id: example!, name, language, title, example: example!, lab };
+}
+
+/** The same prompts and cases, and so the same recording. */
+function underFrenchTitle(lesson: Lesson): Lesson {
+  const title = asText(own(writtenManifest(lesson.lab), "x-title-fr"));
+  const french = { ...lesson, language: "fr" as const };
+  return title ? { ...french, id: `${lesson.id}.fr`, title, lab: withManifestValue(lesson.lab, ["title"], title) } : french;
+}
+
 export async function loadShipped(): Promise<void> {
   const labs: Record<string, [string, string][]> = await (await fetch("labs.json")).json();
   const labOf = (name: string) => ({ manifest: `${name}.lab.yaml`, files: new Map(labs[name]) });
-  for (const name of [...LESSON_ORDER, FRENCH_LAB]) SHIPPED.set(name, labOf(name));
+  for (const name of LESSON_ORDER.filter((each) => each in labs)) {
+    const english = lessonOf(name, "en", labOf(name));
+    LESSONS.push(english, `${name}-fr` in labs ? lessonOf(name, "fr", labOf(`${name}-fr`)) : underFrenchTitle(english));
+  }
   for (const name of STARTER_NAMES) STARTERS.set(name, labOf(name));
 }

@@ -98,13 +98,6 @@ test("tools need described parameters and more than a word, and Ollama strips th
 });
 
 describe("etabli lint", () => {
-  test.each(["triage", "notes", "calculator", "arithmetic"])("finds no error in the shipped lab %s", async (name) => {
-    expect(await etabli(["lint", `bench/${name}`])).toMatchObject({
-      status: 0,
-      stdout: expect.stringMatching(/^0 errors/m),
-    });
-  });
-
   test("names file and line, reports a shared file once, and exits with 1", async () => {
     const folder = scratchFolder({
       "x.lab.yaml":

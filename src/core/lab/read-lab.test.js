@@ -1,11 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { jsonLines } from "../../../tests/support/command.js";
-import { load, problemOf, SEEDED, services, TRIAGE } from "../../../tests/support/core.js";
-import { folderSource } from "../../node/folder";
+import { load, problemOf, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { hash } from "../base/text";
 import { parseCaseRows } from "./case-files";
-import { checkLab } from "./check-lab";
 import { readLab } from "./read-lab";
 import { writeCaseRows } from "./write-rows";
 
@@ -311,23 +309,4 @@ describe("cases", () => {
       SEEDED,
     );
   });
-});
-
-test.each([
-  ["triage", 60, 5],
-  ["notes", 60, 2],
-  ["calculator", 12, 2],
-  ["arithmetic", 20, 2],
-  ["catalogue", 14, 2],
-  ["tickets", 18, 4],
-  ["skills", 14, 3],
-  ["orders", 16, 3],
-  ["triage-fr", 24, 3],
-])("the shipped lab %s has %i cases and %i variants", async (name, cases, variants) => {
-  const lab = await checkLab(readLab(folderSource(`bench/${name}`), `${name}.lab.yaml`), services.validator);
-  expect([new Set(lab.cases.map(({ input }) => input)).size, lab.variants.length, lab.warnings]).toEqual([
-    cases,
-    variants,
-    [],
-  ]);
 });

@@ -70,7 +70,8 @@ export const page = {
       context: "from answers in a context",
       chat: "from a chat with a tool",
     },
-    fromExample: "Fresh copy of an example",
+    lessons: "Lessons",
+    fromExample: "Fresh copy of a lesson",
   },
   engine: {
     keep: "Keep a recording in this lab",

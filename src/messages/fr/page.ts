@@ -72,7 +72,8 @@ export const page: typeof english = {
       context: "à partir de réponses dans un contexte",
       chat: "à partir d’un dialogue avec un outil",
     },
-    fromExample: "Copie neuve d’un exemple",
+    lessons: "Leçons",
+    fromExample: "Copie neuve d’une leçon",
   },
   engine: {
     keep: "Garder un enregistrement dans cet atelier",

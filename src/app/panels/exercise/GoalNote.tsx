@@ -1,38 +1,20 @@
 import "./exercise.css";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Standing } from "../../../core/bench/standings";
 import { meetsGoal, type Goal } from "../../../core/lab/goal";
-import { countText, writtenText } from "../../../core/run/tokens";
+import { useAttainment } from "../../parts/goal";
 import { useSelectedView } from "../../parts/session";
 import { useStandings } from "../../parts/standings";
-import { useTarget } from "../../parts/targets";
-import { afterTyping, targetKey } from "../../parts/TokenCount";
-import { usePreferences, useWords } from "../../ui/page-hooks";
+import { useWords } from "../../ui/page-hooks";
 import { OutcomeBadge, VariantName } from "../../views/badges";
 import { HandInDialog } from "./HandInDialog";
-import { isWholeScore } from "./whole-score";
-
-function usePromptTokens({ view }: Standing, isWanted: boolean): number | null {
-  const target = useTarget(view.spec.settings, view.spec.name).value;
-  const text = view.read && writtenText(view.read.variant);
-  const { data } = useQuery({
-    queryKey: ["tokens", ...targetKey(target), text],
-    queryFn: ({ signal }) => afterTyping(signal).then(() => countText(target!, text!, signal)),
-    enabled: isWanted && target !== undefined && text !== undefined,
-    staleTime: Infinity,
-    gcTime: 10_000,
-  });
-  return data?.tokens ?? null;
-}
 
 function Progress({ goal, standing }: { goal: Goal; standing: Standing }) {
   const t = useWords();
-  const repeats = usePreferences((state) => state.repeats);
-  const promptTokens = usePromptTokens(standing, goal.maxPromptTokens !== null);
+  const attainment = useAttainment(goal, standing);
+  const { isWhole, promptTokens } = attainment;
   const { view, summary } = standing;
-  const isWhole = isWholeScore(standing, repeats);
-  const isMet = meetsGoal(goal, { score: summary.score, isWhole, promptTokens });
+  const isMet = meetsGoal(goal, attainment);
   const figures = [
     ...(isWhole ? [t.percent(summary.score!)] : []),
     ...(goal.maxPromptTokens !== null && promptTokens !== null ? [t.run.tokens(promptTokens)] : []),

@@ -11,7 +11,7 @@ import { Form, Labelled } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { isWholeScore } from "./whole-score";
+import { isWholeScore } from "../../parts/goal";
 
 const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine => ({
   run: number,

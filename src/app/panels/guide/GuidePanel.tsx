@@ -1,34 +1,54 @@
 import { X } from "lucide-react";
 import { lazy, Suspense } from "react";
-import { useLabView } from "../../parts/session";
+import type { Guide } from "../../../core/lab/guide";
+import { useGuideProgress } from "../../parts/guide";
+import { useLab } from "../../parts/session";
 import { openLesson } from "../../state/library";
 import { prefer } from "../../state/preferences";
-import { LESSON_ORDER, SHIPPED } from "../../state/shipped";
+import { lessonName, LESSONS, lessonsIn } from "../../state/shipped";
 import { IconButton } from "../../ui/controls";
-import { usePresenting, useWords } from "../../ui/page-hooks";
+import { usePreferences, usePresenting, useWords } from "../../ui/page-hooks";
 import "./guide.css";
 
-const GuideText = lazy(() => import("./GuideText"));
+const GuideSteps = lazy(() => import("./GuideSteps"));
 
-/** From 1, or 0 for a lab that is no lesson. */
-function useLesson(): number {
-  return LESSON_ORDER.indexOf(useLabView().manifest?.example?.replace(/-fr$/, "") ?? "") + 1;
+function useLesson() {
+  const t = useWords();
+  const example = useLab(({ view }) => view.manifest?.example);
+  const lessons = lessonsIn(usePreferences((state) => state.language));
+  const at = lessons.findIndex(({ name }) => name === lessonName(example));
+  const isCurrent = LESSONS.some((lesson) => lesson.example === example);
+  return {
+    heading: isCurrent ? t.guide.lesson(at + 1, lessons.length) : t.guide.title,
+    next: isCurrent ? lessons[at + 1] : undefined,
+    newEdition: isCurrent ? undefined : lessons[at],
+  };
 }
 
-/** The guide in one line: its title, and the first words of its text. */
-export function GuideStrip({ text }: { text: string }) {
-  const t = useWords();
-  const lesson = useLesson();
-  const [title, start] = text
-    .split(/\n+/)
+const linesOf = (markdown: string): string[] =>
+  markdown
+    .split(/[\r\n]+/)
     .filter(Boolean)
     .map((line) => line.replace(/\]\([^)]*\)|^#+ *|[[*`]/g, ""));
+
+/** The guide in one line: the title and the first words of its start, or of the step that the user has come to. */
+export function GuideStrip({ guide }: { guide: Guide }) {
+  const t = useWords();
+  const { heading, newEdition } = useLesson();
+  const { step: at } = useGuideProgress();
+  const step = at > 0 ? guide.steps[at] : undefined;
+  const [title, start] = step ? [step.title, ...linesOf(step.task)] : linesOf(guide.intro);
   return (
     <aside className="row guide-strip" aria-label={t.guide.title}>
-      <strong>{lesson > 0 ? t.guide.lesson(lesson, LESSON_ORDER.length) : t.guide.title}</strong>
+      <strong>{heading}</strong>
       <span className="clip grow">
-        {title} <span className="muted">· {start?.match(/^.*?[.!?](?=\s|$)/)?.[0]}</span>
+        {title} <span className="muted">· {newEdition ? t.guide.newEdition : start?.match(/^.*?[.!?](?=\s|$)/)?.[0]}</span>
       </span>
+      {newEdition && (
+        <button className="button small" onClick={() => void openLesson(newEdition)}>
+          {t.guide.openNewEdition}
+        </button>
+      )}
       <button className="button small" onClick={() => prefer({ isGuideOpen: true })}>
         {t.guide.open}
       </button>
@@ -36,26 +56,27 @@ export function GuideStrip({ text }: { text: string }) {
   );
 }
 
-export function GuidePanel({ text }: { text: string }) {
+export function GuidePanel({ guide }: { guide: Guide }) {
   const t = useWords();
   const isPresenting = usePresenting();
-  const lesson = useLesson();
-  const next = lesson > 0 ? LESSON_ORDER[lesson] : undefined;
+  const { heading, next, newEdition } = useLesson();
+  const lesson = next ?? newEdition;
   return (
     <aside className="card guide" aria-label={t.guide.title}>
       <header>
-        <h2 className="grow">{lesson > 0 ? t.guide.lesson(lesson, LESSON_ORDER.length) : t.guide.title}</h2>
+        <h2 className="grow">{heading}</h2>
         {!isPresenting && <IconButton icon={X} label={t.guide.close} onClick={() => prefer({ isGuideOpen: false })} />}
       </header>
       <article className="scroll guide-text" tabIndex={0}>
         <Suspense fallback={<p className="muted">{t.common.loading}</p>}>
-          <GuideText text={text} />
+          <GuideSteps guide={guide}>
+            {lesson && (
+              <button className="button" onClick={() => void openLesson(lesson)}>
+                {next ? t.guide.next : t.guide.openNewEdition}
+              </button>
+            )}
+          </GuideSteps>
         </Suspense>
-        {next !== undefined && SHIPPED.has(next) && (
-          <button className="button" onClick={() => openLesson(next)}>
-            {t.guide.next}
-          </button>
-        )}
       </article>
     </aside>
   );

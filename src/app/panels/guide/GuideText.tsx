@@ -1,8 +1,12 @@
-import Markdown, { type Components } from "react-markdown";
-import type { ComponentProps } from "react";
+import Markdown, { type Components, type ExtraProps } from "react-markdown";
+import { createContext, useContext, useMemo, type ComponentProps } from "react";
+import { editsIn } from "../../../core/lab/guide-edits";
 import { useSession } from "../../parts/session";
 import { EDITOR_VIEWS, PARTS, prefer, RESULTS_TABS } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
+import { useWords } from "../../ui/page-hooks";
+import { Figure } from "./Figure";
+import { ProposedEdit } from "./ProposedEdit";
 
 /** `#view=compare&part=prompt&tab=bench&variant=NAME&file=PATH`: a link only shows things, and runs nothing. */
 function follow({ screen }: Session, href: string): void {
@@ -39,15 +43,42 @@ function Link({ href = "", children }: ComponentProps<"a">) {
   );
 }
 
+const Source = createContext({ text: "", hidesEdits: false });
+
+function Block({ node, children }: ComponentProps<"pre"> & ExtraProps) {
+  const t = useWords();
+  const { text, hidesEdits } = useContext(Source);
+  const [edit] = editsIn(text.slice(node?.position?.start.offset, node?.position?.end.offset));
+  if (!edit) return <pre className="well">{children}</pre>;
+  return hidesEdits ? (
+    <details>
+      <summary>{t.guide.showSolution}</summary>
+      <ProposedEdit edit={edit} />
+    </details>
+  ) : (
+    <ProposedEdit edit={edit} />
+  );
+}
+
+const Code = ({ children }: ComponentProps<"code">) =>
+  typeof children === "string" && children.startsWith("{{") ? <Figure written={children} /> : <code>{children}</code>;
+
 const COMPONENTS: Components = {
   h1: "h3",
   h2: "h4",
   h3: "h5",
   a: Link,
+  pre: Block,
+  code: Code,
   // Opening a lab contacts nothing.
   img: ({ alt }) => alt,
 };
 
-export default function GuideText({ text }: { text: string }) {
-  return <Markdown components={COMPONENTS}>{text}</Markdown>;
+export function GuideText({ text, hidesEdits = false }: { text: string; hidesEdits?: boolean }) {
+  const source = useMemo(() => ({ text, hidesEdits }), [text, hidesEdits]);
+  return (
+    <Source value={source}>
+      <Markdown components={COMPONENTS}>{text}</Markdown>
+    </Source>
+  );
 }

@@ -1,28 +1,20 @@
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
-import { manifestOf, withManifestValue } from "../../../core/lab/edit";
+import { withManifestValue } from "../../../core/lab/edit";
 import { useSession } from "../../parts/session";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
-import { addBlankLab, addLab, copyToFolder, deleteLab, switchLab } from "../../state/library";
-import { SHIPPED, STARTERS } from "../../state/shipped";
+import { addBlankLab, addLab, copyToFolder, deleteLab, openLesson, switchLab } from "../../state/library";
+import { lessonsIn, STARTERS } from "../../state/shipped";
 import { Boundary } from "../../ui/Boundary";
 import { NameDialog } from "../../ui/Dialog";
 import { lazyPart } from "../../ui/lazy-part";
-import { useSavedLabs, useWords } from "../../ui/page-hooks";
+import { usePreferences, useSavedLabs, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 
 const ImportDialog = lazyPart("ImportDialog", () => import("./ImportDialog"));
 const KeepRecording = lazyPart("KeepRecording", () => import("../../parts/recording"));
 const ShareDialog = lazyPart("ShareDialog", () => import("./ShareDialog"));
-
-function Examples() {
-  return [...SHIPPED].map(([id, lab]) => (
-    <MenuItem key={id} onClick={() => addLab(lab)}>
-      {manifestOf(lab).title}
-    </MenuItem>
-  ));
-}
 
 function Starters() {
   const t = useWords();
@@ -40,11 +32,12 @@ export function LabMenu() {
   const openId = session.id;
   const [dialog, setDialog] = useState<"rename" | "open" | "share" | null>(null);
   const close = () => setDialog(null);
+  const lessons = lessonsIn(usePreferences((state) => state.language));
   const folder = served?.folder;
   const inFolder = isInFolder(openId);
   const items = (ofFolder: boolean) =>
     labs
-      .filter(({ id }) => isInFolder(id) === ofFolder)
+      .filter(({ id }) => isInFolder(id) === ofFolder && lessons.every((lesson) => lesson.id !== id))
       .map((lab) => (
         <MenuItem key={lab.id} aria-pressed={lab.id === openId} onClick={() => void switchLab(lab.id)}>
           {lab.title}
@@ -70,6 +63,12 @@ export function LabMenu() {
           </>
         )}
         {items(false)}
+        <h2 className="menu-heading">{t.labs.lessons}</h2>
+        {lessons.map((lesson) => (
+          <MenuItem key={lesson.id} aria-pressed={lesson.id === openId} onClick={() => void openLesson(lesson)}>
+            {labs.find(({ id }) => id === lesson.id)?.title ?? lesson.title}
+          </MenuItem>
+        ))}
         <hr />
         <MenuItem onClick={() => setDialog("share")}>{t.share.button}</MenuItem>
         <Boundary>
@@ -87,7 +86,11 @@ export function LabMenu() {
         {!inFolder && <MenuItem onClick={() => void deleteLab()}>{t.labs.remove}</MenuItem>}
         <details className="submenu">
           <summary>{t.labs.fromExample}</summary>
-          <Examples />
+          {lessons.map((lesson) => (
+            <MenuItem key={lesson.id} onClick={() => addLab(lesson.lab)}>
+              {lesson.title}
+            </MenuItem>
+          ))}
         </details>
       </Popover>
       <Boundary>

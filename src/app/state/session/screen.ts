@@ -65,6 +65,7 @@ export const selectedAmong = (variants: VariantView[], name: string | null): Var
 
 export function openScreen(lab: SessionLab) {
   const store = createStore(() => new Looking());
+  store.setState({ selected: lab.view().manifest?.goal?.variant ?? null });
   // A variant that is added later under the name of a deleted one is another variant.
   lab.subscribe(({ view: { manifest } }, before) => {
     if (!manifest || manifest === before.view.manifest) return;

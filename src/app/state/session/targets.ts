@@ -1,7 +1,6 @@
 // Where each of the lab's variants will run.
-import RECORDED_MODELS from "../recorded-models.json";
+import RECORDINGS from "../recordings.json";
 import { createStore } from "zustand/vanilla";
-import { asText, own } from "../../../core/base/json";
 import { fail, toProblem, type Attempt } from "../../../core/base/problem";
 import type { Entrant } from "../../../core/bench/cells";
 import { NO_MODELS, viewsOn } from "../../../core/bench/model-axis";
@@ -20,9 +19,12 @@ import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 
-/** With no engine, a shipped lab is answered by a recording of this real model, unless it has one of its own. */
-export const shippedModel = ({ manifest }: LabView): string | undefined =>
-  (!manifest?.recording && asText(own(RECORDED_MODELS, manifest?.example ?? ""))) || undefined;
+/** By `x-example`. Those of earlier editions stay, for the users who have their labs. */
+const SHIPPED_RECORDINGS = new Map(Object.entries(RECORDINGS));
+
+/** With no engine, a shipped lab is answered by a recording of a real model, unless it has one of its own. */
+export const shippedRecording = ({ manifest }: LabView) =>
+  manifest?.recording ? undefined : SHIPPED_RECORDINGS.get(manifest?.example ?? "");
 
 /** An instructor's own engine is still the chosen one on the day that it is not there. */
 const NO_ANSWER = ["no-engine", "unreachable", "unknown-engine"];
@@ -67,9 +69,9 @@ export function openTargets(
   async function askEngines(wanted: readonly Wanted[]): Promise<EngineStatus[]> {
     const [statuses] = await Promise.all([freshStatuses(wanted), reading]);
     const name = example();
-    if (currentOf(statuses) || replaying.getState() || !shippedModel(lab.view()) || store.getState().shipped.has(name))
-      return statuses;
-    const file = `recordings/${name}.json`;
+    const listed = shippedRecording(lab.view());
+    if (currentOf(statuses) || replaying.getState() || !listed || store.getState().shipped.has(name)) return statuses;
+    const file = `recordings/${listed.file}`;
     try {
       const recording = await readRecording(file, await (await fetch(file)).text());
       store.setState(({ shipped }) => ({ shipped: new Map(shipped).set(name, recording) }));

@@ -1,0 +1,61 @@
+// Ticks the steps of a guide that the user has done.
+import { useEffect } from "react";
+import { storedFacts } from "../../../core/bench/facts";
+import type { Standing } from "../../../core/bench/standings";
+import { meetsGoal } from "../../../core/lab/goal";
+import type { Deed, GuideStep } from "../../../core/lab/guide";
+import { editsIn, isMade } from "../../../core/lab/guide-edits";
+import { useAttainment } from "../../parts/goal";
+import { useGuideProgress } from "../../parts/guide";
+import { useIsBusy, useLabView, useOpenLab, useResults, useRuns, useScreen, useSelectedView, useSession } from "../../parts/session";
+import { useStandings } from "../../parts/standings";
+import { advance } from "../../state/guide-progress";
+import { usePreferences } from "../../ui/page-hooks";
+
+interface Watched {
+  steps: readonly GuideStep[];
+  standings: readonly Standing[];
+  /** The variant that the goal is about. */
+  attempt: Standing;
+}
+
+function Watcher({ steps, standings, attempt }: Watched) {
+  const { id } = useSession();
+  const { step: current, ticked, choices } = useGuideProgress();
+  const { files } = useOpenLab();
+  const { manifest, cases } = useLabView();
+  const goal = manifest?.goal ?? null;
+  const attainment = useAttainment(goal, attempt);
+  const results = useResults((state) => state.results);
+  const isBusy = useIsBusy();
+  const hasRun = useRuns(({ trials }) => trials.some(({ stop, score }) => !stop && score && !score.error));
+  const isReviewing = useScreen(({ reviewed }) => reviewed !== null);
+  const tab = usePreferences((state) => state.tab);
+  const isBenched = !isBusy && standings.every(({ isStale, summary }) => !isStale && summary.score !== null);
+
+  // What may be so by chance counts for the step that asks for it, and not for those to come.
+  const tests: Record<Deed, (step: GuideStep, at: number) => boolean> = {
+    choice: (_, at) => at in choices,
+    run: (_, at) => at === current && hasRun,
+    bench: () => isBenched,
+    review: (_, at) => at === current && isReviewing,
+    context: (_, at) => at === current && tab === "context",
+    edit: ({ task }) => isBenched && editsIn(task).every((edit) => isMade(files, edit)),
+    marks: () => storedFacts(cases.cases, standings, results).judge?.checked ?? false,
+    goal: (_, at) => at === current && goal !== null && meetsGoal(goal, attainment) === true,
+  };
+  const byName = new Map(Object.entries(tests));
+  const done = steps.flatMap((step, at) => (!ticked.includes(at) && byName.get(step.deed ?? "")?.(step, at) ? at : []));
+  useEffect(() => {
+    if (done.length > 0) advance(id, { ticked: [...ticked, ...done] });
+  });
+  return null;
+}
+
+export function Ticker({ steps }: { steps: readonly GuideStep[] }) {
+  const standings = useStandings();
+  const selected = useSelectedView()?.spec.name;
+  const name = useLabView().manifest?.goal?.variant ?? selected;
+  const attempt = standings.find(({ view }) => view.spec.name === name) ?? standings[0];
+  return attempt && <Watcher steps={steps} standings={standings} attempt={attempt} />;
+}
