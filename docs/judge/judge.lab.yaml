@@ -1,4 +1,4 @@
-# Measures a judge: see ../scores.md. The cases and the marked replies are invented and model-labelled.
+# Measures a judge: see ../measurements.md. The cases and the marked replies are invented and model-labelled.
 version: 1
 title: Checking a judge
 cases: cases.jsonl
