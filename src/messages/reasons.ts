@@ -1,7 +1,7 @@
 import type { Dropped } from "../core/analysis/dropped";
 import type { TemplateEvidence } from "../core/analysis/find-out";
 import { shorten } from "../core/base/text";
-import { checkName, checkValue } from "../core/lab/expect";
+import { checkValue } from "../core/lab/expect";
 import type { Result } from "../core/score/score";
 import type { Words } from "./languages";
 
@@ -17,10 +17,10 @@ function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Res
   // What the model recovered from, which a pass would otherwise hide.
   const survived = [...new Set(findings.map((finding) => t.finding(finding).short))].join("; ");
   if (outcome === "pass")
-    return repaired ? `${t.bench.afterRepair}: ${survived}` : survived && t.bench.despite(survived);
+    return repaired ? `${t.bench.afterRepair}${t.colon}${survived}` : survived && t.bench.despite(survived);
   return checks
     .filter(({ pass }) => !pass)
-    .map(({ key, actual, reason }) => t.checks.got(checkName(key), reason ?? checkValue(key, actual, t.checks)))
+    .map(({ key, actual, reason }) => t.checks.got(t.checks.name(key), reason ?? checkValue(key, actual, t.checks)))
     .join("; ");
 }
 

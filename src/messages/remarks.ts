@@ -5,7 +5,7 @@ import type { JudgeFacts, LabFacts } from "../core/bench/facts";
 import type { ReportedVariant, VariantResults } from "../core/bench/report";
 import type { Observed } from "../core/lab/checks/kind";
 import { NO_RULES } from "../core/lab/compare";
-import { checkName, checkValue } from "../core/lab/expect";
+import { checkValue } from "../core/lab/expect";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type Cause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
@@ -20,8 +20,8 @@ function causeText(cause: Cause, t: Words): string {
   const { key, expected, actual } = cause.check;
   const brief = (value: Json) => shorten(checkValue(key, value, t.checks), 80);
   return cause.isConstant && actual !== null && brief(actual) !== ""
-    ? t.scoring.alwaysGives(checkName(key), brief(actual))
-    : t.scoring.alwaysFails(checkName(key), t.checks.mismatch(key, brief(expected), brief(actual)));
+    ? t.scoring.alwaysGives(t.checks.name(key), brief(actual))
+    : t.scoring.alwaysFails(t.checks.name(key), t.checks.mismatch(key, brief(expected), brief(actual)));
 }
 
 /** Variants that fail alike share a sentence. */
@@ -103,7 +103,7 @@ export function labRemarks(
     judge ? judgeRemark(judge, t) : [],
     (judge?.checked ? judge.disagreements : []).map(
       (each) =>
-        `${each.case}: ${t.scoring.disagrees[each.mark]} ${JSON.stringify(shorten(each.reply, 80))}. ${each.reason}`,
+        `${each.case}${t.colon}${t.scoring.disagrees[each.mark]} ${JSON.stringify(shorten(each.reply, 80))}. ${each.reason}`,
     ),
   ].flat();
 }

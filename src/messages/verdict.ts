@@ -1,7 +1,7 @@
 // What a bench comes to, in words.
 import type { Cause } from "../core/bench/causes";
 import type { Standing } from "../core/bench/standings";
-import { checkName, partsOf } from "../core/lab/expect";
+import { partsOf } from "../core/lab/expect";
 import { verdictOf } from "../core/score/summary";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
@@ -44,6 +44,6 @@ export function causeText(cause: Cause, t: Words): string {
   if (cause.kind === "finding") return t.review.findings[cause.code];
   if (cause.kind !== "check") return t.review.causes[cause.kind];
   const { turn, kind, part } = partsOf(cause.key);
-  const text = part === undefined ? (t.review.checks[kind] ?? checkName(cause.key)) : t.review.wrongField(part);
+  const text = part === undefined ? (t.review.checks[kind] ?? t.checks.name(cause.key)) : t.review.wrongField(part);
   return turn > 1 ? t.review.inTurn(text, turn) : text;
 }

@@ -27,7 +27,7 @@ export function ReportItems({ subject }: { subject: () => Exported }) {
       finding: (finding) => t.finding(finding).what,
     });
     if (format === "json") download(fileName(entry.title, "report.json"), "application/json", toJson(report));
-    if (format === "csv") download(fileName(entry.title, "csv"), "text/csv", toCsv(report));
+    if (format === "csv") download(fileName(entry.title, "csv"), "text/csv", toCsv(report, t.report.failure));
     if (format === "markdown")
       download(fileName(entry.title, "md"), "text/markdown", toMarkdown(entry, report, facts, t));
   }

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
 import { ruleAt, type Rules } from "../../core/lab/compare";
-import { checkName, type Check } from "../../core/lab/expect";
+import { type Check } from "../../core/lab/expect";
 import { compared, comparedIn, type Line } from "../../core/score/differences";
 import { TableHead } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
@@ -19,7 +19,7 @@ export function Differences({ check, rules, otherwise }: { check: Check; rules: 
   const text = (value: Json | undefined) => (value === undefined ? "" : shorten(JSON.stringify(value), 200));
   const within = ({ path, expected }: Line) => typeof expected === "number" && ruleAt(rules, path).tolerance;
   return (
-    <table className="differences" aria-label={checkName(check.key)}>
+    <table className="differences" aria-label={t.checks.name(check.key)}>
       <TableHead titles={t.scoring.differenceColumns} />
       <tbody>
         {lines.map((line, index) => (

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
 import { NO_RULES, type Rules } from "../../core/lab/compare";
-import { checkName, checkValue, isOfFirstCall, partsOf, type Check } from "../../core/lab/expect";
+import { checkValue, isOfFirstCall, partsOf, type Check } from "../../core/lab/expect";
 import { eventsOf } from "../../core/run/events";
 import type { Score } from "../../core/score/score";
 import { Boundary } from "../ui/Boundary";
@@ -47,7 +47,7 @@ function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
       : t.checks.mismatch(key, shown(expected), shorten(shown(actual), 160));
   return (
     <li>
-      <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={checkName(key)} />{" "}
+      <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={t.checks.name(key)} />{" "}
       {isStructured ? (
         <Boundary>
           <Differences check={check} rules={rules} otherwise={sentence} />
@@ -81,7 +81,7 @@ export function Checks({
         {fromScoring.map((finding) => (
           <FindingNote key={finding.code} finding={finding} variant={variant} />
         ))}
-        <p className="muted">{t.checks.allFail(checks.map(({ key }) => checkName(key)))}</p>
+        <p className="muted">{t.checks.allFail(checks.map(({ key }) => t.checks.name(key)))}</p>
       </div>
     );
   }

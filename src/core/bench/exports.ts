@@ -2,8 +2,8 @@
 // JSON and XML come in pieces, since a whole report may be longer than a string can be.
 import Papa from "papaparse";
 import { plain } from "../base/json";
-import { checkName } from "../lab/expect";
 import type { Result } from "../score/score";
+import { FAILURE_TEXT } from "./failure-text";
 import { whyFailed } from "./gates";
 import type { Report, ReportedResult, ReportedVariant } from "./report";
 
@@ -61,10 +61,10 @@ const hasSemicolon = (cell: unknown): boolean => typeof cell === "string" && cel
 export const csvOf = (rows: object[]): string =>
   `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT, quotes: hasSemicolon })}\r\n`;
 
-export const expectedIn = ({ checks }: Pick<Result, "checks">): string =>
-  checks.map(({ key, expected }) => `${checkName(key)}: ${plain(expected)}`).join(" · ");
+export const expectedIn = ({ checks }: Pick<Result, "checks">, words = FAILURE_TEXT): string =>
+  checks.map(({ key, expected }) => words.expects(key, plain(expected))).join(" · ");
 
-export function toCsv({ variants }: Report): string {
+export function toCsv({ variants }: Report, words = FAILURE_TEXT): string {
   const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false }) =>
     results.map((result) => ({
       variant,
@@ -75,14 +75,14 @@ export function toCsv({ variants }: Report): string {
       input: result.input,
       outcome: result.outcome,
       repaired: result.repaired,
-      why: result.outcome === "pass" ? "" : whyFailed(result),
+      why: result.outcome === "pass" ? "" : whyFailed(result, words),
       reply: result.reply,
       calls: result.calls.length > 0 ? JSON.stringify(result.calls) : "",
       findings: result.findings.map(({ code }) => code).join(" "),
       promptTokens: result.tokens.prompt,
       completionTokens: result.tokens.completion,
       ms: result.ms,
-      expected: expectedIn(result),
+      expected: expectedIn(result, words),
       stale,
     })),
   );

@@ -5,6 +5,7 @@ import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import { parseJsonFile } from "../lab/document";
 import { Field } from "../lab/field";
+import { FAILURE_TEXT } from "./failure-text";
 import { REPORT_VERSION, type ReportedResult, type ReportedVariant } from "./report";
 import { readShaped } from "./stored-json";
 
@@ -77,18 +78,21 @@ export const baselineGaps = (
   });
 
 /** Why a run did not pass, with what was expected and what came. */
-export function whyFailed({ outcome, error, checks, findings, reply, mark }: ReportedResult): string {
+export function whyFailed(
+  { outcome, error, checks, findings, reply, mark }: ReportedResult,
+  words = FAILURE_TEXT,
+): string {
   if (error) return error.message;
   const brief = (value: Json) => shorten(JSON.stringify(value), 200);
   const failed = checks
     .filter(({ pass }) => !pass)
     .map(
       ({ key, expected, actual, reason }) =>
-        `${key}: expected ${brief(expected)}, got ${brief(actual)}${reason ? ` (${reason})` : ""}`,
+        `${words.mismatch(key, brief(expected), brief(actual))}${reason ? ` (${reason})` : ""}`,
     );
-  if (mark === "wrong") failed.push("marked wrong");
+  if (mark === "wrong") failed.push(words.markedWrong);
   const found = findings.map(({ message }) => message);
-  return [...failed, ...found, ...(outcome === "invalid" && reply ? [`reply: ${brief(reply)}`] : [])].join("; ");
+  return [...failed, ...found, ...(outcome === "invalid" && reply ? [words.reply(brief(reply))] : [])].join("; ");
 }
 
 export const caseLine = (result: ReportedResult): string =>

@@ -86,7 +86,7 @@ export const checkName = (key: string): string => key.replace(/^(turn\d+\.)?fiel
 
 export const expectedText = (expect: Expect, words: CheckWords): string =>
   checksIn(expect)
-    .flatMap(({ key, entry, value }) => entry.brief?.(value, words) ?? key)
+    .flatMap(({ key, entry, value }) => entry.brief?.(value, words) ?? words.name(key))
     .join(" · ");
 
 export const checkValue = (key: string, value: Json, words: CheckWords): string =>

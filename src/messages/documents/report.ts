@@ -5,7 +5,6 @@ import type { LabFacts } from "../../core/bench/facts";
 import type { NotebookEntry } from "../../core/bench/notebook";
 import type { Report, ReportedVariant } from "../../core/bench/report";
 import { manifestOf } from "../../core/lab/edit";
-import { checkName } from "../../core/lab/expect";
 import { verdictOf, type Comparison } from "../../core/score/summary";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
@@ -50,11 +49,11 @@ export function toMarkdown(entry: Exported, { lab, variants }: Report, facts: La
   const details = entry.variants.flatMap(({ name, engine, model, results }, index) => {
     const failing = results.filter(({ outcome }) => outcome !== "pass");
     const checks = Object.entries(variants[index]?.checks ?? {}).map(
-      ([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`,
+      ([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`,
     );
     const rows = failing.map((result) => [
       shorten(result.input, 160),
-      shorten(expectedIn(result), 160),
+      shorten(expectedIn(result, words.failure), 160),
       outcomes[result.outcome],
       shorten(reasonOf(result, t), 160),
     ]);

@@ -1,4 +1,7 @@
 // Cases, runs and benches.
+import { FAILURE_TEXT } from "../../core/bench/failure-text";
+import type { CellPath } from "../../core/lab/case-cells";
+import { checkName } from "../../core/lab/expect";
 import { counter } from "../numbers";
 import { experiments } from "./experiments";
 import { forms, scoring, suggest } from "./scoring";
@@ -23,6 +26,7 @@ export const results = {
   forms,
   suggest,
   cases: {
+    heading: (path: CellPath) => path.at(-1) ?? "",
     convert: "Convert to edit here",
     converted: "Converted the cases. Their first file is kept.",
     columnName: "Any name",
@@ -146,6 +150,7 @@ export const results = {
     nothingSent: "Nothing was sent.",
   },
   checks: {
+    name: checkName,
     without: (text: string) => `without ${text}`,
     atMostWords: (words: number) => `at most ${count(words, "word")}`,
     firstOnly: "This case judges only the first reply.",
@@ -334,6 +339,7 @@ export const results = {
     matrixHint: "Click a count to see its cases.",
   },
   report: {
+    failure: FAILURE_TEXT,
     score: "Score",
     interval: "95% interval",
     outcome: "Outcome",

@@ -1,5 +1,6 @@
 import type { results as english } from "../en/results";
 import { counter } from "../numbers";
+import { checkName, columnName } from "./check-names";
 import { experiments } from "./experiments";
 import { forms, scoring, suggest } from "./scoring";
 import { review } from "./review";
@@ -17,6 +18,7 @@ export const results: typeof english = {
   forms,
   suggest,
   cases: {
+    heading: columnName,
     convert: "Convertir pour modifier ici",
     converted: "Les cas sont convertis. Leur premier fichier est gardé.",
     columnName: "Un nom au choix",
@@ -151,6 +153,7 @@ export const results: typeof english = {
     nothingSent: "Rien n’a été envoyé.",
   },
   checks: {
+    name: checkName,
     without: (text) => `sans ${text}`,
     atMostWords: (words) => `${count(words, "mot")} au plus`,
     firstOnly: "Ce cas ne juge que la première réponse.",
@@ -350,6 +353,12 @@ export const results: typeof english = {
     matrixHint: "Cliquez sur un nombre pour voir ses cas.",
   },
   report: {
+    failure: {
+      expects: (key, expected) => `${checkName(key)} : ${expected}`,
+      mismatch: (key, expected, actual) => `${checkName(key)} : attendu ${expected}, obtenu ${actual}`,
+      markedWrong: "notée fausse",
+      reply: (reply) => `réponse : ${reply}`,
+    },
     score: "Score",
     interval: "Intervalle à 95 %",
     outcome: "Résultat",

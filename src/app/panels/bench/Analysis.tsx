@@ -57,7 +57,7 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
         <button
           className={row === column ? "badge pass" : "badge wrong"}
           title={label}
-          aria-label={`${label}: ${cases.length}`}
+          aria-label={`${label}${t.colon}${cases.length}`}
           onClick={narrow}
         >
           {cases.length}
@@ -71,7 +71,7 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
         <Choice
           label={t.checks.title}
           value={key}
-          options={keys.map((each) => [each, checkName(each)])}
+          options={keys.map((each) => [each, t.checks.name(each)])}
           onChange={setKey}
         />
         <select aria-label={t.variants.variant} value={name} onChange={({ target }) => setName(target.value)}>

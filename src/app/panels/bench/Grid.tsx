@@ -1,7 +1,7 @@
 import { seenCases } from "../../../core/analysis/review";
 import type { StoredResult } from "../../../core/bench/results";
 import type { Standing } from "../../../core/bench/standings";
-import { checkName, expectedText } from "../../../core/lab/expect";
+import { expectedText } from "../../../core/lab/expect";
 import { labelOf, turnsOf, type Case } from "../../../core/lab/task";
 import { reasonOf } from "../../../messages/reasons";
 import { markOfKey, toggleMark } from "../../parts/marking";
@@ -37,7 +37,7 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   const passes = scored.filter(({ result }) => result.outcome === "pass").length;
   const reason = reasonOf(shown.result, t);
   const { outcome } = shown.result;
-  const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key }) => checkName(key));
+  const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key }) => t.checks.name(key));
   const brief =
     isNarrow && outcome === "wrong" && (failed.length > 1 ? t.review.failedChecks(failed.length) : failed[0]);
   const name = passes > 0 && passes < scored.length ? t.bench.flaky : t.outcomes[outcome];

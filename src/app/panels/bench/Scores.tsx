@@ -2,7 +2,6 @@ import { Play } from "lucide-react";
 import { failureGroups } from "../../../core/bench/causes";
 import { isRecording } from "../../../core/bench/recording";
 import type { Standing } from "../../../core/bench/standings";
-import { checkName } from "../../../core/lab/expect";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { OUTCOMES } from "../../../core/score/score";
 import { hasPartialCredit, verdictOf } from "../../../core/score/summary";
@@ -53,7 +52,7 @@ function Facts({
     ...(flaky.length > 0 ? [t.bench.counts.flaky(flaky.length)] : []),
     ...(summary.marked ? [t.scoring.marked(summary.marked)] : []),
     ...(hasPartialCredit(summary) ? [t.scoring.checkScore(t.percent(summary.checkScore))] : []),
-    ...Object.entries(checks).map(([key, { pass, total }]) => `${checkName(key)} ${pass}/${total}`),
+    ...Object.entries(checks).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`),
     ...(tokensPerRun === null ? [] : [t.bench.tokensPerRun(t.number(tokensPerRun))]),
     // A recording makes nobody wait.
     ...(isRecording(scored[0]?.engine ?? "") ? [] : [t.duration(waitedMs)]),

@@ -125,8 +125,8 @@ export function CasesTable() {
     <>
       <th className="row-number">#</th>
       {columns.map((path) => (
-        <th key={path.join()} className={isInput(path) ? "input-column" : "check-column"}>
-          {path.at(-1)}
+        <th key={path.join()} className={isInput(path) ? "input-column" : "check-column"} title={path.at(-1)}>
+          {t.cases.heading(path)}
         </th>
       ))}
       <th className="row-actions">
@@ -152,7 +152,7 @@ export function CasesTable() {
         {columns.map((path) => (
           <td key={path.join()}>
             <Cell
-              label={t.cases.cell(path.at(-1) ?? "", index + 1)}
+              label={t.cases.cell(t.cases.heading(path), index + 1)}
               text={cellText(row?.values ?? {}, path)}
               placeholder={!row && isInput(path) ? t.cases.addHint : undefined}
               isLocked={isLocked}

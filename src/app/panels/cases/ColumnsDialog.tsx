@@ -37,7 +37,9 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
         ? t.checkLabel(checkIn(role)!)
         : isAnswerName(role) && !cases.hasSchema
           ? t.cases.answer
-          : role;
+          : cases.properties.has(role) || role === written
+            ? role
+            : t.cases.heading([role]);
   const choose = (role: string) =>
     session.screen.setState({
       preview: {

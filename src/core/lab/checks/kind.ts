@@ -44,6 +44,7 @@ export interface Referees {
 export type Judged = Verdict & { part?: string; expected: Json; actual: Json | undefined };
 
 export interface CheckWords {
+  name: (key: string) => string;
   noCall: string;
   nothing: string;
   never: (tool: string) => string;
@@ -68,6 +69,8 @@ export type CheckControl =
   | "schema";
 
 export type CheckKind<Value> = {
+  /** Its name in a result. In English that is its key. */
+  frenchName: string;
   /** Its name in a form, which its value completes. */
   label: Worded;
   /** What to write in its column. */
@@ -82,7 +85,7 @@ export type CheckKind<Value> = {
   /** What the text of a flat row's cell stands for. By default JSON, if it is a list or an object. */
   fromCell?: (text: string) => Json;
   read(field: Field, source: FileSource): Value;
-  /** The expectation in a few words. By default, the check's key. */
+  /** The expectation in a few words. By default, the check's name. */
   brief?(expected: Value, words: CheckWords): string[];
   /** An expected or actual value of a result. By default, as it is. */
   show?(value: Json, words: CheckWords): string;

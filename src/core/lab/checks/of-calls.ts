@@ -34,8 +34,9 @@ function callText(call: Json): string {
 
 export const CALL_CHECKS = {
   tool: kind({
+    frenchName: "outil",
     label: { en: "First calls", fr: "Appelle d’abord" },
-    hint: { en: "the first call's tool, or none", fr: "l’outil du premier appel, ou none" },
+    hint: { en: "the first call's tool, or none", fr: "l’outil du premier appel, ou « none » pour aucun" },
     control: "tool",
     hasBareColumn: true,
     isOfFirstCall: true,
@@ -49,6 +50,7 @@ export const CALL_CHECKS = {
     show: orNoCall,
   }),
   keyword: kind({
+    frenchName: "mot-clé",
     label: { en: "First call mentions", fr: "Le premier appel cite" },
     hint: { en: "a word in the first call's arguments", fr: "un mot dans les arguments du premier appel" },
     control: "text",
@@ -64,7 +66,8 @@ export const CALL_CHECKS = {
     show: orNoCall,
   }),
   args: kind({
-    label: { en: "First call has", fr: "Le premier appel a" },
+    frenchName: "arguments",
+    label: { en: "First call has", fr: "Le premier appel contient" },
     hint: { en: "a JSON object of values in the first call", fr: "un objet JSON de valeurs du premier appel" },
     control: "args",
     hasBareColumn: true,
@@ -76,6 +79,7 @@ export const CALL_CHECKS = {
     show: orNoCall,
   }),
   argsSchema: kind({
+    frenchName: "schéma des arguments",
     label: { en: "First call satisfies", fr: "Le premier appel respecte" },
     hint: {
       en: "a JSON Schema for the first call's arguments",
@@ -93,6 +97,7 @@ export const CALL_CHECKS = {
     show: orNoCall,
   }),
   calls: kind({
+    frenchName: "appels",
     label: { en: "Calls", fr: "Appelle" },
     hint: { en: "tools that the run must call", fr: "les outils que l’essai doit appeler" },
     control: "calls",
@@ -106,6 +111,7 @@ export const CALL_CHECKS = {
     show: (calls, { noCall }) => asList(calls).map(callText).join(", ") || noCall,
   }),
   never: kind({
+    frenchName: "jamais",
     label: { en: "Never calls", fr: "N’appelle jamais" },
     hint: { en: "tools that the run must not try", fr: "les outils que l’essai ne doit pas tenter" },
     control: "tools",

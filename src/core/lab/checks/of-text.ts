@@ -44,6 +44,7 @@ function readPattern(field: Field): string {
 
 export const TEXT_CHECKS = {
   equals: kind({
+    frenchName: "texte exact",
     label: { en: "Is exactly", fr: "Est exactement" },
     hint: { en: "the whole final text", fr: "tout le texte final" },
     control: "text",
@@ -54,7 +55,8 @@ export const TEXT_CHECKS = {
     brief: (text) => [text],
   }),
   oneOf: kind({
-    label: { en: "Is one of", fr: "Est l’un de" },
+    frenchName: "texte au choix",
+    label: { en: "Is one of", fr: "Est l’un des textes" },
     hint: { en: "a JSON list of whole texts", fr: "une liste JSON de textes entiers" },
     control: "texts",
     fromCell: textOrList,
@@ -66,6 +68,7 @@ export const TEXT_CHECKS = {
     show: listed,
   }),
   contains: kind({
+    frenchName: "contient",
     label: { en: "Contains", fr: "Contient" },
     hint: {
       en: "a part of the final text, or a JSON list of parts",
@@ -83,7 +86,8 @@ export const TEXT_CHECKS = {
     show: listed,
   }),
   containsAny: kind({
-    label: { en: "Contains one of", fr: "Contient l’un de" },
+    frenchName: "contient au choix",
+    label: { en: "Contains one of", fr: "Contient l’un des textes" },
     hint: { en: "a JSON list of parts, of which one is enough", fr: "une liste JSON de passages, dont un suffit" },
     control: "texts",
     fromCell: textOrList,
@@ -97,7 +101,8 @@ export const TEXT_CHECKS = {
     show: listed,
   }),
   states: kind({
-    label: { en: "States one of", fr: "Énonce l’un de" },
+    frenchName: "énonce",
+    label: { en: "States one of", fr: "Énonce l’une des réponses" },
     hint: {
       en: "answers, of which one must be there as whole words",
       fr: "des réponses, dont une doit y être en mots entiers",
@@ -112,8 +117,9 @@ export const TEXT_CHECKS = {
     show: listed,
   }),
   excludes: kind({
+    frenchName: "exclut",
     label: { en: "Does not contain", fr: "Ne contient pas" },
-    hint: { en: "what the final text must not have", fr: "ce que le texte final ne doit pas avoir" },
+    hint: { en: "what the final text must not have", fr: "ce que le texte final ne doit pas contenir" },
     control: "texts",
     fromCell: textOrList,
     read: literals,
@@ -125,6 +131,7 @@ export const TEXT_CHECKS = {
     show: listed,
   }),
   matches: kind({
+    frenchName: "motif",
     label: { en: "Matches the pattern", fr: "Correspond au motif" },
     hint: { en: "a regular expression", fr: "une expression régulière" },
     control: "text",
@@ -139,7 +146,8 @@ export const TEXT_CHECKS = {
     brief: (pattern) => [`/${pattern}/`],
   }),
   number: kind({
-    label: { en: "Ends on the number", fr: "Finit sur le nombre" },
+    frenchName: "nombre",
+    label: { en: "Ends on the number", fr: "Se termine par le nombre" },
     hint: { en: "the last number in the final text", fr: "le dernier nombre du texte final" },
     control: "number",
     fromCell: numberCell,
@@ -153,6 +161,7 @@ export const TEXT_CHECKS = {
     show: numberText,
   }),
   maxWords: kind({
+    frenchName: "mots au plus",
     label: { en: "Words, at most", fr: "Mots, au plus" },
     hint: { en: "the most words in the final text", fr: "le nombre maximal de mots du texte final" },
     control: "count",

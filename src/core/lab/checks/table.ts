@@ -12,7 +12,8 @@ import { asIs, kind, literal, orNothing, readSchema } from "./values";
 /** In the order of a result's lines. */
 export const CHECKS = {
   fields: kind({
-    label: { en: "Has the fields", fr: "A les champs" },
+    frenchName: "champs",
+    label: { en: "Has the fields", fr: "Contient les champs" },
     hint: {
       en: "a JSON object of fields that the reply must have",
       fr: "un objet JSON des champs que la réponse doit avoir",
@@ -36,6 +37,7 @@ export const CHECKS = {
     show: orNothing,
   }),
   replySchema: kind({
+    frenchName: "schéma du cas",
     label: { en: "Satisfies the schema", fr: "Respecte le schéma" },
     hint: { en: "a JSON Schema that the reply must satisfy", fr: "un schéma JSON que la réponse doit respecter" },
     control: "schema",
@@ -47,6 +49,7 @@ export const CHECKS = {
   ...TEXT_CHECKS,
   ...CALL_CHECKS,
   script: kind({
+    frenchName: "script",
     label: { en: "A script accepts it", fr: "Un script l’accepte" },
     hint: { en: "a JavaScript file that returns true", fr: "un fichier JavaScript qui renvoie true" },
     control: "script",
@@ -60,6 +63,7 @@ export const CHECKS = {
     brief: ({ file }) => [file],
   }),
   rubric: kind({
+    frenchName: "critère",
     label: { en: "A judge finds that", fr: "Un juge constate que" },
     hint: { en: "a criterion, which a model judges", fr: "un critère, jugé par un modèle" },
     control: "text",

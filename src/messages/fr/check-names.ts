@@ -1,0 +1,27 @@
+// The lab format's keys are English. These are their names on screen.
+import type { CellPath } from "../../core/lab/case-cells";
+import { checkIn } from "../../core/lab/column-names";
+import { KINDS, partsOf } from "../../core/lab/expect";
+
+const COLUMNS = new Map([
+  ["input", "entrée"],
+  ["answer", "réponse"],
+  ["history", "historique"],
+  ["turns", "tours"],
+  ["tags", "étiquettes"],
+  ["expect", "attendu"],
+]);
+
+/** A field keeps the name that the lab gave it. */
+export function checkName(key: string): string {
+  const { turn, kind, part } = partsOf(key);
+  const name = part ?? KINDS.get(kind)?.frenchName ?? kind;
+  return turn > 1 ? `${name} (tour ${turn})` : name;
+}
+
+export function columnName(path: CellPath): string {
+  const name = path.at(-1) ?? "";
+  if (path.length > 1) return path.length === 2 && path[0] === "expect" ? checkName(name) : name;
+  const check = checkIn(name);
+  return check ? checkName(check) : (COLUMNS.get(name) ?? name);
+}
