@@ -7,6 +7,7 @@ export function numberFormats(locale: string) {
     /** `null` is a figure that the engine did not give. */
     number: (value: number | null) => (value === null ? "?" : whole.format(value)),
     decimal: (value: number) => significant.format(value),
+    exact: (value: number) => value.toLocaleString(locale, { maximumSignificantDigits: 15 }),
     date: (time: number) => new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
     bytes: (bytes: number) => {
       const [unit, size] = bytes >= 1e9 ? ["gigabyte", 1e9] : bytes >= 1e6 ? ["megabyte", 1e6] : ["kilobyte", 1e3];

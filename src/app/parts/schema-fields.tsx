@@ -4,6 +4,7 @@ import { asList, asObject, asText, own, plain, type JsonObject } from "../../cor
 import { typedField } from "../../core/lab/columns";
 import { dereferenced } from "../../core/lab/paths";
 import { Labelled } from "../ui/controls";
+import { useWords } from "../ui/page-hooks";
 
 /** Each value with its title. MCP gives titles through `oneOf`. */
 function choicesOf(schema: JsonObject): [value: string, title: string][] {
@@ -27,6 +28,7 @@ function ValueField({
   text: string;
   onChange: (text: string) => void;
 }) {
+  const types = new Map(Object.entries(useWords().forms.types));
   const choices = choicesOf(schema);
   const several =
     schema.type === "array" ? choicesOf({ ...asObject(schema.items), oneOf: own(schema.items, "anyOf") ?? [] }) : [];
@@ -34,7 +36,12 @@ function ValueField({
     const hint =
       several.length > 0
         ? JSON.stringify(several.map(([value]) => value))
-        : asText(schema.description) || [schema.type ?? []].flat().map(plain).join(" | ");
+        : asText(schema.description) ||
+          [schema.type ?? []]
+            .flat()
+            .map(plain)
+            .map((type) => types.get(type) ?? type)
+            .join(" | ");
     return (
       <input spellCheck={false} placeholder={hint} value={text} onChange={({ target }) => onChange(target.value)} />
     );

@@ -90,7 +90,7 @@ export async function importText(text: string): Promise<void> {
   if (readsAsPromptfoo(text))
     return addLabs([labFromPromptfoo(sourceOf(new Map([[PASTED_CONFIG, text]])), PASTED_CONFIG)]);
   if (givesToVariant("pasted.json", text)) return;
-  const { lab, leftOut } = labFromRequest(text, share.requestTitle);
+  const { lab, leftOut } = labFromRequest(text, share.requestTitle, share.requestVariant);
   addLab(lab);
   notify({ text: share.fromRequest(leftOut) });
 }

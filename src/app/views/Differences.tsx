@@ -17,7 +17,7 @@ export function Differences({ check, rules, otherwise }: { check: Check; rules: 
   if (faults.length === 0) return otherwise;
   const lines = all.length > MOST_LINES ? faults.slice(0, MOST_LINES) : all;
   const text = (value: Json | undefined) => (value === undefined ? "" : shorten(JSON.stringify(value), 200));
-  const within = ({ path, expected }: Line) => typeof expected === "number" && ruleAt(rules, path).tolerance;
+  const within = ({ path, expected }: Line) => (typeof expected === "number" && ruleAt(rules, path).tolerance) || 0;
   return (
     <table className="differences" aria-label={t.checks.name(check.key)}>
       <TableHead titles={t.scoring.differenceColumns} />
@@ -30,7 +30,7 @@ export function Differences({ check, rules, otherwise }: { check: Check; rules: 
             </th>
             <td>
               <code>{text(line.expected)}</code>{" "}
-              {within(line) ? <span className="muted">{`± ${within(line)}`}</span> : null}
+              {within(line) ? <span className="muted">{`± ${t.exact(within(line))}`}</span> : null}
             </td>
             <td>
               <code>{text(line.actual)}</code>

@@ -24,7 +24,7 @@ export type VariantChange =
   | { type: "file"; key: FileKey; text: string }
   /** `path` leads into the `describe` file. With no value, the tool is as it comes again. */
   | { type: "describe"; path: string[]; value: Json | undefined }
-  | { type: "add-tool" }
+  | { type: "add-tool"; name: string }
   | { type: "remove-tool"; tool: number }
   | { type: "tool-key"; tool: number; key: string; value: Json | undefined }
   | { type: "tool-parameters"; tool: number; text: string }
@@ -150,7 +150,7 @@ export function editVariant(
   }
 
   if (change.type === "add-tool") {
-    const toolName = freeName("new_tool", (taken) => entries.some((entry) => entry.at("name").value === taken), "_");
+    const toolName = freeName(change.name, (taken) => entries.some((entry) => entry.at("name").value === taken), "_");
     const list = toolListsIn(toolsFile, toolsText).lists.at(-1);
     const run = freePath(lab, "tools", toolName, "js");
     lab = withFile(lab, run, NEW_SCRIPT);

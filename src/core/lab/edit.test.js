@@ -32,7 +32,7 @@ test.each([
   { type: "tool-parameters", tool: 0, text: '{"type": "object", "required": ["a"]}' },
   { type: "tool-script", tool: 0, text: "export default () => 2" },
   { type: "tool-runner", tool: 0, kind: "result" },
-  { type: "add-tool" },
+  { type: "add-tool", name: "new_tool" },
   { type: "remove-tool", tool: 0 },
 ])("$type changes one variant and says who shared the file, or changes all when told to", (what) => {
   const [a, b] = variantsOf(LAB);
@@ -70,7 +70,7 @@ test("half-typed parameters are kept, and keep the variant from running", () => 
 });
 
 test("a script comes back when its tool is switched to fixed text and back", () => {
-  const added = change(blankLabWithA(), { type: "add-tool" }).lab;
+  const added = change(blankLabWithA(), { type: "add-tool", name: "new_tool" }).lab;
   const steps = [
     { type: "tool-script", tool: 0, text: "// mine" },
     { type: "tool-runner", tool: 0, kind: "result" },

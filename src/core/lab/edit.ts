@@ -123,15 +123,16 @@ export function withCasesFile(lab: LabFiles): { lab: LabFiles; path: string } {
   return { lab: withManifestValue(withFile(lab, path, ""), ["cases"], path), path };
 }
 
-export function blankLab(title: string): LabFiles {
+export function blankLab(title: string, variant = "first"): LabFiles {
   const manifest = "lab.lab.yaml";
-  const text = `version: ${LAB_VERSION}\ntitle: ${JSON.stringify(title)}\ncases: cases.jsonl\nvariants:\n  - { name: first, prompt: prompts/first.txt }\n`;
+  const prompt = `prompts/${slug(variant)}.txt`;
+  const text = `version: ${LAB_VERSION}\ntitle: ${JSON.stringify(title)}\ncases: cases.jsonl\nvariants:\n  - { name: ${variant}, prompt: ${prompt} }\n`;
   return {
     manifest,
     files: new Map([
       [manifest, text],
       ["cases.jsonl", ""],
-      ["prompts/first.txt", ""],
+      [prompt, ""],
     ]),
   };
 }

@@ -1,3 +1,4 @@
+import type { LogLine } from "../../core/run/log";
 import { counter } from "../numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
 import { exercise } from "./exercise";
@@ -160,6 +161,7 @@ export const page = {
     addEmpty: "New empty variant",
     variant: "Variant",
     baseline: "baseline",
+    first: "first",
     untitled: "new",
     copyOf: (name: string) => `${name}-copy`,
     add: "Add a variant",
@@ -211,6 +213,7 @@ export const page = {
     noGrammars: (engine: string) => `${engine} takes no grammar, so none is sent. llama-server does.`,
     of: (part: string, owner: string) => `${part} of ${owner}`,
     promptHint: "Tell the model what to do, and how to reply.",
+    grammarHint: 'root ::= "yes" | "no"',
     schemaHint: "A JSON Schema for the reply, if you want one.",
     removed: (lines: string) => `Only in the baseline:\n${lines}`,
     replyBreaks: (error: string) => `The reply broke this rule. ${error}`,
@@ -254,6 +257,7 @@ export const page = {
     },
   },
   tools: {
+    newName: "new_tool",
     call: "Call",
     mendParameters: (tool: string) => `Correct the parameters of ${tool}`,
     cannotTry: "Mend the variant first, then try its tools.",
@@ -409,6 +413,8 @@ export const page = {
     clear: "Clear",
     export: "Export JSON Lines",
     inject: "Inject a fault",
+    /** As the exported log has it. */
+    status: (status: LogLine["status"]): string => status,
     injected: "injected",
     injecting: (fault: string) => `Injecting: ${fault}. Turn off`,
     faults: { none: "None", busy: "503", stall: "Stall", drop: "Dropped stream" },

@@ -63,6 +63,7 @@ export const forms = {
   adds: { user: "User's message", assistant: "Model's reply", call: "Tool call" },
   mendJson: "The form cannot show this. Choose JSON to mend it.",
   parameter: (number: number) => `parameter ${number}`,
+  newParameter: "name",
   addParameter: "Parameter",
   needsNames: "Give each parameter a name of its own, and this is saved.",
   type: "Type",

@@ -23,6 +23,7 @@ export const share = {
   dropHere: "Drop a folder, a zip, or a file of cases, tools or a schema",
   opened: (labs: number) =>
     labs === 1 ? "Opened as a copy in this browser." : `Opened ${labs} labs, as copies in this browser.`,
+  requestVariant: "request",
   requestTitle: "Pasted request",
   replaced: (part: string) => `Replaced: ${part}.`,
   fromRequest: (leftOut: string[]) =>

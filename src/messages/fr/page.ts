@@ -1,12 +1,38 @@
+import type { LogLine } from "../../core/run/log";
 import type { page as english } from "../en/page";
 import { counter } from "../numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
 import { exercise } from "./exercise";
 import { servers, skills } from "./servers";
 import { code, share } from "./share";
+import { engineName, engineSubject } from "./stored-text";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
+
+/** Any other problem that ends a call is simply an error. */
+const STATUSES: Partial<Record<LogLine["status"], string>> = {
+  ok: "ok",
+  stopped: "arrêté",
+  timeout: "délai dépassé",
+  unreachable: "injoignable",
+  "connection-broken": "connexion rompue",
+  "origin-refused": "origine refusée",
+  "permission-denied": "bloqué",
+  "mixed-content": "bloqué",
+  "wrong-key": "clé refusée",
+  loading: "en chargement",
+  "unknown-model": "modèle inconnu",
+  "model-changed": "autre modèle",
+  "http-error": "erreur HTTP",
+  "stream-cut": "flux coupé",
+  "stream-error": "erreur dans le flux",
+  "stream-garbled": "flux illisible",
+  "reply-too-large": "réponse trop longue",
+  "run-too-long": "essai trop long",
+  "context-overflow": "contexte dépassé",
+  "no-recording": "non enregistré",
+};
 
 export const page: typeof english = {
   embedded,
@@ -162,6 +188,7 @@ export const page: typeof english = {
     addEmpty: "Nouvelle variante vide",
     variant: "Variante",
     baseline: "référence",
+    first: "départ",
     untitled: "nouvelle",
     copyOf: (name) => `${name}-copie`,
     add: "Ajouter une variante",
@@ -210,9 +237,11 @@ export const page: typeof english = {
     toSchema: "Revenir au schéma",
     riskyPatterns: "Un motif est écrit ici sous une forme que les moteurs locaux risquent de ne pas imposer.",
     plainPatterns: "Écrire le motif équivalent",
-    noGrammars: (engine) => `${engine} n’accepte pas de grammaire : aucune n’est envoyée. llama-server en accepte.`,
+    noGrammars: (engine) =>
+      `${engineSubject(engine)} n’accepte pas de grammaire : aucune n’est envoyée. llama-server en accepte.`,
     of: (part, owner) => `${part} de ${owner}`,
     promptHint: "Dites au modèle quoi faire, et comment répondre.",
+    grammarHint: 'root ::= "oui" | "non"',
     schemaHint: "Un schéma JSON pour la réponse, au besoin.",
     removed: (lines) => `Seulement dans la référence :\n${lines}`,
     replyBreaks: (error) => `La réponse a enfreint cette règle. ${error}`,
@@ -256,6 +285,7 @@ export const page: typeof english = {
     },
   },
   tools: {
+    newName: "nouvel_outil",
     call: "Appeler",
     mendParameters: (tool) => `Corriger les paramètres de ${tool}`,
     cannotTry: "Corrigez d’abord la variante, puis essayez ses outils.",
@@ -337,8 +367,7 @@ export const page: typeof english = {
     replaced: "Les essais précédents ont été remplacés.",
     steps: (step, cap) => `appel au modèle ${step} sur ${cap} au plus`,
     tokens: (tokens) => count(tokens, "jeton"),
-    // An engine's label is stored with results and written into reports, so it is English until here.
-    origin: (model, engine) => `${model} sur ${engine.replace(/^recording of /, "enregistrement : ")}`,
+    origin: (model, engine) => `${model}, via ${engineName(engine)}`,
   },
   lint: {
     error: (errors) => count(errors, "erreur"),
@@ -366,7 +395,7 @@ export const page: typeof english = {
     nothingDropped: "Rien d’écarté",
     notShown: "Pas de prompt à montrer",
     notShownHint: "Ce moteur ne montre pas son prompt. llama-server et Ollama le font.",
-    dropped: (engine) => `Envoyé, mais écarté par ${engine} ou son gabarit :`,
+    dropped: (engine) => `Envoyé, mais écarté par ${engineName(engine)} ou son gabarit :`,
     neverSeen: "Le modèle ne voit jamais ceci",
     unchecked: (keywords) => `Autres mots-clés non vérifiés : ${keywords}.`,
     schemaUnseen:
@@ -412,6 +441,7 @@ export const page: typeof english = {
     clear: "Vider",
     export: "Exporter en JSON Lines",
     inject: "Injecter une panne",
+    status: (status) => STATUSES[status] ?? "erreur",
     injected: "injectée",
     injecting: (fault) => `Panne injectée : ${fault}. Désactiver`,
     faults: { none: "Aucune", busy: "503", stall: "Blocage", drop: "Flux coupé" },

@@ -1,6 +1,7 @@
 import type { FormatName, Kind } from "../../core/base/problem";
 import { MOST_LISTED, wordProblem, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
+import { detailText, engineName, engineSubject } from "./stored-text";
 
 const KINDS: Record<Kind, string> = {
   text: "du texte (entre guillemets s’il ressemble à un nombre)",
@@ -103,8 +104,7 @@ export const problems: ProblemWords = {
 
   "no-lab": () =>
     `Il n’y a pas d’atelier là-dedans. Un atelier est un NOM.lab.yaml avec ses fichiers, ou un fichier de cas dans un dossier nommé bench.`,
-  "bad-zip": ({ detail }) =>
-    `Ce n’est pas un fichier zip, ou il est abîmé (${detail}). Téléchargez-le ou exportez-le de nouveau.`,
+  "bad-zip": () => `Ce n’est pas un fichier zip, ou il est abîmé. Téléchargez-le ou exportez-le de nouveau.`,
   "too-many-files": ({ limit }) =>
     `Cela contient plus de ${limit.toLocaleString("fr")} fichiers, ce qui est la limite. N’ouvrez que le dossier de l’atelier.`,
   "bad-link": () => `Ce lien est abîmé : il a sans doute été tronqué en route. Redemandez-le, ou demandez un zip.`,
@@ -162,7 +162,7 @@ export const problems: ProblemWords = {
   "unknown-path": ({ path, suggestion, known }) =>
     `\`compare\` a une règle pour \`${path}\`, absent des schémas et des valeurs attendues. ${suggestion ? `Vouliez-vous dire \`${suggestion}\` ?` : `Il y a : ${list(known)}.`}`,
   "script-failed": ({ reason, logs }) =>
-    `Le script de la vérification a échoué : ${reason}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
+    `Le script de la vérification a échoué : ${detailText(reason)}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
   "judge-failed": ({ model, cause }) => `Le juge, ${model}, n’a pas rendu de verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `Il a répondu ${JSON.stringify(reply)}. Choisissez un autre modèle comme juge.`,
   "not-judged": () => "La réponse est gardée, mais ses vérifications sont inachevées. Relancez le banc pour les finir.",
@@ -186,9 +186,9 @@ export const problems: ProblemWords = {
   "left-out": ({ names, cases, skipped }) =>
     `Il n’y a pas d’équivalent ici pour ${list(names)}, dans ${cases} cas. ${skipped > 0 ? `Sans autre vérification, donc hors du banc : ${skipped}.` : "Leurs autres vérifications comptent."}`,
   "from-promptfoo": ({ leftOut }) =>
-    `Cet atelier vient d’une configuration de promptfoo. Non repris : ${list(leftOut)}.`,
+    `Cet atelier vient d’une configuration de promptfoo. Non repris : ${list(leftOut.map(detailText))}.`,
   "no-prompts": ({ leftOut }) =>
-    `Aucun prompt n’est lisible ici (non repris : ${list(leftOut)}). Ouvrez tout le dossier, avec ses fichiers de prompts.`,
+    `Aucun prompt n’est lisible ici (non repris : ${list(leftOut.map(detailText))}). Ouvrez tout le dossier, avec ses fichiers de prompts.`,
   "no-question": () => "Ce dialogue n’a aucun message de l’utilisateur à envoyer.",
   "value-in-file": () =>
     "Une valeur est ici un `file://`. Ouvrez sa configuration de promptfoo, ou écrivez la valeur elle-même.",
@@ -209,7 +209,8 @@ export const problems: ProblemWords = {
   "bare-parameters": ({ tool, meant }) =>
     `Les paramètres de ${tool} ne sont pas dans \`properties\` : tout appel passerait. Écrivez : \`${meant}\``,
 
-  "schema-invalid": ({ detail, error }) => `Ce schéma JSON est invalide : ${error ? schemaError(error) : detail}.`,
+  "schema-invalid": ({ detail, error }) =>
+    `Ce schéma JSON est invalide : ${error ? schemaError(error) : detailText(detail)}.`,
   "schema-dialect": ({ dialect }) => `\`$schema\` vaut ${dialect}. Utilisez draft-07 ou 2020-12, ou retirez-le.`,
   "unsafe-escape": ({ escape, instead }) =>
     `llama-server et Ollama ne savent pas imposer un motif avec \`${escape}\`, et ${OLDER}. ${equivalent(instead) ?? "Énumérez plutôt les caractères entre crochets."}`,
@@ -221,7 +222,8 @@ export const problems: ProblemWords = {
     "llama-server et Ollama ne savent pas imposer un motif sans `^` ni `$`, et les anciennes versions le refusent. Décrivez tout le texte entre les deux, ou validez sans imposer.",
   "validation-timeout": ({ seconds }) =>
     `La validation a pris plus de ${seconds} s. Simplifiez les motifs du schéma, surtout les répétitions imbriquées comme (a+)+.`,
-  "worker-failed": ({ detail }) => `Une tâche d’arrière-plan a échoué (${detail}). Réessayez, ou rechargez la page.`,
+  "worker-failed": ({ detail }) =>
+    `Une tâche d’arrière-plan a échoué (${detailText(detail)}). Réessayez, ou rechargez la page.`,
 
   "unknown-server": ({ name, known }) =>
     `Il n’y a pas de serveur « ${name} » sous \`mcpServers\`. Il y a : ${list(known)}.`,
@@ -323,7 +325,7 @@ export const problems: ProblemWords = {
   timeout: ({ seconds }) =>
     `Le moteur est resté muet pendant ${seconds.toLocaleString("fr")} s. Il est occupé ou bloqué ; pour un modèle lent, allongez le délai.`,
   "http-error": ({ status, detail }) =>
-    `Le moteur a répondu par le statut ${status}${detail ? ` : ${detail}` : ". Consultez son journal."}`,
+    `Le moteur a répondu par le statut ${status}${detail ? ` : ${detailText(detail)}` : ". Consultez son journal."}`,
   "stream-cut": () =>
     "Le flux s’est arrêté avant sa marque de fin : ce n’est pas une réponse. Le moteur a planté, ou a coupé un modèle qui se répétait ; consultez son journal.",
   "stream-error": ({ detail }) => `Le moteur a échoué au milieu de sa réponse : ${detail}`,
@@ -354,9 +356,9 @@ export const problems: ProblemWords = {
     `Aucun cas ne pourrait vérifier « ${wish} ». Dites plutôt ce que contient une bonne réponse.`,
 
   "keywords-ignored": ({ keywords, engine }) =>
-    `Le schéma devait être imposé, mais ${engine} a laissé une réponse enfreindre \`${keywords.join("`, `")}\`.`,
+    `Le schéma devait être imposé, mais ${engineName(engine)} a laissé une réponse enfreindre \`${keywords.join("`, `")}\`.`,
   "setting-ignored": ({ setting, engine }) =>
-    `${engine} ne respecte pas \`${setting}\` ici : ce réglage est resté sans effet.`,
+    `${engineSubject(engine)} ne respecte pas \`${setting}\` ici : ce réglage est resté sans effet.`,
   "template-drops-tools": () =>
     "Le gabarit de conversation de ce modèle ne prévoit pas d’outils : le modèle ne les voit jamais. Prenez un modèle qui appelle des outils, ou lancez llama-server avec `--jinja --chat-template-file`.",
   "template-drops-calls": ({ model }) =>
@@ -366,9 +368,9 @@ export const problems: ProblemWords = {
   "leaves-machine": ({ model }) =>
     `${model} est un modèle distant : les prompts, les cas et les résultats d’outils quittent cette machine.`,
   "keys-reordered": ({ first, second, engine }) =>
-    `Le schéma place \`${first}\` avant \`${second}\`, mais sur ${engine} le modèle a écrit \`${second}\` d’abord. Les versions récentes d’Ollama trient les clés : si l’ordre compte, renommez-les pour qu’il soit alphabétique.`,
+    `Le schéma place \`${first}\` avant \`${second}\`, mais avec ${engineName(engine)} le modèle a écrit \`${second}\` d’abord. Les versions récentes d’Ollama trient les clés : si l’ordre compte, renommez-les pour qu’il soit alphabétique.`,
   "schema-not-strict": ({ engine, detail }) =>
-    `${engine} a refusé d’imposer ce schéma, et ne l’a reçu que comme une indication. Les réponses sont toujours validées. Il a dit : ${detail}`,
+    `${engineSubject(engine)} a refusé d’imposer ce schéma, et ne l’a reçu que comme une indication. Les réponses sont toujours validées. Il a dit : ${detail}`,
   "repeats-at-zero": ({ variant }) =>
     `« ${variant} » est répétée à température 0 : ses répétitions devraient être identiques. Montez la température pour mesurer la variation.`,
   "expected-forbidden": ({ field, value }) =>

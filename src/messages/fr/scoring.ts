@@ -63,6 +63,7 @@ export const forms: typeof en.forms = {
   adds: { user: "Message de l’utilisateur", assistant: "Réponse du modèle", call: "Appel d’outil" },
   mendJson: "Le formulaire ne peut pas montrer ceci. Choisissez JSON pour le corriger.",
   parameter: (number) => `paramètre ${number}`,
+  newParameter: "nom",
   addParameter: "Paramètre",
   needsNames: "Donnez à chaque paramètre son propre nom, et ceci sera enregistré.",
   type: "Type",

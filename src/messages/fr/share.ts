@@ -27,6 +27,7 @@ export const share: typeof english = {
     labs === 1
       ? "Ouvert comme une copie dans ce navigateur."
       : `${labs} ateliers ouverts, comme des copies dans ce navigateur.`,
+  requestVariant: "requête",
   requestTitle: "Requête collée",
   replaced: (part) => `Remplacé : ${part}.`,
   fromRequest: (leftOut) =>

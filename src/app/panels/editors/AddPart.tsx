@@ -26,7 +26,8 @@ export function AddPart({ view }: { view: VariantView }) {
   const parts = usePartsOf(view);
   const addSchema = () => screen.setState(({ addedParts }) => ({ addedParts: [...addedParts, `${name} schema`] }));
   const addTool = () =>
-    variants.change(name, { type: "add-tool" }) && screen.setState({ tool: { index: 0 }, toolTab: "setup" });
+    variants.change(name, { type: "add-tool", name: t.tools.newName }) &&
+    screen.setState({ tool: { index: 0 }, toolTab: "setup" });
   return (
     <Popover
       className="link"

@@ -117,7 +117,7 @@ export function ParametersForm({ text, onChange }: { text: string; onChange: (te
     return parametersOf(next);
   });
   if (!isObject(schema)) return <Empty title={t.forms.mendJson} />;
-  const name = freeName("name", (taken) => parameters.some((each) => each.name === taken), "_");
+  const name = freeName(t.forms.newParameter, (taken) => parameters.some((each) => each.name === taken), "_");
   return (
     <div className="form entry-list">
       {parameters.map((parameter, at) => (

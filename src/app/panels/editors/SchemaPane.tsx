@@ -111,7 +111,7 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
         baseline={useVariantText(baseline, key)}
         marks={marks}
         reveal={broken?.reveal}
-        placeholder={isSchema ? t.editors.schemaHint : 'root ::= "yes" | "no"'}
+        placeholder={isSchema ? t.editors.schemaHint : t.editors.grammarHint}
         onChange={(typed) => session.variants.change(name, { type: "file", key, text: typed })}
       />
       {isInUse && (

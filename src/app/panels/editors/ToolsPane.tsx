@@ -93,7 +93,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const differs = <span className="badge pass">{t.tools.differs}</span>;
 
   function addTool(): void {
-    if (session.variants.change(name, { type: "add-tool" }))
+    if (session.variants.change(name, { type: "add-tool", name: t.tools.newName }))
       session.screen.setState({ tool: { index: tools?.length ?? 0 }, toolTab: "setup" });
   }
 

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { decodeText } from "../../../core/lab/encoding";
 import { replaying } from "../../state/engines";
-import { Labelled } from "../../ui/controls";
+import { FileButton } from "../../ui/controls";
 import { useRecording, useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 
@@ -29,13 +29,7 @@ export function ReplayField() {
   }
   return (
     <>
-      <Labelled label={t.engine.replay}>
-        <input
-          type="file"
-          accept=".json"
-          onChange={({ target }) => void (target.files?.[0] && load(target.files[0]))}
-        />
-      </Labelled>
+      <FileButton label={t.engine.replay} accept=".json" onPick={(files) => void load(files[0]!)} />
       {problem && <ProblemNote problem={problem} />}
     </>
   );

@@ -1,3 +1,4 @@
+import { slug } from "../../../core/base/text";
 import "./log.css";
 import { FAULTS } from "../../../core/engines/faults";
 import type { LogLine, ModelLine } from "../../../core/run/log";
@@ -51,7 +52,7 @@ function Line({ line }: { line: LogLine }) {
         </>
       )}
       <td>
-        <OutcomeBadge outcome={line.status === "ok" ? "pass" : "error"} text={line.status} />{" "}
+        <OutcomeBadge outcome={line.status === "ok" ? "pass" : "error"} text={t.log.status(line.status)} />{" "}
         {line.type === "model" && line.injected && <span className="badge">{t.log.injected}</span>}
       </td>
       <td>{sent && <CopyRequest sent={sent} />}</td>
@@ -91,7 +92,11 @@ export function LogToolbar() {
   const fault = useFault();
   const lines = useLog();
   const save = () =>
-    download("etabli-log.jsonl", "application/jsonl", lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    download(
+      `etabli-${slug(t.tabs.log)}.jsonl`,
+      "application/jsonl",
+      lines.map((line) => `${JSON.stringify(line)}\n`).join(""),
+    );
   return (
     <>
       <span className="muted">{t.log.inject}</span>

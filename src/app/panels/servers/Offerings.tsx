@@ -116,7 +116,7 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
         {problem && <ProblemNote problem={problem} />}
         {messages?.map(({ role, content }, index) => (
           <pre key={index} className="well">
-            {messages.length > 1 && <strong>{`${role}\n`}</strong>}
+            {messages.length > 1 && <strong>{`${t.forms.roles[role]}\n`}</strong>}
             {content || t.timeline.emptyResult}
           </pre>
         ))}

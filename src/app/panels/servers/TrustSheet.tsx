@@ -35,7 +35,11 @@ export function TrustSheet({ name, config }: { name: string; config: ServerConfi
         <button
           className="button"
           onClick={() =>
-            download(`${slug(name) || "server"}-trust.md`, "text/markdown", trustSheet(name, config, record, t))
+            download(
+              `${slug(name) || "server"}-${slug(t.servers.tabs.trust)}.md`,
+              "text/markdown",
+              trustSheet(name, config, record, t),
+            )
           }
         >
           {sheet.export}

@@ -342,10 +342,13 @@ describe("a tools file", () => {
   ])("in another form is read, and can be edited %#", async (tools, format) => {
     const read = await load(lab(tools));
     expect([read.variants[0].tools.map(({ parameters }) => parameters), codes(read)]).toEqual([[CITY], [format]]);
-    const edited = [{ type: "add-tool" }, { type: "remove-tool", tool: 0 }].reduce(
-      (next, change) => editVariant(next, "a", change, () => true).lab,
-      { manifest: "x.lab.yaml", files: filesOf(lab(tools)) },
-    );
+    const edited = [
+      { type: "add-tool", name: "new_tool" },
+      { type: "remove-tool", tool: 0 },
+    ].reduce((next, change) => editVariant(next, "a", change, () => true).lab, {
+      manifest: "x.lab.yaml",
+      files: filesOf(lab(tools)),
+    });
     expect(viewOf(edited).variants[0].read.variant.tools).toMatchObject([{ name: "new_tool" }]);
   });
 

@@ -40,7 +40,11 @@ function schemaOf({ response_format: format, json_schema: llama, format: ollama 
 }
 
 /** `leftOut` names what the request had and the lab has not. */
-export function labFromRequest(pasted: string, title: string): { lab: LabFiles; leftOut: string[] } {
+export function labFromRequest(
+  pasted: string,
+  title: string,
+  variantName = "request",
+): { lab: LabFiles; leftOut: string[] } {
   const body = bodyOf(pasted);
   const { options, ...request } = body.object();
   const entries = body
@@ -56,7 +60,7 @@ export function labFromRequest(pasted: string, title: string): { lab: LabFiles; 
   const asked = lastAsked === -1 ? undefined : messages.pop();
 
   const files = new Map([["prompts/request.txt", system?.content ?? ""]]);
-  const variant: JsonObject = { name: "request", prompt: "prompts/request.txt" };
+  const variant: JsonObject = { name: variantName, prompt: "prompts/request.txt" };
   const used = new Set([...TRANSPORT_KEYS, "messages"]);
   function addFile(key: string, path: string, text: string, ...from: string[]): void {
     files.set(path, text);
