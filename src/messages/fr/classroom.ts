@@ -58,7 +58,7 @@ export const present: typeof english.present = {
   step: "Suite →",
   reset: "Réinitialiser",
   resetHint: "Revenir à l’atelier et aux scores du début de cette présentation",
-  wasReset: "L’atelier est revenu à son départ.",
+  wasReset: "L’atelier est revenu à son état de départ.",
 };
 
 export const shortcuts: typeof english.shortcuts = {
@@ -83,9 +83,9 @@ export const shortcuts: typeof english.shortcuts = {
     stop: "Tout arrêter",
     undo: "Annuler la dernière modification de l’atelier",
     guide: "Ouvrir ou fermer le guide",
-    present: "Entrer dans Présenter, ou en sortir",
-    step: "Dans Présenter : lancer un essai, ou l’avancer d’une étape",
-    back: "Dans Présenter : une étape en arrière",
+    present: "Commencer ou quitter la présentation",
+    step: "En présentation : lancer un essai, ou l’avancer d’une étape",
+    back: "En présentation : une étape en arrière",
     list: "Cette liste",
     close: "Fermer un menu ou une fenêtre",
     tab: "Dans un éditeur de code : laisser Tab déplacer le focus (Ctrl+Maj+M sur Mac)",

@@ -13,13 +13,13 @@ export const experiments: typeof english = {
   suffixes: { trimmed: "élaguée", moved: "déplacée", tuned: "réglée", improved: "améliorée" },
 
   ablationHint:
-    "Les lignes cochées sont retirées, d’abord par groupes, puis une à une là où un cas change. Après un arrêt, cela reprend où c’en était.",
+    "Les lignes cochées sont retirées, d’abord par groupes, puis une à une là où un cas change. Après un arrêt, l’ablation reprend là où elle en était.",
   changesNeeded: (needed, cases) =>
     `Pour un verdict, une ligne doit changer ${needed} cas sur ${cases} dans le même sens.`,
   outOfReach: {
     any: "Aucune ligne ne peut obtenir de verdict sur si peu de cas. Ajoutez des cas, ou choisissez moins de lignes.",
     needed:
-      "La variante réussit trop peu de cas pour qu’une ligne se montre nécessaire. Ajoutez des cas, ou choisissez moins de lignes.",
+      "La variante réussit trop peu de cas pour qu’une ligne se révèle nécessaire. Ajoutez des cas, ou choisissez moins de lignes.",
   },
   inGroup: (lines) => `dans un groupe de ${lines}`,
   cut: "coupée dès son échec",
@@ -32,21 +32,21 @@ export const experiments: typeof english = {
     unseen: "aucun effet vu sur ces cas",
     partial: "inachevé",
   },
-  withoutIt: (broke, fixed) => `sans elle : ${count(broke, "cassé")}, ${count(fixed, "guéri")}`,
+  withoutIt: (broke, fixed) => `sans elle : ${count(broke, "cassé")}, ${count(fixed, "corrigé")}`,
   withLine: "Avec elle",
   withoutLine: "Sans elle",
   gutterHint: "L’écart du score en points sans cette ligne, et ses jetons. Cliquez pour voir les cas.",
   caveat:
-    "« Aucun effet vu » n’est pas « aucun effet » : ces cas ne testent peut-être jamais la ligne. Et deux lignes qui se couvrent l’une l’autre paraissent toutes deux inutiles : passez au banc un prompt privé des deux avant de vous y fier.",
+    "« Aucun effet vu » n’est pas « aucun effet » : ces cas ne testent peut-être jamais la ligne. Et deux lignes qui disent la même chose paraissent toutes deux inutiles : passez au banc un prompt privé des deux avant de vous y fier.",
   trim: (lines, tokens) => `Élaguer ${count(lines, "ligne")} (${tokens} jetons)`,
   trimHint: "Crée une variante sans les lignes qui n’ont changé aucun cas, et la passe au banc",
   move: "Déplacer cette règle",
   moveTo: (tool) =>
     `Vers ${tool === null ? "le prompt système" : `la description de ${tool}`}, dans une nouvelle variante`,
 
-  examplesTitle: "Vos propres cas instruisent le modèle",
+  examplesTitle: "Vos propres cas servent d’exemples au modèle",
   examplesHint:
-    "Améliorer change quelques cas en messages d’exemple, en essaie plusieurs jeux, et écarte tour à tour la moins bonne moitié. Des cas réservés disent ensuite si le gagnant aide, et il devient une nouvelle variante.",
+    "« Améliorer » transforme quelques cas en messages d’exemple, en essaie plusieurs jeux, et écarte tour à tour la moins bonne moitié. Des cas réservés disent ensuite si le gagnant aide, et il devient une nouvelle variante.",
   budget: "Budget, en appels",
   candidate: (number) => `Jeu ${number}`,
   candidates: "Jeux d’exemples",
@@ -55,12 +55,12 @@ export const experiments: typeof english = {
   passed: (passes, runs) => `${count(passes, "réussi")} sur ${runs}`,
   callsMade: (calls) => `${count(calls, "appel")} au modèle`,
   phases: {
-    before: "La variante est notée telle quelle…",
+    before: "Évaluation de la variante telle quelle…",
     writing: "Des cas deviennent des exemples…",
     racing: "Chaque tour écarte la moins bonne moitié, et essaie le reste sur plus de cas…",
     after: "Le gagnant passe sur les cas réservés…",
   },
-  shownExamples: (examples) => `Ses ${count(examples, "exemple")}`,
+  shownExamples: (examples) => (examples === 1 ? "Son exemple" : `Ses ${examples} exemples`),
   noExampleKept: (seenScore) =>
     seenScore === 1
       ? "Aucun exemple n’a été essayé\u00a0: la variante réussit déjà tous les cas qui les classeraient."
@@ -89,7 +89,7 @@ export const experiments: typeof english = {
     repeated: "ignorée : déjà essayée",
   },
   seenScore: (cases, before, after) =>
-    `${count(cases, "cas vu", "cas vus")} : ${before} → ${after}. Le choix s’est fait sur eux, ce qui le flatte.`,
+    `${count(cases, "cas vu", "cas vus")} : ${before} → ${after}. Ces cas ont guidé le choix : ce score est donc optimiste.`,
   heldOutScore: (cases, before, after) => `${count(cases, "cas réservé", "cas réservés")} : ${before} → ${after}.`,
   heldOutVerdicts: {
     better: "Meilleur sur les cas réservés",
@@ -98,6 +98,6 @@ export const experiments: typeof english = {
   },
   nothingKept: "Aucune retouche n’a été gardée.",
   earlierTuning: (number) => `Réglage précédent ${number}`,
-  unfinished: "Cela s’est arrêté avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
+  unfinished: "La recherche s’est arrêtée avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
   accept: "Accepter comme nouvelle variante",
 };

@@ -70,8 +70,8 @@ export const findings: FindingWords = {
       ? "Le modèle a épuisé ses jetons alors qu’il raisonnait encore."
       : "La réponse a été coupée par la limite de jetons ou la fin du contexte.",
     next: inReasoning
-      ? "Relevez la limite de jetons, ou désactivez la réflexion."
-      : "Demandez une réponse plus courte, ou relevez la limite de jetons ou la taille du contexte.",
+      ? "Augmentez la limite de jetons, ou désactivez la réflexion."
+      : "Demandez une réponse plus courte, ou augmentez la limite de jetons ou la taille du contexte.",
   }),
   "empty-reply": ({ inReasoning }) => ({
     short: "réponse vide",

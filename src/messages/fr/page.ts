@@ -60,7 +60,7 @@ export const page: typeof english = {
   },
   notices: {
     newVersion:
-      "Une nouvelle version d’Établi est prête. Elle démarrera quand tous ses onglets seront fermés, et votre travail reste.",
+      "Une nouvelle version d’Établi est prête. Elle démarrera quand tous ses onglets seront fermés, sans perte de votre travail.",
     deleted: (name) => `« ${name} » a été supprimé.`,
     undo: "Annuler",
   },
@@ -128,7 +128,7 @@ export const page: typeof english = {
     states: {
       "no-engine": "Aucun moteur",
       unreachable: "arrêté",
-      "connection-broken": "connexion échouée",
+      "connection-broken": "échec de connexion",
       "only-cloud-models": "aucun modèle local",
       "origin-refused": "origine refusée",
       "permission-denied": "bloqué par le navigateur",
@@ -253,7 +253,7 @@ export const page: typeof english = {
   },
   settings: {
     repairsUnit: "réparations",
-    current: "celui en cours",
+    current: "celui en service",
     unset: "selon le moteur",
     names: {
       schemaInPrompt: "Schéma dans le prompt",
@@ -346,7 +346,7 @@ export const page: typeof english = {
     stop: "Arrêter",
     stopAll: "Tout arrêter",
     of: (name) => `Essai de ${name}`,
-    emptyTitle: "Lancer envoie ces messages au modèle.",
+    emptyTitle: "« Lancer » envoie ces messages au modèle.",
     emptyHint: "Chaque variante reçoit la même entrée.",
     notRun: "Pas encore lancé.",
     running: "en cours",
@@ -412,14 +412,14 @@ export const page: typeof english = {
       template: "Gabarit et balises",
     },
     total: "Cette requête",
-    floor: "Plancher, repayé à chaque tour",
+    floor: "Part fixe, payée à chaque tour",
     cached: "Repris du cache",
     size: "Taille du contexte",
     notReported: "non indiqué",
-    fill: (request, floor) => `Cette requête occupe ${request} du contexte, et le plancher seul ${floor}.`,
+    fill: (request, floor) => `Cette requête occupe ${request} du contexte, et la part fixe à elle seule ${floor}.`,
     overflows: "Cette requête ne tient pas dans le contexte.",
     exact: "Compté par le tokeniseur du moteur",
-    estimated: "≈ signale une estimation. Seul llama-server prête son tokeniseur.",
+    estimated: "≈ signale une estimation. Seul llama-server donne accès à son tokeniseur.",
   },
   log: {
     empty: "Aucun appel pour l’instant",
@@ -429,7 +429,7 @@ export const page: typeof english = {
       variant: "Variante",
       id: "Id",
       what: "Modèle ou outil",
-      tokens: "Jetons entrés → sortis",
+      tokens: "Jetons lus → écrits",
       duration: "Durée",
       attempts: "Tentatives",
       status: "Statut",

@@ -103,10 +103,10 @@ export const problems: ProblemWords = {
     `L’appel « ${id} » n’a pas de résultat. Faites-le suivre d’un message tool portant ce \`tool_call_id\`.`,
 
   "no-lab": () =>
-    `Il n’y a pas d’atelier là-dedans. Un atelier est un NOM.lab.yaml avec ses fichiers, ou un fichier de cas dans un dossier nommé bench.`,
+    `Aucun atelier n’a été trouvé. Un atelier est un NOM.lab.yaml avec ses fichiers, ou un fichier de cas dans un dossier nommé bench.`,
   "bad-zip": () => `Ce n’est pas un fichier zip, ou il est abîmé. Téléchargez-le ou exportez-le de nouveau.`,
   "too-many-files": ({ limit }) =>
-    `Cela contient plus de ${limit.toLocaleString("fr")} fichiers, ce qui est la limite. N’ouvrez que le dossier de l’atelier.`,
+    `Il y a plus de ${limit.toLocaleString("fr")} fichiers, ce qui est la limite. N’ouvrez que le dossier de l’atelier.`,
   "bad-link": () => `Ce lien est abîmé : il a sans doute été tronqué en route. Redemandez-le, ou demandez un zip.`,
   "link-too-long": ({ length, limit }) =>
     `Cet atelier est trop gros pour un lien, qui dépasserait ${limit.toLocaleString("fr")} caractères (environ ${length.toLocaleString("fr")}). Envoyez plutôt le zip.`,
@@ -116,7 +116,7 @@ export const problems: ProblemWords = {
     `${restarted ? "La commande etabli a été relancée. Rechargez cette page" : "La commande etabli ne répond plus. Relancez-la"} ; vos modifications sont gardées d’ici là.`,
   "not-a-hand-in": () =>
     `Ce n’est pas une copie. Demandez le fichier qu’enregistre « Rendre » : un atelier avec un \`x-handin\`.`,
-  "several-hand-ins": () => `Cela contient plusieurs copies. Décompressez-le, et donnez-les une à une.`,
+  "several-hand-ins": () => `Ce fichier contient plusieurs copies. Décompressez-le, et donnez-les une à une.`,
   "too-many-hand-ins": ({ limit }) => `Il y a plus de ${limit} copies, ce qui est la limite. Corrigez-les par groupes.`,
   "cases-locked": () =>
     `Les cas de cet atelier sont verrouillés, pour que les scores de tous se comparent. Déverrouillez-les sous Cas.`,
@@ -184,7 +184,7 @@ export const problems: ProblemWords = {
   "foreign-cases": () =>
     "Ces cas sont au format d’un autre outil, en lecture seule. Convertissez-les sous Cas pour les modifier.",
   "left-out": ({ names, cases, skipped }) =>
-    `Il n’y a pas d’équivalent ici pour ${list(names)}, dans ${cases} cas. ${skipped > 0 ? `Sans autre vérification, donc hors du banc : ${skipped}.` : "Leurs autres vérifications comptent."}`,
+    `Il n’y a pas d’équivalent ici pour ${list(names)}, dans ${cases} cas. ${skipped > 0 ? `Cas écartés du banc, faute d’autre vérification : ${skipped}.` : "Leurs autres vérifications comptent."}`,
   "from-promptfoo": ({ leftOut }) =>
     `Cet atelier vient d’une configuration de promptfoo. Non repris : ${list(leftOut.map(detailText))}.`,
   "no-prompts": ({ leftOut }) =>
@@ -228,14 +228,14 @@ export const problems: ProblemWords = {
   "unknown-server": ({ name, known }) =>
     `Il n’y a pas de serveur « ${name} » sous \`mcpServers\`. Il y a : ${list(known)}.`,
   "no-servers": () =>
-    `Il n’y a pas de serveur là-dedans. Chacun a besoin d’un \`command\` ou d’un \`url\`, sous \`mcpServers\` ou \`servers\`.`,
+    `Aucun serveur n’a été trouvé. Chacun a besoin d’un \`command\` ou d’un \`url\`, sous \`mcpServers\` ou \`servers\`.`,
   "server-sse": () =>
-    `L’ancien transport HTTP+SSE n’est pas pris en charge. La plupart des serveurs offrent aussi Streamable HTTP, à une adresse qui finit par /mcp.`,
+    `L’ancien transport HTTP+SSE n’est pas pris en charge. La plupart des serveurs proposent aussi Streamable HTTP, à une adresse qui finit par /mcp.`,
   "server-variable": ({ server, name }) =>
     `Le serveur « ${server} » a besoin d’une valeur pour \`${name}\`. Donnez-la sous Serveurs, ou dans l’environnement en ligne de commande.`,
   "server-unapproved": ({ server, source }) =>
     `Le serveur « ${server} » n’est pas approuvé : \`${source}\`. Si vous lui faites confiance, lancez-le sous Serveurs, ou ajoutez \`--trust\` en ligne de commande.`,
-  "server-stopped": ({ server }) => `Le serveur « ${server} » a été arrêté ou retiré. Relancez.`,
+  "server-stopped": ({ server }) => `Le serveur « ${server} » a été arrêté ou retiré. Relancez l’essai.`,
   "no-bridge": () =>
     `Une page web ne peut pas lancer de programme, et cette copie n’a pas de passerelle pour le faire. Lancez Établi sur votre ordinateur avec \`npm start\`, et ouvrez-y cet atelier avec Partager.`,
   "command-not-found": ({ command, path }) =>
@@ -245,17 +245,17 @@ export const problems: ProblemWords = {
   "folder-missing": ({ folder }) =>
     `Le serveur doit tourner dans le dossier ${folder}, qui n’existe pas. Vérifiez \`cwd\`.`,
   "server-exited": ({ server, status, stderr, lacksNode }) =>
-    `Le serveur « ${server} » s’est arrêté avec ${status}.${lacksNode ? " Son script n’a pas trouvé node, comme cela arrive avec nvm : mettez le chemin complet de node dans `command`." : ""} ${stderr ? `Ses derniers mots :\n${stderr}` : "Il n’a rien écrit. Vérifiez que la commande lance un serveur MCP sur stdio."}`,
+    `Le serveur « ${server} » s’est arrêté avec le statut ${status}.${lacksNode ? " Son script n’a pas trouvé node, comme cela arrive avec nvm : mettez le chemin complet de node dans `command`." : ""} ${stderr ? `Ses derniers messages :\n${stderr}` : "Il n’a rien écrit. Vérifiez que la commande lance un serveur MCP sur stdio."}`,
   "server-noise": ({ server, noise }) =>
     `Le serveur « ${server} » a écrit \`${noise}\` sur la sortie standard, réservée à JSON-RPC, et aucune réponse n’est passée. Écrivez plutôt sur la sortie d’erreur.`,
   "server-silent": ({ server, seconds, stderr }) =>
-    `Le serveur « ${server} » n’a pas répondu en ${seconds} s. Vérifiez qu’il parle MCP de cette façon, ou allongez le délai.${stderr && ` Ses derniers mots :\n${stderr}`}`,
+    `Le serveur « ${server} » n’a pas répondu en ${seconds} s. Vérifiez qu’il parle MCP de cette façon, ou allongez le délai.${stderr && ` Ses derniers messages :\n${stderr}`}`,
   "server-unreachable": ({ server, address, cause }) =>
     /CERT|SSL|TLS|SIGNATURE/.test(cause)
       ? `Le certificat de ${address} n’est pas reconnu (${cause}). Indiquez son autorité dans \`NODE_EXTRA_CA_CERTS\`, ou vérifiez l’adresse.`
-      : `Rien ne répond à ${address}${cause && ` (${cause})`}. Lancez le serveur « ${server} », ou vérifiez son adresse.`,
+      : `Rien ne répond à l’adresse ${address}${cause && ` (${cause})`}. Lancez le serveur « ${server} », ou vérifiez son adresse.`,
   "server-cors": ({ server, address }) =>
-    `Le serveur « ${server} » tourne à ${address}, mais ses réglages CORS refusent cette page. Autorisez-la, ou lancez Établi avec \`npm start\`, dont la passerelle se passe de CORS.`,
+    `Le serveur « ${server} » tourne à l’adresse ${address}, mais ses réglages CORS refusent cette page. Autorisez-la, ou lancez Établi avec \`npm start\`, dont la passerelle se passe de CORS.`,
   "server-status": ({ server, status, detail }) =>
     `Le serveur « ${server} » a répondu avec le statut ${status}. ${status === 401 || status === 403 ? "Donnez-lui une clé sous `headers` ; la connexion par OAuth n’est pas prise en charge" : "Vérifiez son adresse, qui finit d’ordinaire par /mcp"}. (${detail})`,
   "server-failed": ({ server, detail }) => `La requête au serveur « ${server} » a échoué : ${detail}`,
@@ -264,8 +264,8 @@ export const problems: ProblemWords = {
   "tools-changed": ({ server, tools }) =>
     `Depuis que vous avez approuvé « ${server} », ces outils sont nouveaux ou modifiés : ${list(tools)}. Lisez-les sous Serveurs, dans Confiance.`,
   "hidden-characters": ({ tool, count, codes }) =>
-    `${tool} contient ${count} caractère(s) invisible(s) (${codes.join(", ")}), que le modèle lit et pas vous. Ils peuvent cacher des instructions.`,
-  "no-skills": ({ folder }) => `Il n’y a pas de NOM/SKILL.md dans ${folder}, donc aucune compétence n’est offerte.`,
+    `${tool} contient ${count === 1 ? "un caractère invisible" : `${count} caractères invisibles`} (${codes.join(", ")}), que le modèle lit et que vous ne voyez pas. Cela peut cacher des instructions.`,
+  "no-skills": ({ folder }) => `Il n’y a pas de NOM/SKILL.md dans ${folder}, donc aucune compétence n’est proposée.`,
   "skill-no-header": () => `Une compétence commence par son \`name\` et sa \`description\`, entre deux lignes \`---\`.`,
   "skill-name": ({ folder }) =>
     `Les autres hôtes veulent que \`name\` soit celui du dossier, « ${folder} », en minuscules, chiffres et tirets simples, 64 au plus.`,
@@ -296,7 +296,7 @@ export const problems: ProblemWords = {
     `Aucune connexion ne s’appelle « ${name} ». Ajoutez-la dans le menu du moteur, ou avec \`--engine ${name}=URL\`.`,
   unreachable: ({ address }) => `Rien ne tourne à l’adresse ${address}. ${START}, ou vérifiez l’adresse.`,
   "connection-broken": ({ address, detail }) =>
-    `Quelque chose tourne à ${address}, mais la connexion a échoué${detail && ` (${detail})`}. Le moteur redémarre peut-être, ou il est surchargé : réessayez, et lisez son journal.`,
+    `Quelque chose tourne à l’adresse ${address}, mais la connexion a échoué${detail && ` (${detail})`}. Le moteur redémarre peut-être, ou il est surchargé : réessayez, et lisez son journal.`,
   "origin-refused": ({ address, origin }) =>
     `${address} tourne, mais refuse l’origine de cette page. Relancez Ollama avec \`OLLAMA_ORIGINS=${origin} ollama serve\` (dans PowerShell, \`$env:OLLAMA_ORIGINS="${origin}"; ollama serve\`). Sur un autre serveur, autorisez ${origin} dans ses réglages CORS.`,
   "permission-denied": ({ address }) =>
@@ -304,7 +304,7 @@ export const problems: ProblemWords = {
   "mixed-content": ({ address }) =>
     `Le navigateur interdit à une page https d’appeler ${address}. Utilisez une adresse https ou, pour un moteur sur cette machine, Chrome ou Firefox ; ou lancez Établi en local avec \`npm start\`.`,
   "not-an-engine": ({ address }) =>
-    `Quelque chose répond à ${address}, mais ni llama-server, ni Ollama, ni une API compatible OpenAI. Vérifiez le port, ou donnez l’adresse complète, terminée par /chat/completions.`,
+    `Quelque chose répond à l’adresse ${address}, mais ni llama-server, ni Ollama, ni une API compatible OpenAI. Vérifiez le port, ou donnez l’adresse complète, terminée par /chat/completions.`,
   "wrong-key": ({ sent }) =>
     `${sent ? "Le moteur a refusé la clé d’API" : "Le moteur demande une clé d’API"}. Donnez celle de son lancement (\`--api-key\`), dans le menu du moteur ou dans \`ETABLI_API_KEY\`.`,
   loading: () => "Le moteur charge encore son modèle. Patientez un instant.",
@@ -325,7 +325,7 @@ export const problems: ProblemWords = {
   timeout: ({ seconds }) =>
     `Le moteur est resté muet pendant ${seconds.toLocaleString("fr")} s. Il est occupé ou bloqué ; pour un modèle lent, allongez le délai.`,
   "http-error": ({ status, detail }) =>
-    `Le moteur a répondu par le statut ${status}${detail ? ` : ${detailText(detail)}` : ". Consultez son journal."}`,
+    `Le moteur a répondu avec le statut ${status}${detail ? ` : ${detailText(detail)}` : ". Consultez son journal."}`,
   "stream-cut": () =>
     "Le flux s’est arrêté avant sa marque de fin : ce n’est pas une réponse. Le moteur a planté, ou a coupé un modèle qui se répétait ; consultez son journal.",
   "stream-error": ({ detail }) => `Le moteur a échoué au milieu de sa réponse : ${detail}`,
@@ -370,7 +370,7 @@ export const problems: ProblemWords = {
   "keys-reordered": ({ first, second, engine }) =>
     `Le schéma place \`${first}\` avant \`${second}\`, mais avec ${engineName(engine)} le modèle a écrit \`${second}\` d’abord. Les versions récentes d’Ollama trient les clés : si l’ordre compte, renommez-les pour qu’il soit alphabétique.`,
   "schema-not-strict": ({ engine, detail }) =>
-    `${engineSubject(engine)} a refusé d’imposer ce schéma, et ne l’a reçu que comme une indication. Les réponses sont toujours validées. Il a dit : ${detail}`,
+    `${engineSubject(engine)} a refusé d’imposer ce schéma, et ne l’a reçu que comme une indication. Les réponses sont toujours validées. Son message : ${detail}`,
   "repeats-at-zero": ({ variant }) =>
     `« ${variant} » est répétée à température 0 : ses répétitions devraient être identiques. Montez la température pour mesurer la variation.`,
   "expected-forbidden": ({ field, value }) =>
@@ -392,7 +392,7 @@ export const problems: ProblemWords = {
   "too-few-to-tune": ({ least }) =>
     `Le réglage demande au moins ${least} entrées différentes, pour en réserver une partie. Ajoutez des cas.`,
   "budget-too-small": ({ least }) =>
-    `Sur ce labo, une recherche demande un budget d’au moins ${least} appels au modèle.`,
+    `Sur cet atelier, une recherche demande un budget d’au moins ${least} appels au modèle.`,
   "budget-spent": ({ budget }) =>
     `Les essais font tant d’appels que le budget de ${budget} est épuisé avant toute comparaison d’exemples. Augmentez-le.`,
   "no-examples": () =>

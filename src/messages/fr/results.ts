@@ -35,13 +35,13 @@ export const results: typeof english = {
     addFile: "Ajouter depuis un fichier",
     locked: "Ces cas sont verrouillés contre les modifications par mégarde.",
     unlock: "Déverrouiller",
-    whichColumn: "Quelle colonne est quoi ?",
-    roleOf: (column) => `Sens de la colonne ${column}`,
+    whichColumn: "Que contient chaque colonne ?",
+    roleOf: (column) => `Rôle de la colonne ${column}`,
     asItIs: "(telle quelle)",
     leftOut: "(ignorer)",
     hasHeader: "La première ligne est un en-tête",
     needsInput: "Choisissez la colonne envoyée au modèle.",
-    renames: "Une colonne qui change de sens est renommée dans le fichier.",
+    renames: "Une colonne qui change de rôle est renommée dans le fichier.",
     addRows: (rows) => `Ajouter ${count(rows, "cas", "cas")}`,
     added: (rows) => `${count(rows, "cas ajouté", "cas ajoutés")}.`,
 
@@ -64,7 +64,7 @@ export const results: typeof english = {
       add: "Ajouter une note",
       newName: "note.md",
       none: "Aucune note",
-      noneHint: "Un outil peut lister, lire et fouiller les notes que vous écrivez ici.",
+      noneHint: "Un outil peut lister et lire les notes que vous écrivez ici, ou y chercher un mot.",
     },
     all: {
       title: "Fichiers",
@@ -79,7 +79,7 @@ export const results: typeof english = {
   },
   timeline: {
     userSays: "L’utilisateur dit",
-    thrownAt: (file, line) => `Levée à la ligne ${line} de ${file}`,
+    thrownAt: (file, line) => `Erreur levée à la ligne ${line} de ${file}`,
     label: "Étapes",
     model: {
       replying: "Le modèle répond…",
@@ -132,7 +132,7 @@ export const results: typeof english = {
     notAllowed: "Il voulait le premier, qui était interdit",
     goOn: "Continuer à partir de ce jeton",
     end: "(fin)",
-    valuesOf: (path) => `\`${path}\` : la chance de commencer chaque valeur`,
+    valuesOf: (path) => `\`${path}\` : la probabilité du début de chaque valeur`,
     alike: (values) => `Les jetons ne tranchent pas : ${and(values)} commencent par le même.`,
     none: "Il faut un moteur qui donne ses probabilités, comme llama-server et Ollama. Un enregistrement n’en a pas.",
     otherReply:
@@ -236,7 +236,7 @@ export const results: typeof english = {
     consent: {
       title: "Outils soumis à autorisation",
       question: (tools) =>
-        `Un banc ne peut pas demander avant chaque appel à ${and(tools)}. Répondez une fois pour tous.`,
+        `Un banc ne peut pas demander avant chaque appel à ${and(tools)}. Votre réponse vaudra pour tous les appels.`,
       allow: "Autoriser tous les appels",
       refuse: "Refuser tous les appels",
     },
@@ -248,7 +248,7 @@ export const results: typeof english = {
       `Cochez-en de 2 à ${most} : chaque variante passe le banc sur chacun. Le premier coché sert de référence.`,
     needsTwo: "Il faut deux modèles : installez-en un autre dans Ollama, ou connectez un second moteur.",
     table: "Variantes par modèle",
-    showCases: "Afficher dessous les cas de ce modèle",
+    showCases: "Afficher ci-dessous les cas de ce modèle",
     verdicts: {
       better: (other) => `mieux que ${other}`,
       worse: (other) => `moins bien que ${other}`,
@@ -331,7 +331,7 @@ export const results: typeof english = {
       ],
       "unsure-cut": [
         "Impossible de trancher.",
-        "La réponse a été coupée avant tout appel. Relevez la limite de jetons, puis réessayez.",
+        "La réponse a été coupée avant tout appel. Augmentez la limite de jetons, puis réessayez.",
       ],
     },
   },

@@ -65,7 +65,7 @@ export const forms: typeof en.forms = {
   parameter: (number) => `paramètre ${number}`,
   newParameter: "nom",
   addParameter: "Paramètre",
-  needsNames: "Donnez à chaque paramètre son propre nom, et ceci sera enregistré.",
+  needsNames: "Donnez un nom différent à chaque paramètre pour enregistrer.",
   type: "Type",
   types: {
     string: "texte",
@@ -78,7 +78,7 @@ export const forms: typeof en.forms = {
   required: "requis",
   choices: "Choix",
   choicesHint: "Choix éventuels : a, b",
-  sharedChecks: "Chaque cas reçoit ces vérifications sur sa première réponse, sauf s’il a la sienne de même sorte.",
+  sharedChecks: "Chaque cas reçoit ces vérifications sur sa première réponse, sauf s’il en a déjà une du même type.",
   compare: "Comparaison des valeurs attendues",
   addRule: "Règle souple",
   within: "à ±",

@@ -5,7 +5,7 @@ const count = counter("fr");
 const code = (names: string[]) => `\`${names.join("`, `")}\``;
 
 export const servers: typeof english.servers = {
-  open: "Ouvrir Serveurs",
+  open: "Voir les serveurs",
   of: (name) => `Serveur ${name}`,
   none: "Aucun serveur",
   noneHint: "Un serveur MCP apporte ses propres outils. Reformulez-les ici et mesurez, avant de modifier le serveur.",
@@ -45,11 +45,11 @@ export const servers: typeof english.servers = {
     trust: "Confiance",
   },
   frames: { sent: "→ envoyé", received: "← reçu", noise: "bruit sur stdout", stderr: "stderr" },
-  offeredTo: (users, all) => `Offert à ${count(users, "variante")} sur ${all}`,
+  offeredTo: (users, all) => `Proposé à ${count(users, "variante")} sur ${all}`,
   notListedYet: "Ce qu’il propose s’affichera ici",
-  unlisted: "Lancez-le pour voir ce qu’il offre",
+  unlisted: "Lancez-le pour voir ce qu’il propose",
   toolsOf: (name) => `Les outils du serveur « ${name} » s’affichent une fois celui-ci lancé.`,
-  offersNone: "Il n’en offre pas",
+  offersNone: "Il n’en propose pas",
   nothingYet: "Rien pour l’instant",
   read: "Lire",
   get: "Obtenir",
@@ -88,11 +88,11 @@ export const servers: typeof english.servers = {
     decision: "Décision",
     claims: "Ce qu’il déclare",
     calls: "Appels",
-    asked: "Demandés à chaque fois",
-    unasked: "Sans demande",
+    asked: "Autorisation à chaque appel",
+    unasked: "Sans confirmation",
     changed: "Nouveau ou modifié depuis l’approbation",
     caveat:
-      "Ce sont les déclarations du serveur, que rien ne vérifie. Un outil qui n’en fait pas compte pour le pire des cas.",
+      "Ce sont les déclarations du serveur, que rien ne vérifie. Un outil qui n’en fait pas est tenu pour capable du pire.",
     withdraw: "Retirer l’approbation",
     export: "Exporter en Markdown",
     accept: "Accepter ces changements",
@@ -105,7 +105,7 @@ export const skills: typeof english.skills = {
   toInstructions: "Modifier les consignes (AGENTS.md)",
   append: (path) => `Ajouter ${path} tel quel`,
   leaveOut: (path) => `Ne plus ajouter ${path}`,
-  offeredTo: "Offertes à",
+  offeredTo: "Proposées à",
   files: {
     title: "Compétences",
     add: "Ajouter une compétence",

@@ -88,6 +88,6 @@ export const replay: typeof english.replay = {
   pause: "Pause",
   position: "Position",
   speed: "Vitesse",
-  atOnce: "d’un coup",
+  atOnce: "immédiate",
   times: (speed) => `${speed.toLocaleString("fr")}×`,
 };
