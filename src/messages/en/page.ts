@@ -415,6 +415,7 @@ export const page = {
     inject: "Inject a fault",
     /** As the exported log has it. */
     status: (status: LogLine["status"]): string => status,
+    judge: "(judge)",
     injected: "injected",
     injecting: (fault: string) => `Injecting: ${fault}. Turn off`,
     faults: { none: "None", busy: "503", stall: "Stall", drop: "Dropped stream" },

@@ -3,14 +3,16 @@ import type { CellPath } from "../../core/lab/case-cells";
 import { checkIn } from "../../core/lab/column-names";
 import { KINDS, partsOf } from "../../core/lab/expect";
 
-const COLUMNS = new Map([
-  ["input", "entrée"],
-  ["answer", "réponse"],
-  ["history", "historique"],
-  ["turns", "tours"],
-  ["tags", "étiquettes"],
-  ["expect", "attendu"],
-]);
+const COLUMNS = new Map(
+  Object.entries({
+    input: "entrée",
+    answer: "réponse",
+    history: "historique",
+    turns: "tours",
+    tags: "étiquettes",
+    expect: "attendu",
+  }),
+);
 
 /** A field keeps the name that the lab gave it. */
 export function checkName(key: string): string {

@@ -6,7 +6,7 @@ import { detailText, engineName, engineSubject } from "./stored-text";
 const KINDS: Record<Kind, string> = {
   text: "du texte (entre guillemets s’il ressemble à un nombre)",
   path: "le chemin d’un fichier",
-  boolean: "true ou false",
+  boolean: "`true` ou `false`",
   count: "un entier, 0 ou plus",
   positive: "un entier, 1 ou plus",
   number: "un nombre, 0 ou plus",
@@ -17,7 +17,7 @@ const KINDS: Record<Kind, string> = {
   schema: "un schéma JSON, écrit comme un objet",
   "tool-name": "fait de lettres, de chiffres, de _, de - et de points",
   builtin: "list_notes, read_note ou search_notes",
-  role: "system, user, assistant ou tool",
+  role: "`system`, `user`, `assistant` ou `tool`",
 };
 const FORMATS: Record<FormatName, string> = {
   xlsx: "un classeur Excel",
@@ -100,10 +100,10 @@ export const problems: ProblemWords = {
   "orphan-result": ({ id }) =>
     `Ce résultat d’outil répond à « ${id} », mais aucun appel de ce nom n’attend juste avant.`,
   "unanswered-call": ({ id }) =>
-    `L’appel « ${id} » n’a pas de résultat. Faites-le suivre d’un message tool portant ce \`tool_call_id\`.`,
+    `L’appel « ${id} » n’a pas de résultat. Faites-le suivre d’un message \`tool\` portant ce \`tool_call_id\`.`,
 
   "no-lab": () =>
-    `Aucun atelier n’a été trouvé. Un atelier est un NOM.lab.yaml avec ses fichiers, ou un fichier de cas dans un dossier nommé bench.`,
+    `Aucun atelier n’a été trouvé. Un atelier est un NOM.lab.yaml avec ses fichiers, ou un fichier de cas dans un dossier nommé \`bench\`.`,
   "bad-zip": () => `Ce n’est pas un fichier zip, ou il est abîmé. Téléchargez-le ou exportez-le de nouveau.`,
   "too-many-files": ({ limit }) =>
     `Il y a plus de ${limit.toLocaleString("fr")} fichiers, ce qui est la limite. N’ouvrez que le dossier de l’atelier.`,
@@ -127,7 +127,7 @@ export const problems: ProblemWords = {
   "no-cases": () => "Il n’y a aucun cas. Ajoutez-en au moins un.",
   "too-many-cases": ({ limit }) => `Un atelier compte au plus ${limit.toLocaleString("fr")} cas.`,
   "no-input": ({ columns }) =>
-    `Aucune colonne ne contient l’entrée (trouvé : ${list(columns)}). Nommez-en une input, message, question, prompt ou text, ou désignez-la par \`input:\` dans le manifeste.`,
+    `Aucune colonne ne contient l’entrée (trouvé : ${list(columns)}). Nommez-en une \`entrée\`, \`message\`, \`question\`, \`prompt\` ou \`texte\`, ou désignez-la par \`input:\` dans le manifeste.`,
   "several-inputs": ({ columns }) =>
     `Plusieurs colonnes pourraient être l’entrée : ${list(columns)}. Choisissez avec \`input:\` dans le manifeste.`,
   "empty-input": ({ column }) => `Ce cas n’a rien sous \`${column}\`.`,
@@ -239,7 +239,7 @@ export const problems: ProblemWords = {
   "no-bridge": () =>
     `Une page web ne peut pas lancer de programme, et cette copie n’a pas de passerelle pour le faire. Lancez Établi sur votre ordinateur avec \`npm start\`, et ouvrez-y cet atelier avec Partager.`,
   "command-not-found": ({ command, path }) =>
-    `La commande \`${command}\` est introuvable.${/\s/.test(command) ? " Ne mettez que le programme dans `command`, et le reste dans `args`." : " Installez-la, ou donnez son chemin complet. Si nvm ou un environnement virtuel la fournit, lancez Établi depuis un terminal où elle marche."} PATH valait \`${path}\`.`,
+    `La commande \`${command}\` est introuvable.${/\s/.test(command) ? " Ne mettez que le programme dans `command`, et le reste dans `args`." : " Installez-la, ou donnez son chemin complet. Si nvm ou un environnement virtuel la fournit, lancez Établi depuis un terminal où elle marche."} \`PATH\` valait \`${path}\`.`,
   "command-refused": ({ command, detail }) =>
     `Impossible de lancer \`${command}\` (${detail}). Pour un script, mettez son interpréteur dans \`command\`.`,
   "folder-missing": ({ folder }) =>

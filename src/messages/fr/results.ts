@@ -54,7 +54,7 @@ export const results: typeof english = {
       note: "une remarque, qui n’est pas notée",
     },
     cell: (column, row) => `${column}, cas ${row}`,
-    addHint: "Tapez un cas ici, ou collez des lignes d’un tableur",
+    addHint: "Tapez un cas, ou collez un tableau",
     remove: (row) => `Supprimer le cas ${row}`,
     mendInFiles: "Corrigez-le sous Fichiers.",
   },

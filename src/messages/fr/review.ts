@@ -2,6 +2,8 @@ import type * as english from "../en/review";
 import { counter } from "../numbers";
 
 const count = counter("fr");
+const changed = (fixed: number, broke: number) =>
+  `${fixed === 0 ? "ne corrige aucun cas" : `corrige ${count(fixed, "cas", "cas")}`} et ${broke === 0 ? "n’en casse aucun" : `en casse ${broke}`}`;
 
 export const review: typeof english.review = {
   label: "Scores",
@@ -10,7 +12,7 @@ export const review: typeof english.review = {
     running: ["Le banc tourne.", "Les scores se forment au fil des cas."],
     noneYet: (name, fixed, broke) => [
       "Pas encore de verdict.",
-      `Pour l’instant, « ${name} » corrige ${count(fixed, "cas", "cas")} et en casse ${broke}.`,
+      `Pour l’instant, « ${name} » ${changed(fixed, broke)}.`,
     ],
     stopped: "Le verdict est sûr sans les autres cas. Un score partiel penche vers son verdict.",
     onlyErrors: ["Rien n’a pu être noté :", "chaque essai a fini sur une erreur."],
@@ -23,7 +25,7 @@ export const review: typeof english.review = {
     worse: (name, base) => `« ${name} » fait moins bien que « ${base} ».`,
     unclear: (name, base) => `Trop peu de cas pour départager « ${name} » et « ${base} ».`,
     changes: (fixed, broke, isSure) =>
-      `Elle corrige ${count(fixed, "cas", "cas")} et en casse ${broke}${isSure || fixed === broke ? "" : ", peut-être par hasard"}.`,
+      `Elle ${changed(fixed, broke)}${isSure || fixed === broke ? "" : ", peut-être par hasard"}.`,
   },
   findings: {
     "call-as-text": "appel écrit en texte",

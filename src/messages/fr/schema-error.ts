@@ -12,7 +12,7 @@ export function schemaError(error: SchemaError): string {
   // The library leaves these in English, or calls a pattern a format.
   const { limit = 0, pattern = "", unevaluatedProperty = "" } = error.params;
   if (error.keyword === "unevaluatedProperties") return `${prefix}« ${plain(unevaluatedProperty)} » n’est pas permis`;
-  if (["unevaluatedItems", "additionalItems", "items"].includes(error.keyword))
+  if (/^(unevaluatedItems|additionalItems|items)$/.test(error.keyword))
     return `${prefix}a trop d’éléments (${plain(limit)} au plus)`;
   if (error.keyword === "pattern") return `${prefix}doit correspondre au motif ${plain(pattern)}`;
   const translated = { ...error };

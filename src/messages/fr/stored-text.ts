@@ -22,7 +22,7 @@ const DETAILS = new Map<string, string>([
   ["$async is not supported", "$async n’est pas pris en charge"],
   ["tests whose vars come from code or media", "les tests dont les variables viennent de code ou de médias"],
   [TOOL_TEXT.scriptTimeout, `il a tourné plus de ${LIMITS.scriptMs / 1000} s`],
-  [TOOL_TEXT.noDefaultExport, "son export par défaut n’est pas une fonction"],
+  [TOOL_TEXT.noDefaultExport, "il n’exporte pas de fonction par défaut"],
   [TOOL_TEXT.neverSettled, "sa promesse est restée en attente"],
   [TOOL_TEXT.unreadableResult, "il n’a renvoyé ni du texte ni du JSON"],
 ]);

@@ -125,7 +125,7 @@ export function CasesTable() {
     <>
       <th className="row-number">#</th>
       {columns.map((path) => (
-        <th key={path.join()} className={isInput(path) ? "input-column" : "check-column"} title={path.at(-1)}>
+        <th key={path.join()} className={isInput(path) ? "input-column" : "check-column"}>
           {t.cases.heading(path)}
         </th>
       ))}

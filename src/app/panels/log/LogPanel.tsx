@@ -1,4 +1,5 @@
 import { slug } from "../../../core/base/text";
+import { JUDGE } from "../../../core/score/judge";
 import "./log.css";
 import { FAULTS } from "../../../core/engines/faults";
 import type { LogLine, ModelLine } from "../../../core/run/log";
@@ -37,7 +38,7 @@ function Line({ line }: { line: LogLine }) {
   return (
     <>
       <td className="muted">{new Date(line.time).toLocaleTimeString(language, { hour12: false })}</td>
-      <td>{line.variant}</td>
+      <td>{line.variant === JUDGE.name ? t.log.judge : line.variant}</td>
       <td className="muted" title={line.id}>
         <code>{line.id}</code>
       </td>
@@ -69,7 +70,7 @@ export function LogPanel() {
     </th>
   ));
   return (
-    <div className="card grow">
+    <div className="card grow log-card">
       {lines.length === 0 ? (
         <Empty title={t.log.empty}>{t.log.emptyHint}</Empty>
       ) : (
@@ -106,7 +107,9 @@ export function LogToolbar() {
         options={["none" as const, ...FAULTS].map((name) => [name, t.log.faults[name]])}
         onChange={(name) => injectedFault.setState(name === "none" ? null : name, true)}
       />
-      <span className="muted clip grow">{fault && t.log.faultHints[fault]}</span>
+      <span className="muted clip grow" title={fault ? t.log.faultHints[fault] : undefined}>
+        {fault && t.log.faultHints[fault]}
+      </span>
       {fault === "stall" && <TimeoutField />}
       <button className="link" disabled={lines.length === 0} onClick={() => session.log.clear()}>
         {t.log.clear}

@@ -147,7 +147,7 @@ export const TEXT_CHECKS = {
   }),
   number: kind({
     frenchName: "nombre",
-    label: { en: "Ends on the number", fr: "Se termine par le nombre" },
+    label: { en: "Ends on the number", fr: "Finit par le nombre" },
     hint: { en: "the last number in the final text", fr: "le dernier nombre du texte final" },
     control: "number",
     fromCell: numberCell,

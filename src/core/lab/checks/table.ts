@@ -51,7 +51,7 @@ export const CHECKS = {
   script: kind({
     frenchName: "script",
     label: { en: "A script accepts it", fr: "Un script l’accepte" },
-    hint: { en: "a JavaScript file that returns true", fr: "un fichier JavaScript qui renvoie true" },
+    hint: { en: "a JavaScript file that returns true", fr: "un fichier JavaScript qui renvoie « true »" },
     control: "script",
     fromCell: (text) => text.trim(),
     read: (field, source): Script => field.withFile((file) => ({ file, source: readFile(source, file) })),

@@ -26,11 +26,11 @@ const SETTING_NAMES = new Map([
 const pretty = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** The body alone, or a curl command around it. */
-function bodyOf(pasted: string): Field {
+function bodyOf(pasted: string, name: string): Field {
   const text = /^\s*curl\b/.test(pasted) ? pasted.replaceAll("'\\''", "'") : pasted;
   const starts = text.trimStart().startsWith("{") ? [] : [...text.matchAll(/\{\s*"/g)].slice(0, 5);
   const inner = starts.map(({ index }) => text.slice(index, closingOffset(text, index))).find(parseJson);
-  return new Field(parseJsonFile("request", inner ?? text));
+  return new Field(parseJsonFile(name, inner ?? text));
 }
 
 function schemaOf({ response_format: format, json_schema: llama, format: ollama }: JsonObject): Json | undefined {
@@ -39,13 +39,13 @@ function schemaOf({ response_format: format, json_schema: llama, format: ollama 
   return ollama === "json" || own(format, "type") === "json_object" ? { type: "object" } : undefined;
 }
 
-/** `leftOut` names what the request had and the lab has not. */
+/** A problem has `variantName` for its file. `leftOut` names what the request had and the lab has not. */
 export function labFromRequest(
   pasted: string,
   title: string,
   variantName = "request",
 ): { lab: LabFiles; leftOut: string[] } {
-  const body = bodyOf(pasted);
+  const body = bodyOf(pasted, variantName);
   const { options, ...request } = body.object();
   const entries = body
     .at("messages")
