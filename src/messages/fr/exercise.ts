@@ -44,7 +44,7 @@ export const exercise: typeof english = {
   save: "Enregistrer le fichier",
 
   isExercise: "Cet atelier est un exercice",
-  scoreToReach: "Score à atteindre, en %",
+  scoreToReach: "Score à atteindre, en %",
   mostTokens: "Jetons de prompt, au plus",
   starter: "Partir de",
   anyStarter: "toute variante",

@@ -24,7 +24,7 @@ export const experiments: typeof english = {
   inGroup: (lines) => `dans un groupe de ${lines}`,
   cut: "coupée dès son échec",
   columns: ["Où", "Ligne ou phrase", "Jetons", "Points sans elle", "Verdict", "Déplacer"],
-  wholeScore: (score) => `Avec toutes les lignes : ${score}`,
+  wholeScore: (score) => `Avec toutes les lignes : ${score}`,
   verdicts: {
     needed: "nécessaire",
     harmful: "nuisible",
@@ -32,12 +32,12 @@ export const experiments: typeof english = {
     unseen: "aucun effet vu sur ces cas",
     partial: "inachevé",
   },
-  withoutIt: (broke, fixed) => `sans elle : ${count(broke, "cassé")}, ${count(fixed, "corrigé")}`,
+  withoutIt: (broke, fixed) => `sans elle : ${count(broke, "cassé")}, ${count(fixed, "corrigé")}`,
   withLine: "Avec elle",
   withoutLine: "Sans elle",
   gutterHint: "L’écart du score en points sans cette ligne, et ses jetons. Cliquez pour voir les cas.",
   caveat:
-    "« Aucun effet vu » n’est pas « aucun effet » : ces cas ne testent peut-être jamais la ligne. Et deux lignes qui disent la même chose paraissent toutes deux inutiles : passez au banc un prompt privé des deux avant de vous y fier.",
+    "« Aucun effet vu » n’est pas « aucun effet » : ces cas ne testent peut-être jamais la ligne. Et deux lignes qui disent la même chose paraissent toutes deux inutiles : passez au banc un prompt privé des deux avant de vous y fier.",
   trim: (lines, tokens) => `Élaguer ${count(lines, "ligne")} (${tokens} jetons)`,
   trimHint: "Crée une variante sans les lignes qui n’ont changé aucun cas, et la passe au banc",
   move: "Déplacer cette règle",
@@ -46,7 +46,7 @@ export const experiments: typeof english = {
 
   examplesTitle: "Vos propres cas servent d’exemples au modèle",
   examplesHint:
-    "« Améliorer » transforme quelques cas en messages d’exemple, en essaie plusieurs jeux, et écarte tour à tour la moins bonne moitié. Des cas réservés disent ensuite si le gagnant aide, et il devient une nouvelle variante.",
+    "« Améliorer » transforme quelques cas en messages d’exemple, en essaie plusieurs jeux, et écarte tour à tour la moins bonne moitié. Des cas réservés disent ensuite si le gagnant aide, et il devient une nouvelle variante.",
   budget: "Budget, en appels",
   candidate: (number) => `Jeu ${number}`,
   candidates: "Jeux d’exemples",
@@ -65,7 +65,7 @@ export const experiments: typeof english = {
     seenScore === 1
       ? "Aucun exemple n’a été essayé\u00a0: la variante réussit déjà tous les cas qui les classeraient."
       : "Aucun jeu d’exemples n’a fait mieux que la variante telle quelle.",
-  added: (name) => `Ajoutée sous le nom « ${name} ».`,
+  added: (name) => `Ajoutée sous le nom « ${name} ».`,
   openAdded: "L’ouvrir",
 
   tunerTitle: "Un changement à la fois",
@@ -81,16 +81,16 @@ export const experiments: typeof english = {
   outcomes: {
     kept: "gardée",
     "no-gain": "aucun gain",
-    unreadable: "ignorée : pas une proposition",
-    "no-such-line": "ignorée : ligne inconnue",
-    "too-large": "ignorée : plus qu’une petite retouche",
-    "no-change": "ignorée : ne change rien",
-    "pasted-input": "rejetée : recopie un cas",
-    repeated: "ignorée : déjà essayée",
+    unreadable: "ignorée : pas une proposition",
+    "no-such-line": "ignorée : ligne inconnue",
+    "too-large": "ignorée : plus qu’une petite retouche",
+    "no-change": "ignorée : ne change rien",
+    "pasted-input": "rejetée : recopie un cas",
+    repeated: "ignorée : déjà essayée",
   },
   seenScore: (cases, before, after) =>
-    `${count(cases, "cas vu", "cas vus")} : ${before} → ${after}. Ces cas ont guidé le choix : ce score est donc optimiste.`,
-  heldOutScore: (cases, before, after) => `${count(cases, "cas réservé", "cas réservés")} : ${before} → ${after}.`,
+    `${count(cases, "cas vu", "cas vus")} : ${before} → ${after}. Ces cas ont guidé le choix : ce score est donc optimiste.`,
+  heldOutScore: (cases, before, after) => `${count(cases, "cas réservé", "cas réservés")} : ${before} → ${after}.`,
   heldOutVerdicts: {
     better: "Meilleur sur les cas réservés",
     worse: "Moins bon sur les cas réservés",
@@ -98,6 +98,6 @@ export const experiments: typeof english = {
   },
   nothingKept: "Aucune retouche n’a été gardée.",
   earlierTuning: (number) => `Réglage précédent ${number}`,
-  unfinished: "La recherche s’est arrêtée avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
+  unfinished: "La recherche s’est arrêtée avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
   accept: "Accepter comme nouvelle variante",
 };

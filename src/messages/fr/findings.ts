@@ -3,38 +3,38 @@ import type { FindingWords } from "../wording";
 import { schemaError } from "./schema-error";
 
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
-const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join(" ; ");
+const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join(" ; ");
 const list = (names: readonly string[]) => names.join(", ") || "aucun";
 
 export const findings: FindingWords = {
   "call-as-text": () => ({
     short: "appel écrit en texte",
-    what: "L’appel a été écrit en texte : rien n’a été exécuté.",
+    what: "L’appel a été écrit en texte : rien n’a été exécuté.",
     next: "La cause est le gabarit de conversation, la description ou le modèle.",
   }),
   "engine-rejected-call": ({ detail }) => ({
     short: "appel illisible pour le moteur",
-    what: `Le moteur n’a pas pu lire l’appel du modèle : rien n’a été exécuté (${detail}).`,
+    what: `Le moteur n’a pas pu lire l’appel du modèle : rien n’a été exécuté (${detail}).`,
     next: "Réduisez et aplatissez les paramètres, montrez un exemple d’appel, ou vérifiez que le gabarit convient au modèle.",
   }),
   "arguments-not-json": ({ tool }) => ({
     short: "arguments hors JSON",
-    what: `Les arguments de ${tool} ne sont pas du JSON valide : l’outil n’a pas été exécuté.`,
+    what: `Les arguments de ${tool} ne sont pas du JSON valide : l’outil n’a pas été exécuté.`,
     next: "Réduisez et aplatissez les paramètres, ou montrez un exemple d’appel dans la description.",
   }),
   "arguments-invalid": ({ tool, errors }) => ({
     short: first(errors),
-    what: `Les arguments de ${tool} enfreignent son schéma, et l’outil n’a pas été exécuté : ${all(errors)}.`,
+    what: `Les arguments de ${tool} enfreignent son schéma, et l’outil n’a pas été exécuté : ${all(errors)}.`,
     next: "Dites dans la description de chaque paramètre ce qu’il attend, avec un exemple.",
   }),
   "invented-parameter": ({ tool, names, known }) => ({
     short: `paramètre inventé ${list(names)}`,
-    what: `Le modèle a inventé ${list(names)} pour ${tool}, qui n’a pas été exécuté. Ses paramètres : ${list(known)}.`,
+    what: `Le modèle a inventé ${list(names)} pour ${tool}, qui n’a pas été exécuté. Ses paramètres : ${list(known)}.`,
     next: "Nommez les paramètres dans la description, ou ajoutez celui que le modèle réclame.",
   }),
   "unknown-tool": ({ tool, known }) => ({
     short: `outil inconnu ${tool}`,
-    what: `Le modèle a appelé ${tool}, qui n’existe pas. Outils proposés : ${list(known)}.`,
+    what: `Le modèle a appelé ${tool}, qui n’existe pas. Outils proposés : ${list(known)}.`,
     next: "Vérifiez que le prompt ne nomme aucun autre outil, et dites quoi faire quand aucun ne convient.",
   }),
   "fenced-json": () => ({
@@ -44,7 +44,7 @@ export const findings: FindingWords = {
   }),
   "text-around-json": () => ({
     short: "texte autour du JSON",
-    what: "Du texte précède ou suit le JSON : un programme ne peut pas lire la réponse.",
+    what: "Du texte précède ou suit le JSON : un programme ne peut pas lire la réponse.",
     next: "Demandez un objet JSON et rien d’autre, ou imposez le schéma.",
   }),
   "not-json": ({ depth }) => ({
@@ -52,11 +52,11 @@ export const findings: FindingWords = {
     what: depth
       ? `La réponse est imbriquée sur plus de ${depth} niveaux, ce qui est la limite pour du JSON.`
       : "La réponse n’est pas du JSON.",
-    next: "Le modèle ne sait que ce que dit le prompt : décrivez-y le format, ou imposez le schéma.",
+    next: "Le modèle ne sait que ce que dit le prompt : décrivez-y le format, ou imposez le schéma.",
   }),
   "schema-violation": ({ errors }) => ({
     short: first(errors),
-    what: `Le JSON enfreint le schéma : ${all(errors)}.`,
+    what: `Le JSON enfreint le schéma : ${all(errors)}.`,
     next: "Énoncez cette règle dans le prompt, autorisez une réparation, ou imposez le schéma.",
   }),
   "schema-echoed": () => ({
@@ -79,7 +79,7 @@ export const findings: FindingWords = {
       ? "Le modèle a raisonné, puis n’a donné ni réponse ni appel."
       : "Le modèle n’a donné ni réponse ni appel.",
     next: inReasoning
-      ? "Sa réponse est peut-être dans le raisonnement ; essayez sans réflexion."
+      ? "Sa réponse est peut-être dans le raisonnement ; essayez sans réflexion."
       : "Regardez la réponse brute, et vérifiez que le gabarit de conversation convient au modèle.",
   }),
   "leaked-thinking": () => ({
@@ -99,7 +99,7 @@ export const findings: FindingWords = {
   }),
   "step-limit": ({ limit }) => ({
     short: "plafond d’étapes atteint",
-    what: `Le modèle demandait encore des outils à l’étape ${limit}, le plafond : ces appels n’ont pas été exécutés.`,
+    what: `Le modèle demandait encore des outils à l’étape ${limit}, le plafond : ces appels n’ont pas été exécutés.`,
     next: "Dites-lui quand s’arrêter, ou relevez le plafond si la tâche demande plus d’étapes.",
   }),
 };

@@ -49,7 +49,7 @@ export const page: typeof english = {
     cancel: "Annuler",
 
     copied: "Copié",
-    notCopied: (reason) => `Non copié : ${reason}`,
+    notCopied: (reason) => `Non copié : ${reason}`,
     apply: "Appliquer",
     close: "Fermer",
     loading: "Chargement…",
@@ -61,7 +61,7 @@ export const page: typeof english = {
   notices: {
     newVersion:
       "Une nouvelle version d’Établi est prête. Elle démarrera quand tous ses onglets seront fermés, sans perte de votre travail.",
-    deleted: (name) => `« ${name} » a été supprimé.`,
+    deleted: (name) => `« ${name} » a été supprimé.`,
     undo: "Annuler",
   },
   history: {
@@ -108,7 +108,7 @@ export const page: typeof english = {
       `${count(calls, "appel au modèle gardé", "appels au modèle gardés")} dans \`${path}\`, pour répondre quand aucun moteur ne le fait.`,
     nothingToKeep: "Rien à enregistrer pour l’instant. Lancez d’abord une entrée ou le banc sur un vrai modèle.",
     standIn: (model) =>
-      `Aucun moteur n’est connecté : un enregistrement de ${model} répond. Le menu ci-dessus en connecte un.`,
+      `Aucun moteur n’est connecté : un enregistrement de ${model} répond. Le menu ci-dessus en connecte un.`,
     editedSinceRecorded: (model) =>
       `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine.`,
     connectOne: "Connecter un moteur",
@@ -118,12 +118,12 @@ export const page: typeof english = {
     recording: "Enregistrement",
     replaying: "Un enregistrement répond à la place des moteurs, et seulement ce qu’il a enregistré.",
     leaveReplay: "Revenir à un vrai moteur",
-    label: (state) => `Moteur : ${state}`,
+    label: (state) => `Moteur : ${state}`,
     looking: "Recherche…",
     slow: "lent à répondre",
     slowHint:
       "Le moteur est lent à répondre, sans doute parce que la machine est occupée. Les exécutions l’attendent, jusqu’au délai.",
-    modelName: (name, isCloud) => (isCloud ? `${name} (distant : quitte cette machine)` : name),
+    modelName: (name, isCloud) => (isCloud ? `${name} (distant : quitte cette machine)` : name),
     failing: "inutilisable",
     states: {
       "no-engine": "Aucun moteur",
@@ -151,7 +151,7 @@ export const page: typeof english = {
     key: "Clé d’API",
     keyHint: "Gardée dans ce navigateur seulement, jamais dans un atelier ni un rapport",
     address: "Adresse",
-    nameHint: "Le nom de cette connexion dans le réglage « moteur » d’une variante",
+    nameHint: "Le nom de cette connexion dans le réglage « moteur » d’une variante",
     api: "API",
     detect: "Détecter",
     remove: "Retirer cette connexion",
@@ -213,8 +213,8 @@ export const page: typeof english = {
           ? "Le modèle le voit, et y est tenu."
           : "Le modèle y est tenu, mais ne le voit jamais."
         : isSeen
-          ? "Le modèle le voit, sans y être tenu : la réponse est vérifiée."
-          : "Le modèle ne le voit jamais : la réponse est seulement vérifiée.";
+          ? "Le modèle le voit, sans y être tenu : la réponse est vérifiée."
+          : "Le modèle ne le voit jamais : la réponse est seulement vérifiée.";
       return repairs > 0 ? `${effect} Jusqu’à ${count(repairs, "réparation")}.` : effect;
     },
     message: "Message de l’utilisateur",
@@ -227,7 +227,7 @@ export const page: typeof english = {
     asForm: "Formulaire",
     asJson: "JSON",
     schema: "Schéma",
-    more: (subject) => `Plus : ${subject}`,
+    more: (subject) => `Plus : ${subject}`,
     examples: "Exemples",
     exampleCount: (messages) => count(messages, "message d’exemple", "messages d’exemple"),
     toExamples: "Modifier les messages d’exemple",
@@ -238,12 +238,12 @@ export const page: typeof english = {
     riskyPatterns: "Un motif est écrit ici sous une forme que les moteurs locaux risquent de ne pas imposer.",
     plainPatterns: "Écrire le motif équivalent",
     noGrammars: (engine) =>
-      `${engineSubject(engine)} n’accepte pas de grammaire : aucune n’est envoyée. llama-server en accepte.`,
+      `${engineSubject(engine)} n’accepte pas de grammaire : aucune n’est envoyée. llama-server en accepte.`,
     of: (part, owner) => `${part} de ${owner}`,
     promptHint: "Dites au modèle quoi faire, et comment répondre.",
     grammarHint: 'root ::= "oui" | "non"',
     schemaHint: "Un schéma JSON pour la réponse, au besoin.",
-    removed: (lines) => `Seulement dans la référence :\n${lines}`,
+    removed: (lines) => `Seulement dans la référence :\n${lines}`,
     replyBreaks: (error) => `La réponse a enfreint cette règle. ${error}`,
     wasShared: (names) => `Ce fichier était partagé avec ${and(names)}.`,
     changeAll: "Modifier partout",
@@ -273,7 +273,7 @@ export const page: typeof english = {
       schemaInPrompt: "Ajoute le schéma au prompt système. Sinon, le modèle ne le voit jamais.",
       constrain: "Le moteur ne laisse écrire que ce que le schéma permet. La réponse est tout de même validée.",
       repairs: "Combien de fois une réponse invalide est renvoyée avec ses erreurs",
-      maxSteps: "Le nombre maximal de tours du modèle dans la boucle ; les réparations s’y ajoutent",
+      maxSteps: "Le nombre maximal de tours du modèle dans la boucle ; les réparations s’y ajoutent",
       engine: "La connexion sur laquelle tourne cette variante",
       model: "Le modèle sur lequel tourne cette variante",
       temperature: "0 prend toujours le jeton le plus probable",
@@ -281,7 +281,7 @@ export const page: typeof english = {
       maxTokens: "Le nombre maximal de jetons d’une réponse, raisonnement compris",
       serverInstructions: "Ajoute au message système ce que les serveurs MCP de la variante disent de leur usage",
       think: "Laisse un modèle de raisonnement réfléchir avant de répondre",
-      contextSize: "Ollama charge le modèle avec ce contexte ; llama-server le fixe à son lancement",
+      contextSize: "Ollama charge le modèle avec ce contexte ; llama-server le fixe à son lancement",
     },
   },
   tools: {
@@ -331,7 +331,7 @@ export const page: typeof english = {
     repaired: "réparé",
   },
   run: {
-    thenSends: (inputs) => `Ensuite : ${inputs.map((input) => `« ${input} »`).join(", ")}`,
+    thenSends: (inputs) => `Ensuite : ${inputs.map((input) => `« ${input} »`).join(", ")}`,
     recordedHint: "Suivez un essai enregistré, ou ouvrez le banc pour les scores.",
 
     queued: "en attente",
@@ -346,7 +346,7 @@ export const page: typeof english = {
     stop: "Arrêter",
     stopAll: "Tout arrêter",
     of: (name) => `Essai de ${name}`,
-    emptyTitle: "« Lancer » envoie ces messages au modèle.",
+    emptyTitle: "« Lancer » envoie ces messages au modèle.",
     emptyHint: "Chaque variante reçoit la même entrée.",
     notRun: "Pas encore lancé.",
     running: "en cours",
@@ -395,11 +395,11 @@ export const page: typeof english = {
     nothingDropped: "Rien d’écarté",
     notShown: "Pas de prompt à montrer",
     notShownHint: "Ce moteur ne montre pas son prompt. llama-server et Ollama le font.",
-    dropped: (engine) => `Envoyé, mais écarté par ${engineName(engine)} ou son gabarit :`,
+    dropped: (engine) => `Envoyé, mais écarté par ${engineName(engine)} ou son gabarit :`,
     neverSeen: "Le modèle ne voit jamais ceci",
-    unchecked: (keywords) => `Autres mots-clés non vérifiés : ${keywords}.`,
+    unchecked: (keywords) => `Autres mots-clés non vérifiés : ${keywords}.`,
     schemaUnseen:
-      "Le schéma de réponse n’est pas dans le prompt : le modèle ne le voit jamais, même quand il est imposé.",
+      "Le schéma de réponse n’est pas dans le prompt : le modèle ne le voit jamais, même quand il est imposé.",
     parts: {
       prompt: "Prompt système",
       instructions: "Consignes",
@@ -444,7 +444,7 @@ export const page: typeof english = {
     status: (status) => STATUSES[status] ?? "erreur",
     judge: "(juge)",
     injected: "injectée",
-    injecting: (fault) => `Panne injectée : ${fault}. Désactiver`,
+    injecting: (fault) => `Panne injectée : ${fault}. Désactiver`,
     faults: { none: "Aucune", busy: "503", stall: "Blocage", drop: "Flux coupé" },
     faultHints: {
       busy: "Chaque appel est refusé deux fois, puis passe.",

@@ -5,13 +5,13 @@ import { errorParts } from "../schema-error";
 
 export function schemaError(error: SchemaError): string {
   const { field, actual, allowed, key } = errorParts(error);
-  const prefix = field ? `${field} : ` : "";
+  const prefix = field ? `${field} : ` : "";
   if (error.keyword === "enum") return `${prefix}${actual || "la valeur"} n’est pas parmi ${allowed}`;
-  if (error.keyword === "required") return `${prefix}il manque « ${key} »`;
-  if (error.keyword === "additionalProperties") return `${prefix}« ${key} » n’est pas permis`;
+  if (error.keyword === "required") return `${prefix}il manque « ${key} »`;
+  if (error.keyword === "additionalProperties") return `${prefix}« ${key} » n’est pas permis`;
   // The library leaves these in English, or calls a pattern a format.
   const { limit = 0, pattern = "", unevaluatedProperty = "" } = error.params;
-  if (error.keyword === "unevaluatedProperties") return `${prefix}« ${plain(unevaluatedProperty)} » n’est pas permis`;
+  if (error.keyword === "unevaluatedProperties") return `${prefix}« ${plain(unevaluatedProperty)} » n’est pas permis`;
   if (/^(unevaluatedItems|additionalItems|items)$/.test(error.keyword))
     return `${prefix}a trop d’éléments (${plain(limit)} au plus)`;
   if (error.keyword === "pattern") return `${prefix}doit correspondre au motif ${plain(pattern)}`;

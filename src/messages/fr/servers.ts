@@ -15,18 +15,18 @@ export const servers: typeof english.servers = {
   configuration: "Configuration",
   addThese: "Ajouter",
   added: (added, moved, leftOut) =>
-    `${count(added, "serveur ajouté", "serveurs ajoutés")}.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
+    `${count(added, "serveur ajouté", "serveurs ajoutés")}.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
   secrets: {
-    hint: "Ce n’est qu’une supposition : corrigez-la. Un secret reste dans ce navigateur et est masqué dans les résultats. Le reste va dans l’atelier.",
+    hint: "Ce n’est qu’une supposition : corrigez-la. Un secret reste dans ce navigateur et est masqué dans les résultats. Le reste va dans l’atelier.",
     secret: "Secret",
     setting: "Réglage",
     inLab: "Ce que reçoit l’atelier",
     argument: "argument",
     of: (name) => `${name} est un secret`,
   },
-  waitingFor: (name) => `Lancement du serveur « ${name} »…`,
+  waitingFor: (name) => `Lancement du serveur « ${name} »…`,
   giveUp: "Abandonner",
-  asks: (name) => `Le serveur « ${name} » vous pose une question, à vous et non au modèle :`,
+  asks: (name) => `Le serveur « ${name} » vous pose une question, à vous et non au modèle :`,
   answer: "Répondre",
   decline: "Ne pas répondre",
   instructionsFor: (tokens) => `Ajouter ces ≈ ${count(tokens, "jeton")} au message système de`,
@@ -48,7 +48,7 @@ export const servers: typeof english.servers = {
   offeredTo: (users, all) => `Proposé à ${count(users, "variante")} sur ${all}`,
   notListedYet: "Ce qu’il propose s’affichera ici",
   unlisted: "Lancez-le pour voir ce qu’il propose",
-  toolsOf: (name) => `Les outils du serveur « ${name} » s’affichent une fois celui-ci lancé.`,
+  toolsOf: (name) => `Les outils du serveur « ${name} » s’affichent une fois celui-ci lancé.`,
   offersNone: "Il n’en propose pas",
   nothingYet: "Rien pour l’instant",
   read: "Lire",
@@ -59,16 +59,16 @@ export const servers: typeof english.servers = {
   progress: "Avancement de l’outil",
   image: "Une image de l’outil, que le modèle ne reçoit pas",
   startedAfresh:
-    "Chaque essai reçoit un serveur neuf : ce que les appels précédents ont changé dans sa mémoire a disparu.",
+    "Chaque essai reçoit un serveur neuf : ce que les appels précédents ont changé dans sa mémoire a disparu.",
   always: "Toujours autoriser",
   hidden: "masqué",
   isHidden: "Masqué pour le modèle.",
   revert: "Revenir à la formulation d’origine",
   exportDifference: "Exporter la différence avec la formulation d’origine",
   approval: {
-    title: (name) => `Lancer le serveur « ${name} » ?`,
+    title: (name) => `Lancer le serveur « ${name} » ?`,
     command: (inFolder) =>
-      `Cette commande s’exécutera sur votre ordinateur avec vos droits, dans ${inFolder ? "le dossier de l’atelier" : "une copie temporaire des fichiers de l’atelier"}. Elle n’est pas isolée : ne l’approuvez que si la provenance de l’atelier vous inspire confiance.`,
+      `Cette commande s’exécutera sur votre ordinateur avec vos droits, dans ${inFolder ? "le dossier de l’atelier" : "une copie temporaire des fichiers de l’atelier"}. Elle n’est pas isolée : ne l’approuvez que si la provenance de l’atelier vous inspire confiance.`,
     address: "Cette adresse recevra les arguments de chaque appel, et ses réponses iront au modèle.",
     read: (path) => `Lire d’abord ${path}`,
     approve: "Approuver et lancer",
@@ -83,7 +83,7 @@ export const servers: typeof english.servers = {
     closed: "s’en tient à ses données",
   },
   sheet: {
-    title: (name) => `Fiche de confiance : ${name}`,
+    title: (name) => `Fiche de confiance : ${name}`,
     version: "Version",
     decision: "Décision",
     claims: "Ce qu’il déclare",
@@ -101,7 +101,7 @@ export const servers: typeof english.servers = {
 
 export const skills: typeof english.skills = {
   instructions: "Consignes",
-  instructionsHint: "Un AGENTS.md : des règles permanentes, ajoutées au prompt système.",
+  instructionsHint: "Un AGENTS.md : des règles permanentes, ajoutées au prompt système.",
   toInstructions: "Modifier les consignes (AGENTS.md)",
   append: (path) => `Ajouter ${path} tel quel`,
   leaveOut: (path) => `Ne plus ajouter ${path}`,
@@ -119,5 +119,5 @@ export const skills: typeof english.skills = {
   sizes: (always, loaded) => `≈ ${always} jetons à chaque tour, ≈ ${loaded} de plus une fois chargée`,
   saved: "Économisé par le chargement à la demande",
   savings: (loaded, all, tokens) =>
-    `${count(loaded, "compétence chargée", "compétences chargées")} sur ${all} : ≈ ${count(Math.abs(tokens), "jeton")} de ${tokens < 0 ? "plus" : "moins"} par tour qu’avec tout dans le prompt.`,
+    `${count(loaded, "compétence chargée", "compétences chargées")} sur ${all} : ≈ ${count(Math.abs(tokens), "jeton")} de ${tokens < 0 ? "plus" : "moins"} par tour qu’avec tout dans le prompt.`,
 };

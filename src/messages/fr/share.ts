@@ -11,7 +11,7 @@ export const share: typeof english = {
   link: "Lien",
   copyLink: "Copier le lien",
   linkHint: (length, isLocal) =>
-    `Tout l’atelier tient dans les ${count(length, "caractère")} du lien.${isLocal ? " Il s’ouvre chez qui lance Établi sur ce port ; les autres le collent sous « Ouvrir un atelier »." : ""}`,
+    `Tout l’atelier tient dans les ${count(length, "caractère")} du lien.${isLocal ? " Il s’ouvre chez qui lance Établi sur ce port ; les autres le collent sous « Ouvrir un atelier »." : ""}`,
   zip: "Télécharger un zip",
   zipHint:
     "Décompressez-le pour le modifier sur place avec `etabli DOSSIER`, ou hébergez-le et ajoutez `?lab=URL` à l’adresse de cette page.",
@@ -29,15 +29,15 @@ export const share: typeof english = {
       : `${labs} ateliers ouverts, comme des copies dans ce navigateur.`,
   requestVariant: "requête",
   requestTitle: "Requête collée",
-  replaced: (part) => `Remplacé : ${part}.`,
+  replaced: (part) => `Remplacé : ${part}.`,
   fromRequest: (leftOut) =>
-    `La requête est devenue un atelier.${leftOut.length > 0 ? ` Non repris : \`${leftOut.join("`, `")}\`.` : ""}`,
+    `La requête est devenue un atelier.${leftOut.length > 0 ? ` Non repris : \`${leftOut.join("`, `")}\`.` : ""}`,
   inFolder: (name) => `Dans le dossier ${name}`,
   inBrowser: "Dans ce navigateur",
   toFolder: "Copier cet atelier dans le dossier",
   movedAside: "Cet atelier a été supprimé ailleurs. Vos modifications continuent dans une copie, dans ce navigateur.",
   changedElsewhere: (paths) =>
-    `Modifié ailleurs : ${paths.length > 3 ? count(paths.length, "fichier") : `\`${paths.join("`, `")}\``}.`,
+    `Modifié ailleurs : ${paths.length > 3 ? count(paths.length, "fichier") : `\`${paths.join("`, `")}\``}.`,
   conflict: {
     title: "Modifié ici et ailleurs",
     explain: (path, copy) =>
