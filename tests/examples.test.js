@@ -103,7 +103,7 @@ test.each(releasedLabs().map(([name]) => name))(
   },
 );
 
-test.each([...STARTER_NAMES.map((name) => `starters/${name}`), "docs/judge"])(
+test.each([...STARTER_NAMES.flatMap((name) => [`starters/${name}`, `starters/${name}-fr`]), "docs/judge"])(
   "%s has nothing for lint to say",
   async (lab) => expect((await etabli(["lint", lab])).stdout).toBe("0 errors, 0 warnings, 0 hints\n"),
 );

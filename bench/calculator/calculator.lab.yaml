@@ -1,13 +1,14 @@
-# The cases are invented, and their expected calls and answers are model-labelled.
+# The questions are invented, and their answers are calculated.
 version: 1
-title: Calculator
+title: The tool loop
 guide: guide.md
-x-example: calculator
+x-example: calculator-2
 cases: cases.jsonl
+goal: { score: 0.9, edit: [tools], variant: with-tool }
 defaults:
-  tools: tools/calculator.yaml
-  maxSteps: 4
-  maxTokens: 200
+  prompt: prompts/answer.txt
+  maxSteps: 3
+  maxTokens: 150
 variants:
-  - { name: brief, prompt: prompts/brief.txt }
-  - { name: guided, prompt: prompts/guided.txt }
+  - { name: alone }
+  - { name: with-tool, tools: tools/calculator.yaml }

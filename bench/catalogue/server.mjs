@@ -10,6 +10,14 @@ const PRODUCTS = [
   { reference: "CL-600", name: "Bar clamp", price: 16, stock: 42 },
 ];
 
+const DELIVERY_DAYS = { FR: 2, BE: 3, NL: 4, DE: 5, IT: 6, ES: 7, PT: 8, PL: 9, SE: 11, FI: 12, CA: 16, JP: 19 };
+const CLOSING = { mon: "17:30", tue: "18:15", wed: "12:30", thu: "18:45", fri: "19:30", sat: "16:45", sun: "11:30" };
+
+function lookUp(table, key) {
+  if (!Object.hasOwn(table, key)) throw new Error(`unknown value ${key}`);
+  return table[key];
+}
+
 function product(reference) {
   const found = PRODUCTS.find((each) => each.reference === reference);
   if (!found) throw new Error(`unknown reference ${reference}; search_products gives the references`);
@@ -30,15 +38,16 @@ const TOOLS = {
     parameters: { reference: { type: "string", description: "A product's reference" } },
     run: ({ reference }) => `${product(reference).stock} in stock`,
   },
-  // The exercise: uncomment this third tool, then run again.
-  // total_price: {
-  //   description: "Gives the total price of a quantity of one product.",
-  //   parameters: {
-  //     reference: { type: "string", description: "A product's reference" },
-  //     quantity: { type: "integer", description: "How many" },
-  //   },
-  //   run: ({ reference, quantity }) => `${product(reference).price * quantity} euros`,
-  // },
+  delivery_time: {
+    description: "Gives the delivery time.",
+    parameters: { country: { type: "string" } },
+    run: ({ country }) => `Delivery takes ${lookUp(DELIVERY_DAYS, country.toUpperCase())} days.`,
+  },
+  closing_time: {
+    description: "Gives the closing time.",
+    parameters: { day: { type: "string" } },
+    run: ({ day }) => `The shop closes at ${lookUp(CLOSING, day.toLowerCase())}.`,
+  },
 };
 
 const METHODS = {

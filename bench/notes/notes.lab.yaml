@@ -2,12 +2,14 @@
 version: 1
 title: Choosing a tool
 guide: guide.md
-x-example: notes
+x-example: notes-2
 cases: cases.jsonl
 notes: notes
+goal: { score: 0.8, maxPromptTokens: 200, edit: [describe], variant: terse }
 defaults:
   prompt: prompts/notes.txt
-  maxTokens: 200
+  maxSteps: 2
+  maxTokens: 100
 variants:
   - { name: terse, tools: tools/terse.yaml }
   - { name: precise, tools: tools/precise.yaml }

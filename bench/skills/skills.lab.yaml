@@ -1,14 +1,14 @@
 # The procedures and cases are invented, and the expected answers are model-labelled.
 version: 1
 title: Skills on demand
+x-title-fr: Des compétences à la demande
 guide: guide.md
-x-example: skills
+x-example: skills-2
 cases: cases.jsonl
+goal: { score: 0.85, edit: [skills], variant: on-demand }
 defaults:
-  instructions: AGENTS.md
   maxSteps: 3
   maxTokens: 160
 variants:
   - { name: all-in-prompt, prompt: prompts/everything.txt }
   - { name: on-demand, prompt: prompts/desk.txt, skills: skills }
-  - { name: with-example, prompt: prompts/desk.txt, skills: skills, examples: prompts/example.json }

@@ -1,16 +1,14 @@
-# The tracker, the history and the cases are invented, and the expected calls are model-labelled.
+# The messages are invented, and the expected calls are model-labelled.
 version: 1
 title: Where a rule lives
+x-title-fr: Où mettre une règle
 guide: guide.md
-x-example: tickets
+x-example: tickets-2
 cases: cases.jsonl
+goal: { score: 0.9, edit: [tools], variant: in-parameter }
 defaults:
-  prompt: prompts/tracker.txt
-  tools: tools/tracker.yaml
-  maxSteps: 3
-  maxTokens: 160
+  maxSteps: 2
+  maxTokens: 80
 variants:
-  - { name: nowhere }
-  - { name: in-prompt, prompt: prompts/with-rule.txt }
-  - { name: in-description, describe: tools/with-rule.yaml }
-  - { name: no-reader, describe: tools/no-reader.yaml }
+  - { name: in-prompt, prompt: prompts/with-rule.txt, tools: tools/plain.yaml }
+  - { name: in-parameter, prompt: prompts/plain.txt, tools: tools/with-rule.yaml }

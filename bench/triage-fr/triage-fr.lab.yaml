@@ -1,13 +1,14 @@
 # Les cas sont inventés, et leurs valeurs attendues ont été étiquetées par un modèle d’après prompts/regles.txt.
 version: 1
-title: Tri des demandes
+title: Écrire un prompt
 guide: guide.md
-x-example: triage-fr
+x-example: triage-fr-2
 cases: cas.csv
+goal: { score: 0.7, maxPromptTokens: 100, edit: [prompt], variant: vague }
 defaults:
   schema: schemas/tri.json
-  maxTokens: 80
+  constrain: true
+  maxTokens: 60
 variants:
-  - { name: vague, prompt: prompts/vague.txt, schemaInPrompt: true }
+  - { name: vague, prompt: prompts/vague.txt }
   - { name: règles, prompt: prompts/regles.txt }
-  - { name: exemples, prompt: prompts/exemples.txt }

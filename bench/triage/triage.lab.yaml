@@ -1,16 +1,14 @@
 # The cases are invented, and their expected values are model-labelled by the rules in prompts/rules.txt.
 version: 1
-title: Support triage
+title: Writing a prompt
 guide: guide.md
-x-example: triage
+x-example: triage-2
 cases: cases.jsonl
+goal: { score: 0.7, maxPromptTokens: 80, edit: [prompt], variant: vague }
 defaults:
-  prompt: prompts/rules.txt
   schema: schemas/triage.json
-  maxTokens: 160
+  constrain: true
+  maxTokens: 60
 variants:
-  - { name: vague, prompt: prompts/vague.txt, schemaInPrompt: true }
-  - { name: rules }
-  - { name: examples, prompt: prompts/examples.txt }
-  - { name: repair, repairs: 1 }
-  - { name: constrained, constrain: true }
+  - { name: vague, prompt: prompts/vague.txt }
+  - { name: rules, prompt: prompts/rules.txt }

@@ -1,5 +1,12 @@
-create_ticket:
-  description: |-
-    Opens a ticket. Use it for each new feature and each bug.
-    Never use it for a technical step. Just answer in plain text.
-    Not tickets: "install the linter", "merge the branch", "clear the cache".
+- name: create_ticket
+  description: Opens a ticket.
+  result: Opened ticket 24.
+  parameters:
+    type: object
+    properties:
+      title:
+        type: string
+      label:
+        type: string
+        description: The label is "defect" if something is broken, and "wish" if someone asks for something new.
+    required: [title, label]

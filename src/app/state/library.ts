@@ -94,7 +94,10 @@ preferences.subscribe(({ language }, before) => {
     void openLesson(LESSONS.find((each) => each.name === lesson.name && each.language === language)!);
 });
 
-export const addBlankLab = (): void => addLab(blankLab(currentWords().labs.untitled));
+export function addBlankLab(): void {
+  const { labs, variants } = currentWords();
+  addLab(blankLab(labs.untitled, variants.first));
+}
 
 async function openAny(preferred: string | null): Promise<void> {
   const { labs } = savedLabs.getState();

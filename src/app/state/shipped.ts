@@ -38,7 +38,7 @@ export const lessonName = (example: string | null | undefined): string => exampl
 
 /** Labs to start a task of one's own from. They are not lessons, and have no recording. */
 export const STARTER_NAMES = ["invoices", "context", "chat"] as const;
-export const STARTERS = new Map<(typeof STARTER_NAMES)[number], LabFiles>();
+export const STARTERS = new Map<(typeof STARTER_NAMES)[number], Record<Language, LabFiles>>();
 
 function lessonOf(name: string, language: Language, lab: LabFiles): Lesson {
   const { title, example } = manifestOf(lab);
@@ -59,5 +59,5 @@ export async function loadShipped(): Promise<void> {
     const english = lessonOf(name, "en", labOf(name));
     LESSONS.push(english, `${name}-fr` in labs ? lessonOf(name, "fr", labOf(`${name}-fr`)) : underFrenchTitle(english));
   }
-  for (const name of STARTER_NAMES) STARTERS.set(name, labOf(name));
+  for (const name of STARTER_NAMES) STARTERS.set(name, { en: labOf(name), fr: labOf(`${name}-fr`) });
 }

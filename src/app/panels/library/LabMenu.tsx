@@ -18,8 +18,9 @@ const ShareDialog = lazyPart("ShareDialog", () => import("./ShareDialog"));
 
 function Starters() {
   const t = useWords();
+  const language = usePreferences((state) => state.language);
   return [...STARTERS].map(([name, lab]) => (
-    <MenuItem key={name} className="menu-item starter" onClick={() => addLab(lab)}>
+    <MenuItem key={name} className="menu-item starter" onClick={() => addLab(lab[language])}>
       {t.labs.starters[name]}
     </MenuItem>
   ));

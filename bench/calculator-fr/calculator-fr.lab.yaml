@@ -1,0 +1,14 @@
+# Les questions sont inventées, et leurs réponses sont calculées.
+version: 1
+title: La boucle d’outils
+guide: guide.md
+x-example: calculator-fr-2
+cases: cases.jsonl
+goal: { score: 0.9, edit: [tools], variant: avec-outil }
+defaults:
+  prompt: prompts/repondre.txt
+  maxSteps: 3
+  maxTokens: 150
+variants:
+  - { name: seul }
+  - { name: avec-outil, tools: tools/calculator.yaml }

@@ -1,3 +1,0 @@
-export default function add({ a, b }) {
-  return a + b;
-}

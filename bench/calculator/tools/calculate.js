@@ -1,0 +1,3 @@
+export default function calculate({ operation, a, b }) {
+  return { add: a + b, subtract: a - b, multiply: a * b, divide: a / b }[operation];
+}

@@ -1,3 +1,0 @@
-export default function wordCount({ text }) {
-  return text.split(/\s+/).filter(Boolean).length;
-}
