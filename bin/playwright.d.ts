@@ -1,7 +1,7 @@
 import type { test } from "@playwright/test";
 
 export interface BenchLabOptions {
-  /** An engine's address, or connection names with their addresses. By default, one on port 8080 or 11434. */
+  /** An engine's address, or connection names with their addresses. By default, one on port 8080, 9931 or 11434. */
   engine?: string | Record<string, string>;
   api?: "llama" | "ollama" | "openai";
   model?: string;
@@ -16,7 +16,7 @@ export interface BenchLabOptions {
   minScore?: number;
   /** A report from `etabli bench --json`. A case that always passed in it must still pass. */
   baseline?: string;
-  /** Approves the calls of tools marked `confirm`. */
+  /** Approves the lab's servers, and the calls of tools marked `confirm`. */
   trust?: boolean;
   /** The time allowed for one variant. By default, 30. */
   minutes?: number;

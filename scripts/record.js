@@ -40,7 +40,9 @@ for (const name of names.length > 0 ? names : EXAMPLES) {
   // Asked twice, an engine may answer otherwise, and the second reply would lead a replay astray.
   const replies = new Map();
   const { exchanges, problems } = await playExample(name, async (variants) =>
-    (await connectVariants(variants, { ...flags, timeout: 600 })).map((entrant) => remembering(entrant, recording, replies)),
+    (await connectVariants(variants, { ...flags, timeout: 600 })).map((entrant) =>
+      remembering(entrant, recording, replies),
+    ),
   );
   writeFileSync(file, writeCompactRecording(exchanges));
   const listed = JSON.parse(readFileSync(LISTED, "utf8"));

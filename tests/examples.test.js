@@ -46,7 +46,9 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
   test("can be followed in French, by the same steps", () => {
     const shape = (text) => [readGuide(text).steps.map(({ deed, choices }) => [deed, choices.length]), editsIn(text)];
     const isFrenchTitled = /^x-title-fr: /m.test(files.get(`${name}.lab.yaml`));
-    expect(name.endsWith("-fr") || EXAMPLES.includes(`${name}-fr`) || (isFrenchTitled && guides.length === 2)).toBe(true);
+    expect(name.endsWith("-fr") || EXAMPLES.includes(`${name}-fr`) || (isFrenchTitled && guides.length === 2)).toBe(
+      true,
+    );
     expect(shape(guides.at(-1))).toEqual(shape(guides[0]));
   });
 
@@ -66,7 +68,9 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
       const figures = text.match(/\{\{.*?\}\}/g);
       expect(Math.min(links.length, figures.length)).toBeGreaterThan(2);
       for (const [key, value] of links) expect(known[key]).toContain(value);
-      expect(figures.filter((each) => figureText(each, { standings, judge: () => undefined }, words) === null)).toEqual([]);
+      expect(figures.filter((each) => figureText(each, { standings, judge: () => undefined }, words) === null)).toEqual(
+        [],
+      );
       expect(text).not.toMatch(/\d+\/\d+/);
     }
   });

@@ -1,12 +1,11 @@
-import { readFileSync } from "node:fs";
 import { etabli } from "../../tests/support/command.js";
 import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { releasedFolder, releasedLab } from "../../tests/support/released.js";
 import { expect, test } from "../support/workbench.js";
 
 const LABELS = new Map(
-  releasedLab("triage")["cases.jsonl"]
-    .trim()
+  releasedLab("triage")
+    ["cases.jsonl"].trim()
     .split("\n")
     .map((line) => JSON.parse(line))
     .map(({ message, ...labels }) => [message, labels]),

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import {
   fixtureServer,
   labWith,
@@ -37,10 +37,7 @@ test("the catalogue runs once its command is approved, and a tool added to it ap
 
   await app.view("Files");
   await app.button("server.mjs").click();
-  await app.write(
-    "server.mjs",
-    releasedLab("catalogue")["server.mjs"].replace(/^ {2}\/\/ (?!The exercise)/gm, "  "),
-  );
+  await app.write("server.mjs", releasedLab("catalogue")["server.mjs"].replace(/^ {2}\/\/ (?!The exercise)/gm, "  "));
   await app.run('total_price {"reference": "CL-600", "quantity": 6}');
   await expect(app.runOf("as-served")).toContainText("Got 96 euros");
   await expect(page.getByText("these tools are new or changed: total_price")).toBeVisible();

@@ -19,7 +19,10 @@ const OF_A_VARIANT = new Map<string, (standing: Standing, t: Words) => string | 
   ["score", (standing) => share(standing, standing.summary.counts.pass)],
   ["before", ({ earlier }) => share(earlier, earlier.summary.counts.pass)],
   ["invalid", (standing) => share(standing, standing.summary.counts.invalid)],
-  ["tokens", ({ summary: { tokensPerRun } }, t) => (tokensPerRun === null ? null : t.run.tokens(Math.round(tokensPerRun)))],
+  [
+    "tokens",
+    ({ summary: { tokensPerRun } }, t) => (tokensPerRun === null ? null : t.run.tokens(Math.round(tokensPerRun))),
+  ],
 ]);
 
 const OF_THE_LAB = new Map<string, (known: Known, t: Words) => string | null>([
@@ -33,6 +36,7 @@ const OF_THE_LAB = new Map<string, (known: Known, t: Words) => string | null>([
 export function figureText(written: string, known: Known, t: Words): string | null {
   const [, kind = "", name] = /^\{\{\s*(\S+?)(?:\s+(.+?))?\s*\}\}$/.exec(written) ?? [];
   const standing = known.standings.find(({ view }) => (view.axes?.variant ?? view.spec.name) === name);
-  const text = name === undefined ? OF_THE_LAB.get(kind)?.(known, t) : standing && OF_A_VARIANT.get(kind)?.(standing, t);
+  const text =
+    name === undefined ? OF_THE_LAB.get(kind)?.(known, t) : standing && OF_A_VARIANT.get(kind)?.(standing, t);
   return text === undefined ? null : (text ?? t.guide.noFigure);
 }

@@ -23,7 +23,6 @@ const taking = (name: string, description: string) => ({
   required: [name],
 });
 
-/** docs/notes-server.md has the score of this wording. */
 const TOOLS: { name: BuiltinName; description: string[]; schema: Parameters<typeof fromJsonSchema>[0] }[] = [
   {
     name: "search_notes",

@@ -49,7 +49,9 @@ function lessonOf(name: string, language: Language, lab: LabFiles): Lesson {
 function underFrenchTitle(lesson: Lesson): Lesson {
   const title = asText(own(writtenManifest(lesson.lab), "x-title-fr"));
   const french = { ...lesson, language: "fr" as const };
-  return title ? { ...french, id: `${lesson.id}.fr`, title, lab: withManifestValue(lesson.lab, ["title"], title) } : french;
+  return title
+    ? { ...french, id: `${lesson.id}.fr`, title, lab: withManifestValue(lesson.lab, ["title"], title) }
+    : french;
 }
 
 export async function loadShipped(): Promise<void> {

@@ -68,7 +68,7 @@ test("lines that change nothing are cleared in groups, with the same verdicts", 
 
 test("ablation says so when the variant passes too few cases for a line to prove needed", async () => {
   const { stderr } = await experiment("ablate", sorter, "--cases", "9");
-  expect(stderr).toMatch(/must change 8 of the 9 cases[^]*passes too few cases/);
+  expect(stderr).toMatch(/must change 8 cases the same way. The lab has 9[^]*passes too few cases/);
 });
 
 test("the proposer is shown the confusions, and may pick a ready edit", async () => {
@@ -87,7 +87,7 @@ test("the proposer is shown the confusions, and may pick a ready edit", async ()
 test("ablation takes a subset, claims nothing from a few cases, and nothing at all after an error", async () => {
   const few = await experiment("ablate", sorter, "--units", "2-3", "--cases", "6");
   expect(few.bodies).toHaveLength(18);
-  expect(few.stderr).toMatch(/must change 7 of the 6 cases[^]*No line can reach a verdict/);
+  expect(few.stderr).toMatch(/must change 7 cases the same way. The lab has 6[^]*No line can reach a verdict/);
   expect(few.stdout).toMatch(
     /2\. prompt:2 A fire.*too few cases to tell\n3\. .*no effect seen on these cases\n\n.*cover for each other/,
   );

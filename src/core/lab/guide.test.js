@@ -47,9 +47,9 @@ describe("a guide", () => {
 
   test("with no step to tick is shown whole, as it is written", () =>
     fc.assert(
-      fc.property(fc.array(fc.constantFrom("# A", "## B", "- c", "```", "<!-- note -->", "", "é\r")), (lines) =>
-        void expect(readGuide(lines.join("\n"))).toEqual({ intro: lines.join("\n"), steps: [] }),
-      ),
+      fc.property(fc.array(fc.constantFrom("# A", "## B", "- c", "```", "<!-- note -->", "", "é\r")), (lines) => {
+        expect(readGuide(lines.join("\n"))).toEqual({ intro: lines.join("\n"), steps: [] });
+      }),
       { seed: 21 },
     ));
 });
@@ -74,12 +74,17 @@ describe("a guide's edit", () => {
 
   test("counts as made once it is, and not before", () =>
     fc.assert(
-      fc.property(fc.shuffledSubarray([..."abcdef"], { minLength: 1 }), fc.nat(), fc.boolean(), (lines, at, removes) => {
-        const files = new Map([["p", lines.map((line) => `${line}\n`).join("")]]);
-        const line = lines[at % lines.length];
-        const [edit] = editsIn(`\`\`\`diff edit=p\n${removes ? `-${line}\n` : ` ${line}\n+z\n`}\`\`\``);
-        expect(everyEditOf(files, [edit]).map((state) => isMade(state, edit))).toEqual([false, true]);
-      }),
+      fc.property(
+        fc.shuffledSubarray(["a", "b", "c", "d", "e", "f"], { minLength: 1 }),
+        fc.nat(),
+        fc.boolean(),
+        (lines, at, removes) => {
+          const files = new Map([["p", lines.map((line) => `${line}\n`).join("")]]);
+          const line = lines[at % lines.length];
+          const [edit] = editsIn(`\`\`\`diff edit=p\n${removes ? `-${line}\n` : ` ${line}\n+z\n`}\`\`\``);
+          expect(everyEditOf(files, [edit]).map((state) => isMade(state, edit))).toEqual([false, true]);
+        },
+      ),
       { seed: 21 },
     ));
 });

@@ -1,7 +1,7 @@
 // A guess at which settings of a server are secret. A wrong one either shares a key or blots out an ordinary word.
 
 const SECRET_WORD =
-  /(key|token|secret|password|passwd|passphrase|credentials?|cookies?)$|^(auth|authorization|pass|pw|pwd|pat|dsn|secrets)$/;
+  /(key|token|secret|password|passwd|passphrase|credentials?|cookies?|jeton|motdepasse)$|^(auth|authorization|pass|pw|pwd|pat|dsn|secrets|cle|clef|mdp|passe)$/;
 const NOT_SECRET_WORD = /^((mon|don|tur|hoc|whis|hot)key)$/;
 /** As the last word, these make it a setting about a secret, such as `KEY_FILE`. */
 const ABOUT_ONE =

@@ -15,7 +15,7 @@ export const experiments = {
   ablationHint:
     "The ticked lines are removed, first in groups and then one by one where a case changes. After a Stop, it goes on where it was.",
   changesNeeded: (needed: number, cases: number) =>
-    `For a verdict, a line must change ${needed} of the ${count(cases, "case")} the same way.`,
+    `For a verdict, a line must change ${count(needed, "case")} the same way. The lab has ${cases}.`,
   outOfReach: {
     any: "No line can reach a verdict on so few cases. Add cases, or choose fewer lines.",
     needed: "The variant passes too few cases for any line to prove needed. Add cases, or choose fewer lines.",

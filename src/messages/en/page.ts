@@ -83,7 +83,7 @@ export const page = {
     standIn: (model: string) =>
       `No engine is connected, so a recording of ${model} answers. The menu above connects one.`,
     editedSinceRecorded: (model: string) =>
-      `Your edit needs a live model. The recording of ${model} has only the lab as it came.`,
+      `Your edit needs a live model. The recording of ${model} has only the lab as it came, and its guide’s edits.`,
     connectOne: "Connect an engine",
     anyEngine: "Use whichever engine answers",
 

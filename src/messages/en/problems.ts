@@ -180,7 +180,8 @@ export const problems: ProblemWords = {
     "These cases are in another tool's format, and are only read. Convert them under Cases to edit them.",
   "left-out": ({ names, cases, skipped }) =>
     `There is no equivalent here for ${list(names)}, in ${cases === 1 ? "1 case" : `${cases} cases`}.${skipped > 0 ? ` ${skipped} with no other check ${skipped === 1 ? "is" : "are"} not run.` : " Their other checks count."}`,
-  "from-promptfoo": ({ leftOut }) => `This lab was made of a promptfoo configuration. Left out: ${list(leftOut)}.`,
+  "from-promptfoo": ({ leftOut }) =>
+    `This lab was made of a promptfoo configuration.${leftOut.length > 0 ? ` Left out: ${list(leftOut)}.` : ""}`,
   "no-prompts": ({ leftOut }) =>
     `No prompt can be read here (left out: ${list(leftOut)}). Open the whole folder, with its prompt files.`,
   "no-question": () => "This conversation has no message of the user to ask from.",

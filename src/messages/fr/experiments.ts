@@ -15,7 +15,7 @@ export const experiments: typeof english = {
   ablationHint:
     "Les lignes cochées sont retirées, d’abord par groupes, puis une à une là où un cas change. Après un arrêt, l’ablation reprend là où elle en était.",
   changesNeeded: (needed, cases) =>
-    `Pour un verdict, une ligne doit changer ${needed} cas sur ${cases} dans le même sens.`,
+    `Pour un verdict, une ligne doit changer ${needed} cas dans le même sens. L’atelier en compte ${cases}.`,
   outOfReach: {
     any: "Aucune ligne ne peut obtenir de verdict sur si peu de cas. Ajoutez des cas, ou choisissez moins de lignes.",
     needed:

@@ -110,7 +110,7 @@ export const page: typeof english = {
     standIn: (model) =>
       `Aucun moteur n’est connecté : un enregistrement de ${model} répond. Le menu ci-dessus en connecte un.`,
     editedSinceRecorded: (model) =>
-      `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine.`,
+      `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine et les modifications de son guide.`,
     connectOne: "Connecter un moteur",
     anyEngine: "Prendre le premier moteur qui répond",
 

@@ -186,7 +186,7 @@ export const problems: ProblemWords = {
   "left-out": ({ names, cases, skipped }) =>
     `Il n’y a pas d’équivalent ici pour ${list(names)}, dans ${cases} cas. ${skipped > 0 ? `Cas écartés du banc, faute d’autre vérification : ${skipped}.` : "Leurs autres vérifications comptent."}`,
   "from-promptfoo": ({ leftOut }) =>
-    `Cet atelier vient d’une configuration de promptfoo. Non repris : ${list(leftOut.map(detailText))}.`,
+    `Cet atelier vient d’une configuration de promptfoo.${leftOut.length > 0 ? ` Non repris : ${list(leftOut.map(detailText))}.` : ""}`,
   "no-prompts": ({ leftOut }) =>
     `Aucun prompt n’est lisible ici (non repris : ${list(leftOut.map(detailText))}). Ouvrez tout le dossier, avec ses fichiers de prompts.`,
   "no-question": () => "Ce dialogue n’a aucun message de l’utilisateur à envoyer.",

@@ -42,7 +42,8 @@ export function GuideStrip({ guide }: { guide: Guide }) {
     <aside className="row guide-strip" aria-label={t.guide.title}>
       <strong>{heading}</strong>
       <span className="clip grow">
-        {title} <span className="muted">· {newEdition ? t.guide.newEdition : start?.match(/^.*?[.!?](?=\s|$)/)?.[0]}</span>
+        {title}{" "}
+        <span className="muted">· {newEdition ? t.guide.newEdition : start?.match(/^.*?[.!?](?=\s|$)/)?.[0]}</span>
       </span>
       {newEdition && (
         <button className="button small" onClick={() => void openLesson(newEdition)}>

@@ -7,7 +7,16 @@ import type { Deed, GuideStep } from "../../../core/lab/guide";
 import { editsIn, isMade } from "../../../core/lab/guide-edits";
 import { useAttainment } from "../../parts/goal";
 import { useGuideProgress } from "../../parts/guide";
-import { useIsBusy, useLabView, useOpenLab, useResults, useRuns, useScreen, useSelectedView, useSession } from "../../parts/session";
+import {
+  useIsBusy,
+  useLabView,
+  useOpenLab,
+  useResults,
+  useRuns,
+  useScreen,
+  useSelectedView,
+  useSession,
+} from "../../parts/session";
 import { useStandings } from "../../parts/standings";
 import { advance } from "../../state/guide-progress";
 import { usePreferences } from "../../ui/page-hooks";

@@ -374,7 +374,14 @@ describe("another host's configuration", () => {
   });
 
   test("takes for secret what is, and no ordinary setting, and the user has the last word", () => {
-    const secret = { MYSQL_PW: "hunter2", DB_PASSWD: "x1", apiKey: "k", SENTRY_DSN: "d" };
+    const secret = {
+      MYSQL_PW: "hunter2",
+      DB_PASSWD: "x1",
+      MOT_DE_PASSE: "x2",
+      CLE_API: "x3",
+      apiKey: "k",
+      SENTRY_DSN: "d",
+    };
     const ordinary = {
       MAX_TOKENS: "4096",
       AUTH_MODE: "local",
