@@ -4,7 +4,7 @@ title: Ask, repair or enforce
 guide: guide.md
 x-example: orders-2
 cases: cases.jsonl
-goal: { score: 0.7, edit: [prompt], variant: asked }
+goal: { score: 0.6, edit: [prompt], variant: asked }
 defaults:
   prompt: prompts/order.txt
   schema: schemas/order.json

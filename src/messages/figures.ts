@@ -17,7 +17,6 @@ const rate = (agreement: Rate | undefined) => (agreement?.total ? `${agreement.a
 
 const OF_A_VARIANT = new Map<string, (standing: Standing, t: Words) => string | null>([
   ["score", (standing) => share(standing, standing.summary.counts.pass)],
-  ["before", ({ earlier }) => share(earlier, earlier.summary.counts.pass)],
   ["invalid", (standing) => share(standing, standing.summary.counts.invalid)],
   [
     "tokens",

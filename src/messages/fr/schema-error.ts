@@ -1,4 +1,4 @@
-import localize from "ajv-i18n/localize/fr";
+import localize from "ajv-i18n/localize/fr/index.js";
 import { plain } from "../../core/base/json";
 import type { SchemaError } from "../../core/base/schema-error";
 import { errorParts } from "../schema-error";
