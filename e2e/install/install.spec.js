@@ -8,6 +8,8 @@ import { withInstalled } from "./install.js";
 
 const PACKAGE = "node_modules/etabli";
 
+test.use({ hasTodaysLessons: true });
+
 for (const source of ["tarball", "git"]) {
   test(`installed from ${source}, it serves its labs, benches, and is a notes server`, async ({ app }) => {
     test.setTimeout(900_000);
@@ -30,7 +32,7 @@ for (const source of ["tarball", "git"]) {
         await app.open(null, "An MCP server");
         await app.run();
         await app.button("Approve and start").click();
-        await expect(await app.watch("reworded")).toContainText("7 in stock");
+        await expect(await app.watch("reworded")).toContainText("7 days");
       } finally {
         server.kill();
       }

@@ -3,11 +3,10 @@ import { writeFileSync } from "node:fs";
 import { withEnglish } from "../../tests/support/english.js";
 import { handInOf, SCALES, SHOP, shopkeeper, weigher } from "../../tests/support/french-lab.js";
 import { deadAddress, says } from "../../tests/support/mock-engine.js";
+import { Learner } from "../support/learner.js";
 import { watchTexts } from "../support/shown-texts.js";
 import { test as base, expect } from "../support/workbench.js";
 
-/** The lab menu lists the titles of other labs. */
-const LAB_TITLES = "[popover][aria-label^=Atelier] :is([aria-pressed], details button)";
 /** “Find out which” quotes the order that the model was sent. */
 const ORDER = /Call the tool peser .* in text\./;
 /** Monaco's French pack has no names for these keys. */
@@ -78,7 +77,7 @@ class Walk {
 const test = base.extend({
   async walk({ app, page, engine }, provide) {
     engine.models = ["petit", "grand"];
-    const shownTexts = await watchTexts(page, LAB_TITLES);
+    const shownTexts = await watchTexts(page);
     const walk = new Walk(app);
     await provide(walk);
     await walk.menus();
@@ -88,7 +87,7 @@ const test = base.extend({
   },
 });
 
-test.use({ locale: "fr-FR", viewport: { width: 1366, height: 768 } });
+test.use({ hasTodaysLessons: true, locale: "fr-FR", viewport: { width: 1366, height: 768 } });
 
 test("the editors, their dialogs and their faults are French", async ({ walk, app, page, folder }) => {
   const shop = folder(SHOP);
@@ -284,4 +283,17 @@ test("the stage, every check, the log, a server and Present are French", async (
   await walk.press("Approuver et lancer", "Consignes", "Ressources", "Prompts", "Trames", "stderr", "Confiance");
   await walk.see("Ce qu’il déclare");
   expect(await walk.export("Exporter en Markdown")).toContain("Fiche de confiance");
+});
+
+test.describe("on a first visit", () => {
+  test.use({ showsGuide: true });
+
+  test("the first lesson is French from its prediction to its goal", async ({ walk, app }) => {
+    await app.open();
+    const learner = new Learner(app, "fr");
+    await learner.begin();
+    await learner.follow("calculator");
+    await walk.press("Leçon suivante");
+    await walk.see("Écrire un prompt");
+  });
 });

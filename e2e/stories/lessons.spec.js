@@ -4,14 +4,17 @@ import { LESSON_ORDER } from "../../src/app/state/shipped.ts";
 import { Learner } from "../support/learner.js";
 import { expect, test } from "../support/workbench.js";
 
-test.use({ hasTodaysLessons: true, showsGuide: true, untilDecided: true });
+test.use({ hasTodaysLessons: true, showsGuide: true, untilDecided: true, viewport: { width: 1366, height: 768 } });
 
 test("the first screen is calm, and two presses show a loop, a difference and a verdict", async ({ app, page }) => {
   await app.open();
   await expect(app.engineButton).toHaveText("Recording · granite-4.0-350m-Q8_0");
-  await expect(app.editor("System prompt of alone")).toBeVisible();
-  const controls = page.locator("button, a[href], input, select, textarea:not(.ime-text-area), summary, [role=textbox]");
+  await expect(app.editor("System prompt of with-tool")).toBeVisible();
+  const controls = page.locator(
+    "button, a[href], input, select, textarea:not(.ime-text-area), summary, [role=textbox]",
+  );
   expect(await controls.filter({ visible: true }).count()).toBeLessThanOrEqual(20);
+  expect((await app.editor("System prompt of with-tool").boundingBox()).height / 20).toBeGreaterThanOrEqual(24);
   await app.button("Run").last().click();
   await expect(app.runOf("with-tool")).toContainText(/Program runs calculate.*359904/s);
   await expect(app.summary("with-tool")).toContainText("pass");
@@ -45,7 +48,7 @@ test("a guide keeps its place through a reload, and its figures follow the resul
 
 test("an edit that the guide does not propose asks for a live model", async ({ app, page }) => {
   await app.open();
-  await app.write("System prompt of alone", "Mine.");
+  await app.write("System prompt of with-tool", "Mine.");
   await expect(page.getByText("Your edit needs a live model.")).toBeVisible();
 });
 

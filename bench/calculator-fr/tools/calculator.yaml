@@ -4,7 +4,9 @@
   parameters:
     type: object
     properties:
-      operation: { enum: [add, subtract, multiply] }
-      a: { type: number }
-      b: { type: number }
+      operation:
+        description: Le calcul à faire
+        enum: [add, subtract, multiply]
+      a: { type: number, description: Le premier nombre }
+      b: { type: number, description: Le second nombre }
     required: [operation, a, b]

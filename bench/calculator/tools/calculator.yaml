@@ -4,7 +4,9 @@
   parameters:
     type: object
     properties:
-      operation: { enum: [add, subtract, multiply] }
-      a: { type: number }
-      b: { type: number }
+      operation:
+        description: What to do with the numbers
+        enum: [add, subtract, multiply]
+      a: { type: number, description: The first number }
+      b: { type: number, description: The second number }
     required: [operation, a, b]

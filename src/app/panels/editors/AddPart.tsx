@@ -6,6 +6,7 @@ import { useScreen, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
+import { useAddTool } from "./ToolsPane";
 
 export function usePartsOf(view: VariantView | undefined) {
   const added = useScreen((state) => state.addedParts);
@@ -25,9 +26,7 @@ export function AddPart({ view }: { view: VariantView }) {
   const { name } = view.spec;
   const parts = usePartsOf(view);
   const addSchema = () => screen.setState(({ addedParts }) => ({ addedParts: [...addedParts, `${name} schema`] }));
-  const addTool = () =>
-    variants.change(name, { type: "add-tool", name: t.tools.newName }) &&
-    screen.setState({ tool: { index: 0 }, toolTab: "setup" });
+  const addTool = useAddTool(view);
   return (
     <Popover
       className="link"
@@ -39,7 +38,7 @@ export function AddPart({ view }: { view: VariantView }) {
       }
     >
       {!parts.includes("schema") && <MenuItem onClick={addSchema}>{t.editors.add.schema}</MenuItem>}
-      {!parts.includes("tools") && <MenuItem onClick={addTool}>{t.tools.add}</MenuItem>}
+      <MenuItem onClick={addTool}>{t.tools.add}</MenuItem>
       {(["examples", "instructions"] as const).map((tab) => (
         <MenuItem key={tab} onClick={() => screen.showInPrompt(name, tab)}>
           {t.editors.add[tab]}

@@ -36,6 +36,16 @@ function useToolDrafts(view: VariantView | undefined): ToolDraft[] | undefined {
   }, [file, text, overlayFile, overlay]);
 }
 
+export function useAddTool(view: VariantView): () => void {
+  const t = useWords();
+  const { variants, screen } = useSession();
+  const index = useToolDrafts(view)?.length ?? 0;
+  return () => {
+    if (variants.change(view.spec.name, { type: "add-tool", name: t.tools.newName }))
+      screen.setState({ tool: { index }, toolTab: "setup" });
+  };
+}
+
 interface SectionProps {
   index: number;
   isOpen: boolean;
@@ -91,20 +101,18 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
       .warnings(chatRequest(variant, target.model, [], "step"))
       .find(({ code }) => code.startsWith("template-"));
   const differs = <span className="badge pass">{t.tools.differs}</span>;
-
-  function addTool(): void {
-    if (session.variants.change(name, { type: "add-tool", name: t.tools.newName }))
-      session.screen.setState({ tool: { index: tools?.length ?? 0 }, toolTab: "setup" });
-  }
+  const addTool = useAddTool(view);
 
   const controls = tools && (
     <>
       {count > 0 && <span className="muted optional">{t.tools.count(variant?.tools.length ?? count)}</span>}
       <ToolTokens view={view} />
       {provided.length > 0 && <ExportRewording view={view} />}
-      <button className="link" aria-label={t.tools.add} onClick={addTool}>
-        <Plus size={13} aria-hidden /> <span className="optional">{t.tools.tool}</span>
-      </button>
+      {(open !== null || count === 0) && (
+        <button className="link" aria-label={t.tools.add} onClick={addTool}>
+          <Plus size={13} aria-hidden /> <span className="optional">{t.tools.tool}</span>
+        </button>
+      )}
     </>
   );
   return (

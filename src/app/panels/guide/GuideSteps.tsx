@@ -33,7 +33,7 @@ function Step({ step, at, isDone }: { step: GuideStep; at: number; isDone: boole
   }, [isDone]);
   return (
     <>
-      <h4>{step.title}</h4>
+      <h3 className="guide-step-title">{step.title}</h3>
       <GuideText text={step.task} hidesEdits={step.deed === "goal"} />
       <Choices step={step} at={at} />
       {!isKnown && <p className="muted">{t.guide.unknownDeed(step.deed!, DEEDS)}</p>}

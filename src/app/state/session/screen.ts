@@ -4,6 +4,7 @@ import { memo } from "../../../core/base/memo";
 import type { SchemaError } from "../../../core/base/schema-error";
 import type { Filter } from "../../../core/bench/filters";
 import type { Preview } from "../../../core/lab/column-preview";
+import { readGuide } from "../../../core/lab/guide";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Span } from "../../../core/schema/locate";
 import { prefer, preferences } from "../preferences";
@@ -65,7 +66,10 @@ export const selectedAmong = (variants: VariantView[], name: string | null): Var
 
 export function openScreen(lab: SessionLab) {
   const store = createStore(() => new Looking());
-  store.setState({ selected: lab.view().manifest?.goal?.variant ?? null });
+  const { goal, guide } = lab.view().manifest ?? {};
+  // A lesson begins with its tools folded, since its steps say what to open.
+  const isLesson = readGuide(lab.now().files.get(guide ?? "") ?? "").steps.length > 0;
+  store.setState({ selected: goal?.variant ?? null, ...(isLesson && { tool: null }) });
   // A variant that is added later under the name of a deleted one is another variant.
   lab.subscribe(({ view: { manifest } }, before) => {
     if (!manifest || manifest === before.view.manifest) return;
