@@ -95,6 +95,24 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
     expect((await etabli(["lint", `bench/${name}`])).stdout).toMatch(/^0 errors/m));
 });
 
+// The lessons on skills and on judges compare no scores: one is about tokens, and the other about the judge.
+test.each(EXAMPLES.filter((name) => !["skills", "judge"].includes(name)))(
+  "in the lesson %s, a variant scores 70%% or more and beats the first with a verdict",
+  { timeout: 60_000 },
+  async (name) => {
+    const [, ...others] = await replayed(`bench/${name}`, `public/recordings/${name}.json`);
+    const best = others.reduce((leader, each) => (each.score > leader.score ? each : leader));
+    expect(best.score).toBeGreaterThanOrEqual(0.7);
+    expect(best.versusBaseline.difference).toBeGreaterThan(0);
+    expect(best.versusBaseline.pAdjusted).toBeLessThan(0.05);
+  },
+);
+
+test("in the lesson on skills, both variants score 60% or more", { timeout: 60_000 }, async () => {
+  const variants = await replayed("bench/skills", "public/recordings/skills.json");
+  expect(Math.min(...variants.map(({ score }) => score))).toBeGreaterThanOrEqual(0.6);
+});
+
 test.each(releasedLabs().map(([name]) => name))(
   "the lesson %s of release af8063c still plays its recording, with the scores of its guide",
   { timeout: 60_000 },

@@ -18,7 +18,7 @@ for (const source of ["tarball", "git"]) {
 
       const bench = ["bench", `${PACKAGE}/bench/calculator`, "--replay", `${PACKAGE}/dist/recordings/calculator.json`];
       const { stdout } = await promisify(execFile)(command, [...bench, "--json", "-"], { cwd });
-      expect(JSON.parse(stdout).variants.map(({ counts }) => counts.pass)).toEqual([8, 8]);
+      expect(JSON.parse(stdout).variants.map(({ counts }) => counts.pass)).toEqual([8, 23]);
 
       const client = new Client({ name: "install", version: "1" });
       const env = { PATH: process.env.PATH, NOTES_DIR: `${PACKAGE}/bench/notes/notes` };

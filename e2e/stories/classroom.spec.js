@@ -6,8 +6,16 @@ test.use({ showsGuide: true });
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
-test("with no engine, a lesson plays its recording, and an edit asks for a live model", async ({ app, page }) => {
+test("after an upgrade, an earlier lesson still plays its recording, and the new one is offered", async ({
+  app,
+  page,
+  context,
+}) => {
   await app.open();
+  await expect(app.editor("System prompt of vague")).toBeVisible();
+  await context.unroute("**/labs.json");
+  await app.reload();
+  await expect(page.getByText("This lesson has a new version.")).toBeVisible();
   await expect(app.engineButton).toHaveText("Recording · smollm2:1.7b-q8_0");
   await app.button("Open the guide").click();
   await page.getByRole("link", { name: "Compare the prompts" }).click();
@@ -15,10 +23,15 @@ test("with no engine, a lesson plays its recording, and an edit asks for a live 
   await app.bench();
   await expect(app.score("examples")).toContainText("17/60");
   await expect(page.getByText(/^Bench ended\. vague 18%/)).toBeAttached();
-  for (const title of ["Reason, then answer", "Schemas and repair", "Calculator"]) {
-    await app.button("Next lesson").click();
-    await expect(page.getByRole("button", { name: /^Lab:/ })).toHaveText(title);
-  }
+  await app.button("Open the new lesson").click();
+  await expect(page.getByRole("button", { name: /^Lab:/ })).toHaveText("Writing a prompt");
+  await expect(app.engineButton).toHaveText("Recording · SmolLM3-3B-Q4_0");
+  await app.labMenu("Support triage");
+  await expect(app.score("examples")).toContainText("17/60");
+});
+
+test("with no engine, a lesson plays its recording, and an edit asks for a live model", async ({ app, page }) => {
+  await app.open(null, "Calculator");
   await app.run();
   await expect(app.runOf("brief")).toContainText(
     /time not recorded.*smollm2:1.7b-q8_0 on recording of Ollama.*Program runs add.*5555/s,
@@ -96,13 +109,15 @@ test("the main job can be done by keyboard alone", async ({ app, page }) => {
 });
 
 test.describe("in a French browser", () => {
-  test.use({ locale: "fr-FR" });
+  test.use({ locale: "fr-FR", hasTodaysLessons: true });
 
   test("the lab, the guide, numbers, errors and the editor's own menus are French", async ({ app, page }) => {
     await app.open();
-    await expect(page.getByRole("button", { name: /^Atelier/ })).toHaveText("Tri des demandes");
+    await expect(page.getByRole("button", { name: /^Atelier/ })).toHaveText("La boucle d’outils");
+    await page.getByRole("button", { name: /^Atelier/ }).click();
+    await app.button("Écrire un prompt").click();
     await app.button("Ouvrir le guide").click();
-    await expect(page.getByRole("complementary")).toContainText("À essayer");
+    await expect(page.getByRole("complementary")).toContainText("Leçon 2 sur 10");
     await app.button("Banc").click();
     await app.button("Lancer le banc").click();
     await expect(page.getByText(/^Banc terminé\. vague \d+\s%/)).toBeAttached();
