@@ -37,7 +37,9 @@ function Watcher({ steps, standings, attempt }: Watched) {
   const attainment = useAttainment(goal, attempt);
   const results = useResults((state) => state.results);
   const isBusy = useIsBusy();
-  const hasRun = useRuns(({ trials }) => trials.some(({ stop, score }) => !stop && !score?.error));
+  const hasRun = useRuns(
+    ({ trials }) => trials.every(({ stop }) => !stop) && trials.some(({ score }) => !score?.error),
+  );
   const isReviewing = useScreen(({ reviewed }) => reviewed !== null);
   const tab = usePreferences((state) => state.tab);
   const isBenched = !isBusy && standings.every(({ isStale, summary }) => !isStale && summary.score !== null);
