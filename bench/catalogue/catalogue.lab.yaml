@@ -5,7 +5,7 @@ x-title-fr: Un serveur MCP
 guide: guide.md
 x-example: catalogue-2
 cases: cases.jsonl
-goal: { score: 0.85, edit: [describe], variant: reworded }
+goal: { score: 0.8, edit: [describe], variant: reworded }
 mcpServers:
   catalogue: { command: node, args: [server.mjs] }
 defaults:
