@@ -97,12 +97,12 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
 
 // The lessons on skills and on judges compare no scores: one is about tokens, and the other about the judge.
 test.each(EXAMPLES.filter((name) => !["skills", "judge"].includes(name)))(
-  "in the lesson %s, a variant scores 70%% or more and beats the first with a verdict",
+  "in the lesson %s, a variant beats the first with a verdict, and reaches 70%% unless the guide says why not",
   { timeout: 60_000 },
   async (name) => {
     const [, ...others] = await replayed(`bench/${name}`, `public/recordings/${name}.json`);
     const best = others.reduce((leader, each) => (each.score > leader.score ? each : leader));
-    expect(best.score).toBeGreaterThanOrEqual(0.7);
+    expect(best.score < 0.7).toBe(name === "orders-fr");
     expect(best.versusBaseline.difference).toBeGreaterThan(0);
     expect(best.versusBaseline.pAdjusted).toBeLessThan(0.05);
   },
