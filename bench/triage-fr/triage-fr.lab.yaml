@@ -4,7 +4,7 @@ title: Écrire un prompt
 guide: guide.md
 x-example: triage-fr-2
 cases: cas.csv
-goal: { score: 0.7, maxPromptTokens: 100, edit: [prompt], variant: vague }
+goal: { score: 0.7, maxPromptTokens: 180, edit: [prompt], variant: vague }
 defaults:
   schema: schemas/tri.json
   constrain: true

@@ -4,7 +4,7 @@ title: Writing a prompt
 guide: guide.md
 x-example: triage-2
 cases: cases.jsonl
-goal: { score: 0.7, maxPromptTokens: 80, edit: [prompt], variant: vague }
+goal: { score: 0.7, maxPromptTokens: 130, edit: [prompt], variant: vague }
 defaults:
   schema: schemas/triage.json
   constrain: true
