@@ -5,7 +5,7 @@ guide: guide.md
 x-example: notes-fr-2
 cases: cases.jsonl
 notes: notes
-goal: { score: 0.75, maxPromptTokens: 200, edit: [describe], variant: bref }
+goal: { score: 0.75, maxPromptTokens: 185, edit: [describe], variant: bref }
 defaults:
   prompt: prompts/notes.txt
   maxSteps: 2

@@ -5,7 +5,7 @@ guide: guide.md
 x-example: notes-2
 cases: cases.jsonl
 notes: notes
-goal: { score: 0.85, maxPromptTokens: 200, edit: [describe], variant: terse }
+goal: { score: 0.85, maxPromptTokens: 185, edit: [describe], variant: terse }
 defaults:
   prompt: prompts/notes.txt
   maxSteps: 2

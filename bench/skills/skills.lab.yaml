@@ -5,7 +5,7 @@ x-title-fr: Des compétences à la demande
 guide: guide.md
 x-example: skills-2
 cases: cases.jsonl
-goal: { score: 0.85, edit: [skills], variant: on-demand }
+goal: { score: 0.75, maxPromptTokens: 355, edit: [skills], variant: on-demand }
 defaults:
   maxSteps: 3
   maxTokens: 160
