@@ -72,7 +72,7 @@ export class Learner {
   };
 
   /** Gives what each step showed once it was done. */
-  async follow(lesson, afterStep = () => {}) {
+  async follow(lesson, afterStep = async () => {}) {
     const { app, guide, t, timeout } = this;
     const steps = stepsOf(lesson, this.language);
     const outcomes = [];

@@ -15,7 +15,7 @@ const SHARED = `ablation accents actions argument arguments assistant budget cac
   compatible con configuration confusion conversation copies correction date dates description exact expression final focus
   format gain guide image indentation instruction instructions invisible local long machine menu message messages met
   minutes note notes on options original page part pause place points port ports position prompt prompts question rate
-  refuse score scores script scripts second secret silence site standard terminal test tests total transport type unique
+  refuse score scores script scripts second secret silence site solution standard terminal test tests total transport type unique
   validation variable variables variation verdict version versions`;
 
 /** Of a node, the parts that are code even when they are strings. */

@@ -4,7 +4,6 @@ import { jsonLines } from "../../../tests/support/command.js";
 import { load, problemOf, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { hash } from "../base/text";
 import { parseCaseRows } from "./case-files";
-import { readLab } from "./read-lab";
 import { writeCaseRows } from "./write-rows";
 
 const manifest = (variants, top = "") =>

@@ -40,7 +40,7 @@ export const guide: typeof english.guide = {
   nextStep: "Étape suivante",
   skipStep: "Passer cette étape",
   unknownDeed: (deed, known) =>
-    `Cette étape ne peut pas être cochée : « done: ${deed} » doit être parmi ${known.join(", ")}.`,
+    `Cette étape ne peut pas être cochée : « ${deed} », dans son commentaire, doit être parmi ${known.join(", ")}.`,
   noFigure: "pas encore de résultat",
   noChoice: "rien",
   showSolution: "Voir une solution",

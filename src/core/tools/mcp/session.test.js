@@ -244,7 +244,11 @@ describe("etabli bench", () => {
     const at = folderWith({ ...labWith({ s: { command: "node", args: ["s.mjs"] } }, cases), "s.mjs": server });
     const { status, stderr } = await etabli(["bench", at(), "--engine", engine.url, "--trust", "--min-score", "1"]);
     expect([status, stderr]).toEqual([0, expect.stringContaining('"search_products" of the server "s" is left out')]);
-    expect(engine.requests[0].body.tools.map((tool) => tool.function.name)).toEqual(["check_stock"]);
+    expect(engine.requests[0].body.tools.map((tool) => tool.function.name)).toEqual([
+      "check_stock",
+      "delivery_time",
+      "closing_time",
+    ]);
   });
 
   test("lays a variant's wording over a server's, and tells colliding names apart", async () => {
