@@ -175,6 +175,8 @@ test("French and the dark theme are kept, and both themes are accessible", async
       nodes[0].html,
     ]);
   await app.open(engine.url);
+  // An edited lesson stays open, where an untouched one gives way to its French twin.
+  await app.write("System prompt of vague", "Sort.");
   await app.run();
   await expect(app.summary("constrained")).toContainText("invalid");
   expect(await violations()).toEqual([]);

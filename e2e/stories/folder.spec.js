@@ -106,6 +106,7 @@ test("the cell being typed in stays with its case when another editor adds a row
   await expect(page.getByLabel("input, case 1")).toHaveValue("new");
   await page.keyboard.type("+more");
   await expect.poll(() => course.read("bench/a.csv")).toBe("input,contains\nnew,0\nfirst,1\nsecond+and+more,2\n");
+  await expect(page.getByText("Saved to the folder")).toBeVisible();
   server.close();
   await expect(page.getByText("Not following the folder")).toBeVisible();
 });

@@ -14,7 +14,7 @@ const NAMES = `alt anthropic apache api chrome claude com cors cpp csv ctrl curs
 const SHARED = `ablation accents actions argument arguments assistant budget cache cause change chat classes code comment
   compatible con configuration confusion conversation copies correction date dates description exact expression final focus
   format gain guide image indentation instruction instructions invisible local long machine menu message messages met
-  minutes note notes on options original page part pause place points port ports position prompt prompts question rate
+  minutes note notes on options original page part pause permission place points port ports position prompt prompts question rate
   refuse score scores script scripts second secret silence site solution standard terminal test tests total transport type unique
   validation variable variables variation verdict version versions`;
 
@@ -49,7 +49,7 @@ const NOT_PROSE =
 
 /** Names, units and bits of syntax whose words would be English anywhere else. */
 const PHRASES =
-  /(?:llama|notes)-server|ollama serve|«\s(?:none|true)\s»|JSON (?:Lines|Schema)|draft-07|root ::=|^name:|\d\sGo\b/gm;
+  /(?:llama|notes)-server|b0-unknown|ollama serve|«\s(?:none|true)\s»|JSON (?:Lines|Schema)|draft-07|root ::=|^name:|\d\sGo\b/gm;
 
 const wordsIn = (text) =>
   text
