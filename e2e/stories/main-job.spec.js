@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { etabli } from "../../tests/support/command.js";
 import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { releasedFolder, releasedLab } from "../../tests/support/released.js";

@@ -92,7 +92,7 @@ test("with no storage at all, the page works and exports", async ({ app, page, e
         },
       });
   });
-  await app.open(engine.url);
+  await app.open(engine.url, "Support triage");
   await expect(page.getByText("The browser's storage cannot be used (Access is denied)")).toBeVisible();
   await app.write("System prompt of vague", "In memory.");
   await app.run();

@@ -9,6 +9,7 @@ import { storeOf } from "../platform/folder-labs";
 import { dropJournal } from "../platform/journal";
 import { storageFailure, stored } from "../platform/storage-health";
 import { notify } from "./notices";
+import { lessonWithId } from "./shipped";
 import { currentWords } from "./words";
 
 interface SavedLabs {
@@ -88,7 +89,9 @@ async function read(id: string): Promise<void> {
   const theirs = await storeOf(id).read(id);
   if (!theirs) return unsaved.has(id) ? moveAside(id) : undefined;
   const ours = unsaved.get(id);
-  const lab = rebase(theirs, ours ? unsavedChanges(ours) : []);
+  // Two tabs can begin the same lesson at once. What was shipped is then no edit of this one.
+  const base = saved.get(id)?.files ?? lessonWithId(id)?.lab.files ?? NO_FILES;
+  const lab = rebase(theirs, ours ? changesFrom([base], ours.files) : []);
   reread.setState({ id, lab, isImplied: theirs.isImplied }, true);
 }
 
