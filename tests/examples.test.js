@@ -62,7 +62,7 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
   test("has links that lead somewhere, and takes every score from the results", () => {
     const known = { view: EDITOR_VIEWS, part: PARTS, tab: RESULTS_TABS, file: [...files.keys()], variant: names };
     const none = { results: [], summary: summarise([]) };
-    const standings = names.map((each) => ({ ...none, earlier: none, view: { spec: { name: each } } }));
+    const standings = names.map((each) => ({ ...none, view: { spec: { name: each } } }));
     for (const text of guides) {
       const links = [...text.matchAll(/\]\(#(.*?)\)/g)].flatMap(([, link]) => [...new URLSearchParams(link)]);
       const figures = text.match(/\{\{.*?\}\}/g);
