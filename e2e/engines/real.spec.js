@@ -112,7 +112,7 @@ test("Ollama's refusal of an origin is named", async ({ app, page, context, engi
   // Ollama allows `localhost` but not its subdomains, which the browser also resolves to loopback.
   const origin = `http://lab.localhost:${new URL(app.url).port}`;
   await context.route(`${origin}/**`, async (route) =>
-    route.fulfill({ response: await route.fetch({ url: route.request().url().replace(`${origin}/`, app.url) }) }),
+    route.fulfill({ response: await route.fetch({ url: route.request().url().replace(`${origin}/`, app.root) }) }),
   );
   await context.grantPermissions(["local-network-access"], { origin });
   await page.goto(`${origin}/`);

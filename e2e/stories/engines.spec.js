@@ -66,7 +66,7 @@ test.describe("from a public https address", () => {
     // The address is only a name: every request to it is answered from our own server.
     const origin = "https://etabli.example";
     await context.route(`${origin}/**`, async (route) =>
-      route.fulfill({ response: await route.fetch({ url: route.request().url().replace(`${origin}/`, served.url) }) }),
+      route.fulfill({ response: await route.fetch({ url: route.request().url().replace(`${origin}/`, served.root) }) }),
     );
     await context.route(/:(8080|11434|9931)\//, (route) => route.abort());
     await context.grantPermissions([], { origin });

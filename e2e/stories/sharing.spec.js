@@ -49,16 +49,26 @@ test("a zip is exported, opened, and opened from where it is hosted", async ({ a
   await pick(zip);
   await expect(labButton(page)).toHaveText("Calculator 2");
 
-  const host = createServer((request, response) =>
-    response.writeHead(request.url === "/lab.zip" ? 200 : 404, { "access-control-allow-origin": "*" }).end(zip),
-  ).listen(0, "127.0.0.1");
+  const asked = [];
+  const host = createServer((request, response) => {
+    asked.push(request.url);
+    response.writeHead(request.url === "/lab.zip" ? 200 : 404, { "access-control-allow-origin": "*" }).end(zip);
+  }).listen(0, "127.0.0.1");
   await once(host, "listening");
   await app.reload();
-  await page.goto(`${app.url}?lab=http://127.0.0.1:${host.address().port}/gone.zip`);
+  async function follow(name, answer) {
+    await page.goto(`${app.root}?lab=http://127.0.0.1:${host.address().port}/${name}`);
+    await expect(app.dialog).toContainText(`Download a lab from 127.0.0.1:${host.address().port}?`);
+    await app.button(answer).click();
+  }
+  await follow("unwanted.zip", "Cancel");
+  await expect(page).toHaveURL(app.root);
+  await follow("gone.zip", "Download and open");
   await expect(page.getByText("cannot be downloaded (status 404)")).toBeVisible();
-  await page.goto(`${app.url}?lab=http://127.0.0.1:${host.address().port}/lab.zip`);
+  await follow("lab.zip", "Download and open");
   await expect(labButton(page)).toHaveText("Calculator 3");
-  await expect(page).toHaveURL(app.url);
+  await expect(page).toHaveURL(app.root);
+  expect(asked).toEqual(["/gone.zip", "/lab.zip"]);
   host.close().closeAllConnections();
 });
 

@@ -17,6 +17,11 @@ export class Workbench {
     this.url = url;
   }
 
+  /** The address without its token. */
+  get root() {
+    return this.url.split("#")[0];
+  }
+
   button(name, within = this.page) {
     return within.getByRole("button", { name, exact: true });
   }
@@ -271,7 +276,7 @@ export const test = base.extend({
     async ({}, provide) => {
       const server = await servePage();
       await provide(server);
-      server.close();
+      await server.close();
     },
     { scope: "worker" },
   ],
@@ -299,7 +304,7 @@ export const test = base.extend({
       // Null for a file that is not there yet, since a poll ends at the first exception.
       return { path, serve, at, read: (name) => (existsSync(at(name)) ? readFileSync(at(name), "utf8") : null) };
     });
-    for (const close of closers) close();
+    for (const close of closers) await close();
   },
 
   /** Fails the test on any request that leaves loopback, and on any uncaught error. */

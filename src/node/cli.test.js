@@ -237,10 +237,11 @@ describe("etabli bench", () => {
 });
 
 test("the server gives the page only to its own host name, and says when its port is taken", async () => {
-  const { url, close } = await servePage("--engine", "localhost:9");
+  const { root: url, proof, close } = await servePage("--engine", "localhost:9");
   onTestFinished(close);
   const response = await fetch(url);
-  expect(await response.text()).toContain(encodeURIComponent('"engine":"localhost:9"'));
+  const served = await fetch(`${url}api/served`, { headers: { "x-etabli-proof": await proof() } });
+  expect(await served.json()).toMatchObject({ engine: "localhost:9" });
   expect(response.headers.get("content-security-policy")).toContain("default-src 'self'");
   expect(
     (await new Promise((resolve) => get(url, { headers: { host: "elsewhere.example" } }, resolve))).statusCode,

@@ -102,16 +102,15 @@ test("hidden files and what is outside are neither read nor written, through lin
 test("only the served page may ask for the folder", async () => {
   const server = await servePage(open().at(""));
   onTestFinished(server.close);
-  const token = await server.token();
   const status = (headers) =>
     new Promise((resolve) =>
-      get(`${server.url}api/labs`, { headers }, (response) => resolve(response.resume().statusCode)),
+      get(`${server.root}api/labs`, { headers }, (response) => resolve(response.resume().statusCode)),
     );
-  const own = { "x-etabli-token": token };
+  const own = { "x-etabli-proof": await server.proof() };
   const callers = [
     own,
     {},
-    { "x-etabli-token": "0".repeat(64) },
+    { "x-etabli-proof": "0".repeat(64) },
     { ...own, origin: "http://localhost:1" },
     { ...own, host: "other.test" },
   ];

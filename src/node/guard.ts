@@ -1,4 +1,4 @@
-// Who may talk to the server: only the page that it served.
+// Who may talk to the server: only the page that it served, in a browser that has the token.
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 
@@ -6,9 +6,9 @@ import type { IncomingMessage } from "node:http";
 export const isOwnHost = ({ headers }: IncomingMessage): boolean =>
   /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host ?? "");
 
-export function isOwnPage(request: IncomingMessage, given: unknown, token: string): boolean {
+export function isOwnPage(request: IncomingMessage, given: unknown, proof: string): boolean {
   const { host, origin = `http://${host}` } = request.headers;
-  const [offered, expected] = [Buffer.from(String(given)), Buffer.from(token)];
-  const hasToken = offered.length === expected.length && timingSafeEqual(offered, expected);
-  return hasToken && isOwnHost(request) && origin === `http://${host}`;
+  const [offered, expected] = [Buffer.from(String(given)), Buffer.from(proof)];
+  const hasProof = offered.length === expected.length && timingSafeEqual(offered, expected);
+  return hasProof && isOwnHost(request) && origin === `http://${host}`;
 }

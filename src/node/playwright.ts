@@ -52,7 +52,8 @@ function prepare(
     } = options;
     const key = process.env.ETABLI_API_KEY ?? "";
     const named = Object.entries(typeof engine === "string" ? { engine } : engine);
-    const connections = named.map(([name, address]) => ({ name, address }));
+    const given = named.length > 0 ? named.map(([name, address]) => ({ name, address })) : null;
+    const connections = options.replay === undefined ? given : [];
     const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline, variants, cases);
     return {
       start: { manifest, files: [...files], repeats, timeoutSeconds, connections, api, model, key, servers },

@@ -1,5 +1,3 @@
-import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
@@ -8,14 +6,16 @@ import type { Duplex } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { ISOLATION } from "../core/base/isolation";
 import { parseAddress } from "../core/engines/address";
-import { BRIDGE_PATH, TOKEN_HEADER, type Served } from "../core/lab/share/served";
+import { BRIDGE_PATH, PROOF_HEADER, TOKEN_FRAGMENT, type Served } from "../core/lab/share/served";
 import { acceptSocket } from "./bridge";
 import { systemCode } from "./folder";
 import { answerFolder } from "./folder-api";
 import { FolderLabs } from "./folder-labs";
 import { isOwnHost, isOwnPage } from "./guard";
+import { openBrowser } from "./open-browser";
 import { OWN_COMMAND } from "./own-command";
 import { EXIT, ExitError, STOP_SIGNALS, tell } from "./terminal";
+import { randomText, sign, userSecret } from "./token";
 import sirv from "sirv";
 
 export interface ServeFlags {
@@ -46,19 +46,20 @@ interface Serving {
   labs?: FolderLabs;
   /** Where the servers of a lab that the page was handed are to run. */
   labFolder?: string;
+  /** What the token is made from. Without one, it is new at each start. */
+  secret?: string;
 }
 
-function handler({ engine, labs }: Serving, token: string): RequestListener {
+function handler({ engine, labs }: Serving, challenge: string, proof: string): RequestListener {
   const pageFolder = fileURLToPath(new URL(PAGE_FOLDER, import.meta.url));
   // `dev` looks files up on each request, so a rebuild needs no restart.
   const files = sirv(pageFolder, { dev: true, etag: true });
   const served: Served = {
-    token,
     engine: engine ?? null,
     command: OWN_COMMAND,
     folder: labs ? { path: labs.root, prefix: labs.prefix } : null,
   };
-  const meta = `<meta name="etabli" content="${encodeURIComponent(JSON.stringify(served))}">`;
+  const meta = `<meta name="etabli" content="${challenge}">`;
   return (request, response) => {
     if (!isOwnHost(request)) return void response.writeHead(403).end("Unknown host");
     const path = request.url?.split("?", 1)[0] ?? "/";
@@ -69,8 +70,12 @@ function handler({ engine, labs }: Serving, token: string): RequestListener {
     response.setHeaders(new Map(Object.entries(ISOLATION)));
     response.setHeader("x-content-type-options", "nosniff");
     if (path.startsWith("/api/")) {
-      if (!isOwnPage(request, request.headers[TOKEN_HEADER], token))
+      if (!isOwnPage(request, request.headers[PROOF_HEADER], proof))
         return void response.writeHead(403).end("Unknown caller");
+      if (path === "/api/served")
+        return void response
+          .writeHead(200, { "content-type": "application/json", "cache-control": "no-store" })
+          .end(JSON.stringify(served));
       if (!labs) return void response.writeHead(404).end("No folder is served");
       return void answerFolder(labs, request, response, new URL(request.url ?? "", "http://localhost"));
     }
@@ -80,22 +85,25 @@ function handler({ engine, labs }: Serving, token: string): RequestListener {
   };
 }
 
-function openBrowser(url: string): void {
-  const opener = process.platform === "darwin" ? "open" : process.platform === "win32" ? "explorer.exe" : "xdg-open";
-  // With no desktop, the printed address is enough.
-  spawn(opener, [url], { stdio: "ignore", detached: true })
-    .on("error", () => undefined)
-    .unref();
-}
-
+/** `url` has the token, in the part that a browser sends to no server. */
 export async function servePage(port: number, serving: Serving = {}): Promise<{ url: string; close: () => void }> {
-  const token = randomBytes(32).toString("hex");
-  const server = createServer(handler(serving, token)).listen(port, "127.0.0.1");
+  const server = createServer().listen(port, "127.0.0.1");
+  await once(server, "listening").catch((error: unknown) => {
+    // Moving to another port unasked would look like lost work, since the browser stores labs per address.
+    const advice = `If Établi is already running, open the address that it printed. Otherwise choose another with --port; the browser keeps labs per port.`;
+    throw new ExitError(EXIT.usage, `Port ${port} cannot be used (${systemCode(error)}). ${advice}`);
+  });
+  const address = server.address();
+  const root = `http://127.0.0.1:${typeof address === "object" && address ? address.port : port}/`;
+  const token = sign(serving.secret ?? randomText(), root);
+  const challenge = randomText();
+  const proof = sign(token, challenge);
+  server.on("request", handler(serving, challenge, proof));
   const bridged = new Set<Duplex>();
   server.on("upgrade", (request, stream, head) => {
     stream.on("error", () => stream.destroy());
     // A browser can put nothing in a socket's headers but its protocol.
-    if (request.url !== BRIDGE_PATH || !isOwnPage(request, request.headers["sec-websocket-protocol"], token))
+    if (request.url !== BRIDGE_PATH || !isOwnPage(request, request.headers["sec-websocket-protocol"], proof))
       return void stream.end("HTTP/1.1 403 Forbidden\r\n\r\n");
     bridged.add(stream.on("close", () => bridged.delete(stream)));
     acceptSocket(request, stream, head, (id) => (id === null ? serving.labFolder : serving.labs?.folderOf(id)));
@@ -104,14 +112,7 @@ export async function servePage(port: number, serving: Serving = {}): Promise<{ 
     server.close().closeAllConnections();
     for (const stream of bridged) stream.destroy();
   }
-  await once(server, "listening").catch((error: unknown) => {
-    // Moving to another port unasked would look like lost work, since the browser stores labs per address.
-    const advice = `If Établi is already running, open http://127.0.0.1:${port}/. Otherwise choose another with --port; the browser keeps labs per port.`;
-    throw new ExitError(EXIT.usage, `Port ${port} cannot be used (${systemCode(error)}). ${advice}`);
-  });
-  const address = server.address();
-  const url = `http://127.0.0.1:${typeof address === "object" && address ? address.port : port}/`;
-  return { url, close };
+  return { url: root + TOKEN_FRAGMENT + token, close };
 }
 
 export async function serveCommand(folder: string | undefined, { engine, port, open }: ServeFlags): Promise<number> {
@@ -122,7 +123,7 @@ export async function serveCommand(folder: string | undefined, { engine, port, o
   const titles = labs?.labs().map(({ title }) => title);
   // Handled, a signal waits for a save that has begun. A server's launcher then leaves the exit to us.
   for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
-  const { url } = await servePage(port, { engine, labs });
+  const { url } = await servePage(port, { engine, labs, secret: userSecret() });
   process.stdout.write(`Établi is at ${url}\n`);
   if (titles) tell(`Editing ${folder} in place: ${titles.join(", ") || "it has no lab yet"}.`);
   if (open) openBrowser(url);

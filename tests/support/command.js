@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,7 +12,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const start = (args, env) =>
   spawn(process.execPath, [join(ROOT, "bin/etabli.js"), ...args], {
     cwd: ROOT,
-    env: { ...process.env, ETABLI_API_KEY: "", ...env },
+    env: { ...process.env, ETABLI_API_KEY: "", XDG_STATE_HOME: join(ROOT, "node_modules/.cache"), ...env },
   });
 
 /** Runs the built command. */
@@ -21,13 +22,19 @@ export async function etabli(args, env) {
   return { status, stdout, stderr };
 }
 
-export async function servePage(...args) {
-  const child = start(["--no-open", "--port", "0", ...args]);
+/** `url` is the address that the command prints, and `root` is that without its token. */
+export async function pageOf(child) {
   const [printed] = await once(child.stdout, "data");
-  const [url] = /http\S+/.exec(String(printed));
-  const token = async () => /"token":"(\w+)"/.exec(decodeURIComponent(await (await fetch(url)).text()))[1];
-  return { url, token, close: () => child.kill() };
+  const [url, root, token] = /(http\S+)#token=(\w+)/.exec(String(printed));
+  async function proof() {
+    const [, challenge] = /name="etabli" content="(\w+)"/.exec(await (await fetch(root)).text());
+    return createHmac("sha256", token).update(challenge).digest("hex");
+  }
+  const closed = once(child, "close");
+  return { url, root, token, proof, close: () => (child.kill(), closed) };
 }
+
+export const servePage = (...args) => pageOf(start(["--no-open", "--port", "0", ...args]));
 
 /** Writes files into a new folder; an object is written as JSON. */
 export function scratchFolder(files = {}) {

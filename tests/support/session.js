@@ -1,6 +1,6 @@
 // A session as the page has it, on a database in memory.
 import "./browser-globals.js";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { browserLabs } from "../../src/app/platform/browser-labs";
 import { connectTo } from "../../src/app/state/connections";
 import { notices } from "../../src/app/state/notices";
@@ -23,6 +23,22 @@ export async function openTab(files, engineOptions) {
   presenting.setState(false, true);
   await loadWords();
   save({ id, manifest: "lab.lab.yaml", files: filesOf(files) });
+  return tabOn(id, engine);
+}
+
+/** Another tab on the same lab. */
+export const secondTab = ({ session, engine }) => tabOn(session.id, engine);
+
+/** Every write fails from now on, until the function that this gives is called. */
+export function fillStorage() {
+  const put = vi.spyOn(IDBObjectStore.prototype, "put").mockImplementation(() => {
+    throw new DOMException("No room", "QuotaExceededError");
+  });
+  onTestFinished(() => put.mockRestore());
+  return () => put.mockRestore();
+}
+
+async function tabOn(id, engine) {
   const tab = {
     engine,
     async reload() {

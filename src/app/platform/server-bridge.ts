@@ -15,7 +15,7 @@ function openSocket(opening: BridgeOpening): {
   send: (text: string) => void;
   gone: () => Promise<void>;
 } {
-  const socket = new WebSocket(`ws://${location.host}${BRIDGE_PATH}`, served?.token);
+  const socket = new WebSocket(`ws://${location.host}${BRIDGE_PATH}`, served?.proof);
   socket.binaryType = "arraybuffer";
   const waiting = [JSON.stringify(opening)];
   socket.addEventListener("open", () => waiting.splice(0).forEach((text) => socket.send(text)));

@@ -11,6 +11,7 @@ import { Header } from "./Header";
 import { Dialogs } from "./lazy-panels";
 import { Shortcuts } from "./shortcuts";
 import { StorageWarning } from "./StorageWarning";
+import { TokenNote } from "./TokenNote";
 import { Workbench } from "./Workbench";
 
 export function App() {
@@ -29,8 +30,9 @@ export function App() {
   return (
     <SessionContext value={session}>
       <Header />
+      <TokenNote />
       <StorageWarning />
-      <Workbench key={session.id} />
+      <Workbench key={session.key} />
       <Boundary>
         <Dialogs />
       </Boundary>

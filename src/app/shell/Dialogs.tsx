@@ -2,6 +2,7 @@ import { ColumnsDialog } from "../panels/cases/ColumnsDialog";
 import { EmbeddedDialog } from "../panels/engine/EmbeddedDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
+import { DownloadDialog } from "../panels/library/DownloadDialog";
 import { ApprovalDialog } from "../panels/servers/ApprovalDialog";
 import { ConsentDialog } from "./ConsentDialog";
 
@@ -9,6 +10,7 @@ import { ConsentDialog } from "./ConsentDialog";
 export const Dialogs = () => (
   <>
     <ConflictDialog />
+    <DownloadDialog />
     <ColumnsDialog />
     <ApprovalDialog />
     <ConsentDialog />

@@ -1,6 +1,6 @@
 import type { Start } from "../../core/base/start";
 import { manifestOf } from "../../core/lab/edit";
-import { served } from "../platform/command";
+import { connectToCommand, served } from "../platform/command";
 import { leaveEdits } from "../state/closing";
 import { connecting, connectTo } from "../state/connections";
 import { resumeEmbedded } from "../state/embedded";
@@ -25,10 +25,12 @@ function startAsDriven({
   connections: given,
   ...shared
 }: Start): void {
-  const connections = (given.length > 0 ? given : connecting.getInitialState().connections).map(
-    ({ name, address }) => ({ name, address, ...shared }),
-  );
-  connecting.setState({ connections, timeoutSeconds, chosen: given[0]?.name ?? null });
+  const connections = (given ?? connecting.getInitialState().connections).map(({ name, address }) => ({
+    name,
+    address,
+    ...shared,
+  }));
+  connecting.setState({ connections, timeoutSeconds, chosen: given?.[0]?.name ?? null });
   // A gate needs every case, and the same replies next time.
   prefer({ language: "en", showsGuide: false, tab: "bench", repeats, concurrency: 1, untilDecided: false });
   addLab({ manifest, files: new Map(files) });
@@ -44,12 +46,12 @@ export async function start(): Promise<void> {
   addEventListener("pagehide", leaveEdits);
   addEventListener("beforeunload", (event) => leaveEdits() || event.preventDefault());
   addEventListener("storage", ({ key }) => key === RECORDS_KEY && void serverRecords.persist.rehydrate());
+  await connectToCommand();
   if (globalThis.etabliStart) return startAsDriven(globalThis.etabliStart);
   if (served?.engine) connectTo(served.engine);
   void resumeEmbedded();
   await openLibrary();
   followChanges();
   keepOffline().catch(console.warn);
-  await (await import("../state/importing")).openLinkedLab();
-  await fetchLazyParts();
+  await Promise.all([(await import("../state/importing")).openLinkedLab(), fetchLazyParts()]);
 }

@@ -1,4 +1,5 @@
 // Every way in for a lab or a part of one. A lab opens as a new copy, and what fails changes nothing.
+import { createStore } from "zustand/vanilla";
 import { asObject, parseJson } from "../../core/base/json";
 import { attempt, fail, ProblemError, toProblem } from "../../core/base/problem";
 import { CASES_EXTENSIONS } from "../../core/lab/case-files";
@@ -97,12 +98,25 @@ export async function importText(text: string): Promise<void> {
 
 export const reported = (work: Promise<void>): Promise<void> => work.catch((error) => notifyProblem(toProblem(error)));
 
+/** The zip on another site that the page's address names, while the user is asked about it. */
+export const offeredDownload = createStore<{ url: URL; answer: (isAgreed: boolean) => void } | null>(() => null);
+
+/** Whoever wrote the link would learn who opened it, and could aim the request at the user's own network. */
+async function mayDownload(address: string): Promise<boolean> {
+  const url =
+    attempt(() => new URL(address, location.href)).value ?? fail({ code: "download-failed", address, status: null });
+  if (url.origin === location.origin) return true;
+  const isAgreed = await new Promise<boolean>((answer) => offeredDownload.setState({ url, answer }, true));
+  offeredDownload.setState(null, true);
+  return isAgreed;
+}
+
 async function openAddressed(): Promise<void> {
   const url = new URL(location.href);
   const hosted = url.searchParams.get("lab");
   if (hasLab(url.hash)) await addLabs([await labFromLink(url.hash)]);
-  else if (hosted) await importHosted(hosted);
-  else return;
+  else if (!hosted) return;
+  else if (await mayDownload(hosted)) await importHosted(hosted);
   // A reload must not make another copy.
   url.searchParams.delete("lab");
   history.replaceState(null, "", url.pathname + url.search);

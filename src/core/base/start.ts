@@ -6,8 +6,8 @@ export interface Start {
   files: [path: string, text: string][];
   repeats: number;
   timeoutSeconds: number;
-  /** With none, the page looks for a local engine. */
-  connections: { name: string; address: string }[];
+  /** With null, the page looks for a local engine. */
+  connections: { name: string; address: string }[] | null;
   api: Api | null;
   model: string | null;
   key: string;

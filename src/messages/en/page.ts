@@ -48,6 +48,8 @@ export const page = {
     menu: "Page menu",
     notFollowing: "Not following the folder",
     notFollowingHint: "The etabli command does not answer. The page goes on by itself once it is started again.",
+    noToken:
+      "This browser lacks the token, so the page cannot edit a folder or start MCP servers. To get those, open the whole address that `etabli` printed in the terminal.",
     savedToFolder: "Saved to the folder",
     notSaved: "Not saved",
     atRisk: "What you do now may be lost with this tab.",
@@ -70,6 +72,11 @@ export const page = {
       invoices: "from invoices to JSON",
       context: "from answers in a context",
       chat: "from a chat with a tool",
+    },
+    download: {
+      title: (site: string) => `Download a lab from ${site}?`,
+      hint: "The link that you followed names a lab on another site, which will see your request. It opens as a copy, and nothing in it runs until you ask.",
+      agree: "Download and open",
     },
     lessons: "Lessons",
     fromExample: "Fresh copy of a lesson",

@@ -75,6 +75,8 @@ export const page: typeof english = {
     menu: "Menu de la page",
     notFollowing: "Dossier non suivi",
     notFollowingHint: "La commande etabli ne répond pas. La page reprend d’elle-même dès qu’elle est relancée.",
+    noToken:
+      "Ce navigateur n’a pas le jeton : la page ne peut ni modifier un dossier ni lancer de serveur MCP. Pour cela, ouvrez l’adresse entière que `etabli` a affichée dans le terminal.",
     savedToFolder: "Enregistré dans le dossier",
     notSaved: "Non enregistré",
     atRisk: "Ce que vous faites maintenant peut disparaître avec cet onglet.",
@@ -97,6 +99,11 @@ export const page: typeof english = {
       invoices: "à partir de factures en JSON",
       context: "à partir de réponses dans un contexte",
       chat: "à partir d’un dialogue avec un outil",
+    },
+    download: {
+      title: (site) => `Télécharger un atelier depuis ${site} ?`,
+      hint: "Le lien que vous avez suivi désigne un atelier sur un autre site, qui verra votre demande. Il s’ouvre en copie, et rien ne s’y exécute sans votre accord.",
+      agree: "Télécharger et ouvrir",
     },
     lessons: "Leçons",
     fromExample: "Copie neuve d’une leçon",

@@ -12,7 +12,7 @@ import { STOPPED, type Life } from "../../../core/tools/mcp/life";
 import type { Frame } from "../../../core/tools/mcp/platform";
 import { ServerPool, type Servers } from "../../../core/tools/mcp/pool";
 import { decisionOn } from "../../../core/tools/mcp/trust";
-import { served } from "../../platform/command";
+import { reconnect, served } from "../../platform/command";
 import { platformFor } from "../../platform/server-bridge";
 import { connecting } from "../connections";
 import { batched } from "../pacing";
@@ -104,6 +104,8 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     await approve(name, config);
     // In a folder, the server reads its script from the disk.
     await allSaved();
+    // A server at an address may do without the command. One that cannot says so when it starts.
+    await reconnect().catch(() => undefined);
     if (signal.aborted) fail({ code: "server-stopped", server: name });
     const { values = {} } = trust.recordOf(name);
     const { timeoutSeconds } = connecting.getState();

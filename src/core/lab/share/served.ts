@@ -2,16 +2,20 @@
 import type { Problem } from "../../base/problem";
 import type { Command } from "../server-config";
 
-export const TOKEN_HEADER = "x-etabli-token";
+export const TOKEN_FRAGMENT = "#token=";
+/**
+ * The page never sends the token. It signs with it the challenge in its `<meta name="etabli">`, which is new at each
+ * start. So whatever takes the port while the command is stopped hears nothing that it could use later.
+ */
+export const PROOF_HEADER = "x-etabli-proof";
 /** The ids of labs in the served folder start with this. */
 export const IN_FOLDER = "folder:";
 
 /** How this Établi is started, as a program and its first arguments. */
 export type OwnCommand = readonly [string, ...string[]];
 
-/** Written into the page, as the JSON of `<meta name="etabli">`. */
+/** What `/api/served` says. */
 export interface Served {
-  token: string;
   engine: string | null;
   command: OwnCommand;
   /** The folder that is edited in place, and what the ids of its labs start with. */

@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
-import { etabli, ROOT, scratchFolder, servePage } from "../../../../tests/support/command.js";
+import { etabli, pageOf, ROOT, scratchFolder, servePage, start } from "../../../../tests/support/command.js";
 import { engineForTest, never, problemOf, SEEDED, services } from "../../../../tests/support/core.js";
 import { fixtureServer, labWith, notesOverHttp, obedient, overHttp, survivors } from "../../../../tests/support/mcp.js";
 import { deadAddress } from "../../../../tests/support/mock-engine.js";
@@ -275,9 +274,9 @@ describe("the bridge", () => {
   test("refuses a missing token and a foreign Origin or Host", async () => {
     const server = await servePage();
     onTestFinished(server.close);
-    const token = await server.token();
+    const token = await server.proof();
     const outcome = (...how) =>
-      once(socketTo(server.url, ...how), "open").then(
+      once(socketTo(server.root, ...how), "open").then(
         () => "open",
         ({ message }) => /\d+/.exec(message)[0],
       );
@@ -293,11 +292,10 @@ describe("the bridge", () => {
 
   test.each(["socket", "SIGINT", "SIGTERM", "SIGHUP"])("leaves no process behind after %s", async (end) => {
     const pids = folderWith({ pids: "0\n" })("pids");
-    const child = spawn(process.execPath, ["bin/etabli.js", "--no-open", "--port", "0"]);
+    const child = start(["--no-open", "--port", "0"]);
     onTestFinished(() => child.kill());
-    const [url] = /http\S+/.exec(String((await once(child.stdout, "data"))[0]));
-    const [, token] = /token%22%3A%22(\w+)/.exec(await (await fetch(url)).text());
-    const socket = socketTo(url, token);
+    const { root, proof } = await pageOf(child);
+    const socket = socketTo(root, await proof());
     await once(socket, "open");
     socket.send(JSON.stringify({ launch: { ...fixtureServer({ PIDS: pids }), cwd: "" }, lab: { files: [] } }));
     await expect.poll(() => survivors(pids), { timeout: 20_000 }).toHaveLength(2);
