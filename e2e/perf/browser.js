@@ -13,6 +13,6 @@ export async function withPage(args, work, locale = "en-GB") {
     return await work(new Workbench(page, server.url), page);
   } finally {
     await browser.close();
-    server.close();
+    await server.close();
   }
 }

@@ -21,7 +21,9 @@ export function userSecret(): string {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(file, fresh, { mode: 0o600 });
   } catch (error) {
-    tell(`warning: ${file} cannot be used (${systemCode(error)}), so the address below lasts only until the next start.`);
+    tell(
+      `warning: ${file} cannot be used (${systemCode(error)}), so the address below lasts only until the next start.`,
+    );
   }
   return fresh;
 }

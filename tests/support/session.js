@@ -46,6 +46,7 @@ async function tabOn(id, engine) {
       await allSaved();
       tab.session = openSession(markSaved(await browserLabs.read(id)), services);
       await tab.session.loaded;
+      tab.session.runs.setStepping(false);
     },
     text: (path) => tab.session.lab.now().files.get(path),
     type: (path, text) => tab.session.lab.edit((lab) => ({ ...lab, files: new Map(lab.files).set(path, text) })),

@@ -6,6 +6,7 @@ import type { Case } from "../../core/lab/task";
 import type { Words } from "../../messages/languages";
 import { useSession } from "./session";
 import type { Session } from "../state/session/session";
+import { isInField } from "../ui/keys";
 import { useWords } from "../ui/page-hooks";
 
 /** The same mark again takes it away. */
@@ -17,14 +18,7 @@ export function toggleMark({ lab, results }: Session, each: Case, said: Said, ri
 /** True for the key of "right", false for that of "wrong", and null for any other, or in a field. */
 export function markOfKey(event: KeyboardEvent | globalThis.KeyboardEvent, t: Words): boolean | null {
   const { key, ctrlKey, metaKey, altKey, repeat, target } = event;
-  if (
-    ctrlKey ||
-    metaKey ||
-    altKey ||
-    repeat ||
-    (target instanceof Element && target.closest("input, textarea, select"))
-  )
-    return null;
+  if (ctrlKey || metaKey || altKey || repeat || isInField(target)) return null;
   return key.toUpperCase() === t.scoring.keys.right ? true : key.toUpperCase() === t.scoring.keys.wrong ? false : null;
 }
 

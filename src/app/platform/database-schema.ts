@@ -35,7 +35,19 @@ export interface StoredTrial extends Run, Origin {
   given: number;
   /** What it was asked, and scored against. Since version 3. */
   task?: Task;
+  /** A live run that has made way for a recorded one, and stays beside it. */
+  isSetAside?: boolean;
 }
+
+/** The Run panel at one time. */
+export interface StoredPanel {
+  time?: number;
+  input: string | null;
+  vars?: JsonObject;
+  trials: StoredTrial[];
+}
+
+export type EntryKeys = Pick<NotebookEntry, "number" | "time">;
 
 export type StoredTuning = Tuning & Origin & { proposer: string; time: number };
 
@@ -62,8 +74,13 @@ export interface Schema extends DBSchema {
   files: { key: [lab: string, path: string]; value: { path: string; text: string } };
   cells: { key: [lab: string, runKey: string]; value: StoredResult };
   runs: { key: [lab: string, runKey: string]; value: StoredRun };
-  trials: { key: [lab: string]; value: { input: string | null; vars?: JsonObject; trials: StoredTrial[] } };
-  notebook: { key: [lab: string, time: number, ...variantAndOffset: number[]]; value: NotebookEntry | NotebookSlice };
+  /** The latest is what the Run panel shows. One with no time is the oldest. */
+  trials: { key: [lab: string, ...time: number[]]; value: StoredPanel };
+  /** `last` has the lab's id alone for its key. */
+  notebook: {
+    key: [lab: string, ...timeVariantAndOffset: number[]];
+    value: NotebookEntry | NotebookSlice | { last: EntryKeys };
+  };
   /** Since version 2. */
   experiments: { key: [lab: string]; value: StoredExperiments };
   /** Since version 3, as is the next. */

@@ -70,7 +70,7 @@ async function splitExperiments(transaction: Upgrade): Promise<void> {
 async function numberEntries(transaction: Upgrade): Promise<void> {
   const counts = new Map<string, number>();
   for await (const cursor of transaction.objectStore("notebook")) {
-    if ("more" in cursor.value) continue;
+    if (!("variants" in cursor.value)) continue;
     const number = (counts.get(cursor.key[0]) ?? 0) + 1;
     counts.set(cursor.key[0], number);
     await cursor.update({ ...cursor.value, number });

@@ -2,7 +2,7 @@ import { createStore } from "zustand/vanilla";
 import { ProblemError, type Problem } from "../../core/base/problem";
 import { errorText } from "../../core/base/text";
 
-/** Why storage last failed, until every lab is saved again. */
+/** Why storage last failed, until everything is saved again. */
 export const storageFailure = createStore<Problem | null>(() => null);
 
 function failureOf(error: unknown): Problem {
@@ -18,5 +18,36 @@ export async function stored<T>(work: () => Promise<T>): Promise<T | undefined> 
   } catch (error) {
     storageFailure.setState(failureOf(error), true);
     return undefined;
+  }
+}
+
+const RETRY_MS = 4000;
+
+/** The latest write of each thing, until it succeeds. */
+const unwritten = new Map<unknown, { retry: () => unknown; hasFailed: boolean }>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+const failedWrites = () => [...unwritten.values()].filter(({ hasFailed }) => hasFailed);
+
+export function retryWrites(): void {
+  clearTimeout(timer);
+  timer = undefined;
+  for (const { retry } of failedWrites()) retry();
+}
+
+/** A write that fails is tried again until it succeeds, or a later one has the same `key`. No event says that there is room. */
+export async function written(
+  key: unknown,
+  write: () => Promise<unknown>,
+  retry: () => unknown = () => written(key, write),
+): Promise<void> {
+  const own = { retry, hasFailed: unwritten.get(key)?.hasFailed ?? false };
+  unwritten.set(key, own);
+  if (await stored(() => write().then(() => true))) {
+    if (unwritten.get(key) === own) unwritten.delete(key);
+    if (storageFailure.getState() && failedWrites().length === 0) storageFailure.setState(null, true);
+  } else {
+    own.hasFailed = true;
+    timer ??= setTimeout(retryWrites, RETRY_MS);
   }
 }

@@ -1,6 +1,6 @@
 import type { NotebookEntry } from "../../core/bench/notebook";
 import { database, inDatabase } from "./database";
-import { under, type NotebookSlice } from "./database-schema";
+import { under, type EntryKeys, type Schema } from "./database-schema";
 
 /** Storing more results than this in one piece would freeze the page. */
 const SLICE = 500;
@@ -19,9 +19,10 @@ export async function storeEntry(lab: string, entry: NotebookEntry): Promise<voi
 }
 
 /** By their keys, an entry's slices come right after it, in order. */
-function joined(pieces: readonly (NotebookEntry | NotebookSlice)[]): NotebookEntry[] {
+function joined(pieces: readonly Schema["notebook"]["value"][]): NotebookEntry[] {
   const entries: NotebookEntry[] = [];
   for (const piece of pieces) {
+    if ("last" in piece) continue;
     if (!("more" in piece)) entries.push(piece);
     else {
       const variant = entries.at(-1)!.variants[piece.variant]!;
@@ -31,5 +32,20 @@ function joined(pieces: readonly (NotebookEntry | NotebookSlice)[]): NotebookEnt
   return entries;
 }
 
-export const storedEntries = async (lab: string): Promise<NotebookEntry[]> =>
-  joined((await inDatabase((db) => db.getAll("notebook", under(lab)))) ?? []);
+/** All of them, or the one of this time. */
+export const storedEntries = async (lab: string, time?: number): Promise<NotebookEntry[]> =>
+  joined((await inDatabase((db) => db.getAll("notebook", time === undefined ? under(lab) : under(lab, time)))) ?? []);
+
+/** The number and the time of a new entry, which no other tab gets. Neither is less than in `least`. */
+export const claimEntry = (lab: string, least: EntryKeys): Promise<EntryKeys | undefined> =>
+  inDatabase(async (db) => {
+    const { store, done } = db.transaction("notebook", "readwrite");
+    async function claim(): Promise<EntryKeys> {
+      const kept = await store.get([lab]);
+      const { number, time } = kept && "last" in kept ? kept.last : { number: 0, time: 0 };
+      const last = { number: Math.max(least.number, number + 1), time: Math.max(least.time, time + 1) };
+      await store.put({ last }, [lab]);
+      return last;
+    }
+    return (await Promise.all([claim(), done]))[0];
+  });

@@ -1,21 +1,22 @@
 // One lab's results in storage, and the runs behind them.
-import { unwrap } from "idb";
+import { unwrap, type IDBPDatabase } from "idb";
 import type { StoredResult } from "../../core/bench/results";
-import { database, inDatabase } from "./database";
-import type { StoredRun } from "./database-schema";
-import { stored } from "./storage-health";
+import { inDatabase } from "./database";
+import type { Schema, StoredRun } from "./database-schema";
+import type { LabStorage } from "./lab-storage";
 
 /** A transaction for each run would cost more than a fast engine does, and a large one would freeze the page. */
 const BATCH = 100;
 
-export function storedRuns(lab: string) {
+export function storedRuns(lab: string, storage: LabStorage) {
   /** Runs that storage has not taken, or not yet, so that their timelines still open. */
   const unstored = new Map<string, StoredRun>();
-  const waiting: { cell: StoredResult; run?: StoredRun }[] = [];
-  let writing = Promise.resolve();
+  const waiting: { cell: StoredResult; run?: StoredRun; isNews: boolean }[] = [];
+  const part = Symbol("runs");
+  let writing: Promise<unknown> = Promise.resolve();
 
-  async function storeBatch(batch: typeof waiting): Promise<void> {
-    const transaction = (await database()).transaction(["cells", "runs"], "readwrite");
+  async function storeBatch(db: IDBPDatabase<Schema>, batch: typeof waiting): Promise<void> {
+    const transaction = db.transaction(["cells", "runs"], "readwrite");
     // Unwrapped, since a promise for each request is not needed: the transaction fails with any of them.
     const [runs, cells] = [unwrap(transaction.objectStore("runs")), unwrap(transaction.objectStore("cells"))];
     const put = async () => {
@@ -26,23 +27,38 @@ export function storedRuns(lab: string) {
     };
     await Promise.all([put(), transaction.done]);
     for (const { cell, run } of batch) if (unstored.get(cell.runKey) === run) unstored.delete(cell.runKey);
+    const news = batch.flatMap(({ cell, isNews }) => (isNews ? [cell] : []));
+    if (news.length > 0) storage.tell("results", news);
   }
 
-  async function storeWaiting(): Promise<void> {
-    while (waiting.length > 0) await stored(() => storeBatch(waiting.splice(0, BATCH)));
+  /** A batch leaves the queue only once storage has it. */
+  async function storeWaiting(db: IDBPDatabase<Schema>): Promise<void> {
+    while (waiting.length > 0) {
+      const batch = waiting.slice(0, BATCH);
+      await storeBatch(db, batch);
+      waiting.splice(0, batch.length);
+    }
+  }
+
+  function storeInTurn(db: IDBPDatabase<Schema>): Promise<void> {
+    const done = writing.then(() => storeWaiting(db));
+    writing = done.catch(() => undefined);
+    return done;
   }
 
   const seriesKeys = (id: string) => IDBKeyRange.bound([lab, `${id}-`], [lab, `${id}.`]);
 
   return {
     load: async (key: string) => unstored.get(key) ?? inDatabase((db) => db.get("runs", [lab, key])),
-    /** Without a run, the one that is stored stays. */
-    queue(cell: StoredResult, run?: StoredRun): void {
+    /** Without a run, the one that is stored stays. Other tabs are told of news, and not of what they can work out. */
+    queue(cell: StoredResult, isNews: boolean, run?: StoredRun): void {
       if (run) unstored.set(cell.runKey, run);
-      waiting.push({ cell, run });
+      waiting.push({ cell, run, isNews });
     },
-    write: (): Promise<void> => (writing = writing.then(storeWaiting)),
+    write: async (): Promise<void> => (waiting.length > 0 ? storage.write(part, storeInTurn) : undefined),
     drop: (series: string) =>
-      inDatabase((db) => Promise.all([db.delete("cells", seriesKeys(series)), db.delete("runs", seriesKeys(series))])),
+      storage.write(series, (db) =>
+        Promise.all([db.delete("cells", seriesKeys(series)), db.delete("runs", seriesKeys(series))]),
+      ),
   };
 }

@@ -77,7 +77,7 @@ export function Header() {
   return (
     <header className="header">
       <h1 className={isPresenting ? "unseen" : undefined}>Établi</h1>
-      <LabMenu />
+      {session.isShownOnly ? <span className="clip">{t.exercise.staged}</span> : <LabMenu />}
       {!isPresenting && <SaveStatus />}
       {!isPresenting && <HistoryMenu />}
       <span className="grow" />

@@ -1,6 +1,7 @@
 import "./present.css";
 import { useGuide } from "../parts/guide";
 import { useLabView, useScreen, useSession } from "../parts/session";
+import { backToOwnLab } from "../state/library";
 import { Checkbox } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 import { Popover } from "../ui/Popover";
@@ -36,7 +37,11 @@ export function PresentBar() {
       <button className="button" title={t.shortcuts.keys.step} onClick={() => session.present.advance()}>
         {t.present.step}
       </button>
-      <button className="button" title={t.present.resetHint} onClick={() => session.present.reset()}>
+      <button
+        className="button"
+        title={t.present.resetHint}
+        onClick={session.isShownOnly ? backToOwnLab : () => session.present.reset()}
+      >
         {t.present.reset}
       </button>
     </>

@@ -1,13 +1,12 @@
 import { useEffect } from "react";
-import { useSession } from "../parts/session";
 import { served } from "../platform/command";
+import { ownSession } from "../state/library";
 import { downloadZip, loadZip } from "../state/zip-download";
 import { useStorageFailure, useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
 
 export function StorageWarning() {
   const t = useWords();
-  const session = useSession();
   const failure = useStorageFailure();
   // A folder fails when its server is gone, and by then the code that exports could not be fetched.
   useEffect(() => void (served?.folder && loadZip().catch(console.warn)), []);
@@ -16,7 +15,7 @@ export function StorageWarning() {
     <div className="banner">
       <ProblemNote problem={failure}>
         {t.header.atRisk}{" "}
-        <button className="link" onClick={() => void downloadZip(session.lab.now())}>
+        <button className="link" onClick={() => void downloadZip(ownSession().lab.now())}>
           {t.header.export}
         </button>
       </ProblemNote>

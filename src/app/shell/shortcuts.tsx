@@ -5,6 +5,7 @@ import { currentSession } from "../state/library";
 import { prefer, preferences, presenting } from "../state/preferences";
 import type { Session } from "../state/session/session";
 import { Dialog } from "../ui/Dialog";
+import { IS_APPLE, isInField } from "../ui/keys";
 import { useWords } from "../ui/page-hooks";
 
 export const shortcutList = createStore<boolean>(() => false);
@@ -31,21 +32,26 @@ const IN_PRESENT: typeof WITH_ALT = {
 const runCurrentTab = (session: Session) =>
   void (preferences.getState().tab === "bench" ? session.startBench() : session.runs.start());
 
-function actionOf({
-  key,
-  code,
-  ctrlKey,
-  metaKey,
-  altKey,
-  shiftKey,
-  target,
-}: KeyboardEvent): (typeof WITH_ALT)[string] | undefined {
+/**
+ * A key that types in a field is no shortcut. On a Mac, Option types, and Control with it does not. Elsewhere Alt alone
+ * does not, and Control with it is AltGr.
+ */
+function letterWithAlt({ key, code, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent): string | null {
+  const isPlain = /^[a-z]$/i.test(key);
+  const mayType = IS_APPLE ? !ctrlKey : !isPlain;
+  if (metaKey || shiftKey || (ctrlKey && !IS_APPLE) || (mayType && isInField(target))) return null;
+  return isPlain ? `Key${key.toUpperCase()}` : code;
+}
+
+function actionOf(event: KeyboardEvent): (typeof WITH_ALT)[string] | undefined {
+  const { key, ctrlKey, metaKey, altKey, isComposing, target } = event;
+  if (isComposing) return undefined;
+  if (altKey) return WITH_ALT[letterWithAlt(event) ?? ""];
   // In a run that is on screen, the keys send what is being typed, and do not start again.
   const form = target instanceof Element && target.closest<HTMLFormElement>(".trial form");
   if (ctrlKey || metaKey) return key !== "Enter" ? undefined : form ? () => form.requestSubmit() : runCurrentTab;
-  if (altKey) return shiftKey ? undefined : WITH_ALT[/^[a-z]$/.test(key) ? `Key${key.toUpperCase()}` : code];
   // An arrow is left to whatever has a use for it.
-  const takesArrows = target instanceof Element && target.closest("input, textarea, select, .monaco-editor, .splitter");
+  const takesArrows = isInField(target) || (target instanceof Element && target.closest(".splitter"));
   return presenting.getState() && !(takesArrows && key.startsWith("Arrow")) ? IN_PRESENT[key] : undefined;
 }
 
@@ -74,7 +80,7 @@ export function Shortcuts() {
           {Object.entries(keys).map(([name, key]) => (
             <div key={name}>
               <dt>
-                <kbd>{key}</kbd>
+                <kbd>{IS_APPLE ? key.replace("Alt+", "⌃⌥") : key}</kbd>
               </dt>
               <dd>{actions[name]}</dd>
             </div>

@@ -1,13 +1,13 @@
 import type { Start } from "../../core/base/start";
 import { manifestOf } from "../../core/lab/edit";
 import { connectToCommand, served } from "../platform/command";
+import { retryWrites } from "../platform/storage-health";
 import { leaveEdits } from "../state/closing";
 import { connecting, connectTo } from "../state/connections";
 import { resumeEmbedded } from "../state/embedded";
 import { followChanges } from "../state/following";
 import { addLab, currentSession, openLibrary } from "../state/library";
 import { prefer } from "../state/preferences";
-import { RECORDS_KEY, serverRecords } from "../state/server-records";
 import { keepFocus } from "../ui/keep-focus";
 import { fetchLazyParts } from "../ui/lazy-part";
 import { keepOffline } from "./offline";
@@ -43,9 +43,10 @@ function startAsDriven({
 
 export async function start(): Promise<void> {
   keepFocus();
+  // Whoever has made room elsewhere comes back to this tab, or is about to close it.
+  addEventListener("visibilitychange", retryWrites);
   addEventListener("pagehide", leaveEdits);
   addEventListener("beforeunload", (event) => leaveEdits() || event.preventDefault());
-  addEventListener("storage", ({ key }) => key === RECORDS_KEY && void serverRecords.persist.rehydrate());
   await connectToCommand();
   if (globalThis.etabliStart) return startAsDriven(globalThis.etabliStart);
   if (served?.engine) connectTo(served.engine);
@@ -53,5 +54,6 @@ export async function start(): Promise<void> {
   await openLibrary();
   followChanges();
   keepOffline().catch(console.warn);
-  await Promise.all([(await import("../state/importing")).openLinkedLab(), fetchLazyParts()]);
+  const { openLinkedLab } = await import("../state/importing");
+  await Promise.all([openLinkedLab(), fetchLazyParts()]);
 }

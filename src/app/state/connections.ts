@@ -5,7 +5,9 @@ import { attempt } from "../../core/base/problem";
 import { freeName } from "../../core/base/text";
 import { LOCAL_ENGINES, parseAddress } from "../../core/engines/address";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../core/engines/connection";
+import { notify } from "./notices";
 import { settingsStorage } from "./preferences";
+import { currentWords } from "./words";
 
 /** Kept in this browser, apart from the labs, which know a connection only by its name. */
 export interface SavedConnection {
@@ -63,10 +65,25 @@ export function changeConnection(name: string, change: Partial<SavedConnection>)
 }
 
 export function removeConnection(name: string): void {
-  connecting.setState(({ connections }) => ({
-    connections: connections.filter((other) => other.name !== name),
-    chosen: null,
-  }));
+  const before = connecting.getState();
+  const without = () => connecting.getState().connections.filter((other) => other.name !== name);
+  const place = before.connections.findIndex((each) => each.name === name);
+  connecting.setState({ connections: without(), chosen: null });
+  notify({
+    text: currentWords().notices.deleted(name),
+    undo: () =>
+      connecting.setState({
+        connections: without().toSpliced(place, 0, before.connections[place]!),
+        chosen: before.chosen,
+      }),
+  });
+}
+
+/** Takes the list that another tab has stored. Each tab keeps its own choice among them. */
+export function adoptConnections(stored: string | null): void {
+  const connections: SavedConnection[] | undefined = attempt(() => JSON.parse(stored ?? "").state.connections).value;
+  if (connections && JSON.stringify(connections) !== JSON.stringify(connecting.getState().connections))
+    connecting.setState({ connections });
 }
 
 /** Chooses the connection to this address, adding it if it is new. Throws if it is no address. */

@@ -50,6 +50,9 @@ export const replaying = createStore<Recording | null>(() => null);
 /** Not stored: a reload always turns it off. */
 export const injectedFault = createStore<Fault | null>(() => null);
 
+/** Whether an engine has answered since the user was last told that a recording stands in. */
+export const engineSeen = createStore<boolean>(() => false);
+
 /** Kept for the life of the tab. */
 const refused: Connection["refused"] = new Map();
 
@@ -82,7 +85,9 @@ async function ask(saved: SavedConnection): Promise<Answer> {
     if (problem?.code !== "timeout") queryClient.setQueryData<Answer>(keyOf(saved), { info, isSlow });
   }, SLOW_MS);
   try {
-    return { info: await probe(connectionOf(saved), saved.api), isSlow };
+    const info = await probe(connectionOf(saved), saved.api);
+    engineSeen.setState(true, true);
+    return { info, isSlow };
   } catch (error) {
     return { problem: toProblem(error) };
   } finally {

@@ -4,8 +4,11 @@ import { browserLabs, otherTabs } from "../platform/browser-labs";
 import { served } from "../platform/command";
 import { folderListing, isInFolder } from "../platform/folder-labs";
 import { stored } from "../platform/storage-health";
-import { currentSession } from "./library";
+import { adoptConnections, connecting } from "./connections";
+import { guideProgress } from "./guide-progress";
+import { currentSession, ownSession } from "./library";
 import { refresh, save, savedLabs, unsaved } from "./saving";
+import { serverRecords } from "./server-records";
 
 const POLL_MS = 500;
 
@@ -44,7 +47,25 @@ async function followFolder(): Promise<never> {
   }
 }
 
+/** A page that the browser keeps for its Back button hears nothing meanwhile, and must not hold up another tab's job. */
+function followAbsences(): void {
+  addEventListener("pagehide", ({ persisted }) => persisted && ownSession().job.stop());
+  addEventListener("pageshow", ({ persisted }) => {
+    const { id, results, notebook } = ownSession();
+    if (persisted) void Promise.all([onOtherTab(id), results.load(), notebook.load()]);
+  });
+}
+
+/** Each of these is stored whole, so a tab that missed another's change would write over it. */
+function followSettings({ key, newValue }: StorageEvent): void {
+  for (const { persist } of [serverRecords, guideProgress])
+    if (key === persist.getOptions().name) void persist.rehydrate();
+  if (key === connecting.persist.getOptions().name) adoptConnections(newValue);
+}
+
 export function followChanges(): void {
+  followAbsences();
+  addEventListener("storage", followSettings);
   otherTabs.addEventListener("message", ({ data }: MessageEvent<string>) => void onOtherTab(data));
   // Another tab may have written while this one was opening.
   void onOtherTab(currentSession().id);

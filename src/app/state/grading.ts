@@ -3,15 +3,17 @@ import { answerOf, withHandedVariant, type Exercise } from "../../core/analysis/
 import { grade } from "../../core/analysis/grading/grade";
 import { LIMITS } from "../../core/base/limits";
 import { memo } from "../../core/base/memo";
-import { fail } from "../../core/base/problem";
+import { attempt, fail } from "../../core/base/problem";
+import type { LabFiles } from "../../core/lab/edit";
 import type { HandIn } from "../../core/lab/hand-in/hand-in";
 import { checkClassSize, isZip, parcelsAmong, receive, type Received } from "../../core/lab/hand-in/received";
 import { starterFor } from "../../core/lab/hand-in/take";
 import { isPrivate } from "../../core/lab/files";
 import type { PackedFile } from "../../core/lab/share/unpack";
-import { prefer, presenting } from "./preferences";
+import { showInstead } from "./library";
+import { notifyProblem } from "./notices";
+import { prefer } from "./preferences";
 import type { Session } from "./session/session";
-import { currentWords } from "./words";
 
 export const answersIn = memo((exercise: Exercise, all: readonly Received[]) =>
   all.map((each) => answerOf(exercise, each)),
@@ -69,22 +71,14 @@ export function gradeClass({ classroom, job, lab }: Session): Promise<void> {
   );
 }
 
-/** They become variants of the lab, in Present, whose Reset takes them out again. */
-export function putOnStage(
-  { lab, present, screen }: Session,
-  chosen: readonly { handIn: HandIn; label: string }[],
-): void {
+/** They are variants of a copy of the lab that is only shown, so their names and their work never enter the lab. */
+export function putOnStage({ lab }: Session, chosen: readonly { handIn: HandIn; label: string }[]): void {
   const others = lab.view().variants.map(({ spec }) => spec.name);
-  const wasPresenting = presenting.getState();
-  if (!wasPresenting) present.toggle();
-  const isAdded = lab.edit(
-    (start) => chosen.reduce((files, { handIn, label }) => withHandedVariant(files, handIn, label).lab, start),
-    { label: currentWords().exercise.staged },
+  const { value, problem } = attempt(() =>
+    chosen.reduce<LabFiles>((files, { handIn, label }) => withHandedVariant(files, handIn, label).lab, lab.now()),
   );
-  if (!isAdded) {
-    if (!wasPresenting) present.toggle();
-    return;
-  }
-  screen.setState({ hiddenVariants: others, selected: lab.view().variants[others.length]!.spec.name });
+  if (problem) return notifyProblem(problem);
+  const shown = showInstead(value);
+  shown.screen.setState({ hiddenVariants: others, selected: shown.lab.view().variants[others.length]!.spec.name });
   prefer({ tab: "run" });
 }

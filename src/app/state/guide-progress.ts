@@ -22,5 +22,3 @@ export const guideProgress = createStore<ByLab>()(
 
 export const advance = (lab: string, change: Partial<GuideProgress>): void =>
   void guideProgress.setState((all) => ({ [lab]: { ...NOT_BEGUN, ...all[lab], ...change } }));
-
-export const forgetProgress = (lab: string): void => void guideProgress.setState({ [lab]: undefined });

@@ -10,10 +10,11 @@ import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-lab
 import { folderLabs, folderListing, isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
 import { stored } from "../platform/storage-health";
 import { services } from "../platform/workers/services";
+import { carryOver } from "./carry-over";
 import { recoverEdits } from "./closing";
-import { forgetProgress } from "./guide-progress";
+import { guideProgress } from "./guide-progress";
 import { notify, notifyProblem } from "./notices";
-import { prefer, preferences } from "./preferences";
+import { prefer, preferences, presenting } from "./preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "./saving";
 import { sweepRecords } from "./server-records";
 import { openSession, type Session } from "./session/session";
@@ -29,13 +30,46 @@ export const currentSession = (): Session => opened.getState()!;
 /** Sessions that still have results to store. */
 let closing: Promise<unknown> = Promise.resolve();
 
+/** The session of the user's own lab, and one that is only shown in its place, or was. */
+let pair: { own: Session; shown: Session } | null = null;
+
+/** The session whose lab is stored. */
+export const ownSession = (): Session => pair?.own ?? currentSession();
+
 function show(lab: OpenLab): void {
-  closing = Promise.all([closing, opened.getState()?.close()]);
+  closing = Promise.all([closing, (pair?.own ?? opened.getState())?.close(), pair?.shown.close()]);
+  pair = null;
   opened.setState(openSession(lab, services), true);
   prefer({ lab: lab.id });
 }
 
 reread.subscribe((news) => news && news.id !== news.lab.id && news.id === opened.getState()?.id && show(news.lab));
+
+/** Shows other files in Present, in a session that stores nothing. The user's own stays open behind it. */
+export function showInstead(lab: LabFiles): Session {
+  const own = ownSession();
+  void pair?.shown.close();
+  presenting.setState(true, true);
+  pair = { own, shown: openSession({ ...lab, id: own.id }, services, { isShownOnly: true }) };
+  opened.setState(pair.shown, true);
+  return pair.shown;
+}
+
+export function backToOwnLab(): void {
+  if (opened.getState() !== pair?.shown) return;
+  const { own, shown } = pair;
+  shown.runs.stop();
+  shown.job.stop();
+  opened.setState(own, true);
+  function undo(): void {
+    if (pair?.shown !== shown) return;
+    presenting.setState(true, true);
+    opened.setState(shown, true);
+  }
+  notify({ text: currentWords().exercise.unstaged, undo });
+}
+
+presenting.subscribe((isOn) => isOn || backToOwnLab());
 
 export async function switchLab(id: string): Promise<void> {
   await Promise.all([allSaved(), closing]);
@@ -54,24 +88,35 @@ function add(lab: OpenLab): void {
 }
 
 /** Adds a copy under a title that no other lab has. */
-export function addLab(given: LabFiles): void {
+export function addLab(given: LabFiles, id = newId()): void {
   const lab = withoutWorkbooks(given);
   const wanted = titleOf(lab) ?? lab.manifest;
   const title = freeName(wanted, (taken) => savedLabs.getState().labs.some((entry) => entry.title === taken), " ");
   const { manifest, files } =
     title === wanted ? lab : (attempt(() => withManifestValue(lab, ["title"], title)).value ?? lab);
-  add({ manifest, files, id: newId() });
+  add({ manifest, files, id });
+}
+
+export async function duplicateLab(): Promise<void> {
+  const { id, lab, results } = currentSession();
+  const copy = newId();
+  await results.flush();
+  await carryOver(id, copy);
+  addLab(lab.now(), copy);
 }
 
 /** Writes the open lab into a new folder of the served one, and goes on there. */
 export async function copyToFolder(prefix: string): Promise<void> {
-  const lab = currentSession().lab.now();
+  const session = currentSession();
+  const lab = session.lab.now();
   const changes = changesFrom([new Map()], lab.files);
   const name = slug(titleOf(lab) ?? "") || "lab";
   try {
     const { names } = await folderListing();
     const id = `${prefix}${freeName(name, (taken) => names.includes(taken))}/${lab.manifest}`;
     await sendChanges(id, changes);
+    await session.results.flush();
+    await carryOver(lab.id, id);
     savedLabs.setState(({ labs }) => ({ labs: [{ id, title: titleOf(lab) ?? name }, ...labs] }));
     await switchLab(id);
   } catch (error) {
@@ -117,9 +162,14 @@ export async function deleteLab(): Promise<void> {
   forget(lab.id);
   await stored(() => browserLabs.remove(lab.id));
   unlist(lab.id);
-  forgetProgress(lab.id);
+  const progress = guideProgress.getState()[lab.id];
+  guideProgress.setState({ [lab.id]: undefined });
   await openAny(null);
-  notify({ text: currentWords().notices.deleted(title), undo: () => add(lab) });
+  function undo(): void {
+    guideProgress.setState({ [lab.id]: progress });
+    add(lab);
+  }
+  notify({ text: currentWords().notices.deleted(title), undo });
 }
 
 export async function openLibrary(): Promise<void> {

@@ -7,7 +7,8 @@ import type { OpenLab, StoredLab } from "../platform/browser-labs";
 import type { LabEntry } from "../platform/database-schema";
 import { storeOf } from "../platform/folder-labs";
 import { dropJournal } from "../platform/journal";
-import { storageFailure, stored } from "../platform/storage-health";
+import { stored, written } from "../platform/storage-health";
+import { carryOver } from "./carry-over";
 import { notify } from "./notices";
 import { lessonWithId } from "./shipped";
 import { currentWords } from "./words";
@@ -63,8 +64,10 @@ export const unsavedChanges = ({ id, files }: OpenLab): Change[] =>
   changesFrom([saved.get(id)?.files ?? NO_FILES, ...(onItsWay?.id === id ? [onItsWay.files] : [])], files);
 
 /** The lab was deleted elsewhere. Edits made here go on in a copy. */
-function moveAside(id: string): void {
-  const lab = { ...unsaved.get(id)!, id: newId(), neighbours: undefined };
+async function moveAside(id: string): Promise<void> {
+  const copy = newId();
+  await carryOver(id, copy);
+  const lab = { ...unsaved.get(id)!, id: copy, neighbours: undefined };
   forget(id);
   unlist(id);
   save(lab);
@@ -117,17 +120,22 @@ async function write(id: string): Promise<void> {
   if (unsaved.get(id) !== lab) return;
   unsaved.delete(id);
   dropJournal(id);
-  if (unsaved.size === 0) storageFailure.setState(null, true);
 }
 
 async function work(): Promise<void> {
   // A Map's iterator also visits what is added meanwhile.
   for (const [id, job] of due) {
     due.delete(id);
-    await stored(() => (job === "write" ? write(id) : read(id)));
+    const retry = () => plan(id, "write");
+    await (job === "write" ? written(id, () => write(id), retry) : stored(() => read(id)));
   }
   working = null;
   savedLabs.setState({ isSaving: false });
+}
+
+function plan(id: string, job: "write" | "read"): Promise<void> {
+  if (job === "write" || !due.has(id)) due.set(id, job);
+  return (working ??= Promise.resolve().then(work));
 }
 
 /** Writes at once, with no delay in which a closed tab would lose a keystroke. Edits made meanwhile go in the next write. */
@@ -141,15 +149,13 @@ export function save(lab: OpenLab, title: string | null | undefined = titleOf(la
     labs: listed ? labs.map((other) => (other === listed ? entry : other)) : [...labs, entry],
   });
   // Labs that could not be saved before are tried again too.
-  for (const id of unsaved.keys()) due.set(id, "write");
-  working ??= Promise.resolve().then(work);
+  for (const id of unsaved.keys()) void plan(id, "write");
 }
 
 /** For a lab that may have changed elsewhere. */
 export async function refresh(id: string): Promise<void> {
   await allSaved();
-  if (!due.has(id)) due.set(id, "read");
-  await (working ??= Promise.resolve().then(work));
+  await plan(id, "read");
 }
 
 export const allSaved = async (): Promise<void> => working ?? undefined;

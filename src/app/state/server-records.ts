@@ -4,15 +4,19 @@ import { createStore } from "zustand/vanilla";
 import type { ServerRecord } from "../../core/tools/mcp/trust";
 import { settingsStorage } from "./preferences";
 
-export const RECORDS_KEY = "etabli.servers";
-
 type Records = Record<string, ServerRecord>;
 
 export const serverRecords = createStore<Records>()(
-  persist((): Records => ({}), { name: RECORDS_KEY, version: 1, storage: settingsStorage() }),
+  persist((): Records => ({}), { name: "etabli.servers", version: 1, storage: settingsStorage() }),
 );
 
 export const recordKey = (lab: string, server: string): string => `${lab}\n${server}`;
+
+export function copyRecords(from: string, to: string): void {
+  const prefix = recordKey(from, "");
+  for (const [key, record] of Object.entries(serverRecords.getState()))
+    if (key.startsWith(prefix)) serverRecords.setState({ [recordKey(to, key.slice(prefix.length))]: record });
+}
 
 /** At the start, and not on deletion, so that undoing one brings a server's keys back. */
 export function sweepRecords(isKept: (lab: string, server: string) => boolean): void {

@@ -1,14 +1,17 @@
 // A lab's undo history. It only grows: going back is one more step, so no text is lost by it.
 import { LIMITS } from "../base/limits";
-import { withFile, type LabFiles } from "./edit";
-import type { Files } from "./files";
+import { attempt } from "../base/problem";
+import { referencedFiles } from "./discover";
+import { manifestOf, withFile, withManifestValue, type LabFiles } from "./edit";
+import { sourceOf, type Files } from "./files";
+import { guideIn } from "./manifest";
 import { changedPaths } from "./merge";
 
 export interface HistoryStep {
   /** In milliseconds since 1970, and later than the step before. */
   time: number;
-  /** `elsewhere` is another tab or program. */
-  by: "here" | "elsewhere";
+  /** `present` is here too, in front of a class. `elsewhere` is another tab or program. */
+  by: "here" | "present" | "elsewhere";
   /** What was done, where the files' names would not say it. */
   label: string | null;
   /** The files that changed, as they were before. Null for one that did not exist. */
@@ -64,12 +67,42 @@ export const beforeSteps = (lab: LabFiles, steps: readonly HistoryStep[]): LabFi
     steps.toReversed().flatMap(({ before }) => before),
   );
 
-/** Takes back only what was done here. A file that was also changed elsewhere goes back to that change. */
-export function withoutOwnSteps(lab: LabFiles, steps: readonly HistoryStep[]): LabFiles {
+/** Adds from `known` what the lab names and lacks: a file, or a folder that would be empty. */
+function withNamedFiles(lab: LabFiles, known: Files): LabFiles {
+  const { guide = null } = attempt(() => manifestOf(lab)).value ?? {};
+  const all = new Map([...known, ...lab.files]);
+  // A translation is read if it is there, and named by nothing.
+  if (guide !== null) all.delete(guideIn(guide, "fr"));
+  function list(folder: string): string[] {
+    const present = sourceOf(lab.files).list(folder);
+    return present.length > 0 ? present : sourceOf(all).list(folder);
+  }
+  const { files } = referencedFiles({ ...sourceOf(all), list }, lab.manifest);
+  return { ...lab, files: new Map([...lab.files, ...files]) };
+}
+
+/** Takes back what was done in Present. A file that was also changed outside it goes back to that change. */
+export function withoutPresentation(lab: LabFiles, steps: readonly HistoryStep[]): LabFiles {
   const settled = new Set<string>();
   const texts = steps.toReversed().flatMap(({ by, before }) => {
-    if (by === "elsewhere") for (const [path] of before) settled.add(path);
+    if (by !== "present") for (const [path] of before) settled.add(path);
     return before.filter(([path]) => !settled.has(path));
   });
-  return withTexts(lab, texts);
+  const earlier = steps.flatMap(({ before }) => before).filter((file): file is [string, string] => file[1] !== null);
+  return withNamedFiles(withTexts(lab, texts), new Map([...earlier, ...lab.files]));
+}
+
+/** An earlier state of the lab, with the marks and the recording of now: they were gathered, and belong to no version. */
+export function restored(now: LabFiles, earlier: Files): LabFiles {
+  const manifest = attempt(() => manifestOf(now)).value;
+  return (["marks", "recording"] as const).reduce<LabFiles>(
+    (lab, key) => {
+      const path = manifest?.[key] ?? "";
+      const text = now.files.get(path);
+      if (text === undefined) return lab;
+      const named = manifestOf(lab)[key] === path ? lab : withManifestValue(lab, [key], path);
+      return withFile(named, path, text);
+    },
+    { ...now, files: earlier },
+  );
 }

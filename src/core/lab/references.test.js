@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { filesOf, load } from "../../../tests/support/core.js";
 import { sourceOf } from "./files";
 import { readLab } from "./read-lab";
-import { removeVariant, renameFile, renameVariant } from "./references";
+import { removeFile, removeVariant, renameFile, renameVariant } from "./references";
 
 const TALK = [
   { role: "user", content: "Hi" },
@@ -60,4 +60,32 @@ test.each([
       listings,
     ).variants[0].read.hash;
   expect(hashWith("x = 1")).not.toBe(hashWith("x = 2"));
+});
+
+const SKILLED = {
+  manifest: "x.lab.yaml",
+  files: filesOf({
+    "x.lab.yaml": "version: 1\ncases: c.csv\nvariants: [{ name: a, skills: skills }]\n",
+    "c.csv": "input,contains\nHi,Hello\n",
+    "skills/refund/SKILL.md": "---\r\nname: refund\r\ndescription: Gives money back.\r\n---\r\nRead forms/a.md.",
+    "skills/refund/forms/a.md": "The form.",
+    "skills/refunds/SKILL.md": "---\nname: refunds\ndescription: Another skill.\n---\nGo.",
+  }),
+};
+const skillPaths = ({ files }) =>
+  [...files.keys()].filter((path) => path.startsWith("skills/")).toSorted((a, b) => (a < b ? -1 : 1));
+
+test("a skill is renamed, or deleted, with its other files", () => {
+  const renamed = renameFile(SKILLED, "skills/refund/SKILL.md", "skills/repay/SKILL.md");
+  expect(skillPaths(renamed)).toEqual(["skills/refunds/SKILL.md", "skills/repay/SKILL.md", "skills/repay/forms/a.md"]);
+  expect(renamed.files.get("skills/repay/SKILL.md")).toMatch(/^---\r\nname: repay\r\n/);
+  expect(renameFile(renamed, "skills/repay/SKILL.md", "skills/refund/SKILL.md")).toEqual(SKILLED);
+  expect(skillPaths(removeFile(SKILLED, "skills/refund/SKILL.md"))).toEqual(["skills/refunds/SKILL.md"]);
+});
+
+test("a skill's file is not moved over another", () => {
+  const files = new Map(SKILLED.files).set("skills/repay/forms/a.md", "Mine.");
+  expect(() => renameFile({ ...SKILLED, files }, "skills/refund/SKILL.md", "skills/repay/SKILL.md")).toThrow(
+    "file-name-taken",
+  );
 });

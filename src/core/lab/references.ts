@@ -17,9 +17,11 @@ import {
   type LabFiles,
 } from "./edit";
 import { withCaseCells } from "./edit-cases";
-import { joinPath, nameOf, normalPath, sourceOf } from "./files";
+import { newFilePath } from "./file-names";
+import { folderOf, joinPath, nameOf, normalPath, sourceOf } from "./files";
 import { FILE_KEYS, guideIn, type Manifest } from "./manifest";
 import { readLab } from "./read-lab";
+import { companionsOf, isSkillFile } from "./skills";
 import { toolEntries } from "./tools-file";
 
 const namesFile = (value: Json | undefined, path: string, folder = ""): boolean =>
@@ -116,14 +118,38 @@ function followInManifest(start: LabFiles, { variants, servers }: Manifest, from
   }, start);
 }
 
-/** Renames a file, and follows it in the manifest, the tools that run it, the cases and the guide. */
+/** The other files of a skill, if this is its SKILL.md. */
+const belongingTo = ({ files }: LabFiles, path: string): string[] =>
+  isSkillFile(path) ? companionsOf(path, [...files.keys()]) : [];
+
+/** A skill's other files go with it, unless something else in the lab uses them. */
+export const removeFile = (lab: LabFiles, path: string): LabFiles =>
+  withoutOrphans(withFile(lab, path, null), belongingTo(lab, path));
+
+/** A skill is its folder, so it moves whole, and the name in its header follows. */
 export function renameFile(start: LabFiles, from: string, to: string): LabFiles {
+  const [home, newHome] = [folderOf(from), folderOf(to)];
+  if (!isSkillFile(from) || !isSkillFile(to) || home === newHome) return moveFile(start, from, to);
+  const lab = belongingTo(start, from).reduce(
+    (next, path) => moveFile(next, path, newFilePath(next, joinPath(newHome, path.slice(home.length + 1)), path)),
+    moveFile(start, from, to),
+  );
+  const text = lab.files
+    .get(to)!
+    .replace(/^(name:[ \t]*["']?)(.*?)(?=["']?[ \t]*\r?$)/m, (line, key: string, name: string) =>
+      name === nameOf(home) ? key + nameOf(newHome) : line,
+    );
+  return withFile(lab, to, text);
+}
+
+/** Follows the file in the manifest, the tools that run it, the cases and the guide. */
+function moveFile(start: LabFiles, from: string, to: string): LabFiles {
   let lab = withFile(withFile(start, from, null), to, start.files.get(from) ?? "");
   const manifest = attempt(() => manifestOf(lab)).value;
   if (!manifest || from === to) return lab;
   lab = followInManifest(lab, manifest, from, to);
   if (from === manifest.guide && lab.files.has(guideIn(from, "fr")))
-    lab = renameFile(lab, guideIn(from, "fr"), guideIn(to, "fr"));
+    lab = moveFile(lab, guideIn(from, "fr"), guideIn(to, "fr"));
   for (const file of new Set(manifestOf(lab).variants.flatMap(({ files }) => files.tools ?? []))) {
     const runs = (attempt(() => toolEntries(file, lab.files.get(file) ?? "")).value ?? []).map((tool) =>
       tool.at("run"),

@@ -50,7 +50,7 @@ export function parseSkill(file: string, text: string): { skill: Skill; warnings
 }
 
 /** The text files that belong with a SKILL.md, among `paths`. A skill at the lab's root has none: they would be its cases. */
-function companionsOf(skillFile: string, paths: readonly string[]): string[] {
+export function companionsOf(skillFile: string, paths: readonly string[]): string[] {
   const folders = paths.filter(isSkillFile).map((path) => `${folderOf(path)}/`);
   const home = `${folderOf(skillFile)}/`;
   const inner = folders.filter((folder) => folder !== home && folder.startsWith(home));

@@ -71,7 +71,8 @@ export const exercise = {
   read: "Read",
   sideBySide: "Side by side",
   onStage: "On the stage",
-  staged: "The hand-ins are now variants of this lab. Reset takes them out.",
+  staged: "Hand-ins: shown, not saved",
+  unstaged: "The hand-ins have left the stage, and your lab is as it was.",
   differ: (first: string, ofFirst: number, second: string, ofSecond: number, isSure: boolean) =>
     `Of the cases where they differ, ${first} passes ${ofFirst} and ${second} passes ${ofSecond}. ${isSure ? "That is more than chance." : "Too few cases to tell which is better."}`,
 };

@@ -24,6 +24,7 @@ export const page = {
 
     copied: "Copied",
     notCopied: (reason: string) => `Not copied: ${reason}`,
+    needsHttps: "this browser needs an https address for that",
     apply: "Apply",
     close: "Close",
     loading: "Loading…",
@@ -36,10 +37,12 @@ export const page = {
     newVersion: "A new version of Établi is ready. It starts once all its tabs are closed, and your work stays.",
     deleted: (name: string) => `Deleted “${name}”.`,
     undo: "Undo",
+    otherTab: "Another tab is running this lab. Its results show here, and this tab goes on once it has ended.",
   },
   history: {
     title: "Undo history",
-    hint: "Choose a change to go back to just before it. Going back can be undone too.",
+    hint: "Choose a change to go back to just before it, or earlier runs to see them again. Neither loses anything.",
+    runs: (input: string, more: number) => `Runs${more > 0 ? `, and ${count(more, "follow-up")},` : ""} of “${input}”`,
     edited: (paths: string[]) => `Edited ${paths.map((path) => `\`${path}\``).join(", ")}`,
     wentBack: "Went back to an earlier state.",
     settled: (path: string) => `Kept one version of \`${path}\`.`,
@@ -91,6 +94,8 @@ export const page = {
       `No engine is connected, so a recording of ${model} answers. The menu above connects one.`,
     editedSinceRecorded: (model: string) =>
       `Your edit needs a live model. The recording of ${model} has only the lab as it came, and its guide’s edits.`,
+    fellBack: (model: string) =>
+      `The engine no longer answers, so a recording of ${model} does. What ran live is kept.`,
     connectOne: "Connect an engine",
     anyEngine: "Use whichever engine answers",
 
@@ -344,6 +349,10 @@ export const page = {
       otherModel: "Run would now go to another model, or another file of it",
     },
     replaced: "The earlier runs were replaced.",
+    closed: "The run was closed.",
+    close: "Close this run",
+    live: "live",
+    liveOf: (name: string) => `Live run of ${name}`,
     steps: (step: number, cap: number) => `model call ${step} of at most ${cap}`,
     tokens: (tokens: number) => count(tokens, "token"),
     origin: (model: string, engine: string) => `${model} on ${engine}`,
@@ -418,6 +427,7 @@ export const page = {
     waited: (waits: string) => `waited ${waits}`,
     copyAs: (language: string) => `Copy as ${language}`,
     clear: "Clear",
+    cleared: "The log was cleared.",
     export: "Export JSON Lines",
     inject: "Inject a fault",
     /** As the exported log has it. */

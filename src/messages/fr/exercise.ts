@@ -72,7 +72,8 @@ export const exercise: typeof english = {
   read: "Lire",
   sideBySide: "Côte à côte",
   onStage: "Sur la scène",
-  staged: "Les copies sont devenues des variantes de cet atelier. Réinitialiser les retire.",
+  staged: "Copies : montrées, non enregistrées",
+  unstaged: "Les copies ont quitté la scène, et votre atelier est resté tel quel.",
   differ: (first, ofFirst, second, ofSecond, isSure) =>
     `${first} réussit ${count(ofFirst, "cas", "cas")} que l’autre rate, et ${second} en réussit ${ofSecond}. ${isSure ? "C’est plus que le hasard." : "Trop peu de cas pour les départager."}`,
 };

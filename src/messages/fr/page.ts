@@ -50,6 +50,7 @@ export const page: typeof english = {
 
     copied: "Copié",
     notCopied: (reason) => `Non copié : ${reason}`,
+    needsHttps: "ce navigateur exige pour cela une adresse https",
     apply: "Appliquer",
     close: "Fermer",
     loading: "Chargement…",
@@ -63,10 +64,12 @@ export const page: typeof english = {
       "Une nouvelle version d’Établi est prête. Elle démarrera quand tous ses onglets seront fermés, sans perte de votre travail.",
     deleted: (name) => `« ${name} » a été supprimé.`,
     undo: "Annuler",
+    otherTab: "Un autre onglet exécute cet atelier. Ses résultats s’affichent ici, et cet onglet prendra la suite.",
   },
   history: {
     title: "Historique des modifications",
-    hint: "Choisissez une modification pour revenir juste avant elle. Ce retour s’annule aussi.",
+    hint: "Choisissez une modification pour revenir juste avant elle, ou d’anciens essais pour les revoir. Rien ne se perd.",
+    runs: (input, more) => `Essais${more > 0 ? `, et ${count(more, "suite")},` : ""} de « ${input} »`,
     edited: (paths) => `Modification de ${paths.map((path) => `\`${path}\``).join(", ")}`,
     wentBack: "Retour à un état antérieur.",
     settled: (path) => `Une seule version de \`${path}\` a été gardée.`,
@@ -118,6 +121,8 @@ export const page: typeof english = {
       `Aucun moteur n’est connecté : un enregistrement de ${model} répond. Le menu ci-dessus en connecte un.`,
     editedSinceRecorded: (model) =>
       `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine et les modifications de son guide.`,
+    fellBack: (model) =>
+      `Le moteur ne répond plus : un enregistrement de ${model} le remplace. Les essais en direct sont gardés.`,
     connectOne: "Connecter un moteur",
     anyEngine: "Prendre le premier moteur qui répond",
 
@@ -372,6 +377,10 @@ export const page: typeof english = {
       otherModel: "Un essai irait maintenant à un autre modèle, ou à un autre fichier de ce modèle",
     },
     replaced: "Les essais précédents ont été remplacés.",
+    closed: "L’essai a été fermé.",
+    close: "Fermer cet essai",
+    live: "en direct",
+    liveOf: (name) => `Essai en direct de ${name}`,
     steps: (step, cap) => `appel au modèle ${step} sur ${cap} au plus`,
     tokens: (tokens) => count(tokens, "jeton"),
     origin: (model, engine) => `${model}, via ${engineName(engine)}`,
@@ -446,6 +455,7 @@ export const page: typeof english = {
     waited: (waits) => `après ${waits}`,
     copyAs: (language) => `Copier en ${language}`,
     clear: "Vider",
+    cleared: "Le journal a été vidé.",
     export: "Exporter en JSON Lines",
     inject: "Injecter une panne",
     status: (status) => STATUSES[status] ?? "erreur",

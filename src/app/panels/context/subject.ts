@@ -6,6 +6,7 @@ import { messagesOf, openingMessages } from "../../../core/run/conversation";
 import type { Purpose } from "../../../core/run/events";
 import { stepsOf } from "../../../core/run/steps";
 import { useRuns, useRunSubject } from "../../parts/session";
+import { isMain } from "../../state/session/trial";
 
 export interface Turn {
   step: number;
@@ -18,9 +19,7 @@ export interface Turn {
 /** The model calls of the variant's last run if nothing has changed since, and otherwise the call that Run would start with. */
 export function useTurns(view: VariantView | undefined, target: Target | undefined): Turn[] {
   const task = useRunSubject();
-  const trial = useRuns(({ trials }) =>
-    trials.find(({ variant, parent }) => variant.name === view?.spec.name && parent === null),
-  );
+  const trial = useRuns(({ trials }) => trials.find((each) => each.variant.name === view?.spec.name && isMain(each)));
   if (!view?.read) return [];
   const opening = openingMessages(view.read.variant, task);
   const conversation = trial?.events.flatMap(messagesOf) ?? [];

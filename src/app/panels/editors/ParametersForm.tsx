@@ -1,19 +1,27 @@
 // A tool's parameters, one line each. Keywords that the form has no control for stay as they are.
 import { X } from "lucide-react";
-import { asList, asObject, asText, isObject, parseJson, plain, type JsonObject } from "../../../core/base/json";
+import { asList, asObject, asText, isObject, parseJson, type JsonObject } from "../../../core/base/json";
 import { freeName } from "../../../core/base/text";
+import {
+  choicesOf,
+  losesRules,
+  PARAMETER_TYPES,
+  takesTexts,
+  withChoices,
+  withType,
+} from "../../../core/lab/parameter-type";
 import { useDraft } from "../../parts/forms/draft";
 import { AddButton, TextBox, withMember } from "../../parts/forms/entries";
 import { Checkbox, Empty, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Note } from "../../ui/ProblemNote";
 
-const TYPES = ["string", "number", "integer", "boolean", "array", "object"] as const;
-
 interface Parameter {
   name: string;
   schema: JsonObject;
   isRequired: boolean;
+  /** An earlier type, with the rules that the present one cannot hold. */
+  setAside?: JsonObject;
 }
 
 const parametersOf = ({ properties, required }: JsonObject): Parameter[] =>
@@ -30,23 +38,31 @@ function ParameterLine({
 }: {
   label: string;
   parameter: Parameter;
-  onChange: (parameter: Parameter | null) => void;
+  onChange: (parameter: Parameter | null, notice?: string) => void;
 }) {
   const t = useWords();
-  const { name, schema, isRequired } = parameter;
+  const { name, schema, isRequired, setAside } = parameter;
   const of = (part: string) => t.editors.of(part, label);
   const set = (changed: JsonObject) => onChange({ ...parameter, schema: changed });
-  const type = TYPES.find((each) => each === schema.type);
+  const type = PARAMETER_TYPES.find((each) => each === schema.type);
   function retype(next: string): void {
-    const { enum: _choices, items, ...rest } = schema;
-    set({ ...rest, type: next, ...(next === "array" && { items: items ?? { type: "string" } }) });
+    // Arrow keys pass through every type on the way, so what one type cannot hold waits for the next.
+    const { enum: _choices, items: _items, ...rest } = schema;
+    const from = setAside && choicesOf(schema).length === 0 ? { ...rest, ...setAside } : schema;
+    const retyped = withType(from, next);
+    const isLosing = next !== from.type && losesRules(from, retyped);
+    const rules = Object.entries(from).filter(([key]) => ["type", "enum", "items"].includes(key));
+    onChange(
+      { ...parameter, schema: retyped, setAside: isLosing ? Object.fromEntries(rules) : undefined },
+      isLosing ? t.forms.setAside(name) : undefined,
+    );
   }
   function limit(text: string): void {
     const choices = text
       .split(",")
       .map((choice) => choice.trim())
       .filter(Boolean);
-    set(withMember(schema, "enum", choices.length > 0 ? choices : undefined));
+    onChange({ ...parameter, schema: withChoices(schema, choices), setAside: undefined });
   }
   return (
     <div className="parameter">
@@ -63,7 +79,7 @@ function ParameterLine({
         onChange={({ target }) => retype(target.value)}
       >
         {type ? (
-          TYPES.map((each) => (
+          PARAMETER_TYPES.map((each) => (
             <option key={each} value={each}>
               {t.forms.types[each]}
             </option>
@@ -85,26 +101,35 @@ function ParameterLine({
           text={asText(schema.description)}
           onChange={(description) => set({ ...schema, description })}
         />
-        {type === "string" && !asList(schema.enum).some((choice) => plain(choice).includes(",")) && (
+        {takesTexts(schema) && !choicesOf(schema).some((choice) => choice.includes(",")) && (
           <TextBox
             label={of(t.forms.choices)}
             placeholder={t.forms.choicesHint}
-            text={asList(schema.enum).map(plain).join(", ")}
+            text={choicesOf(schema).join(", ")}
             onChange={limit}
           />
+        )}
+        {!takesTexts(schema) && choicesOf(schema).length > 0 && (
+          <span className="muted clip">{t.forms.choices + t.colon + choicesOf(schema).join(", ")}</span>
         )}
       </div>
     </div>
   );
 }
 
-export function ParametersForm({ text, onChange }: { text: string; onChange: (text: string) => void }) {
+export function ParametersForm({
+  text,
+  onChange,
+}: {
+  text: string;
+  onChange: (text: string, notice?: string) => void;
+}) {
   const t = useWords();
   const schema = parseJson(text);
   const stored = parametersOf(asObject(schema));
   // While a name is being typed it may be empty, or another's. The last good state is then what is stored.
   const isNamed = (all: readonly Parameter[]) => new Set(["", ...all.map(({ name }) => name)]).size > all.length;
-  const [parameters, change] = useDraft(stored, (all) => {
+  const [parameters, change] = useDraft(stored, (all, notice) => {
     if (!isNamed(all)) return stored;
     const required = all.flatMap(({ name, isRequired }) => (isRequired ? name : []));
     const properties = Object.fromEntries(all.map((each) => [each.name, each.schema]));
@@ -113,7 +138,7 @@ export function ParametersForm({ text, onChange }: { text: string; onChange: (te
       "required",
       required.length > 0 ? required : undefined,
     );
-    onChange(JSON.stringify(next));
+    onChange(JSON.stringify(next), notice);
     return parametersOf(next);
   });
   if (!isObject(schema)) return <Empty title={t.forms.mendJson} />;
@@ -125,7 +150,11 @@ export function ParametersForm({ text, onChange }: { text: string; onChange: (te
           key={at}
           label={t.forms.parameter(at + 1)}
           parameter={parameter}
-          onChange={(next) => change(next ? parameters.with(at, next) : parameters.toSpliced(at, 1))}
+          onChange={(next, notice) =>
+            next
+              ? change(parameters.with(at, next), notice)
+              : change(parameters.toSpliced(at, 1), t.notices.deleted(parameter.name))
+          }
         />
       ))}
       {!isNamed(parameters) && <Note tone="warn">{t.forms.needsNames}</Note>}

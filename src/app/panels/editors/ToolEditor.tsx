@@ -61,7 +61,11 @@ function Setup({ variant, index, tool }: ToolProps) {
         <select
           value={tool.kind}
           onChange={({ target }) =>
-            session.variants.change(variant, { type: "tool-runner", tool: index, kind: KINDS[target.selectedIndex]! })
+            session.variants.change(
+              variant,
+              { type: "tool-runner", tool: index, kind: KINDS[target.selectedIndex]! },
+              tool.kind === "result" && tool.result !== "" ? t.notices.deleted(t.tools.result) : undefined,
+            )
           }
         >
           {KINDS.map((kind) => (
@@ -157,14 +161,24 @@ export function ToolEditor({
     );
     const marks: Mark[] =
       start === null ? linted : [{ start, end: start + 1, severity: "error", message: t.tools.notJson }];
-    const change = (text: string) => session.variants.change(variant, { type: "tool-parameters", tool: index, text });
+    const change = (text: string, notice?: string) =>
+      session.variants.change(variant, { type: "tool-parameters", tool: index, text }, notice);
     if (!showsJson)
       return (
         <Boundary>
           <ParametersForm text={tool.parameters} onChange={change} />
         </Boundary>
       );
-    return <CodeEditor key={tab} {...shared} language="schema" marks={marks} isSame={sameData} onChange={change} />;
+    return (
+      <CodeEditor
+        key={tab}
+        {...shared}
+        language="schema"
+        marks={marks}
+        isSame={sameData}
+        onChange={(text) => change(text)}
+      />
+    );
   }
   const describe = (value: string) =>
     session.variants.change(variant, { type: "tool-key", tool: index, key: "description", value });

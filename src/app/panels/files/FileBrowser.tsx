@@ -5,7 +5,7 @@ import { attempt, type Problem } from "../../../core/base/problem";
 import { withFile, type LabFiles } from "../../../core/lab/edit";
 import { newFilePath } from "../../../core/lab/file-names";
 import { extensionOf, isWorkbook, labPath, normalPath } from "../../../core/lab/files";
-import { renameFile } from "../../../core/lab/references";
+import { removeFile, renameFile } from "../../../core/lab/references";
 import { CodeEditor, problemMarks, type CodeEditorProps } from "../../parts/CodeEditor";
 import { useLabView, useOpenLab, useScreen, useSession } from "../../parts/session";
 import { Empty, IconButton } from "../../ui/controls";
@@ -119,7 +119,7 @@ export function FileBrowser({
                 icon={Trash2}
                 label={t.files.remove(name)}
                 disabled={path === manifest}
-                onClick={() => session.lab.remove(name, (lab) => withFile(lab, path, null))}
+                onClick={() => session.lab.remove(name, (lab) => removeFile(lab, path))}
               />
             </header>
             <CodeEditor

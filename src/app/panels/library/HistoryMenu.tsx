@@ -1,25 +1,50 @@
 import { History } from "lucide-react";
 import { useStore } from "zustand";
 import { useSession } from "../../parts/session";
+import { prefer } from "../../state/preferences";
+import { earlierAmong } from "../../state/session/run-history";
+import { taskOf } from "../../state/session/trial";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { Prose } from "../../ui/ProblemNote";
 
+const useEarlierRuns = () => earlierAmong(useStore(useSession().runs.states));
+
 function Steps() {
   const t = useWords();
-  const { lab } = useSession();
-  const steps = useStore(lab.history);
+  const { lab, runs } = useSession();
+  const edits = useStore(lab.history).map(({ time, label, before }) => ({
+    time,
+    text: label ?? t.history.edited(before.map(([path]) => path)),
+    go: () => lab.backTo(time),
+  }));
+  const earlierRuns = useEarlierRuns().map((state) => {
+    const { trials } = state;
+    return {
+      time: Math.max(...trials.map(({ events }) => events.at(-1)?.time ?? 0)),
+      text: t.history.runs(
+        taskOf(trials.find(({ parent }) => parent === null) ?? trials[0]!).input,
+        trials.filter(({ parent }) => parent !== null).length,
+      ),
+      go: () => {
+        runs.bringBack(state);
+        prefer({ tab: "run" });
+      },
+    };
+  });
   return (
     <div className="history">
       <p className="muted">{t.history.hint}</p>
-      {steps.toReversed().map(({ time, label, before }) => (
-        <MenuItem key={time} onClick={() => lab.backTo(time)}>
-          <span className="clip grow">
-            <Prose text={label ?? t.history.edited(before.map(([path]) => path))} />
-          </span>
-          <span className="muted">{t.date(time)}</span>
-        </MenuItem>
-      ))}
+      {[...edits, ...earlierRuns]
+        .toSorted((a, b) => b.time - a.time)
+        .map(({ time, text, go }, at) => (
+          <MenuItem key={at} onClick={go}>
+            <span className="clip grow">
+              <Prose text={text} />
+            </span>
+            <span className="muted">{t.date(time)}</span>
+          </MenuItem>
+        ))}
     </div>
   );
 }
@@ -27,8 +52,9 @@ function Steps() {
 export function HistoryMenu() {
   const t = useWords();
   const hasSteps = useStore(useSession().lab.history, (steps) => steps.length > 0);
+  const hasRuns = useEarlierRuns().length > 0;
   return (
-    hasSteps && (
+    (hasSteps || hasRuns) && (
       <Popover className="icon-button" label={t.history.title} face={<History size={15} aria-hidden />}>
         <Steps />
       </Popover>

@@ -4,7 +4,7 @@ import { withManifestValue } from "../../../core/lab/edit";
 import { useSession } from "../../parts/session";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
-import { addBlankLab, addLab, copyToFolder, deleteLab, openLesson, switchLab } from "../../state/library";
+import { addBlankLab, addLab, copyToFolder, deleteLab, duplicateLab, openLesson, switchLab } from "../../state/library";
 import { lessonsIn, STARTERS } from "../../state/shipped";
 import { Boundary } from "../../ui/Boundary";
 import { NameDialog } from "../../ui/Dialog";
@@ -79,7 +79,7 @@ export function LabMenu() {
         <MenuItem onClick={addBlankLab}>{t.labs.add}</MenuItem>
         <Starters />
         <MenuItem onClick={() => setDialog("open")}>{t.share.open}</MenuItem>
-        <MenuItem onClick={() => addLab(session.lab.now())}>{t.labs.duplicate}</MenuItem>
+        <MenuItem onClick={() => void duplicateLab()}>{t.labs.duplicate}</MenuItem>
         <MenuItem onClick={() => setDialog("rename")}>{t.labs.rename}</MenuItem>
         {folder && !inFolder && (
           <MenuItem onClick={() => void copyToFolder(folder.prefix)}>{t.share.toFolder}</MenuItem>

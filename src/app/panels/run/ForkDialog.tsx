@@ -1,11 +1,13 @@
 import { useState } from "react";
 import type { Message } from "../../../core/base/chat";
+import { toProblem, type Problem } from "../../../core/base/problem";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued, forkMessages, needsUserMessage } from "../../../core/run/fork";
-import { useSession } from "../../parts/session";
+import { useRuns, useSession } from "../../parts/session";
 import type { Trial } from "../../state/session/trial";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
+import { ProblemNote } from "../../ui/ProblemNote";
 
 function TextField({
   label,
@@ -39,6 +41,8 @@ export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: num
   const messages = trial.events.flatMap(messagesOf);
   const [edited, setEdited] = useState<Message>(messages[index]!);
   const [followUp, setFollowUp] = useState("");
+  const [problem, setProblem] = useState<Problem | null>(null);
+  const isStarting = useRuns(({ starting }) => starting > 0);
   const kept = forkMessages(messages, trial.given, index, edited);
   const needsMore = needsUserMessage(kept);
   const calls = edited.role === "assistant" ? edited.calls : [];
@@ -46,8 +50,10 @@ export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: num
     edited.role === "assistant" && setEdited({ ...edited, calls: calls.with(at, { ...calls[at]!, ...change }) });
 
   function rerun(): void {
-    void session.runs.fork(trial, needsMore ? continued(kept, followUp) : kept, false);
-    onClose();
+    setProblem(null);
+    session.runs
+      .fork(trial, needsMore ? continued(kept, followUp) : kept, false, onClose)
+      .catch((error: unknown) => setProblem(toProblem(error)));
   }
   return (
     <Dialog wide title={t.fork.edit} onClose={onClose}>
@@ -76,10 +82,11 @@ export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: num
         </div>
       ))}
       {needsMore && <TextField label={t.fork.thenSay} rows={2} value={followUp} onChange={setFollowUp} />}
+      {problem && <ProblemNote problem={problem} />}
       <div className="row">
         <button
           className="button primary"
-          disabled={(needsMore && followUp.trim() === "") || calls.some(({ name }) => name === "")}
+          disabled={isStarting || (needsMore && followUp.trim() === "") || calls.some(({ name }) => name === "")}
           onClick={rerun}
         >
           {t.fork.rerun}

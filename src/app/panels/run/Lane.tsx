@@ -2,6 +2,7 @@
 import { Ellipsis } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { toProblem } from "../../../core/base/problem";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { timesRun, type Beat } from "../../../core/run/beats";
 import { messagesOf } from "../../../core/run/conversation";
@@ -11,6 +12,7 @@ import { beatSentence } from "../../../messages/beats";
 import { totalsText } from "../../../messages/steps";
 import { markOfKey, toggleMark } from "../../parts/marking";
 import { useSession } from "../../parts/session";
+import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { beatsOfChain } from "../../state/session/stage";
 import type { Trial } from "../../state/session/trial";
@@ -70,7 +72,9 @@ function ContinueForm({ trial }: { trial: Trial }) {
     <Form
       className="row continue"
       onSend={() => {
-        if (text.trim() !== "") void session.runs.fork(trial, continued(trial.events.flatMap(messagesOf), text), true);
+        const messages = continued(trial.events.flatMap(messagesOf), text);
+        if (text.trim() !== "")
+          session.runs.fork(trial, messages, true).catch((error) => notifyProblem(toProblem(error)));
       }}
     >
       <input
@@ -112,7 +116,11 @@ export function Lane({ chain, view }: { chain: readonly Trial[]; view: VariantVi
     markable && right !== null && toggleMark(session, markable.case, markable.said, right);
   const isFork = first.parent !== null;
   const isLive = last.stop !== undefined;
-  const name = isFork ? t.fork.of(variant.name) : t.run.of(variant.name);
+  const name = first.isSetAside
+    ? t.run.liveOf(variant.name)
+    : isFork
+      ? t.fork.of(variant.name)
+      : t.run.of(variant.name);
 
   const beats = beatsOfChain(chain);
   const position = usePosition(first, beats);

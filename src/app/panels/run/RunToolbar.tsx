@@ -4,11 +4,12 @@ import { labelOf } from "../../../core/lab/task";
 import { takesInput } from "../../../core/lab/variable-use";
 import { useLabView, useRuns, useRunSubject, useSession } from "../../parts/session";
 import { Checkbox } from "../../ui/controls";
+import { IS_APPLE } from "../../ui/keys";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 
 const MOST_LISTED = 200;
-const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘↵" : "Ctrl ↵";
+const SHORTCUT = IS_APPLE ? "⌘↵" : "Ctrl ↵";
 
 export function RunToolbar() {
   const t = useWords();

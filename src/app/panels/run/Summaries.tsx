@@ -6,7 +6,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import { outlineOf, partingOf, type Leg } from "../../../core/run/outline";
 import { useRuns, useSelectedView, useSession, useShownVariants } from "../../parts/session";
 import { laneOf } from "../../state/session/stage";
-import { chainFrom, type Trial } from "../../state/session/trial";
+import { chainFrom, isMain, type Trial } from "../../state/session/trial";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { VariantName } from "../../views/badges";
@@ -50,23 +50,26 @@ function Summary({ first, view, watched }: { first: Trial; view: VariantView; wa
   const chain = chainFrom(first, trials);
   const { name } = view.spec;
   const isFork = first.parent !== null;
+  const isExtra = !isMain(first);
+  const label = first.isSetAside ? t.run.liveOf(name) : isFork ? t.fork.of(name) : t.run.of(name);
+  const shownName = first.isSetAside ? `${name} (${t.run.live})` : name;
   const isWatched = watched.includes(first);
   const [main] = watched;
 
   function watch(): void {
     screen.setState({ selected: name });
-    if (isFork || stage.getState().beside === laneOf(first)) stage.setState({ beside: isFork ? first.id : null });
+    if (isExtra || stage.getState().beside === laneOf(first)) stage.setState({ beside: isExtra ? first.id : null });
   }
   return (
-    <li className={isWatched ? "summary watched" : "summary"} aria-label={isFork ? t.fork.of(name) : t.run.of(name)}>
+    <li className={isWatched ? "summary watched" : "summary"} aria-label={label}>
       <button
         className="summary-name"
-        aria-label={t.stage.watch(name, isFork)}
+        aria-label={t.stage.watch(shownName, isFork)}
         aria-pressed={isWatched}
         onClick={watch}
       >
         <VariantName index={view.index} name={name} />
-        {isFork && <span className="badge">{t.fork.badge}</span>}
+        {isExtra && <span className="badge">{isFork ? t.fork.badge : t.run.live}</span>}
       </button>
       <Status trial={chain.at(-1)!} view={view} />
       <span className="clip grow outline">
@@ -75,14 +78,12 @@ function Summary({ first, view, watched }: { first: Trial; view: VariantView; wa
       {first !== main && (
         <IconButton
           icon={Columns2}
-          label={t.stage.beside(name, isFork)}
+          label={t.stage.beside(shownName, isFork)}
           aria-pressed={isWatched}
           onClick={() => stage.setState({ beside: isWatched ? null : laneOf(first) })}
         />
       )}
-      {isFork && (
-        <IconButton icon={X} label={t.fork.close} onClick={() => runs.keepOnly((trial) => !chain.includes(trial))} />
-      )}
+      {isExtra && <IconButton icon={X} label={isFork ? t.fork.close : t.run.close} onClick={() => runs.close(first)} />}
     </li>
   );
 }
@@ -112,7 +113,9 @@ export function Summaries({ watched }: { watched: readonly Trial[] }) {
   const variants = useShownVariants();
   const trials = useRuns((state) => state.trials).filter(({ continues }) => !continues);
   const lines = variants.flatMap((view) => {
-    const own = trials.filter(({ variant }) => variant.name === view.spec.name);
+    const own = trials
+      .filter(({ variant }) => variant.name === view.spec.name)
+      .toSorted((a, b) => Number(isMain(b)) - Number(isMain(a)));
     return own.length === 0
       ? [<NotRun key={view.spec.name} view={view} />]
       : own.map((trial) => <Summary key={laneOf(trial)} first={trial} view={view} watched={watched} />);

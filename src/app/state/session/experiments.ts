@@ -11,7 +11,7 @@ import { originOf } from "../../../core/bench/results";
 import { variantHash, type Variant } from "../../../core/lab/variant";
 import { countText, estimate } from "../../../core/run/tokens";
 import { inDatabase } from "../../platform/database";
-import { tokensKey, type StoredExperiments } from "../../platform/database-schema";
+import { tokensKey, type StoredExperiments, type StoredTuning } from "../../platform/database-schema";
 import { prefer } from "../preferences";
 import { currentWords } from "../words";
 import type { Job, Prepared } from "./job";
@@ -36,7 +36,13 @@ interface ExperimentsState extends StoredExperiments {
   proposer: ModelChoice | null;
 }
 
-export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionScreen, job: Job, targets: Targets) {
+export function openExperiments(
+  { id, storage }: Scope,
+  lab: SessionLab,
+  screen: SessionScreen,
+  job: Job,
+  targets: Targets,
+) {
   const store = createStore<ExperimentsState>(() => ({
     kind: "ablation",
     skipped: [],
@@ -52,8 +58,13 @@ export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionS
   function keep(change: Partial<StoredExperiments>): void {
     store.setState(change);
     const { caseCount, tokens, tunings } = store.getState();
-    void inDatabase((db) => db.put("experiments", { caseCount, tokens, tunings }, [id]));
+    void storage.write("experiments", (db) => db.put("experiments", { caseCount, tokens, tunings }, [id]));
   }
+
+  const withTuning = (tuning: StoredTuning) => ({
+    tunings: [...store.getState().tunings.filter(({ time }) => time !== tuning.time), tuning],
+  });
+  storage.hear("tuning", (tuning) => store.setState(withTuning(tuning)));
 
   async function ablation({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
     const { variant, target } = entrant!;
@@ -79,9 +90,11 @@ export function openExperiments({ id }: Scope, lab: SessionLab, screen: SessionS
 
   /** Gives the function that keeps a new tuning as it goes on. */
   function keeping(entrant: Entrant, proposer: string): (tuning: Tuning) => void {
-    const { tunings } = store.getState();
     const about = { ...originOf(entrant), proposer, time: Date.now() };
-    return (tuning) => keep({ tunings: [...tunings, { ...tuning, ...about }] });
+    return (tuning) => {
+      keep(withTuning({ ...tuning, ...about }));
+      storage.tell("tuning", { ...tuning, ...about });
+    };
   }
 
   async function tuner({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {

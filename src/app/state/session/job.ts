@@ -8,11 +8,13 @@ import type { ModelChoice } from "../../../core/bench/model-axis";
 import { checkCases } from "../../../core/lab/check-lab";
 import { needsJudge, type Case } from "../../../core/lab/task";
 import type { OpenLab } from "../../platform/browser-labs";
-import { notifyProblem } from "../notices";
+import { notify, notifyProblem } from "../notices";
 import { batched, unlessAborted } from "../pacing";
 import { MOST_AT_ONCE, preferences } from "../preferences";
+import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
+import type { Notebook } from "./notebook";
 import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
 import type { SessionServers } from "./servers";
@@ -56,12 +58,13 @@ interface Parts {
   servers: SessionServers;
   trust: Trust;
   results: SessionResults;
+  notebook: Notebook;
   log: Log;
 }
 
 const REFRESH_MS = 150;
 
-export function openJob(scope: Scope, { lab, targets, servers, trust, results, log }: Parts) {
+export function openJob(scope: Scope, { lab, targets, servers, trust, results, notebook, log }: Parts) {
   const store = createStore<JobState>(() => ({ progress: null, failure: null, consent: null }));
   let stopping = new AbortController();
   let running = Promise.resolve();
@@ -123,9 +126,8 @@ export function openJob(scope: Scope, { lab, targets, servers, trust, results, l
       showSoon();
     }
 
-    store.setState({ failure: null });
-    show();
-    try {
+    async function prepareAndWork(hasWaited: boolean): Promise<void> {
+      if (hasWaited) await Promise.all([results.load(), notebook.load()]);
       const prepared = await unlessAborted(prepare(signal, only, models), signal);
       if (!prepared) return;
       const services = {
@@ -139,10 +141,18 @@ export function openJob(scope: Scope, { lab, targets, servers, trust, results, l
       };
       await work({ ...prepared, repeats, concurrency, services, expectRuns: (runs) => (total = runs) });
       if (withheld) fail(withheld);
+    }
+
+    store.setState({ failure: null });
+    show();
+    const letGo = servers.hold();
+    try {
+      const onWait = () => notify({ text: currentWords().notices.otherTab });
+      await scope.storage.alone(signal, onWait, (hasWaited) => prepareAndWork(hasWaited).finally(results.flush));
     } catch (error) {
-      store.setState({ failure: { kind, problem: toProblem(error) } });
+      if (error !== signal.reason) store.setState({ failure: { kind, problem: toProblem(error) } });
     } finally {
-      await results.flush();
+      letGo();
       isOver = true;
       store.setState({ progress: null, consent: null });
     }

@@ -3,13 +3,14 @@ import { createStore } from "zustand/vanilla";
 import { attempt, fail } from "../../../core/base/problem";
 import type { LabFiles } from "../../../core/lab/edit";
 import { checkSizes, isWorkbook, sourceOf, type Files } from "../../../core/lab/files";
-import { beforeSteps, type HistoryStep } from "../../../core/lab/history";
+import { beforeSteps, restored, type HistoryStep } from "../../../core/lab/history";
 import { changedPaths } from "../../../core/lab/merge";
 import { labMemory, readLab, type LabView } from "../../../core/lab/read-lab";
 import type { Listings } from "../../../core/lab/server-listing";
 import type { OpenLab } from "../../platform/browser-labs";
 import { isInFolder } from "../../platform/folder-labs";
 import { notifyProblem, offerUndo } from "../notices";
+import { presenting } from "../preferences";
 import { reread, save, savedLabs } from "../saving";
 import { currentWords } from "../words";
 import type { Scope } from "./scope";
@@ -22,11 +23,18 @@ interface LabState {
   view: LabView;
 }
 
-/** `label` says what was done, in the history and in an offer to undo it. `ignoresLock` is for going back. */
-type EditOptions = { label?: string; ignoresLock?: boolean };
+interface EditOptions {
+  /** What was done, for the history and for an offer to undo it. */
+  label?: string;
+  /** For going back. */
+  ignoresLock?: boolean;
+  by?: HistoryStep["by"];
+  /** What else that offer undoes. */
+  onUndo?: () => void;
+}
 
 export function openLab(scope: Scope, start: OpenLab) {
-  const { id, signal } = scope;
+  const { id, signal, storage } = scope;
   const memory = labMemory();
   const read = (open: OpenLab, listings: Listings): LabState => ({
     open,
@@ -42,17 +50,20 @@ export function openLab(scope: Scope, start: OpenLab) {
   /** The step that `undo` last went back before, until the next edit. */
   let undone = Infinity;
 
-  function record(before: Files, by: HistoryStep["by"], label: string | null): void {
+  function record(
+    before: Files,
+    { by = presenting.getState() ? "present" : "here", label, onUndo }: EditOptions,
+  ): void {
     // Undoing puts back whole files, which might now take this edit with them.
     withdrawUndo?.();
     undone = Infinity;
-    history.record(before, now().files, { by, label });
+    history.record(before, now().files, { by, label: label ?? null });
     const step = history.getState().at(-1)!;
-    if (label !== null) withdrawUndo = offerUndo(label, () => goBack([step]), signal);
+    if (label !== undefined) withdrawUndo = offerUndo(label, () => goBack([step]) && onUndo?.(), signal);
   }
 
   /** Gives false, and tells the user why, if the edit is refused. */
-  function edit(change: (lab: LabFiles, view: LabView) => LabFiles, { label, ignoresLock }: EditOptions = {}): boolean {
+  function edit(change: (lab: LabFiles, view: LabView) => LabFiles, options: EditOptions = {}): boolean {
     const before = now();
     const { lockCases, cases } = view().manifest ?? {};
     const { value, problem } = attempt(() => {
@@ -60,7 +71,7 @@ export function openLab(scope: Scope, start: OpenLab) {
       checkSizes(after.files);
       const path = changedPaths(before.files, after.files).find(isWorkbook);
       if (path !== undefined) fail({ code: "workbook-kept", path });
-      if (lockCases && cases && !ignoresLock && before.files.get(cases) !== after.files.get(cases))
+      if (lockCases && cases && !options.ignoresLock && before.files.get(cases) !== after.files.get(cases))
         fail({ code: "cases-locked" });
       return after;
     });
@@ -68,8 +79,8 @@ export function openLab(scope: Scope, start: OpenLab) {
     if (problem || signal.aborted) return false;
     if (changedPaths(before.files, value.files).length === 0) return true;
     show({ ...value, id });
-    record(before.files, "here", label ?? null);
-    save(now(), view().manifest?.title ?? null);
+    record(before.files, options);
+    if (storage.isWritable) save(now(), view().manifest?.title ?? null);
     return true;
   }
 
@@ -86,18 +97,15 @@ export function openLab(scope: Scope, start: OpenLab) {
       ([path]) => paths.includes(path) && !after.neighbours?.includes(path) && !(isImplied && path === after.manifest),
     );
     if (replaced.length === 0) return;
-    record(
-      new Map([...after.files, ...replaced]),
-      "elsewhere",
-      currentWords().share.changedElsewhere(replaced.map(([path]) => path)),
-    );
+    const label = currentWords().share.changedElsewhere(replaced.map(([path]) => path));
+    record(new Map([...after.files, ...replaced]), { by: "elsewhere", label });
     // The question about a conflict offers the way back.
     if (savedLabs.getState().conflicts.some(({ lab }) => lab === id)) withdrawUndo?.();
   }
 
   signal.addEventListener(
     "abort",
-    reread.subscribe((news) => news?.lab.id === id && adopt(news.lab, news.isImplied)),
+    reread.subscribe((news) => storage.isWritable && news?.lab.id === id && adopt(news.lab, news.isImplied)),
   );
 
   return {
@@ -115,7 +123,7 @@ export function openLab(scope: Scope, start: OpenLab) {
       edit(change, { label: currentWords().notices.deleted(name) }),
     /** Puts an earlier state back. In a folder, files made since then stay on disk. */
     restore: ({ files }: LabFiles, label: string) =>
-      edit((lab) => ({ ...lab, files: new Map([...(isInFolder(id) ? lab.files : []), ...files]) }), { label }),
+      edit((lab) => restored(lab, new Map([...(isInFolder(id) ? lab.files : []), ...files])), { label }),
     /** To the lab as it was before the step made at this time. */
     backTo: (time: number) => goBack(history.getState().filter((step) => step.time >= time)),
     /** One step further back each time. */

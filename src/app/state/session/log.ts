@@ -4,8 +4,11 @@ import { originOf } from "../../../core/bench/results";
 import type { SentRequest } from "../../../core/engines/snippets";
 import type { Run } from "../../../core/run/events";
 import { logLines, type LogContext, type LogLine } from "../../../core/run/log";
+import { offerUndo } from "../notices";
 import { batched } from "../pacing";
 import { newId } from "../saving";
+import { currentWords } from "../words";
+import type { Scope } from "./scope";
 
 const MOST_LINES = 5000;
 const REFRESH_MS = 250;
@@ -14,7 +17,7 @@ const REFRESH_MS = 250;
 export const requestOf = new WeakMap<LogLine, SentRequest>();
 
 /** The lab's calls, oldest first. */
-export function openLog() {
+export function openLog({ signal }: Scope) {
   const store = createStore<readonly LogLine[]>(() => []);
   const pending: LogLine[] = [];
   const byTime = (a: LogLine, b: LogLine) => Number(a.time > b.time) - Number(a.time < b.time);
@@ -26,8 +29,9 @@ export function openLog() {
   const log = {
     ...store,
     clear(): void {
-      pending.length = 0;
+      const cleared = [...store.getState(), ...pending.splice(0)];
       store.setState([], true);
+      offerUndo(currentWords().log.cleared, () => (pending.push(...cleared), showSoon()), signal);
     },
     /** Gives a function to call with the run whenever it has moved on; each line is added once. */
     follow(context: LogContext): (run: Run) => void {

@@ -1,9 +1,7 @@
 import { createStore } from "zustand/vanilla";
 import type { NotebookEntry } from "../../../core/bench/notebook";
-import { inDatabase } from "../../platform/database";
 import { under } from "../../platform/database-schema";
-import { stored } from "../../platform/storage-health";
-import { storedEntries, storeEntry } from "../../platform/stored-notebook";
+import { claimEntry, storedEntries, storeEntry } from "../../platform/stored-notebook";
 import { offerUndo } from "../notices";
 import { currentWords } from "../words";
 import type { Scope } from "./scope";
@@ -16,35 +14,45 @@ interface NotebookState {
   against: number | null;
 }
 
-export function openNotebook({ id, signal }: Scope) {
+export function openNotebook({ id, signal, storage }: Scope) {
   const store = createStore<NotebookState>(() => ({ entries: [], shown: null, against: null }));
-  const others = ({ time }: NotebookEntry) => store.getState().entries.filter((entry) => entry.time !== time);
+  const entries = () => store.getState().entries;
   /** The highest so far, even if its entry was deleted and may come back. */
   let lastNumber = 0;
 
-  async function put(entry: NotebookEntry): Promise<void> {
-    store.setState({ entries: [...others(entry), entry].toSorted((a, b) => a.time - b.time) });
-    await stored(() => storeEntry(id, entry));
+  /** Shows these in place of whatever has one of the `times`. */
+  function show(shown: readonly NotebookEntry[], times = shown.map(({ time }) => time)): void {
+    lastNumber = Math.max(lastNumber, ...shown.map(({ number }) => number));
+    const others = entries().filter(({ time }) => !times.includes(time));
+    store.setState({ entries: [...others, ...shown].toSorted((a, b) => a.time - b.time) });
   }
+
+  /** With no entry, that of this time is deleted. */
+  function change(time: number, entry?: NotebookEntry): Promise<void> {
+    show(entry ? [entry] : [], [time]);
+    return storage.write(`entry ${time}`, async (db) => {
+      await (entry ? storeEntry(id, entry) : db.delete("notebook", under(id, time)));
+      storage.tell("entry", time);
+    });
+  }
+
+  const put = (entry: NotebookEntry) => change(entry.time, entry);
+  const load = async () => show(await storedEntries(id));
+  storage.hear("entry", (time) => void storedEntries(id, time).then((found) => show(found, [time])));
 
   return {
     ...store,
-    loaded: storedEntries(id).then((entries) => {
-      lastNumber = Math.max(0, ...entries.map(({ number }) => number));
-      store.setState({ entries });
-    }),
+    loaded: load(),
+    load,
     put,
-    add: (entry: Omit<NotebookEntry, "number" | "time" | "note">) =>
-      put({
-        ...entry,
-        number: ++lastNumber,
-        time: Math.max(Date.now(), (store.getState().entries.at(-1)?.time ?? 0) + 1),
-        note: "",
-      }),
+    async add(entry: Omit<NotebookEntry, "number" | "time" | "note">): Promise<void> {
+      const least = { number: lastNumber + 1, time: Math.max(Date.now(), (entries().at(-1)?.time ?? 0) + 1) };
+      const claimed = storage.isWritable ? await claimEntry(id, least) : undefined;
+      await put({ ...entry, ...least, ...claimed, note: "" });
+    },
     remove(entry: NotebookEntry): void {
       const { notices, notebook } = currentWords();
-      store.setState({ entries: others(entry) });
-      void inDatabase((db) => db.delete("notebook", under(id, entry.time)));
+      void change(entry.time);
       offerUndo(notices.deleted(notebook.entry(entry.number)), () => void put(entry), signal);
     },
   };

@@ -1,25 +1,36 @@
 // The mode for a projector.
-import { withoutOwnSteps } from "../../../core/lab/history";
+import { withoutPresentation } from "../../../core/lab/history";
 import { prefer, presenting } from "../preferences";
 import { currentWords } from "../words";
 import type { Job } from "./job";
 import type { SessionLab } from "./lab";
+import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import { AT_THE_END, onStage, type SessionStage } from "./stage";
 import { stalenessOf } from "./trial";
 import type { Trials } from "./trials";
 
-export function openPresent(lab: SessionLab, screen: SessionScreen, runs: Trials, stage: SessionStage, job: Job) {
-  let start = { time: 0, input: null as string | null };
+export function openPresent(
+  { signal }: Scope,
+  lab: SessionLab,
+  screen: SessionScreen,
+  runs: Trials,
+  stage: SessionStage,
+  job: Job,
+) {
+  /** The input that Reset puts back, and the one that Present was last left with. */
+  const inputs: { first: string | null; left?: string | null } = { first: null };
 
   function show(isOn: boolean): void {
     lab.history.endTyping();
-    start = { time: Math.max(Date.now() - 1, lab.history.getState().at(-1)?.time ?? 0), input: runs.getState().input };
+    const { input } = runs.getState();
+    if (!isOn) inputs.left = input;
+    else if (input !== inputs.left) inputs.first = input;
     screen.setState({ hiddenPanes: isOn ? ["guide", "prompt", "schema", "tools"] : [], hiddenVariants: [] });
     runs.setStepping(isOn);
-    presenting.setState(isOn, true);
   }
   show(presenting.getState());
+  signal.addEventListener("abort", presenting.subscribe(show));
 
   /** Puts the run of the next variant, or of the one before, on the stage. */
   function turn(by: 1 | -1): boolean {
@@ -39,7 +50,7 @@ export function openPresent(lab: SessionLab, screen: SessionScreen, runs: Trials
   }
 
   return {
-    toggle: () => show(!presenting.getState()),
+    toggle: () => presenting.setState(!presenting.getState(), true),
     /** One key does it all: it starts a run, goes through its beats, and then through those of the next variant. */
     advance(): void {
       prefer({ tab: "run" });
@@ -65,14 +76,17 @@ export function openPresent(lab: SessionLab, screen: SessionScreen, runs: Trials
       )
         turn(-1);
     },
-    /** Takes back the edits made here since the presentation began. Its scores come back with the files. */
+    /** Takes back the edits made in Present, this time or earlier. Its scores come back with the files. */
     reset(): void {
       job.stop();
-      runs.stop();
-      runs.keepOnly(() => false);
-      runs.setInput(start.input);
-      const steps = lab.history.getState().filter(({ time }) => time > start.time);
-      lab.edit((files) => withoutOwnSteps(files, steps), { label: currentWords().present.wasReset, ignoresLock: true });
+      const label = currentWords().present.wasReset;
+      const onUndo = runs.clear(inputs.first, label);
+      lab.edit((files) => withoutPresentation(files, lab.history.getState()), {
+        label,
+        ignoresLock: true,
+        by: "here",
+        onUndo,
+      });
     },
   };
 }

@@ -4,6 +4,7 @@ import { fail } from "../../../core/base/problem";
 import type { CellEvent, RunStore } from "../../../core/bench/bench";
 import { isRunOf } from "../../../core/bench/cells";
 import { storedVerdict } from "../../../core/bench/judging";
+import { isRecording } from "../../../core/bench/recording";
 import {
   isWhole,
   originOf,
@@ -27,9 +28,9 @@ import type { Scope } from "./scope";
 
 const AFTER_TYPING_MS = 400;
 
-export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
+export function openResults({ id, signal, services, storage }: Scope, lab: SessionLab) {
   const store = createStore<{ results: Results; lineage: Lineage }>(() => ({ results: new Map(), lineage: new Map() }));
-  const runs = storedRuns(id);
+  const runs = storedRuns(id, storage);
   const pending = new Map<string, StoredResult>();
   const results = () => store.getState().results;
 
@@ -44,17 +45,18 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
     () => Math.min(2000, Math.max(120, lab.view().cases.cases.length)),
   );
 
-  function add(scored: StoredResult, run?: StoredRun): void {
+  function add(scored: StoredResult, isNews: boolean, run?: StoredRun): void {
     const cell = { ...scored, scoring: SCORING };
     pending.set(cell.runKey, cell);
-    runs.queue(cell, run);
+    runs.queue(cell, isNews, run);
     flushSoon();
   }
 
   function setLineage(lineage: Lineage): void {
     if (lineage === store.getState().lineage) return;
     store.setState({ lineage });
-    void inDatabase((db) => db.put("lineage", lineage, [id]));
+    void storage.write("lineage", (db) => db.put("lineage", lineage, [id]));
+    storage.tell("lineage", lineage);
   }
 
   /** A variant that is added later under the name of a deleted one must not inherit its score. */
@@ -102,7 +104,7 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
           if (signal.aborted || lab.view().cases.cases !== cases) return;
           if (!result) unscorable.set(cell, each.hash);
           else if (!pending.has(cell.runKey) && storedUnder(results(), cell.runKey, each.id) === cell)
-            add({ ...cell, result });
+            add({ ...cell, result }, false);
         }
     await flush();
   }
@@ -117,22 +119,31 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
     if (view.cases !== before.view.cases) rescoreSoon();
   });
 
-  const loaded = inDatabase(async (db) => {
-    const [cells, lineage = new Map<string, string[]>()] = await Promise.all([
-      db.getAll("cells", under(id)),
-      db.get("lineage", [id]),
-    ]);
-    const all = new Map(withResults(results(), cells));
-    for (const series of surplusSeries(
-      all,
-      [...lineage.values()].flatMap(([latest]) => latest ?? []),
-    )) {
-      all.delete(series);
-      void runs.drop(series);
-    }
-    store.setState({ results: all, lineage });
-    forgetDeleted();
-  });
+  storage.hear("results", (cells) => store.setState({ results: withResults(results(), cells) }));
+  storage.hear("lineage", (lineage) => store.setState({ lineage }));
+
+  const load = () =>
+    inDatabase(async (db) => {
+      const [cells, lineage = new Map<string, string[]>()] = await Promise.all([
+        db.getAll("cells", under(id)),
+        db.get("lineage", [id]),
+      ]);
+      const all = new Map(withResults(results(), cells));
+      for (const series of surplusSeries(
+        all,
+        [...lineage.values()].flatMap(([latest]) => latest ?? []),
+      )) {
+        all.delete(series);
+        void runs.drop(series);
+      }
+      store.setState({ results: all, lineage });
+      forgetDeleted();
+    });
+
+  const hasLiveScore = (variant: string): boolean =>
+    (store.getState().lineage.get(variant) ?? [])
+      .flatMap((series) => results().get(series) ?? [])
+      .some(({ latest }) => !isRecording(latest.engine));
 
   const kept: RunStore = {
     resultOf(cell) {
@@ -148,23 +159,25 @@ export function openResults({ id, signal, services }: Scope, lab: SessionLab) {
 
   return {
     ...store,
-    loaded,
+    loaded: load(),
+    load,
     kept,
     flush,
     rescore,
     setLineage,
     loadRun: runs.load,
-    /** Gives false for a failure of the engine that would have replaced a whole run. */
+    /** Gives false for a failure of the engine that would have replaced a whole run, or hidden a live score. */
     keep({ cell, result, run, isReused }: CellEvent): boolean {
       const earlier = storedFor(results(), cell);
       if (earlier && !isWhole(result)) return false;
+      if (result.error?.code === "no-recording" && hasLiveScore(cell.variant.name)) return false;
       const { name: variant, settings, schemaText } = cell.variant;
-      if (earlier && isReused) add({ ...earlier, result: { ...result, waitedMs: earlier.result.waitedMs } });
+      if (earlier && isReused) add({ ...earlier, result: { ...result, waitedMs: earlier.result.waitedMs } }, true);
       else
-        add(
-          { ...originOf(cell), variant, runKey: cell.key, settings, finished: Date.now(), result },
-          { ...run, schemaText },
-        );
+        add({ ...originOf(cell), variant, runKey: cell.key, settings, finished: Date.now(), result }, true, {
+          ...run,
+          schemaText,
+        });
       return true;
     },
   };

@@ -1,4 +1,5 @@
 import type { Services } from "../../../core/run/loop";
+import type { LabStorage } from "../../platform/lab-storage";
 
 /** What every part of a session is given. */
 export interface Scope {
@@ -6,4 +7,5 @@ export interface Scope {
   /** Aborts when the session closes. */
   signal: AbortSignal;
   services: Services;
+  storage: LabStorage;
 }

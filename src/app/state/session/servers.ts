@@ -45,6 +45,7 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
   const pools = new Map<string, { key: string; setup: string; pool: ServerPool }>();
   const starts = new Map<string, { done: Promise<ServerPool>; stopping: AbortController }>();
   let untilStop = new AbortController();
+  let isHeld = false;
 
   const setLife = (name: string, life: Life) =>
     store.setState(({ lives }) => ({ lives: new Map(lives).set(name, life) }));
@@ -62,7 +63,11 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     store.getState().asking?.done();
   });
 
-  /** A server that was edited or removed is no longer the one that runs. A bench that is using that one keeps it. */
+  /** The processes of a server that was edited or removed end once no call and no job is using them. */
+  function endOutdated(): void {
+    if (!isHeld) for (const { key, pool } of pools.values()) if (key === "") void pool.rest();
+  }
+
   lab.subscribe(({ open, view: { manifest } }, before) => {
     if (!manifest || open.files === before.open.files) return;
     for (const [name, entry] of pools) {
@@ -70,8 +75,8 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
       if (entry.setup === "" || (config && serverSetup(sourceOf(open.files), config) === entry.setup)) continue;
       entry.key = entry.setup = "";
       starts.get(name)?.stopping.abort();
-      setLife(name, STOPPED);
-      void entry.pool.rest();
+      if (entry.pool.life.state !== "started") setLife(name, STOPPED);
+      endOutdated();
       for (const isStderr of [true, false]) traffic.delete(trafficKey(name, isStderr));
       showTraffic();
     }
@@ -123,7 +128,8 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
       timeoutSeconds,
       platform: platformFor(open),
       validator: services.validator,
-      onLife: (life) => isCurrent(name, pool) && setLife(name, life),
+      onLife: (life) => pools.get(name)?.pool === pool && setLife(name, life),
+      onRelease: endOutdated,
       onFrame: (frame) => isCurrent(name, pool) && addFrame(name, frame),
       onListChanged: ({ listing }) => isCurrent(name, pool) && keepListing(name, listing),
     });
@@ -176,6 +182,14 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     ...store,
     stop,
     poolOf,
+    /** For a job, until it calls the function that this gives. */
+    hold(): () => void {
+      isHeld = true;
+      return () => {
+        isHeld = false;
+        endOutdated();
+      };
+    },
     /** Aborts at the next `stopStarting`. */
     untilStop: () => untilStop.signal,
     /** Gives up on every server that has not answered yet. Those that run go on. */

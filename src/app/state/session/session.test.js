@@ -1,12 +1,17 @@
 // Random use of a session, checked against a model of what the user wrote and of what the engine would say.
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { SEEDED } from "../../../../tests/support/core.js";
 import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
-import { openTab } from "../../../../tests/support/session.js";
+import { fillStorage, openTab, secondTab } from "../../../../tests/support/session.js";
 import { addVariant } from "../../../core/lab/edit";
+import { withMark } from "../../../core/lab/edit-marks";
 import { removeVariant } from "../../../core/lab/references";
-import { savedLabs } from "../saving";
+import { messagesOf } from "../../../core/run/conversation";
+import { continued } from "../../../core/run/fork";
+import { retryWrites, storageFailure } from "../../platform/storage-health";
+import { allSaved, savedLabs } from "../saving";
+import { earlierAmong } from "./run-history";
 import { stalenessOf } from "./trial";
 
 const PROMPTS = [
@@ -34,10 +39,17 @@ const LAB = {
 const echo = (file, prompt, input) => `${file} | ${prompt} | ${input}`;
 const pick = (list, n) => list[n % list.length];
 
+function noteRuns(tab, model) {
+  for (const { id, score, stop } of tab.trials()) if (score && !stop) model.runs.add(id);
+  for (const { time } of tab.entries()) model.entries.add(time);
+}
+
 function actionsOn(tab, model) {
   const spec = (n) => pick(tab.session.lab.view().variants, n).spec;
   const commit = (text) => (model.committed.add(text), text);
   const inBackground = (work) => void (model.work = Promise.all([model.work, work]));
+  const ended = () => tab.trials().filter(({ stop }) => !stop);
+  const missing = () => tab.session.lab.view().variants.filter(({ problem }) => problem);
   return {
     editPrompt: (n) => tab.type(spec(n).files.prompt, commit(pick(PROMPTS, n >> 1))),
     writePrompt: (n) => tab.type(spec(n).files.prompt, commit(`${model.committed.size} `.repeat(20))),
@@ -55,13 +67,60 @@ function actionsOn(tab, model) {
     beginBench: (n) => inBackground(tab.session.startBench(n % 2 === 0)),
     ablate: (n) => inBackground(tab.session.experiments.start(spec(n).name)),
     run: () => tab.session.runs.start(),
+    beginRun: () => inBackground(tab.session.runs.start()),
+    async runAnd(n) {
+      inBackground(tab.session.runs.start());
+      await vi.waitUntil(() => tab.session.runs.getState().starting === 0, { interval: 1 });
+      await (n % 2 === 0 ? tab.reload() : tab.session.runs.stop());
+    },
+    fork(n) {
+      const from = pick(ended(), n);
+      return from && tab.session.runs.fork(from, continued(from.events.flatMap(messagesOf), `more ${n}`), n % 2 === 0);
+    },
+    closeFork(n) {
+      const fork = pick(
+        ended().filter(({ parent, continues }) => parent && !continues),
+        n,
+      );
+      if (fork) tab.session.runs.close(fork);
+    },
+    bringBack(n) {
+      const state = pick(earlierAmong(tab.session.runs.states.getState()), n);
+      if (state) tab.session.runs.bringBack(state);
+    },
+    async otherTab(n) {
+      await Promise.all([model.work, allSaved()]);
+      const other = await secondTab(tab);
+      await Promise.all([other.session.startBench(n % 2 === 0), other.session.runs.start(), tab.session.startBench()]);
+      noteRuns(other, model);
+      await other.session.close();
+    },
+    async whileFull(n) {
+      await Promise.all([model.work, allSaved()]);
+      const makeRoom = fillStorage();
+      tab.type(spec(n).files.prompt, commit(`full ${model.committed.size} `.repeat(9)));
+      await Promise.all([tab.session.startBench(), tab.session.runs.start()]);
+      makeRoom();
+      await vi.waitUntil(() => (retryWrites(), storageFailure.getState() === null), { interval: 20, timeout: 10_000 });
+    },
+    mark: (n) =>
+      tab.session.lab.edit((lab, { cases }) => withMark(lab, pick(cases.cases, n), { reply: `never said ${n}` }, true)),
+    present: () => [tab.session.present.toggle(), tab.session.runs.setStepping(false)],
     stop: () => [tab.session.job.stop(), tab.session.runs.stop()],
     add: (n) => tab.session.lab.edit((lab) => addVariant(lab, spec(n).name, pick(["a", "b", "c"], n), false).lab),
     remove: (n) => tab.session.lab.remove("it", (lab) => removeVariant(lab, spec(n).name)),
     rename: (n) => tab.session.renameVariant(spec(n).name, pick(["a", "b", "c"], n >> 2)),
     undo: () => tab.session.lab.undo(),
-    restore: (n) => tab.entries().length > 0 && tab.session.lab.restore(pick(tab.entries(), n), "Restored"),
-    reset: () => tab.session.present.reset(),
+    restore(n) {
+      const marks = () => tab.text(tab.session.lab.view().manifest.marks) ?? "";
+      const before = marks();
+      if (tab.entries().length > 0) tab.session.lab.restore(pick(tab.entries(), n), "Restored");
+      expect(marks()).toContain(before);
+    },
+    reset() {
+      tab.session.present.reset();
+      expect(missing()).toEqual([]);
+    },
     reload: () => tab.reload(),
     breakEngine: (n) => (model.isBroken = n % 2 === 0),
     async restartEngine(n) {
@@ -90,7 +149,7 @@ async function checkFresh(tab, { file }) {
         count++;
       }
   const target = await targets.of({ engine: null, model: null });
-  for (const trial of tab.trials().filter(({ score }) => score && !score.error)) {
+  for (const trial of tab.trials().filter(({ score, parent }) => score && !score.error && !parent)) {
     const read = lab.view().variants.find(({ spec }) => spec.name === trial.variant.name)?.read;
     if (read && !stalenessOf(trial, tab.trials(), { variantHash: read.hash, file: target.file }, runs.subject()))
       expect(trial.score.reply).toBe(echo(file, read.variant.prompt.trim(), runs.subject().input));
@@ -108,7 +167,15 @@ function textsWithinReach({ session: { lab } }) {
   return texts;
 }
 
-test("no text is lost, and no result is fresh unless a clean run would give it", { timeout: 180_000 }, async () => {
+/** As the user would: by choosing each of the earlier runs in the history. */
+function runsWithinReach(tab) {
+  const { runs } = tab.session;
+  const shown = tab.trials();
+  const earlier = earlierAmong(runs.states.getState()).flatMap((state) => (runs.bringBack(state), tab.trials()));
+  return new Set([...shown, ...earlier].map(({ id }) => id));
+}
+
+test("nothing is lost, and no result is fresh unless a clean run would give it", { timeout: 180_000 }, async () => {
   const steps = fc.array(fc.tuple(fc.constantFrom(...Object.keys(actionsOn())), fc.nat(15)), {
     minLength: 25,
     maxLength: 40,
@@ -116,19 +183,30 @@ test("no text is lost, and no result is fresh unless a clean run would give it",
   let checked = 0;
   await fc.assert(
     fc.asyncProperty(steps, async (chosen) => {
-      const model = { committed: new Set(Object.values(LAB)), work: Promise.resolve(), isBroken: false };
+      const model = {
+        committed: new Set(Object.values(LAB)),
+        runs: new Set(),
+        entries: new Set(),
+        work: Promise.resolve(),
+        isBroken: false,
+      };
       const reply = (body) =>
         model.isBroken ? { status: 400 } : says(echo(model.file, systemOf(body).trim(), lastMessage(body)));
       const tab = await openTab(LAB, { reply });
       const actions = actionsOn(tab, model);
       for (const [name, n] of [["restartEngine", 0], ["bench", 1], ...chosen]) {
         await actions[name](n);
+        noteRuns(tab, model);
         checked += await checkFresh(tab, model);
       }
       await model.work;
       await tab.reload();
       await tab.session.results.rescore();
       checked += await checkFresh(tab, model);
+      const runs = runsWithinReach(tab);
+      expect([...model.runs].filter((id) => !runs.has(id))).toEqual([]);
+      expect(tab.entries().map(({ time }) => time)).toEqual(expect.arrayContaining([...model.entries]));
+      expect(new Set(tab.entries().map(({ number }) => number)).size).toBe(tab.entries().length);
       const reached = textsWithinReach(tab);
       expect([...model.committed].filter((text) => !reached.has(text))).toEqual([]);
       savedLabs.setState({ conflicts: [] });

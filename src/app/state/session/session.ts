@@ -2,6 +2,8 @@
 import { renameVariant } from "../../../core/lab/references";
 import type { Services } from "../../../core/run/loop";
 import type { OpenLab } from "../../platform/browser-labs";
+import { labStorage, READ_ONLY } from "../../platform/lab-storage";
+import { newId } from "../saving";
 import { openBenching } from "./benching";
 import { openClassroom } from "./classroom";
 import { openExperiments } from "./experiments";
@@ -19,27 +21,32 @@ import { openTrials } from "./trials";
 import { openTrust } from "./trust";
 import { openVariantEdits } from "./variant-edits";
 
-export function openSession(start: OpenLab, services: Services) {
+/** With `isShownOnly`, nothing that is done in the session is stored. */
+export function openSession(start: OpenLab, services: Services, { isShownOnly = false } = {}) {
   const closing = new AbortController();
-  const scope = { id: start.id, signal: closing.signal, services };
+  const storage = isShownOnly ? READ_ONLY : labStorage(start.id, closing.signal);
+  const scope = { id: start.id, signal: closing.signal, services, storage };
   const lab = openLab(scope, start);
   const variants = openVariantEdits(lab);
   const screen = openScreen(lab);
   const trust = openTrust(scope, lab);
-  const log = openLog();
+  const log = openLog(scope);
   const servers = openServers(scope, lab, trust);
   const targets = openTargets(scope, lab, screen, servers);
   const results = openResults(scope, lab);
   const notebook = openNotebook(scope);
-  const job = openJob(scope, { lab, targets, servers, trust, results, log });
+  const job = openJob(scope, { lab, targets, servers, trust, results, notebook, log });
   const runs = openTrials(scope, { lab, screen, targets, servers, trust, results, log });
   const startBench = openBenching(lab, screen, job, results, notebook);
   const experiments = openExperiments(scope, lab, screen, job, targets);
   const stage = openStage(lab, screen, runs);
-  const present = openPresent(lab, screen, runs, stage, job);
+  const present = openPresent(scope, lab, screen, runs, stage, job);
 
   return {
     id: start.id,
+    /** Two sessions may be of one lab. */
+    key: newId(),
+    isShownOnly,
     services,
     lab,
     variants,

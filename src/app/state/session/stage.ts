@@ -4,7 +4,7 @@ import { beatsOf } from "../../../core/run/beats";
 import { presenting } from "../preferences";
 import type { SessionLab } from "./lab";
 import { selectedAmong, shownAmong, type SessionScreen } from "./screen";
-import { chainFrom, type Trial } from "./trial";
+import { chainFrom, isMain, type Trial } from "./trial";
 import type { Trials } from "./trials";
 
 /** `position` may be one past the last beat so far, which shows the next as soon as it comes. */
@@ -17,7 +17,7 @@ export interface Playhead {
 export const AT_THE_END: Playhead = { position: Infinity, isPlaying: true };
 
 /** A variant's own run is known by the variant, so that the next Run takes its place. */
-export const laneOf = ({ id, parent, variant }: Trial): string => (parent === null ? `of ${variant.name}` : id);
+export const laneOf = (trial: Trial): string => (isMain(trial) ? `of ${trial.variant.name}` : trial.id);
 
 export const beatsOfChain = (chain: readonly Trial[]) => beatsOf(chain.map(({ events }) => events));
 

@@ -4,7 +4,7 @@ import { createStore } from "zustand/vanilla";
 import { fail, toProblem, type Attempt } from "../../../core/base/problem";
 import type { Entrant } from "../../../core/bench/cells";
 import { NO_MODELS, viewsOn } from "../../../core/bench/model-axis";
-import { replayTarget, type Recording } from "../../../core/bench/recording";
+import { isRecording, replayTarget, type Recording } from "../../../core/bench/recording";
 import type { Target } from "../../../core/engines/engine";
 import { variantProblem } from "../../../core/lab/check-lab";
 import { readFile, sourceOf } from "../../../core/lab/files";
@@ -13,7 +13,9 @@ import type { LabView } from "../../../core/lab/read-lab";
 import { checkReady } from "../../../core/run/readiness";
 import { JUDGE } from "../../../core/score/judge";
 import type { OpenLab } from "../../platform/browser-labs";
-import { CURRENT, currentOf, freshStatuses, replaying, targetAmong, type EngineStatus } from "../engines";
+import { CURRENT, currentOf, engineSeen, freshStatuses, replaying, targetAmong, type EngineStatus } from "../engines";
+import { notify } from "../notices";
+import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
@@ -31,6 +33,14 @@ const NO_ANSWER = ["no-engine", "unreachable", "unknown-engine"];
 
 const readRecording = async (file: string, text: string) =>
   (await import("../../../core/bench/read-recording")).parseRecording(file, text);
+
+/** Once for each time that an engine stops. */
+function announceStandIn(targets: readonly Attempt<Target>[]): void {
+  const standIn = targets.find(({ value }) => value && isRecording(value.engine.label))?.value;
+  if (!standIn || replaying.getState() || !engineSeen.getState()) return;
+  engineSeen.setState(false, true);
+  notify({ text: currentWords().engine.fellBack(standIn.model) });
+}
 
 export function openTargets(
   { services, signal }: Scope,
@@ -98,6 +108,7 @@ export function openTargets(
     const stopping = servers.untilStop();
     const statuses = await askEngines(specs.map(({ settings }) => settings));
     const targets = specs.map(({ settings, name }) => among(statuses, settings, name));
+    announceStandIn(targets);
     const started = await servers.startAll(
       specs.flatMap((spec, index) => (targets[index]?.value ? spec.servers.map(({ name }) => name) : [])),
       stopping,
@@ -117,8 +128,9 @@ export function openTargets(
 
   /** Throws if there is none. */
   async function of(wanted: Wanted, variant?: string): Promise<Target> {
-    const { value, problem } = among(await askEngines([wanted]), wanted, variant);
-    return problem ? fail(problem) : value;
+    const found = among(await askEngines([wanted]), wanted, variant);
+    announceStandIn([found]);
+    return found.problem ? fail(found.problem) : found.value;
   }
 
   return {

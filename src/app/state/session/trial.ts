@@ -33,6 +33,34 @@ export function chainFrom(trial: Trial, all: readonly Trial[]): Trial[] {
   return next ? [trial, ...chainFrom(next, all)] : [trial];
 }
 
+/** The trial that this one comes from, through any forks and continuations. */
+export function rootOf(trial: Trial, all: readonly Trial[]): Trial {
+  const parent = all.find(({ id }) => id === trial.parent);
+  return parent ? rootOf(parent, all) : trial;
+}
+
+/** Whether it is its variant's own run, whose place the next Run takes. */
+export const isMain = ({ parent, isSetAside }: Trial): boolean => parent === null && !isSetAside;
+
+export const hasFailed = ({ score }: Trial): boolean => score?.error !== undefined;
+
+export const wasStopped = ({ events }: Trial): boolean => eventsOf(events, "ended")[0]?.reason === "stopped";
+
+export const hasText = ({ events }: Trial): boolean =>
+  events.some(
+    (event) =>
+      event.type === "replied" || (event.type === "ended" && Object.values(event.unfinished ?? {}).some(Boolean)),
+  );
+
+/** What would be left of a running trial if it were stopped now. */
+export function asStopped({ stop: _stop, pause: _pause, ...trial }: Trial): Trial {
+  const { at = 0, time = Date.now(), type } = trial.events.at(-1) ?? {};
+  if (type === "ended") return trial;
+  return { ...trial, events: [...trial.events, { type: "ended", reason: "stopped", at, time }] };
+}
+
+export const renamed = (trial: Trial, name: string): Trial => ({ ...trial, variant: { ...trial.variant, name } });
+
 export type Staleness = "edited" | "otherInput" | "otherChecks" | "otherModel";
 
 /** A trial from before tasks were kept has only its messages. */

@@ -1,38 +1,29 @@
-// The Run panel: its input, and the trials made of it.
+// Running the input of the Run panel, and forking what came of it.
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
-import { toProblem, type Problem } from "../../../core/base/problem";
 import { judgeAsker, type BenchEvent } from "../../../core/bench/bench";
-import { canSend, subjectOf, type RunInput } from "../../../core/lab/run-input";
-import { plainTask, type Case, type Task } from "../../../core/lab/task";
+import { isRecording } from "../../../core/bench/recording";
+import { canSend, subjectOf } from "../../../core/lab/run-input";
+import { plainTask, type Case } from "../../../core/lab/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
 import { statesFor } from "../../../core/run/fork";
 import { succeeded } from "../../../core/tools/dispatch";
-import { inDatabase } from "../../platform/database";
-import { notifyProblem, offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";
 import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
 import type { SessionResults } from "./results";
+import { holdsAll, type PanelState } from "./run-history";
+import { openRunPanel, typedIn } from "./run-panel";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 import type { Targets } from "./targets";
-import { taskOf, type Trial } from "./trial";
+import { chainFrom, hasFailed, hasText, rootOf, taskOf, wasStopped, type Trial } from "./trial";
 import { runTrial, type TrialPlan } from "./trial-runner";
 import type { Trust } from "./trust";
-
-interface RunState extends RunInput {
-  trials: Trial[];
-  /** Variants that the last Run could not start. */
-  blocked: ReadonlyMap<string, Problem>;
-  /** Runs that are still waiting for their engine or servers to answer. */
-  starting: number;
-  isStepping: boolean;
-}
 
 interface Parts {
   lab: SessionLab;
@@ -46,22 +37,18 @@ interface Parts {
 
 const FRAME_MS = 16;
 
-const typedIn = ({ input, vars = {} }: Task) => ({ input, vars });
+const isLive = (trial: Trial): boolean => !isRecording(trial.engine) && !hasFailed(trial);
 
-export function openTrials(
-  { id, signal, services }: Scope,
-  { lab, screen, targets, servers, trust, results, log }: Parts,
-) {
-  const store = createStore<RunState>(() => ({
-    input: null,
-    vars: {},
-    picked: null,
-    history: [],
-    trials: [],
-    blocked: new Map(),
-    starting: 0,
-    isStepping: false,
-  }));
+/** A recorded run takes nothing from a live one, which stays beside it with its conversation. */
+const setAside = (trials: readonly Trial[]): Trial[] =>
+  trials
+    .filter((trial) => isLive(rootOf(trial, trials)))
+    .map((trial) => (trial.parent === null ? { ...trial, isSetAside: true } : trial));
+
+export function openTrials(scope: Scope, { lab, screen, targets, servers, trust, results, log }: Parts) {
+  const { signal, services } = scope;
+  const panel = openRunPanel(scope);
+  const { store, change } = panel;
   /** The text of replies that are still arriving. Only the step that shows it listens. */
   const streamed = createStore<ReadonlyMap<string, Streamed>>(() => new Map());
   const arrived = new Map<string, Streamed>();
@@ -80,65 +67,27 @@ export function openTrials(
     screen.markRules(variant.name, { schemaText: variant.schemaText, errors });
   }
 
-  const loaded = inDatabase(async (db) => {
-    const found = await db.get("trials", [id]);
-    for (const trial of found?.trials ?? []) {
+  const loaded = panel.loaded.then((found) => {
+    for (const trial of found) {
       markSchema(trial);
       log.follow({ ...trial, run: trial.id, variant: trial.variant.name })(trial);
     }
-    if (found)
-      store.setState(({ input, vars }) => ({
-        ...found,
-        input: input ?? found.input,
-        vars: { ...found.vars, ...vars },
-      }));
+    return undefined;
   });
 
-  function change(part: Partial<RunState>): void {
-    store.setState(part);
-    // A session that has closed must not write over the next one's.
-    if (signal.aborted) return;
-    void loaded.then(() =>
-      inDatabase((db) =>
-        db.put(
-          "trials",
-          { input: store.getState().input, vars: store.getState().vars, trials: trials().filter(({ stop }) => !stop) },
-          [id],
-        ),
-      ),
-    );
-  }
-
-  /** Stops and takes away those that are not kept, and gives those of them that had finished. */
-  function keepOnly(isKept: (trial: Trial) => boolean, added: readonly Trial[] = []): Trial[] {
-    const gone = trials().filter((trial) => !isKept(trial));
-    change({ trials: [...trials().filter(isKept), ...added] });
-    for (const trial of gone) trial.stop?.();
-    return gone.filter(({ stop }) => !stop);
-  }
-
-  function offerBack(gone: readonly Trial[]): void {
-    const root = gone.find(({ parent }) => parent === null);
-    const names = gone.map(({ variant }) => variant.name);
-    const putBack = () => {
-      keepOnly(({ variant }) => !names.includes(variant.name), gone);
-      change(root ? typedIn(taskOf(root)) : { input: null });
-    };
-    offerUndo(currentWords().run.replaced, putBack, signal);
-  }
-
-  async function run(plan: TrialPlan): Promise<Trial> {
+  async function run(plan: TrialPlan, inPlaceOf: readonly Trial[] = []): Promise<Trial> {
     let follow: ((run: Run) => void) | undefined;
     const ended = await runTrial(plan, { ...services, servers: servers.poolOf }, signal, {
       pausesAt: (tool) => store.getState().isStepping || (tool !== undefined && needsUser(tool)),
       onChange(trial) {
         const at = trials().findIndex((each) => each.id === trial.id);
-        if (!follow) store.setState({ trials: [...trials(), trial] });
+        if (!follow) panel.add(trial, inPlaceOf);
         else if (at === -1) return;
         // The variant may have been renamed meanwhile.
         else store.setState({ trials: trials().with(at, { ...trial, variant: trials()[at]!.variant }) });
         (follow ??= log.follow({ ...trial, run: trial.id, variant: trial.variant.name }))(trial);
         if (["started", "replied"].includes(trial.events.at(-1)?.type ?? "")) markSchema(trial);
+        if (trial.parent !== null && trial.events.length === 1) change({});
       },
       onStream(trial, soFar) {
         arrived.set(trial, soFar);
@@ -146,7 +95,11 @@ export function openTrials(
         showStreamed();
       },
     });
-    change({});
+    const problem = ended.score?.error;
+    const isUnrecorded = problem?.code === "no-recording" && inPlaceOf.some(isLive);
+    if (isUnrecorded && trials().some(({ id }) => id === ended.id))
+      store.setState(({ blocked }) => ({ blocked: new Map(blocked).set(ended.variant.name, problem) }));
+    panel.end(ended, isUnrecorded || (inPlaceOf.length > 0 && wasStopped(ended) && !hasText(ended)));
     return ended;
   }
 
@@ -174,6 +127,12 @@ export function openTrials(
     starts = new AbortController();
   }
 
+  function stop(): void {
+    if (store.getState().starting > 0) servers.stopStarting();
+    cancelStarts();
+    for (const trial of trials()) trial.stop?.();
+  }
+
   /** Lets go every run that waits only because of step-by-step mode, not for a consent or a result. */
   function nextStep(among: readonly Trial[] = trials()): void {
     for (const { pause } of among) {
@@ -189,7 +148,10 @@ export function openTrials(
     loaded,
     needsUser,
     subject,
-    keepOnly,
+    states: panel.states,
+    rename: panel.rename,
+    bringBack: (state: PanelState) => panel.bringBack(state.trials),
+    stop,
     nextStep,
     setInput: (input: string | null) => change({ input, picked: null }),
     setVariable: (name: string, value: string) => change({ vars: { ...store.getState().vars, [name]: value } }),
@@ -206,17 +168,6 @@ export function openTrials(
             : trial,
         ),
       }),
-    rename: (name: string, newName: string) =>
-      change({
-        trials: trials().map((trial) =>
-          trial.variant.name === name ? { ...trial, variant: { ...trial.variant, name: newName } } : trial,
-        ),
-      }),
-    stop(): void {
-      if (store.getState().starting > 0) servers.stopStarting();
-      cancelStarts();
-      for (const trial of trials()) trial.stop?.();
-    },
     /** Sends the input through every variant. If it is a case's input, the case's history and checks come with it. */
     async start(): Promise<void> {
       const task = subject();
@@ -226,47 +177,62 @@ export function openTrials(
       if (!found) return;
       const blocked = new Map([...found].flatMap(([name, { problem }]) => (problem ? [[name, problem] as const] : [])));
       store.setState({ blocked });
-      const gone = keepOnly(({ variant }) => blocked.has(variant.name));
-      if (gone.some(({ parent }) => parent !== null)) offerBack(gone);
-      const made = [...found.values()].flatMap(({ value }) => {
-        const messages = value && openingMessages(value.variant, task);
-        return value && messages
-          ? run({ ...value, messages, task, judge, parent: null, continues: false, given: messages.length })
-          : [];
+      const before = panel.settled();
+      const runsOf = (name: string) => before.filter(({ variant }) => variant.name === name);
+      const ready = [...found.values()].flatMap(({ value }) => value ?? []);
+      const onRecording = ready.filter(({ target }) => isRecording(target.engine.label));
+      panel.show([
+        ...trials().filter(({ variant }) => blocked.has(variant.name)),
+        ...onRecording.flatMap(({ variant }) => setAside(runsOf(variant.name))),
+      ]);
+      const gone = () => before.filter((trial) => !holdsAll(trials(), [trial]));
+      const offerBack = () => panel.offerBack(currentWords().run.replaced, before);
+      if (gone().some(({ parent }) => parent !== null)) offerBack();
+      const made = ready.map((entrant) => {
+        const messages = openingMessages(entrant.variant, task);
+        const plan = { ...entrant, messages, task, judge, parent: null, continues: false, given: messages.length };
+        return run(plan, runsOf(entrant.variant.name));
       });
-      const hasFailed = (trial: Trial) => trial.score?.error !== undefined;
-      const isOfAnotherEngine = (trial: Trial) => gone.every(({ engine }) => engine !== trial.engine);
-      const ended = await Promise.all(made);
-      if (
-        gone.some((trial) => !hasFailed(trial)) &&
-        ended.some((trial) => hasFailed(trial) || isOfAnotherEngine(trial))
-      )
-        offerBack(gone);
+      const isWorse = (trial: Trial) =>
+        hasFailed(trial) || wasStopped(trial) || before.every(({ engine }) => engine !== trial.engine);
+      const ended = (await Promise.all(made)).filter((trial) => holdsAll(trials(), [trial]));
+      if (gone().some((trial) => !hasFailed(trial)) && ended.some(isWorse)) offerBack();
     },
-    /** Runs other messages through the variant as it was in `from`, so that they are the only thing that changed. */
-    async fork(from: Trial, messages: Message[], continues: boolean): Promise<void> {
+    /**
+     * Runs other messages through the variant as it was in `from`, so that they are the only thing that changed. It
+     * rejects if it cannot start, so whoever holds the user's text keeps it until `onStart`.
+     */
+    async fork(from: Trial, messages: Message[], continues: boolean, onStart?: () => void): Promise<void> {
       const { variant } = from;
-      const target = await whenReady(targets.of(variant.settings)).catch((error: unknown) =>
-        notifyProblem(toProblem(error)),
-      );
+      const target = await whenReady(targets.of(variant.settings));
+      if (!target) return;
+      onStart?.();
       const states = statesFor(from.events, messages);
+      const given = Math.min(from.given, messages.length);
       // The case's checks are about the case's input, not about an edited conversation.
-      if (target)
-        await run({
-          variant,
-          target,
-          messages,
-          states,
-          task: plainTask(""),
-          parent: from.id,
-          continues,
-          given: Math.min(from.given, messages.length),
-        });
+      await run({ variant, target, messages, states, task: plainTask(""), parent: from.id, continues, given });
+    },
+    /** Takes away a fork, or a run that was set aside, with whatever continues it. */
+    close(first: Trial): void {
+      const [before, chain] = [panel.settled(), chainFrom(first, trials())];
+      panel.show(trials().filter((trial) => !chain.includes(trial)));
+      change({});
+      panel.offerBack(currentWords().run.closed, before);
+    },
+    /** Gives the function that undoes it. */
+    clear(input: string | null, notice: string): () => void {
+      const before = panel.settled();
+      stop();
+      panel.show([]);
+      change({ input, picked: null });
+      if (before.length > 0) panel.offerBack(notice, before);
+      return () => panel.bringBack(before);
     },
     /** Shows a finished run, such as one of the bench's, in place of the panel's own. */
     adopt(trial: Trial, picked: string): void {
-      const gone = keepOnly(() => false, [trial]);
-      if (gone.some(({ parent }) => parent !== null)) offerBack(gone);
+      const before = panel.settled();
+      panel.show([trial]);
+      if (before.some(({ parent }) => parent !== null)) panel.offerBack(currentWords().run.replaced, before);
       markSchema(trial);
       change({ ...typedIn(taskOf(trial)), picked, blocked: new Map() });
     },

@@ -17,6 +17,8 @@ export interface Lease {
 
 interface PoolOptions extends Omit<SessionOptions, "onEnd"> {
   onLife?: (life: Life) => void;
+  /** A session is no longer in use. */
+  onRelease?: () => void;
 }
 
 // oxlint-disable-next-line no-control-regex -- Installers colour their output.
@@ -111,6 +113,7 @@ export class ServerPool {
 
   release(lease: Lease): void {
     this.idle.push(lease);
+    this.options.onRelease?.();
   }
 
   async byHand<T>(work: (lease: Lease) => Promise<T>, signal?: AbortSignal): Promise<T> {

@@ -1,0 +1,71 @@
+// Where a session writes what it makes, and how it shares that with other tabs on the same lab.
+import type { IDBPDatabase } from "idb";
+import type { StoredResult } from "../../core/bench/results";
+import type { Lineage } from "../../core/bench/standings";
+import { database } from "./database";
+import { RESULT_STORES, under, type Schema, type StoredTuning } from "./database-schema";
+import { written } from "./storage-health";
+
+interface News {
+  results: StoredResult[];
+  lineage: Lineage;
+  /** The time of a notebook entry that was added, changed or deleted. */
+  entry: number;
+  tuning: StoredTuning;
+}
+
+export interface LabStorage {
+  /** False for a lab that is only shown. It reads what is stored, and leaves nothing behind. */
+  isWritable: boolean;
+  /** `part` names what is written, since only its latest write counts. */
+  write(part: string | symbol, work: (open: IDBPDatabase<Schema>) => Promise<unknown>): Promise<void>;
+  tell<Topic extends keyof News>(topic: Topic, news: News[Topic]): void;
+  hear<Topic extends keyof News>(topic: Topic, listener: (news: News[Topic]) => void): void;
+  /** Does the work once no other tab is at work on this lab. */
+  alone(signal: AbortSignal, onWait: () => void, work: (hasWaited: boolean) => Promise<void>): Promise<void>;
+}
+
+export const READ_ONLY: LabStorage = {
+  isWritable: false,
+  write: async () => undefined,
+  tell: () => undefined,
+  hear: () => undefined,
+  alone: (_signal, _onWait, work) => work(false),
+};
+
+export function labStorage(id: string, closing: AbortSignal): LabStorage {
+  const name = `etabli.lab.${id}`;
+  const channel = new BroadcastChannel(name);
+  closing.addEventListener("abort", () => channel.close());
+  return {
+    isWritable: true,
+    write: (part, work) => written(typeof part === "string" ? `${part} ${id}` : part, () => database().then(work)),
+    tell(topic, news) {
+      // A session that has closed may still have had something to store.
+      const open = closing.aborted ? new BroadcastChannel(name) : channel;
+      open.postMessage({ topic, news });
+      if (open !== channel) open.close();
+    },
+    hear: (topic, listener) =>
+      channel.addEventListener("message", ({ data }) => data.topic === topic && listener(data.news)),
+    async alone(signal, onWait, work) {
+      // A page that is served over plain http has no locks.
+      if (!navigator.locks) return work(false);
+      const workIfFree = async (lock: Lock | null) => lock !== null && work(false).then(() => true);
+      if (await navigator.locks.request(name, { ifAvailable: true }, workIfFree)) return undefined;
+      onWait();
+      return navigator.locks.request(name, { signal }, () => work(true));
+    },
+  };
+}
+
+/** Gives a copy of a lab the results, notebook and undo history of the original. */
+export const copyResults = (from: string, to: string): Promise<void> =>
+  written(`copy ${to}`, async () => {
+    const transaction = (await database()).transaction(RESULT_STORES, "readwrite");
+    async function copy(store: (typeof RESULT_STORES)[number]): Promise<void> {
+      for await (const { key, value } of transaction.objectStore(store).iterate(under(from)))
+        await transaction.objectStore(store).put(value, key.with(0, to) as typeof key);
+    }
+    await Promise.all([...RESULT_STORES.map(copy), transaction.done]);
+  });
