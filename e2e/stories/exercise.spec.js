@@ -1,7 +1,10 @@
 import { writeFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
+import { labsFromZip } from "../../src/core/lab/share/zip.ts";
 import { ALL, exerciseOn, obeying, SEEN } from "../../tests/support/exercise.js";
 import { expect, test } from "../support/workbench.js";
+
+const byName = (a, b) => a.localeCompare(b);
 
 test("learners hand in, and the instructor regrades them on cases that they never saw", async ({
   app,
@@ -50,6 +53,20 @@ test("learners hand in, and the instructor regrades them on cases that they neve
   await app.button("Side by side", app.region("Results")).click();
   await expect(app.region("Ben")).toContainText(/apple pear plum.*Notebook.*mine 0%/);
   await page.keyboard.press("Escape");
+
+  await app.button("On the stage").click();
+  await app.run("plum");
+  await app.button("Next →").click();
+  await expect(page.getByRole("listitem", { name: /^Run of (Ana|Ben)/ })).toHaveCount(2);
+  await app.button("Leave").click();
+  await app.labMenu("Share");
+  const [shared] = await labsFromZip(new Blob([await app.download(() => app.button("Download a zip").click())]));
+  expect([...shared.files.keys()].toSorted(byName)).toEqual(Object.keys(exerciseOn(ALL)).toSorted(byName));
+  expect(JSON.stringify([[...shared.files], await page.context().storageState({ indexedDB: true })])).not.toMatch(
+    /\b(Ana|Ben)\b/,
+  );
+  await page.keyboard.press("Escape");
+  await app.tab("Class");
   await page.getByLabel("Hide names").check();
   await expect(app.region("Results")).not.toContainText(/Ana|Ben(?!ch)|torn/);
 

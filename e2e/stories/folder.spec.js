@@ -78,8 +78,7 @@ test("an edit made while the command is down is saved once it is back", async ({
   await expect(app.editor("System prompt of triage")).toBeVisible();
   await app.write("System prompt of triage", "Before.");
   await expect.poll(() => page.workers().some((worker) => worker.url().includes("json.worker"))).toBe(true);
-  server.close();
-  await expect.poll(() => fetch(server.url).catch(() => "down")).toBe("down");
+  await server.close();
   await app.write("System prompt of triage", "Meanwhile.");
   await expect(page.getByText("The etabli command no longer answers")).toBeVisible();
   expect((await app.download(() => app.button("Export this lab").click())).toString()).toContain("prompts/triage.txt");
@@ -107,16 +106,19 @@ test("the cell being typed in stays with its case when another editor adds a row
   await page.keyboard.type("+more");
   await expect.poll(() => course.read("bench/a.csv")).toBe("input,contains\nnew,0\nfirst,1\nsecond+and+more,2\n");
   await expect(page.getByText("Saved to the folder")).toBeVisible();
-  server.close();
+  await server.close();
   await expect(page.getByText("Not following the folder")).toBeVisible();
 });
 
-test("a lab of the browser is copied into an empty folder", async ({ app, page, folder }) => {
+test("a lab of the browser is copied into an empty folder, with its scores", async ({ app, page, engine, folder }) => {
   const empty = folder({});
   await empty.serve();
-  await app.open(null, "Calculator");
+  await app.open(engine.url, "Calculator");
+  await app.bench();
+  const score = await app.score("brief").textContent();
   await app.labMenu("Copy this lab into the folder");
   await expect(page.getByText("Saved to the folder")).toBeVisible();
+  await expect(app.score("brief")).toHaveText(score);
   await app.write("System prompt of brief", "On disk.");
   await expect.poll(() => empty.read("calculator/prompts/brief.txt")).toBe("On disk.");
 });

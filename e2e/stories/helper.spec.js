@@ -13,7 +13,9 @@ const PROJECT = {
   "package.json": { name: "theirs", private: true, type: "module" },
   "playwright.config.js": `export default { workers: 1, use: { launchOptions: { executablePath: ${JSON.stringify(findBrowser())} } } };`,
   "lab.spec.js": `import { test } from "@playwright/test";
+import { appendFileSync } from "node:fs";
 import { benchLab } from "etabli/playwright";
+test.beforeEach(({ page }) => void page.on("request", (sent) => appendFileSync("hosts.txt", new URL(sent.url()).origin + "\\n")));
 const { ENGINE: engine, REPLAY: replay } = process.env;
 benchLab(test, "lab/x.lab.yaml", { engine, replay, minScore: 0.9, baseline: "base.json" });`,
   "lab/x.lab.yaml":
@@ -76,6 +78,7 @@ test("the helper, installed in another project, passes and then fails when a des
     expect(await results({ REPLAY: "r.json" }, "--shard 1/2")).toMatchObject([
       { title: "edited", status: "passed", attachments: [{ name: "bench.png" }, { name: "report.json" }] },
     ]);
+    expect(new Set(readFileSync(at("hosts.txt"), "utf8").trim().split("\n")).size).toBe(1);
 
     writeFileSync(at("lab/a.yaml"), toolsWith("Does things."));
     const [edited, steady] = await results({ ENGINE: engine.url });

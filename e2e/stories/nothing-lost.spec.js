@@ -1,4 +1,5 @@
 import { labsFromZip } from "../../src/core/lab/share/zip.ts";
+import { says } from "../../tests/support/mock-engine.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
 async function secondTab({ url }, context, prepare) {
@@ -109,4 +110,101 @@ test("a crash in the results leaves the editors working", async ({ app, page, en
   await app.write("System prompt of brief", "Still here.");
   await app.run();
   await expect(app.runOf("brief")).toContainText("Hello.");
+});
+
+test.describe("in the first lesson", () => {
+  test.use({ hasTodaysLessons: true });
+
+  async function talk(app, page, engine) {
+    await app.open(engine.url);
+    await app.run();
+    await app.runOf("with-tool").getByLabel("Continue the conversation").fill("A follow-up.");
+    await page.keyboard.press("Enter");
+    await expect(app.runOf("with-tool")).toContainText(/A follow-up.*Hello/);
+  }
+
+  test("a conversation outlives a reload during Run, a later Run and a stopped engine", async ({
+    app,
+    page,
+    engine,
+  }) => {
+    await talk(app, page, engine);
+    engine.reply = () => says("Half of a reply", { until: new Promise(() => {}) });
+    await app.run();
+    await expect(app.runOf("with-tool")).toContainText("Half of a reply");
+    await page.reload();
+    await expect(app.runOf("with-tool")).toContainText("A follow-up.");
+
+    engine.reply = () => says("Something else.");
+    await app.run();
+    await expect(app.runOf("with-tool")).toContainText("Something else.");
+    await app.reload();
+    await app.button("Undo history").click();
+    await page.getByRole("button", { name: /^Runs, and 1 follow-up/ }).click();
+    await expect(app.runOf("with-tool")).toContainText("A follow-up.");
+
+    await engine.close();
+    await app.button("Edit and rerun from here", app.runOf("with-tool")).nth(1).click();
+    await app.dialog.getByRole("textbox").fill("A careful edit.");
+    await app.button("Rerun from here").click();
+    await expect(app.dialog).toContainText("Nothing is running");
+    await expect(app.dialog.getByRole("textbox")).toHaveValue("A careful edit.");
+  });
+
+  test("when an engine that was found stops, the recording answers beside the live run", async ({
+    app,
+    page,
+    engine,
+  }) => {
+    await talk(app, page, engine);
+    await page.evaluate(() => {
+      const { state, version } = JSON.parse(localStorage.getItem("etabli.engines"));
+      localStorage.setItem("etabli.engines", JSON.stringify({ version, state: { ...state, chosen: null } }));
+    });
+    await app.reload();
+    await expect(app.engineButton).toHaveText("llama-server · scripted");
+    await engine.close();
+    await app.run();
+    await expect(page.getByText("The engine no longer answers, so a recording of granite")).toBeVisible();
+    await expect(app.runOf("with-tool")).toContainText("359904");
+    await app.button("Watch with-tool (live)").click();
+    await expect(app.region("Live run of with-tool")).toContainText("A follow-up.");
+  });
+
+  test("a parameter's choices come back with a type that can hold them", async ({ app, page }) => {
+    await app.open(null, "New lab");
+    await app.addPart("Add a tool");
+    await app.button("Parameters").click();
+    const [type, choices] = ["Type", "Choices"].map((part) => page.getByLabel(`${part} of parameter 1`));
+    await choices.fill("1+1, 2+2");
+    for (const each of ["number", "boolean", "array", "integer"]) await type.selectOption(each);
+    await expect(page.getByText("This type cannot hold the rules")).toBeVisible();
+    await type.selectOption("string");
+    await expect(choices).toHaveValue("1+1, 2+2");
+  });
+
+  for (const [system, userAgent] of [
+    ["a Mac", "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)"],
+    ["Linux", "Mozilla/5.0 (X11; Linux x86_64)"],
+  ])
+    test.describe(() => {
+      test.use({ userAgent });
+
+      test(`on ${system}, a key that types in a field is no shortcut`, async ({ app, page }) => {
+        await app.open();
+        const [input, prompt] = [page.getByLabel("Input", { exact: true }), app.lines("System prompt of with-tool")];
+        await prompt.click();
+        await app.paste("Zdanie. ");
+        const keyboard = await page.context().newCDPSession(page);
+        const withAlt = (key, code) =>
+          keyboard.send("Input.dispatchKeyEvent", { type: "keyDown", key, code, text: key, modifiers: 1 });
+        await withAlt("ż", "KeyZ");
+        await input.click();
+        await withAlt("@", "KeyG");
+        await expect(prompt).toContainText("Zdanie.");
+        await expect(app.button("Close the guide")).toBeHidden();
+        await page.keyboard.press(system === "a Mac" ? "Control+Alt+z" : "Alt+z");
+        await expect(prompt).not.toContainText("Zdanie.");
+      });
+    });
 });

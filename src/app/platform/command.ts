@@ -32,6 +32,8 @@ async function signIn(token: string, page: Document): Promise<typeof served> {
 const tokenInAddress = (): string | null =>
   location.hash.startsWith(TOKEN_FRAGMENT) ? location.hash.slice(TOKEN_FRAGMENT.length) : null;
 
+export const cameWithToken = tokenInAddress() !== null;
+
 /** The token moves from the address, which a class can read on a projector, into the browser's storage. */
 export async function connectToCommand(): Promise<void> {
   if (!isFromCommand) return;

@@ -7,6 +7,7 @@ import { withoutWorkbooks } from "../../core/lab/file-text";
 import { changedPaths, changesFrom } from "../../core/lab/merge";
 import { IN_FOLDER } from "../../core/lab/share/served";
 import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-labs";
+import { cameWithToken } from "../platform/command";
 import { folderLabs, folderListing, isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
 import { stored } from "../platform/storage-health";
 import { services } from "../platform/workers/services";
@@ -180,9 +181,9 @@ export async function openLibrary(): Promise<void> {
   await recoverEdits();
   const last = preferences.getState().lab;
   // Whoever names a folder wants to see it, unless this is only a reload.
-  const isReload = performance
-    .getEntriesByType("navigation")
-    .some((entry) => "type" in entry && entry.type === "reload");
+  const isReload =
+    !cameWithToken &&
+    performance.getEntriesByType("navigation").some((entry) => "type" in entry && entry.type === "reload");
   await openAny(inFolder.length === 0 || isReload || isInFolder(last ?? "") ? last : null);
   await stored(sweepResults);
   const { id: openId, lab } = currentSession();
