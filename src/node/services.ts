@@ -12,8 +12,14 @@ import { workerSandbox, type Sandbox } from "../core/tools/sandbox";
 const context = createContext({});
 const callWork = new Script("work()");
 
-/** A script's timeout interrupts a runaway regular expression, without the cost of a worker. */
-function inTime<T>(work: () => T): T {
+/** Even a busy thread never gets quite all of the clock's time. */
+const ENOUGH_CPU_MS = 0.9 * LIMITS.validationMs;
+
+/**
+ * A script's timeout interrupts a runaway regular expression, without the cost of a worker. It goes by the clock, which
+ * runs on while the command is stopped, so the work is tried again until it has had its time on the processor.
+ */
+function inTime<T>(work: () => T, began = process.cpuUsage()): T {
   context.work = work;
   try {
     const result: T = callWork.runInContext(context, { timeout: LIMITS.validationMs });
@@ -26,6 +32,8 @@ function inTime<T>(work: () => T): T {
       error.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT"
     )
       throw error;
+    const { user, system } = process.cpuUsage(began);
+    if ((user + system) / 1000 < ENOUGH_CPU_MS) return inTime(work, began);
     return fail({ code: "validation-timeout", seconds: LIMITS.validationMs / 1000 });
   }
 }

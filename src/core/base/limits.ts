@@ -24,4 +24,7 @@ export const LIMITS = {
   searchHits: 5,
 } as const;
 
+/** What a script can run out of. */
+export type ScriptLimit = "time" | "memory" | "stack";
+
 export const inMegabytes = (bytes: number): number => bytes / MEGABYTE;

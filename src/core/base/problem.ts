@@ -1,4 +1,5 @@
 import type { Api } from "./chat";
+import type { ScriptLimit } from "./limits";
 import type { SchemaError } from "./schema-error";
 
 type Nothing = Record<never, never>;
@@ -98,6 +99,7 @@ export interface ProblemValues {
   "bad-pattern": { pattern: string; detail: string };
   "unknown-path": { path: string; suggestion: string | null; known: string[] };
   "script-failed": { reason: string; logs: string[] };
+  "script-limit": { tool: string; limit: ScriptLimit };
   "judge-failed": { model: string; cause: Problem };
   "no-verdict": { reply: string };
   "not-judged": Nothing;

@@ -1,4 +1,5 @@
 import { ProblemError } from "./problem";
+import { timeLimit, type TimeLimit } from "./time-limit";
 
 /** A worker of either platform. Its first message says that it is ready; each later one answers a request. */
 export type Spawn<Request, Answer> = (listeners: {
@@ -28,15 +29,15 @@ export function timedWorker<Request, Answer>(
   }
 
   function nextMessage(timeoutMs: number, signal?: AbortSignal): Promise<Answer | typeof TIMED_OUT> {
-    let timer: ReturnType<typeof setTimeout>;
+    let limit: TimeLimit;
     const abort = () => waiting?.reject(signal?.reason);
     signal?.addEventListener("abort", abort);
     return new Promise<Answer | typeof TIMED_OUT>((resolve, reject) => {
       waiting = { resolve, reject };
-      timer = setTimeout(resolve, timeoutMs, TIMED_OUT);
+      limit = timeLimit(timeoutMs, () => resolve(TIMED_OUT));
     }).finally(() => {
       waiting = undefined;
-      clearTimeout(timer);
+      limit.stop();
       signal?.removeEventListener("abort", abort);
     });
   }

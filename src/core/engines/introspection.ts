@@ -2,6 +2,7 @@
 import type { Api } from "../base/chat";
 import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail, toProblem } from "../base/problem";
+import { timeLimit } from "../base/time-limit";
 import type { Converter } from "../schema/engine-safety";
 import { authorization, withoutKey, type Connection } from "./connection";
 import type { ChatRequest, Engine, Introspection } from "./engine";
@@ -19,24 +20,27 @@ async function ask(
   stop: AbortSignal,
 ): Promise<Json | undefined> {
   const { fetch, address, timeoutSeconds, key } = connection;
-  const patience = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const headers = { ...authorization(connection), ...(body && { "content-type": "application/json" }) };
+  const patience = new AbortController();
+  const limit = timeLimit(timeoutSeconds * 1000, () => patience.abort());
   let response: HttpResponse;
   let text: string;
   try {
     response = await fetch(route.startsWith("/") ? address.root + route : route, {
       headers,
-      signal: AbortSignal.any([stop, patience]),
+      signal: AbortSignal.any([stop, patience.signal]),
       ...(body && { method: "POST", body: JSON.stringify(body) }),
     });
     text = await response.text();
   } catch (error) {
     stop.throwIfAborted();
     return fail(
-      patience.aborted
+      patience.signal.aborted
         ? { code: "timeout", seconds: timeoutSeconds }
         : await connection.explainFailure(address.root, error),
     );
+  } finally {
+    limit.stop();
   }
   if (response.ok) return parseJson(text);
   const problem = statusProblem(response.status, withoutKey(text, connection), {

@@ -1,6 +1,7 @@
 import type { Api } from "../base/chat";
 import { asObject, isObject, own, parseJson, type Json } from "../base/json";
 import { fail } from "../base/problem";
+import { timeLimit } from "../base/time-limit";
 import { authorization, withoutKey, type Connection } from "./connection";
 import { compatibleInfo, llamaInfo, ollamaInfo, ownerOf, type EngineInfo } from "./engine-info";
 import { Refusal } from "./retry";
@@ -35,16 +36,16 @@ async function askRoutes(connection: Connection, routes: readonly Route[], stop:
   const headers = authorization(connection);
   const patience = new AbortController();
   const signal = AbortSignal.any([stop, patience.signal]);
-  const timers = [setTimeout(() => patience.abort(), timeoutSeconds * 1000)];
+  const limits = [timeLimit(timeoutSeconds * 1000, () => patience.abort())];
   const answers: Answers = {};
   async function ask(route: Route): Promise<void> {
     const response = await fetch(urls[route], { headers, signal });
     const text = withoutKey(await response.text(), connection);
     answers[route] = { status: response.status, text, body: response.ok ? parseJson(text) : undefined };
-    if (route === "list") timers.push(setTimeout(() => patience.abort(), GRACE_MS));
+    if (route === "list") limits.push(timeLimit(GRACE_MS, () => patience.abort()));
   }
   const [first] = await Promise.allSettled(routes.map(ask));
-  timers.forEach(clearTimeout);
+  for (const limit of limits) limit.stop();
   stop.throwIfAborted();
   if (first?.status !== "rejected" || Object.keys(answers).length > 0) return answers;
   if (patience.signal.aborted) fail({ code: "timeout", seconds: timeoutSeconds });

@@ -3,6 +3,7 @@ import { isObject, own, parseJson, type JsonObject } from "../base/json";
 import { inMegabytes, LIMITS } from "../base/limits";
 import { fail, ProblemError } from "../base/problem";
 import { shorten } from "../base/text";
+import { timeLimit } from "../base/time-limit";
 import { authorization, withoutKey, type Connection } from "./connection";
 import { emptyReply, type ChatReply, type ChatWatcher, type Delta, type Exchange } from "./engine";
 import { faultyFetch } from "./faults";
@@ -48,18 +49,6 @@ async function readBody(response: HttpResponse, onText: (text: string) => void):
   }
 }
 
-/** One timer for the whole stream: setting a new one for each token would cost more than reading it. */
-function watchSilence(allowedMs: number, onTooLong: () => void): { restart: () => void; stop: () => void } {
-  let since = performance.now();
-  let timer = setTimeout(check, allowedMs);
-  function check(): void {
-    const leftMs = since + allowedMs - performance.now();
-    if (leftMs > 0) timer = setTimeout(check, leftMs);
-    else onTooLong();
-  }
-  return { restart: () => void (since = performance.now()), stop: () => clearTimeout(timer) };
-}
-
 async function attempt(
   connection: Connection,
   request: StreamRequest,
@@ -81,7 +70,7 @@ async function attempt(
 
   watcher.signal.throwIfAborted();
   watcher.signal.addEventListener("abort", abort);
-  const silence = watchSilence(timeoutSeconds * 1000, abort);
+  const silence = timeLimit(timeoutSeconds * 1000, abort);
   try {
     const response = await fetch(request.url, {
       method: "POST",

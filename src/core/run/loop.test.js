@@ -1,7 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { ADD, converse, engineForTest, script, targetAt, tool, TRIAGE, variant } from "../../../tests/support/core.js";
+import {
+  ADD,
+  converse,
+  engineForTest,
+  script,
+  services,
+  targetAt,
+  tool,
+  TRIAGE,
+  variant,
+} from "../../../tests/support/core.js";
 import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
 import { fail } from "../base/problem";
+import { scoreRun } from "../score/score";
 import { systemMessage } from "./conversation";
 
 const calculator = variant({ tools: [ADD] });
@@ -129,12 +140,31 @@ describe("scripts", () => {
     ["export default () => {", /^error: SyntaxError/],
     ["const nothing = 1", /no default export/],
     ["export default () => new Promise(() => {})", /never settled/],
-    ["export default function again() { return again() }", /^error: .*(stack|recursion)/i],
-    ["export default () => { while (true); }", /more than 2 s/],
-    ["export default () => new ArrayBuffer(100 * 1024 * 1024).byteLength", /^error: .*memory/],
     ["import fs from 'node:fs'; export default () => fs", /^error: /],
     ["export default () => [typeof fetch, typeof process, typeof require].join()", /^undefined,undefined,undefined$/],
   ])("%s", async (source, result) => expect((await resultsOf(script(source)))[0]).toMatch(result));
+
+  test.each([
+    ["while (true);", "time"],
+    ["new ArrayBuffer(100 * 1024 * 1024)", "memory"],
+    ["for (let list; ; ) list = { list };", "memory"],
+    ["for (let text = 'x'; ; ) text += text;", "memory"],
+    ["(function again() { again() })()", "stack"],
+  ])("%s ends the run in an error, and the model is asked no more", async (body, limit) => {
+    const subject = variant({ tools: [tool("it", {}, script(`export default () => { ${body} }`))] });
+    const { events, requests } = await converse(subject, inTurn(calls("it", {}), says("I cannot tell.")));
+    const score = await scoreRun(events, { input: "Hello", history: [], expect: { contains: ["3"] } }, services);
+    expect(score).toMatchObject({
+      outcome: "error",
+      error: { code: "script-limit", tool: "it", limit, at: { file: "tool.js" } },
+    });
+    expect(requests).toHaveLength(1);
+  });
+
+  test.each(["throw null", "throw new Error('out of memory')"])("%s is for the model to read", async (body) => {
+    const subject = variant({ tools: [tool("it", {}, script(`export default () => { ${body} }`))] });
+    expect((await converse(subject, inTurn(calls("it", {}), says("Sorry.")))).ending.reason).toBe("answered");
+  });
 
   test("one that is stuck in a built-in is terminated, and the next one runs", async () => {
     expect(await resultsOf(script("export default () => { for (;;) (7n ** 200000n).toString(); }"))).toEqual([

@@ -2,8 +2,9 @@ import type { Message, ToolCall } from "../base/chat";
 import { asObject, type JsonObject } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { TOOL_TEXT } from "../base/model-text";
-import { ProblemError, toProblem, type Problem } from "../base/problem";
+import { fail, ProblemError, toProblem, type Problem } from "../base/problem";
 import { freeName, shorten } from "../base/text";
+import { timeLimit } from "../base/time-limit";
 import type { ChatReply, ChatRequest, Target } from "../engines/engine";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
@@ -89,6 +90,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     variant.tools.length > 0 && (settings.constrain || variant.grammar !== null) && !options.firstReplyOnly;
   let began = performance.now();
   const now = () => Math.round(performance.now() - began);
+  let leftMs = limitMinutes * 60_000;
   let turns = 0;
   let unfinished: Streamed | undefined;
   let cut: Ending | undefined;
@@ -128,7 +130,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     const limited = new AbortController();
     const stop = () => limited.abort(signal.reason);
     const tooLong = () => limited.abort(new ProblemError({ code: "run-too-long", minutes: limitMinutes }));
-    const timer = setTimeout(tooLong, Math.max(0, limitMinutes * 60_000 - now()));
+    const limit = timeLimit(Math.max(0, leftMs), tooLong);
     signal.addEventListener("abort", stop);
     try {
       signal.throwIfAborted();
@@ -154,7 +156,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
       [unfinished, cut] = [undefined, undefined];
       return reply;
     } finally {
-      clearTimeout(timer);
+      leftMs -= limit.stop();
       signal.removeEventListener("abort", stop);
     }
   }
@@ -239,6 +241,8 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     const calledAt = now();
     const result = await runTool(tool, asObject(args));
     emit({ type: "tool-returned", call, result, by: "tool", ms: now() - calledAt });
+    // Whatever the model did without the result would be scored as its own failure.
+    if (result.limit) fail({ code: "script-limit", tool: tool.name, limit: result.limit, at: result.thrownAt });
   }
 
   async function answerCalls({ reply, findings }: Replied): Promise<void> {

@@ -1,4 +1,5 @@
 import { asText, own, type JsonObject } from "../base/json";
+import type { ScriptLimit } from "../base/limits";
 import { cappedResult, SKILL_TEXT, TOOL_TEXT, toolError } from "../base/model-text";
 import type { Place } from "../base/problem";
 import { errorText } from "../base/text";
@@ -20,6 +21,8 @@ export interface ToolResult {
   /** Also for people: what a script wrote to the console, and where it threw. */
   logs?: string[];
   thrownAt?: Place;
+  /** It was we who ended the script, at this limit. */
+  limit?: ScriptLimit;
 }
 
 export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
@@ -65,8 +68,10 @@ export function dispatcher(
       case "script": {
         const result = await sandbox({ file: runner.file, source: runner.source, args, notes, state }, watcher.signal);
         const logged = result.logs && { logs: result.logs };
-        if (!result.ok)
-          return { ...failed(result.reason), ...logged, thrownAt: { file: runner.file, line: result.line } };
+        if (!result.ok) {
+          const { reason, line, limit } = result;
+          return { ...failed(reason), ...logged, thrownAt: { file: runner.file, line }, ...(limit && { limit }) };
+        }
         const before = state;
         state = result.state;
         return {

@@ -6,13 +6,15 @@ import {
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
 import { asObject, asText, isObject, parseJson } from "../base/json";
-import { LIMITS } from "../base/limits";
+import { LIMITS, type ScriptLimit } from "../base/limits";
 import { TOOL_TEXT } from "../base/model-text";
 import { errorText, shorten } from "../base/text";
-import type { ScriptJob, ScriptResult } from "./sandbox";
+import { stopwatch } from "../base/time-limit";
+import { TIMED_OUT_SCRIPT, type ScriptJob, type ScriptResult } from "./sandbox";
 
 const WASM_PAGE_BYTES = 65_536;
 const STACK_BYTES = 128 * 1024;
+const OUT_OF_MEMORY = "InternalError: out of memory";
 
 // Runs inside the sandbox. Only JSON text crosses its border.
 const CALLER = `async (module, input) => {
@@ -65,6 +67,15 @@ function settled(
   return state.value;
 }
 
+function failureOf(error: unknown, memory: WebAssembly.Memory): { reason: string; limit?: ScriptLimit } {
+  const reason = errorText(error);
+  // With no room left for an error, QuickJS throws null.
+  const isFull = reason === "null" && memory.buffer.byteLength > LIMITS.scriptBytes / 2;
+  if (isFull || reason === OUT_OF_MEMORY) return { reason: OUT_OF_MEMORY, limit: "memory" };
+  if (reason === "InternalError: string too long") return { reason, limit: "memory" };
+  return /^(Internal|Syntax)Error: stack overflow$/.test(reason) ? { reason, limit: "stack" } : { reason };
+}
+
 /** Blocks while the script runs, so call it in a worker. The whole module is dropped afterwards, handles and all. */
 export async function runScript(
   build: QuickJSSyncVariant,
@@ -73,9 +84,10 @@ export async function runScript(
   // QuickJS's own memory limit does not cap the total; the size of its WebAssembly memory does.
   const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: LIMITS.scriptBytes / WASM_PAGE_BYTES });
   const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(build, { wasmMemory }))).newRuntime();
-  const deadline = Date.now() + LIMITS.scriptMs;
+  const spentMs = stopwatch(LIMITS.scriptMs);
+  let isInterrupted = false;
   runtime.setMaxStackSize(STACK_BYTES);
-  runtime.setInterruptHandler(() => Date.now() > deadline);
+  runtime.setInterruptHandler(() => (isInterrupted = spentMs() > LIMITS.scriptMs));
   const logs: string[] = [];
   const logged = () => logs.length > 0 && { logs };
   try {
@@ -95,7 +107,7 @@ export async function runScript(
     if (typeof text !== "string") return { ok: false, reason: TOOL_TEXT.unreadableResult };
     return { ok: true, text, isText: isText === true, state: asObject(state), ...logged() };
   } catch (error) {
-    const reason = Date.now() > deadline ? TOOL_TEXT.scriptTimeout : errorText(error);
-    return { ok: false, reason, line: lineIn(file, error), ...logged() };
+    const failure = isInterrupted ? TIMED_OUT_SCRIPT : failureOf(error, wasmMemory);
+    return { ok: false, ...failure, line: lineIn(file, error), ...logged() };
   }
 }

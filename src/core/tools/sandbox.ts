@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json";
-import { LIMITS } from "../base/limits";
+import { LIMITS, type ScriptLimit } from "../base/limits";
 import { TOOL_TEXT } from "../base/model-text";
 import { TIMED_OUT, timedWorker, type Spawn } from "../base/timed-worker";
 import type { Notes } from "../lab/notes";
@@ -15,8 +15,10 @@ export interface ScriptJob {
 /** `logs` has what it wrote to the console. `isText` tells the text "true" from the value. */
 export type ScriptResult = { logs?: string[] } & (
   | { ok: true; text: string; isText: boolean; state: JsonObject }
-  | { ok: false; reason: string; line?: number }
+  | { ok: false; reason: string; line?: number; limit?: ScriptLimit }
 );
+
+export const TIMED_OUT_SCRIPT = { reason: TOOL_TEXT.scriptTimeout, limit: "time" } as const;
 
 export type Sandbox = (job: ScriptJob, signal: AbortSignal) => Promise<ScriptResult>;
 
@@ -27,6 +29,6 @@ export function workerSandbox(spawn: Spawn<ScriptJob, ScriptResult>): Sandbox {
   const ask = timedWorker(spawn, LIMITS.scriptMs + GRACE_MS);
   return async (job, signal) => {
     const result = await ask(job, signal);
-    return result === TIMED_OUT ? { ok: false, reason: TOOL_TEXT.scriptTimeout } : result;
+    return result === TIMED_OUT ? { ok: false, ...TIMED_OUT_SCRIPT } : result;
   };
 }

@@ -1,6 +1,13 @@
+import { inMegabytes, LIMITS, type ScriptLimit } from "../../core/base/limits";
 import type { FormatName, Kind } from "../../core/base/problem";
 import { MOST_LISTED, wordProblem, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
+
+const SCRIPT_LIMITS: Record<ScriptLimit, string> = {
+  time: `${LIMITS.scriptMs / 1000} s`,
+  memory: `${inMegabytes(LIMITS.scriptBytes)} MB`,
+  stack: "nested calls",
+};
 
 const KINDS: Record<Kind, string> = {
   text: "text (put it in quotes if it looks like a number)",
@@ -158,6 +165,8 @@ export const problems: ProblemWords = {
     `\`compare\` has a rule for \`${path}\`, which no schema or expected value has. ${suggestion ? `Did you mean \`${suggestion}\`?` : `There is: ${list(known)}.`}`,
   "script-failed": ({ reason, logs }) =>
     `The check's script failed: ${reason}.${logs.length > 0 ? ` It logged: ${logs.join(" | ")}` : ""}`,
+  "script-limit": ({ tool, limit }) =>
+    `The script of ${tool} reached Établi's limit of ${SCRIPT_LIMITS[limit]}, so the run is not scored. Look for a loop that never ends, or have it refuse arguments that ask for too much.`,
   "judge-failed": ({ model, cause }) => `The judge, ${model}, gave no verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `It replied ${JSON.stringify(reply)}. Choose another model as the judge.`,
   "not-judged": () => "The reply is kept, but its checks were not finished. Run the bench again to finish them.",

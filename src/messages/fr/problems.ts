@@ -1,7 +1,14 @@
+import { inMegabytes, LIMITS, type ScriptLimit } from "../../core/base/limits";
 import type { FormatName, Kind } from "../../core/base/problem";
 import { MOST_LISTED, wordProblem, type ProblemWords } from "../wording";
 import { schemaError } from "./schema-error";
 import { detailText, engineName, engineSubject } from "./stored-text";
+
+const SCRIPT_LIMITS: Record<ScriptLimit, string> = {
+  time: `de ${LIMITS.scriptMs / 1000} s`,
+  memory: `de ${inMegabytes(LIMITS.scriptBytes)} Mo`,
+  stack: "d’appels imbriqués",
+};
 
 const KINDS: Record<Kind, string> = {
   text: "du texte (entre guillemets s’il ressemble à un nombre)",
@@ -163,6 +170,8 @@ export const problems: ProblemWords = {
     `\`compare\` a une règle pour \`${path}\`, absent des schémas et des valeurs attendues. ${suggestion ? `Vouliez-vous dire \`${suggestion}\` ?` : `Il y a : ${list(known)}.`}`,
   "script-failed": ({ reason, logs }) =>
     `Le script de la vérification a échoué : ${detailText(reason)}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
+  "script-limit": ({ tool, limit }) =>
+    `Le script de ${tool} a atteint la limite ${SCRIPT_LIMITS[limit]} que fixe Établi : l’essai n’est pas noté. Cherchez une boucle sans fin, ou faites-lui refuser les arguments qui en demandent trop.`,
   "judge-failed": ({ model, cause }) => `Le juge, ${model}, n’a pas rendu de verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `Il a répondu ${JSON.stringify(reply)}. Choisissez un autre modèle comme juge.`,
   "not-judged": () => "La réponse est gardée, mais ses vérifications sont inachevées. Relancez le banc pour les finir.",

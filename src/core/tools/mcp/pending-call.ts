@@ -1,17 +1,18 @@
 import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import { timeLimit, type TimeLimit } from "../../base/time-limit";
 import { DECLINED, type Answer, type CallWatcher, type Progress, type Question } from "./platform";
 
 /** A call under way. Its `signal` also aborts at the server's silence, of which the user's time to answer is no part. */
 export function pendingCall({ signal, onFrame, onProgress, onQuestion }: CallWatcher, silenceMs: number) {
   const [silence, over] = [new AbortController(), new AbortController()];
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let limit: TimeLimit | undefined;
   let unanswered = 0;
   let lastAnswer: Promise<Answer | undefined> = Promise.resolve(undefined);
 
   function restart(): void {
-    clearTimeout(timer);
+    limit?.stop();
     if (unanswered > 0 || over.signal.aborted) return;
-    timer = setTimeout(() => silence.abort(new SdkError(SdkErrorCode.RequestTimeout, "Silence")), silenceMs);
+    limit = timeLimit(silenceMs, () => silence.abort(new SdkError(SdkErrorCode.RequestTimeout, "Silence")));
   }
   restart();
 
