@@ -61,10 +61,11 @@ test("a runaway script and a runaway pattern are terminated, and the page goes o
     "s.js": "export default ({ on }) => { while (on) (7n ** 200000n).toString(); return 'rested'; }",
   });
   await app.run("Go");
-  await expect(app.runOf("a")).toContainText(
-    /error: the script ran for more than 2 s.*rested.*Validation took more than 2 s/,
-    { timeout: 30_000 },
-  );
+  await expect(app.runOf("a")).toContainText(/s\.js: The script of spin reached Établi's limit of 2 s/, {
+    timeout: 30_000,
+  });
+  await app.run("Go");
+  await expect(app.runOf("a")).toContainText(/rested.*Validation took more than 2 s/, { timeout: 30_000 });
 });
 
 test("a retry is shown, and a cut stream is an error and not a reply", async ({ app, engine }) => {
