@@ -191,6 +191,8 @@ export function variantHash(variant: Variant): string {
       ...(variant.serverInstructions === undefined ? [] : [{ servers: variant.serverInstructions }]),
       // Stored runs may have had such a skill cut to the length of any result.
       ...(skillsOf(variant.tools).some(({ body }) => body.length > LIMITS.toolResultCharacters) ? [true] : []),
+      // Stored runs may have been made without sending a call's reasoning back.
+      ...(variant.settings.think && tools.length > 0 ? ["reasoning"] : []),
     ]),
   );
 }
