@@ -183,8 +183,8 @@ export const page = {
     schemaEffect(isSeen: boolean, isEnforced: boolean, repairs: number): string {
       const effect = isEnforced
         ? isSeen
-          ? "The model sees it, and is held to it."
-          : "The model is held to it, but never sees it."
+          ? "The model sees it, and the engine is asked to enforce it."
+          : "The engine is asked to enforce it, but the model never sees it."
         : isSeen
           ? "The model sees it, but is not held to it: replies are checked."
           : "The model never sees it: replies are only checked.";
@@ -243,7 +243,8 @@ export const page = {
     },
     hints: {
       schemaInPrompt: "Append the schema to the system prompt. Otherwise the model never sees it.",
-      constrain: "The engine only lets the model write what the schema allows. The reply is still validated.",
+      constrain:
+        "Asks the engine to let the model write only what the schema allows. Some do not, so the reply is still validated.",
       repairs: "How often an invalid reply is sent back with its errors",
       maxSteps: "The most model turns in the tool loop; repairs come on top",
       engine: "The connection that this variant runs on",

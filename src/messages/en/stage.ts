@@ -45,7 +45,7 @@ export const stage = {
     constrain: (messages: number) =>
       sentence(
         `The program sends ${all(messages)} again,`,
-        "this time with no tools and with the reply's format enforced.",
+        "this time with no tools, and asks the engine to enforce the format.",
       ),
     repair: (messages: number) =>
       sentence(`The program sends ${all(messages)},`, "so that the model can repair its reply."),

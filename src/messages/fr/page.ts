@@ -210,8 +210,8 @@ export const page: typeof english = {
     schemaEffect(isSeen, isEnforced, repairs) {
       const effect = isEnforced
         ? isSeen
-          ? "Le modèle le voit, et y est tenu."
-          : "Le modèle y est tenu, mais ne le voit jamais."
+          ? "Le modèle le voit, et le moteur doit l’imposer."
+          : "Le moteur doit l’imposer, mais le modèle ne le voit jamais."
         : isSeen
           ? "Le modèle le voit, sans y être tenu : la réponse est vérifiée."
           : "Le modèle ne le voit jamais : la réponse est seulement vérifiée.";
@@ -271,7 +271,8 @@ export const page: typeof english = {
     },
     hints: {
       schemaInPrompt: "Ajoute le schéma au prompt système. Sinon, le modèle ne le voit jamais.",
-      constrain: "Le moteur ne laisse écrire que ce que le schéma permet. La réponse est tout de même validée.",
+      constrain:
+        "Demande au moteur de ne laisser écrire que ce que le schéma permet. Certains l’ignorent : la réponse est tout de même validée.",
       repairs: "Combien de fois une réponse invalide est renvoyée avec ses erreurs",
       maxSteps: "Le nombre maximal de tours du modèle dans la boucle ; les réparations s’y ajoutent",
       engine: "La connexion sur laquelle tourne cette variante",

@@ -41,7 +41,7 @@ export const stage: typeof english.stage = {
     sendAgain: (messages) => [`Le programme renvoie ${all(messages)},`, "car le modèle ne se souvient de rien."],
     constrain: (messages) => [
       `Le programme renvoie ${all(messages)},`,
-      "cette fois sans outils et en imposant le format de la réponse.",
+      "cette fois sans outils, et demande au moteur d’imposer le format.",
     ],
     repair: (messages) => [`Le programme envoie ${all(messages)},`, "pour que le modèle répare sa réponse."],
     retry: (wait) => ["Le moteur ne répond pas :", `le programme attend ${wait}, puis réessaie.`],
