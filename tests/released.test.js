@@ -18,15 +18,25 @@ function folderOf(files) {
 const untimed = (text) =>
   JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "date"].includes(key) ? undefined : value));
 
+/** What turns off a model's own samplers, which that release left on. Nothing else may differ. */
+const PENALTIES = ',"presence_penalty":0,"frequency_penalty":0';
+const ADDED = {
+  llama: `${PENALTIES},"samplers":["temperature"],"mirostat":0,"dynatemp_range":0`,
+  ollama: PENALTIES,
+  openai: "",
+};
+
 describe.each(releasedLabs())("the released lab %s", (name, files) => {
-  test.each(["llama", "ollama", "openai"])("sends the same bytes to %s", async (api) => {
+  test.each(["llama", "ollama", "openai"])("sends the same bytes to %s, samplers apart", async (api) => {
     const engine = await engineForTest({ api, reply: anyTask });
     const bench = ["bench", folderOf(files), "--engine", engine.url, "--trust"];
     // Run together, these variants would ask once for what the release asked twice.
     const { variants } = parse(new Map(files).get(`${name}.lab.yaml`));
     const parts = variants.some(({ repairs }) => repairs) ? variants.map((each) => ["--variant", each.name]) : [[]];
     for (const flags of parts) await etabli([...bench, ...flags]);
-    expect(digestOf(engine.requests)).toEqual(SENT[name][api]);
+    expect(engine.requests.filter(({ text }) => !text.includes(ADDED[api]))).toEqual([]);
+    const asReleased = engine.requests.map(({ path, text }) => ({ path, text: text.replace(ADDED[api], "") }));
+    expect(digestOf(asReleased)).toEqual(SENT[name][api]);
   });
 });
 

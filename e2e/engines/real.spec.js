@@ -95,6 +95,13 @@ for (const kind of KINDS) {
   });
 }
 
+test("llama-server's own samplers are turned off", async ({ engineFor }) => {
+  // Left on, this forbids the token that ends a reply, since the prompt has it.
+  const engine = await engineFor("llama-server", "prose", ["--presence-penalty", "100"]);
+  const { variants } = await benchFiles([{ name: "a", maxTokens: 20 }], {}, engine);
+  expect(variants[0].results).toMatchObject([{ outcome: "pass", reply: "It is down." }]);
+});
+
 test("llama-server's wrong key is named, and the right one works", async ({ app, page, engineFor }) => {
   const { url } = await engineFor("llama-server", "prose", ["--api-key", "sk-secret"]);
   await app.open(null, "Calculator");

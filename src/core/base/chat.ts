@@ -15,7 +15,8 @@ export interface ToolCall extends HandedBack {
 /** A message in no engine's dialect. */
 export type Message =
   | { role: "system" | "user"; content: string }
-  | ({ role: "assistant"; content: string; calls: ToolCall[] } & HandedBack)
+  /** `reasoning` is what led to its calls, which the model needs again to go on with its plan. */
+  | ({ role: "assistant"; content: string; calls: ToolCall[]; reasoning?: string } & HandedBack)
   | { role: "tool"; content: string; callId: string; name: string };
 
 /** What the model is told about a tool. */
@@ -41,5 +42,8 @@ export function writeMessage(message: Message, handsBack: boolean): JsonObject {
   }));
   return { role, content, tool_calls: calls, ...(handsBack && message.handBack) };
 }
+
+export const reasoningOf = (message: Message): string =>
+  message.role === "assistant" && message.calls.length > 0 ? (message.reasoning ?? "") : "";
 
 export const wireMessage = (message: Message): JsonObject => writeMessage(message, false);

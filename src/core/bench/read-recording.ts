@@ -18,6 +18,7 @@ const REPLY = z.object({
   usage: z.catch(z.object({ prompt: count, completion: count, cached: count }), emptyReply().usage),
   lost: z.optional(z.string()),
   rejected: z.optional(z.string()),
+  isRefusal: z.optional(z.literal(true)),
 });
 /** A compact recording says its source once, and has a `key` in place of each request. */
 const RECORDING = z.object({

@@ -106,6 +106,14 @@ const CONCESSIONS: readonly Concession[] = [
   parameter("max_tokens", "maxTokens"),
   { ...parameter("think", "think", "think(ing)?"), apply: (body) => (body.think ? { ...body, think: false } : body) },
   parameter("response_format", "constrain", "(response_format|json_schema)"),
+  // Complaints about a parameter often speak of "reasoning models".
+  messageKey("reasoning"),
+  {
+    name: "typical_p",
+    isAskedBy: (complaint) => /typical_p is no longer supported/.test(complaint),
+    apply: (body) => (isObject(body.options) ? { ...body, options: without(body.options, "typical_p") } : body),
+    loses: "typical_p",
+  },
 ];
 
 /** Strict mode is refused for one schema, and says nothing of the next. */

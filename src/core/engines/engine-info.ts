@@ -3,13 +3,16 @@ import type { Api } from "../base/chat";
 import { asList, asNumber, asText, own, type Json } from "../base/json";
 import { hash } from "../base/text";
 import type { Converter } from "../schema/engine-safety";
+import { hasOwnSamplers } from "./samplers";
 
 /** What a model and its chat template can do. A trait is missing where the server has not said. */
 export interface Traits {
   /** `unread`: the template lists the tools, but the engine cannot read a call or show it to the model again. */
   tools?: "yes" | "dropped" | "unread";
-  /** What to send for `think`, to a model that has levels in place of a switch. */
-  thinking?: { off: string; on: string };
+  /** What to send for `think`, to a model that has levels in place of a switch. With no `on`, its default is to think. */
+  thinking?: { off: string; on?: string };
+  /** Its Modelfile sets `typical_p`. */
+  hasTypicalP?: boolean;
 }
 
 export interface ModelInfo {
@@ -36,9 +39,14 @@ export interface EngineInfo {
   converter: Converter | null;
   /** It takes a schema as a mere hint unless told to be `strict`. */
   needsStrict?: boolean;
+  /** Ollama, through its OpenAI-compatible route. */
+  isOllama?: boolean;
 }
 
 const LOW_OR_MEDIUM = { off: "low", on: "medium" };
+const EMBEDDING_NAME = /embed(?!ded)/i;
+/** In a `setup`, it sets apart the runs of earlier releases, whose requests left a model's own samplers on. */
+const SAMPLERS_OFF = " samplers off";
 
 export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelInfo => ({
   name,
@@ -52,13 +60,17 @@ export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelI
 /** Current llama-server names a model by its whole path, where earlier ones gave only the file's name. */
 const fileNameIn = (id: string): string[] => /[/\\]([^/\\]+\.gguf)$/i.exec(id)?.slice(1) ?? [];
 
+/** A router also lists the models that it has not finished downloading. */
+const isDownloaded = (entry: Json): boolean =>
+  !["downloading", "incomplete"].includes(asText(own(own(entry, "status"), "value")));
+
 const listed = (
   list: Json | undefined,
   known?: Partial<ModelInfo>,
   fileOf = (_entry: Json): string | undefined => undefined,
 ): ModelInfo[] =>
   asList(own(list, "data"))
-    .filter((entry) => asText(own(entry, "id")) !== "")
+    .filter((entry) => asText(own(entry, "id")) !== "" && isDownloaded(entry))
     .map((entry) =>
       modelNamed(asText(own(entry, "id")), {
         aliases: [...asList(own(entry, "aliases")).map(asText), ...fileNameIn(asText(own(entry, "id")))],
@@ -73,21 +85,36 @@ export function ownerOf(list: Json | undefined): Api {
   return owners.includes("llamacpp") ? "llama" : owners.includes("library") ? "ollama" : "openai";
 }
 
+function llamaThinking(template: string, reported: Json | undefined): Traits["thinking"] {
+  if (template.includes("enable_thinking")) return undefined;
+  const levels = asList(reported).map(asText);
+  // The server lists the levels that change the prompt. gpt-oss's template prints any word, so there it lists them all.
+  const printsAnyLevel = levels.includes("none") && !/["']none["']/.test(template);
+  if (reported === undefined || printsAnyLevel)
+    return template.includes("reasoning_effort") ? LOW_OR_MEDIUM : undefined;
+  const [off, ...higher] = levels;
+  return off === undefined ? undefined : { off, on: higher.includes("medium") ? "medium" : higher.at(-1) };
+}
+
 export function llamaTraits(props: Json | undefined): Traits {
-  const can = (what: string) => own(own(props, "chat_template_caps"), `supports_${what}`);
-  const template = asText(own(props, "chat_template"));
-  const hasLevels = template.includes("reasoning_effort") && !template.includes("enable_thinking");
+  const caps = own(props, "chat_template_caps");
+  const can = (what: string) => own(caps, `supports_${what}`);
+  const thinking = llamaThinking(asText(own(props, "chat_template")), own(caps, "reasoning_effort_levels"));
   return {
     ...(can("tools") === true && { tools: can("tool_calls") === false ? "unread" : "yes" }),
     ...(can("tools") === false && { tools: "dropped" }),
-    ...(hasLevels && { thinking: LOW_OR_MEDIUM }),
+    ...(thinking && { thinking }),
   };
 }
 
 export function llamaInfo(props: Json | undefined, list: Json | undefined): EngineInfo {
-  const contextSize = asNumber(own(own(props, "default_generation_settings"), "n_ctx")) || null;
-  const known = { setup: hash(`${contextSize} ${asText(own(props, "chat_template"))}`), traits: llamaTraits(props) };
+  const defaults = own(props, "default_generation_settings");
+  const contextSize = asNumber(own(defaults, "n_ctx")) || null;
   const singleModel = props !== undefined && own(props, "role") !== "router";
+  const traits = llamaTraits(props);
+  // Earlier runs are kept where this model is known to answer as it did then. Its level was guessed, too.
+  const isAsBefore = singleModel && !traits.thinking && !hasOwnSamplers(own(defaults, "params"));
+  const setup = hash(`${contextSize} ${asText(own(props, "chat_template"))}${isAsBefore ? "" : SAMPLERS_OFF}`);
   // A router gives a model's size only while it is loaded, but always the command that loads it.
   function fileOf(entry: Json): string | undefined {
     const args = asList(own(own(entry, "status"), "args")).map(asText);
@@ -98,12 +125,12 @@ export function llamaInfo(props: Json | undefined, list: Json | undefined): Engi
         );
     return parts.some(Boolean) ? hash(JSON.stringify(parts)) : undefined;
   }
-  const models = listed(list, known, fileOf);
+  const models = listed(list, { setup, traits }, fileOf);
   const alias = asText(own(props, "model_alias"));
   return {
     api: "llama",
     label: `llama-server ${asText(own(props, "build_info"))}`.trim(),
-    models: models.length === 0 && singleModel && alias ? [modelNamed(alias, { traits: known.traits })] : models,
+    models: models.length === 0 && singleModel && alias ? [modelNamed(alias, { traits })] : models,
     singleModel,
     contextSize,
     slots: asNumber(own(props, "total_slots")),
@@ -112,7 +139,7 @@ export function llamaInfo(props: Json | undefined, list: Json | undefined): Engi
 }
 
 /** From `/api/show`, which lists the values of `think` from the lowest up. */
-export function ollamaTraits(shown: Json | undefined): Traits {
+function ollamaThinking(shown: Json | undefined): Pick<Traits, "thinking"> {
   const values = asList(own(own(shown, "thinking"), "values"));
   const [lowest] = values;
   if (typeof lowest !== "string" || values.includes(false)) return {};
@@ -120,14 +147,22 @@ export function ollamaTraits(shown: Json | undefined): Traits {
   return { thinking: { off: lowest, on: usual !== "" && usual !== lowest ? usual : asText(values.at(-1)) } };
 }
 
+export const ollamaTraits = (shown: Json | undefined): Traits => ({
+  ...ollamaThinking(shown),
+  hasTypicalP: /^typical_p\s/m.test(asText(own(shown, "parameters"))),
+});
+
 export function ollamaInfo(version: Json | undefined, tags: Json | undefined, list: Json | undefined): EngineInfo {
   const number = asText(own(version, "version"));
   const [major = 0, minor = 0] = number.split(".").map((part) => Number.parseInt(part));
   const models = asList(own(tags, "models")).flatMap((entry) => {
     const [name, family] = [asText(own(entry, "name")), asText(own(own(entry, "details"), "family"))];
-    if (name === "" || /embed|bert/i.test(`${name} ${family}`)) return [];
+    const capabilities = asList(own(entry, "capabilities"));
+    // Older versions list none.
+    const seemsToEmbed = EMBEDDING_NAME.test(name) || /embed|bert/.test(family);
+    if (name === "" || (capabilities.length > 0 ? !capabilities.includes("completion") : seemsToEmbed)) return [];
     return modelNamed(name, {
-      setup: asText(own(entry, "digest")),
+      setup: asText(own(entry, "digest")) + SAMPLERS_OFF,
       isCloud: Boolean(own(entry, "remote_host")),
       traits: /^gpt-?oss$/.test(family) ? { thinking: LOW_OR_MEDIUM } : {},
     });
@@ -152,11 +187,12 @@ const isOfStrictServer = (model: Json): boolean =>
 export const compatibleInfo = (host: string, list: Json | undefined): EngineInfo => ({
   api: "openai",
   label: `OpenAI-compatible at ${host}`,
-  models: listed(list).filter(({ name }) => !/embed/i.test(name)),
+  models: listed(list).filter(({ name }) => !EMBEDDING_NAME.test(name)),
   singleModel: false,
   contextSize: null,
   slots: null,
   // This route does not give Ollama's version, and the cost of a wrong guess is its crash.
   converter: ownerOf(list) === "ollama" ? "old-ollama" : "tolerant",
   needsStrict: asList(own(list, "data")).some(isOfStrictServer),
+  isOllama: ownerOf(list) === "ollama",
 });

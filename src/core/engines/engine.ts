@@ -39,6 +39,8 @@ export interface ChatReply extends HandedBack {
   lost?: string;
   /** The engine's own words, when it could not parse what the model wrote. */
   rejected?: string;
+  /** The service marks `content` as the model's refusal, which no schema binds. */
+  isRefusal?: true;
   /** From a recording, or from the run of the variant `sharedBy`: how long the real call took, if that was kept. */
   recorded?: { ms: number | null; sharedBy?: string };
 }

@@ -34,12 +34,13 @@ function knownWarnings(
   const { api, label: engine, contextSize } = info;
   const ignored = (setting: string): Problem => ({ code: "setting-ignored", setting, engine });
   const hasTools = request.tools.length > 0;
+  const level = request.think ? undefined : traits.thinking?.off;
   const warnings: (Problem | false | undefined)[] = [
     isCloud && { code: "leaves-machine", model: name },
     api !== "llama" && request.grammar !== null && ignored("grammar"),
     api !== "ollama" && request.contextSize !== null && request.contextSize !== contextSize && ignored("contextSize"),
     api === "openai" && request.think && ignored("think"),
-    !request.think && traits.thinking && { code: "thinks-by-level", model: name, level: traits.thinking.off },
+    level !== undefined && level !== "none" && { code: "thinks-by-level", model: name, level },
     hasTools && traits.tools === "dropped" && { code: "template-drops-tools" },
     hasTools && traits.tools === "unread" && { code: "template-drops-calls", model: name },
   ];

@@ -3,7 +3,9 @@ import { asList, asNumber, asObject, asText, own, parseJson, plain, type JsonObj
 import { fail } from "../base/problem";
 import { emptyReply, type ChatRequest, type Delta } from "./engine";
 import type { EngineInfo, Traits } from "./engine-info";
+import { isCutAtLength } from "./finish-reason";
 import { wireTool } from "./openai-wire";
+import { NO_SAMPLERS } from "./samplers";
 import { parseChunk, type StreamReader } from "./stream";
 
 function wireMessage(message: Message): JsonObject {
@@ -14,10 +16,10 @@ function wireMessage(message: Message): JsonObject {
     id,
     function: { name, arguments: asObject(parseJson(text)) },
   }));
-  return { role, content, tool_calls: calls };
+  return { role, content, tool_calls: calls, ...(message.reasoning && { thinking: message.reasoning }) };
 }
 
-export function ollamaBody(request: ChatRequest, { thinking }: Traits, { converter }: EngineInfo): JsonObject {
+export function ollamaBody(request: ChatRequest, traits: Traits, { converter }: EngineInfo): JsonObject {
   // Ollama drops a call that it cannot parse, and the token list that comes with `logprobs` still spells it out.
   // But the llama-server inside newer versions refuses them with tools in a stream.
   const recoversCalls = request.tools.length > 0 && converter === "old-ollama";
@@ -27,7 +29,7 @@ export function ollamaBody(request: ChatRequest, { thinking }: Traits, { convert
     ...(request.tools.length > 0 && { tools: request.tools.map(wireTool) }),
     ...(recoversCalls && { logprobs: true }),
     ...(request.schema && { format: request.schema }),
-    think: thinking?.[request.think ? "on" : "off"] ?? request.think,
+    think: traits.thinking?.[request.think ? "on" : "off"] ?? request.think,
     // By default, what does not fit the context is cut without a word.
     truncate: false,
     shift: false,
@@ -35,9 +37,9 @@ export function ollamaBody(request: ChatRequest, { thinking }: Traits, { convert
     options: {
       temperature: request.temperature,
       top_p: 1,
-      top_k: 0,
-      min_p: 0,
-      repeat_penalty: 1,
+      ...NO_SAMPLERS,
+      // Some versions refuse any request that has it, so it goes only where it is needed.
+      ...(traits.hasTypicalP && { typical_p: 1 }),
       ...(request.seed !== null && { seed: request.seed }),
       num_predict: request.maxTokens,
       ...(request.contextSize !== null && { num_ctx: request.contextSize }),
@@ -80,9 +82,10 @@ export function ollamaReader(onDelta: (delta: Delta) => void): StreamReader {
       reply.calls.push(call);
     }
     for (const entry of asList(chunk.logprobs)) spelt += asText(own(entry, "token"));
-    if (chunk.done !== true) return;
+    // It gives no reason when it lost the connection to its model.
+    if (chunk.done !== true || !chunk.done_reason) return;
     done = true;
-    reply.truncated = chunk.done_reason === "length";
+    reply.truncated = isCutAtLength("done_reason", asText(chunk.done_reason));
     reply.usage = {
       prompt: asNumber(chunk.prompt_eval_count),
       completion: asNumber(chunk.eval_count),

@@ -3,6 +3,7 @@ import { createParser } from "eventsource-parser";
 import { asList, asNumber, asObject, asText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { emptyReply, type Delta } from "./engine";
+import { isCutAtLength } from "./finish-reason";
 import { errorDetail } from "./server-error";
 import { parseChunk, type StreamReader } from "./stream";
 import { callAssembler } from "./streamed-calls";
@@ -24,7 +25,7 @@ export function openaiReader(onDelta: (delta: Delta) => void): StreamReader {
   const reply = emptyReply();
   const addCall = callAssembler(reply.calls);
   const details: JsonObject[] = [];
-  let usesReasoningContent = false;
+  let reasoningKey: string | undefined;
   let finished = false;
   let preamble: string | null = "";
 
@@ -48,18 +49,18 @@ export function openaiReader(onDelta: (delta: Delta) => void): StreamReader {
     const delta = asObject(choice.delta ?? choice.message);
     if (chunk.model) reply.model = asText(chunk.model);
     reply.id ??= asText(chunk.id) || null;
-    addText("reasoning", asText(delta.reasoning_content ?? delta.reasoning));
-    usesReasoningContent ||= Boolean(delta.reasoning_content);
+    reasoningKey ??= ["reasoning_content", "reasoning"].find((key) => asText(delta[key]) !== "");
+    if (reasoningKey) addText("reasoning", asText(delta[reasoningKey]));
     for (const part of asList(delta.content)) addText("reasoning", textOf(own(part, "thinking")));
     for (const piece of asList(delta.reasoning_details)) addDetail(details, asObject(piece));
-    addText("content", textOf(delta.content));
+    addText("content", textOf(delta.content) + asText(delta.refusal));
+    if (asText(delta.refusal) !== "") reply.isRefusal = true;
     for (const piece of asList(delta.tool_calls)) onDelta({ part: "call", text: addCall(asObject(piece)) });
     addUsage(chunk);
     const reason = asText(choice.finish_reason);
-    if (["error", "abort", "content_filter"].includes(reason))
-      fail({ code: "stream-error", detail: `finish_reason: ${reason}` });
-    finished ||= reason !== "";
-    reply.truncated ||= reason === "length" || reason === "model_length";
+    if (reason === "") return;
+    finished = true;
+    if (isCutAtLength("finish_reason", reason)) reply.truncated = true;
   }
 
   const parser = createParser({
@@ -85,7 +86,7 @@ export function openaiReader(onDelta: (delta: Delta) => void): StreamReader {
       if (preamble && /^\s*[^\s:]/.test(preamble)) addChunk(parseChunk(preamble));
       if (!finished) fail({ code: "stream-cut" });
       const handBack = {
-        ...(usesReasoningContent && { reasoning_content: reply.reasoning }),
+        ...(reasoningKey && { [reasoningKey]: reply.reasoning }),
         ...(details.length > 0 && { reasoning_details: details }),
       };
       return reply.calls.length > 0 && Object.keys(handBack).length > 0 ? { ...reply, handBack } : reply;

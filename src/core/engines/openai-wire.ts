@@ -1,8 +1,9 @@
 // Requests to `/chat/completions`.
-import { writeMessage, type ToolOffer } from "../base/chat";
+import { reasoningOf, wireMessage, writeMessage, type Message, type ToolOffer } from "../base/chat";
 import type { JsonObject } from "../base/json";
 import type { ChatRequest } from "./engine";
 import type { EngineInfo, Traits } from "./engine-info";
+import { NO_PENALTIES, NO_SAMPLERS, TEMPERATURE_ONLY } from "./samplers";
 
 export const wireTool = ({ name, description, parameters }: ToolOffer): JsonObject => ({
   type: "function",
@@ -28,20 +29,31 @@ export function openaiBody(request: ChatRequest, { handsBack = false, strict = f
   };
 }
 
-export const compatibleBody = (request: ChatRequest, _traits: Traits, { needsStrict }: EngineInfo): JsonObject =>
-  openaiBody(request, { handsBack: true, strict: needsStrict });
-
-export const llamaSettings = (think: boolean, thinking?: Traits["thinking"]): JsonObject => ({
-  top_k: 0,
-  min_p: 0,
-  repeat_penalty: 1,
-  chat_template_kwargs: {
-    enable_thinking: think,
-    ...(thinking && { reasoning_effort: think ? thinking.on : thinking.off }),
-  },
+export const compatibleBody = (request: ChatRequest, _traits: Traits, info: EngineInfo): JsonObject => ({
+  ...openaiBody(request, { handsBack: true, strict: info.needsStrict }),
+  ...(info.isOllama && NO_PENALTIES),
 });
+
+export function llamaSettings(think: boolean, thinking?: Traits["thinking"]): JsonObject {
+  const level = thinking?.[think ? "on" : "off"];
+  return {
+    ...NO_SAMPLERS,
+    ...TEMPERATURE_ONLY,
+    chat_template_kwargs: { enable_thinking: think, ...(level && { reasoning_effort: level }) },
+  };
+}
+
+function llamaMessage(message: Message): JsonObject {
+  const reasoning = reasoningOf(message);
+  return { ...wireMessage(message), ...(reasoning && { reasoning_content: reasoning }) };
+}
 
 export function llamaBody(request: ChatRequest, { thinking }: Traits): JsonObject {
   const { think, grammar } = request;
-  return { ...openaiBody(request), ...llamaSettings(think, thinking), ...(grammar !== null && { grammar }) };
+  return {
+    ...openaiBody(request),
+    messages: request.messages.map(llamaMessage),
+    ...llamaSettings(think, thinking),
+    ...(grammar !== null && { grammar }),
+  };
 }

@@ -6,7 +6,6 @@ import {
   converse,
   engineForTest,
   fixture,
-  never,
   problemOf,
   targetAt,
   variant,
@@ -172,11 +171,51 @@ describe("Ollama", () => {
   });
 });
 
-test("on llama-server, a template with levels gets one", async () => {
-  const { url } = await engineForTest({
-    routes: { "/props": { ...PROPS, chat_template: "Reasoning: {{ reasoning_effort }}" } },
+// The lists are what llama-server gave for the templates of these models.
+test.each([
+  ["Hy3", ["low", "high"], "", "low", "high"],
+  ["Muse Spark", ["minimal", "low", "medium", "high"], "", "minimal", "medium"],
+  ["Solar Open", ["low"], "", "low", undefined],
+  ["Cohere2 MoE", ["none"], '== "none"', "none", undefined],
+  ["gpt-oss", ["none", "minimal", "low", "medium", "high", "xhigh", "max"], "", "low", "medium"],
+  ["DeepSeek V4", ["max"], "if enable_thinking", undefined, undefined],
+  ["a template that no level changes", [], "", undefined, undefined],
+  ["a server that lists none", undefined, "", "low", "medium"],
+])("on llama-server, %s is asked for a level that it has", async (_, levels, more, off, on) => {
+  const props = {
+    ...PROPS,
+    chat_template: `{{ reasoning_effort ${more} }}`,
+    chat_template_caps: { reasoning_effort_levels: levels },
+  };
+  const target = await targetAt((await engineForTest({ routes: { "/props": props } })).url);
+  const levelFor = (think) =>
+    target.engine.body(chatRequest(variant({ settings: { think } }), "m", [], "step")).chat_template_kwargs
+      .reasoning_effort;
+  expect([levelFor(false), levelFor(true)]).toEqual([off, on]);
+  expect(warningsOf(target)).toMatchObject(off && off !== "none" ? [{ code: "thinks-by-level", level: off }] : []);
+});
+
+describe("the models on offer", () => {
+  const namesAt = async (options) => (await ask((await engineForTest(options)).url)).models.map(({ name }) => name);
+
+  test("on Ollama are those that can chat, whatever their names", async () => {
+    const models = [
+      { name: "albert", capabilities: ["completion", "tools"] },
+      { name: "embed-advisor", capabilities: ["completion"] },
+      { name: "vectors", capabilities: ["embedding"] },
+      { name: "painter", capabilities: ["image"] },
+      { name: "robert", details: { family: "llama" } },
+      { name: "embedded-c", details: { family: "qwen2" } },
+      { name: "all-minilm", details: { family: "bert" } },
+      { name: "qwen3-embedding", details: { family: "qwen3" } },
+    ];
+    const names = await namesAt({ api: "ollama", routes: { "/api/tags": { models } } });
+    expect(names).toEqual(["albert", "embed-advisor", "robert", "embedded-c"]);
   });
-  const { engine, model } = await targetAt(url);
-  await engine.prepare(never);
-  expect(engine.body(chatRequest(variant(), model, [], "step")).chat_template_kwargs.reasoning_effort).toBe("low");
+
+  test("on a router leave out unfinished downloads", async () => {
+    const data = ["incomplete", "downloading", "unloaded", "loaded"].map((id) => ({ id, status: { value: id } }));
+    const names = await namesAt({ routes: { "/props": { role: "router" }, "/v1/models": { data } } });
+    expect(names).toEqual(["unloaded", "loaded"]);
+  });
 });

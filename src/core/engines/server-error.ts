@@ -27,6 +27,9 @@ function messageIn(body: Json | undefined): string {
 /** The message in any engine's error body. */
 export const errorDetail = (body: Json): string => shorten(messageIn(body) || JSON.stringify(body), 400);
 
+/** Gemini asks for its wait in the body, in seconds. */
+export const retryDelayIn = (body: string): string | null => /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1] ?? null;
+
 /** What the engine said, if the failure is that it could not read what the model wrote. */
 export const unparsedOutput = (problem: Problem): string | null =>
   (problem.code === "stream-error" || problem.code === "http-error") && UNPARSED_OUTPUT.test(problem.detail)

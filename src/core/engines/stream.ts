@@ -9,7 +9,7 @@ import { emptyReply, type ChatReply, type ChatWatcher, type Delta, type Exchange
 import { faultyFetch } from "./faults";
 import type { HttpResponse } from "./fetch";
 import { Refusal, withRetries } from "./retry";
-import { errorDetail, statusProblem, unparsedOutput } from "./server-error";
+import { errorDetail, retryDelayIn, statusProblem, unparsedOutput } from "./server-error";
 
 /** Turns the text of one response into a reply. */
 export interface StreamReader {
@@ -89,7 +89,7 @@ async function attempt(
     if (response.ok) return reader.end();
     const body = withoutKey(exchange.response, connection);
     const problem = statusProblem(response.status, body, { ...request, sentKey: connection.key !== "" });
-    throw new Refusal(problem, response.status, response.headers.get("retry-after"));
+    throw new Refusal(problem, response.status, response.headers.get("retry-after") ?? retryDelayIn(body));
   } catch (error) {
     watcher.signal.throwIfAborted();
     if (error instanceof ProblemError) {

@@ -57,8 +57,9 @@ export function messagesOf(event: Happening): Message[] {
     case "started":
       return event.messages.map(sendable);
     case "replied": {
-      const { content, calls, handBack } = event.reply;
-      return event.setAside ? [] : [sendable({ role: "assistant", content, calls, ...(handBack && { handBack }) })];
+      const { content, calls, reasoning, handBack } = event.reply;
+      const kept = { ...(calls.length > 0 && reasoning !== "" && { reasoning }), ...(handBack && { handBack }) };
+      return event.setAside ? [] : [sendable({ role: "assistant", content, calls, ...kept })];
     }
     case "tool-returned":
       return [{ role: "tool", callId: event.call.id, name: event.call.name, content: event.result.text }];

@@ -32,7 +32,7 @@ import {
 } from "./events";
 import { fault, repairRequest } from "./fault-text";
 import { argumentsOf, callFindings, callSignature } from "./findings/calls";
-import { ignoredConstraint } from "./findings/constraint";
+import { ignoredConstraint, markUnenforced } from "./findings/constraint";
 import { aboutCall, invalidates, type Finding } from "./findings/finding";
 import { replyFindings } from "./findings/reply";
 import { oversizedSkills, refuseHarm } from "./readiness";
@@ -187,7 +187,7 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
     const schema = setAside ? null : variant.schema;
     const system = messages[0]?.role === "system" ? messages[0].content : "";
     const toolNames = variant.tools.map(({ name }) => name);
-    const findings = await replyFindings(reply, {
+    const found = await replyFindings(reply, {
       tools: request.tools,
       toolNames,
       system,
@@ -195,10 +195,11 @@ export async function runLoop(options: LoopOptions): Promise<Run> {
       earlierCalls,
       validator,
     });
+    const findings = markUnenforced(request, reply, found);
     for (const call of reply.calls) earlierCalls.add(callSignature(call));
     const replied: Replied = { type: "replied", step, reply, findings, setAside, ms };
     emit(replied);
-    const ignored = ignoredConstraint(request, reply, findings, target.engine.label);
+    const ignored = await ignoredConstraint(request, reply, findings, target.engine.label, validator);
     if (ignored) warn(ignored);
     return replied;
   }

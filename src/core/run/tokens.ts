@@ -1,4 +1,4 @@
-import type { Message } from "../base/chat";
+import { reasoningOf, type Message } from "../base/chat";
 import { schemaRequest } from "../base/model-text";
 import type { ChatRequest, Target } from "../engines/engine";
 import { wireTool } from "../engines/openai-wire";
@@ -124,7 +124,12 @@ export async function budgetOf(
     parts.push({ kind: "tool", name: tool.name, ...(await countTools(target, request, [tool], signal)) });
   await add("examples", fixed.slice(system.length).map(textOf));
   const fixedParts = sum(parts);
-  await add("history", conversation.filter((_, index) => index !== inputAt).map(textOf));
+  // Templates drop the reasoning that came before the user's last message.
+  const reasoning = conversation
+    .slice(inputAt + 1)
+    .map(reasoningOf)
+    .filter(Boolean);
+  await add("history", [...conversation.filter((_, index) => index !== inputAt).map(textOf), ...reasoning]);
   await add("input", conversation.filter((_, index) => index === inputAt).map(textOf));
 
   const named = sum(parts);

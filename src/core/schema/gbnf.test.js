@@ -70,6 +70,9 @@ test.each([
   [YES_OR_NO, says("Certainly."), [{ code: "setting-ignored", setting: "grammar" }]],
   [ENFORCED, says("Certainly."), [{ code: "setting-ignored", setting: "constrain" }]],
   [ENFORCED, says({ category: "vpn" }), [{ code: "keywords-ignored", keywords: ["enum"] }]],
+  [ENFORCED, says("Certainly, the", { finish: "length" }), [{ code: "setting-ignored", setting: "constrain" }]],
+  [ENFORCED, says('{"cat', { finish: "length" }), []],
+  [ENFORCED, says(TRIAGE), [{ code: "keywords-ignored", keywords: ["required"] }]],
   [variant({ schema: TRIAGE }), says("Certainly."), []],
 ])("a constraint that the engine ignored is reported: %#", async (subject, reply, warnings) => {
   const { events } = await converse(subject, () => reply);

@@ -5,6 +5,8 @@ import { schemaError } from "./schema-error";
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
 const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join("; ");
 const list = (names: readonly string[]) => names.join(", ") || "none";
+const UNENFORCED =
+  "The engine was asked to enforce the schema, and did not. Say the format in the prompt, allow a repair, or use another engine.";
 
 export const findings: FindingWords = {
   "call-as-text": () => ({
@@ -37,27 +39,29 @@ export const findings: FindingWords = {
     what: `The model called ${tool}, which does not exist. It was offered: ${list(known)}.`,
     next: "Check that the prompt names no other tool, and say what to do when none fits.",
   }),
-  "fenced-json": () => ({
+  "fenced-json": ({ unenforced }) => ({
     short: "code fence around the JSON",
     what: "The JSON is inside a code fence, which a program cannot parse.",
-    next: "Ask for no code fence, show an example reply, or enforce the schema.",
+    next: unenforced ? UNENFORCED : "Ask for no code fence, show an example reply, or enforce the schema.",
   }),
-  "text-around-json": () => ({
+  "text-around-json": ({ unenforced }) => ({
     short: "text around the JSON",
     what: "There is text before or after the JSON, so a program cannot parse the reply.",
-    next: "Ask for one JSON object and nothing else, or enforce the schema.",
+    next: unenforced ? UNENFORCED : "Ask for one JSON object and nothing else, or enforce the schema.",
   }),
-  "not-json": ({ depth }) => ({
+  "not-json": ({ depth, unenforced }) => ({
     short: depth ? "JSON nested too deep" : "not JSON",
     what: depth
       ? `The reply is nested more than ${depth} deep, which is the limit for JSON.`
       : "The reply is not JSON.",
-    next: "The model only knows what the prompt says: describe the format there, or enforce the schema.",
+    next: unenforced
+      ? UNENFORCED
+      : "The model only knows what the prompt says: describe the format there, or enforce the schema.",
   }),
-  "schema-violation": ({ errors }) => ({
+  "schema-violation": ({ errors, unenforced }) => ({
     short: first(errors),
     what: `The JSON breaks the schema: ${all(errors)}.`,
-    next: "State that rule in the prompt, allow a repair, or enforce the schema.",
+    next: unenforced ? UNENFORCED : "State that rule in the prompt, allow a repair, or enforce the schema.",
   }),
   "schema-echoed": () => ({
     short: "schema copied, not filled in",

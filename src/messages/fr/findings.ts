@@ -5,6 +5,8 @@ import { schemaError } from "./schema-error";
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
 const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join(" ; ");
 const list = (names: readonly string[]) => names.join(", ") || "aucun";
+const UNENFORCED =
+  "Le moteur devait imposer le schéma, et ne l’a pas fait. Décrivez le format dans le prompt, autorisez une réparation, ou changez de moteur.";
 
 export const findings: FindingWords = {
   "call-as-text": () => ({
@@ -37,27 +39,31 @@ export const findings: FindingWords = {
     what: `Le modèle a appelé ${tool}, qui n’existe pas. Outils proposés : ${list(known)}.`,
     next: "Vérifiez que le prompt ne nomme aucun autre outil, et dites quoi faire quand aucun ne convient.",
   }),
-  "fenced-json": () => ({
+  "fenced-json": ({ unenforced }) => ({
     short: "JSON dans un bloc de code",
     what: "Le JSON est dans un bloc de code, qu’un programme ne peut pas lire tel quel.",
-    next: "Interdisez le bloc de code, montrez un exemple de réponse, ou imposez le schéma.",
+    next: unenforced ? UNENFORCED : "Interdisez le bloc de code, montrez un exemple de réponse, ou imposez le schéma.",
   }),
-  "text-around-json": () => ({
+  "text-around-json": ({ unenforced }) => ({
     short: "texte autour du JSON",
     what: "Du texte précède ou suit le JSON : un programme ne peut pas lire la réponse.",
-    next: "Demandez un objet JSON et rien d’autre, ou imposez le schéma.",
+    next: unenforced ? UNENFORCED : "Demandez un objet JSON et rien d’autre, ou imposez le schéma.",
   }),
-  "not-json": ({ depth }) => ({
+  "not-json": ({ depth, unenforced }) => ({
     short: depth ? "JSON trop imbriqué" : "pas du JSON",
     what: depth
       ? `La réponse est imbriquée sur plus de ${depth} niveaux, ce qui est la limite pour du JSON.`
       : "La réponse n’est pas du JSON.",
-    next: "Le modèle ne sait que ce que dit le prompt : décrivez-y le format, ou imposez le schéma.",
+    next: unenforced
+      ? UNENFORCED
+      : "Le modèle ne sait que ce que dit le prompt : décrivez-y le format, ou imposez le schéma.",
   }),
-  "schema-violation": ({ errors }) => ({
+  "schema-violation": ({ errors, unenforced }) => ({
     short: first(errors),
     what: `Le JSON enfreint le schéma : ${all(errors)}.`,
-    next: "Énoncez cette règle dans le prompt, autorisez une réparation, ou imposez le schéma.",
+    next: unenforced
+      ? UNENFORCED
+      : "Énoncez cette règle dans le prompt, autorisez une réparation, ou imposez le schéma.",
   }),
   "schema-echoed": () => ({
     short: "schéma recopié",

@@ -1,6 +1,8 @@
 import type { SchemaError } from "../../base/schema-error";
 
 type Nothing = Record<never, never>;
+/** `unenforced`: the engine was asked to enforce the schema, which should have prevented this. */
+type OfJson = { unenforced?: true };
 
 /** The design's finding codes, with what their wording needs. `call` is the index of the call in its reply. */
 export interface FindingValues {
@@ -10,12 +12,12 @@ export interface FindingValues {
   "arguments-invalid": { call: number; tool: string; errors: SchemaError[] };
   "invented-parameter": { call: number; tool: string; names: string[]; known: string[] };
   "unknown-tool": { call?: number; tool: string; known: string[] };
-  "fenced-json": Nothing;
-  "text-around-json": Nothing;
+  "fenced-json": OfJson;
+  "text-around-json": OfJson;
   /** `depth` is the limit, for JSON that is nested past it. */
-  "not-json": { depth?: number };
+  "not-json": OfJson & { depth?: number };
   /** `start` and `end` hold the JSON inside the reply. */
-  "schema-violation": { errors: SchemaError[]; start: number; end: number };
+  "schema-violation": OfJson & { errors: SchemaError[]; start: number; end: number };
   "schema-echoed": Nothing;
   truncated: { inReasoning: boolean };
   "empty-reply": { inReasoning: boolean };
