@@ -3,6 +3,9 @@ import "fake-indexeddb/auto";
 import { vi } from "vitest";
 
 const kept = new Map();
+const page = new EventTarget();
+vi.stubGlobal("addEventListener", page.addEventListener.bind(page));
+vi.stubGlobal("dispatchEvent", page.dispatchEvent.bind(page));
 vi.stubGlobal("location", new URL("http://127.0.0.1/"));
 vi.stubGlobal("navigator", { languages: ["en"], vendor: "" });
 vi.stubGlobal("localStorage", {

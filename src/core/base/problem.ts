@@ -74,6 +74,7 @@ export interface ProblemValues {
   "several-hand-ins": Nothing;
   "too-many-hand-ins": { limit: number };
   "storage-full": Nothing;
+  "storage-silent": Nothing;
   "storage-unavailable": { detail: string };
   "no-cases": Nothing;
   "too-many-cases": { limit: number };

@@ -117,6 +117,8 @@ export const problems: ProblemWords = {
     `These are more than ${limit} hand-ins, which is the limit. Grade them in groups.`,
   "cases-locked": () => `This lab's cases are locked, so that everyone's scores compare. Unlock them under Cases.`,
   "storage-full": () => `The browser's storage is full. Delete a lab that you no longer need, or free some disk space.`,
+  "storage-silent": () =>
+    "The browser's storage does not answer. Close the other tabs of this page and reload it, or restart the browser.",
   "storage-unavailable": ({ detail }) =>
     `The browser's storage cannot be used (${detail}). A private window or a site setting may block it.`,
   "no-cases": () => "There are no cases. Add at least one.",

@@ -122,6 +122,8 @@ export const problems: ProblemWords = {
     `Les cas de cet atelier sont verrouillés, pour que les scores de tous se comparent. Déverrouillez-les sous Cas.`,
   "storage-full": () =>
     `Le stockage du navigateur est plein. Supprimez un atelier dont vous n’avez plus besoin, ou libérez de l’espace disque.`,
+  "storage-silent": () =>
+    "Le stockage du navigateur ne répond pas. Fermez les autres onglets de cette page et rechargez-la, ou relancez le navigateur.",
   "storage-unavailable": ({ detail }) =>
     `Le stockage du navigateur est inutilisable (${detail}). Une fenêtre privée ou un réglage du site le bloque peut-être.`,
   "no-cases": () => "Il n’y a aucun cas. Ajoutez-en au moins un.",
