@@ -2,7 +2,7 @@ import type { Problem } from "../../core/base/problem";
 import type { LabFiles } from "../../core/lab/edit";
 import type { Files } from "../../core/lab/files";
 import { IN_FOLDER } from "../../core/lab/share/served";
-import { database } from "./database";
+import { withDatabase } from "./database";
 import { RESULT_STORES, under, type LabEntry } from "./database-schema";
 
 export interface OpenLab extends LabFiles {
@@ -38,59 +38,63 @@ function askToPersist(): void {
 }
 
 export const browserLabs: LabStore & { remove(id: string): Promise<void> } = {
-  list: async () => (await (await database()).getAll("labs")).toSorted((a, b) => a.created - b.created),
+  list: async () => (await withDatabase((db) => db.getAll("labs"))).toSorted((a, b) => a.created - b.created),
 
-  async read(id) {
-    const transaction = (await database()).transaction(["labs", "files"]);
-    const [entry, files] = await Promise.all([
-      transaction.objectStore("labs").get(id),
-      transaction.objectStore("files").getAll(under(id)),
-    ]);
-    return entry && { entry, files: new Map(files.map(({ path, text }) => [path, text])) };
-  },
+  read: (id) =>
+    withDatabase(async (db) => {
+      const transaction = db.transaction(["labs", "files"]);
+      const [entry, files] = await Promise.all([
+        transaction.objectStore("labs").get(id),
+        transaction.objectStore("files").getAll(under(id)),
+      ]);
+      return entry && { entry, files: new Map(files.map(({ path, text }) => [path, text])) };
+    }),
 
-  async write(entry, before, after) {
-    const transaction = (await database()).transaction(["labs", "files"], "readwrite");
-    const [labs, files] = [transaction.objectStore("labs"), transaction.objectStore("files")];
-    if (((await labs.get(entry.id))?.revision ?? 0) !== entry.revision) return null;
-    const revision = entry.revision + 1;
-    await Promise.all([
-      labs.put({ ...entry, revision }, entry.id),
-      ...[...after]
-        .filter(([path, text]) => before.get(path) !== text)
-        .map(([path, text]) => files.put({ path, text }, [entry.id, path])),
-      ...[...before.keys()].filter((path) => !after.has(path)).map((path) => files.delete([entry.id, path])),
-      transaction.done,
-    ]);
-    otherTabs.postMessage(entry.id);
-    if (revision > 1) askToPersist();
-    return revision;
-  },
+  write: (entry, before, after) =>
+    withDatabase(async (db) => {
+      const transaction = db.transaction(["labs", "files"], "readwrite");
+      const [labs, files] = [transaction.objectStore("labs"), transaction.objectStore("files")];
+      if (((await labs.get(entry.id))?.revision ?? 0) !== entry.revision) return null;
+      const revision = entry.revision + 1;
+      await Promise.all([
+        labs.put({ ...entry, revision }, entry.id),
+        ...[...after]
+          .filter(([path, text]) => before.get(path) !== text)
+          .map(([path, text]) => files.put({ path, text }, [entry.id, path])),
+        ...[...before.keys()].filter((path) => !after.has(path)).map((path) => files.delete([entry.id, path])),
+        transaction.done,
+      ]);
+      otherTabs.postMessage(entry.id);
+      if (revision > 1) askToPersist();
+      return revision;
+    }),
 
-  async remove(id) {
-    const transaction = (await database()).transaction(["labs", "files"], "readwrite");
-    await Promise.all([
-      transaction.objectStore("labs").delete(id),
-      transaction.objectStore("files").delete(under(id)),
-      transaction.done,
-    ]);
-    otherTabs.postMessage(id);
-  },
+  remove: (id) =>
+    withDatabase(async (db) => {
+      const transaction = db.transaction(["labs", "files"], "readwrite");
+      await Promise.all([
+        transaction.objectStore("labs").delete(id),
+        transaction.objectStore("files").delete(under(id)),
+        transaction.done,
+      ]);
+      otherTabs.postMessage(id);
+    }),
 };
 
 /** A deleted lab's results stay until the next start, so that undoing brings them back. */
-export async function sweepResults(): Promise<void> {
-  const transaction = (await database()).transaction(["labs", ...RESULT_STORES], "readwrite");
-  const kept = new Set(await transaction.objectStore("labs").getAllKeys());
-  for (const name of RESULT_STORES) {
-    const store = transaction.objectStore(name);
-    for (
-      let key = await store.getKey(IDBKeyRange.lowerBound([]));
-      key;
-      key = await store.getKey(IDBKeyRange.lowerBound([key[0], []]))
-    ) {
-      if (!kept.has(key[0]) && !key[0].startsWith(IN_FOLDER)) await store.delete(under(key[0]));
+export const sweepResults = (): Promise<void> =>
+  withDatabase(async (db) => {
+    const transaction = db.transaction(["labs", ...RESULT_STORES], "readwrite");
+    const kept = new Set(await transaction.objectStore("labs").getAllKeys());
+    for (const name of RESULT_STORES) {
+      const store = transaction.objectStore(name);
+      for (
+        let key = await store.getKey(IDBKeyRange.lowerBound([]));
+        key;
+        key = await store.getKey(IDBKeyRange.lowerBound([key[0], []]))
+      ) {
+        if (!kept.has(key[0]) && !key[0].startsWith(IN_FOLDER)) await store.delete(under(key[0]));
+      }
     }
-  }
-  await transaction.done;
-}
+    await transaction.done;
+  });

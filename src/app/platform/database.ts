@@ -1,24 +1,103 @@
-import { openDB, type IDBPDatabase } from "idb";
+import { openDB, unwrap, type IDBPDatabase } from "idb";
+import { attempt, ProblemError } from "../../core/base/problem";
 import { RESULT_STORES, type Schema } from "./database-schema";
 import { upgradeTo3 } from "./database-upgrade";
 import { stored } from "./storage-health";
 
-let opened: Promise<IDBPDatabase<Schema>> | undefined;
+type Database = IDBPDatabase<Schema>;
 
-export async function database(): Promise<IDBPDatabase<Schema>> {
-  opened ??= openDB<Schema>("etabli", 3, {
+/** Ten seconds, counted in ticks so that the time for which a tab is frozen does not count. */
+const TICK_MS = 250;
+const MOST_SILENT_TICKS = 40;
+
+let opened: Promise<Database> | undefined;
+const unfinished = new Set<IDBTransaction>();
+/** Resolves when the page comes out of the back/forward cache. It is a new promise for each stay there. */
+let returned = Promise.resolve();
+/** The means to reject each piece of work that waits for the database. */
+const waiting = new Set<(error: Error) => void>();
+let silentTicks = 0;
+let ticker: ReturnType<typeof setInterval> | undefined;
+/** A page that went on without what it had asked to read must not write over that. */
+let hasMissedRead = false;
+
+const silence = () => new ProblemError({ code: "storage-silent" });
+
+function watch(transaction: IDBTransaction): IDBTransaction {
+  unfinished.add(transaction);
+  // A request's success does not bubble, but it can be captured.
+  transaction.addEventListener("success", () => (silentTicks = 0), { capture: true });
+  for (const end of ["complete", "abort"]) transaction.addEventListener(end, () => unfinished.delete(transaction));
+  return transaction;
+}
+
+async function open(): Promise<Database> {
+  const connection = await openDB<Schema>("etabli", 3, {
     upgrade(old, version, _, transaction) {
+      watch(unwrap(transaction));
       for (const store of ["labs", "files", "offered", ...RESULT_STORES] as const)
         if (!old.objectStoreNames.contains(store)) old.createObjectStore(store);
       // Half an upgrade must not be kept.
-      if (version < 3) upgradeTo3(transaction).catch(() => transaction.abort());
+      if (version < 3) upgradeTo3(transaction).catch(() => attempt(() => transaction.abort()));
     },
     // A newer version in another tab is waiting to upgrade.
-    blocking: () => void opened?.then((open) => open.close()),
+    blocking: () => connection.close(),
   });
-  return opened;
+  const plain = unwrap(connection);
+  const begin = plain.transaction.bind(plain);
+  plain.transaction = (...options) => watch(begin(...options));
+  return connection;
+}
+
+// WebKit keeps a cached page's transactions, and their stores stay locked for every other page, reloaded or not.
+addEventListener("pagehide", ({ persisted }) => {
+  if (!persisted) return;
+  returned = new Promise((resolve) => addEventListener("pageshow", () => resolve(), { once: true }));
+  // One that is being committed refuses, and ends without the page.
+  for (const transaction of unfinished) attempt(() => transaction.abort());
+  opened?.then((connection) => connection.close()).catch(() => undefined);
+  opened = undefined;
+});
+
+export async function database(): Promise<Database> {
+  await returned;
+  if (hasMissedRead) throw silence();
+  return (opened ??= open());
+}
+
+function tick(): void {
+  if (++silentTicks < MOST_SILENT_TICKS) return;
+  // With no transaction, it is the opening that waits.
+  hasMissedRead ||= unfinished.size === 0 || [...unfinished].some(({ mode }) => mode === "readonly");
+  for (const reject of waiting) reject(silence());
+}
+
+/** What was to be written stays in the database's queue, and gets there if it ever answers. */
+function unlessSilent<T>(work: Promise<T>): Promise<T> {
+  let giveUp: (error: Error) => void;
+  ticker ??= setInterval(tick, TICK_MS);
+  return new Promise<T>((resolve, reject) => {
+    waiting.add((giveUp = reject));
+    void work.finally(() => (silentTicks = 0)).then(resolve, reject);
+  }).finally(() => {
+    waiting.delete(giveUp);
+    if (waiting.size > 0) return;
+    clearInterval(ticker);
+    ticker = undefined;
+  });
+}
+
+/** Throws if the database stops answering. Work that leaving the page cut short is done again on coming back. */
+export async function withDatabase<T>(work: (open: Database) => Promise<T>): Promise<T> {
+  const stay = returned;
+  try {
+    return await unlessSilent(database().then(work));
+  } catch (error) {
+    if (stay === returned) throw error;
+    return withDatabase(work);
+  }
 }
 
 /** Undefined if storage fails, which the page then says. */
-export const inDatabase = <T>(work: (open: IDBPDatabase<Schema>) => Promise<T>): Promise<T | undefined> =>
-  stored(async () => work(await database()));
+export const inDatabase = <T>(work: (open: Database) => Promise<T>): Promise<T | undefined> =>
+  stored(() => withDatabase(work));

@@ -1,22 +1,23 @@
 import type { NotebookEntry } from "../../core/bench/notebook";
-import { database, inDatabase } from "./database";
+import { inDatabase, withDatabase } from "./database";
 import { under, type NotebookSlice } from "./database-schema";
 
 /** Storing more results than this in one piece would freeze the page. */
 const SLICE = 500;
 
-export async function storeEntry(lab: string, entry: NotebookEntry): Promise<void> {
-  const { time } = entry;
-  const { store, done } = (await database()).transaction("notebook", "readwrite");
-  async function put(): Promise<void> {
-    const variants = entry.variants.map((variant) => ({ ...variant, results: variant.results.slice(0, SLICE) }));
-    await store.put({ ...entry, variants }, [lab, time]);
-    for (const [variant, { results }] of entry.variants.entries())
-      for (let from = SLICE; from < results.length; from += SLICE)
-        await store.put({ variant, more: results.slice(from, from + SLICE) }, [lab, time, variant, from]);
-  }
-  await Promise.all([put(), done]);
-}
+export const storeEntry = (lab: string, entry: NotebookEntry): Promise<void> =>
+  withDatabase(async (db) => {
+    const { time } = entry;
+    const { store, done } = db.transaction("notebook", "readwrite");
+    async function put(): Promise<void> {
+      const variants = entry.variants.map((variant) => ({ ...variant, results: variant.results.slice(0, SLICE) }));
+      await store.put({ ...entry, variants }, [lab, time]);
+      for (const [variant, { results }] of entry.variants.entries())
+        for (let from = SLICE; from < results.length; from += SLICE)
+          await store.put({ variant, more: results.slice(from, from + SLICE) }, [lab, time, variant, from]);
+    }
+    await Promise.all([put(), done]);
+  });
 
 /** By their keys, an entry's slices come right after it, in order. */
 function joined(pieces: readonly (NotebookEntry | NotebookSlice)[]): NotebookEntry[] {
