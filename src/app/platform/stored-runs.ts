@@ -1,7 +1,7 @@
 // One lab's results in storage, and the runs behind them.
 import { unwrap } from "idb";
 import type { StoredResult } from "../../core/bench/results";
-import { database, inDatabase } from "./database";
+import { inDatabase, withDatabase } from "./database";
 import type { StoredRun } from "./database-schema";
 import { stored } from "./storage-health";
 
@@ -14,19 +14,20 @@ export function storedRuns(lab: string) {
   const waiting: { cell: StoredResult; run?: StoredRun }[] = [];
   let writing = Promise.resolve();
 
-  async function storeBatch(batch: typeof waiting): Promise<void> {
-    const transaction = (await database()).transaction(["cells", "runs"], "readwrite");
-    // Unwrapped, since a promise for each request is not needed: the transaction fails with any of them.
-    const [runs, cells] = [unwrap(transaction.objectStore("runs")), unwrap(transaction.objectStore("cells"))];
-    const put = async () => {
-      for (const { cell, run } of batch) {
-        if (run) runs.put(run, [lab, cell.runKey]);
-        cells.put(cell, [lab, cell.runKey]);
-      }
-    };
-    await Promise.all([put(), transaction.done]);
-    for (const { cell, run } of batch) if (unstored.get(cell.runKey) === run) unstored.delete(cell.runKey);
-  }
+  const storeBatch = (batch: typeof waiting): Promise<void> =>
+    withDatabase(async (db) => {
+      const transaction = db.transaction(["cells", "runs"], "readwrite");
+      // Unwrapped, since a promise for each request is not needed: the transaction fails with any of them.
+      const [runs, cells] = [unwrap(transaction.objectStore("runs")), unwrap(transaction.objectStore("cells"))];
+      const put = async () => {
+        for (const { cell, run } of batch) {
+          if (run) runs.put(run, [lab, cell.runKey]);
+          cells.put(cell, [lab, cell.runKey]);
+        }
+      };
+      await Promise.all([put(), transaction.done]);
+      for (const { cell, run } of batch) if (unstored.get(cell.runKey) === run) unstored.delete(cell.runKey);
+    });
 
   async function storeWaiting(): Promise<void> {
     while (waiting.length > 0) await stored(() => storeBatch(waiting.splice(0, BATCH)));
