@@ -19,6 +19,7 @@ export default defineConfig({
   projects: [
     { name: "stories", testDir: "e2e/stories" },
     { name: "engines", testDir: "e2e/engines", workers: 1 },
+    { name: "browsers", testDir: "e2e/browsers", workers: 1 },
     { name: "install", testDir: "e2e/install", workers: 1 },
     // Only under `npm run regress`, which names the lab.
     ...(process.env.ETABLI_REGRESS ? [{ name: "regress", testDir: "e2e/regress", workers: 1 }] : []),

@@ -24,3 +24,12 @@ export function findBrowser() {
     chromium.executablePath(),
   ].find((path) => path && existsSync(path));
 }
+
+/** The one named by FIREFOX_PATH, else an installed one. */
+export function findFirefox() {
+  return [
+    process.env.FIREFOX_PATH,
+    ...["firefox-esr", "firefox"].map(findOnPath),
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+  ].find((path) => path && existsSync(path));
+}

@@ -1,0 +1,97 @@
+import { test as base, expect } from "@playwright/test";
+import { servePage } from "../../tests/support/command.js";
+import { says, startEngine, systemOf } from "../../tests/support/mock-engine.js";
+import { staticHost } from "../support/static-host.js";
+import { startFirefox, startWebKit } from "./drivers.js";
+
+const test = base.extend({
+  /** Gives what `starting` gives, and closes it after the test. */
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async using({}, provide) {
+    const started = [];
+    await provide(async (starting) => started[started.push(await starting) - 1]);
+    for (const each of started) await each.close();
+  },
+});
+
+const EDITOR = '//*[contains(@class, "view-lines")]';
+const button = (name) => `//button[starts-with(normalize-space(), "${name}")]`;
+
+const eventually = (step) => expect(step).toPass({ timeout: 30_000, intervals: [100] });
+const press = (browser, xpath) => eventually(() => browser.click(xpath));
+const textOf = (browser) => browser.evaluate(() => document.body.innerText.replace(/\s+/g, " "));
+const sees = (browser, pattern) => eventually(async () => expect(await textOf(browser)).toMatch(pattern));
+
+/** Waits until another document has taken the place of this one. */
+async function navigate(browser, go) {
+  const born = () => browser.evaluate(() => performance.timeOrigin);
+  const before = await born();
+  await go();
+  await eventually(async () => expect(await born()).not.toBe(before));
+}
+
+async function addToPrompt(browser, text) {
+  await press(browser, EDITOR);
+  await browser.type(text);
+  await sees(browser, new RegExp(`Saved.*${text}`));
+}
+
+/** Open, edit a prompt, Run, Bench, reload. Gives the page's address. */
+async function mainJob(browser, using) {
+  const engine = await using(startEngine({ reply: (body) => says(`I was told: ${systemOf(body)}`) }));
+  const { url } = await using(servePage("--engine", engine.url));
+  await navigate(browser, () => browser.visit(new URL("icon.svg", url).href));
+  await browser.evaluate(() => {
+    const keep = (name, version, state) => localStorage.setItem(`etabli.${name}`, JSON.stringify({ version, state }));
+    keep("preferences", 1, { showsGuide: false, pace: 0, untilDecided: false });
+    // An engine of the developer's own may be running on a default port; tests leave it alone.
+    keep("engines", 2, { connections: [] });
+  });
+  await navigate(browser, () => browser.visit(url));
+  await sees(browser, /scripted/);
+
+  await addToPrompt(browser, "Zebra");
+  await press(browser, '//button[contains(@class, "primary") and starts-with(normalize-space(), "Run")]');
+  await sees(browser, /I was told: .*Zebra/);
+  await press(browser, button("Bench"));
+  await press(browser, button("Run bench"));
+  await sees(browser, /Bench ended.* 0\/\d+ /);
+
+  const asked = engine.requests.length;
+  await navigate(browser, () => browser.reload());
+  await sees(browser, /Saved.*Zebra.* 0\/\d+ /);
+  expect(engine.requests).toHaveLength(asked);
+  return url;
+}
+
+/** Results of deleted labs, so many that the next start is still clearing them when the page is left. */
+const leaveLeftovers = () =>
+  new Promise((resolve) => {
+    indexedDB.open("etabli").onsuccess = ({ target: { result: database } }) => {
+      const transaction = database.transaction("history", "readwrite");
+      for (let lab = 0; lab < 2000; lab++) transaction.objectStore("history").put({}, [`deleted-${lab}`, 0]);
+      transaction.oncomplete = () => resolve(database.close());
+    };
+  });
+
+test("the main job in Firefox", async ({ using }) => {
+  await mainJob(await using(startFirefox()), using);
+});
+
+test("the main job in WebKit, whose cached pages do not lock the storage", async ({ using }) => {
+  const browser = await using(startWebKit());
+  const url = await mainJob(browser, using);
+  const elsewhere = await using(
+    staticHost((_, response) => response.writeHead(200, { "content-type": "text/html" }).end("Elsewhere")),
+  );
+  for (const [text, comeBack] of Object.entries({ Yak: () => browser.visit(url), Okapi: () => browser.back() })) {
+    await browser.evaluate(leaveLeftovers);
+    await navigate(browser, () => browser.reload());
+    await sees(browser, /Saved/);
+    await navigate(browser, () => browser.visit(elsewhere.origin.replace("127.0.0.1", "localhost")));
+    await navigate(browser, comeBack);
+    await addToPrompt(browser, text);
+    await navigate(browser, () => browser.reload());
+    await sees(browser, new RegExp(`Saved.*${text}.* 0/\\d+ `));
+  }
+});
