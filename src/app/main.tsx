@@ -10,13 +10,17 @@ import { start } from "./shell/start";
 import { queryClient } from "./state/engines";
 import { loadWords } from "./state/words";
 
-void loadWords().then(() => {
-  void start();
-  return createRoot(document.getElementById("root")!).render(
-    <StrictMode>
-      <QueryClientProvider client={queryClient}>
-        <App />
-      </QueryClientProvider>
-    </StrictMode>,
-  );
-});
+// In a browser that is too old, check-browser.js has put a message in its place.
+const root = document.getElementById("root");
+
+if (root)
+  void loadWords().then(() => {
+    void start();
+    return createRoot(root).render(
+      <StrictMode>
+        <QueryClientProvider client={queryClient}>
+          <App />
+        </QueryClientProvider>
+      </StrictMode>,
+    );
+  });
