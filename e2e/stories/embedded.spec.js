@@ -1,7 +1,11 @@
+import { findBrowser } from "../../scripts/find-browser.js";
 import { makeModel } from "../support/make-model.js";
 import { SCRIPTS } from "../support/real-engines.js";
 import { staticHost } from "../support/static-host.js";
-import { expect, test } from "../support/workbench.js";
+import { expect, test, Workbench } from "../support/workbench.js";
+
+const args = ["--enable-unsafe-webgpu", "--host-resolver-rules=MAP classroom.test 127.0.0.1"];
+test.use({ launchOptions: { executablePath: findBrowser(), args } });
 
 const LAB = {
   "lab.lab.yaml":
@@ -90,4 +94,66 @@ test("a browser that cannot run it is told so, and pointed to Ollama", async ({ 
   await app.engineButton.click();
   await app.button("Run a model in this page").click();
   await expect(app.dialog).toContainText(/This browser cannot run a model.*ollama pull/);
+});
+
+/** Chromium's emulated adapter has no `shader-f16`, so llama.cpp's shaders fail on it if it claims to. */
+function claimF16() {
+  GPUSupportedFeatures.prototype.has = (name) => name === "shader-f16";
+  const request = Reflect.get(GPUAdapter.prototype, "requestDevice");
+  GPUAdapter.prototype.requestDevice = function (wanted) {
+    return request.call(this, { ...wanted, requiredFeatures: [] });
+  };
+}
+
+/** The CPU stands in for a GPU that gives the right numbers. */
+function feignOffloading() {
+  GPU.prototype.requestAdapter = async () => {
+    postMessage({ verb: "console.debug", args: ["load_tensors: offloaded 2/2 layers to GPU"] });
+    return null;
+  };
+}
+
+/** Passes the emulated adapter off as a real one, and runs a script first in wllama's worker. */
+function disguiseAdapter(script) {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+  globalThis.Blob = class extends Blob {
+    constructor(parts, options) {
+      super(/javascript/.test(options?.type) ? [script, ...parts] : parts, options);
+    }
+  };
+}
+
+for (const { gpu, inWorker, menu, notices } of [
+  { gpu: "has no shader-f16", menu: /CPU, \d thread.*without the 16-bit numbers/, notices: 0 },
+  { gpu: "fails", inWorker: claimF16, menu: /CPU, \d thread.*could not be started/, notices: 1 },
+  { gpu: "agrees with the CPU", inWorker: feignOffloading, menu: /WebGPUUnload the modelRun a/, notices: 0 },
+])
+  test(`with a GPU that ${gpu}, the page names what really runs the model`, async ({ app, page }) => {
+    await page.addInitScript(disguiseAdapter, inWorker ? `(${String(inWorker)})();` : "");
+    if (inWorker) await page.addInitScript(claimF16);
+    await app.open();
+    await app.embed("prose.gguf", makeModel(SCRIPTS.prose));
+    await expect(app.engineButton).toContainText("prose.gguf", { timeout: 60_000 });
+    await expect(page.getByRole("status").filter({ hasText: "runs on the CPU" })).toHaveCount(notices);
+    await app.run();
+    await expect(app.runOf("vague")).toContainText("It is down.");
+    await app.engineButton.click();
+    await expect(app.engineMenu).toContainText(menu);
+  });
+
+test("over plain http, the page says that a model needs https, and offers none", async ({ browser }) => {
+  const host = await staticHost();
+  // The fixture takes any name but loopback's for another site, so this page has a context of its own.
+  const context = await browser.newContext();
+  await context.route(
+    (url) => url.hostname !== "classroom.test",
+    (route) => route.abort(),
+  );
+  const plain = new Workbench(await context.newPage(), host.url.replace("127.0.0.1", "classroom.test"));
+  await plain.open();
+  await plain.engineButton.click();
+  await expect(plain.engineMenu).toContainText("To run a model in this page, open it over https.");
+  await expect(plain.button("Run a model in this page")).toHaveCount(0);
+  await context.close();
+  host.close();
 });

@@ -3,12 +3,14 @@ import { Wllama } from "@wllama/wllama/esm/index.js";
 import { fail } from "../../core/base/problem";
 import { errorText, hash } from "../../core/base/text";
 import { modelNamed, type EngineInfo } from "../../core/engines/engine-info";
+import { loadChecked, type Chances, type GpuFault } from "./gpu-check";
 import wasmUrl from "@wllama/wllama/esm/wasm/wllama.wasm?url";
 
 export interface Runtime {
   info: EngineInfo;
   threads: number;
   usesGpu: boolean;
+  gpuFault: GpuFault | null;
   fetch: typeof fetch;
   close(): Promise<void>;
 }
@@ -19,12 +21,6 @@ const MOST_THREADS = 8;
 /** Two hardware threads are usually one core, but a small machine needs all that it has. */
 const threadCount = (hardware: number): number =>
   Math.min(MOST_THREADS, Math.max(Math.min(2, hardware), Math.floor(hardware / 2)));
-
-/** `navigator.gpu` is there even with no adapter, or with one that only emulates. */
-async function hasGpu(): Promise<boolean> {
-  const adapter = await navigator.gpu?.requestAdapter().catch(() => null);
-  return Boolean(adapter) && !adapter?.info.isFallbackAdapter;
-}
 
 function answer(wllama: Wllama, { body, signal }: RequestInit, lastError: () => string): Promise<Response> {
   const encoder = new TextEncoder();
@@ -67,8 +63,20 @@ function answer(wllama: Wllama, { body, signal }: RequestInit, lastError: () => 
   });
 }
 
-export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
+async function nextToken(wllama: Wllama, prompt: string): Promise<Chances> {
+  const { choices } = await wllama.createCompletion({ prompt, max_tokens: 1, temperature: 0, logprobs: 20 });
+  // wllama declares OpenAI's old shape, and gives llama-server's.
+  const { content } = choices[0]!.logprobs as unknown as {
+    content: { top_logprobs: { id: number; logprob: number }[] }[];
+  };
+  return new Map(content[0]!.top_logprobs.map(({ id, logprob }) => [id, Math.exp(logprob)]));
+}
+
+async function load(file: Blob, name: string, wantsGpu: boolean) {
   let lastError = "";
+  let usesGpu = false;
+  // Only llama.cpp's log says where the model went.
+  const follow = (line: unknown) => void (usesGpu ||= /offloaded [1-9]\d*\/\d+ layers to GPU/.test(String(line)));
   const ignore = () => undefined;
   const note = (...parts: unknown[]) =>
     void (lastError =
@@ -78,11 +86,10 @@ export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
         .trim() || lastError);
   const wllama = new Wllama(
     { default: wasmUrl },
-    { logger: { debug: ignore, log: ignore, warn: ignore, error: note } },
+    { logger: { debug: follow, log: ignore, warn: ignore, error: note } },
   );
   // Its fallback build would come from a CDN.
   wllama.setCompat(null);
-  const usesGpu = await hasGpu();
   try {
     const n_threads = threadCount(navigator.hardwareConcurrency);
     await wllama.loadModel([file], {
@@ -90,7 +97,7 @@ export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
       n_threads,
       n_parallel: 1,
       jinja: true,
-      ...(!usesGpu && { n_gpu_layers: 0 }),
+      ...(!wantsGpu && { n_gpu_layers: 0 }),
     });
     // A file that is no model "loads" without a word.
     if (!(wllama.getLoadedContextInfo().n_vocab > 0)) throw new Error(lastError);
@@ -98,6 +105,18 @@ export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
     await wllama.exit().catch(ignore);
     return fail({ code: "model-not-loaded", name, detail: errorText(error) || lastError });
   }
+  return {
+    wllama,
+    usesGpu,
+    lastError: () => lastError,
+    nextToken: (prompt: string) => nextToken(wllama, prompt),
+    close: () => wllama.exit(),
+  };
+}
+
+export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
+  const { model, gpuFault } = await loadChecked((wantsGpu) => load(file, name, wantsGpu));
+  const { wllama, usesGpu, lastError, close } = model;
   const template = wllama.getChatTemplate() ?? "";
   const tools = !/\btools\b/.test(template) ? "dropped" : template.includes("tool_calls") ? "yes" : "unread";
   return {
@@ -112,10 +131,11 @@ export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
     },
     threads: wllama.getNumThreads(),
     usesGpu,
+    gpuFault,
     fetch: async (url, init = {}) =>
       typeof url === "string" && url.endsWith("/chat/completions")
-        ? answer(wllama, init, () => lastError)
+        ? answer(wllama, init, lastError)
         : new Response(null, { status: 404 }),
-    close: () => wllama.exit(),
+    close,
   };
 }

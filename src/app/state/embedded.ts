@@ -4,7 +4,9 @@ import { attempt, toProblem, type Problem } from "../../core/base/problem";
 import type { Runtime } from "../platform/embedded-runtime";
 import { cachedModels, cacheName, checkGguf, downloadModel, modelName } from "../platform/model-cache";
 import { connecting } from "./connections";
+import { notify } from "./notices";
 import { prefer, preferences } from "./preferences";
+import { currentWords } from "./words";
 
 /** Its name as a connection, which a variant's `engine` may give. */
 export const EMBEDDED = "embedded";
@@ -71,6 +73,9 @@ async function start(name: string, fetchModel: Fetch, cached: string | null): Pr
     embedded.setState({ runtime, starting: null, isDialogOpen: false });
     connecting.setState({ chosen: EMBEDDED });
     prefer({ embeddedModel: cached });
+    // A missing feature is no news at each load, and the engine menu names it.
+    if (runtime.gpuFault && runtime.gpuFault !== "no-f16")
+      notify({ text: currentWords().embedded.gpuFaults[runtime.gpuFault] });
   } catch (error) {
     if (!signal.aborted) embedded.setState({ starting: null, problem: toProblem(error), isDialogOpen: true });
   }

@@ -5,6 +5,7 @@ const count = counter("en");
 export const embedded = {
   name: "In this page",
   offer: "Run a model in this page",
+  needsHttps: "To run a model in this page, open it over https.",
   hint: "llama.cpp runs in the browser, with nothing to install. It is slower than Ollama or llama-server. A download is kept for next time.",
   hints: {
     quick: "the quickest, and calls tools; Apache-2.0",
@@ -20,7 +21,12 @@ export const embedded = {
   downloading: (name: string) => `Downloading ${name}…`,
   loading: (name: string) => `Loading ${name}…`,
   progress: "The model's progress",
-  runsOn: (threads: number, usesGpu: boolean) => `${usesGpu ? "WebGPU, " : ""}${count(threads, "thread")}`,
+  runsOn: (threads: number, usesGpu: boolean) => (usesGpu ? "WebGPU" : `CPU, ${count(threads, "thread")}`),
+  gpuFaults: {
+    "no-f16": "The model runs on the CPU: this browser offers the GPU without the 16-bit numbers that it needs.",
+    failed: "The model runs on the CPU: it could not be started and checked on the GPU.",
+    disagrees: "The model runs on the CPU: the GPU gave wrong numbers on a test prompt.",
+  },
   unload: "Unload the model",
 };
 

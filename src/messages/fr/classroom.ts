@@ -6,6 +6,7 @@ const count = counter("fr");
 export const embedded: typeof english.embedded = {
   name: "Dans cette page",
   offer: "Exécuter un modèle dans cette page",
+  needsHttps: "Pour exécuter un modèle dans cette page, ouvrez-la en https.",
   hint: "llama.cpp tourne dans le navigateur, sans rien installer. C’est plus lent qu’Ollama ou llama-server. Un téléchargement est gardé pour la prochaine fois.",
   hints: {
     quick: "le plus rapide, et sait appeler des outils ; Apache-2.0",
@@ -21,7 +22,14 @@ export const embedded: typeof english.embedded = {
   downloading: (name) => `Téléchargement de ${name}…`,
   loading: (name) => `Chargement de ${name}…`,
   progress: "Avancement du modèle",
-  runsOn: (threads, usesGpu) => `${usesGpu ? "WebGPU, " : ""}${count(threads, "fil d’exécution", "fils d’exécution")}`,
+  runsOn: (threads, usesGpu) =>
+    usesGpu ? "WebGPU" : `Processeur, ${count(threads, "fil d’exécution", "fils d’exécution")}`,
+  gpuFaults: {
+    "no-f16":
+      "Le modèle tourne sur le processeur : ce navigateur propose la carte graphique sans les nombres sur 16 bits qu’il lui faut.",
+    failed: "Le modèle tourne sur le processeur : il n’a pas pu être lancé et vérifié sur la carte graphique.",
+    disagrees: "Le modèle tourne sur le processeur : la carte graphique a donné des nombres faux lors d’un essai.",
+  },
   unload: "Décharger le modèle",
 };
 

@@ -48,12 +48,15 @@ function EmbeddedDetails() {
   const runtime = useEmbedded((state) => state.runtime);
   return (
     runtime && (
-      <div className="row">
-        <span className="muted grow">{t.embedded.runsOn(runtime.threads, runtime.usesGpu)}</span>
-        <button className="link quiet" onClick={() => void stopEmbedded()}>
-          {t.embedded.unload}
-        </button>
-      </div>
+      <>
+        <div className="row">
+          <span className="muted grow">{t.embedded.runsOn(runtime.threads, runtime.usesGpu)}</span>
+          <button className="link quiet" onClick={() => void stopEmbedded()}>
+            {t.embedded.unload}
+          </button>
+        </div>
+        {runtime.gpuFault && <Note tone="warn">{t.embedded.gpuFaults[runtime.gpuFault]}</Note>}
+      </>
     )
   );
 }
