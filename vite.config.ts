@@ -1,13 +1,16 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
+import { licences } from "./scripts/licences.ts";
 import { serviceWorker, shippedLabs } from "./scripts/vite-plugins.ts";
 import { ISOLATION } from "./src/core/base/isolation.ts";
+
+const { collect, write } = licences();
 
 const page: UserConfig = {
   // Relative, so that dist/ works under any path of any static host.
   base: "./",
-  plugins: [react(), shippedLabs(), serviceWorker()],
-  worker: { format: "es" },
+  plugins: [react(), shippedLabs(), collect(), write(), serviceWorker()],
+  worker: { format: "es", plugins: () => [collect()] },
   server: { host: "127.0.0.1", headers: ISOLATION },
   // Only workers import these, so the dev server would find them in the middle of a run, and might reload the page.
   optimizeDeps: {
@@ -25,6 +28,7 @@ const page: UserConfig = {
 
 const command: UserConfig = {
   publicDir: false,
+  plugins: [collect(), write()],
   // jsonc-parser's main entry is UMD, whose inner requires a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // QuickJS finds its WebAssembly beside its own files, so it stays a dependency.
