@@ -1,5 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -15,6 +16,8 @@ for (const source of ["tarball", "git"]) {
     test.setTimeout(900_000);
     await withInstalled(source, async ({ folder: cwd, bytes, command }) => {
       expect(bytes).toBeLessThan(40e6);
+      for (const folder of ["dist", "dist/node"])
+        expect(readFileSync(`${cwd}/${PACKAGE}/${folder}/LICENSES.txt`, "utf8")).toMatch(/^=== zod /m);
 
       const bench = ["bench", `${PACKAGE}/bench/calculator`, "--replay", `${PACKAGE}/dist/recordings/calculator.json`];
       const { stdout } = await promisify(execFile)(command, [...bench, "--json", "-"], { cwd });
