@@ -12,6 +12,9 @@ function request(name, { signal, ifAvailable }, work) {
 }
 
 const kept = new Map();
+const page = new EventTarget();
+vi.stubGlobal("addEventListener", page.addEventListener.bind(page));
+vi.stubGlobal("dispatchEvent", page.dispatchEvent.bind(page));
 vi.stubGlobal("location", new URL("http://127.0.0.1/"));
 vi.stubGlobal("navigator", { languages: ["en"], vendor: "", locks: { request } });
 vi.stubGlobal("localStorage", {

@@ -14,9 +14,8 @@ function ask(url: string, mode: RequestMode): Promise<"answers" | "fails" | "sil
 }
 
 async function isLocalAccessDenied(): Promise<boolean> {
-  // A page on this machine needs no permission; any other that is not secure can never have it.
+  // A page on this machine needs no permission.
   if (isLoopback(location.href)) return false;
-  if (!isSecureContext) return true;
   // Browsers throw on a permission name that they don't know, and TypeScript knows neither.
   const query = (name: string) => navigator.permissions.query({ name } as PermissionDescriptor);
   const states = await Promise.allSettled(PERMISSIONS.map(query));
@@ -35,5 +34,8 @@ export async function explainFailure(address: string, route = "/v1/models"): Pro
   const isExempt = isLoopback(address) && !navigator.vendor.startsWith("Apple");
   if (location.protocol === "https:" && address.startsWith("http:") && !isExempt)
     return { code: "mixed-content", address };
+  // Such a page can never be given the permission. Whether it needs one depends on where its host is.
+  if (location.protocol === "http:" && !isLoopback(location.href))
+    return { code: "unreachable", address, isOverHttp: true };
   return { code: isLoopback(address) && (await isLocalAccessDenied()) ? "permission-denied" : "unreachable", address };
 }

@@ -1,9 +1,8 @@
 // Where a session writes what it makes, and how it shares that with other tabs on the same lab.
-import type { IDBPDatabase } from "idb";
 import type { StoredResult } from "../../core/bench/results";
 import type { Lineage } from "../../core/bench/standings";
-import { database } from "./database";
-import { RESULT_STORES, under, type Schema, type StoredTuning } from "./database-schema";
+import { inDatabase, withDatabase, type Database } from "./database";
+import { RESULT_STORES, under, type StoredTuning } from "./database-schema";
 import { written } from "./storage-health";
 
 interface News {
@@ -18,7 +17,7 @@ export interface LabStorage {
   /** False for a lab that is only shown. It reads what is stored, and leaves nothing behind. */
   isWritable: boolean;
   /** `part` names what is written, since only its latest write counts. */
-  write(part: string | symbol, work: (open: IDBPDatabase<Schema>) => Promise<unknown>): Promise<void>;
+  write(part: string | symbol, work: (open: Database) => Promise<unknown>): Promise<void>;
   tell<Topic extends keyof News>(topic: Topic, news: News[Topic]): void;
   hear<Topic extends keyof News>(topic: Topic, listener: (news: News[Topic]) => void): void;
   /** Does the work once no other tab is at work on this lab. */
@@ -39,7 +38,7 @@ export function labStorage(id: string, closing: AbortSignal): LabStorage {
   closing.addEventListener("abort", () => channel.close());
   return {
     isWritable: true,
-    write: (part, work) => written(typeof part === "string" ? `${part} ${id}` : part, () => database().then(work)),
+    write: (part, work) => written(typeof part === "string" ? `${part} ${id}` : part, () => withDatabase(work)),
     tell(topic, news) {
       // A session that has closed may still have had something to store.
       const open = closing.aborted ? new BroadcastChannel(name) : channel;
@@ -59,13 +58,19 @@ export function labStorage(id: string, closing: AbortSignal): LabStorage {
   };
 }
 
+async function copyStores(db: Database, from: string, to: string): Promise<void> {
+  const transaction = db.transaction(RESULT_STORES, "readwrite");
+  async function copy(name: (typeof RESULT_STORES)[number]): Promise<void> {
+    const store = transaction.objectStore(name);
+    for await (const { key, value } of store.iterate(under(from)))
+      await store.put(value, key.with(0, to) as typeof key);
+  }
+  await Promise.all([...RESULT_STORES.map(copy), transaction.done]);
+}
+
 /** Gives a copy of a lab the results, notebook and undo history of the original. */
 export const copyResults = (from: string, to: string): Promise<void> =>
-  written(`copy ${to}`, async () => {
-    const transaction = (await database()).transaction(RESULT_STORES, "readwrite");
-    async function copy(store: (typeof RESULT_STORES)[number]): Promise<void> {
-      for await (const { key, value } of transaction.objectStore(store).iterate(under(from)))
-        await transaction.objectStore(store).put(value, key.with(0, to) as typeof key);
-    }
-    await Promise.all([...RESULT_STORES.map(copy), transaction.done]);
-  });
+  written(`copy ${to}`, () => withDatabase((db) => copyStores(db, from, to)));
+
+export const dropResults = (id: string): Promise<unknown> =>
+  inDatabase((db) => Promise.all(RESULT_STORES.map((name) => db.delete(name, under(id)))));

@@ -1,13 +1,13 @@
 import type { NotebookEntry } from "../../core/bench/notebook";
-import { database, inDatabase } from "./database";
+import { inDatabase, type Database } from "./database";
 import { under, type EntryKeys, type Schema } from "./database-schema";
 
 /** Storing more results than this in one piece would freeze the page. */
 const SLICE = 500;
 
-export async function storeEntry(lab: string, entry: NotebookEntry): Promise<void> {
+export async function storeEntry(db: Database, lab: string, entry: NotebookEntry): Promise<void> {
   const { time } = entry;
-  const { store, done } = (await database()).transaction("notebook", "readwrite");
+  const { store, done } = db.transaction("notebook", "readwrite");
   async function put(): Promise<void> {
     const variants = entry.variants.map((variant) => ({ ...variant, results: variant.results.slice(0, SLICE) }));
     await store.put({ ...entry, variants }, [lab, time]);

@@ -1,8 +1,8 @@
 // One lab's results in storage, and the runs behind them.
-import { unwrap, type IDBPDatabase } from "idb";
+import { unwrap } from "idb";
 import type { StoredResult } from "../../core/bench/results";
-import { inDatabase } from "./database";
-import type { Schema, StoredRun } from "./database-schema";
+import { inDatabase, type Database } from "./database";
+import type { StoredRun } from "./database-schema";
 import type { LabStorage } from "./lab-storage";
 
 /** A transaction for each run would cost more than a fast engine does, and a large one would freeze the page. */
@@ -15,7 +15,7 @@ export function storedRuns(lab: string, storage: LabStorage) {
   const part = Symbol("runs");
   let writing: Promise<unknown> = Promise.resolve();
 
-  async function storeBatch(db: IDBPDatabase<Schema>, batch: typeof waiting): Promise<void> {
+  async function storeBatch(db: Database, batch: typeof waiting): Promise<void> {
     const transaction = db.transaction(["cells", "runs"], "readwrite");
     // Unwrapped, since a promise for each request is not needed: the transaction fails with any of them.
     const [runs, cells] = [unwrap(transaction.objectStore("runs")), unwrap(transaction.objectStore("cells"))];
@@ -32,7 +32,7 @@ export function storedRuns(lab: string, storage: LabStorage) {
   }
 
   /** A batch leaves the queue only once storage has it. */
-  async function storeWaiting(db: IDBPDatabase<Schema>): Promise<void> {
+  async function storeWaiting(db: Database): Promise<void> {
     while (waiting.length > 0) {
       const batch = waiting.slice(0, BATCH);
       await storeBatch(db, batch);
@@ -40,7 +40,7 @@ export function storedRuns(lab: string, storage: LabStorage) {
     }
   }
 
-  function storeInTurn(db: IDBPDatabase<Schema>): Promise<void> {
+  function storeInTurn(db: Database): Promise<void> {
     const done = writing.then(() => storeWaiting(db));
     writing = done.catch(() => undefined);
     return done;

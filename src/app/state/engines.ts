@@ -121,8 +121,13 @@ export function currentOf(statuses: readonly EngineStatus[]): EngineStatus | und
   );
 }
 
-export const whyNoEngine = (statuses: readonly EngineStatus[]): Problem =>
-  statuses.find(({ problem }) => problem && BLOCKED.includes(problem.code))?.problem ?? { code: "no-engine" };
+export function whyNoEngine(statuses: readonly EngineStatus[]): Problem {
+  const problems = statuses.flatMap(({ problem }) => problem ?? []);
+  const isOverHttp = problems.some((problem) => problem.code === "unreachable" && problem.isOverHttp);
+  return (
+    problems.find(({ code }) => BLOCKED.includes(code)) ?? { code: "no-engine", ...(isOverHttp && { isOverHttp }) }
+  );
+}
 
 /** `standIn` answers if no engine does. */
 export function targetAmong(

@@ -9,12 +9,13 @@ import { IN_FOLDER } from "../../core/lab/share/served";
 import { browserLabs, sweepResults, type OpenLab } from "../platform/browser-labs";
 import { cameWithToken } from "../platform/command";
 import { folderLabs, folderListing, isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
-import { stored } from "../platform/storage-health";
+import { dropResults } from "../platform/lab-storage";
+import { storageFailure, stored } from "../platform/storage-health";
 import { services } from "../platform/workers/services";
 import { carryOver } from "./carry-over";
 import { recoverEdits } from "./closing";
 import { guideProgress } from "./guide-progress";
-import { notify, notifyProblem } from "./notices";
+import { notices, notify, notifyProblem } from "./notices";
 import { prefer, preferences, presenting } from "./preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "./saving";
 import { sweepRecords } from "./server-records";
@@ -171,6 +172,14 @@ export async function deleteLab(): Promise<void> {
     add(lab);
   }
   notify({ text: currentWords().notices.deleted(title), undo });
+  // Its results would go at the next start, but what waits for room would not outlive this tab.
+  const unsubscribe = notices.subscribe(() => {
+    unsubscribe();
+    setTimeout(() => {
+      const isBack = savedLabs.getState().labs.some(({ id }) => id === lab.id);
+      if (!isBack && storageFailure.getState()?.code === "storage-full") void dropResults(lab.id);
+    });
+  });
 }
 
 export async function openLibrary(): Promise<void> {

@@ -75,6 +75,7 @@ export interface ProblemValues {
   "several-hand-ins": Nothing;
   "too-many-hand-ins": { limit: number };
   "storage-full": Nothing;
+  "storage-silent": Nothing;
   "storage-unavailable": { detail: string };
   "no-cases": Nothing;
   "too-many-cases": { limit: number };
@@ -143,7 +144,7 @@ export interface ProblemValues {
   "server-variable": { server: string; name: string };
   "server-unapproved": { server: string; source: string };
   "server-stopped": { server: string };
-  "no-bridge": Nothing;
+  "no-bridge": { lacksToken?: boolean };
   "command-not-found": { command: string; path: string };
   "command-refused": { command: string; detail: string };
   "folder-missing": { folder: string };
@@ -173,9 +174,10 @@ export interface ProblemValues {
   "bad-address": { address: string };
   "address-has-secret": Nothing;
   "bad-key": Nothing;
-  "no-engine": Nothing;
+  "no-engine": { isOverHttp?: boolean };
   "unknown-engine": { name: string };
-  unreachable: { address: string };
+  /** `isOverHttp`: the page is not secure, so the browser may be hiding an engine that runs. */
+  unreachable: { address: string; isOverHttp?: boolean };
   "connection-broken": { address: string; detail: string };
   "origin-refused": { address: string; origin: string };
   "permission-denied": { address: string };

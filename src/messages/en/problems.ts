@@ -61,6 +61,7 @@ const YAML_FAULTS: Record<string, string> = {
   NO_BREAK_SPACE: "it has a no-break space where a plain one belongs. Type the spaces of this line again",
   MULTIPLE_DOCS: "a line of three dashes starts a second document, and a file holds only one",
 };
+const OVER_HTTP = " If it does run, the browser may be keeping this http page from it: the page then needs https.";
 const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama serve`";
 const OLDER = "older versions crash or drop the whole schema";
 const equivalent = (pattern: string | null) =>
@@ -123,7 +124,10 @@ export const problems: ProblemWords = {
   "too-many-hand-ins": ({ limit }) =>
     `These are more than ${limit} hand-ins, which is the limit. Grade them in groups.`,
   "cases-locked": () => `This lab's cases are locked, so that everyone's scores compare. Unlock them under Cases.`,
-  "storage-full": () => `The browser's storage is full. Delete a lab that you no longer need, or free some disk space.`,
+  "storage-full": () =>
+    `The browser's storage is full. Delete a lab that you no longer need, or free some disk space: what is waiting is then saved.`,
+  "storage-silent": () =>
+    "The browser's storage does not answer. Close the other tabs of this page and reload it, or restart the browser.",
   "storage-unavailable": ({ detail }) =>
     `The browser's storage cannot be used (${detail}). A private window or a site setting may block it.`,
   "no-cases": () => "There are no cases. Add at least one.",
@@ -237,8 +241,10 @@ export const problems: ProblemWords = {
   "server-unapproved": ({ server, source }) =>
     `The server "${server}" is not approved: \`${source}\`. If you trust it, start it under Servers, or pass \`--trust\` (to Playwright, \`trust: true\`).`,
   "server-stopped": ({ server }) => `The server "${server}" was stopped or removed. Run again.`,
-  "no-bridge": () =>
-    `A web page cannot launch a program, and this copy has no bridge to do it. Start Établi on your computer with \`npm start\`, and open this lab there with Share.`,
+  "no-bridge": ({ lacksToken }) =>
+    lacksToken
+      ? "To launch a program, this browser needs the token. Open the whole address that `etabli` printed in the terminal."
+      : `A web page cannot launch a program, and this copy has no bridge to do it. Start Établi on your computer with \`npm start\`, and open this lab there with Share.`,
   "command-not-found": ({ command, path }) =>
     `The command \`${command}\` was not found.${/\s/.test(command) ? " Put only the program in `command`, and the rest in `args`." : " Install it, or give its full path. If nvm or a virtual environment provides it, start Établi from a terminal where it works."} PATH was \`${path}\`.`,
   "command-refused": ({ command, detail }) =>
@@ -291,10 +297,12 @@ export const problems: ProblemWords = {
   "bad-address": ({ address }) => `"${address}" is not an address. Write it like localhost:9931.`,
   "address-has-secret": () => "The address holds a user name or a password. Give the key separately.",
   "bad-key": () => "The API key holds a line break or a character that a header cannot carry. Copy it again.",
-  "no-engine": () => `No engine answers on ports 9931, 8080 or 11434. ${START}, or give an address.`,
+  "no-engine": ({ isOverHttp }) =>
+    `No engine answers on ports 9931, 8080 or 11434. ${START}, or give an address.${isOverHttp ? OVER_HTTP : ""}`,
   "unknown-engine": ({ name }) =>
     `There is no connection named "${name}". Add it in the engine menu, or with \`--engine ${name}=URL\`.`,
-  unreachable: ({ address }) => `Nothing is running at ${address}. ${START}, or check the address.`,
+  unreachable: ({ address, isOverHttp }) =>
+    `Nothing is running at ${address}. ${START}, or check the address.${isOverHttp ? OVER_HTTP : ""}`,
   "connection-broken": ({ address, detail }) =>
     `Something is running at ${address}, but the connection to it failed${detail && ` (${detail})`}. It may be restarting or overloaded; try again, and see its log.`,
   "origin-refused": ({ address, origin }) =>

@@ -44,6 +44,7 @@ const BAD_NAMES = {
   long: "il est trop long",
   kind: "un atelier ne contient que des fichiers texte, et un seul manifeste",
 };
+const OVER_HTTP = " S’il tourne bien, le navigateur l’interdit peut-être à cette page http : il lui faut alors https.";
 const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
 const OLDER = "les anciennes versions plantent ou abandonnent tout le schéma";
 const equivalent = (pattern: string | null) =>
@@ -128,7 +129,9 @@ export const problems: ProblemWords = {
   "cases-locked": () =>
     `Les cas de cet atelier sont verrouillés, pour que les scores de tous se comparent. Déverrouillez-les sous Cas.`,
   "storage-full": () =>
-    `Le stockage du navigateur est plein. Supprimez un atelier dont vous n’avez plus besoin, ou libérez de l’espace disque.`,
+    `Le stockage du navigateur est plein. Supprimez un atelier dont vous n’avez plus besoin, ou libérez de l’espace disque : ce qui attend sera alors enregistré.`,
+  "storage-silent": () =>
+    "Le stockage du navigateur ne répond pas. Fermez les autres onglets de cette page et rechargez-la, ou relancez le navigateur.",
   "storage-unavailable": ({ detail }) =>
     `Le stockage du navigateur est inutilisable (${detail}). Une fenêtre privée ou un réglage du site le bloque peut-être.`,
   "no-cases": () => "Il n’y a aucun cas. Ajoutez-en au moins un.",
@@ -245,8 +248,10 @@ export const problems: ProblemWords = {
   "server-unapproved": ({ server, source }) =>
     `Le serveur « ${server} » n’est pas approuvé : \`${source}\`. Si vous lui faites confiance, lancez-le sous Serveurs, ou ajoutez \`--trust\` en ligne de commande.`,
   "server-stopped": ({ server }) => `Le serveur « ${server} » a été arrêté ou retiré. Relancez l’essai.`,
-  "no-bridge": () =>
-    `Une page web ne peut pas lancer de programme, et cette copie n’a pas de passerelle pour le faire. Lancez Établi sur votre ordinateur avec \`npm start\`, et ouvrez-y cet atelier avec Partager.`,
+  "no-bridge": ({ lacksToken }) =>
+    lacksToken
+      ? "Pour lancer un programme, il faut le jeton. Ouvrez l’adresse entière que `etabli` a affichée dans le terminal."
+      : `Une page web ne peut pas lancer de programme, et cette copie n’a pas de passerelle pour le faire. Lancez Établi sur votre ordinateur avec \`npm start\`, et ouvrez-y cet atelier avec Partager.`,
   "command-not-found": ({ command, path }) =>
     `La commande \`${command}\` est introuvable.${/\s/.test(command) ? " Ne mettez que le programme dans `command`, et le reste dans `args`." : " Installez-la, ou donnez son chemin complet. Si nvm ou un environnement virtuel la fournit, lancez Établi depuis un terminal où elle marche."} \`PATH\` valait \`${path}\`.`,
   "command-refused": ({ command, detail }) =>
@@ -300,10 +305,12 @@ export const problems: ProblemWords = {
   "address-has-secret": () => "L’adresse contient un identifiant ou un mot de passe. Donnez la clé séparément.",
   "bad-key": () =>
     "La clé d’API contient un saut de ligne ou un caractère qu’un en-tête ne peut pas porter. Copiez-la de nouveau.",
-  "no-engine": () => `Aucun moteur ne répond sur les ports 9931, 8080 et 11434. ${START}, ou donnez une adresse.`,
+  "no-engine": ({ isOverHttp }) =>
+    `Aucun moteur ne répond sur les ports 9931, 8080 et 11434. ${START}, ou donnez une adresse.${isOverHttp ? OVER_HTTP : ""}`,
   "unknown-engine": ({ name }) =>
     `Aucune connexion ne s’appelle « ${name} ». Ajoutez-la dans le menu du moteur, ou avec \`--engine ${name}=URL\`.`,
-  unreachable: ({ address }) => `Rien ne tourne à l’adresse ${address}. ${START}, ou vérifiez l’adresse.`,
+  unreachable: ({ address, isOverHttp }) =>
+    `Rien ne tourne à l’adresse ${address}. ${START}, ou vérifiez l’adresse.${isOverHttp ? OVER_HTTP : ""}`,
   "connection-broken": ({ address, detail }) =>
     `Quelque chose tourne à l’adresse ${address}, mais la connexion a échoué${detail && ` (${detail})`}. Le moteur redémarre peut-être, ou il est surchargé : réessayez, et lisez son journal.`,
   "origin-refused": ({ address, origin }) =>

@@ -31,7 +31,7 @@ export function openNotebook({ id, signal, storage }: Scope) {
   function change(time: number, entry?: NotebookEntry): Promise<void> {
     show(entry ? [entry] : [], [time]);
     return storage.write(`entry ${time}`, async (db) => {
-      await (entry ? storeEntry(id, entry) : db.delete("notebook", under(id, time)));
+      await (entry ? storeEntry(db, id, entry) : db.delete("notebook", under(id, time)));
       storage.tell("entry", time);
     });
   }

@@ -1,9 +1,8 @@
 // What the Run panel shows and has shown, as it is stored. Neither a new Run nor another tab writes over a
 // conversation.
-import type { IDBPDatabase } from "idb";
 import { createStore } from "zustand/vanilla";
-import { inDatabase } from "../../platform/database";
-import { under, type Schema, type StoredPanel, type StoredTrial } from "../../platform/database-schema";
+import { inDatabase, type Database } from "../../platform/database";
+import { under, type StoredPanel, type StoredTrial } from "../../platform/database-schema";
 import type { Scope } from "./scope";
 
 export type PanelState = StoredPanel & { time: number };
@@ -31,7 +30,7 @@ export function openRunHistory({ id, storage }: Scope) {
   const keyOf = (time: number): [string, ...number[]] => (time === 0 ? [id] : [id, time]);
 
   /** In one transaction, so that a state goes only if its successor is stored. */
-  async function write(db: IDBPDatabase<Schema>): Promise<void> {
+  async function write(db: Database): Promise<void> {
     const batch = [...unwritten];
     const { store: panels, done } = db.transaction("trials", "readwrite");
     async function change(): Promise<void> {

@@ -12,7 +12,7 @@ import { STOPPED, type Life } from "../../../core/tools/mcp/life";
 import type { Frame } from "../../../core/tools/mcp/platform";
 import { ServerPool, type Servers } from "../../../core/tools/mcp/pool";
 import { decisionOn } from "../../../core/tools/mcp/trust";
-import { reconnect, served } from "../../platform/command";
+import { isFromCommand, reconnect, served } from "../../platform/command";
 import { platformFor } from "../../platform/server-bridge";
 import { connecting } from "../connections";
 import { batched } from "../pacing";
@@ -105,7 +105,7 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     const open = lab.now();
     const servers = lab.view().manifest?.servers ?? {};
     const config = Object.hasOwn(servers, name) ? servers[name]! : fail({ code: "server-stopped", server: name });
-    if (!served && "command" in config) fail({ code: "no-bridge" });
+    if (!served && "command" in config) fail({ code: "no-bridge", lacksToken: isFromCommand });
     await approve(name, config);
     // In a folder, the server reads its script from the disk.
     await allSaved();
