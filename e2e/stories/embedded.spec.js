@@ -2,7 +2,7 @@ import { findBrowser } from "../../scripts/find-browser.js";
 import { makeModel } from "../support/make-model.js";
 import { SCRIPTS } from "../support/real-engines.js";
 import { staticHost } from "../support/static-host.js";
-import { expect, test, Workbench } from "../support/workbench.js";
+import { expect, test } from "../support/workbench.js";
 
 const args = ["--enable-unsafe-webgpu"];
 test.use({ launchOptions: { executablePath: findBrowser(), args } });

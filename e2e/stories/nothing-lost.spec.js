@@ -201,10 +201,11 @@ test.describe("in the first lesson", () => {
         await withAlt("ż", "KeyZ");
         await input.click();
         await withAlt("@", "KeyG");
-        await expect(prompt).toContainText("Zdanie.");
+        await expect(prompt).toContainText(/Zdanie..ż/);
+        await expect(input).toHaveValue(/@/);
         await expect(app.button("Close the guide")).toBeHidden();
         await page.keyboard.press(system === "a Mac" ? "Control+Alt+z" : "Alt+z");
-        await expect(prompt).not.toContainText("Zdanie.");
+        await expect(prompt).not.toContainText("ż");
       });
     });
 });
