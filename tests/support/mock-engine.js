@@ -51,6 +51,7 @@ function openaiWhole(reply, body) {
     function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
   }));
   const message = { role: "assistant", content: reply.content ?? null, tool_calls: made };
+  Object.assign(message, { reasoning_content: reply.reasoning, refusal: reply.refusal });
   const choices = [{ index: 0, message, finish_reason: reply.finish ?? (made ? "tool_calls" : "stop") }];
   const usage = { prompt_tokens: promptTokens(body), completion_tokens: 1 };
   return { type: "application/json", parts: [], end: JSON.stringify({ choices, usage }) };
@@ -74,6 +75,16 @@ function ollamaStream(reply, body) {
     },
   );
   return { type: "application/x-ndjson", parts, end };
+}
+
+function ollamaWhole({ content = "", reasoning: thinking, calls: made, finish = "stop" }) {
+  const message = {
+    role: "assistant",
+    content,
+    thinking,
+    tool_calls: made?.map(([name, args]) => ({ function: { name, arguments: args } })),
+  };
+  return { type: "application/json", parts: [], end: JSON.stringify({ message, done: true, done_reason: finish }) };
 }
 
 const ROUTES = {
@@ -118,7 +129,8 @@ export async function startEngine(options = {}) {
     if (reply.reset) return request.socket.destroy();
     if (reply.status) return response.writeHead(reply.status, reply.headers).end(reply.body ?? "");
     response.on("close", () => response.writableEnded || engine.aborted++);
-    const write = request.url === "/api/chat" ? ollamaStream : body.stream ? openaiStream : openaiWhole;
+    const ofOllama = body.stream === false ? ollamaWhole : ollamaStream;
+    const write = request.url === "/api/chat" ? ofOllama : body.stream ? openaiStream : openaiWhole;
     const { type, parts, end } = write(reply, body);
     response.writeHead(200, { "content-type": type });
     if (reply.raw !== undefined) return response.end(reply.raw);
