@@ -1,12 +1,13 @@
 // Each exported program is run as its user would run it, and must send what `etabli bench` sends.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { parse } from "yaml";
 import { etabli, ROOT, scratchFolder } from "../../tests/support/command.js";
-import { fixtureServer } from "../../tests/support/mcp.js";
+import { fixtureServer, labWith, obedient, overHttp } from "../../tests/support/mcp.js";
 import { calls, says, startEngine } from "../../tests/support/mock-engine.js";
+import { provider } from "../../tests/support/providers.js";
 import { pythonWith } from "../support/python.js";
 
 const test = base.extend({
@@ -61,27 +62,37 @@ const run = (program, args, env) =>
     );
   });
 
+/** `reply` is how a llama-server replies, or all the options of another engine. */
+const engineWith = (reply) => startEngine(typeof reply === "function" ? { reply } : reply);
+
+/** Without the requests that were refused, since a program does not remember a refusal. */
+const bodiesOf = ({ requests, refusal }) =>
+  requests
+    .filter(({ body }) => !refusal?.(body))
+    .map(({ body: { stream: _stream, stream_options: _options, ...body } }) => body);
+
 async function exported(lab, variant, language) {
   const out = lab.at(`out/${variant}-${language}`);
   const { status, stderr } = await etabli(["export", lab.path, "--variant", variant, "--to", language, "--out", out]);
   expect(status, stderr).toBe(0);
-  if (language === "typescript") symlinkSync(join(ROOT, "node_modules"), join(out, "node_modules"));
+  if (language === "typescript" && !existsSync(join(out, "node_modules")))
+    symlinkSync(join(ROOT, "node_modules"), join(out, "node_modules"));
   const [program, main] = language === "python" ? [python, "main.py"] : [process.execPath, "main.mjs"];
   async function start(reply, args, env) {
-    const engine = await startEngine({ reply });
+    const engine = await engineWith(reply);
     const result = await run(program, [join(out, main), ...args], {
       ENGINE_URL: engine.url,
       MODEL: "scripted",
       ...env,
     });
     await engine.close();
-    return { ...result, sent: engine.requests.map(({ body }) => body) };
+    return { ...result, sent: bodiesOf(engine) };
   }
   return { out, start };
 }
 
 async function expectSameAsBench(lab, variant, reply, args, env = {}) {
-  const engine = await startEngine({ reply });
+  const engine = await engineWith(reply);
   const bench = await etabli(
     ["bench", lab.path, "--variant", variant, "--engine", engine.url, "--trust", "--json", "-"],
     env,
@@ -89,7 +100,7 @@ async function expectSameAsBench(lab, variant, reply, args, env = {}) {
   await engine.close();
   expect(bench.status, bench.stderr).toBe(0);
   const [{ reply: last, outcome }] = JSON.parse(bench.stdout).variants[0].results;
-  const wanted = engine.requests.map(({ body: { stream: _stream, stream_options: _options, ...body } }) => body);
+  const wanted = bodiesOf(engine);
   const both = LANGUAGES.map(async (language) => {
     const { start } = await exported(lab, variant, language);
     const { sent, stdout, stderr } = await start(reply, args, { ALLOW_CHANGES: "1", ...env });
@@ -97,9 +108,9 @@ async function expectSameAsBench(lab, variant, reply, args, env = {}) {
     // The order of keys is part of what the model reads.
     expect(JSON.stringify(sent[0].tools)).toBe(JSON.stringify(wanted[0].tools));
     expect(stdout).toBe(`${last}\n`);
+    return stderr;
   });
-  await Promise.all(both);
-  return { wanted, outcome };
+  return { wanted, outcome, logs: await Promise.all(both) };
 }
 
 const filesIn = (path) =>
@@ -261,3 +272,120 @@ test("a Python function takes the place of a script, and then no Établi is star
   const reply = ({ messages }) => (messages.at(-1).role === "tool" ? says(messages.at(-1).content) : calls("size", {}));
   expect(await start(reply, ["Hello", "who=me"])).toMatchObject({ status: 0, stdout: '{"é":1}\n' });
 });
+
+const THINKER = {
+  "x.lab.yaml": {
+    version: 1,
+    cases: "cases.json",
+    defaults: { model: "m", tools: "t.json", schema: "s.json", constrain: true, contextSize: 512 },
+    variants: [{ name: "a" }],
+  },
+  "cases.json": [{ input: "Hello", expect: { contains: "x" } }],
+  "t.json": [{ name: "add", result: "3" }],
+  "s.json": { type: "object", additionalProperties: false },
+};
+const thinker = ({ messages, tools }) =>
+  tools && messages.length < 4 ? calls("add", {}, { reasoning: "Let me add." }) : says("{}");
+
+function service(name) {
+  const { reply, ...options } = provider(name);
+  const refusal = (body) => reply(body).status && reply(body);
+  return { ...options, refusal, reply: (body) => refusal(body) || thinker(body) };
+}
+
+const DIALECTS = {
+  "a llama-server whose model thinks by levels": [
+    { routes: { "/props": { default_generation_settings: {}, chat_template: "{{ reasoning_effort }}" } } },
+    { chat_template_kwargs: { reasoning_effort: "low" } },
+  ],
+  Ollama: [
+    {
+      api: "ollama",
+      routes: { "/api/version": { version: "0.33.0" }, "/api/show": { thinking: { values: ["low", "high"] } } },
+    },
+    { think: "low", options: { num_ctx: 512, repeat_penalty: 1 } },
+  ],
+  OpenAI: [
+    service("OpenAI"),
+    { response_format: { json_schema: { strict: true } }, max_completion_tokens: expect.any(Number) },
+  ],
+};
+
+for (const [name, [options, last]] of Object.entries(DIALECTS))
+  test(`${name} is sent what the bench sends it`, async ({ folder }) => {
+    const engine = { models: ["m"], reply: thinker, ...options };
+    const { wanted } = await expectSameAsBench(folder(THINKER), "a", engine, ["Hello"], { MODEL: "m" });
+    expect(wanted).toHaveLength(4);
+    expect(wanted.at(-1)).toMatchObject(last);
+  });
+
+const SECRET = 'hush/"é" hush';
+const LONG = "long".repeat(17);
+const callsAll = ({ messages, tools }) =>
+  messages.length === 1
+    ? { calls: tools.map((tool) => [tool.function.name, sampleOf(tool.function.parameters)]) }
+    : says("Done.");
+
+test("servers of every age are named and read as in the bench, and their secrets are blotted out", async ({
+  folder,
+}) => {
+  const remote = await overHttp(fixtureServer({ HTTP: "key", ONLY: "tell", TELL: "open-sesame" }));
+  const NAMES = `3d.view,a.b,a_b,mine,${LONG}1,${LONG}2`;
+  const servers = {
+    modern: fixtureServer({
+      FAULT: "modern",
+      ONLY: `tell,complain,ramble,ask,${NAMES}`,
+      NAMES,
+      TELL: "${API_KEY}",
+      INSTRUCTIONS: "Use ${DATABASE}, ${BUILD} and ${PLAIN}.",
+    }),
+    shy: fixtureServer({ FAULT: "shy", ONLY: "refuse" }),
+    remote: { url: remote.url, headers: { Authorization: "Bearer ${WORD}" } },
+    python: { command: python, args: ["server.py"] },
+  };
+  const lab = folder({
+    ...labWith(servers, THINKER["cases.json"], [
+      { name: "a", tools: "t.json", describe: "d.json", serverInstructions: true },
+    ]),
+    "server.py": readFileSync(join(ROOT, "e2e/engines/server.py")),
+    "t.json": [{ name: "mine" }],
+    "d.json": { mine: { hidden: true }, modern_a_b_2: { description: "The second" } },
+  });
+  const env = {
+    API_KEY: SECRET,
+    WORD: "open-sesame",
+    DATABASE: "db://me:hush-hush@here",
+    BUILD: "hush1234".repeat(3),
+    PLAIN: "ordinary",
+  };
+  const reply = (body) => callsAll({ ...body, messages: body.messages.slice(1) });
+  const { wanted, logs } = await expectSameAsBench(lab, "a", reply, ["Hello"], env).finally(remote.close);
+  expect(wanted[0].messages[0].content).toBe("Use db://me:${DATABASE}@here, ${BUILD} and ordinary.");
+  expect(wanted[0].tools.map((tool) => tool.function.name)).toEqual(
+    expect.arrayContaining(["_3d_view", "modern_mine", "modern_a_b_2"]),
+  );
+  for (const text of [JSON.stringify(wanted), ...logs]) {
+    expect(text).toContain("${API_KEY}");
+    expect(text).not.toMatch(/hush|sesame/);
+  }
+});
+
+for (const language of LANGUAGES)
+  test(`in ${language}, a server or an engine that fails is no answer, and shows no key`, async ({ folder }) => {
+    const servers = { one: fixtureServer({ ONLY: "die", TELL: "${API_KEY}" }) };
+    const lab = folder(labWith(servers, [], [{ name: "a" }, { name: "bare", servers: [] }]));
+    const died = await (await exported(lab, "a", language)).start(obedient, ["die"], { API_KEY: SECRET });
+    expect([died.status, died.sent.length, died.stdout]).toEqual([1, 1, ""]);
+    expect(died.stderr).toMatch(/Started with \$\{API_KEY\}[^]*out of memory/);
+    expect(died.stderr).not.toContain("hush");
+
+    const { start } = await exported(lab, "bare", language);
+    const [denied, filtered, refused] = await Promise.all([
+      start(() => ({ status: 401, body: '[{"message":"Wrong key sk-hush"}]' }), ["Hello"], { ENGINE_KEY: "sk-hush" }),
+      start(() => says("Once upon", { finish: "content_filter: RECITATION" }), ["Hello"]),
+      start(() => ({ refusal: "I cannot." }), ["Hello"]),
+    ]);
+    expect(denied).toMatchObject({ status: 1, stderr: expect.stringContaining("Wrong key ***") });
+    expect(filtered).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("RECITATION") });
+    expect(refused).toMatchObject({ status: 0, stdout: "I cannot.\n" });
+  });

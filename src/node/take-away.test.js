@@ -82,3 +82,9 @@ test("an export has only what its variant needs, and does not replace a file tha
   expect((await write("--force")).status).toBe(0);
   expect(readFileSync(main, "utf8")).toContain("def answer");
 });
+
+test("an export says what it cannot carry", async () => {
+  const lab = labFolder();
+  const { stderr } = await etabli(["export", lab, "--variant", "a", "--to", "python", "--out", join(lab, "out")]);
+  expect(stderr).toMatch(/^note: The program needs Établi on the computer, to run `add`.\nWrote/);
+});

@@ -1,7 +1,19 @@
 """Answers one input with a model. What the model is sent is in the files beside this one.
 
+    # @if serverPackages
+    npm install
+    # @end
+    # @if pythonServers
+    python -m venv .venv
+    .venv/bin/pip install -r requirements.txt
+    ENGINE_URL=http://127.0.0.1:8080 MODEL=name .venv/bin/python main.py "your input"
+
+Do not activate .venv: a server then keeps its own Python, which may need another version of mcp.
+    # @end
+    # @if !pythonServers
     pip install -r requirements.txt
     ENGINE_URL=http://127.0.0.1:8080 MODEL=name python main.py "your input"
+    # @end
 
 # @if variables
 Each variable of settings.json follows the input, as NAME=VALUE.
@@ -11,10 +23,11 @@ An API key goes in ENGINE_KEY.
 """
 
 import json
-import os
-# @if schema|tools|variables|message
-import re
+# @if servers|scripts
+import logging
 # @end
+import os
+import re
 import sys
 # @if builtins|servers
 import unicodedata
@@ -22,14 +35,15 @@ import unicodedata
 # @if servers|scripts
 from contextlib import ExitStack
 # @end
-# @if scripts
+# @if tools
 from functools import cache, partial
-# @end
-# @if scripts|!tools
-# @else from functools import partial
+# @else from functools import cache
 # @end
 from pathlib import Path
-from urllib.parse import urlsplit
+# @if servers|scripts
+from tempfile import TemporaryFile
+# @end
+from urllib.parse import quote, urlsplit
 
 # @if servers|scripts
 from anyio.from_thread import start_blocking_portal
@@ -38,13 +52,17 @@ from anyio.from_thread import start_blocking_portal
 from jsonschema import Draft7Validator, Draft202012Validator
 # @end
 # @if servers|scripts
-from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp import Client, MCPError, StdioServerParameters, stdio_client
 # @end
 # @if servers
 from mcp.client.streamable_http import create_mcp_http_client, streamable_http_client
-from mcp.types import PaginatedRequestParams
 # @end
-from openai import OpenAI
+# @if servers|scripts
+from mcp.shared.exceptions import ConnectionClosedError
+from mcp.types import ElicitResult
+# @end
+from openai import APIStatusError, OpenAI
+from openai.types.chat import ChatCompletion
 
 TIMEOUT_SECONDS = 300
 HERE = Path(__file__).parent
@@ -65,10 +83,29 @@ ENGINE = OpenAI(
     timeout=TIMEOUT_SECONDS,
     max_retries=2,
 )
+ROOT = ADDRESS.removesuffix("/v1")
+MODEL = os.environ.get("MODEL") or SETTINGS["model"]
+CUT_OFF = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
+NORMAL_END = "stop|tool_calls|function_call|end_turn|stop_sequence|tool_use|complete|eos|eos_token"
+# @if servers|scripts
+# Each way to spell a server's secret, with what is shown in its place.
+SECRETS = {}
+
+
+def blot(text):
+    for secret, name in SECRETS.items():
+        text = text.replace(secret, name)
+    return text
+# @end
 
 
 def log(step, text):
     """Text from a model or a tool is quoted, so that it cannot repaint the terminal."""
+    if len(ENGINE.api_key) >= 6:
+        text = text.replace(ENGINE.api_key, "***")
+    # @if servers|scripts
+    text = blot(text)
+    # @end
     print(f"{step}: {text[:300]!r}", file=sys.stderr)
 
 
@@ -122,15 +159,18 @@ def opening_messages(user_input):
 
 
 def ask(messages, **options):
-    response = ENGINE.chat.completions.create(
-        model=os.environ.get("MODEL") or SETTINGS["model"],
-        messages=messages,
-        **SETTINGS["sampling"],
-        # llama-server's own settings. Leave them out for a server that refuses them.
-        extra_body=SETTINGS["llama"] | options,
-    )
+    send = find_engine()
+    response = ChatCompletion.construct(**send({"model": MODEL, "messages": messages} | options))
     reply, usage = response.choices[0], response.usage
-    reply.message.content = reply.message.content or ""
+    reason = str(reply.finish_reason).lower()
+    if reason in CUT_OFF:
+        reply.finish_reason = "length"
+    elif not re.fullmatch(NORMAL_END, reason):
+        raise ValueError(f"The engine gave up: {reply.finish_reason}")
+    content = reply.message.content or ""
+    if isinstance(content, list):  # Some services give it in parts.
+        content = "".join(part.get("text", "") for part in content)
+    reply.message.content = content + (reply.message.refusal or "")
     tokens = f" ({usage.prompt_tokens} tokens in, {usage.completion_tokens} out)" if usage else ""
     log(f"model{tokens}", reply.message.content)
     return reply
@@ -220,6 +260,14 @@ def reply_faults(reply):
 
 
 # @if tools
+def free_name(base, taken):
+    name, count = base, 1
+    while name in taken:
+        count += 1
+        name = f"{base}_{count}"
+    return name
+
+
 # @if builtins
 NOTES = json.loads(read("notes.json"))
 
@@ -273,35 +321,78 @@ def load_skill(name, file=""):
 # @if servers|scripts
 # The MCP SDK is asynchronous. It runs in a thread of its own, so that the rest can be read from top to bottom.
 RESOURCES = ExitStack()
+# What the servers wrote to standard error. It is kept whole, since a secret may come in two pieces.
+SERVER_LOGS = []
+# The SDK would log what a server sends, secrets and all.
+logging.getLogger().addHandler(logging.NullHandler())
+
+
+class ServerFailure(Exception):
+    """Unlike a tool's failure, this is not for the model to read."""
+
+
+def cause_of(error):
+    """The SDK wraps it in groups."""
+    return cause_of(error.exceptions[0]) if hasattr(error, "exceptions") else error
+
+
+async def decline(_context, _question):
+    return ElicitResult(action="decline")
+
+
+def transport_to(server):
+    # @if servers
+    if "url" in server:
+        return streamable_http_client(server["url"], http_client=create_mcp_http_client(server["headers"]))
+    # @end
+    SERVER_LOGS.append(TemporaryFile())
+    return stdio_client(StdioServerParameters(**server | {"cwd": HERE / server["cwd"]}), SERVER_LOGS[-1])
 
 
 def connect(server):
-    """Gives a function that sends one request to the server, and the server's greeting."""
+    """Gives a function that sends one request to the server, and the server's instructions."""
     portal = RESOURCES.enter_context(start_blocking_portal())
 
-    def enter(context):
-        return RESOURCES.enter_context(portal.wrap_async_context_manager(context))
+    def greet(mode):
+        client = Client(transport_to(server), mode=mode, elicitation_callback=decline)
+        return RESOURCES.enter_context(portal.wrap_async_context_manager(client))
 
     def request(method, *args, **named):
-        future = portal.start_task_soon(partial(getattr(session, method), *args, **named))
+        future = portal.start_task_soon(partial(getattr(client, method), *args, **named))
         RESOURCES.callback(future.cancel)
-        return future.result(TIMEOUT_SECONDS).model_dump(by_alias=True, exclude_none=True)
+        return future.result(TIMEOUT_SECONDS).model_dump(mode="json", by_alias=True, exclude_none=True)
 
-    # @if servers
-    if "url" in server:
-        transport = streamable_http_client(server["url"], http_client=create_mcp_http_client(server["headers"]))
-    else:
-        transport = stdio_client(StdioServerParameters(**server | {"cwd": HERE / server["cwd"]}))
-    # @else transport = stdio_client(StdioServerParameters(**server | {"cwd": HERE / server["cwd"]}))
-    # @end
-    session = enter(ClientSession(*enter(transport)[:2]))
-    return request, request("initialize")
+    try:
+        client = greet("legacy" if server.get("legacy") else "auto")
+    except Exception as error:
+        if not isinstance(cause_of(error), ConnectionClosedError):
+            raise
+        client = greet("legacy")  # Some old servers exit when they are asked about the newer protocol.
+    return request, client.instructions or ""
+
+
+def block_text(block):
+    if block["type"] == "resource_link":
+        return f"[resource {block['name']}: {block['uri']}]"
+    part = block.get("resource", block)
+    if "text" in part:
+        return part["text"]
+    size = len(part.get("blob", part.get("data")).rstrip("=")) * 3 // 4
+    return f"[{part.get('mimeType', 'binary')}, {size} bytes, not shown]"
 
 
 def call_server(request, name, args):
-    result = request("call_tool", name, args)
-    texts = [block["text"] for block in result["content"] if block["type"] == "text"]
-    text = "\n".join(texts) if texts or "structuredContent" not in result else to_json(result["structuredContent"])
+    try:
+        result = request("call_tool", name, args)
+    except Exception as error:
+        # The SDK raises RuntimeError for a result that breaks the tool's own schema.
+        if type(error) in (MCPError, RuntimeError):
+            raise ValueError(blot(str(error))) from None
+        raise ServerFailure(f"The server of {name} failed: {type(error).__name__}") from None
+    texts = [block_text(block) for block in result["content"]]
+    if "structuredContent" in result and not any(block["type"] == "text" for block in result["content"]):
+        texts.append(to_json(result["structuredContent"]))
+    text = blot("\n".join(texts))
     if result.get("isError"):
         raise ValueError(text)
     return text
@@ -355,49 +446,78 @@ SERVER_INSTRUCTIONS = []
 
 
 # @if servers
+def note_secret(name, value):
+    """A variable is a secret if settings.json lists it, or if it looks like a key. So is the password in an address."""
+    parts = re.split("[_-]", value)
+    is_mixed = any(len(part) >= 12 and re.search(r"\d", part) and re.search("[A-Za-z]", part) for part in parts)
+    is_key = name in SETTINGS["secrets"] or (is_mixed and re.fullmatch(r"[\w+=-]{20,}", value, re.ASCII))
+    password = re.search(r"://[^/:@\s]*:([^/@\s]+)@", value)
+    secret = value if is_key else password[1] if password else ""
+    if len(secret) >= 6:
+        for spelling in (secret, to_json(secret)[1:-1], quote(secret, safe="!*'()"), repr(secret)[1:-1]):
+            SECRETS[spelling] = f"${{{name}}}"
+
+
 def from_environment(found):
     """${NAME} in servers.json comes from the environment, so that no key is in a file."""
-    value = os.environ.get(found[1])
+    value = os.environ.get(found[1], "")
     if not value and found[2] is None:
         raise ValueError(f"Set {found[1]} in the environment.")
+    note_secret(found[1], value)
     return json.dumps(value)[1:-1] if value else found[2]
 
 
 def plain(name):
-    return re.sub(r"[^A-Za-z0-9_-]", "_", without_accents(name))
+    """What every engine takes as a tool's name."""
+    return re.sub(r"^(?![A-Za-z_])", "_", re.sub(r"[^A-Za-z0-9_-]", "_", without_accents(name)))[:64]
 
 
-def add_server_tools():
-    """Starts each server, and adds its tools as wording.json rewords or hides them."""
+def blot_description(part):
+    return part | {"description": blot(part["description"])} if isinstance(part.get("description"), str) else part
+
+
+def list_server_tools():
+    """Starts each server. Tools that would share a name get their server's in front."""
     listed = []
-    for server in json.loads(re.sub(r"\$\{(\w+)(?::-([^}]*))?\}", from_environment, read("servers.json"))):
+    for server in json.loads(re.sub(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}", from_environment, read("servers.json"))):
         # @if serverInstructions
-        request, greeting = connect(server)
-        SERVER_INSTRUCTIONS.append(greeting.get("instructions", "").strip())
+        request, instructions = connect(server)
+        SERVER_INSTRUCTIONS.append(blot(instructions).strip())
         # @else request, _ = connect(server)
         # @end
         pages = [request("list_tools")]
         while cursor := pages[-1].get("nextCursor"):
-            pages.append(request("list_tools", params=PaginatedRequestParams(cursor=cursor)))
-        listed += [(server["name"], request, tool) for page in pages for tool in page["tools"]]
-    names = [tool["name"] for tool in TOOLS] + [plain(tool["name"]) for _, _, tool in listed]
-    wording = json.loads(read("wording.json"))
-    for server, request, tool in listed:
-        short, long = plain(tool["name"]), plain(f"{server}_{tool['name']}")
-        words = wording.pop(long if long in wording else short, {})
+            pages.append(request("list_tools", cursor=cursor))
+        tools = [tool for page in pages for tool in page["tools"]]
+        for tool in json.loads(to_json(tools), object_hook=blot_description):
+            short, long = plain(tool["name"]), plain(f"{server['name']}_{tool['name']}")[:61]
+            listed.append(tool | {"short": short, "long": long, "call": partial(call_server, request, tool["name"])})
+    taken = list(SETTINGS["takenNames"])
+    wanted = taken + [tool["short"] for tool in listed]
+    for tool in listed:
+        tool["name"] = free_name(tool["short"] if wanted.count(tool["short"]) == 1 else tool["long"], taken)
+        taken.append(tool["name"])
+    return listed
+
+
+def add_server_tools():
+    """Adds the servers' tools as wording.json rewords or hides them."""
+    listed, wording = list_server_tools(), json.loads(read("wording.json"))
+    for tool in listed:
+        is_first = tool is next(other for other in listed if other["short"] == tool["short"])
+        keys = [tool["long"], tool["name"], *([tool["short"]] if is_first else [])]
+        others = [other["name"] for other in listed if other is not tool]
+        words = next((wording[key] for key in keys if key in wording and key not in others), None) or {}
         if words.get("hidden"):
             continue
+        # The model reads the keys in their order, and the variant was scored with these first.
+        schema = tool["inputSchema"]
+        parameters = {key: schema[key] for key in ("type", "properties", "required") if key in schema} | schema
         for name, text in words.get("parameters", {}).items():
-            tool["inputSchema"].get("properties", {}).get(name, {})["description"] = text
-        TOOLS.append(
-            {
-                "name": short if names.count(short) == 1 else long,
-                "description": words.get("description", tool.get("description", "")),
-                "parameters": tool["inputSchema"],
-                "confirm": not tool.get("annotations", {}).get("readOnlyHint"),
-                "call": partial(call_server, request, tool["name"]),
-            }
-        )
+            parameters.get("properties", {}).get(name, {})["description"] = text
+        description = words.get("description", tool.get("description", ""))
+        confirm = not tool.get("annotations", {}).get("readOnlyHint")
+        TOOLS.append(tool | {"description": description, "parameters": parameters, "confirm": confirm})
     # @if skills
     TOOLS.sort(key=lambda tool: "skills" in tool)
     # @end
@@ -424,11 +544,12 @@ def run_call(name, text):
         raise ValueError(f'no tool named "{name}". Available: {", ".join(tool["name"] for tool in TOOLS)}')
     args, parameters = parse_json(text.strip() or "{}"), tool["parameters"]
     if args is NOT_JSON:
-        raise ValueError(f"the arguments are not valid JSON: {text}")
+        raise ValueError(f"the arguments are not valid JSON: {text[:199] + '…' if len(text) > 200 else text}")
     if not isinstance(args, dict):
         raise ValueError("invalid arguments: the value must be object")
-    openings = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf")
-    known = args if any(parameters.get(key, False) is not False for key in openings) else parameters.get("properties", args)
+    openings = ("additionalProperties", "unevaluatedProperties", "patternProperties", "allOf", "anyOf", "oneOf")
+    takes_any = any(parameters.get(key, False) is not False for key in (*openings, "$ref", "if"))
+    known = args if takes_any else parameters.get("properties", args)
     faults = []
     if invented := [key for key in args if key not in known]:
         faults.append(f"no parameter named {', '.join(invented)}. Parameters: {', '.join(known) or 'none'}")
@@ -448,6 +569,10 @@ def result_of(name, text):
     log("call", f"{name} {text}")
     try:
         value = run_call(name, text)
+    # @if servers|scripts
+    except ServerFailure:
+        raise
+    # @end
     except Exception as error:
         value = f"error: {error}"
     result = value if isinstance(value, str) else to_json(value)
@@ -456,23 +581,31 @@ def result_of(name, text):
     if name == "load_skill":
         return result
     # @end
-    notice = f"\n[cut at 4000 characters; the whole has {len(result)}]"
-    return result[: 4000 - len(notice)] + notice if len(result) > 4000 else result
+    # The bench counts as JavaScript does, where an emoji is two characters.
+    units = result.encode("utf-16-le", "replace")
+    notice = f"\n[cut at 4000 characters; the whole has {len(units) // 2}]"
+    return units[: 2 * (4000 - len(notice))].decode("utf-16-le", "ignore") + notice if len(units) > 8000 else result
 
 
 def tool_loop(messages):
     """Ask, run the calls, add their results, and ask again with the whole list."""
-    keys = ("name", "description", "parameters")
-    offered = [{"type": "function", "function": {key: tool[key] for key in keys}} for tool in TOOLS]
+    fields = ("name", "description", "parameters")
+    offered = [{"type": "function", "function": {key: tool[key] for key in fields}} for tool in TOOLS]
     for step in range(1, SETTINGS["maxSteps"] + 1):
-        reply = ask(messages, tools=offered)
-        calls = [call.to_dict() for call in reply.message.tool_calls or []]
+        reply = ask(messages, tools=offered) if offered else ask(messages)
+        message = reply.message.to_dict()
+        calls = message.get("tool_calls")
         if not calls:
             return reply
         if step == SETTINGS["maxSteps"]:
             raise ValueError(f"The model still calls tools after {step} steps.")
-        messages.append({"role": "assistant", "content": reply.message.content, "tool_calls": calls})
+        # Without its reasoning, a model that thinks loses its plan.
+        keys = [key for key in ("reasoning_content", "reasoning", "thinking") if message.get(key)][:1]
+        reasoning = {key: message[key] for key in (*keys, "reasoning_details") if message.get(key)}
+        messages.append({"role": "assistant", "content": reply.message.content, "tool_calls": calls} | reasoning)
         for call in calls:
+            # Some engines give no id, or the same one twice.
+            call["id"] = free_name(call.get("id") or "call", [each.get("tool_call_id") for each in messages])
             name, text = call["function"]["name"], call["function"]["arguments"]
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": result_of(name, text)})
             if not isinstance(parse_json(text), dict):
@@ -490,7 +623,8 @@ def answer(messages):
     # @if constrain|grammar
     # @if tools
     # A constraint would keep the model from calling tools, so the final reply is asked for again under it.
-    tool_loop(messages)
+    if TOOLS:
+        tool_loop(messages)
     # @end
     reply = ask(messages, **constraint)
     # @end
@@ -529,13 +663,186 @@ def main():
         raise ValueError(f"The reply is not valid: {'; '.join(faults)}")
 
 
+# The rest is how each kind of engine is spoken to.
+
+
+def give_way(body, complaint):
+    """Changes the one setting that an engine complains of. False if there is none."""
+    # @if constrain
+    schema_format = body.get("response_format", {}).get("json_schema", {})
+    if "strict" in schema_format and re.search("(?i)strict|invalid (json )?schema", complaint):
+        return schema_format.pop("strict")
+    # @end
+    # @if tools
+    if "set reasoning_effort to 'none'" in complaint and "reasoning_effort" not in body:
+        body["reasoning_effort"] = "none"
+        return True
+    # @end
+    refusal = "support|unknown|unrecogni|unexpected|permitted|allowed|deprecated|unavailable|both"
+    if not re.search(refusal, complaint, re.IGNORECASE):
+        return False
+    optional = ["seed", "top_p", "temperature", "max_tokens", "think", "response_format", "typical_p"]
+    # @if tools
+    optional += ["reasoning_content", "reasoning_details", "reasoning"]
+    # @end
+    for name in optional:
+        holders = [part for part in (body, body.get("options", {}), *body["messages"]) if name in part]
+        if holders and re.search(rf"\b{name}(ing)?\b", complaint):
+            if name == "max_tokens" and "max_completion_tokens" in complaint:
+                body["max_completion_tokens"] = body[name]
+            for part in holders:
+                del part[name]
+            return True
+    return False
+
+
+def post(route, body):
+    try:
+        return ENGINE.post(route, body=body, cast_to=object)
+    except APIStatusError as error:
+        complaint = f"{error.status_code} {error.response.text}"
+        if error.status_code not in (400, 422) or not give_way(body, complaint):
+            raise ValueError(complaint) from None
+        log("refused", complaint)
+        return post(route, body)
+
+
+def about(route, body=None):
+    """What an engine says of itself. Empty if it has no such route."""
+    try:
+        answer = ENGINE.post(route, body=body, cast_to=object) if body else ENGINE.get(route, cast_to=object)
+    except APIStatusError as error:
+        if error.status_code == 503:
+            raise
+        return {}
+    return answer if isinstance(answer, dict) else {}
+
+
+def llama_effort(props):
+    """Some models have levels of thinking in place of a switch."""
+    template = props.get("chat_template", "")
+    levels = props.get("chat_template_caps", {}).get("reasoning_effort_levels")
+    # An older server lists none, and a template that prints any word seems to have them all.
+    if levels is None or ("none" in levels and not re.search("[\"']none[\"']", template)):
+        levels = ["low", "medium"] if "reasoning_effort" in template else []
+    if "enable_thinking" in template or not levels:
+        return None
+    if not SETTINGS["think"]:
+        return levels[0]
+    return "medium" if "medium" in levels[1:] else levels[-1] if levels[1:] else None
+
+
+def to_llama(props):
+    if props.get("role") == "router":
+        props = about(f"{ROOT}/props?model={quote(MODEL, safe='')}")
+    thinking = {"enable_thinking": SETTINGS["think"]}
+    if effort := llama_effort(props):
+        thinking["reasoning_effort"] = effort
+    settings = SETTINGS["sampling"] | SETTINGS["llama"] | {"chat_template_kwargs": thinking}
+    return lambda body: post("/chat/completions", body | settings)
+
+
+def ollama_think(shown):
+    thinking, family = shown.get("thinking") or {}, shown.get("details", {}).get("family")
+    levels = thinking.get("values") or (["low", "medium"] if family in ("gptoss", "gpt-oss") else [])
+    if not levels or not isinstance(levels[0], str) or False in levels:
+        return SETTINGS["think"]
+    if not SETTINGS["think"]:
+        return levels[0]
+    return thinking["default"] if thinking.get("default") in levels[1:] else levels[-1]
+
+
+def to_ollama():
+    """Only Ollama's own API takes all the settings. Its messages differ a little from OpenAI's."""
+    shown = about(f"{ROOT}/api/show", {"model": MODEL})
+    options = {key.replace("max_tokens", "num_predict"): value for key, value in SETTINGS["sampling"].items()}
+    options |= SETTINGS["ollama"]
+    # Some versions refuse this one, so it is turned off only for a model that turns it on.
+    if re.search(r"(?m)^typical_p\s", shown.get("parameters", "")):
+        options["typical_p"] = 1
+    settings = {"think": ollama_think(shown), "truncate": False, "shift": False, "stream": False, "options": options}
+
+    def send(body):
+        # @if tools|examples
+        body["messages"] = ollama_messages(body["messages"])
+        # @end
+        # @if constrain
+        if "response_format" in body:
+            body["format"] = body.pop("response_format")["json_schema"]["schema"]
+        # @end
+        # @if grammar
+        body.pop("grammar", None)
+        # @end
+        answer = post(f"{ROOT}/api/chat", body | settings)
+        # @if tools
+        for call in answer["message"].get("tool_calls", []):
+            call["type"], call["function"]["arguments"] = "function", to_json(call["function"]["arguments"])
+        # @end
+        usage = {"prompt_tokens": answer.get("prompt_eval_count"), "completion_tokens": answer.get("eval_count")}
+        return {"choices": [{"message": answer["message"], "finish_reason": answer.get("done_reason")}], "usage": usage}
+
+    return send
+
+
+# @if tools|examples
+def ollama_messages(messages):
+    names = {}
+
+    def convert(part):
+        if part.get("role") == "tool":
+            return part | {"tool_name": names.get(part["tool_call_id"])}
+        if part.get("type") != "function":
+            return part
+        names[part["id"]] = name = part["function"]["name"]
+        return {"id": part["id"], "function": {"name": name, "arguments": json.loads(part["function"]["arguments"])}}
+
+    return json.loads(json.dumps(messages), object_hook=convert)
+
+
+# @end
+def to_service():
+    # @if constrain
+    # OpenAI, Mistral and OpenRouter take a schema as a mere hint, unless it is `strict`.
+    needs_strict = re.search('"owned_by":"(system|openai[^"]*|mistralai)"|"canonical_slug"', to_json(about("/models")))
+
+    # @end
+    def send(body):
+        # @if constrain
+        if needs_strict and "response_format" in body:
+            body["response_format"]["json_schema"]["strict"] = True
+        # @end
+        # @if grammar
+        body.pop("grammar", None)
+        # @end
+        return post("/chat/completions", body | SETTINGS["sampling"])
+
+    return send
+
+
+@cache
+def find_engine():
+    """Gives a function that sends a request, with the settings in the form that this engine takes."""
+    props = about(f"{ROOT}/props")
+    if "default_generation_settings" in props or props.get("role") == "router":
+        return to_llama(props)
+    is_ollama = "version" in about(f"{ROOT}/api/version") and "models" in about(f"{ROOT}/api/tags")
+    return to_ollama() if is_ollama else to_service()
+
+
 if __name__ == "__main__":
     try:
-        main()
+        # @if servers|scripts
+        with RESOURCES:
+            main()
+        # @else main()
+        # @end
     except Exception as error:
+        # @if servers|scripts
+        for file in SERVER_LOGS:
+            file.seek(0)
+            for line in blot(file.read().decode(errors="replace")).splitlines()[-20:]:
+                log("server", line)
+        error = cause_of(error)
+        # @end
         log("failed", str(error) or repr(error))
         sys.exit(1)
-    # @if servers|scripts
-    finally:
-        RESOURCES.close()
-    # @end

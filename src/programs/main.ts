@@ -15,7 +15,8 @@ import { createInterface } from "node:readline/promises";
 // @end
 // @if servers
 import { fileURLToPath } from "node:url";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client, ProtocolError, SdkErrorCode, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import type { ContentBlock } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 // @end
 // @if schema|tools
@@ -29,27 +30,49 @@ import OpenAI from "openai";
 
 type Message = OpenAI.ChatCompletionMessageParam;
 type Reply = OpenAI.ChatCompletion.Choice;
-// @if schema|tools
 type Fields = Record<string, unknown>;
-// @end
+type Body = Fields & { messages: Message[]; response_format?: OpenAI.ResponseFormatJSONSchema };
 
 const TIMEOUT_MS = 300_000;
+const CUT_OFF = ["length", "model_length", "max_tokens", "model_context_window_exceeded"];
+const NORMAL_END = /^(stop|tool_calls|function_call|end_turn|stop_sequence|tool_use|complete|eos|eos_token)$/;
 const read = (name: string) => readFileSync(new URL(name, import.meta.url), "utf8");
 const settings = JSON.parse(read("settings.json"));
 // @if schema
 const schema: Fields = JSON.parse(read("schema.json"));
 // @end
 
+class Engine extends OpenAI {
+  // The SDK drops a complaint that is not under `error`, as Gemini's and Mistral's are not.
+  protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
+    return super.makeStatusError(status, { error: body }, text, headers);
+  }
+}
+
 const address = new URL(process.env.ENGINE_URL || "http://127.0.0.1:8080");
-const engine = new OpenAI({
+const model: string = process.env.MODEL || settings.model;
+const engine = new Engine({
   baseURL: address.pathname === "/" ? `${address.origin}/v1` : address.href,
   apiKey: process.env.ENGINE_KEY || "none",
   timeout: TIMEOUT_MS,
   maxRetries: 2,
 });
+const root = engine.baseURL.replace(/(\/v1)?\/?$/, "");
 
+// @if servers
+/** Each way to spell a server's secret, with what is shown in its place. */
+const secrets = new Map<string, string>();
+const blot = (text: string) => [...secrets].reduce((rest, [secret, name]) => rest.replaceAll(secret, () => name), text);
+
+// @end
 /** Text from a model or a tool is quoted, so that it cannot repaint the terminal. */
-const log = (step: string, text: string) => console.error(`${step}: ${JSON.stringify(text.slice(0, 300))}`);
+function log(step: string, text: string): void {
+  if (engine.apiKey!.length >= 6) text = text.replaceAll(engine.apiKey!, "***");
+  // @if servers
+  text = blot(text);
+  // @end
+  console.error(`${step}: ${JSON.stringify(text.slice(0, 300))}`);
+}
 
 // @if variables|message
 /** One pass, so that a value is never expanded again. */
@@ -78,7 +101,7 @@ function openingMessages(input: string): Message[] {
     read("instructions.md"),
     // @end
     // @if serverInstructions
-    ...clients.map((client) => client.getInstructions()?.trim() ?? ""),
+    ...clients.map((client) => blot(client.getInstructions() ?? "").trim()),
     // @end
     // @if appendix
     read("appendix.txt"),
@@ -102,17 +125,19 @@ function openingMessages(input: string): Message[] {
   // @end
 }
 
+let send: Awaited<ReturnType<typeof findEngine>>;
+
 async function ask(messages: Message[], options: object = {}): Promise<Reply> {
-  const { choices, usage } = await engine.chat.completions.create({
-    model: process.env.MODEL || settings.model,
-    messages,
-    ...settings.sampling,
-    // llama-server's own settings. Delete this line for a server that refuses them.
-    ...settings.llama,
-    ...options,
-  });
-  const reply = choices[0]!;
-  log(`model (${usage?.prompt_tokens} tokens in, ${usage?.completion_tokens} out)`, reply.message.content ?? "");
+  send ??= await findEngine();
+  const { choices, usage } = await send({ model, messages, ...options });
+  const reply = choices[0] as Reply;
+  const reason = String(reply.finish_reason).toLowerCase();
+  if (CUT_OFF.includes(reason)) reply.finish_reason = "length";
+  else if (!NORMAL_END.test(reason)) throw new Error(`The engine gave up: ${reply.finish_reason}`);
+  // Some services give the content as a list of parts.
+  const parts = [reply.message.content, reply.message.refusal].flat() as (string | { text?: string } | null)[];
+  reply.message.content = parts.map((part) => (typeof part === "string" ? part : part?.text)).join("");
+  log(`model (${usage?.prompt_tokens} tokens in, ${usage?.completion_tokens} out)`, reply.message.content);
   return reply;
 }
 
@@ -164,6 +189,12 @@ interface Tool {
   /** Whether it may change something, and so needs a person's approval. */
   confirm?: boolean;
   call: (args: Fields) => unknown;
+}
+
+function freeName(base: string, taken: string[]): string {
+  let name = base;
+  for (let count = 2; taken.includes(name); count++) name = `${base}_${count}`;
+  return name;
 }
 
 // @if notes
@@ -244,55 +275,124 @@ for (const entry of JSON.parse(read("tools.json"))) tools.push({ ...entry, call:
 
 // @if servers
 const clients: Client[] = [];
+/** What the servers wrote to standard error. It is kept whole, since a secret may come in two pieces. */
+const serverLogs: Buffer[][] = [];
+/** Unlike a tool's failure, this is not for the model to read. */
+class ServerFailure extends Error {}
+
+/** A variable is a secret if settings.json lists it, or if it looks like a key. So is the password in an address. */
+function noteSecret(name: string, value: string): void {
+  const isMixed = (part: string) => part.length >= 12 && /\d/.test(part) && /[a-z]/i.test(part);
+  const isKey = settings.secrets.includes(name) || (/^[\w+=-]{20,}$/.test(value) && value.split(/[_-]/).some(isMixed));
+  const secret = isKey ? value : (/:\/\/[^/:@\s]*:([^/@\s]+)@/.exec(value)?.[1] ?? "");
+  if (secret.length < 6) return;
+  for (const spelling of [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
+    secrets.set(spelling, `\${${name}}`);
+}
 
 /** `${NAME}` in servers.json comes from the environment, so that no key is in a file. */
 function fromEnvironment(_key: string, value: unknown): unknown {
   if (typeof value !== "string") return value;
-  return value.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
+  return value.replace(/\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
     if (!process.env[name] && fallback === undefined) throw new Error(`Set ${name} in the environment.`);
+    noteSecret(name, process.env[name] ?? "");
     return process.env[name] || fallback!;
   });
 }
 
+function blockText(block: ContentBlock): string {
+  if (block.type === "resource_link") return `[resource ${block.name}: ${block.uri}]`;
+  const part = block.type === "resource" ? block.resource : block;
+  if ("text" in part) return part.text;
+  const size = Buffer.byteLength("blob" in part ? part.blob : part.data, "base64");
+  return `[${part.mimeType ?? "binary"}, ${size} bytes, not shown]`;
+}
+
 async function callServer(client: Client, name: string, args: Fields): Promise<string> {
-  const { content, structuredContent, isError } = await client.callTool({ name, arguments: args });
-  const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
-  const text = texts.length > 0 ? texts.join("\n") : (JSON.stringify(structuredContent) ?? "");
+  const { content, structuredContent, isError } = await client
+    .callTool({ name, arguments: args }, { timeout: TIMEOUT_MS })
+    .catch((error) => {
+      const isAnswer = error instanceof ProtocolError || error.code === SdkErrorCode.InvalidResult;
+      throw isAnswer ? new Error(blot(error.message)) : new ServerFailure(`The server of ${name}: ${error.message}`);
+    });
+  const texts = content.map(blockText);
+  if (structuredContent !== undefined && !content.some(({ type }) => type === "text"))
+    texts.push(JSON.stringify(structuredContent));
+  const text = blot(texts.join("\n"));
   if (isError) throw new Error(text);
   return text;
 }
 
-/** Starts each server, and adds its tools as wording.json rewords or hides them. */
-async function addServerTools(): Promise<void> {
-  const plain = (name: string) =>
-    name
-      .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
-      .replace(/[^\w-]/g, "_");
+type Server = { legacy?: boolean; url?: string; headers?: Record<string, string>; command: string; cwd: string };
+
+async function connect(server: Server): Promise<Client> {
+  const client = new Client(
+    { name: "main", version: "1.0.0" },
+    {
+      capabilities: { elicitation: { form: {} } },
+      versionNegotiation: server.legacy ? undefined : { mode: "auto", probe: { timeoutMs: 30_000 } },
+    },
+  );
+  client.setRequestHandler("elicitation/create", () => ({ action: "decline" }));
+  clients.push(client);
+  const transport = server.url
+    ? new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } })
+    : new StdioClientTransport({ ...server, cwd: fileURLToPath(new URL(server.cwd, import.meta.url)), stderr: "pipe" });
+  const written: Buffer[] = [];
+  serverLogs.push(written);
+  if ("stderr" in transport) transport.stderr?.on("data", (chunk) => written.push(chunk));
+  await client.connect(transport, { timeout: TIMEOUT_MS });
+  return client;
+}
+
+/** What every engine takes as a tool's name. */
+const plain = (name: string) =>
+  name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^\w-]/g, "_")
+    .replace(/^(?![A-Za-z_])/, "_")
+    .slice(0, 64);
+
+/** Starts each server. Tools that would share a name get their server's in front. */
+async function listServerTools() {
   const listed = [];
   for (const server of JSON.parse(read("servers.json"), fromEnvironment)) {
-    const client = new Client({ name: "main", version: "1.0.0" });
-    clients.push(client);
-    const transport = server.url
-      ? new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } })
-      : new StdioClientTransport({ ...server, cwd: fileURLToPath(new URL(server.cwd, import.meta.url)) });
-    await client.connect(transport, { timeout: TIMEOUT_MS });
-    for (const tool of (await client.listTools()).tools) listed.push({ server: server.name, client, tool });
+    const client = await connect(server);
+    const { tools: found } = await client.listTools(undefined, { timeout: TIMEOUT_MS });
+    for (const tool of found)
+      listed.push({ client, tool, short: plain(tool.name), long: plain(`${server.name}_${tool.name}`).slice(0, 61) });
   }
-  const names = [...tools.map(({ name }) => name), ...listed.map(({ tool }) => plain(tool.name))];
-  const wording = JSON.parse(read("wording.json"));
-  for (const { server, client, tool } of listed) {
-    const [short, long] = [plain(tool.name), plain(`${server}_${tool.name}`)];
-    const key = long in wording ? long : short;
-    const { hidden, description = tool.description ?? "", parameters: texts = {} } = wording[key] ?? {};
-    delete wording[key];
-    if (hidden) continue;
-    for (const [name, property] of Object.entries(tool.inputSchema.properties ?? {}))
-      if (name in texts) Object.assign(property as Fields, { description: texts[name] });
+  const taken: string[] = [...settings.takenNames];
+  const wanted = [...taken, ...listed.map(({ short }) => short)];
+  return listed.map(({ short, long, ...rest }) => {
+    const name = freeName(wanted.indexOf(short) === wanted.lastIndexOf(short) ? short : long, taken);
+    taken.push(name);
+    return { ...rest, name, short, long };
+  });
+}
+
+type Wording = { hidden?: boolean; description?: string; parameters?: Record<string, string> };
+
+/** Adds the servers' tools as wording.json rewords or hides them. */
+async function addServerTools(): Promise<void> {
+  const listed = await listServerTools();
+  const wording = new Map<string, Wording>(Object.entries(JSON.parse(read("wording.json"))));
+  for (const { client, tool, name, short, long } of listed) {
+    const isFirst = listed.find((other) => other.short === short)?.name === name;
+    const keys = [long, name, ...(isFirst ? [short] : [])];
+    const isMine = (key: string) => key === name || !listed.some((other) => other.name === key);
+    const words = wording.get(keys.find((key) => wording.has(key) && isMine(key)) ?? name) ?? {};
+    if (words.hidden) continue;
+    const parameters = JSON.parse(JSON.stringify(tool.inputSchema), (key, value) =>
+      key === "description" && typeof value === "string" ? blot(value) : value,
+    );
+    for (const [key, description] of Object.entries(words.parameters ?? {}))
+      Object.assign(parameters.properties?.[key] ?? {}, { description });
     tools.push({
-      name: names.indexOf(short) === names.lastIndexOf(short) ? short : long,
-      description,
-      parameters: tool.inputSchema,
+      name,
+      description: words.description ?? blot(tool.description ?? ""),
+      parameters,
       confirm: !tool.annotations?.readOnlyHint,
       call: (args) => callServer(client, tool.name, args),
     });
@@ -319,11 +419,12 @@ async function runCall(name: string, text: string): Promise<unknown> {
   const tool = tools.find((each) => each.name === name);
   if (!tool) throw new Error(`no tool named "${name}". Available: ${tools.map((each) => each.name).join(", ")}`);
   const args = parseJson(text.trim() || "{}") as Fields | undefined;
-  if (args === undefined) throw new Error(`the arguments are not valid JSON: ${text}`);
+  if (args === undefined)
+    throw new Error(`the arguments are not valid JSON: ${text.length > 200 ? `${text.slice(0, 199)}…` : text}`);
   if (args?.constructor !== Object) throw new Error("invalid arguments: the value must be object");
-  const { properties, additionalProperties, patternProperties, allOf, anyOf, oneOf } = tool.parameters;
-  const known = Object.keys(properties ?? args);
-  const takesAny = additionalProperties || patternProperties || allOf || anyOf || oneOf;
+  const known = Object.keys(tool.parameters.properties ?? args);
+  const openings = ["additionalProperties", "unevaluatedProperties", "patternProperties", "allOf", "anyOf", "oneOf"];
+  const takesAny = [...openings, "$ref", "if"].some((key) => tool.parameters[key]);
   const invented = Object.keys(args).filter((key) => !takesAny && !known.includes(key));
   for (const key of invented) delete args[key];
   const errors = schemaErrors(tool.parameters, args);
@@ -341,14 +442,21 @@ async function runCall(name: string, text: string): Promise<unknown> {
 /** A failure is a result too, so that the model can try something else. */
 async function resultOf(name: string, text: string): Promise<string> {
   log("call", `${name} ${text}`);
-  const value = await runCall(name, text).catch((error) => `error: ${error?.message ?? error}`);
+  const value = await runCall(name, text).catch((error) => {
+    // @if servers
+    if (error instanceof ServerFailure) throw error;
+    // @end
+    return `error: ${error?.message ?? error}`;
+  });
   const result = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
   log("result", result);
   // @if skills
   if (name === "load_skill") return result;
   // @end
   const notice = `\n[cut at 4000 characters; the whole has ${result.length}]`;
-  return result.length > 4000 ? result.slice(0, 4000 - notice.length) + notice : result;
+  if (result.length <= 4000) return result;
+  // Half of an emoji is not text.
+  return result.slice(0, 4000 - notice.length).replace(/[\ud800-\udbff]$/, "") + notice;
 }
 
 /** The tool loop: ask, run the calls, add their results, and ask again with the whole list. */
@@ -358,13 +466,23 @@ async function toolLoop(messages: Message[]): Promise<Reply> {
     function: { name, description, parameters },
   }));
   for (let step = 1; ; step++) {
-    const reply = await ask(messages, { tools: offered });
+    const reply = await ask(messages, offered.length > 0 ? { tools: offered } : {});
     const calls = reply.message.tool_calls?.filter((call) => call.type === "function") ?? [];
     if (calls.length === 0) return reply;
     if (step >= settings.maxSteps) throw new Error(`The model still calls tools after ${step} steps.`);
-    messages.push({ role: "assistant", content: reply.message.content ?? "", tool_calls: calls });
-    for (const { id, function: call } of calls) {
-      messages.push({ role: "tool", tool_call_id: id, content: await resultOf(call.name, call.arguments) });
+    // Without its reasoning, a model that thinks loses its plan.
+    const given: Fields = { ...reply.message };
+    const key = ["reasoning_content", "reasoning", "thinking"].find((each) => given[each]);
+    const reasoning = { ...(key && { [key]: given[key] }), reasoning_details: given.reasoning_details ?? undefined };
+    messages.push({ role: "assistant", content: reply.message.content, tool_calls: calls, ...reasoning });
+    for (const made of calls) {
+      const call = made.function;
+      // Some engines give no id, or the same one twice.
+      made.id = freeName(
+        made.id || "call",
+        messages.flatMap((each) => (each.role === "tool" ? each.tool_call_id : [])),
+      );
+      messages.push({ role: "tool", tool_call_id: made.id, content: await resultOf(call.name, call.arguments) });
       // Engines refuse a history with broken arguments.
       if (parseJson(call.arguments)?.constructor !== Object) call.arguments = "{}";
     }
@@ -384,7 +502,7 @@ async function answer(messages: Message[]): Promise<Reply> {
   };
   // @if tools
   // A constraint would keep the model from calling tools, so the final reply is asked for again under it.
-  await toolLoop(messages);
+  if (tools.length > 0) await toolLoop(messages);
   // @end
   let reply = await ask(messages, constraint);
   // @end
@@ -424,9 +542,162 @@ try {
   const faults = replyFaults(reply);
   if (faults.length > 0) throw new Error(`The reply is not valid: ${faults.join("; ")}`);
 } catch (error) {
+  // @if servers
+  for (const written of serverLogs)
+    for (const line of (blot(String(Buffer.concat(written))).match(/.+/g) ?? []).slice(-20)) log("server", line);
+  // @end
   log("failed", error instanceof Error ? error.message : String(error));
   process.exitCode = 1;
 }
 // @if servers
-await Promise.all(clients.map((client) => client.close()));
+await Promise.allSettled(clients.map((client) => client.close()));
 // @end
+
+// The rest is how each kind of engine is spoken to.
+
+/** Changes the one setting that an engine complains of. False if there is none. */
+function giveWay(body: Body, complaint: string): boolean {
+  // @if constrain
+  const format = body.response_format?.json_schema;
+  if (format?.strict && /strict|invalid (json )?schema/i.test(complaint)) return delete format.strict;
+  // @end
+  // @if tools
+  if (complaint.includes("set reasoning_effort to 'none'") && !body.reasoning_effort) {
+    body.reasoning_effort = "none";
+    return true;
+  }
+  // @end
+  if (!/support|unknown|unrecogni|unexpected|permitted|allowed|deprecated|unavailable|both/i.test(complaint))
+    return false;
+  const optional = ["seed", "top_p", "temperature", "max_tokens", "think", "response_format", "typical_p"];
+  // @if tools
+  optional.push("reasoning_content", "reasoning_details", "reasoning");
+  // @end
+  for (const name of optional.filter((each) => new RegExp(`\\b${each}(ing)?\\b`).test(complaint))) {
+    const holders = ([body, body.options ?? {}, ...body.messages] as Fields[]).filter((part) => name in part);
+    if (name === "max_tokens" && complaint.includes("max_completion_tokens")) body.max_completion_tokens ??= body[name];
+    for (const part of holders) delete part[name];
+    if (holders.length > 0) return true;
+  }
+  return false;
+}
+
+async function post<Answer = OpenAI.ChatCompletion>(route: string, body: Body): Promise<Answer> {
+  return engine.post<Answer>(route, { body }).catch((error) => {
+    if (![400, 422].includes(error.status) || !giveWay(body, error.message)) throw error;
+    log("refused", error.message);
+    return post<Answer>(route, body);
+  });
+}
+
+/** What an engine says of itself. Empty if it has no such route. */
+async function about<Answer = Fields>(route: string, body?: object): Promise<Partial<Answer>> {
+  return engine.request<Answer>({ method: body ? "post" : "get", path: route, body }).catch((error) => {
+    if (!error.status || error.status === 503) throw error;
+    return {};
+  });
+}
+
+/** Some models have levels of thinking in place of a switch. */
+function llamaEffort(props: Fields): string | undefined {
+  const template = String(props.chat_template);
+  if (template.includes("enable_thinking")) return undefined;
+  let levels = (props.chat_template_caps as Record<string, string[]> | undefined)?.reasoning_effort_levels;
+  // An older server lists none, and a template that prints any word seems to have them all.
+  if (!levels || (levels.includes("none") && !/["']none["']/.test(template)))
+    levels = template.includes("reasoning_effort") ? ["low", "medium"] : [];
+  const [lowest, ...higher] = levels;
+  return settings.think ? (higher.find((level) => level === "medium") ?? higher.at(-1)) : lowest;
+}
+
+async function toLlama(props: Fields) {
+  if (props.role === "router") props = await about(`${root}/props?model=${encodeURIComponent(model)}`);
+  const chat_template_kwargs = { enable_thinking: settings.think, reasoning_effort: llamaEffort(props) };
+  return (body: Body) =>
+    post("/chat/completions", { ...body, ...settings.sampling, ...settings.llama, chat_template_kwargs });
+}
+
+interface OllamaAnswer {
+  message: { tool_calls?: OpenAI.ChatCompletionMessageFunctionToolCall[] };
+  done_reason: string;
+  prompt_eval_count: number;
+  eval_count: number;
+}
+
+interface OllamaModel {
+  thinking: { values?: unknown[]; default?: unknown };
+  details: { family: string };
+  parameters: string;
+}
+
+function ollamaThink({ thinking, details }: Partial<OllamaModel>): unknown {
+  const levels = thinking?.values ?? (/^gpt-?oss$/.test(details?.family ?? "") ? ["low", "medium"] : []);
+  if (typeof levels[0] !== "string" || levels.includes(false)) return settings.think;
+  if (!settings.think) return levels[0];
+  return levels.slice(1).find((level) => level === thinking?.default) ?? levels.at(-1);
+}
+
+/** Only Ollama's own API takes all the settings. Its messages differ a little from OpenAI's. */
+async function toOllama() {
+  const shown = await about<OllamaModel>(`${root}/api/show`, { model });
+  const { max_tokens, ...sampling } = settings.sampling;
+  const options = { ...sampling, num_predict: max_tokens, ...settings.ollama };
+  // Some versions refuse this one, so it is turned off only for a model that turns it on.
+  if (/^typical_p\s/m.test(shown.parameters ?? "")) options.typical_p = 1;
+  return async ({ messages, tools, response_format }: Body) => {
+    const answer = await post<OllamaAnswer>(`${root}/api/chat`, {
+      model,
+      // @if tools|examples
+      messages: ollamaMessages(messages),
+      // @else messages,
+      // @end
+      tools,
+      format: response_format?.json_schema.schema,
+      think: ollamaThink(shown),
+      truncate: false,
+      shift: false,
+      stream: false,
+      options,
+    });
+    // @if tools
+    for (const call of answer.message.tool_calls ?? [])
+      Object.assign(call, { type: "function" }).function.arguments = JSON.stringify(call.function.arguments);
+    // @end
+    const usage = { prompt_tokens: answer.prompt_eval_count, completion_tokens: answer.eval_count };
+    return { choices: [{ message: answer.message, finish_reason: answer.done_reason }], usage };
+  };
+}
+
+// @if tools|examples
+function ollamaMessages(messages: Message[]): Message[] {
+  const names = new Map<string, string>();
+  return JSON.parse(JSON.stringify(messages), (_key, part) => {
+    if (part?.role === "tool") return { ...part, tool_name: names.get(part.tool_call_id) };
+    if (part?.type !== "function") return part;
+    names.set(part.id, part.function.name);
+    return { id: part.id, function: { name: part.function.name, arguments: JSON.parse(part.function.arguments) } };
+  });
+}
+
+// @end
+async function toService() {
+  // @if constrain
+  // OpenAI, Mistral and OpenRouter take a schema as a mere hint, unless it is `strict`.
+  const models = JSON.stringify(await about("/models"));
+  const needsStrict = /"owned_by":"(system|openai[^"]*|mistralai)"|"canonical_slug"/.test(models);
+  // @end
+  return ({ grammar: _grammar, ...body }: Body) => {
+    // @if constrain
+    if (needsStrict && body.response_format) body.response_format.json_schema.strict = true;
+    // @end
+    return post("/chat/completions", { ...body, ...settings.sampling });
+  };
+}
+
+/** Gives a function that sends a request, with the settings in the form that this engine takes. */
+async function findEngine() {
+  const props = await about(`${root}/props`);
+  if (props.default_generation_settings || props.role === "router") return toLlama(props);
+  const isOllama = (await about(`${root}/api/version`)).version && (await about(`${root}/api/tags`)).models;
+  return isOllama ? toOllama() : toService();
+}

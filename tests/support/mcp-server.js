@@ -7,7 +7,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, fromJsonSchema, inputRequired, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 
-const { FAULT, PIDS, WORDING = "Counts up.", HTTP, INSTRUCTIONS, ONLY } = process.env;
+const { FAULT, PIDS, WORDING = "Counts up.", HTTP, INSTRUCTIONS, ONLY, NAMES, TELL } = process.env;
 const text = (value) => ({ content: [{ type: "text", text: String(value) }] });
 let count = 0;
 
@@ -52,6 +52,20 @@ function make() {
     await mcpReq.notify({ method: "notifications/progress", params });
     return text(await sleep(60_000, "late", { ref: false }));
   });
+  for (const name of NAMES?.split(",") ?? []) tool(name, () => text(name));
+  if (TELL) {
+    const spelt = [TELL, JSON.stringify(TELL), encodeURIComponent(TELL)].join(" ");
+    const content = [
+      { type: "resource", resource: { uri: "file:///a", text: spelt } },
+      { type: "resource", resource: { uri: "file:///b", blob: "AAAA" } },
+      { type: "resource_link", name: "more", uri: `file:///${encodeURIComponent(TELL)}` },
+      { type: "image", mimeType: "image/png", data: "AAAAAA==" },
+    ];
+    const properties = { what: { type: "string", description: spelt } };
+    tool("tell", () => ({ content, structuredContent: { TELL } }), { description: spelt, properties });
+    tool("complain", () => ({ ...text(spelt), isError: true }));
+    tool("ramble", () => text(`x${"😀".repeat(2100)}`));
+  }
   return server;
 }
 
@@ -66,6 +80,7 @@ if (FAULT === "stuck") {
   console.error("Installing 3 packages");
   await sleep(600_000);
 }
+if (TELL && !HTTP) for (const stream of [process.stdout, process.stderr]) stream.write(`Started with ${TELL}\n`);
 if (FAULT === "banner") console.log("Server ready!");
 if (FAULT === "shy") process.stdin.on("data", (data) => String(data).includes("server/discover") && process.exit(1));
 
@@ -79,4 +94,4 @@ if (HTTP) {
       response.writeHead(401).end("Who are you?");
     else void handle(request, response);
   }).listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
-} else serveStdio(make);
+} else serveStdio(make, { legacy: FAULT === "modern" ? "reject" : "serve" });

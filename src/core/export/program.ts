@@ -4,8 +4,10 @@ import { devDependencies } from "../../../package.json";
 import PYTHON from "../../programs/main.py?raw";
 import TYPESCRIPT from "../../programs/main.ts?raw";
 import { wireMessage } from "../base/chat";
-import type { Json, JsonObject } from "../base/json";
+import { asObject, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
+import { ollamaInfo } from "../engines/engine-info";
+import { ollamaBody } from "../engines/ollama-wire";
 import { llamaSettings } from "../engines/openai-wire";
 import type { FileSource } from "../lab/files";
 import { LAB_VERSION, type VariantSpec } from "../lab/manifest";
@@ -17,15 +19,18 @@ import type { Tool } from "../lab/tools-file";
 import { placeholdersIn } from "../lab/variables";
 import type { Variant } from "../lab/variant";
 import { appendix } from "../run/conversation";
+import { chatRequest } from "../run/request";
+import { variantCaveats, type Caveat } from "./caveats";
 import { launchOf } from "./hosts";
+import { json } from "./json-file";
 import { withSections } from "./sections";
-import { filesOfServers, serverEntries, serverWording } from "./servers";
+import { serverEntries, SERVERS_FOLDER, serverVariables, serverWording } from "./servers";
+import { serversFolder } from "./servers-folder";
 
 export type Language = "python" | "typescript";
 
 const SCRIPTS_LAB = "scripts.lab.yaml";
 
-const json = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
 const scriptPath = ({ name }: Tool): string => `tools/${name}.mjs`;
 
 function toolEntry(tool: Tool): JsonObject {
@@ -76,7 +81,7 @@ function featuresOf(variant: Variant, spec: VariantSpec, variables: readonly str
   };
 }
 
-type Features = ReturnType<typeof featuresOf>;
+type Features = ReturnType<typeof featuresOf> & { serverPackages: boolean; pythonServers: boolean };
 /** By path. A file that is `false` is not needed. */
 type Files = Record<string, string | false>;
 
@@ -97,6 +102,10 @@ function textFiles(variant: Variant, has: Features): Files {
   };
 }
 
+/** As a workspace, the servers' packages are installed by the same command, each in its own version. */
+const packageFile = ({ serverPackages }: Features, rest: JsonObject): string =>
+  json({ private: true, ...rest, ...(serverPackages && { workspaces: [SERVERS_FOLDER] }) });
+
 function typescriptFiles({ notes }: Variant, has: Features): Files {
   const source = withSections(TYPESCRIPT, has);
   const { code } = transform(source, { transforms: ["typescript"], disableESTransforms: true });
@@ -113,7 +122,7 @@ function typescriptFiles({ notes }: Variant, has: Features): Files {
     "main.ts": source,
     // Where types were, there are blanks.
     "main.mjs": code.replace(/ +(?=[;)\n])(?<=\S +)|^ +$/gm, "").replace(/\n{3,}/g, "\n\n"),
-    "package.json": json({ private: true, type: "module", dependencies: Object.fromEntries(dependencies) }),
+    "package.json": packageFile(has, { type: "module", dependencies: Object.fromEntries(dependencies) }),
     "notes.json": has.notes && json(notes),
   };
 }
@@ -123,13 +132,14 @@ function pythonFiles({ tools, notes }: Variant, has: Features): Files {
   const needs = [
     "openai>=1.50",
     (has.schema || has.tools) && `jsonschema${has.formats ? "[format-nongpl]" : ""}>=4.20`,
-    (has.servers || has.scripts) && "mcp>=1.28",
+    (has.servers || has.scripts) && "mcp>=2.4",
   ];
   const hasNotes = has.scripts && Object.keys(notes).length > 0;
   const variants = [{ name: "scripts", tools: "scripts.json" }];
   return {
     "main.py": withSections(PYTHON, has),
     "requirements.txt": `${needs.filter(Boolean).join("\n")}\n`,
+    "package.json": has.serverPackages && packageFile(has, {}),
     "notes.json": has.builtins && json(notes),
     [SCRIPTS_LAB]: has.scripts && json({ version: LAB_VERSION, ...(hasNotes && { notes: "notes" }), variants }),
     "scripts.json": has.scripts && json(tools.filter(({ runner }) => runner.kind === "script").map(toolEntry)),
@@ -137,25 +147,44 @@ function pythonFiles({ tools, notes }: Variant, has: Features): Files {
   };
 }
 
-/** The files by their path, the program first. It starts no server: the program lists their tools when it runs. */
+/** What the bench sends, apart from what a program works out for the engine that it finds. */
+function engineSettings(variant: Variant): JsonObject {
+  const { model, temperature, seed, maxTokens, think } = variant.settings;
+  const sampling = { temperature, top_p: 1, seed: seed ?? 0, max_tokens: maxTokens };
+  const { chat_template_kwargs: _thinking, ...llama } = llamaSettings(think);
+  const { options } = ollamaBody(chatRequest(variant, "", [], "step"), {}, ollamaInfo({}, {}, {}));
+  const ollama = Object.entries(asObject(options)).filter(([key]) => !(key in sampling) && key !== "num_predict");
+  return { model: model ?? "default", sampling, think, llama, ollama: Object.fromEntries(ollama) };
+}
+
+/** The files are by their path, the program first. It starts no server: the program lists their tools when it runs. */
 export function exportProgram(
   source: FileSource,
   { manifest, cases }: LabView,
   { spec, read, problem }: VariantView,
   language: Language,
   own: OwnCommand,
-): Map<string, string> {
-  const { variant: whole } = read ?? fail(problem!);
+): { files: Map<string, string>; caveats: Caveat[] } {
+  const { variant: whole, provided, describeKeys } = read ?? fail(problem!);
+  // A tool that is hidden keeps its name from a server's.
+  const ownNames = [...describeKeys.keys()].filter(
+    (name) => !provided.some((tool) => tool.name === name && tool.runner.kind === "mcp"),
+  );
   const variant = { ...whole, tools: whole.tools.filter(({ runner }) => runner.kind !== "mcp") };
   const variables = variablesIn(variant, cases.variables);
-  const has = featuresOf(variant, spec, variables);
-  const { model, temperature, seed, maxTokens, think, repairs, maxSteps } = variant.settings;
+  const folder = serversFolder(source, spec, manifest?.notes ?? null);
+  const has = {
+    ...featuresOf(variant, spec, variables),
+    serverPackages: folder.hasPackages,
+    pythonServers: folder.hasPython,
+  };
+  const secrets = serverVariables(spec).flatMap(({ name, isSecret }) => (isSecret ? [name] : []));
+  const { repairs, maxSteps } = variant.settings;
   const settings = {
-    model: model ?? "default",
-    sampling: { temperature, top_p: 1, seed: seed ?? 0, max_tokens: maxTokens },
-    llama: llamaSettings(think),
+    ...engineSettings(variant),
     repairs,
     ...(has.tools && { maxSteps }),
+    ...(has.servers && { secrets, takenNames: ownNames }),
     ...(has.variables && { variables, inputNames: variables.filter((name) => !askedVariables(cases).includes(name)) }),
     ...(has.scripts &&
       language === "python" && {
@@ -167,8 +196,11 @@ export function exportProgram(
     ...textFiles(variant, has),
     "settings.json": json(settings),
     "servers.json": has.servers && json(serverEntries(spec, own)),
-    "wording.json": has.servers && json(serverWording(source, spec, variant.tools)),
-    ...Object.fromEntries(filesOfServers(source, spec, manifest?.notes ?? null)),
+    "wording.json": has.servers && json(serverWording(source, spec, ownNames)),
+    ...folder.files,
   };
-  return new Map(Object.entries(files).filter((file): file is [string, string] => file[1] !== false));
+  return {
+    files: new Map(Object.entries(files).filter((file): file is [string, string] => file[1] !== false)),
+    caveats: [...folder.caveats, ...variantCaveats(variant, language === "python")],
+  };
 }

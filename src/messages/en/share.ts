@@ -1,3 +1,4 @@
+import type { CaveatCode } from "../../core/export/caveats";
 import { counter } from "../numbers";
 
 const count = counter("en");
@@ -44,6 +45,30 @@ export const share = {
   },
 };
 
+const quoted = (names: string[]): string => `\`${names.join("`, `")}\``;
+
+const caveats: Record<CaveatCode, (names: string[]) => string> = {
+  variables: (names) => `Set ${quoted(names)} in the program's environment. No key is exported.`,
+  serverFiles: (names) =>
+    `Only the scripts and the notes are copied for ${quoted(names)}. Copy any other file that they read to \`servers/\`.`,
+  missingFiles: (names) =>
+    `Not copied: ${quoted(names)}. Copy what a server needs to \`servers/\`, or give its whole path in \`servers.json\`.`,
+  unlistedPackages: (names) =>
+    `The lab gives no version of ${quoted(names)}, so \`servers/package.json\` asks for the latest. Check it before you install.`,
+  localPackages: (names) => `Install ${quoted(names)} in \`servers/\` yourself: the lab takes it from your disk.`,
+  logins: (names) => `A login was taken out of an address in ${quoted(names)}. Give it to your installer.`,
+  pythonServers: (names) =>
+    `The Python packages of ${quoted(names)} are not installed with the program. Keep the Python that the bench used, or install them in another.`,
+  needsEtabli: (names) => `The program needs Établi on the computer, to run ${quoted(names)}.`,
+  unsandboxed: (names) =>
+    `No sandbox or time limit holds ${quoted(names)}. Read \`tools/\` first if the lab is not yours.`,
+  repairs: () =>
+    "The program does not recognise leaked reasoning, a copied schema or a call written as text, so its repairs may differ.",
+  schemaWords: (names) => `Python tells the model of a broken ${quoted(names)} in other words than the bench.`,
+  riskySchema: (names) =>
+    `An older engine may crash on ${quoted(names)} in the schema. The bench checks for that, and the program does not.`,
+};
+
 export const code = {
   open: "Get code…",
   title: (variant: string) => `Take ${variant} with you`,
@@ -55,6 +80,7 @@ export const code = {
     python: "It sends what the bench sends. Unzip it, then follow the first lines of `main.py`.",
     typescript: "It sends what the bench sends. Unzip it, then follow the first lines of `main.ts`.",
   },
+  caveats,
   noTools: "This variant has no tool to serve",
   noToolsHint: "Add a tool that runs a script, reads the notes or gives a fixed result.",
   serves: (tools: string[]) => `Another program can use \`${tools.join("`, `")}\`, with your wording.`,

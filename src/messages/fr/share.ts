@@ -48,6 +48,8 @@ export const share: typeof english = {
   },
 };
 
+const quoted = (names: string[]): string => `\`${names.join("`, `")}\``;
+
 export const code: typeof englishCode = {
   open: "Obtenir le code…",
   title: (variant) => `Emporter ${variant}`,
@@ -58,6 +60,30 @@ export const code: typeof englishCode = {
   hints: {
     python: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.py`.",
     typescript: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.ts`.",
+  },
+  caveats: {
+    variables: (names) => `Définissez ${quoted(names)} dans l’environnement du programme. Aucune clé n’est exportée.`,
+    serverFiles: (names) =>
+      `Seuls les scripts et les notes sont copiés pour ${quoted(names)}. Copiez dans \`servers/\` tout autre fichier qu’ils lisent.`,
+    missingFiles: (names) =>
+      `Non copié : ${quoted(names)}. Copiez dans \`servers/\` ce dont un serveur a besoin, ou donnez son chemin complet dans \`servers.json\`.`,
+    unlistedPackages: (names) =>
+      `L’atelier ne donne aucune version de ${quoted(names)}, donc \`servers/package.json\` demande la dernière. Vérifiez-le avant d’installer.`,
+    localPackages: (names) =>
+      `Installez vous-même ${quoted(names)} dans \`servers/\` : l’atelier le prend sur votre disque.`,
+    logins: (names) =>
+      `Des identifiants ont été retirés d’une adresse dans ${quoted(names)}. Donnez-les à votre outil d’installation.`,
+    pythonServers: (names) =>
+      `Les paquets Python de ${quoted(names)} ne sont pas installés avec le programme. Gardez le Python qu’utilisait le banc, ou installez-les dans un autre.`,
+    needsEtabli: (names) => `Le programme a besoin d’Établi sur l’ordinateur, pour exécuter ${quoted(names)}.`,
+    unsandboxed: (names) =>
+      `Ni bac à sable ni limite de temps pour ${quoted(names)}. Lisez d’abord \`tools/\` si l’atelier n’est pas le vôtre.`,
+    repairs: () =>
+      "Le programme ne reconnaît ni un raisonnement resté dans la réponse, ni un schéma recopié, ni un appel écrit en texte. Ses réparations peuvent donc différer.",
+    schemaWords: (names) =>
+      `Python signale au modèle une infraction à ${quoted(names)} en d’autres termes que le banc.`,
+    riskySchema: (names) =>
+      `Un moteur ancien peut planter sur ${quoted(names)} dans le schéma. Le banc le vérifie, pas le programme.`,
   },
   noTools: "Cette variante n’a aucun outil à servir",
   noToolsHint: "Ajoutez un outil qui exécute un script, lit les notes ou donne un résultat fixe.",

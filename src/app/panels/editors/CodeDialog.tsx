@@ -17,7 +17,7 @@ import { Choice, Empty, Labelled } from "../../ui/controls";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote, Prose } from "../../ui/ProblemNote";
+import { Note, ProblemNote, Prose } from "../../ui/ProblemNote";
 
 /** A static copy of the page cannot know where the command is. */
 const OWN_COMMAND: OwnCommand = served?.command ?? ["etabli"];
@@ -26,15 +26,21 @@ function Program({ view, language }: { view: VariantView; language: Language }) 
   const t = useWords();
   const [open, lab] = [useOpenLab(), useLabView()];
   const [chosen, choose] = useState("");
-  const { value: files, problem } = attempt(() =>
+  const { value: program, problem } = attempt(() =>
     exportProgram(sourceOf(open.files), lab, view, language, OWN_COMMAND),
   );
   if (problem) return <ProblemNote problem={problem} />;
+  const { files, caveats } = program;
   const paths = [...files.keys()].filter((path) => files.get(path) !== "");
   const path = paths.find((each) => each === chosen) ?? paths[0]!;
   const text = files.get(path)!;
   return (
     <>
+      {caveats.length > 0 && (
+        <Note tone="warn">
+          <Prose text={caveats.map(({ code, names }) => t.code.caveats[code](names)).join("\n")} />
+        </Note>
+      )}
       <div className="file-browser program">
         <nav className="card file-list" aria-label={t.code.files}>
           {paths.map((each) => (
