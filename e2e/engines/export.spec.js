@@ -5,7 +5,7 @@ import { join, relative } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { parse } from "yaml";
 import { etabli, ROOT, scratchFolder } from "../../tests/support/command.js";
-import { fixtureServer, labWith, obedient, overHttp } from "../../tests/support/mcp.js";
+import { fixtureServer, labWith, obedient, overHttp, referenceServer } from "../../tests/support/mcp.js";
 import { calls, says, startEngine } from "../../tests/support/mock-engine.js";
 import { provider } from "../../tests/support/providers.js";
 import { pythonWith } from "../support/python.js";
@@ -278,11 +278,12 @@ const THINKER = {
     version: 1,
     cases: "cases.json",
     defaults: { model: "m", tools: "t.json", schema: "s.json", constrain: true, contextSize: 512 },
-    variants: [{ name: "a" }],
+    variants: [{ name: "a" }, { name: "open", schema: "open.json" }],
   },
   "cases.json": [{ input: "Hello", expect: { contains: "x" } }],
   "t.json": [{ name: "add", result: "3" }],
   "s.json": { type: "object", additionalProperties: false },
+  "open.json": { type: "object" },
 };
 const thinker = ({ messages, tools }) =>
   tools && messages.length < 4 ? calls("add", {}, { reasoning: "Let me add." }) : says("{}");
@@ -293,30 +294,41 @@ function service(name) {
   return { ...options, refusal, reply: (body) => refusal(body) || thinker(body) };
 }
 
-const DIALECTS = {
-  "a llama-server whose model thinks by levels": [
-    { routes: { "/props": { default_generation_settings: {}, chat_template: "{{ reasoning_effort }}" } } },
-    { chat_template_kwargs: { reasoning_effort: "low" } },
-  ],
-  Ollama: [
-    {
-      api: "ollama",
-      routes: { "/api/version": { version: "0.33.0" }, "/api/show": { thinking: { values: ["low", "high"] } } },
-    },
-    { think: "low", options: { num_ctx: 512, repeat_penalty: 1 } },
-  ],
-  OpenAI: [
-    service("OpenAI"),
-    { response_format: { json_schema: { strict: true } }, max_completion_tokens: expect.any(Number) },
-  ],
+const LEVELS = {
+  default_generation_settings: {},
+  chat_template: "{{ reasoning_effort }}",
+  chat_template_caps: { reasoning_effort_levels: ["minimal", "high"] },
+};
+const cutShort = (body) =>
+  body.messages.length === 1 ? calls("add", '{"a', { reasoning: "Let me add.", finish: "length" }) : thinker(body);
+const OF_OLLAMA = {
+  "/api/version": { version: "0.33.0" },
+  "/api/show": { thinking: { values: ["low", "high"] }, parameters: "typical_p 0.5" },
 };
 
-for (const [name, [options, last]] of Object.entries(DIALECTS))
+/** The variant, the engine, and some of the last request. */
+const DIALECTS = {
+  "a llama-server with levels of thinking": [
+    "a",
+    { routes: { "/props": LEVELS }, reply: cutShort },
+    { chat_template_kwargs: { reasoning_effort: "minimal" } },
+  ],
+  Ollama: [
+    "a",
+    { api: "ollama", routes: OF_OLLAMA },
+    { think: "low", options: { num_ctx: 512, presence_penalty: 0, typical_p: 1 } },
+  ],
+  OpenAI: ["a", service("OpenAI"), { response_format: { json_schema: { strict: true } }, max_completion_tokens: 1024 }],
+  "OpenAI, with a schema that cannot be strict,": ["open", service("OpenAI"), { response_format: {} }],
+};
+
+for (const [name, [variant, options, last]] of Object.entries(DIALECTS))
   test(`${name} is sent what the bench sends it`, async ({ folder }) => {
     const engine = { models: ["m"], reply: thinker, ...options };
-    const { wanted } = await expectSameAsBench(folder(THINKER), "a", engine, ["Hello"], { MODEL: "m" });
+    const { wanted } = await expectSameAsBench(folder(THINKER), variant, engine, ["Hello"], { MODEL: "m" });
     expect(wanted).toHaveLength(4);
     expect(wanted.at(-1)).toMatchObject(last);
+    expect(JSON.stringify(wanted.at(-1))).toContain("Let me add.");
   });
 
 const SECRET = 'hush/"é" hush';
@@ -368,6 +380,11 @@ test("servers of every age are named and read as in the bench, and their secrets
     expect(text).toContain("${API_KEY}");
     expect(text).not.toMatch(/hush|sesame/);
   }
+});
+
+test("the reference server, whose tools depend on what a client can do, offers the same ones", async ({ folder }) => {
+  const lab = folder(labWith({ all: referenceServer("everything") }, [{ input: "get-tiny-image", contains: "x" }]));
+  await expectSameAsBench(lab, "a", obedient, ["get-tiny-image"]);
 });
 
 for (const language of LANGUAGES)

@@ -59,7 +59,7 @@ from mcp.client.streamable_http import create_mcp_http_client, streamable_http_c
 # @end
 # @if servers|scripts
 from mcp.shared.exceptions import ConnectionClosedError
-from mcp.types import ElicitResult
+from mcp.types import ElicitationCapability, ElicitResult
 # @end
 from openai import APIStatusError, OpenAI
 from openai.types.chat import ChatCompletion
@@ -354,7 +354,8 @@ def connect(server):
     portal = RESOURCES.enter_context(start_blocking_portal())
 
     def greet(mode):
-        client = Client(transport_to(server), mode=mode, elicitation_callback=decline)
+        questions = {"elicitation_callback": decline, "elicitation_capabilities": ElicitationCapability(form={})}
+        client = Client(transport_to(server), mode=mode, **questions)
         return RESOURCES.enter_context(portal.wrap_async_context_manager(client))
 
     def request(method, *args, **named):
@@ -607,7 +608,9 @@ def tool_loop(messages):
             # Some engines give no id, or the same one twice.
             call["id"] = free_name(call.get("id") or "call", [each.get("tool_call_id") for each in messages])
             name, text = call["function"]["name"], call["function"]["arguments"]
-            messages.append({"role": "tool", "tool_call_id": call["id"], "content": result_of(name, text)})
+            is_cut = reply.finish_reason == "length" and parse_json(text.strip() or "{}") is NOT_JSON
+            content = f"error: {reply_faults(reply)[0]}" if is_cut else result_of(name, text)
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
             if not isinstance(parse_json(text), dict):
                 call["function"]["arguments"] = "{}"  # Engines refuse a history with broken arguments.
 

@@ -42,21 +42,16 @@ const settings = JSON.parse(read("settings.json"));
 const schema: Fields = JSON.parse(read("schema.json"));
 // @end
 
-class Engine extends OpenAI {
-  // The SDK drops a complaint that is not under `error`, as Gemini's and Mistral's are not.
-  protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
-    return super.makeStatusError(status, { error: body }, text, headers);
-  }
-}
-
 const address = new URL(process.env.ENGINE_URL || "http://127.0.0.1:8080");
 const model: string = process.env.MODEL || settings.model;
-const engine = new Engine({
+const engine = new OpenAI({
   baseURL: address.pathname === "/" ? `${address.origin}/v1` : address.href,
   apiKey: process.env.ENGINE_KEY || "none",
   timeout: TIMEOUT_MS,
   maxRetries: 2,
 });
+// The SDK drops a complaint that is not under `error`, as Gemini's and Mistral's are not.
+engine["makeStatusError"] = (status, body, ...rest) => OpenAI.APIError.generate(status, { error: body }, ...rest);
 const root = engine.baseURL.replace(/(\/v1)?\/?$/, "");
 
 // @if servers
@@ -482,7 +477,9 @@ async function toolLoop(messages: Message[]): Promise<Reply> {
         made.id || "call",
         messages.flatMap((each) => (each.role === "tool" ? each.tool_call_id : [])),
       );
-      messages.push({ role: "tool", tool_call_id: made.id, content: await resultOf(call.name, call.arguments) });
+      const isCut = reply.finish_reason === "length" && parseJson(call.arguments.trim() || "{}") === undefined;
+      const content = isCut ? `error: ${replyFaults(reply)[0]}` : await resultOf(call.name, call.arguments);
+      messages.push({ role: "tool", tool_call_id: made.id, content });
       // Engines refuse a history with broken arguments.
       if (parseJson(call.arguments)?.constructor !== Object) call.arguments = "{}";
     }
@@ -559,7 +556,7 @@ await Promise.allSettled(clients.map((client) => client.close()));
 function giveWay(body: Body, complaint: string): boolean {
   // @if constrain
   const format = body.response_format?.json_schema;
-  if (format?.strict && /strict|invalid (json )?schema/i.test(complaint)) return delete format.strict;
+  if (format?.strict && /strict|invalid (json\s)?schema/i.test(complaint)) return delete format.strict;
   // @end
   // @if tools
   if (complaint.includes("set reasoning_effort to 'none'") && !body.reasoning_effort) {

@@ -1,4 +1,5 @@
 // What an exported program cannot take from the bench.
+import type { Task } from "../lab/task";
 import type { Variant } from "../lab/variant";
 import { risksOfEnforcing } from "../schema/engine-safety";
 import { subschemas } from "../schema/walk";
@@ -13,6 +14,9 @@ export type CaveatCode =
   | "pythonServers"
   | "needsEtabli"
   | "unsandboxed"
+  | "conversations"
+  | "unusableTools"
+  | "exampleCalls"
   | "repairs"
   | "schemaWords"
   | "riskySchema";
@@ -31,13 +35,16 @@ export const caveat = (code: CaveatCode, names: readonly string[]): Caveat[] =>
 const RARE_RULE =
   /^(anyOf|oneOf|not|if|exclusiveM..imum|multipleOf|uniqueItems|contains|m..Properties|propertyNames|dependen.*|unevaluated.*)$/;
 
-export function variantCaveats({ name, tools, schema, settings }: Variant, isPython: boolean): Caveat[] {
+export function variantCaveats(variant: Variant, cases: readonly Task[], isPython: boolean): Caveat[] {
+  const { name, examples, tools, schema, settings } = variant;
   const scripts = tools.filter(({ runner }) => runner.kind === "script").map((tool) => tool.name);
   const schemas = [...(schema ? [schema] : []), ...tools.map(({ parameters }) => parameters)];
   const rules = schemas.flatMap((each) => [...subschemas(each)].flatMap(([part]) => Object.keys(part)));
   const risks = schema && settings.constrain ? risksOfEnforcing(schema) : [];
   return [
     ...caveat(isPython ? "needsEtabli" : "unsandboxed", scripts),
+    ...caveat("conversations", cases.some(({ history, turns }) => history.length > 0 || turns) ? [name] : []),
+    ...caveat("exampleCalls", examples.some(({ role }) => role === "tool") ? [name] : []),
     ...caveat("repairs", settings.repairs > 0 ? [name] : []),
     ...caveat("schemaWords", isPython ? rules.filter((rule) => RARE_RULE.test(rule)) : []),
     ...caveat(

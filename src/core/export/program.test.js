@@ -6,6 +6,7 @@ import { exportProgram } from "./program";
 function exported(language, { server, variant, ...rest }) {
   const manifest = {
     version: 1,
+    ...(rest["c.json"] && { cases: "c.json" }),
     ...(server && { mcpServers: { shop: server }, defaults: { servers: ["shop"] } }),
     variants: [{ name: "a", ...variant }],
   };
@@ -32,14 +33,19 @@ test.each(["python", "typescript"])("in %s, a server's npm packages are installe
   expect(json("servers/package.json")).toEqual({ dependencies: { ajv: "^6", zod: "^3", "@some/kit": "latest" } });
   expect(json("servers/shop/package.json")).toEqual({ type: "module" });
   expect([...files.values()][0]).toContain("npm install");
-  expect(said).toEqual({ serverFiles: ["shop"], unlistedPackages: ["@some/kit"], localPackages: ["mine"] });
+  expect(said).toEqual({
+    serverFiles: ["shop"],
+    unusableTools: ["shop"],
+    unlistedPackages: ["@some/kit"],
+    localPackages: ["mine"],
+  });
 });
 
 test("a Python server keeps its own packages, and no key or unasked file goes with it", () => {
   const { files, said, json } = exported("python", {
     server: { command: ".venv/bin/python", args: ["s.py", "login.json"], env: { API_KEY: "hush" }, legacy: true },
     "s.py": "from mcp.server.fastmcp import FastMCP",
-    "requirements.txt": "mcp<2\nkit @ git+https://me:hush@git.example/kit@v1\n",
+    "requirements.txt": "mcp<2\nkit @ git+https://me:hush$1@git.example/kit@v1\n",
     "login.json": "hush",
   });
   expect(files.get("servers/requirements.txt")).toBe("mcp<2\nkit @ git+https://git.example/kit@v1\n");
@@ -51,6 +57,7 @@ test("a Python server keeps its own packages, and no key or unasked file goes wi
     serverFiles: ["shop"],
     missingFiles: [".venv/bin/python", "login.json"],
     pythonServers: ["shop"],
+    unusableTools: ["shop"],
     logins: ["requirements.txt"],
   });
 });
@@ -65,12 +72,32 @@ test("the notes server gets its folder, even if the lab has no notes of its own"
 
 test("each language says where it differs from the bench, and only for a variant that it concerns", () => {
   const lab = {
-    variant: { schema: "s.json", constrain: true, repairs: 1, tools: "t.json" },
+    variant: { schema: "s.json", constrain: true, repairs: 1, tools: "t.json", examples: "e.json" },
     "s.json": { properties: { not: { type: "string", pattern: "^(?=a)a$" } }, minProperties: 1 },
     "t.json": [{ name: "add", run: "add.js" }],
+    "c.json": [
+      {
+        input: "And you?",
+        history: [
+          { role: "user", content: "Hi" },
+          { role: "assistant", content: "Hi" },
+        ],
+        contains: "x",
+      },
+    ],
+    "e.json": [
+      { role: "user", content: "Add" },
+      {
+        role: "assistant",
+        content: "",
+        tool_calls: [{ id: "1", type: "function", function: { name: "add", arguments: "{}" } }],
+      },
+      { role: "tool", tool_call_id: "1", content: "1" },
+      { role: "assistant", content: "1" },
+    ],
     "add.js": "export default () => 1;",
   };
-  const both = { repairs: ["a"], riskySchema: ["properties/not/pattern"] };
+  const both = { exampleCalls: ["a"], conversations: ["a"], repairs: ["a"], riskySchema: ["properties/not/pattern"] };
   expect(exported("python", lab).said).toEqual({ ...both, needsEtabli: ["add"], schemaWords: ["minProperties"] });
   expect(exported("typescript", lab).said).toEqual({ ...both, unsandboxed: ["add"] });
   expect(exported("python", {}).said).toEqual({});

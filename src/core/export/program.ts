@@ -201,6 +201,6 @@ export function exportProgram(
   };
   return {
     files: new Map(Object.entries(files).filter((file): file is [string, string] => file[1] !== false)),
-    caveats: [...folder.caveats, ...variantCaveats(variant, language === "python")],
+    caveats: [...folder.caveats, ...variantCaveats(variant, cases.cases, language === "python")],
   };
 }

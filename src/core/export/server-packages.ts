@@ -13,7 +13,8 @@ const OF_NODE = `assert async_hooks buffer child_process cluster console constan
   domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl
   stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib`.split(/\s+/);
 const ON_DISK = /^(file:|link:|workspace:|\.{0,2}\/)/;
-const LOGIN = /(?<=https?:\/\/)[^/@\s"'$]+@/g;
+/** One that comes from a variable may stay. */
+const LOGIN = /(?<=https?:\/\/)(?![^/@\s]*\$\{)[^/@\s"']+@/g;
 
 export const withoutLogins = (text: string): string => text.replace(LOGIN, "");
 

@@ -55,16 +55,14 @@ export function serversFolder(source: FileSource, spec: VariantSpec, notes: stri
   const { dependencies, unlisted, local } = npmPackages(files);
   const serversWhere = (holds: (config: Command & ServerConfig) => boolean) =>
     commands.filter(holds).map(({ name }) => name);
+  const ours = serversWhere(({ command }) => command === "etabli");
   const pythonServers = serversWhere(isPython);
   const caveats: Caveat[] = [
     ...caveat(
       "variables",
       serverVariables(spec).flatMap(({ name, hasDefault }) => (hasDefault ? [] : [name])),
     ),
-    ...caveat(
-      "needsEtabli",
-      serversWhere(({ command }) => command === "etabli"),
-    ),
+    ...caveat("needsEtabli", ours),
     ...caveat(
       "serverFiles",
       serversWhere((config) => scriptsOf(config).length > 0),
@@ -77,6 +75,10 @@ export function serversFolder(source: FileSource, spec: VariantSpec, notes: stri
     ...caveat("unlistedPackages", unlisted),
     ...caveat("localPackages", local),
     ...caveat("logins", withLogins),
+    ...caveat(
+      "unusableTools",
+      spec.servers.map(({ name }) => name).filter((name) => !ours.includes(name)),
+    ),
   ];
   for (const [path, text] of files) if (nameOf(path) === "package.json") files.set(path, json(modulesOf(text)));
   // These make each working folder exist, and keep the program's own package.json from deciding how a script is read.

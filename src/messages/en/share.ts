@@ -48,7 +48,7 @@ export const share = {
 const quoted = (names: string[]): string => `\`${names.join("`, `")}\``;
 
 const caveats: Record<CaveatCode, (names: string[]) => string> = {
-  variables: (names) => `Set ${quoted(names)} in the program's environment. No key is exported.`,
+  variables: (names) => `Set ${quoted(names)} in the program's environment.`,
   serverFiles: (names) =>
     `Only the scripts and the notes are copied for ${quoted(names)}. Copy any other file that they read to \`servers/\`.`,
   missingFiles: (names) =>
@@ -62,6 +62,12 @@ const caveats: Record<CaveatCode, (names: string[]) => string> = {
   needsEtabli: (names) => `The program needs Établi on the computer, to run ${quoted(names)}.`,
   unsandboxed: (names) =>
     `No sandbox or time limit holds ${quoted(names)}. Read \`tools/\` first if the lab is not yours.`,
+  conversations: () =>
+    "Some cases are conversations, and the program answers one input. Call its function `answer` for each turn.",
+  unusableTools: (names) =>
+    `If the bench leaves out a tool of ${quoted(names)}, correct its schema: the program may fail on it.`,
+  exampleCalls: () =>
+    "A hosted service may refuse the calls in the examples. The bench then rewrites them, and the program does not.",
   repairs: () =>
     "The program does not recognise leaked reasoning, a copied schema or a call written as text, so its repairs may differ.",
   schemaWords: (names) => `Python tells the model of a broken ${quoted(names)} in other words than the bench.`,
@@ -81,6 +87,8 @@ export const code = {
     typescript: "It sends what the bench sends. Unzip it, then follow the first lines of `main.ts`.",
   },
   caveats,
+  inFolder:
+    "The page has only some of this folder's files. `etabli export` also takes a server's `package.json`, `requirements.txt` and notes.",
   noTools: "This variant has no tool to serve",
   noToolsHint: "Add a tool that runs a script, reads the notes or gives a fixed result.",
   serves: (tools: string[]) => `Another program can use \`${tools.join("`, `")}\`, with your wording.`,

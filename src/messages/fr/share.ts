@@ -62,7 +62,7 @@ export const code: typeof englishCode = {
     typescript: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.ts`.",
   },
   caveats: {
-    variables: (names) => `Définissez ${quoted(names)} dans l’environnement du programme. Aucune clé n’est exportée.`,
+    variables: (names) => `Définissez ${quoted(names)} dans l’environnement du programme.`,
     serverFiles: (names) =>
       `Seuls les scripts et les notes sont copiés pour ${quoted(names)}. Copiez dans \`servers/\` tout autre fichier qu’ils lisent.`,
     missingFiles: (names) =>
@@ -78,6 +78,12 @@ export const code: typeof englishCode = {
     needsEtabli: (names) => `Le programme a besoin d’Établi sur l’ordinateur, pour exécuter ${quoted(names)}.`,
     unsandboxed: (names) =>
       `Ni bac à sable ni limite de temps pour ${quoted(names)}. Lisez d’abord \`tools/\` si l’atelier n’est pas le vôtre.`,
+    conversations: () =>
+      "Certains cas sont des conversations, et le programme répond à une seule entrée. Appelez sa fonction `answer` à chaque tour.",
+    unusableTools: (names) =>
+      `Si le banc écarte un outil de ${quoted(names)}, corrigez son schéma, qui peut faire échouer le programme.`,
+    exampleCalls: () =>
+      "Un service hébergé peut refuser les appels des exemples. Le banc les réécrit alors, pas le programme.",
     repairs: () =>
       "Le programme ne reconnaît ni un raisonnement resté dans la réponse, ni un schéma recopié, ni un appel écrit en texte. Ses réparations peuvent donc différer.",
     schemaWords: (names) =>
@@ -85,6 +91,8 @@ export const code: typeof englishCode = {
     riskySchema: (names) =>
       `Un moteur ancien peut planter sur ${quoted(names)} dans le schéma. Le banc le vérifie, pas le programme.`,
   },
+  inFolder:
+    "La page n’a qu’une partie des fichiers de ce dossier. `etabli export` prend aussi le `package.json`, le `requirements.txt` et les notes d’un serveur.",
   noTools: "Cette variante n’a aucun outil à servir",
   noToolsHint: "Ajoutez un outil qui exécute un script, lit les notes ou donne un résultat fixe.",
   serves: (tools) => `Un autre programme peut utiliser \`${tools.join("`, `")}\`, avec votre formulation.`,

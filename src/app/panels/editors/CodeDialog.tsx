@@ -31,14 +31,16 @@ function Program({ view, language }: { view: VariantView; language: Language }) 
   );
   if (problem) return <ProblemNote problem={problem} />;
   const { files, caveats } = program;
+  const notes = caveats.map(({ code, names }) => t.code.caveats[code](names));
+  if (isInFolder(open.id) && view.spec.servers.some(({ config }) => "command" in config)) notes.push(t.code.inFolder);
   const paths = [...files.keys()].filter((path) => files.get(path) !== "");
   const path = paths.find((each) => each === chosen) ?? paths[0]!;
   const text = files.get(path)!;
   return (
     <>
-      {caveats.length > 0 && (
+      {notes.length > 0 && (
         <Note tone="warn">
-          <Prose text={caveats.map(({ code, names }) => t.code.caveats[code](names)).join("\n")} />
+          <Prose text={notes.join("\n")} />
         </Note>
       )}
       <div className="file-browser program">
