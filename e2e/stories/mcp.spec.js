@@ -268,7 +268,11 @@ test("a variant is taken away as a program, and as a server that another lab can
   folder,
 }) => {
   const lab = folder({
-    "x.lab.yaml": { version: 1, title: "Shop", variants: [{ name: "a", prompt: "p.txt", tools: "t.json" }] },
+    "x.lab.yaml": {
+      version: 1,
+      title: "Shop",
+      variants: [{ name: "a", prompt: "p.txt", tools: "t.json", repairs: 1 }],
+    },
     "p.txt": "Sell <b>well</b>.",
     "t.json": [{ name: "hours", description: "Opening hours", result: "9 to 5" }],
   });
@@ -276,6 +280,7 @@ test("a variant is taken away as a program, and as a server that another lab can
   await app.open(null);
   await app.variantMenu("a", "Get code…");
   await expect(page.getByLabel("main.py", { exact: true })).toContainText("def tool_loop");
+  await expect(app.dialog.getByRole("note")).toContainText("its repairs may differ");
   await app.button("TypeScript").click();
   await app.button("prompt.txt", app.dialog).click();
   await expect(page.getByLabel("prompt.txt", { exact: true })).toHaveText("Sell <b>well</b>.");
