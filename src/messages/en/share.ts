@@ -56,18 +56,18 @@ const caveats: Record<CaveatCode, (names: string[]) => string> = {
   unlistedPackages: (names) =>
     `The lab gives no version of ${quoted(names)}, so \`servers/package.json\` asks for the latest. Check it before you install.`,
   localPackages: (names) => `Install ${quoted(names)} in \`servers/\` yourself: the lab takes it from your disk.`,
-  logins: (names) => `A login was taken out of an address in ${quoted(names)}. Give it to your installer.`,
+  logins: (names) => `A login was taken out of an address in ${quoted(names)}. Give it again when you install.`,
   pythonServers: (names) =>
     `The Python packages of ${quoted(names)} are not installed with the program. Keep the Python that the bench used, or install them in another.`,
   needsEtabli: (names) => `The program needs Établi on the computer, to run ${quoted(names)}.`,
   unsandboxed: (names) =>
     `No sandbox or time limit holds ${quoted(names)}. Read \`tools/\` first if the lab is not yours.`,
   conversations: () =>
-    "Some cases are conversations, and the program answers one input. Call its function `answer` for each turn.",
+    "Some cases have several turns, and the program answers one input. Call its function `answer` for each.",
   unusableTools: (names) =>
     `If the bench leaves out a tool of ${quoted(names)}, correct its schema: the program may fail on it.`,
   exampleCalls: () =>
-    "A hosted service may refuse the calls in the examples. The bench then rewrites them, and the program does not.",
+    "A hosted engine may refuse the calls in the examples. The bench then rewrites them, and the program does not.",
   repairs: () =>
     "The program does not recognise leaked reasoning, a copied schema or a call written as text, so its repairs may differ.",
   schemaWords: (names) => `Python tells the model of a broken ${quoted(names)} in other words than the bench.`,

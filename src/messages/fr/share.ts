@@ -72,18 +72,18 @@ export const code: typeof englishCode = {
     localPackages: (names) =>
       `Installez vous-même ${quoted(names)} dans \`servers/\` : l’atelier le prend sur votre disque.`,
     logins: (names) =>
-      `Des identifiants ont été retirés d’une adresse dans ${quoted(names)}. Donnez-les à votre outil d’installation.`,
+      `Des identifiants ont été retirés d’une adresse dans ${quoted(names)}. Redonnez-les pour installer.`,
     pythonServers: (names) =>
       `Les paquets Python de ${quoted(names)} ne sont pas installés avec le programme. Gardez le Python qu’utilisait le banc, ou installez-les dans un autre.`,
     needsEtabli: (names) => `Le programme a besoin d’Établi sur l’ordinateur, pour exécuter ${quoted(names)}.`,
     unsandboxed: (names) =>
       `Ni bac à sable ni limite de temps pour ${quoted(names)}. Lisez d’abord \`tools/\` si l’atelier n’est pas le vôtre.`,
     conversations: () =>
-      "Certains cas sont des conversations, et le programme répond à une seule entrée. Appelez sa fonction `answer` à chaque tour.",
+      "Certains cas ont plusieurs tours, et le programme répond à une seule entrée. Appelez sa fonction `answer` à chaque tour.",
     unusableTools: (names) =>
       `Si le banc écarte un outil de ${quoted(names)}, corrigez son schéma, qui peut faire échouer le programme.`,
     exampleCalls: () =>
-      "Un service hébergé peut refuser les appels des exemples. Le banc les réécrit alors, pas le programme.",
+      "Un moteur hébergé peut refuser les appels des exemples. Le banc les réécrit alors, pas le programme.",
     repairs: () =>
       "Le programme ne reconnaît ni un raisonnement resté dans la réponse, ni un schéma recopié, ni un appel écrit en texte. Ses réparations peuvent donc différer.",
     schemaWords: (names) =>
