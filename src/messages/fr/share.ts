@@ -48,6 +48,8 @@ export const share: typeof english = {
   },
 };
 
+const quoted = (names: string[]): string => `\`${names.join("`, `")}\``;
+
 export const code: typeof englishCode = {
   open: "Obtenir le code…",
   title: (variant) => `Emporter ${variant}`,
@@ -59,6 +61,38 @@ export const code: typeof englishCode = {
     python: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.py`.",
     typescript: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.ts`.",
   },
+  caveats: {
+    variables: (names) => `Définissez ${quoted(names)} dans l’environnement du programme.`,
+    serverFiles: (names) =>
+      `Seuls les scripts et les notes sont copiés pour ${quoted(names)}. Copiez dans \`servers/\` tout autre fichier qu’ils lisent.`,
+    missingFiles: (names) =>
+      `Non copié : ${quoted(names)}. Copiez dans \`servers/\` ce dont un serveur a besoin, ou donnez son chemin complet dans \`servers.json\`.`,
+    unlistedPackages: (names) =>
+      `L’atelier ne donne aucune version de ${quoted(names)}, donc \`servers/package.json\` demande la dernière. Vérifiez-le avant d’installer.`,
+    localPackages: (names) =>
+      `Installez vous-même ${quoted(names)} dans \`servers/\` : l’atelier le prend sur votre disque.`,
+    logins: (names) =>
+      `Des identifiants ont été retirés d’une adresse dans ${quoted(names)}. Redonnez-les pour installer.`,
+    pythonServers: (names) =>
+      `Les paquets Python de ${quoted(names)} ne sont pas installés avec le programme. Gardez le Python qu’utilisait le banc, ou installez-les dans un autre.`,
+    needsEtabli: (names) => `Le programme a besoin d’Établi sur l’ordinateur, pour exécuter ${quoted(names)}.`,
+    unsandboxed: (names) =>
+      `Ni bac à sable ni limite de temps pour ${quoted(names)}. Lisez d’abord \`tools/\` si l’atelier n’est pas le vôtre.`,
+    conversations: () =>
+      "Certains cas ont plusieurs tours, et le programme répond à une seule entrée. Appelez sa fonction `answer` à chaque tour.",
+    unusableTools: (names) =>
+      `Si le banc écarte un outil de ${quoted(names)}, corrigez son schéma, qui peut faire échouer le programme.`,
+    exampleCalls: () =>
+      "Un moteur hébergé peut refuser les appels des exemples. Le banc les réécrit alors, pas le programme.",
+    repairs: () =>
+      "Le programme ne reconnaît ni un raisonnement resté dans la réponse, ni un schéma recopié, ni un appel écrit en texte. Ses réparations peuvent donc différer.",
+    schemaWords: (names) =>
+      `Python signale au modèle une infraction à ${quoted(names)} en d’autres termes que le banc.`,
+    riskySchema: (names) =>
+      `Un moteur ancien peut planter sur ${quoted(names)} dans le schéma. Le banc le vérifie, pas le programme.`,
+  },
+  inFolder:
+    "La page n’a qu’une partie des fichiers de ce dossier. `etabli export` prend aussi le `package.json`, le `requirements.txt` et les notes d’un serveur.",
   noTools: "Cette variante n’a aucun outil à servir",
   noToolsHint: "Ajoutez un outil qui exécute un script, lit les notes ou donne un résultat fixe.",
   serves: (tools) => `Un autre programme peut utiliser \`${tools.join("`, `")}\`, avec votre formulation.`,
