@@ -57,7 +57,7 @@ test("a zip is exported, opened, and opened from where it is hosted", async ({ a
   await once(host, "listening");
   await app.reload();
   async function follow(name, answer) {
-    await page.goto(`${app.root}?lab=http://127.0.0.1:${host.address().port}/${name}`);
+    await page.goto(`${app.url}?lab=http://127.0.0.1:${host.address().port}/${name}`);
     await expect(app.dialog).toContainText(`Download a lab from 127.0.0.1:${host.address().port}?`);
     await app.button(answer).click();
   }

@@ -6,9 +6,12 @@ import type { IncomingMessage } from "node:http";
 export const isOwnHost = ({ headers }: IncomingMessage): boolean =>
   /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host ?? "");
 
+export function isSameSecret(given: unknown, secret: string): boolean {
+  const [offered, expected] = [Buffer.from(String(given)), Buffer.from(secret)];
+  return offered.length === expected.length && timingSafeEqual(offered, expected);
+}
+
 export function isOwnPage(request: IncomingMessage, given: unknown, proof: string): boolean {
   const { host, origin = `http://${host}` } = request.headers;
-  const [offered, expected] = [Buffer.from(String(given)), Buffer.from(proof)];
-  const hasProof = offered.length === expected.length && timingSafeEqual(offered, expected);
-  return hasProof && isOwnHost(request) && origin === `http://${host}`;
+  return isSameSecret(given, proof) && isOwnHost(request) && origin === `http://${host}`;
 }

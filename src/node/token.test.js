@@ -1,3 +1,5 @@
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -52,3 +54,24 @@ test("the address outlives a restart, and what the page sent before it does not"
   await second.close();
   expect((await account().serve(first.port, "--no-open")).token).not.toBe(first.token);
 });
+
+// Only root can start a program under another account.
+test.runIf(process.platform === "linux" && process.getuid() === 0)(
+  "an MCP server over HTTP answers its own user, and another account only with the token",
+  async () => {
+    const { at } = account();
+    const child = start(["notes-server", "--http", "0"], { NOTES_DIR: at("course"), XDG_STATE_HOME: at("") });
+    onTestFinished(() => void child.kill());
+    const [plain, withToken] = await Promise.all(
+      [child.stdout, child.stderr].map(async (stream) => new URL(/http\S+/.exec(await once(stream, "data"))[0])),
+    );
+    function statusOf(uid, { port, pathname, search }) {
+      const body = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}';
+      const head = `POST ${pathname}${search} HTTP/1.1\r\nhost: 127.0.0.1\r\ncontent-type: application/json`;
+      const input = `${head}\r\naccept: application/json, text/event-stream\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+      const script = `exec 3<>/dev/tcp/127.0.0.1/${port}; cat >&3; head -1 <&3`;
+      return String(spawnSync("/bin/bash", ["-c", script], { uid, input, cwd: "/" }).stdout).split(" ")[1];
+    }
+    expect([statusOf(0, plain), statusOf(65534, plain), statusOf(65534, withToken)]).toEqual(["200", "403", "200"]);
+  },
+);

@@ -9,10 +9,13 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+// What the command keeps for its user stays out of the developer's home.
+process.env.XDG_STATE_HOME = join(ROOT, "node_modules/.cache");
+
 export const start = (args, env) =>
   spawn(process.execPath, [join(ROOT, "bin/etabli.js"), ...args], {
     cwd: ROOT,
-    env: { ...process.env, ETABLI_API_KEY: "", XDG_STATE_HOME: join(ROOT, "node_modules/.cache"), ...env },
+    env: { ...process.env, ETABLI_API_KEY: "", ...env },
   });
 
 /** Runs the built command. */

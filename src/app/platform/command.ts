@@ -29,8 +29,8 @@ async function signIn(token: string, page: Document): Promise<typeof served> {
   return response.ok ? { ...(await response.json()), token, proof } : null;
 }
 
-const tokenInAddress = (): string | null =>
-  location.hash.startsWith(TOKEN_FRAGMENT) ? location.hash.slice(TOKEN_FRAGMENT.length) : null;
+/** Users are told to add `?lab=URL` to the page's address, so something may follow the token. */
+const tokenInAddress = (): string | null => new RegExp(`^${TOKEN_FRAGMENT}(\\w*)`).exec(location.hash)?.[1] ?? null;
 
 export const cameWithToken = tokenInAddress() !== null;
 
@@ -44,7 +44,7 @@ export async function connectToCommand(): Promise<void> {
     if (token) served ??= await signIn(token, document).catch(() => null);
   const isKept = !attempt(() => served && localStorage.setItem(TOKEN_KEY, served.token)).problem;
   // Where it cannot be stored, a reload needs it in the address.
-  if (given !== null && isKept) history.replaceState(null, "", location.pathname + location.search);
+  if (given !== null && isKept) history.replaceState(null, "", location.href.replace(TOKEN_FRAGMENT + given, ""));
 }
 
 /** A command that was restarted has another challenge, which is answered if it serves the same folder. */

@@ -1,26 +1,15 @@
 // A variant's MCP servers, as its exported program starts them.
 import { asObject, type JsonObject } from "../base/json";
 import { parseDataFile } from "../lab/document";
-import { Field } from "../lab/field";
 import { readFile, type FileSource } from "../lab/files";
-import { importServer } from "../lab/import-servers";
 import type { VariantSpec } from "../lab/manifest";
-import { readServer, variablesOf, withoutSecretDefaults, type ServerConfig } from "../lab/server-config";
+import { variablesOf } from "../lab/server-config";
 import type { OwnCommand } from "../lab/share/served";
+import { withoutSecrets } from "../lab/typed-secrets";
 import { launchOf } from "./hosts";
 
 /** The lab's own files go here, where none can replace one of the program's. */
 export const SERVERS_FOLDER = "servers";
-
-/** A key that was typed into the lab becomes a variable. */
-function withoutSecrets(name: string, config: ServerConfig): ServerConfig {
-  const { legacy: _legacy, ...given } = withoutSecretDefaults(config);
-  const { entry } = importServer(
-    name,
-    "url" in given ? given : { command: given.command, args: given.args, env: given.env },
-  );
-  return readServer(new Field({ value: entry, placeOf: () => ({ file: name }) }));
-}
 
 export function serverEntries({ servers }: VariantSpec, own: OwnCommand): JsonObject[] {
   return servers.map(({ name, config }): JsonObject => {

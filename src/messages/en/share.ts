@@ -6,7 +6,8 @@ const count = counter("en");
 export const share = {
   button: "Share",
   title: "Share this lab",
-  holds: (files: number) => `It holds the lab's ${count(files, "file")}, and no results, engine or key.`,
+  holds: (files: number) => `It holds the lab's ${count(files, "file")}, and no results, engine or stored key.`,
+  hideKeys: "Put variables in place of the keys that are typed in its manifest",
   lock: "Lock the cases in the shared copy",
   link: "Link",
   copyLink: "Copy the link",

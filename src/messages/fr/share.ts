@@ -6,7 +6,9 @@ const count = counter("fr");
 export const share: typeof english = {
   button: "Partager",
   title: "Partager cet atelier",
-  holds: (files) => `Il contient ${count(files, "fichier")} de l’atelier, et ni résultat, ni moteur, ni clé.`,
+  holds: (files) =>
+    `Il contient ${count(files, "fichier")} de l’atelier, et ni résultat, ni moteur, ni clé enregistrée.`,
+  hideKeys: "Remplacer par des variables les clés écrites dans son manifeste",
   lock: "Verrouiller les cas dans la copie partagée",
   link: "Lien",
   copyLink: "Copier le lien",

@@ -5,6 +5,7 @@ import { withoutWorkbooks } from "../../../core/lab/file-text";
 import type { Goal } from "../../../core/lab/goal";
 import { asHandIn, type NotebookLine } from "../../../core/lab/hand-in/hand-in";
 import { summarise } from "../../../core/score/summary";
+import { withoutTypedSecrets } from "../../../core/lab/typed-secrets";
 import { useLabView, useSession } from "../../parts/session";
 import { downloadFiles } from "../../state/zip-download";
 import { Form, Labelled } from "../../ui/controls";
@@ -47,7 +48,10 @@ export function HandInDialog({ goal, standings, first, onClose }: HandInProps) {
 
   function save(): void {
     const cover = { name: name.trim(), variant, claimed, notebook: notebook.getState().entries.map(lineOf) };
-    void downloadFiles(`${cover.name} ${manifest?.title}`, () => asHandIn(withoutWorkbooks(lab.now()), cover).files);
+    void downloadFiles(
+      `${cover.name} ${manifest?.title}`,
+      () => asHandIn(withoutTypedSecrets(withoutWorkbooks(lab.now())), cover).files,
+    );
     onClose();
   }
 

@@ -3,6 +3,7 @@ import { useId, useState } from "react";
 import { attempt, toProblem } from "../../../core/base/problem";
 import { withManifestValue } from "../../../core/lab/edit";
 import { labToFragment } from "../../../core/lab/share/link";
+import { withoutTypedSecrets } from "../../../core/lab/typed-secrets";
 import { useLabView, useSession } from "../../parts/session";
 import { served } from "../../platform/command";
 import { downloadZip } from "../../state/zip-download";
@@ -19,12 +20,15 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const { manifest } = useLabView();
   const wasLocked = manifest?.lockCases ?? false;
   const [isLocked, setLocked] = useState(wasLocked);
+  const [safe] = useState(() => withoutTypedSecrets(original));
+  const [hidesKeys, setHidesKeys] = useState(true);
+  const lab = hidesKeys ? safe : original;
   const shared = () =>
     isLocked === wasLocked
-      ? original
-      : (attempt(() => withManifestValue(original, ["lockCases"], isLocked || undefined)).value ?? original);
+      ? lab
+      : (attempt(() => withManifestValue(lab, ["lockCases"], isLocked || undefined)).value ?? lab);
   const { data: link, error } = useQuery({
-    queryKey: ["link", useId(), isLocked],
+    queryKey: ["link", useId(), isLocked, hidesKeys],
     queryFn: async () => location.origin + location.pathname + (await labToFragment(shared())),
     gcTime: 0,
   });
@@ -32,6 +36,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
     <Dialog title={t.share.title} onClose={onClose}>
       <p className="muted">{t.share.holds(original.files.size)}</p>
       {manifest && <Checkbox label={t.share.lock} checked={isLocked} onChange={setLocked} />}
+      {safe !== original && <Checkbox label={t.share.hideKeys} checked={hidesKeys} onChange={setHidesKeys} />}
       {error ? (
         <ProblemNote problem={toProblem(error)} tone="warn" />
       ) : (
