@@ -22,12 +22,13 @@ const press = (browser, xpath) => eventually(() => browser.click(xpath));
 const textOf = (browser) => browser.evaluate(() => document.body.innerText.replace(/\s+/g, " "));
 const sees = (browser, pattern) => eventually(async () => expect(await textOf(browser)).toMatch(pattern));
 
-/** Waits until another document has taken the place of this one. */
+/** Waits until another document has loaded in place of this one. */
 async function navigate(browser, go) {
   const born = () => browser.evaluate(() => performance.timeOrigin);
   const before = await born();
   await go();
   await eventually(async () => expect(await born()).not.toBe(before));
+  await eventually(async () => expect(await browser.evaluate(() => document.readyState)).toBe("complete"));
 }
 
 async function addToPrompt(browser, text) {
