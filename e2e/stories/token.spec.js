@@ -24,21 +24,22 @@ test("the printed address opens the folder, and a bookmark does after a restart;
   await expect(note).toBeHidden();
   await expect(page).toHaveURL(server.root);
 
+  await page.goto("about:blank");
   await server.close();
   await course.serve("--port", new URL(server.root).port);
-  await page.goto("about:blank");
   await page.goto(`${server.root}#token=wrong`);
   await app.write("System prompt of sort", "Still mine.");
   await expect.poll(() => course.read("prompts/sort.txt")).toBe("Still mine.");
   expect(sent.join() + (await page.content())).not.toContain(server.token);
 });
 
-test("an open tab starts a server after the command was restarted", async ({ app, folder }) => {
+test("an open tab starts a server after the command was restarted", async ({ app, page, folder }) => {
   const course = folder({});
   const server = await course.serve();
   await app.open();
   const card = await app.addServer("own", fixtureServer());
   await expect(card).toContainText("count");
+  await page.waitForLoadState("networkidle");
   await server.close();
   await expect(card).toContainText("no longer answers");
   await course.serve("--port", new URL(server.root).port);

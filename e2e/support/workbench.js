@@ -224,7 +224,7 @@ export class Workbench {
 
   /** Ticks one of the switches behind the sentence under a schema. */
   async setSchema(label, isOn) {
-    await this.page.getByRole("button", { name: /^The model (sees|never|is held)/ }).click();
+    await this.page.getByRole("button", { name: /^The model (sees|never)|^The engine is asked/ }).click();
     await this.page.getByLabel(label).setChecked(isOn);
     await this.page.keyboard.press("Escape");
   }
@@ -330,7 +330,7 @@ export const test = base.extend({
     );
     context.on("request", (request) => isForeign(new URL(request.url())) && faults.push(request.url()));
     context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("pageerror", (error) => faults.push(error.stack || String(error)));
     await provide(new Workbench(page, served.url));
     expect(faults).toEqual([]);
   },

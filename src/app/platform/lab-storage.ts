@@ -11,6 +11,8 @@ interface News {
   /** The time of a notebook entry that was added, changed or deleted. */
   entry: number;
   tuning: StoredTuning;
+  /** An edit, by the hashes of the files that it wrote. */
+  edit: { isInPresent: boolean; hashes: string[] };
 }
 
 export interface LabStorage {
@@ -62,8 +64,11 @@ async function copyStores(db: Database, from: string, to: string): Promise<void>
   const transaction = db.transaction(RESULT_STORES, "readwrite");
   async function copy(name: (typeof RESULT_STORES)[number]): Promise<void> {
     const store = transaction.objectStore(name);
-    for await (const { key, value } of store.iterate(under(from)))
-      await store.put(value, key.with(0, to) as typeof key);
+    for await (const { key, value } of store.iterate(under(from))) {
+      const copied = key.with(0, to) as typeof key;
+      // If this had to wait for room, the copy may have results of its own by now.
+      if (!(await store.getKey(copied))) await store.put(value, copied);
+    }
   }
   await Promise.all([...RESULT_STORES.map(copy), transaction.done]);
 }

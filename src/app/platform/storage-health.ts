@@ -27,12 +27,12 @@ const RETRY_MS = 4000;
 const unwritten = new Map<unknown, { retry: () => unknown; hasFailed: boolean }>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-const failedWrites = () => [...unwritten.values()].filter(({ hasFailed }) => hasFailed);
+export const failedKeys = (): unknown[] => [...unwritten].flatMap(([key, { hasFailed }]) => (hasFailed ? [key] : []));
 
 export function retryWrites(): void {
   clearTimeout(timer);
   timer = undefined;
-  for (const { retry } of failedWrites()) retry();
+  for (const key of failedKeys()) unwritten.get(key)?.retry();
 }
 
 /** A write that fails is tried again until it succeeds, or a later one has the same `key`. No event says that there is room. */
@@ -45,7 +45,7 @@ export async function written(
   unwritten.set(key, own);
   if (await stored(() => write().then(() => true))) {
     if (unwritten.get(key) === own) unwritten.delete(key);
-    if (storageFailure.getState() && failedWrites().length === 0) storageFailure.setState(null, true);
+    if (storageFailure.getState() && failedKeys().length === 0) storageFailure.setState(null, true);
   } else {
     own.hasFailed = true;
     timer ??= setTimeout(retryWrites, RETRY_MS);

@@ -1,4 +1,5 @@
 import "./present.css";
+import type { MouseEvent } from "react";
 import { useGuide } from "../parts/guide";
 import { useLabView, useScreen, useSession } from "../parts/session";
 import { backToOwnLab } from "../state/library";
@@ -19,6 +20,12 @@ export function PresentBar() {
   const session = useSession();
   const { variants } = useLabView();
   const hasGuide = useGuide() !== undefined;
+  function reset({ detail: clicks }: MouseEvent): void {
+    // The second of a double click would reach the lab that the first went back to.
+    if (clicks > 1) return;
+    if (session.isShownOnly) backToOwnLab();
+    else session.present.reset();
+  }
   return (
     <>
       <Popover label={t.present.panes}>
@@ -37,11 +44,7 @@ export function PresentBar() {
       <button className="button" title={t.shortcuts.keys.step} onClick={() => session.present.advance()}>
         {t.present.step}
       </button>
-      <button
-        className="button"
-        title={t.present.resetHint}
-        onClick={session.isShownOnly ? backToOwnLab : () => session.present.reset()}
-      >
+      <button className="button" title={t.present.resetHint} onClick={reset}>
         {t.present.reset}
       </button>
     </>

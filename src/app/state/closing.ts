@@ -3,7 +3,7 @@ import { merge } from "../../core/lab/merge";
 import { IN_FOLDER } from "../../core/lab/share/served";
 import { isInFolder, sendChanges, storeOf } from "../platform/folder-labs";
 import { readJournals, writeJournal } from "../platform/journal";
-import { storageFailure, stored } from "../platform/storage-health";
+import { failedKeys, storageFailure, stored } from "../platform/storage-health";
 import { allSaved, newId, rebase, save, unsaved, unsavedChanges } from "./saving";
 import { lessonWithId } from "./shipped";
 
@@ -21,7 +21,8 @@ export function leaveEdits(): boolean {
       changes: mayArrive ? changes.map((change) => ({ ...change, over: [] })) : changes,
     });
   });
-  return kept.every(Boolean);
+  // Only a lab's files fit in the journal.
+  return kept.every(Boolean) && failedKeys().every((key) => typeof key === "string" && unsaved.has(key));
 }
 
 export async function recoverEdits(): Promise<void> {

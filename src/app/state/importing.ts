@@ -15,7 +15,7 @@ import { hasLab, labFromLink } from "../../core/lab/share/link";
 import { lonePart } from "../../core/lab/share/lone-part";
 import { unpackLabs } from "../../core/lab/share/unpack";
 import { bytesOf, packed, type GivenFile } from "../platform/dropped";
-import { addLab, currentSession, switchLab } from "./library";
+import { addLab, backToOwnLab, currentSession, switchLab } from "./library";
 import { notify, notifyProblem } from "./notices";
 import { prefer } from "./preferences";
 import { currentWords } from "./words";
@@ -49,6 +49,7 @@ function givesToVariant(file: string, text: string): boolean {
 
 /** A zip, a folder or a lab's files make labs. A cases file alone is offered to the open lab, and so are hand-ins. */
 export async function importFiles(files: readonly GivenFile[]): Promise<void> {
+  backToOwnLab();
   const session = currentSession();
   if (session.lab.view().manifest?.goal && (await (await import("./grading")).addIfHandIns(session, packed(files))))
     return;

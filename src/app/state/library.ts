@@ -15,7 +15,7 @@ import { services } from "../platform/workers/services";
 import { carryOver } from "./carry-over";
 import { recoverEdits } from "./closing";
 import { guideProgress } from "./guide-progress";
-import { notices, notify, notifyProblem } from "./notices";
+import { notifyProblem, offerUndoUntil } from "./notices";
 import { prefer, preferences, presenting } from "./preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "./saving";
 import { sweepRecords } from "./server-records";
@@ -68,7 +68,7 @@ export function backToOwnLab(): void {
     presenting.setState(true, true);
     opened.setState(shown, true);
   }
-  notify({ text: currentWords().exercise.unstaged, undo });
+  offerUndoUntil(currentWords().exercise.unstaged, undo, () => void shown.close());
 }
 
 presenting.subscribe((isOn) => isOn || backToOwnLab());
@@ -171,14 +171,10 @@ export async function deleteLab(): Promise<void> {
     guideProgress.setState({ [lab.id]: progress });
     add(lab);
   }
-  notify({ text: currentWords().notices.deleted(title), undo });
-  // Its results would go at the next start, but what waits for room would not outlive this tab.
-  const unsubscribe = notices.subscribe(() => {
-    unsubscribe();
-    setTimeout(() => {
-      const isBack = savedLabs.getState().labs.some(({ id }) => id === lab.id);
-      if (!isBack && storageFailure.getState()?.code === "storage-full") void dropResults(lab.id);
-    });
+  offerUndoUntil(currentWords().notices.deleted(title), undo, () => {
+    // Its results would go at the next start, but what waits for room would not outlive this tab.
+    const isBack = savedLabs.getState().labs.some(({ id }) => id === lab.id);
+    if (!isBack && storageFailure.getState()?.code === "storage-full") void dropResults(lab.id);
   });
 }
 

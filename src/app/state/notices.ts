@@ -26,3 +26,14 @@ export function offerUndo(text: string, undo: () => void, signal: AbortSignal): 
   });
   return withdraw;
 }
+
+/** Offers to undo, and calls `onLapse` once the notice has gone without that. */
+export function offerUndoUntil(text: string, undo: () => void, onLapse: () => void): void {
+  let isUndone = false;
+  notify({ text, undo: () => ((isUndone = true), undo()) });
+  const unsubscribe = notices.subscribe(() => {
+    unsubscribe();
+    // The notice goes just before its Undo is called.
+    setTimeout(() => isUndone || onLapse());
+  });
+}

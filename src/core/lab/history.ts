@@ -4,13 +4,12 @@ import { attempt } from "../base/problem";
 import { referencedFiles } from "./discover";
 import { manifestOf, withFile, withManifestValue, type LabFiles } from "./edit";
 import { sourceOf, type Files } from "./files";
-import { guideIn } from "./manifest";
 import { changedPaths } from "./merge";
 
 export interface HistoryStep {
   /** In milliseconds since 1970, and later than the step before. */
   time: number;
-  /** `present` is here too, in front of a class. `elsewhere` is another tab or program. */
+  /** `present` is in Present, in any tab. `elsewhere` is another tab or program. */
   by: "here" | "present" | "elsewhere";
   /** What was done, where the files' names would not say it. */
   label: string | null;
@@ -67,29 +66,32 @@ export const beforeSteps = (lab: LabFiles, steps: readonly HistoryStep[]): LabFi
     steps.toReversed().flatMap(({ before }) => before),
   );
 
-/** Adds from `known` what the lab names and lacks: a file, or a folder that would be empty. */
-function withNamedFiles(lab: LabFiles, known: Files): LabFiles {
-  const { guide = null } = attempt(() => manifestOf(lab)).value ?? {};
-  const all = new Map([...known, ...lab.files]);
-  // A translation is read if it is there, and named by nothing.
-  if (guide !== null) all.delete(guideIn(guide, "fr"));
+/** What the lab names and lacks, from `known`: a file, or a folder that would be empty. */
+function lackedFiles(lab: LabFiles, known: Files): Files {
+  const all = sourceOf(new Map([...known, ...lab.files]));
   function list(folder: string): string[] {
     const present = sourceOf(lab.files).list(folder);
-    return present.length > 0 ? present : sourceOf(all).list(folder);
+    return present.length > 0 ? present : all.list(folder);
   }
-  const { files } = referencedFiles({ ...sourceOf(all), list }, lab.manifest);
-  return { ...lab, files: new Map([...lab.files, ...files]) };
+  return new Map([...referencedFiles({ ...all, list }, lab.manifest).files].filter(([path]) => !lab.files.has(path)));
 }
 
-/** Takes back what was done in Present. A file that was also changed outside it goes back to that change. */
+/** Takes back what was done in Present, but for any step whose files have since been worked on outside it. */
 export function withoutPresentation(lab: LabFiles, steps: readonly HistoryStep[]): LabFiles {
   const settled = new Set<string>();
   const texts = steps.toReversed().flatMap(({ by, before }) => {
-    if (by !== "present") for (const [path] of before) settled.add(path);
-    return before.filter(([path]) => !settled.has(path));
+    if (by === "present" && !before.some(([path]) => settled.has(path))) return before;
+    for (const [path] of before) settled.add(path);
+    return [];
   });
   const earlier = steps.flatMap(({ before }) => before).filter((file): file is [string, string] => file[1] !== null);
-  return withNamedFiles(withTexts(lab, texts), new Map([...earlier, ...lab.files]));
+  const known = new Map([...earlier, ...lab.files]);
+  const reset = withTexts(lab, texts);
+  const deletedOnPurpose = lackedFiles(lab, known);
+  return withTexts(
+    reset,
+    [...lackedFiles(reset, known)].filter(([path]) => !deletedOnPurpose.has(path)),
+  );
 }
 
 /** An earlier state of the lab, with the marks and the recording of now: they were gathered, and belong to no version. */

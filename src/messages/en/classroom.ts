@@ -61,7 +61,7 @@ export const present = {
   panes: "Panes",
   step: "Next →",
   reset: "Reset",
-  resetHint: "Back to the lab and scores that this presentation began with",
+  resetHint: "Takes back the edits made in Present, and the earlier scores come back",
   wasReset: "The lab is back at its start.",
 };
 

@@ -65,7 +65,7 @@ export const present: typeof english.present = {
   panes: "Volets",
   step: "Suite →",
   reset: "Réinitialiser",
-  resetHint: "Revenir à l’atelier et aux scores du début de cette présentation",
+  resetHint: "Annule les modifications faites en présentation, et les scores d’avant reviennent",
   wasReset: "L’atelier est revenu à son état de départ.",
 };
 

@@ -8,6 +8,7 @@ import { impliedName, isCourseCases } from "../../../core/lab/discover";
 import { folderOf, joinPath, sourceOf } from "../../../core/lab/files";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { OwnCommand } from "../../../core/lab/share/served";
+import { withoutTypedSecrets } from "../../../core/lab/typed-secrets";
 import { isServable } from "../../../core/tools/own-tools";
 import { useLabView, useOpenLab, useVariantProblem } from "../../parts/session";
 import { served } from "../../platform/command";
@@ -98,7 +99,7 @@ function AsServer({ view }: { view: VariantView }) {
       {!inPlace && (
         <>
           <p className="row wrap">
-            <button className="button" onClick={() => void downloadZip(open)}>
+            <button className="button" onClick={() => void downloadZip(withoutTypedSecrets(open))}>
               {t.code.downloadLab}
             </button>
             <span className="muted">{t.code.onDisk}</span>

@@ -153,7 +153,7 @@ export function ParametersForm({
           onChange={(next, notice) =>
             next
               ? change(parameters.with(at, next), notice)
-              : change(parameters.toSpliced(at, 1), t.notices.deleted(parameter.name))
+              : change(parameters.toSpliced(at, 1), t.notices.deleted(`\`${parameter.name}\``))
           }
         />
       ))}

@@ -6,7 +6,7 @@ import { failedFirst, untilDecided, type FailedBefore } from "../../../core/benc
 import { NO_MODELS } from "../../../core/bench/model-axis";
 import { isRecording } from "../../../core/bench/recording";
 import { resultsOf, type VariantResults } from "../../../core/bench/report";
-import { withBenched } from "../../../core/bench/standings";
+import { withBenched, type Lineage } from "../../../core/bench/standings";
 import { changedPaths } from "../../../core/lab/merge";
 import { notify } from "../notices";
 import { nextTask } from "../pacing";
@@ -41,7 +41,9 @@ export function openBenching(
       plans.set(entrant, planCells([entrant], cases, repeats, approved));
     }
     // A variant that is stopped before its first run keeps showing its earlier score.
-    let { lineage } = results.getState();
+    const { results: stored, lineage: known } = results.getState();
+    // Benches that stored nothing must not push out those that did.
+    let lineage: Lineage = new Map([...known].map(([name, all]) => [name, all.filter((series) => stored.has(series))]));
     for (const [{ variant }, [first]] of plans) lineage = withBenched(lineage, variant.name, seriesOf(first!.key));
     results.setLineage(lineage);
     await nextTask();

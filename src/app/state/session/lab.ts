@@ -1,6 +1,7 @@
 // The open lab's files. Every edit goes through here, is saved, and can be undone.
 import { createStore } from "zustand/vanilla";
 import { attempt, fail } from "../../../core/base/problem";
+import { hash } from "../../../core/base/text";
 import type { LabFiles } from "../../../core/lab/edit";
 import { checkSizes, isWorkbook, sourceOf, type Files } from "../../../core/lab/files";
 import { beforeSteps, restored, type HistoryStep } from "../../../core/lab/history";
@@ -28,7 +29,8 @@ interface EditOptions {
   label?: string;
   /** For going back. */
   ignoresLock?: boolean;
-  by?: HistoryStep["by"];
+  /** Whether Reset is to take it back. By default it is, in Present. */
+  isInPresent?: boolean;
   /** What else that offer undoes. */
   onUndo?: () => void;
 }
@@ -49,11 +51,15 @@ export function openLab(scope: Scope, start: OpenLab) {
   let withdrawUndo: (() => void) | undefined;
   /** The step that `undo` last went back before, until the next edit. */
   let undone = Infinity;
+  /** What another tab is writing in Present. This one's step for it must not pass for work that Reset has to spare. */
+  const presentedElsewhere = new Set<string>();
+  const hashesOf = (files: Files, paths: readonly string[]) => paths.map((path) => hash(`${path}\n${files.get(path)}`));
+  storage.hear("edit", ({ isInPresent, hashes }) => {
+    if (!isInPresent) presentedElsewhere.clear();
+    for (const each of hashes) presentedElsewhere.add(each);
+  });
 
-  function record(
-    before: Files,
-    { by = presenting.getState() ? "present" : "here", label, onUndo }: EditOptions,
-  ): void {
+  function record(before: Files, by: HistoryStep["by"], { label, onUndo }: EditOptions): void {
     // Undoing puts back whole files, which might now take this edit with them.
     withdrawUndo?.();
     undone = Infinity;
@@ -77,9 +83,12 @@ export function openLab(scope: Scope, start: OpenLab) {
     });
     if (problem) notifyProblem(problem);
     if (problem || signal.aborted) return false;
-    if (changedPaths(before.files, value.files).length === 0) return true;
+    const paths = changedPaths(before.files, value.files);
+    if (paths.length === 0) return true;
+    const { isInPresent = presenting.getState() } = options;
+    storage.tell("edit", { isInPresent, hashes: isInPresent ? hashesOf(value.files, paths) : [] });
     show({ ...value, id });
-    record(before.files, options);
+    record(before.files, isInPresent ? "present" : "here", options);
     if (storage.isWritable) save(now(), view().manifest?.title ?? null);
     return true;
   }
@@ -98,7 +107,8 @@ export function openLab(scope: Scope, start: OpenLab) {
     );
     if (replaced.length === 0) return;
     const label = currentWords().share.changedElsewhere(replaced.map(([path]) => path));
-    record(new Map([...after.files, ...replaced]), { by: "elsewhere", label });
+    const isInPresent = hashesOf(after.files, paths).every((each) => presentedElsewhere.has(each));
+    record(new Map([...after.files, ...replaced]), isInPresent ? "present" : "elsewhere", { label });
     // The question about a conflict offers the way back.
     if (savedLabs.getState().conflicts.some(({ lab }) => lab === id)) withdrawUndo?.();
   }

@@ -11,6 +11,7 @@ import { messagesOf } from "../../../core/run/conversation";
 import { continued } from "../../../core/run/fork";
 import { storageFailure } from "../../platform/storage-health";
 import { notices } from "../notices";
+import { refresh } from "../saving";
 import { earlierAmong } from "./run-history";
 
 const NEVER = new Promise(() => {});
@@ -75,6 +76,33 @@ describe("the Run panel", () => {
     await expect(fork(tab, "Still there?", false)).rejects.toMatchObject({ problem: { code: "unreachable" } });
   });
 
+  test("an input that was never run outlives Undo, and Enter twice sends once", async () => {
+    const tab = await talked(says("three"));
+    await Promise.all([fork(tab, "Twice."), fork(tab, "Twice.")]);
+    await fork(tab, "Or else?", false);
+    expect(tab.engine.requests).toHaveLength(4);
+    tab.session.runs.setInput("A draft.");
+    for (const remove of [() => tab.session.runs.close(tab.trials()[3]), () => tab.session.present.reset()]) {
+      remove();
+      undoOffered();
+      expect([tab.trials().length, tab.session.runs.getState().input]).toEqual([4, "A draft."]);
+    }
+  });
+
+  test("a tab that saw only the start of a reply does not drop its end", async () => {
+    let finish;
+    const tab = await talked(says("three", { until: new Promise((resolve) => (finish = resolve)) }));
+    const running = fork(tab, "And?");
+    await asked(tab, 3);
+    const other = await secondTab(tab);
+    finish();
+    await running;
+    other.session.runs.setInput("Typed.");
+    await tab.reload();
+    tab.session.runs.bringBack(earlierAmong(tab.session.runs.states.getState()).at(-1));
+    expect(replies(tab)).toEqual(["one", "two", "three"]);
+  });
+
   test("two tabs do not write over each other's conversations", async () => {
     const tab = await talked(says("here"), says("there"));
     const other = await secondTab(tab);
@@ -121,6 +149,11 @@ describe("when the engine stops and a recording answers", () => {
     });
     const live = tab.trials();
     await Promise.all([tab.session.runs.start(), tab.session.startBench()]);
+    await expect(fork(tab, "Go on.")).rejects.toMatchObject({ problem: { code: "no-engine" } });
+    for (let edits = 0; edits < 6; edits++) {
+      tab.type("p.txt", `Edit ${edits}.`);
+      await tab.session.startBench();
+    }
     expect(tab.trials()).toEqual(live);
     expect(tab.session.runs.getState().blocked.get("a").code).toBe("no-recording");
     expect(tab.session.job.getState().failure.problem.code).toBe("no-recording");
@@ -199,6 +232,32 @@ describe("Present's Reset", () => {
     expect([tab.text("p.txt"), tab.text("notes.txt"), replies(tab)]).toEqual([PROMPT, "Real work.", []]);
     undoOffered();
     expect([tab.text("p.txt").slice(0, 13), replies(tab)]).toEqual(["For the class", ["urgent"]]);
+  });
+
+  test("is not disarmed by a second tab that follows the edits", async () => {
+    const tab = await openTab(SORTING);
+    const other = await secondTab(tab);
+    tab.session.present.toggle();
+    tab.type("p.txt", "For the class.");
+    await refresh(tab.session.id);
+    await soon(() => expect(other.text("p.txt")).toBe("For the class."));
+    await tab.reload();
+    tab.session.present.reset();
+    expect(tab.text("p.txt")).toBe(PROMPT);
+  });
+
+  test("keeps a variant that was worked on afterwards, and leaves deleted what was deleted on purpose", async () => {
+    const manifest = `notes: notes\n${SORTING["lab.lab.yaml"]}`;
+    const tab = await openTab({ ...SORTING, "lab.lab.yaml": manifest, "notes/private.md": "Private." });
+    tab.session.present.toggle();
+    add(tab, "b");
+    tab.session.present.toggle();
+    tab.type("prompts/b.txt", "Real work.");
+    tab.session.lab.edit((lab) => withFile(lab, "notes/private.md", null));
+    const { files } = tab.session.lab.now();
+    tab.session.present.toggle();
+    tab.session.present.reset();
+    expect(tab.session.lab.now().files).toEqual(files);
   });
 
   test("keeps a new file that another editor's manifest names", async () => {

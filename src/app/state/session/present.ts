@@ -84,7 +84,7 @@ export function openPresent(
       lab.edit((files) => withoutPresentation(files, lab.history.getState()), {
         label,
         ignoresLock: true,
-        by: "here",
+        isInPresent: false,
         onUndo,
       });
     },

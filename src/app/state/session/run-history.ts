@@ -9,12 +9,13 @@ export type PanelState = StoredPanel & { time: number };
 
 const MOST_STATES = 30;
 
-export const holdsAll = (trials: readonly StoredTrial[], wanted: readonly StoredTrial[]): boolean =>
-  wanted.every(({ id }) => trials.some((trial) => trial.id === id));
+/** Another tab may have only the start of a run. */
+const covers = (later: PanelState, { trials }: PanelState): boolean =>
+  trials.every((wanted) => later.trials.some((trial) => trial.id === wanted.id && (trial.score ?? !wanted.score)));
 
 /** Without those whose runs a later one has too. */
 const distinct = (states: readonly PanelState[]): PanelState[] =>
-  states.filter(({ trials }, at) => !states.slice(at + 1).some((later) => holdsAll(later.trials, trials)));
+  states.filter((state, at) => !states.slice(at + 1).some((later) => covers(later, state)));
 
 /** Those that have something which the panel does not. */
 export const earlierAmong = (states: readonly PanelState[]): PanelState[] => distinct(states).slice(0, -1);

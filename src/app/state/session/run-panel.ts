@@ -4,9 +4,9 @@ import type { Problem } from "../../../core/base/problem";
 import type { RunInput } from "../../../core/lab/run-input";
 import type { Task } from "../../../core/lab/task";
 import { offerUndo } from "../notices";
-import { holdsAll, openRunHistory } from "./run-history";
+import { openRunHistory } from "./run-history";
 import type { Scope } from "./scope";
-import { asStopped, isMain, renamed, taskOf, type Trial } from "./trial";
+import { asStopped, isAmong, isMain, renamed, taskOf, type Trial } from "./trial";
 
 interface RunState extends RunInput {
   trials: Trial[];
@@ -75,13 +75,16 @@ export function openRunPanel(scope: Scope) {
     if (before.some(({ stop }) => stop)) save();
     states.seal();
     store.setState({ trials: next });
-    for (const trial of before) if (!holdsAll(next, [trial])) trial.stop?.();
+    for (const trial of before) if (!isAmong(trial, next)) trial.stop?.();
   }
 
   function bringBack(earlier: readonly Trial[]): void {
     const main = earlier.find(isMain);
+    const { input } = store.getState();
+    // An input that has never been run is in no history.
+    const isDraft = Boolean(input) && !trials().some((trial) => taskOf(trial).input === input);
     show(earlier.map((trial) => trials().find(({ id, stop }) => id === trial.id && stop) ?? trial));
-    change({ ...(main && typedIn(taskOf(main))), picked: null, blocked: new Map() });
+    change({ ...(main && !isDraft && { ...typedIn(taskOf(main)), picked: null }), blocked: new Map() });
   }
 
   return {

@@ -33,6 +33,8 @@ export function chainFrom(trial: Trial, all: readonly Trial[]): Trial[] {
   return next ? [trial, ...chainFrom(next, all)] : [trial];
 }
 
+export const isAmong = ({ id }: Trial, all: readonly Trial[]): boolean => all.some((trial) => trial.id === id);
+
 /** The trial that this one comes from, through any forks and continuations. */
 export function rootOf(trial: Trial, all: readonly Trial[]): Trial {
   const parent = all.find(({ id }) => id === trial.parent);

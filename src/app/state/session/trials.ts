@@ -1,6 +1,7 @@
 // Running the input of the Run panel, and forking what came of it.
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
+import { fail } from "../../../core/base/problem";
 import { judgeAsker, type BenchEvent } from "../../../core/bench/bench";
 import { isRecording } from "../../../core/bench/recording";
 import { canSend, subjectOf } from "../../../core/lab/run-input";
@@ -10,18 +11,20 @@ import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
 import { statesFor } from "../../../core/run/fork";
 import { succeeded } from "../../../core/tools/dispatch";
+import { replaying } from "../engines";
+import { offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";
 import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
 import type { SessionResults } from "./results";
-import { holdsAll, type PanelState } from "./run-history";
+import type { PanelState } from "./run-history";
 import { openRunPanel, typedIn } from "./run-panel";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 import type { Targets } from "./targets";
-import { chainFrom, hasFailed, hasText, rootOf, taskOf, wasStopped, type Trial } from "./trial";
+import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type Trial } from "./trial";
 import { runTrial, type TrialPlan } from "./trial-runner";
 import type { Trust } from "./trust";
 
@@ -97,7 +100,7 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
     });
     const problem = ended.score?.error;
     const isUnrecorded = problem?.code === "no-recording" && inPlaceOf.some(isLive);
-    if (isUnrecorded && trials().some(({ id }) => id === ended.id))
+    if (isUnrecorded && isAmong(ended, trials()))
       store.setState(({ blocked }) => ({ blocked: new Map(blocked).set(ended.variant.name, problem) }));
     panel.end(ended, isUnrecorded || (inPlaceOf.length > 0 && wasStopped(ended) && !hasText(ended)));
     return ended;
@@ -185,7 +188,7 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
         ...trials().filter(({ variant }) => blocked.has(variant.name)),
         ...onRecording.flatMap(({ variant }) => setAside(runsOf(variant.name))),
       ]);
-      const gone = () => before.filter((trial) => !holdsAll(trials(), [trial]));
+      const gone = () => before.filter((trial) => !isAmong(trial, trials()));
       const offerBack = () => panel.offerBack(currentWords().run.replaced, before);
       if (gone().some(({ parent }) => parent !== null)) offerBack();
       const made = ready.map((entrant) => {
@@ -195,7 +198,7 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
       });
       const isWorse = (trial: Trial) =>
         hasFailed(trial) || wasStopped(trial) || before.every(({ engine }) => engine !== trial.engine);
-      const ended = (await Promise.all(made)).filter((trial) => holdsAll(trials(), [trial]));
+      const ended = (await Promise.all(made)).filter((trial) => isAmong(trial, trials()));
       if (gone().some((trial) => !hasFailed(trial)) && ended.some(isWorse)) offerBack();
     },
     /**
@@ -205,7 +208,10 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
     async fork(from: Trial, messages: Message[], continues: boolean, onStart?: () => void): Promise<void> {
       const { variant } = from;
       const target = await whenReady(targets.of(variant.settings));
-      if (!target) return;
+      const isSentTwice = continues && trials().some((other) => other.continues && other.parent === from.id);
+      if (!target || isSentTwice) return;
+      // A recording that stands in would only add its error to a live conversation.
+      if (isLive(from) && isRecording(target.engine.label) && !replaying.getState()) fail({ code: "no-engine" });
       onStart?.();
       const states = statesFor(from.events, messages);
       const given = Math.min(from.given, messages.length);
@@ -221,12 +227,16 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
     },
     /** Gives the function that undoes it. */
     clear(input: string | null, notice: string): () => void {
-      const before = panel.settled();
+      const [before, typed] = [panel.settled(), store.getState().input];
+      function undo(): void {
+        panel.bringBack(before);
+        change({ input: typed });
+      }
       stop();
       panel.show([]);
       change({ input, picked: null });
-      if (before.length > 0) panel.offerBack(notice, before);
-      return () => panel.bringBack(before);
+      if (before.length > 0 || typed !== input) offerUndo(notice, undo, signal);
+      return undo;
     },
     /** Shows a finished run, such as one of the bench's, in place of the panel's own. */
     adopt(trial: Trial, picked: string): void {
