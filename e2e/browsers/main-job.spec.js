@@ -15,6 +15,7 @@ const test = base.extend({
 });
 
 const EDITOR = '//*[contains(@class, "view-lines")]';
+const RUN = '//button[contains(@class, "primary") and starts-with(normalize-space(), "Run")]';
 const button = (name) => `//button[starts-with(normalize-space(), "${name}")]`;
 
 const eventually = (step) => expect(step).toPass({ timeout: 30_000, intervals: [100] });
@@ -37,7 +38,7 @@ async function addToPrompt(browser, text) {
   await sees(browser, new RegExp(`Saved.*${text}`));
 }
 
-/** Open, edit a prompt, Run, Bench, reload. Gives the page's address. */
+/** Open, edit a prompt, Run, reload during another Run, Bench, reload. Gives the page's address. */
 async function mainJob(browser, using) {
   const engine = await using(startEngine({ reply: (body) => says(`I was told: ${systemOf(body)}`) }));
   const { url } = await using(servePage("--engine", engine.url));
@@ -52,8 +53,17 @@ async function mainJob(browser, using) {
   await sees(browser, /scripted/);
 
   await addToPrompt(browser, "Zebra");
-  await press(browser, '//button[contains(@class, "primary") and starts-with(normalize-space(), "Run")]');
+  await press(browser, RUN);
   await sees(browser, /I was told: .*Zebra/);
+  await eventually(async () => expect(await textOf(browser)).not.toMatch(/Stop all/));
+  const { reply } = engine;
+  engine.reply = () => says("Half of a reply", { until: new Promise(() => {}) });
+  await press(browser, RUN);
+  await sees(browser, /Half of a reply/);
+  await navigate(browser, () => browser.reload());
+  await sees(browser, /I was told: .*Zebra/);
+  expect(await textOf(browser)).not.toMatch(/Half of a reply|error/);
+  engine.reply = reply;
   await press(browser, button("Bench"));
   await press(browser, button("Run bench"));
   await sees(browser, /Bench ended.* 0\/\d+ /);

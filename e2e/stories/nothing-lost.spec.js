@@ -140,7 +140,7 @@ test.describe("in the first lesson", () => {
     await expect(app.runOf("with-tool")).toContainText("Something else.");
     await app.reload();
     await app.button("Undo history").click();
-    await page.getByRole("button", { name: /^Runs, and 1 follow-up/ }).click();
+    await page.getByRole("button", { name: /^Conversation: “What is 736/ }).click();
     await expect(app.runOf("with-tool")).toContainText("A follow-up.");
 
     await engine.close();

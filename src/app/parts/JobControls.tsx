@@ -5,10 +5,11 @@ export function ProgressBar() {
   const t = useWords();
   const progress = useJob((state) => state.progress);
   if (!progress) return null;
-  const { done, total, leftMs } = progress;
+  const { done, total, leftMs, isWaiting } = progress;
   return (
     <span className="row">
       <progress aria-label={t.bench.progress} value={total > 0 ? done : undefined} max={total || 1} />
+      {isWaiting && <output className="muted">{t.notices.otherTab}</output>}
       {total > 0 && (
         <span className="muted">
           {t.bench.done(done, total)}

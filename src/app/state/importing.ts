@@ -117,7 +117,10 @@ async function openAddressed(): Promise<void> {
   const hosted = url.searchParams.get("lab");
   if (hasLab(url.hash)) await addLabs([await labFromLink(url.hash)]);
   else if (!hosted) return;
-  else if (await mayDownload(hosted)) await importHosted(hosted);
+  else if (await mayDownload(hosted)) {
+    notify({ text: currentWords().labs.download.going });
+    await importHosted(hosted);
+  }
   // A reload must not make another copy.
   url.searchParams.delete("lab");
   history.replaceState(null, "", url.pathname + url.search);

@@ -15,7 +15,7 @@ import { services } from "../platform/workers/services";
 import { carryOver } from "./carry-over";
 import { recoverEdits } from "./closing";
 import { guideProgress } from "./guide-progress";
-import { notifyProblem, offerUndoUntil } from "./notices";
+import { notify, notifyProblem, offerUndoUntil } from "./notices";
 import { prefer, preferences, presenting } from "./preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "./saving";
 import { sweepRecords } from "./server-records";
@@ -40,6 +40,8 @@ export const ownSession = (): Session => pair?.own ?? currentSession();
 
 function show(lab: OpenLab): void {
   closing = Promise.all([closing, (pair?.own ?? opened.getState())?.close(), pair?.shown.close()]);
+  // An offer to go back to the hand-ins is about the lab that is being left.
+  if (pair) notify(null);
   pair = null;
   opened.setState(openSession(lab, services), true);
   prefer({ lab: lab.id });
@@ -68,7 +70,10 @@ export function backToOwnLab(): void {
     presenting.setState(true, true);
     opened.setState(shown, true);
   }
-  offerUndoUntil(currentWords().exercise.unstaged, undo, () => void shown.close());
+  offerUndoUntil(currentWords().exercise.unstaged, undo, () => {
+    void shown.close();
+    if (pair?.shown === shown) pair = null;
+  });
 }
 
 presenting.subscribe((isOn) => isOn || backToOwnLab());

@@ -62,6 +62,8 @@ export const present = {
   step: "Next →",
   reset: "Reset",
   resetHint: "Takes back the edits made in Present, and the earlier scores come back",
+  nothingToReset:
+    "The stage is clear, and no file has changed. Files that you have edited outside Present stay as they are.",
   wasReset: "The lab is back at its start.",
 };
 

@@ -37,12 +37,13 @@ export const page = {
     newVersion: "A new version of Établi is ready. It starts once all its tabs are closed, and your work stays.",
     deleted: (name: string) => `Deleted “${name}”.`,
     undo: "Undo",
-    otherTab: "Another tab is running this lab. Its results show here, and this tab goes on once it has ended.",
+    otherTab: "Waiting for another tab, which is running this lab",
   },
   history: {
     title: "Undo history",
     hint: "Choose a change to go back to just before it, or earlier runs to see them again. Neither loses anything.",
-    runs: (input: string, more: number) => `Runs${more > 0 ? `, and ${count(more, "follow-up")},` : ""} of “${input}”`,
+    runs: (inputs: string[], isTalk: boolean) =>
+      `${isTalk ? "Conversation" : "Runs"}: ${inputs.map((input) => `“${input}”`).join(", ")}`,
     edited: (paths: string[]) => `Edited ${paths.map((path) => `\`${path}\``).join(", ")}`,
     wentBack: "Went back to an earlier state.",
     settled: (path: string) => `Kept one version of \`${path}\`.`,
@@ -52,7 +53,7 @@ export const page = {
     notFollowing: "Not following the folder",
     notFollowingHint: "The etabli command does not answer. The page goes on by itself once it is started again.",
     noToken:
-      "This browser lacks the token, so the page cannot edit a folder or start MCP servers. To get those, open the whole address that `etabli` printed in the terminal.",
+      "This browser lacks the access token, so the page cannot edit a folder or start MCP servers. To get those, open the whole address that `etabli` printed in the terminal.",
     savedToFolder: "Saved to the folder",
     notSaved: "Not saved",
     atRisk: "What you do now may be lost with this tab.",
@@ -79,6 +80,7 @@ export const page = {
     download: {
       title: (site: string) => `Download a lab from ${site}?`,
       hint: "The link that you followed names a lab on another site, which will see your request. It opens as a copy, and nothing in it runs until you ask.",
+      going: "Downloading the lab…",
       agree: "Download and open",
     },
     lessons: "Lessons",

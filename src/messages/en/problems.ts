@@ -209,7 +209,8 @@ export const problems: ProblemWords = {
   "cut-at-hash": ({ cut }) =>
     `YAML takes \`${cut}\` for a comment, so it is cut off. If it is part of the text, put the whole text in quotes.`,
   "bad-file-name": ({ path, why }) => `${path} cannot be the name of a file: ${BAD_NAMES[why]}.`,
-  "file-name-taken": ({ path, other }) => `${path} cannot be used beside ${other}. Choose another name.`,
+  "file-name-taken": ({ path, other }) =>
+    `${path === other ? `${path} exists already` : `${path} cannot be used beside ${other}`}. Choose another name.`,
   "accepts-everything": () =>
     "This schema accepts every JSON object, so it checks nothing. Look for a missing or misspelt `properties` or `required` at its top.",
   "unjudged-keyword": ({ keyword }) =>
@@ -243,7 +244,7 @@ export const problems: ProblemWords = {
   "server-stopped": ({ server }) => `The server "${server}" was stopped or removed. Run again.`,
   "no-bridge": ({ lacksToken }) =>
     lacksToken
-      ? "To launch a program, this browser needs the token. Open the whole address that `etabli` printed in the terminal."
+      ? "To launch a program, this browser needs the access token. Open the whole address that `etabli` printed in the terminal."
       : `A web page cannot launch a program, and this copy has no bridge to do it. Start Établi on your computer with \`npm start\`, and open this lab there with Share.`,
   "command-not-found": ({ command, path }) =>
     `The command \`${command}\` was not found.${/\s/.test(command) ? " Put only the program in `command`, and the rest in `args`." : " Install it, or give its full path. If nvm or a virtual environment provides it, start Établi from a terminal where it works."} PATH was \`${path}\`.`,

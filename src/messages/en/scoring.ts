@@ -76,8 +76,7 @@ export const forms = {
     object: "object",
   },
   required: "required",
-  setAside: (name: string) =>
-    `This type cannot hold the rules that \`${name}\` had. They come back with a type that can.`,
+  setAside: (name: string) => `This type cannot hold the rules that \`${name}\` had. Undo brings them back.`,
   choices: "Choices",
   choicesHint: "Choices, if any: a, b",
   sharedChecks: "Every case gets these checks on its first reply, unless it has its own of that kind.",

@@ -66,6 +66,8 @@ export const present: typeof english.present = {
   step: "Suite →",
   reset: "Réinitialiser",
   resetHint: "Annule les modifications faites en présentation, et les scores d’avant reviennent",
+  nothingToReset:
+    "La scène est vidée, et aucun fichier n’a changé. Ceux que vous avez modifiés hors présentation restent tels quels.",
   wasReset: "L’atelier est revenu à son état de départ.",
 };
 

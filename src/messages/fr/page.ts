@@ -64,12 +64,13 @@ export const page: typeof english = {
       "Une nouvelle version d’Établi est prête. Elle démarrera quand tous ses onglets seront fermés, sans perte de votre travail.",
     deleted: (name) => `« ${name} » a été supprimé.`,
     undo: "Annuler",
-    otherTab: "Un autre onglet exécute cet atelier. Ses résultats s’affichent ici, et cet onglet prendra la suite.",
+    otherTab: "En attente d’un autre onglet, qui exécute cet atelier",
   },
   history: {
     title: "Historique des modifications",
     hint: "Choisissez une modification pour revenir juste avant elle, ou d’anciens essais pour les revoir. Rien ne se perd.",
-    runs: (input, more) => `Essais${more > 0 ? `, et ${count(more, "suite")},` : ""} de « ${input} »`,
+    runs: (inputs, isTalk) =>
+      `${isTalk ? "Conversation" : "Essais"} : ${inputs.map((input) => `« ${input} »`).join(", ")}`,
     edited: (paths) => `Modification de ${paths.map((path) => `\`${path}\``).join(", ")}`,
     wentBack: "Retour à un état antérieur.",
     settled: (path) => `Une seule version de \`${path}\` a été gardée.`,
@@ -79,7 +80,7 @@ export const page: typeof english = {
     notFollowing: "Dossier non suivi",
     notFollowingHint: "La commande etabli ne répond pas. La page reprend d’elle-même dès qu’elle est relancée.",
     noToken:
-      "Ce navigateur n’a pas le jeton : la page ne peut ni modifier un dossier ni lancer de serveur MCP. Pour cela, ouvrez l’adresse entière que `etabli` a affichée dans le terminal.",
+      "Ce navigateur n’a pas le jeton d’accès : la page ne peut ni modifier un dossier ni lancer de serveur MCP. Pour cela, ouvrez l’adresse entière que `etabli` a affichée dans le terminal.",
     savedToFolder: "Enregistré dans le dossier",
     notSaved: "Non enregistré",
     atRisk: "Ce que vous faites maintenant peut disparaître avec cet onglet.",
@@ -106,6 +107,7 @@ export const page: typeof english = {
     download: {
       title: (site) => `Télécharger un atelier depuis ${site} ?`,
       hint: "Le lien que vous avez suivi désigne un atelier sur un autre site, qui verra votre demande. Il s’ouvre en copie, et rien ne s’y exécute sans votre accord.",
+      going: "Téléchargement de l’atelier…",
       agree: "Télécharger et ouvrir",
     },
     lessons: "Leçons",

@@ -213,7 +213,8 @@ export const problems: ProblemWords = {
   "cut-at-hash": ({ cut }) =>
     `YAML prend \`${cut}\` pour un commentaire, et le coupe. Si cela fait partie du texte, mettez tout le texte entre guillemets.`,
   "bad-file-name": ({ path, why }) => `${path} ne peut pas être un nom de fichier : ${BAD_NAMES[why]}.`,
-  "file-name-taken": ({ path, other }) => `${path} ne peut pas exister à côté de ${other}. Choisissez un autre nom.`,
+  "file-name-taken": ({ path, other }) =>
+    `${path === other ? `${path} existe déjà` : `${path} ne peut pas exister à côté de ${other}`}. Choisissez un autre nom.`,
   "accepts-everything": () =>
     "Ce schéma accepte tout objet JSON : il ne vérifie rien. À sa racine, `properties` ou `required` manque ou est mal écrit.",
   "unjudged-keyword": ({ keyword }) =>
@@ -250,7 +251,7 @@ export const problems: ProblemWords = {
   "server-stopped": ({ server }) => `Le serveur « ${server} » a été arrêté ou retiré. Relancez l’essai.`,
   "no-bridge": ({ lacksToken }) =>
     lacksToken
-      ? "Pour lancer un programme, il faut le jeton. Ouvrez l’adresse entière que `etabli` a affichée dans le terminal."
+      ? "Pour lancer un programme, il faut le jeton d’accès. Ouvrez l’adresse entière que `etabli` a affichée dans le terminal."
       : `Une page web ne peut pas lancer de programme, et cette copie n’a pas de passerelle pour le faire. Lancez Établi sur votre ordinateur avec \`npm start\`, et ouvrez-y cet atelier avec Partager.`,
   "command-not-found": ({ command, path }) =>
     `La commande \`${command}\` est introuvable.${/\s/.test(command) ? " Ne mettez que le programme dans `command`, et le reste dans `args`." : " Installez-la, ou donnez son chemin complet. Si nvm ou un environnement virtuel la fournit, lancez Établi depuis un terminal où elle marche."} \`PATH\` valait \`${path}\`.`,

@@ -76,8 +76,7 @@ export const forms: typeof en.forms = {
     object: "objet",
   },
   required: "requis",
-  setAside: (name) =>
-    `Ce type ne peut pas porter les règles de \`${name}\`. Elles reviennent avec un type qui le peut.`,
+  setAside: (name) => `Ce type ne peut pas porter les règles de \`${name}\`. Annuler les rétablit.`,
   choices: "Choix",
   choicesHint: "Choix éventuels : a, b",
   sharedChecks: "Chaque cas reçoit ces vérifications sur sa première réponse, sauf s’il en a déjà une du même type.",

@@ -20,12 +20,10 @@ function Steps() {
   }));
   const earlierRuns = useEarlierRuns().map((state) => {
     const { trials } = state;
+    const inputs = trials.flatMap((trial) => (trial.parent === null ? taskOf(trial).input : []));
     return {
       time: Math.max(...trials.map(({ events }) => events.at(-1)?.time ?? 0)),
-      text: t.history.runs(
-        taskOf(trials.find(({ parent }) => parent === null) ?? trials[0]!).input,
-        trials.filter(({ parent }) => parent !== null).length,
-      ),
+      text: t.history.runs([...new Set(inputs)], inputs.length < trials.length),
       go: () => {
         runs.bringBack(state);
         prefer({ tab: "run" });

@@ -8,10 +8,9 @@ import type { ModelChoice } from "../../../core/bench/model-axis";
 import { checkCases } from "../../../core/lab/check-lab";
 import { needsJudge, type Case } from "../../../core/lab/task";
 import type { OpenLab } from "../../platform/browser-labs";
-import { notify, notifyProblem } from "../notices";
+import { notifyProblem } from "../notices";
 import { batched, unlessAborted } from "../pacing";
 import { MOST_AT_ONCE, preferences } from "../preferences";
-import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
 import type { Notebook } from "./notebook";
@@ -29,6 +28,8 @@ export interface JobProgress {
   total: number;
   /** `null` until a run has been timed. */
   leftMs: number | null;
+  /** Another tab is running a job of this lab. */
+  isWaiting?: boolean;
 }
 
 interface JobState {
@@ -127,6 +128,7 @@ export function openJob(scope: Scope, { lab, targets, servers, trust, results, n
     }
 
     async function prepareAndWork(hasWaited: boolean): Promise<void> {
+      show();
       if (hasWaited) await Promise.all([results.load(), notebook.load()]);
       const prepared = await unlessAborted(prepare(signal, only, models), signal);
       if (!prepared) return;
@@ -147,7 +149,7 @@ export function openJob(scope: Scope, { lab, targets, servers, trust, results, n
     show();
     const letGo = servers.hold();
     try {
-      const onWait = () => notify({ text: currentWords().notices.otherTab });
+      const onWait = () => store.setState({ progress: { kind, done, total, leftMs: null, isWaiting: true } });
       await scope.storage.alone(signal, onWait, (hasWaited) => prepareAndWork(hasWaited).finally(results.flush));
     } catch (error) {
       if (error !== signal.reason) store.setState({ failure: { kind, problem: toProblem(error) } });

@@ -1,5 +1,7 @@
 // The mode for a projector.
 import { withoutPresentation } from "../../../core/lab/history";
+import { changedPaths } from "../../../core/lab/merge";
+import { notify } from "../notices";
 import { prefer, presenting } from "../preferences";
 import { currentWords } from "../words";
 import type { Job } from "./job";
@@ -79,14 +81,12 @@ export function openPresent(
     /** Takes back the edits made in Present, this time or earlier. Its scores come back with the files. */
     reset(): void {
       job.stop();
-      const label = currentWords().present.wasReset;
+      const { wasReset, nothingToReset } = currentWords().present;
+      const after = withoutPresentation(lab.now(), lab.history.getState());
+      const label = changedPaths(lab.now().files, after.files).length > 0 ? wasReset : nothingToReset;
+      notify({ text: label });
       const onUndo = runs.clear(inputs.first, label);
-      lab.edit((files) => withoutPresentation(files, lab.history.getState()), {
-        label,
-        ignoresLock: true,
-        isInPresent: false,
-        onUndo,
-      });
+      lab.edit(() => after, { label, ignoresLock: true, isInPresent: false, onUndo });
     },
   };
 }

@@ -21,6 +21,7 @@ import { needsJudge, type Case } from "../../../core/lab/task";
 import { scoreRun, type Result } from "../../../core/score/score";
 import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";
+import { leaving } from "../../platform/leaving";
 import { storedRuns } from "../../platform/stored-runs";
 import { batched } from "../pacing";
 import type { SessionLab } from "./lab";
@@ -169,7 +170,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     /** Gives false for a failure of the engine that would have replaced a whole run, or hidden a live score. */
     keep({ cell, result, run, isReused }: CellEvent): boolean {
       const earlier = storedFor(results(), cell);
-      if (earlier && !isWhole(result)) return false;
+      if ((earlier || leaving.getState()) && !isWhole(result)) return false;
       if (result.error?.code === "no-recording" && hasLiveScore(cell.variant.name)) return false;
       const { name: variant, settings, schemaText } = cell.variant;
       if (earlier && isReused) add({ ...earlier, result: { ...result, waitedMs: earlier.result.waitedMs } }, true);

@@ -3,6 +3,7 @@ import { createStore } from "zustand/vanilla";
 import type { Problem } from "../../../core/base/problem";
 import type { RunInput } from "../../../core/lab/run-input";
 import type { Task } from "../../../core/lab/task";
+import { leaving } from "../../platform/leaving";
 import { offerUndo } from "../notices";
 import { openRunHistory } from "./run-history";
 import type { Scope } from "./scope";
@@ -36,7 +37,7 @@ export function openRunPanel(scope: Scope) {
   const trials = () => store.getState().trials;
   /** For a variant's run that has not ended, the trials whose place it takes. */
   const replacedBy = new Map<string, readonly Trial[]>();
-  let isLoaded = false;
+  let [isLoaded, isHeldBack] = [false, false];
 
   const loaded = states.load().then((found) => {
     isLoaded = true;
@@ -60,9 +61,18 @@ export function openRunPanel(scope: Scope) {
   function save(): void {
     const { input, vars } = store.getState();
     if (!isLoaded) void loaded.then(save);
+    else if (leaving.getState()) isHeldBack = true;
     // A session that has closed must not write over the next one's.
     else if (!scope.signal.aborted) states.save({ input, vars, trials: settled() });
   }
+
+  scope.signal.addEventListener(
+    "abort",
+    leaving.subscribe((isLeaving) => {
+      if (!isLeaving && isHeldBack) save();
+      isHeldBack = false;
+    }),
+  );
 
   function change(part: Partial<RunState>): void {
     store.setState(part);
