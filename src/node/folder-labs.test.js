@@ -153,3 +153,20 @@ test("files that a half-typed manifest named in passing leave the lab again", ()
   edit(withNotes(""));
   expect(read().files).toEqual(before.files);
 });
+
+test("a skill that is renamed takes along the files that the page never loads, and brings them back", () => {
+  const picture = Buffer.of(0x89, 0x50, 0, 1);
+  const { edit, at } = open({
+    "x.lab.yaml": "version: 1\nvariants: [{ name: a, skills: skills }]\n",
+    "skills/refund/SKILL.md": "---\nname: refund\ndescription: Gives money back.\n---\nGo.",
+    "skills/refund/assets/form.png": picture,
+  });
+  for (const [from, to] of [
+    ["refund", "repay"],
+    ["repay", "refund"],
+  ]) {
+    edit((lab) => renameFile(lab, `skills/${from}/SKILL.md`, `skills/${to}/SKILL.md`));
+    expect(readFileSync(at(`skills/${to}/assets/form.png`))).toEqual(picture);
+    expect(existsSync(at(`skills/${from}/assets/form.png`))).toBe(false);
+  }
+});

@@ -19,7 +19,8 @@ import {
 import { parseManifest } from "../core/lab/manifest";
 import { fits, type Change } from "../core/lab/merge";
 import { IN_FOLDER, type FolderLab, type FolderListing } from "../core/lab/share/served";
-import { folderSource, isSameFile, listFiles, saveFile, styleOf, type FileStyle } from "./folder";
+import { isSkillFile } from "../core/lab/skills";
+import { folderSource, isSameFile, listFiles, moveLeftovers, saveFile, styleOf, type FileStyle } from "./folder";
 
 /** How many folders down labs are looked for. */
 const DEPTH = 2;
@@ -54,6 +55,8 @@ function isImplied(source: FileSource, path: string, cases: string, text: string
   const meaning = meaningOf(path, text);
   return meaning !== undefined && meaning === meaningOf(path, implied) && remarks(text) === remarks(implied);
 }
+
+const withoutName = (skill: string): string => skill.replace(/^name:.*$/m, "");
 
 export class FolderLabs {
   readonly root: string;
@@ -195,6 +198,11 @@ export class FolderLabs {
       path === lab.manifest || text === null ? [] : [{ path, text }],
     );
     const deletions = changes.flatMap(({ path, text }) => (path !== lab.manifest && text === null ? [path] : []));
+    const movedSkills = deletions.filter(isSkillFile).flatMap((from) => {
+      const isSameSkill = ({ path, text }: { path: string; text: string }) =>
+        isSkillFile(path) && withoutName(text) === withoutName(source.read(from) ?? "");
+      return writes.filter(isSameSkill).map(({ path }) => ({ from: at(from), to: at(path) }));
+    });
     const leaving = deletions.flatMap((path) => {
       const style = styleOf(this.root, at(path));
       return style ? [{ ...style, text: source.read(path) }] : [];
@@ -216,6 +224,11 @@ export class FolderLabs {
       // Where letter case is ignored, a file's old name and its new one may be one file.
       if (successor) renameSync(join(this.root, at(path)), join(this.root, at(successor.path)));
       else if (!this.isUsedElsewhere(id, at(path))) saveFile(this.root, at(path), null);
+    }
+    for (const { from, to } of movedSkills) {
+      // A skill that is still there, or one inside it, is in use, and so are its files.
+      const isLeft = folderOf(from) !== lab.folder && !listFiles(this.root, folderOf(from)).some(isSkillFile);
+      if (isLeft) moveLeftovers(this.root, folderOf(from), folderOf(to));
     }
     if (typeof manifest?.text === "string") this.saveManifest(lab, visit, manifest.text);
     visit.unconfirmed.clear();

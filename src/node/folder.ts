@@ -162,3 +162,13 @@ export function saveFile(folder: string, path: string, text: string | null, ifNe
     fail({ code: "file-unwritable", path, detail: systemCode(error) });
   }
 }
+
+/** Moves what is left in a folder, such as the pictures that the page never loads. It replaces nothing. */
+export function moveLeftovers(root: string, from: string, to: string): void {
+  for (const path of attempt(() => listFiles(root, from)).value ?? []) {
+    const target = realPath(root, joinPath(to, path.slice(from.length + 1)));
+    if (existsSync(target)) continue;
+    mkdirSync(dirname(target), { recursive: true });
+    renameSync(join(root, path), target);
+  }
+}
