@@ -32,6 +32,8 @@ describe("the Run panel", () => {
     await fork(tab, "Go on.");
     return tab;
   }
+  /** Between two tabs the clock says which state is the later, and a test can act twice within its tick. */
+  const afterLastSave = (tab) => vi.waitUntil(() => Date.now() > tab.session.runs.states.getState().at(-1).time);
   const asked = (tab, count) => soon(() => expect(tab.engine.requests).toHaveLength(count));
 
   test.each([
@@ -97,6 +99,7 @@ describe("the Run panel", () => {
     const other = await secondTab(tab);
     finish();
     await running;
+    await afterLastSave(tab);
     other.session.runs.setInput("Typed.");
     await tab.reload();
     tab.session.runs.bringBack(earlierAmong(tab.session.runs.states.getState()).at(-1));
@@ -107,6 +110,7 @@ describe("the Run panel", () => {
     const tab = await talked(says("here"), says("there"));
     const other = await secondTab(tab);
     await fork(tab, "Here?");
+    await afterLastSave(tab);
     await fork(other, "There?");
     await tab.reload();
     expect(replies(tab)).toEqual(["one", "two", "there"]);
