@@ -63,7 +63,7 @@ export interface StoredExperiments {
 export const tokensKey = (model: string, text: string): string => `${model}\n${text}`;
 
 /** Further results of one variant of a large notebook entry. Since version 2. */
-export interface NotebookSlice {
+interface NotebookSlice {
   variant: number;
   more: Result[];
 }

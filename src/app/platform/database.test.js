@@ -8,7 +8,7 @@ let withDatabase;
 
 beforeEach(async () => {
   vi.resetModules();
-  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
   ({ withDatabase } = await import("./database"));
   await withDatabase((db) => db.clear("offered"));
 });

@@ -1,14 +1,13 @@
 import { openDB, unwrap, type IDBPDatabase } from "idb";
 import { attempt, ProblemError } from "../../core/base/problem";
+import { timeLimit, type TimeLimit } from "../../core/base/time-limit";
 import { RESULT_STORES, type Schema } from "./database-schema";
 import { upgradeTo3 } from "./database-upgrade";
 import { stored } from "./storage-health";
 
 export type Database = IDBPDatabase<Schema>;
 
-/** Ten seconds, counted in ticks so that the time for which a tab is frozen does not count. */
-const TICK_MS = 250;
-const MOST_SILENT_TICKS = 40;
+const MOST_SILENCE_MS = 10_000;
 
 let opened: Promise<Database> | undefined;
 const unfinished = new Set<IDBTransaction>();
@@ -16,8 +15,7 @@ const unfinished = new Set<IDBTransaction>();
 let returned = Promise.resolve();
 /** The means to reject each piece of work that waits for the database. */
 const waiting = new Set<(error: Error) => void>();
-let silentTicks = 0;
-let ticker: ReturnType<typeof setInterval> | undefined;
+let patience: TimeLimit | undefined;
 /** A page that went on without what it had asked to read must not write over that. */
 let hasMissedRead = false;
 
@@ -26,7 +24,7 @@ const silence = () => new ProblemError({ code: "storage-silent" });
 function watch(transaction: IDBTransaction): IDBTransaction {
   unfinished.add(transaction);
   // A request's success does not bubble, but it can be captured.
-  transaction.addEventListener("success", () => (silentTicks = 0), { capture: true });
+  transaction.addEventListener("success", () => patience?.restart(), { capture: true });
   for (const end of ["complete", "abort"]) transaction.addEventListener(end, () => unfinished.delete(transaction));
   return transaction;
 }
@@ -65,8 +63,8 @@ async function database(): Promise<Database> {
   return (opened ??= open());
 }
 
-function tick(): void {
-  if (++silentTicks < MOST_SILENT_TICKS) return;
+function giveUp(): void {
+  patience = undefined;
   // With no transaction, it is the opening that waits.
   hasMissedRead ||= unfinished.size === 0 || [...unfinished].some(({ mode }) => mode === "readonly");
   for (const reject of waiting) reject(silence());
@@ -74,16 +72,16 @@ function tick(): void {
 
 /** What was to be written stays in the database's queue, and gets there if it ever answers. */
 function unlessSilent<T>(work: Promise<T>): Promise<T> {
-  let giveUp: (error: Error) => void;
-  ticker ??= setInterval(tick, TICK_MS);
+  let own: (error: Error) => void;
+  patience ??= timeLimit(MOST_SILENCE_MS, giveUp);
   return new Promise<T>((resolve, reject) => {
-    waiting.add((giveUp = reject));
-    void work.finally(() => (silentTicks = 0)).then(resolve, reject);
+    waiting.add((own = reject));
+    void work.finally(() => patience?.restart()).then(resolve, reject);
   }).finally(() => {
-    waiting.delete(giveUp);
+    waiting.delete(own);
     if (waiting.size > 0) return;
-    clearInterval(ticker);
-    ticker = undefined;
+    patience?.stop();
+    patience = undefined;
   });
 }
 

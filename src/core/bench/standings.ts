@@ -8,6 +8,7 @@ import { decisionOf, type Contest } from "../score/stopping";
 import { compare, summarise, type Comparison, type Decision, type Summary } from "../score/summary";
 import { isRunOf, withoutFile } from "./cells";
 import type { BenchView } from "./model-axis";
+import { isRecording } from "./recording";
 import { countFindings, countNotRun, warningsOf, type VariantResults } from "./report";
 import { sameOrigin, type Origin, type Results, type Series, type StoredResult } from "./results";
 
@@ -110,6 +111,8 @@ const overlaid = memo((fresh: CaseResults, stale: CaseResults): CaseResults =>
   stale.size === 0 ? fresh : new Map([...stale, ...fresh]),
 );
 
+const isRecorded = ({ scored }: Tally): boolean => isRecording(scored[0]?.engine ?? "");
+
 export function standingOf(
   view: BenchView,
   target: Partial<Origin>,
@@ -123,7 +126,9 @@ export function standingOf(
   const fresh = tally(current, cases, repeats);
   const before = tally(earlier ? seriesFor(results, earlier.latest, [earlier.id]) : [], cases, repeats);
   const stale = fresh.casesNotRun > 0 ? before : tally([], cases, repeats);
-  const isStale = fresh.cells.size === 0 && stale.cells.size > 0;
+  // A recording that lacks some cases may never get them, so it does not hide a fuller live score.
+  const isOutweighed = isRecorded(fresh) && !isRecorded(stale) && stale.cells.size > fresh.cells.size;
+  const isStale = isOutweighed || (fresh.cells.size === 0 && stale.cells.size > 0);
   return {
     ...(isStale ? stale : fresh),
     cells: isStale ? stale.cells : overlaid(fresh.cells, stale.cells),

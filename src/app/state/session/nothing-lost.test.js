@@ -146,6 +146,12 @@ describe("when the engine stops and a recording answers", () => {
     ]);
   });
 
+  test("a bench of which it has only some cases leaves the whole live score on show", async () => {
+    const tab = await stoppedAfter((live) => live.session.startBench());
+    await tab.session.startBench();
+    expect((await tab.standings()).a).toMatchObject({ isStale: true, summary: { counts: { pass: 18, wrong: 9 } } });
+  });
+
   test("what it does not have replaces no run and no score", async () => {
     const tab = await stoppedAfter(async (live) => {
       live.type("p.txt", PROMPT + FLOOD_RULE);
