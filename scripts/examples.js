@@ -6,18 +6,18 @@ import { bench } from "../src/core/bench/bench";
 import { planCells, variantForCell } from "../src/core/bench/cells";
 import { exchangesOf } from "../src/core/bench/recorder";
 import { editsIn, everyEditOf } from "../src/core/lab/guide-edits";
-import { needsJudge } from "../src/core/lab/task";
+import { needsJudge } from "../src/core/cases/task";
 import { openingMessages } from "../src/core/run/conversation";
 import { runLoop } from "../src/core/run/loop";
 import { JUDGE } from "../src/core/score/judge";
-import { withPreparedLab } from "../src/node/prepare-lab";
-import { nodeSandbox } from "../src/node/services";
+import { withPreparedLab } from "../src/node/host/prepare-lab";
+import { nodeSandbox } from "../src/node/host/services";
 import { filesUnder, labsIn } from "./shipped-files.ts";
 
 export { writeCompactRecording } from "../src/core/bench/recorder";
-export { parseRecording } from "../src/core/bench/read-recording";
-export { replayTarget } from "../src/core/bench/recording";
-export { connectVariants } from "../src/node/engines";
+export { parseRecording } from "../src/core/recordings/read-recording";
+export { replayTarget } from "../src/core/recordings/recording";
+export { connectVariants } from "../src/node/host/engines";
 
 export const EXAMPLES = labsIn("bench");
 

@@ -5,14 +5,14 @@ import { EXAMPLES, inFolder, parseRecording, playExample, replayTarget, statesOf
 import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/preferences";
 import RECORDINGS from "../src/app/state/recordings.json";
 import { LESSON_ORDER, lessonName, STARTER_NAMES } from "../src/app/state/shipped";
-import { sourceOf } from "../src/core/lab/files";
+import { sourceOf } from "../src/core/files/files";
 import { meetsGoal } from "../src/core/lab/goal";
 import { DEEDS, readGuide } from "../src/core/lab/guide";
 import { editedText, editsIn } from "../src/core/lab/guide-edits";
 import { parseManifest } from "../src/core/lab/manifest";
 import { readLab } from "../src/core/lab/read-lab";
 import { countText, writtenText } from "../src/core/run/tokens";
-import { words } from "../src/messages/en/words";
+import { words } from "../src/messages/english";
 import { figureText } from "../src/messages/figures";
 import { summarise } from "../src/core/score/summary";
 import { etabli } from "./support/command.js";

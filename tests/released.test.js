@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { labFromLink } from "../src/core/lab/share/link";
+import { labFromLink } from "../src/core/exchange/link";
 import { etabli, scratchFolder } from "./support/command.js";
 import { engineForTest } from "./support/core.js";
 import { anyTask, digestOf, released, RELEASED, releasedLabs } from "./support/released.js";

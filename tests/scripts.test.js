@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { filesUnder, labsIn } from "../scripts/shipped-files.ts";
-import { listFiles } from "../src/node/folder";
+import { listFiles } from "../src/node/host/folder";
 import { ROOT, scratchFolder } from "./support/command.js";
 
 test.each([

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { labFromLink } from "../src/core/lab/share/link";
-import { labsFromZip } from "../src/core/lab/share/zip";
+import { labFromLink } from "../src/core/exchange/link";
+import { labsFromZip } from "../src/core/exchange/zip";
 import { etabli, scratchFolder } from "./support/command.js";
 import { fixture } from "./support/core.js";
 

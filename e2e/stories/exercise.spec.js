@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { labsFromZip } from "../../src/core/lab/share/zip.ts";
+import { labsFromZip } from "../../src/core/exchange/zip.ts";
 import { ALL, exerciseOn, obeying, SEEN } from "../../tests/support/exercise.js";
 import { expect, test } from "../support/workbench.js";
 

@@ -1,4 +1,4 @@
-import { labsFromZip } from "../../src/core/lab/share/zip.ts";
+import { labsFromZip } from "../../src/core/exchange/zip.ts";
 import { says } from "../../tests/support/mock-engine.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 

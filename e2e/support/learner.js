@@ -1,8 +1,8 @@
 // Follows a lesson's guide as its steps say, in either language.
 import { readFileSync } from "node:fs";
 import { readGuide } from "../../src/core/lab/guide.ts";
-import { words as en } from "../../src/messages/en/words.ts";
-import { words as fr } from "../../src/messages/fr/words.ts";
+import { words as en } from "../../src/messages/english.ts";
+import { words as fr } from "../../src/messages/french.ts";
 import { expect } from "./workbench.js";
 
 const LABS = JSON.parse(readFileSync("dist/labs.json", "utf8"));

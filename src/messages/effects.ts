@@ -1,5 +1,5 @@
 // An ablation's figures.
-import type { UnitEffect } from "../core/analysis/ablation";
+import type { UnitEffect } from "../core/improve/ablation";
 import type { Count } from "../core/run/tokens";
 import type { Words } from "./languages";
 

@@ -1,12 +1,12 @@
 import type { Problem } from "../core/base/problem";
 import type { SchemaError } from "../core/base/schema-error";
-import { checkIn } from "../core/lab/column-names";
-import { KINDS } from "../core/lab/expect";
+import { checkIn } from "../core/cases/column-names";
+import { KINDS } from "../core/checks/expect";
 import type { Finding } from "../core/run/findings/finding";
 import type { page as enPage } from "./en/page";
 import type { results as enResults } from "./en/results";
-import { numberFormats } from "./numbers";
-import { wordFinding, wordProblem, type FindingWords, type ProblemWords } from "./wording";
+import { numberFormats } from "./format/numbers";
+import { wordFinding, wordProblem, type FindingWords, type ProblemWords } from "./format/wording";
 
 export type Language = "en" | "fr";
 

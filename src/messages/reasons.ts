@@ -1,7 +1,7 @@
-import type { Dropped } from "../core/analysis/dropped";
-import type { TemplateEvidence } from "../core/analysis/find-out";
 import { shorten } from "../core/base/text";
-import { checkValue } from "../core/lab/expect";
+import { checkValue } from "../core/checks/expect";
+import type { Dropped } from "../core/explain/dropped";
+import type { TemplateEvidence } from "../core/explain/find-out";
 import type { Result } from "../core/score/score";
 import type { Words } from "./languages";
 

@@ -1,7 +1,7 @@
 // What a bench comes to, in words.
 import type { Cause } from "../core/bench/causes";
 import type { Standing } from "../core/bench/standings";
-import { partsOf } from "../core/lab/expect";
+import { partsOf } from "../core/checks/expect";
 import { verdictOf } from "../core/score/summary";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";

@@ -4,15 +4,15 @@ import { APIS, type Api } from "../core/base/chat";
 import { LIMITS } from "../core/base/limits";
 import { toProblem } from "../core/base/problem";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
-import type { AblateFlags } from "./ablate-command";
-import type { BenchFlags } from "./bench-command";
-import { english } from "./english";
-import type { ExportFlags } from "./export-command";
-import type { GradeFlags } from "./grade-command";
-import type { McpFlags } from "./mcp-command";
-import type { ServeFlags } from "./serve";
-import { EXIT, ExitError, tell } from "./terminal";
-import type { TuneFlags } from "./tune-command";
+import type { AblateFlags } from "./commands/ablate";
+import type { BenchFlags } from "./commands/bench";
+import type { ExportFlags } from "./commands/export";
+import type { GradeFlags } from "./commands/grade";
+import type { McpFlags } from "./commands/mcp";
+import type { TuneFlags } from "./commands/tune";
+import { english } from "./host/english";
+import { EXIT, ExitError, tell } from "./host/terminal";
+import type { ServeFlags } from "./server/serve";
 
 const DEFAULT_PORT = 4517;
 
@@ -60,7 +60,7 @@ const program = new Command("etabli")
     if (root.opts().engine !== undefined) root.error(`error: write --engine after "${command.name()}"`);
   })
   .action(async (folder: string | undefined, flags: ServeFlags) => {
-    process.exitCode = await (await import("./serve")).serveCommand(folder, flags);
+    process.exitCode = await (await import("./server/serve")).serveCommand(folder, flags);
   });
 
 const labCommand = (name: string, description: string): Command =>
@@ -121,7 +121,7 @@ runningCommand("bench", "run every variant of a lab over its cases, and print th
   .option("--record <file>", "save the exchanges with the engine")
   .addOption(new Option("--replay <file>", "answer from a recording, with no engine").conflicts("record"))
   .action(async (lab: string, flags: BenchFlags) => {
-    process.exitCode = await (await import("./bench-command")).benchCommand(lab, flags);
+    process.exitCode = await (await import("./commands/bench")).benchCommand(lab, flags);
   });
 
 experimentCommand("ablate", "remove lines of a variant's wording, and print what each was worth")
@@ -129,7 +129,7 @@ experimentCommand("ablate", "remove lines of a variant's wording, and print what
   .option("--one-by-one", "remove every line alone, never in a group, and read every reply to its end")
   .option("--cases <n>", "only this many cases, spread over the file", numberFrom(1, 50_000))
   .action(async (lab: string, flags: AblateFlags) => {
-    process.exitCode = await (await import("./ablate-command")).ablateCommand(lab, flags);
+    process.exitCode = await (await import("./commands/ablate")).ablateCommand(lab, flags);
   });
 
 experimentCommand("tune", "search for a better variant, and test it on cases that were held out")
@@ -148,7 +148,7 @@ experimentCommand("tune", "search for a better variant, and test it on cases tha
   .option("--proposer-model <name>", "the model that proposes (default: the one under test)")
   .option("--proposer-engine <name>", "the --engine that it is on")
   .action(async (lab: string, flags: TuneFlags) => {
-    process.exitCode = await (await import("./tune-command")).tuneCommand(lab, flags);
+    process.exitCode = await (await import("./commands/tune")).tuneCommand(lab, flags);
   });
 
 runningCommand("grade", "bench each learner's hand-in on this lab's cases, and print the grades")
@@ -156,14 +156,14 @@ runningCommand("grade", "bench each learner's hand-in on this lab's cases, and p
   .option("--json <file>", "write the grades; - for standard output")
   .option("--csv <file>", "write them for a spreadsheet; - for standard output")
   .action(async (lab: string, handIns: string[], flags: GradeFlags) => {
-    process.exitCode = await (await import("./grade-command")).gradeCommand(lab, handIns, flags);
+    process.exitCode = await (await import("./commands/grade")).gradeCommand(lab, handIns, flags);
   });
 
 labCommand("lint", "check a lab without running it")
   .addOption(new Option("--api <kind>", "also check what this kind of engine leaves out").choices(APIS))
   .addHelpText("after", "\nExit status: 1 if there is an error, 0 otherwise.")
   .action(async (lab: string, flags: { api?: Api }) => {
-    process.exitCode = await (await import("./lint-command")).lintCommand(lab, flags);
+    process.exitCode = await (await import("./commands/lint")).lintCommand(lab, flags);
   });
 
 labCommand("export", "write a variant as a program that needs no Établi")
@@ -171,7 +171,7 @@ labCommand("export", "write a variant as a program that needs no Établi")
   .addOption(new Option("--to <language>", "its language").choices(["python", "typescript"]).makeOptionMandatory())
   .requiredOption("--out <dir>", "the folder to write it in")
   .option("--force", "replace files that are there, and differ")
-  .action(async (lab: string, flags: ExportFlags) => (await import("./export-command")).exportCommand(lab, flags));
+  .action(async (lab: string, flags: ExportFlags) => (await import("./commands/export")).exportCommand(lab, flags));
 
 const overHttp = new Option(
   "--http <port>",
@@ -181,13 +181,13 @@ const overHttp = new Option(
 labCommand("mcp", "serve a variant's own tools as an MCP server, over stdio")
   .requiredOption("--variant <name>", "the variant whose tools and wording are served")
   .addOption(overHttp)
-  .action(async (lab: string, flags: McpFlags) => (await import("./mcp-command")).mcpCommand(lab, flags));
+  .action(async (lab: string, flags: McpFlags) => (await import("./commands/mcp")).mcpCommand(lab, flags));
 
 program
   .command("notes-server")
   .description("serve the notes in the folder NOTES_DIR as an MCP server, over stdio")
   .addOption(overHttp)
-  .action(async ({ http }: { http?: number }) => (await import("./notes-server")).notesServerCommand(http));
+  .action(async ({ http }: { http?: number }) => (await import("./commands/notes-server")).notesServerCommand(http));
 
 // A reader that leaves early, such as `head` or a closed terminal, is no failure of ours.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);

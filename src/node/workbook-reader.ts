@@ -1,7 +1,7 @@
 // Prints the workbook on standard input as CSV, or a problem as JSON. A process of its own, since a folder is read without waiting.
 import { buffer } from "node:stream/consumers";
 import { toProblem } from "../core/base/problem";
-import { workbookAsCsv } from "../core/lab/forms/workbook";
+import { workbookAsCsv } from "../core/exchange/workbook";
 
 try {
   process.stdout.write(await workbookAsCsv(process.argv[2] ?? "", new Uint8Array(await buffer(process.stdin))));

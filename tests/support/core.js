@@ -5,14 +5,14 @@ import { emptyReply } from "../../src/core/engines/engine";
 import { NO_INTROSPECTION } from "../../src/core/engines/introspection";
 import { targetOf } from "../../src/core/engines/model-choice";
 import { probe } from "../../src/core/engines/probe";
+import { sourceOf } from "../../src/core/files/files";
 import { checkLab } from "../../src/core/lab/check-lab";
-import { sourceOf } from "../../src/core/lab/files";
 import { DEFAULT_SETTINGS } from "../../src/core/lab/manifest";
 import { readLab } from "../../src/core/lab/read-lab";
 import { openingMessages } from "../../src/core/run/conversation";
 import { runLoop } from "../../src/core/run/loop";
-import { explainFailure, httpFetch } from "../../src/node/http-fetch";
-import { nodeSandbox, validator } from "../../src/node/services";
+import { explainFailure, httpFetch } from "../../src/node/host/http-fetch";
+import { nodeSandbox, validator } from "../../src/node/host/services";
 import { startEngine } from "./mock-engine.js";
 
 export const services = {

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { suspectOf } from "../../core/analysis/suspect";
+import { suspectOf } from "../../core/explain/suspect";
 import { Boundary } from "../ui/Boundary";
 import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
-import { findOutWhich, orderToCall, type Investigation } from "../../core/analysis/find-out";
-import { argumentChecks } from "../../core/analysis/suspect";
 import type { Message } from "../../core/base/chat";
 import { toProblem } from "../../core/base/problem";
+import { findOutWhich, orderToCall, type Investigation } from "../../core/explain/find-out";
+import { argumentChecks } from "../../core/explain/suspect";
 import type { Variant } from "../../core/lab/variant";
 import { conversationIn } from "../../core/run/conversation";
 import type { Score } from "../../core/score/score";

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { toProblem } from "../../core/base/problem";
 import { revealed } from "../../core/lab/server-listing";
-import { DECLINED, type Answer, type Question } from "../../core/tools/mcp/platform";
+import { DECLINED, type Answer, type Question } from "../../core/mcp/platform";
 import { Form } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 import { Note } from "../ui/ProblemNote";

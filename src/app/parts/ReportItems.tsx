@@ -2,7 +2,7 @@ import { slug } from "../../core/base/text";
 import { toCsv, toJson } from "../../core/bench/exports";
 import { storedFacts } from "../../core/bench/facts";
 import { buildReport, withDecisions } from "../../core/bench/report";
-import { sourceOf } from "../../core/lab/files";
+import { sourceOf } from "../../core/files/files";
 import { readLab } from "../../core/lab/read-lab";
 import { toMarkdown, type Exported } from "../../messages/documents/report";
 import { download } from "../platform/download";

@@ -1,7 +1,7 @@
 import { useStore } from "zustand";
 import type { Problem } from "../../core/base/problem";
 import { listingWarnings } from "../../core/lab/server-listing";
-import { changedSinceAccepted } from "../../core/tools/mcp/trust";
+import { changedSinceAccepted } from "../../core/mcp/trust";
 import { serverRecords } from "../state/server-records";
 import { useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";

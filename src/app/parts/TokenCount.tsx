@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { plainTask } from "../../core/cases/task";
 import type { Target } from "../../core/engines/engine";
 import { sleep } from "../../core/engines/retry";
 import type { VariantView } from "../../core/lab/read-lab";
-import { plainTask } from "../../core/lab/task";
 import { openingMessages } from "../../core/run/conversation";
 import { chatRequest } from "../../core/run/request";
 import { countText, countTools, estimate, estimateTools, type Count } from "../../core/run/tokens";

@@ -1,13 +1,14 @@
 import { useState } from "react";
 import type { JsonObject } from "../../core/base/json";
 import { toProblem, type Attempt } from "../../core/base/problem";
+import { failed, type ToolResult } from "../../core/base/tool-result";
 import type { Notes } from "../../core/lab/notes";
 import type { Tool } from "../../core/lab/tools-file";
+import type { Answer, CallWatcher, Progress } from "../../core/mcp/platform";
+import { callTool, runServers } from "../../core/mcp/pool";
 import { fault } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
-import { dispatcher, failed, type ToolResult } from "../../core/tools/dispatch";
-import type { Answer, CallWatcher, Progress } from "../../core/tools/mcp/platform";
-import { callTool, runServers } from "../../core/tools/mcp/pool";
+import { dispatcher } from "../../core/tools/dispatch";
 import type { Session } from "../state/session/session";
 import { Form } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";

@@ -1,7 +1,7 @@
 // An ablation, read as each unit's effect, and as marks for an editor's gutter.
 import { useMemo } from "react";
-import { readAblation, sampleOf, type UnitEffect } from "../../core/analysis/ablation";
 import type { Tally } from "../../core/bench/standings";
+import { readAblation, sampleOf, type UnitEffect } from "../../core/improve/ablation";
 import type { Count } from "../../core/run/tokens";
 import { changeText, tokensText } from "../../messages/effects";
 import { tokensKey } from "../platform/database-schema";

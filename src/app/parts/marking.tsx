@@ -1,13 +1,13 @@
 // Marking a reply right or wrong, by a key or a button.
 import { useEffect, useRef, type KeyboardEvent } from "react";
-import { withMark } from "../../core/lab/edit-marks";
-import { markOn, type Said } from "../../core/lab/marks";
-import type { Case } from "../../core/lab/task";
+import { markOn, type Said } from "../../core/cases/marks";
+import type { Case } from "../../core/cases/task";
+import { withMark } from "../../core/edits/edit-marks";
 import type { Words } from "../../messages/languages";
-import { useSession } from "./session";
 import type { Session } from "../state/session/session";
 import { isInField } from "../ui/keys";
 import { useWords } from "../ui/page-hooks";
+import { useSession } from "./session";
 
 /** The same mark again takes it away. */
 export function toggleMark({ lab, results }: Session, each: Case, said: Said, right: boolean): void {

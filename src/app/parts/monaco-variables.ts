@@ -1,6 +1,6 @@
 // `{{name}}` in an editor: completed as it is typed, and tinted once it is filled.
 import { useEffect } from "react";
-import { placeholdersIn } from "../../core/lab/variables";
+import { placeholdersIn } from "../../core/cases/variables";
 import { useWords } from "../ui/page-hooks";
 import type { Completions } from "./CodeEditor";
 import { monaco, rangeOf } from "./monaco";

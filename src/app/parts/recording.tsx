@@ -2,7 +2,7 @@
 import { withRecorded } from "../../core/bench/kept-recording";
 import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recorder";
 import type { Standing } from "../../core/bench/standings";
-import { plainTask } from "../../core/lab/task";
+import { plainTask } from "../../core/cases/task";
 import { JUDGE } from "../../core/score/judge";
 import { download } from "../platform/download";
 import { notify } from "../state/notices";

@@ -1,8 +1,8 @@
 // A field for each property of an object's schema.
 import { useState } from "react";
 import { asList, asObject, asText, own, plain, type JsonObject } from "../../core/base/json";
-import { typedField } from "../../core/lab/columns";
-import { dereferenced } from "../../core/lab/paths";
+import { typedField } from "../../core/cases/columns";
+import { dereferenced } from "../../core/checks/json-paths";
 import { Labelled } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 

@@ -1,10 +1,10 @@
 // The stored results, read against the lab as it is now, for components.
 import { memo } from "../../core/base/memo";
 import { NO_MODELS, viewsOn, type BenchView, type ModelChoice } from "../../core/bench/model-axis";
-import { isRecording } from "../../core/bench/recording";
 import { targetOrigin, type Origin } from "../../core/bench/results";
 import { compared, standingOf, type Standing } from "../../core/bench/standings";
-import type { Case } from "../../core/lab/task";
+import type { Case } from "../../core/cases/task";
+import { isRecording } from "../../core/recordings/recording";
 import { comparedModels } from "../state/preferences";
 import { usePreferences } from "../ui/page-hooks";
 import { useLabView, useResults, useScreen, useSession, useShownVariants } from "./session";

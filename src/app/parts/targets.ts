@@ -2,11 +2,11 @@
 import { useQueries } from "@tanstack/react-query";
 import { useStore } from "zustand";
 import type { Attempt } from "../../core/base/problem";
-import { isRecording } from "../../core/bench/recording";
 import { targetOrigin, type Origin } from "../../core/bench/results";
 import type { Target } from "../../core/engines/engine";
 import type { Wanted } from "../../core/lab/manifest";
 import type { VariantView } from "../../core/lab/read-lab";
+import { isRecording } from "../../core/recordings/recording";
 import {
   CURRENT,
   currentOf,

@@ -1,7 +1,7 @@
 import type { Problem } from "../../core/base/problem";
-import type { LabFiles } from "../../core/lab/edit";
-import type { Files } from "../../core/lab/files";
-import { IN_FOLDER } from "../../core/lab/share/served";
+import { IN_FOLDER } from "../../core/exchange/served";
+import type { Files } from "../../core/files/files";
+import type { LabFiles } from "../../core/lab/lab-files";
 import { withDatabase } from "./database";
 import { RESULT_STORES, under, type LabEntry } from "./database-schema";
 

@@ -1,6 +1,6 @@
 // The `etabli` command that serves this page, if one does and this browser has its token.
 import { attempt, fail, type Attempt } from "../../core/base/problem";
-import { PROOF_HEADER, TOKEN_FRAGMENT, type Served } from "../../core/lab/share/served";
+import { PROOF_HEADER, TOKEN_FRAGMENT, type Served } from "../../core/exchange/served";
 
 const TOKEN_KEY = "etabli.token";
 

@@ -1,11 +1,11 @@
 import type { DBSchema } from "idb";
-import type { Tuning } from "../../core/analysis/tuning";
 import type { JsonObject } from "../../core/base/json";
 import type { NotebookEntry } from "../../core/bench/notebook";
 import type { Origin, StoredResult } from "../../core/bench/results";
 import type { Lineage } from "../../core/bench/standings";
-import type { HistoryStep } from "../../core/lab/history";
-import type { Task } from "../../core/lab/task";
+import type { Task } from "../../core/cases/task";
+import type { HistoryStep } from "../../core/edits/history";
+import type { Tuning } from "../../core/improve/tuning";
 import type { Variant } from "../../core/lab/variant";
 import type { Run } from "../../core/run/events";
 import type { Count } from "../../core/run/tokens";

@@ -1,9 +1,9 @@
 // From version 2, which kept one result in each place of the grid, and only the latest of each experiment.
 import { unwrap, type IDBPTransaction, type StoreNames } from "idb";
-import { without, type Unit } from "../../core/analysis/units";
 import { seriesOf } from "../../core/bench/cells";
 import type { Origin, StoredResult } from "../../core/bench/results";
 import { withBenched, type Lineage } from "../../core/bench/standings";
+import { without, type Unit } from "../../core/improve/units";
 import { variantHash, type Variant } from "../../core/lab/variant";
 import type { Count } from "../../core/run/tokens";
 import type { Result } from "../../core/score/score";

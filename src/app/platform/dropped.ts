@@ -1,8 +1,8 @@
 // Files and folders that are dropped on the page or picked, by name only: nothing is read until a lab refers to it.
 import { LIMITS } from "../../core/base/limits";
 import { fail } from "../../core/base/problem";
-import { isPrivate } from "../../core/lab/files";
-import type { PackedFile } from "../../core/lab/share/unpack";
+import type { PackedFile } from "../../core/exchange/unpack";
+import { isPrivate } from "../../core/files/files";
 
 export interface GivenFile {
   path: string;

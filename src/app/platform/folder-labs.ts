@@ -1,6 +1,6 @@
 // The labs of the folder that `etabli FOLDER` serves.
-import { changesFrom, type Change } from "../../core/lab/merge";
-import type { FolderLab, FolderListing } from "../../core/lab/share/served";
+import type { FolderLab, FolderListing } from "../../core/exchange/served";
+import { changesFrom, type Change } from "../../core/files/merge";
 import { browserLabs, type LabStore } from "./browser-labs";
 import { askServer, served } from "./command";
 

@@ -1,6 +1,6 @@
 // Edits that a closing tab could not wait to save. Only localStorage can be written in that moment.
 import { attempt } from "../../core/base/problem";
-import type { Change } from "../../core/lab/merge";
+import type { Change } from "../../core/files/merge";
 
 const PREFIX = "etabli.unsaved.";
 const VERSION = 1;

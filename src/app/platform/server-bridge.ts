@@ -1,8 +1,8 @@
 // How the page reaches servers: by itself where CORS allows, and otherwise through the bridge.
 import { ProblemError } from "../../core/base/problem";
+import { BRIDGE_PATH, type BridgeOpening, type RelayEvent } from "../../core/exchange/served";
 import type { Command } from "../../core/lab/server-config";
-import { BRIDGE_PATH, type BridgeOpening, type RelayEvent } from "../../core/lab/share/served";
-import type { Platform, Process, ProcessEvent } from "../../core/tools/mcp/platform";
+import type { Platform, Process, ProcessEvent } from "../../core/mcp/platform";
 import type { OpenLab } from "./browser-labs";
 import { served } from "./command";
 import { explainFailure } from "./explain-failure";

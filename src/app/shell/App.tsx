@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "react";
 import { useStore } from "zustand";
 import { SessionContext } from "../parts/session";
-import { opened } from "../state/library";
+import { opened } from "../state/library/library";
 import { Boundary } from "../ui/Boundary";
 import { NoticeBar } from "../ui/NoticeBar";
 import { usePreferences, useScale, useWords } from "../ui/page-hooks";

@@ -30,7 +30,7 @@ export function DropZone() {
       document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
       // What was dropped can be read only during the event.
       const files = dropped(data);
-      void import("../state/importing").then(({ reported, importFiles }) => reported(files.then(importFiles)));
+      void import("../state/library/importing").then(({ reported, importFiles }) => reported(files.then(importFiles)));
     });
     return () => listening.abort();
   }, []);

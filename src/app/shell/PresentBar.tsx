@@ -2,7 +2,7 @@ import "./present.css";
 import type { MouseEvent } from "react";
 import { useGuide } from "../parts/guide";
 import { useLabView, useScreen, useSession } from "../parts/session";
-import { backToOwnLab } from "../state/library";
+import { backToOwnLab } from "../state/library/library";
 import { Checkbox } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 import { Popover } from "../ui/Popover";

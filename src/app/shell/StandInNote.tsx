@@ -1,5 +1,5 @@
 import { memo } from "../../core/base/memo";
-import type { Files } from "../../core/lab/files";
+import type { Files } from "../../core/files/files";
 import { editsIn, everyEditOf } from "../../core/lab/guide-edits";
 import { useLabView, useOpenLab } from "../parts/session";
 import { useStandIn } from "../parts/targets";

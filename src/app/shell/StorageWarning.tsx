@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { served } from "../platform/command";
-import { ownSession } from "../state/library";
-import { downloadZip, loadZip } from "../state/zip-download";
+import { ownSession } from "../state/library/library";
+import { downloadZip, loadZip } from "../state/library/zip-download";
 import { useStorageFailure, useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
 

@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { useStore } from "zustand";
 import { createStore } from "zustand/vanilla";
-import { currentSession } from "../state/library";
+import { currentSession } from "../state/library/library";
 import { prefer, preferences, presenting } from "../state/preferences";
 import type { Session } from "../state/session/session";
 import { Dialog } from "../ui/Dialog";

@@ -1,12 +1,12 @@
 import type { Start } from "../../core/base/start";
-import { manifestOf } from "../../core/lab/edit";
+import { manifestOf } from "../../core/lab/lab-files";
 import { connectToCommand, served } from "../platform/command";
 import { retryWrites } from "../platform/storage-health";
-import { leaveEdits } from "../state/closing";
 import { connecting, connectTo } from "../state/connections";
 import { resumeEmbedded } from "../state/embedded";
-import { followChanges } from "../state/following";
-import { addLab, currentSession, openLibrary } from "../state/library";
+import { leaveEdits } from "../state/library/closing";
+import { followChanges } from "../state/library/following";
+import { addLab, currentSession, openLibrary } from "../state/library/library";
 import { prefer } from "../state/preferences";
 import { keepFocus } from "../ui/keep-focus";
 import { fetchLazyParts } from "../ui/lazy-part";
@@ -54,6 +54,6 @@ export async function start(): Promise<void> {
   await openLibrary();
   followChanges();
   keepOffline().catch(console.warn);
-  const { openLinkedLab } = await import("../state/importing");
+  const { openLinkedLab } = await import("../state/library/importing");
   await Promise.all([openLinkedLab(), fetchLazyParts()]);
 }

@@ -1,8 +1,8 @@
 // Keeps the labs in memory and in storage the same, whichever side has changed.
 import { createStore } from "zustand/vanilla";
-import { titleOf } from "../../core/lab/edit";
-import type { Files } from "../../core/lab/files";
-import { changedPaths, changesFrom, merge, type Change, type Conflict } from "../../core/lab/merge";
+import { titleOf } from "../../core/edits/edit";
+import type { Files } from "../../core/files/files";
+import { changedPaths, changesFrom, merge, type Change, type Conflict } from "../../core/files/merge";
 import type { OpenLab, StoredLab } from "../platform/browser-labs";
 import type { LabEntry } from "../platform/database-schema";
 import { storeOf } from "../platform/folder-labs";

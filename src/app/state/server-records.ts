@@ -1,7 +1,7 @@
 // What the user has decided about each lab's servers. It is kept in this browser, apart from the labs, which get shared.
 import { persist } from "zustand/middleware";
 import { createStore } from "zustand/vanilla";
-import type { ServerRecord } from "../../core/tools/mcp/trust";
+import type { ServerRecord } from "../../core/mcp/trust";
 import { settingsStorage } from "./preferences";
 
 type Records = Record<string, ServerRecord>;

@@ -1,5 +1,6 @@
-import { manifestOf, withManifestValue, writtenManifest, type LabFiles } from "../../core/lab/edit";
 import { asText, own } from "../../core/base/json";
+import { withManifestValue } from "../../core/edits/edit";
+import { manifestOf, writtenManifest, type LabFiles } from "../../core/lab/lab-files";
 import type { Language } from "../../messages/languages";
 
 /** Folders of bench/. One that has French prompts and cases too is in `NAME-fr`. */

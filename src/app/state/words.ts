@@ -2,7 +2,7 @@ import { createStore } from "zustand/vanilla";
 import type { Words } from "../../messages/languages";
 import { preferences } from "./preferences";
 
-const LANGUAGES = { en: () => import("../../messages/en/words"), fr: () => import("../../messages/fr/words") };
+const LANGUAGES = { en: () => import("../../messages/english"), fr: () => import("../../messages/french") };
 
 export const loadedWords = createStore<Words | null>(() => null);
 

@@ -1,8 +1,8 @@
 // A reply token by token, with what else the model could have written.
 import { Fragment, useState, type CSSProperties } from "react";
-import { enumOdds, type EnumOdds, type Token } from "../../core/analysis/choices";
 import type { JsonObject } from "../../core/base/json";
 import type { Likely } from "../../core/engines/engine";
+import { enumOdds, type EnumOdds, type Token } from "../../core/explain/choices";
 import { useWords } from "../ui/page-hooks";
 import { Prose } from "../ui/ProblemNote";
 import "./choices.css";

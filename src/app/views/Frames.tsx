@@ -1,7 +1,7 @@
 import "./servers.css";
 import { asText, own, parseJson, plain } from "../../core/base/json";
 import { revealed } from "../../core/lab/server-listing";
-import type { Frame } from "../../core/tools/mcp/platform";
+import type { Frame } from "../../core/mcp/platform";
 import { useWords } from "../ui/page-hooks";
 
 function FrameLine({ frame: { kind, text }, isOpen }: { frame: Frame; isOpen: boolean }) {

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import type { SchemaError } from "../../core/base/schema-error";
-import { type EventOf, type RunEvent, type Streamed, type TurnExchange } from "../../core/run/events";
 import { messagesOf } from "../../core/run/conversation";
+import { type EventOf, type RunEvent, type Streamed, type TurnExchange } from "../../core/run/events";
 import { aboutCall, invalidates, type Finding } from "../../core/run/findings/finding";
 import type { ModelStep } from "../../core/run/steps";
 import { locateInValue } from "../../core/schema/locate";

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
+import type { ToolResult } from "../../core/base/tool-result";
+import type { Progress } from "../../core/mcp/platform";
 import type { ToolStep } from "../../core/run/steps";
-import type { ToolResult } from "../../core/tools/dispatch";
-import type { Progress } from "../../core/tools/mcp/platform";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
 import { StepFrame } from "../ui/StepFrame";

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
-import { NO_RULES, type Rules } from "../../core/lab/compare";
-import { checkValue, isOfFirstCall, partsOf, type Check } from "../../core/lab/expect";
+import { NO_RULES, type Rules } from "../../core/checks/compare";
+import { checkValue, isOfFirstCall, partsOf, type Check } from "../../core/checks/expect";
 import { eventsOf } from "../../core/run/events";
 import type { Score } from "../../core/score/score";
 import { Boundary } from "../ui/Boundary";

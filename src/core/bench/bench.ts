@@ -1,9 +1,9 @@
 // The one bench job. The page, the command and the experiments all run their cases through it.
 import { fail, toProblem, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
+import { needsJudge, type Case } from "../cases/task";
+import type { Verdict } from "../checks/kind";
 import type { Target } from "../engines/engine";
-import type { Verdict } from "../lab/checks/kind";
-import { needsJudge, type Case } from "../lab/task";
 import { eventsOf, type Run } from "../run/events";
 import type { Services } from "../run/loop";
 import { markedReplies } from "../score/agreement";

@@ -2,8 +2,8 @@
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
 import { hash } from "../base/text";
+import { alsoSent, onlyFirstCall, type Case, type Task } from "../cases/task";
 import type { Target } from "../engines/engine";
-import { alsoSent, onlyFirstCall, type Case, type Task } from "../lab/task";
 import { variantHash, type Variant } from "../lab/variant";
 import type { Axes } from "./model-axis";
 

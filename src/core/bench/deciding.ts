@@ -1,7 +1,7 @@
 // The order of a bench that is watched, and the runs that it can do without.
+import type { Case } from "../cases/task";
 import type { Result } from "../score/score";
 import { drawOrder, watchPairs } from "../score/stopping";
-import type { Case } from "../lab/task";
 import type { BenchPlan } from "./bench";
 import type { Cell } from "./cells";
 

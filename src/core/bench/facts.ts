@@ -1,7 +1,7 @@
 // What scores are to be read against: the floor, and the record of the judge.
-import type { Verdict } from "../lab/checks/kind";
-import { NO_RULES, type Rules } from "../lab/compare";
-import type { Case } from "../lab/task";
+import type { Case } from "../cases/task";
+import { NO_RULES, type Rules } from "../checks/compare";
+import type { Verdict } from "../checks/kind";
 import { agreementOf, type Agreement } from "../score/agreement";
 import { floorOf, type Floor } from "../score/floor";
 import type { Result } from "../score/score";

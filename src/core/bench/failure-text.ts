@@ -1,5 +1,5 @@
 // How a report says why a run failed. Programs may read these words, so only the page ever hands in others.
-import { checkName } from "../lab/expect";
+import { checkName } from "../checks/expect";
 
 export const FAILURE_TEXT = {
   expects: (key: string, expected: string) => `${checkName(key)}: ${expected}`,

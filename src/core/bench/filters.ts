@@ -1,6 +1,6 @@
 // The cases that a filter or a search leaves. Each step is remembered, since a lab may have 50,000.
 import { memo } from "../base/memo";
-import { labelOf, type Case } from "../lab/task";
+import { labelOf, type Case } from "../cases/task";
 import type { StoredResult } from "./results";
 import type { CaseResults, Standing } from "./standings";
 

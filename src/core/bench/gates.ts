@@ -3,11 +3,11 @@ import * as z from "zod/mini";
 import { plain, type Json } from "../base/json";
 import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
-import { parseJsonFile } from "../lab/document";
-import { Field } from "../lab/field";
+import { parseJsonFile } from "../files/document";
+import { Field } from "../files/field";
+import { readShaped } from "../files/stored-json";
 import { FAILURE_TEXT } from "./failure-text";
 import { REPORT_VERSION, type ReportedResult, type ReportedVariant } from "./report";
-import { readShaped } from "./stored-json";
 
 interface EarlierCase {
   hash: string;

@@ -1,8 +1,8 @@
 // The judge's calls are cells like any other, so they are stored, recorded and replayed as runs are.
 import { hash } from "../base/text";
+import { plainTask } from "../cases/task";
+import type { Verdict } from "../checks/kind";
 import type { Target } from "../engines/engine";
-import type { Verdict } from "../lab/checks/kind";
-import { plainTask } from "../lab/task";
 import { JUDGE, verdictIn } from "../score/judge";
 import type { Result } from "../score/score";
 import { planCells, seriesOf, type Cell } from "./cells";

@@ -1,9 +1,10 @@
 // The recording that a lab carries, so that it can be shown with no engine.
 import { asList, asObject, parseJson } from "../base/json";
-import { freePath, manifestOf, withFile, withManifestValue, type LabFiles } from "../lab/edit";
-import { parseRecording } from "./read-recording";
+import { freePath, withFile, withManifestValue } from "../edits/edit";
+import { manifestOf, type LabFiles } from "../lab/lab-files";
+import { parseRecording } from "../recordings/read-recording";
+import { keyOf } from "../recordings/recording";
 import { writeRecording, type RecordedExchange } from "./recorder";
-import { keyOf } from "./recording";
 
 /**
  * Each group replaces what the later ones, and the file as it was, have for the same request of the same variant. The

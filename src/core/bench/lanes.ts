@@ -1,9 +1,9 @@
 // How many runs a bench makes at a time.
 import PQueue from "p-queue";
 import { toProblem } from "../base/problem";
+import { askedIn } from "../cases/task";
 import type { Target } from "../engines/engine";
 import { isCrowded } from "../engines/server-error";
-import { askedIn } from "../lab/task";
 import { openingMessages, systemMessage } from "../run/conversation";
 import { chatRequest } from "../run/request";
 import { estimate, estimateTools } from "../run/tokens";

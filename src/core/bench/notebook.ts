@@ -1,4 +1,4 @@
-import type { LabFiles } from "../lab/edit";
+import type { LabFiles } from "../lab/lab-files";
 import type { Result } from "../score/score";
 import { comparePairs, summarise, type Comparison } from "../score/summary";
 import type { VariantResults } from "./report";

@@ -1,10 +1,10 @@
 // Turns the runs of a bench into a recording.
+import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "../recordings/recording";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
 import { variantForCell } from "./cells";
-import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "./recording";
 
 export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 

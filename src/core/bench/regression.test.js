@@ -5,14 +5,14 @@ import { etabli, jsonLines, scratchFolder } from "../../../tests/support/command
 import { converse, engineForTest, never, scriptedTarget, SEEDED, variant } from "../../../tests/support/core.js";
 import { calls, deadAddress, inTurn, lastMessage, says, systemOf } from "../../../tests/support/mock-engine.js";
 import { benchLab } from "../../node/playwright";
+import { parseRecording } from "../recordings/read-recording";
+import { replayTarget } from "../recordings/recording";
 import { confusionOf, INVALID } from "../score/confusion";
 import { summarise } from "../score/summary";
 import { planCells } from "./cells";
 import { toCsv, toJunit } from "./exports";
 import { compareEntries, keyChange } from "./notebook";
-import { parseRecording } from "./read-recording";
 import { exchangesOf, writeRecording } from "./recorder";
-import { replayTarget } from "./recording";
 import fc from "fast-check";
 import Papa from "papaparse";
 

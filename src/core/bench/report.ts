@@ -1,6 +1,6 @@
 import type { Problem, ProblemCode } from "../base/problem";
+import type { Case } from "../cases/task";
 import type { Settings } from "../lab/manifest";
-import type { Case } from "../lab/task";
 import type { Finding, FindingCode } from "../run/findings/finding";
 import { doubtfulPasses } from "../score/doubtful";
 import type { Result } from "../score/score";

@@ -1,12 +1,12 @@
 import { TOOL_TEXT } from "../base/model-text";
 import type { Problem } from "../base/problem";
-import { labelOf, onlyFirstCall } from "../lab/task";
+import { failed } from "../base/tool-result";
+import { labelOf, onlyFirstCall } from "../cases/task";
 import { isAmongExamples, openingMessages } from "../run/conversation";
 import type { Run, RunEvent } from "../run/events";
 import { runLoop, type Hooks, type LoopOptions, type Services } from "../run/loop";
 import type { Scorers } from "../score/referees";
 import { scoreRun, type Result } from "../score/score";
-import { failed } from "../tools/dispatch";
 import { allows, variantForCell, type Cell } from "./cells";
 
 export interface CellServices extends Services, Pick<LoopOptions, "signal" | "isLost"> {

@@ -1,12 +1,12 @@
 // Variants that send the same request share its reply, as one with repairs does with one that has none.
+import { plainTask } from "../cases/task";
 import type { ChatRequest, Target } from "../engines/engine";
-import { plainTask } from "../lab/task";
+import { isRecording, neutralRequest } from "../recordings/recording";
 import { messagesOf, openingMessages } from "../run/conversation";
 import type { Run } from "../run/events";
 import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
 import { seriesOf, variantForCell, type Cell } from "./cells";
-import { isRecording, neutralRequest } from "./recording";
 
 const requestKey = (request: ChatRequest): string =>
   JSON.stringify(neutralRequest(request, { engine: null, model: null }));

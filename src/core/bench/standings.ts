@@ -2,13 +2,13 @@
 // costs only the variant that it concerns.
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
-import type { Case } from "../lab/task";
+import type { Case } from "../cases/task";
+import { isRecording } from "../recordings/recording";
 import type { Result } from "../score/score";
 import { decisionOf, type Contest } from "../score/stopping";
 import { compare, summarise, type Comparison, type Decision, type Summary } from "../score/summary";
 import { isRunOf, withoutFile } from "./cells";
 import type { BenchView } from "./model-axis";
-import { isRecording } from "./recording";
 import { countFindings, countNotRun, warningsOf, type VariantResults } from "./report";
 import { sameOrigin, type Origin, type Results, type Series, type StoredResult } from "./results";
 

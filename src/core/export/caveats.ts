@@ -1,5 +1,5 @@
 // What an exported program cannot take from the bench.
-import type { Task } from "../lab/task";
+import type { Task } from "../cases/task";
 import type { Variant } from "../lab/variant";
 import { risksOfEnforcing } from "../schema/engine-safety";
 import { subschemas } from "../schema/walk";

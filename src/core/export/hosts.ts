@@ -1,5 +1,5 @@
 // What another program needs to be told, to start `etabli mcp`.
-import type { OwnCommand } from "../lab/share/served";
+import type { OwnCommand } from "../exchange/served";
 
 export const launchOf = ([command, ...first]: OwnCommand, args: readonly string[]) => ({
   command,

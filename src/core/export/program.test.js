@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sourceOf } from "../lab/files";
+import { sourceOf } from "../files/files";
 import { readLab } from "../lab/read-lab";
 import { exportProgram } from "./program";
 

@@ -1,6 +1,6 @@
 // What a server's scripts need to have installed.
 import { asObject, asText, parseJson, type JsonObject } from "../base/json";
-import { folderOf, nameOf, type Files } from "../lab/files";
+import { folderOf, nameOf, type Files } from "../files/files";
 
 /** The files that list it. They may be in any folder above a script. */
 export const PACKAGE_LISTS = ["package.json", "requirements.txt", "pyproject.toml", "uv.lock"];

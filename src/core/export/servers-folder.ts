@@ -1,6 +1,6 @@
 // The files of the lab that an exported program's servers need.
 import { attempt } from "../base/problem";
-import { folderOf, isPrivate, joinPath, nameOf, normalPath, type FileSource } from "../lab/files";
+import { folderOf, isPrivate, joinPath, nameOf, normalPath, type FileSource } from "../files/files";
 import type { VariantSpec } from "../lab/manifest";
 import { scriptsOf, type Command, type ServerConfig } from "../lab/server-config";
 import { serverFiles } from "../lab/server-files";

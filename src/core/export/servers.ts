@@ -1,11 +1,11 @@
 // A variant's MCP servers, as its exported program starts them.
 import { asObject, type JsonObject } from "../base/json";
-import { parseDataFile } from "../lab/document";
-import { readFile, type FileSource } from "../lab/files";
+import { withoutSecrets } from "../edits/typed-secrets";
+import type { OwnCommand } from "../exchange/served";
+import { parseDataFile } from "../files/document";
+import { readFile, type FileSource } from "../files/files";
 import type { VariantSpec } from "../lab/manifest";
 import { variablesOf } from "../lab/server-config";
-import type { OwnCommand } from "../lab/share/served";
-import { withoutSecrets } from "../lab/typed-secrets";
 import { launchOf } from "./hosts";
 
 /** The lab's own files go here, where none can replace one of the program's. */

@@ -2,14 +2,14 @@
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { closest } from "../base/text";
+import { turnsOf, type Case } from "../cases/task";
+import { schemasIn } from "../checks/expect";
+import { anyItem, pathsIn, schemasByPath } from "../checks/json-paths";
 import { checksNothing } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
-import { schemasIn } from "./expect";
 import type { Wanted } from "./manifest";
-import { anyItem, pathsIn, schemasByPath } from "./paths";
 import type { CasesView, LabView, VariantView } from "./read-lab";
 import { unjudgedIn } from "./schema-file";
-import { turnsOf, type Case } from "./task";
 import { sendsInput, variableWarnings } from "./variable-use";
 import { checkSchemas, type Variant } from "./variant";
 

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { attempt } from "../base/problem";
-import { extensionOf, type FileSource } from "./files";
+import { extensionOf, type FileSource } from "../files/files";
 import { LAB_VERSION } from "./manifest";
 
 export const CASES_FOLDER = "bench";

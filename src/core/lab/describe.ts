@@ -1,8 +1,8 @@
 // A variant's `describe` file, which rewords or hides tools and leaves their source alone.
 import { asObject, isObject, own } from "../base/json";
 import { attempt, type Problem } from "../base/problem";
-import { parseDataFile } from "./document";
-import { Field } from "./field";
+import { parseDataFile } from "../files/document";
+import { Field } from "../files/field";
 import { plainName, prefixedName } from "./server-listing";
 import type { Tool } from "./tools-file";
 

@@ -1,11 +1,11 @@
 // Which labs a folder holds, and which of its files each one refers to.
 import { own, parseJson } from "../base/json";
 import { attempt, type Problem } from "../base/problem";
-import { CASES_EXTENSIONS } from "./case-files";
+import { CASES_EXTENSIONS } from "../cases/case-files";
+import { isYaml } from "../files/document";
+import { extensionOf, folderOf, joinPath, nameOf, readFile, within, type FileSource } from "../files/files";
 import { CASES_FOLDER, courseManifest, stemOf } from "./course";
-import { isYaml } from "./document";
-import { filesOf } from "./edit";
-import { extensionOf, folderOf, joinPath, nameOf, readFile, within, type FileSource } from "./files";
+import { filesOf } from "./lab-files";
 import { guideIn, parseManifest } from "./manifest";
 import { casesView } from "./read-lab";
 import { serverFiles } from "./server-files";

@@ -1,5 +1,5 @@
 // What makes a lab an exercise.
-import type { Field } from "./field";
+import type { Field } from "../files/field";
 
 export const EDITABLE_FILES = [
   "prompt",

@@ -1,5 +1,5 @@
 // The edits that a guide proposes. A recording answers only the very bytes that it was made with, so the page makes them.
-import type { Files } from "./files";
+import type { Files } from "../files/files";
 
 /** `removed` is null where `added` is the whole file, and empty where it goes at the end. */
 export interface GuideEdit {

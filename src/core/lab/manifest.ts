@@ -1,12 +1,12 @@
 import { asList, asText, plain } from "../base/json";
 import { LIMITS } from "../base/limits";
 import type { Place, Problem } from "../base/problem";
-import { NO_RULES, readRules, type Rules } from "./compare";
-import { cutAtHash, parseYamlFile } from "./document";
-import { checkUnique, Field } from "./field";
+import { isVariableName, RESERVED_NAMES } from "../cases/variables";
+import { NO_RULES, readRules, type Rules } from "../checks/compare";
+import { cutAtHash, parseYamlFile } from "../files/document";
+import { checkUnique, Field } from "../files/field";
 import { readGoal, type Goal } from "./goal";
 import { readServer, type ServerConfig } from "./server-config";
-import { isVariableName, RESERVED_NAMES } from "./variables";
 
 export const LAB_VERSION = 1;
 

@@ -1,6 +1,6 @@
 // Notes as a lab has them.
 import { placed } from "../base/problem";
-import { readFile, type FileSource } from "./files";
+import { readFile, type FileSource } from "../files/files";
 import type { Manifest } from "./manifest";
 
 /** Name to text. The tools see only this map, so no name can lead outside the folder. */

@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { jsonLines } from "../../../tests/support/command.js";
 import { load, problemOf, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { hash } from "../base/text";
-import { parseCaseRows } from "./case-files";
-import { writeCaseRows } from "./write-rows";
+import { parseCaseRows } from "../cases/case-files";
+import { writeCaseRows } from "../cases/write-rows";
 
 const manifest = (variants, top = "") =>
   `version: 1\ncases: cases.jsonl\n${top}variants:\n${variants.map((line) => `  - ${line}\n`).join("")}`;

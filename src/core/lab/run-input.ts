@@ -1,8 +1,8 @@
 import type { Message } from "../base/chat";
 import { own, plain, type JsonObject } from "../base/json";
+import type { Case, Task } from "../cases/task";
+import { INPUT_VARIABLE } from "../cases/variables";
 import type { CasesView, LabView } from "./read-lab";
-import type { Case, Task } from "./task";
-import { INPUT_VARIABLE } from "./variables";
 
 export interface RunInput {
   /** `null` until the user types, and the first case stands in. */

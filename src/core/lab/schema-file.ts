@@ -1,11 +1,11 @@
 // A reply schema as its file has it, and what is doubtful in a schema.
 import { asObject } from "../base/json";
 import type { Problem } from "../base/problem";
+import { parseJsonFile, type DataFile } from "../files/document";
+import { Field } from "../files/field";
 import { unjudgedKeywords } from "../schema/unjudged";
 import { checksNothing } from "../schema/vacuous";
 import { innerPath } from "../schema/wrapped";
-import { parseJsonFile, type DataFile } from "./document";
-import { Field } from "./field";
 
 export function readSchemaFile(file: string, text: string): { schema: DataFile; warnings: Problem[] } {
   const root = new Field(parseJsonFile(file, text));

@@ -2,8 +2,8 @@
 import { plain } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { hash } from "../base/text";
-import type { Field } from "./field";
-import { joinPath, labPath } from "./files";
+import type { Field } from "../files/field";
+import { joinPath, labPath } from "../files/files";
 import { isSecretName, looksSecret, PASSWORD_IN_URL } from "./secrets";
 
 type Texts = Record<string, string>;

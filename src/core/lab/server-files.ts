@@ -1,6 +1,6 @@
 // The files of a lab that a server's process is made of.
 import { attempt } from "../base/problem";
-import { extensionOf, folderOf, joinPath, labPath, type FileSource } from "./files";
+import { extensionOf, folderOf, joinPath, labPath, type FileSource } from "../files/files";
 import { scriptsOf, type ServerConfig } from "./server-config";
 
 const JS_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.{1,2}\/[^"'\n]+)["']/g;

@@ -12,10 +12,10 @@ import {
   targetAt,
 } from "../../../tests/support/core.js";
 import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
-import { lintVariant } from "../analysis/lint";
 import { attempt } from "../base/problem";
-import { chatRequest } from "../run/request";
+import { lintVariant } from "../lint/lint";
 import { oversizedSkills } from "../run/readiness";
+import { chatRequest } from "../run/request";
 import { budgetOf } from "../run/tokens";
 import { parseSkill, skillPath } from "./skills";
 

@@ -3,8 +3,8 @@ import { asText, own, type Json } from "../base/json";
 import { SKILL_TEXT } from "../base/model-text";
 import { attempt, fail, type Problem } from "../base/problem";
 import { lineAt, slug } from "../base/text";
-import { cutAtHash, parseYamlFile } from "./document";
-import { folderOf, isTextFile, nameOf, readFile, type FileSource } from "./files";
+import { cutAtHash, parseYamlFile } from "../files/document";
+import { folderOf, isTextFile, nameOf, readFile, type FileSource } from "../files/files";
 import type { Tool } from "./tools-file";
 
 export interface Skill {

@@ -1,8 +1,8 @@
 // The forms in which people have their tools. Each entry finds the list of tools in a file of its form.
 import { asList, asText, isObject, type JsonObject } from "../base/json";
 import type { FormatName } from "../base/problem";
+import { Field } from "../files/field";
 import { subschemas } from "../schema/walk";
-import { Field } from "./field";
 
 interface ToolForm {
   name: FormatName;

@@ -1,10 +1,10 @@
 import type { ToolOffer } from "../base/chat";
 import type { JsonObject } from "../base/json";
 import { placed, type Problem } from "../base/problem";
+import { parseDataFile, parseJsonFile, type DataFile } from "../files/document";
+import { checkUnique, Field } from "../files/field";
+import { readFile, type FileSource } from "../files/files";
 import { withMissingProperties } from "../schema/vacuous";
-import { parseDataFile, parseJsonFile, type DataFile } from "./document";
-import { checkUnique, Field } from "./field";
-import { readFile, type FileSource } from "./files";
 import { BUILTIN_NAMES, type BuiltinName } from "./notes";
 import type { Skill } from "./skills";
 import { inJsonSchema, toolLists } from "./tool-forms";

@@ -2,10 +2,10 @@
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
 import { lineAt } from "../base/text";
-import { cellColumns, type CellPath } from "./case-cells";
-import { columnNamer, NO_OWN_NAMES } from "./column-names";
+import { cellColumns, type CellPath } from "../cases/case-cells";
+import { columnNamer, NO_OWN_NAMES } from "../cases/column-names";
+import { DEFAULT_MESSAGE, INPUT_VARIABLE, placeholdersIn, RESERVED_NAMES } from "../cases/variables";
 import type { CasesView, LabView } from "./read-lab";
-import { DEFAULT_MESSAGE, INPUT_VARIABLE, placeholdersIn, RESERVED_NAMES } from "./variables";
 import type { Variant } from "./variant";
 
 export const TEMPLATE_KEYS = ["prompt", "message", "examples"] as const;

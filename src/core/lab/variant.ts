@@ -3,14 +3,15 @@ import { asObject, type JsonObject } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
+import { DEFAULT_MESSAGE } from "../cases/variables";
+import { cutAtHash, type DataFile } from "../files/document";
+import { Field } from "../files/field";
+import { readFile, type FileSource } from "../files/files";
+import { readMessageFile } from "../files/message-list";
 import { parseGrammar } from "../schema/gbnf-parse";
 import type { Validator } from "../schema/validator";
 import { describeTools } from "./describe";
-import { cutAtHash, type DataFile } from "./document";
-import { Field } from "./field";
-import { readFile, type FileSource } from "./files";
 import { DEFAULT_SETTINGS, type FileKey, type Settings, type VariantSpec } from "./manifest";
-import { readMessageFile } from "./message-list";
 import type { Notes } from "./notes";
 import { readSchemaFile, unjudgedIn } from "./schema-file";
 import type { ServerConfig } from "./server-config";
@@ -18,7 +19,6 @@ import { serverFiles } from "./server-files";
 import { servedTools, type Listings } from "./server-listing";
 import { readSkills, skillsOf } from "./skills";
 import { readTools, type Tool } from "./tools-file";
-import { DEFAULT_MESSAGE } from "./variables";
 
 /** Everything that a run needs, in memory and as plain data, so that an experiment can derive its own. */
 export interface Variant {

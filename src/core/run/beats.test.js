@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { beatSentence } from "../../messages/beats";
-import { words } from "../../messages/en/words";
+import { words } from "../../messages/english";
 import { beatsOf, timesRun } from "./beats";
 import { outlineOf, partingOf } from "./outline";
 

@@ -1,9 +1,9 @@
 import type { Message } from "../base/chat";
 import { isObject, parseJson, type JsonObject } from "../base/json";
 import { schemaRequest, SKILL_TEXT } from "../base/model-text";
+import type { Task } from "../cases/task";
+import { fill } from "../cases/variables";
 import { skillsOf } from "../lab/skills";
-import type { Task } from "../lab/task";
-import { fill } from "../lab/variables";
 import type { Variant } from "../lab/variant";
 import type { Happening } from "./events";
 

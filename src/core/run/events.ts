@@ -1,9 +1,9 @@
 import type { Message, ToolCall } from "../base/chat";
 import type { JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
+import type { ToolResult } from "../base/tool-result";
 import type { ChatReply, Delta, Exchange, Retry } from "../engines/engine";
-import type { ToolResult } from "../tools/dispatch";
-import type { Frame, Progress } from "../tools/mcp/platform";
+import type { Frame, Progress } from "../mcp/platform";
 import type { Finding } from "./findings/finding";
 
 /** Why the model is called. Only `step` counts towards the cap. */

@@ -5,20 +5,14 @@ import { TOOL_TEXT } from "../base/model-text";
 import { fail, ProblemError, toProblem, type Problem } from "../base/problem";
 import { freeName, shorten } from "../base/text";
 import { timeLimit } from "../base/time-limit";
+import { failed, type ToolResult } from "../base/tool-result";
 import type { ChatReply, ChatRequest, Target } from "../engines/engine";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
+import { DECLINED, type Answer, type CallWatcher, type Frame, type Progress, type Question } from "../mcp/platform";
+import { runServers, type Servers } from "../mcp/pool";
 import type { Validator } from "../schema/validator";
-import { dispatcher, failed, type ToolResult } from "../tools/dispatch";
-import {
-  DECLINED,
-  type Answer,
-  type CallWatcher,
-  type Frame,
-  type Progress,
-  type Question,
-} from "../tools/mcp/platform";
-import { runServers, type Servers } from "../tools/mcp/pool";
+import { dispatcher } from "../tools/dispatch";
 import type { Sandbox } from "../tools/sandbox";
 import { messagesOf } from "./conversation";
 import {

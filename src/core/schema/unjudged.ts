@@ -1,7 +1,7 @@
 // Keywords on which the validator's verdict may not be the standard's. Each earns a warning.
 import { asText, own, type JsonObject, type JsonPath } from "../base/json";
-import { subschemas } from "./walk";
 import { CONSTRAINING } from "./vacuous";
+import { subschemas } from "./walk";
 
 const FORMATS = (
   "date time date-time iso-time iso-date-time duration uri uri-reference uri-template url email hostname ipv4 ipv6 regex uuid " +

@@ -1,7 +1,7 @@
 // How far a judge agrees with the user's own marks.
-import type { Verdict } from "../lab/checks/kind";
-import { markOn, type Mark } from "../lab/marks";
-import { turnsOf, type Case } from "../lab/task";
+import { markOn, type Mark } from "../cases/marks";
+import { turnsOf, type Case } from "../cases/task";
+import type { Verdict } from "../checks/kind";
 import { judgeQuestion } from "./judge";
 import { wilson } from "./statistics";
 

@@ -4,7 +4,7 @@ import { load, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { calls, inTurn, lastMessage, says } from "../../../tests/support/mock-engine.js";
 import { benched, labFiles, outcomeOf } from "../../../tests/support/own-task.js";
 import { sameJson } from "../base/json";
-import { isSame, NO_RULES } from "../lab/compare";
+import { isSame, NO_RULES } from "../checks/compare";
 import { commonCause } from "./common-cause";
 import { compared } from "./differences";
 import { againstFloor, floorOf } from "./floor";

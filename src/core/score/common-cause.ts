@@ -1,7 +1,7 @@
 // When every run fails in the same way, that says more than any score.
 import { sameJson } from "../base/json";
 import type { Problem } from "../base/problem";
-import type { Check } from "../lab/expect";
+import type { Check } from "../checks/expect";
 import type { Finding } from "../run/findings/finding";
 import type { Result } from "./score";
 

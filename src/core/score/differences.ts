@@ -1,9 +1,9 @@
 // Where a structured reply differs from what was expected, path by path.
 import { asList, asObject, isObject, own, type Json } from "../base/json";
 import { pairUp } from "../base/matching";
-import { isSame, ruleAt, type Rules } from "../lab/compare";
-import { partsOf, type Check } from "../lab/expect";
-import { memberPath } from "../lab/paths";
+import { isSame, ruleAt, type Rules } from "../checks/compare";
+import { partsOf, type Check } from "../checks/expect";
+import { memberPath } from "../checks/json-paths";
 
 export interface Line {
   path: string;

@@ -2,7 +2,7 @@
 import { plain, type Json } from "../base/json";
 import type { Problem } from "../base/problem";
 import { statesAnswer } from "../base/text-match";
-import { partsOf, type Check } from "../lab/expect";
+import { partsOf, type Check } from "../checks/expect";
 import type { Result } from "./score";
 
 /** More answers than this are no set of labels, and a reply may well mention another. */

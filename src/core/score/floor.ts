@@ -1,9 +1,9 @@
 // The score of a variant that ignores its input and always gives the same answer.
 import { canonical, plain, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
-import type { Observed } from "../lab/checks/kind";
-import { passesAtOnce, type Expect } from "../lab/expect";
-import { turnsOf, type Case } from "../lab/task";
+import { turnsOf, type Case } from "../cases/task";
+import { passesAtOnce, type Expect } from "../checks/expect";
+import type { Observed } from "../checks/kind";
 import type { Summary } from "./summary";
 
 export interface Floor {

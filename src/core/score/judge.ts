@@ -1,7 +1,7 @@
 // A model as the judge of one criterion. What it is sent belongs to lab format 1: changing a word changes scores.
 import { asText, own, parseJson, type JsonObject } from "../base/json";
-import type { Verdict } from "../lab/checks/kind";
-import { turnsOf, type Task } from "../lab/task";
+import { turnsOf, type Task } from "../cases/task";
+import type { Verdict } from "../checks/kind";
 import { helperVariant } from "../lab/variant";
 
 const PROMPT = [

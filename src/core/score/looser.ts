@@ -1,7 +1,7 @@
 // Comparisons under which every failure of a field would pass. They are offered, and never applied unasked.
 import { asList, isObject, type Json } from "../base/json";
-import { isSame, type Rule, type Rules } from "../lab/compare";
-import { anyItem } from "../lab/paths";
+import { isSame, type Rule, type Rules } from "../checks/compare";
+import { anyItem } from "../checks/json-paths";
 import { compared, comparedIn, type Compared } from "./differences";
 import type { Result } from "./score";
 

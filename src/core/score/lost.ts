@@ -1,9 +1,9 @@
 // Whether a reply has failed before it has ended, whatever else it may go on to say.
 import { isObject, parseJson } from "../base/json";
-import { isSame, NO_RULES } from "../lab/compare";
-import type { Check } from "../lab/expect";
-import { valueAtPath } from "../lab/paths";
-import { onlyFirstCall, type Task } from "../lab/task";
+import { onlyFirstCall, type Task } from "../cases/task";
+import { isSame, NO_RULES } from "../checks/compare";
+import type { Check } from "../checks/expect";
+import { valueAtPath } from "../checks/json-paths";
 import type { Variant } from "../lab/variant";
 
 /** The start is parsed again at each comma. */

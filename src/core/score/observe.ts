@@ -1,8 +1,8 @@
 // What the checks see of a run.
 import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
-import type { MadeCall } from "../lab/checks/call-matching";
-import type { Observed } from "../lab/checks/kind";
+import type { MadeCall } from "../checks/call-matching";
+import type { Observed } from "../checks/kind";
 import type { EventOf } from "../run/events";
 import { argumentsOf } from "../run/findings/calls";
 import { aboutCall, invalidates } from "../run/findings/finding";

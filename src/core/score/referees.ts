@@ -2,8 +2,8 @@
 import { asText, own, parseJson, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { shorten } from "../base/text";
-import type { Observed, Referees, Script, Verdict } from "../lab/checks/kind";
-import { turnsOf, type Task } from "../lab/task";
+import { turnsOf, type Task } from "../cases/task";
+import type { Observed, Referees, Script, Verdict } from "../checks/kind";
 import type { Services } from "../run/loop";
 import { judgeQuestion } from "./judge";
 

@@ -1,8 +1,8 @@
 import { own, type JsonObject } from "../base/json";
 import { toProblem, type Problem } from "../base/problem";
-import { evaluateChecks, type Check, type Expect } from "../lab/expect";
-import { markOn } from "../lab/marks";
-import { onlyFirstCall, turnsOf, type Task } from "../lab/task";
+import { markOn } from "../cases/marks";
+import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
+import { evaluateChecks, type Check, type Expect } from "../checks/expect";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";

@@ -1,32 +1,14 @@
 import { asText, own, type JsonObject } from "../base/json";
-import type { ScriptLimit } from "../base/limits";
-import { cappedResult, SKILL_TEXT, TOOL_TEXT, toolError } from "../base/model-text";
-import type { Place } from "../base/problem";
+import { SKILL_TEXT, TOOL_TEXT } from "../base/model-text";
 import { errorText } from "../base/text";
+import { failed, succeeded, type ToolResult } from "../base/tool-result";
 import type { Notes } from "../lab/notes";
 import { loadedSkill, type Skill } from "../lab/skills";
 import type { Tool } from "../lab/tools-file";
-import type { CallWatcher } from "./mcp/platform";
-import type { runServers } from "./mcp/pool";
+import type { CallWatcher } from "../mcp/platform";
+import type { runServers } from "../mcp/pool";
 import { runBuiltin } from "./notes";
 import type { Sandbox } from "./sandbox";
-
-export interface ToolResult {
-  ok: boolean;
-  text: string;
-  /** Data URLs, for people: the model gets only the text. */
-  images?: string[];
-  /** What a script left in `state`. */
-  state?: JsonObject;
-  /** Also for people: what a script wrote to the console, and where it threw. */
-  logs?: string[];
-  thrownAt?: Place;
-  /** It was we who ended the script, at this limit. */
-  limit?: ScriptLimit;
-}
-
-export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
-export const failed = (reason: string): ToolResult => ({ ok: false, text: cappedResult(toolError(reason)) });
 
 /** A skill and its files go whole: half of a procedure is a wrong one. */
 function loadSkill(skill: Skill, file: string): ToolResult {

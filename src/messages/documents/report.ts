@@ -4,7 +4,7 @@ import { expectedIn } from "../../core/bench/exports";
 import type { LabFacts } from "../../core/bench/facts";
 import type { NotebookEntry } from "../../core/bench/notebook";
 import type { Report, ReportedVariant } from "../../core/bench/report";
-import { manifestOf } from "../../core/lab/edit";
+import { manifestOf } from "../../core/lab/lab-files";
 import { verdictOf, type Comparison } from "../../core/score/summary";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";

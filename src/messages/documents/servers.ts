@@ -3,7 +3,7 @@ import { asObject, asText, own } from "../../core/base/json";
 import { sourceLine, type ServerConfig } from "../../core/lab/server-config";
 import { hiddenCharacters, revealed, type ServerTool } from "../../core/lab/server-listing";
 import type { Tool } from "../../core/lab/tools-file";
-import { changedSinceAccepted, decisionOn, isAlways, type ServerRecord } from "../../core/tools/mcp/trust";
+import { changedSinceAccepted, decisionOn, isAlways, type ServerRecord } from "../../core/mcp/trust";
 import type { Words } from "../languages";
 import { fenced, text } from "./markdown";
 

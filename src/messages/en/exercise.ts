@@ -1,5 +1,5 @@
 import type { Editable } from "../../core/lab/goal";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("en");
 

@@ -1,4 +1,4 @@
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("en");
 

@@ -1,5 +1,5 @@
 import type { LogLine } from "../../core/run/log";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
 import { exercise } from "./exercise";
 import { servers, skills } from "./servers";

@@ -1,11 +1,11 @@
 // Cases, runs and benches.
 import { FAILURE_TEXT } from "../../core/bench/failure-text";
-import type { CellPath } from "../../core/lab/case-cells";
-import { checkName } from "../../core/lab/expect";
-import { counter } from "../numbers";
+import type { CellPath } from "../../core/cases/case-cells";
+import { checkName } from "../../core/checks/expect";
+import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
-import { forms, scoring, suggest } from "./scoring";
 import { review } from "./review";
+import { forms, scoring, suggest } from "./scoring";
 import { replay, stage } from "./stage";
 
 const count = counter("en");

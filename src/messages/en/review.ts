@@ -1,6 +1,6 @@
 // Reading a bench.
 import type { FindingCode } from "../../core/run/findings/finding";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("en");
 const sentence = (lead: string, rest: string) => [lead, rest] as const;

@@ -1,5 +1,5 @@
 import type { SchemaError } from "../../core/base/schema-error";
-import { errorParts } from "../schema-error";
+import { errorParts } from "../format/schema-error";
 
 export function schemaError(error: SchemaError): string {
   const { field, actual, allowed, key } = errorParts(error);

@@ -1,5 +1,5 @@
 // What scores rest on, and the forms that edit it.
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);

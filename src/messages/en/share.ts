@@ -1,5 +1,5 @@
 import type { CaveatCode } from "../../core/export/caveats";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("en");
 

@@ -1,4 +1,4 @@
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("en");
 const sentence = (lead: string, rest: string) => [lead, rest] as const;

@@ -1,7 +1,7 @@
 // The lab format's keys are English. These are their names on screen.
-import type { CellPath } from "../../core/lab/case-cells";
-import { checkIn } from "../../core/lab/column-names";
-import { KINDS, partsOf } from "../../core/lab/expect";
+import type { CellPath } from "../../core/cases/case-cells";
+import { checkIn } from "../../core/cases/column-names";
+import { KINDS, partsOf } from "../../core/checks/expect";
 
 const COLUMNS = new Map(
   Object.entries({

@@ -1,6 +1,6 @@
 import type { Editable } from "../../core/lab/goal";
 import type { exercise as english } from "../en/exercise";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 

@@ -1,5 +1,5 @@
 import type { experiments as english } from "../en/experiments";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 

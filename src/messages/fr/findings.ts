@@ -1,5 +1,5 @@
 import type { SchemaError } from "../../core/base/schema-error";
-import type { FindingWords } from "../wording";
+import type { FindingWords } from "../format/wording";
 import { schemaError } from "./schema-error";
 
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();

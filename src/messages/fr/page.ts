@@ -1,6 +1,6 @@
 import type { LogLine } from "../../core/run/log";
 import type { page as english } from "../en/page";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 import { embedded, guide, present, shortcuts } from "./classroom";
 import { exercise } from "./exercise";
 import { servers, skills } from "./servers";

@@ -1,6 +1,6 @@
 import { inMegabytes, LIMITS, type ScriptLimit } from "../../core/base/limits";
 import type { FormatName, Kind } from "../../core/base/problem";
-import { MOST_LISTED, wordProblem, type ProblemWords } from "../wording";
+import { MOST_LISTED, wordProblem, type ProblemWords } from "../format/wording";
 import { schemaError } from "./schema-error";
 import { detailText, engineName, engineSubject } from "./stored-text";
 

@@ -1,9 +1,9 @@
 import type { results as english } from "../en/results";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 import { checkName, columnName } from "./check-names";
 import { experiments } from "./experiments";
-import { forms, scoring, suggest } from "./scoring";
 import { review } from "./review";
+import { forms, scoring, suggest } from "./scoring";
 import { replay, stage } from "./stage";
 
 const count = counter("fr");

@@ -1,5 +1,5 @@
 import type * as english from "../en/review";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 const changed = (fixed: number, broke: number) =>

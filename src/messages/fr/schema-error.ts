@@ -1,7 +1,7 @@
 import localize from "ajv-i18n/localize/fr/index.js";
 import { plain } from "../../core/base/json";
 import type { SchemaError } from "../../core/base/schema-error";
-import { errorParts } from "../schema-error";
+import { errorParts } from "../format/schema-error";
 
 export function schemaError(error: SchemaError): string {
   const { field, actual, allowed, key } = errorParts(error);

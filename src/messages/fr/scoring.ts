@@ -1,5 +1,5 @@
 import type * as en from "../en/scoring";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);

@@ -1,5 +1,5 @@
 import type * as english from "../en/servers";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 const code = (names: string[]) => `\`${names.join("`, `")}\``;

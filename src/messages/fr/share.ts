@@ -1,5 +1,5 @@
 import type { code as englishCode, share as english } from "../en/share";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 

@@ -1,5 +1,5 @@
 import type * as english from "../en/stage";
-import { counter } from "../numbers";
+import { counter } from "../format/numbers";
 
 const count = counter("fr");
 const all = (messages: number) => (messages === 1 ? "le message" : `les ${messages} messages`);

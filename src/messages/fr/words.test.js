@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { messagesIn, withEnglish } from "../../../tests/support/english.js";
 import { services } from "../../../tests/support/core.js";
+import { messagesIn, withEnglish } from "../../../tests/support/english.js";
 import { TOOL_TEXT } from "../../core/base/model-text";
-import { replayTarget, wantedKey } from "../../core/bench/recording";
+import { EXPECT_KEYS, expectedText } from "../../core/checks/expect";
+import { blankLab } from "../../core/edits/edit";
 import { compatibleInfo } from "../../core/engines/engine-info";
-import { blankLab } from "../../core/lab/edit";
-import { EXPECT_KEYS, expectedText } from "../../core/lab/expect";
-import { sourceOf } from "../../core/lab/files";
+import { sourceOf } from "../../core/files/files";
 import { readLab } from "../../core/lab/read-lab";
-import { words as english } from "../en/words";
-import { words as t } from "./words";
+import { replayTarget, wantedKey } from "../../core/recordings/recording";
+import { words as english } from "../english";
+import { words as t } from "../french";
 
 test("English is told from French, in a sentence, a label and a code", () => {
   const texts = [english.bench.run, english.problem({ code: "no-cases" }), "fenced-json", "stream-cut", "maxWords 2/3"];

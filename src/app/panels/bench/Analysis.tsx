@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { Standing } from "../../../core/bench/standings";
-import { checkName } from "../../../core/lab/expect";
+import { checkName } from "../../../core/checks/expect";
 import { confusionOf, INVALID, type Answer } from "../../../core/score/confusion";
 import { useLabView, useSession } from "../../parts/session";
 import { Choice, TableHead } from "../../ui/controls";

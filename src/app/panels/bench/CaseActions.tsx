@@ -1,13 +1,13 @@
 // What can be done about a run that has been read.
 import { useState } from "react";
-import { exampleOf, expectingReply } from "../../../core/analysis/review";
 import type { Json } from "../../../core/base/json";
 import type { BenchView } from "../../../core/bench/model-axis";
 import type { StoredResult } from "../../../core/bench/results";
-import { caseDraft, withCaseDraft } from "../../../core/lab/case-draft";
-import { isReadOnly } from "../../../core/lab/edit-cases";
-import { messageList, withMessages } from "../../../core/lab/edit-messages";
-import type { Case } from "../../../core/lab/task";
+import type { Case } from "../../../core/cases/task";
+import { exampleOf, expectingReply } from "../../../core/drafts/review";
+import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
+import { isReadOnly } from "../../../core/edits/edit-cases";
+import { messageList, withMessages } from "../../../core/edits/edit-messages";
 import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, type Run } from "../../../core/run/events";
 import { FindOut } from "../../parts/FindOut";

@@ -4,7 +4,7 @@ import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { StoredResult } from "../../../core/bench/results";
 import type { Standing } from "../../../core/bench/standings";
-import { labelOf, type Case } from "../../../core/lab/task";
+import { labelOf, type Case } from "../../../core/cases/task";
 import { eventsOf } from "../../../core/run/events";
 import { totalsText } from "../../../messages/steps";
 import { useSession } from "../../parts/session";

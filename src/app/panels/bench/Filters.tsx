@@ -1,10 +1,10 @@
 // The ways to narrow the grid: by a cause of failure, by outcome, or by a text.
 import { X } from "lucide-react";
 import { memo } from "../../../core/base/memo";
-import type { Result } from "../../../core/score/score";
 import { failureGroups } from "../../../core/bench/causes";
 import { casesByFilter, type Filter } from "../../../core/bench/filters";
 import type { Standing } from "../../../core/bench/standings";
+import type { Result } from "../../../core/score/score";
 import { compare } from "../../../core/score/summary";
 import { causeText } from "../../../messages/verdict";
 import { useLabView, useScreen, useSelectedView, useSession } from "../../parts/session";

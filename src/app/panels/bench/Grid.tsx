@@ -1,8 +1,8 @@
-import { seenCases } from "../../../core/analysis/review";
 import type { StoredResult } from "../../../core/bench/results";
 import type { Standing } from "../../../core/bench/standings";
-import { expectedText } from "../../../core/lab/expect";
-import { labelOf, turnsOf, type Case } from "../../../core/lab/task";
+import { labelOf, turnsOf, type Case } from "../../../core/cases/task";
+import { expectedText } from "../../../core/checks/expect";
+import { seenCases } from "../../../core/drafts/review";
 import { reasonOf } from "../../../messages/reasons";
 import { markOfKey, toggleMark } from "../../parts/marking";
 import { useLabView, useSession } from "../../parts/session";

@@ -4,15 +4,15 @@ import { plain } from "../../../core/base/json";
 import { hash, shorten } from "../../../core/base/text";
 import type { JudgeFacts } from "../../../core/bench/facts";
 import type { Standing } from "../../../core/bench/standings";
-import { markOn } from "../../../core/lab/marks";
-import { labelOf, needsJudge, turnsOf, type Case } from "../../../core/lab/task";
+import { markOn } from "../../../core/cases/marks";
+import { labelOf, needsJudge, turnsOf, type Case } from "../../../core/cases/task";
 import type { Result } from "../../../core/score/score";
 import { judgeRemark } from "../../../messages/remarks";
+import { MarkButtons } from "../../parts/marking";
 import { useLabView } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { MarkButtons } from "../../parts/marking";
 
 interface JudgeProps {
   judge: JudgeFacts;

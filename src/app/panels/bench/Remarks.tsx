@@ -1,11 +1,11 @@
 // What to know before trusting the scores.
 import { useMemo, useState } from "react";
-import { seenCases } from "../../../core/analysis/review";
 import { memo } from "../../../core/base/memo";
 import { storedFacts, type LabFacts } from "../../../core/bench/facts";
 import type { Standing } from "../../../core/bench/standings";
-import type { Rules } from "../../../core/lab/compare";
-import { withManifestValue } from "../../../core/lab/edit";
+import type { Rules } from "../../../core/checks/compare";
+import { seenCases } from "../../../core/drafts/review";
+import { withManifestValue } from "../../../core/edits/edit";
 import { loosenings, withRules, type Loosening } from "../../../core/score/looser";
 import type { Result } from "../../../core/score/score";
 import { causeRemarks, floorRemark, judgeRemark, looseningRemark, rulesText } from "../../../messages/remarks";

@@ -2,7 +2,7 @@
 import { useDeferredValue, type KeyboardEvent } from "react";
 import { among, casesByFilter, mentioning } from "../../../core/bench/filters";
 import type { Standing } from "../../../core/bench/standings";
-import type { Case } from "../../../core/lab/task";
+import type { Case } from "../../../core/cases/task";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { CasePane } from "./CasePane";
 import { Grid } from "./Grid";

@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import { failureGroups } from "../../../core/bench/causes";
-import { isRecording } from "../../../core/bench/recording";
 import type { Standing } from "../../../core/bench/standings";
+import { isRecording } from "../../../core/recordings/recording";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { OUTCOMES } from "../../../core/score/score";
 import { hasPartialCredit, verdictOf } from "../../../core/score/summary";

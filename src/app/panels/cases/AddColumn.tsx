@@ -1,12 +1,12 @@
 import { Plus } from "lucide-react";
 import { useState, type ComponentProps } from "react";
 import { fold } from "../../../core/base/text";
-import type { CellPath } from "../../../core/lab/case-cells";
-import { checkColumn, checkIn, columnNamer, fieldColumn } from "../../../core/lab/column-names";
-import { withVariables } from "../../../core/lab/edit-variables";
-import { EXPECT_KEYS } from "../../../core/lab/expect";
-import { ANSWER_ROLE } from "../../../core/lab/pasted-rows";
-import { isVariableName, RESERVED_NAMES } from "../../../core/lab/variables";
+import type { CellPath } from "../../../core/cases/case-cells";
+import { checkColumn, checkIn, columnNamer, fieldColumn } from "../../../core/cases/column-names";
+import { isVariableName, RESERVED_NAMES } from "../../../core/cases/variables";
+import { EXPECT_KEYS } from "../../../core/checks/expect";
+import { withVariables } from "../../../core/edits/edit-variables";
+import { ANSWER_ROLE } from "../../../core/edits/pasted-rows";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";

@@ -1,5 +1,5 @@
-import { caseDraft, withCaseDraft } from "../../../core/lab/case-draft";
-import { isReadOnly } from "../../../core/lab/edit-cases";
+import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
+import { isReadOnly } from "../../../core/edits/edit-cases";
 import { CaseForm } from "../../parts/forms/CaseForm";
 import { useDraft } from "../../parts/forms/draft";
 import { useLabView, useSession } from "../../parts/session";

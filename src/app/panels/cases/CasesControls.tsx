@@ -1,10 +1,10 @@
 import { Lock } from "lucide-react";
 import { useState } from "react";
-import { CASES_EXTENSIONS } from "../../../core/lab/case-files";
-import { withManifestValue } from "../../../core/lab/edit";
+import { CASES_EXTENSIONS } from "../../../core/cases/case-files";
+import { withManifestValue } from "../../../core/edits/edit";
 import { useLabView, useSession } from "../../parts/session";
 import { picked } from "../../platform/dropped";
-import { importFiles, reported } from "../../state/importing";
+import { importFiles, reported } from "../../state/library/importing";
 import { FileButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { SuggestDialog } from "./SuggestDialog";

@@ -3,11 +3,10 @@ import { CircleAlert, Trash2 } from "lucide-react";
 import { useMemo, useState, type ClipboardEvent, type KeyboardEvent } from "react";
 import { attempt, isRemark } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
-import { cellText, type CellPath } from "../../../core/lab/case-cells";
-import type { CaseRows } from "../../../core/lab/case-rows";
-import { caseProblems } from "../../../core/lab/check-lab";
-import { UNCONFIRMED } from "../../../core/lab/column-names";
-import { previewOwnColumns, previewRows } from "../../../core/lab/column-preview";
+import { cellText, type CellPath } from "../../../core/cases/case-cells";
+import type { CaseRows } from "../../../core/cases/case-rows";
+import { UNCONFIRMED } from "../../../core/cases/column-names";
+import { previewOwnColumns, previewRows } from "../../../core/edits/column-preview";
 import {
   inputPathOf,
   isReadOnly,
@@ -16,7 +15,8 @@ import {
   withCaseCells,
   withConvertedCases,
   withoutCase,
-} from "../../../core/lab/edit-cases";
+} from "../../../core/edits/edit-cases";
+import { caseProblems } from "../../../core/lab/check-lab";
 import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";

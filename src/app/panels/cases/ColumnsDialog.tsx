@@ -1,9 +1,9 @@
 import "./cases.css";
-import { checkIn, isAnswerName } from "../../../core/lab/column-names";
-import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/lab/column-preview";
-import { ANSWER_ROLE, INPUT_ROLE, rolesFor, VARIABLE_ROLE } from "../../../core/lab/pasted-rows";
+import { checkIn, isAnswerName } from "../../../core/cases/column-names";
+import { isVariableName } from "../../../core/cases/variables";
+import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/edits/column-preview";
+import { ANSWER_ROLE, INPUT_ROLE, rolesFor, VARIABLE_ROLE } from "../../../core/edits/pasted-rows";
 import { takesInput } from "../../../core/lab/variable-use";
-import { isVariableName } from "../../../core/lab/variables";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";

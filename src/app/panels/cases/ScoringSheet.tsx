@@ -1,13 +1,14 @@
 // What holds for every case: shared checks, ways to compare, the judge and the variables.
 import { asNumber, asObject, own, plain, type Json, type JsonObject } from "../../../core/base/json";
-import { filledChecks } from "../../../core/lab/case-draft";
+import { typesOf } from "../../../core/cases/columns";
+import { needsJudge } from "../../../core/cases/task";
+import { anyItem } from "../../../core/checks/json-paths";
+import { filledChecks } from "../../../core/edits/case-draft";
+import { withManifestValue } from "../../../core/edits/edit";
+import { withVariables } from "../../../core/edits/edit-variables";
 import { comparablePaths } from "../../../core/lab/check-lab";
-import { typesOf } from "../../../core/lab/columns";
-import { withManifestValue, writtenManifest, type LabFiles } from "../../../core/lab/edit";
-import { withVariables } from "../../../core/lab/edit-variables";
+import { writtenManifest, type LabFiles } from "../../../core/lab/lab-files";
 import type { Wanted } from "../../../core/lab/manifest";
-import { anyItem } from "../../../core/lab/paths";
-import { needsJudge } from "../../../core/lab/task";
 import { ChecksForm } from "../../parts/forms/ChecksForm";
 import { useDraft } from "../../parts/forms/draft";
 import { Entry, withMember } from "../../parts/forms/entries";

@@ -1,10 +1,10 @@
 // Asks the current model for more cases, which wait in the table for the user to confirm them.
 import { useEffect, useState } from "react";
-import { suggestCase } from "../../../core/analysis/suggest";
 import { fail, toProblem, type Problem } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
 import { casesByFilter } from "../../../core/bench/filters";
-import { caseDraft, withCaseDraft } from "../../../core/lab/case-draft";
+import { suggestCase } from "../../../core/drafts/suggest";
+import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
 import { useLabView, useSession } from "../../parts/session";
 import { useShownStandings, useStandings } from "../../parts/standings";
 import { CURRENT } from "../../state/engines";

@@ -1,8 +1,8 @@
 import "./context.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { findLosses, type Dropped } from "../../../core/analysis/dropped";
 import { toProblem } from "../../../core/base/problem";
 import type { ChatRequest, Target } from "../../../core/engines/engine";
+import { findLosses, type Dropped } from "../../../core/explain/dropped";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Variant } from "../../../core/lab/variant";
 import { filledIn } from "../../../core/run/conversation";

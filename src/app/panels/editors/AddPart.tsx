@@ -1,7 +1,7 @@
 // A part that a variant does not use takes no room until it is added.
 import { Plus } from "lucide-react";
+import { DEFAULT_MESSAGE } from "../../../core/cases/variables";
 import type { VariantView } from "../../../core/lab/read-lab";
-import { DEFAULT_MESSAGE } from "../../../core/lab/variables";
 import { useScreen, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { useWords } from "../../ui/page-hooks";

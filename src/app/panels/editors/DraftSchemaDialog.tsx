@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { draftSchema } from "../../../core/analysis/draft-schema";
+import { draftSchema } from "../../../core/drafts/draft-schema";
 import { jsonInText } from "../../../core/run/findings/json-in-text";
 import { useSession } from "../../parts/session";
 import type { Session } from "../../state/session/session";

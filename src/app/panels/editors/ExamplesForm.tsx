@@ -1,5 +1,5 @@
 import type { Json } from "../../../core/base/json";
-import { messageList, withMessages } from "../../../core/lab/edit-messages";
+import { messageList, withMessages } from "../../../core/edits/edit-messages";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { MessagesForm } from "../../parts/forms/MessagesForm";
 import { useSession } from "../../parts/session";

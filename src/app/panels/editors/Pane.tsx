@@ -1,7 +1,7 @@
 import { Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../../../core/base/problem";
-import { filesOf } from "../../../core/lab/edit";
+import { filesOf } from "../../../core/lab/lab-files";
 import type { FileKey } from "../../../core/lab/manifest";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { useLabView, useOpenLab, useSession, useSharing } from "../../parts/session";

@@ -9,7 +9,7 @@ import {
   takesTexts,
   withChoices,
   withType,
-} from "../../../core/lab/parameter-type";
+} from "../../../core/edits/parameter-type";
 import { useDraft } from "../../parts/forms/draft";
 import { AddButton, TextBox, withMember } from "../../parts/forms/entries";
 import { Checkbox, Empty, IconButton } from "../../ui/controls";

@@ -1,8 +1,9 @@
 import { useMemo } from "react";
-import { AGENTS_FILE, hasAgentsFile, setVariantKey } from "../../../core/lab/edit";
-import { nameOf } from "../../../core/lab/files";
-import { withoutOrphans } from "../../../core/lab/references";
-import { DEFAULT_MESSAGE } from "../../../core/lab/variables";
+import { DEFAULT_MESSAGE } from "../../../core/cases/variables";
+import { setVariantKey } from "../../../core/edits/edit";
+import { withoutOrphans } from "../../../core/edits/references";
+import { nameOf } from "../../../core/files/files";
+import { AGENTS_FILE, hasAgentsFile } from "../../../core/lab/lab-files";
 import { CodeEditor, problemMarks } from "../../parts/CodeEditor";
 import { useLab, useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { TextTokens } from "../../parts/TokenCount";

@@ -1,10 +1,10 @@
 // A tool of a server or of the skills. Its wording is edited in the variant's `describe` file, and never at its source.
 import { FileDiff } from "lucide-react";
-import type { Lint } from "../../../core/analysis/lint";
 import { asObject, type Json } from "../../../core/base/json";
 import { slug } from "../../../core/base/text";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Tool } from "../../../core/lab/tools-file";
+import type { Lint } from "../../../core/lint/lint";
 import { parameterText, rewording } from "../../../messages/documents/servers";
 import { CodeEditor } from "../../parts/CodeEditor";
 import { useLife, useSession } from "../../parts/session";

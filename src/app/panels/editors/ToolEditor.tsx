@@ -1,10 +1,10 @@
-import type { Lint } from "../../../core/analysis/lint";
 import { parseJson, type Json } from "../../../core/base/json";
-import { syntaxErrorOffset } from "../../../core/lab/document";
+import type { ToolDraft } from "../../../core/edits/tool-drafts";
+import { syntaxErrorOffset } from "../../../core/files/document";
 import { BUILTIN_NAMES } from "../../../core/lab/notes";
 import type { VariantView } from "../../../core/lab/read-lab";
-import type { ToolDraft } from "../../../core/lab/tool-drafts";
 import type { WrittenKind } from "../../../core/lab/tools-file";
+import type { Lint } from "../../../core/lint/lint";
 import { locate } from "../../../core/schema/locate";
 import { CodeEditor, type Mark } from "../../parts/CodeEditor";
 import { useOpenLab, useScreen, useSession } from "../../parts/session";

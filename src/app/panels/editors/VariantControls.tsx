@@ -1,8 +1,8 @@
 import { ChevronDown, Plus } from "lucide-react";
 import { Suspense, useState } from "react";
-import { addVariant } from "../../../core/lab/edit";
+import { addVariant } from "../../../core/edits/edit";
+import { removeVariant } from "../../../core/edits/references";
 import type { VariantView } from "../../../core/lab/read-lab";
-import { removeVariant } from "../../../core/lab/references";
 import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts/session";
 import type { Session } from "../../state/session/session";
 import { currentWords } from "../../state/words";

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Lint } from "../../../core/analysis/lint";
 import { variantProblem } from "../../../core/lab/check-lab";
 import type { VariantView } from "../../../core/lab/read-lab";
+import type { Lint } from "../../../core/lint/lint";
 import type { Span } from "../../../core/schema/locate";
 import type { Words } from "../../../messages/languages";
 import type { Mark } from "../../parts/CodeEditor";
@@ -32,7 +32,7 @@ export function useLints(view: VariantView): Lint[] {
       await afterTyping(signal);
       const { validator } = session.services;
       return read && !(await variantProblem(view, validator))
-        ? (await import("../../../core/analysis/lint")).lintVariant(read.variant, api, validator, cases)
+        ? (await import("../../../core/lint/lint")).lintVariant(read.variant, api, validator, cases)
         : NONE;
     },
     // Kept while typing, or the list would blink on each key.

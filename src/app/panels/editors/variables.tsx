@@ -1,11 +1,11 @@
 // Variables in a variant's texts: completing them, the message template, and what is not filled.
 import { useMemo } from "react";
-import { BOOKKEEPING, checkIn, columnNamer, fieldIn } from "../../../core/lab/column-names";
-import { withVariables } from "../../../core/lab/edit-variables";
+import { BOOKKEEPING, checkIn, columnNamer, fieldIn } from "../../../core/cases/column-names";
+import { DEFAULT_MESSAGE, INPUT_VARIABLE, isVariableName, RESERVED_NAMES } from "../../../core/cases/variables";
+import { withVariables } from "../../../core/edits/edit-variables";
 import type { FileKey } from "../../../core/lab/manifest";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { fillingColumns, TEMPLATE_KEYS, unfilledIn } from "../../../core/lab/variable-use";
-import { DEFAULT_MESSAGE, INPUT_VARIABLE, isVariableName, RESERVED_NAMES } from "../../../core/lab/variables";
 import { CodeEditor, type Completions } from "../../parts/CodeEditor";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
-import { decodeText } from "../../../core/lab/encoding";
+import { decodeText } from "../../../core/files/encoding";
 import { replaying } from "../../state/engines";
 import { FileButton } from "../../ui/controls";
 import { useRecording, useWords } from "../../ui/page-hooks";
@@ -12,7 +12,7 @@ export function ReplayField() {
   const [problem, setProblem] = useState<Problem>();
   async function load(file: File): Promise<void> {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    const { parseRecording } = await import("../../../core/bench/read-recording");
+    const { parseRecording } = await import("../../../core/recordings/read-recording");
     const read = attempt(() => parseRecording(file.name, decodeText(bytes)));
     setProblem(read.problem);
     replaying.setState(read.value ?? null, true);

@@ -1,6 +1,6 @@
 import "./exercise.css";
-import { hardCases } from "../../../core/analysis/grading/grades";
-import { labelOf } from "../../../core/lab/task";
+import { labelOf } from "../../../core/cases/task";
+import { hardCases } from "../../../core/grading/grades";
 import { useClassroom, useJob, useLabView, useSession } from "../../parts/session";
 import { Empty, TableHead } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";

@@ -1,12 +1,12 @@
 import { Download } from "lucide-react";
-import { gradesCsv, gradesReport } from "../../../core/analysis/grading/grades";
 import { slug } from "../../../core/base/text";
+import { gradesCsv, gradesReport } from "../../../core/grading/grades";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { useClassroom, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { download } from "../../platform/download";
 import { packed, picked } from "../../platform/dropped";
-import { addHandIns, gradeClass } from "../../state/grading";
-import { reported } from "../../state/importing";
+import { addHandIns, gradeClass } from "../../state/library/grading";
+import { reported } from "../../state/library/importing";
 import { Checkbox, FileButton, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";

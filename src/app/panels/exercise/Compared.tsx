@@ -1,8 +1,8 @@
 import { useState } from "react";
-import { compare, verdictOf } from "../../../core/score/summary";
 import { writtenText } from "../../../core/run/tokens";
+import { compare, verdictOf } from "../../../core/score/summary";
 import { useClassroom, useSession } from "../../parts/session";
-import { putOnStage } from "../../state/grading";
+import { putOnStage } from "../../state/library/grading";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import type { Row } from "./grades";

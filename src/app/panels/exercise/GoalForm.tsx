@@ -1,5 +1,5 @@
 import type { Json } from "../../../core/base/json";
-import { withManifestValue } from "../../../core/lab/edit";
+import { withManifestValue } from "../../../core/edits/edit";
 import { EDITABLE } from "../../../core/lab/goal";
 import { useLabView, useSession } from "../../parts/session";
 import { Checkbox, Labelled, NumberField } from "../../ui/controls";

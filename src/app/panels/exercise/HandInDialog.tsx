@@ -1,18 +1,18 @@
 import { useState } from "react";
 import type { NotebookEntry } from "../../../core/bench/notebook";
 import type { Standing } from "../../../core/bench/standings";
-import { withoutWorkbooks } from "../../../core/lab/file-text";
+import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
+import { withoutWorkbooks } from "../../../core/exchange/file-text";
+import { asHandIn, type NotebookLine } from "../../../core/exchange/hand-in";
 import type { Goal } from "../../../core/lab/goal";
-import { asHandIn, type NotebookLine } from "../../../core/lab/hand-in/hand-in";
 import { summarise } from "../../../core/score/summary";
-import { withoutTypedSecrets } from "../../../core/lab/typed-secrets";
+import { isWholeScore } from "../../parts/goal";
 import { useLabView, useSession } from "../../parts/session";
-import { downloadFiles } from "../../state/zip-download";
+import { downloadFiles } from "../../state/library/zip-download";
 import { Form, Labelled } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { isWholeScore } from "../../parts/goal";
 
 const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine => ({
   run: number,

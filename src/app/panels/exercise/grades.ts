@@ -1,12 +1,12 @@
 // The class's grades, derived from the hand-ins, the lab as it is now and its stored runs.
-import type { Answer } from "../../../core/analysis/grading/answers";
-import { gradeOf, type Grade } from "../../../core/analysis/grading/grades";
 import { hash } from "../../../core/base/text";
 import { targetOrigin } from "../../../core/bench/results";
 import { freshTally } from "../../../core/bench/standings";
+import type { Answer } from "../../../core/grading/answers";
+import { gradeOf, type Grade } from "../../../core/grading/grades";
 import { useClassroom, useLab, useResults, useSession } from "../../parts/session";
 import { useEngineStatuses } from "../../parts/targets";
-import { answersIn } from "../../state/grading";
+import { answersIn } from "../../state/library/grading";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 
 export interface Row extends Grade {

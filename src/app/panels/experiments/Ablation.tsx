@@ -1,6 +1,6 @@
 import { ArrowRightLeft } from "lucide-react";
-import { changesNeeded, outOfReach } from "../../../core/analysis/ablation";
-import { moved, unitsOf, without, type Unit } from "../../../core/analysis/units";
+import { changesNeeded, outOfReach } from "../../../core/improve/ablation";
+import { moved, unitsOf, without, type Unit } from "../../../core/improve/units";
 import type { Variant } from "../../../core/lab/variant";
 import { changeText, tokensText } from "../../../messages/effects";
 import { useAblationOf, type CountedEffect } from "../../parts/effects";

@@ -1,4 +1,4 @@
-import { isRecording } from "../../../core/bench/recording";
+import { isRecording } from "../../../core/recordings/recording";
 import { mean } from "../../../core/score/statistics";
 import { useStandings } from "../../parts/standings";
 import { useWords } from "../../ui/page-hooks";

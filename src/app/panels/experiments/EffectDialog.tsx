@@ -1,5 +1,5 @@
 import "./experiments.css";
-import type { UnitEffect } from "../../../core/analysis/ablation";
+import type { UnitEffect } from "../../../core/improve/ablation";
 import type { Result } from "../../../core/score/score";
 import { reasonOf } from "../../../messages/reasons";
 import { useAblationOf } from "../../parts/effects";

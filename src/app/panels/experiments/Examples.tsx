@@ -1,5 +1,5 @@
-import { DEFAULT_BUDGET, planSearch, type Candidate } from "../../../core/analysis/examples/plan";
 import { attempt } from "../../../core/base/problem";
+import { DEFAULT_BUDGET, planSearch, type Candidate } from "../../../core/improve/plan";
 import type { Variant } from "../../../core/lab/variant";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { Empty, NumberField } from "../../ui/controls";

@@ -1,7 +1,7 @@
-import { failuresAmong, runsToTune } from "../../../core/analysis/tuner";
-import { assistantBrief } from "../../../core/analysis/tuner-text";
-import type { TuningStep } from "../../../core/analysis/tuning";
 import { attempt } from "../../../core/base/problem";
+import { failuresAmong, runsToTune } from "../../../core/improve/tuner";
+import { assistantBrief } from "../../../core/improve/tuner-text";
+import type { TuningStep } from "../../../core/improve/tuning";
 import type { Variant } from "../../../core/lab/variant";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useStandings } from "../../parts/standings";

@@ -1,4 +1,5 @@
-import { filesOf, withManifestValue } from "../../../core/lab/edit";
+import { withManifestValue } from "../../../core/edits/edit";
+import { filesOf } from "../../../core/lab/lab-files";
 import { notePath } from "../../../core/lab/notes";
 import { useLabView, useOpenLab } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";

@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { SKILL_TEXT } from "../../../core/base/model-text";
 import { attempt, type Problem } from "../../../core/base/problem";
-import { setVariantKey, withFile, type LabFiles } from "../../../core/lab/edit";
-import { folderOf, nameOf } from "../../../core/lab/files";
+import { setVariantKey, withFile } from "../../../core/edits/edit";
+import { folderOf, nameOf } from "../../../core/files/files";
+import type { LabFiles } from "../../../core/lab/lab-files";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { isSkillFile, parseSkill, skillPath } from "../../../core/lab/skills";
 import { oversizedSkills } from "../../../core/run/readiness";

@@ -3,7 +3,7 @@ import { lazy, Suspense } from "react";
 import type { Guide } from "../../../core/lab/guide";
 import { useGuideProgress } from "../../parts/guide";
 import { useLab } from "../../parts/session";
-import { openLesson } from "../../state/library";
+import { openLesson } from "../../state/library/library";
 import { prefer } from "../../state/preferences";
 import { lessonName, LESSONS, lessonsIn } from "../../state/shipped";
 import { IconButton } from "../../ui/controls";

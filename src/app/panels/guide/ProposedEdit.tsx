@@ -1,4 +1,4 @@
-import { withFile } from "../../../core/lab/edit";
+import { withFile } from "../../../core/edits/edit";
 import { editedText, isMade, type GuideEdit } from "../../../core/lab/guide-edits";
 import { useOpenLab, useSession } from "../../parts/session";
 import { FileDiff } from "../../ui/FileDiff";

@@ -1,4 +1,4 @@
-import { withFile } from "../../../core/lab/edit";
+import { withFile } from "../../../core/edits/edit";
 import { useOpenLab, useSession } from "../../parts/session";
 import { savedLabs } from "../../state/saving";
 import { Dialog } from "../../ui/Dialog";

@@ -1,5 +1,5 @@
 import { useStore } from "zustand";
-import { offeredDownload } from "../../state/importing";
+import { offeredDownload } from "../../state/library/importing";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { toProblem, type Problem } from "../../../core/base/problem";
 import { picked } from "../../platform/dropped";
-import { importFiles, importText } from "../../state/importing";
+import { importFiles, importText } from "../../state/library/importing";
 import { FileButton } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";

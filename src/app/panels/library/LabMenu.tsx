@@ -1,10 +1,18 @@
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
-import { withManifestValue } from "../../../core/lab/edit";
+import { withManifestValue } from "../../../core/edits/edit";
 import { useSession } from "../../parts/session";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
-import { addBlankLab, addLab, copyToFolder, deleteLab, duplicateLab, openLesson, switchLab } from "../../state/library";
+import {
+  addBlankLab,
+  addLab,
+  copyToFolder,
+  deleteLab,
+  duplicateLab,
+  openLesson,
+  switchLab,
+} from "../../state/library/library";
 import { lessonsIn, STARTERS } from "../../state/shipped";
 import { Boundary } from "../../ui/Boundary";
 import { NameDialog } from "../../ui/Dialog";

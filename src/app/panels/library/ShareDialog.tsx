@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { attempt, toProblem } from "../../../core/base/problem";
-import { withManifestValue } from "../../../core/lab/edit";
-import { labToFragment } from "../../../core/lab/share/link";
-import { withoutTypedSecrets } from "../../../core/lab/typed-secrets";
+import { withManifestValue } from "../../../core/edits/edit";
+import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
+import { labToFragment } from "../../../core/exchange/link";
 import { useLabView, useSession } from "../../parts/session";
 import { served } from "../../platform/command";
-import { downloadZip } from "../../state/zip-download";
+import { downloadZip } from "../../state/library/zip-download";
 import { Checkbox } from "../../ui/controls";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";

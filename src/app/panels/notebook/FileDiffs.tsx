@@ -1,5 +1,5 @@
-import type { LabFiles } from "../../../core/lab/edit";
-import { changedPaths } from "../../../core/lab/merge";
+import { changedPaths } from "../../../core/files/merge";
+import type { LabFiles } from "../../../core/lab/lab-files";
 import { FileDiff } from "../../ui/FileDiff";
 import { useWords } from "../../ui/page-hooks";
 

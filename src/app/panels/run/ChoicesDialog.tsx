@@ -1,9 +1,9 @@
 // Asks the engine for one step's reply again, with its probabilities. No run and no bench pays for them.
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { canContinue, choicesFor, continuedFrom, spelt, type Token } from "../../../core/analysis/choices";
 import { toProblem } from "../../../core/base/problem";
 import type { Likely } from "../../../core/engines/engine";
+import { canContinue, choicesFor, continuedFrom, spelt, type Token } from "../../../core/explain/choices";
 import { messagesOf } from "../../../core/run/conversation";
 import { refuseHarm } from "../../../core/run/readiness";
 import { chatRequest } from "../../../core/run/request";

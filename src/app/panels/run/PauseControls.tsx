@@ -1,8 +1,8 @@
 import { TOOL_TEXT } from "../../../core/base/model-text";
-import { failed, succeeded } from "../../../core/tools/dispatch";
+import { failed, succeeded } from "../../../core/base/tool-result";
+import { QuestionForm } from "../../parts/QuestionForm";
 import { useSession } from "../../parts/session";
 import type { Pause, Trial } from "../../state/session/trial";
-import { QuestionForm } from "../../parts/QuestionForm";
 import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";

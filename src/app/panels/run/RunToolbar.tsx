@@ -1,6 +1,6 @@
 import { ListChecks } from "lucide-react";
+import { labelOf } from "../../../core/cases/task";
 import { canSend } from "../../../core/lab/run-input";
-import { labelOf } from "../../../core/lab/task";
 import { takesInput } from "../../../core/lab/variable-use";
 import { useLabView, useRuns, useRunSubject, useSession } from "../../parts/session";
 import { Checkbox } from "../../ui/controls";

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { caseFromRuns } from "../../../core/analysis/case-from-run";
-import { filledChecks, withCaseDraft } from "../../../core/lab/case-draft";
+import { caseFromRuns } from "../../../core/drafts/case-from-run";
+import { filledChecks, withCaseDraft } from "../../../core/edits/case-draft";
 import { CaseForm } from "../../parts/forms/CaseForm";
 import { useLabView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";

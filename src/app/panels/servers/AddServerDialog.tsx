@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { freeName } from "../../../core/base/text";
-import { manifestOf, setOffered, withManifestValue } from "../../../core/lab/edit";
-import { importServers, type Corrections, type ImportedServer } from "../../../core/lab/import-servers";
+import { setOffered, withManifestValue } from "../../../core/edits/edit";
+import { importServers, type Corrections, type ImportedServer } from "../../../core/edits/import-servers";
+import { manifestOf } from "../../../core/lab/lab-files";
 import { useSelectedView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
 import { TableHead } from "../../ui/controls";

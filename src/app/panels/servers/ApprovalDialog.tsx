@@ -1,6 +1,6 @@
 import { scriptsOf, sourceLine } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
-import { decisionOn } from "../../../core/tools/mcp/trust";
+import { decisionOn } from "../../../core/mcp/trust";
 import { useOpenLab, useServers, useSession } from "../../parts/session";
 import { isInFolder } from "../../platform/folder-labs";
 import { Dialog } from "../../ui/Dialog";

@@ -2,7 +2,7 @@ import "../../views/files.css";
 import "../../views/servers.css";
 import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { removeServer, setOffered } from "../../../core/lab/edit";
+import { removeServer, setOffered } from "../../../core/edits/edit";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
 import { ServerWarnings } from "../../parts/ServerWarnings";

@@ -1,7 +1,7 @@
 import { slug } from "../../../core/base/text";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
-import { changedSinceAccepted, decisionOn, isAlways } from "../../../core/tools/mcp/trust";
+import { changedSinceAccepted, decisionOn, isAlways } from "../../../core/mcp/trust";
 import { claimsOf, decisionText, toolText, trustSheet } from "../../../messages/documents/servers";
 import { useRecord, useSession } from "../../parts/session";
 import { download } from "../../platform/download";

@@ -1,6 +1,6 @@
 // One case, in the order in which it is played.
 import { asText, own, type JsonObject } from "../../../core/base/json";
-import type { CaseDraft, TurnDraft } from "../../../core/lab/case-draft";
+import type { CaseDraft, TurnDraft } from "../../../core/edits/case-draft";
 import { askedVariables } from "../../../core/lab/run-input";
 import { takesInput } from "../../../core/lab/variable-use";
 import { useWords } from "../../ui/page-hooks";

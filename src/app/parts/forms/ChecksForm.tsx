@@ -2,10 +2,10 @@
 import { Plus } from "lucide-react";
 import type { ComponentType } from "react";
 import { asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../../../core/base/json";
-import type { CheckControl } from "../../../core/lab/checks/kind";
-import { checkColumn } from "../../../core/lab/column-names";
-import { freePath, withFile } from "../../../core/lab/edit";
-import { EXPECT_KEYS, KINDS, typedCheck } from "../../../core/lab/expect";
+import { checkColumn } from "../../../core/cases/column-names";
+import { EXPECT_KEYS, KINDS, typedCheck } from "../../../core/checks/expect";
+import type { CheckControl } from "../../../core/checks/kind";
+import { freePath, withFile } from "../../../core/edits/edit";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { CodeEditor } from "../CodeEditor";

@@ -1,8 +1,8 @@
 // A JSON value as fields, shaped by its schema where there is one.
 import { useState } from "react";
 import { asList, asObject, isObject, own, plain, type Json, type JsonObject } from "../../../core/base/json";
-import { choicesOf, typedField, typesOf, type Properties } from "../../../core/lab/columns";
-import { anyItem, memberPath } from "../../../core/lab/paths";
+import { choicesOf, typedField, typesOf, type Properties } from "../../../core/cases/columns";
+import { anyItem, memberPath } from "../../../core/checks/json-paths";
 import { useWords } from "../../ui/page-hooks";
 import { Entry, ListOf, NewName, TextBox, withMember } from "./entries";
 

@@ -1,6 +1,6 @@
 // Choosing one of the lab's tools, and giving it arguments.
 import type { JsonObject } from "../../../core/base/json";
-import { schemasByPath } from "../../../core/lab/paths";
+import { schemasByPath } from "../../../core/checks/json-paths";
 import type { Tool } from "../../../core/lab/tools-file";
 import { useLabView } from "../session";
 import { TextBox } from "./entries";

@@ -3,8 +3,8 @@ import { fail } from "../../../core/base/problem";
 import { TIMED_OUT, timedWorker, type Spawn } from "../../../core/base/timed-worker";
 import type { Services } from "../../../core/run/loop";
 import { workerSandbox } from "../../../core/tools/sandbox";
-import type { ValidatorAnswer, ValidatorJob } from "./validator.worker";
 import SandboxWorker from "./sandbox.worker?worker";
+import type { ValidatorAnswer, ValidatorJob } from "./validator.worker";
 import ValidatorWorker from "./validator.worker?worker";
 
 function spawner<Request, Answer>(Kind: new () => Worker): Spawn<Request, Answer> {

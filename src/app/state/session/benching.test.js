@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { openTab } from "../../../../tests/support/session.js";
 import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../../../../tests/support/sorting.js";
-import { readAblation } from "../../../core/analysis/ablation";
 import { reportedResults } from "../../../core/bench/standings";
-import { addVariant } from "../../../core/lab/edit";
-import { removeVariant } from "../../../core/lab/references";
+import { addVariant } from "../../../core/edits/edit";
+import { removeVariant } from "../../../core/edits/references";
+import { readAblation } from "../../../core/improve/ablation";
 
 async function benched(files = SORTING) {
   const tab = await openTab(files, { reply: sorter });

@@ -4,10 +4,10 @@ import { bench, type BenchEvent, type BenchPlan } from "../../../core/bench/benc
 import { byModel, planCells, seriesOf, type Cell, type Entrant } from "../../../core/bench/cells";
 import { failedFirst, untilDecided, type FailedBefore } from "../../../core/bench/deciding";
 import { NO_MODELS } from "../../../core/bench/model-axis";
-import { isRecording } from "../../../core/bench/recording";
 import { resultsOf, type VariantResults } from "../../../core/bench/report";
 import { withBenched, type Lineage } from "../../../core/bench/standings";
-import { changedPaths } from "../../../core/lab/merge";
+import { changedPaths } from "../../../core/files/merge";
+import { isRecording } from "../../../core/recordings/recording";
 import { notify } from "../notices";
 import { nextTask } from "../pacing";
 import { comparedModels, preferences } from "../preferences";

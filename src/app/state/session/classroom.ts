@@ -1,7 +1,7 @@
 // The hand-ins that an instructor has dropped on this lab. They are not stored: their runs are, under no learner's name.
 import { createStore } from "zustand/vanilla";
-import type { Inspection } from "../../../core/analysis/grading/grade";
-import type { Received } from "../../../core/lab/hand-in/received";
+import type { Received } from "../../../core/exchange/received";
+import type { Inspection } from "../../../core/grading/grade";
 
 class Classroom {
   received: readonly Received[] = [];

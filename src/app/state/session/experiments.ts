@@ -1,13 +1,13 @@
 // Ablation and tuning. Their runs are stored like any bench's, so one that was stopped goes on where it was.
 import { createStore } from "zustand/vanilla";
-import { sampleOf } from "../../../core/analysis/ablation";
-import { withDerivedVariant } from "../../../core/analysis/keep";
-import type { Tuning } from "../../../core/analysis/tuning";
-import { unitsOf, type Unit } from "../../../core/analysis/units";
 import { fail, type Problem } from "../../../core/base/problem";
 import type { Entrant } from "../../../core/bench/cells";
 import type { ModelChoice } from "../../../core/bench/model-axis";
 import { originOf } from "../../../core/bench/results";
+import { sampleOf } from "../../../core/improve/ablation";
+import { withDerivedVariant } from "../../../core/improve/keep";
+import type { Tuning } from "../../../core/improve/tuning";
+import { unitsOf, type Unit } from "../../../core/improve/units";
 import { variantHash, type Variant } from "../../../core/lab/variant";
 import { countText, estimate } from "../../../core/run/tokens";
 import { inDatabase } from "../../platform/database";
@@ -80,7 +80,7 @@ export function openExperiments(
         ] as const,
     );
     keep({ tokens: new Map([...tokens, ...(await Promise.all(counted))]) });
-    const { ablate } = await import("../../../core/analysis/ablate");
+    const { ablate } = await import("../../../core/improve/ablate");
     const cases = sampleOf(plan.cases, caseCount ?? Infinity);
     expectRuns((units.length + 1) * cases.length * plan.repeats);
     const stopsAt = ({ code }: Problem) => code === "no-recording";
@@ -99,7 +99,7 @@ export function openExperiments(
 
   async function tuner({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
     const { rounds, seed, proposer: wanted } = store.getState();
-    const { runsToTune, tune } = await import("../../../core/analysis/tuner");
+    const { runsToTune, tune } = await import("../../../core/improve/tuner");
     const proposer = await targets.of(wanted ?? entrant!.variant.settings);
     expectRuns(runsToTune(plan.cases, { seed, rounds, repeats: plan.repeats }));
     const onChange = keeping(entrant!, proposer.model);
@@ -120,8 +120,8 @@ export function openExperiments(
 
   async function examples({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
     const [{ DEFAULT_BUDGET, planSearch }, { searchExamples }] = await Promise.all([
-      import("../../../core/analysis/examples/plan"),
-      import("../../../core/analysis/examples/search"),
+      import("../../../core/improve/plan"),
+      import("../../../core/improve/search"),
     ]);
     const { seed, budget } = store.getState();
     const options = { ...services, ...plan, entrant: entrant!, seed, budget: budget ?? DEFAULT_BUDGET };

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { openTab, undoOffered } from "../../../../tests/support/session.js";
 import { PROMPT, sorter, SORTING } from "../../../../tests/support/sorting.js";
-import { addVariant } from "../../../core/lab/edit";
-import { removeVariant } from "../../../core/lab/references";
+import { addVariant } from "../../../core/edits/edit";
+import { removeVariant } from "../../../core/edits/references";
 import { shownAmong } from "./screen";
 
 test("what Restore replaces can be had back after further edits and a reload", async () => {

@@ -2,10 +2,10 @@
 import { createStore } from "zustand/vanilla";
 import { attempt, fail } from "../../../core/base/problem";
 import { hash } from "../../../core/base/text";
-import type { LabFiles } from "../../../core/lab/edit";
-import { checkSizes, isWorkbook, sourceOf, type Files } from "../../../core/lab/files";
-import { beforeSteps, restored, type HistoryStep } from "../../../core/lab/history";
-import { changedPaths } from "../../../core/lab/merge";
+import { beforeSteps, restored, type HistoryStep } from "../../../core/edits/history";
+import { checkSizes, isWorkbook, sourceOf, type Files } from "../../../core/files/files";
+import { changedPaths } from "../../../core/files/merge";
+import type { LabFiles } from "../../../core/lab/lab-files";
 import { labMemory, readLab, type LabView } from "../../../core/lab/read-lab";
 import type { Listings } from "../../../core/lab/server-listing";
 import type { OpenLab } from "../../platform/browser-labs";

@@ -4,9 +4,9 @@ import { fillStorage, openTab, secondTab, undoOffered } from "../../../../tests/
 import { FLOOD_RULE, PROMPT, sorter, SORTING } from "../../../../tests/support/sorting.js";
 import { withRecorded } from "../../../core/bench/kept-recording";
 import { exchangesOf } from "../../../core/bench/recorder";
-import { addVariant, withFile } from "../../../core/lab/edit";
-import { withMark } from "../../../core/lab/edit-marks";
-import { plainTask } from "../../../core/lab/task";
+import { plainTask } from "../../../core/cases/task";
+import { addVariant, withFile } from "../../../core/edits/edit";
+import { withMark } from "../../../core/edits/edit-marks";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued } from "../../../core/run/fork";
 import { storageFailure } from "../../platform/storage-health";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { lastMessage, says } from "../../../../tests/support/mock-engine.js";
 import { openTab } from "../../../../tests/support/session.js";
-import { caseFromRuns } from "../../../core/analysis/case-from-run";
-import { withCaseDraft } from "../../../core/lab/case-draft";
-import { withMark } from "../../../core/lab/edit-marks";
+import { caseFromRuns } from "../../../core/drafts/case-from-run";
+import { withCaseDraft } from "../../../core/edits/case-draft";
+import { withMark } from "../../../core/edits/edit-marks";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued } from "../../../core/run/fork";
 import { stalenessOf } from "./trial";

@@ -1,6 +1,6 @@
 // The mode for a projector.
-import { withoutPresentation } from "../../../core/lab/history";
-import { changedPaths } from "../../../core/lab/merge";
+import { withoutPresentation } from "../../../core/edits/history";
+import { changedPaths } from "../../../core/files/merge";
 import { notify } from "../notices";
 import { prefer, presenting } from "../preferences";
 import { currentWords } from "../words";

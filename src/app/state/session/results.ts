@@ -4,7 +4,6 @@ import { fail } from "../../../core/base/problem";
 import type { CellEvent, RunStore } from "../../../core/bench/bench";
 import { isRunOf } from "../../../core/bench/cells";
 import { storedVerdict } from "../../../core/bench/judging";
-import { isRecording } from "../../../core/bench/recording";
 import {
   isWhole,
   originOf,
@@ -17,7 +16,8 @@ import {
   type StoredResult,
 } from "../../../core/bench/results";
 import type { Lineage } from "../../../core/bench/standings";
-import { needsJudge, type Case } from "../../../core/lab/task";
+import { needsJudge, type Case } from "../../../core/cases/task";
+import { isRecording } from "../../../core/recordings/recording";
 import { scoreRun, type Result } from "../../../core/score/score";
 import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../../../../tests/support/mock-engine.js";
 import { openTab } from "../../../../tests/support/session.js";
-import { exampleOf, expectingReply, seenCases } from "../../../core/analysis/review";
 import { failureGroups } from "../../../core/bench/causes";
 import { withRecorded } from "../../../core/bench/kept-recording";
-import { parseRecording } from "../../../core/bench/read-recording";
 import { compared } from "../../../core/bench/standings";
-import { caseDraft, withCaseDraft } from "../../../core/lab/case-draft";
-import { renameFile } from "../../../core/lab/references";
-import { words } from "../../../messages/en/words";
+import { exampleOf, expectingReply, seenCases } from "../../../core/drafts/review";
+import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
+import { renameFile } from "../../../core/edits/references";
+import { parseRecording } from "../../../core/recordings/read-recording";
+import { words } from "../../../messages/english";
 import { causeText, verdictSentence } from "../../../messages/verdict";
 
 const lab = (cases, name = "c.jsonl", variant = "") => ({

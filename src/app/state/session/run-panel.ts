@@ -1,8 +1,8 @@
 // What the Run panel holds. Whatever leaves it can be brought back.
 import { createStore } from "zustand/vanilla";
 import type { Problem } from "../../../core/base/problem";
+import type { Task } from "../../../core/cases/task";
 import type { RunInput } from "../../../core/lab/run-input";
-import type { Task } from "../../../core/lab/task";
 import { leaving } from "../../platform/leaving";
 import { offerUndo } from "../notices";
 import { openRunHistory } from "./run-history";

@@ -3,7 +3,7 @@ import { createStore } from "zustand/vanilla";
 import { memo } from "../../../core/base/memo";
 import type { SchemaError } from "../../../core/base/schema-error";
 import type { Filter } from "../../../core/bench/filters";
-import type { Preview } from "../../../core/lab/column-preview";
+import type { Preview } from "../../../core/edits/column-preview";
 import { readGuide } from "../../../core/lab/guide";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Span } from "../../../core/schema/locate";

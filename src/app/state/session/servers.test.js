@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ROOT, scratchFolder } from "../../../../tests/support/command.js";
 import { fixtureServer, obedient, survivors } from "../../../../tests/support/mcp.js";
-import { launch } from "../../../node/launch";
+import { launch } from "../../../node/host/launch";
 
 vi.mock("../../platform/command", () => ({ served: {}, reconnect: async () => undefined }));
 vi.mock("../../platform/server-bridge", () => ({

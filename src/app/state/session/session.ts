@@ -1,5 +1,5 @@
 // Everything that belongs to one open lab. Closing the session stops and drops it all.
-import { renameVariant } from "../../../core/lab/references";
+import { renameVariant } from "../../../core/edits/references";
 import type { Services } from "../../../core/run/loop";
 import type { OpenLab } from "../../platform/browser-labs";
 import { labStorage, READ_ONLY } from "../../platform/lab-storage";

@@ -4,12 +4,12 @@ import { createStore } from "zustand/vanilla";
 import { fail, toProblem, type Attempt } from "../../../core/base/problem";
 import type { Entrant } from "../../../core/bench/cells";
 import { NO_MODELS, viewsOn } from "../../../core/bench/model-axis";
-import { isRecording, replayTarget, type Recording } from "../../../core/bench/recording";
 import type { Target } from "../../../core/engines/engine";
+import { readFile, sourceOf } from "../../../core/files/files";
 import { variantProblem } from "../../../core/lab/check-lab";
-import { readFile, sourceOf } from "../../../core/lab/files";
 import type { Wanted } from "../../../core/lab/manifest";
 import type { LabView } from "../../../core/lab/read-lab";
+import { isRecording, replayTarget, type Recording } from "../../../core/recordings/recording";
 import { checkReady } from "../../../core/run/readiness";
 import { JUDGE } from "../../../core/score/judge";
 import type { OpenLab } from "../../platform/browser-labs";
@@ -32,7 +32,7 @@ export const shippedRecording = ({ manifest }: LabView) =>
 const NO_ANSWER = ["no-engine", "unreachable", "unknown-engine"];
 
 const readRecording = async (file: string, text: string) =>
-  (await import("../../../core/bench/read-recording")).parseRecording(file, text);
+  (await import("../../../core/recordings/read-recording")).parseRecording(file, text);
 
 /** Once for each time that an engine stops. */
 function announceStandIn(targets: readonly Attempt<Target>[]): void {

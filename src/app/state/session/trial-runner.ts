@@ -3,7 +3,7 @@ import type { Message } from "../../../core/base/chat";
 import type { JsonObject } from "../../../core/base/json";
 import type { Entrant } from "../../../core/bench/cells";
 import { originOf } from "../../../core/bench/results";
-import type { Task } from "../../../core/lab/task";
+import type { Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
 import { runLoop, type Services } from "../../../core/run/loop";

@@ -1,12 +1,12 @@
 // One run of the Run panel, and what can be told of it.
 import type { ToolCall } from "../../../core/base/chat";
 import { canonical } from "../../../core/base/json";
+import type { ToolResult } from "../../../core/base/tool-result";
 import { sameOrigin, type Origin } from "../../../core/bench/results";
-import { alsoSent, expectedIn, plainTask, type Task } from "../../../core/lab/task";
+import { alsoSent, expectedIn, plainTask, type Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
+import type { Answer, Question } from "../../../core/mcp/platform";
 import { eventsOf } from "../../../core/run/events";
-import type { ToolResult } from "../../../core/tools/dispatch";
-import type { Answer, Question } from "../../../core/tools/mcp/platform";
 import type { StoredTrial } from "../../platform/database-schema";
 
 /** The loop is waiting for the user. `typed` is the result that they are writing in the tool's place. */

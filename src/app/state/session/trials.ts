@@ -2,15 +2,15 @@
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
 import { fail } from "../../../core/base/problem";
+import { succeeded } from "../../../core/base/tool-result";
 import { judgeAsker, type BenchEvent } from "../../../core/bench/bench";
-import { isRecording } from "../../../core/bench/recording";
+import { plainTask, type Case } from "../../../core/cases/task";
 import { canSend, subjectOf } from "../../../core/lab/run-input";
-import { plainTask, type Case } from "../../../core/lab/task";
 import type { Tool } from "../../../core/lab/tools-file";
+import { isRecording } from "../../../core/recordings/recording";
 import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
 import { statesFor } from "../../../core/run/fork";
-import { succeeded } from "../../../core/tools/dispatch";
 import { replaying } from "../engines";
 import { offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";

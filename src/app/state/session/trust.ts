@@ -1,7 +1,7 @@
 import { memo } from "../../../core/base/memo";
 import type { ServerConfig } from "../../../core/lab/server-config";
 import type { Tool } from "../../../core/lab/tools-file";
-import { decisionOn, isAlways, type ServerRecord } from "../../../core/tools/mcp/trust";
+import { decisionOn, isAlways, type ServerRecord } from "../../../core/mcp/trust";
 import { recordKey, serverRecords } from "../server-records";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";

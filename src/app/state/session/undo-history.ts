@@ -1,6 +1,6 @@
 import { createStore } from "zustand/vanilla";
-import type { Files } from "../../../core/lab/files";
-import { typedIn, withStep, type HistoryStep } from "../../../core/lab/history";
+import { typedIn, withStep, type HistoryStep } from "../../../core/edits/history";
+import type { Files } from "../../../core/files/files";
 import { inDatabase } from "../../platform/database";
 import { under } from "../../platform/database-schema";
 import type { Scope } from "./scope";

@@ -1,11 +1,12 @@
 // Edits of one variant, which must not change the others that share its files.
 import { createStore } from "zustand/vanilla";
-import { manifestOf, setVariantKey, type LabFiles } from "../../../core/lab/edit";
-import { withTypedVariables, withVariables } from "../../../core/lab/edit-variables";
-import { editVariant, type VariantChange } from "../../../core/lab/edit-variant";
+import { setVariantKey } from "../../../core/edits/edit";
+import { withTypedVariables, withVariables } from "../../../core/edits/edit-variables";
+import { editVariant, type VariantChange } from "../../../core/edits/edit-variant";
+import { nextQuestion, type SharingQuestion } from "../../../core/edits/sharing-question";
+import { manifestOf, type LabFiles } from "../../../core/lab/lab-files";
 import type { Settings } from "../../../core/lab/manifest";
 import type { LabView } from "../../../core/lab/read-lab";
-import { nextQuestion, type SharingQuestion } from "../../../core/lab/sharing-question";
 import type { SessionLab } from "./lab";
 
 interface Sharing {

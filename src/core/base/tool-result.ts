@@ -1,0 +1,21 @@
+import type { JsonObject } from "./json";
+import type { ScriptLimit } from "./limits";
+import { cappedResult, toolError } from "./model-text";
+import type { Place } from "./problem";
+
+export interface ToolResult {
+  ok: boolean;
+  text: string;
+  /** Data URLs, for people: the model gets only the text. */
+  images?: string[];
+  /** What a script left in `state`. */
+  state?: JsonObject;
+  /** Also for people: what a script wrote to the console, and where it threw. */
+  logs?: string[];
+  thrownAt?: Place;
+  /** It was we who ended the script, at this limit. */
+  limit?: ScriptLimit;
+}
+
+export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
+export const failed = (reason: string): ToolResult => ({ ok: false, text: cappedResult(toolError(reason)) });

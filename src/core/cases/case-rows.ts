@@ -1,0 +1,191 @@
+import Papa from "papaparse";
+import { closingOffset, type JsonObject } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { fail, type FormatName } from "../base/problem";
+import { lineCounter } from "../base/text";
+import { parseJsonFile } from "../files/document";
+import { Field } from "../files/field";
+import { extensionOf } from "../files/files";
+import { parseJsonLines } from "../files/json-lines";
+import { BOOKKEEPING, CHECK_COLUMNS, columnNamer, INPUT_NAMES, type OwnNames } from "./column-names";
+
+export interface Row {
+  line: number;
+  values: JsonObject;
+  /** The row as it is written, and what parts it from the row before, so that an edit of another row leaves both. */
+  text?: string;
+  gap?: string;
+}
+
+/** The text before the first row and after the last, and what parts two rows. */
+export interface Frame {
+  start: string;
+  gap: string;
+  end: string;
+}
+
+/** A cases file as rows, before any column has a meaning. */
+export type CaseRows = {
+  rows: Row[];
+  frame?: Frame;
+  /** What it was recognised as, if not a format of ours. It is then read, and never written. */
+  foreign?: FormatName[];
+} & (
+  | { format: "lines" | "array" }
+  | {
+      format: "table";
+      delimiter: string;
+      /** A column with no name holds nothing, but keeps its place. */
+      header: string[];
+      headerLine: number;
+      /** A title, or anything else above the header. */
+      preamble: string;
+    }
+);
+
+interface FoundRow extends Row {
+  start: number;
+  end: number;
+}
+
+function framed(text: string, found: readonly FoundRow[], separator = ""): Pick<CaseRows, "rows" | "frame"> {
+  const rows = found.map(({ line, values, start, end }, index) => ({
+    line,
+    values,
+    text: text.slice(start, end),
+    gap: index === 0 ? undefined : text.slice(found[index - 1]!.end, start),
+  }));
+  const [first, last] = [found[0], found.at(-1)];
+  if (!first || !last) return { rows };
+  const start = text.slice(0, first.start);
+  const gap = separator + (/\r\n|\r|\n/.exec(text)?.[0] ?? "\n") + (separator && /[ \t]*$/.exec(start.slice(-80))![0]);
+  return { rows, frame: { start, gap, end: text.slice(last.end) } };
+}
+
+function parseArray(file: string, text: string): FoundRow[] {
+  const items = new Field(parseJsonFile(file, text)).items();
+  const lineAt = lineCounter(text);
+  let end = 0;
+  // Rows are counted by the caller, so a flood of them is not looked at one by one.
+  return items.slice(0, LIMITS.cases + 1).map((item) => {
+    const values = item.object();
+    const start = text.indexOf("{", end);
+    end = closingOffset(text, start);
+    return { line: lineAt(start), values, start, end };
+  });
+}
+
+const DELIMITERS = [",", ";", "\t"];
+const MOST_PREAMBLE_LINES = 10;
+
+/** The header decides, since prose in the cells is full of commas. */
+function delimiterOf(header: string, fallback: string): string {
+  const count = (delimiter: string) => header.replace(/"[^"]*"/g, "").split(delimiter).length;
+  return DELIMITERS.reduce((best, next) => (count(next) > count(best) ? next : best), fallback);
+}
+
+/**
+ * The line with the most known names, one of them the input's; failing that, the first that is not blank. A line that is
+ * as full as the header is passed over only for two known names, since it may be a case.
+ */
+function findHeader(text: string, own: OwnNames): { text: string; offset: number } {
+  const inputs = [
+    ...(own.chosenInput === null ? [...INPUT_NAMES, "instruction", "Instruction"] : [own.chosenInput]),
+    ...own.variables,
+  ];
+  const known = [...inputs, ...own.properties.keys(), ...BOOKKEEPING, ...CHECK_COLUMNS];
+  const nameOf = columnNamer(own);
+  const lines = [...text.slice(0, 20_000).matchAll(/[^\r\n]+/g)]
+    .filter(([line]) => /[^\s,;]/.test(line))
+    .slice(0, MOST_PREAMBLE_LINES);
+  const cellsOf = (line: string, delimiter: string) =>
+    line
+      .split(delimiter)
+      .map((cell) => cell.replaceAll('"', "").trim())
+      .filter(Boolean);
+  const candidates = lines.flatMap(({ 0: line, index: offset }, place) => {
+    const delimiter = delimiterOf(line, ",");
+    const names = cellsOf(line, delimiter).map(nameOf);
+    const score = names.filter((name) => known.includes(name) || name.startsWith("__expected")).length;
+    const isUnderTitles = lines.slice(0, place).every(([above]) => cellsOf(above, delimiter).length < names.length);
+    const fits = names.some((name) => inputs.includes(name)) && (score > 1 || isUnderTitles);
+    return fits ? [{ text: line, offset, rank: score + Number(names.length > 1) / 2 }] : [];
+  });
+  return (
+    candidates.toSorted((a, b) => b.rank - a.rank)[0] ?? { text: lines[0]?.[0] ?? "", offset: lines[0]?.index ?? 0 }
+  );
+}
+
+export function parseTable(file: string, whole: string, names: OwnNames): CaseRows {
+  const found = findHeader(whole, names);
+  const [preamble, text] = [whole.slice(0, found.offset), whole.slice(found.offset)];
+  const headerLine = lineCounter(whole)(found.offset);
+  const delimiter = delimiterOf(found.text, extensionOf(file) === "tsv" ? "\t" : ",");
+  const lineAt = lineCounter(text);
+  const rows: FoundRow[] = [];
+  let header: string[] | undefined;
+  let start = 0;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    // Line ends may be mixed, so rows end at LF and the CR is taken off each.
+    newline: text.includes("\n") ? "\n" : "\r",
+    step({ data, errors, meta }, parser) {
+      const endsBare = /(?<!\r")\r\n$/.test(text.slice(Math.max(start, meta.cursor - 4), meta.cursor));
+      const cells = endsBare ? data.with(-1, data.at(-1)!.replace(/\r$/, "")) : data;
+      const at = { file, line: headerLine - 1 + lineAt(start) };
+      const written = text.slice(start, meta.cursor).replace(/\r\n$|[\r\n]$/, "");
+      const span = { start: found.offset + start, end: found.offset + start + written.length };
+      // A table copied from a chat comes inside a code fence.
+      const isEmptyLine = /^ *$/.test(written) || (written.trim() === "```" && preamble.includes("```"));
+      start = meta.cursor;
+      if (errors[0]) fail({ code: "csv-syntax", detail: errors[0].message, at });
+      // A row of empty cells is no case, but stays a row: it may be one that is being retyped.
+      if (isEmptyLine || (!header && cells.every((cell) => cell.trim() === ""))) return;
+      if (!header) {
+        header = cells.map((cell) => cell.trim());
+        const name = header.find((column, index, all) => column !== "" && all.indexOf(column) !== index);
+        if (name !== undefined) fail({ code: "duplicate-name", name, at });
+        return;
+      }
+      const columns = header;
+      // pandas and R write their row numbers in a first column with no name.
+      const isStray = (cell: string, index: number) =>
+        !columns[index] && cell.trim() !== "" && !(index === 0 && /^\d+$/.test(cell.trim()));
+      const stray = cells.findIndex(isStray);
+      if (stray !== -1 && stray < columns.length - 1 && cells.length <= columns.length)
+        fail({ code: "unnamed-column", column: stray + 1, at });
+      if (stray !== -1) {
+        fail({ code: "extra-cells", cells: cells.length, columns: columns.filter(Boolean).length, at });
+      }
+      const entries = columns.flatMap((column, index) => (column ? [[column, cells[index] ?? ""] as const] : []));
+      rows.push({ line: at.line, values: Object.fromEntries(entries), ...span });
+      if (rows.length > LIMITS.cases) parser.abort();
+    },
+  });
+  const gap = /\r\n|\r|\n/.exec(whole)?.[0] ?? "\n";
+  const bare = header && { start: /[\r\n]$/.test(whole) ? whole : whole + gap, gap, end: gap };
+  return {
+    format: "table",
+    frame: bare,
+    ...framed(whole, rows),
+    delimiter,
+    header: header ?? [],
+    headerLine,
+    preamble,
+  };
+}
+
+export function parseJsonRows(file: string, text: string): CaseRows {
+  if (text.trimStart().startsWith("[")) return { format: "array", ...framed(text, parseArray(file, text), ",") };
+  const rows = parseJsonLines(file, text, LIMITS.cases + 1).map(({ data, ...row }) => ({
+    ...row,
+    values: new Field(data).object(),
+  }));
+  return { format: "lines", ...framed(text, rows) };
+}
+
+export function columnsOf(table: CaseRows): string[] {
+  const columns = new Set(table.format === "table" ? table.header.filter(Boolean) : []);
+  for (const row of table.rows) for (const column of Object.keys(row.values)) columns.add(column);
+  return [...columns];
+}

@@ -1,0 +1,78 @@
+// What is odd in a cases file that can still be run.
+import { asText, own, plain, type Json } from "../base/json";
+import type { Place, Problem } from "../base/problem";
+import { wordCount } from "../base/text-match";
+import { anyItem } from "../checks/json-paths";
+import type { CaseRows, Row } from "./case-rows";
+import { isAnswerName, LEFT_OUT } from "./column-names";
+import { forbids, type Columns, type Shapes } from "./columns";
+import { isBlank } from "./row-expect";
+import { turnsOf, type Case } from "./task";
+
+const MOST_WARNINGS = 5;
+const TOTAL = /^((grand )?totals?|total général|totaux|sum|somme)\s*:?$/i;
+
+/** A quote that opens in one row and closes in a later one makes one cell of all between. Prose has commas of its own. */
+function mergedRows(table: CaseRows, file: string): Problem[] {
+  if (table.format !== "table" || table.delimiter === ",") return [];
+  const looksMerged = (cell: Json) => {
+    const lines = plain(cell).split("\n").slice(0, -1);
+    return lines.length > 0 && lines.every((line) => line.includes(table.delimiter));
+  };
+  return table.rows.flatMap(({ line, values }) =>
+    Object.values(values).some(looksMerged) ? [{ code: "merged-rows", at: { file, line } }] : [],
+  );
+}
+
+export function leftOutWarning(rows: readonly Row[], skipped: number, file: string): Problem | null {
+  const concerned = rows.filter(({ values }) => !isBlank(values[LEFT_OUT]));
+  const names = [...new Set(concerned.flatMap(({ values }) => plain(values[LEFT_OUT] ?? "").split(", ")))];
+  return concerned[0]
+    ? { code: "left-out", names, cases: concerned.length, skipped, at: { file, line: concerned[0].line } }
+    : null;
+}
+
+/** Past this, a reply that is right will hardly have the same words. */
+const LONGEST_ANSWER = 12;
+
+function longAnswers(cases: readonly Case[]): Problem[] {
+  const long = cases.filter(({ expect: { fields, states = [] }, answerField = "" }) => {
+    const answers = [...states, asText(own(fields, answerField))].filter(Boolean);
+    return answers.length > 0 && answers.every((answer) => wordCount(answer) > LONGEST_ANSWER);
+  });
+  return long[0] ? [{ code: "long-answers", cases: long.length, words: LONGEST_ANSWER, at: long[0].at }] : [];
+}
+
+export function caseWarnings(
+  table: CaseRows,
+  cases: readonly Case[],
+  columns: Columns,
+  top: Place,
+  { hasSchema, properties, paths }: Shapes,
+): Problem[] {
+  const fields = cases.flatMap((each) =>
+    turnsOf(each).flatMap(({ expect }) =>
+      Object.entries(expect.fields ?? {}).map(([field, value]) => ({ field, value, at: each.at })),
+    ),
+  );
+  const forbidden = fields
+    .filter(({ field, value }) => forbids(paths.get(anyItem(field)) ?? {}, value))
+    .map(({ value, ...rest }): Problem => ({ code: "expected-forbidden", ...rest, value: JSON.stringify(value) }));
+  const isKnown = (field: string) => properties.has(field) || paths.has(anyItem(field));
+  const strangers = [...new Set(fields.map(({ field }) => field))].filter(
+    (field) => properties.size > 0 && !isKnown(field),
+  );
+  const last = cases.at(-1);
+  const endsInTotal = table.format === "table" && last && TOTAL.test(last.input.trim());
+  return [
+    ...columns.unused.map((column): Problem => ({ code: "unused-column", column, at: top })),
+    ...(endsInTotal ? [{ code: "total-row" as const, input: last.input, at: last.at }] : []),
+    ...strangers.map((field): Problem => ({ code: "unknown-field", field, at: top })),
+    ...(!hasSchema && columns.fields.length > 1 && columns.fields.some(isAnswerName)
+      ? [{ code: "answer-not-alone" as const, columns: columns.fields, at: top }]
+      : []),
+    ...longAnswers(cases),
+    ...mergedRows(table, top.file).slice(0, MOST_WARNINGS),
+    ...forbidden.slice(0, MOST_WARNINGS),
+  ];
+}

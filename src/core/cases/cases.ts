@@ -1,0 +1,211 @@
+// Rows into cases.
+import type { Message } from "../base/chat";
+import { asList, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { attempt, fail, placed, type Problem } from "../base/problem";
+import { hash } from "../base/text";
+import type { Rules } from "../checks/compare";
+import { readExpect, typedCheck, withShared, type Expect } from "../checks/expect";
+import { Field } from "../files/field";
+import type { FileSource } from "../files/files";
+import { readMessageFile, readMessages } from "../files/message-list";
+import { columnsOf, type CaseRows, type Row } from "./case-rows";
+import { caseWarnings, leftOutWarning } from "./case-warnings";
+import {
+  BARE_CHECKS,
+  columnNamer,
+  INPUT_NAMES,
+  isAnswerName,
+  LEFT_OUT,
+  namedValues,
+  UNCONFIRMED,
+  type OwnNames,
+} from "./column-names";
+import { interpretColumns, type Columns, type Shapes } from "./columns";
+import { withIsoDates } from "./dates";
+import type { MarkRow } from "./marks";
+import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
+import { askedIn, expectedIn, type Case, type Task, type Turn } from "./task";
+import { INPUT_VARIABLE } from "./variables";
+
+export interface ReadCases {
+  /** Without those that a model suggested and the user has yet to confirm. */
+  cases: Case[];
+  /** One for each row that is not a case. */
+  problems: Problem[];
+  warnings: Problem[];
+  /** Missing where there is no row, or no telling. */
+  columns?: Columns;
+}
+
+export interface CaseContext extends Omit<OwnNames, "properties">, Shapes {
+  source: FileSource;
+  file: string;
+  /** What every case gets. */
+  checks: Expect;
+  compare: Rules;
+  marks: readonly MarkRow[];
+}
+
+/** `1.50` is sent as that, and a long number with all its digits. */
+const asWritten = (value: number, row: string): string =>
+  row.match(/(?<=:\s*)-?\d[\d.eE+-]*/g)?.find((digits) => Number(digits) === value) ?? String(value);
+
+function historyOf(field: Field, readFile: (path: string) => Message[]): Message[] {
+  if (!field.isSet || isBlank(field.value)) return [];
+  if (typeof field.value !== "string") return readMessages(field.items());
+  if (field.value.trimStart().startsWith("[")) return readMessages(field.holding(parseJson(field.value) ?? "").items());
+  return field.withFile(readFile);
+}
+
+/** Twins get `-2`, `-3`; an id that a row spells out is never taken from it. */
+function idMaker(rows: readonly Row[]): (row: Field, content: string) => string {
+  const spelt = new Set(rows.map((row) => plain(row.values.id ?? "")));
+  const used = new Set<string>();
+  const twins = new Map<string, number>();
+  return (row, content) => {
+    const field = row.at("id");
+    if (field.isSet && !isBlank(field.value)) {
+      const id = typeof field.value === "number" ? String(field.value) : field.text();
+      if (used.has(id)) field.fail({ code: "duplicate-name", name: id });
+      used.add(id);
+      return id;
+    }
+    const base = hash(content).slice(0, 8);
+    let count = twins.get(base) ?? 0;
+    let id: string;
+    do id = ++count === 1 ? base : `${base}-${count}`;
+    while (spelt.has(id));
+    twins.set(base, count);
+    return id;
+  };
+}
+
+function withFormatNames(table: CaseRows, file: string, names: OwnNames): CaseRows {
+  const nameOf = columnNamer(names);
+  const rows = table.rows.map(({ line, text, values }) => ({
+    line,
+    text,
+    values: placed(
+      () => ({ file, line }),
+      () => namedValues(values, nameOf, names.variables),
+    ),
+  }));
+  return table.format === "table" ? { ...table, rows, header: table.header.map(nameOf) } : { ...table, rows };
+}
+
+function turnsAre({ rows }: CaseRows, { properties }: Shapes): "turns" | "lists" | "other" {
+  const given = rows.flatMap(({ values: { turns } }) => (turns === undefined ? [] : [typedCheck("turns", turns)]));
+  if (!given.some(Array.isArray)) return "other";
+  const isField = properties.has("turns") && !rows.some(({ values }) => values.expect !== undefined);
+  return !isField && given.flatMap(asList).some((turn) => own(turn, "input") !== undefined) ? "turns" : "lists";
+}
+
+/** A first column that only numbers the rows, as a data frame's index does. */
+function isRowNumber({ rows }: CaseRows, column: string): boolean {
+  if (!/^(unnamed: \d+|index|idx|level_0|#|n°|no\.)$/i.test(column)) return false;
+  const numbers = rows
+    .filter(({ values }) => !Object.values(values).every(isBlank))
+    .map(({ values }) => plain(own(values, column) ?? ""));
+  return numbers.every((number) => /^\d+$/.test(number)) && new Set(numbers).size === numbers.length;
+}
+
+/** Without those that say nothing: row numbers, and empty ones that would only stand in the way of a lone answer. */
+function tellingColumns(table: CaseRows, { properties, variables, chosenInput }: CaseContext): string[] {
+  const columns = columnsOf(table);
+  const isOwn = (column: string) => properties.has(column) || variables.includes(column) || column === chosenInput;
+  const isEmpty = (column: string) => table.rows.every(({ values }) => isBlank(own(values, column)));
+  const isIdle = (column: string) =>
+    columns.some(isAnswerName) &&
+    ![...INPUT_NAMES, ...BARE_CHECKS].includes(column) &&
+    !isAnswerName(column) &&
+    isEmpty(column);
+  return columns.filter((column, at) => isOwn(column) || !((at === 0 && isRowNumber(table, column)) || isIdle(column)));
+}
+
+function inputOf(cell: Field, text: string): string {
+  if (!cell.isSet || isBlank(cell.value)) cell.fail({ code: "empty-input", column: cell.path.join(".") });
+  return typeof cell.value === "number" ? asWritten(cell.value, text) : cell.text();
+}
+
+export function readCases(written: CaseRows, context: CaseContext): ReadCases {
+  const { source, file, variables, paths, compare } = context;
+  const table = withFormatNames(written, file, context);
+  const [first] = table.rows;
+  if (!first) return { cases: [], problems: [], warnings: [] };
+  const isTable = table.format === "table";
+  const top = { file, line: isTable ? table.headerLine : first.line };
+  const columns = placed(
+    () => top,
+    () => interpretColumns(tellingColumns(table, context), context, { ...context, turnsAre: turnsAre(table, context) }),
+  );
+  const idOf = idMaker(table.rows);
+  const historyFiles = new Map<string, Message[]>();
+  const historyFile = (path: string): Message[] =>
+    historyFiles.get(path) ?? historyFiles.set(path, readMessageFile(source, path)).get(path)!;
+  const marksByCase = new Map<string, MarkRow[]>();
+  for (const row of context.marks) marksByCase.set(row.case, [...(marksByCase.get(row.case) ?? []), row]);
+
+  /** JSON can say that a value is the empty text. An empty cell cannot. */
+  function valuesOf(row: Field, text: string, input: string): JsonObject {
+    const valueOf = (name: string): Json => {
+      const value = row.at(name).value ?? (name === INPUT_VARIABLE && input !== "" ? input : null);
+      if (value === null || (isTable && isBlank(value))) return row.fail({ code: "missing-variable", name });
+      if (isTable) return plain(value).trim();
+      return typeof value === "number" && asWritten(value, text) !== String(value) ? asWritten(value, text) : value;
+    };
+    return Object.fromEntries(variables.map((name) => [name, valueOf(name)]));
+  }
+
+  function laterTurns(list: Field, text: string): Turn[] {
+    if (!columns.hasTurns || !list.isSet || isBlank(list.value)) return [];
+    return list
+      .holding(typedCheck("turns", list.value ?? []))
+      .items()
+      .map((item) =>
+        typeof item.value === "string" ? item.holding({ input: item.value }) : item.only(["input", "expect"]),
+      )
+      .map((turn) => ({
+        input: inputOf(turn.at("input"), text),
+        expect: readExpect(writtenExpect(turn, NO_COLUMNS, paths, false), source),
+      }));
+  }
+
+  function readCase({ line, text = "", values }: Row, index: number): Case {
+    const at = { file, line };
+    const row = new Field({ value: values, placeOf: () => at });
+    const input = columns.input === null ? "" : inputOf(row.at(columns.input), text);
+    const turns = laterTurns(row.at("turns"), text);
+    const task: Task = {
+      input,
+      history: historyOf(row.at("history"), historyFile),
+      expect: withShared(readExpect(writtenExpect(row, columns, paths, isTable), source), context.checks),
+      ...(variables.length > 0 && { vars: valuesOf(row, text, input) }),
+      ...(turns.length > 0 && { turns }),
+      ...(compare.size > 0 && { compare }),
+      ...(columns.answer !== undefined && { answerField: columns.answer }),
+    };
+    const content = askedIn(task);
+    const id = idOf(row, content);
+    const marks = marksByCase.get(id)?.filter(({ asked }) => asked === null || asked === hash(content)) ?? [];
+    if (marks.length > 0) task.marks = marks.map(({ mark }) => mark);
+    return { id, ...task, hash: hash(content + expectedIn(task)), at, row: index };
+  }
+
+  const filled = table.rows.filter(({ values }) => !isTable || !Object.values(values).every(isBlank));
+  const confirmed = filled.filter(({ values }) => isBlank(values[UNCONFIRMED]));
+  const places = new Map(table.rows.map((row, index) => [row, index]));
+  const rows = withIsoDates(confirmed, columns, paths, file).map((row, index) => ({
+    row,
+    ...attempt(() => readCase(row, places.get(confirmed[index]!)!)),
+  }));
+  // With all its checks left out, any reply would pass.
+  const isEmptied = ({ row, value }: (typeof rows)[number]) =>
+    !isBlank(row.values[LEFT_OUT]) && value !== undefined && Object.keys(value.expect).length === 0;
+  const cases = rows.flatMap((each) => (isEmptied(each) ? [] : (each.value ?? [])));
+  const leftOut = leftOutWarning(confirmed, rows.filter(isEmptied).length, file);
+  if (leftOut && rows.every(isEmptied)) fail(leftOut);
+  const warnings = [...(leftOut ? [leftOut] : []), ...caseWarnings(table, cases, columns, top, context)];
+  if (confirmed.length < filled.length)
+    warnings.push({ code: "unconfirmed-cases", count: filled.length - confirmed.length, at: { file } });
+  return { cases, problems: rows.flatMap((row) => row.problem ?? []), warnings, columns };
+}

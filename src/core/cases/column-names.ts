@@ -1,0 +1,103 @@
+// Columns as people name them, under the names of the format.
+import { asObject, isObject, type Json, type JsonObject } from "../base/json";
+import { fail } from "../base/problem";
+import { closest, slug } from "../base/text";
+import { EXPECT_KEYS, KINDS } from "../checks/expect";
+
+export const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
+const ANSWER_NAMES =
+  "answer expected output ideal target reference response completion label gold ground_truth correct_answer reference_answer gold_answer solution reponse attendu".split(
+    " ",
+  );
+/** Holds the name of the model that suggested the case, until the user confirms it. */
+export const UNCONFIRMED = "x-model-labelled";
+/** Names what another tool's case had, and ours has no equivalent for. */
+export const LEFT_OUT = "x-left-out";
+export const BOOKKEEPING = ["id", "history", "tags", "note", "expect", UNCONFIRMED, LEFT_OUT];
+/** Objects whose members are columns of their own. `vars` is promptfoo's. */
+export const WRAPPERS = ["vars", "expected"];
+
+const FRENCH = new Map([
+  ["entree", "input"],
+  ["texte", "text"],
+  ["categorie", "category"],
+  ["urgence", "urgency"],
+  ["outil", "tool"],
+  ["motcle", "keyword"],
+  ["contient", "contains"],
+  ["historique", "history"],
+]);
+const EXPECTED_AFFIX = /^expected[\s_.-]+|[\s_.-]+(expected|attendue?)$/i;
+
+export type Namer = (column: string) => string;
+
+const bare = (name: string): string => slug(name).replaceAll("-", "");
+
+const CHECK = "check.";
+const FIELD = "check.fields.";
+
+/** A bare heading says that the columns which no schema names are not scored, so beside an answer none is used. */
+export const checkColumn = (key: string, isBesideAnswer = false): string =>
+  KINDS.get(key)?.hasBareColumn && !isBesideAnswer ? key : CHECK + key;
+export const CHECK_COLUMNS = EXPECT_KEYS.map((key) => checkColumn(key));
+export const BARE_CHECKS = EXPECT_KEYS.filter((key) => checkColumn(key) === key);
+
+/** For an expected field that a column of its bare name would not stand for. */
+export const fieldColumn = (path: string): string => FIELD + path;
+
+export const checkIn = (column: string): string | undefined =>
+  EXPECT_KEYS.find((key) => column === CHECK + key) ?? BARE_CHECKS.find((key) => column === key);
+export const fieldIn = (column: string): string | undefined =>
+  column.startsWith(FIELD) ? column.slice(FIELD.length) : undefined;
+
+/** The check that an unknown `check.` column was probably meant for. */
+export function misspeltCheck(column: string): string | null {
+  const key =
+    column.startsWith(CHECK) && !checkIn(column) && !fieldIn(column)
+      ? closest(column.slice(CHECK.length), EXPECT_KEYS)
+      : null;
+  return key && CHECK + key;
+}
+
+export const isAnswerName = (column: string): boolean =>
+  ANSWER_NAMES.some((name) => bare(name) === bare(column.replace(EXPECTED_AFFIX, "") || column));
+
+/** The names that a lab itself gives to columns. They win over the format's. */
+export interface OwnNames {
+  chosenInput: string | null;
+  variables: readonly string[];
+  properties: ReadonlyMap<string, unknown>;
+}
+
+export const NO_OWN_NAMES: OwnNames = { chosenInput: null, variables: [], properties: new Map() };
+
+export function columnNamer({ chosenInput, variables, properties }: OwnNames): Namer {
+  const ownNames = [...variables, ...(chosenInput === null ? [] : [chosenInput]), ...properties.keys()];
+  const known = [...ownNames, ...INPUT_NAMES, ...BOOKKEEPING, ...BARE_CHECKS];
+  const names = new Map<string, string>();
+  const find = (name: string) =>
+    known.includes(name)
+      ? name
+      : (known.find((each) => bare(each) !== "" && bare(each) === bare(name)) ?? FRENCH.get(bare(name)));
+  function nameOf(column: string): string {
+    const key = /^check\./i.test(column) && EXPECT_KEYS.find((each) => bare(each) === bare(column.slice(CHECK.length)));
+    const stripped = column.replace(EXPECTED_AFFIX, "") || column;
+    const expected = find(stripped) ?? stripped;
+    if (key) return CHECK + key;
+    // `expected_text` is not the input, and `expected_city` is not the variable `city`.
+    if (variables.includes(expected)) return find(column) ?? fieldColumn(expected);
+    return find(column) ?? (INPUT_NAMES.includes(expected) ? column : expected);
+  }
+  return (column) => names.get(column) ?? names.set(column, nameOf(column)).get(column)!;
+}
+
+export function namedValues(values: JsonObject, nameOf: Namer, variables: readonly string[] = []): JsonObject {
+  const entries = Object.entries(values).flatMap(([column, value]): [string, Json][] => {
+    const members =
+      WRAPPERS.includes(column) && isObject(value) ? Object.entries(asObject(value)) : [[column, value] as const];
+    const isExpected = (name: string) => column === "expected" && name !== column && variables.includes(name);
+    return members.map(([name, member]) => [isExpected(name) ? fieldColumn(name) : nameOf(name), member]);
+  });
+  const twice = entries.find(([name], index) => entries.findIndex(([other]) => other === name) !== index);
+  return twice ? fail({ code: "duplicate-name", name: twice[0] }) : Object.fromEntries(entries);
+}

@@ -1,0 +1,174 @@
+// The forms in which other tools keep cases. An entry recognises a row of its form, and writes it as one of ours.
+import { asList, asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { fail, placed, type FormatName } from "../base/problem";
+import { fold } from "../base/text";
+import type { CaseRows } from "./case-rows";
+import { BOOKKEEPING, checkIn, INPUT_NAMES, type OwnNames } from "./column-names";
+import { promptfooTest, testInRow } from "./promptfoo-tests";
+import { isBlank } from "./row-expect";
+
+interface RowForm {
+  name: FormatName;
+  fits: (row: JsonObject) => boolean;
+  read(row: JsonObject): JsonObject;
+}
+
+const without = (row: JsonObject, isTaken: (column: string) => boolean): JsonObject =>
+  Object.fromEntries(Object.entries(row).filter(([column]) => !isTaken(column)));
+
+/** In a table, a list of messages is JSON in a cell. */
+const listIn = (value: Json | undefined): Json[] => asList(typeof value === "string" ? parseJson(value) : value);
+const isChat = (value: Json | undefined): boolean =>
+  listIn(value).some((message) => own(message, "role") !== undefined);
+
+const ROLES = ["system", "developer", "user", "assistant", "tool", "function"];
+
+/** A `name` is how OpenAI's evals tell examples, which they send as system messages. */
+function message(written: Json): JsonObject {
+  const { role: given, name, weight: _weight, ...rest } = asObject(written);
+  const role = fold(asText(given)).trim();
+  if (!ROLES.includes(role)) fail({ code: "wrong-kind", key: "role", kind: "role" });
+  const meant = /^example_(user|assistant)$/.exec(asText(name))?.[1] ?? (role === "developer" ? "system" : role);
+  return { role: meant, ...rest };
+}
+
+const textOf = ({ content = "" }: JsonObject): string =>
+  Array.isArray(content)
+    ? content
+        .map((part) => asText(own(part, "text") ?? fail({ code: "wrong-kind", key: "content", kind: "text" })))
+        .join("")
+    : plain(content ?? "");
+
+/** The last message is the input. Some sets have the whole question in a system message. */
+function asked(messages: readonly JsonObject[]): JsonObject {
+  const last = messages.at(-1);
+  if (!last || (last.role !== "user" && last.role !== "system")) return fail({ code: "no-question" });
+  return { input: textOf(last), ...(messages.length > 1 && { history: messages.slice(0, -1) }) };
+}
+
+/** A JSON object is expected field by field, and a text as whole words. */
+function answered(answers: readonly Json[]): JsonObject {
+  const [only, ...others] = answers.map((answer) => (typeof answer === "string" ? parseJson(answer) : answer));
+  if (isObject(only) && others.length === 0) return { fields: only };
+  return { states: answers.map((answer) => plain(answer).trim()).filter(Boolean) };
+}
+
+function called(calls: readonly Json[]): JsonObject {
+  const made = calls.map((call) => {
+    const { name = "", arguments: args = {} } = asObject(own(call, "function") ?? call);
+    return { tool: name, args: asObject(typeof args === "string" ? parseJson(args) : args) };
+  });
+  return made.length === 1 ? made[0]! : { calls: made };
+}
+
+/** The model is asked from the user's last message on. Where it then called a tool, that call is the answer. */
+function conversation(written: readonly Json[]): JsonObject {
+  const messages = written.map(message);
+  const end = messages.findLastIndex(({ role }) => role === "user") + 1;
+  const [first, last] = [messages[end], messages.at(-1)];
+  const question = asked(messages.slice(0, end));
+  const calls = first?.function_call ? [first.function_call] : asList(first?.tool_calls);
+  return first && last
+    ? { ...question, expect: calls.length > 0 ? called(calls) : answered([textOf(last)]) }
+    : question;
+}
+
+const SHAREGPT_ROLES = new Map([
+  ["human", "user"],
+  ["gpt", "assistant"],
+]);
+
+const ROW_FORMS: RowForm[] = [
+  {
+    name: "promptfoo",
+    fits: (row) =>
+      Object.keys(row).some((column) =>
+        /^__(expected|description|metadata|prefix|suffix|metric|threshold)/.test(column),
+      ),
+    read(row) {
+      const { vars, ...rest } = promptfooTest(testInRow(row));
+      return { ...asObject(vars), ...rest };
+    },
+  },
+  {
+    name: "promptfoo",
+    fits: (row) => isObject(row.vars) && (Array.isArray(row.assert) || "description" in row) && !("expect" in row),
+    read: promptfooTest,
+  },
+  {
+    name: "openai-evals",
+    fits: (row) => isChat(row.input) || (Array.isArray(row.ideal) && row.input !== undefined),
+    read: ({ input = "", ideal, ...rest }) => ({
+      ...rest,
+      ...(isChat(input) ? asked(listIn(input).map(message)) : { input }),
+      ...(ideal !== undefined && !rest.expect && { expect: answered([ideal ?? []].flat()) }),
+    }),
+  },
+  {
+    name: "chat",
+    fits: (row) =>
+      isChat(row.messages) && !INPUT_NAMES.some((column) => column in row && column !== "prompt" && column !== "text"),
+    read: ({ messages, ...rest }) => ({ ...conversation(listIn(messages)), ...rest }),
+  },
+  {
+    name: "chat",
+    fits: (row) => listIn(row.conversations).some((turn) => own(turn, "from") !== undefined),
+    read: ({ conversations, ...rest }) => {
+      const messages = listIn(conversations)
+        .map(asObject)
+        .map(({ from = "", value = "" }) => ({ role: SHAREGPT_ROLES.get(plain(from)) ?? from, content: value }));
+      return { ...conversation(messages), ...rest };
+    },
+  },
+  {
+    name: "instructions",
+    fits: (row) => typeof row.instruction === "string" && !("message" in row || "prompt" in row),
+    // Some copies of these sets also have the whole prompt, ready made, under `text`.
+    read({ instruction = "", input, question, context, text, ...rest }) {
+      const name = ["output", "response"].find((column) => column in rest);
+      const parts = [instruction, input ?? question, context, name ? "" : text].filter((part) => !isBlank(part ?? ""));
+      const row = { ...rest, input: parts.map((part) => plain(part!)).join("\n\n") };
+      // Alone, the answer is an answer column. Beside another, such as a category, that would ask for JSON.
+      const isCrowded = Object.keys(rest).some(
+        (column) => column !== name && !BOOKKEEPING.includes(column) && !checkIn(column),
+      );
+      return name && isCrowded && !rest.expect
+        ? { ...without(row, (column) => column === name), expect: answered([rest[name]!]) }
+        : row;
+    },
+  },
+];
+
+/** A spreadsheet may have these in capitals. */
+const LOWERED = /^(messages|instruction|input|context|output|response|ideal|__\w+)$/i;
+
+const ROWS_LOOKED_AT = 200;
+
+/** As it is, unless some row is of one of these forms. A column that the lab has a use for stays out of it. */
+export function inOwnForm(table: CaseRows, file: string, { variables, properties, chosenInput }: OwnNames): CaseRows {
+  const isOwn = (column: string) =>
+    column !== "input" && (variables.includes(column) || properties.has(column) || column === chosenInput);
+  const lowered = (row: JsonObject) =>
+    Object.fromEntries(
+      Object.entries(row).map(([column, cell]) => [LOWERED.test(column) ? column.toLowerCase() : column, cell]),
+    );
+  const first = table.rows.slice(0, ROWS_LOOKED_AT).map(({ values }) => without(lowered(values), isOwn));
+  const form = ROW_FORMS.find(({ fits }) => first.some(fits));
+  if (!form) return table;
+  const read = (row: JsonObject) => ({
+    // promptfoo's assertions may quote any variable.
+    ...form.read(form.name === "promptfoo" ? row : without(row, isOwn)),
+    ...without(row, (column) => !isOwn(column)),
+  });
+  const rows = table.rows
+    .filter(({ values }) => !Object.values(values).every(isBlank))
+    .map(({ line, values }) => ({
+      line,
+      values: placed(
+        () => ({ file, line }),
+        () => read(lowered(values)),
+      ),
+    }));
+  const foreign = [...(table.foreign ?? []), form.name];
+  return table.format === "table" ? { ...table, rows, header: [], foreign } : { format: "lines", rows, foreign };
+}

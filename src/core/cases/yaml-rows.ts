@@ -1,0 +1,44 @@
+import { isMap, isNode, isPair, isScalar, isSeq, visit, type Document } from "yaml";
+import { lineCounter } from "../base/text";
+import { parseYamlFile } from "../files/document";
+import { Field } from "../files/field";
+import type { CaseRows } from "./case-rows";
+import { INPUT_NAMES } from "./column-names";
+
+/** 007, a long reference and a question of 1.50 are texts, though YAML would make numbers of them. A blank is an empty cell. */
+export function asTyped(document: Document): void {
+  visit(document, {
+    Pair(_, { key, value }, path) {
+      if (!isScalar(value)) return undefined;
+      if (value.value === null && value.source === "") return visit.REMOVE;
+      const keys = [...path.filter(isPair).map((pair) => String(pair.key)), String(key)];
+      if (typeof value.value === "number" && (keys.includes("vars") || INPUT_NAMES.includes(String(key))))
+        value.value = value.source;
+      return undefined;
+    },
+    Scalar(_, node) {
+      if (typeof node.value === "number" && /^[+0]\w|^\d{16,}$/.test(node.source ?? "")) node.value = node.source;
+    },
+  });
+}
+
+/** A list of cases, alone or under `tests` or `cases`. */
+export function parseYamlRows(file: string, text: string): CaseRows {
+  let offsets: number[] = [];
+  let key: string | undefined;
+  function prepare(document: Document): void {
+    asTyped(document);
+    const { contents } = document;
+    key = isMap(contents) ? ["tests", "cases"].find((each) => contents.has(each)) : undefined;
+    const list = key === undefined ? contents : document.get(key);
+    offsets = isSeq(list) ? list.items.map((item) => (isNode(item) && item.range?.[0]) || 0) : [];
+  }
+  const root = new Field(parseYamlFile(file, text, prepare));
+  const list = key === undefined ? root : root.at(key);
+  const lineAt = lineCounter(text);
+  const rows = (list.isSet ? list.items() : []).map((item, index) => ({
+    line: lineAt(offsets[index] ?? 0),
+    values: item.object(),
+  }));
+  return { format: "lines", rows, foreign: ["yaml"] };
+}

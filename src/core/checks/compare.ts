@@ -1,0 +1,60 @@
+// How an expected value is compared with the reply's. Without a rule, they must be equal.
+import { isObject, own, type Json } from "../base/json";
+import { pairUp } from "../base/matching";
+import { isWithin } from "../base/numbers";
+import { loosely } from "../base/text-match";
+import type { Field } from "../files/field";
+import { anyItem, memberPath } from "./json-paths";
+
+export type Rule = { tolerance?: number; text?: "loose" | "exact"; order?: "any" | "same" };
+
+/** By path. */
+export type Rules = ReadonlyMap<string, Rule>;
+export const NO_RULES: Rules = new Map();
+
+function readRule(field: Field): Rule {
+  field.only(["tolerance", "text", "order"]);
+  const [tolerance, text, order] = [field.at("tolerance"), field.at("text"), field.at("order")];
+  return {
+    ...(tolerance.isSet && { tolerance: tolerance.number("number") }),
+    ...(text.isSet && { text: text.oneOf(["loose", "exact"]) }),
+    ...(order.isSet && { order: order.oneOf(["any", "same"]) }),
+  };
+}
+
+export const readRules = (root: Field): Rules =>
+  new Map(Object.keys(root.object()).map((path) => [path, readRule(root.at(path))]));
+
+/** What is inside a value has its tolerance and its way with text, unless it has its own. Order is a list's own. */
+export function ruleAt(rules: Rules, path: string): Rule {
+  if (rules.size === 0) return {};
+  const at = (place: string): Rule => ({ ...rules.get(anyItem(place)), ...rules.get(place) });
+  const outer = [...path.matchAll(/[.[]/g)].map(({ index }) => at(path.slice(0, index)));
+  return { ...[...outer, at(path)].reduce((rule, inner) => ({ ...rule, ...inner })), order: at(path).order };
+}
+
+export function isSame(expected: Json, actual: Json | undefined, rules: Rules, path: string): boolean {
+  if (expected === actual) return true;
+  if (Array.isArray(expected)) {
+    if (!Array.isArray(actual) || actual.length !== expected.length) return false;
+    const fits = ([index, item]: [number, Json], other?: Json) => isSame(item, other, rules, `${path}[${index}]`);
+    const items = [...expected.entries()];
+    if (items.every((item) => fits(item, actual[item[0]]))) return true;
+    return ruleAt(rules, path).order === "any" && pairUp(items, actual, fits).size === items.length;
+  }
+  if (isObject(expected))
+    return (
+      isObject(actual) &&
+      Object.keys(actual).length === Object.keys(expected).length &&
+      hasValues(actual, expected, rules, path)
+    );
+  const { tolerance = 0, text } = ruleAt(rules, path);
+  if (typeof expected === "number") return typeof actual === "number" && isWithin(expected, actual, tolerance);
+  return text === "loose" && typeof expected === "string" && typeof actual === "string"
+    ? loosely(expected) === loosely(actual)
+    : false;
+}
+
+/** It may have other values too. */
+export const hasValues = (actual: Json | undefined, wanted: Record<string, Json>, rules: Rules, path = ""): boolean =>
+  Object.entries(wanted).every(([key, value]) => isSame(value, own(actual, key), rules, memberPath(path, key)));

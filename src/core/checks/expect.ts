@@ -1,0 +1,93 @@
+// A case's `expect`: reading it, scoring it and wording it, all by the table of checks.
+import { isObject, plain, type Json, type JsonObject } from "../base/json";
+import type { Field } from "../files/field";
+import type { FileSource } from "../files/files";
+import type { CheckKind, CheckWords, Judged, Observed, Referees, Standard, Verdict } from "./kind";
+import { CHECKS } from "./table";
+import { structured } from "./values";
+
+export type Expect = { [Key in keyof typeof CHECKS]?: ReturnType<(typeof CHECKS)[Key]["read"]> };
+
+export interface Check extends Verdict {
+  key: string;
+  expected: Json;
+  actual: Json;
+}
+
+export const KINDS: ReadonlyMap<string, CheckKind<unknown>> = new Map<string, CheckKind<unknown>>(
+  Object.entries(CHECKS),
+);
+export const EXPECT_KEYS = [...KINDS.keys()];
+
+const checksIn = (expect: Expect) =>
+  Object.entries(expect).map(([key, value]) => ({ key, value, entry: KINDS.get(key)! }));
+
+/** `turn2.fields.total` is the check `fields` of turn 2, on the part `total`. */
+export function partsOf(key: string): { turn: number; kind: string; part?: string } {
+  const [, turn = "1", kind = "", part] = /^(?:turn(\d+)\.)?([^.]*)(?:\.(.*))?$/s.exec(key)!;
+  return { turn: Number(turn), kind, part };
+}
+
+export const isOfFirstCall = (key: string): boolean => KINDS.get(key)?.isOfFirstCall ?? false;
+
+/** A check's value as a flat row may spell it. */
+export const typedCheck = (key: string, value: Json): Json =>
+  typeof value === "string" ? (KINDS.get(key)?.fromCell ?? structured)(value) : value;
+
+export function readExpect(root: Field, source: FileSource): Expect {
+  root.only(EXPECT_KEYS);
+  const isGiven = (key: string, { takesNull }: CheckKind<unknown>) => {
+    const { value } = root.at(key);
+    return value === null ? takesNull : value !== undefined && !["[]", "{}", '""'].includes(JSON.stringify(value));
+  };
+  return Object.fromEntries(
+    [...KINDS].flatMap(([key, entry]) => (isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [])),
+  );
+}
+
+/** A key of `own` replaces the shared one whole. */
+export function withShared(own: Expect, shared: Expect): Expect {
+  const place = ([key]: [string, unknown]) => EXPECT_KEYS.indexOf(key);
+  return Object.fromEntries(Object.entries({ ...shared, ...own }).toSorted((a, b) => place(a) - place(b)));
+}
+
+export const schemasIn = (expect: Expect): JsonObject[] =>
+  checksIn(expect).flatMap(({ entry, value }) => (entry.control === "schema" && isObject(value) ? [value] : []));
+
+const lineOf = (key: string, { part, pass, expected, actual = null, ...rest }: Judged): Check => ({
+  key: part === undefined ? key : `${key}.${part}`,
+  pass,
+  expected,
+  actual,
+  ...rest,
+});
+
+export async function evaluateChecks(
+  expect: Expect,
+  run: Observed,
+  standard: Standard,
+  referees: Referees,
+): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const { key, entry, value } of checksIn(expect))
+    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, referees)])
+      checks.push(lineOf(key, judged));
+  return checks;
+}
+
+/** Without asking anyone. Null if that leaves it open. */
+export function passesAtOnce(expect: Expect, run: Observed, standard: Standard): boolean | null {
+  const checks = checksIn(expect);
+  if (checks.some(({ entry, value }) => entry.judge?.(value, run, standard).some(({ pass }) => !pass))) return false;
+  return checks.every(({ entry }) => entry.judge) ? true : null;
+}
+
+export const checkName = (key: string): string => key.replace(/^(turn\d+\.)?fields\./, "$1");
+
+export const expectedText = (expect: Expect, words: CheckWords): string =>
+  checksIn(expect)
+    .flatMap(({ key, entry, value }) => entry.brief?.(value, words) ?? words.name(key))
+    .join(" · ");
+
+export const checkValue = (key: string, value: Json, words: CheckWords): string =>
+  KINDS.get(partsOf(key).kind)?.show?.(value, words) ?? plain(value);

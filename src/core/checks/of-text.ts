@@ -1,0 +1,173 @@
+// Checks on the final text.
+import { isObject, own, plain, type Json } from "../base/json";
+import { isWithin, lastNumberIn, numbersIn } from "../base/numbers";
+import { lenientRegExp } from "../base/pattern";
+import { errorText } from "../base/text";
+import { containsText, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
+import { Field } from "../files/field";
+import type { CheckWords } from "./kind";
+import { asIs, insideWord, kind, listed, literal, oneOrMore, orNothing, structured } from "./values";
+
+const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
+
+const literals = (field: Field): string[] => oneOrMore(field).map(literal);
+
+const oneOrAll = (parts: string[]): Json => (parts.length === 1 ? parts[0]! : parts);
+
+function numberCell(text: string): Json {
+  const [found] = numbersIn(text.trim());
+  return found?.start === 0 && found.end === text.trim().length ? found.value : structured(text);
+}
+
+function readNumber(field: Field): { value: number; tolerance: number } {
+  if (!isObject(field.value))
+    return { value: field.holding(numberCell(plain(field.value ?? ""))).number("signed"), tolerance: 0 };
+  field.only(["value", "tolerance"]);
+  const tolerance = field.at("tolerance").optional((given) => given.number("number")) ?? 0;
+  return { value: field.at("value").number("signed"), tolerance };
+}
+
+function numberText(number: Json, words: CheckWords): string {
+  const tolerance = own(number, "tolerance");
+  return orNothing(own(number, "value") ?? number, words) + (tolerance ? ` ± ${plain(tolerance)}` : "");
+}
+
+function readPattern(field: Field): string {
+  const pattern = literal(field);
+  try {
+    lenientRegExp(pattern, "u");
+    return pattern;
+  } catch (error) {
+    return field.fail({ code: "bad-pattern", pattern, detail: errorText(error).replace(/^.*: /s, "") });
+  }
+}
+
+export const TEXT_CHECKS = {
+  equals: kind({
+    frenchName: "texte exact",
+    label: { en: "Is exactly", fr: "Est exactement" },
+    hint: { en: "the whole final text", fr: "tout le texte final" },
+    control: "text",
+    hasBareColumn: true,
+    fromCell: asIs,
+    read: literal,
+    judge: (expected, { text }) => [{ pass: sameText(text, expected), expected, actual: text.trim() }],
+    brief: (text) => [text],
+  }),
+  oneOf: kind({
+    frenchName: "texte au choix",
+    label: { en: "Is one of", fr: "Est l’un des textes" },
+    hint: { en: "a JSON list of whole texts", fr: "une liste JSON de textes entiers" },
+    control: "texts",
+    fromCell: textOrList,
+    read: literals,
+    judge: (expected, { text }) => [
+      { pass: expected.some((each) => sameText(text, each)), expected, actual: text.trim() },
+    ],
+    brief: (texts) => [texts.join(" | ")],
+    show: listed,
+  }),
+  contains: kind({
+    frenchName: "contient",
+    label: { en: "Contains", fr: "Contient" },
+    hint: {
+      en: "a part of the final text, or a JSON list of parts",
+      fr: "un passage du texte final, ou une liste JSON de passages",
+    },
+    control: "texts",
+    hasBareColumn: true,
+    fromCell: textOrList,
+    read: literals,
+    judge(parts, { text }) {
+      const pass = parts.every((part) => containsText(text, part));
+      return [{ pass, expected: oneOrAll(parts), actual: text.trim(), ...insideWord(pass, [text], parts) }];
+    },
+    brief: (parts) => parts,
+    show: listed,
+  }),
+  containsAny: kind({
+    frenchName: "contient au choix",
+    label: { en: "Contains one of", fr: "Contient l’un des textes" },
+    hint: { en: "a JSON list of parts, of which one is enough", fr: "une liste JSON de passages, dont un suffit" },
+    control: "texts",
+    fromCell: textOrList,
+    read: literals,
+    judge(expected, { text }) {
+      const found = expected.filter((part) => containsText(text, part));
+      const isWeak = found.length > 0 && found.every((part) => isOnlyInsideWord(text, part));
+      return [{ pass: found.length > 0, expected, actual: text.trim(), ...insideWord(isWeak, [text], found) }];
+    },
+    brief: (parts) => [parts.join(" | ")],
+    show: listed,
+  }),
+  states: kind({
+    frenchName: "énonce",
+    label: { en: "States one of", fr: "Énonce l’une des réponses" },
+    hint: {
+      en: "answers, of which one must be there as whole words",
+      fr: "des réponses, dont une doit y être en mots entiers",
+    },
+    control: "texts",
+    fromCell: textOrList,
+    read: literals,
+    judge: (answers, { text }) => [
+      { pass: answers.some((answer) => statesAnswer(text, answer)), expected: oneOrAll(answers), actual: text.trim() },
+    ],
+    brief: (answers) => [answers.join(" | ")],
+    show: listed,
+  }),
+  excludes: kind({
+    frenchName: "exclut",
+    label: { en: "Does not contain", fr: "Ne contient pas" },
+    hint: { en: "what the final text must not have", fr: "ce que le texte final ne doit pas contenir" },
+    control: "texts",
+    fromCell: textOrList,
+    read: literals,
+    judge(parts, { text }) {
+      const actual = parts.filter((part) => containsText(text, part));
+      return [{ pass: actual.length === 0, expected: oneOrAll(parts), actual }];
+    },
+    brief: (parts, { without }) => parts.map(without),
+    show: listed,
+  }),
+  matches: kind({
+    frenchName: "motif",
+    label: { en: "Matches the pattern", fr: "Correspond au motif" },
+    hint: { en: "a regular expression", fr: "une expression régulière" },
+    control: "text",
+    fromCell: asIs,
+    read: readPattern,
+    // Through the validator, which has a time limit.
+    refer: async (pattern, { text }, to) => ({
+      pass: await to.satisfies({ pattern }, text.trim()),
+      expected: pattern,
+      actual: text.trim(),
+    }),
+    brief: (pattern) => [`/${pattern}/`],
+  }),
+  number: kind({
+    frenchName: "nombre",
+    label: { en: "Ends on the number", fr: "Finit par le nombre" },
+    hint: { en: "the last number in the final text", fr: "le dernier nombre du texte final" },
+    control: "number",
+    fromCell: numberCell,
+    read: readNumber,
+    judge(wanted, { text }) {
+      const actual = lastNumberIn(text);
+      const pass = actual !== undefined && isWithin(wanted.value, actual, wanted.tolerance);
+      return [{ pass, expected: wanted.tolerance > 0 ? wanted : wanted.value, actual }];
+    },
+    brief: (number, words) => [numberText(number, words)],
+    show: numberText,
+  }),
+  maxWords: kind({
+    frenchName: "mots au plus",
+    label: { en: "Words, at most", fr: "Mots, au plus" },
+    hint: { en: "the most words in the final text", fr: "le nombre maximal de mots du texte final" },
+    control: "count",
+    fromCell: numberCell,
+    read: (field) => field.holding(numberCell(plain(field.value ?? ""))).number("count"),
+    judge: (expected, { text }) => [{ pass: wordCount(text) <= expected, expected, actual: wordCount(text) }],
+    brief: (most, { atMostWords }) => [atMostWords(most)],
+  }),
+};

@@ -1,0 +1,75 @@
+// The table of checks. An entry says how a check is read, scored and worded, so a new one is one entry.
+import { isObject, plain } from "../base/json";
+import { statesAnswer } from "../base/text-match";
+import { readFile } from "../files/files";
+import { isSame, NO_RULES } from "./compare";
+import { valueAtPath } from "./json-paths";
+import type { Script } from "./kind";
+import { CALL_CHECKS } from "./of-calls";
+import { TEXT_CHECKS } from "./of-text";
+import { asIs, kind, literal, orNothing, readSchema } from "./values";
+
+/** In the order of a result's lines. */
+export const CHECKS = {
+  fields: kind({
+    frenchName: "champs",
+    label: { en: "Has the fields", fr: "Contient les champs" },
+    hint: {
+      en: "a JSON object of fields that the reply must have",
+      fr: "un objet JSON des champs que la réponse doit avoir",
+    },
+    control: "fields",
+    hasBareColumn: true,
+    read: (field) => field.object(),
+    judge: (fields, { json, text }, { compare = NO_RULES, answerField }) =>
+      Object.entries(fields).map(([part, expected]) => {
+        const isStated = part === answerField && !isObject(json);
+        const actual = isStated ? text.trim() : valueAtPath(json, part);
+        const pass = isSame(expected, isStated ? json : actual, compare, part);
+        return {
+          part,
+          pass: pass || (isStated && !Array.isArray(json) && statesAnswer(text, plain(expected))),
+          expected,
+          actual,
+        };
+      }),
+    brief: (fields) => Object.values(fields).map(plain),
+    show: orNothing,
+  }),
+  replySchema: kind({
+    frenchName: "schéma du cas",
+    label: { en: "Satisfies the schema", fr: "Respecte le schéma" },
+    hint: { en: "a JSON Schema that the reply must satisfy", fr: "un schéma JSON que la réponse doit respecter" },
+    control: "schema",
+    hasBareColumn: true,
+    read: readSchema,
+    refer: async (expected, { json }, to) => ({ pass: await to.satisfies(expected, json), expected, actual: json }),
+    show: orNothing,
+  }),
+  ...TEXT_CHECKS,
+  ...CALL_CHECKS,
+  script: kind({
+    frenchName: "script",
+    label: { en: "A script accepts it", fr: "Un script l’accepte" },
+    hint: { en: "a JavaScript file that returns true", fr: "un fichier JavaScript qui renvoie « true »" },
+    control: "script",
+    fromCell: (text) => text.trim(),
+    read: (field, source): Script => field.withFile((file) => ({ file, source: readFile(source, file) })),
+    refer: async (script, { text }, to) => ({
+      ...(await to.script(script)),
+      expected: script.file,
+      actual: text.trim(),
+    }),
+    brief: ({ file }) => [file],
+  }),
+  rubric: kind({
+    frenchName: "critère",
+    label: { en: "A judge finds that", fr: "Un juge constate que" },
+    hint: { en: "a criterion, which a model judges", fr: "un critère, jugé par un modèle" },
+    control: "text",
+    fromCell: asIs,
+    read: literal,
+    refer: async (expected, { text }, to) => ({ ...(await to.judge(expected)), expected, actual: text.trim() }),
+    brief: (criterion) => [criterion],
+  }),
+};

@@ -1,0 +1,35 @@
+// Reading and showing the values of checks.
+import { asObject, parseJson, plain, type Json } from "../base/json";
+import { containsText, isOnlyInsideWord } from "../base/text-match";
+import { Field } from "../files/field";
+import { innerSchema } from "../schema/wrapped";
+import type { CheckKind, CheckWords } from "./kind";
+
+export const kind = <Value>(entry: CheckKind<Value>): CheckKind<Value> => entry;
+
+/** People write `contains: 42` as often as `"42"`. */
+export function literal(field: Field): string {
+  return typeof field.value === "number" || typeof field.value === "boolean" ? plain(field.value) : field.name();
+}
+
+export const oneOrMore = (field: Field): Field[] => (Array.isArray(field.value) ? field.items() : [field]);
+
+export function structured(text: string): Json {
+  const parsed = parseJson(text);
+  return typeof parsed === "object" && parsed !== null ? parsed : text;
+}
+
+export const listed = (value: Json): string => (Array.isArray(value) ? value.map(plain).join(", ") : plain(value));
+
+export const orNothing = (value: Json, { nothing }: CheckWords): string => (value === null ? nothing : plain(value));
+
+export const asIs = (text: string): string => text;
+
+export const readSchema = (field: Field) => asObject(innerSchema(field.object("schema")));
+
+/** A substring still counts, since a stem may be meant, but the bench says how often. */
+export function insideWord(pass: boolean, texts: readonly string[], parts: readonly string[]): { insideWord?: string } {
+  const found = (part: string) => texts.filter((text) => containsText(text, part));
+  const part = pass ? parts.find((each) => found(each).every((text) => isOnlyInsideWord(text, each))) : undefined;
+  return part === undefined ? {} : { insideWord: part };
+}

@@ -1,0 +1,75 @@
+// What can be done with a case once its run has been read: correct what it expects, or make an example of it.
+import { wireMessage, type Message } from "../base/chat";
+import { asList, asObject, isObject, plain, type Json, type JsonObject } from "../base/json";
+import { memo } from "../base/memo";
+import type { Case, Task } from "../cases/task";
+import { partsOf } from "../checks/expect";
+import type { CaseDraft } from "../edits/case-draft";
+import type { Variant } from "../lab/variant";
+import { isAmongExamples, openingMessages } from "../run/conversation";
+import { findJson } from "../run/findings/json-reply";
+import type { Score } from "../score/score";
+
+/** The checks whose `actual` is written as their expectation is. */
+const TAKES_ACTUAL = ["fields", "equals", "number", "tool", "args"];
+
+/**
+ * The case with what the reply gave in place of each expectation that it failed. Null if one of them is a rule, such as
+ * a pattern, or is the whole lab's: those need the user's own words.
+ */
+export function expectingReply(draft: CaseDraft, { outcome, checks }: Score): CaseDraft | null {
+  const turns = structuredClone([draft, ...draft.turns]);
+  const failed = checks.filter(({ pass }) => !pass);
+  if (outcome !== "wrong" || failed.length === 0) return null;
+  for (const { key, actual } of failed) {
+    const { turn, kind, part } = partsOf(key);
+    const expect = turns[turn - 1]?.expect ?? {};
+    if (!TAKES_ACTUAL.includes(kind) || !(kind in expect) || actual === "") return null;
+    if (actual === null && kind !== "tool") return null;
+    expect[kind] = part === undefined ? actual : { ...asObject(expect[kind]), [part]: actual };
+  }
+  return { ...draft, expect: turns[0]!.expect, turns: turns.slice(1) };
+}
+
+const askedBy = (variant: Variant, task: Task): string => openingMessages(variant, task).at(-1)!.content;
+
+/** The reply, mended as far as the case says how. */
+function mendedReply({ expect, answerField }: Task, reply: string): string {
+  const fields: JsonObject = asObject(expect.fields);
+  const json = findJson(reply).json?.value;
+  if (answerField !== undefined && answerField in fields && !isObject(json)) return plain(fields[answerField]!);
+  const top = Object.entries(fields).filter(([path]) => !/[.[]/.test(path));
+  if (top.length > 0) return JSON.stringify({ ...asObject(json), ...Object.fromEntries(top) });
+  return plain((expect.equals ?? asList(expect.oneOf as Json)[0] ?? reply) as Json);
+}
+
+/** A first draft of example messages, for the user to confirm. `answered` is what followed the case's input in its run. */
+export function exampleOf(variant: Variant, task: Task, score: Score, answered: readonly Message[]): Json[] {
+  const question: Message = { role: "user", content: askedBy(variant, task) };
+  const last = answered.at(-1);
+  const isWhole = last?.role === "assistant" && last.calls.length === 0;
+  if (score.outcome === "pass" && !score.repaired && isWhole) return [question, ...answered].map(wireMessage);
+  const { tool, args } = task.expect;
+  const call = typeof tool === "string" && {
+    id: `example_${variant.examples.length}`,
+    name: tool,
+    arguments: JSON.stringify(args ?? {}),
+  };
+  const calling: Message[] = call
+    ? [
+        { role: "assistant", content: "", calls: [call] },
+        { role: "tool", callId: call.id, name: call.name, content: "" },
+      ]
+    : [];
+  const answer: Message = {
+    role: "assistant",
+    content: mendedReply(task, score.earlier?.[0] ?? score.reply),
+    calls: [],
+  };
+  return [question, ...calling, answer].map(wireMessage);
+}
+
+export const seenCases = memo(
+  (variant: Variant, cases: readonly Case[]): ReadonlySet<string> =>
+    new Set(cases.filter((each) => isAmongExamples(variant, each)).map(({ id }) => id)),
+);

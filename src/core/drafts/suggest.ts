@@ -1,0 +1,132 @@
+// New cases like some that the lab has, written and labelled by a model. None counts until the user confirms it.
+import { asObject, asText, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
+import { fail } from "../base/problem";
+import { loosely } from "../base/text-match";
+import { choicesOf } from "../cases/columns";
+import { plainTask } from "../cases/task";
+import { anyItem, memberPath } from "../checks/json-paths";
+import { BLANK_CASE, caseDraft, type CaseDraft, type TurnDraft } from "../edits/case-draft";
+import type { Target } from "../engines/engine";
+import type { LabView } from "../lab/read-lab";
+import { helperVariant } from "../lab/variant";
+import { openingMessages } from "../run/conversation";
+import { eventsOf } from "../run/events";
+import { runLoop, type Services } from "../run/loop";
+
+const PROMPT = [
+  "You write test cases for an assistant.",
+  "You get some cases as JSON. Write one new case of the same kind, in the same language, and as hard.",
+  "Change the subject, the names and the numbers. Never copy a case.",
+  "What it expects must be right for what it asks. Reply with JSON only.",
+].join("\n");
+
+/** The checks that say what the answer is. The others are rules, which the new case takes over. */
+const ANSWERS = [
+  "fields",
+  "equals",
+  "oneOf",
+  "contains",
+  "containsAny",
+  "states",
+  "number",
+  "tool",
+  "keyword",
+  "args",
+  "calls",
+];
+const SHOWN = 3;
+
+/** Without a push in some direction, a small model copies what it has just read. */
+const request = (attempt: number): string =>
+  `Write one new case. It must be about something else: a thing or a name that starts with the letter ${"MSBTPLCDGR"[attempt % 10]}.`;
+
+const answersIn = (expect: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(expect).filter(([key]) => ANSWERS.includes(key)));
+
+function shown({ vars, input, expect, turns }: CaseDraft): JsonObject {
+  const later = turns.map((turn) => ({ input: turn.input, expect: answersIn(turn.expect) }));
+  return {
+    ...(Object.keys(vars).length > 0 && { vars }),
+    ...(input !== "" && { input }),
+    expect: answersIn(expect),
+    ...Object.fromEntries(later.map((turn, index) => [`turn${index + 2}`, turn])),
+  };
+}
+
+/** A schema for values shaped like this one. `choicesAt` knows the enums. */
+function shapeOf(value: Json, path: string, choicesAt: (path: string) => Json[]): JsonObject {
+  if (choicesAt(path).length > 0) return { enum: choicesAt(path) };
+  if (Array.isArray(value))
+    return {
+      type: "array",
+      items: shapeOf(value[0] ?? "", `${path}[]`, choicesAt),
+      minItems: Math.min(1, value.length),
+      maxItems: value.length + 1,
+    };
+  if (!isObject(value))
+    return value === null
+      ? { type: "null" }
+      : { type: typeof value, ...(typeof value === "string" && { minLength: 1 }) };
+  const members = Object.entries(value).map(([key, member]) => [
+    key,
+    shapeOf(member, memberPath(path, key), choicesAt),
+  ]);
+  return {
+    type: "object",
+    properties: Object.fromEntries(members),
+    required: Object.keys(value),
+    additionalProperties: false,
+  };
+}
+
+export interface Suggesting extends Services {
+  view: LabView;
+  /** The cases to be like. */
+  models: readonly CaseDraft[];
+  target: Target;
+  signal: AbortSignal;
+}
+
+/** Null if the model wrote nothing usable, or nothing new. Throws if the engine fails. `attempt` varies what it is shown. */
+export async function suggestCase(
+  { view, models, target, ...services }: Suggesting,
+  attempt: number,
+): Promise<CaseDraft | null> {
+  const examples = models.slice(0, SHOWN).map((_, index) => models[(attempt + index) % models.length]!);
+  const like = examples.at(-1)!;
+  const tools = view.variants.flatMap(({ read }) => read?.variant.tools.map(({ name }) => name) ?? []);
+  function choicesAt(path: string): Json[] {
+    const [, field] = path.split(/^(?:turn\d+\.)?expect\.fields\./);
+    if (field !== undefined) return choicesOf(view.cases.paths.get(anyItem(field)) ?? {});
+    return /expect\.(tool|calls\[\]\.tool)$/.test(path) && tools.length > 0
+      ? [...new Set(tools), ...(path.includes("calls") ? [] : [null])]
+      : [];
+  }
+  const schema = shapeOf(shown(like), "", choicesAt);
+  const variant = helperVariant("(suggester)", PROMPT, schema, { temperature: 0.9, seed: attempt });
+  const messages = openingMessages(
+    variant,
+    plainTask([...examples.map((each) => JSON.stringify(shown(each))), "", request(attempt)].join("\n")),
+  );
+  const { events } = await runLoop({ ...services, variant, target, messages });
+  services.signal.throwIfAborted();
+  const [[ended], [replied]] = [eventsOf(events, "ended"), eventsOf(events, "replied")];
+  if (ended?.reason === "error") fail(ended.problem);
+  if (!replied || replied.findings.length > 0) return null;
+
+  const written = parseJson(replied.reply.content);
+  const turnOf = (old: TurnDraft, turn: Json | undefined): TurnDraft => ({
+    input: asText(own(turn, "input")),
+    expect: { ...old.expect, ...asObject(own(turn, "expect")) },
+  });
+  const draft: CaseDraft = {
+    ...like,
+    ...turnOf(like, written),
+    vars: Object.fromEntries(Object.keys(like.vars).map((name) => [name, asText(own(own(written, "vars"), name))])),
+    turns: like.turns.map((turn, index) => turnOf(turn, own(written, `turn${index + 2}`))),
+    labelledBy: target.model,
+  };
+  const asked = ({ input, vars }: CaseDraft) => loosely(JSON.stringify([input, vars]));
+  const isKnown = view.cases.table?.rows.some((_, row) => asked(caseDraft(view, row) ?? BLANK_CASE) === asked(draft));
+  return isKnown ? null : draft;
+}

@@ -1,0 +1,180 @@
+// Rows from elsewhere, such as a spreadsheet's clipboard, as a grid of text with a guess at what each column is.
+import Papa from "papaparse";
+import { asList, plain } from "../base/json";
+import { LIMITS } from "../base/limits";
+import { fail, type FormatName } from "../base/problem";
+import { fold } from "../base/text";
+import { cellColumns, cellText, type CellPath } from "../cases/case-cells";
+import { parseCaseRows } from "../cases/case-files";
+import {
+  BOOKKEEPING,
+  CHECK_COLUMNS,
+  checkColumn,
+  checkIn,
+  columnNamer,
+  fieldColumn,
+  fieldIn,
+  INPUT_NAMES,
+  isAnswerName,
+  LEFT_OUT,
+  namedValues,
+  type OwnNames,
+} from "../cases/column-names";
+import { isVariableName } from "../cases/variables";
+import type { CasesView, LabView } from "../lab/read-lab";
+import { askedVariables } from "../lab/run-input";
+import { takesInput } from "../lab/variable-use";
+
+/** The role of the input's column. Any other role is a column's name, and "" leaves the column out. */
+export const INPUT_ROLE = "input";
+
+/** A column that is to be declared as a variable, under its own heading. */
+export const VARIABLE_ROLE = "{{}}";
+export const ANSWER_ROLE = "answer";
+
+export interface Grid {
+  header: string[];
+  /** Only the clipboard may lack a header, and then `header` is the first row. */
+  mayLackHeader?: boolean;
+  rows: string[][];
+  foreign?: FormatName[];
+}
+
+/** A spreadsheet puts tabs between cells, and need not have copied a header. */
+function clipboardGrid(file: string, text: string): Grid {
+  const parse = (quoteChar: string) =>
+    Papa.parse<string[]>(text, { delimiter: "\t", quoteChar, skipEmptyLines: "greedy", preview: LIMITS.cases + 2 });
+  const quoted = parse('"');
+  // Some leave a cell that starts with a quote as it is.
+  const [header = [], ...rows] = (quoted.errors.length === 0 ? quoted : parse("\0")).data;
+  if (rows.length > LIMITS.cases) fail({ code: "too-many-cases", limit: LIMITS.cases, at: { file } });
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), header.length);
+  return { header: Array.from({ length: width }, (_, column) => header[column] ?? ""), rows, mayLackHeader: true };
+}
+
+export function gridOf(file: string, text: string, names: OwnNames): Grid {
+  const nameOf = columnNamer(names);
+  const isJson = /^\s*(\[\s*)?\{/.test(text);
+  const isYamlList = /^\s*(tests:\s+|cases:\s+)?- +[\w-]+:/.test(text);
+  const pasted = isJson ? "pasted.jsonl" : isYamlList ? "pasted.yaml" : hasCsvHeader(text, names) ? "pasted.csv" : "";
+  if (file === "" && pasted === "") return clipboardGrid(file, text);
+  const written = parseCaseRows(file || pasted, text, {
+    ...names,
+    chosenInput: null,
+  });
+  const table =
+    written.format === "table"
+      ? written
+      : {
+          ...written,
+          rows: written.rows.map((row) => ({ ...row, values: namedValues(row.values, nameOf, names.variables) })),
+        };
+  const paths = cellColumns(table);
+  const rows = table.rows.map(({ values }) => paths.map((path) => cellText(values, path)));
+  function headingOf(path: CellPath): string {
+    const key = path.at(-1) ?? "";
+    if (path[0] !== "expect" || path.length === 1) return key;
+    return path.length === 2 ? checkColumn(key) : names.properties.has(key) ? key : fieldColumn(key);
+  }
+  return {
+    foreign: table.foreign,
+    header: paths.map(headingOf),
+    rows: rows.filter((row) => row.join("").trim() !== ""),
+  };
+}
+
+function hasCsvHeader(text: string, own: OwnNames): boolean {
+  const nameOf = columnNamer(own);
+  const names = (text.trimStart().split("\n", 1)[0] ?? "")
+    .split(/[,;\t]/)
+    .map((cell) => nameOf(cell.replaceAll('"', "").trim()));
+  if (names.some((name) => /^(__expected|instruction$)/i.test(name))) return true;
+  return (
+    !text.includes("\t") && names.length > 1 && names.some((name) => [...INPUT_NAMES, ...own.variables].includes(name))
+  );
+}
+
+/** The column that an answer in words goes to: the one that the table has for it, or a new one. */
+function answerRole({ columns, hasSchema, properties }: CasesView, name = ANSWER_ROLE): string {
+  if (hasSchema) return properties.size === 1 ? [...properties.keys()].join() : "";
+  const isOpen = !columns || columns.checks.length + columns.fields.length + columns.unused.length === 0;
+  return columns?.answer ?? (isOpen ? name : columns.checks.includes("equals") ? "equals" : "contains");
+}
+
+export const rolesFor = (cases: CasesView): string[] =>
+  [
+    ...new Set([
+      answerRole(cases),
+      ...askedVariables(cases),
+      ...cases.properties.keys(),
+      ...(cases.columns?.fields ?? []),
+      ...CHECK_COLUMNS,
+      "turns",
+      ...BOOKKEEPING.filter((name) => name !== "expect" && !name.startsWith("x-")),
+    ]),
+  ].filter(Boolean);
+
+/** By the header's names where it has known ones; otherwise by which enum the values belong to, and by their length. */
+export function guessRoles(
+  { header, rows, mayLackHeader }: Grid,
+  view: LabView,
+  inputNames: readonly string[],
+): { roles: string[]; hasHeader: boolean } {
+  const { cases } = view;
+  const [known, nameOf] = [rolesFor(cases), columnNamer(cases)];
+  const names = header.map((cell) => nameOf(cell.trim()));
+  const isInput = (name: string) =>
+    inputNames.includes(name) && takesInput(view) && !askedVariables(cases).includes(name);
+  const named = names.map((name) =>
+    isInput(name)
+      ? INPUT_ROLE
+      : known.includes(name) || name === LEFT_OUT || checkIn(name) || fieldIn(name)
+        ? name
+        : isAnswerName(name)
+          ? answerRole(cases, name)
+          : "",
+  );
+  const hasHeader = !mayLackHeader || named.some(Boolean);
+  const sample = (hasHeader ? rows : [header, ...rows]).slice(0, 200);
+  const valuesOf = (column: number) => sample.map((row) => fold(row[column] ?? "").trim()).filter(Boolean);
+  const roles = named.map((role, column) => (named.indexOf(role) === column ? role : ""));
+  for (const [name, schema] of cases.properties) {
+    const choices = asList(schema.enum).map((choice) => fold(plain(choice)));
+    const fits = (values: string[]) =>
+      values.filter((value) => choices.includes(value)).length >= Math.max(1, values.length / 2);
+    const column = roles.findIndex((role, index) => role === "" && fits(valuesOf(index)));
+    if (column !== -1 && !roles.includes(name)) roles[column] = name;
+  }
+  const lengths = roles.map((role, column) => (role === "" ? valuesOf(column).join("").length : -1));
+  if (takesInput(view) && !roles.includes(INPUT_ROLE) && roles.includes(""))
+    roles[lengths.indexOf(Math.max(...lengths))] = INPUT_ROLE;
+  return { roles, hasHeader };
+}
+
+/**
+ * In a lab with no schema, columns of unknown names are kept too. A lone one is the answer. Beside an answer or a
+ * check, they are what the model is to be given. Otherwise they are the fields of a JSON reply.
+ */
+export function keepingUnknown(
+  grid: Grid,
+  guess: { roles: string[]; hasHeader: boolean },
+  { cases }: LabView,
+): string[] {
+  const { roles, hasHeader } = guess;
+  const { header } = grid;
+  const rows = hasHeader ? grid.rows : [header, ...grid.rows];
+  const isRowNumber = (column: number) =>
+    column === 0 && rows.length > 1 && rows.every((row, at) => Number(row[0]) === at + Number(rows[0]?.[0]));
+  const left = roles.flatMap((role, column) =>
+    role === "" && rows.some((row) => row[column]?.trim()) && !isRowNumber(column) ? column : [],
+  );
+  const isScored = roles.some((role) => isAnswerName(role) || checkIn(role) || cases.columns?.fields.includes(role));
+  const isNew = cases.table?.rows.length === 0;
+  function roleOf(column: number): string {
+    const name = hasHeader ? (header[column]?.trim() ?? "") : "";
+    if (!isScored && left.length === 1) return answerRole(cases);
+    if (!isNew || name === "") return "";
+    return !isScored ? name : isVariableName(name) && rows.every((row) => row[column]?.trim()) ? VARIABLE_ROLE : "";
+  }
+  return cases.hasSchema ? roles : roles.map((role, column) => (left.includes(column) ? roleOf(column) : role));
+}

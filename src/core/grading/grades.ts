@@ -1,0 +1,115 @@
+// A class's grades: a row for each learner, and the cases that most of them fail.
+import { memo } from "../base/memo";
+import type { Problem } from "../base/problem";
+import { csvOf } from "../bench/exports";
+import type { Wording } from "../bench/report";
+import type { Case } from "../cases/task";
+import type { Received } from "../exchange/received";
+import { meetsGoal, type Goal } from "../lab/goal";
+import type { Result } from "../score/score";
+import { summarise, type Summary } from "../score/summary";
+
+export interface Grade extends Pick<Summary, "score" | "interval" | "counts"> {
+  received: Received;
+  results: readonly Result[];
+  /** Runs that were not made, or not scored. */
+  missing: number;
+  promptTokens: number | null;
+  /** Null with no goal, and while runs are missing. */
+  goalMet: boolean | null;
+  ranOn?: { engine: string; model: string };
+  problem?: Problem;
+}
+
+export interface Findings extends Pick<Grade, "ranOn"> {
+  results?: readonly Result[];
+  promptTokens?: number;
+  /** Why it cannot be benched. */
+  problem?: Problem;
+}
+
+const NO_RESULTS: readonly Result[] = [];
+const summaryOf = memo((results: readonly Result[]) => summarise(results));
+
+export function gradeOf(received: Received, found: Findings, goal: Goal | null, runs: number): Grade {
+  const { results = NO_RESULTS, promptTokens = null, ranOn, problem } = found;
+  const { score, interval, counts } = summaryOf(results);
+  const missing = runs - results.length + counts.error;
+  return {
+    received,
+    results,
+    score,
+    interval,
+    counts,
+    missing,
+    promptTokens,
+    ranOn,
+    goalMet: goal && !problem && meetsGoal(goal, { score, isWhole: missing === 0, promptTokens }),
+    problem: problem ?? results.find(({ error }) => error)?.error,
+  };
+}
+
+export interface HardCase {
+  case: Case;
+  failed: number;
+  /** The learners who have a scored run of it. */
+  of: number;
+}
+
+/** Those that more than half of the class fails, the hardest first. */
+export function hardCases(grades: readonly Grade[], cases: readonly Case[]): HardCase[] {
+  const tallies = new Map(cases.map((each) => [each.id, { case: each, failed: 0, of: 0 }]));
+  for (const { results } of grades) {
+    const scored = results.filter(({ error }) => !error);
+    const failed = new Set(scored.filter(({ outcome }) => outcome !== "pass").map((result) => result.case));
+    for (const id of new Set(scored.map((result) => result.case))) {
+      tallies.get(id)!.of++;
+      tallies.get(id)!.failed += Number(failed.has(id));
+    }
+  }
+  return [...tallies.values()]
+    .filter(({ failed, of }) => 2 * failed > of)
+    .toSorted((a, b) => b.failed / b.of - a.failed / a.of);
+}
+
+export const GRADES_VERSION = 1;
+
+/** A public contract: add to it, and rename nothing. */
+export const gradesReport = (lab: string, grades: readonly Grade[], wording: Pick<Wording, "problem">) => ({
+  version: GRADES_VERSION,
+  lab,
+  handins: grades.map(({ received, score, interval, counts, goalMet, missing, promptTokens, ranOn, problem }) => ({
+    name: received.name,
+    file: received.file,
+    score,
+    interval,
+    counts,
+    goalMet,
+    missing,
+    promptTokens,
+    claimed: received.value?.claimed ?? null,
+    engine: ranOn?.engine ?? null,
+    model: ranOn?.model ?? null,
+    ...(problem && { problem: { code: problem.code, message: wording.problem(problem) } }),
+  })),
+});
+
+export const gradesCsv = ({ handins }: ReturnType<typeof gradesReport>): string =>
+  csvOf(
+    handins.map(({ name, file, claimed, score, interval, counts, missing, promptTokens, goalMet, model, problem }) => ({
+      name,
+      file,
+      claimed: claimed?.score,
+      score,
+      low: interval?.[0],
+      high: interval?.[1],
+      pass: counts.pass,
+      wrong: counts.wrong,
+      invalid: counts.invalid,
+      missing,
+      promptTokens,
+      goalMet,
+      model,
+      problem: problem?.message,
+    })),
+  );

@@ -1,0 +1,127 @@
+// What both ways of tuning share: cases that are held out, and a bench that ends at the first error.
+import { fail, toProblem, type Problem } from "../base/problem";
+import { fold, hash } from "../base/text";
+import { bench, type BenchPlan, type BenchServices } from "../bench/bench";
+import { planCells, type Approval, type Cell, type Entrant } from "../bench/cells";
+import type { Case } from "../cases/task";
+import type { Variant } from "../lab/variant";
+import type { Result } from "../score/score";
+import { compare, summarise, type Comparison } from "../score/summary";
+import type { Search } from "./plan";
+import type { Edit, Refusal } from "./proposal";
+
+const FEWEST_INPUTS = 3;
+
+/** Cases with the same input stay together, or one would give the other away. */
+export const inputOf = ({ input, vars }: Case): string => fold(input).trim() || JSON.stringify(vars ?? "");
+
+/** A third is held out. */
+export function splitCases(cases: readonly Case[], seed: number): { seen: Case[]; heldOut: Case[] } {
+  const keyOf = (each: Case) => hash(`${seed} ${inputOf(each)}`);
+  const keys = [...new Set(cases.map(keyOf))].toSorted();
+  if (keys.length < FEWEST_INPUTS) fail({ code: "too-few-to-tune", least: FEWEST_INPUTS });
+  const held = new Set(keys.slice(0, Math.round(keys.length / 3)));
+  return {
+    seen: cases.filter((each) => !held.has(keyOf(each))),
+    heldOut: cases.filter((each) => held.has(keyOf(each))),
+  };
+}
+
+export interface TuningStep {
+  outcome: "kept" | "no-gain" | Refusal;
+  edit: Edit | null;
+  /** What the proposer wrote. */
+  reply: string;
+  /** On the seen cases, against the best so far. Null for an edit that was not benched. */
+  score: number | null;
+  fixed: string[];
+  broke: string[];
+}
+
+export interface Tuning {
+  original: Variant;
+  tuned: Variant;
+  seen: { cases: string[]; before: number | null; after: number | null };
+  /** `versus` is null until the end. */
+  heldOut: { cases: string[]; before: number | null; after: number | null; versus: Comparison | null };
+  steps: TuningStep[];
+  /** In place of steps, where examples were searched for. */
+  search?: Search;
+  /** Why it ended before its end. */
+  problem: Problem | null;
+}
+
+export interface TuningOptions extends BenchServices, Pick<BenchPlan, "concurrency"> {
+  entrant: Entrant;
+  cases: readonly Case[];
+  seed: number;
+  repeats: number;
+  approved: Approval;
+  onChange?: (tuning: Tuning) => void;
+}
+
+export const scoreOf = (results: readonly Result[]): number | null => summarise(results).score;
+
+export type BenchOf = (variant: Variant, cases: readonly Case[]) => Promise<Result[]>;
+
+/** Scores with a gap could not be compared, so the first error ends it all. The variant's own runs are kept whole. */
+export const benchOf =
+  (options: TuningOptions, spares?: BenchPlan["spares"]): BenchOf =>
+  async (variant, cases) => {
+    const { entrant, repeats, approved, concurrency } = options;
+    const cells = planCells([{ ...entrant, variant }], cases, repeats, approved);
+    const cutsFailures = variant !== entrant.variant;
+    const results = new Map<Cell, Result | undefined>();
+    // A run that was spared while others were under way may be within the budget once they have ended.
+    for (const width of spares ? [concurrency, 1] : [concurrency]) {
+      const left = cells.filter((cell) => !results.get(cell));
+      if (left.length === 0) break;
+      const plan = { cells: left, concurrency: width, spares, cutsFailures, stopsAt: () => true };
+      const { resultsOf, problem } = await bench(plan, options);
+      options.signal.throwIfAborted();
+      if (problem) fail(problem);
+      for (const cell of left) results.set(cell, resultsOf([cell])[0]);
+    }
+    return cells.flatMap((cell) => results.get(cell) ?? []);
+  };
+
+export interface Progress {
+  now: () => Tuning;
+  note: (change: Partial<Tuning>) => void;
+}
+
+/** Scores the held-out cases before and after `improve`. Stopped, or on a failure, it gives what it has. */
+export async function withHeldOut(
+  { entrant: { variant: original }, onChange, signal }: TuningOptions,
+  { seen, heldOut }: ReturnType<typeof splitCases>,
+  benchHeldOut: BenchOf,
+  improve: (progress: Progress, before: readonly Result[]) => Promise<void>,
+): Promise<Tuning> {
+  const unscored = (cases: readonly Case[]) => ({ cases: cases.map(({ id }) => id), before: null, after: null });
+  let tuning: Tuning = {
+    original,
+    tuned: original,
+    seen: unscored(seen),
+    heldOut: { ...unscored(heldOut), versus: null },
+    steps: [],
+    problem: null,
+  };
+  function note(change: Partial<Tuning>): void {
+    tuning = { ...tuning, ...change };
+    onChange?.(tuning);
+  }
+  try {
+    note({});
+    const before = await benchHeldOut(original, heldOut);
+    note({ heldOut: { ...tuning.heldOut, before: scoreOf(before) } });
+    await improve({ now: () => tuning, note }, before);
+    const after = tuning.tuned === original ? before : await benchHeldOut(tuning.tuned, heldOut);
+    // A budget may run out among them, and both scores must then be of the same cases.
+    const cases = [...new Set(after.map((result) => result.case))];
+    const paired = before.filter((result) => cases.includes(result.case));
+    note({ heldOut: { cases, before: scoreOf(paired), after: scoreOf(after), versus: compare(paired, [after])[0]! } });
+  } catch (error) {
+    if (!signal.aborted) note({ problem: toProblem(error) });
+  }
+  return tuning;
+}

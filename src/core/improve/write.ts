@@ -1,0 +1,101 @@
+// Turns a labelled case into example messages that pass its own checks.
+import { wireMessage, type Message } from "../base/chat";
+import { asList, asObject, asText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { TOOL_TEXT } from "../base/model-text";
+import { hash } from "../base/text";
+import { onlyFirstCall, type Case } from "../cases/task";
+import { passesAtOnce } from "../checks/expect";
+import type { Variant } from "../lab/variant";
+import { messagesOf, openingMessages, systemMessage } from "../run/conversation";
+import { eventsOf, type Run } from "../run/events";
+import type { Validator } from "../schema/validator";
+
+const questionOf = (variant: Variant, each: Case): Message => openingMessages(variant, each).at(-1)!;
+
+/** Such a case runs no tool, but engines refuse a call that has no result. Mistral wants ids of nine characters. */
+function asExample(each: Case, messages: readonly Message[]): Json[] {
+  const idOf = (id: string) => hash(`${each.id} ${id}`).slice(0, 9);
+  const last = messages.at(-1);
+  const results = (last?.role === "assistant" ? last.calls : []).map(({ id, name }): Message => ({
+    role: "tool",
+    callId: id,
+    name,
+    content: TOOL_TEXT.leftOut,
+  }));
+  return [...messages, ...results].map((message) => {
+    if (message.role === "tool") return wireMessage({ ...message, callId: idOf(message.callId) });
+    if (message.role !== "assistant") return wireMessage(message);
+    const calls = message.calls.map((call) => ({ id: idOf(call.id), name: call.name, arguments: call.arguments }));
+    return wireMessage({ role: "assistant", content: message.content, calls });
+  });
+}
+
+/** In the schema's order, which is the one that a constraint would impose. */
+function inOrder(fields: JsonObject, schema: JsonObject | null): JsonObject {
+  const known = Object.keys(asObject(schema?.properties)).filter((key) => Object.hasOwn(fields, key));
+  return { ...Object.fromEntries(known.map((key) => [key, null])), ...fields };
+}
+
+function statedText(
+  { schema }: Variant,
+  { expect: { fields, equals, oneOf, number }, answerField }: Case,
+): string | undefined {
+  const lone = answerField === undefined || schema ? undefined : own(fields, answerField);
+  if (fields && lone === undefined)
+    return Object.keys(fields).some((path) => /[.[]/.test(path)) ? undefined : JSON.stringify(inOrder(fields, schema));
+  const stated = lone ?? equals ?? oneOf?.[0] ?? own(number, "value") ?? number;
+  return stated === undefined ? undefined : plain(stated);
+}
+
+/** A keyword is the whole argument of a tool that needs only one. */
+function statedArguments(parameters: JsonObject, { expect: { args, keyword } }: Case): JsonObject {
+  const missing = asList(parameters.required).filter((name) => own(args, asText(name)) === undefined);
+  return { ...args, ...(keyword !== undefined && missing.length === 1 && { [asText(missing[0])]: keyword }) };
+}
+
+/** From the label alone, with no call. Null if that leaves something open. */
+export async function statedExample(variant: Variant, each: Case, validator: Validator): Promise<Json[] | null> {
+  const satisfies = async (schema: JsonObject | null, value: Json | undefined) =>
+    !schema || (value !== undefined && (await validator.validate(schema, value)).length === 0);
+  const tool = onlyFirstCall(each) ? variant.tools.find(({ name }) => name === each.expect.tool) : undefined;
+  const args = tool && statedArguments(tool.parameters, each);
+  const text = tool ? "" : variant.tools.length > 0 || each.turns ? undefined : statedText(variant, each);
+  if (text === undefined) return null;
+  const json = parseJson(text);
+  const observed = { text, json, firstTool: tool?.name, firstArgs: args, validCalls: [], attempted: [[]] };
+  const isValid = await (tool ? satisfies(tool.parameters, args) : satisfies(variant.schema, json));
+  if (!isValid || !passesAtOnce(each.expect, observed, each)) return null;
+  const calls = tool ? [{ id: "", name: tool.name, arguments: JSON.stringify(args) }] : [];
+  return asExample(each, [questionOf(variant, each), { role: "assistant", content: text, calls }]);
+}
+
+/** The variant, left no choice but the label: the model writes only what the case does not state, such as a reason. */
+export function pinnedTo(variant: Variant, { expect: { tool, calls, fields = {} }, turns }: Case): Variant {
+  if (turns) return variant;
+  const wanted = calls?.map((call) => call.tool) ?? (tool === undefined ? undefined : [tool]);
+  const tools = variant.tools.filter(({ name }) => wanted?.includes(name) ?? true);
+  const properties = asObject(variant.schema?.properties);
+  const pins = Object.entries(fields).filter(
+    ([key, value]) => Object.hasOwn(properties, key) && typeof value !== "object",
+  );
+  if (pins.length === 0) return { ...variant, tools };
+  const pinned = Object.fromEntries(pins.map(([key, value]) => [key, { enum: [value] }]));
+  return {
+    ...variant,
+    // The prompt stays the same for every case, so the engine has it cached.
+    prompt: systemMessage({ ...variant, tools: [] }),
+    instructions: "",
+    tools,
+    grammar: null,
+    schema: { ...variant.schema, properties: { ...properties, ...pinned } },
+    settings: { ...variant.settings, constrain: true, schemaInPrompt: false },
+  };
+}
+
+/** What followed the case's input in a run that passed. Null if the model stumbled on the way. */
+export function exampleFrom(variant: Variant, each: Case, { events }: Run): Json[] | null {
+  if (eventsOf(events, "replied").some(({ findings, setAside }) => !setAside && findings.length > 0)) return null;
+  if (eventsOf(events, "tool-returned").some(({ result }) => !result.ok)) return null;
+  const answered = events.filter(({ type }) => type !== "started").flatMap(messagesOf);
+  return asExample(each, [questionOf(variant, each), ...answered]);
+}

@@ -1,0 +1,61 @@
+// What differs between the page and Node in reaching a server.
+import type { JsonObject } from "../base/json";
+import type { Problem } from "../base/problem";
+import type { Command } from "../lab/server-config";
+
+export type ProcessEvent =
+  | { type: "stdout" | "stderr"; text: string }
+  | { type: "failed"; problem: Problem }
+  | { type: "exit"; code: number | null; signal: string | null };
+
+export interface Process {
+  send(line: string): void;
+  /** Resolves once it has gone, so that its successor finds its files and ports free. */
+  stop(): Promise<void>;
+}
+
+export interface Platform {
+  /** `stdout` comes a line at a time. The last event is `failed` or `exit`. */
+  launch(command: Command, onEvent: (event: ProcessEvent) => void): Process;
+  /** The ways to an HTTP server, best first. */
+  routes: { via: "http" | "bridge"; fetch: (url: string | URL, init?: RequestInit) => Promise<Response> }[];
+  /** Whether a server that a request could not reach is there all the same, and refuses the page. */
+  refusesOrigin?(url: string): Promise<boolean>;
+}
+
+/** A line of what passed between us and a server. `noise` is output that is not JSON-RPC. */
+export interface Frame {
+  kind: "sent" | "received" | "noise" | "stderr";
+  text: string;
+}
+
+export interface Progress {
+  progress: number;
+  total: number | null;
+  message: string;
+}
+
+/** What a server asks of the user in the middle of a call. `schema` is a flat object. */
+export interface Question {
+  server: string;
+  message: string;
+  schema: JsonObject;
+}
+
+export type Answer = { action: "accept"; content: JsonObject } | { action: "decline" };
+
+export const DECLINED: Answer = { action: "decline" };
+
+export interface CallWatcher {
+  signal: AbortSignal;
+  /** `withdrawn` says that the server no longer waits. With no one to ask, a question is declined. */
+  onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<Answer>;
+  onProgress?: (progress: Progress) => void;
+  onFrame?: (frame: Frame) => void;
+}
+
+/** Node says why a request got no response, such as a certificate that is not trusted. A browser does not. */
+export const networkCause = (error: unknown): string =>
+  error instanceof Error && typeof error.cause === "object" && error.cause !== null && "code" in error.cause
+    ? String(error.cause.code)
+    : "";

@@ -1,0 +1,111 @@
+import type { LabFacts } from "../../core/bench/facts";
+import { nameOn, type Axes } from "../../core/bench/model-axis";
+import type { Report, ReportedVariant, VariantResults } from "../../core/bench/report";
+import { checkName } from "../../core/checks/expect";
+import { OUTCOMES } from "../../core/score/score";
+import { hasPartialCredit, verdictOf, type Comparison } from "../../core/score/summary";
+import { words } from "../../messages/english";
+import { causeRemarks, labRemarks } from "../../messages/remarks";
+import { printable, table } from "../host/terminal";
+
+const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
+
+const percent = (rate: number): string => (rate * 100).toFixed(0);
+
+function row(variant: ReportedVariant, checkKeys: readonly string[]): string[] {
+  const { name, score, interval, counts, checks, tokens, waitedMs } = variant;
+  return [
+    name,
+    score === null ? "-" : `${percent(score)}%`,
+    interval ? interval.map(percent).join("-") : "-",
+    ...[...OUTCOMES, "repaired" as const].map((outcome) => String(counts[outcome])),
+    ...checkKeys.map((key) => (checks[key] ? `${checks[key].pass}/${checks[key].total}` : "-")),
+    String(tokens.prompt ?? "?"),
+    String(tokens.completion ?? "?"),
+    `${(waitedMs / 1000).toFixed(1)} s`,
+  ];
+}
+
+function against(other: string, comparison: Comparison | undefined): string[] {
+  if (typeof comparison?.pAdjusted !== "number") return [];
+  const { fixed, broke, pAdjusted } = comparison;
+  return [
+    `${VERDICTS[verdictOf(comparison)]} ${other}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`,
+  ];
+}
+
+function stopping({ casesNotRun, versusBaseline: versus }: ReportedVariant, isSpared: boolean): string[] {
+  if (casesNotRun > 0 && (versus?.stoppedEarly ?? isSpared)) return [words.review.stoppedEarly(casesNotRun)];
+  if (versus?.moreCases === undefined || versus.p === null) return [];
+  return [words.review.moreCases(versus.moreCases).replace(/^A(.*)\.$/, "a$1")];
+}
+
+function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): string[] {
+  const first = all[0]!;
+  const seen = variant.results.filter((result) => result.seen && result.repeat === 1).length;
+  const { name, findings, flaky, marked } = variant;
+  const counts = Object.entries(findings).map(([code, count]) => `${code} ${count}`);
+  const parts = [
+    ...(first.axes && !variant.versusBaseline?.verdict
+      ? [
+          ...against(first.axes.variant, variant.versusFirstVariant),
+          ...against(first.axes.model, variant.versusFirstModel),
+        ]
+      : against(first.name, variant.versusBaseline)),
+    ...stopping(
+      variant,
+      all.some(({ versusBaseline }) => versusBaseline?.stoppedEarly),
+    ),
+    ...(seen > 0 ? [`${seen} case(s) are among its examples, and no verdict counts them`] : []),
+    ...(hasPartialCredit(variant) ? [words.scoring.checkScore(words.percent(variant.checkScore))] : []),
+    ...(marked ? [words.scoring.marked(marked)] : []),
+    ...(flaky.length > 0 ? [`flaky: ${flaky.join(", ")}`] : []),
+    ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
+  ];
+  return parts.length > 0 ? [`${name}: ${parts.join("; ")}`] : [];
+}
+
+/** A row for each variant and a column for each model. */
+function modelTable(variants: readonly ReportedVariant[]): string {
+  const namesOn = (axis: keyof Axes) => [...new Set(variants.flatMap(({ axes }) => axes?.[axis] ?? []))];
+  function cell(place: Axes): string {
+    const {
+      score = null,
+      medianMs = null,
+      tokensPerRun = null,
+    } = variants.find(({ name }) => name === nameOn(place)) ?? {};
+    if (score === null || medianMs === null) return "-";
+    return `${percent(score)}%, ${(medianMs / 1000).toFixed(1)} s, ${tokensPerRun?.toFixed(0) ?? "?"} tokens`;
+  }
+  const models = namesOn("model");
+  const rows = namesOn("variant").map((variant) => [variant, ...models.map((model) => cell({ variant, model }))]);
+  return rows.length === 0
+    ? ""
+    : `Score, median time and tokens of a run:\n${table([["variant", ...models], ...rows])}`;
+}
+
+export function reportTable({ lab, variants }: Report, benched: readonly VariantResults[], facts: LabFacts): string {
+  const checkKeys = [...new Set(variants.flatMap(({ checks }) => Object.keys(checks)))];
+  const header = [
+    "variant",
+    "score",
+    "95%",
+    ...OUTCOMES,
+    "repaired",
+    ...checkKeys.map(checkName),
+    "tokens in",
+    "out",
+    "time",
+  ];
+  const targets = new Set(variants.map(({ engine, model }) => `${model} on ${engine}`));
+  const notes = variants.flatMap((variant) => remarks(variant, variants));
+  const blocks = [
+    printable(`${lab}: ${[...targets].join(", ")}`),
+    causeRemarks(benched, words).map(printable).join("\n"),
+    table([header, ...variants.map((variant) => row(variant, checkKeys))]),
+    modelTable(variants),
+    notes.map(printable).join("\n"),
+    labRemarks(variants, benched, facts, words).map(printable).join("\n"),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,9 +1,0 @@
-import type { Wording } from "../core/bench/report";
-import { findings } from "../messages/en/findings";
-import { problems } from "../messages/en/problems";
-import { wordFinding, wordProblem } from "../messages/wording";
-
-export const english: Wording = {
-  problem: (problem) => wordProblem(problems, problem),
-  finding: (finding) => wordFinding(findings, finding).what,
-};

@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { attempt, fail, ProblemError, type Problem } from "../../core/base/problem";
+import { isPromptfooConfig, labFromPromptfoo } from "../../core/exchange/promptfoo-config";
+import { isYaml } from "../../core/files/document";
+import { sourceOf, type FileSource } from "../../core/files/files";
+import { CASES_FOLDER } from "../../core/lab/course";
+import { impliedName, isCourseCases, isManifest, isNotCases, labSource } from "../../core/lab/discover";
+import { folderSource } from "./folder";
+import { EXIT, ExitError } from "./terminal";
+
+export interface LabOnDisk {
+  folder: string;
+  source: FileSource;
+  manifest: string;
+  /** The problem with its file named from where the user is, so that an editor can open it. */
+  fromHere: (problem: Problem) => Problem;
+}
+
+function manifestAt(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new ExitError(EXIT.usage, `There is no file ${path}.`);
+  if (stats.isFile() && isYaml(path)) return path;
+  if (stats.isFile())
+    throw new ExitError(
+      EXIT.usage,
+      `${path} is no lab. Give a NAME.lab.yaml, or a cases file in a folder named ${CASES_FOLDER}.`,
+    );
+  const names = readdirSync(path);
+  const [only, ...others] = names.filter(names.some(isManifest) ? isManifest : isPromptfooConfig);
+  if (only && others.length === 0) return join(path, only);
+  throw new ExitError(
+    EXIT.usage,
+    only ? `${path} holds several labs. Name one: ${[only, ...others].join(", ")}.` : `${path} holds no NAME.lab.yaml.`,
+  );
+}
+
+/** Until a setting has needed a manifest, that exists only in memory. */
+function courseLab(path: string): LabOnDisk | null {
+  const impliedBy = `${basename(dirname(resolve(path)))}/${basename(path)}`;
+  if (!isCourseCases(impliedBy) || !existsSync(path)) return null;
+  const { folder, source, fromHere } = labIn(join(dirname(path), ".."), "");
+  if (isYaml(path) && isNotCases(source, impliedBy)) return null;
+  const manifest = impliedName(source, impliedBy);
+  const isWritten = source.read(manifest) !== undefined;
+  return {
+    folder,
+    source: isWritten ? source : labSource(source, { folder: "", manifest, impliedBy }),
+    manifest,
+    fromHere,
+  };
+}
+
+/** It is made in memory, and its files are named as the page would name them. */
+function promptfooLab(path: string): LabOnDisk {
+  const { folder, source, fromHere } = labIn(dirname(path), "");
+  const { value, problem } = attempt(() => labFromPromptfoo(source, basename(path)));
+  if (problem) return fail(fromHere(problem));
+  const asMade = (each: Problem) =>
+    each.at ? { ...each, at: { ...each.at, file: `${path}, as ${each.at.file}` } } : each;
+  return { folder, source: sourceOf(value.files), manifest: value.manifest, fromHere: asMade };
+}
+
+function labIn(folder: string, manifest: string): LabOnDisk {
+  const fromHere = (problem: Problem): Problem =>
+    problem.at ? { ...problem, at: { ...problem.at, file: join(folder, problem.at.file) } } : problem;
+  return { folder, source: folderSource(folder), manifest, fromHere };
+}
+
+/** `path` is a manifest, a folder with one manifest in it, or a cases file in a course folder. */
+export function openLab(path: string): LabOnDisk {
+  const course = courseLab(path);
+  if (course) return course;
+  const manifest = manifestAt(path);
+  if (isPromptfooConfig(manifest)) return promptfooLab(manifest);
+  return labIn(dirname(manifest), basename(manifest));
+}
+
+export async function withLab<T>(path: string, work: (lab: LabOnDisk) => Promise<T>): Promise<T> {
+  const lab = openLab(path);
+  try {
+    return await work(lab);
+  } catch (error) {
+    throw error instanceof ProblemError ? new ProblemError(lab.fromHere(error.problem)) : error;
+  }
+}

@@ -1,0 +1,131 @@
+import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
+import { createServer, type RequestListener } from "node:http";
+import { constants } from "node:os";
+import type { Duplex } from "node:stream";
+import { fileURLToPath } from "node:url";
+import { ISOLATION } from "../../core/base/isolation";
+import { parseAddress } from "../../core/engines/address";
+import { BRIDGE_PATH, PROOF_HEADER, TOKEN_FRAGMENT, type Served } from "../../core/exchange/served";
+import { systemCode } from "../host/folder";
+import { OWN_COMMAND } from "../host/own-command";
+import { EXIT, ExitError, STOP_SIGNALS, tell } from "../host/terminal";
+import { acceptSocket } from "./bridge";
+import { answerFolder } from "./folder-api";
+import { FolderLabs } from "./folder-labs";
+import { isOwnHost, isOwnPage } from "./guard";
+import { openBrowser } from "./open-browser";
+import { randomText, sign, userSecret } from "./token";
+import sirv from "sirv";
+
+export interface ServeFlags {
+  engine?: string;
+  port: number;
+  open: boolean;
+}
+
+// The build puts this module in dist/node/.
+const PAGE_FOLDER = "../";
+
+const PAGE_POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self' blob:",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self' data:",
+  // An engine may be anywhere that the user says.
+  "connect-src 'self' blob: http: https:",
+  "frame-ancestors 'none'",
+].join("; ");
+// Ajv compiles schemas to code. A worker obeys its own header, so only this one may, and it can reach nothing.
+const VALIDATOR_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'";
+
+interface Serving {
+  engine?: string;
+  labs?: FolderLabs;
+  /** Where the servers of a lab that the page was handed are to run. */
+  labFolder?: string;
+  /** What the token is made from. Without one, it is new at each start. */
+  secret?: string;
+}
+
+function handler({ engine, labs }: Serving, challenge: string, proof: string): RequestListener {
+  const pageFolder = fileURLToPath(new URL(PAGE_FOLDER, import.meta.url));
+  // `dev` looks files up on each request, so a rebuild needs no restart.
+  const files = sirv(pageFolder, { dev: true, etag: true });
+  const served: Served = {
+    engine: engine ?? null,
+    command: OWN_COMMAND,
+    folder: labs ? { path: labs.root, prefix: labs.prefix } : null,
+  };
+  const meta = `<meta name="etabli" content="${challenge}">`;
+  return (request, response) => {
+    if (!isOwnHost(request)) return void response.writeHead(403).end("Unknown host");
+    const path = request.url?.split("?", 1)[0] ?? "/";
+    response.setHeader(
+      "content-security-policy",
+      path.startsWith("/assets/validator.worker") ? VALIDATOR_POLICY : PAGE_POLICY,
+    );
+    response.setHeaders(new Map(Object.entries(ISOLATION)));
+    response.setHeader("x-content-type-options", "nosniff");
+    if (path.startsWith("/api/")) {
+      if (!isOwnPage(request, request.headers[PROOF_HEADER], proof))
+        return void response.writeHead(403).end("Unknown caller");
+      if (path === "/api/served")
+        return void response
+          .writeHead(200, { "content-type": "application/json", "cache-control": "no-store" })
+          .end(JSON.stringify(served));
+      if (!labs) return void response.writeHead(404).end("No folder is served");
+      return void answerFolder(labs, request, response, new URL(request.url ?? "", "http://localhost"));
+    }
+    if (path !== "/" && path !== "/index.html") return files(request, response);
+    const html = readFileSync(`${pageFolder}index.html`, "utf8").replace("</head>", () => `${meta}</head>`);
+    response.writeHead(200, { "content-type": "text/html; charset=utf-8", "cache-control": "no-store" }).end(html);
+  };
+}
+
+/** `url` has the token, in the part that a browser sends to no server. */
+export async function servePage(port: number, serving: Serving = {}): Promise<{ url: string; close: () => void }> {
+  const server = createServer().listen(port, "127.0.0.1");
+  await once(server, "listening").catch((error: unknown) => {
+    // Moving to another port unasked would look like lost work, since the browser stores labs per address.
+    const advice = `If Établi is already running, open the address that it printed. Otherwise choose another with --port; the browser keeps labs per port.`;
+    throw new ExitError(EXIT.usage, `Port ${port} cannot be used (${systemCode(error)}). ${advice}`);
+  });
+  const address = server.address();
+  const root = `http://127.0.0.1:${typeof address === "object" && address ? address.port : port}/`;
+  const token = sign(serving.secret ?? randomText(), root);
+  const challenge = randomText();
+  const proof = sign(token, challenge);
+  server.on("request", handler(serving, challenge, proof));
+  const bridged = new Set<Duplex>();
+  server.on("upgrade", (request, stream, head) => {
+    stream.on("error", () => stream.destroy());
+    // A browser can put nothing in a socket's headers but its protocol.
+    if (request.url !== BRIDGE_PATH || !isOwnPage(request, request.headers["sec-websocket-protocol"], proof))
+      return void stream.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    bridged.add(stream.on("close", () => bridged.delete(stream)));
+    acceptSocket(request, stream, head, (id) => (id === null ? serving.labFolder : serving.labs?.folderOf(id)));
+  });
+  function close(): void {
+    server.close().closeAllConnections();
+    for (const stream of bridged) stream.destroy();
+  }
+  return { url: root + TOKEN_FRAGMENT + token, close };
+}
+
+export async function serveCommand(folder: string | undefined, { engine, port, open }: ServeFlags): Promise<number> {
+  if (engine !== undefined) parseAddress(engine);
+  if (folder !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new ExitError(EXIT.usage, `${folder} is neither a folder nor a command. See etabli --help.`);
+  const labs = folder === undefined ? undefined : new FolderLabs(folder);
+  const titles = labs?.labs().map(({ title }) => title);
+  // Handled, a signal waits for a save that has begun. A server's launcher then leaves the exit to us.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  const { url } = await servePage(port, { engine, labs, secret: userSecret() });
+  process.stdout.write(`Établi is at ${url}\n`);
+  if (titles) tell(`Editing ${folder} in place: ${titles.join(", ") || "it has no lab yet"}.`);
+  if (open) openBrowser(url);
+  return EXIT.ok;
+}
