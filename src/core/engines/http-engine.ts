@@ -1,29 +1,12 @@
-import type { Api } from "../base/chat";
-import type { JsonObject } from "../base/json";
 import { fail, ProblemError, type Problem } from "../base/problem";
 import { concede, conceded, lostSettings, type Refused } from "./concessions";
 import type { Connection } from "./connection";
+import { DIALECTS } from "./dialects";
 import type { ChatRequest, Engine } from "./engine";
 import type { EngineInfo, ModelInfo, Traits } from "./engine-info";
-import { askConverter, askTraits, introspection } from "./introspection";
-import { ollamaBody, ollamaReader } from "./ollama-wire";
-import { openaiReader } from "./openai-reader";
-import { compatibleBody, llamaBody } from "./openai-wire";
-import { streamChat, type StreamRequest } from "./stream";
-
-interface Dialect {
-  url: (address: Connection["address"]) => string;
-  body: (request: ChatRequest, traits: Traits, info: EngineInfo) => JsonObject;
-  reader: StreamRequest["reader"];
-}
-
-const completions: Dialect["url"] = ({ openai }) => `${openai}/chat/completions`;
-
-const DIALECTS: Record<Api, Dialect> = {
-  llama: { url: completions, body: llamaBody, reader: openaiReader },
-  ollama: { url: ({ root }) => `${root}/api/chat`, body: ollamaBody, reader: ollamaReader },
-  openai: { url: completions, body: compatibleBody, reader: openaiReader },
-};
+import { askServer, NO_INTROSPECTION, type Server } from "./introspection";
+import { readLogprobs, withLogprobs } from "./logprobs";
+import { streamChat } from "./stream";
 
 function knownWarnings(
   request: ChatRequest,
@@ -32,14 +15,15 @@ function knownWarnings(
   traits: Traits,
 ): Problem[] {
   const { api, label: engine, contextSize } = info;
+  const { takesGrammar, takesContextSize, takesThink } = DIALECTS[api];
   const ignored = (setting: string): Problem => ({ code: "setting-ignored", setting, engine });
   const hasTools = request.tools.length > 0;
   const level = request.think ? undefined : traits.thinking?.off;
   const warnings: (Problem | false | undefined)[] = [
     isCloud && { code: "leaves-machine", model: name },
-    api !== "llama" && request.grammar !== null && ignored("grammar"),
-    api !== "ollama" && request.contextSize !== null && request.contextSize !== contextSize && ignored("contextSize"),
-    api === "openai" && request.think && ignored("think"),
+    !takesGrammar && request.grammar !== null && ignored("grammar"),
+    !takesContextSize && request.contextSize !== null && request.contextSize !== contextSize && ignored("contextSize"),
+    !takesThink && request.think && ignored("think"),
     level !== undefined && level !== "none" && { code: "thinks-by-level", model: name, level },
     hasTools && traits.tools === "dropped" && { code: "template-drops-tools" },
     hasTools && traits.tools === "unread" && { code: "template-drops-calls", model: name },
@@ -51,7 +35,7 @@ function knownWarnings(
 export function httpEngine(connection: Connection, info: EngineInfo, model: ModelInfo): Engine {
   const { api, label } = info;
   const dialect = DIALECTS[api];
-  const url = dialect.url(connection.address);
+  const url = dialect.chatUrl(connection.address);
   const memoryKey = `${url} ${label} ${model.name}`;
   const refused: Refused = connection.refused.get(memoryKey) ?? new Map();
   connection.refused.set(memoryKey, refused);
@@ -60,15 +44,23 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
   const traits = () => ({ ...model.traits, ...asked });
   const wanted = (request: ChatRequest) => dialect.body(request, traits(), info);
   const body = (request: ChatRequest) => conceded(wanted(request), refused);
+  const ask: Server["ask"] = (route, sent, signal) => askServer(connection, api, route, sent, signal);
+  const {
+    traits: askTraits,
+    converter: askConverter,
+    ...queries
+  } = dialect.queries?.({ info, ask, bodyOf: body }) ?? {};
 
   return {
     api,
     label,
     slots: info.slots,
-    ...introspection(connection, info, url, body),
+    ...NO_INTROSPECTION,
+    ...queries,
+    choices: async (request, signal) => readLogprobs(await ask(url, withLogprobs(body(request)), signal)),
     body,
-    prepare: async (signal) => void (asked ??= await askTraits(connection, info, model.name, signal)),
-    converter: async (signal) => (converter ??= await askConverter(connection, model.name, signal)),
+    prepare: async (signal) => void (asked ??= await askTraits?.(model.name, signal)),
+    converter: async (signal) => (converter ??= (await askConverter?.(model.name, signal)) ?? "tolerant"),
     warnings: (request) => [
       ...knownWarnings(request, info, model, traits()),
       ...(refused.size > 0 ? lostSettings(wanted(request), refused, label) : []),

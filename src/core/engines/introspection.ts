@@ -8,11 +8,10 @@ import { authorization, withoutKey, type Connection } from "./connection";
 import type { ChatRequest, Engine, Introspection } from "./engine";
 import { llamaTraits, ollamaTraits, type EngineInfo, type Traits } from "./engine-info";
 import type { HttpResponse } from "./fetch";
-import { readLogprobs, withLogprobs } from "./logprobs";
 import { statusProblem } from "./server-error";
 
 /** `route` may be a whole address. Undefined if this version of the engine has no such route. */
-async function ask(
+export async function askServer(
   connection: Connection,
   api: Api,
   route: string,
@@ -64,81 +63,59 @@ export const NO_INTROSPECTION: Introspection & Pick<Engine, "prepare" | "convert
   choices: async () => null,
 };
 
-/** A failure here is left for the call itself to report, with its retries. */
-export async function askTraits(
-  connection: Connection,
-  info: EngineInfo,
-  model: string,
-  signal: AbortSignal,
-): Promise<Traits> {
-  const call = (route: string, body: JsonObject | null) =>
-    ask(connection, info.api, route, body, signal).catch(() => undefined);
-  if (info.api === "llama" && !info.singleModel) return llamaTraits(await call(propsOf(model), null));
-  return info.api === "ollama" ? ollamaTraits(await call("/api/show", { model })) : {};
+export interface Server {
+  info: EngineInfo;
+  ask: (route: string, body: JsonObject | null, signal: AbortSignal) => Promise<Json | undefined>;
+  bodyOf: (request: ChatRequest) => JsonObject;
 }
 
-/**
- * A llama-server built from source has no version to go by. But the change that made it tolerant also made it accept
- * a pattern without anchors, which it can be asked without running the model.
- */
-export async function askConverter(connection: Connection, model: string, signal: AbortSignal): Promise<Converter> {
-  const body = {
-    model,
-    messages: [{ role: "user", content: "Hello" }],
-    response_format: { type: "json_schema", json_schema: { name: "reply", schema: { type: "string", pattern: "a" } } },
-  };
-  try {
-    return (await ask(connection, "llama", "/apply-template", body, signal)) === undefined ? "old-llama" : "tolerant";
-  } catch (error) {
-    if (toProblem(error).code === "http-error") return "old-llama";
-    throw error;
-  }
-}
+/** What a dialect can ask of its server. */
+export type Queries = (server: Server) => Partial<Introspection> & {
+  traits?: (model: string, signal: AbortSignal) => Promise<Traits>;
+  converter?: (model: string, signal: AbortSignal) => Promise<Converter>;
+};
 
-export function introspection(
-  connection: Connection,
-  info: EngineInfo,
-  chatUrl: string,
-  bodyOf: (request: ChatRequest) => JsonObject,
-): Introspection {
-  const call = (route: string, body: JsonObject | null, signal: AbortSignal) =>
-    ask(connection, info.api, route, body, signal);
-  const choices: Introspection["choices"] = async (request, signal) =>
-    readLogprobs(await call(chatUrl, withLogprobs(bodyOf(request)), signal));
-  if (info.api === "llama") {
-    return {
-      choices,
-      render: async (request, signal) =>
-        textOrNull(own(await call("/apply-template", bodyOf(request), signal), "prompt")),
-      async countTokens({ model, text, isWholePrompt }, signal) {
-        const tokens = own(
-          await call("/tokenize", { model, content: text, add_special: isWholePrompt }, signal),
-          "tokens",
-        );
-        return Array.isArray(tokens) ? tokens.length : null;
-      },
-      async contextSize({ model }, signal) {
-        if (info.singleModel) return info.contextSize;
-        const props = await call(propsOf(model), null, signal);
-        return asNumber(own(own(props, "default_generation_settings"), "n_ctx"));
-      },
-    };
-  }
-  if (info.api !== "ollama") return { ...NO_INTROSPECTION, choices };
-  return {
-    ...NO_INTROSPECTION,
-    choices,
-    async render(request, signal) {
-      const body = bodyOf({ ...request, schema: null, maxTokens: 1 });
-      // An internal option. A version without it generates the one token, and shows nothing.
-      const answer = await call("/api/chat", { ...body, stream: false, _debug_render_only: true }, signal);
-      return textOrNull(own(own(answer, "_debug_info"), "rendered_template"));
-    },
-    async contextSize({ model }, signal) {
-      const loaded = asList(own(await call("/api/ps", null, signal), "models")).find(
-        (entry) => own(entry, "name") === model,
-      );
-      return asNumber(own(loaded, "context_length"));
-    },
-  };
-}
+/** The call itself will report the failure, with its retries. */
+const leftToTheCall = () => undefined;
+
+export const llamaQueries: Queries = ({ info, ask, bodyOf }) => ({
+  traits: async (model, signal) =>
+    info.singleModel ? {} : llamaTraits(await ask(propsOf(model), null, signal).catch(leftToTheCall)),
+  // A server built from source has no version to go by. But the change that made it tolerant also made it accept a
+  // pattern without anchors, which it can be asked without running the model.
+  async converter(model, signal) {
+    const format = { type: "json_schema", json_schema: { name: "reply", schema: { type: "string", pattern: "a" } } };
+    const body = { model, messages: [{ role: "user", content: "Hello" }], response_format: format };
+    try {
+      return (await ask("/apply-template", body, signal)) === undefined ? "old-llama" : "tolerant";
+    } catch (error) {
+      if (toProblem(error).code === "http-error") return "old-llama";
+      throw error;
+    }
+  },
+  render: async (request, signal) => textOrNull(own(await ask("/apply-template", bodyOf(request), signal), "prompt")),
+  async countTokens({ model, text, isWholePrompt }, signal) {
+    const tokens = own(await ask("/tokenize", { model, content: text, add_special: isWholePrompt }, signal), "tokens");
+    return Array.isArray(tokens) ? tokens.length : null;
+  },
+  async contextSize({ model }, signal) {
+    if (info.singleModel) return info.contextSize;
+    const props = await ask(propsOf(model), null, signal);
+    return asNumber(own(own(props, "default_generation_settings"), "n_ctx"));
+  },
+});
+
+export const ollamaQueries: Queries = ({ ask, bodyOf }) => ({
+  traits: async (model, signal) => ollamaTraits(await ask("/api/show", { model }, signal).catch(leftToTheCall)),
+  async render(request, signal) {
+    const body = bodyOf({ ...request, schema: null, maxTokens: 1 });
+    // An internal option. A version without it generates the one token, and shows nothing.
+    const answer = await ask("/api/chat", { ...body, stream: false, _debug_render_only: true }, signal);
+    return textOrNull(own(own(answer, "_debug_info"), "rendered_template"));
+  },
+  async contextSize({ model }, signal) {
+    const models = asList(own(await ask("/api/ps", null, signal), "models"));
+    const loaded = models.find((entry) => own(entry, "name") === model);
+    return asNumber(own(loaded, "context_length"));
+  },
+});

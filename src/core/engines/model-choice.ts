@@ -1,12 +1,13 @@
 import { fail } from "../base/problem";
 import type { Connection } from "./connection";
+import { DIALECTS } from "./dialects";
 import type { Target } from "./engine";
 import { modelNamed, type EngineInfo, type ModelInfo } from "./engine-info";
 import { httpEngine } from "./http-engine";
 
 export const listedModel = ({ api, models }: EngineInfo, wanted: string): ModelInfo | undefined =>
   models.find(({ name }) => name === wanted) ??
-  models.find(({ name, aliases }) => aliases.includes(wanted) || (api === "ollama" && name === `${wanted}:latest`));
+  models.find(({ name, aliases }) => aliases.includes(wanted) || name === wanted + (DIALECTS[api].defaultTag ?? ""));
 
 /** A cloud model runs only when it is asked for by name. */
 export const defaultModel = ({ models }: EngineInfo): ModelInfo | undefined => models.find(({ isCloud }) => !isCloud);
@@ -19,8 +20,8 @@ export function chooseModel(info: EngineInfo, wanted: string | null): ModelInfo 
     return (
       defaultModel(info) ?? fail(known.length > 0 ? { code: "only-cloud-models", known } : { code: "no-models", api })
     );
-  // A gateway may serve more than it lists, and says so itself if it doesn't.
-  const mayBeUnlisted = api === "openai" || (api === "llama" && models.length === 0);
+  const { servesUnlisted } = DIALECTS[api];
+  const mayBeUnlisted = servesUnlisted === "always" || (servesUnlisted === "if-none-listed" && models.length === 0);
   return (
     (singleModel ? models[0] : listedModel(info, wanted)) ??
     (mayBeUnlisted ? modelNamed(wanted) : fail({ code: "unknown-model", model: wanted, api, known }))

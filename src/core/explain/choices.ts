@@ -3,6 +3,7 @@ import { visit } from "jsonc-parser";
 import { asText, type JsonObject } from "../base/json";
 import { choicesOf } from "../cases/columns";
 import { anyItem, memberPath, schemasByPath } from "../checks/json-paths";
+import { DIALECTS } from "../engines/dialects";
 import type { ChatRequest, Chosen, Likely, Target } from "../engines/engine";
 import { findJson } from "../run/findings/json-reply";
 
@@ -29,9 +30,11 @@ export async function choicesFor(
   signal: AbortSignal,
 ): Promise<Token[] | null> {
   const maxTokens = Math.min(request.maxTokens, (length ?? Infinity) + SPARE_TOKENS);
-  // llama-server holds a call to its tool's parameters by a grammar.
+  const { takesGrammar, constrainsCalls } = DIALECTS[engine.api];
   const isHeld =
-    request.schema !== null || (engine.api === "llama" && (request.grammar !== null || request.tools.length > 0));
+    request.schema !== null ||
+    (takesGrammar && request.grammar !== null) ||
+    (constrainsCalls && request.tools.length > 0);
   await engine.prepare(signal);
   const tokens = await engine.choices({ ...request, temperature: 0, maxTokens }, signal);
   return (
@@ -44,8 +47,9 @@ export async function choicesFor(
 
 export const spelt = (tokens: readonly Likely[]): string => tokens.map(({ text }) => text).join("");
 
-/** Other servers would answer a last message of the model's, and a thinking model would start its thought again. */
-export const canContinue = ({ engine }: Target, { think }: ChatRequest): boolean => engine.api !== "openai" && !think;
+/** A thinking model would start its thought again. */
+export const canContinue = ({ engine }: Target, { think }: ChatRequest): boolean =>
+  DIALECTS[engine.api].continuesReply && !think;
 
 /** The reply as it goes on from another token. No constraint holds from there, since it may have forbidden that very token. */
 export async function continuedFrom(

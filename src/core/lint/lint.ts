@@ -5,6 +5,7 @@ import type { Problem } from "../base/problem";
 import { closest } from "../base/text";
 import type { Case } from "../cases/task";
 import { placeholdersIn } from "../cases/variables";
+import { DIALECTS } from "../engines/dialects";
 import { hiddenCharacters } from "../lab/server-listing";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
@@ -95,8 +96,7 @@ const keywordWarnings = (paths: readonly JsonPath[], code: "unenforced-keyword" 
 
 function schemaLints({ schema, schemaText, settings }: Variant, api: Api | null): Lint[] {
   if (!schema) return [];
-  // What another server enforces is not known.
-  const enforced = settings.constrain && api !== "openai" ? schema : {};
+  const enforced = settings.constrain && (api === null || DIALECTS[api].hasKnownSchemaGaps) ? schema : {};
   return [
     ...misspellings(schema),
     ...keywordWarnings(unenforcedKeywords(enforced), "unenforced-keyword"),
@@ -127,7 +127,7 @@ const wordSegmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 function toolLints(tool: Tool, api: Api | null): Lint[] {
   const { name, description, parameters } = tool;
   const words = [...wordSegmenter.segment(description.slice(0, 200))].filter(({ isWordLike }) => isWordLike).length;
-  const stripped = api === "ollama" ? strippedByOllama(parameters) : [];
+  const stripped = api && DIALECTS[api].stripsToolKeywords ? strippedByOllama(parameters) : [];
   return [
     ...hiddenCharacters(tool).map((problem): Lint => ({
       severity: "warning",

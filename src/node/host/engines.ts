@@ -5,6 +5,7 @@ import { onModel } from "../../core/bench/model-axis";
 import { needsJudge } from "../../core/cases/task";
 import { LOCAL_ENGINES, parseAddress } from "../../core/engines/address";
 import type { Connection } from "../../core/engines/connection";
+import { COMMON_API, DIALECTS } from "../../core/engines/dialects";
 import type { Target } from "../../core/engines/engine";
 import type { EngineInfo } from "../../core/engines/engine-info";
 import { defaultModel, listedModel, targetOf } from "../../core/engines/model-choice";
@@ -92,7 +93,7 @@ async function discover(flags: EngineFlags): Promise<Connected[]> {
     Number(Boolean(flags.model ? listedModel(info, flags.model) : defaultModel(info)));
   const found = answers
     .flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []))
-    .filter(({ info }) => !flags.api || flags.api === "openai" || info.api === flags.api)
+    .filter(({ info }) => !flags.api || flags.api === COMMON_API || info.api === flags.api)
     .toSorted((a, b) => fitness(b) - fitness(a));
   const { api } = flags;
   if (found.length > 0) return api ? Promise.all(found.map(({ connection }) => connect(connection, api))) : found;
@@ -107,7 +108,7 @@ function onEachModel(variant: Variant, models: readonly string[], engines: reado
   return models.map((model) => {
     const { connection, info } =
       engines.find((each) => listedModel(each.info, model)) ??
-      engines.find((each) => each.info.api === "openai") ??
+      engines.find((each) => DIALECTS[each.info.api].servesUnlisted === "always") ??
       fail({
         code: "unknown-model",
         model,

@@ -1,6 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { useMemo, useState } from "react";
 import { schemaRequest } from "../../../core/base/model-text";
+import { DIALECTS } from "../../../core/engines/dialects";
 import type { Settings } from "../../../core/lab/manifest";
 import { withPlainPatterns } from "../../../core/schema/engine-safety";
 import { locateInSchema } from "../../../core/schema/locate";
@@ -141,7 +142,7 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
         </Note>
       )}
       <LintList lints={lints.filter(({ part }) => part === "schema")} />
-      {(hasGrammar || !isSchema) && engine && engine.api !== "llama" && (
+      {(hasGrammar || !isSchema) && engine && !DIALECTS[engine.api].takesGrammar && (
         <Note tone="warn">{t.editors.noGrammars(engine.label)}</Note>
       )}
       <Boundary>{isDrafting && <DraftSchemaDialog variant={name} onClose={() => setDrafting(false)} />}</Boundary>

@@ -1,5 +1,6 @@
 import { useId, useState } from "react";
 import { APIS } from "../../../core/base/chat";
+import { DIALECTS } from "../../../core/engines/dialects";
 import { changeConnection, removeConnection, type SavedConnection } from "../../state/connections";
 import type { EngineStatus } from "../../state/engines";
 import { Form, Labelled } from "../../ui/controls";
@@ -18,8 +19,7 @@ function ModelField({ status: { saved, info }, model }: { status: EngineStatus; 
   ));
   return (
     <Labelled label={t.engine.model}>
-      {info.api === "openai" ? (
-        // A gateway may serve more than it lists.
+      {DIALECTS[info.api].servesUnlisted === "always" ? (
         <>
           <input list={listId} value={saved.model ?? ""} placeholder={model ?? ""} onChange={choose} />
           <datalist id={listId}>{options}</datalist>
