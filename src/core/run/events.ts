@@ -40,6 +40,8 @@ export type Happening =
   /** `unfinished` is what had come of a reply that never ended. */
   | ({ type: "ended"; unfinished?: Streamed } & Ending);
 
+export type Replied = Extract<Happening, { type: "replied" }>;
+
 /** `at` is in milliseconds since the run began, without its pauses; `time` is by the clock. */
 export type RunEvent = Happening & { at: number; time: number };
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;

@@ -3,11 +3,9 @@ import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
 import type { MadeCall } from "../checks/call-matching";
 import type { Observed } from "../checks/kind";
-import type { EventOf } from "../run/events";
+import type { Replied } from "../run/events";
 import { argumentsOf } from "../run/findings/calls";
 import { aboutCall, invalidates } from "../run/findings/finding";
-
-type Replied = EventOf<"replied">;
 
 export const reportedCall = (call: ToolCall): MadeCall => ({
   tool: call.name,

@@ -1,0 +1,86 @@
+// What a run keeps from one step to the next: its events, the conversation that they make, and its clock.
+import type { Message } from "../base/chat";
+import { LIMITS } from "../base/limits";
+import { toProblem, type Problem } from "../base/problem";
+import { runServers } from "../mcp/pool";
+import { dispatcher, type Dispatch } from "../tools/dispatch";
+import { messagesOf } from "./conversation";
+import type { Ending, Happening, Run, Streamed } from "./events";
+import type { LoopOptions } from "./loop-options";
+import { skillCosts } from "./tokens";
+
+export class RunState {
+  readonly options: LoopOptions;
+  readonly record: Run = { events: [], exchanges: [] };
+  readonly messages: Message[] = [];
+  readonly earlierCalls = new Set<string>();
+  readonly dispatch: Dispatch;
+  readonly limitMinutes: number;
+  modelCalls = 0;
+  modelMs = 0;
+  /** What has come of the reply that is being streamed. */
+  unfinished?: Streamed;
+  cut?: Ending;
+  private readonly servers: ReturnType<typeof runServers>;
+  private readonly warned = new Set<string>();
+  private began = performance.now();
+
+  constructor(options: LoopOptions) {
+    const { variant, states } = options;
+    this.options = options;
+    this.limitMinutes = options.limitMinutes ?? LIMITS.runMinutes;
+    this.servers = runServers(options.servers);
+    this.dispatch = dispatcher(variant.notes, options.sandbox, this.servers, states?.at(-1));
+    this.emit({ type: "started", messages: [...options.messages], ...(states && { states }) });
+    const skills = skillCosts(variant.tools);
+    if (skills) this.emit({ type: "skills-offered", ...skills });
+  }
+
+  now(): number {
+    return Math.round(performance.now() - this.began);
+  }
+
+  advanceClock(ms: number): void {
+    this.began -= ms;
+  }
+
+  /** Time spent waiting for the user, or for a turn on the engine, is not the run's. */
+  async waitFor<T>(hook: T | Promise<T>): Promise<T> {
+    const from = performance.now();
+    return Promise.resolve(hook).finally(() => (this.began += performance.now() - from));
+  }
+
+  emit(happening: Happening): void {
+    const event = { ...happening, at: this.now(), time: Date.now() };
+    this.record.events.push(event);
+    this.messages.push(...messagesOf(event));
+    this.options.onEvent?.(event);
+  }
+
+  warn(...problems: Problem[]): void {
+    for (const problem of problems) {
+      if (!this.warned.has(JSON.stringify(problem))) this.emit({ type: "warned", problem });
+      this.warned.add(JSON.stringify(problem));
+    }
+  }
+
+  startTurn(text: string): void {
+    // The user may well ask for the same thing again.
+    this.earlierCalls.clear();
+    this.emit({ type: "user-said", text });
+  }
+
+  endingOf(error: unknown): Ending {
+    if (this.options.signal.aborted) return { reason: "stopped" };
+    if (this.cut) return this.cut;
+    const problem = toProblem(error);
+    if (problem.code !== "context-overflow") return { reason: "error", problem };
+    return { reason: "context-overflow", finding: { code: "context-overflow", detail: problem.detail } };
+  }
+
+  end(ending: Ending): Run {
+    this.servers.release();
+    this.emit({ type: "ended", ...ending, ...(this.unfinished && { unfinished: this.unfinished }) });
+    return this.record;
+  }
+}
