@@ -40,7 +40,6 @@ const command: UserConfig = {
       input: {
         cli: "src/node/cli.ts",
         playwright: "src/node/playwright.ts",
-        "workbook-reader": "src/node/workbook-reader.ts",
         "sandbox-worker": "src/node/sandbox-worker.ts",
       },
       output: { chunkFileNames: "[name]-[hash].js" },

@@ -487,6 +487,16 @@ describe("a workbook", () => {
     ]);
   });
 
+  test("is read by the command among notes, and a damaged one is named", async () => {
+    const folder = scratchFolder({
+      "x.lab.yaml": "version: 1\nnotes: notes\nvariants: [{ name: a }]",
+      "notes/good.xlsx": bytes,
+      "notes/other.xlsx": "damaged",
+    });
+    onTestFinished(folder.remove);
+    expect((await etabli(["lint", folder.path])).stdout).toMatch(/notes\/other\.xlsx is not an Excel workbook/);
+  });
+
   test("that is not one is refused", async () =>
     expect(await problemOf(fileText("a.xlsx", bytes.subarray(0, 900)))).toEqual({
       code: "bad-workbook",

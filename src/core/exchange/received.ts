@@ -1,10 +1,10 @@
 // From the files that a class sent to its hand-ins. One that cannot be read keeps its place, with the reason.
 import { LIMITS } from "../base/limits";
 import { attempt, fail, toProblem, type Attempt } from "../base/problem";
-import { decodeText } from "../files/encoding";
 import { checkFileSize, checkLabSize, extensionOf, folderOf, isTextFile, nameOf } from "../files/files";
 import { isManifest } from "../lab/discover";
 import type { LabFiles } from "../lab/lab-files";
+import { fileText } from "./file-text";
 import { coverOf, nameOn, readHandIn, type HandIn } from "./hand-in";
 import { hasLab, labFromLink } from "./link";
 import { unpackLabs, type PackedFile } from "./unpack";
@@ -27,7 +27,7 @@ async function labsInFile({ path, size, read }: PackedFile): Promise<LabFiles[]>
   }
   if (!isTextFile(path)) return [];
   checkFileSize(path, size);
-  const text = decodeText(await read());
+  const text = await fileText(path, await read());
   // Mail programs break a long link over lines.
   const link = /^\s*https?:/.test(text) ? text.replace(/\s/g, "") : text;
   return hasLab(link) ? [await labFromLink(link)] : [];

@@ -26,10 +26,11 @@ const anyLab = fc
   .tuple(fc.oneof(fc.constant(MANIFEST), anyText), fc.array(fc.tuple(anyPath, anyText)))
   .map(([manifest, files]) => ({ manifest: "x.lab.yaml", files: new Map([["x.lab.yaml", manifest], ...files]) }));
 
-test("lab → zip → lab", () =>
+test("lab → zip → lab, where a byte-order mark is no part of a text", () =>
   fc.assert(
     fc.asyncProperty(anyLab, async (lab) => {
-      expect(await labsFromZip(await labZip(lab.files))).toEqual([lab]);
+      const files = new Map([...lab.files].map(([path, text]) => [path, text.replace(/^\ufeff/, "")]));
+      expect(await labsFromZip(await labZip(lab.files))).toEqual([{ ...lab, files }]);
     }),
     { ...SEEDED, numRuns: 60 },
   ));

@@ -9,8 +9,7 @@ import {
 import { LIMITS } from "../base/limits";
 import { fail, ProblemError } from "../base/problem";
 import { errorText } from "../base/text";
-import { encodeText } from "../files/encoding";
-import { checkLabSize, type Files } from "../files/files";
+import { checkLabSize, encodeText, type Files } from "../files/files";
 import type { LabFiles } from "../lab/lab-files";
 import { unpackLabs, type PackedFile } from "./unpack";
 
@@ -18,7 +17,7 @@ configure({ useWebWorkers: false });
 
 export async function zipOf(files: Files): Promise<Blob> {
   const writer = new ZipWriter(new BlobWriter("application/zip"));
-  for (const [path, text] of files) await writer.add(path, new Uint8ArrayReader(encodeText(text)));
+  for (const [path, text] of files) await writer.add(path, new Uint8ArrayReader(encodeText(path, text)));
   return writer.close();
 }
 

@@ -8,7 +8,6 @@ import { parseCaseRows } from "../cases/case-files";
 import { writeCaseRows } from "../cases/write-rows";
 import { parseYamlFile } from "./document";
 import { withValue } from "./document-edit";
-import { decodeText, encodeText } from "./encoding";
 
 const YAML = `# Week 3
 version:    1
@@ -109,30 +108,6 @@ test("rows and columns are added, renamed and removed in the file's own style", 
 
 test("lines that an editor did not change keep their own ends", () =>
   expect(keepLineEnds("a\r\nb\nc\r\nd\ne", "a\nb\nC\nd\ne")).toBe("a\r\nb\nC\nd\ne"));
-
-const ENCODINGS = {
-  "UTF-8": (text) => Buffer.from(text),
-  "UTF-8 with a mark": (text) => Buffer.from(`\ufeff${text}`),
-  "UTF-16LE": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
-  "UTF-16LE with no mark": (text) => Buffer.from(text, "utf16le"),
-  "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-  "Windows-1252": (text) => Buffer.from(text.replace("€", "\x80"), "latin1"),
-};
-
-test.each(Object.keys(ENCODINGS))("a file in %s is read, and stays so", (name) => {
-  const before = ENCODINGS[name]("café\r\n");
-  expect(decodeText(before)).toBe("café\r\n");
-  expect(Buffer.from(encodeText("thé 3 €\r\n", before))).toEqual(ENCODINGS[name]("thé 3 €\r\n"));
-  fc.assert(
-    fc.property(fc.string({ unit: "binary" }), (text) => decodeText(encodeText(text, before)) === text),
-    SEEDED,
-  );
-});
-
-test("a UTF-8 file with one line from another editor keeps all its accents", () =>
-  expect(decodeText(Buffer.concat([Buffer.from("cassé\n"), Buffer.from("réparé\n", "latin1")]))).toBe(
-    "cassé\nréparé\n",
-  ));
 
 test("the last item of compact JSON can be removed", () =>
   expect(JSON.parse(withValue("t.json", '[{"a":1},{"b":2}]', [1], undefined))).toEqual([{ a: 1 }]));

@@ -95,6 +95,10 @@ export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[
 
 export const isWorkbook = (path: string): boolean => extensionOf(path) === "xlsx";
 
+/** UTF-8. A table gets a byte-order mark, without which Excel reads it as Windows-1252. */
+export const encodeText = (path: string, text: string): Uint8Array =>
+  new TextEncoder().encode(["csv", "tsv"].includes(extensionOf(path)) ? `\ufeff${text}` : text);
+
 const NOT_TEXT =
   /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|gguf|safetensors|bin|exe|pyc|xlsx?|docx?|pptx?|od[stp]|mp[34]|db|[ot]tf|woff2?)$/i;
 

@@ -3,7 +3,7 @@ import { fail, placed } from "../../core/base/problem";
 import { baselineGaps, checkBaseline, parseBaseline, type Baseline } from "../../core/bench/gates";
 import { writeRecording, type RecordedExchange } from "../../core/bench/recorder";
 import type { Case } from "../../core/cases/task";
-import { decodeText } from "../../core/files/encoding";
+import { decodeText } from "../../core/files/decode";
 import { parseRecording } from "../../core/recordings/read-recording";
 import type { Recording } from "../../core/recordings/recording";
 import { JUDGE } from "../../core/score/judge";

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import {
   accessSync,
   chmodSync,
@@ -15,12 +14,20 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { fileURLToPath } from "node:url";
 import { LIMITS } from "../../core/base/limits";
-import { attempt, fail, ProblemError, type Problem } from "../../core/base/problem";
+import { attempt, fail, ProblemError } from "../../core/base/problem";
 import { errorText } from "../../core/base/text";
-import { decodeText, encodeText } from "../../core/files/encoding";
-import { checkFileSize, checkLabSize, isPrivate, isWorkbook, joinPath, type FileSource } from "../../core/files/files";
+import { decodeText } from "../../core/files/decode";
+import {
+  checkFileSize,
+  checkLabSize,
+  encodeText,
+  isPrivate,
+  isWorkbook,
+  joinPath,
+  type FileSource,
+} from "../../core/files/files";
+import { Workbooks } from "./workbooks";
 
 export const systemCode = (error: unknown): string =>
   error instanceof Error && "code" in error ? String(error.code) : errorText(error);
@@ -84,26 +91,8 @@ function canRead(path: string): boolean {
   }
 }
 
-// The build puts it beside this module.
-const WORKBOOK_READER = "./workbook-reader.js";
-let lastWorkbook: { bytes: Buffer; text: string } | undefined;
-
-/** A served folder is read again at each change, and its workbook is mostly the same. */
-function workbookText(path: string, bytes: Buffer): string {
-  if (lastWorkbook?.bytes.equals(bytes)) return lastWorkbook.text;
-  const reader = fileURLToPath(new URL(WORKBOOK_READER, import.meta.url));
-  const { status, stdout } = spawnSync(process.execPath, [reader, path], {
-    input: bytes,
-    encoding: "utf8",
-    maxBuffer: 3 * LIMITS.fileBytes,
-  });
-  if (status !== 0) fail(attempt((): Problem => JSON.parse(stdout)).value ?? { code: "bad-workbook", path });
-  lastWorkbook = { bytes, text: stdout };
-  return stdout;
-}
-
 /** A lab's folder on disk, each file as it was when first read. Nothing outside it is read, through links either. */
-export function folderSource(folder: string): FileSource {
+export function folderSource(folder: string, workbooks = new Workbooks()): FileSource {
   const texts = new Map<string, string>();
   let totalBytes = 0;
 
@@ -114,7 +103,7 @@ export function folderSource(folder: string): FileSource {
     checkFileSize(path, stats.size);
     checkLabSize((totalBytes += stats.size));
     const bytes = readFileSync(real);
-    const text = isWorkbook(path) ? workbookText(path, bytes) : decodeText(bytes);
+    const text = isWorkbook(path) ? workbooks.text(path, bytes) : decodeText(bytes);
     texts.set(path, text);
     return text;
   }
@@ -125,37 +114,29 @@ export function folderSource(folder: string): FileSource {
   };
 }
 
-/** What a file has besides its text. Its bytes show its encoding. */
-export interface FileStyle {
-  bytes: Uint8Array;
-  mode: number;
-}
-
-export function styleOf(folder: string, path: string): FileStyle | undefined {
-  const real = realPath(folder, path);
-  return reading(path, () => ({ bytes: readFileSync(real), mode: statSync(real).mode }));
-}
+export const modeOf = (folder: string, path: string): number | undefined =>
+  reading(path, () => statSync(realPath(folder, path)).mode);
 
 export function isSameFile(folder: string, one: string, other: string): boolean {
   const [a, b] = [one, other].map((path) => reading(path, () => lstatSync(join(folder, path), { bigint: true })));
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
-/** A reader sees the old file or the new one, never a part. The encoding and the permissions stay. `null` deletes. */
-export function saveFile(folder: string, path: string, text: string | null, ifNew?: FileStyle): void {
+/** A reader sees the old file or the new one, never a part. The permissions stay. `null` deletes. */
+export function saveFile(folder: string, path: string, text: string | null, modeIfNew?: number): void {
   if (isWorkbook(path)) fail({ code: "workbook-kept", path });
   const real = realPath(folder, path);
   const draft = join(dirname(real), draftName(basename(real)));
   try {
     // Of a link, it is the link that goes.
     if (text === null) return rmSync(join(realPath(folder, dirname(path)), basename(path)), { force: true });
-    const present = styleOf(folder, path);
-    const old = present ?? ifNew;
+    const present = modeOf(folder, path);
+    const mode = present ?? modeIfNew;
     // Renaming would replace a read-only file all the same.
     if (present) accessSync(real, constants.W_OK);
     mkdirSync(dirname(real), { recursive: true });
-    writeFileSync(draft, encodeText(text, old?.bytes), { flag: "wx", flush: true });
-    if (old) chmodSync(draft, old.mode);
+    writeFileSync(draft, encodeText(path, text), { flag: "wx", flush: true });
+    if (mode) chmodSync(draft, mode);
     renameSync(draft, real);
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);

@@ -5,9 +5,17 @@ import { isPromptfooConfig, labFromPromptfoo } from "../../core/exchange/promptf
 import { isYaml } from "../../core/files/document";
 import { sourceOf, type FileSource } from "../../core/files/files";
 import { CASES_FOLDER } from "../../core/lab/course";
-import { impliedName, isCourseCases, isManifest, isNotCases, labSource } from "../../core/lab/discover";
+import {
+  impliedName,
+  isCourseCases,
+  isManifest,
+  isNotCases,
+  labSource,
+  referencedFiles,
+} from "../../core/lab/discover";
 import { folderSource } from "./folder";
 import { EXIT, ExitError } from "./terminal";
+import { Workbooks } from "./workbooks";
 
 export interface LabOnDisk {
   folder: string;
@@ -36,10 +44,10 @@ function manifestAt(path: string): string {
 }
 
 /** Until a setting has needed a manifest, that exists only in memory. */
-function courseLab(path: string): LabOnDisk | null {
+function courseLab(path: string, workbooks: Workbooks): LabOnDisk | null {
   const impliedBy = `${basename(dirname(resolve(path)))}/${basename(path)}`;
   if (!isCourseCases(impliedBy) || !existsSync(path)) return null;
-  const { folder, source, fromHere } = labIn(join(dirname(path), ".."), "");
+  const { folder, source, fromHere } = labIn(join(dirname(path), ".."), "", workbooks);
   if (isYaml(path) && isNotCases(source, impliedBy)) return null;
   const manifest = impliedName(source, impliedBy);
   const isWritten = source.read(manifest) !== undefined;
@@ -52,8 +60,8 @@ function courseLab(path: string): LabOnDisk | null {
 }
 
 /** It is made in memory, and its files are named as the page would name them. */
-function promptfooLab(path: string): LabOnDisk {
-  const { folder, source, fromHere } = labIn(dirname(path), "");
+function promptfooLab(path: string, workbooks: Workbooks): LabOnDisk {
+  const { folder, source, fromHere } = labIn(dirname(path), "", workbooks);
   const { value, problem } = attempt(() => labFromPromptfoo(source, basename(path)));
   if (problem) return fail(fromHere(problem));
   const asMade = (each: Problem) =>
@@ -61,23 +69,31 @@ function promptfooLab(path: string): LabOnDisk {
   return { folder, source: sourceOf(value.files), manifest: value.manifest, fromHere: asMade };
 }
 
-function labIn(folder: string, manifest: string): LabOnDisk {
+function labIn(folder: string, manifest: string, workbooks: Workbooks): LabOnDisk {
   const fromHere = (problem: Problem): Problem =>
     problem.at ? { ...problem, at: { ...problem.at, file: join(folder, problem.at.file) } } : problem;
-  return { folder, source: folderSource(folder), manifest, fromHere };
+  return { folder, source: folderSource(folder, workbooks), manifest, fromHere };
 }
 
-/** `path` is a manifest, a folder with one manifest in it, or a cases file in a course folder. */
-export function openLab(path: string): LabOnDisk {
-  const course = courseLab(path);
+/**
+ * `path` is a manifest, a folder with one manifest in it, or a cases file in a course folder. This is enough for the
+ * manifest; the cases may be in a workbook, which only `withLab` waits for.
+ */
+export function openLab(path: string, workbooks = new Workbooks()): LabOnDisk {
+  const course = courseLab(path, workbooks);
   if (course) return course;
   const manifest = manifestAt(path);
-  if (isPromptfooConfig(manifest)) return promptfooLab(manifest);
-  return labIn(dirname(manifest), basename(manifest));
+  if (isPromptfooConfig(manifest)) return promptfooLab(manifest, workbooks);
+  return labIn(dirname(manifest), basename(manifest), workbooks);
 }
 
 export async function withLab<T>(path: string, work: (lab: LabOnDisk) => Promise<T>): Promise<T> {
-  const lab = openLab(path);
+  const workbooks = new Workbooks();
+  const lab = await workbooks.whenRead(() => {
+    const opened = openLab(path, workbooks);
+    referencedFiles(opened.source, opened.manifest);
+    return opened;
+  });
   try {
     return await work(lab);
   } catch (error) {

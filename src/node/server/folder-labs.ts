@@ -27,7 +27,8 @@ import {
 } from "../../core/lab/discover";
 import { parseManifest } from "../../core/lab/manifest";
 import { isSkillFile } from "../../core/lab/skills";
-import { folderSource, isSameFile, listFiles, moveLeftovers, saveFile, styleOf, type FileStyle } from "../host/folder";
+import { folderSource, isSameFile, listFiles, modeOf, moveLeftovers, saveFile } from "../host/folder";
+import { Workbooks } from "../host/workbooks";
 
 /** How many folders down labs are looked for. */
 const DEPTH = 2;
@@ -42,8 +43,8 @@ interface Visit {
   named: string[];
   /** What a write that failed half way did write, which the page takes for unwritten. */
   unconfirmed: Map<string, string>;
-  /** So that a file which is renamed, or brought back, is as it was. */
-  deleted: (FileStyle & { text: string | undefined })[];
+  /** So that a file which is renamed, or brought back, keeps its permissions. */
+  deleted: { text: string | undefined; mode: number | undefined }[];
   /** The page's own spelling of a manifest that is only implied. */
   unwritten?: string;
   /** The cases file of a course lab whose manifest was written here, and can go again if it is no longer needed. */
@@ -69,6 +70,7 @@ export class FolderLabs {
   readonly root: string;
   readonly prefix: string;
   private readonly visits = new Map<string, Visit>();
+  private readonly workbooks = new Workbooks();
   private found: { stamp: string; labs: (FoundLab & FolderListing["labs"][number])[] } | undefined;
 
   constructor(folder: string) {
@@ -129,7 +131,7 @@ export class FolderLabs {
   }
 
   private sourceOf(lab: FoundLab, visit: Visit): FileSource {
-    const disk = within(folderSource(this.root), lab.folder);
+    const disk = within(folderSource(this.root, this.workbooks), lab.folder);
     const noting: FileSource = {
       read: (path) => visit.paths.add(path) && disk.read(path),
       list: (folder) => visit.folders.add(folder) && disk.list(folder),
@@ -142,7 +144,11 @@ export class FolderLabs {
     return { ...noting, read: (path) => (path === manifest ? text : noting.read(path)) };
   }
 
-  read(id: string): FolderLab | null {
+  read(id: string): Promise<FolderLab | null> {
+    return this.workbooks.whenRead(() => this.labOf(id));
+  }
+
+  private labOf(id: string): FolderLab | null {
     const lab = this.labs().find((each) => each.id === id);
     if (!lab) return null;
     const visit = this.visit(id);
@@ -161,10 +167,11 @@ export class FolderLabs {
   }
 
   private isUsedElsewhere(id: string, path: string): boolean {
+    const source = folderSource(this.root, this.workbooks);
     return this.labs().some(
       (other) =>
         other.id !== id &&
-        [...referencedFiles(labSource(folderSource(this.root), other), other.manifest).files.keys()].some(
+        [...referencedFiles(labSource(source, other), other.manifest).files.keys()].some(
           (each) => joinPath(other.folder, each) === path,
         ),
     );
@@ -180,7 +187,7 @@ export class FolderLabs {
   }
 
   /** Gives false, and writes nothing, if one of the files is not as the page last saw it. An unknown id makes a lab. */
-  write(id: string, changes: readonly Change[]): boolean {
+  async write(id: string, changes: readonly Change[]): Promise<boolean> {
     const own = id.startsWith(this.prefix) ? labPath(id.slice(this.prefix.length)) : "";
     if (!isManifest(own)) fail({ code: "no-lab" });
     const lab = this.labs().find((each) => each.id === id) ?? {
@@ -210,19 +217,11 @@ export class FolderLabs {
         isSkillFile(path) && withoutName(text) === withoutName(source.read(from) ?? "");
       return writes.filter(isSameSkill).map(({ path }) => ({ from: at(from), to: at(path) }));
     });
-    const leaving = deletions.flatMap((path) => {
-      const style = styleOf(this.root, at(path));
-      return style ? [{ ...style, text: source.read(path) }] : [];
-    });
+    const leaving = deletions.map((path) => ({ text: source.read(path), mode: modeOf(this.root, at(path)) }));
     if (leaving.length > 0) visit.deleted = leaving;
     // New files first and deletions after them, so that a failure on the way loses nothing.
     for (const { path, text } of writes) {
-      saveFile(
-        this.root,
-        at(path),
-        text,
-        visit.deleted.find((old) => old.text === text),
-      );
+      saveFile(this.root, at(path), text, visit.deleted.find((old) => old.text === text)?.mode);
       visit.unconfirmed.set(path, text);
     }
     for (const path of deletions) {
@@ -230,7 +229,8 @@ export class FolderLabs {
       visit.written.delete(path);
       // Where letter case is ignored, a file's old name and its new one may be one file.
       if (successor) renameSync(join(this.root, at(path)), join(this.root, at(successor.path)));
-      else if (!this.isUsedElsewhere(id, at(path))) saveFile(this.root, at(path), null);
+      else if (!(await this.workbooks.whenRead(() => this.isUsedElsewhere(id, at(path)))))
+        saveFile(this.root, at(path), null);
     }
     for (const { from, to } of movedSkills) {
       // A skill that is still there, or one inside it, is in use, and so are its files.

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
-import { decodeText } from "../../../core/files/encoding";
+import { fileText } from "../../../core/exchange/file-text";
 import { replaying } from "../../state/engines";
 import { FileButton } from "../../ui/controls";
 import { useRecording, useWords } from "../../ui/page-hooks";
@@ -11,9 +11,9 @@ export function ReplayField() {
   const recording = useRecording();
   const [problem, setProblem] = useState<Problem>();
   async function load(file: File): Promise<void> {
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = await fileText(file.name, new Uint8Array(await file.arrayBuffer()));
     const { parseRecording } = await import("../../../core/recordings/read-recording");
-    const read = attempt(() => parseRecording(file.name, decodeText(bytes)));
+    const read = attempt(() => parseRecording(file.name, text));
     setProblem(read.problem);
     replaying.setState(read.value ?? null, true);
   }
