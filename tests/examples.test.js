@@ -2,9 +2,10 @@ import "./support/browser-globals.js";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { EXAMPLES, inFolder, parseRecording, playExample, replayTarget, statesOf } from "../scripts/examples.js";
+import { filesUnder } from "../scripts/shipped-files.ts";
 import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/preferences";
 import RECORDINGS from "../src/app/state/recordings.json";
-import { LESSON_ORDER, lessonName, STARTER_NAMES } from "../src/app/state/shipped";
+import { LESSON_ORDER, STARTER_NAMES } from "../src/app/state/shipped";
 import { sourceOf } from "../src/core/files/files";
 import { meetsGoal } from "../src/core/lab/goal";
 import { DEEDS, readGuide } from "../src/core/lab/guide";
@@ -16,13 +17,14 @@ import { words } from "../src/messages/english";
 import { figureText } from "../src/messages/figures";
 import { summarise } from "../src/core/score/summary";
 import { etabli } from "./support/command.js";
-import { releasedFolder, releasedLabs } from "./support/released.js";
+
+const byName = (a, b) => a.localeCompare(b);
 
 const replayed = async (folder, file) =>
   JSON.parse((await etabli(["bench", folder, "--replay", file, "--trust", "--json", "-"])).stdout).variants;
 
 test("every lab in bench/ is offered in the page", () =>
-  expect(new Set(EXAMPLES.map(lessonName))).toEqual(new Set(LESSON_ORDER)));
+  expect(new Set(EXAMPLES.map((name) => name.replace(/-fr$/, "")))).toEqual(new Set(LESSON_ORDER)));
 
 describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
   const file = `public/recordings/${name}.json`;
@@ -40,7 +42,7 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
     expect(problems).toEqual([]);
     expect(new Set(exchanges.map(({ request }) => JSON.stringify(request))).size).toBe(recording.answers.size);
     expect(RECORDINGS[manifest.example]).toEqual({ file: `${name}.json`, model: recording.sources[0].model });
-    expect(lessonName(manifest.example)).toBe(lessonName(name));
+    expect(manifest.example).toMatch(new RegExp(`^${name}(-\\d+)?$`));
   });
 
   test("can be followed in French, by the same steps", () => {
@@ -113,17 +115,15 @@ test("in the lesson on skills, both variants score 60% or more", { timeout: 60_0
   expect(Math.min(...variants.map(({ score }) => score))).toBeGreaterThanOrEqual(0.6);
 });
 
-test.each(releasedLabs().map(([name]) => name))(
-  "the lesson %s of release af8063c still plays its recording, with the scores of its guide",
-  { timeout: 60_000 },
-  async (name) => {
-    const folder = releasedFolder(name);
-    const variants = await replayed(folder, `public/recordings/${RECORDINGS[name].file}`);
-    expect(variants.map((each) => `\`${each.name}\` ${each.counts.pass}/${each.results.length}`)).toEqual(
-      readFileSync(`${folder}/guide.md`, "utf8").match(/`[^`]+` \d+\/\d+/g),
-    );
-  },
-);
+test("the page ships a recording of each lesson, and no other", () => {
+  const files = EXAMPLES.map((name) => `${name}.json`).toSorted(byName);
+  expect(filesUnder("public/recordings").toSorted(byName)).toEqual(files);
+  expect(
+    Object.values(RECORDINGS)
+      .map(({ file }) => file)
+      .toSorted(byName),
+  ).toEqual(files);
+});
 
 test.each([...STARTER_NAMES.flatMap((name) => [`starters/${name}`, `starters/${name}-fr`]), "docs/judge"])(
   "%s has nothing for lint to say",

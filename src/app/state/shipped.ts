@@ -18,9 +18,9 @@ export const LESSON_ORDER = [
 ];
 
 export interface Lesson {
-  /** Of its lab in the browser. It changes with each edition, so that an earlier one stays as its user left it. */
+  /** Of its lab in the browser. It comes from `x-example`, so a lesson with a new one replaces no user's copy. */
   id: string;
-  /** The same in every language and edition. */
+  /** The same in every language. */
   name: string;
   language: Language;
   title: string;
@@ -33,9 +33,6 @@ export const LESSONS: Lesson[] = [];
 
 export const lessonsIn = (language: Language): Lesson[] => LESSONS.filter((lesson) => lesson.language === language);
 export const lessonWithId = (id: string | null): Lesson | undefined => LESSONS.find((lesson) => lesson.id === id);
-
-/** `triage` for the `x-example` of any edition and language, such as `triage-fr-2`. */
-export const lessonName = (example: string | null | undefined): string => example?.replace(/(-fr)?(-\d+)?$/, "") ?? "";
 
 /** Labs to start a task of one's own from. They are not lessons, and have no recording. */
 export const STARTER_NAMES = ["invoices", "context", "chat"] as const;

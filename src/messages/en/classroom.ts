@@ -37,8 +37,6 @@ export const guide = {
   close: "Close the guide",
   lesson: (lesson: number, all: number) => `Lesson ${lesson} of ${all}`,
   next: "Next lesson",
-  newEdition: "This lesson has a new version. Your lab stays as it is.",
-  openNewEdition: "Open the new lesson",
   steps: "Steps of the guide",
   step: (step: number, title: string, isDone: boolean) => `Step ${step}: ${title}${isDone ? ", done" : ""}`,
   done: "Done",

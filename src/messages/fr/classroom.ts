@@ -40,8 +40,6 @@ export const guide: typeof english.guide = {
   close: "Fermer le guide",
   lesson: (lesson, all) => `Leçon ${lesson} sur ${all}`,
   next: "Leçon suivante",
-  newEdition: "Cette leçon a une nouvelle version. Votre atelier reste tel quel.",
-  openNewEdition: "Ouvrir la nouvelle leçon",
   steps: "Étapes du guide",
   step: (step, title, isDone) => `Étape ${step} : ${title}${isDone ? ", faite" : ""}`,
   done: "Fait",

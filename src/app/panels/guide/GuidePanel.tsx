@@ -5,7 +5,7 @@ import { useGuideProgress } from "../../parts/guide";
 import { useLab } from "../../parts/session";
 import { openLesson } from "../../state/library/library";
 import { prefer } from "../../state/preferences";
-import { lessonName, LESSONS, lessonsIn } from "../../state/shipped";
+import { LESSONS, lessonsIn } from "../../state/shipped";
 import { IconButton } from "../../ui/controls";
 import { usePreferences, usePresenting, useWords } from "../../ui/page-hooks";
 import "./guide.css";
@@ -16,13 +16,11 @@ function useLesson() {
   const t = useWords();
   const example = useLab(({ view }) => view.manifest?.example);
   const lessons = lessonsIn(usePreferences((state) => state.language));
-  const at = lessons.findIndex(({ name }) => name === lessonName(example));
-  const isCurrent = LESSONS.some((lesson) => lesson.example === example);
-  return {
-    heading: isCurrent ? t.guide.lesson(at + 1, lessons.length) : t.guide.title,
-    next: isCurrent ? lessons[at + 1] : undefined,
-    newEdition: isCurrent ? undefined : lessons[at],
-  };
+  const name = LESSONS.find((lesson) => lesson.example === example)?.name;
+  const at = lessons.findIndex((lesson) => lesson.name === name);
+  return at < 0
+    ? { heading: t.guide.title }
+    : { heading: t.guide.lesson(at + 1, lessons.length), next: lessons[at + 1] };
 }
 
 const linesOf = (markdown: string): string[] =>
@@ -34,7 +32,7 @@ const linesOf = (markdown: string): string[] =>
 /** The guide in one line: the title and the first words of its start, or of the step that the user has come to. */
 export function GuideStrip({ guide }: { guide: Guide }) {
   const t = useWords();
-  const { heading, newEdition } = useLesson();
+  const { heading } = useLesson();
   const { step: at } = useGuideProgress();
   const step = at > 0 ? guide.steps[at] : undefined;
   const [title, start] = step ? [step.title, ...linesOf(step.task)] : linesOf(guide.intro);
@@ -42,14 +40,8 @@ export function GuideStrip({ guide }: { guide: Guide }) {
     <aside className="row guide-strip" aria-label={t.guide.title}>
       <strong>{heading}</strong>
       <span className="clip grow">
-        {title}{" "}
-        <span className="muted">· {newEdition ? t.guide.newEdition : start?.match(/^.*?[.!?](?=\s|$)/)?.[0]}</span>
+        {title} <span className="muted">· {start?.match(/^.*?[.!?](?=\s|$)/)?.[0]}</span>
       </span>
-      {newEdition && (
-        <button className="button small" onClick={() => void openLesson(newEdition)}>
-          {t.guide.openNewEdition}
-        </button>
-      )}
       <button className="button small" onClick={() => prefer({ isGuideOpen: true })}>
         {t.guide.open}
       </button>
@@ -60,8 +52,7 @@ export function GuideStrip({ guide }: { guide: Guide }) {
 export function GuidePanel({ guide }: { guide: Guide }) {
   const t = useWords();
   const isPresenting = usePresenting();
-  const { heading, next, newEdition } = useLesson();
-  const lesson = next ?? newEdition;
+  const { heading, next } = useLesson();
   return (
     <aside className="card guide" aria-label={t.guide.title}>
       <header>
@@ -71,9 +62,9 @@ export function GuidePanel({ guide }: { guide: Guide }) {
       <article className="scroll guide-text" tabIndex={0}>
         <Suspense fallback={<p className="muted">{t.common.loading}</p>}>
           <GuideSteps guide={guide}>
-            {lesson && (
-              <button className="button" onClick={() => void openLesson(lesson)}>
-                {next ? t.guide.next : t.guide.openNewEdition}
+            {next && (
+              <button className="button" onClick={() => void openLesson(next)}>
+                {t.guide.next}
               </button>
             )}
           </GuideSteps>

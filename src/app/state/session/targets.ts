@@ -21,7 +21,7 @@ import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 
-/** By `x-example`. Those of earlier editions stay, for the users who have their labs. */
+/** By `x-example`. */
 const SHIPPED_RECORDINGS = new Map(Object.entries(RECORDINGS));
 
 /** With no engine, a shipped lab is answered by a recording of a real model, unless it has one of its own. */
