@@ -2,7 +2,6 @@
 import { parseArgs } from "node:util";
 import { manyCases, oneCase } from "./command.js";
 import { engineWait, promptCache } from "./engine.js";
-import { improve } from "./improve.js";
 import { ablation, allVariants, editVerdict } from "./model-time.js";
 import { firstScreen, installed } from "./size.js";
 import { largeBench, pageBench, stage, typing } from "./page.js";
@@ -21,7 +20,6 @@ const PARTS = {
   allVariants,
   editVerdict,
   ablation,
-  improve,
 };
 
 const { values, positionals } = parseArgs({

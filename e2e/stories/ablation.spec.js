@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { imitator, LEARNING } from "../../tests/support/learning.js";
 import { systemOf } from "../../tests/support/mock-engine.js";
@@ -85,7 +86,7 @@ test("the tuner's edit is shown with its verdict, and accepted as a new variant"
   expect(lab.read("p.txt")).toBe(SORTING["p.txt"]);
 });
 
-test("Improve states its cost, shows the sets being dropped, and adds the winner as a variant", async ({
+test("Improve states its cost, tests one set of examples, and adds it as a variant", async ({
   app,
   page,
   engine,
@@ -93,7 +94,7 @@ test("Improve states its cost, shows the sets being dropped, and adds the winner
 }) => {
   let resolve;
   const until = new Promise((release) => (resolve = release));
-  engine.reply = (body) => ({ ...imitator(body), until: engine.requests.length > 135 ? until : undefined });
+  engine.reply = (body) => ({ ...imitator(body), until: engine.requests.length > 65 ? until : undefined });
   const lab = folder(LEARNING);
   await lab.serve();
   await app.open(engine.url);
@@ -101,14 +102,49 @@ test("Improve states its cost, shows the sets being dropped, and adds the winner
   await app.button("Examples").click();
   await expect(app.region("Examples")).toContainText(/At most \d+ runs/);
   await app.button("Improve").click();
-  await expect(app.region("Examples")).toContainText(/Each round drops.*dropped/);
+  await expect(app.region("Examples")).toContainText(/Testing the examples on the held-out cases.*The 40 examples/);
   resolve();
   await expect(app.region("Examples")).toContainText(
-    /kept.*20 held-out cases: 0% → 100%.*Better on the held-out cases.*Added as “a-improved”/,
+    /20 held-out cases: 0% → 100%.*Better on the held-out cases.*Added as “a-improved”/,
   );
   expect(await violations(page)).toEqual([]);
   await expect.poll(() => lab.read("prompts/a-improved.json")).toContain("it says so");
   await app.button("Open it").click();
+  await expect(app.score("a-improved")).toContainText("fixes 20, breaks 0");
+  await app.bench();
+  await expect(app.score("a-improved")).toContainText("Better than A");
+});
+
+test("a search among examples that release 97e811d stored opens with its verdict, and can be accepted", async ({
+  app,
+  page,
+  engine,
+  folder,
+}) => {
+  engine.reply = imitator;
+  const lab = folder(LEARNING);
+  await lab.serve();
+  await app.open(engine.url);
+  await app.bench();
+  const tunings = JSON.parse(readFileSync("tests/fixtures/97e811d/tunings.json", "utf8"));
+  await page.evaluate(async (stored) => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const db = await done(indexedDB.open("etabli"));
+    const [id] = await done(db.transaction("lineage").objectStore("lineage").getAllKeys());
+    const experiments = db.transaction("experiments", "readwrite").objectStore("experiments");
+    await done(experiments.put({ caseCount: null, tokens: new Map(), tunings: stored }, id));
+    db.close();
+  }, tunings);
+  await app.reload();
+  await app.tab("Experiments");
+  await app.button("Examples").click();
+  await expect(app.region("Examples")).toContainText(
+    /The 8 examples.*seen cases: 0% → 100%.*20 held-out cases: 0% → 100%.*Better on the held-out cases/,
+  );
+  await app.button("Accept as a new variant").click();
+  await expect.poll(() => lab.read("prompts/a-improved.json")).toContain(tunings[0].tuned.examples[0].content);
+  await app.bench();
   await expect(app.score("a-improved")).toContainText("Better than A");
 });
 

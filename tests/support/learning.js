@@ -1,4 +1,4 @@
-// A lab, and a scripted model that gets a case right only after an example of its kind, and never after a last "hail".
+// A lab, and a scripted model that gets a case right only after an example of its kind.
 import { lastMessage, says } from "./mock-engine.js";
 
 const KINDS = ["rain", "snow", "hail"];
@@ -18,6 +18,5 @@ export function imitator(body) {
   const [pinned] = body.response_format?.json_schema.schema.properties.kind.enum ?? [];
   const shown = body.messages.filter(({ role }) => role === "assistant").map(({ content }) => JSON.parse(content).kind);
   const [kind] = lastMessage(body).split(" ");
-  const hasLearnt = shown.includes(kind) && shown.at(-1) !== "hail";
-  return says({ kind: pinned ?? (hasLearnt ? kind : "sun"), why: "it says so" });
+  return says({ kind: pinned ?? (shown.includes(kind) ? kind : "sun"), why: "it says so" });
 }

@@ -229,7 +229,7 @@ export interface ProblemValues {
   "baseline-cases-differ": { missing: string[]; edited: string[] };
   "too-few-to-tune": { least: number };
   "budget-too-small": { least: number };
-  "budget-spent": { budget: number };
+  "no-room-for-examples": Nothing;
   "no-examples": Nothing;
   "concurrency-lowered": { to: number };
   "nothing-to-ablate": { variant: string };

@@ -2,12 +2,11 @@
 import { fail, toProblem, type Problem } from "../base/problem";
 import { fold, hash } from "../base/text";
 import { bench, type BenchPlan, type BenchServices } from "../bench/bench";
-import { planCells, type Approval, type Cell, type Entrant } from "../bench/cells";
+import { planCells, type Approval, type Entrant } from "../bench/cells";
 import type { Case } from "../cases/task";
 import type { Variant } from "../lab/variant";
 import type { Result } from "../score/score";
 import { compare, summarise, type Comparison } from "../score/summary";
-import type { Search } from "./plan";
 import type { Edit, Refusal } from "./proposal";
 
 const FEWEST_INPUTS = 3;
@@ -45,8 +44,8 @@ export interface Tuning {
   /** `versus` is null until the end. */
   heldOut: { cases: string[]; before: number | null; after: number | null; versus: Comparison | null };
   steps: TuningStep[];
-  /** In place of steps, where examples were searched for. */
-  search?: Search;
+  /** In place of steps: the cases shown as examples, and the calls made. Browsers have it stored under this name. */
+  search?: { examples: string[]; calls: number };
   /** Why it ended before its end. */
   problem: Problem | null;
 }
@@ -66,23 +65,14 @@ export type BenchOf = (variant: Variant, cases: readonly Case[]) => Promise<Resu
 
 /** Scores with a gap could not be compared, so the first error ends it all. The variant's own runs are kept whole. */
 export const benchOf =
-  (options: TuningOptions, spares?: BenchPlan["spares"]): BenchOf =>
+  (options: TuningOptions): BenchOf =>
   async (variant, cases) => {
     const { entrant, repeats, approved, concurrency } = options;
     const cells = planCells([{ ...entrant, variant }], cases, repeats, approved);
     const cutsFailures = variant !== entrant.variant;
-    const results = new Map<Cell, Result | undefined>();
-    // A run that was spared while others were under way may be within the budget once they have ended.
-    for (const width of spares ? [concurrency, 1] : [concurrency]) {
-      const left = cells.filter((cell) => !results.get(cell));
-      if (left.length === 0) break;
-      const plan = { cells: left, concurrency: width, spares, cutsFailures, stopsAt: () => true };
-      const { resultsOf, problem } = await bench(plan, options);
-      options.signal.throwIfAborted();
-      if (problem) fail(problem);
-      for (const cell of left) results.set(cell, resultsOf([cell])[0]);
-    }
-    return cells.flatMap((cell) => results.get(cell) ?? []);
+    const { resultsOf, problem } = await bench({ cells, concurrency, cutsFailures, stopsAt: () => true }, options);
+    options.signal.throwIfAborted();
+    return problem ? fail(problem) : resultsOf(cells);
   };
 
 export interface Progress {
@@ -95,7 +85,7 @@ export async function withHeldOut(
   { entrant: { variant: original }, onChange, signal }: TuningOptions,
   { seen, heldOut }: ReturnType<typeof splitCases>,
   benchHeldOut: BenchOf,
-  improve: (progress: Progress, before: readonly Result[]) => Promise<void>,
+  improve: (progress: Progress) => Promise<void>,
 ): Promise<Tuning> {
   const unscored = (cases: readonly Case[]) => ({ cases: cases.map(({ id }) => id), before: null, after: null });
   let tuning: Tuning = {
@@ -114,9 +104,11 @@ export async function withHeldOut(
     note({});
     const before = await benchHeldOut(original, heldOut);
     note({ heldOut: { ...tuning.heldOut, before: scoreOf(before) } });
-    await improve({ now: () => tuning, note }, before);
-    const after = tuning.tuned === original ? before : await benchHeldOut(tuning.tuned, heldOut);
+    await improve({ now: () => tuning, note });
     // A budget may run out among them, and both scores must then be of the same cases.
+    const scored = new Set(before.map((result) => result.case));
+    const again = heldOut.filter(({ id }) => scored.has(id));
+    const after = tuning.tuned === original ? before : await benchHeldOut(tuning.tuned, again);
     const cases = [...new Set(after.map((result) => result.case))];
     const paired = before.filter((result) => cases.includes(result.case));
     note({ heldOut: { cases, before: scoreOf(paired), after: scoreOf(after), versus: compare(paired, [after])[0]! } });

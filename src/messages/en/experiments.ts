@@ -46,25 +46,16 @@ export const experiments = {
 
   examplesTitle: "Let your own cases teach the model",
   examplesHint:
-    "Improve turns some cases into example messages, tries several sets of them, and drops the worse half again and again. Held-out cases then say whether the winner helps, and it becomes a new variant.",
+    "Improve turns your cases into example messages: each answer in turn, as many as fit the context. Held-out cases then say whether they help, and if so they become a new variant.",
   budget: "Budget, in calls",
-  candidate: (number: number) => `Set ${number}`,
-  candidates: "Sets of examples",
-  dropped: "dropped",
-  kept: "kept",
-  passed: (passes: number, runs: number) => `${passes} of ${runs} passed`,
   callsMade: (calls: number) => `${count(calls, "model call")} made`,
   phases: {
     before: "Scoring the variant as it is…",
     writing: "Turning cases into examples…",
-    racing: "Each round drops the worse half, and tries the rest on more cases…",
-    after: "Testing the winner on the held-out cases…",
+    after: "Testing the examples on the held-out cases…",
   },
   shownExamples: (examples: number) => `The ${count(examples, "example")} that it shows`,
-  noExampleKept: (seenScore: number | null): string =>
-    seenScore === 1
-      ? "No examples were tried: the variant already passes every case that would rank them."
-      : "No set of examples did better than the variant as it is.",
+  noExampleKept: "No examples were kept.",
   added: (name: string) => `Added as “${name}”.`,
   openAdded: "Open it",
 

@@ -396,11 +396,11 @@ export const problems: ProblemWords = {
     `The baseline is about other cases. Missing now: ${list(missing)}. Edited since: ${list(edited)}. If that is meant, make a new baseline with \`--json\`.`,
   "too-few-to-tune": ({ least }) =>
     `Tuning needs at least ${least} different inputs, so that some can be held out. Add cases.`,
-  "budget-too-small": ({ least }) => `A search on this lab needs a budget of at least ${least} model calls.`,
-  "budget-spent": ({ budget }) =>
-    `The runs take so many calls that the budget of ${budget} ran out before any examples were compared. Raise it.`,
+  "budget-too-small": ({ least }) => `On this lab, examples need a budget of at least ${least} model calls.`,
+  "no-room-for-examples": () =>
+    "The context has no room for an example beside the longest case and the reply. Lower `maxTokens`, or give the model a larger context.",
   "no-examples": () =>
-    "Fewer than two cases could be made into examples. An example needs an answer that its case states, or that the model gets right, and must not depend on its own history or on a variable in the system prompt.",
+    "No case could be made into an example. An example needs an answer that its case states, or that the model gets right within the budget, and must not depend on its own history or on a variable in the system prompt.",
   "concurrency-lowered": ({ to }) =>
     `The requests overflowed the context that the engine's slots share. They are sent again, ${to} at a time. A larger context (\`-c\`) allows more.`,
   "nothing-to-ablate": ({ variant }) =>

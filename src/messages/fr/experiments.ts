@@ -46,25 +46,16 @@ export const experiments: typeof english = {
 
   examplesTitle: "Vos propres cas servent d’exemples au modèle",
   examplesHint:
-    "« Améliorer » transforme quelques cas en messages d’exemple, en essaie plusieurs jeux, et écarte tour à tour la moins bonne moitié. Des cas réservés disent ensuite si le gagnant aide, et il devient une nouvelle variante.",
+    "« Améliorer » transforme vos cas en messages d’exemple : chaque réponse à tour de rôle, autant que le contexte en contient. Des cas réservés disent ensuite s’ils aident, et ils forment alors une nouvelle variante.",
   budget: "Budget, en appels",
-  candidate: (number) => `Jeu ${number}`,
-  candidates: "Jeux d’exemples",
-  dropped: "écarté",
-  kept: "gardé",
-  passed: (passes, runs) => `${count(passes, "réussi")} sur ${runs}`,
   callsMade: (calls) => `${count(calls, "appel")} au modèle`,
   phases: {
     before: "Évaluation de la variante telle quelle…",
     writing: "Des cas deviennent des exemples…",
-    racing: "Chaque tour écarte la moins bonne moitié, et essaie le reste sur plus de cas…",
-    after: "Le gagnant passe sur les cas réservés…",
+    after: "Les exemples sont testés sur les cas réservés…",
   },
   shownExamples: (examples) => (examples === 1 ? "Son exemple" : `Ses ${examples} exemples`),
-  noExampleKept: (seenScore) =>
-    seenScore === 1
-      ? "Aucun exemple n’a été essayé\u00a0: la variante réussit déjà tous les cas qui les classeraient."
-      : "Aucun jeu d’exemples n’a fait mieux que la variante telle quelle.",
+  noExampleKept: "Aucun exemple n’a été gardé.",
   added: (name) => `Ajoutée sous le nom « ${name} ».`,
   openAdded: "L’ouvrir",
 
@@ -98,6 +89,6 @@ export const experiments: typeof english = {
   },
   nothingKept: "Aucune retouche n’a été gardée.",
   earlierTuning: (number) => `Réglage précédent ${number}`,
-  unfinished: "La recherche s’est arrêtée avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
+  unfinished: "Le réglage s’est arrêté avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",
   accept: "Accepter comme nouvelle variante",
 };

@@ -409,11 +409,11 @@ export const problems: ProblemWords = {
   "too-few-to-tune": ({ least }) =>
     `Le réglage demande au moins ${least} entrées différentes, pour en réserver une partie. Ajoutez des cas.`,
   "budget-too-small": ({ least }) =>
-    `Sur cet atelier, une recherche demande un budget d’au moins ${least} appels au modèle.`,
-  "budget-spent": ({ budget }) =>
-    `Les essais font tant d’appels que le budget de ${budget} est épuisé avant toute comparaison d’exemples. Augmentez-le.`,
+    `Sur cet atelier, les exemples demandent un budget d’au moins ${least} appels au modèle.`,
+  "no-room-for-examples": () =>
+    "Le contexte n’a pas de place pour un exemple à côté du cas le plus long et de la réponse. Baissez `maxTokens`, ou donnez au modèle un contexte plus grand.",
   "no-examples": () =>
-    "Moins de deux cas ont pu devenir des exemples. Un exemple demande une réponse que son cas donne, ou que le modèle trouve, et ne doit dépendre ni de son propre historique ni d’une variable du prompt système.",
+    "Aucun cas n’a pu devenir un exemple. Un exemple demande une réponse que son cas donne, ou que le modèle trouve sans dépasser le budget, et ne doit dépendre ni de son propre historique ni d’une variable du prompt système.",
   "concurrency-lowered": ({ to }) =>
     `Les requêtes ont dépassé le contexte que partagent les emplacements du moteur. Elles sont renvoyées, ${to} à la fois. Un contexte plus grand (\`-c\`) en permet davantage.`,
   "nothing-to-ablate": ({ variant }) =>

@@ -1,7 +1,6 @@
 import { createTwoFilesPatch } from "diff";
 import { wireMessage } from "../../core/base/chat";
-import { DEFAULT_BUDGET, planSearch } from "../../core/improve/plan";
-import { searchExamples } from "../../core/improve/search";
+import { DEFAULT_BUDGET, planExamples, tuneByExamples } from "../../core/improve/examples";
 import { runsToTune, tune } from "../../core/improve/tuner";
 import type { Tuning } from "../../core/improve/tuning";
 import { changedSources, textOf } from "../../core/improve/units";
@@ -41,17 +40,13 @@ function diffOf({ original, tuned }: Tuning): string {
 const lines = (...texts: (string | false | null | undefined)[]) =>
   texts.flatMap((text) => (text ? [printable(text)] : [])).join("\n");
 
-function searchText({ search, tuned, seen }: Tuning): string[] {
-  const { candidates, examples, calls } = search!;
-  const rows = candidates.map(
-    ({ passes, isDropped }, index) =>
-      `${words.candidate(index + 1)}: ${passes.filter(Boolean).length}/${passes.length}${isDropped ? `, ${words.dropped}` : ""}`,
-  );
+function examplesText({ search, tuned }: Tuning): string[] {
+  const { examples, calls } = search!;
   const messages = tuned.examples.map((message) => JSON.stringify(wireMessage(message)));
   return [
-    lines(...rows, words.callsMade(calls)),
+    words.callsMade(calls),
     examples.length === 0
-      ? words.noExampleKept(seen.before)
+      ? words.noExampleKept
       : lines(`Save these lines as examples.jsonl, and give a variant \`examples: examples.jsonl\`:`, ...messages),
   ];
 }
@@ -70,10 +65,10 @@ function editsText(tuning: Tuning): string[] {
   ];
 }
 
-function verdictText({ seen, heldOut, tuned, original }: Tuning): string {
+function verdictText({ seen, heldOut, tuned, original, search }: Tuning): string {
   const { versus } = heldOut;
   return lines(
-    words.seenScore(seen.cases.length, percent(seen.before), percent(seen.after)),
+    !search && words.seenScore(seen.cases.length, percent(seen.before), percent(seen.after)),
     versus && words.heldOutScore(heldOut.cases.length, percent(heldOut.before), percent(heldOut.after)),
     versus &&
       tuned !== original &&
@@ -111,9 +106,7 @@ async function tuneLab(lab: Lab, services: Services, flags: TuneFlags): Promise<
     throw new ExitError(EXIT.usage, "--budget is for --method examples. Edits are limited by --rounds.");
   if (byExamples && (proposerEngine ?? proposerModel) !== undefined)
     throw new ExitError(EXIT.usage, "--method examples has no proposer.");
-  const most = byExamples
-    ? planSearch(variant, cases, { seed, budget, repeats }).runs * repeats
-    : runsToTune(cases, flags);
+  const most = byExamples ? planExamples(variant, cases, { seed, budget, repeats }).runs : runsToTune(cases, flags);
   const { engine, model } = variant.settings;
   const wanted = {
     engine: proposerEngine ?? engine,
@@ -129,7 +122,7 @@ async function tuneLab(lab: Lab, services: Services, flags: TuneFlags): Promise<
   const approved = flags.trust ?? false;
   const options = { ...watching, judge, entrant: entrant!, cases, seed, repeats, concurrency, approved };
   const tuning = await (byExamples
-    ? searchExamples({ ...options, budget })
+    ? tuneByExamples({ ...options, budget })
     : tune({ ...options, proposer: proposer!.target, rounds }));
   watching.end();
 
@@ -143,11 +136,11 @@ async function tuneLab(lab: Lab, services: Services, flags: TuneFlags): Promise<
     seed,
     ...reportOf(tuning),
   };
-  writeExperiment(flags, report, [...(byExamples ? searchText : editsText)(tuning), verdictText(tuning)]);
+  writeExperiment(flags, report, [...(byExamples ? examplesText : editsText)(tuning), verdictText(tuning)]);
   if (tuning.problem) tell(english.problem(tuning.problem));
   if (watching.signal.aborted) return EXIT.interrupted;
   if (!tuning.problem) return EXIT.ok;
-  return ["no-examples", "budget-spent"].includes(tuning.problem.code) ? EXIT.usage : EXIT.engine;
+  return ["no-examples", "no-room-for-examples"].includes(tuning.problem.code) ? EXIT.usage : EXIT.engine;
 }
 
 export const tuneCommand = (path: string, flags: TuneFlags): Promise<number> =>

@@ -46,7 +46,7 @@ function Outcome({ tuning, variant, isRunning }: CourseProps & { variant: Varian
 
   function verdict(): string {
     if (!versus) return t.experiments.unfinished;
-    if (!isChanged) return search ? t.experiments.noExampleKept(seen.before) : t.experiments.nothingKept;
+    if (!isChanged) return search ? t.experiments.noExampleKept : t.experiments.nothingKept;
     const changes = t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length);
     return `${t.experiments.heldOutVerdicts[verdictOf(versus)]} (${changes}, ${t.probability(versus.p ?? 1)})`;
   }
@@ -57,17 +57,12 @@ function Outcome({ tuning, variant, isRunning }: CourseProps & { variant: Varian
   return (
     <div className="form stack">
       <output className="stack">
-        {/* Until a search has chosen, it has no score of its own to show. */}
-        {(!isRunning || !search || isChanged) && (
-          <>
-            <span className="muted">
-              {t.experiments.seenScore(seen.cases.length, percent(seen.before), percent(seen.after))}
-            </span>
-            <span>
-              {t.experiments.heldOutScore(heldOut.cases.length, percent(heldOut.before), percent(heldOut.after))}
-            </span>
-          </>
+        {(!search || seen.before !== null) && (
+          <span className="muted">
+            {t.experiments.seenScore(seen.cases.length, percent(seen.before), percent(seen.after))}
+          </span>
         )}
+        <span>{t.experiments.heldOutScore(heldOut.cases.length, percent(heldOut.before), percent(heldOut.after))}</span>
         {!isRunning && <strong>{verdict()}</strong>}
       </output>
       <div className="row wrap">

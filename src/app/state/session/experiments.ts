@@ -119,16 +119,13 @@ export function openExperiments(
   }
 
   async function examples({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
-    const [{ DEFAULT_BUDGET, planSearch }, { searchExamples }] = await Promise.all([
-      import("../../../core/improve/plan"),
-      import("../../../core/improve/search"),
-    ]);
+    const { DEFAULT_BUDGET, planExamples, tuneByExamples } = await import("../../../core/improve/examples");
     const { seed, budget } = store.getState();
     const options = { ...services, ...plan, entrant: entrant!, seed, budget: budget ?? DEFAULT_BUDGET };
-    expectRuns(planSearch(entrant!.variant, plan.cases, options).runs * plan.repeats);
-    const { original, tuned, heldOut, problem } = await searchExamples({ ...options, onChange: keeping(entrant!, "") });
+    expectRuns(planExamples(entrant!.variant, plan.cases, options).runs);
+    const { original, tuned, heldOut, problem } = await tuneByExamples({ ...options, onChange: keeping(entrant!, "") });
     if (problem) fail(problem);
-    // The new variant is made of the old one's files, which must still be those that were searched on.
+    // The new variant is made of the old one's files, which must still be those that were scored.
     const { variants } = lab.view();
     const isUnchanged = variants.some(
       ({ spec, read }) => spec.name === original.name && read?.hash === variantHash(original),

@@ -5,10 +5,18 @@ import { TOOL_TEXT } from "../base/model-text";
 import { hash } from "../base/text";
 import { onlyFirstCall, type Case } from "../cases/task";
 import { passesAtOnce } from "../checks/expect";
+import { sourceOf } from "../files/files";
+import { readMessageFile } from "../files/message-list";
 import type { Variant } from "../lab/variant";
 import { messagesOf, openingMessages, systemMessage } from "../run/conversation";
 import { eventsOf, type Run } from "../run/events";
 import type { Validator } from "../schema/validator";
+
+/** Read as a lab's file is, so that the variant that is kept is the very one that was scored. */
+export function withExamples(variant: Variant, added: readonly Json[]): Variant {
+  const text = JSON.stringify([...variant.examples.map(wireMessage), ...added]);
+  return { ...variant, examples: readMessageFile(sourceOf(new Map([["examples.json", text]])), "examples.json") };
+}
 
 const questionOf = (variant: Variant, each: Case): Message => openingMessages(variant, each).at(-1)!;
 
