@@ -18,6 +18,7 @@ export function wordsOf(
   schemaError: (error: SchemaError) => string,
 ) {
   const language: Language = locale.startsWith("fr") ? "fr" : "en";
+  const columnHints = new Map(Object.entries(texts.cases.columnHints));
   return {
     ...texts,
     ...numberFormats(locale),
@@ -25,8 +26,9 @@ export function wordsOf(
     problem: (problem: Problem) => wordProblem(problems, problem),
     finding: (finding: Finding) => wordFinding(findings, finding),
     columnHint: (key: string): string | undefined =>
-      KINDS.get(checkIn(key) ?? "")?.hint[language] ?? texts.cases.columnHints[key],
+      KINDS.get(checkIn(key) ?? "")?.hint[language] ?? columnHints.get(key),
     checkLabel: (key: string): string => KINDS.get(key)?.label[language] ?? key,
+    checkFailure: (key: string): string => KINDS.get(key)?.failure[language] ?? key,
   };
 }
 

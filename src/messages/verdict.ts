@@ -44,6 +44,6 @@ export function causeText(cause: Cause, t: Words): string {
   if (cause.kind === "finding") return t.review.findings[cause.code];
   if (cause.kind !== "check") return t.review.causes[cause.kind];
   const { turn, kind, part } = partsOf(cause.key);
-  const text = part === undefined ? (t.review.checks[kind] ?? t.checks.name(cause.key)) : t.review.wrongField(part);
+  const text = part === undefined ? t.checkFailure(kind) : t.review.wrongField(part);
   return turn > 1 ? t.review.inTurn(text, turn) : text;
 }

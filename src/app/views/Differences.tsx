@@ -1,8 +1,8 @@
 import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
 import { ruleAt, type Rules } from "../../core/checks/compare";
-import { type Check } from "../../core/checks/expect";
-import { compared, comparedIn, type Line } from "../../core/score/differences";
+import { comparedIn, type Check } from "../../core/checks/expect";
+import { compared, type Line } from "../../core/score/differences";
 import { TableHead } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
 import { NO_RULES, type Rules } from "../../core/checks/compare";
-import { checkValue, isOfFirstCall, partsOf, type Check } from "../../core/checks/expect";
+import { checkValue, isOfFirstCall, definitionOf, type Check } from "../../core/checks/expect";
 import { eventsOf } from "../../core/run/events";
 import type { Score } from "../../core/score/score";
 import { Boundary } from "../ui/Boundary";
@@ -32,17 +32,12 @@ export function ScoreBadge({ score, hasSchema, isStale }: { score: Score; hasSch
 function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
   const t = useWords();
   const { key, pass, expected, actual, reason, logs } = check;
-  const { kind } = partsOf(key);
+  const { givesReason, structure } = definitionOf(key) ?? {};
   const shown = (value: Json) => checkValue(key, value, t.checks);
-  const isExplained = kind === "script" || kind === "rubric";
   const isStructured =
-    !pass &&
-    ["fields", "args", "calls"].includes(kind) &&
-    typeof expected === "object" &&
-    typeof actual === "object" &&
-    actual !== null;
+    !pass && structure && typeof expected === "object" && typeof actual === "object" && actual !== null;
   const sentence =
-    pass || isExplained
+    pass || givesReason
       ? shorten(shown(expected), 160)
       : t.checks.mismatch(key, shown(expected), shorten(shown(actual), 160));
   return (

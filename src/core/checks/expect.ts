@@ -2,7 +2,18 @@
 import { isObject, plain, type Json, type JsonObject } from "../base/json";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
-import type { CheckKind, CheckWords, Judged, Observed, Referees, Standard, Verdict } from "./kind";
+import type { Rules } from "./compare";
+import type {
+  CheckKind,
+  CheckWords,
+  ComparedValue,
+  Judged,
+  Observed,
+  Referees,
+  ReplyOutline,
+  Standard,
+  Verdict,
+} from "./kind";
 import { CHECKS } from "./table";
 import { structured } from "./values";
 
@@ -19,7 +30,7 @@ export const KINDS: ReadonlyMap<string, CheckKind<unknown>> = new Map<string, Ch
 );
 export const EXPECT_KEYS = [...KINDS.keys()];
 
-const checksIn = (expect: Expect) =>
+export const checksIn = (expect: Expect) =>
   Object.entries(expect).map(([key, value]) => ({ key, value, entry: KINDS.get(key)! }));
 
 /** `turn2.fields.total` is the check `fields` of turn 2, on the part `total`. */
@@ -27,6 +38,9 @@ export function partsOf(key: string): { turn: number; kind: string; part?: strin
   const [, turn = "1", kind = "", part] = /^(?:turn(\d+)\.)?([^.]*)(?:\.(.*))?$/s.exec(key)!;
   return { turn: Number(turn), kind, part };
 }
+
+/** For the key of a result's line. */
+export const definitionOf = (key: string): CheckKind<unknown> | undefined => KINDS.get(partsOf(key).kind);
 
 export const isOfFirstCall = (key: string): boolean => KINDS.get(key)?.isOfFirstCall ?? false;
 
@@ -82,6 +96,29 @@ export function passesAtOnce(expect: Expect, run: Observed, standard: Standard):
   return checks.every(({ entry }) => entry.judge) ? true : null;
 }
 
+export const failedSoFar = (expect: Expect, json: JsonObject, rules: Rules): Check[] =>
+  checksIn(expect).flatMap(({ key, entry, value }) =>
+    (entry.judgeSoFar?.(value, json, rules) ?? []).filter(({ pass }) => !pass).map((line) => lineOf(key, line)),
+  );
+
+/** The least that does what all of these expect. */
+export function outlineOf(expect: Expect): ReplyOutline {
+  const outlines = checksIn(withShared(expect, {})).flatMap(({ entry, value }) => entry.barest?.(value) ?? []);
+  return outlines.reduce(
+    (first, next) => ({
+      ...next,
+      ...first,
+      parts: [first.parts ?? [], next.parts ?? []].flat(),
+      args: { ...next.args, ...first.args },
+    }),
+    {},
+  );
+}
+
+/** None for a check that is not structured. */
+export const comparedIn = (check: Check): ComparedValue[] =>
+  definitionOf(check.key)?.structure?.pairs({ ...check, part: partsOf(check.key).part }) ?? [];
+
 export const checkName = (key: string): string => key.replace(/^(turn\d+\.)?fields\./, "$1");
 
 export const expectedText = (expect: Expect, words: CheckWords): string =>
@@ -90,4 +127,4 @@ export const expectedText = (expect: Expect, words: CheckWords): string =>
     .join(" · ");
 
 export const checkValue = (key: string, value: Json, words: CheckWords): string =>
-  KINDS.get(partsOf(key).kind)?.show?.(value, words) ?? plain(value);
+  definitionOf(key)?.show?.(value, words) ?? plain(value);

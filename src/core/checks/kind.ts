@@ -52,7 +52,26 @@ export interface CheckWords {
   atMostWords: (words: number) => string;
 }
 
-export type Worded = { en: string; fr: string };
+export type Worded<Text = string> = { en: Text; fr: Text };
+
+/** What a reply must have. Where two checks ask for the same thing, the first in the table decides. */
+export interface ReplyOutline {
+  fields?: JsonObject;
+  whole?: string;
+  parts?: string[];
+  /** Of the first call. */
+  tool?: string | null;
+  args?: JsonObject;
+  calls?: MadeCall[];
+}
+
+export type ComparedValue = { path: string; expected: Json; actual: Json | undefined };
+
+/** A `rule` holds for any case like this one, and a `case-rule` for this one alone. */
+type Role<Value> =
+  | { role: "rule" | "case-rule"; barest?: undefined }
+  /** It says what the answer is. `barest` is the least that passes it, from which the floor is worked out. */
+  | { role: "answer"; barest(expected: Value): ReplyOutline };
 
 /** The control that a form edits its value with. */
 export type CheckControl =
@@ -75,6 +94,10 @@ export type CheckKind<Value> = {
   label: Worded;
   /** What to write in its column. */
   hint: Worded;
+  /** Its failure as a cause, in two or three words. */
+  failure: Worded;
+  /** By default, "expected …, got …". */
+  mismatch?: Worded<(expected: string, actual: string) => string>;
   control: CheckControl;
   /** A flat row may head it with its bare key. Later checks need `check.`, as their keys may be fields of older files. */
   hasBareColumn?: true;
@@ -82,6 +105,12 @@ export type CheckKind<Value> = {
   isOfFirstCall?: true;
   /** Null is one of its values, and not the lack of one. */
   takesNull?: true;
+  /** A result's `actual` is written as its expectation is, and may replace it. */
+  takesActual?: true;
+  /** A reply that is not JSON is then invalid. */
+  readsJson?: true;
+  /** Its verdict has a reason, which is shown in place of the reply. */
+  givesReason?: true;
   /** What the text of a flat row's cell stands for. By default JSON, if it is a list or an object. */
   fromCell?: (text: string) => Json;
   read(field: Field, source: FileSource): Value;
@@ -89,7 +118,18 @@ export type CheckKind<Value> = {
   brief?(expected: Value, words: CheckWords): string[];
   /** An expected or actual value of a result. By default, as it is. */
   show?(value: Json, words: CheckWords): string;
-} & (
-  | { judge(expected: Value, run: Observed, standard: Standard): Judged[]; refer?: undefined }
-  | { refer(expected: Value, run: Observed, referees: Referees): Promise<Judged>; judge?: undefined }
-);
+  /** Its value in a case that is made from a run. `usual` is its value in another case. By default, left blank. */
+  fromRun?(run: Observed, usual: Json, standard: Standard): Json;
+  /** What is settled by the complete members of a reply that is still being written. */
+  judgeSoFar?(expected: Value, json: JsonObject, rules: Rules): Judged[];
+  /** If it compares under the lab's rules: the values that they apply to, and those that a result set side by side. */
+  structure?: { values(expected: Value): Json[]; pairs(line: Judged): ComparedValue[] };
+  /** The answers that a result looked for in the reply's words. */
+  statedAnswers?(line: Judged, reply: string): Json[];
+  /** The tools that a result's `expected` asks for. */
+  expectedTools?(expected: Json): Json[];
+} & Role<Value> &
+  (
+    | { judge(expected: Value, run: Observed, standard: Standard): Judged[]; refer?: undefined }
+    | { refer(expected: Value, run: Observed, referees: Referees): Promise<Judged>; judge?: undefined }
+  );

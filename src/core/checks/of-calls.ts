@@ -1,10 +1,10 @@
 // Checks on tool calls.
-import { asList, asText, own, plain, type Json } from "../base/json";
+import { asList, asObject, asText, isObject, own, plain, type Json } from "../base/json";
 import { containsText } from "../base/text-match";
 import { Field } from "../files/field";
 import { allMatched, type ExpectedCall } from "./call-matching";
 import { hasValues, NO_RULES } from "./compare";
-import type { CheckWords } from "./kind";
+import type { CheckWords, ComparedValue, Judged } from "./kind";
 import { asIs, insideWord, kind, listed, literal, oneOrMore, readSchema, structured } from "./values";
 
 const names = (field: Field): string[] => oneOrMore(field).map((item) => item.name());
@@ -32,11 +32,26 @@ function callText(call: Json): string {
   return `${asText(own(call, "tool"))}${args === undefined ? "" : `(${plain(args)})`}`;
 }
 
+const members = (expected: Json | undefined, actual: Json | undefined): ComparedValue[] =>
+  Object.entries(asObject(expected)).map(([path, value]) => ({ path, expected: value, actual: own(actual, path) }));
+
+/** Only where it is plain which call was meant for which. */
+function pairedArguments({ expected, actual }: Judged): ComparedValue[] {
+  const callsLike = (call: Json) =>
+    [expected, actual].map((calls) => asList(calls).filter((other) => own(other, "tool") === own(call, "tool")));
+  const pairs = asList(expected).map(callsLike);
+  return pairs.flat().every((side) => side.length === 1)
+    ? pairs.flatMap(([wanted, made]) => members(own(wanted?.[0], "args"), own(made?.[0], "args")))
+    : [];
+}
+
 export const CALL_CHECKS = {
   tool: kind({
     frenchName: "outil",
     label: { en: "First calls", fr: "Appelle d’abord" },
     hint: { en: "the first call's tool, or none", fr: "l’outil du premier appel, ou « none » pour aucun" },
+    failure: { en: "wrong tool", fr: "mauvais outil" },
+    role: "answer",
     control: "tool",
     hasBareColumn: true,
     isOfFirstCall: true,
@@ -48,11 +63,17 @@ export const CALL_CHECKS = {
     ],
     brief: (tool, { noCall }) => [tool ?? noCall],
     show: orNoCall,
+    barest: (tool) => ({ tool }),
+    fromRun: ({ firstTool }) => firstTool ?? null,
+    takesActual: true,
+    expectedTools: (tool) => [tool],
   }),
   keyword: kind({
     frenchName: "mot-clé",
     label: { en: "First call mentions", fr: "Le premier appel cite" },
     hint: { en: "a word in the first call's arguments", fr: "un mot dans les arguments du premier appel" },
+    failure: { en: "missing keyword", fr: "mot-clé absent" },
+    role: "answer",
     control: "text",
     hasBareColumn: true,
     isOfFirstCall: true,
@@ -64,11 +85,14 @@ export const CALL_CHECKS = {
     },
     brief: (word) => [word],
     show: orNoCall,
+    barest: (keyword) => ({ args: { keyword } }),
   }),
   args: kind({
     frenchName: "arguments",
     label: { en: "First call has", fr: "Le premier appel contient" },
     hint: { en: "a JSON object of values in the first call", fr: "un objet JSON de valeurs du premier appel" },
+    failure: { en: "wrong arguments", fr: "mauvais arguments" },
+    role: "answer",
     control: "args",
     hasBareColumn: true,
     isOfFirstCall: true,
@@ -77,6 +101,13 @@ export const CALL_CHECKS = {
       { pass: hasValues(firstArgs, expected, compare), expected, actual: firstArgs },
     ],
     show: orNoCall,
+    barest: (args) => ({ args }),
+    fromRun: ({ firstArgs }) => asObject(firstArgs),
+    takesActual: true,
+    structure: {
+      values: (args) => [args],
+      pairs: ({ expected, actual }) => (isObject(actual) ? members(expected, actual) : []),
+    },
   }),
   argsSchema: kind({
     frenchName: "schéma des arguments",
@@ -85,6 +116,8 @@ export const CALL_CHECKS = {
       en: "a JSON Schema for the first call's arguments",
       fr: "un schéma JSON pour les arguments du premier appel",
     },
+    failure: { en: "wrong arguments", fr: "mauvais arguments" },
+    role: "case-rule",
     control: "schema",
     hasBareColumn: true,
     isOfFirstCall: true,
@@ -100,6 +133,8 @@ export const CALL_CHECKS = {
     frenchName: "appels",
     label: { en: "Calls", fr: "Appelle" },
     hint: { en: "tools that the run must call", fr: "les outils que l’essai doit appeler" },
+    failure: { en: "wrong calls", fr: "mauvais appels" },
+    role: "answer",
     control: "calls",
     hasBareColumn: true,
     fromCell: nameList,
@@ -109,11 +144,18 @@ export const CALL_CHECKS = {
     ],
     brief: (calls) => calls.map(({ tool }) => tool),
     show: (calls, { noCall }) => asList(calls).map(callText).join(", ") || noCall,
+    barest: (calls) => ({ calls: calls.map(({ tool, args = {} }) => ({ tool, args })) }),
+    fromRun: ({ validCalls }) => validCalls.map(({ tool }) => tool),
+    expectedTools: (calls) => asList(calls).map((call) => own(call, "tool") ?? null),
+    structure: { values: (calls) => calls.map(({ args = {} }) => args), pairs: pairedArguments },
   }),
   never: kind({
     frenchName: "jamais",
     label: { en: "Never calls", fr: "N’appelle jamais" },
     hint: { en: "tools that the run must not try", fr: "les outils que l’essai ne doit pas tenter" },
+    failure: { en: "forbidden tool", fr: "outil interdit" },
+    mismatch: { en: (_, actual) => `tried ${actual}`, fr: (_, actual) => `a tenté ${actual}` },
+    role: "rule",
     control: "tools",
     hasBareColumn: true,
     fromCell: nameList,

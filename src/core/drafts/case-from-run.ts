@@ -1,9 +1,8 @@
 // A case made of what happened in the Run panel, with what the model did as its first expectations.
 import { wireMessage } from "../base/chat";
-import { asObject, own, plain, type Json, type JsonObject } from "../base/json";
-import { lastNumberIn } from "../base/numbers";
+import { asObject, own, plain, type JsonObject } from "../base/json";
 import type { Task } from "../cases/task";
-import { valueAtPath } from "../checks/json-paths";
+import { KINDS } from "../checks/expect";
 import type { Observed } from "../checks/kind";
 import { BLANK_CASE, caseDraft, type CaseDraft } from "../edits/case-draft";
 import type { LabView } from "../lab/read-lab";
@@ -21,28 +20,14 @@ function usualChecks(view: LabView, { schema, tools }: Variant): JsonObject {
   return schema ? { fields: {} } : tools.length > 0 ? { tool: "", keyword: "" } : { contains: [] };
 }
 
-function whatHappened(
-  usual: JsonObject,
-  { text, firstTool, firstArgs, validCalls }: Observed,
-  answerField?: string,
-): JsonObject {
-  const json = asObject(findJson(text).json?.value);
-  const names = Object.keys(asObject(usual.fields));
-  const fields = (names.length > 0 ? names : Object.keys(json)).flatMap((name) => {
-    const value = valueAtPath(json, name) ?? (name === answerField ? text.trim() : undefined);
-    return value === undefined ? [] : [[name, value] as const];
-  });
-  const seen: JsonObject = {
-    fields: Object.fromEntries(fields),
-    equals: text.trim(),
-    number: lastNumberIn(text) ?? "",
-    tool: firstTool ?? null,
-    args: asObject(firstArgs),
-    calls: validCalls.map(({ tool }) => tool),
-  };
-  // A rule holds for this case too. An answer is the other case's own.
-  const kept = (key: string): Json => (["maxWords", "never", "script", "rubric"].includes(key) ? usual[key]! : "");
-  return Object.fromEntries(Object.keys(usual).map((key) => [key, Object.hasOwn(seen, key) ? seen[key]! : kept(key)]));
+function whatHappened(usual: JsonObject, observed: Observed, answerField?: string): JsonObject {
+  const run = { ...observed, json: asObject(findJson(observed.text).json?.value) };
+  return Object.fromEntries(
+    Object.entries(usual).map(([key, value]) => {
+      const check = KINDS.get(key);
+      return [key, check?.fromRun ? check.fromRun(run, value, { answerField }) : check?.role === "rule" ? value : ""];
+    }),
+  );
 }
 
 interface Held {

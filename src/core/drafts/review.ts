@@ -1,17 +1,14 @@
 // What can be done with a case once its run has been read: correct what it expects, or make an example of it.
 import { wireMessage, type Message } from "../base/chat";
-import { asList, asObject, isObject, plain, type Json, type JsonObject } from "../base/json";
+import { asObject, isObject, plain, type Json } from "../base/json";
 import { memo } from "../base/memo";
 import type { Case, Task } from "../cases/task";
-import { partsOf } from "../checks/expect";
+import { KINDS, outlineOf, partsOf } from "../checks/expect";
 import type { CaseDraft } from "../edits/case-draft";
 import type { Variant } from "../lab/variant";
 import { isAmongExamples, openingMessages } from "../run/conversation";
 import { findJson } from "../run/findings/json-reply";
 import type { Score } from "../score/score";
-
-/** The checks whose `actual` is written as their expectation is. */
-const TAKES_ACTUAL = ["fields", "equals", "number", "tool", "args"];
 
 /**
  * The case with what the reply gave in place of each expectation that it failed. Null if one of them is a rule, such as
@@ -24,8 +21,9 @@ export function expectingReply(draft: CaseDraft, { outcome, checks }: Score): Ca
   for (const { key, actual } of failed) {
     const { turn, kind, part } = partsOf(key);
     const expect = turns[turn - 1]?.expect ?? {};
-    if (!TAKES_ACTUAL.includes(kind) || !(kind in expect) || actual === "") return null;
-    if (actual === null && kind !== "tool") return null;
+    const check = KINDS.get(kind);
+    if (!check?.takesActual || !(kind in expect) || actual === "") return null;
+    if (actual === null && !check.takesNull) return null;
     expect[kind] = part === undefined ? actual : { ...asObject(expect[kind]), [part]: actual };
   }
   return { ...draft, expect: turns[0]!.expect, turns: turns.slice(1) };
@@ -35,12 +33,12 @@ const askedBy = (variant: Variant, task: Task): string => openingMessages(varian
 
 /** The reply, mended as far as the case says how. */
 function mendedReply({ expect, answerField }: Task, reply: string): string {
-  const fields: JsonObject = asObject(expect.fields);
+  const { fields = {}, whole } = outlineOf(expect);
   const json = findJson(reply).json?.value;
   if (answerField !== undefined && answerField in fields && !isObject(json)) return plain(fields[answerField]!);
   const top = Object.entries(fields).filter(([path]) => !/[.[]/.test(path));
   if (top.length > 0) return JSON.stringify({ ...asObject(json), ...Object.fromEntries(top) });
-  return plain((expect.equals ?? asList(expect.oneOf as Json)[0] ?? reply) as Json);
+  return whole ?? reply;
 }
 
 /** A first draft of example messages, for the user to confirm. `answered` is what followed the case's input in its run. */

@@ -4,6 +4,7 @@ import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
 import { choicesOf } from "../cases/columns";
 import { plainTask } from "../cases/task";
+import { KINDS } from "../checks/expect";
 import { anyItem, memberPath } from "../checks/json-paths";
 import { BLANK_CASE, caseDraft, type CaseDraft, type TurnDraft } from "../edits/case-draft";
 import type { Target } from "../engines/engine";
@@ -20,28 +21,15 @@ const PROMPT = [
   "What it expects must be right for what it asks. Reply with JSON only.",
 ].join("\n");
 
-/** The checks that say what the answer is. The others are rules, which the new case takes over. */
-const ANSWERS = [
-  "fields",
-  "equals",
-  "oneOf",
-  "contains",
-  "containsAny",
-  "states",
-  "number",
-  "tool",
-  "keyword",
-  "args",
-  "calls",
-];
 const SHOWN = 3;
 
 /** Without a push in some direction, a small model copies what it has just read. */
 const request = (attempt: number): string =>
   `Write one new case. It must be about something else: a thing or a name that starts with the letter ${"MSBTPLCDGR"[attempt % 10]}.`;
 
+/** The other checks are rules, which the new case takes over. */
 const answersIn = (expect: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(expect).filter(([key]) => ANSWERS.includes(key)));
+  Object.fromEntries(Object.entries(expect).filter(([key]) => KINDS.get(key)?.role === "answer"));
 
 function shown({ vars, input, expect, turns }: CaseDraft): JsonObject {
   const later = turns.map((turn) => ({ input: turn.input, expect: answersIn(turn.expect) }));

@@ -1,5 +1,6 @@
 // Whether a run failed at calling a tool, and at which: what "find out which" starts from.
-import { asList, asText, isObject, own } from "../base/json";
+import { asText, isObject } from "../base/json";
+import { isOfFirstCall, KINDS } from "../checks/expect";
 import type { Variant } from "../lab/variant";
 import type { FindingCode } from "../run/findings/finding";
 import type { Score } from "../score/score";
@@ -17,19 +18,15 @@ const ABOUT_TOOLS: readonly FindingCode[] = [
 
 /** The tool that the run should have called, if it failed at calling one. */
 export function suspectOf({ tools }: Variant, { checks, findings, warnings, error, calls }: Score): string | undefined {
-  const failed = checks.filter(
-    ({ pass, key, expected }) =>
-      !pass && expected !== null && ["tool", "calls", "keyword", "args", "argsSchema"].includes(key),
-  );
+  const isAboutCall = (key: string) => isOfFirstCall(key) || KINDS.get(key)?.expectedTools;
+  const failed = checks.filter(({ pass, key, expected }) => !pass && expected !== null && isAboutCall(key));
   const faults = findings.filter(({ code }) => ABOUT_TOOLS.includes(code));
   const isRefused =
     warnings.some(({ code }) => code === "template-drops-tools" || code === "template-drops-calls") ||
     (error?.code === "http-error" && /\btools?\b/i.test(error.detail));
   if (failed.length === 0 && faults.length === 0 && !isRefused) return undefined;
   const made = calls.map((call) => call.tool);
-  const expected = checks.flatMap(({ key, expected: value }) =>
-    key === "tool" ? [value] : key === "calls" ? asList(value).map((call) => own(call, "tool") ?? null) : [],
-  );
+  const expected = checks.flatMap((check) => KINDS.get(check.key)?.expectedTools?.(check.expected) ?? []);
   const tried = faults.flatMap((finding) =>
     "tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [],
   );

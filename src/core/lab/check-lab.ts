@@ -3,7 +3,7 @@ import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { closest } from "../base/text";
 import { turnsOf, type Case } from "../cases/task";
-import { schemasIn } from "../checks/expect";
+import { checksIn, schemasIn } from "../checks/expect";
 import { anyItem, pathsIn, schemasByPath } from "../checks/json-paths";
 import { checksNothing } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
@@ -38,8 +38,8 @@ function withoutMessage({ cases: [first], columns }: CasesView, variants: readon
 const expectedPaths = memo((cases: readonly Case[]): Set<string> => {
   const paths = new Set<string>();
   for (const { expect } of cases.flatMap(turnsOf))
-    for (const values of [expect.fields, expect.args, ...(expect.calls ?? []).map(({ args }) => args)])
-      for (const path of pathsIn(values ?? {}, "")) paths.add(anyItem(path));
+    for (const values of checksIn(expect).flatMap(({ entry, value }) => entry.structure?.values(value) ?? []))
+      for (const path of pathsIn(values, "")) paths.add(anyItem(path));
   paths.delete("");
   return paths;
 });

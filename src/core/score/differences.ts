@@ -1,8 +1,7 @@
 // Where a structured reply differs from what was expected, path by path.
-import { asList, asObject, isObject, own, type Json } from "../base/json";
+import { isObject, own, type Json } from "../base/json";
 import { pairUp } from "../base/matching";
 import { isSame, ruleAt, type Rules } from "../checks/compare";
-import { partsOf, type Check } from "../checks/expect";
 import { memberPath } from "../checks/json-paths";
 
 export interface Line {
@@ -54,33 +53,4 @@ export function compared(expected: Json | undefined, actual: Json | undefined, r
     ...expected.flatMap((item, index) => compared(item, actual[pairs.get(index) ?? -1], rules, `${path}[${index}]`)),
     ...actual.flatMap((item, place) => (taken.has(place) ? [] : compared(undefined, item, rules, `${path}[${place}]`))),
   ];
-}
-
-export interface Compared {
-  path: string;
-  expected: Json;
-  actual: Json | undefined;
-}
-
-const members = (expected: Json | undefined, actual: Json | undefined): Compared[] =>
-  Object.entries(asObject(expected)).map(([path, value]) => ({ path, expected: value, actual: own(actual, path) }));
-
-/** The values that a check set side by side under the lab's rules. None for a check that is not structured. */
-export function comparedIn({ key, expected, actual, pass }: Check): Compared[] {
-  const { kind, part } = partsOf(key);
-  // A result has null for a field that the reply lacks.
-  if (kind === "fields")
-    return [
-      { path: part ?? "", expected, actual: actual === null && !(pass && expected === null) ? undefined : actual },
-    ];
-  if (kind === "args") return isObject(actual) ? members(expected, actual) : [];
-  const lone = (calls: Json, tool: Json | undefined) => asList(calls).filter((call) => own(call, "tool") === tool);
-  // Only where it is plain which call was meant for which.
-  const calls =
-    kind === "calls"
-      ? asList(expected).map((call) => [lone(expected, own(call, "tool")), lone(actual, own(call, "tool"))])
-      : [];
-  return calls.every((sides) => sides.every((side) => side.length === 1))
-    ? calls.flatMap(([wanted, made]) => members(own(wanted?.[0], "args"), own(made?.[0], "args")))
-    : [];
 }

@@ -2,7 +2,7 @@
 import { canonical, plain, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { turnsOf, type Case } from "../cases/task";
-import { passesAtOnce, type Expect } from "../checks/expect";
+import { outlineOf, passesAtOnce, type Expect } from "../checks/expect";
 import type { Observed } from "../checks/kind";
 import type { Summary } from "./summary";
 
@@ -14,32 +14,12 @@ export interface Floor {
 /** Each answer is tried on every kind of case, the most frequent first, since a rare one cannot be the best. */
 const MOST_TRIES = 30_000;
 
-/** The barest reply that does what all of these expect. */
-function answerTo(
-  {
-    fields,
-    equals,
-    oneOf,
-    contains = [],
-    containsAny = [],
-    states = [],
-    number,
-    tool,
-    keyword,
-    args,
-    calls = [],
-  }: Expect,
-  others: JsonObject,
-): Observed {
+function answerTo(expect: Expect, others: JsonObject): Observed {
+  const { fields, whole, parts = [], tool, args = {}, calls = [] } = outlineOf(expect);
   const json = fields && { ...others, ...fields };
-  const said =
-    equals ??
-    oneOf?.[0] ??
-    [...contains, ...containsAny.slice(0, 1), ...states.slice(0, 1), ...(number ? [number.value] : [])].join(" ");
-  const first = tool ? [{ tool, args: { ...args, ...(keyword !== undefined && { keyword }) } }] : [];
-  const validCalls = [...first, ...calls.map((call) => ({ tool: call.tool, args: call.args ?? {} }))];
+  const validCalls = tool ? [{ tool, args }, ...calls] : calls;
   return {
-    text: json ? plain(json) : said,
+    text: json ? plain(json) : (whole ?? parts.join(" ")),
     json,
     firstTool: validCalls[0]?.tool,
     firstArgs: validCalls[0]?.args,

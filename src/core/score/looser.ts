@@ -1,8 +1,10 @@
 // Comparisons under which every failure of a field would pass. They are offered, and never applied unasked.
 import { asList, isObject, type Json } from "../base/json";
 import { isSame, type Rule, type Rules } from "../checks/compare";
+import { comparedIn } from "../checks/expect";
 import { anyItem } from "../checks/json-paths";
-import { compared, comparedIn, type Compared } from "./differences";
+import type { ComparedValue } from "../checks/kind";
+import { compared } from "./differences";
 import type { Result } from "./score";
 
 export interface Loosening {
@@ -33,7 +35,7 @@ const isRounding = ({ expected, actual }: { expected?: Json; actual?: Json }): b
   typeof actual !== "number" ||
   Math.abs(expected - actual) <= 0.02 * Math.abs(expected) + 1e-6;
 
-function loosening(field: string, failures: readonly Compared[], rules: Rules): Loosening[] {
+function loosening(field: string, failures: readonly ComparedValue[], rules: Rules): Loosening[] {
   const allPass = (added: Loosening["rules"]) => {
     const tried = withRules(rules, added);
     return failures.every(({ expected, actual, path }) => isSame(expected, actual, tried, path));
@@ -61,7 +63,7 @@ function loosening(field: string, failures: readonly Compared[], rules: Rules): 
 
 /** Of valid replies only: an invalid one fails whatever the comparison. */
 export function loosenings(results: readonly Result[], rules: Rules): Loosening[] {
-  const failures = new Map<string, Compared[]>();
+  const failures = new Map<string, ComparedValue[]>();
   for (const { checks } of results.filter(({ outcome }) => outcome === "wrong"))
     for (const each of checks.filter(({ pass }) => !pass).flatMap(comparedIn)) {
       const field = anyItem(each.path);

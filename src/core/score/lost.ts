@@ -1,9 +1,8 @@
 // Whether a reply has failed before it has ended, whatever else it may go on to say.
 import { isObject, parseJson } from "../base/json";
 import { onlyFirstCall, type Task } from "../cases/task";
-import { isSame, NO_RULES } from "../checks/compare";
-import type { Check } from "../checks/expect";
-import { valueAtPath } from "../checks/json-paths";
+import { NO_RULES } from "../checks/compare";
+import { failedSoFar, type Check } from "../checks/expect";
 import type { Variant } from "../lab/variant";
 
 /** The start is parsed again at each comma. */
@@ -12,13 +11,7 @@ const LONGEST_WATCHED = 4000;
 /** The checked fields that are complete and wrong. Up to a comma, only whole members can be closed by one brace. */
 export function wrongSoFar(start: string, { expect, compare = NO_RULES }: Task): Check[] {
   const json = parseJson(`${start.slice(0, Math.max(0, start.lastIndexOf(",")))}}`);
-  if (!isObject(json)) return [];
-  return Object.entries(expect.fields ?? {}).flatMap(([path, expected]) => {
-    const actual = valueAtPath(json, path);
-    return actual === undefined || isSame(expected, actual, compare, path)
-      ? []
-      : { key: `fields.${path}`, pass: false, expected, actual };
-  });
+  return isObject(json) ? failedSoFar(expect, json, compare) : [];
 }
 
 /** Undefined where something could still save such a run: a tool call, a repair, or the user's mark. */

@@ -2,7 +2,7 @@ import { own, type JsonObject } from "../base/json";
 import { toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
 import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
-import { evaluateChecks, type Check, type Expect } from "../checks/expect";
+import { checksIn, evaluateChecks, type Check, type Expect } from "../checks/expect";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
@@ -56,9 +56,10 @@ export function sumTokens(all: readonly Tokens[]): Tokens {
 
 /** Without a schema the loop does not ask for JSON, but a case that checks fields does, unless its one field is an answer. */
 function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, answerField?: string): Finding[] {
-  if (findings.length > 0 || reply.calls.length > 0 || !(expect.fields || expect.replySchema)) return findings;
+  const ofJson = checksIn(expect).filter(({ entry }) => entry.readsJson);
+  if (findings.length > 0 || reply.calls.length > 0 || ofJson.length === 0) return findings;
   const { json, finding } = findJson(reply.content);
-  const isInWords = answerField !== undefined && !expect.replySchema && own(json?.value, answerField) === undefined;
+  const isInWords = answerField !== undefined && ofJson.length === 1 && own(json?.value, answerField) === undefined;
   return finding && !(isInWords && Object.keys(expect.fields ?? {}).join() === answerField) ? [finding] : [];
 }
 

@@ -1,7 +1,7 @@
 // Cases, runs and benches.
 import { FAILURE_TEXT } from "../../core/bench/failure-text";
 import type { CellPath } from "../../core/cases/case-cells";
-import { checkName } from "../../core/checks/expect";
+import { checkName, definitionOf } from "../../core/checks/expect";
 import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
 import { review } from "./review";
@@ -10,12 +10,6 @@ import { replay, stage } from "./stage";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
-const columnHints: Record<string, string> = {
-  answer: "what the reply must state, in its own words",
-  id: "a name for the case",
-  history: "earlier messages, or a file of them",
-  note: "a remark, which is not scored",
-};
 
 export const results = {
   stage,
@@ -56,7 +50,12 @@ export const results = {
     column: "Column",
     addColumn: "Add a column",
     fieldHint: "a field of the reply",
-    columnHints,
+    columnHints: {
+      answer: "what the reply must state, in its own words",
+      id: "a name for the case",
+      history: "earlier messages, or a file of them",
+      note: "a remark, which is not scored",
+    },
     cell: (column: string, row: number) => `${column}, case ${row}`,
     addHint: "Type a case here, or paste rows from a spreadsheet",
     remove: (row: number) => `Delete case ${row}`,
@@ -160,11 +159,8 @@ export const results = {
     nothing: "nothing",
     never: (tool: string) => `never ${tool}`,
     got: (check: string, actual: string) => `${check}: ${actual}`,
-    mismatch(key: string, expected: string, actual: string): string {
-      if (/^(turn\d+\.)?never$/.test(key)) return `tried ${actual}`;
-      if (/^(turn\d+\.)?excludes$/.test(key)) return `has ${actual}`;
-      return `expected ${/^(turn\d+\.)?maxWords$/.test(key) ? "at most " : ""}${expected}, got ${actual}`;
-    },
+    mismatch: (key: string, expected: string, actual: string): string =>
+      definitionOf(key)?.mismatch?.en(expected, actual) ?? `expected ${expected}, got ${actual}`,
   },
   bench: {
     running: (share: string) => `Bench running: ${share}`,

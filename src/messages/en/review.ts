@@ -25,26 +25,6 @@ const findings: Record<FindingCode, string> = {
   "step-limit": "step cap reached",
 };
 
-const checks: Record<string, string> = {
-  tool: "wrong tool",
-  args: "wrong arguments",
-  keyword: "missing keyword",
-  calls: "wrong calls",
-  never: "forbidden tool",
-  replySchema: "breaks the case's schema",
-  equals: "wrong answer",
-  oneOf: "wrong answer",
-  states: "answer not stated",
-  number: "wrong number",
-  contains: "missing text",
-  containsAny: "missing text",
-  excludes: "forbidden text",
-  matches: "pattern not found",
-  maxWords: "too long",
-  script: "failed the script",
-  rubric: "failed by the judge",
-};
-
 export const review = {
   label: "Scores",
   says: {
@@ -75,7 +55,6 @@ export const review = {
   sinceChange: "Since its last change:",
   changed: { fixed: "fixed", broke: "broken" },
   findings,
-  checks,
   causes: { error: "ended in an error", marked: "marked wrong" },
   wrongField: (field: string) => `wrong ${field}`,
   inTurn: (cause: string, turn: number) => `${cause}, turn ${turn}`,

@@ -1,3 +1,4 @@
+import { definitionOf } from "../../core/checks/expect";
 import type { results as english } from "../en/results";
 import { counter } from "../format/numbers";
 import { checkName, columnName } from "./check-names";
@@ -49,6 +50,7 @@ export const results: typeof english = {
     addColumn: "Ajouter une colonne",
     fieldHint: "un champ de la réponse",
     columnHints: {
+      answer: "ce que la réponse doit énoncer, avec ses propres mots",
       id: "un nom pour le cas",
       history: "les messages précédents, ou un fichier qui les contient",
       note: "une remarque, qui n’est pas notée",
@@ -163,11 +165,8 @@ export const results: typeof english = {
     nothing: "rien",
     never: (tool) => `jamais ${tool}`,
     got: (check, actual) => `${check} : ${actual}`,
-    mismatch(key, expected, actual) {
-      if (/^(turn\d+\.)?never$/.test(key)) return `a tenté ${actual}`;
-      if (/^(turn\d+\.)?excludes$/.test(key)) return `contient ${actual}`;
-      return `attendu ${/^(turn\d+\.)?maxWords$/.test(key) ? "au plus " : ""}${expected}, obtenu ${actual}`;
-    },
+    mismatch: (key, expected, actual) =>
+      definitionOf(key)?.mismatch?.fr(expected, actual) ?? `attendu ${expected}, obtenu ${actual}`,
   },
   bench: {
     running: (share) => `Banc en cours : ${share}`,

@@ -27,6 +27,9 @@ test("no French message has English in it", () => {
 test("every check has a French name, and a field keeps its own", () => {
   const keys = EXPECT_KEYS.flatMap((key) => [key, `turn2.${key}`]);
   expect(withEnglish([...keys.map(t.checks.name), ...EXPECT_KEYS.map(t.checkLabel)])).toEqual([]);
+  expect(withEnglish(EXPECT_KEYS.flatMap((key) => [t.checkFailure(key), t.checks.mismatch(key, "1", "2")]))).toEqual(
+    [],
+  );
   expect(["fields.tool", "turn3.fields.a.b", "turn2.number"].map(t.checks.name)).toEqual([
     "tool",
     "a.b (tour 3)",

@@ -189,7 +189,10 @@ export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange:
         }
       >
         {EXPECT_KEYS.filter((key) => !isShown(key)).map((key) => (
-          <MenuItem key={key} onClick={() => onChange({ ...expect, [key]: key === "fields" ? {} : "" })}>
+          <MenuItem
+            key={key}
+            onClick={() => onChange({ ...expect, [key]: KINDS.get(key)?.control === "fields" ? {} : "" })}
+          >
             {`${t.checkLabel(key)}…`}
           </MenuItem>
         ))}
