@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseAst } from "vite";
+import { EXPECT_KEYS } from "../../src/core/checks/expect.ts";
 import { ROOT } from "./command.js";
 
 /** Names that are the same in every language. */
@@ -61,7 +62,7 @@ const wordsIn = (text) =>
 const keysIn = (path, pattern) => [...read(path).matchAll(pattern)].map(([, key]) => key);
 const CODES = [
   ...["core/base/problem.ts", "core/run/findings/finding.ts"].flatMap((path) => keysIn(path, /^ {2}"?([\w-]+)"?: /gm)),
-  ...["table", "of-text", "of-calls"].flatMap((file) => keysIn(`core/lab/checks/${file}.ts`, /(\w+): kind\(/g)),
+  ...EXPECT_KEYS,
 ];
 
 const ENGLISH = new Set([...messagesIn("en").map(({ text }) => text), ...CODES].flatMap(wordsIn));
