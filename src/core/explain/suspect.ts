@@ -18,7 +18,7 @@ const ABOUT_TOOLS: readonly FindingCode[] = [
 
 /** The tool that the run should have called, if it failed at calling one. */
 export function suspectOf({ tools }: Variant, { checks, findings, warnings, error, calls }: Score): string | undefined {
-  const isAboutCall = (key: string) => isOfFirstCall(key) || KINDS.get(key)?.expectedTools;
+  const isAboutCall = (key: string) => isOfFirstCall(key) || KINDS.get(key)?.expectedTools !== undefined;
   const failed = checks.filter(({ pass, key, expected }) => !pass && expected !== null && isAboutCall(key));
   const faults = findings.filter(({ code }) => ABOUT_TOOLS.includes(code));
   const isRefused =
