@@ -4,17 +4,17 @@ import { shorten } from "../core/base/text";
 import type { JudgeFacts, LabFacts } from "../core/bench/facts";
 import type { ReportedVariant, VariantResults } from "../core/bench/report";
 import { NO_RULES } from "../core/checks/compare";
+import type { Observed } from "../core/checks/definition";
 import { checkValue } from "../core/checks/expect";
-import type { Observed } from "../core/checks/kind";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
-import { commonCause, type Cause } from "../core/score/common-cause";
+import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
 import { loosenings, withRules, type Loosening } from "../core/score/looser";
 import type { Words } from "./languages";
 
 type Benched = Pick<VariantResults, "name" | "results">;
 
-function causeText(cause: Cause, t: Words): string {
+function causeText(cause: CommonCause, t: Words): string {
   if ("error" in cause) return t.problem(cause.error);
   if ("finding" in cause) return `${t.finding(cause.finding).what} ${t.finding(cause.finding).next}`;
   const { key, expected, actual } = cause.check;
@@ -26,7 +26,7 @@ function causeText(cause: Cause, t: Words): string {
 
 /** Variants that fail alike share a sentence. */
 export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
-  const groups = new Map<string, { cause: Cause; names: string[] }>();
+  const groups = new Map<string, { cause: CommonCause; names: string[] }>();
   for (const { name, results } of variants) {
     const cause = commonCause(results);
     if (!cause) continue;

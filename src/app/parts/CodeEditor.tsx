@@ -4,7 +4,7 @@ import type { Span } from "../../core/schema/locate";
 import type { Words } from "../../messages/languages";
 import { preferences } from "../state/preferences";
 
-export interface Mark extends Span {
+export interface EditorMarker extends Span {
   severity: "error" | "warning" | "hint";
   message: string;
 }
@@ -27,7 +27,7 @@ export interface CodeEditorProps {
   readOnly?: boolean;
   /** The baseline's text; lines that differ from it are marked. */
   baseline?: string;
-  marks?: readonly Mark[];
+  marks?: readonly EditorMarker[];
   /** Scrolls to this span whenever it is a new object. */
   reveal?: Span | null;
   /** Whether `value` is what `typed` became when it was stored. The editor then keeps the text as typed. */
@@ -57,8 +57,8 @@ export function problemMarks(
   file: string | undefined,
   text: string,
   t: Words,
-  severity: Mark["severity"] = "error",
-): Mark[] {
+  severity: EditorMarker["severity"] = "error",
+): EditorMarker[] {
   const line = problem?.at?.file === file ? problem?.at?.line : undefined;
   if (!problem || line === undefined) return [];
   const lines = text.split("\n");

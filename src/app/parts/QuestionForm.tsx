@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { toProblem } from "../../core/base/problem";
 import { revealed } from "../../core/lab/server-listing";
-import { DECLINED, type Answer, type Question } from "../../core/mcp/platform";
+import { DECLINED, type Question, type QuestionAnswer } from "../../core/mcp/platform";
 import { Form } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 import { Note } from "../ui/ProblemNote";
@@ -9,7 +9,7 @@ import { useSchemaFields } from "./schema-fields";
 import { useSession } from "./session";
 
 /** A server's question to the user. The model sees neither it nor the answer. */
-export function QuestionForm({ question, resume }: { question: Question; resume: (answer: Answer) => void }) {
+export function QuestionForm({ question, resume }: { question: Question; resume: (answer: QuestionAnswer) => void }) {
   const t = useWords();
   const { validator } = useSession().services;
   const { fields, value: content } = useSchemaFields(question.schema, true);

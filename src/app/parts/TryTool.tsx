@@ -4,7 +4,7 @@ import { toProblem, type Attempt } from "../../core/base/problem";
 import { failed, type ToolResult } from "../../core/base/tool-result";
 import type { Notes } from "../../core/lab/notes";
 import type { Tool } from "../../core/lab/tools-file";
-import type { Answer, CallWatcher, Progress } from "../../core/mcp/platform";
+import type { CallProgress, CallWatcher, QuestionAnswer } from "../../core/mcp/platform";
 import { callTool, runServers } from "../../core/mcp/pool";
 import { fault } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
@@ -42,7 +42,7 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
   const [asking, setAsking] = useState<Parameters<typeof QuestionForm>[0] | null>(null);
   const [outcome, setOutcome] = useState<Attempt<ToolResult> | null>(null);
   const [running, setRunning] = useState<AbortController | null>(null);
-  const [progress, onProgress] = useState<Progress | null>(null);
+  const [progress, onProgress] = useState<CallProgress | null>(null);
   const { fields, value: args } = useSchemaFields(tool.parameters);
   function call(): void {
     const controller = new AbortController();
@@ -51,7 +51,7 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
     setOutcome(null);
     onProgress(null);
     const onQuestion: CallWatcher["onQuestion"] = (question, withdrawn) =>
-      new Promise<Answer>((resume, reject) => {
+      new Promise<QuestionAnswer>((resume, reject) => {
         withdrawn.addEventListener("abort", reject);
         setAsking({ question, resume });
       }).finally(() => setAsking(null));

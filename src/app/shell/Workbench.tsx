@@ -6,7 +6,7 @@ import { mediaHook } from "../ui/media";
 import { usePreferences, usePresenting, useWords } from "../ui/page-hooks";
 import { Split } from "../ui/Split";
 import { Editors } from "./Editors";
-import { Results } from "./Results";
+import { ResultsPane } from "./ResultsPane";
 
 /** A phone, or a small screen at 200%: there the page scrolls, with one thing under another. */
 const useIsCramped = mediaHook("(max-width: 760px), (max-height: 480px)");
@@ -25,7 +25,7 @@ export function Workbench() {
       <Editors />
     </Boundary>
   );
-  const results = !hiddenPanes.includes("results") && <Results />;
+  const results = !hiddenPanes.includes("results") && <ResultsPane />;
   return (
     <>
       {showsGuide && !isGuideShown && !isOn && guide !== undefined && <GuideStrip guide={guide} />}

@@ -2,7 +2,7 @@ import type { Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
 import { ruleAt, type Rules } from "../../core/checks/compare";
 import { comparedIn, type Check } from "../../core/checks/expect";
-import { compared, type Line } from "../../core/score/differences";
+import { differenceLines, type Line } from "../../core/score/differences";
 import { TableHead } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 
@@ -12,7 +12,7 @@ const SIGNS = { same: "✓", different: "✕", missing: "−", extra: "+" };
 /** Expected beside actual, path by path. `otherwise` is for a check whose parts cannot be paired. */
 export function Differences({ check, rules, otherwise }: { check: Check; rules: Rules; otherwise: string }) {
   const t = useWords();
-  const all = comparedIn(check).flatMap(({ path, expected, actual }) => compared(expected, actual, rules, path));
+  const all = comparedIn(check).flatMap(({ path, expected, actual }) => differenceLines(expected, actual, rules, path));
   const faults = all.filter(({ kind }) => kind !== "same");
   if (faults.length === 0) return otherwise;
   const lines = all.length > MOST_LINES ? faults.slice(0, MOST_LINES) : all;

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { ToolResult } from "../../core/base/tool-result";
-import type { Progress } from "../../core/mcp/platform";
+import type { CallProgress } from "../../core/mcp/platform";
 import type { ToolStep } from "../../core/run/steps";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
@@ -25,7 +25,7 @@ export function ResultWell({ result: { ok, text, images = [], logs, thrownAt } }
   );
 }
 
-export function ToolProgress({ progress: { progress, total, message } }: { progress: Progress }) {
+export function ToolProgress({ progress: { progress, total, message } }: { progress: CallProgress }) {
   const t = useWords();
   return (
     <span className="row muted">

@@ -2,14 +2,14 @@
 import { fail, toProblem, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import { needsJudge, type Case } from "../cases/task";
-import type { Verdict } from "../checks/kind";
+import type { CheckVerdict } from "../checks/definition";
 import type { Target } from "../engines/engine";
 import { eventsOf, type Run } from "../run/events";
 import type { Services } from "../run/loop";
 import { markedReplies } from "../score/agreement";
+import type { Scorers } from "../score/check-services";
 import { verdictIn } from "../score/judge";
 import { lossTest } from "../score/lost";
-import type { Scorers } from "../score/referees";
 import type { Result } from "../score/score";
 import type { Cell } from "./cells";
 import { judgeCell, judgeIdentity, takesTurns } from "./judging";
@@ -68,7 +68,7 @@ export interface BenchEnd {
   /** Of those cells that have one, in their order. */
   resultsOf: (cells: readonly Cell[]) => Result[];
   /** On the marked replies, by question. */
-  verdicts: ReadonlyMap<string, Verdict>;
+  verdicts: ReadonlyMap<string, CheckVerdict>;
   /** Why the rest was given up. */
   problem: Problem | null;
 }
@@ -92,9 +92,9 @@ const isUnanswered = (problem: Problem): boolean =>
   (problem.code === "judge-failed" && isUnanswered(problem.cause));
 
 /** Asks each question once, whichever variants gave that reply, and not at all if its verdict is stored. */
-export function judgeAsker(target: Target, services: BenchServices): (question: string) => Promise<Verdict> {
-  const asked = new Map<string, Promise<Verdict>>();
-  async function ask(cell: Cell): Promise<Verdict> {
+export function judgeAsker(target: Target, services: BenchServices): (question: string) => Promise<CheckVerdict> {
+  const asked = new Map<string, Promise<CheckVerdict>>();
+  async function ask(cell: Cell): Promise<CheckVerdict> {
     let result = services.store?.resultOf(cell);
     if (result?.outcome !== "pass") {
       const kept = result ? undefined : await services.store?.runOf(cell);
@@ -195,7 +195,7 @@ export async function bench(plan: BenchPlan, given: BenchServices): Promise<Benc
   }
 
   const marked = judge && plan.marked ? markedReplies(plan.marked).flatMap(({ questions }) => questions) : [];
-  const verdicts = new Map<string, Verdict>();
+  const verdicts = new Map<string, CheckVerdict>();
   await services.onEvent?.({ type: "planned", runs: left.length + left.filter(waitsForJudge).length });
   await workThrough(left, make);
   const unjudged = await workThrough(waiting, (made, signal) => finish(made, { ...services, signal, askJudge }));

@@ -1,7 +1,7 @@
 // What scores are to be read against: the floor, and the record of the judge.
 import type { Case } from "../cases/task";
 import { NO_RULES, type Rules } from "../checks/compare";
-import type { Verdict } from "../checks/kind";
+import type { CheckVerdict } from "../checks/definition";
 import { agreementOf, type Agreement } from "../score/agreement";
 import { floorOf, type Floor } from "../score/floor";
 import type { Result } from "../score/score";
@@ -22,7 +22,7 @@ export interface LabFacts {
 export function labFacts(
   cases: readonly Case[],
   variants: readonly Benched[],
-  verdictOn: (question: string, series: string) => Verdict | undefined,
+  verdictOn: (question: string, series: string) => CheckVerdict | undefined,
 ): LabFacts {
   const judge = variants.map(({ results }) => results.findLast((result) => result.judge)?.judge).findLast(Boolean);
   const agreement = judge && agreementOf(cases, (question) => verdictOn(question, judge.series));

@@ -1,7 +1,7 @@
 // The judge's calls are cells like any other, so they are stored, recorded and replayed as runs are.
 import { hash } from "../base/text";
 import { plainTask } from "../cases/task";
-import type { Verdict } from "../checks/kind";
+import type { CheckVerdict } from "../checks/definition";
 import type { Target } from "../engines/engine";
 import { JUDGE, verdictIn } from "../score/judge";
 import type { Result } from "../score/score";
@@ -25,7 +25,7 @@ export const judgeIdentity = (target: Target): NonNullable<Result["judge"]> => (
 });
 
 /** What a judge has said before. It needs no engine. */
-export function storedVerdict(results: Results, series: string, question: string): Verdict | undefined {
+export function storedVerdict(results: Results, series: string, question: string): CheckVerdict | undefined {
   const result = results.get(series)?.byCase.get(hash(question))?.[0]?.result;
   return result?.outcome === "pass" ? verdictIn(result.reply) : undefined;
 }

@@ -1,14 +1,21 @@
 // Turns the runs of a bench into a recording.
-import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "../recordings/recording";
+import {
+  FORMAT,
+  keyOf,
+  neutralRequest,
+  RECORDING_VERSION,
+  type RecordedAnswer,
+  type Source,
+} from "../recordings/recording";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
 import { variantForCell } from "./cells";
 
-export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
+export type RecordedExchange = Source & RecordedAnswer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 
-function answerOf({ reply: { recorded, ...reply }, ms }: EventOf<"replied">): Answer {
+function answerOf({ reply: { recorded, ...reply }, ms }: EventOf<"replied">): RecordedAnswer {
   return recorded?.ms === null ? { reply } : { reply, ms };
 }
 
@@ -38,7 +45,7 @@ export function exchangesOf(
 
 /** One exchange to a line, so that it compares well in version control. In pieces, like a report. */
 export function* writeRecording(exchanges: readonly object[]): Generator<string> {
-  yield `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n`;
+  yield `{"format":"${FORMAT}","version":${RECORDING_VERSION},"exchanges":[\n`;
   for (const [index, exchange] of exchanges.entries()) yield `${index > 0 ? ",\n" : ""}${JSON.stringify(exchange)}`;
   yield "\n]}\n";
 }
@@ -53,6 +60,6 @@ export function writeCompactRecording(exchanges: readonly RecordedExchange[]): s
         : { overflow: exchange.overflow };
     return JSON.stringify({ variant: exchange.variant, key: keyOf(exchange.request, exchange.repeat), ...answer });
   });
-  const head = JSON.stringify({ format: FORMAT, version: VERSION, engine, model, date }).slice(0, -1);
+  const head = JSON.stringify({ format: FORMAT, version: RECORDING_VERSION, engine, model, date }).slice(0, -1);
   return `${head},"exchanges":[\n${[...new Set(lines)].join(",\n")}\n]}\n`;
 }

@@ -5,7 +5,7 @@ import { labelOf, onlyFirstCall } from "../cases/task";
 import { isAmongExamples, openingMessages } from "../run/conversation";
 import type { Run, RunEvent } from "../run/events";
 import { runLoop, type Hooks, type LoopOptions, type Services } from "../run/loop";
-import type { Scorers } from "../score/referees";
+import type { Scorers } from "../score/check-services";
 import { scoreRun, type Result } from "../score/score";
 import { allows, variantForCell, type Cell } from "./cells";
 

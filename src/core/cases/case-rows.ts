@@ -18,7 +18,7 @@ export interface Row {
 }
 
 /** The text before the first row and after the last, and what parts two rows. */
-export interface Frame {
+export interface RowDelimiters {
   start: string;
   gap: string;
   end: string;
@@ -27,7 +27,7 @@ export interface Frame {
 /** A cases file as rows, before any column has a meaning. */
 export type CaseRows = {
   rows: Row[];
-  frame?: Frame;
+  frame?: RowDelimiters;
   /** What it was recognised as, if not a format of ours. It is then read, and never written. */
   foreign?: FormatName[];
 } & (

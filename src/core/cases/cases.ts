@@ -24,7 +24,7 @@ import { interpretColumns, type Columns, type Shapes } from "./columns";
 import { withIsoDates } from "./dates";
 import type { MarkRow } from "./marks";
 import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
-import { askedIn, expectedIn, type Case, type Task, type Turn } from "./task";
+import { askedIn, expectationsKey, type Case, type Task, type Turn } from "./task";
 import { INPUT_VARIABLE } from "./variables";
 
 export interface ReadCases {
@@ -188,7 +188,7 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
     const id = idOf(row, content);
     const marks = marksByCase.get(id)?.filter(({ asked }) => asked === null || asked === hash(content)) ?? [];
     if (marks.length > 0) task.marks = marks.map(({ mark }) => mark);
-    return { id, ...task, hash: hash(content + expectedIn(task)), at, row: index };
+    return { id, ...task, hash: hash(content + expectationsKey(task)), at, row: index };
   }
 
   const filled = table.rows.filter(({ values }) => !isTable || !Object.values(values).every(isBlank));

@@ -2,7 +2,7 @@ import { asList, asNumber, asObject, isObject, parseJson, sameJson, type Json, t
 import { numbersIn } from "../base/numbers";
 import { fail } from "../base/problem";
 import { fold } from "../base/text";
-import { dereferenced, resolved, schemasByPath } from "../checks/json-paths";
+import { dereferenced, dereferencedWithOptions, schemasByPath } from "../checks/json-paths";
 import {
   BARE_CHECKS,
   BOOKKEEPING,
@@ -51,16 +51,16 @@ export const shapesOf = (schemas: readonly JsonObject[]): Shapes => ({
   paths: schemasByPath(schemas),
 });
 
-export const choicesOf = (schema: JsonObject): Json[] =>
+export const allowedValues = (schema: JsonObject): Json[] =>
   schema.const === undefined
-    ? [...asList(schema.enum), ...asList(schema.anyOf).flatMap((option) => choicesOf(asObject(option)))]
+    ? [...asList(schema.enum), ...asList(schema.anyOf).flatMap((option) => allowedValues(asObject(option)))]
     : [schema.const];
 
 function propertiesOf(schemas: readonly JsonObject[]): Properties {
   return new Map(
     schemas.flatMap((root) =>
       Object.entries(asObject(dereferenced(root, root).properties)).map(
-        ([name, schema]) => [name, resolved(root, schema)] as const,
+        ([name, schema]) => [name, dereferencedWithOptions(root, schema)] as const,
       ),
     ),
   );
@@ -126,7 +126,7 @@ function asNumberText(cell: string): string {
 export function forbids(schema: JsonObject, value: Json): boolean {
   if (Array.isArray(schema.anyOf) && schema.anyOf.every((option) => forbids(asObject(option), value))) return true;
   if (schema.enum !== undefined || schema.const !== undefined)
-    return !choicesOf(schema).some((choice) => sameJson(choice, value));
+    return !allowedValues(schema).some((choice) => sameJson(choice, value));
   if (schema.format === "date" && typeof value === "string" && !/^\d{4}-\d\d-\d\d$/.test(value)) return true;
   const [least, most] = [asNumber(schema.minimum) ?? -Infinity, asNumber(schema.maximum) ?? Infinity];
   if (typeof value === "number" && (value < least || value > most)) return true;
@@ -138,7 +138,7 @@ export function forbids(schema: JsonObject, value: Json): boolean {
 /** A cell has only text. Its type follows the schema, so `007` stays text where the field is text. */
 export function typedField(text: string, schema: JsonObject | undefined): Json {
   const types = typesOf(schema ?? {});
-  const choices = choicesOf(schema ?? {});
+  const choices = allowedValues(schema ?? {});
   const choice = choices.includes(text)
     ? text
     : choices.find((each) => typeof each === "string" && fold(each) === fold(text).trim());

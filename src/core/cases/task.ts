@@ -2,8 +2,8 @@
 import type { Message } from "../base/chat";
 import { canonical, plain, type JsonObject } from "../base/json";
 import type { Place } from "../base/problem";
+import type { Standard } from "../checks/definition";
 import { isOfFirstCall, type Expect } from "../checks/expect";
-import type { Standard } from "../checks/kind";
 import type { Mark } from "./marks";
 
 /** A message of the user, and the checks on what the model does with it. */
@@ -47,7 +47,7 @@ export const alsoSent = ({ vars, turns }: Task): object[] =>
 
 export const askedIn = (task: Task): string => canonical([task.input, task.history, ...alsoSent(task)]);
 
-export function expectedIn({ expect, turns, compare, marks }: Task): string {
+export function expectationsKey({ expect, turns, compare, marks }: Task): string {
   const rest = { turns: turns?.map((turn) => turn.expect), compare: compare && Object.fromEntries(compare), marks };
   return canonical(expect) + (turns || compare || marks ? canonical(rest) : "");
 }

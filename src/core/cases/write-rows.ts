@@ -1,9 +1,9 @@
 // Rows back into their file. Whatever was not edited stays as it was written.
 import Papa from "papaparse";
 import { own, plain } from "../base/json";
-import { columnsOf, type CaseRows, type Frame, type Row } from "./case-rows";
+import { columnsOf, type CaseRows, type Row, type RowDelimiters } from "./case-rows";
 
-function joined(rows: readonly Row[], { start, gap, end }: Frame, write: (row: Row) => string): string {
+function joined(rows: readonly Row[], { start, gap, end }: RowDelimiters, write: (row: Row) => string): string {
   return start + rows.map((row, index) => (index === 0 ? "" : (row.gap ?? gap)) + write(row)).join("") + end;
 }
 

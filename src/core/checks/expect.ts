@@ -2,36 +2,37 @@
 import { isObject, plain, type Json, type JsonObject } from "../base/json";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
+import { structured } from "./check-values";
 import type { Rules } from "./compare";
 import type {
-  CheckKind,
+  CheckDefinition,
+  CheckServices,
+  CheckVerdict,
   CheckWords,
   ComparedValue,
   Judged,
   Observed,
-  Referees,
   ReplyOutline,
   Standard,
-  Verdict,
-} from "./kind";
+} from "./definition";
 import { CHECKS } from "./table";
-import { structured } from "./values";
 
 export type Expect = { [Key in keyof typeof CHECKS]?: ReturnType<(typeof CHECKS)[Key]["read"]> };
 
-export interface Check extends Verdict {
+export interface Check extends CheckVerdict {
   key: string;
   expected: Json;
   actual: Json;
 }
 
-export const KINDS: ReadonlyMap<string, CheckKind<unknown>> = new Map<string, CheckKind<unknown>>(
-  Object.entries(CHECKS),
-);
-export const EXPECT_KEYS = [...KINDS.keys()];
+export const CHECK_DEFINITIONS: ReadonlyMap<string, CheckDefinition<unknown>> = new Map<
+  string,
+  CheckDefinition<unknown>
+>(Object.entries(CHECKS));
+export const EXPECT_KEYS = [...CHECK_DEFINITIONS.keys()];
 
 export const checksIn = (expect: Expect) =>
-  Object.entries(expect).map(([key, value]) => ({ key, value, entry: KINDS.get(key)! }));
+  Object.entries(expect).map(([key, value]) => ({ key, value, entry: CHECK_DEFINITIONS.get(key)! }));
 
 /** `turn2.fields.total` is the check `fields` of turn 2, on the part `total`. */
 export function partsOf(key: string): { turn: number; kind: string; part?: string } {
@@ -40,22 +41,25 @@ export function partsOf(key: string): { turn: number; kind: string; part?: strin
 }
 
 /** For the key of a result's line. */
-export const definitionOf = (key: string): CheckKind<unknown> | undefined => KINDS.get(partsOf(key).kind);
+export const definitionOf = (key: string): CheckDefinition<unknown> | undefined =>
+  CHECK_DEFINITIONS.get(partsOf(key).kind);
 
-export const isOfFirstCall = (key: string): boolean => KINDS.get(key)?.isOfFirstCall ?? false;
+export const isOfFirstCall = (key: string): boolean => CHECK_DEFINITIONS.get(key)?.isOfFirstCall ?? false;
 
 /** A check's value as a flat row may spell it. */
 export const typedCheck = (key: string, value: Json): Json =>
-  typeof value === "string" ? (KINDS.get(key)?.fromCell ?? structured)(value) : value;
+  typeof value === "string" ? (CHECK_DEFINITIONS.get(key)?.fromCell ?? structured)(value) : value;
 
 export function readExpect(root: Field, source: FileSource): Expect {
   root.only(EXPECT_KEYS);
-  const isGiven = (key: string, { takesNull }: CheckKind<unknown>) => {
+  const isGiven = (key: string, { takesNull }: CheckDefinition<unknown>) => {
     const { value } = root.at(key);
     return value === null ? takesNull : value !== undefined && !["[]", "{}", '""'].includes(JSON.stringify(value));
   };
   return Object.fromEntries(
-    [...KINDS].flatMap(([key, entry]) => (isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [])),
+    [...CHECK_DEFINITIONS].flatMap(([key, entry]) =>
+      isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [],
+    ),
   );
 }
 
@@ -80,11 +84,11 @@ export async function evaluateChecks(
   expect: Expect,
   run: Observed,
   standard: Standard,
-  referees: Referees,
+  services: CheckServices,
 ): Promise<Check[]> {
   const checks: Check[] = [];
   for (const { key, entry, value } of checksIn(expect))
-    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, referees)])
+    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, services)])
       checks.push(lineOf(key, judged));
   return checks;
 }

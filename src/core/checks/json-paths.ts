@@ -27,7 +27,7 @@ export function dereferenced(root: JsonObject, schema: Json | undefined): JsonOb
 }
 
 /** Pydantic writes an optional enum as `anyOf` a reference and null. */
-export function resolved(root: JsonObject, written: Json | undefined): JsonObject {
+export function dereferencedWithOptions(root: JsonObject, written: Json | undefined): JsonObject {
   const schema = dereferenced(root, written);
   const options = asList(schema.anyOf ?? schema.oneOf).map((option) => dereferenced(root, option));
   return options.length > 0 ? { ...schema, anyOf: options } : schema;
@@ -38,14 +38,14 @@ const MOST_PATHS = 500;
 
 /** The schema at each path that these schemas name, the shortest paths first. */
 export function schemasByPath(roots: readonly JsonObject[]): Map<string, JsonObject> {
-  const found = roots.map((root) => ({ root, path: "", schema: resolved(root, root) }));
+  const found = roots.map((root) => ({ root, path: "", schema: dereferencedWithOptions(root, root) }));
   for (const { root, path, schema } of found) {
     if (found.length > MOST_PATHS && path !== "") break;
     for (const part of [schema, ...asList(schema.anyOf), ...asList(schema.allOf)]) {
       const { properties, items } = dereferenced(root, part);
       for (const [key, member] of Object.entries(asObject(properties)))
-        found.push({ root, path: memberPath(path, key), schema: resolved(root, member) });
-      if (isObject(items)) found.push({ root, path: `${path}[]`, schema: resolved(root, items) });
+        found.push({ root, path: memberPath(path, key), schema: dereferencedWithOptions(root, member) });
+      if (isObject(items)) found.push({ root, path: `${path}[]`, schema: dereferencedWithOptions(root, items) });
     }
   }
   return new Map(found.slice(roots.length).map(({ path, schema }) => [path, schema]));

@@ -2,12 +2,12 @@
 import { asObject, isObject, plain, type Json } from "../base/json";
 import { statesAnswer } from "../base/text-match";
 import { readFile } from "../files/files";
+import { CALL_CHECKS } from "./call-checks";
+import { asIs, defineCheck, literal, orNothing, readSchema } from "./check-values";
 import { isSame, NO_RULES } from "./compare";
+import type { Observed, Script, Standard } from "./definition";
 import { valueAtPath } from "./json-paths";
-import type { Observed, Script, Standard } from "./kind";
-import { CALL_CHECKS } from "./of-calls";
-import { TEXT_CHECKS } from "./of-text";
-import { asIs, kind, literal, orNothing, readSchema } from "./values";
+import { TEXT_CHECKS } from "./text-checks";
 
 function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: Standard): Json {
   const names = Object.keys(asObject(usual));
@@ -20,7 +20,7 @@ function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: S
 
 /** In the order of a result's lines. */
 export const CHECKS = {
-  fields: kind({
+  fields: defineCheck({
     frenchName: "champs",
     label: { en: "Has the fields", fr: "Contient les champs" },
     hint: {
@@ -64,7 +64,7 @@ export const CHECKS = {
     },
     statedAnswers: ({ expected, actual }, reply) => (actual === reply.trim() ? [expected] : []),
   }),
-  replySchema: kind({
+  replySchema: defineCheck({
     frenchName: "schéma du cas",
     label: { en: "Satisfies the schema", fr: "Respecte le schéma" },
     hint: { en: "a JSON Schema that the reply must satisfy", fr: "un schéma JSON que la réponse doit respecter" },
@@ -79,7 +79,7 @@ export const CHECKS = {
   }),
   ...TEXT_CHECKS,
   ...CALL_CHECKS,
-  script: kind({
+  script: defineCheck({
     frenchName: "script",
     label: { en: "A script accepts it", fr: "Un script l’accepte" },
     hint: { en: "a JavaScript file that returns true", fr: "un fichier JavaScript qui renvoie « true »" },
@@ -96,7 +96,7 @@ export const CHECKS = {
     brief: ({ file }) => [file],
     givesReason: true,
   }),
-  rubric: kind({
+  rubric: defineCheck({
     frenchName: "critère",
     label: { en: "A judge finds that", fr: "Un juge constate que" },
     hint: { en: "a criterion, which a model judges", fr: "un critère, jugé par un modèle" },

@@ -2,8 +2,8 @@
 import { wireMessage } from "../base/chat";
 import { asObject, own, plain, type JsonObject } from "../base/json";
 import type { Task } from "../cases/task";
-import { KINDS } from "../checks/expect";
-import type { Observed } from "../checks/kind";
+import type { Observed } from "../checks/definition";
+import { CHECK_DEFINITIONS } from "../checks/expect";
 import { BLANK_CASE, caseDraft, type CaseDraft } from "../edits/case-draft";
 import type { LabView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
@@ -24,7 +24,7 @@ function whatHappened(usual: JsonObject, observed: Observed, answerField?: strin
   const run = { ...observed, json: asObject(findJson(observed.text).json?.value) };
   return Object.fromEntries(
     Object.entries(usual).map(([key, value]) => {
-      const check = KINDS.get(key);
+      const check = CHECK_DEFINITIONS.get(key);
       return [key, check?.fromRun ? check.fromRun(run, value, { answerField }) : check?.role === "rule" ? value : ""];
     }),
   );

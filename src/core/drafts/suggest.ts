@@ -2,9 +2,9 @@
 import { asObject, asText, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
-import { choicesOf } from "../cases/columns";
+import { allowedValues } from "../cases/columns";
 import { plainTask } from "../cases/task";
-import { KINDS } from "../checks/expect";
+import { CHECK_DEFINITIONS } from "../checks/expect";
 import { anyItem, memberPath } from "../checks/json-paths";
 import { BLANK_CASE, caseDraft, type CaseDraft, type TurnDraft } from "../edits/case-draft";
 import type { Target } from "../engines/engine";
@@ -29,7 +29,7 @@ const request = (attempt: number): string =>
 
 /** The other checks are rules, which the new case takes over. */
 const answersIn = (expect: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(expect).filter(([key]) => KINDS.get(key)?.role === "answer"));
+  Object.fromEntries(Object.entries(expect).filter(([key]) => CHECK_DEFINITIONS.get(key)?.role === "answer"));
 
 function shown({ vars, input, expect, turns }: CaseDraft): JsonObject {
   const later = turns.map((turn) => ({ input: turn.input, expect: answersIn(turn.expect) }));
@@ -85,7 +85,7 @@ export async function suggestCase(
   const tools = view.variants.flatMap(({ read }) => read?.variant.tools.map(({ name }) => name) ?? []);
   function choicesAt(path: string): Json[] {
     const [, field] = path.split(/^(?:turn\d+\.)?expect\.fields\./);
-    if (field !== undefined) return choicesOf(view.cases.paths.get(anyItem(field)) ?? {});
+    if (field !== undefined) return allowedValues(view.cases.paths.get(anyItem(field)) ?? {});
     return /expect\.(tool|calls\[\]\.tool)$/.test(path) && tools.length > 0
       ? [...new Set(tools), ...(path.includes("calls") ? [] : [null])]
       : [];

@@ -10,9 +10,9 @@ import type { LabView } from "../lab/read-lab";
 import { withFile, withManifestValue } from "./edit";
 import { inputPathOf, withCaseCells } from "./edit-cases";
 import { withVariables } from "./edit-variables";
-import { gridOf, guessRoles, INPUT_ROLE, keepingUnknown, VARIABLE_ROLE, type Grid } from "./pasted-rows";
+import { gridOf, guessRoles, INPUT_ROLE, keepingUnknown, VARIABLE_ROLE, type PastedGrid } from "./pasted-rows";
 
-export interface Preview extends Grid {
+export interface Preview extends PastedGrid {
   source: "elsewhere" | "lab";
   hasHeader: boolean;
   roles: string[];

@@ -31,7 +31,7 @@ function isKeystroke(before: string | undefined, after: string | undefined): boo
 }
 
 /** The path of the one file that a keystroke changed, if the change was that. */
-export function typedIn(before: Files, after: Files): string | null {
+export function pathTypedIn(before: Files, after: Files): string | null {
   const [path, ...others] = changedPaths(before, after);
   return path !== undefined && others.length === 0 && isKeystroke(before.get(path), after.get(path)) ? path : null;
 }

@@ -6,7 +6,7 @@ export const PARAMETER_TYPES = ["string", "number", "integer", "boolean", "array
 /** A list's choices are those of its items. */
 const holderIn = (schema: JsonObject): JsonObject => (schema.type === "array" ? asObject(schema.items) : schema);
 
-export const choicesOf = (schema: JsonObject): string[] => asList(holderIn(schema).enum).map(plain);
+export const parameterChoices = (schema: JsonObject): string[] => asList(holderIn(schema).enum).map(plain);
 
 export const takesTexts = (schema: JsonObject): boolean => holderIn(schema).type === "string";
 
@@ -30,10 +30,10 @@ export function withChoices(schema: JsonObject, choices: readonly string[]): Jso
 export function withType(schema: JsonObject, type: string): JsonObject {
   const { enum: _choices, items, ...rest } = schema;
   const retyped = { ...rest, type, ...(type === "array" && { items: items ?? { type: "string" } }) };
-  return withChoices(retyped, choicesOf(schema));
+  return withChoices(retyped, parameterChoices(schema));
 }
 
 /** Whether a change of type has dropped choices, or what a list's items must be. */
 export const losesRules = (before: JsonObject, after: JsonObject): boolean =>
-  choicesOf(after).length < choicesOf(before).length ||
+  parameterChoices(after).length < parameterChoices(before).length ||
   Object.keys(asObject(before.items)).some((key) => key !== "type" && key !== "enum");

@@ -32,7 +32,7 @@ export const INPUT_ROLE = "input";
 export const VARIABLE_ROLE = "{{}}";
 export const ANSWER_ROLE = "answer";
 
-export interface Grid {
+export interface PastedGrid {
   header: string[];
   /** Only the clipboard may lack a header, and then `header` is the first row. */
   mayLackHeader?: boolean;
@@ -41,7 +41,7 @@ export interface Grid {
 }
 
 /** A spreadsheet puts tabs between cells, and need not have copied a header. */
-function clipboardGrid(file: string, text: string): Grid {
+function clipboardGrid(file: string, text: string): PastedGrid {
   const parse = (quoteChar: string) =>
     Papa.parse<string[]>(text, { delimiter: "\t", quoteChar, skipEmptyLines: "greedy", preview: LIMITS.cases + 2 });
   const quoted = parse('"');
@@ -52,7 +52,7 @@ function clipboardGrid(file: string, text: string): Grid {
   return { header: Array.from({ length: width }, (_, column) => header[column] ?? ""), rows, mayLackHeader: true };
 }
 
-export function gridOf(file: string, text: string, names: OwnNames): Grid {
+export function gridOf(file: string, text: string, names: OwnNames): PastedGrid {
   const nameOf = columnNamer(names);
   const isJson = /^\s*(\[\s*)?\{/.test(text);
   const isYamlList = /^\s*(tests:\s+|cases:\s+)?- +[\w-]+:/.test(text);
@@ -116,7 +116,7 @@ export const rolesFor = (cases: CasesView): string[] =>
 
 /** By the header's names where it has known ones; otherwise by which enum the values belong to, and by their length. */
 export function guessRoles(
-  { header, rows, mayLackHeader }: Grid,
+  { header, rows, mayLackHeader }: PastedGrid,
   view: LabView,
   inputNames: readonly string[],
 ): { roles: string[]; hasHeader: boolean } {
@@ -156,7 +156,7 @@ export function guessRoles(
  * check, they are what the model is to be given. Otherwise they are the fields of a JSON reply.
  */
 export function keepingUnknown(
-  grid: Grid,
+  grid: PastedGrid,
   guess: { roles: string[]; hasHeader: boolean },
   { cases }: LabView,
 ): string[] {

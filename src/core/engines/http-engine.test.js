@@ -7,7 +7,7 @@ import { chatRequest } from "../run/request";
 import { parseAddress } from "./address";
 import { ollamaReader } from "./ollama-wire";
 import { openaiReader } from "./openai-reader";
-import { Refusal, retryWait } from "./retry";
+import { RequestFailure, retryWait } from "./retry";
 import { statusProblem } from "./server-error";
 
 describe("addresses", () => {
@@ -109,7 +109,7 @@ describe("streams captured from the engines", () => {
 
 describe("retries", () => {
   function waitsFor(statuses, retryAfter = null) {
-    const refusals = statuses.map((status) => new Refusal({ code: "loading" }, status, retryAfter));
+    const refusals = statuses.map((status) => new RequestFailure({ code: "loading" }, status, retryAfter));
     return refusals.map((refusal, index) => retryWait(refusal, refusals.slice(0, index)));
   }
 

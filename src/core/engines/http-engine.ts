@@ -4,7 +4,7 @@ import type { Connection } from "./connection";
 import { DIALECTS } from "./dialects";
 import type { ChatRequest, Engine } from "./engine";
 import type { EngineInfo, ModelInfo, Traits } from "./engine-info";
-import { askServer, NO_INTROSPECTION, type Server } from "./introspection";
+import { NO_INTROSPECTION, queryEngine, type Server } from "./introspection";
 import { readLogprobs, withLogprobs } from "./logprobs";
 import { streamChat } from "./stream";
 
@@ -44,7 +44,7 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
   const traits = () => ({ ...model.traits, ...asked });
   const wanted = (request: ChatRequest) => dialect.body(request, traits(), info);
   const body = (request: ChatRequest) => conceded(wanted(request), refused);
-  const ask: Server["ask"] = (route, sent, signal) => askServer(connection, api, route, sent, signal);
+  const ask: Server["ask"] = (route, sent, signal) => queryEngine(connection, api, route, sent, signal);
   const {
     traits: askTraits,
     converter: askConverter,

@@ -11,7 +11,7 @@ import type { HttpResponse } from "./fetch";
 import { statusProblem } from "./server-error";
 
 /** `route` may be a whole address. Undefined if this version of the engine has no such route. */
-export async function askServer(
+export async function queryEngine(
   connection: Connection,
   api: Api,
   route: string,

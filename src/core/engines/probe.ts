@@ -5,7 +5,7 @@ import { timeLimit } from "../base/time-limit";
 import { authorization, withoutKey, type Connection } from "./connection";
 import { COMMON_API, DIALECTS, ROUTES, type Route, type RouteBodies } from "./dialects";
 import { ownerOf, type EngineInfo } from "./engine-info";
-import { Refusal } from "./retry";
+import { RequestFailure } from "./retry";
 import { statusProblem } from "./server-error";
 
 /** Past this, a server is called slow, and is still waited for. Windows takes 2 s just to refuse a closed port. */
@@ -41,7 +41,7 @@ async function askRoutes(connection: Connection, routes: readonly Route[], stop:
   stop.throwIfAborted();
   if (first?.status !== "rejected" || Object.keys(answers).length > 0) return answers;
   if (patience.signal.aborted) fail({ code: "timeout", seconds: timeoutSeconds });
-  throw new Refusal(await connection.explainFailure(address.root, first.reason), null);
+  throw new RequestFailure(await connection.explainFailure(address.root, first.reason), null);
 }
 
 function apiOf(answers: Answers, bodies: RouteBodies): Api | null {
@@ -57,7 +57,7 @@ function checkAccess(connection: Connection, answers: readonly (Answer | undefin
   for (const { status, text } of answers.filter((answer) => answer !== undefined)) {
     const problem = statusProblem(status, text, { model: "", api: COMMON_API, sentKey: connection.key !== "" });
     const lacksRoute = problem.code !== "wrong-key" && [400, 404, 405, 501].includes(status);
-    if (status >= 400 && !lacksRoute) throw new Refusal(problem, status);
+    if (status >= 400 && !lacksRoute) throw new RequestFailure(problem, status);
   }
 }
 

@@ -7,7 +7,7 @@ const LONGEST_WAIT_MS = 120_000;
 const PASSING_STATUSES = [429, 502, 503, 504];
 
 /** A failure before any reply began. `status` is null if the connection itself failed. */
-export class Refusal extends ProblemError {
+export class RequestFailure extends ProblemError {
   readonly status: number | null;
   readonly retryAfter: string | null;
 
@@ -24,7 +24,7 @@ function askedWaitMs(header: string | null): number {
 }
 
 /** How long to wait before trying again, or null to give up. */
-export function retryWait(refusal: Refusal, earlier: readonly Refusal[]): number | null {
+export function retryWait(refusal: RequestFailure, earlier: readonly RequestFailure[]): number | null {
   const { status } = refusal;
   // A 500 is often the request's own fault, so it gets one more chance and no more.
   const mayPass =
@@ -55,12 +55,12 @@ export async function withRetries<T>(
   once: () => Promise<T>,
   watcher: Pick<ChatWatcher, "signal" | "onRetry">,
 ): Promise<T> {
-  const earlier: Refusal[] = [];
+  const earlier: RequestFailure[] = [];
   for (;;) {
     try {
       return await once();
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof RequestFailure)) throw error;
       const waitMs = retryWait(error, earlier);
       if (waitMs === null) throw error;
       earlier.push(error);

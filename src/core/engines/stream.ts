@@ -8,7 +8,7 @@ import { authorization, withoutKey, type Connection } from "./connection";
 import { emptyReply, type ChatReply, type ChatWatcher, type Delta, type Exchange } from "./engine";
 import { faultyFetch } from "./faults";
 import type { HttpResponse } from "./fetch";
-import { Refusal, withRetries } from "./retry";
+import { RequestFailure, withRetries } from "./retry";
 import { errorDetail, retryDelayIn, statusProblem, unparsedOutput } from "./server-error";
 
 /** Turns the text of one response into a reply. */
@@ -89,7 +89,7 @@ async function attempt(
     if (response.ok) return reader.end();
     const body = withoutKey(exchange.response, connection);
     const problem = statusProblem(response.status, body, { ...request, sentKey: connection.key !== "" });
-    throw new Refusal(problem, response.status, response.headers.get("retry-after") ?? retryDelayIn(body));
+    throw new RequestFailure(problem, response.status, response.headers.get("retry-after") ?? retryDelayIn(body));
   } catch (error) {
     watcher.signal.throwIfAborted();
     if (error instanceof ProblemError) {
@@ -101,7 +101,7 @@ async function attempt(
     }
     if (controller.signal.aborted) fail({ code: "timeout", seconds: timeoutSeconds });
     if (exchange.status !== null) fail({ code: "stream-cut" });
-    throw new Refusal(await connection.explainFailure(connection.address.root, error), null);
+    throw new RequestFailure(await connection.explainFailure(connection.address.root, error), null);
   } finally {
     silence.stop();
     watcher.signal.removeEventListener("abort", abort);

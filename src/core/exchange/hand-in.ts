@@ -41,7 +41,7 @@ function readLine(line: Json): NotebookLine {
 }
 
 /** A learner may be known by a number. */
-export const nameOn = (cover: Field): string =>
+export const learnerNameOn = (cover: Field): string =>
   typeof cover.at("name").value === "number" ? JSON.stringify(cover.at("name").value) : cover.at("name").name().trim();
 
 export function readHandIn(lab: LabFiles): HandIn {
@@ -49,7 +49,7 @@ export function readHandIn(lab: LabFiles): HandIn {
   if (!cover.isSet) fail({ code: "not-a-hand-in" });
   const variant = cover.at("variant").name();
   return {
-    name: nameOn(cover),
+    name: learnerNameOn(cover),
     variant,
     claimed: readClaim(cover.at("claimed").value),
     notebook: asList(cover.at("notebook").value).map(readLine),

@@ -5,7 +5,7 @@ import { checkFileSize, checkLabSize, extensionOf, folderOf, isTextFile, nameOf 
 import { isManifest } from "../lab/discover";
 import type { LabFiles } from "../lab/lab-files";
 import { fileText } from "./file-text";
-import { coverOf, nameOn, readHandIn, type HandIn } from "./hand-in";
+import { coverOf, learnerNameOn, readHandIn, type HandIn } from "./hand-in";
 import { hasLab, labFromLink } from "./link";
 import { unpackLabs, type PackedFile } from "./unpack";
 import { labsFromZip } from "./zip";
@@ -13,7 +13,7 @@ import { labsFromZip } from "./zip";
 /** `name` is the learner's, or the file's where that cannot be read. */
 export type Received = { file: string; name: string } & Attempt<HandIn>;
 
-export interface Parcel {
+export interface HandInFile {
   file: string;
   open: () => Promise<LabFiles[]>;
 }
@@ -34,10 +34,10 @@ async function labsInFile({ path, size, read }: PackedFile): Promise<LabFiles[]>
 }
 
 /** A folder that has a manifest is one parcel, and so is each file outside those folders. */
-export function parcelsAmong(files: readonly PackedFile[]): Parcel[] {
+export function parcelsAmong(files: readonly PackedFile[]): HandInFile[] {
   const folders = [...new Set(files.filter(({ path }) => isManifest(path)).map(({ path }) => folderOf(path)))];
   const isIn = (folder: string, path: string) => folder === "" || path.startsWith(`${folder}/`);
-  const ofFolder = (folder: string): Parcel => ({
+  const ofFolder = (folder: string): HandInFile => ({
     file: folder || files.find(({ path }) => isManifest(path) && folderOf(path) === "")!.path,
     open: () =>
       unpackLabs(
@@ -54,14 +54,14 @@ export function parcelsAmong(files: readonly PackedFile[]): Parcel[] {
   ].toSorted((a, b) => a.file.localeCompare(b.file, "en", { numeric: true }));
 }
 
-async function receiveOne({ file, open }: Parcel): Promise<Received> {
+async function receiveOne({ file, open }: HandInFile): Promise<Received> {
   let name = nameOf(file);
   try {
     const labs = await open();
     const [lab, ...others] = labs.length > 1 ? labs.filter((each) => attempt(() => coverOf(each)).value?.isSet) : labs;
     if (others.length > 0) fail({ code: "several-hand-ins" });
     if (!lab) fail({ code: "not-a-hand-in" });
-    name = attempt(() => nameOn(coverOf(lab))).value ?? name;
+    name = attempt(() => learnerNameOn(coverOf(lab))).value ?? name;
     return { file, name, value: readHandIn(lab) };
   } catch (error) {
     return { file, name, problem: toProblem(error) };
@@ -72,7 +72,7 @@ export function checkClassSize(count: number): void {
   if (count > LIMITS.handIns) fail({ code: "too-many-hand-ins", limit: LIMITS.handIns });
 }
 
-export async function receive(parcels: readonly Parcel[]): Promise<Received[]> {
+export async function receive(parcels: readonly HandInFile[]): Promise<Received[]> {
   checkClassSize(parcels.length);
   const all: Received[] = [];
   for (const parcel of parcels) all.push(await receiveOne(parcel));

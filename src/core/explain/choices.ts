@@ -1,7 +1,7 @@
 // What the model could have written: where it hesitated, and where a constraint overruled it.
 import { visit } from "jsonc-parser";
 import { asText, type JsonObject } from "../base/json";
-import { choicesOf } from "../cases/columns";
+import { allowedValues } from "../cases/columns";
 import { anyItem, memberPath, schemasByPath } from "../checks/json-paths";
 import { DIALECTS } from "../engines/dialects";
 import type { ChatRequest, Chosen, Likely, Target } from "../engines/engine";
@@ -119,7 +119,7 @@ export function enumOdds(tokens: readonly Token[], schema: JsonObject): EnumOdds
         (outer, part) => (typeof part === "number" ? `${outer}[${part}]` : memberPath(outer, part)),
         "",
       );
-      const values = choicesOf(schemas.get(anyItem(path)) ?? {})
+      const values = allowedValues(schemas.get(anyItem(path)) ?? {})
         .map(asText)
         .filter(Boolean);
       if (typeof value === "string" && values.length > 1)

@@ -24,7 +24,7 @@ export interface Try {
   replied: EventOf<"replied">;
 }
 
-export type Cause =
+export type ToolFailureCause =
   | "template"
   | "capacity"
   | "description"
@@ -37,7 +37,7 @@ export type Cause =
 export interface Investigation {
   template: TemplateEvidence;
   tries: Try[];
-  cause: Cause;
+  cause: ToolFailureCause;
 }
 
 export interface Subject extends Services {
@@ -99,7 +99,7 @@ async function examineTemplate(subject: Subject): Promise<TemplateEvidence> {
   }
 }
 
-function causeOf({ carries }: TemplateEvidence, tries: readonly Try[]): Cause {
+function causeOf({ carries }: TemplateEvidence, tries: readonly Try[]): ToolFailureCause {
   const has = (code: string) => tries.some(({ replied }) => replied.findings.some((finding) => finding.code === code));
   if (tries.every(({ called }) => called))
     return tries.every(({ hasRightArguments }) => hasRightArguments) ? "description" : "unsure-arguments";

@@ -27,7 +27,7 @@ import { withSections } from "./sections";
 import { serverEntries, SERVERS_FOLDER, serverVariables, serverWording } from "./servers";
 import { serversFolder } from "./servers-folder";
 
-export type Language = "python" | "typescript";
+export type ProgramLanguage = "python" | "typescript";
 
 const SCRIPTS_LAB = "scripts.lab.yaml";
 
@@ -162,7 +162,7 @@ export function exportProgram(
   source: FileSource,
   { manifest, cases }: LabView,
   { spec, read, problem }: VariantView,
-  language: Language,
+  language: ProgramLanguage,
   own: OwnCommand,
 ): { files: Map<string, string>; caveats: Caveat[] } {
   const { variant: whole, provided, describeKeys } = read ?? fail(problem!);

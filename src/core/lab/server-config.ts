@@ -93,7 +93,7 @@ export type Values = Readonly<Record<string, string | undefined>>;
 
 const valueOf = (values: Values, name: string): string => (Object.hasOwn(values, name) && values[name]) || "";
 
-export const resolved = (server: string, config: ServerConfig, values: Values): ServerConfig =>
+export const withVariableValues = (server: string, config: ServerConfig, values: Values): ServerConfig =>
   mapTexts(config, (text) =>
     text.replace(
       VARIABLE,

@@ -1,13 +1,13 @@
 import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { timeLimit, type TimeLimit } from "../base/time-limit";
-import { DECLINED, type Answer, type CallWatcher, type Progress, type Question } from "./platform";
+import { DECLINED, type CallProgress, type CallWatcher, type Question, type QuestionAnswer } from "./platform";
 
 /** A call under way. Its `signal` also aborts at the server's silence, of which the user's time to answer is no part. */
 export function pendingCall({ signal, onFrame, onProgress, onQuestion }: CallWatcher, silenceMs: number) {
   const [silence, over] = [new AbortController(), new AbortController()];
   let limit: TimeLimit | undefined;
   let unanswered = 0;
-  let lastAnswer: Promise<Answer | undefined> = Promise.resolve(undefined);
+  let lastAnswer: Promise<QuestionAnswer | undefined> = Promise.resolve(undefined);
 
   function restart(): void {
     limit?.stop();
@@ -19,12 +19,12 @@ export function pendingCall({ signal, onFrame, onProgress, onQuestion }: CallWat
   return {
     signal: AbortSignal.any([signal, silence.signal]),
     onFrame,
-    onProgress(progress: Progress): void {
+    onProgress(progress: CallProgress): void {
       restart();
       onProgress?.(progress);
     },
     /** One question at a time. */
-    async ask(question: Question, cancelled: AbortSignal): Promise<Answer> {
+    async ask(question: Question, cancelled: AbortSignal): Promise<QuestionAnswer> {
       const withdrawn = AbortSignal.any([cancelled, over.signal]);
       unanswered++;
       restart();

@@ -29,7 +29,7 @@ export interface Frame {
   text: string;
 }
 
-export interface Progress {
+export interface CallProgress {
   progress: number;
   total: number | null;
   message: string;
@@ -42,15 +42,15 @@ export interface Question {
   schema: JsonObject;
 }
 
-export type Answer = { action: "accept"; content: JsonObject } | { action: "decline" };
+export type QuestionAnswer = { action: "accept"; content: JsonObject } | { action: "decline" };
 
-export const DECLINED: Answer = { action: "decline" };
+export const DECLINED: QuestionAnswer = { action: "decline" };
 
 export interface CallWatcher {
   signal: AbortSignal;
   /** `withdrawn` says that the server no longer waits. With no one to ask, a question is declined. */
-  onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<Answer>;
-  onProgress?: (progress: Progress) => void;
+  onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<QuestionAnswer>;
+  onProgress?: (progress: CallProgress) => void;
   onFrame?: (frame: Frame) => void;
 }
 

@@ -6,10 +6,10 @@ import type { ToolResult } from "../base/tool-result";
 import type { Listing } from "../lab/server-listing";
 import { nextLife, STOPPED, type Life, type LifeEvent } from "./life";
 import type { CallWatcher, Frame } from "./platform";
-import type { Session, SessionOptions } from "./session";
+import type { McpSession, SessionOptions } from "./session";
 
 export interface Lease {
-  session: Session;
+  session: McpSession;
   /** Whether a call may have changed the server's state. */
   isChanged: boolean;
   isForRun: boolean;
@@ -30,7 +30,7 @@ export class ServerPool {
   private readonly options: PoolOptions;
   private readonly leases = new Set<Lease>();
   private readonly idle: Lease[] = [];
-  private readonly openings = new Set<Promise<Session>>();
+  private readonly openings = new Set<Promise<McpSession>>();
   private readonly closing = new AbortController();
 
   constructor(options: PoolOptions) {
@@ -67,19 +67,19 @@ export class ServerPool {
       });
   }
 
-  private async open(signal: AbortSignal): Promise<Session> {
+  private async open(signal: AbortSignal): Promise<McpSession> {
     const { onListChanged } = this.options;
-    const { Session } = await import("./session");
+    const { McpSession } = await import("./session");
     signal.throwIfAborted();
     // What a run does to its own session is not news about the server.
-    const relay = (session: Session) =>
+    const relay = (session: McpSession) =>
       [...this.leases].some((lease) => lease.session === session && !lease.isForRun) && onListChanged?.(session);
     const watcher: Partial<SessionOptions> = {
       onFrame: (frame) => this.hear(frame),
       onEnd: (problem) => this.lose(problem),
       onListChanged: onListChanged && relay,
     };
-    return Session.open({ ...this.options, ...watcher }, signal);
+    return McpSession.open({ ...this.options, ...watcher }, signal);
   }
 
   private async drop(lease: Lease): Promise<void> {

@@ -10,9 +10,9 @@ import { deadAddress } from "../../../tests/support/mock-engine.js";
 import { launch } from "../../node/host/launch";
 import { attempt } from "../base/problem";
 import { importServers } from "../edits/import-servers";
-import { resolved, sourceLine } from "../lab/server-config";
+import { sourceLine, withVariableValues } from "../lab/server-config";
 import { hiddenCharacters, servedTools } from "../lab/server-listing";
-import { Session } from "./session";
+import { McpSession } from "./session";
 import fc from "fast-check";
 
 vi.setConfig({ testTimeout: 60_000 });
@@ -26,7 +26,7 @@ function folderWith(files) {
 async function open(config, more) {
   const blank = "url" in config ? { headers: {} } : { args: [], env: {}, cwd: "" };
   const platform = { launch: launch.bind(null, ROOT), routes: [{ via: "http", fetch }] };
-  const session = await Session.open({
+  const session = await McpSession.open({
     name: "s",
     config: { ...blank, legacy: false, ...config },
     values: {},
@@ -417,7 +417,7 @@ describe("another host's configuration", () => {
       fc.property(fc.array(word), fc.dictionary(fc.constantFrom("KEY", "MODE"), word), (args, env) => {
         const given = { command: "run", args, env, cwd: "" };
         const [{ entry, values }] = importServers(JSON.stringify({ mcpServers: { s: { command: "run", args, env } } }));
-        expect(sourceLine(resolved("s", { ...entry, cwd: "" }, values))).toBe(sourceLine(given));
+        expect(sourceLine(withVariableValues("s", { ...entry, cwd: "" }, values))).toBe(sourceLine(given));
       }),
       SEEDED,
     );

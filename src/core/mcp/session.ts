@@ -15,7 +15,7 @@ import { asObject, own, parseJson, plain, type JsonObject } from "../base/json";
 import { attempt, fail, type Problem } from "../base/problem";
 import { errorText, shorten } from "../base/text";
 import { failed, type ToolResult } from "../base/tool-result";
-import { redactor, resolved, valuesDigest, type ServerConfig, type Values } from "../lab/server-config";
+import { redactor, valuesDigest, withVariableValues, type ServerConfig, type Values } from "../lab/server-config";
 import type { Listing, ServerTool } from "../lab/server-listing";
 import type { Validator } from "../schema/validator";
 import { blockText, resourceText, toolResultOf } from "./content";
@@ -35,7 +35,7 @@ export interface SessionOptions {
   /** The silence allowed in one request. */
   timeoutSeconds: number;
   onFrame?: (frame: Frame) => void;
-  onListChanged?: (session: Session) => void;
+  onListChanged?: (session: McpSession) => void;
   /** Once, for a session that had opened. With no problem, it was we who closed it. */
   onEnd?: (problem?: Problem) => void;
 }
@@ -61,7 +61,7 @@ function mirroredHeaders(tool: ServerTool | undefined, args: JsonObject): Record
   );
 }
 
-export class Session {
+export class McpSession {
   listing!: Listing;
   isClosed = false;
   private readonly options: SessionOptions;
@@ -78,7 +78,7 @@ export class Session {
 
   private constructor(options: SessionOptions, route: Platform["routes"][number]) {
     const { name, values, platform, timeoutSeconds: seconds } = options;
-    const config = resolved(name, options.config, values);
+    const config = withVariableValues(name, options.config, values);
     const redact = redactor(options.config, values);
     this.options = options;
     this.evidence = { server: name, seconds, redact };
@@ -172,14 +172,14 @@ export class Session {
   }
 
   /** An HTTP server is tried by each route in turn. A process that dies at the probe gets a second try without it. */
-  static async open(options: SessionOptions, signal?: AbortSignal): Promise<Session> {
+  static async open(options: SessionOptions, signal?: AbortSignal): Promise<McpSession> {
     const { config, platform } = options;
     const tries =
       "url" in config
         ? platform.routes.map((route) => ({ route, legacy: config.legacy }))
         : [...new Set([config.legacy, true])].map((legacy) => ({ route: platform.routes[0]!, legacy }));
     for (const [index, { route, legacy }] of tries.entries()) {
-      const session = new Session(options, route);
+      const session = new McpSession(options, route);
       const isLast = index === tries.length - 1;
       const stop = () => void session.close();
       signal?.addEventListener("abort", stop);

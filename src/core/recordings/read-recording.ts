@@ -5,7 +5,15 @@ import { emptyReply } from "../engines/engine";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
-import { FORMAT, keyOf, VERSION, wantedKey, type Answer, type Recording, type Source } from "./recording";
+import {
+  FORMAT,
+  keyOf,
+  RECORDING_VERSION,
+  wantedKey,
+  type RecordedAnswer,
+  type Recording,
+  type Source,
+} from "./recording";
 
 const count = z.catch(z.nullable(z.number()), null);
 const SOURCE = { engine: z.optional(z.string()), model: z.optional(z.string()), date: z.optional(z.string()) };
@@ -38,10 +46,10 @@ const RECORDING = z.object({
 export function parseRecording(file: string, text: string): Recording {
   const root = new Field(parseJsonFile(file, text));
   if (root.at("format").value !== FORMAT) fail({ code: "not-a-recording", at: { file } });
-  const { exchanges, ...shared } = readShaped(root, RECORDING, VERSION);
+  const { exchanges, ...shared } = readShaped(root, RECORDING, RECORDING_VERSION);
   const fields = root.at("exchanges").items();
   const sources: Recording["sources"] = [];
-  const answers = new Map<string, (Source & Answer)[]>();
+  const answers = new Map<string, (Source & RecordedAnswer)[]>();
   for (const [index, { variant, reply, ms, overflow, ...exchange }] of exchanges.entries()) {
     const field = fields[index]!;
     const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();

@@ -9,7 +9,7 @@ import type { Settings, Wanted } from "../lab/manifest";
 import { JUDGE } from "../score/judge";
 
 export const FORMAT = "etabli-recording";
-export const VERSION = 1;
+export const RECORDING_VERSION = 1;
 const RECORDING_LABEL = "recording";
 
 /** By its label as an engine. */
@@ -23,12 +23,12 @@ export interface Source {
   date: string;
 }
 
-export type Answer = { reply: ChatReply; ms?: number } | { overflow: string };
+export type RecordedAnswer = { reply: ChatReply; ms?: number } | { overflow: string };
 
 export interface Recording {
   id: string;
   sources: (Source & { wanted: string })[];
-  answers: ReadonlyMap<string, (Source & Answer)[]>;
+  answers: ReadonlyMap<string, (Source & RecordedAnswer)[]>;
 }
 
 /** Engines make up call ids at random, so they are no part of what was asked. */

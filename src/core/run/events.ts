@@ -3,7 +3,7 @@ import type { JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
 import type { ToolResult } from "../base/tool-result";
 import type { ChatReply, Delta, Exchange, Retry } from "../engines/engine";
-import type { Frame, Progress } from "../mcp/platform";
+import type { CallProgress, Frame } from "../mcp/platform";
 import type { Finding } from "./findings/finding";
 
 /** Why the model is called. Only `step` counts towards the cap. */
@@ -30,7 +30,7 @@ export type Happening =
   | ({ type: "retrying" } & Retry)
   | { type: "replied"; step: number; reply: ChatReply; findings: Finding[]; setAside: boolean; ms: number }
   | { type: "tool-called"; call: ToolCall }
-  | ({ type: "tool-progressed" } & Progress)
+  | ({ type: "tool-progressed" } & CallProgress)
   /** What passed between us and the server during the call, however that ended. */
   | { type: "tool-frames"; frames: Frame[] }
   | { type: "tool-returned"; call: ToolCall; result: ToolResult; by: "tool" | "program" | "user"; ms: number }

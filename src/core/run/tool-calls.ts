@@ -6,7 +6,7 @@ import { fail } from "../base/problem";
 import { shorten } from "../base/text";
 import { failed, type ToolResult } from "../base/tool-result";
 import type { Tool } from "../lab/tools-file";
-import { DECLINED, type Answer, type Frame, type Progress, type Question } from "../mcp/platform";
+import { DECLINED, type CallProgress, type Frame, type Question, type QuestionAnswer } from "../mcp/platform";
 import type { Replied } from "./events";
 import { fault } from "./fault-text";
 import { argumentsOf, callFindings } from "./findings/calls";
@@ -52,12 +52,12 @@ async function runTool(run: RunState, tool: Tool, args: JsonObject): Promise<Too
   const { options } = run;
   const frames: Frame[] = [];
   let reportedAt = -Infinity;
-  function onProgress(progress: Progress): void {
+  function onProgress(progress: CallProgress): void {
     if (run.now() - reportedAt < PROGRESS_MS) return;
     reportedAt = run.now();
     run.emit({ type: "tool-progressed", ...progress });
   }
-  async function onQuestion(question: Question, withdrawn: AbortSignal): Promise<Answer> {
+  async function onQuestion(question: Question, withdrawn: AbortSignal): Promise<QuestionAnswer> {
     if (options.onQuestion) return run.waitFor(options.onQuestion(question, withdrawn));
     run.warn({ code: "question-declined", server: question.server, message: shorten(question.message, 200) });
     return DECLINED;

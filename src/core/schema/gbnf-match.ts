@@ -1,4 +1,4 @@
-import type { Grammar, Rule } from "./gbnf-parse";
+import type { Grammar, GrammarRule } from "./gbnf-parse";
 
 const MOST_STEPS = 2_000_000;
 
@@ -10,11 +10,11 @@ export function matchesGrammar(grammar: Grammar, text: string): boolean | null {
   const known = new Map<string, number[]>();
   let steps = 0;
 
-  const advance = (rule: Rule, starts: readonly number[]): number[] => [
+  const advance = (rule: GrammarRule, starts: readonly number[]): number[] => [
     ...new Set(starts.flatMap((start) => endsOf(rule, start))),
   ];
 
-  function repeatEnds({ part, least, most }: Extract<Rule, { type: "repeat" }>, start: number): number[] {
+  function repeatEnds({ part, least, most }: Extract<GrammarRule, { type: "repeat" }>, start: number): number[] {
     let frontier = [start];
     for (let count = 0; count < least && frontier.length > 0; count++) frontier = advance(part, frontier);
     const ends = new Set(frontier);
@@ -26,7 +26,7 @@ export function matchesGrammar(grammar: Grammar, text: string): boolean | null {
   }
 
   /** Every place at which the rule can end, if it starts here. */
-  function endsOf(rule: Rule, start: number): number[] {
+  function endsOf(rule: GrammarRule, start: number): number[] {
     if (++steps > MOST_STEPS) throw new CannotTell();
     switch (rule.type) {
       case "token":

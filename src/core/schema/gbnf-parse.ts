@@ -2,27 +2,27 @@
 import { fail, type Problem } from "../base/problem";
 import { lineAt, shorten } from "../base/text";
 
-export type Rule =
+export type GrammarRule =
   | { type: "characters"; ranges: [number, number][]; negated: boolean }
-  | { type: "sequence" | "choice"; parts: Rule[] }
-  | { type: "repeat"; part: Rule; least: number; most: number }
+  | { type: "sequence" | "choice"; parts: GrammarRule[] }
+  | { type: "repeat"; part: GrammarRule; least: number; most: number }
   | { type: "reference"; name: string; offset: number }
   /** A model's token, which only its tokenizer can judge. */
   | { type: "token" };
 
-export type Grammar = ReadonlyMap<string, Rule>;
+export type Grammar = ReadonlyMap<string, GrammarRule>;
 
 const ESCAPES: Record<string, string> = { t: "\t", r: "\r", n: "\n", "\\": "\\", '"': '"', "[": "[", "]": "]" };
 const REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
 const DEEPEST = 100;
 
-type Reference = Extract<Rule, { type: "reference" }>;
+type Reference = Extract<GrammarRule, { type: "reference" }>;
 
 /** The rules that can match nothing. Each is settled once, from its parts up, however deep they nest or recur. */
-function emptyRules(grammar: Grammar): Set<Rule> {
-  const users = new Map<Rule, Rule[]>();
-  const missing = new Map<Rule, number>();
-  const empty = new Set<Rule>();
+function emptyRules(grammar: Grammar): Set<GrammarRule> {
+  const users = new Map<GrammarRule, GrammarRule[]>();
+  const missing = new Map<GrammarRule, number>();
+  const empty = new Set<GrammarRule>();
   const all = [...grammar.values()];
   for (const rule of all) {
     const inner = "parts" in rule ? rule.parts : "part" in rule ? [rule.part] : [];
@@ -39,7 +39,7 @@ function emptyRules(grammar: Grammar): Set<Rule> {
 }
 
 /** The references that a rule can reach before it has read a character. */
-function leadingReferences(rule: Rule, empty: ReadonlySet<Rule>): Reference[] {
+function leadingReferences(rule: GrammarRule, empty: ReadonlySet<GrammarRule>): Reference[] {
   if (rule.type === "reference") return [rule];
   if (rule.type === "repeat") return leadingReferences(rule.part, empty);
   if (rule.type !== "sequence" && rule.type !== "choice") return [];
@@ -61,7 +61,7 @@ function leftRecursion(grammar: Grammar): Reference | undefined {
 }
 
 export function parseGrammar(text: string, file: string): Grammar {
-  const grammar = new Map<string, Rule>();
+  const grammar = new Map<string, GrammarRule>();
   const references: { name: string; offset: number }[] = [];
   let offset = 0;
 
@@ -86,8 +86,8 @@ export function parseGrammar(text: string, file: string): Grammar {
     return (written.startsWith("\\") ? ESCAPES[written.slice(1)]! : written).codePointAt(0)!;
   }
 
-  function literal(): Rule {
-    const parts: Rule[] = [];
+  function literal(): GrammarRule {
+    const parts: GrammarRule[] = [];
     while (!take(/"/y)) {
       const code = character();
       parts.push({ type: "characters", ranges: [[code, code]], negated: false });
@@ -95,7 +95,7 @@ export function parseGrammar(text: string, file: string): Grammar {
     return { type: "sequence", parts };
   }
 
-  function characterClass(): Rule {
+  function characterClass(): GrammarRule {
     const negated = take(/\^/y) !== undefined;
     const ranges: [number, number][] = [];
     while (!take(/\]/y)) {
@@ -105,7 +105,7 @@ export function parseGrammar(text: string, file: string): Grammar {
     return { type: "characters", ranges, negated };
   }
 
-  function atom(depth: number): Rule | undefined {
+  function atom(depth: number): GrammarRule | undefined {
     const start = offset;
     if (take(/"/y)) return literal();
     if (take(/\[/y)) return characterClass();
@@ -122,7 +122,7 @@ export function parseGrammar(text: string, file: string): Grammar {
     return take(/\)/y) ? group : unexpected();
   }
 
-  function repeated(part: Rule, depth: number): Rule {
+  function repeated(part: GrammarRule, depth: number): GrammarRule {
     skip(depth > 0);
     const mark = take(/[*+?]|\{\s*\d+\s*(?:,\s*\d*\s*)?\}/y);
     if (!mark) return part;
@@ -131,10 +131,10 @@ export function parseGrammar(text: string, file: string): Grammar {
     return repeated({ type: "repeat", part, least, most }, depth);
   }
 
-  function choice(depth: number): Rule {
-    const options: Rule[] = [];
+  function choice(depth: number): GrammarRule {
+    const options: GrammarRule[] = [];
     do {
-      const parts: Rule[] = [];
+      const parts: GrammarRule[] = [];
       skip(true);
       for (let part = atom(depth); part; part = atom(depth)) parts.push(repeated(part, depth));
       options.push({ type: "sequence", parts });

@@ -1,7 +1,7 @@
 // How far a judge agrees with the user's own marks.
 import { markOn, type Mark } from "../cases/marks";
 import { turnsOf, type Case } from "../cases/task";
-import type { Verdict } from "../checks/kind";
+import type { CheckVerdict } from "../checks/definition";
 import { judgeQuestion } from "./judge";
 import { wilson } from "./statistics";
 
@@ -43,7 +43,10 @@ export const markedReplies = (cases: readonly Case[]): { case: string; mark: Mar
   );
 
 /** A mark counts once the judge has answered about it. */
-export function agreementOf(cases: readonly Case[], verdictOn: (question: string) => Verdict | undefined): Agreement {
+export function agreementOf(
+  cases: readonly Case[],
+  verdictOn: (question: string) => CheckVerdict | undefined,
+): Agreement {
   const judged = markedReplies(cases).flatMap(({ questions, ...marked }) => {
     const verdicts = questions.map(verdictOn);
     return verdicts.includes(undefined)

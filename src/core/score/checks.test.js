@@ -6,7 +6,7 @@ import { benched, labFiles, outcomeOf } from "../../../tests/support/own-task.js
 import { sameJson } from "../base/json";
 import { isSame, NO_RULES } from "../checks/compare";
 import { commonCause } from "./common-cause";
-import { compared } from "./differences";
+import { differenceLines } from "./differences";
 import { againstFloor, floorOf } from "./floor";
 import { loosenings } from "./looser";
 import { summarise } from "./summary";
@@ -121,7 +121,7 @@ describe("compare", () => {
       fc.property(fc.jsonValue({ maxDepth: 2 }), fc.jsonValue({ maxDepth: 2 }), fc.boolean(), (a, other, isCopy) => {
         const b = isCopy ? JSON.parse(JSON.stringify(a)) : other;
         expect(isSame(a, b, NO_RULES, "x")).toBe(sameJson(a, b));
-        expect(compared(a, b, NO_RULES, "x").every(({ kind }) => kind === "same")).toBe(sameJson(a, b));
+        expect(differenceLines(a, b, NO_RULES, "x").every(({ kind }) => kind === "same")).toBe(sameJson(a, b));
       }),
       SEEDED,
     ));
@@ -133,7 +133,7 @@ describe("compare", () => {
 
   test("names the items that are missing, extra and different", () => {
     const [a, b, c] = ["a", "b", "c"].map((n, qty) => ({ n, qty }));
-    const lines = compared(
+    const lines = differenceLines(
       [a, b, c],
       [{ n: "z", qty: 7 }, { ...c, qty: 5 }, a],
       new Map([["items", { order: "any" }]]),

@@ -6,12 +6,12 @@ import type { Finding } from "../run/findings/finding";
 import type { Result } from "./score";
 
 /** Each is one run's, as an example. `isConstant`: the model gave the same value each time. */
-export type Cause = { error: Problem } | { finding: Finding } | { check: Check; isConstant: boolean };
+export type CommonCause = { error: Problem } | { finding: Finding } | { check: Check; isConstant: boolean };
 
 /** Two runs may agree by chance. */
 const FEWEST_RUNS = 3;
 
-export function commonCause(results: readonly Result[]): Cause | null {
+export function commonCause(results: readonly Result[]): CommonCause | null {
   const [first] = results;
   if (!first || results.length < FEWEST_RUNS || results.some(({ outcome }) => outcome === "pass")) return null;
   const { error } = first;

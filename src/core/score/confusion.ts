@@ -2,18 +2,18 @@ import { plain } from "../base/json";
 import type { Result } from "./score";
 
 /** `null` is no call, or no such field. An invalid reply has no answer to count, so it gets a column of its own. */
-export type Answer = string | null;
+export type ConfusionLabel = string | null;
 export const INVALID = Symbol("invalid");
 
-export interface Confusion {
+export interface ConfusionMatrix {
   /** Those that were expected come first, and are the rows. */
-  answers: Answer[];
+  answers: ConfusionLabel[];
   rows: number;
-  casesAt(expected: Answer, actual: Answer | typeof INVALID): string[];
+  casesAt(expected: ConfusionLabel, actual: ConfusionLabel | typeof INVALID): string[];
 }
 
 /** A case id for each run. */
-export function confusionOf(results: readonly Result[], key: string): Confusion {
+export function confusionOf(results: readonly Result[], key: string): ConfusionMatrix {
   const pairs = results.flatMap(({ case: id, outcome, checks }) =>
     checks
       .filter((check) => check.key === key)

@@ -28,7 +28,7 @@ function partners(expected: readonly Json[], actual: readonly Json[], rules: Rul
     pairs.has(index)
       ? []
       : actual.flatMap((other, place) => {
-          const lines = compared(item, other, rules, `${path}[${index}]`);
+          const lines = differenceLines(item, other, rules, `${path}[${index}]`);
           return faults(lines) < lines.length ? { index, place, count: faults(lines) } : [];
         }),
   );
@@ -38,19 +38,28 @@ function partners(expected: readonly Json[], actual: readonly Json[], rules: Rul
 }
 
 /** A part that is the same throughout is one line. */
-export function compared(expected: Json | undefined, actual: Json | undefined, rules: Rules, path: string): Line[] {
+export function differenceLines(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  rules: Rules,
+  path: string,
+): Line[] {
   if (expected === undefined) return [{ path, kind: "extra", actual }];
   if (actual === undefined) return [{ path, kind: "missing", expected }];
   if (isSame(expected, actual, rules, path)) return [{ path, kind: "same", expected, actual }];
   if (isObject(expected) && isObject(actual))
     return Object.keys({ ...expected, ...actual }).flatMap((key) =>
-      compared(own(expected, key), own(actual, key), rules, memberPath(path, key)),
+      differenceLines(own(expected, key), own(actual, key), rules, memberPath(path, key)),
     );
   if (!Array.isArray(expected) || !Array.isArray(actual)) return [{ path, kind: "different", expected, actual }];
   const pairs = partners(expected, actual, rules, path);
   const taken = new Set(pairs.values());
   return [
-    ...expected.flatMap((item, index) => compared(item, actual[pairs.get(index) ?? -1], rules, `${path}[${index}]`)),
-    ...actual.flatMap((item, place) => (taken.has(place) ? [] : compared(undefined, item, rules, `${path}[${place}]`))),
+    ...expected.flatMap((item, index) =>
+      differenceLines(item, actual[pairs.get(index) ?? -1], rules, `${path}[${index}]`),
+    ),
+    ...actual.flatMap((item, place) =>
+      taken.has(place) ? [] : differenceLines(undefined, item, rules, `${path}[${place}]`),
+    ),
   ];
 }

@@ -2,8 +2,8 @@
 import { canonical, plain, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { turnsOf, type Case } from "../cases/task";
+import type { Observed } from "../checks/definition";
 import { outlineOf, passesAtOnce, type Expect } from "../checks/expect";
-import type { Observed } from "../checks/kind";
 import type { Summary } from "./summary";
 
 export interface Floor {

@@ -1,7 +1,7 @@
 // A model as the judge of one criterion. What it is sent belongs to lab format 1: changing a word changes scores.
 import { asText, own, parseJson, type JsonObject } from "../base/json";
 import { turnsOf, type Task } from "../cases/task";
-import type { Verdict } from "../checks/kind";
+import type { CheckVerdict } from "../checks/definition";
 import { helperVariant } from "../lab/variant";
 
 const PROMPT = [
@@ -44,7 +44,7 @@ export function judgeQuestion(task: Task, replies: readonly string[], criterion:
 }
 
 /** Of a reply that satisfies the judge's schema. */
-export function verdictIn(reply: string): Verdict {
+export function verdictIn(reply: string): CheckVerdict {
   const answer = parseJson(reply);
   return { pass: own(answer, "verdict") === "yes", reason: asText(own(answer, "reason")) };
 }

@@ -1,10 +1,10 @@
 // Comparisons under which every failure of a field would pass. They are offered, and never applied unasked.
 import { asList, isObject, type Json } from "../base/json";
 import { isSame, type Rule, type Rules } from "../checks/compare";
+import type { ComparedValue } from "../checks/definition";
 import { comparedIn } from "../checks/expect";
 import { anyItem } from "../checks/json-paths";
-import type { ComparedValue } from "../checks/kind";
-import { compared } from "./differences";
+import { differenceLines } from "./differences";
 import type { Result } from "./score";
 
 export interface Loosening {
@@ -54,7 +54,7 @@ function loosening(field: string, failures: readonly ComparedValue[], rules: Rul
       needed.filter(([, rule]) => rule.tolerance === undefined),
     );
     const isFair = failures.every(({ expected, actual, path }) =>
-      compared(expected, actual, exact, path).every((line) => line.kind === "same" || isRounding(line)),
+      differenceLines(expected, actual, exact, path).every((line) => line.kind === "same" || isRounding(line)),
     );
     return isFair ? [{ field, failures: failures.length, rules: needed }] : [];
   }

@@ -2,7 +2,7 @@
 import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
 import type { MadeCall } from "../checks/call-matching";
-import type { Observed } from "../checks/kind";
+import type { Observed } from "../checks/definition";
 import type { Replied } from "../run/events";
 import { argumentsOf } from "../run/findings/calls";
 import { aboutCall, invalidates } from "../run/findings/finding";

@@ -6,9 +6,9 @@ import { checksIn, evaluateChecks, type Check, type Expect } from "../checks/exp
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
+import { checkServicesFor, type Scorers } from "./check-services";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall } from "./observe";
-import { refereesFor, type Scorers } from "./referees";
 
 export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -106,9 +106,9 @@ async function checkTurns(
   for (const [index, { expect, events, observed, isInvalid, isAnswered }] of turns.entries()) {
     replies.push(observed.text);
     state = eventsOf(events, "tool-returned").findLast(({ result }) => result.state)?.result.state ?? state;
-    const referees = { ...refereesFor(task, replies, observed, state, scorers), ...(!isAnswered && UNASKED) };
+    const services = { ...checkServicesFor(task, replies, observed, state, scorers), ...(!isAnswered && UNASKED) };
     const counts = events.length > 0 && !isInvalid;
-    for (const check of await evaluateChecks(expect, observed, task, referees))
+    for (const check of await evaluateChecks(expect, observed, task, services))
       checks.push({
         ...check,
         key: index === 0 ? check.key : `turn${index + 1}.${check.key}`,

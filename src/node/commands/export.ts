@@ -1,7 +1,7 @@
 // `etabli export`: a variant as a program of its own.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { exportProgram, type Language } from "../../core/export/program";
+import { exportProgram, type ProgramLanguage } from "../../core/export/program";
 import { code } from "../../messages/en/share";
 import { withLab } from "../host/open-lab";
 import { checkWritable, writeWhole } from "../host/output";
@@ -11,7 +11,7 @@ import { oneVariant } from "./one-variant";
 
 export interface ExportFlags {
   variant: string;
-  to: Language;
+  to: ProgramLanguage;
   out: string;
   force?: boolean;
 }

@@ -6,7 +6,7 @@ import { shorten } from "../../core/base/text";
 import type { Concurrency } from "../../core/bench/lanes";
 import { targetOrigin } from "../../core/bench/results";
 import { labelOf, type Case } from "../../core/cases/task";
-import { parcelsAmong, receive, type Parcel, type Received } from "../../core/exchange/received";
+import { parcelsAmong, receive, type HandInFile, type Received } from "../../core/exchange/received";
 import { starterFor } from "../../core/exchange/take";
 import { answerOf } from "../../core/grading/answers";
 import { grade } from "../../core/grading/grade";
@@ -31,7 +31,7 @@ export interface GradeFlags extends EngineFlags, Omit<LabFlags, "variant"> {
   csv?: string;
 }
 
-function parcelsAt(path: string): Parcel[] {
+function parcelsAt(path: string): HandInFile[] {
   const stats = statSync(path, { throwIfNoEntry: false }) ?? fail({ code: "file-missing", path });
   const isLoneFile = stats.isFile() && !isManifest(path);
   const folder = stats.isFile() ? dirname(path) : path;
@@ -50,7 +50,7 @@ function parcelsAt(path: string): Parcel[] {
   return parcels.length > 0 ? parcels : fail({ code: "not-a-hand-in" });
 }
 
-function parcelsOrWhyNot(path: string): Parcel[] {
+function parcelsOrWhyNot(path: string): HandInFile[] {
   const { value, problem } = attempt(() => parcelsAt(path));
   return problem ? [{ file: path, open: async () => fail(problem) }] : value;
 }

@@ -4,7 +4,7 @@ import { readFile } from "../../core/files/files";
 import { checkLab, type Lab } from "../../core/lab/check-lab";
 import { parseManifest, type Manifest, type VariantSpec } from "../../core/lab/manifest";
 import { readLab } from "../../core/lab/read-lab";
-import { resolved, sourceLine } from "../../core/lab/server-config";
+import { sourceLine, withVariableValues } from "../../core/lab/server-config";
 import { listingWarnings, type Listing, type Listings } from "../../core/lab/server-listing";
 import { ServerPool } from "../../core/mcp/pool";
 import type { Services } from "../../core/run/loop";
@@ -35,7 +35,7 @@ export function trustedServers(specs: readonly VariantSpec[], isTrusted: boolean
   const servers = [...new Map(specs.flatMap((spec) => spec.servers).map((server) => [server.name, server])).values()];
   for (const { name, config } of servers) {
     if (!isTrusted) fail({ code: "server-unapproved", server: name, source: sourceLine(config) });
-    resolved(name, config, process.env);
+    withVariableValues(name, config, process.env);
   }
   return servers;
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { Standing } from "../../../core/bench/standings";
 import { checkName } from "../../../core/checks/expect";
-import { confusionOf, INVALID, type Answer } from "../../../core/score/confusion";
+import { confusionOf, INVALID, type ConfusionLabel } from "../../../core/score/confusion";
 import { useLabView, useSession } from "../../parts/session";
 import { Choice, TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
@@ -41,11 +41,11 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
   const [key, setKey] = useState(keys[0] ?? "");
   const [name, setName] = useState(standings[0]?.view.spec.name ?? "");
   const confusion = confusionOf(standings.find(({ view }) => view.spec.name === name)?.results ?? [], key);
-  const columns: (Answer | typeof INVALID)[] = [...confusion.answers, INVALID];
-  const nameOf = (answer: Answer | typeof INVALID) =>
+  const columns: (ConfusionLabel | typeof INVALID)[] = [...confusion.answers, INVALID];
+  const nameOf = (answer: ConfusionLabel | typeof INVALID) =>
     answer === INVALID ? t.outcomes.invalid : (answer ?? (key === "tool" ? t.checks.noCall : t.checks.nothing));
 
-  function cell(row: Answer, column: Answer | typeof INVALID) {
+  function cell(row: ConfusionLabel, column: ConfusionLabel | typeof INVALID) {
     const cases = confusion.casesAt(row, column);
     const label = `${name} · ${t.checks.mismatch(key, nameOf(row), nameOf(column))}`;
     function narrow(): void {

@@ -12,7 +12,7 @@ import { usePreferences, useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
 import { Analysis } from "./Analysis";
 import { Announcer } from "./Announcer";
-import { Search } from "./Filters";
+import { SearchBox } from "./Filters";
 import { ModelPicker } from "./ModelPicker";
 
 const withArrow = (text: string) => (
@@ -123,7 +123,7 @@ export function BenchToolbar() {
       <Announcer standings={standings} />
       <ProgressBar />
       <span className="grow" />
-      {hasResults && <Search />}
+      {hasResults && <SearchBox />}
       {!isBusy && <AtRest standings={standings} hasResults={hasResults} />}
       <JobButton label={t.bench.run} onStart={() => session.startBench()} />
     </>

@@ -16,7 +16,7 @@ const MOST_GROUPS = 8;
 
 const sinceChange = memo((now: readonly Result[], before: readonly Result[]) => compare(before, [now]));
 
-export function Search() {
+export function SearchBox() {
   const t = useWords();
   const { screen } = useSession();
   const search = useScreen((state) => state.search);

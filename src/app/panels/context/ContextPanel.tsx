@@ -20,7 +20,7 @@ import { Note, ProblemNote, Prose } from "../../ui/ProblemNote";
 import { VariantName } from "../../views/badges";
 import { Obstacle } from "../../views/Obstacle";
 import { BudgetCard } from "./BudgetCard";
-import { useTurns, type Turn } from "./subject";
+import { useTurns, type ModelCall } from "./subject";
 
 function droppedMarks(sent: string, { tools }: ChatRequest, all: readonly Dropped[], title: string): TextMark[] {
   return all.map((dropped) => {
@@ -30,7 +30,7 @@ function droppedMarks(sent: string, { tools }: ChatRequest, all: readonly Droppe
   });
 }
 
-function Request({ variant, target, turn }: { variant: Variant; target: Target; turn: Turn }) {
+function Request({ variant, target, turn }: { variant: Variant; target: Target; turn: ModelCall }) {
   const t = useWords();
   const { engine } = target;
   const request = chatRequest(variant, target.model, turn.messages, turn.purpose);

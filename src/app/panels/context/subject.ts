@@ -8,7 +8,7 @@ import { stepsOf } from "../../../core/run/steps";
 import { useRuns, useRunSubject } from "../../parts/session";
 import { isMain } from "../../state/session/trial";
 
-export interface Turn {
+export interface ModelCall {
   step: number;
   purpose: Purpose;
   messages: Message[];
@@ -17,7 +17,7 @@ export interface Turn {
 }
 
 /** The model calls of the variant's last run if nothing has changed since, and otherwise the call that Run would start with. */
-export function useTurns(view: VariantView | undefined, target: Target | undefined): Turn[] {
+export function useTurns(view: VariantView | undefined, target: Target | undefined): ModelCall[] {
   const task = useRunSubject();
   const trial = useRuns(({ trials }) => trials.find((each) => each.variant.name === view?.spec.name && isMain(each)));
   if (!view?.read) return [];
@@ -27,7 +27,7 @@ export function useTurns(view: VariantView | undefined, target: Target | undefin
     trial?.variantHash === view.read.hash &&
     opening.every(({ content }, index) => conversation[index]?.content === content) &&
     (!target || trial.model === target.model);
-  const turns = (isCurrent ? stepsOf(trial.events) : []).flatMap((step): Turn[] =>
+  const turns = (isCurrent ? stepsOf(trial.events) : []).flatMap((step): ModelCall[] =>
     step.kind === "model"
       ? [{ ...step.asked, messages: conversation.slice(0, step.message), usage: step.replied?.reply.usage }]
       : [],

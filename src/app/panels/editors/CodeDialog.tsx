@@ -5,7 +5,7 @@ import { slug } from "../../../core/base/text";
 import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
 import type { OwnCommand } from "../../../core/exchange/served";
 import { hostConfiguration, type Host } from "../../../core/export/hosts";
-import { exportProgram, type Language } from "../../../core/export/program";
+import { exportProgram, type ProgramLanguage } from "../../../core/export/program";
 import { folderOf, joinPath, sourceOf } from "../../../core/files/files";
 import { impliedName, isCourseCases } from "../../../core/lab/discover";
 import type { VariantView } from "../../../core/lab/read-lab";
@@ -23,7 +23,7 @@ import { Note, ProblemNote, Prose } from "../../ui/ProblemNote";
 /** A static copy of the page cannot know where the command is. */
 const OWN_COMMAND: OwnCommand = served?.command ?? ["etabli"];
 
-function Program({ view, language }: { view: VariantView; language: Language }) {
+function Program({ view, language }: { view: VariantView; language: ProgramLanguage }) {
   const t = useWords();
   const [open, lab] = [useOpenLab(), useLabView()];
   const [chosen, choose] = useState("");
@@ -137,7 +137,7 @@ function AsServer({ view }: { view: VariantView }) {
 
 export function CodeDialog({ view, onClose }: { view: VariantView; onClose: () => void }) {
   const t = useWords();
-  const [form, setForm] = useState<Language | "server">("python");
+  const [form, setForm] = useState<ProgramLanguage | "server">("python");
   const problem = useVariantProblem(view);
   const forms = (["python", "typescript", "server"] as const).map((each) => [each, t.code.forms[each]] as const);
   return (

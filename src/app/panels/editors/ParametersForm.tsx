@@ -3,9 +3,9 @@ import { X } from "lucide-react";
 import { asList, asObject, asText, isObject, parseJson, type JsonObject } from "../../../core/base/json";
 import { freeName } from "../../../core/base/text";
 import {
-  choicesOf,
   losesRules,
   PARAMETER_TYPES,
+  parameterChoices,
   takesTexts,
   withChoices,
   withType,
@@ -48,7 +48,7 @@ function ParameterLine({
   function retype(next: string): void {
     // Arrow keys pass through every type on the way, so what one type cannot hold waits for the next.
     const { enum: _choices, items: _items, ...rest } = schema;
-    const from = setAside && choicesOf(schema).length === 0 ? { ...rest, ...setAside } : schema;
+    const from = setAside && parameterChoices(schema).length === 0 ? { ...rest, ...setAside } : schema;
     const retyped = withType(from, next);
     const isLosing = next !== from.type && losesRules(from, retyped);
     const rules = Object.entries(from).filter(([key]) => ["type", "enum", "items"].includes(key));
@@ -101,16 +101,16 @@ function ParameterLine({
           text={asText(schema.description)}
           onChange={(description) => set({ ...schema, description })}
         />
-        {takesTexts(schema) && !choicesOf(schema).some((choice) => choice.includes(",")) && (
+        {takesTexts(schema) && !parameterChoices(schema).some((choice) => choice.includes(",")) && (
           <TextBox
             label={of(t.forms.choices)}
             placeholder={t.forms.choicesHint}
-            text={choicesOf(schema).join(", ")}
+            text={parameterChoices(schema).join(", ")}
             onChange={limit}
           />
         )}
-        {!takesTexts(schema) && choicesOf(schema).length > 0 && (
-          <span className="muted clip">{t.forms.choices + t.colon + choicesOf(schema).join(", ")}</span>
+        {!takesTexts(schema) && parameterChoices(schema).length > 0 && (
+          <span className="muted clip">{t.forms.choices + t.colon + parameterChoices(schema).join(", ")}</span>
         )}
       </div>
     </div>

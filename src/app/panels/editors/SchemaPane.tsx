@@ -5,7 +5,7 @@ import { DIALECTS } from "../../../core/engines/dialects";
 import type { Settings } from "../../../core/lab/manifest";
 import { withPlainPatterns } from "../../../core/schema/engine-safety";
 import { locateInSchema } from "../../../core/schema/locate";
-import { CodeEditor, problemMarks, type Mark } from "../../parts/CodeEditor";
+import { CodeEditor, problemMarks, type EditorMarker } from "../../parts/CodeEditor";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { TextTokens } from "../../parts/TokenCount";
@@ -67,10 +67,10 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
   const lastBroken = useScreen(({ brokenRules }) => brokenRules.get(name));
   const broken = isSchema && lastBroken?.schemaText === text ? lastBroken : undefined;
   const marks = useMemo(
-    (): Mark[] => [
+    (): EditorMarker[] => [
       ...problemMarks(problem, files[key], text, t),
       ...lints.flatMap((lint) => (lint.part === "schema" && key === "schema" ? markOf(lint, lint.span, t) : [])),
-      ...(broken?.errors ?? []).map((error): Mark => ({
+      ...(broken?.errors ?? []).map((error): EditorMarker => ({
         ...locateInSchema(text, error),
         severity: "error",
         message: t.editors.replyBreaks(t.schemaError(error)),

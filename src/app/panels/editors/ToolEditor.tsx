@@ -6,7 +6,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import type { WrittenKind } from "../../../core/lab/tools-file";
 import type { Lint } from "../../../core/lint/lint";
 import { locate } from "../../../core/schema/locate";
-import { CodeEditor, type Mark } from "../../parts/CodeEditor";
+import { CodeEditor, type EditorMarker } from "../../parts/CodeEditor";
 import { useOpenLab, useScreen, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import type { ToolTab } from "../../state/session/screen";
@@ -159,7 +159,7 @@ export function ToolEditor({
     const linted = lints.flatMap((lint) =>
       lint.part === "parameters" ? markOf(lint, locate(tool.parameters, lint.path), t) : [],
     );
-    const marks: Mark[] =
+    const marks: EditorMarker[] =
       start === null ? linted : [{ start, end: start + 1, severity: "error", message: t.tools.notJson }];
     const change = (text: string, notice?: string) =>
       session.variants.change(variant, { type: "tool-parameters", tool: index, text }, notice);

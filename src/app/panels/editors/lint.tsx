@@ -4,7 +4,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import type { Lint } from "../../../core/lint/lint";
 import type { Span } from "../../../core/schema/locate";
 import type { Words } from "../../../messages/languages";
-import type { Mark } from "../../parts/CodeEditor";
+import type { EditorMarker } from "../../parts/CodeEditor";
 import { useLabView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping } from "../../parts/TokenCount";
@@ -43,7 +43,7 @@ export function useLints(view: VariantView): Lint[] {
   return data ?? NONE;
 }
 
-export const markOf = ({ severity, problem }: Lint, span: Span, t: Words): Mark => ({
+export const markOf = ({ severity, problem }: Lint, span: Span, t: Words): EditorMarker => ({
   ...span,
   severity,
   message: t.problem(problem),

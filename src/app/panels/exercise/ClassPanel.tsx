@@ -8,13 +8,13 @@ import { Prose } from "../../ui/ProblemNote";
 import { OutcomeBadge } from "../../views/badges";
 import { Obstacle } from "../../views/Obstacle";
 import { Compared } from "./Compared";
-import { useRows, type Row } from "./grades";
+import { useRows, type GradeRow } from "./grades";
 
 export { ClassToolbar } from "./ClassToolbar";
 
 const MOST_HARD_CASES = 10;
 
-function Verdict({ row: { goalMet, problem, score, missing, received } }: { row: Row }) {
+function Verdict({ row: { goalMet, problem, score, missing, received } }: { row: GradeRow }) {
   const t = useWords();
   const hidesNames = useClassroom((state) => state.hidesNames);
   // A message may quote a file's name, and that may be the learner's.
@@ -25,7 +25,7 @@ function Verdict({ row: { goalMet, problem, score, missing, received } }: { row:
   return <span className="muted">{score === null ? t.run.notRun : missing > 0 && t.exercise.missing(missing)}</span>;
 }
 
-function Learner({ row }: { row: Row }) {
+function Learner({ row }: { row: GradeRow }) {
   const t = useWords();
   const { classroom } = useSession();
   const { picked, hidesNames } = useClassroom();
@@ -62,7 +62,7 @@ function Learner({ row }: { row: Row }) {
   );
 }
 
-function HardCases({ rows }: { rows: readonly Row[] }) {
+function HardCases({ rows }: { rows: readonly GradeRow[] }) {
   const t = useWords();
   const hard = hardCases(rows, useLabView().cases.cases);
   if (hard.length === 0) return null;

@@ -5,9 +5,9 @@ import { useClassroom, useSession } from "../../parts/session";
 import { putOnStage } from "../../state/library/grading";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import type { Row } from "./grades";
+import type { GradeRow } from "./grades";
 
-function Work({ row: { label, score, answer, received } }: { row: Row }) {
+function Work({ row: { label, score, answer, received } }: { row: GradeRow }) {
   const t = useWords();
   const hidesNames = useClassroom((state) => state.hidesNames);
   const notebook = hidesNames ? [] : received.value!.notebook;
@@ -33,7 +33,7 @@ function Work({ row: { label, score, answer, received } }: { row: Row }) {
   );
 }
 
-function Difference({ first, second }: { first: Row; second: Row }) {
+function Difference({ first, second }: { first: GradeRow; second: GradeRow }) {
   const t = useWords();
   const [comparison] = compare(first.results, [second.results]);
   if (first.missing + second.missing > 0) return null;
@@ -46,7 +46,7 @@ function Difference({ first, second }: { first: Row; second: Row }) {
 }
 
 /** The work of the one or two learners who are ticked. */
-export function Compared({ rows }: { rows: readonly Row[] }) {
+export function Compared({ rows }: { rows: readonly GradeRow[] }) {
   const t = useWords();
   const session = useSession();
   const picked = useClassroom((state) => state.picked);

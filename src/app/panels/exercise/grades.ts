@@ -9,13 +9,13 @@ import { useEngineStatuses } from "../../parts/targets";
 import { answersIn } from "../../state/library/grading";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 
-export interface Row extends Grade {
+export interface GradeRow extends Grade {
   /** The learner's name, or what stands for it. */
   label: string;
   answer?: Answer;
 }
 
-export function useRows(): Row[] {
+export function useRows(): GradeRow[] {
   const t = useWords();
   const { targets } = useSession();
   const exercise = useLab();
@@ -24,7 +24,7 @@ export function useRows(): Row[] {
   const repeats = usePreferences((state) => state.repeats);
   const { manifest, variants, cases } = exercise.view;
   const statuses = useEngineStatuses(variants.map(({ spec }) => spec.settings));
-  const rows = answersIn(exercise, received).map(({ value: answer, problem }, at): Row => {
+  const rows = answersIn(exercise, received).map(({ value: answer, problem }, at): GradeRow => {
     const each = received[at]!;
     const target = answer && targets.among(statuses, answer.variant.settings, answer.variant.name).value;
     const origin = { ...(target && targetOrigin(target)), variantHash: answer?.hash };

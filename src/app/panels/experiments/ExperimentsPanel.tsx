@@ -5,11 +5,11 @@ import { EXPERIMENTS } from "../../state/session/experiments";
 import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
-import { Ablation } from "./Ablation";
+import { AblationView } from "./AblationView";
 import { Examples } from "./Examples";
 import { Tuner } from "./Tuner";
 
-const BODIES = { examples: Examples, ablation: Ablation, tuner: Tuner };
+const BODIES = { examples: Examples, ablation: AblationView, tuner: Tuner };
 
 export function ExperimentsToolbar() {
   const t = useWords();

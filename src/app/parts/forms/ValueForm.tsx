@@ -1,7 +1,7 @@
 // A JSON value as fields, shaped by its schema where there is one.
 import { useState } from "react";
 import { asList, asObject, isObject, own, plain, type Json, type JsonObject } from "../../../core/base/json";
-import { choicesOf, typedField, typesOf, type Properties } from "../../../core/cases/columns";
+import { allowedValues, typedField, typesOf, type Properties } from "../../../core/cases/columns";
 import { anyItem, memberPath } from "../../../core/checks/json-paths";
 import { useWords } from "../../ui/page-hooks";
 import { Entry, ListOf, NewName, TextBox, withMember } from "./entries";
@@ -58,7 +58,7 @@ function ValueForm({ value, onChange, ...props }: ValueProps<Json | undefined>) 
   const { label, path, schemas } = props;
   const schema = schemas.get(anyItem(path));
   const types = value === undefined || value === "" ? typesOf(schema ?? {}) : [];
-  const choices = schema?.type === "boolean" ? [true, false] : choicesOf(schema ?? {});
+  const choices = schema?.type === "boolean" ? [true, false] : allowedValues(schema ?? {});
   if (isObject(value) || types.includes("object")) {
     const change = (fields: JsonObject) =>
       onChange(Object.keys(fields).length > 0 || path.endsWith("]") ? fields : undefined);

@@ -7,7 +7,7 @@ import type { Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
 import { runLoop, type Services } from "../../../core/run/loop";
-import type { Scorers } from "../../../core/score/referees";
+import type { Scorers } from "../../../core/score/check-services";
 import { scoreRun } from "../../../core/score/score";
 import { newId } from "../saving";
 import { turnOn } from "../slots";

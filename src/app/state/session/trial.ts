@@ -3,16 +3,16 @@ import type { ToolCall } from "../../../core/base/chat";
 import { canonical } from "../../../core/base/json";
 import type { ToolResult } from "../../../core/base/tool-result";
 import { sameOrigin, type Origin } from "../../../core/bench/results";
-import { alsoSent, expectedIn, plainTask, type Task } from "../../../core/cases/task";
+import { alsoSent, expectationsKey, plainTask, type Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
-import type { Answer, Question } from "../../../core/mcp/platform";
+import type { Question, QuestionAnswer } from "../../../core/mcp/platform";
 import { eventsOf } from "../../../core/run/events";
 import type { StoredTrial } from "../../platform/database-schema";
 
 /** The loop is waiting for the user. `typed` is the result that they are writing in the tool's place. */
 export type Pause =
   | { before: "model"; resume: () => void }
-  | { before: "answer"; question: Question; resume: (answer: Answer) => void }
+  | { before: "answer"; question: Question; resume: (answer: QuestionAnswer) => void }
   | {
       before: "tool";
       tool: Tool;
@@ -80,6 +80,6 @@ export function stalenessOf(trial: Trial, all: readonly Trial[], now: Partial<Or
   if (trial.parent !== null || trial.events.length === 0) return null;
   if (sent(taskOf(trial)) !== sent(task)) return "otherInput";
   // A mark needs no new run: the card applies it.
-  const checks = (each: Task) => expectedIn({ ...each, marks: undefined });
+  const checks = (each: Task) => expectationsKey({ ...each, marks: undefined });
   return trial.task && checks(trial.task) !== checks(task) ? "otherChecks" : null;
 }

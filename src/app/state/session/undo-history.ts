@@ -1,5 +1,5 @@
 import { createStore } from "zustand/vanilla";
-import { typedIn, withStep, type HistoryStep } from "../../../core/edits/history";
+import { pathTypedIn, withStep, type HistoryStep } from "../../../core/edits/history";
 import type { Files } from "../../../core/files/files";
 import { inDatabase } from "../../platform/database";
 import { under } from "../../platform/database-schema";
@@ -19,7 +19,7 @@ export function openHistory({ id, storage }: Scope) {
   });
 
   function record(before: Files, after: Files, about: Pick<HistoryStep, "by" | "label">): void {
-    const path = about.by !== "elsewhere" && about.label === null ? typedIn(before, after) : null;
+    const path = about.by !== "elsewhere" && about.label === null ? pathTypedIn(before, after) : null;
     const goesOn = path !== null && typing?.path === path && Date.now() - typing.time < PAUSE_MS;
     typing = { path, time: Date.now() };
     if (goesOn) return;

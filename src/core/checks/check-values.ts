@@ -3,9 +3,9 @@ import { asObject, parseJson, plain, type Json } from "../base/json";
 import { containsText, isOnlyInsideWord } from "../base/text-match";
 import { Field } from "../files/field";
 import { innerSchema } from "../schema/wrapped";
-import type { CheckKind, CheckWords } from "./kind";
+import type { CheckDefinition, CheckWords } from "./definition";
 
-export const kind = <Value>(entry: CheckKind<Value>): CheckKind<Value> => entry;
+export const defineCheck = <Value>(entry: CheckDefinition<Value>): CheckDefinition<Value> => entry;
 
 /** People write `contains: 42` as often as `"42"`. */
 export function literal(field: Field): string {

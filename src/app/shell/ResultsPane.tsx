@@ -38,7 +38,7 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
 
 const MAIN_TABS: ResultsTab[] = ["run", "bench"];
 
-export function Results() {
+export function ResultsPane() {
   const t = useWords();
   const tab = usePreferences((state) => state.tab);
   const [Toolbar, Panel] = TABS[tab];

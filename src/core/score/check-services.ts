@@ -3,25 +3,25 @@ import { asText, own, parseJson, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { shorten } from "../base/text";
 import { turnsOf, type Task } from "../cases/task";
-import type { Observed, Referees, Script, Verdict } from "../checks/kind";
+import type { CheckServices, CheckVerdict, Observed, Script } from "../checks/definition";
 import type { Services } from "../run/loop";
 import { judgeQuestion } from "./judge";
 
 export interface Scorers extends Services {
   signal: AbortSignal;
   /** Rejects if it gets no verdict. */
-  askJudge?: (question: string) => Promise<Verdict>;
+  askJudge?: (question: string) => Promise<CheckVerdict>;
 }
 
 /** `replies` has the final reply of each turn so far, and `state` is the tools' at the end of this one. */
-export function refereesFor(
+export function checkServicesFor(
   task: Task,
   replies: readonly string[],
   { text, json = null, validCalls: calls }: Observed,
   state: JsonObject,
   { validator, sandbox, signal, askJudge }: Scorers,
-): Referees {
-  async function script({ file, source }: Script): Promise<Verdict> {
+): CheckServices {
+  async function script({ file, source }: Script): Promise<CheckVerdict> {
     const { input } = turnsOf(task)[replies.length - 1]!;
     const args = { reply: text, json, calls, state, input, vars: task.vars ?? {} };
     const result = await sandbox({ file, source, args, notes: {}, state }, signal);

@@ -3,9 +3,9 @@ import { asList, asObject, asText, isObject, own, plain, type Json } from "../ba
 import { containsText } from "../base/text-match";
 import { Field } from "../files/field";
 import { allMatched, type ExpectedCall } from "./call-matching";
+import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, readSchema, structured } from "./check-values";
 import { hasValues, NO_RULES } from "./compare";
-import type { CheckWords, ComparedValue, Judged } from "./kind";
-import { asIs, insideWord, kind, listed, literal, oneOrMore, readSchema, structured } from "./values";
+import type { CheckWords, ComparedValue, Judged } from "./definition";
 
 const names = (field: Field): string[] => oneOrMore(field).map((item) => item.name());
 
@@ -46,7 +46,7 @@ function pairedArguments({ expected, actual }: Judged): ComparedValue[] {
 }
 
 export const CALL_CHECKS = {
-  tool: kind({
+  tool: defineCheck({
     frenchName: "outil",
     label: { en: "First calls", fr: "Appelle d’abord" },
     hint: { en: "the first call's tool, or none", fr: "l’outil du premier appel, ou « none » pour aucun" },
@@ -68,7 +68,7 @@ export const CALL_CHECKS = {
     takesActual: true,
     expectedTools: (tool) => [tool],
   }),
-  keyword: kind({
+  keyword: defineCheck({
     frenchName: "mot-clé",
     label: { en: "First call mentions", fr: "Le premier appel cite" },
     hint: { en: "a word in the first call's arguments", fr: "un mot dans les arguments du premier appel" },
@@ -87,7 +87,7 @@ export const CALL_CHECKS = {
     show: orNoCall,
     barest: (keyword) => ({ args: { keyword } }),
   }),
-  args: kind({
+  args: defineCheck({
     frenchName: "arguments",
     label: { en: "First call has", fr: "Le premier appel contient" },
     hint: { en: "a JSON object of values in the first call", fr: "un objet JSON de valeurs du premier appel" },
@@ -109,7 +109,7 @@ export const CALL_CHECKS = {
       pairs: ({ expected, actual }) => (isObject(actual) ? members(expected, actual) : []),
     },
   }),
-  argsSchema: kind({
+  argsSchema: defineCheck({
     frenchName: "schéma des arguments",
     label: { en: "First call satisfies", fr: "Le premier appel respecte" },
     hint: {
@@ -129,7 +129,7 @@ export const CALL_CHECKS = {
     }),
     show: orNoCall,
   }),
-  calls: kind({
+  calls: defineCheck({
     frenchName: "appels",
     label: { en: "Calls", fr: "Appelle" },
     hint: { en: "tools that the run must call", fr: "les outils que l’essai doit appeler" },
@@ -149,7 +149,7 @@ export const CALL_CHECKS = {
     expectedTools: (calls) => asList(calls).map((call) => own(call, "tool") ?? null),
     structure: { values: (calls) => calls.map(({ args = {} }) => args), pairs: pairedArguments },
   }),
-  never: kind({
+  never: defineCheck({
     frenchName: "jamais",
     label: { en: "Never calls", fr: "N’appelle jamais" },
     hint: { en: "tools that the run must not try", fr: "les outils que l’essai ne doit pas tenter" },

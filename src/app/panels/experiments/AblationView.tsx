@@ -79,7 +79,7 @@ function UnitRow({ variant, unit, effect }: { variant: Variant; unit: Unit; effe
   );
 }
 
-export function Ablation({ variant }: { variant: Variant }) {
+export function AblationView({ variant }: { variant: Variant }) {
   const t = useWords();
   const session = useSession();
   const { skipped, caseCount } = useExperiments();

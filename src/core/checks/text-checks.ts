@@ -5,8 +5,8 @@ import { lenientRegExp } from "../base/pattern";
 import { errorText } from "../base/text";
 import { containsText, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
 import { Field } from "../files/field";
-import type { CheckWords } from "./kind";
-import { asIs, insideWord, kind, listed, literal, oneOrMore, orNothing, structured } from "./values";
+import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
+import type { CheckWords } from "./definition";
 
 const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
 
@@ -45,7 +45,7 @@ function readPattern(field: Field): string {
 }
 
 export const TEXT_CHECKS = {
-  equals: kind({
+  equals: defineCheck({
     frenchName: "texte exact",
     label: { en: "Is exactly", fr: "Est exactement" },
     hint: { en: "the whole final text", fr: "tout le texte final" },
@@ -61,7 +61,7 @@ export const TEXT_CHECKS = {
     fromRun: ({ text }) => text.trim(),
     takesActual: true,
   }),
-  oneOf: kind({
+  oneOf: defineCheck({
     frenchName: "texte au choix",
     label: { en: "Is one of", fr: "Est l’un des textes" },
     hint: { en: "a JSON list of whole texts", fr: "une liste JSON de textes entiers" },
@@ -77,7 +77,7 @@ export const TEXT_CHECKS = {
     show: listed,
     barest: ([whole]) => ({ whole }),
   }),
-  contains: kind({
+  contains: defineCheck({
     frenchName: "contient",
     label: { en: "Contains", fr: "Contient" },
     hint: {
@@ -98,7 +98,7 @@ export const TEXT_CHECKS = {
     show: listed,
     barest: (parts) => ({ parts }),
   }),
-  containsAny: kind({
+  containsAny: defineCheck({
     frenchName: "contient au choix",
     label: { en: "Contains one of", fr: "Contient l’un des textes" },
     hint: { en: "a JSON list of parts, of which one is enough", fr: "une liste JSON de passages, dont un suffit" },
@@ -116,7 +116,7 @@ export const TEXT_CHECKS = {
     show: listed,
     barest: firstPart,
   }),
-  states: kind({
+  states: defineCheck({
     frenchName: "énonce",
     label: { en: "States one of", fr: "Énonce l’une des réponses" },
     hint: {
@@ -136,7 +136,7 @@ export const TEXT_CHECKS = {
     barest: firstPart,
     statedAnswers: ({ expected }) => [expected].flat(),
   }),
-  excludes: kind({
+  excludes: defineCheck({
     frenchName: "exclut",
     label: { en: "Does not contain", fr: "Ne contient pas" },
     hint: { en: "what the final text must not have", fr: "ce que le texte final ne doit pas contenir" },
@@ -153,7 +153,7 @@ export const TEXT_CHECKS = {
     brief: (parts, { without }) => parts.map(without),
     show: listed,
   }),
-  matches: kind({
+  matches: defineCheck({
     frenchName: "motif",
     label: { en: "Matches the pattern", fr: "Correspond au motif" },
     hint: { en: "a regular expression", fr: "une expression régulière" },
@@ -170,7 +170,7 @@ export const TEXT_CHECKS = {
     }),
     brief: (pattern) => [`/${pattern}/`],
   }),
-  number: kind({
+  number: defineCheck({
     frenchName: "nombre",
     label: { en: "Ends on the number", fr: "Finit par le nombre" },
     hint: { en: "the last number in the final text", fr: "le dernier nombre du texte final" },
@@ -190,7 +190,7 @@ export const TEXT_CHECKS = {
     fromRun: ({ text }) => lastNumberIn(text) ?? "",
     takesActual: true,
   }),
-  maxWords: kind({
+  maxWords: defineCheck({
     frenchName: "mots au plus",
     label: { en: "Words, at most", fr: "Mots, au plus" },
     hint: { en: "the most words in the final text", fr: "le nombre maximal de mots du texte final" },

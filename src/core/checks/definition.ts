@@ -25,7 +25,7 @@ export interface Standard {
 }
 
 export type Script = { file: string; source: string };
-export type Verdict = {
+export type CheckVerdict = {
   pass: boolean;
   reason?: string;
   logs?: string[];
@@ -34,14 +34,14 @@ export type Verdict = {
 };
 
 /** What a check can ask of others. Each rejects if it gets no answer. */
-export interface Referees {
+export interface CheckServices {
   satisfies(schema: JsonObject, value: Json | undefined): Promise<boolean>;
-  script(script: Script): Promise<Verdict>;
-  judge(criterion: string): Promise<Verdict>;
+  script(script: Script): Promise<CheckVerdict>;
+  judge(criterion: string): Promise<CheckVerdict>;
 }
 
 /** One line of a result. `part` tells apart the lines of a check that has several. */
-export type Judged = Verdict & { part?: string; expected: Json; actual: Json | undefined };
+export type Judged = CheckVerdict & { part?: string; expected: Json; actual: Json | undefined };
 
 export interface CheckWords {
   name: (key: string) => string;
@@ -87,7 +87,7 @@ export type CheckControl =
   | "script"
   | "schema";
 
-export type CheckKind<Value> = {
+export type CheckDefinition<Value> = {
   /** Its name in a result. In English that is its key. */
   frenchName: string;
   /** Its name in a form, which its value completes. */
@@ -131,5 +131,5 @@ export type CheckKind<Value> = {
 } & Role<Value> &
   (
     | { judge(expected: Value, run: Observed, standard: Standard): Judged[]; refer?: undefined }
-    | { refer(expected: Value, run: Observed, referees: Referees): Promise<Judged>; judge?: undefined }
+    | { refer(expected: Value, run: Observed, services: CheckServices): Promise<Judged>; judge?: undefined }
   );
