@@ -1,7 +1,7 @@
 import type { Problem } from "../core/base/problem";
 import type { SchemaError } from "../core/base/schema-error";
 import { checkIn } from "../core/cases/column-names";
-import { CHECK_DEFINITIONS } from "../core/checks/expect";
+import { CHECKS } from "../core/checks/expect";
 import type { Finding } from "../core/run/findings/finding";
 import type { page as enPage } from "./en/page";
 import type { results as enResults } from "./en/results";
@@ -26,9 +26,9 @@ export function wordsOf(
     problem: (problem: Problem) => wordProblem(problems, problem),
     finding: (finding: Finding) => wordFinding(findings, finding),
     columnHint: (key: string): string | undefined =>
-      CHECK_DEFINITIONS.get(checkIn(key) ?? "")?.hint[language] ?? columnHints.get(key),
-    checkLabel: (key: string): string => CHECK_DEFINITIONS.get(key)?.label[language] ?? key,
-    checkFailure: (key: string): string => CHECK_DEFINITIONS.get(key)?.failure[language] ?? key,
+      CHECKS.get(checkIn(key) ?? "")?.hint[language] ?? columnHints.get(key),
+    checkLabel: (key: string): string => CHECKS.get(key)?.label[language] ?? key,
+    checkFailure: (key: string): string => CHECKS.get(key)?.failure[language] ?? key,
   };
 }
 

@@ -2,7 +2,7 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../base/json";
 import { attempt } from "../base/problem";
-import { CHECK_DEFINITIONS, typedCheck } from "../checks/expect";
+import { CHECKS, typedCheck } from "../checks/expect";
 import { anyItem } from "../checks/json-paths";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
 import { checkIn, fieldIn, UNCONFIRMED, WRAPPERS } from "./column-names";
@@ -25,7 +25,7 @@ export function cellColumns(table: CaseRows): CellPath[] {
 
 export function cellText(values: JsonObject, path: CellPath): string {
   const value = valueAt(values, path);
-  if (value === null && CHECK_DEFINITIONS.get(checkIn(path.at(-1) ?? "") ?? "")?.takesNull) return "none";
+  if (value === null && CHECKS.get(checkIn(path.at(-1) ?? "") ?? "")?.takesNull) return "none";
   return value === undefined ? "" : plain(value);
 }
 

@@ -2,7 +2,7 @@
 import { asObject, isObject, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { closest, slug } from "../base/text";
-import { CHECK_DEFINITIONS, EXPECT_KEYS } from "../checks/expect";
+import { CHECKS, EXPECT_KEYS } from "../checks/expect";
 
 export const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
 const ANSWER_NAMES =
@@ -38,7 +38,7 @@ const FIELD = "check.fields.";
 
 /** A bare heading says that the columns which no schema names are not scored, so beside an answer none is used. */
 export const checkColumn = (key: string, isBesideAnswer = false): string =>
-  CHECK_DEFINITIONS.get(key)?.hasBareColumn && !isBesideAnswer ? key : CHECK + key;
+  CHECKS.get(key)?.hasBareColumn && !isBesideAnswer ? key : CHECK + key;
 export const CHECK_COLUMNS = EXPECT_KEYS.map((key) => checkColumn(key));
 export const BARE_CHECKS = EXPECT_KEYS.filter((key) => checkColumn(key) === key);
 

@@ -15,9 +15,9 @@ import type {
   ReplyOutline,
   Standard,
 } from "./definition";
-import { CHECKS } from "./table";
+import { CHECK_TABLE } from "./table";
 
-export type Expect = { [Key in keyof typeof CHECKS]?: ReturnType<(typeof CHECKS)[Key]["read"]> };
+export type Expect = { [Key in keyof typeof CHECK_TABLE]?: ReturnType<(typeof CHECK_TABLE)[Key]["read"]> };
 
 export interface Check extends CheckVerdict {
   key: string;
@@ -25,14 +25,11 @@ export interface Check extends CheckVerdict {
   actual: Json;
 }
 
-export const CHECK_DEFINITIONS: ReadonlyMap<string, CheckDefinition<unknown>> = new Map<
-  string,
-  CheckDefinition<unknown>
->(Object.entries(CHECKS));
-export const EXPECT_KEYS = [...CHECK_DEFINITIONS.keys()];
+export const CHECKS: ReadonlyMap<string, CheckDefinition<unknown>> = new Map(Object.entries(CHECK_TABLE));
+export const EXPECT_KEYS = [...CHECKS.keys()];
 
 export const checksIn = (expect: Expect) =>
-  Object.entries(expect).map(([key, value]) => ({ key, value, entry: CHECK_DEFINITIONS.get(key)! }));
+  Object.entries(expect).map(([key, value]) => ({ key, value, entry: CHECKS.get(key)! }));
 
 /** `turn2.fields.total` is the check `fields` of turn 2, on the part `total`. */
 export function partsOf(key: string): { turn: number; kind: string; part?: string } {
@@ -41,14 +38,13 @@ export function partsOf(key: string): { turn: number; kind: string; part?: strin
 }
 
 /** For the key of a result's line. */
-export const definitionOf = (key: string): CheckDefinition<unknown> | undefined =>
-  CHECK_DEFINITIONS.get(partsOf(key).kind);
+export const definitionOf = (key: string): CheckDefinition<unknown> | undefined => CHECKS.get(partsOf(key).kind);
 
-export const isOfFirstCall = (key: string): boolean => CHECK_DEFINITIONS.get(key)?.isOfFirstCall ?? false;
+export const isOfFirstCall = (key: string): boolean => CHECKS.get(key)?.isOfFirstCall ?? false;
 
 /** A check's value as a flat row may spell it. */
 export const typedCheck = (key: string, value: Json): Json =>
-  typeof value === "string" ? (CHECK_DEFINITIONS.get(key)?.fromCell ?? structured)(value) : value;
+  typeof value === "string" ? (CHECKS.get(key)?.fromCell ?? structured)(value) : value;
 
 export function readExpect(root: Field, source: FileSource): Expect {
   root.only(EXPECT_KEYS);
@@ -57,9 +53,7 @@ export function readExpect(root: Field, source: FileSource): Expect {
     return value === null ? takesNull : value !== undefined && !["[]", "{}", '""'].includes(JSON.stringify(value));
   };
   return Object.fromEntries(
-    [...CHECK_DEFINITIONS].flatMap(([key, entry]) =>
-      isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [],
-    ),
+    [...CHECKS].flatMap(([key, entry]) => (isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [])),
   );
 }
 

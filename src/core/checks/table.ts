@@ -19,7 +19,7 @@ function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: S
 }
 
 /** In the order of a result's lines. */
-export const CHECKS = {
+export const CHECK_TABLE = {
   fields: defineCheck({
     frenchName: "champs",
     label: { en: "Has the fields", fr: "Contient les champs" },

@@ -3,7 +3,7 @@ import { wireMessage } from "../base/chat";
 import { asObject, own, plain, type JsonObject } from "../base/json";
 import type { Task } from "../cases/task";
 import type { Observed } from "../checks/definition";
-import { CHECK_DEFINITIONS } from "../checks/expect";
+import { CHECKS } from "../checks/expect";
 import { BLANK_CASE, caseDraft, type CaseDraft } from "../edits/case-draft";
 import type { LabView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
@@ -24,7 +24,7 @@ function whatHappened(usual: JsonObject, observed: Observed, answerField?: strin
   const run = { ...observed, json: asObject(findJson(observed.text).json?.value) };
   return Object.fromEntries(
     Object.entries(usual).map(([key, value]) => {
-      const check = CHECK_DEFINITIONS.get(key);
+      const check = CHECKS.get(key);
       return [key, check?.fromRun ? check.fromRun(run, value, { answerField }) : check?.role === "rule" ? value : ""];
     }),
   );

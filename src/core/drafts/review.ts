@@ -3,7 +3,7 @@ import { wireMessage, type Message } from "../base/chat";
 import { asObject, isObject, plain, type Json } from "../base/json";
 import { memo } from "../base/memo";
 import type { Case, Task } from "../cases/task";
-import { CHECK_DEFINITIONS, outlineOf, partsOf } from "../checks/expect";
+import { CHECKS, outlineOf, partsOf } from "../checks/expect";
 import type { CaseDraft } from "../edits/case-draft";
 import type { Variant } from "../lab/variant";
 import { isAmongExamples, openingMessages } from "../run/conversation";
@@ -21,7 +21,7 @@ export function expectingReply(draft: CaseDraft, { outcome, checks }: Score): Ca
   for (const { key, actual } of failed) {
     const { turn, kind, part } = partsOf(key);
     const expect = turns[turn - 1]?.expect ?? {};
-    const check = CHECK_DEFINITIONS.get(kind);
+    const check = CHECKS.get(kind);
     if (!check?.takesActual || !(kind in expect) || actual === "") return null;
     if (actual === null && !check.takesNull) return null;
     expect[kind] = part === undefined ? actual : { ...asObject(expect[kind]), [part]: actual };

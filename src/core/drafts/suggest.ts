@@ -4,7 +4,7 @@ import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
 import { allowedValues } from "../cases/columns";
 import { plainTask } from "../cases/task";
-import { CHECK_DEFINITIONS } from "../checks/expect";
+import { CHECKS } from "../checks/expect";
 import { anyItem, memberPath } from "../checks/json-paths";
 import { BLANK_CASE, caseDraft, type CaseDraft, type TurnDraft } from "../edits/case-draft";
 import type { Target } from "../engines/engine";
@@ -29,7 +29,7 @@ const request = (attempt: number): string =>
 
 /** The other checks are rules, which the new case takes over. */
 const answersIn = (expect: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(expect).filter(([key]) => CHECK_DEFINITIONS.get(key)?.role === "answer"));
+  Object.fromEntries(Object.entries(expect).filter(([key]) => CHECKS.get(key)?.role === "answer"));
 
 function shown({ vars, input, expect, turns }: CaseDraft): JsonObject {
   const later = turns.map((turn) => ({ input: turn.input, expect: answersIn(turn.expect) }));

@@ -1,6 +1,6 @@
 // Whether a run failed at calling a tool, and at which: what "find out which" starts from.
 import { asText, isObject } from "../base/json";
-import { CHECK_DEFINITIONS, isOfFirstCall } from "../checks/expect";
+import { CHECKS, isOfFirstCall } from "../checks/expect";
 import type { Variant } from "../lab/variant";
 import type { FindingCode } from "../run/findings/finding";
 import type { Score } from "../score/score";
@@ -18,7 +18,7 @@ const ABOUT_TOOLS: readonly FindingCode[] = [
 
 /** The tool that the run should have called, if it failed at calling one. */
 export function suspectOf({ tools }: Variant, { checks, findings, warnings, error, calls }: Score): string | undefined {
-  const isAboutCall = (key: string) => isOfFirstCall(key) || CHECK_DEFINITIONS.get(key)?.expectedTools !== undefined;
+  const isAboutCall = (key: string) => isOfFirstCall(key) || CHECKS.get(key)?.expectedTools !== undefined;
   const failed = checks.filter(({ pass, key, expected }) => !pass && expected !== null && isAboutCall(key));
   const faults = findings.filter(({ code }) => ABOUT_TOOLS.includes(code));
   const isRefused =
@@ -26,7 +26,7 @@ export function suspectOf({ tools }: Variant, { checks, findings, warnings, erro
     (error?.code === "http-error" && /\btools?\b/i.test(error.detail));
   if (failed.length === 0 && faults.length === 0 && !isRefused) return undefined;
   const made = calls.map((call) => call.tool);
-  const expected = checks.flatMap((check) => CHECK_DEFINITIONS.get(check.key)?.expectedTools?.(check.expected) ?? []);
+  const expected = checks.flatMap((check) => CHECKS.get(check.key)?.expectedTools?.(check.expected) ?? []);
   const tried = faults.flatMap((finding) =>
     "tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [],
   );

@@ -1,7 +1,7 @@
 // The lab format's keys are English. These are their names on screen.
 import type { CellPath } from "../../core/cases/case-cells";
 import { checkIn } from "../../core/cases/column-names";
-import { CHECK_DEFINITIONS, partsOf } from "../../core/checks/expect";
+import { CHECKS, partsOf } from "../../core/checks/expect";
 
 const COLUMNS = new Map(
   Object.entries({
@@ -17,7 +17,7 @@ const COLUMNS = new Map(
 /** A field keeps the name that the lab gave it. */
 export function checkName(key: string): string {
   const { turn, kind, part } = partsOf(key);
-  const name = part ?? CHECK_DEFINITIONS.get(kind)?.frenchName ?? kind;
+  const name = part ?? CHECKS.get(kind)?.frenchName ?? kind;
   return turn > 1 ? `${name} (tour ${turn})` : name;
 }
 

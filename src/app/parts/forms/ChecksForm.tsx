@@ -4,7 +4,7 @@ import type { ComponentType } from "react";
 import { asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../../../core/base/json";
 import { checkColumn } from "../../../core/cases/column-names";
 import type { CheckControl } from "../../../core/checks/definition";
-import { CHECK_DEFINITIONS, EXPECT_KEYS, typedCheck } from "../../../core/checks/expect";
+import { CHECKS, EXPECT_KEYS, typedCheck } from "../../../core/checks/expect";
 import { freePath, withFile } from "../../../core/edits/edit";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
@@ -163,7 +163,7 @@ export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange:
   const hintOf = (key: string) => t.columnHint(checkColumn(key));
   return (
     <div className="entry-list">
-      {[...CHECK_DEFINITIONS]
+      {[...CHECKS]
         .filter(([key]) => isShown(key))
         .map(([key, { control }]) => {
           const Control = CONTROLS[control];
@@ -191,7 +191,7 @@ export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange:
         {EXPECT_KEYS.filter((key) => !isShown(key)).map((key) => (
           <MenuItem
             key={key}
-            onClick={() => onChange({ ...expect, [key]: CHECK_DEFINITIONS.get(key)?.control === "fields" ? {} : "" })}
+            onClick={() => onChange({ ...expect, [key]: CHECKS.get(key)?.control === "fields" ? {} : "" })}
           >
             {`${t.checkLabel(key)}…`}
           </MenuItem>
