@@ -17,7 +17,7 @@ function refusedAmong(sources) {
   onTestFinished(remove);
   const oxlint = join(ROOT, "node_modules/oxlint/bin/oxlint");
   const { stdout } = spawnSync(process.execPath, [oxlint, "--format", "json", "src"], { cwd: path, encoding: "utf8" });
-  return [...new Set(JSON.parse(stdout).diagnostics.map(({ filename }) => filename.slice("src/".length)))].toSorted();
+  return new Set(JSON.parse(stdout).diagnostics.map(({ filename }) => filename.slice("src/".length)));
 }
 
 const importing = (path) => `import { value } from "${path}";\nexport const copy = value;`;
@@ -48,7 +48,7 @@ test("lint refuses an import that goes the wrong way, however it is written", ()
     "app/panels/run/other.ts": importing("../bench/Grid"),
     "app/panels/bench/other.ts": importing("../run/Lane"),
   };
-  expect(refusedAmong({ ...allowed, ...refused })).toEqual(Object.keys(refused).toSorted());
+  expect(refusedAmong({ ...allowed, ...refused })).toEqual(new Set(Object.keys(refused)));
 });
 
 test("no folder has more than 25 source files", () => {
