@@ -120,8 +120,8 @@ export type CheckDefinition<Value> = {
   show?(value: Json, words: CheckWords): string;
   /** Its value in a case that is made from a run. `usual` is its value in another case. By default, left blank. */
   fromRun?(run: Observed, usual: Json, standard: Standard): Json;
-  /** What is settled by the complete members of a reply that is still being written. */
-  judgeSoFar?(expected: Value, json: JsonObject, rules: Rules): Judged[];
+  /** What has already failed in the complete members of a reply that is still being written. */
+  failedSoFar?(expected: Value, json: JsonObject, rules: Rules): Judged[];
   /** If it compares under the lab's rules: the values that they apply to, and those that a result set side by side. */
   structure?: { values(expected: Value): Json[]; pairs(line: Judged): ComparedValue[] };
   /** The answers that a result looked for in the reply's words. */

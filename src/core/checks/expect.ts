@@ -94,10 +94,12 @@ export function passesAtOnce(expect: Expect, run: Observed, standard: Standard):
   return checks.every(({ entry }) => entry.judge) ? true : null;
 }
 
-export const failedSoFar = (expect: Expect, json: JsonObject, rules: Rules): Check[] =>
-  checksIn(expect).flatMap(({ key, entry, value }) =>
-    (entry.judgeSoFar?.(value, json, rules) ?? []).filter(({ pass }) => !pass).map((line) => lineOf(key, line)),
-  );
+export function failedSoFar(expect: Expect, json: JsonObject, rules: Rules): Check[] {
+  const failed: Check[] = [];
+  for (const { key, entry, value } of checksIn(expect))
+    for (const line of entry.failedSoFar?.(value, json, rules) ?? []) failed.push(lineOf(key, line));
+  return failed;
+}
 
 /** The least that does what all of these expect. */
 export function outlineOf(expect: Expect): ReplyOutline {

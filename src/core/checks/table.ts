@@ -50,10 +50,12 @@ export const CHECK_TABLE = {
     fromRun: fieldsFromRun,
     takesActual: true,
     readsJson: true,
-    judgeSoFar: (fields, json, rules) =>
+    failedSoFar: (fields, json, rules) =>
       Object.entries(fields).flatMap(([part, expected]) => {
         const actual = valueAtPath(json, part);
-        return actual === undefined ? [] : { part, pass: isSame(expected, actual, rules, part), expected, actual };
+        return actual === undefined || isSame(expected, actual, rules, part)
+          ? []
+          : { part, pass: false, expected, actual };
       }),
     structure: {
       values: (fields) => [fields],
