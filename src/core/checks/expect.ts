@@ -2,25 +2,34 @@
 import { isObject, plain, type Json, type JsonObject } from "../base/json";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
-import type { CheckKind, CheckWords, Judged, Observed, Referees, Standard, Verdict } from "./kind";
-import { CHECKS } from "./table";
-import { structured } from "./values";
+import { structured } from "./check-values";
+import type { Rules } from "./compare";
+import type {
+  CheckDefinition,
+  CheckServices,
+  CheckVerdict,
+  CheckWords,
+  ComparedValue,
+  Judged,
+  Observed,
+  ReplyOutline,
+  Standard,
+} from "./definition";
+import { CHECK_TABLE } from "./table";
 
-export type Expect = { [Key in keyof typeof CHECKS]?: ReturnType<(typeof CHECKS)[Key]["read"]> };
+export type Expect = { [Key in keyof typeof CHECK_TABLE]?: ReturnType<(typeof CHECK_TABLE)[Key]["read"]> };
 
-export interface Check extends Verdict {
+export interface Check extends CheckVerdict {
   key: string;
   expected: Json;
   actual: Json;
 }
 
-export const KINDS: ReadonlyMap<string, CheckKind<unknown>> = new Map<string, CheckKind<unknown>>(
-  Object.entries(CHECKS),
-);
-export const EXPECT_KEYS = [...KINDS.keys()];
+export const CHECKS: ReadonlyMap<string, CheckDefinition<unknown>> = new Map(Object.entries(CHECK_TABLE));
+export const EXPECT_KEYS = [...CHECKS.keys()];
 
-const checksIn = (expect: Expect) =>
-  Object.entries(expect).map(([key, value]) => ({ key, value, entry: KINDS.get(key)! }));
+export const checksIn = (expect: Expect) =>
+  Object.entries(expect).map(([key, value]) => ({ key, value, entry: CHECKS.get(key)! }));
 
 /** `turn2.fields.total` is the check `fields` of turn 2, on the part `total`. */
 export function partsOf(key: string): { turn: number; kind: string; part?: string } {
@@ -28,20 +37,23 @@ export function partsOf(key: string): { turn: number; kind: string; part?: strin
   return { turn: Number(turn), kind, part };
 }
 
-export const isOfFirstCall = (key: string): boolean => KINDS.get(key)?.isOfFirstCall ?? false;
+/** For the key of a result's line. */
+export const definitionOf = (key: string): CheckDefinition<unknown> | undefined => CHECKS.get(partsOf(key).kind);
+
+export const isOfFirstCall = (key: string): boolean => CHECKS.get(key)?.isOfFirstCall ?? false;
 
 /** A check's value as a flat row may spell it. */
 export const typedCheck = (key: string, value: Json): Json =>
-  typeof value === "string" ? (KINDS.get(key)?.fromCell ?? structured)(value) : value;
+  typeof value === "string" ? (CHECKS.get(key)?.fromCell ?? structured)(value) : value;
 
 export function readExpect(root: Field, source: FileSource): Expect {
   root.only(EXPECT_KEYS);
-  const isGiven = (key: string, { takesNull }: CheckKind<unknown>) => {
+  const isGiven = (key: string, { takesNull }: CheckDefinition<unknown>) => {
     const { value } = root.at(key);
     return value === null ? takesNull : value !== undefined && !["[]", "{}", '""'].includes(JSON.stringify(value));
   };
   return Object.fromEntries(
-    [...KINDS].flatMap(([key, entry]) => (isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [])),
+    [...CHECKS].flatMap(([key, entry]) => (isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [])),
   );
 }
 
@@ -66,11 +78,11 @@ export async function evaluateChecks(
   expect: Expect,
   run: Observed,
   standard: Standard,
-  referees: Referees,
+  services: CheckServices,
 ): Promise<Check[]> {
   const checks: Check[] = [];
   for (const { key, entry, value } of checksIn(expect))
-    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, referees)])
+    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, services)])
       checks.push(lineOf(key, judged));
   return checks;
 }
@@ -82,6 +94,31 @@ export function passesAtOnce(expect: Expect, run: Observed, standard: Standard):
   return checks.every(({ entry }) => entry.judge) ? true : null;
 }
 
+export function failedSoFar(expect: Expect, json: JsonObject, rules: Rules): Check[] {
+  const failed: Check[] = [];
+  for (const { key, entry, value } of checksIn(expect))
+    for (const line of entry.failedSoFar?.(value, json, rules) ?? []) failed.push(lineOf(key, line));
+  return failed;
+}
+
+/** The least that does what all of these expect. */
+export function outlineOf(expect: Expect): ReplyOutline {
+  const outlines = checksIn(withShared(expect, {})).flatMap(({ entry, value }) => entry.barest?.(value) ?? []);
+  return outlines.reduce(
+    (first, next) => ({
+      ...next,
+      ...first,
+      parts: [first.parts ?? [], next.parts ?? []].flat(),
+      args: { ...next.args, ...first.args },
+    }),
+    {},
+  );
+}
+
+/** None for a check that is not structured. */
+export const comparedIn = (check: Check): ComparedValue[] =>
+  definitionOf(check.key)?.structure?.pairs({ ...check, part: partsOf(check.key).part }) ?? [];
+
 export const checkName = (key: string): string => key.replace(/^(turn\d+\.)?fields\./, "$1");
 
 export const expectedText = (expect: Expect, words: CheckWords): string =>
@@ -90,4 +127,4 @@ export const expectedText = (expect: Expect, words: CheckWords): string =>
     .join(" · ");
 
 export const checkValue = (key: string, value: Json, words: CheckWords): string =>
-  KINDS.get(partsOf(key).kind)?.show?.(value, words) ?? plain(value);
+  definitionOf(key)?.show?.(value, words) ?? plain(value);

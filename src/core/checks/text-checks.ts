@@ -5,12 +5,14 @@ import { lenientRegExp } from "../base/pattern";
 import { errorText } from "../base/text";
 import { containsText, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
 import { Field } from "../files/field";
-import type { CheckWords } from "./kind";
-import { asIs, insideWord, kind, listed, literal, oneOrMore, orNothing, structured } from "./values";
+import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
+import type { CheckWords } from "./definition";
 
 const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
 
 const literals = (field: Field): string[] => oneOrMore(field).map(literal);
+
+const firstPart = (parts: string[]) => ({ parts: parts.slice(0, 1) });
 
 const oneOrAll = (parts: string[]): Json => (parts.length === 1 ? parts[0]! : parts);
 
@@ -43,21 +45,28 @@ function readPattern(field: Field): string {
 }
 
 export const TEXT_CHECKS = {
-  equals: kind({
+  equals: defineCheck({
     frenchName: "texte exact",
     label: { en: "Is exactly", fr: "Est exactement" },
     hint: { en: "the whole final text", fr: "tout le texte final" },
+    failure: { en: "wrong answer", fr: "mauvaise réponse" },
+    role: "answer",
     control: "text",
     hasBareColumn: true,
     fromCell: asIs,
     read: literal,
     judge: (expected, { text }) => [{ pass: sameText(text, expected), expected, actual: text.trim() }],
     brief: (text) => [text],
+    barest: (whole) => ({ whole }),
+    fromRun: ({ text }) => text.trim(),
+    takesActual: true,
   }),
-  oneOf: kind({
+  oneOf: defineCheck({
     frenchName: "texte au choix",
     label: { en: "Is one of", fr: "Est l’un des textes" },
     hint: { en: "a JSON list of whole texts", fr: "une liste JSON de textes entiers" },
+    failure: { en: "wrong answer", fr: "mauvaise réponse" },
+    role: "answer",
     control: "texts",
     fromCell: textOrList,
     read: literals,
@@ -66,14 +75,17 @@ export const TEXT_CHECKS = {
     ],
     brief: (texts) => [texts.join(" | ")],
     show: listed,
+    barest: ([whole]) => ({ whole }),
   }),
-  contains: kind({
+  contains: defineCheck({
     frenchName: "contient",
     label: { en: "Contains", fr: "Contient" },
     hint: {
       en: "a part of the final text, or a JSON list of parts",
       fr: "un passage du texte final, ou une liste JSON de passages",
     },
+    failure: { en: "missing text", fr: "texte absent" },
+    role: "answer",
     control: "texts",
     hasBareColumn: true,
     fromCell: textOrList,
@@ -84,11 +96,14 @@ export const TEXT_CHECKS = {
     },
     brief: (parts) => parts,
     show: listed,
+    barest: (parts) => ({ parts }),
   }),
-  containsAny: kind({
+  containsAny: defineCheck({
     frenchName: "contient au choix",
     label: { en: "Contains one of", fr: "Contient l’un des textes" },
     hint: { en: "a JSON list of parts, of which one is enough", fr: "une liste JSON de passages, dont un suffit" },
+    failure: { en: "missing text", fr: "texte absent" },
+    role: "answer",
     control: "texts",
     fromCell: textOrList,
     read: literals,
@@ -99,14 +114,17 @@ export const TEXT_CHECKS = {
     },
     brief: (parts) => [parts.join(" | ")],
     show: listed,
+    barest: firstPart,
   }),
-  states: kind({
+  states: defineCheck({
     frenchName: "énonce",
     label: { en: "States one of", fr: "Énonce l’une des réponses" },
     hint: {
       en: "answers, of which one must be there as whole words",
       fr: "des réponses, dont une doit y être en mots entiers",
     },
+    failure: { en: "answer not stated", fr: "réponse non donnée" },
+    role: "answer",
     control: "texts",
     fromCell: textOrList,
     read: literals,
@@ -115,11 +133,16 @@ export const TEXT_CHECKS = {
     ],
     brief: (answers) => [answers.join(" | ")],
     show: listed,
+    barest: firstPart,
+    statedAnswers: ({ expected }) => [expected].flat(),
   }),
-  excludes: kind({
+  excludes: defineCheck({
     frenchName: "exclut",
     label: { en: "Does not contain", fr: "Ne contient pas" },
     hint: { en: "what the final text must not have", fr: "ce que le texte final ne doit pas contenir" },
+    failure: { en: "forbidden text", fr: "texte interdit" },
+    mismatch: { en: (_, actual) => `has ${actual}`, fr: (_, actual) => `contient ${actual}` },
+    role: "case-rule",
     control: "texts",
     fromCell: textOrList,
     read: literals,
@@ -130,10 +153,12 @@ export const TEXT_CHECKS = {
     brief: (parts, { without }) => parts.map(without),
     show: listed,
   }),
-  matches: kind({
+  matches: defineCheck({
     frenchName: "motif",
     label: { en: "Matches the pattern", fr: "Correspond au motif" },
     hint: { en: "a regular expression", fr: "une expression régulière" },
+    failure: { en: "pattern not found", fr: "motif introuvable" },
+    role: "case-rule",
     control: "text",
     fromCell: asIs,
     read: readPattern,
@@ -145,10 +170,12 @@ export const TEXT_CHECKS = {
     }),
     brief: (pattern) => [`/${pattern}/`],
   }),
-  number: kind({
+  number: defineCheck({
     frenchName: "nombre",
     label: { en: "Ends on the number", fr: "Finit par le nombre" },
     hint: { en: "the last number in the final text", fr: "le dernier nombre du texte final" },
+    failure: { en: "wrong number", fr: "mauvais nombre" },
+    role: "answer",
     control: "number",
     fromCell: numberCell,
     read: readNumber,
@@ -159,11 +186,20 @@ export const TEXT_CHECKS = {
     },
     brief: (number, words) => [numberText(number, words)],
     show: numberText,
+    barest: ({ value }) => ({ parts: [String(value)] }),
+    fromRun: ({ text }) => lastNumberIn(text) ?? "",
+    takesActual: true,
   }),
-  maxWords: kind({
+  maxWords: defineCheck({
     frenchName: "mots au plus",
     label: { en: "Words, at most", fr: "Mots, au plus" },
     hint: { en: "the most words in the final text", fr: "le nombre maximal de mots du texte final" },
+    failure: { en: "too long", fr: "trop long" },
+    mismatch: {
+      en: (most, actual) => `expected at most ${most}, got ${actual}`,
+      fr: (most, actual) => `attendu au plus ${most}, obtenu ${actual}`,
+    },
+    role: "rule",
     control: "count",
     fromCell: numberCell,
     read: (field) => field.holding(numberCell(plain(field.value ?? ""))).number("count"),
