@@ -18,6 +18,8 @@ export interface BenchLabOptions {
   baseline?: string;
   /** Approves the lab's servers, and the calls of tools marked `confirm`. */
   trust?: boolean;
+  /** Lets the lab choose the model on an engine that has a key, or a cloud model. */
+  allowLabModels?: boolean;
   /** The time allowed for one variant. By default, 30. */
   minutes?: number;
 }

@@ -2,22 +2,21 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { bench } from "../src/core/bench/bench";
-import { planCells, variantForCell } from "../src/core/bench/cells";
+import { variantForRun } from "../src/core/bench/plan";
+import { prepareJob, runVariant } from "../src/core/job/prepare";
+import { NO_ENGINES } from "../src/core/job/targets";
 import { exchangesOf } from "../src/core/bench/recorder";
 import { editsIn, everyEditOf } from "../src/core/lab/guide-edits";
-import { needsJudge } from "../src/core/cases/task";
 import { openingMessages } from "../src/core/run/conversation";
 import { runLoop } from "../src/core/run/loop";
 import { JUDGE } from "../src/core/score/judge";
-import { withPreparedLab } from "../src/node/host/prepare-lab";
+import { withHost } from "../src/node/host/host";
 import { nodeSandbox } from "../src/node/host/services";
 import { filesUnder, labsIn } from "./shipped-files.ts";
 
 export { writeCompactRecording } from "../src/core/bench/recorder";
 export { parseRecording } from "../src/core/recordings/read-recording";
 export { replayTarget } from "../src/core/recordings/recording";
-export { connectVariants } from "../src/node/host/engines";
 
 export const EXAMPLES = labsIn("bench");
 
@@ -41,36 +40,41 @@ export async function inFolder(name, files, work) {
   }
 }
 
-function play(folder, entrantsOf, keep) {
-  return withPreparedLab(folder, { variant: [], timeout: 60, trust: true }, async (lab, given) => {
-    const services = { ...given, sandbox, signal: new AbortController().signal };
-    const [judge] = lab.cases.some(needsJudge) ? await entrantsOf([JUDGE]) : [];
-    async function onEvent({ type, cell, run }) {
+function play(folder, { replay, flags, wrap = (each) => each }, keep) {
+  const all = { engine: [], variant: [], repeats: 1, concurrency: 1, timeout: 600, trust: true, ...flags };
+  return withHost(folder, all, async ({ lab, options, host }) => {
+    const engines = replay ? async () => ({ ...NO_ENGINES, replay }) : host.engines;
+    const job = await prepareJob(lab, options, { ...host, sandbox, engines, onEvent: undefined });
+    const judge = job.services.judge && wrap({ variant: JUDGE, target: job.services.judge }).target;
+    async function onEvent({ type, planned, run }) {
       if (type !== "finished" && type !== "judged") return;
-      keep(cell, run);
+      keep(planned, run);
       if (run.events.at(-1).reason !== "first-reply") return;
-      const whole = { ...cell, case: { ...cell.case, expect: {} } };
-      const variant = variantForCell(whole);
-      const messages = openingMessages(variant, cell.case);
-      keep(whole, await runLoop({ ...services, variant, target: cell.target, messages }));
+      const whole = { ...planned, case: { ...planned.case, expect: {} } };
+      const variant = variantForRun(whole);
+      const messages = openingMessages(variant, planned.case);
+      keep(whole, await runLoop({ ...job.services, variant, target: planned.target, messages }));
     }
-    const cells = planCells(await entrantsOf(lab.variants), lab.cases, 1, true);
-    await bench({ cells, concurrency: 1 }, { ...services, judge: judge?.target, onEvent });
+    for (const each of job.variants)
+      await runVariant({ ...job, services: { ...job.services, judge, onEvent } }, wrap(each), job.cases);
   });
 }
 
-/** `entrantsOf(variants)` says what answers. Gives each exchange once, and the problems that runs ended in. */
-export async function playExample(name, entrantsOf) {
+/**
+ * What answers is a recording to `replay`, or the engine of these `flags`; `wrap` may stand in front of it. Gives each
+ * exchange once, and the problems that runs ended in.
+ */
+export async function playExample(name, answering) {
   const exchanges = new Map();
   const problems = [];
-  function keep(cell, { events }) {
-    const source = { engine: cell.target.engine.label, model: cell.target.model, date: new Date().toISOString() };
-    for (const exchange of exchangesOf(cell, events, source)) {
+  function keep(planned, { events }) {
+    const source = { engine: planned.target.engine.label, model: planned.target.model, date: new Date().toISOString() };
+    for (const exchange of exchangesOf(planned, events, source)) {
       const key = JSON.stringify([exchange.variant, exchange.request]);
       if (!exchanges.has(key)) exchanges.set(key, exchange);
     }
     if (events.at(-1).problem) problems.push(events.at(-1).problem);
   }
-  for (const files of statesOf(name)) await inFolder(name, files, (folder) => play(folder, entrantsOf, keep));
+  for (const files of statesOf(name)) await inFolder(name, files, (folder) => play(folder, answering, keep));
   return { exchanges: [...exchanges.values()], problems };
 }

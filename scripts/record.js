@@ -18,7 +18,7 @@ const vite = await createServer({
   server: { middlewareMode: true, ws: false, watch: null },
   optimizeDeps: { noDiscovery: true },
 });
-const { EXAMPLES, playExample, connectVariants, parseRecording, replayTarget, writeCompactRecording } =
+const { EXAMPLES, playExample, parseRecording, replayTarget, writeCompactRecording } =
   await vite.ssrLoadModule("/scripts/examples.js");
 
 function remembering({ variant, target }, recording, replies) {
@@ -39,11 +39,8 @@ for (const name of names.length > 0 ? names : EXAMPLES) {
   const recording = existsSync(file) && !flags.afresh ? parseRecording(file, readFileSync(file, "utf8")) : null;
   // Asked twice, an engine may answer otherwise, and the second reply would lead a replay astray.
   const replies = new Map();
-  const { exchanges, problems } = await playExample(name, async (variants) =>
-    (await connectVariants(variants, { ...flags, timeout: 600 })).map((entrant) =>
-      remembering(entrant, recording, replies),
-    ),
-  );
+  const wrap = (each) => remembering(each, recording, replies);
+  const { exchanges, problems } = await playExample(name, { flags, wrap });
   writeFileSync(file, writeCompactRecording(exchanges));
   const listed = JSON.parse(readFileSync(LISTED, "utf8"));
   const { "x-example": example } = parse(readFileSync(`bench/${name}/${name}.lab.yaml`, "utf8"));

@@ -17,6 +17,7 @@ const command = new Command("npm run regress --")
   .option("--baseline <report>", "", fromCaller)
   .option("--timeout <seconds>", "", Number)
   .option("--trust")
+  .option("--allow-lab-models")
   .option("--shard <k/n>", "passed to Playwright", "1/1")
   .parse();
 const { shard, variant: variants, ...options } = command.opts();

@@ -36,9 +36,7 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
   const { steps } = readGuide(guides[0]);
 
   test("has a recording of every request that it and its edits make, and of no other (else: npm run record)", async () => {
-    const { exchanges, problems } = await playExample(name, (variants) =>
-      variants.map((variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) })),
-    );
+    const { exchanges, problems } = await playExample(name, { replay: recording });
     expect(problems).toEqual([]);
     expect(new Set(exchanges.map(({ request }) => JSON.stringify(request))).size).toBe(recording.answers.size);
     expect(RECORDINGS[manifest.example]).toEqual({ file: `${name}.json`, model: recording.sources[0].model });
@@ -70,9 +68,9 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
       const figures = text.match(/\{\{.*?\}\}/g);
       expect(Math.min(links.length, figures.length)).toBeGreaterThan(2);
       for (const [key, value] of links) expect(known[key]).toContain(value);
-      expect(figures.filter((each) => figureText(each, { standings, judge: () => undefined }, words) === null)).toEqual(
-        [],
-      );
+      expect(
+        figures.filter((each) => figureText(each, { standings, report: { variants: [] } }, words) === null),
+      ).toEqual([]);
       expect(text).not.toMatch(/\d+\/\d+/);
     }
   });

@@ -1,14 +1,15 @@
 // The figures that a guide quotes, such as `{{score rules}}`.
-import type { Standing, Tally } from "../core/bench/standings";
-import type { Agreement, Rate } from "../core/score/agreement";
+import type { Report } from "../core/report/report";
+import type { Standing, Tally } from "../core/report/standings";
+import type { Rate } from "../core/score/agreement";
 import type { Words } from "./languages";
 import { verdictSentence } from "./verdict";
 
 interface Known {
   standings: readonly Standing[];
+  report: Report;
   /** The learner's last prediction. */
   choice: string | undefined;
-  judge: () => Agreement | undefined;
 }
 
 const runsOf = ({ results, summary }: Tally): number => results.length - summary.counts.error;
@@ -25,10 +26,10 @@ const OF_A_VARIANT = new Map<string, (standing: Standing, t: Words) => string | 
 ]);
 
 const OF_THE_LAB = new Map<string, (known: Known, t: Words) => string | null>([
-  ["verdict", ({ standings }, t) => verdictSentence(standings, t).join(" ")],
+  ["verdict", ({ report }, t) => verdictSentence(report.variants, t).join(" ")],
   ["choice", ({ choice }, t) => choice ?? t.guide.noChoice],
-  ["judge-passed", ({ judge }) => rate(judge()?.right)],
-  ["judge-caught", ({ judge }) => rate(judge()?.wrong)],
+  ["judge-passed", ({ report }) => rate(report.judge?.right)],
+  ["judge-caught", ({ report }) => rate(report.judge?.wrong)],
 ]);
 
 /** Null if it names no figure, or no variant of this lab. */

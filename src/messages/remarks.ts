@@ -1,11 +1,10 @@
 // What a reader must know before trusting a bench's scores. The page, its reports and the command say the same.
 import { isObject, plain, type Json } from "../core/base/json";
 import { shorten } from "../core/base/text";
-import type { JudgeFacts, LabFacts } from "../core/bench/facts";
-import type { ReportedVariant, VariantResults } from "../core/bench/report";
 import { NO_RULES } from "../core/checks/compare";
 import type { Observed } from "../core/checks/definition";
 import { checkValue } from "../core/checks/expect";
+import type { JudgeFacts, Report, VariantResults } from "../core/report/report";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
@@ -87,14 +86,9 @@ export const looseningRemark = ({ field, failures, rules }: Loosening, t: Words)
   ]);
 
 /** All but the causes, which come first, for a report that has no controls. */
-export function labRemarks(
-  variants: readonly ReportedVariant[],
-  benched: readonly Benched[],
-  { floor, judge, compare }: LabFacts,
-  t: Words,
-): string[] {
+export function labRemarks({ variants, floor, judge, compare }: Report, t: Words): string[] {
   const looser = loosenings(
-    benched.flatMap(({ results }) => results),
+    variants.flatMap(({ results }) => results),
     compare,
   );
   return [

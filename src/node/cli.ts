@@ -96,9 +96,10 @@ const runningCommand = (name: string, description: string): Command =>
     .option("--judge-model <name>", "the model that judges a rubric (default: the lab's judge, or the current model)")
     .option("--judge-engine <name>", "the --engine that the judge is on")
     .option("--trust", "approve the lab's MCP servers, and the calls of tools that may change something")
+    .option("--allow-lab-models", "let the lab choose the model on an engine that has a key, or a cloud model")
     .addHelpText(
       "after",
-      "\nAn API key comes from ETABLI_API_KEY.\nExit status: 2 bad input or usage, 3 engine failure, 1 a gate failed, 0.",
+      "\nThe key of --engine NAME=URL is in ETABLI_API_KEY_NAME, and that of the only or the unnamed one in ETABLI_API_KEY.\nExit status: 2 bad input or usage, 3 engine failure, 1 a gate failed, 0.",
     );
 
 const experimentCommand = (name: string, description: string): Command =>

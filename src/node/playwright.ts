@@ -4,8 +4,6 @@ import type { Page, test as playwrightTest, TestInfo } from "@playwright/test";
 import type { BenchLabOptions } from "../../bin/playwright";
 import { ProblemError } from "../core/base/problem";
 import type { Start } from "../core/base/start";
-import { caseLine, failedGates, type Gates } from "../core/bench/gates";
-import type { Report } from "../core/bench/report";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import { withoutWorkbooks } from "../core/exchange/file-text";
 import { readFile } from "../core/files/files";
@@ -14,11 +12,14 @@ import { referencedFiles } from "../core/lab/discover";
 import { parseManifest } from "../core/lab/manifest";
 import { readLab } from "../core/lab/read-lab";
 import { variablesOf } from "../core/lab/server-config";
+import { caseLine, failedGates, type Gates } from "../core/report/gates";
+import type { WordedReport } from "../core/report/worded";
 import { words } from "../messages/english";
 import { readBaseline, readRecording } from "./commands/report-files";
+import { keyFor } from "./host/engines";
 import { english } from "./host/english";
-import { openLab, withLab } from "./host/open-lab";
-import { chooseSpecs, trustedServers } from "./host/prepare-lab";
+import { chooseSpecs, openLab, withLab } from "./host/open-lab";
+import { trustedServers } from "./host/servers";
 import { validator } from "./host/services";
 import { servePage } from "./server/serve";
 
@@ -33,7 +34,7 @@ function prepare(
 ): Promise<{ start: Start; gates: Gates; folder: string }> {
   return withLab(path, async (disk) => {
     const { folder, source, manifest } = disk;
-    const { cases } = await checkLab(readLab(source, manifest), validator);
+    const { cases } = await checkLab(readLab(source, manifest), validator, variants);
     const { files } = withoutWorkbooks({ manifest, files: referencedFiles(source, manifest).files });
     const servers = trustedServers(chooseSpecs(disk, variants), options.trust ?? false).map(({ name, config }) => ({
       name,
@@ -41,7 +42,7 @@ function prepare(
         variablesOf(config).map((variable) => [variable.name, process.env[variable.name] ?? ""]),
       ),
     }));
-    if (options.replay !== undefined) readRecording(options.replay, options.model);
+    if (options.replay !== undefined) readRecording(options.replay, options);
     const {
       engine = {},
       api = null,
@@ -49,14 +50,18 @@ function prepare(
       repeats = 1,
       timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS,
       minScore,
+      allowLabModels = false,
     } = options;
-    const key = process.env.ETABLI_API_KEY ?? "";
-    const named = Object.entries(typeof engine === "string" ? { engine } : engine);
-    const given = named.length > 0 ? named.map(([name, address]) => ({ name, address })) : null;
+    const named = Object.entries(typeof engine === "string" ? { "": engine } : engine);
+    const names = named.map(([name]) => name);
+    const given =
+      named.length > 0
+        ? named.map(([name, address]) => ({ name: name || "engine", address, key: keyFor(name, names) }))
+        : null;
     const connections = options.replay === undefined ? given : [];
     const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline, variants, cases);
     return {
-      start: { manifest, files: [...files], repeats, timeoutSeconds, connections, api, model, key, servers },
+      start: { manifest, files: [...files], repeats, timeoutSeconds, connections, api, model, allowLabModels, servers },
       folder,
       gates: { minScore, baseline },
     };
@@ -79,7 +84,9 @@ async function benchInPage(
   const consent = button(trust ? words.bench.consent.allow : words.bench.consent.refuse);
   const obstacle = page.getByRole("region", { name: words.tabs.label }).getByRole("alert");
   const ended = button(words.bench.afresh).or(obstacle);
-  await ended.or(consent).first().waitFor({ timeout: 0 });
+  const refusal = button(words.bench.labModels.refuse);
+  await ended.or(consent).or(refusal).first().waitFor({ timeout: 0 });
+  if (await refusal.isVisible()) await refusal.click();
   if (await consent.isVisible()) await consent.click();
   await ended.first().waitFor({ timeout: 0 });
   const said = (await obstacle.isVisible()) ? await obstacle.innerText() : undefined;
@@ -89,7 +96,7 @@ async function benchInPage(
   return { report: readFileSync(await download.path(), "utf8"), obstacle: said };
 }
 
-function failuresOf({ variants }: Report, gates: Gates): string[] {
+function failuresOf({ variants }: WordedReport, gates: Gates): string[] {
   const errors = variants.flatMap(({ results }) => results.filter(({ error }) => error));
   const failures =
     errors.length > 0 ? [{ message: `${errors.length} run(s) ended in an error:`, results: errors }] : [];

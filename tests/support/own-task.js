@@ -1,6 +1,6 @@
 // A small lab, read and benched as the command would, on an engine in memory.
 import { bench } from "../../src/core/bench/bench";
-import { planCells } from "../../src/core/bench/cells";
+import { planRuns } from "../../src/core/bench/plan";
 import { jsonLines } from "./command.js";
 import { load, never, scriptedTarget, services } from "./core.js";
 import { says } from "./mock-engine.js";
@@ -21,14 +21,9 @@ export const labFiles = (rows, manifest, files) => ({
 export async function benched(files, reply, more) {
   const lab = await load(files);
   const target = scriptedTarget(typeof reply === "function" ? reply : () => says(reply));
-  const cells = planCells(
-    lab.variants.map((variant) => ({ variant, target })),
-    lab.cases,
-    1,
-    false,
-  );
-  const end = await bench({ cells, concurrency: 1, marked: lab.cases }, { ...services, signal: never, ...more });
-  return { ...end, lab, results: end.resultsOf(cells), requests: target.requests };
+  const runs = lab.variants.flatMap((variant) => planRuns({ variant, target }, lab.cases, 1, false));
+  const end = await bench({ runs, concurrency: 1, marked: lab.cases }, { ...services, signal: never, ...more });
+  return { ...end, lab, results: end.resultsOf(runs), requests: target.requests };
 }
 
 export const outcomeOf = async (...given) => (await benched(...given)).results[0].outcome;

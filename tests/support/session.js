@@ -4,12 +4,12 @@ import { onTestFinished, vi } from "vitest";
 import { browserLabs } from "../../src/app/platform/browser-labs";
 import { connectTo } from "../../src/app/state/connections";
 import { notices } from "../../src/app/state/notices";
-import { prefer, presenting } from "../../src/app/state/preferences";
+import { comparedModels, prefer, preferences, presenting } from "../../src/app/state/preferences";
 import { allSaved, markSaved, newId, refresh, save } from "../../src/app/state/saving";
 import { openSession } from "../../src/app/state/session/session";
 import { loadWords } from "../../src/app/state/words";
-import { targetOrigin } from "../../src/core/bench/results";
-import { standingOf } from "../../src/core/bench/standings";
+import { standingsOf, wishesOf } from "../../src/core/job/standings";
+import { storedBench } from "../../src/core/report/stored-bench";
 import { engineForTest, filesOf, services } from "./core.js";
 
 export const undoOffered = () => notices.getState().undo();
@@ -59,15 +59,17 @@ async function tabOn(id, engine) {
       }
       await refresh(id);
     },
-    /** By name, as the Bench panel shows them. */
-    async standings() {
-      const { lab, results, targets } = tab.session;
-      const target = targetOrigin(await targets.of({ engine: null, model: null }));
-      const { variants, cases } = lab.view();
-      return Object.fromEntries(
-        variants.map((view) => [view.spec.name, standingOf(view, target, results.getState(), cases.cases, 1)]),
-      );
+    /** What the Bench panel draws. */
+    async bench() {
+      const { lab, results, standIn } = tab.session;
+      const [models, { repeats }] = [comparedModels(), preferences.getState()];
+      const engines = await standIn.engines(wishesOf(lab.view(), models));
+      const stored = results.getState();
+      const standings = standingsOf(lab.view(), stored, engines, { models, repeats });
+      return storedBench(standings, lab.view(), stored.results, stored.rules, stored.rules.baseline);
     },
+    /** By name. */
+    standings: async () => Object.fromEntries((await tab.bench()).standings.map((each) => [each.view.spec.name, each])),
     trials: () => tab.session.runs.getState().trials,
     entries: () => tab.session.notebook.getState().entries,
   };

@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { identityOf } from "../../core/bench/identity";
 import { plainTask } from "../../core/cases/task";
 import type { Target } from "../../core/engines/engine";
 import { sleep } from "../../core/engines/retry";
@@ -12,7 +13,7 @@ import { useTarget } from "./targets";
 /** A query that is dropped while it waits never reaches the engine, so typing sends one request at the end. */
 export const afterTyping = (signal: AbortSignal): Promise<void> => sleep(300, signal);
 
-export const targetKey = (target: Target | undefined) => [target?.engine.label, target?.model];
+export const targetKey = (target: Target | undefined) => [target && identityOf(target)];
 
 export function useCountText(): (count: Count) => string {
   const t = useWords();
@@ -29,7 +30,7 @@ interface TokenCountProps {
 
 function TokenCount({ view, subject, guess, count }: TokenCountProps) {
   const t = useWords();
-  const target = useTarget(view.spec.settings).value;
+  const target = useTarget(view).value;
   const { data, isPlaceholderData } = useQuery({
     queryKey: ["tokens", ...targetKey(target), subject],
     queryFn: ({ signal }) => afterTyping(signal).then(() => count(target!, signal)),

@@ -1,7 +1,7 @@
 // An ablation, read as each unit's effect, and as marks for an editor's gutter.
 import { useMemo } from "react";
-import type { Tally } from "../../core/bench/standings";
 import { readAblation, sampleOf, type UnitEffect } from "../../core/improve/ablation";
+import type { Tally } from "../../core/report/standings";
 import type { Count } from "../../core/run/tokens";
 import { changeText, tokensText } from "../../messages/effects";
 import { tokensKey } from "../platform/database-schema";
@@ -11,10 +11,14 @@ import { useOrigin } from "./targets";
 
 export type CountedEffect = UnitEffect & { tokens: Count };
 
-const NO_ABLATION = { whole: undefined, effects: [] };
+const NO_ABLATION = { whole: undefined, effects: [], isStale: false };
 
 /** What the stored runs say of this variant as it is now, on the model that it would run on. */
-export function useAblationOf(name: string | undefined): { whole: Tally | undefined; effects: CountedEffect[] } {
+export function useAblationOf(name: string | undefined): {
+  whole: Tally | undefined;
+  effects: CountedEffect[];
+  isStale: boolean;
+} {
   const { variants, cases } = useLabView();
   const view = variants.find(({ spec }) => spec.name === name);
   const variant = view?.read?.variant;
@@ -26,13 +30,13 @@ export function useAblationOf(name: string | undefined): { whole: Tally | undefi
   const sample = sampleOf(cases.cases, caseCount ?? Infinity);
   return useMemo(() => {
     if (!variant || !results) return NO_ABLATION;
-    const { whole, effects } = readAblation(results, variant, JSON.parse(origin), sample, repeats);
+    const { whole, effects, isStale } = readAblation(results, variant, JSON.parse(origin), { cases: sample, repeats });
     // Another variant may happen to be this one without a line, but only an ablation counts a unit's tokens.
     const counted = effects.flatMap((effect) => {
       const count = tokens.get(tokensKey(whole.scored[0]!.model, effect.text));
       return count ? { ...effect, tokens: count } : [];
     });
-    return { whole, effects: counted };
+    return { whole, effects: counted, isStale };
   }, [variant, results, origin, sample, repeats, tokens]);
 }
 
@@ -47,7 +51,7 @@ export function useGutter(wordingOf?: { variant: string; tool: string | null }):
   const { variant, tool = null } = wordingOf ?? {};
   const t = useWords();
   const { screen } = useSession();
-  const { effects } = useAblationOf(variant);
+  const { effects, isStale } = useAblationOf(variant);
   return useMemo(() => {
     const own = effects.filter((effect) => effect.tool === tool);
     const marks = [...new Set(own.map(({ line }) => line))].map((line) => {
@@ -57,12 +61,12 @@ export function useGutter(wordingOf?: { variant: string; tool: string | null }):
       return {
         line,
         label,
-        className: `effect-${largest.verdict}`,
-        hint: `${t.experiments.verdicts[largest.verdict]}. ${t.experiments.gutterHint}`,
+        className: isStale ? "effect-unseen" : `effect-${largest.verdict}`,
+        hint: `${t.experiments.verdicts[largest.verdict]}. ${isStale ? t.run.staleHints.otherModel : t.experiments.gutterHint}`,
       };
     });
     return variant !== undefined && marks.length > 0
       ? { marks, onClick: (line) => screen.setState({ effect: { variant, tool, line } }) }
       : undefined;
-  }, [effects, variant, tool, screen, t]);
+  }, [effects, isStale, variant, tool, screen, t]);
 }

@@ -1,21 +1,21 @@
 // How near a variant is to the lab's goal, for components.
 import { useQuery } from "@tanstack/react-query";
-import type { Standing } from "../../core/bench/standings";
 import type { Attainment, Goal } from "../../core/lab/goal";
+import type { Standing } from "../../core/report/standings";
 import { countText, writtenText } from "../../core/run/tokens";
 import { usePreferences } from "../ui/page-hooks";
 import { useTarget } from "./targets";
 import { afterTyping, targetKey } from "./TokenCount";
 
 /** Whether the score is of this very version of the variant, on every case. */
-export const isWholeScore = ({ isStale, casesNotRun, cells, results, summary }: Standing, repeats: number): boolean =>
+export const isWholeScore = ({ isStale, casesNotRun, byCase, results, summary }: Standing, repeats: number): boolean =>
   !isStale &&
   casesNotRun === 0 &&
   summary.score !== null &&
-  results.length - summary.counts.error === cells.size * repeats;
+  results.length - summary.counts.error === byCase.size * repeats;
 
 function usePromptTokens({ view }: Standing, isWanted: boolean): number | null {
-  const target = useTarget(view.spec.settings, view.spec.name).value;
+  const target = useTarget(view).value;
   const text = view.read && writtenText(view.read.variant);
   const { data } = useQuery({
     queryKey: ["tokens", ...targetKey(target), text],

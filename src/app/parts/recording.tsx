@@ -1,8 +1,8 @@
 // Recording what has run: into a file to download, or into the lab itself.
 import { withRecorded } from "../../core/bench/kept-recording";
 import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recorder";
-import type { Standing } from "../../core/bench/standings";
 import { plainTask } from "../../core/cases/task";
+import type { Standing } from "../../core/report/standings";
 import { JUDGE } from "../../core/score/judge";
 import { download } from "../platform/download";
 import { notify } from "../state/notices";
@@ -11,7 +11,7 @@ import { useRecording, useWords } from "../ui/page-hooks";
 import { MenuItem } from "../ui/Popover";
 import { fileName } from "./ReportItems";
 import { useSession } from "./session";
-import { useBenchStandings, useStandings } from "./standings";
+import { useBench, useStandings } from "./standings";
 import { useStandIn } from "./targets";
 
 /** Only what is up to date: the requests are rebuilt from the variants as they are now. */
@@ -56,7 +56,7 @@ function useIsReplaying(): boolean {
 export function SaveRecording() {
   const t = useWords();
   const session = useSession();
-  const standings = useBenchStandings();
+  const { standings } = useBench();
   const name = fileName(session.lab.view().manifest?.title ?? "", "recording.json");
   const save = async () => download(name, "application/json", writeRecording(await benchExchanges(session, standings)));
   return (

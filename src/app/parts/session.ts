@@ -28,6 +28,7 @@ type Stores =
   | "results"
   | "notebook"
   | "job"
+  | "host"
   | "runs"
   | "stage"
   | "experiments"
@@ -46,6 +47,7 @@ export const useServers = partHook("servers");
 export const useResults = partHook("results");
 export const useNotebook = partHook("notebook");
 export const useJob = partHook("job");
+export const useHost = partHook("host");
 export const useRuns = partHook("runs");
 export const useStage = partHook("stage");
 export const useExperiments = partHook("experiments");

@@ -1,12 +1,14 @@
 import type { DBSchema } from "idb";
 import type { JsonObject } from "../../core/base/json";
-import type { NotebookEntry } from "../../core/bench/notebook";
-import type { Origin, StoredResult } from "../../core/bench/results";
-import type { Lineage } from "../../core/bench/standings";
+import type { Origin } from "../../core/bench/identity";
+import type { StoredResult } from "../../core/bench/results";
 import type { Task } from "../../core/cases/task";
 import type { HistoryStep } from "../../core/edits/history";
 import type { Tuning } from "../../core/improve/tuning";
 import type { Variant } from "../../core/lab/variant";
+import type { NotebookEntry } from "../../core/report/notebook";
+import type { Lineage } from "../../core/report/standings";
+import type { StoredRules } from "../../core/report/stored-bench";
 import type { Run } from "../../core/run/events";
 import type { Count } from "../../core/run/tokens";
 import type { Result, Score } from "../../core/score/score";
@@ -72,7 +74,7 @@ interface NotebookSlice {
 export interface Schema extends DBSchema {
   labs: { key: string; value: LabEntry };
   files: { key: [lab: string, path: string]; value: { path: string; text: string } };
-  cells: { key: [lab: string, runKey: string]; value: StoredResult };
+  results: { key: [lab: string, runKey: string]; value: StoredResult };
   runs: { key: [lab: string, runKey: string]; value: StoredRun };
   /** The latest is what the Run panel shows. One with no time is the oldest. */
   trials: { key: [lab: string, ...time: number[]]; value: StoredPanel };
@@ -86,11 +88,22 @@ export interface Schema extends DBSchema {
   /** Since version 3, as is the next. */
   lineage: { key: [lab: string]; value: Lineage };
   history: { key: [lab: string, time: number]; value: HistoryStep };
+  /** Since version 4. */
+  rules: { key: [lab: string]; value: StoredRules };
   /** No longer read: a lesson is stored when it is first opened. */
   offered: { key: string; value: true };
 }
 
-export const RESULT_STORES = ["cells", "runs", "trials", "notebook", "experiments", "lineage", "history"] as const;
+export const RESULT_STORES = [
+  "results",
+  "runs",
+  "trials",
+  "notebook",
+  "experiments",
+  "lineage",
+  "history",
+  "rules",
+] as const;
 
 /** Every key that starts with these parts. A list sorts after any text or number. */
 export const under = (...parts: (string | number)[]): IDBKeyRange => IDBKeyRange.bound(parts, [...parts, []]);

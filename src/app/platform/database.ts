@@ -1,9 +1,9 @@
 import { openDB, unwrap, type IDBPDatabase } from "idb";
 import { attempt, ProblemError } from "../../core/base/problem";
 import { timeLimit, type TimeLimit } from "../../core/base/time-limit";
-import { RESULT_STORES, type Schema } from "./database-schema";
-import { upgradeTo3 } from "./database-upgrade";
+import type { Schema } from "./database-schema";
 import { stored } from "./storage-health";
+import { upgradeDatabase } from "./upgrade";
 
 export type Database = IDBPDatabase<Schema>;
 
@@ -30,13 +30,11 @@ function watch(transaction: IDBTransaction): IDBTransaction {
 }
 
 async function open(): Promise<Database> {
-  const connection = await openDB<Schema>("etabli", 3, {
-    upgrade(old, version, _, transaction) {
+  const connection = await openDB<Schema>("etabli", 4, {
+    upgrade(_open, version, _to, transaction) {
       watch(unwrap(transaction));
-      for (const store of ["labs", "files", "offered", ...RESULT_STORES] as const)
-        if (!old.objectStoreNames.contains(store)) old.createObjectStore(store);
       // Half an upgrade must not be kept.
-      if (version < 3) upgradeTo3(transaction).catch(() => attempt(() => transaction.abort()));
+      upgradeDatabase(transaction, version).catch(() => attempt(() => transaction.abort()));
     },
     // A newer version in another tab is waiting to upgrade.
     blocking: () => connection.close(),

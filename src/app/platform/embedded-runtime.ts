@@ -114,6 +114,15 @@ async function load(file: Blob, name: string, wantsGpu: boolean) {
   };
 }
 
+const SAMPLES = 32;
+
+/** Two tunings of one model have the same size, and often the same name. Hashing all of their weights would take long. */
+async function digestOf(file: Blob, template: string): Promise<string> {
+  const starts = Array.from({ length: SAMPLES }, (_, index) => Math.floor((index * file.size) / SAMPLES));
+  const samples = await new Blob(starts.map((start) => file.slice(start, start + 1024))).arrayBuffer();
+  return hash(`${file.size} ${template} ${new Uint8Array(samples).join()}`);
+}
+
 export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
   const { model, gpuFault } = await loadChecked((wantsGpu) => load(file, name, wantsGpu));
   const { wllama, usesGpu, lastError, close } = model;
@@ -123,7 +132,7 @@ export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
     info: {
       api: "llama",
       label: `wllama, llama.cpp ${Wllama.getLibllamaVersion()}`,
-      models: [modelNamed(name, { setup: hash(`${file.size} ${template}`), traits: { tools } })],
+      models: [modelNamed(name, { setup: await digestOf(file, template), traits: { tools } })],
       singleModel: true,
       contextSize: CONTEXT_SIZE,
       slots: 1,

@@ -1,6 +1,7 @@
 // Where a session writes what it makes, and how it shares that with other tabs on the same lab.
 import type { StoredResult } from "../../core/bench/results";
-import type { Lineage } from "../../core/bench/standings";
+import type { Lineage } from "../../core/report/standings";
+import type { StoredRules } from "../../core/report/stored-bench";
 import { inDatabase, withDatabase, type Database } from "./database";
 import { RESULT_STORES, under, type StoredTuning } from "./database-schema";
 import { written } from "./storage-health";
@@ -8,6 +9,7 @@ import { written } from "./storage-health";
 interface News {
   results: StoredResult[];
   lineage: Lineage;
+  rules: StoredRules;
   /** The time of a notebook entry that was added, changed or deleted. */
   entry: number;
   tuning: StoredTuning;

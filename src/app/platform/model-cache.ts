@@ -10,7 +10,7 @@ const folder = async () => (await navigator.storage.getDirectory()).getDirectory
 export const cacheName = (url: string): string =>
   hash(url) + (url.split(/[?#]/, 1)[0]!.split("/").at(-1) ?? "").replace(/[^\w.-]/g, "_").slice(-100);
 
-export const modelName = (cached: string): string => cached.slice(HASH_LENGTH);
+export const cachedModelName = (cached: string): string => cached.slice(HASH_LENGTH);
 
 /** A download that a closed tab cut short leaves an empty file. */
 export async function cachedModels(): Promise<File[]> {

@@ -1,6 +1,7 @@
-import type { NotebookEntry } from "../../core/bench/notebook";
+import type { NotebookEntry } from "../../core/report/notebook";
 import { inDatabase, type Database } from "./database";
 import { under, type EntryKeys, type Schema } from "./database-schema";
+import { upgradedEntry } from "./upgrade";
 
 /** Storing more results than this in one piece would freeze the page. */
 const SLICE = 500;
@@ -29,7 +30,7 @@ function joined(pieces: readonly Schema["notebook"]["value"][]): NotebookEntry[]
       variant.results = variant.results.concat(piece.more);
     }
   }
-  return entries;
+  return entries.map(upgradedEntry);
 }
 
 /** All of them, or the one of this time. */

@@ -1,20 +1,24 @@
-import { useJob } from "../parts/session";
+import { useHost } from "../parts/session";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
+import { LabChoices } from "../views/LabChoices";
 
 export function ConsentDialog() {
   const t = useWords();
-  const consent = useJob((state) => state.consent);
-  if (!consent) return null;
+  const question = useHost((state) => state.question);
+  if (!question) return null;
+  const { consent, labModels } = t.bench;
+  const { title, allow, refuse } = "tools" in question ? consent : labModels;
   return (
-    <Dialog title={t.bench.consent.title} onClose={() => consent.answer(null)}>
-      <p>{t.bench.consent.question(consent.tools)}</p>
+    <Dialog title={title} onClose={() => question.answer(null)}>
+      {"models" in question && <LabChoices choices={question.models} />}
+      <p>{"tools" in question ? consent.question(question.tools) : labModels.question}</p>
       <div className="row wrap">
-        <button className="button primary" onClick={() => consent.answer(true)}>
-          {t.bench.consent.allow}
+        <button className="button primary" onClick={() => question.answer(true)}>
+          {allow}
         </button>
-        <button className="button" onClick={() => consent.answer(false)}>
-          {t.bench.consent.refuse}
+        <button className="button" onClick={() => question.answer(false)}>
+          {refuse}
         </button>
       </div>
     </Dialog>

@@ -1,4 +1,6 @@
+import { attempt } from "../../core/base/problem";
 import type { Start } from "../../core/base/start";
+import { parseAddress } from "../../core/engines/address";
 import { manifestOf } from "../../core/lab/lab-files";
 import { connectToCommand, served } from "../platform/command";
 import { retryWrites } from "../platform/storage-health";
@@ -7,6 +9,7 @@ import { resumeEmbedded } from "../state/embedded";
 import { leaveEdits } from "../state/library/closing";
 import { followChanges } from "../state/library/following";
 import { addLab, currentSession, openLibrary } from "../state/library/library";
+import { approvalKey, approveModels } from "../state/model-approvals";
 import { prefer } from "../state/preferences";
 import { keepFocus } from "../ui/keep-focus";
 import { fetchLazyParts } from "../ui/lazy-part";
@@ -23,18 +26,20 @@ function startAsDriven({
   timeoutSeconds,
   servers,
   connections: given,
-  ...shared
+  api,
+  model,
+  allowLabModels,
 }: Start): void {
-  const connections = (given ?? connecting.getInitialState().connections).map(({ name, address }) => ({
-    name,
-    address,
-    ...shared,
-  }));
+  const connections = (given ?? connecting.getInitialState().connections).map((each) => ({ ...each, api, model }));
   connecting.setState({ connections, timeoutSeconds, chosen: given?.[0]?.name ?? null });
   // A gate needs every case, and the same replies next time.
   prefer({ language: "en", showsGuide: false, tab: "bench", repeats, concurrency: 1, untilDecided: false });
   addLab({ manifest, files: new Map(files) });
-  const { lab, trust } = currentSession();
+  const { id, lab, trust } = currentSession();
+  // As on the command line, a lab may choose among the engines that were given, and the model that was.
+  const addresses = connections.flatMap(({ address }) => attempt(() => parseAddress(address).openai).value ?? []);
+  const named = addresses.flatMap((address) => [approvalKey(address, null), approvalKey(address, model)]);
+  approveModels(id, allowLabModels ? "any" : named);
   for (const { name, values } of servers) {
     trust.decide(name, manifestOf(lab.now()).servers[name]!, true);
     trust.change(name, { values });

@@ -18,7 +18,7 @@ export interface SavedConnection {
   model: string | null;
 }
 
-interface Connections {
+export interface Connections {
   connections: SavedConnection[];
   /** `null` takes the first that answers. */
   chosen: string | null;

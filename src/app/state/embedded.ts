@@ -2,7 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import { attempt, toProblem, type Problem } from "../../core/base/problem";
 import type { Runtime } from "../platform/embedded-runtime";
-import { cachedModels, cacheName, checkGguf, downloadModel, modelName } from "../platform/model-cache";
+import { cachedModels, cacheName, checkGguf, downloadModel, cachedModelName } from "../platform/model-cache";
 import { connecting } from "./connections";
 import { notify } from "./notices";
 import { prefer, preferences } from "./preferences";
@@ -83,13 +83,14 @@ async function start(name: string, fetchModel: Fetch, cached: string | null): Pr
 
 export const startFromFile = (file: File): Promise<void> => start(file.name, async () => file, null);
 
-export const startFromCache = (file: File): Promise<void> => start(modelName(file.name), async () => file, file.name);
+export const startFromCache = (file: File): Promise<void> =>
+  start(cachedModelName(file.name), async () => file, file.name);
 
 export function startFromUrl(url: string): Promise<void> {
   const cached = cacheName(url);
   const fetchModel: Fetch = async (signal, onProgress) =>
     (await cachedModels()).find(({ name }) => name === cached) ?? downloadModel(url, signal, onProgress);
-  return start(modelName(cached), fetchModel, cached);
+  return start(cachedModelName(cached), fetchModel, cached);
 }
 
 /** After a reload, the model that was in use comes back if it is in the cache. */

@@ -1,31 +1,30 @@
 // What each connection's server says, and so where a variant will run.
 import { QueryClient } from "@tanstack/query-core";
 import { createStore } from "zustand/vanilla";
-import { attempt, fail, toProblem, type Attempt, type Problem } from "../../core/base/problem";
+import { toProblem, type Attempt, type Problem } from "../../core/base/problem";
 import type { ModelChoice } from "../../core/bench/model-axis";
 import { parseAddress } from "../../core/engines/address";
 import type { Connection } from "../../core/engines/connection";
-import type { Target } from "../../core/engines/engine";
-import type { EngineInfo } from "../../core/engines/engine-info";
 import type { Fault } from "../../core/engines/faults";
-import { defaultModel, listedModel, targetOf } from "../../core/engines/model-choice";
+import { defaultModel, listedModel } from "../../core/engines/model-choice";
 import { probe, SLOW_MS } from "../../core/engines/probe";
-import type { Wanted } from "../../core/lab/manifest";
-import { replayTarget, type Recording } from "../../core/recordings/recording";
+import { wantedBy, type Engines, type KnownEngine, type Wish } from "../../core/job/targets";
+import type { Recording } from "../../core/recordings/recording";
+import type { Runtime } from "../platform/embedded-runtime";
 import { explainFailure } from "../platform/explain-failure";
-import { connecting, type SavedConnection } from "./connections";
+import { connecting, type Connections, type SavedConnection } from "./connections";
 import { EMBEDDED, embedded } from "./embedded";
 
-/** With neither `info` nor `problem`, it has not answered yet. */
-export interface EngineStatus {
+export interface EngineStatus extends KnownEngine {
   saved: SavedConnection;
-  info?: EngineInfo;
-  problem?: Problem;
   /** It keeps us waiting, or did the last time. */
   isSlow?: boolean;
 }
 
-export const CURRENT: Wanted = { engine: null, model: null };
+export interface PageEngines extends Engines {
+  all: readonly EngineStatus[];
+  current: Attempt<EngineStatus>;
+}
 
 /** The browser does not let us look, which says nothing of whether an engine is there. */
 const BLOCKED = ["permission-denied", "mixed-content"];
@@ -56,22 +55,19 @@ export const engineSeen = createStore<boolean>(() => false);
 /** Kept for the life of the tab. */
 const refused: Connection["refused"] = new Map();
 
-function connectionOf(saved: SavedConnection): Connection {
-  const { address, key } = saved;
-  const { runtime } = embedded.getState();
-  const { timeoutSeconds } = connecting.getState();
+function connectionOf({ address, key }: SavedConnection, timeoutSeconds: number, runtime?: Runtime): Connection {
   return {
     address: parseAddress(address),
     key: key.trim(),
     timeoutSeconds,
-    fetch: saved === IN_PAGE && runtime ? runtime.fetch : (url, init) => fetch(url, init),
+    fetch: runtime?.fetch ?? ((url, init) => fetch(url, init)),
     refused,
     explainFailure: (root) => explainFailure(root),
     fault: injectedFault.getState,
   };
 }
 
-type Answer = Omit<EngineStatus, "saved">;
+type Answer = Pick<EngineStatus, "info" | "problem" | "isSlow">;
 
 const keyOf = ({ address, api, key }: SavedConnection) => ["engine", address, api, key];
 const lastAnswer = (saved: SavedConnection) => queryClient.getQueryData<Answer>(keyOf(saved));
@@ -85,7 +81,7 @@ async function ask(saved: SavedConnection): Promise<Answer> {
     if (problem?.code !== "timeout") queryClient.setQueryData<Answer>(keyOf(saved), { info, isSlow });
   }, SLOW_MS);
   try {
-    const info = await probe(connectionOf(saved), saved.api);
+    const info = await probe(connectionOf(saved, connecting.getState().timeoutSeconds), saved.api);
     engineSeen.setState(true, true);
     return { info, isSlow };
   } catch (error) {
@@ -93,13 +89,6 @@ async function ask(saved: SavedConnection): Promise<Answer> {
   } finally {
     clearTimeout(timer);
   }
-}
-
-export function embeddedStatus({ runtime, starting } = embedded.getState()): EngineStatus[] {
-  if (runtime) return [{ saved: IN_PAGE, info: runtime.info }];
-  return starting && connecting.getState().chosen === EMBEDDED
-    ? [{ saved: IN_PAGE, problem: { code: "loading" } }]
-    : [];
 }
 
 export const statusQuery = (saved: SavedConnection) => ({
@@ -110,18 +99,17 @@ export const statusQuery = (saved: SavedConnection) => ({
 });
 
 /** Unless one was chosen: the first that can run, else the first that is there at all. */
-export function currentOf(statuses: readonly EngineStatus[]): EngineStatus | undefined {
-  const { chosen } = connecting.getState();
+function currentOf(statuses: readonly EngineStatus[], chosen: string | null): EngineStatus | undefined {
   const isThere = ({ problem, isSlow }: EngineStatus) =>
     problem ? !["unreachable", "not-an-engine", "timeout", ...BLOCKED].includes(problem.code) : isSlow;
   return (
-    statuses.find(({ saved }) => saved.name === chosen) ??
+    statuses.find(({ name }) => name === chosen) ??
     statuses.find(({ info }) => info && defaultModel(info)) ??
     statuses.find((status) => status.info ?? isThere(status))
   );
 }
 
-export function whyNoEngine(statuses: readonly EngineStatus[]): Problem {
+function whyNoEngine(statuses: readonly EngineStatus[]): Problem {
   const problems = statuses.flatMap(({ problem }) => problem ?? []);
   const isOverHttp = problems.some((problem) => problem.code === "unreachable" && problem.isOverHttp);
   return (
@@ -129,52 +117,66 @@ export function whyNoEngine(statuses: readonly EngineStatus[]): Problem {
   );
 }
 
-/** `standIn` answers if no engine does. */
-export function targetAmong(
-  statuses: readonly EngineStatus[],
-  wanted: Wanted,
-  variant?: string,
-  standIn?: Recording,
-): Attempt<Target> {
-  const { engine: name, model } = wanted;
-  const recording = replaying.getState() ?? (currentOf(statuses) || name !== null ? undefined : standIn);
-  if (recording) return { value: replayTarget(recording, wanted, variant) };
-  return attempt(() => {
-    const named = () =>
-      statuses.find(({ saved }) => saved.name === name) ?? fail({ code: "unknown-engine", name: name ?? "" });
-    const { saved, info, problem } = (name === null ? currentOf(statuses) : named()) ?? fail(whyNoEngine(statuses));
-    if (!info) return fail(problem ?? { code: "loading" });
+/** What the page knows of its connections, apart from their answers. */
+export interface Setup extends Connections {
+  runtime: Runtime | null;
+  isStarting: boolean;
+  replay: Recording | null;
+}
+
+export function enginesOf(setup: Setup, answerOf: (saved: SavedConnection) => Answer | undefined): PageEngines {
+  const { connections, chosen, timeoutSeconds, runtime, isStarting, replay } = setup;
+  const statusOf = (saved: SavedConnection, answer?: Answer, own?: Runtime): EngineStatus => ({
+    saved,
+    name: saved.name,
     // A single-model server may have been restarted with another model since one was picked here.
-    return targetOf(connectionOf(saved), info, model ?? (info.singleModel ? null : saved.model));
+    model: answer?.info?.singleModel ? null : saved.model,
+    connection: () => connectionOf(saved, timeoutSeconds, own),
+    ...answer,
   });
+  const all = connections.map((saved) => statusOf(saved, answerOf(saved)));
+  if (runtime) all.push(statusOf(IN_PAGE, { info: runtime.info }, runtime));
+  else if (isStarting && chosen === EMBEDDED) all.push(statusOf(IN_PAGE, { problem: { code: "loading" } }));
+  const value = currentOf(all, chosen);
+  return {
+    all,
+    current: value ? { value } : { problem: whyNoEngine(all) },
+    isFound: chosen === null,
+    replay: replay ?? undefined,
+  };
 }
 
 export const isNeeded = (
   { name }: SavedConnection,
-  chosen: string | null,
-  wanted: readonly Wanted[] | "all",
+  { chosen, replay }: Setup,
+  wishes: readonly Wish[] | "all",
 ): boolean =>
-  !replaying.getState() &&
-  (wanted === "all" || chosen === null || name === chosen || wanted.some(({ engine }) => engine === name));
+  !replay &&
+  (wishes === "all" || chosen === null || name === chosen || wishes.some((wish) => wantedBy(wish).engine === name));
 
 /** Asks again, since a run is named after what answers now. */
-export async function freshStatuses(wanted: readonly Wanted[]): Promise<EngineStatus[]> {
-  const { connections, chosen } = connecting.getState();
-  const needed = connections.filter((saved) => isNeeded(saved, chosen, wanted));
-  const known = () => [...needed.map((saved) => ({ saved, ...lastAnswer(saved) })), ...embeddedStatus()];
+export async function freshEngines(wishes: readonly Wish[]): Promise<PageEngines> {
+  function setup(): Setup {
+    const { runtime, starting } = embedded.getState();
+    return { ...connecting.getState(), runtime, isStarting: starting !== null, replay: replaying.getState() };
+  }
+  const needed = setup().connections.filter((saved) => isNeeded(saved, setup(), wishes));
+  const known = () => enginesOf({ ...setup(), connections: needed }, lastAnswer);
   const asked = new Map(
     needed.map((saved) => [saved, queryClient.fetchQuery({ ...statusQuery(saved), staleTime: 0 })]),
   );
   // A slow engine is waited for if a run will go to it. Any other must not hold the run up.
   await Promise.race([Promise.all(asked.values()), new Promise((resolve) => setTimeout(resolve, SLOW_MS + 1))]);
-  const isUsed = (saved: SavedConnection) =>
-    wanted.some(({ engine }) => (engine ?? currentOf(known())?.saved.name) === saved.name);
+  const isUsed = ({ name }: SavedConnection) =>
+    wishes.some((wish) => (wantedBy(wish).engine ?? known().current.value?.name) === name);
   await Promise.all(needed.filter(isUsed).map(async (saved) => asked.get(saved)));
   return known();
 }
 
 /** Every model of every engine that answers. */
-export const modelsAmong = (statuses: readonly EngineStatus[]): (ModelChoice & { isCloud: boolean })[] =>
+export const modelsAmong = (
+  statuses: readonly EngineStatus[],
+): (ModelChoice & { engine: string; isCloud: boolean })[] =>
   statuses.flatMap(
     ({ saved, info }) => info?.models.map(({ name, isCloud }) => ({ engine: saved.name, model: name, isCloud })) ?? [],
   );

@@ -1,6 +1,6 @@
 import { createJSONStorage, persist } from "zustand/middleware";
 import { createStore } from "zustand/vanilla";
-import type { Concurrency } from "../../core/bench/lanes";
+import type { Concurrency } from "../../core/bench/concurrency";
 import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
 import type { Language } from "../../messages/languages";
 

@@ -189,6 +189,7 @@ export interface ProblemValues {
   "model-changed": { model: string; now: string };
   "run-too-long": { minutes: number };
   "only-cloud-models": { known: string[] };
+  "model-unapproved": { model: string; engine: string };
   "model-named-twice": { model: string };
   "unknown-model": { model: string; api: Api; known: string[] };
   timeout: { seconds: number };

@@ -7,10 +7,10 @@ export interface Start {
   repeats: number;
   timeoutSeconds: number;
   /** With null, the page looks for a local engine. */
-  connections: { name: string; address: string }[] | null;
+  connections: { name: string; address: string; key: string }[] | null;
   api: Api | null;
   model: string | null;
-  key: string;
+  allowLabModels: boolean;
   /** The MCP servers that are approved, with the values of their variables. */
   servers: { name: string; values: Record<string, string> }[];
 }

@@ -1,27 +1,26 @@
-// The judge's calls are cells like any other, so they are stored, recorded and replayed as runs are.
-import { hash } from "../base/text";
+// The judge's calls are runs like any other, so they are stored, recorded and replayed as runs are.
+import { fail } from "../base/problem";
+import { hash, shorten } from "../base/text";
 import { plainTask } from "../cases/task";
 import type { CheckVerdict } from "../checks/definition";
 import type { Target } from "../engines/engine";
 import { JUDGE, verdictIn } from "../score/judge";
 import type { Result } from "../score/score";
-import { planCells, seriesOf, type Cell } from "./cells";
+import { makeRun, scorePlanned } from "./one-run";
+import { planRuns, type PlannedRun } from "./plan";
 import type { Results } from "./results";
+import { keepAndTell, type BenchServices } from "./services";
 
-export function judgeCell(target: Target, question: string): Cell {
+function planQuestion(target: Target, question: string): PlannedRun {
   const id = hash(question);
-  return planCells(
-    [{ variant: JUDGE, target }],
-    [{ ...plainTask(question), id, hash: id, row: 0, at: { file: "" } }],
-    1,
-    false,
-  )[0]!;
+  const asked = { ...plainTask(question), id, hash: id, row: 0, at: { file: "" } };
+  return planRuns({ variant: JUDGE, target }, [asked], 1, false)[0]!;
 }
 
 export const judgeIdentity = (target: Target): NonNullable<Result["judge"]> => ({
   engine: target.engine.label,
   model: target.model,
-  series: seriesOf(judgeCell(target, "").key),
+  series: planQuestion(target, "").series,
 });
 
 /** What a judge has said before. It needs no engine. */
@@ -31,5 +30,31 @@ export function storedVerdict(results: Results, series: string, question: string
 }
 
 /** One engine would load the two models in turn for each case, so the judge then waits until the runs are made. */
-export const takesTurns = (judge: Target, { engine, model }: Target): boolean =>
-  judge.engine.label === engine.label && judge.model !== model;
+export const takesTurns = (judge: Target, { address, model }: Target): boolean =>
+  judge.address === address && judge.model !== model;
+
+/** Asks each question once, whichever variants gave that reply, and not at all if its verdict is stored. */
+export function judgeAsker(
+  target: Target,
+  services: BenchServices,
+  isConcurrent = false,
+): (question: string) => Promise<CheckVerdict> {
+  const asked = new Map<string, Promise<CheckVerdict>>();
+  async function ask(planned: PlannedRun): Promise<CheckVerdict> {
+    let result = services.store?.resultOf?.(planned);
+    if (result?.outcome !== "pass") {
+      const kept = result ? undefined : await services.store?.runOf?.(planned);
+      const run = kept ?? (await makeRun(planned, { ...services, isConcurrent }));
+      services.signal.throwIfAborted();
+      result = await scorePlanned(planned, run, services);
+      await keepAndTell(services, { type: "judged", planned, result, run, isReused: kept !== undefined });
+    }
+    if (result.outcome === "pass") return verdictIn(result.reply);
+    const cause = result.error ?? { code: "no-verdict", reply: shorten(result.reply, 200) };
+    return fail({ code: "judge-failed", model: target.model, cause });
+  }
+  return (question) => {
+    const planned = planQuestion(target, question);
+    return asked.get(planned.key) ?? asked.set(planned.key, ask(planned)).get(planned.key)!;
+  };
+}

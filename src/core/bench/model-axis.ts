@@ -1,9 +1,7 @@
 // A bench of every variant on each of several models.
 import { memo } from "../base/memo";
 import type { VariantView } from "../lab/read-lab";
-import { variantHash, type Variant } from "../lab/variant";
-import type { Result } from "../score/score";
-import { comparePairs, type Comparison } from "../score/summary";
+import { variantHash } from "../lab/variant";
 
 /** A place in the table of variants and models, by the names that the user gave. */
 export interface Axes {
@@ -13,71 +11,39 @@ export interface Axes {
 
 export const nameOn = ({ variant, model }: Axes): string => `${variant}@${model}`;
 
-/** The variant as it runs in that place. The axis takes over from a model of its own. */
-export const onModel = (variant: Variant, model: string): Variant => ({
-  ...variant,
-  name: nameOn({ variant: variant.name, model }),
-  settings: { ...variant.settings, model: null },
-});
-
-export interface CrossComparisons {
-  /** Against the first variant, on the same model. */
-  versusFirstVariant?: Comparison;
-  /** Against the first model, with the same variant. */
-  versusFirstModel?: Comparison;
-}
-
-/** Each direction answers its own question, and is corrected for its own number of comparisons. */
-export function compareBothWays(
-  entries: readonly { axes?: Axes; results: readonly Result[] }[],
-  first = entries[0]?.axes,
-): CrossComparisons[] {
-  function along(axis: keyof Axes): Map<unknown, Comparison> {
-    const other = axis === "model" ? "variant" : "model";
-    const pairs = entries.flatMap((entry) => {
-      const base = entries.find(
-        ({ axes }) => axes && axes[axis] === first?.[axis] && axes[other] === entry.axes?.[other],
-      );
-      return base && base !== entry ? [{ entry, pair: [base.results, entry.results] as const }] : [];
-    });
-    const comparisons = comparePairs(pairs.map(({ pair }) => pair));
-    return new Map(pairs.map(({ entry }, index) => [entry, comparisons[index]!]));
-  }
-  const [byVariant, byModel] = [along("variant"), along("model")];
-  return entries.map((entry) => ({
-    ...(byVariant.has(entry) && { versusFirstVariant: byVariant.get(entry) }),
-    ...(byModel.has(entry) && { versusFirstModel: byModel.get(entry) }),
-  }));
-}
-
-/** A model, with the name of the connection that has it. */
+/** A model, with the name of the connection that has it. With none, it is looked for. */
 export interface ModelChoice {
-  engine: string;
+  engine: string | null;
   model: string;
 }
 
 export interface BenchView extends VariantView {
   axes?: Axes;
+  /** Takes over from a model that the variant names. */
+  runsOn?: ModelChoice;
 }
 
 export const NO_MODELS: readonly ModelChoice[] = [];
 
 /** Two engines may have a model of the same name. */
-const labelOf = ({ engine, model }: ModelChoice, all: readonly ModelChoice[]): string =>
-  all.filter((other) => other.model === model).length > 1 ? `${model} (${engine})` : model;
+export const modelLabels = (models: readonly ModelChoice[]): string[] =>
+  models.map(({ engine, model }) =>
+    models.filter((other) => other.model === model).length > 1 ? `${model} (${engine})` : model,
+  );
 
-/** `spec` says where it runs and under which name, and `read` what is sent. */
 export const viewsOn = memo((view: VariantView, models: readonly ModelChoice[]): BenchView[] =>
   models.length === 0
     ? [view]
-    : models.map((choice) => {
+    : modelLabels(models).map((model, index) => {
         const { spec, read } = view;
-        const axes = { variant: spec.name, model: labelOf(choice, models) };
-        const variant = read && onModel(read.variant, axes.model);
+        const axes = { variant: spec.name, model };
+        const changed = { name: nameOn(axes), settings: { ...spec.settings, model: null } };
+        const variant = read && { ...read.variant, ...changed };
         return {
           ...view,
           axes,
-          spec: { ...spec, name: nameOn(axes), settings: { ...spec.settings, ...choice } },
+          runsOn: models[index],
+          spec: { ...spec, ...changed },
           read: variant && { ...read, variant, hash: variantHash(variant) },
         };
       }),

@@ -11,7 +11,7 @@ import { messagesOf } from "../run/conversation";
 import { eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
-import { variantForCell } from "./cells";
+import { variantForRun } from "./plan";
 
 export type RecordedExchange = Source & RecordedAnswer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 
@@ -21,11 +21,11 @@ function answerOf({ reply: { recorded, ...reply }, ms }: EventOf<"replied">): Re
 
 /** The model calls of a bench run. A call that the engine failed is left out: it says nothing of the model. */
 export function exchangesOf(
-  cell: Parameters<typeof variantForCell>[0],
+  planned: Parameters<typeof variantForRun>[0],
   events: readonly RunEvent[],
   source: Omit<Source, "variant">,
 ): RecordedExchange[] {
-  const variant = variantForCell(cell);
+  const variant = variantForRun(planned);
   const conversation = events.flatMap(messagesOf);
   const [ended] = eventsOf(events, "ended");
   const overflow =
@@ -39,7 +39,7 @@ export function exchangesOf(
       chatRequest(variant, source.model, conversation.slice(0, step.message), step.asked.purpose),
       variant.settings,
     );
-    return answer ? [{ variant: variant.name, ...source, repeat: cell.repeat, request, ...answer }] : [];
+    return answer ? [{ variant: variant.name, ...source, repeat: planned.repeat, request, ...answer }] : [];
   });
 }
 

@@ -1,42 +1,13 @@
-// Stored results. They are only added, under their runs' keys; what is fresh is derived from them in standings.ts.
+// Stored results. They are only added, under their runs' keys; what is fresh is derived from them in report/standings.ts.
 import { LIMITS } from "../base/limits";
-import type { Target } from "../engines/engine";
 import type { Settings } from "../lab/manifest";
-import { variantHash } from "../lab/variant";
 import type { Result } from "../score/score";
-import { seriesOf, withoutFile, type Cell, type Entrant } from "./cells";
-
-/** What made a run. */
-export interface Origin {
-  variantHash: string;
-  engine: string;
-  model: string;
-  setup: string;
-  file?: string;
-}
-
-export const targetOrigin = ({ engine, model, setup, file }: Target): Omit<Origin, "variantHash"> => ({
-  engine: engine.label,
-  model,
-  setup,
-  file,
-});
-export const originOf = ({ variant, target }: Entrant): Origin => ({
-  variantHash: variantHash(variant),
-  ...targetOrigin(target),
-});
-
-/** What either side does not know is taken to be the same: with no engine to ask, a result is the current model's. */
-export const sameOrigin = (a: Origin, b: Partial<Origin>): boolean =>
-  a.variantHash === b.variantHash &&
-  (["engine", "model", "setup", "file"] as const).every(
-    (part) => a[part] === undefined || a[part] === (b[part] ?? a[part]),
-  );
+import type { Origin, RunIdentity } from "./identity";
 
 /** Goes up when a check would judge the same reply otherwise. Stored runs are then scored again. */
 export const SCORING = 2;
 
-export interface StoredResult extends Origin {
+export interface StoredResult extends Origin, Pick<RunIdentity, "series" | "inputHash"> {
   scoring?: number;
   /** The name that it was run under. */
   variant: string;
@@ -55,23 +26,29 @@ export interface Series {
 
 export type Results = ReadonlyMap<string, Series>;
 
-export const storedUnder = (results: Results, key: string, caseId: string): StoredResult | undefined =>
+export const storedUnder = (results: Results, series: string, caseId: string, key: string): StoredResult | undefined =>
   results
-    .get(seriesOf(key))
+    .get(series)
     ?.byCase.get(caseId)
     ?.find(({ runKey }) => runKey === key);
 
-/** The whole run that stands for this cell, if there is one. A check may have failed to score it. */
-export const storedFor = (results: Results, { key, case: { id } }: Cell): StoredResult | undefined =>
-  [key, withoutFile(key)].map((each) => storedUnder(results, each, id)).find((found) => found && isWhole(found.result));
-
+/** The run was made to its end, though a check may have failed to score it. */
 export const isWhole = ({ error, isUnscored, isCut }: Result): boolean => !isCut && (!error || isUnscored === true);
+
+/** A worse record never replaces a better one. `isSameRun`: only its checks were done again. */
+export function isWorse(result: Result, earlier: Result, isSameRun: boolean): boolean {
+  if (!isWhole(result)) return isWhole(earlier);
+  const wasScored = !earlier.error && !earlier.isCut;
+  return result.error !== undefined && wasScored && !(isSameRun && earlier.caseHash !== result.caseHash);
+}
+
+const resultsIn = ({ byCase }: Series): StoredResult[] => [...byCase.values()].flat();
 
 /** A series that gets nothing stays the same object, so its score is not computed again. */
 export function withResults(results: Results, added: readonly StoredResult[]): Results {
   const changed = new Map<string, Series & { byCase: Map<string, readonly StoredResult[]> }>();
   for (const stored of added) {
-    const id = seriesOf(stored.runKey);
+    const id = stored.series;
     const series = changed.get(id) ?? {
       id,
       latest: results.get(id)?.latest ?? stored,
@@ -87,11 +64,10 @@ export function withResults(results: Results, added: readonly StoredResult[]): R
 }
 
 /** The series that can go: the oldest, once those that are not `wanted` hold more results than the limit. */
-export function surplusSeries(results: Results, wanted: readonly string[]): string[] {
+export function surplusSeries(results: Results, wanted: readonly string[]): Series[] {
   let count = 0;
   return [...results.values()]
     .filter(({ id }) => !wanted.includes(id))
     .toSorted((a, b) => b.latest.finished - a.latest.finished)
-    .filter(({ byCase }) => (count += [...byCase.values()].flat().length) > LIMITS.earlierResults)
-    .map(({ id }) => id);
+    .filter((series) => (count += resultsIn(series).length) > LIMITS.earlierResults);
 }

@@ -1,12 +1,11 @@
 // What can be done with a case once its run has been read: correct what it expects, or make an example of it.
 import { wireMessage, type Message } from "../base/chat";
 import { asObject, isObject, plain, type Json } from "../base/json";
-import { memo } from "../base/memo";
-import type { Case, Task } from "../cases/task";
+import type { Task } from "../cases/task";
 import { CHECKS, outlineOf, partsOf } from "../checks/expect";
 import type { CaseDraft } from "../edits/case-draft";
 import type { Variant } from "../lab/variant";
-import { isAmongExamples, openingMessages } from "../run/conversation";
+import { openingMessages } from "../run/conversation";
 import { findJson } from "../run/findings/json-reply";
 import type { Score } from "../score/score";
 
@@ -66,8 +65,3 @@ export function exampleOf(variant: Variant, task: Task, score: Score, answered: 
   };
   return [question, ...calling, answer].map(wireMessage);
 }
-
-export const seenCases = memo(
-  (variant: Variant, cases: readonly Case[]): ReadonlySet<string> =>
-    new Set(cases.filter((each) => isAmongExamples(variant, each)).map(({ id }) => id)),
-);

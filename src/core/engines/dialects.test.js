@@ -3,7 +3,6 @@ import {
   ADD,
   converse,
   engineForTest,
-  fixture,
   never,
   services,
   targetAt,
@@ -12,13 +11,11 @@ import {
 } from "../../../tests/support/core.js";
 import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
 import { findings as wording } from "../../messages/en/findings";
-import { hash } from "../base/text";
 import { messagesOf } from "../run/conversation";
 import { continued, forkMessages } from "../run/fork";
 import { chatRequest } from "../run/request";
 import { budgetOf, estimate } from "../run/tokens";
 import { scoreRun } from "../score/score";
-import { llamaInfo, ollamaInfo } from "./engine-info";
 
 const TASK = { input: "Hello", history: [], expect: { contains: ["3"] } };
 const streamOf = (reason, ...deltas) => ({
@@ -59,20 +56,6 @@ describe("a model's own samplers", () => {
     });
     expect(sent.map(({ options }) => options.typical_p)).toEqual([1, undefined]);
     expect(score).toMatchObject({ outcome: "pass", warnings: [{ setting: "typical_p" }] });
-  });
-
-  test("make a stored run stale, where they may have acted on it", () => {
-    const props = { ...JSON.parse(fixture("captures/llama-props.json")), chat_template: "A template" };
-    const { n_ctx: size, params } = props.default_generation_settings;
-    const released = hash(`${size} A template`);
-    function setupWith(own) {
-      const changed = { ...props, default_generation_settings: { n_ctx: size, params: { ...params, ...own } } };
-      return llamaInfo(changed, { data: [{ id: "m" }] }).models[0].setup;
-    }
-    expect(setupWith({ top_k: 20 })).toBe(released);
-    for (const own of [{ presence_penalty: 1.5 }, { mirostat: 2 }, { samplers: ["top_k"] }])
-      expect(setupWith(own)).not.toBe(released);
-    expect(ollamaInfo({}, { models: [{ name: "m", digest: "abc" }] }).models[0].setup).not.toBe("abc");
   });
 });
 

@@ -3,7 +3,6 @@ import type { Api } from "../base/chat";
 import { asList, asNumber, asText, own, type Json } from "../base/json";
 import { hash } from "../base/text";
 import type { Converter } from "../schema/engine-safety";
-import { hasOwnSamplers } from "./samplers";
 
 /** What a model and its chat template can do. A trait is missing where the server has not said. */
 export interface Traits {
@@ -16,12 +15,13 @@ export interface Traits {
 }
 
 export interface ModelInfo {
+  /** What is shown and exported. */
   name: string;
+  /** What the engine calls it, which may be a path through the user's home folder. */
+  id: string;
   aliases: string[];
   /** A digest of what else decides its replies. */
   setup: string;
-  /** A digest of which file it is, where `setup` does not cover that. */
-  file?: string;
   /** The local engine only relays it, so what it is sent leaves the machine. */
   isCloud: boolean;
   traits: Traits;
@@ -45,11 +45,25 @@ export interface EngineInfo {
 
 const LOW_OR_MEDIUM = { off: "low", on: "medium" };
 const EMBEDDING_NAME = /embed(?!ded)/i;
-/** In a `setup`, it sets apart the runs of earlier releases, whose requests left a model's own samplers on. */
-const SAMPLERS_OFF = " samplers off";
+
+/** An absolute path, or any path of a GGUF file. A name such as `org/model` is none. */
+const PATH = /^([/\\~]|[a-z]:[/\\])|\.gguf$/i;
+
+/** Current llama-server names a model by its whole path. `depth` keeps some of its folders. */
+export const modelName = (id: string, depth = 1): string =>
+  PATH.test(id) ? id.split(/[/\\]/).filter(Boolean).slice(-depth).join("/") : id;
+
+/** Files of one name are told apart by as few of their folders as that takes. */
+function nameAmong(id: string, ids: readonly string[]): string {
+  let depth = 1;
+  const isTaken = () => ids.some((other) => other !== id && modelName(other, depth) === modelName(id, depth));
+  while (depth < id.length && modelName(id, depth) !== id && isTaken()) depth++;
+  return modelName(id, depth);
+}
 
 export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelInfo => ({
-  name,
+  name: modelName(name),
+  id: name,
   aliases: [],
   setup: "",
   traits: {},
@@ -57,27 +71,22 @@ export const modelNamed = (name: string, known: Partial<ModelInfo> = {}): ModelI
   isCloud: known.isCloud || /:(.+-)?cloud$/.test(name),
 });
 
-/** Current llama-server names a model by its whole path, where earlier ones gave only the file's name. */
-const fileNameIn = (id: string): string[] => /[/\\]([^/\\]+\.gguf)$/i.exec(id)?.slice(1) ?? [];
-
 /** A router also lists the models that it has not finished downloading. */
 const isDownloaded = (entry: Json): boolean =>
   !["downloading", "incomplete"].includes(asText(own(own(entry, "status"), "value")));
 
-const listed = (
-  list: Json | undefined,
-  known?: Partial<ModelInfo>,
-  fileOf = (_entry: Json): string | undefined => undefined,
-): ModelInfo[] =>
-  asList(own(list, "data"))
-    .filter((entry) => asText(own(entry, "id")) !== "" && isDownloaded(entry))
-    .map((entry) =>
-      modelNamed(asText(own(entry, "id")), {
-        aliases: [...asList(own(entry, "aliases")).map(asText), ...fileNameIn(asText(own(entry, "id")))],
-        ...known,
-        file: fileOf(entry),
-      }),
-    );
+function listed(list: Json | undefined, known?: (entry: Json) => Partial<ModelInfo>): ModelInfo[] {
+  const idOf = (entry: Json) => asText(own(entry, "id"));
+  const entries = asList(own(list, "data")).filter((entry) => idOf(entry) !== "" && isDownloaded(entry));
+  const ids = entries.map(idOf);
+  return entries.map((entry) =>
+    modelNamed(idOf(entry), {
+      name: nameAmong(idOf(entry), ids),
+      aliases: asList(own(entry, "aliases")).map(asText),
+      ...known?.(entry),
+    }),
+  );
+}
 
 /** Both local engines sign their model list, which shows them where their own routes do not. */
 export function ownerOf(list: Json | undefined): Api {
@@ -112,25 +121,22 @@ export function llamaInfo(props: Json | undefined, list: Json | undefined): Engi
   const contextSize = asNumber(own(defaults, "n_ctx")) || null;
   const singleModel = props !== undefined && own(props, "role") !== "router";
   const traits = llamaTraits(props);
-  // Earlier runs are kept where this model is known to answer as it did then. Its level was guessed, too.
-  const isAsBefore = singleModel && !traits.thinking && !hasOwnSamplers(own(defaults, "params"));
-  const setup = hash(`${contextSize} ${asText(own(props, "chat_template"))}${isAsBefore ? "" : SAMPLERS_OFF}`);
   // A router gives a model's size only while it is loaded, but always the command that loads it.
-  function fileOf(entry: Json): string | undefined {
+  function setupOf(entry?: Json): string {
     const args = asList(own(own(entry, "status"), "args")).map(asText);
-    const parts = singleModel
-      ? [asText(own(props, "model_path")).split(/[/\\]/).at(-1), own(own(entry, "meta"), "size")]
+    const file = singleModel
+      ? [own(props, "model_path"), own(own(entry, "meta"), "size")]
       : args.filter((_, index) =>
           /^(-m|--model|--hf-repo|--hf-file|--chat-template(-file)?|--lora)$/.test(args[index - 1] ?? ""),
         );
-    return parts.some(Boolean) ? hash(JSON.stringify(parts)) : undefined;
+    return hash(JSON.stringify([contextSize, own(props, "chat_template"), file]));
   }
-  const models = listed(list, { setup, traits }, fileOf);
+  const models = listed(list, (entry) => ({ setup: setupOf(entry), traits }));
   const alias = asText(own(props, "model_alias"));
   return {
     api: "llama",
     label: `llama-server ${asText(own(props, "build_info"))}`.trim(),
-    models: models.length === 0 && singleModel && alias ? [modelNamed(alias, { traits })] : models,
+    models: models.length === 0 && singleModel && alias ? [modelNamed(alias, { setup: setupOf(), traits })] : models,
     singleModel,
     contextSize,
     slots: asNumber(own(props, "total_slots")),
@@ -162,7 +168,7 @@ export function ollamaInfo(version: Json | undefined, tags: Json | undefined, li
     const seemsToEmbed = EMBEDDING_NAME.test(name) || /embed|bert/.test(family);
     if (name === "" || (capabilities.length > 0 ? !capabilities.includes("completion") : seemsToEmbed)) return [];
     return modelNamed(name, {
-      setup: asText(own(entry, "digest")) + SAMPLERS_OFF,
+      setup: asText(own(entry, "digest")),
       isCloud: Boolean(own(entry, "remote_host")),
       traits: /^gpt-?oss$/.test(family) ? { thinking: LOW_OR_MEDIUM } : {},
     });

@@ -115,10 +115,12 @@ export interface Engine extends Introspection {
 export interface Target {
   engine: Engine;
   model: string;
+  /** The whole address, since one host may serve several engines. Empty for a recording. */
+  address: string;
   /** Changes when the same name would answer otherwise: another template, context size or model file. */
   setup: string;
-  /** Which file it is, for an engine whose `setup` does not cover that. */
-  file?: string;
+  /** Its engine has a key, or it is a cloud model. */
+  mayCost: boolean;
 }
 
 export const emptyReply = (): ChatReply => ({

@@ -3,7 +3,7 @@ import { concede, conceded, lostSettings, type Refused } from "./concessions";
 import type { Connection } from "./connection";
 import { DIALECTS } from "./dialects";
 import type { ChatRequest, Engine } from "./engine";
-import type { EngineInfo, ModelInfo, Traits } from "./engine-info";
+import { modelName, type EngineInfo, type ModelInfo, type Traits } from "./engine-info";
 import { NO_INTROSPECTION, queryEngine, type Server } from "./introspection";
 import { readLogprobs, withLogprobs } from "./logprobs";
 import { streamChat } from "./stream";
@@ -36,20 +36,20 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
   const { api, label } = info;
   const dialect = DIALECTS[api];
   const url = dialect.chatUrl(connection.address);
-  const memoryKey = `${url} ${label} ${model.name}`;
+  const memoryKey = `${url} ${label} ${model.id}`;
   const refused: Refused = connection.refused.get(memoryKey) ?? new Map();
   connection.refused.set(memoryKey, refused);
   let asked: Traits | undefined;
   let { converter } = info;
   const traits = () => ({ ...model.traits, ...asked });
-  const wanted = (request: ChatRequest) => dialect.body(request, traits(), info);
+  const wanted = (request: ChatRequest) => dialect.body({ ...request, model: model.id }, traits(), info);
   const body = (request: ChatRequest) => conceded(wanted(request), refused);
   const ask: Server["ask"] = (route, sent, signal) => queryEngine(connection, api, route, sent, signal);
   const {
     traits: askTraits,
     converter: askConverter,
     ...queries
-  } = dialect.queries?.({ info, ask, bodyOf: body }) ?? {};
+  } = dialect.queries?.({ info, model: model.id, ask, bodyOf: body }) ?? {};
 
   return {
     api,
@@ -59,8 +59,8 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
     ...queries,
     choices: async (request, signal) => readLogprobs(await ask(url, withLogprobs(body(request)), signal)),
     body,
-    prepare: async (signal) => void (asked ??= await askTraits?.(model.name, signal)),
-    converter: async (signal) => (converter ??= (await askConverter?.(model.name, signal)) ?? "tolerant"),
+    prepare: async (signal) => void (asked ??= await askTraits?.(signal)),
+    converter: async (signal) => (converter ??= (await askConverter?.(signal)) ?? "tolerant"),
     warnings: (request) => [
       ...knownWarnings(request, info, model, traits()),
       ...(refused.size > 0 ? lostSettings(wanted(request), refused, label) : []),
@@ -73,8 +73,10 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
           const { model: answering, ...reply } = await streamChat(connection, sent, watcher);
           // Restarted with another model, such a server answers all the same.
           const isOther =
-            info.singleModel && answering !== undefined && ![model.name, ...model.aliases].includes(answering);
-          return isOther ? fail({ code: "model-changed", model: model.name, now: answering }) : reply;
+            info.singleModel &&
+            answering !== undefined &&
+            ![model.id, model.name, ...model.aliases].includes(answering);
+          return isOther ? fail({ code: "model-changed", model: model.name, now: modelName(answering) }) : reply;
         } catch (error) {
           if (!(error instanceof ProblemError)) throw error;
           const { problem } = error;

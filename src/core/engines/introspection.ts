@@ -65,25 +65,27 @@ export const NO_INTROSPECTION: Introspection & Pick<Engine, "prepare" | "convert
 
 export interface Server {
   info: EngineInfo;
+  /** As the server knows it. */
+  model: string;
   ask: (route: string, body: JsonObject | null, signal: AbortSignal) => Promise<Json | undefined>;
   bodyOf: (request: ChatRequest) => JsonObject;
 }
 
 /** What a dialect can ask of its server. */
 export type Queries = (server: Server) => Partial<Introspection> & {
-  traits?: (model: string, signal: AbortSignal) => Promise<Traits>;
-  converter?: (model: string, signal: AbortSignal) => Promise<Converter>;
+  traits?: (signal: AbortSignal) => Promise<Traits>;
+  converter?: (signal: AbortSignal) => Promise<Converter>;
 };
 
 /** The call itself will report the failure, with its retries. */
 const leftToTheCall = () => undefined;
 
-export const llamaQueries: Queries = ({ info, ask, bodyOf }) => ({
-  traits: async (model, signal) =>
+export const llamaQueries: Queries = ({ info, model, ask, bodyOf }) => ({
+  traits: async (signal) =>
     info.singleModel ? {} : llamaTraits(await ask(propsOf(model), null, signal).catch(leftToTheCall)),
   // A server built from source has no version to go by. But the change that made it tolerant also made it accept a
   // pattern without anchors, which it can be asked without running the model.
-  async converter(model, signal) {
+  async converter(signal) {
     const format = { type: "json_schema", json_schema: { name: "reply", schema: { type: "string", pattern: "a" } } };
     const body = { model, messages: [{ role: "user", content: "Hello" }], response_format: format };
     try {
@@ -94,26 +96,26 @@ export const llamaQueries: Queries = ({ info, ask, bodyOf }) => ({
     }
   },
   render: async (request, signal) => textOrNull(own(await ask("/apply-template", bodyOf(request), signal), "prompt")),
-  async countTokens({ model, text, isWholePrompt }, signal) {
+  async countTokens({ text, isWholePrompt }, signal) {
     const tokens = own(await ask("/tokenize", { model, content: text, add_special: isWholePrompt }, signal), "tokens");
     return Array.isArray(tokens) ? tokens.length : null;
   },
-  async contextSize({ model }, signal) {
+  async contextSize(_, signal) {
     if (info.singleModel) return info.contextSize;
     const props = await ask(propsOf(model), null, signal);
     return asNumber(own(own(props, "default_generation_settings"), "n_ctx"));
   },
 });
 
-export const ollamaQueries: Queries = ({ ask, bodyOf }) => ({
-  traits: async (model, signal) => ollamaTraits(await ask("/api/show", { model }, signal).catch(leftToTheCall)),
+export const ollamaQueries: Queries = ({ model, ask, bodyOf }) => ({
+  traits: async (signal) => ollamaTraits(await ask("/api/show", { model }, signal).catch(leftToTheCall)),
   async render(request, signal) {
     const body = bodyOf({ ...request, schema: null, maxTokens: 1 });
     // An internal option. A version without it generates the one token, and shows nothing.
     const answer = await ask("/api/chat", { ...body, stream: false, _debug_render_only: true }, signal);
     return textOrNull(own(own(answer, "_debug_info"), "rendered_template"));
   },
-  async contextSize({ model }, signal) {
+  async contextSize(_, signal) {
     const models = asList(own(await ask("/api/ps", null, signal), "models"));
     const loaded = models.find((entry) => own(entry, "name") === model);
     return asNumber(own(loaded, "context_length"));

@@ -1,4 +1,5 @@
 import { fail } from "../base/problem";
+import { hash } from "../base/text";
 import type { Connection } from "./connection";
 import { DIALECTS } from "./dialects";
 import type { Target } from "./engine";
@@ -6,7 +7,7 @@ import { modelNamed, type EngineInfo, type ModelInfo } from "./engine-info";
 import { httpEngine } from "./http-engine";
 
 export const listedModel = ({ api, models }: EngineInfo, wanted: string): ModelInfo | undefined =>
-  models.find(({ name }) => name === wanted) ??
+  models.find(({ name, id }) => name === wanted || id === wanted) ??
   models.find(({ name, aliases }) => aliases.includes(wanted) || name === wanted + (DIALECTS[api].defaultTag ?? ""));
 
 /** A cloud model runs only when it is asked for by name. */
@@ -31,8 +32,14 @@ export function chooseModel(info: EngineInfo, wanted: string | null): ModelInfo 
 export function targetOf(connection: Connection, info: EngineInfo, wanted: string | null): Target {
   const model = chooseModel(info, wanted);
   const engine = httpEngine(connection, info, model);
-  const target = { engine, model: model.name, setup: model.setup, file: model.file };
-  if (wanted === null || model.name === wanted || listedModel(info, wanted)) return target;
+  const target = {
+    engine,
+    model: model.name,
+    address: connection.address.openai,
+    setup: hash(`${model.id} ${model.setup}`),
+    mayCost: connection.key !== "" || model.isCloud,
+  };
+  if (wanted === null || model.id === wanted || listedModel(info, wanted)) return target;
   const ignored = { code: "setting-ignored", setting: "model", engine: info.label } as const;
   return { ...target, engine: { ...engine, warnings: (request) => [ignored, ...engine.warnings(request)] } };
 }

@@ -85,16 +85,15 @@ describe("the model that answers", () => {
     expect([target.model, warningsOf(target)]).toEqual(["long-name", []]);
   });
 
-  test.each(["/models/m.gguf", "C:\\models\\m.gguf"])(
-    "may be asked for by its file's name when it is listed as %s",
-    async (id) => {
-      const { url } = await engineForTest({
-        routes: { "/props": PROPS, "/v1/models": { data: [{ id, owned_by: "llamacpp" }] } },
-      });
-      const target = await targetAt(url, { model: "m.gguf" });
-      expect([target.model, warningsOf(target)]).toEqual([id, []]);
-    },
-  );
+  test.each(["/models/m.gguf", "C:\\models\\m.gguf"])("goes by its file's name when it is listed as %s", async (id) => {
+    const { url } = await engineForTest({
+      routes: { "/props": PROPS, "/v1/models": { data: [{ id, owned_by: "llamacpp" }] } },
+    });
+    for (const model of ["m.gguf", id]) {
+      const target = await targetAt(url, { model });
+      expect([target.model, warningsOf(target)]).toEqual(["m.gguf", []]);
+    }
+  });
 
   test("is never a cloud model unless it is named, and that is said", async () => {
     const models = [{ name: "big:120b-cloud" }, { name: "mine:latest", remote_host: "https://ollama.com:443" }];

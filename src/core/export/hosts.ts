@@ -7,9 +7,9 @@ export const launchOf = ([command, ...first]: OwnCommand, args: readonly string[
 });
 
 /** Most hosts read `mcpServers`. VS Code has a form of its own. */
-export type Host = "common" | "vscode";
+export type McpHost = "common" | "vscode";
 
-export function hostConfiguration(host: Host, name: string, own: OwnCommand, lab: string, variant: string): string {
+export function hostConfiguration(host: McpHost, name: string, own: OwnCommand, lab: string, variant: string): string {
   const launch = launchOf(own, ["mcp", lab, `--variant=${variant}`]);
   const whole =
     host === "common" ? { mcpServers: { [name]: launch } } : { servers: { [name]: { type: "stdio", ...launch } } };

@@ -1,11 +1,11 @@
 // A class's grades: a row for each learner, and the cases that most of them fail.
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
-import { csvOf } from "../bench/exports";
-import type { Wording } from "../bench/report";
 import type { Case } from "../cases/task";
 import type { Received } from "../exchange/received";
 import { meetsGoal, type Goal } from "../lab/goal";
+import { csvOf } from "../report/exports";
+import type { Wording } from "../report/worded";
 import type { Result } from "../score/score";
 import { summarise, type Summary } from "../score/summary";
 

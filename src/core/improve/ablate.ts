@@ -1,19 +1,15 @@
 // Runs an ablation. Units are removed in groups, and only a group that changes some case is split.
 import type { Problem } from "../base/problem";
-import { bench, type BenchPlan, type BenchServices } from "../bench/bench";
-import { planCells, type Approval, type Entrant } from "../bench/cells";
 import type { Case } from "../cases/task";
+import { runVariant, type Job } from "../job/prepare";
 import type { Result } from "../score/score";
 import { drawOrder } from "../score/stopping";
-import { changedCases, effectsOf, groupKey, halvesOf, isIdle, type UnitEffect } from "./ablation";
+import { changedCases, effectsOf, groupKey, halvesOf, hasTooManyErrors, isIdle, type UnitEffect } from "./ablation";
 import { unitsOf, without, type Unit } from "./units";
 
-export interface AblationOptions extends BenchServices, Pick<BenchPlan, "concurrency" | "stopsAt"> {
-  entrant: Entrant;
+export interface AblationOptions {
   isChosen: (unit: Unit, index: number) => boolean;
   cases: readonly Case[];
-  repeats: number;
-  approved: Approval;
   /** Removes no group, and cuts no reply. */
   oneByOne?: boolean;
   /** Comes before anything is removed. */
@@ -23,23 +19,27 @@ export interface AblationOptions extends BenchServices, Pick<BenchPlan, "concurr
 /** A group that matters mostly shows it at once, so its first cases go one at a time. */
 const FIRST_LOOKS = 6;
 
+/** A recording has no answer for any of the other variants either. */
+const stopsAt = ({ code }: Problem): boolean => code === "no-recording";
+
 export async function ablate(
+  job: Job,
   options: AblationOptions,
 ): Promise<{ whole: Result[]; effects: UnitEffect[]; problem: Problem | null }> {
-  const { entrant, cases, repeats, approved, concurrency, stopsAt, oneByOne, signal } = options;
-  const all = unitsOf(entrant.variant);
+  const { cases, oneByOne } = options;
+  const { variant, target } = job.variants[0]!;
+  const all = unitsOf(variant);
   const chosen = all.filter(options.isChosen);
-  const runs = cases.length * repeats;
+  const runs = cases.length * job.repeats;
   const found = new Map<string, Result[]>();
   let problem: Problem | null = null;
   let error: Problem | undefined;
-  const isOver = () => problem !== null || signal.aborted;
+  const isOver = () => problem !== null || job.services.signal.aborted;
 
   async function benchWithout(removed: readonly Unit[], some: readonly Case[]): Promise<Result[]> {
-    const cells = planCells([{ ...entrant, variant: without(entrant.variant, removed) }], some, repeats, approved);
     const cutsFailures = removed.length > 0 && !oneByOne;
-    const end = await bench({ cells, concurrency, stopsAt, cutsFailures }, options);
-    const results = [...(found.get(groupKey(removed)) ?? []), ...end.resultsOf(cells)];
+    const end = await runVariant(job, { variant: without(variant, removed), target }, some, { stopsAt, cutsFailures });
+    const results = [...(found.get(groupKey(removed)) ?? []), ...end.results];
     found.set(groupKey(removed), results);
     problem ??= end.problem;
     error ??= results.find((result) => result.error)?.error;
@@ -56,7 +56,7 @@ export async function ablate(
     let results: Result[] = [];
     for (let from = 0, to = 1; from < order.length; [from, to] = [to, to < FIRST_LOOKS ? to + 1 : to * 2]) {
       results = await benchWithout(group, order.slice(from, to));
-      if (isOver() || results.some((result) => result.error) || changedCases(whole, results).length > 0) break;
+      if (isOver() || hasTooManyErrors(results, runs) || changedCases(whole, results).length > 0) break;
     }
     return results;
   }

@@ -1,9 +1,10 @@
 // Which unit earns its tokens: a bench of the variant, and of the variant without each one.
 import { memo } from "../base/memo";
-import type { Origin, Results } from "../bench/results";
-import { tallyWithCuts, freshTally, type Tally } from "../bench/standings";
+import { sameOrigin, type Origin } from "../bench/identity";
+import type { Results } from "../bench/results";
 import type { Case } from "../cases/task";
 import { variantHash, type Variant } from "../lab/variant";
+import { freshTally, type Reading, type Tally } from "../report/standings";
 import type { Result } from "../score/score";
 import { compare, SIGNIFICANCE, summarise, verdictOf, type Comparison, type Summary } from "../score/summary";
 import { unitsOf, without, type Unit } from "./units";
@@ -39,8 +40,14 @@ export function outOfReach(units: number, cases: number, whole?: Summary): "any"
   return passing < changesNeeded(units) ? "needed" : null;
 }
 
+const MOST_ERRORS = 0.1;
+
+/** A run that ended in an error only takes its case out of the comparison, until too little of that is left. */
+export const hasTooManyErrors = (results: readonly Result[], runs: number): boolean =>
+  summarise(results).counts.error > Math.min(runs - 1, Math.max(1, MOST_ERRORS * runs));
+
 const isComplete = (results: readonly Result[], runs: number): boolean =>
-  results.filter(({ outcome }) => outcome !== "error").length === runs;
+  results.length === runs && !hasTooManyErrors(results, runs);
 
 export function changedCases(whole: readonly Result[], results: readonly Result[]): string[] {
   const { fixed, broke } = compare(whole, [results])[0]!;
@@ -53,7 +60,7 @@ export const isIdle = (whole: readonly Result[], results: readonly Result[], run
 /** `unseen` says that no case changed, which is not the same as no effect. `unclear`: some did, too few to tell. */
 export type Verdict = "needed" | "harmful" | "unclear" | "unseen" | "partial";
 
-export interface UnitEffect extends Unit, Omit<Comparison, "verdict"> {
+export interface UnitEffect extends Unit, Comparison {
   scoreWithout: number | null;
   verdict: Verdict;
   results: readonly Result[];
@@ -90,6 +97,8 @@ export interface Ablation {
   /** Of the variant as it is. */
   whole: Tally;
   effects: UnitEffect[];
+  /** It was made on another model. */
+  isStale: boolean;
 }
 
 export const groupKey = (removed: readonly Unit[]): string => JSON.stringify([removed[0], removed.length]);
@@ -101,20 +110,36 @@ function hashWithout(variant: Variant, removed: readonly Unit[]): string {
   return known.get(key) ?? known.set(key, variantHash(without(variant, removed))).get(key)!;
 }
 
-/** An ablation is not stored. It is whatever the stored runs say of this variant, with and without each unit. */
-export function readAblation(
+function ablationOn(
   results: Results,
   variant: Variant,
   now: Partial<Origin>,
-  cases: readonly Case[],
-  repeats: number,
-): Ablation {
-  const whole = freshTally(results, now, cases, repeats);
+  reading: Reading,
+): Omit<Ablation, "isStale"> {
+  const whole = freshTally(results, now, reading);
   const [origin] = whole.scored;
   if (!origin) return { whole, effects: [] };
   const units = unitsOf(variant);
   const resultsWithout = (removed: readonly Unit[]) =>
-    tallyWithCuts(results, { ...origin, variantHash: hashWithout(variant, removed) }, cases, repeats).results;
-  const effects = effectsOf(units, units, whole.results, resultsWithout, cases.length * repeats);
+    freshTally(results, { ...origin, variantHash: hashWithout(variant, removed) }, { ...reading, withCuts: true })
+      .results;
+  const effects = effectsOf(units, units, whole.results, resultsWithout, reading.cases.length * reading.repeats);
   return { whole, effects: effects.some((effect) => effect.results.length > 0) ? effects : [] };
+}
+
+/**
+ * An ablation is not stored. It is whatever the stored runs say of this variant, with and without each unit: on the
+ * model of `now`, or else on the last one that has any.
+ */
+export function readAblation(results: Results, variant: Variant, now: Partial<Origin>, reading: Reading): Ablation {
+  const fresh = ablationOn(results, variant, now, reading);
+  const others = [...results.values()]
+    .map(({ latest }) => latest)
+    .filter((latest) => latest.variantHash === now.variantHash && !sameOrigin(latest, now))
+    .toSorted((a, b) => b.finished - a.finished);
+  for (const origin of fresh.effects.length > 0 ? [] : others) {
+    const stale = ablationOn(results, variant, origin, reading);
+    if (stale.effects.length > 0) return { ...stale, isStale: true };
+  }
+  return { ...fresh, isStale: false };
 }

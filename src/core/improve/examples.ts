@@ -4,12 +4,12 @@ import { canonical, type Json } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { fail } from "../base/problem";
 import { shuffled } from "../base/shuffle";
-import type { BenchEvent } from "../bench/bench";
-import { planCells } from "../bench/cells";
+import type { BenchEvent } from "../bench/services";
 import { askedIn, onlyFirstCall, turnsOf, type Case } from "../cases/task";
-import { seenCases } from "../drafts/review";
 import { wireTool } from "../engines/openai-wire";
+import { runsOf, type Job } from "../job/prepare";
 import type { Variant } from "../lab/variant";
+import { seenCases } from "../run/conversation";
 import { filledIn, openingMessages } from "../run/conversation";
 import { eventsOf, type Run } from "../run/events";
 import { chatRequest } from "../run/request";
@@ -40,7 +40,7 @@ function mostCalls({ tools, settings }: Variant, each: Case): number {
 export function planExamples(
   variant: Variant,
   cases: readonly Case[],
-  { seed, budget, repeats }: Pick<ExamplesOptions, "seed" | "budget" | "repeats">,
+  { seed, budget, repeats }: Pick<ExamplesOptions & Job, "seed" | "budget" | "repeats">,
 ) {
   const already = seenCases(variant, cases);
   const fresh = cases.filter(({ id }) => !already.has(id));
@@ -79,40 +79,42 @@ async function* inTurnByAnswer(cases: readonly Case[], write: (each: Case) => Pr
 }
 
 /** Counted as JSON, whose keys and quotes stand in for the markers of a chat template. */
-async function tokensIn(value: unknown, { entrant, signal }: TuningOptions): Promise<number> {
+async function tokensIn(value: unknown, { variants, services: { signal } }: Job): Promise<number> {
   const text = JSON.stringify(value);
-  const { tokens, isExact } = await countText(entrant.target, text, signal).catch(() => estimate(text));
+  const { tokens, isExact } = await countText(variants[0]!.target, text, signal).catch(() => estimate(text));
   signal.throwIfAborted();
   return isExact ? tokens : tokens * ESTIMATE_MARGIN;
 }
 
 /** The tokens that the context has left beside the longest case, a tool's result and the reply. */
-async function roomForExamples(options: TuningOptions): Promise<number> {
-  const { entrant, cases, signal } = options;
-  const { variant, target } = entrant;
+async function roomForExamples(job: Job): Promise<number> {
+  const { cases, variants, services } = job;
+  const { variant, target } = variants[0]!;
   const request = chatRequest(variant, target.model, [], "step");
-  const reported = await target.engine.contextSize(request, signal).catch(() => null);
+  const reported = await target.engine.contextSize(request, services.signal).catch(() => null);
   const context = Math.min(reported ?? request.contextSize ?? ASSUMED_CONTEXT, request.contextSize ?? Infinity);
   const [longest] = cases.map((each) => [each, askedIn(each).length] as const).reduce((a, b) => (b[1] > a[1] ? b : a));
   const sent = [openingMessages(variant, longest).map(wireMessage), longest.turns, variant.tools.map(wireTool)];
   const runsTools = variant.tools.length > 0 && !cases.every(onlyFirstCall);
   const toolResult = runsTools ? LIMITS.toolResultCharacters / CHARACTERS_PER_TOKEN : 0;
-  return context - (await tokensIn(sent, options)) - toolResult - request.maxTokens;
+  return context - (await tokensIn(sent, job)) - toolResult - request.maxTokens;
 }
 
 /** Throws only if it cannot be planned. */
-export async function tuneByExamples(given: ExamplesOptions): Promise<Tuning> {
-  const { entrant, seed, approved, validator, store } = given;
-  const original = entrant.variant;
-  const plan = planExamples(original, given.cases, given);
+export async function tuneByExamples(given: Job, { seed, budget, onChange }: ExamplesOptions): Promise<Tuning> {
+  const { validator, store } = given.services;
+  const { variant: original, target } = given.variants[0]!;
+  const plan = planExamples(original, given.cases, { seed, budget, repeats: given.repeats });
   const made = { examples: [] as string[], calls: 0 };
   const runs = new Map<string, Run>();
   function onEvent(event: BenchEvent) {
-    if ("cell" in event && !event.isReused) made.calls += eventsOf(event.run.events, "asked").length;
-    if (event.type === "finished") runs.set(event.cell.key, event.run);
-    return given.onEvent?.(event);
+    if ("run" in event && event.type !== "awaiting-judge" && !event.isReused)
+      made.calls += eventsOf(event.run.events, "asked").length;
+    if (event.type === "finished") runs.set(event.planned.key, event.run);
+    return given.services.onEvent?.(event);
   }
-  const options = { ...given, onEvent, onChange: (now: Tuning) => given.onChange?.({ ...now, search: { ...made } }) };
+  const job = { ...given, services: { ...given.services, onEvent } };
+  const options = { seed, onChange: (now: Tuning) => onChange?.({ ...now, search: { ...made } }) };
 
   /** A bench that begins a case only if the calls that it could make at worst are still there. */
   const benchWithin = (allowed: number, repeats: number) => async (variant: Variant, cases: readonly Case[]) => {
@@ -122,7 +124,7 @@ export async function tuneByExamples(given: ExamplesOptions): Promise<Tuning> {
       const batch = left.filter((each) => (worst += repeats * mostCalls(variant, each)) <= allowed);
       if (batch.length === 0) return results;
       const callsBefore = made.calls;
-      const scored = await benchOf({ ...options, repeats })(variant, batch);
+      const scored = await benchOf({ ...job, repeats })(variant, batch);
       // Stored runs are charged too, so that the same options choose the same examples a second time.
       const taken = scored.reduce((sum, { steps, repairs, judge }) => sum + steps + repairs + (judge ? 1 : 0), 0);
       allowed -= Math.max(taken, made.calls - callsBefore);
@@ -138,16 +140,16 @@ export async function tuneByExamples(given: ExamplesOptions): Promise<Tuning> {
     const variant = pinnedTo(original, each);
     const [result] = await benchPinned(variant, [each]);
     if (result?.outcome !== "pass") return null;
-    const cell = planCells([{ ...entrant, variant }], [each], 1, approved)[0]!;
-    const run = runs.get(cell.key) ?? (await store?.runOf(cell));
+    const planned = runsOf(job, { variant, target }, [each])[0]!;
+    const run = runs.get(planned.key) ?? (await store?.runOf?.(planned));
     return run ? exampleFrom(original, each, run) : null;
   }
 
   async function improve({ note }: Progress): Promise<void> {
-    let room = await roomForExamples(options);
+    let room = await roomForExamples(job);
     const taken: { id: string; messages: Json[] }[] = [];
     for await (const example of inTurnByAnswer(plan.seen, write)) {
-      room -= await tokensIn(example.messages, options);
+      room -= await tokensIn(example.messages, job);
       if (room < 0) break;
       taken.push(example);
     }
@@ -160,6 +162,6 @@ export async function tuneByExamples(given: ExamplesOptions): Promise<Tuning> {
   }
 
   const benchHeldOut = (variant: Variant, cases: readonly Case[]) =>
-    benchWithin(variant === original ? plan.share : given.budget - made.calls, given.repeats)(variant, cases);
-  return { ...(await withHeldOut(options, plan, benchHeldOut, improve)), search: made };
+    benchWithin(variant === original ? plan.share : budget - made.calls, job.repeats)(variant, cases);
+  return { ...(await withHeldOut(job, options, plan, benchHeldOut, improve)), search: made };
 }

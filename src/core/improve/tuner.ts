@@ -1,7 +1,9 @@
 // A model proposes one edit at a time, and a bench decides. Held-out cases then say whether anything was gained.
 import { fail } from "../base/problem";
+import type { BenchServices } from "../bench/services";
 import { plainTask, type Case } from "../cases/task";
 import type { Target } from "../engines/engine";
+import type { Job } from "../job/prepare";
 import { helperVariant, type Variant } from "../lab/variant";
 import { openingMessages } from "../run/conversation";
 import { eventsOf } from "../run/events";
@@ -30,7 +32,7 @@ export interface EditsOptions extends TuningOptions {
 /** The most runs that a tuning makes, apart from the proposer's. */
 export function runsToTune(
   cases: readonly Case[],
-  { seed, rounds, repeats }: Pick<EditsOptions, "seed" | "rounds" | "repeats">,
+  { seed, rounds, repeats }: Pick<EditsOptions & Job, "seed" | "rounds" | "repeats">,
 ): number {
   const { seen, heldOut } = splitCases(cases, seed);
   return (seen.length * (rounds + 1) + heldOut.length * 2) * repeats;
@@ -50,7 +52,7 @@ async function propose(
   confusions: readonly Confusion[],
   ready: readonly ReadyEdit[],
   steps: readonly TuningStep[],
-  options: EditsOptions,
+  options: EditsOptions & BenchServices,
 ): Promise<string> {
   const units = editableUnits(variant);
   const tried = steps.flatMap(({ outcome, edit }) =>
@@ -80,17 +82,17 @@ async function propose(
 const wordingOf = ({ prompt, tools }: Variant) => JSON.stringify([prompt, tools.map(({ description }) => description)]);
 
 /** Throws only if there are too few cases. */
-export async function tune(options: EditsOptions): Promise<Tuning> {
-  const { variant: original } = options.entrant;
-  const split = splitCases(options.cases, options.seed);
-  const benchWhole = benchOf(options);
+export async function tune(job: Job, options: EditsOptions): Promise<Tuning> {
+  const { variant: original } = job.variants[0]!;
+  const split = splitCases(job.cases, options.seed);
+  const benchWhole = benchOf(job);
   const benched = new Set([wordingOf(original)]);
 
   async function improve(best: Result[], { now, note }: Progress): Promise<Result[]> {
     const { tuned, steps, seen } = now();
     const confusions = confusionsAmong(failuresAmong(split.seen, best), steps.length);
     const ready = readyEdits(tuned, confusions).filter(({ text }) => !steps.some(({ edit }) => edit?.added === text));
-    const reply = await propose(tuned, confusions, ready, steps, options);
+    const reply = await propose(tuned, confusions, ready, steps, { ...job.services, ...options });
     const proposal = readProposal(reply, tuned, split.seen, ready);
     const step = { edit: proposal.edit, reply, score: null, fixed: [], broke: [] };
     if (proposal.refusal || benched.has(wordingOf(proposal.variant))) {
@@ -108,7 +110,7 @@ export async function tune(options: EditsOptions): Promise<Tuning> {
     return helps ? results : best;
   }
 
-  return withHeldOut(options, split, benchWhole, async (progress) => {
+  return withHeldOut(job, options, split, benchWhole, async (progress) => {
     let best = await benchWhole(original, split.seen);
     progress.note({ seen: { ...progress.now().seen, before: scoreOf(best), after: scoreOf(best) } });
     while (progress.now().steps.length < options.rounds && failuresAmong(split.seen, best).length > 0)

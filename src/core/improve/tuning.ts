@@ -1,9 +1,8 @@
 // What both ways of tuning share: cases that are held out, and a bench that ends at the first error.
 import { fail, toProblem, type Problem } from "../base/problem";
 import { fold, hash } from "../base/text";
-import { bench, type BenchPlan, type BenchServices } from "../bench/bench";
-import { planCells, type Approval, type Entrant } from "../bench/cells";
 import type { Case } from "../cases/task";
+import { runVariant, type Job } from "../job/prepare";
 import type { Variant } from "../lab/variant";
 import type { Result } from "../score/score";
 import { compare, summarise, type Comparison } from "../score/summary";
@@ -50,12 +49,8 @@ export interface Tuning {
   problem: Problem | null;
 }
 
-export interface TuningOptions extends BenchServices, Pick<BenchPlan, "concurrency"> {
-  entrant: Entrant;
-  cases: readonly Case[];
+export interface TuningOptions {
   seed: number;
-  repeats: number;
-  approved: Approval;
   onChange?: (tuning: Tuning) => void;
 }
 
@@ -65,14 +60,16 @@ export type BenchOf = (variant: Variant, cases: readonly Case[]) => Promise<Resu
 
 /** Scores with a gap could not be compared, so the first error ends it all. The variant's own runs are kept whole. */
 export const benchOf =
-  (options: TuningOptions): BenchOf =>
+  (job: Job): BenchOf =>
   async (variant, cases) => {
-    const { entrant, repeats, approved, concurrency } = options;
-    const cells = planCells([{ ...entrant, variant }], cases, repeats, approved);
-    const cutsFailures = variant !== entrant.variant;
-    const { resultsOf, problem } = await bench({ cells, concurrency, cutsFailures, stopsAt: () => true }, options);
-    options.signal.throwIfAborted();
-    return problem ? fail(problem) : resultsOf(cells);
+    const original = job.variants[0]!;
+    const cutsFailures = variant !== original.variant;
+    const { results, problem } = await runVariant(job, { ...original, variant }, cases, {
+      cutsFailures,
+      stopsAt: () => true,
+    });
+    job.services.signal.throwIfAborted();
+    return problem ? fail(problem) : results;
   };
 
 export interface Progress {
@@ -82,11 +79,13 @@ export interface Progress {
 
 /** Scores the held-out cases before and after `improve`. Stopped, or on a failure, it gives what it has. */
 export async function withHeldOut(
-  { entrant: { variant: original }, onChange, signal }: TuningOptions,
+  { variants, services: { signal } }: Job,
+  { onChange }: TuningOptions,
   { seen, heldOut }: ReturnType<typeof splitCases>,
   benchHeldOut: BenchOf,
   improve: (progress: Progress) => Promise<void>,
 ): Promise<Tuning> {
+  const original = variants[0]!.variant;
   const unscored = (cases: readonly Case[]) => ({ cases: cases.map(({ id }) => id), before: null, after: null });
   let tuning: Tuning = {
     original,

@@ -116,11 +116,18 @@ export const labWarnings = memo((lab: LabView): Problem[] => {
   ];
 });
 
-/** Throws the lab's first problem. */
-export async function checkLab(lab: LabView, validator: Validator): Promise<Lab> {
-  const { manifest, problem, variants: views, cases } = lab;
+/** In the lab's order. With no names, all. */
+export function chosenVariants({ variants }: LabView, names?: readonly string[]): VariantView[] {
+  const known = variants.map(({ spec }) => spec.name);
+  for (const name of names ?? []) if (!known.includes(name)) fail({ code: "unknown-variant", name, known });
+  return variants.filter(({ spec }) => names?.includes(spec.name) ?? true);
+}
+
+/** Throws the first problem of the lab, or of these variants. */
+export async function checkLab(lab: LabView, validator: Validator, names?: readonly string[]): Promise<Lab> {
+  const { manifest, problem, cases } = lab;
   if (!manifest) return fail(problem!);
-  const read = views.map((view) => view.read ?? fail(view.problem!));
+  const read = chosenVariants(lab, names).map((view) => view.read ?? fail(view.problem!));
   for (const { schemas } of read) await checkSchemas(schemas, validator);
   const variants = read.map(({ variant }) => variant);
   const file = manifest.cases ?? fail({ code: "missing-key", key: "cases", at: manifest.placeOf("cases") });

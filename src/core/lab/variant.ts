@@ -1,6 +1,5 @@
 import type { Message } from "../base/chat";
 import { asObject, type JsonObject } from "../base/json";
-import { LIMITS } from "../base/limits";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { DEFAULT_MESSAGE } from "../cases/variables";
@@ -17,7 +16,7 @@ import { readSchemaFile, unjudgedIn } from "./schema-file";
 import type { ServerConfig } from "./server-config";
 import { serverFiles } from "./server-files";
 import { servedTools, type Listings } from "./server-listing";
-import { readSkills, skillsOf } from "./skills";
+import { readSkills } from "./skills";
 import { readTools, type Tool } from "./tools-file";
 
 /** Everything that a run needs, in memory and as plain data, so that an experiment can derive its own. */
@@ -161,38 +160,16 @@ export async function checkSchemas(schemas: readonly DataFile[], validator: Vali
   }
 }
 
-/** Stored runs have keys made with all of these. A later setting counts only where it is set, so that they stay fresh. */
-const ALWAYS_HASHED =
-  "schemaInPrompt constrain repairs maxSteps engine model temperature seed maxTokens think contextSize".split(" ");
-
 /** Changes with whatever can change a run. Key order counts, because the model sees it. */
 export function variantHash(variant: Variant): string {
-  const { prompt, instructions, examples, schema, grammar } = variant;
+  const { prompt, message, instructions, serverInstructions, examples, schema, grammar } = variant;
   const defaults = new Map(Object.entries(DEFAULT_SETTINGS));
-  const settings = Object.fromEntries(
-    Object.entries(variant.settings).filter(
-      ([key, value]) => ALWAYS_HASHED.includes(key) || value !== defaults.get(key),
-    ),
-  );
+  // Only where they are set, so that adding a setting to Établi makes no stored run stale.
+  const settings = Object.entries(variant.settings).filter(([key, value]) => value !== defaults.get(key));
   const tools = variant.tools.map((tool) =>
     tool.runner.kind === "script" ? { ...tool, runner: tool.runner.source } : tool,
   );
-  return hash(
-    JSON.stringify([
-      prompt,
-      instructions,
-      examples,
-      schema,
-      grammar,
-      settings,
-      tools,
-      tools.length > 0 && variant.notes,
-      ...(variant.message === undefined ? [] : [variant.message]),
-      ...(variant.serverInstructions === undefined ? [] : [{ servers: variant.serverInstructions }]),
-      // Stored runs may have had such a skill cut to the length of any result.
-      ...(skillsOf(variant.tools).some(({ body }) => body.length > LIMITS.toolResultCharacters) ? [true] : []),
-      // Stored runs may have been made without sending a call's reasoning back.
-      ...(variant.settings.think && tools.length > 0 ? ["reasoning"] : []),
-    ]),
-  );
+  const notes = tools.length > 0 ? variant.notes : undefined;
+  const sent = { prompt, message, instructions, serverInstructions, examples, schema, grammar };
+  return hash(JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }));
 }

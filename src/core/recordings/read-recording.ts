@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { fail } from "../base/problem";
 import { hash } from "../base/text";
 import { emptyReply } from "../engines/engine";
+import { modelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
@@ -53,7 +54,7 @@ export function parseRecording(file: string, text: string): Recording {
   for (const [index, { variant, reply, ms, overflow, ...exchange }] of exchanges.entries()) {
     const field = fields[index]!;
     const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();
-    const source = { variant, engine: part("engine"), model: part("model"), date: part("date") };
+    const source = { variant, engine: part("engine"), model: modelName(part("model")), date: part("date") };
     // As it is written, since the order of its keys is part of its hash.
     const request = exchange.key === undefined ? field.at("request").object() : {};
     const key = exchange.key ?? keyOf(request, field.at("repeat").number("positive"));

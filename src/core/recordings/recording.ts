@@ -77,7 +77,9 @@ export function replayTarget(
   const timesAsked = new Map<string, number>();
   return {
     model: source?.model ?? settings.model ?? "?",
+    address: "",
     setup: id,
+    mayCost: false,
     engine: {
       ...NO_INTROSPECTION,
       api: "openai",

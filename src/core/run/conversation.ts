@@ -1,7 +1,8 @@
 import type { Message } from "../base/chat";
 import { isObject, parseJson, type JsonObject } from "../base/json";
+import { memo } from "../base/memo";
 import { schemaRequest, SKILL_TEXT } from "../base/model-text";
-import type { Task } from "../cases/task";
+import type { Case, Task } from "../cases/task";
 import { fill } from "../cases/variables";
 import { skillsOf } from "../lab/skills";
 import type { Variant } from "../lab/variant";
@@ -81,3 +82,8 @@ export function isAmongExamples({ examples, message }: Variant, { input, vars }:
   const asked = (message === undefined ? input : fill(message, { ...vars, input })).trim();
   return examples.some(({ role, content }) => role === "user" && content.trim() === asked);
 }
+
+export const seenCases = memo(
+  (variant: Variant, cases: readonly Case[]): ReadonlySet<string> =>
+    new Set(cases.filter((each) => isAmongExamples(variant, each)).map(({ id }) => id)),
+);

@@ -52,6 +52,8 @@ export type TurnExchange = Exchange & { turn: number };
 export interface Run {
   events: RunEvent[];
   exchanges: TurnExchange[];
+  /** It was made beside other runs, which can change a reply. */
+  isConcurrent?: true;
 }
 
 export interface RunWatcher {

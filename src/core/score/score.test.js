@@ -14,7 +14,7 @@ import { calls, inTurn, says } from "../../../tests/support/mock-engine.js";
 import { fail } from "../base/problem";
 import { containsText } from "../base/text-match";
 import { bench as runBench } from "../bench/bench";
-import { planCells } from "../bench/cells";
+import { planRuns } from "../bench/plan";
 import { scoreRun } from "./score";
 import { holm, signFlipTest, wilson } from "./statistics";
 import { compare, summarise, verdictOf } from "./summary";
@@ -23,13 +23,9 @@ const caseOf = (expected, input = "Hi") => ({ id: input, input, history: [], exp
 
 async function bench(variants, cases, reply, { repeats = 1, ...options } = {}) {
   const target = scriptedTarget(reply);
-  const cells = planCells(
-    variants.map((each) => ({ variant: each, target })),
-    cases,
-    repeats,
-  );
-  const { resultsOf, problem } = await runBench({ cells, concurrency: 1 }, { ...services, signal: never, ...options });
-  return { results: resultsOf(cells), requests: target.requests, early: problem };
+  const runs = variants.flatMap((each) => planRuns({ variant: each, target }, cases, repeats, false));
+  const { resultsOf, problem } = await runBench({ runs, concurrency: 1 }, { ...services, signal: never, ...options });
+  return { results: resultsOf(runs), requests: target.requests, early: problem };
 }
 const judge = async (subject, expected, ...replies) =>
   (await bench([subject], [caseOf(expected)], inTurn(...replies))).results[0];
@@ -166,7 +162,7 @@ test("a first-call case is judged on its first reply even if the run went on", a
 
 test("a run's key changes with consent and with the engine's setup", () => {
   const keyOf = (subject, setup, approved) =>
-    planCells([{ variant: subject, target: { ...scriptedTarget(), setup } }], [caseOf({})], 1, approved)[0].key;
+    planRuns({ variant: subject, target: { ...scriptedTarget(), setup } }, [caseOf({})], 1, approved)[0].key;
   const gated = variant({ tools: [{ ...ADD, confirm: true }] });
   expect(new Set([keyOf(gated, "a", true), keyOf(gated, "a", false), keyOf(gated, "b", false)]).size).toBe(3);
   expect(keyOf(TOOLS, "a", true)).toBe(keyOf(TOOLS, "a", false));

@@ -23,27 +23,34 @@ function decided(changes, variants = 1) {
   const cases = Array.from(changes, (_, n) => ({ id: `c${n}` }));
   const side = (at) =>
     drawOrder(cases).flatMap(({ id }, place) =>
-      changes[place] === " " && at === 1 ? [] : { case: id, outcome: OUTCOMES[changes[place]]?.[at] ?? "pass" },
+      changes[place] === " " && at === 1
+        ? []
+        : { case: id, repeat: 1, outcome: OUTCOMES[changes[place]]?.[at] ?? "pass" },
     );
   const [before, after] = [side(0), side(1)];
-  return decisionOf(before, after, compare(before, [after])[0], { cases, repeats: 1, variants });
+  return decisionOf(before, after, compare(before, [after])[0], {
+    cases,
+    isExample: () => false,
+    mayStop: true,
+    variants,
+  });
 }
 
 test.each([
   ["+++++++++ ", 1, "better", true],
   ["--=-----!-- ", 1, "worse", true],
-  ["++++++++  ", 1, "undecided", false],
+  ["++++++++  ", 1, "unclear", false],
   // The last case could make it eight to one at worst: p = 0.039.
   ["++++++++ ", 1, "better", true],
-  ["+++++++++ ", 2, "undecided", false],
+  ["+++++++++ ", 2, "unclear", false],
   // Cases that were run out of their turn may have been chosen for their outcome.
-  ["    ++++++++++", 1, "undecided", false],
+  ["    ++++++++++", 1, "unclear", false],
   // Unless the rest could not undo them.
   [" ++++++++++++", 1, "better", true],
   ["++++++==", 1, "better", false],
-  ["++++++==", 2, "undecided", false],
+  ["++++++==", 2, "unclear", false],
   // p = 0.049, which a bench that could not stop would accept.
-  ["----+++++++++++++", 1, "undecided", false],
+  ["----+++++++++++++", 1, "unclear", false],
 ])("%j among %i is %s", (changes, variants, verdict, stoppedEarly) =>
   expect(decided(changes, variants)).toMatchObject({ verdict, stoppedEarly }),
 );

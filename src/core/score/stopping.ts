@@ -3,7 +3,7 @@ import { memo } from "../base/memo";
 import { shuffled } from "../base/shuffle";
 import type { Result } from "./score";
 import { mean, signFlipTest } from "./statistics";
-import type { Comparison, Decision } from "./summary";
+import { verdictOf, type Comparison } from "./summary";
 
 /** For one variant against the baseline. Both are made stricter by the number of variants. */
 const EVIDENCE_TO_STOP = 50;
@@ -64,32 +64,54 @@ const runsByCase = memo((results: readonly Result[]) => {
   return runs;
 });
 
-/** What a bench that may stop early is about. `variants` leaves out the baseline. */
-export interface Contest {
-  cases: readonly { id: string }[];
-  repeats: number;
-  variants: number;
+export interface Decision {
+  verdict: "better" | "worse" | "unclear";
+  /** It was reached by the rule for a bench that may stop, and not by the usual test. */
+  isSequential: boolean;
+  stoppedEarly: boolean;
+  /** For an unclear one: about how many more cases a difference of this size needs, or null if it is too small. */
+  moreCases?: number | null;
 }
 
+export interface Terms {
+  cases: readonly { id: string }[];
+  isExample: (id: string) => boolean;
+  /** How many comparisons are made, this one included. */
+  variants: number;
+  mayStop: boolean;
+}
+
+const repeatsIn = memo((results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1));
+
+/** The usual test holds only for a bench that was never going to stop, and that has every case. */
 export function decisionOf(
   baseline: readonly Result[],
   results: readonly Result[],
-  { fixed, broke, difference, p }: Comparison,
-  { cases, repeats, variants }: Contest,
+  comparison: Comparison,
+  { cases, isExample, variants, mayStop }: Terms,
 ): Decision {
-  const pairs = drawOrder(cases).map(({ id }) => {
-    const [before = [], after = []] = [runsByCase(baseline).get(id), runsByCase(results).get(id)];
+  const { fixed, broke, difference, p } = comparison;
+  const repeats = Math.min(repeatsIn(baseline), repeatsIn(results));
+  const [runsBefore, runsAfter] = [runsByCase(baseline), runsByCase(results)];
+  const counted = drawOrder(cases).filter(({ id }) => !isExample(id));
+  const pairs = counted.map(({ id }) => {
+    const [before = [], after = []] = [runsBefore.get(id), runsAfter.get(id)];
     return before.length >= repeats && after.length >= repeats ? ([before, after] as const) : undefined;
   });
   const paired = pairs.filter(Boolean).length;
-  const missing = cases.length - paired;
-  const [fewer = 0, more = 0] = [fixed.length, broke.length].toSorted((a, b) => a - b);
-  // However they were chosen, the cases that were run decide if all the others could not undo them.
-  const signs = [...Array<number>(more).fill(1), ...Array<number>(fewer + missing).fill(-1)];
-  const atWorst = missing === 0 ? (p ?? 1) : more > fewer + missing ? signFlipTest(signs) : 1;
-  const atEnd = atWorst >= LAST_SIGNIFICANCE / variants ? null : difference! > 0 ? "better" : "worse";
-  const verdict = atEnd ?? (missing > 0 ? watchPairs((place) => pairs[place], variants)() : null);
-  if (verdict) return { verdict, stoppedEarly: missing > 0 };
+  const missing = counted.length - paired;
+  const isSequential = mayStop || missing > 0;
+
+  function sequentialVerdict(): Decision["verdict"] {
+    const [fewer = 0, more = 0] = [fixed.length, broke.length].toSorted((a, b) => a - b);
+    // However they were chosen, the cases that were run decide if all the others could not undo them.
+    const signs = [...Array<number>(more).fill(1), ...Array<number>(fewer + missing).fill(-1)];
+    const atWorst = missing === 0 ? (p ?? 1) : more > fewer + missing ? signFlipTest(signs) : 1;
+    if (atWorst < LAST_SIGNIFICANCE / variants) return difference! > 0 ? "better" : "worse";
+    return (missing > 0 && watchPairs((place) => pairs[place], variants)()) || "unclear";
+  }
+  const verdict = isSequential ? sequentialVerdict() : verdictOf(comparison);
+  if (verdict !== "unclear") return { verdict, isSequential, stoppedEarly: missing > 0 };
   const moreCases = casesStillNeeded(fixed.length, broke.length, Math.max(1, paired), variants);
-  return { verdict: "undecided", stoppedEarly: false, moreCases };
+  return { verdict, isSequential, stoppedEarly: false, moreCases };
 }

@@ -26,15 +26,7 @@ export interface Summary {
   flaky: string[];
 }
 
-/** From a bench that may stop early. */
-export interface Decision {
-  verdict: "better" | "worse" | "undecided";
-  stoppedEarly: boolean;
-  /** For an undecided one: about how many more cases a difference of this size needs, or null if it is too small. */
-  moreCases?: number | null;
-}
-
-export interface Comparison extends Partial<Decision> {
+export interface Comparison {
   fixed: string[];
   broke: string[];
   /** The mean change in pass rate, over the cases that both sides scored. */
@@ -67,7 +59,7 @@ const shareOfChecks = ({ checks, outcome }: Result): number =>
     ? Number(outcome === "pass")
     : checks.reduce((sum, { pass }) => sum + Number(pass), 0) / checks.length;
 
-export function summarise(results: readonly Result[]): Summary {
+export const summarise = memo((results: readonly Result[]): Summary => {
   const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0 };
   const checks: Summary["checks"] = {};
   const [times, replied, counted]: [number[], Tokens[], Tokens[]] = [[], [], []];
@@ -118,7 +110,7 @@ export function summarise(results: readonly Result[]): Summary {
     repairsTried,
     flaky: [...byCase.keys()].filter((_, at) => rates[at]! > 0 && rates[at]! < 1),
   };
-}
+});
 
 const seenIn = (results: readonly Result[]): string[] => [
   ...new Set(results.filter(({ seen }) => seen).map((result) => result.case)),
@@ -153,9 +145,8 @@ export const compare = (baseline: readonly Result[], others: readonly (readonly 
 
 export const SIGNIFICANCE = 0.05;
 
-/** There is no verdict of "the same": a test that finds no difference has only had too few cases to tell. */
-export function verdictOf({ pAdjusted, difference, verdict }: Comparison): "better" | "worse" | "unclear" {
-  if (verdict) return verdict === "undecided" ? "unclear" : verdict;
+/** The usual test. There is no verdict of "the same": a test that finds no difference has had too few cases to tell. */
+export function verdictOf({ pAdjusted, difference }: Comparison): "better" | "worse" | "unclear" {
   if (pAdjusted === null || difference === null || pAdjusted >= SIGNIFICANCE) return "unclear";
   return difference > 0 ? "better" : "worse";
 }

@@ -1,17 +1,16 @@
 import { attempt } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
-import { expectedIn } from "../../core/bench/exports";
-import type { LabFacts } from "../../core/bench/facts";
-import type { NotebookEntry } from "../../core/bench/notebook";
-import type { Report, ReportedVariant } from "../../core/bench/report";
 import { manifestOf } from "../../core/lab/lab-files";
-import { verdictOf, type Comparison } from "../../core/score/summary";
+import { expectedIn } from "../../core/report/exports";
+import type { NotebookEntry } from "../../core/report/notebook";
+import type { Report, ReportedVariant } from "../../core/report/report";
+import type { Versus } from "../../core/report/rule";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks, labRemarks } from "../remarks";
 import { fenced, text } from "./markdown";
 
-export type Exported = Pick<NotebookEntry, "title" | "variants" | "time" | "note" | "manifest" | "files">;
+export type Exported = Pick<NotebookEntry, "time" | "note" | "manifest" | "files">;
 
 const table = ([header = [], ...rows]: string[][]): string =>
   [header.map(text), header.map(() => "---"), ...rows.map((row) => row.map(text))]
@@ -29,15 +28,16 @@ function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }:
   ];
 }
 
-export function toMarkdown(entry: Exported, { lab, variants }: Report, facts: LabFacts, t: Words): string {
+export function toMarkdown(entry: Exported, report: Report, t: Words): string {
+  const { title, variants } = report;
   const { report: words, outcomes } = t;
   const baseline = variants[0]?.name ?? "";
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
-  const against = (name: string, other: string, versus: Comparison | undefined) =>
+  const against = (name: string, other: string, versus: Versus | undefined) =>
     versus && versus.pAdjusted !== null
       ? [
-          `- **${text(name)}.** ${text(t.bench.verdicts[verdictOf(versus)](other))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`,
+          `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](other))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`,
         ]
       : [];
   const first = variants[0]?.axes;
@@ -46,11 +46,9 @@ export function toMarkdown(entry: Exported, { lab, variants }: Report, facts: La
       ? [...against(name, first.variant, versusFirstVariant), ...against(name, first.model, versusFirstModel)]
       : against(name, baseline, versusBaseline),
   );
-  const details = entry.variants.flatMap(({ name, engine, model, results }, index) => {
+  const details = variants.flatMap(({ name, engine, model, results, checks: tallies }) => {
     const failing = results.filter(({ outcome }) => outcome !== "pass");
-    const checks = Object.entries(variants[index]?.checks ?? {}).map(
-      ([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`,
-    );
+    const checks = Object.entries(tallies).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`);
     const rows = failing.map((result) => [
       shorten(result.input, 160),
       shorten(expectedIn(result, words.failure), 160),
@@ -75,13 +73,13 @@ export function toMarkdown(entry: Exported, { lab, variants }: Report, facts: La
     t.context.tokens,
   ];
   const blocks = [
-    `# ${text(lab)}`,
+    `# ${text(title)}`,
     t.date(entry.time),
     entry.note.split(/\n+/).map(text).join("\n\n"),
-    ...causeRemarks(entry.variants, t).map(text),
+    ...causeRemarks(variants, t).map(text),
     table([header, ...variants.map((variant) => scoreRow(variant, t))]),
     comparisons.join("\n"),
-    ...labRemarks(variants, entry.variants, facts, t).map(text),
+    ...labRemarks(report, t).map(text),
     words.method,
     ...details,
     `## ${t.views.files}`,

@@ -315,7 +315,7 @@ export const problems: ProblemWords = {
   "not-an-engine": ({ address }) =>
     `Something answers at ${address}, but not as llama-server, Ollama or an OpenAI-compatible API. Check the port, or give the whole endpoint, ending in /chat/completions.`,
   "wrong-key": ({ sent }) =>
-    `${sent ? "The engine refused the API key" : "The engine needs an API key"}. Give the one that it was started with (\`--api-key\`), in the engine menu or in \`ETABLI_API_KEY\`.`,
+    `${sent ? "The engine refused the API key" : "The engine needs an API key"}. Give the one that it was started with (\`--api-key\`), in the engine menu or in \`ETABLI_API_KEY\` with \`--engine URL\`, or \`ETABLI_API_KEY_NAME\` with \`--engine NAME=URL\`.`,
   loading: () => "The engine is still loading its model. Wait a moment.",
   "no-models": ({ api }) =>
     api === "ollama"
@@ -372,6 +372,8 @@ export const problems: ProblemWords = {
     `The chat template of ${model} has no place for a tool call, so every call will come back as text. Start llama-server with \`--chat-template-file\` and a template that has one. For SmolLM3, take \`models/templates/Qwen-Qwen3-0.6B.jinja\` from llama.cpp.`,
   "thinks-by-level": ({ model, level }) =>
     `${model} cannot stop thinking, so it was asked for its lowest level, "${level}". Its reasoning counts towards the token limit.`,
+  "model-unapproved": ({ model, engine }) =>
+    `This lab chooses ${model} on ${engine}, which may cost money or send your data elsewhere. Run again and allow it, or pass \`--allow-lab-models\` (to Playwright, \`allowLabModels: true\`).`,
   "leaves-machine": ({ model }) => `${model} is a cloud model: prompts, cases and tool results leave this machine.`,
   "keys-reordered": ({ first, second, engine }) =>
     `The schema has \`${first}\` before \`${second}\`, but on ${engine} the model wrote \`${second}\` first. Newer Ollama sorts keys by name: if the order matters, rename them so that it is alphabetical.`,

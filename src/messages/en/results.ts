@@ -1,7 +1,7 @@
 // Cases, runs and benches.
-import { FAILURE_TEXT } from "../../core/bench/failure-text";
 import type { CellPath } from "../../core/cases/case-cells";
 import { checkName, definitionOf } from "../../core/checks/expect";
+import { FAILURE_TEXT } from "../../core/report/failure-text";
 import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
 import { review } from "./review";
@@ -232,6 +232,16 @@ export const results = {
         `A bench cannot ask before each call to ${and(tools)}. Answer once for all of them.`,
       allow: "Approve all calls",
       refuse: "Refuse all calls",
+    },
+    labModels: {
+      title: "This lab chooses its own model",
+      question:
+        "Each of these is on a connection that has your key, or in the cloud. Using it may cost money, and sends the lab's text there.",
+      choice: (model: string, engine: string) => `${model} on ${engine}`,
+      chosenFor: (choice: string, names: string[]) => `The lab chooses ${choice} for ${and(names)}.`,
+      judge: "the judge",
+      allow: "Allow for this lab",
+      refuse: "Do not run",
     },
   },
   models: {

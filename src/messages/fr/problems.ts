@@ -382,6 +382,8 @@ export const problems: ProblemWords = {
     `Le gabarit de conversation de ${model} ne prévoit pas d’appel d’outil : chaque appel reviendra en texte. Lancez llama-server avec \`--chat-template-file\` et un gabarit qui le prévoit. Pour SmolLM3, prenez \`models/templates/Qwen-Qwen3-0.6B.jinja\` dans llama.cpp.`,
   "thinks-by-level": ({ model, level }) =>
     `${model} ne peut pas cesser de raisonner : son niveau le plus bas, « ${level} », a été demandé. Son raisonnement compte dans la limite de jetons.`,
+  "model-unapproved": ({ model, engine }) =>
+    `Ce labo choisit ${model} sur ${engine}, ce qui peut coûter de l’argent ou envoyer vos données ailleurs. Relancez et autorisez-le, ou ajoutez \`--allow-lab-models\` en ligne de commande.`,
   "leaves-machine": ({ model }) =>
     `${model} est un modèle distant : les prompts, les cas et les résultats d’outils quittent cette machine.`,
   "keys-reordered": ({ first, second, engine }) =>

@@ -239,6 +239,16 @@ export const results: typeof english = {
       allow: "Autoriser tous les appels",
       refuse: "Refuser tous les appels",
     },
+    labModels: {
+      title: "Ce labo choisit son propre modèle",
+      question:
+        "Chacun est sur une connexion qui a votre clé, ou dans le nuage. L’utiliser peut coûter de l’argent, et y envoie le texte du labo.",
+      choice: (model, engine) => `${model} sur ${engine}`,
+      chosenFor: (choice, names) => `Le labo choisit ${choice} pour ${and(names)}.`,
+      judge: "le juge",
+      allow: "Autoriser pour ce labo",
+      refuse: "Ne pas lancer",
+    },
   },
   models: {
     compare: "Comparer des modèles",

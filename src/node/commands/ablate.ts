@@ -3,15 +3,15 @@ import { shorten } from "../../core/base/text";
 import { ablate } from "../../core/improve/ablate";
 import { changesNeeded, outOfReach, sampleOf, type Verdict } from "../../core/improve/ablation";
 import { unitsOf, type Unit } from "../../core/improve/units";
+import { prepareJob } from "../../core/job/prepare";
 import { countText, estimate } from "../../core/run/tokens";
 import type { Result } from "../../core/score/score";
 import { summarise } from "../../core/score/summary";
 import { experiments as words } from "../../messages/en/experiments";
-import { connectJudge, connectVariants } from "../host/engines";
 import { english } from "../host/english";
-import { inTerminal } from "../host/progress";
 import { EXIT, ExitError, printable, table, tell } from "../host/terminal";
-import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
+import { jsonOutput, paragraphs, percent, runExperiment, sourceOf, VERSION, type ExperimentFlags } from "./experiment";
+import { giveResults } from "./results";
 
 export interface AblateFlags extends ExperimentFlags {
   units?: number[];
@@ -20,18 +20,17 @@ export interface AblateFlags extends ExperimentFlags {
 }
 
 export const ablateCommand = (path: string, flags: AblateFlags): Promise<number> =>
-  runExperiment(path, flags, async (lab, services) => {
-    const variant = lab.variants[0]!;
+  runExperiment(path, flags, async ({ lab, options, host, progress }) => {
+    const job = await prepareJob(lab, options, host);
+    const { variant, target } = job.variants[0]!;
     const all = unitsOf(variant);
     if (all.length === 0) fail({ code: "nothing-to-ablate", variant: variant.name });
     if (flags.units?.some((number) => number > all.length))
       throw new ExitError(EXIT.usage, `--units goes up to ${all.length} for this variant.`);
     const isChosen = (_: unknown, index: number) => flags.units?.includes(index + 1) ?? true;
     const units = all.filter(isChosen);
-    const cases = sampleOf(lab.cases, flags.cases ?? Infinity);
-    const entrant = (await connectVariants([variant], flags))[0]!;
-    const judge = await connectJudge(lab, flags);
-    const { repeats, concurrency, oneByOne } = flags;
+    const cases = sampleOf(job.cases, flags.cases ?? Infinity);
+    const { repeats, oneByOne } = flags;
     const runs = (units.length + 1) * cases.length * repeats;
     const needed = changesNeeded(units.length);
     const reach = outOfReach(units.length, cases.length);
@@ -44,14 +43,13 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
         tell(`warning: ${words.outOfReach.needed}`);
     }
 
-    const watching = inTerminal(services, flags, `about ${runs}`);
-    const { signal } = watching;
+    progress.expect(`about ${runs}`);
+    const { signal } = host;
     const counts = await Promise.all(
-      units.map(({ text }) => countText(entrant.target, text, signal).catch(() => estimate(text))),
+      units.map(({ text }) => countText(target, text, signal).catch(() => estimate(text))),
     );
-    const plan = { entrant, isChosen, cases, repeats, approved: flags.trust ?? false, concurrency, oneByOne };
-    const { whole, effects, problem } = await ablate({ ...watching, ...plan, judge, onWhole });
-    watching.end();
+    const { whole, effects, problem } = await ablate(job, { isChosen, cases, oneByOne, onWhole });
+    progress.end();
 
     const numberOf = ({ tool, start }: Unit) => all.findIndex((unit) => unit.tool === tool && unit.start === start) + 1;
     const reported = units.map((unit, index) => {
@@ -75,7 +73,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       };
     });
     const { score } = summarise(whole);
-    const { engine, model } = entrant.target;
+    const { engine, model } = target;
     const verdicts: Record<Verdict, string> = words.verdicts;
     const rows = reported.map((each) => [
       `${each.unit}. ${each.source}:${each.line} ${shorten(each.text, 44)}`,
@@ -86,23 +84,23 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       each.pAdjusted?.toPrecision(2) ?? "-",
       verdicts[each.verdict] + (each.removed.length > 1 ? `, ${words.inGroup(each.removed.length)}` : ""),
     ]);
-    writeExperiment(
-      flags,
-      {
-        version: VERSION,
-        variant: variant.name,
-        engine: engine.label,
-        model,
-        cases: cases.length,
-        score,
-        units: reported,
-      },
-      [
-        printable(`${variant.name}: ${percent(score)} on ${cases.length} cases, with ${model} on ${engine.label}`),
-        table([["unit", "tokens", "without", "broke", "fixed", "p (Holm)", "verdict"], ...rows]),
-        words.caveat,
-      ],
-    );
-    if (problem) tell(english.problem(problem));
-    return signal.aborted ? EXIT.interrupted : problem ? EXIT.engine : EXIT.ok;
+    const report = {
+      version: VERSION,
+      variant: variant.name,
+      engine: engine.label,
+      model,
+      cases: cases.length,
+      score,
+      units: reported,
+    };
+    const text = paragraphs([
+      printable(`${variant.name}: ${percent(score)} on ${cases.length} cases, with ${model} on ${engine.label}`),
+      table([["unit", "tokens", "without", "broke", "fixed", "p (Holm)", "verdict"], ...rows]),
+      words.caveat,
+    ]);
+    function status(): number {
+      if (problem) tell(english.problem(problem));
+      return signal.aborted ? EXIT.interrupted : problem ? EXIT.engine : EXIT.ok;
+    }
+    return giveResults([jsonOutput(flags, report)], () => text, status);
   });

@@ -1,36 +1,26 @@
-import { fail } from "../../core/base/problem";
-import { bench, type BenchEvent } from "../../core/bench/bench";
-import { benchWarnings, byModel, planCells, type Cell, type Entrant } from "../../core/bench/cells";
-import { untilDecided } from "../../core/bench/deciding";
-import { toJson, toJunit } from "../../core/bench/exports";
-import { labFacts } from "../../core/bench/facts";
-import { caseLine, failedGates, type Gates } from "../../core/bench/gates";
-import type { Concurrency } from "../../core/bench/lanes";
-import { nameOn, onModel } from "../../core/bench/model-axis";
-import { exchangesOf, type RecordedExchange } from "../../core/bench/recorder";
-import { buildReport, resultsOf, withDecisions, type Report } from "../../core/bench/report";
-import { needsJudge } from "../../core/cases/task";
-import type { Target } from "../../core/engines/engine";
-import type { Lab } from "../../core/lab/check-lab";
-import type { Variant } from "../../core/lab/variant";
-import { replayTarget, type Recording } from "../../core/recordings/recording";
-import type { Services } from "../../core/run/loop";
+import type { Problem } from "../../core/base/problem";
+import { viewsOn } from "../../core/bench/model-axis";
+import { benchWarnings, type PlannedRun } from "../../core/bench/plan";
+import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recorder";
+import type { JobEvent } from "../../core/job/host";
+import { runJob } from "../../core/job/run-job";
+import { NO_ENGINES } from "../../core/job/targets";
+import { chosenVariants } from "../../core/lab/check-lab";
+import { toJson, toJunit } from "../../core/report/exports";
+import { caseLine, failedGates, type Gates } from "../../core/report/gates";
+import { wordedReport, type WordedReport } from "../../core/report/worded";
 import { doubtfulPasses } from "../../core/score/doubtful";
-import { JUDGE } from "../../core/score/judge";
-import { connectJudge, connectVariants, type EngineFlags } from "../host/engines";
 import { english } from "../host/english";
-import { checkWritable, print, writeWhole } from "../host/output";
-import { withPreparedLab, type LabFlags } from "../host/prepare-lab";
-import { inTerminal, warnOnce } from "../host/progress";
+import { withHost, type Hosted, type HostFlags } from "../host/host";
+import { warnOnce } from "../host/progress";
 import { EXIT, tell } from "../host/terminal";
-import { readBaseline, readRecording, saveRecording } from "./report-files";
+import { readBaseline, readRecording, recordingFile } from "./report-files";
 import { reportTable } from "./report-table";
+import { checkOutputs, giveResults } from "./results";
 
-export interface BenchFlags extends EngineFlags, LabFlags {
-  repeats: number;
-  concurrency: Concurrency;
+export interface BenchFlags extends HostFlags {
+  models?: string[];
   untilDecided?: boolean;
-  cache?: string;
   json?: string;
   junit?: string;
   minScore?: number;
@@ -39,14 +29,7 @@ export interface BenchFlags extends EngineFlags, LabFlags {
   replay?: string;
 }
 
-function writeReport(report: Report, table: () => string, { json, junit }: BenchFlags): void {
-  // The files first: whoever was reading the terminal may have gone.
-  if (json !== undefined && json !== "-") writeWhole(json, toJson(report));
-  if (junit !== undefined) writeWhole(junit, toJunit(report));
-  print(json === "-" ? toJson(report) : [table()]);
-}
-
-function gateStatus({ variants }: Report, gates: Gates): number {
+function gateStatus({ variants }: WordedReport, gates: Gates): number {
   const errors = variants.flatMap(({ results }) => results.flatMap(({ error }) => error?.message ?? []));
   for (const message of [...new Set(errors)].slice(0, 5))
     tell(`error in ${errors.filter((other) => other === message).length} run(s): ${message}`);
@@ -59,93 +42,81 @@ function gateStatus({ variants }: Report, gates: Gates): number {
   return failures.length > 0 ? EXIT.gate : EXIT.ok;
 }
 
-function recordedJudge({ cases }: Lab, recording: Recording, { judgeModel }: BenchFlags): Target | undefined {
-  const target = cases.some(needsJudge) ? replayTarget(recording, JUDGE.settings, JUDGE.name) : undefined;
-  const isOther = target && judgeModel !== undefined && ![judgeModel, `${judgeModel}:latest`].includes(target.model);
-  return isOther ? fail({ code: "other-model-recorded", model: judgeModel, known: [target.model] }) : target;
-}
-
-function recordedEntrants(variants: readonly Variant[], recording: Recording, flags: BenchFlags): Entrant[] {
-  const replayed = (variant: Variant) => ({ variant, target: replayTarget(recording, variant.settings, variant.name) });
-  const { models } = flags;
-  if (!models) return variants.map(replayed);
-  const entrants = variants.flatMap((variant) =>
-    models.map((model) => ({ ...replayed(onModel(variant, model)), axes: { variant: variant.name, model } })),
-  );
-  // Otherwise one model's replies would stand in for another's.
-  const missing = entrants.find(({ variant }) => !recording.sources.some((source) => source.variant === variant.name));
-  const known = [...new Set(recording.sources.map((source) => source.variant))];
-  return missing ? fail({ code: "other-model-recorded", model: missing.variant.name, known }) : entrants;
-}
-
-/** A gate or a recording needs every case, and the same replies next time. */
-function repeatable(flags: BenchFlags): Pick<BenchFlags, "concurrency" | "untilDecided"> {
-  const { minScore, baseline, record, concurrency } = flags;
-  if (minScore === undefined && baseline === undefined && record === undefined) return flags;
-  const what = record === undefined ? "A gate" : "A recording";
-  if (flags.untilDecided) tell(`note: ${what} needs every case, so nothing stops early.`);
+function tellWhatGivesWay({ minScore, baseline, record, models, concurrency, untilDecided }: BenchFlags): void {
+  const isGate = minScore !== undefined || baseline !== undefined;
+  const what = record !== undefined ? "A recording" : isGate ? "A gate" : undefined;
+  if (untilDecided && (what ?? models))
+    tell(`note: ${what ?? "A comparison of models"} needs every case, so nothing stops early.`);
+  if (!what) return;
   if (concurrency === "auto") tell(`note: ${what} must be repeatable, so requests go one at a time.`);
   else if (concurrency > 1) tell(`warning: ${what} should be repeatable, and replies can change with --concurrency.`);
-  return { concurrency: concurrency === "auto" ? 1 : concurrency };
+}
+
+/** Follows a job, for what the command says and writes after it. */
+function follower({ record }: BenchFlags) {
+  const seen = { planned: 0, problem: null as Problem | null, exchanges: new Map<PlannedRun, RecordedExchange[]>() };
+  function onEvent(event: JobEvent): void {
+    if (event.type === "gave-up") seen.problem = event.problem;
+    if (event.type === "started") seen.planned = event.runs.flat().length;
+    if (record === undefined) return;
+    // A recording is in the order of the plan, with the judge's calls last.
+    if (event.type === "started") for (const planned of event.runs.flat()) seen.exchanges.set(planned, []);
+    if (event.type !== "finished" && event.type !== "judged") return;
+    const { planned, run } = event;
+    const source = { engine: planned.target.engine.label, model: planned.target.model, date: new Date().toISOString() };
+    seen.exchanges.set(planned, exchangesOf(planned, run.events, source));
+  }
+  return { seen, onEvent };
+}
+
+async function benchLab({ lab, options, host, progress }: Hosted, flags: BenchFlags): Promise<number> {
+  const { json, junit, record, minScore, untilDecided } = flags;
+  const models = flags.models?.map((model) => ({ engine: null, model })) ?? [];
+  const chosen = chosenVariants(lab, options.variants);
+  benchWarnings(
+    chosen.map(({ read }) => read!.variant),
+    flags.repeats,
+  ).forEach(warnOnce);
+  const names = chosen.flatMap((view) => viewsOn(view, models)).map(({ spec }) => spec.name);
+  const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, names, lab.cases.cases);
+  const replay = flags.replay === undefined ? undefined : readRecording(flags.replay, flags);
+  checkOutputs(json, junit, record);
+  tellWhatGivesWay(flags);
+
+  const { seen, onEvent } = follower(flags);
+  const repeatable = [minScore, baseline, record].some((each) => each !== undefined);
+  const report = await runJob(
+    lab,
+    { ...options, models, untilDecided, repeatable },
+    {
+      ...host,
+      ...(replay && { engines: async () => ({ ...NO_ENGINES, replay }) }),
+      onEvent: (event) => (onEvent(event), host.onEvent?.(event)),
+    },
+  );
+  progress.end();
+
+  for (const { name, results } of report.variants) doubtfulPasses(name, results).forEach(warnOnce);
+  const worded = wordedReport(report, english);
+  const finished = report.variants.flatMap(({ results }) => results);
+  const isWhole = finished.filter(({ error }) => !error).length === seen.planned;
+  const outputs = [
+    { file: json, pieces: () => toJson(worded) },
+    { file: junit, pieces: () => toJunit(worded) },
+    {
+      file: record && recordingFile(record, isWhole),
+      pieces: () => writeRecording([...seen.exchanges.values()].flat()),
+    },
+  ];
+  function status(): number {
+    const ofGates = gateStatus(worded, { minScore, baseline });
+    if (seen.problem) tell(english.problem(seen.problem));
+    if (!host.signal.aborted) return seen.problem ? EXIT.engine : ofGates;
+    tell(`Interrupted after ${finished.length} of ${seen.planned} runs.`);
+    return EXIT.interrupted;
+  }
+  return giveResults(outputs, () => reportTable(report), status);
 }
 
 export const benchCommand = (path: string, flags: BenchFlags): Promise<number> =>
-  withPreparedLab(path, flags, (lab, services) => benchLab(lab, services, flags));
-
-async function benchLab(lab: Lab, services: Services, flags: BenchFlags): Promise<number> {
-  const { variants } = lab;
-  benchWarnings(variants, flags.repeats).forEach(warnOnce);
-  const names = variants.flatMap(({ name }) => flags.models?.map((model) => nameOn({ variant: name, model })) ?? name);
-  const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, names, lab.cases);
-  const recording = flags.replay === undefined ? undefined : readRecording(flags.replay, flags.model);
-  const entrants = recording ? recordedEntrants(variants, recording, flags) : await connectVariants(variants, flags);
-  const judge = recording ? recordedJudge(lab, recording, flags) : await connectJudge(lab, flags);
-  for (const file of [flags.json === "-" ? undefined : flags.json, flags.junit, flags.record])
-    if (file !== undefined) checkWritable(file);
-
-  const plans = new Map(
-    byModel(entrants).map((each) => [each, planCells([each], lab.cases, flags.repeats, flags.trust ?? false)]),
-  );
-  const cells = [...plans.values()].flat();
-  const { concurrency, untilDecided: mayStop } = repeatable(flags);
-  const order = mayStop ? untilDecided([...plans.values()], plans.get(entrants[0]!)!, lab.cases) : { cells };
-  const recorded = new Map<Cell, RecordedExchange[]>();
-  const watching = inTerminal(services, flags);
-  function onEvent(event: BenchEvent): void {
-    watching.onEvent(event);
-    if (!("cell" in event) || flags.record === undefined) return;
-    const { cell, run } = event;
-    recorded.set(
-      cell,
-      exchangesOf(cell, run.events, {
-        engine: cell.target.engine.label,
-        model: cell.target.model,
-        date: new Date().toISOString(),
-      }),
-    );
-  }
-  const end = await bench({ ...order, concurrency, marked: lab.cases }, { ...watching, judge, onEvent });
-  watching.end();
-
-  const benched = entrants.map((entrant) => resultsOf(entrant, lab.cases, end.resultsOf(plans.get(entrant)!)));
-  const results = flags.untilDecided ? withDecisions(benched, lab.cases, flags.repeats) : benched;
-  for (const each of results) doubtfulPasses(each.name, each.results).forEach(warnOnce);
-  const facts = labFacts(lab.cases, results, (question) => end.verdicts.get(question));
-  const report = buildReport(lab.title, results, facts, english);
-  writeReport(report, () => reportTable(report, results, facts), flags);
-  const finished = end.resultsOf(cells);
-  const isWhole = finished.filter(({ error }) => !error).length === cells.length;
-  if (flags.record !== undefined)
-    saveRecording(
-      flags.record,
-      [...cells, ...[...recorded.keys()].filter(({ variant }) => variant === JUDGE)].flatMap(
-        (cell) => recorded.get(cell) ?? [],
-      ),
-      isWhole,
-    );
-  const status = gateStatus(report, { minScore: flags.minScore, baseline });
-  if (end.problem) tell(english.problem(end.problem));
-  if (!watching.signal.aborted) return end.problem ? EXIT.engine : status;
-  tell(`Interrupted after ${finished.length} of ${cells.length} runs.`);
-  return EXIT.interrupted;
-}
+  withHost(path, flags, (hosted) => benchLab(hosted, flags));

@@ -1,17 +1,10 @@
-// What `ablate` and `tune` share.
-import type { Concurrency } from "../../core/bench/lanes";
-import type { Lab } from "../../core/lab/check-lab";
-import type { Services } from "../../core/run/loop";
-import type { EngineFlags } from "../host/engines";
-import { checkWritable, writeWhole } from "../host/output";
-import { withPreparedLab, type LabFlags } from "../host/prepare-lab";
+// What `ablate`, `tune` and `grade` share.
+import { withHost, type Hosted, type HostFlags } from "../host/host";
 import { EXIT, ExitError } from "../host/terminal";
+import { checkOutputs, type Output } from "./results";
 
-export interface ExperimentFlags extends EngineFlags, Omit<LabFlags, "variant"> {
+export interface ExperimentFlags extends Omit<HostFlags, "variant"> {
   variant: string;
-  repeats: number;
-  concurrency: Concurrency;
-  cache?: string;
   /** With no file, standard output. */
   json?: string | true;
 }
@@ -21,24 +14,23 @@ export const VERSION = 1;
 export const percent = (score: number | null): string => (score === null ? "-" : `${Math.round(score * 100)}%`);
 export const sourceOf = (tool: string | null): string => tool ?? "prompt";
 
+const jsonFile = ({ json }: Pick<ExperimentFlags, "json">) => (json === true ? "-" : json);
+
 export function runExperiment(
   path: string,
   flags: ExperimentFlags,
-  work: (lab: Lab, services: Services) => Promise<number>,
+  work: (hosted: Hosted) => Promise<number>,
 ): Promise<number> {
-  return withPreparedLab(path, { ...flags, variant: [flags.variant] }, (lab, services) => {
-    if (lab.variants.length > 1) throw new ExitError(EXIT.usage, "Give one --variant.");
-    if (typeof flags.json === "string" && flags.json !== "-") checkWritable(flags.json);
-    return work(lab, services);
+  return withHost(path, { ...flags, variant: [flags.variant] }, (hosted) => {
+    if (hosted.options.variants.length > 1) throw new ExitError(EXIT.usage, "Give one --variant.");
+    checkOutputs(jsonFile(flags));
+    return work(hosted);
   });
 }
 
-export function writeExperiment(
-  { json }: Pick<ExperimentFlags, "json">,
-  report: object,
-  blocks: readonly string[],
-): void {
-  const text = `${JSON.stringify(report, null, 2)}\n`;
-  process.stdout.write(json === true || json === "-" ? text : `${blocks.filter(Boolean).join("\n\n")}\n`);
-  if (typeof json === "string" && json !== "-") writeWhole(json, [text]);
-}
+export const jsonOutput = (flags: Pick<ExperimentFlags, "json">, report: object): Output => ({
+  file: jsonFile(flags),
+  pieces: () => [`${JSON.stringify(report, null, 2)}\n`],
+});
+
+export const paragraphs = (blocks: readonly string[]): string => `${blocks.filter(Boolean).join("\n\n")}\n`;

@@ -3,30 +3,24 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { attempt, fail } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
-import type { Concurrency } from "../../core/bench/lanes";
-import { targetOrigin } from "../../core/bench/results";
+import { identityOf } from "../../core/bench/identity";
 import { labelOf, type Case } from "../../core/cases/task";
 import { parcelsAmong, receive, type HandInFile, type Received } from "../../core/exchange/received";
 import { starterFor } from "../../core/exchange/take";
 import { answerOf } from "../../core/grading/answers";
 import { grade } from "../../core/grading/grade";
 import { gradeOf, gradesCsv, gradesReport, hardCases, type Grade } from "../../core/grading/grades";
+import { prepareJob } from "../../core/job/prepare";
 import { isManifest, referencedFiles } from "../../core/lab/discover";
-import { readLab } from "../../core/lab/read-lab";
-import { connectJudge, connectVariants, type EngineFlags } from "../host/engines";
 import { english } from "../host/english";
 import { listFiles, systemCode } from "../host/folder";
-import { withLab } from "../host/open-lab";
-import { checkWritable, writeWhole } from "../host/output";
-import { manifestOn, withPreparedLab, type LabFlags } from "../host/prepare-lab";
-import { inTerminal } from "../host/progress";
+import { withHost, type HostFlags } from "../host/host";
+import { manifestOn, withLab } from "../host/open-lab";
 import { EXIT, ExitError, printable, table, tell } from "../host/terminal";
-import { percent, writeExperiment } from "./experiment";
+import { jsonOutput, paragraphs, percent } from "./experiment";
+import { checkOutputs, giveResults } from "./results";
 
-export interface GradeFlags extends EngineFlags, Omit<LabFlags, "variant"> {
-  repeats: number;
-  concurrency: Concurrency;
-  cache?: string;
+export interface GradeFlags extends Omit<HostFlags, "variant"> {
   json?: string;
   csv?: string;
 }
@@ -88,35 +82,27 @@ export async function gradeCommand(path: string, paths: readonly string[], flags
     throw new ExitError(EXIT.usage, "There is no hand-in to grade.");
   }
   if (!manifest.goal) tell("note: This lab has no `goal`, so only the prompt is taken from each hand-in.");
-  for (const file of [flags.json, flags.csv]) if (file !== undefined && file !== "-") checkWritable(file);
+  checkOutputs(flags.json, flags.csv);
 
-  return withPreparedLab(path, { ...flags, variant: starters }, async (lab, services, { disk, listings }) => {
+  return withHost(path, { ...flags, variant: starters }, async ({ disk, lab, listings, options, host, progress }) => {
+    const job = await prepareJob(lab, options, host);
     const open = { manifest: disk.manifest, files: referencedFiles(disk.source, disk.manifest).files };
-    const exercise = { open, listings, view: readLab(disk.source, disk.manifest, listings) };
+    const exercise = { open, listings, view: job.lab };
     const answers = all.map((received) => answerOf(exercise, received));
-    const entrants = await connectVariants(lab.variants, flags);
-    const judge = await connectJudge(lab, flags);
-    const { cases } = lab;
+    const { cases, variants } = job;
     const runs = cases.length * flags.repeats;
     const different = new Set(answers.flatMap(({ value }) => value?.hash ?? [])).size;
     tell(`${all.length} hand-in(s), with ${different} different answer(s) to run on ${cases.length} case(s).`);
-    const watching = inTerminal(services, flags, String(different * runs));
-    const { inspections, results, problem } = await grade({
-      ...watching,
-      judge,
+    progress.expect(String(different * runs));
+    const { inspections, results, problem } = await grade(job, {
       answers: answers.flatMap(({ value }) => value ?? []),
-      starters: entrants,
-      cases,
-      repeats: flags.repeats,
-      concurrency: flags.concurrency,
-      approved: flags.trust ?? false,
     });
-    watching.end();
+    progress.end();
 
     const grades = all.map((received, at) => {
       const { value, problem: fault } = answers[at]!;
       if (!value) return gradeOf(received, { problem: fault }, manifest.goal, runs);
-      const ranOn = targetOrigin(entrants.find(({ variant }) => variant.name === value.variant.name)!.target);
+      const ranOn = identityOf(variants.find(({ variant }) => variant.name === value.variant.name)!.target);
       return gradeOf(
         received,
         { ...inspections.get(value.hash), results: results.get(value.hash), ranOn },
@@ -124,13 +110,15 @@ export async function gradeCommand(path: string, paths: readonly string[], flags
         runs,
       );
     });
-    const report = gradesReport(lab.title, grades, english);
-    if (flags.csv !== undefined && flags.csv !== "-") writeWhole(flags.csv, [gradesCsv(report)]);
-    const models = [...new Set(entrants.map(({ target }) => `${target.model} on ${target.engine.label}`))];
+    const report = gradesReport(manifest.title, grades, english);
+    const models = [...new Set(variants.map(({ target }) => `${target.model} on ${target.engine.label}`))];
     const blocks = [...blocksOf(grades, cases), printable(`Graded with ${models.join(", ")}.`)];
-    writeExperiment(flags, report, flags.csv === "-" ? [gradesCsv(report).trimEnd()] : blocks);
-    for (const each of grades) tellProblem(each.received, each);
-    if (watching.signal.aborted) return EXIT.interrupted;
-    return problem || grades.some(({ counts }) => counts.error > 0) ? EXIT.engine : EXIT.ok;
+    function status(): number {
+      for (const each of grades) tellProblem(each.received, each);
+      if (host.signal.aborted) return EXIT.interrupted;
+      return problem || grades.some(({ counts }) => counts.error > 0) ? EXIT.engine : EXIT.ok;
+    }
+    const outputs = [jsonOutput(flags, report), { file: flags.csv, pieces: () => [gradesCsv(report)] }];
+    return giveResults(outputs, () => paragraphs(blocks), status);
   });
 }

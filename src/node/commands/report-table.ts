@@ -1,9 +1,9 @@
-import type { LabFacts } from "../../core/bench/facts";
 import { nameOn, type Axes } from "../../core/bench/model-axis";
-import type { Report, ReportedVariant, VariantResults } from "../../core/bench/report";
 import { checkName } from "../../core/checks/expect";
+import { countFindings, type Report, type ReportedVariant } from "../../core/report/report";
+import type { Versus } from "../../core/report/rule";
 import { OUTCOMES } from "../../core/score/score";
-import { hasPartialCredit, verdictOf, type Comparison } from "../../core/score/summary";
+import { hasPartialCredit } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, labRemarks } from "../../messages/remarks";
 import { printable, table } from "../host/terminal";
@@ -26,27 +26,27 @@ function row(variant: ReportedVariant, checkKeys: readonly string[]): string[] {
   ];
 }
 
-function against(other: string, comparison: Comparison | undefined): string[] {
+function against(other: string, comparison: Versus | undefined): string[] {
   if (typeof comparison?.pAdjusted !== "number") return [];
   const { fixed, broke, pAdjusted } = comparison;
   return [
-    `${VERDICTS[verdictOf(comparison)]} ${other}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`,
+    `${VERDICTS[comparison.verdict]} ${other}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`,
   ];
 }
 
-function stopping({ casesNotRun, versusBaseline: versus }: ReportedVariant, isSpared: boolean): string[] {
-  if (casesNotRun > 0 && (versus?.stoppedEarly ?? isSpared)) return [words.review.stoppedEarly(casesNotRun)];
-  if (versus?.moreCases === undefined || versus.p === null) return [];
+function stopping({ casesNotRun, versusBaseline: versus }: ReportedVariant, isStopped: boolean): string[] {
+  if (casesNotRun > 0 && (versus?.stoppedEarly ?? isStopped)) return [words.review.stoppedEarly(casesNotRun)];
+  if (versus?.moreCases === undefined || !versus.isSequential || versus.p === null) return [];
   return [words.review.moreCases(versus.moreCases).replace(/^A(.*)\.$/, "a$1")];
 }
 
 function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): string[] {
   const first = all[0]!;
   const seen = variant.results.filter((result) => result.seen && result.repeat === 1).length;
-  const { name, findings, flaky, marked } = variant;
-  const counts = Object.entries(findings).map(([code, count]) => `${code} ${count}`);
+  const { name, results, flaky, marked } = variant;
+  const counts = Object.entries(countFindings(results)).map(([code, count]) => `${code} ${count}`);
   const parts = [
-    ...(first.axes && !variant.versusBaseline?.verdict
+    ...(first.axes
       ? [
           ...against(first.axes.variant, variant.versusFirstVariant),
           ...against(first.axes.model, variant.versusFirstModel),
@@ -84,7 +84,8 @@ function modelTable(variants: readonly ReportedVariant[]): string {
     : `Score, median time and tokens of a run:\n${table([["variant", ...models], ...rows])}`;
 }
 
-export function reportTable({ lab, variants }: Report, benched: readonly VariantResults[], facts: LabFacts): string {
+export function reportTable(report: Report): string {
+  const { title, variants } = report;
   const checkKeys = [...new Set(variants.flatMap(({ checks }) => Object.keys(checks)))];
   const header = [
     "variant",
@@ -100,12 +101,12 @@ export function reportTable({ lab, variants }: Report, benched: readonly Variant
   const targets = new Set(variants.map(({ engine, model }) => `${model} on ${engine}`));
   const notes = variants.flatMap((variant) => remarks(variant, variants));
   const blocks = [
-    printable(`${lab}: ${[...targets].join(", ")}`),
-    causeRemarks(benched, words).map(printable).join("\n"),
+    printable(`${title}: ${[...targets].join(", ")}`),
+    causeRemarks(variants, words).map(printable).join("\n"),
     table([header, ...variants.map((variant) => row(variant, checkKeys))]),
     modelTable(variants),
     notes.map(printable).join("\n"),
-    labRemarks(variants, benched, facts, words).map(printable).join("\n"),
+    labRemarks(report, words).map(printable).join("\n"),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

@@ -4,15 +4,14 @@ import { DEFAULT_BUDGET, planExamples, tuneByExamples } from "../../core/improve
 import { runsToTune, tune } from "../../core/improve/tuner";
 import type { Tuning } from "../../core/improve/tuning";
 import { changedSources, textOf } from "../../core/improve/units";
-import type { Lab } from "../../core/lab/check-lab";
-import type { Services } from "../../core/run/loop";
+import { findTarget, prepareJob } from "../../core/job/prepare";
 import { verdictOf } from "../../core/score/summary";
 import { experiments as words } from "../../messages/en/experiments";
-import { connectJudge, connectVariants } from "../host/engines";
 import { english } from "../host/english";
-import { inTerminal } from "../host/progress";
+import type { Hosted } from "../host/host";
 import { EXIT, ExitError, printable, tell } from "../host/terminal";
-import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
+import { jsonOutput, paragraphs, percent, runExperiment, sourceOf, VERSION, type ExperimentFlags } from "./experiment";
+import { giveResults } from "./results";
 
 export interface TuneFlags extends ExperimentFlags {
   method: "edits" | "examples";
@@ -76,7 +75,7 @@ function verdictText({ seen, heldOut, tuned, original, search }: Tuning): string
   );
 }
 
-function reportOf(tuning: Tuning) {
+function factsOf(tuning: Tuning) {
   const { versus, ...heldOut } = tuning.heldOut;
   const edits = tuning.steps.map(({ edit, ...step }) => {
     const { tool, ...rest } = edit ?? {};
@@ -97,51 +96,43 @@ function reportOf(tuning: Tuning) {
   };
 }
 
-async function tuneLab(lab: Lab, services: Services, flags: TuneFlags): Promise<number> {
-  const { variants, cases } = lab;
-  const variant = variants[0]!;
-  const { method, rounds, seed, repeats, concurrency, proposerEngine, proposerModel, budget = DEFAULT_BUDGET } = flags;
+async function tuneLab({ lab, options, host, progress }: Hosted, flags: TuneFlags): Promise<number> {
+  const { cases } = lab.cases;
+  const { method, rounds, seed, repeats, proposerEngine, proposerModel, budget = DEFAULT_BUDGET } = flags;
   const byExamples = method === "examples";
   if (!byExamples && flags.budget !== undefined)
     throw new ExitError(EXIT.usage, "--budget is for --method examples. Edits are limited by --rounds.");
   if (byExamples && (proposerEngine ?? proposerModel) !== undefined)
     throw new ExitError(EXIT.usage, "--method examples has no proposer.");
+  const job = await prepareJob(lab, options, host);
+  const { variant, target } = job.variants[0]!;
   const most = byExamples ? planExamples(variant, cases, { seed, budget, repeats }).runs : runsToTune(cases, flags);
-  const { engine, model } = variant.settings;
-  const wanted = {
-    engine: proposerEngine ?? engine,
-    model: proposerModel ?? (proposerEngine === undefined ? model : null),
-  };
-  const [entrant, proposer] = await connectVariants(
-    [variant, { ...variant, settings: { ...variant.settings, ...wanted } }],
-    flags,
-  );
-  const judge = await connectJudge(lab, flags);
+  const user = { engine: proposerEngine, model: proposerModel };
+  const proposer = await findTarget(host, { by: variant.name, lab: variant.settings, user });
   tell(byExamples ? `At most ${most} runs and ${budget} model calls.` : `${rounds} rounds: at most ${most} runs.`);
-  const watching = inTerminal(services, flags, `at most ${most}`);
-  const approved = flags.trust ?? false;
-  const options = { ...watching, judge, entrant: entrant!, cases, seed, repeats, concurrency, approved };
-  const tuning = await (byExamples
-    ? tuneByExamples({ ...options, budget })
-    : tune({ ...options, proposer: proposer!.target, rounds }));
-  watching.end();
+  progress.expect(`at most ${most}`);
+  const tuning = await (byExamples ? tuneByExamples(job, { seed, budget }) : tune(job, { seed, proposer, rounds }));
+  progress.end();
 
   const report = {
     version: VERSION,
     variant: variant.name,
-    engine: entrant!.target.engine.label,
-    model: entrant!.target.model,
+    engine: target.engine.label,
+    model: target.model,
     method,
-    proposer: byExamples ? null : proposer!.target.model,
+    proposer: byExamples ? null : proposer.model,
     seed,
-    ...reportOf(tuning),
+    ...factsOf(tuning),
   };
-  writeExperiment(flags, report, [...(byExamples ? examplesText : editsText)(tuning), verdictText(tuning)]);
-  if (tuning.problem) tell(english.problem(tuning.problem));
-  if (watching.signal.aborted) return EXIT.interrupted;
-  if (!tuning.problem) return EXIT.ok;
-  return ["no-examples", "no-room-for-examples"].includes(tuning.problem.code) ? EXIT.usage : EXIT.engine;
+  function status(): number {
+    if (tuning.problem) tell(english.problem(tuning.problem));
+    if (host.signal.aborted) return EXIT.interrupted;
+    if (!tuning.problem) return EXIT.ok;
+    return ["no-examples", "no-room-for-examples"].includes(tuning.problem.code) ? EXIT.usage : EXIT.engine;
+  }
+  const text = () => paragraphs([...(byExamples ? examplesText : editsText)(tuning), verdictText(tuning)]);
+  return giveResults([jsonOutput(flags, report)], text, status);
 }
 
 export const tuneCommand = (path: string, flags: TuneFlags): Promise<number> =>
-  runExperiment(path, flags, (lab, services) => tuneLab(lab, services, flags));
+  runExperiment(path, flags, (hosted) => tuneLab(hosted, flags));

@@ -1,4 +1,4 @@
-import type { Wording } from "../../core/bench/report";
+import type { Wording } from "../../core/report/worded";
 import { findings } from "../../messages/en/findings";
 import { problems } from "../../messages/en/problems";
 import { wordFinding, wordProblem } from "../../messages/format/wording";

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { attempt, fail, ProblemError, type Problem } from "../../core/base/problem";
 import { isPromptfooConfig, labFromPromptfoo } from "../../core/exchange/promptfoo-config";
 import { isYaml } from "../../core/files/document";
-import { sourceOf, type FileSource } from "../../core/files/files";
+import { readFile, sourceOf, type FileSource } from "../../core/files/files";
 import { CASES_FOLDER } from "../../core/lab/course";
 import {
   impliedName,
@@ -13,6 +13,7 @@ import {
   labSource,
   referencedFiles,
 } from "../../core/lab/discover";
+import { parseManifest, type Manifest, type VariantSpec } from "../../core/lab/manifest";
 import { folderSource } from "./folder";
 import { EXIT, ExitError } from "./terminal";
 import { Workbooks } from "./workbooks";
@@ -99,4 +100,15 @@ export async function withLab<T>(path: string, work: (lab: LabOnDisk) => Promise
   } catch (error) {
     throw error instanceof ProblemError ? new ProblemError(lab.fromHere(error.problem)) : error;
   }
+}
+
+export const manifestOn = ({ source, manifest }: LabOnDisk): Manifest =>
+  parseManifest(manifest, readFile(source, manifest));
+
+export function chooseSpecs(disk: LabOnDisk, names: readonly string[]): VariantSpec[] {
+  const { variants } = manifestOn(disk);
+  const known = variants.map(({ name }) => name);
+  const wanted = names.flatMap((name) => (known.includes(name) ? [name] : name.split(",")));
+  for (const name of wanted) if (!known.includes(name)) fail({ code: "unknown-variant", name, known });
+  return variants.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 }

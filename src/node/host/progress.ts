@@ -1,44 +1,39 @@
-import type { Problem } from "../../core/base/problem";
-import type { BenchEvent, BenchServices } from "../../core/bench/bench";
-import type { Services } from "../../core/run/loop";
+import { isRemark, type Problem } from "../../core/base/problem";
+import type { JobEvent } from "../../core/job/host";
 import { english } from "./english";
-import { openCache } from "./run-cache";
-import { showProgress, stopOnInterrupt, tell } from "./terminal";
+import { showProgress, tell } from "./terminal";
 
 const said = new Set<string>();
 
 /** Every run of a bench may have the same warning. */
-export function warnOnce(warning: Problem): void {
-  const message = english.problem(warning);
-  if (!said.has(message)) tell(`warning: ${message}`);
-  said.add(message);
+export function tellOnce(text: string): void {
+  if (!said.has(text)) tell(text);
+  said.add(text);
 }
 
-export interface Watching extends Omit<BenchServices, "onEvent"> {
-  onEvent: (event: BenchEvent) => void;
-  /** Clears the progress. */
-  end: () => void;
-}
+export const warnOnce = (warning: Problem): void =>
+  tellOnce(`${isRemark(warning) ? "note" : "warning"}: ${english.problem(warning)}`);
 
-/** What a bench needs to show its progress and warnings here, and to stop on a signal. `most` stands for all its parts. */
-export function inTerminal(services: Services, flags: { cache?: string }, most?: string): Watching {
-  const cache = flags.cache === undefined ? undefined : openCache(flags.cache);
-  let [done, total] = [0, 0];
+/** Shows a job's progress and warnings in the terminal. */
+export function openProgress(cache: string | undefined) {
+  let [done, total, reused] = [0, 0, 0];
+  let expected: string | undefined;
   return {
-    ...services,
-    signal: stopOnInterrupt(),
-    store: cache?.store,
-    onEvent(event) {
-      cache?.onEvent(event);
+    /** For work of several benches, which otherwise count as they come. */
+    expect: (runs: string): void => void (expected = runs),
+    onEvent(this: void, event: JobEvent): void {
       if (event.type === "planned") total = event.runs;
-      if (event.type === "spared") total--;
+      if (event.type === "skipped") total--;
       if (event.type === "warned") warnOnce(event.problem);
+      if ((event.type === "finished" || event.type === "judged") && event.isReused) reused++;
       if (event.type === "finished" || event.type === "awaiting-judge")
-        showProgress(`${++done} of ${most ?? total} runs`);
+        showProgress(`${++done} of ${expected ?? total} runs`);
     },
-    end() {
+    end(): void {
       showProgress("");
-      if (cache?.reused()) tell(`${cache.reused()} run(s) were reused from ${flags.cache}.`);
+      if (cache !== undefined && reused > 0) tell(`${reused} run(s) were reused from ${cache}.`);
     },
   };
 }
+
+export type TerminalProgress = ReturnType<typeof openProgress>;

@@ -39,8 +39,6 @@ export function showProgress(text: string): void {
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** The first of them stops the work, so that what has finished can be written. A second Ctrl+C ends the process. */
-export function stopOnInterrupt(): AbortSignal {
-  const stop = new AbortController();
-  for (const name of STOP_SIGNALS) process[name === "SIGINT" ? "once" : "on"](name, () => stop.abort());
-  return stop.signal;
+export function abortOnInterrupt(stopping: AbortController): void {
+  for (const name of STOP_SIGNALS) process[name === "SIGINT" ? "once" : "on"](name, () => stopping.abort());
 }

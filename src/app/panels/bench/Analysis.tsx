@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { Standing } from "../../../core/bench/standings";
 import { checkName } from "../../../core/checks/expect";
+import type { Standing } from "../../../core/report/standings";
 import { confusionOf, INVALID, type ConfusionLabel } from "../../../core/score/confusion";
 import { useLabView, useSession } from "../../parts/session";
 import { Choice, TableHead } from "../../ui/controls";

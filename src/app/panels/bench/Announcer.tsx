@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Standing } from "../../../core/bench/standings";
+import type { Standing } from "../../../core/report/standings";
 import { useJob } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 

@@ -1,14 +1,14 @@
 import "./bench.css";
 import { memo } from "../../../core/base/memo";
 import { isRemark } from "../../../core/base/problem";
-import { benchWarnings } from "../../../core/bench/cells";
-import { warningsOf } from "../../../core/bench/report";
-import type { Standing } from "../../../core/bench/standings";
+import { benchWarnings } from "../../../core/bench/plan";
 import { labWarnings } from "../../../core/lab/check-lab";
+import { warningsOf } from "../../../core/report/report";
+import type { Standing } from "../../../core/report/standings";
 import { doubtfulPasses } from "../../../core/score/doubtful";
 import type { Result } from "../../../core/score/score";
 import { useJob, useLabView } from "../../parts/session";
-import { useBenchStandings, useShownStandings } from "../../parts/standings";
+import { useBench } from "../../parts/standings";
 import { prefer } from "../../state/preferences";
 import { Empty } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
@@ -16,7 +16,7 @@ import { ProblemNote } from "../../ui/ProblemNote";
 import { Obstacle } from "../../views/Obstacle";
 import { Filters } from "./Filters";
 import { ModelTable } from "./ModelTable";
-import { Causes, Remarks, useLabFacts } from "./Remarks";
+import { Causes, Remarks } from "./Remarks";
 import { Review } from "./Review";
 import { Scores } from "./Scores";
 
@@ -30,9 +30,8 @@ export function BenchPanel() {
   const { variants, cases } = view;
   const repeats = usePreferences((state) => state.repeats);
   const problem = useJob(({ failure }) => failure?.kind === "bench" && failure.problem);
-  const all = useBenchStandings();
-  const standings = useShownStandings(all);
-  const facts = useLabFacts(standings);
+  const { report, standings: all, onModel: standings } = useBench();
+  const hasResults = standings.some(({ results }) => results.length > 0);
   const model = standings[0]?.view.axes?.model;
   const [repeatWarning] = benchWarnings(
     variants.flatMap(({ read }) => read?.variant ?? []),
@@ -45,7 +44,7 @@ export function BenchPanel() {
     ...warningsOf(all),
   ];
   const origins = new Set(
-    standings.flatMap(({ scored: [cell] }) => (cell ? t.run.origin(cell.model, cell.engine) : [])),
+    standings.flatMap(({ scored: [first] }) => (first ? t.run.origin(first.model, first.engine) : [])),
   );
   return (
     <>
@@ -63,13 +62,13 @@ export function BenchPanel() {
       ) : (
         <>
           {model !== undefined ? (
-            <ModelTable standings={all} shown={model} />
+            <ModelTable report={report} standings={all} shown={model} />
           ) : (
-            <Scores standings={standings} isJudgeChecked={facts?.judge?.checked} />
+            <Scores report={report} standings={standings} />
           )}
           <Causes standings={standings} />
-          {facts && <Remarks standings={standings} facts={facts} />}
-          {facts && <Filters standings={standings} />}
+          {hasResults && <Remarks standings={standings} report={report} />}
+          {hasResults && <Filters standings={standings} />}
           <Review standings={standings} />
           {origins.size > 0 && <p className="muted origin bench-origin">{[...origins].join(" · ")}</p>}
         </>

@@ -1,11 +1,10 @@
 import { ChevronDown, RotateCw } from "lucide-react";
 import { useState } from "react";
-import { reportedResults, type Standing } from "../../../core/bench/standings";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { KeepRecording, SaveRecording } from "../../parts/recording";
 import { ReportItems } from "../../parts/ReportItems";
-import { useIsBusy, useLabView, useScreen, useSession } from "../../parts/session";
-import { useBenchStandings, useShownStandings } from "../../parts/standings";
+import { useIsBusy, useLabView, useResults, useSession } from "../../parts/session";
+import { useBench, type ShownBench } from "../../parts/standings";
 import { MOST_AT_ONCE, prefer } from "../../state/preferences";
 import { IconButton, Labelled, NumberField } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
@@ -26,13 +25,13 @@ function Options() {
   const session = useSession();
   const { repeats, concurrency, untilDecided } = usePreferences();
   const { variants } = useLabView();
-  const reference = useScreen((state) => state.reference);
+  const baseline = useResults(({ rules }) => rules.baseline);
   return (
     <div className="form stack">
       <Labelled label={t.bench.reference}>
         <select
-          value={reference ?? variants[0]?.spec.name}
-          onChange={({ target }) => session.screen.setState({ reference: target.value })}
+          value={baseline ?? variants[0]?.spec.name}
+          onChange={({ target }) => session.results.setBaseline(target.value)}
         >
           {variants.map(({ spec }) => (
             <option key={spec.name}>{spec.name}</option>
@@ -67,12 +66,10 @@ function Options() {
 }
 
 /** Not shown during a bench, whose progress needs the room. */
-function AtRest({ standings, hasResults }: { standings: readonly Standing[]; hasResults: boolean }) {
+function AtRest({ bench: { report, onModel }, hasResults }: { bench: ShownBench; hasResults: boolean }) {
   const t = useWords();
   const session = useSession();
-  const shown = useShownStandings(standings);
   const [isAnalysing, setAnalysing] = useState(false);
-  const title = useLabView().manifest?.title ?? "";
   // Options keeps its place, or it would close when a choice in it leaves no results.
   return (
     <>
@@ -81,22 +78,14 @@ function AtRest({ standings, hasResults }: { standings: readonly Standing[]; has
           {t.analysis.title}
         </button>
       )}
-      {isAnalysing && <Analysis standings={shown} onClose={() => setAnalysing(false)} />}
+      {isAnalysing && <Analysis standings={onModel} onClose={() => setAnalysing(false)} />}
       <Popover className="link" label={t.bench.options} face={withArrow(t.bench.options)}>
         <Options />
       </Popover>
       {hasResults && (
         <>
           <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
-            <ReportItems
-              subject={() => ({
-                ...session.lab.now(),
-                title,
-                time: Date.now(),
-                note: "",
-                variants: reportedResults(shown[0]?.view.axes ? standings : shown, session.screen.getState().reference),
-              })}
-            />
+            <ReportItems subject={() => ({ entry: { ...session.lab.now(), time: Date.now(), note: "" }, report })} />
             <SaveRecording />
             <KeepRecording />
           </Popover>
@@ -116,7 +105,8 @@ export function BenchToolbar() {
   const t = useWords();
   const session = useSession();
   const isBusy = useIsBusy();
-  const standings = useBenchStandings();
+  const bench = useBench();
+  const { standings } = bench;
   const hasResults = standings.some(({ results }) => results.length > 0);
   return (
     <>
@@ -124,7 +114,7 @@ export function BenchToolbar() {
       <ProgressBar />
       <span className="grow" />
       {hasResults && <SearchBox />}
-      {!isBusy && <AtRest standings={standings} hasResults={hasResults} />}
+      {!isBusy && <AtRest bench={bench} hasResults={hasResults} />}
       <JobButton label={t.bench.run} onStart={() => session.startBench()} />
     </>
   );

@@ -54,17 +54,17 @@ function ExampleDialog({ variant, draft, onClose }: { variant: string; draft: Js
 interface CaseActionsProps {
   view: BenchView;
   case: Case;
-  cell: StoredResult;
+  stored: StoredResult;
   run: (Run & { schemaText: string }) | null | undefined;
   isSeen: boolean;
 }
 
-export function CaseActions({ view, case: task, cell, run, isSeen }: CaseActionsProps) {
+export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActionsProps) {
   const t = useWords();
   const { lab, runs, results, screen, stage } = useSession();
   const labView = useLabView();
   const [example, setExample] = useState<Json[] | null>(null);
-  const { result } = cell;
+  const { result } = stored;
   const name = view.axes?.variant ?? view.spec.name;
   const variant = labView.variants.find(({ spec }) => spec.name === name)?.read?.variant;
   const given = eventsOf(run?.events ?? [], "started")[0]?.messages ?? [];
@@ -89,8 +89,8 @@ export function CaseActions({ view, case: task, cell, run, isSeen }: CaseActions
   function watch(): void {
     if (!run || !variant) return;
     const { events, exchanges, schemaText } = run;
-    const { variantHash, engine, model, setup, file } = cell;
-    const origin = { variantHash, engine, model, setup, file };
+    const { variantHash, engine, model, setup, address } = stored;
+    const origin = { variantHash, engine, model, setup, address };
     const trial = {
       id: newId(),
       variant: { ...variant, schemaText },

@@ -3,8 +3,8 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { StoredResult } from "../../../core/bench/results";
-import type { Standing } from "../../../core/bench/standings";
 import { labelOf, type Case } from "../../../core/cases/task";
+import type { Standing } from "../../../core/report/standings";
 import { eventsOf } from "../../../core/run/events";
 import { totalsText } from "../../../messages/steps";
 import { useSession } from "../../parts/session";
@@ -22,13 +22,13 @@ interface Subject {
   case: Case;
 }
 
-function Answer({ standing, case: task, cells }: Subject & { cells: readonly StoredResult[] }) {
+function Answer({ standing, case: task, repeats }: Subject & { repeats: readonly StoredResult[] }) {
   const t = useWords();
   const { id, results, screen } = useSession();
   const { view } = standing;
-  const [repeat, setRepeat] = useState(worthReading(cells)!.result.repeat);
-  const cell = cells.find((each) => each.result.repeat === repeat) ?? cells[0]!;
-  const { result, runKey, finished } = cell;
+  const [repeat, setRepeat] = useState(worthReading(repeats)!.result.repeat);
+  const stored = repeats.find((each) => each.result.repeat === repeat) ?? repeats[0]!;
+  const { result, runKey, finished } = stored;
   const isSeen = useIsSeen(standing, task);
   const { data: run } = useQuery({
     queryKey: ["run", id, runKey, finished],
@@ -44,17 +44,17 @@ function Answer({ standing, case: task, cells }: Subject & { cells: readonly Sto
       <div className="row wrap">
         <VariantName index={view.index} name={view.spec.name} />
         <ScoreBadge score={result} hasSchema={variant.schemaText !== ""} />
-        {!standing.isCurrent(cell, task) && <span className="badge">{t.bench.stale}</span>}
+        {!standing.isCurrent(stored, task) && <span className="badge">{t.bench.stale}</span>}
         {isSeen && (
           <span className="badge" title={t.review.seenHint}>
             {t.review.seen}
           </span>
         )}
-        {cells.length > 1 && (
+        {repeats.length > 1 && (
           <Choice
             label={t.bench.repeats}
             value={String(result.repeat)}
-            options={cells.map((each) => [
+            options={repeats.map((each) => [
               String(each.result.repeat),
               `${each.result.repeat} · ${t.outcomes[each.result.outcome]}`,
             ])}
@@ -63,11 +63,11 @@ function Answer({ standing, case: task, cells }: Subject & { cells: readonly Sto
         )}
       </div>
       <Checks score={result} rules={task.compare} variant={variant} events={events} />
-      <CaseActions view={view} case={task} cell={cell} run={run} isSeen={isSeen} />
+      <CaseActions view={view} case={task} stored={stored} run={run} isSeen={isSeen} />
       {run === null && <p className="muted">{t.bench.runGone}</p>}
       {run && <Timeline key={runKey} events={events} variant={variant} exchanges={run.exchanges} />}
       <p className="muted origin">
-        {totalsText(result, events, t)} · {t.run.origin(cell.model, cell.engine)}
+        {totalsText(result, events, t)} · {t.run.origin(stored.model, stored.engine)}
       </p>
     </>
   );
@@ -84,7 +84,7 @@ export function CasePane({
   const t = useWords();
   const { screen } = useSession();
   const { name } = standing.view.spec;
-  const cells = standing.cells.get(task.id);
+  const repeats = standing.byCase.get(task.id);
   const body = useRef<HTMLElement>(null);
   // The rows of the grid come and go as it scrolls, so the keys need something that stays.
   useEffect(() => {
@@ -102,8 +102,8 @@ export function CasePane({
         <IconButton icon={X} label={t.common.close} onClick={() => screen.setState({ reviewed: null })} />
       </header>
       <article className="scroll form stack" tabIndex={0} ref={body}>
-        {cells ? (
-          <Answer key={`${task.id} ${name}`} standing={standing} case={task} cells={cells} />
+        {repeats ? (
+          <Answer key={`${task.id} ${name}`} standing={standing} case={task} repeats={repeats} />
         ) : (
           <>
             <pre className="well asked">{labelOf(task)}</pre>

@@ -1,9 +1,9 @@
 // The ways to narrow the grid: by a cause of failure, by outcome, or by a text.
 import { X } from "lucide-react";
 import { memo } from "../../../core/base/memo";
-import { failureGroups } from "../../../core/bench/causes";
-import { casesByFilter, type Filter } from "../../../core/bench/filters";
-import type { Standing } from "../../../core/bench/standings";
+import { failureGroups } from "../../../core/report/causes";
+import { casesByFilter, type Filter } from "../../../core/report/filters";
+import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { Result } from "../../../core/score/score";
 import { compare } from "../../../core/score/summary";
 import { causeText } from "../../../messages/verdict";
@@ -32,7 +32,7 @@ export function SearchBox() {
   );
 }
 
-function Groups({ standing: { view, results, versus, earlier, isStale } }: { standing: Standing }) {
+function Groups({ standing: { view, results, versus, earlier, isStale } }: { standing: ComparedStanding }) {
   const t = useWords();
   const { screen } = useSession();
   const narrowed = useScreen((state) => state.narrowed);
@@ -87,7 +87,7 @@ function Groups({ standing: { view, results, versus, earlier, isStale } }: { sta
   );
 }
 
-export function Filters({ standings }: { standings: readonly Standing[] }) {
+export function Filters({ standings }: { standings: readonly ComparedStanding[] }) {
   const t = useWords();
   const { screen } = useSession();
   const filter = useScreen((state) => state.filter);

@@ -1,8 +1,8 @@
 import type { StoredResult } from "../../../core/bench/results";
-import type { Standing } from "../../../core/bench/standings";
 import { labelOf, turnsOf, type Case } from "../../../core/cases/task";
 import { expectedText } from "../../../core/checks/expect";
-import { seenCases } from "../../../core/drafts/review";
+import type { Standing } from "../../../core/report/standings";
+import { seenCases } from "../../../core/run/conversation";
 import { reasonOf } from "../../../messages/reasons";
 import { markOfKey, toggleMark } from "../../parts/marking";
 import { useLabView, useSession } from "../../parts/session";
@@ -14,9 +14,9 @@ const ROW_HEIGHT = 24;
 const MOST_WIDE_COLUMNS = 3;
 
 /** Of several repeats, the one that failed is the one worth reading. */
-export function worthReading(cells: readonly StoredResult[]): StoredResult | undefined {
-  const scored = cells.filter(({ result }) => result.outcome !== "error");
-  return scored.find(({ result }) => result.outcome !== "pass") ?? scored[0] ?? cells[0];
+export function worthReading(repeats: readonly StoredResult[]): StoredResult | undefined {
+  const scored = repeats.filter(({ result }) => result.outcome !== "error");
+  return scored.find(({ result }) => result.outcome !== "pass") ?? scored[0] ?? repeats[0];
 }
 
 export function useIsSeen({ view }: Standing, { id }: Case): boolean {
@@ -29,11 +29,11 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   const session = useSession();
   const isSeen = useIsSeen(standing, each);
   const isNarrow = useLabView().variants.length > MOST_WIDE_COLUMNS;
-  const cells = standing.cells.get(each.id) ?? [];
-  const shown = worthReading(cells);
+  const repeats = standing.byCase.get(each.id) ?? [];
+  const shown = worthReading(repeats);
   if (!shown) return null;
-  const isStale = cells.some((cell) => !standing.isCurrent(cell, each));
-  const scored = cells.filter(({ result }) => result.outcome !== "error");
+  const isStale = repeats.some((stored) => !standing.isCurrent(stored, each));
+  const scored = repeats.filter(({ result }) => result.outcome !== "error");
   const passes = scored.filter(({ result }) => result.outcome === "pass").length;
   const reason = reasonOf(shown.result, t);
   const { outcome } = shown.result;
@@ -52,7 +52,7 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
       onClick={() => session.screen.setState({ reviewed: { id: each.id, variant: standing.view.spec.name } })}
     >
       <strong aria-hidden>{SIGNS[outcome]}</strong> <span className="unseen">{name}</span>
-      {cells.length > 1 && ` ${passes}/${scored.length}`}
+      {repeats.length > 1 && ` ${passes}/${scored.length}`}
       {isStale && <span className="badge">{t.bench.stale}</span>}
       {isSeen && <span className="badge">{t.review.seen}</span>}
       <span className={brief ? "unseen" : "clip reason"}>{reason}</span>

@@ -2,10 +2,10 @@
 import { useState } from "react";
 import { plain } from "../../../core/base/json";
 import { hash, shorten } from "../../../core/base/text";
-import type { JudgeFacts } from "../../../core/bench/facts";
-import type { Standing } from "../../../core/bench/standings";
 import { markOn } from "../../../core/cases/marks";
 import { labelOf, needsJudge, turnsOf, type Case } from "../../../core/cases/task";
+import type { JudgeFacts } from "../../../core/report/report";
+import type { Standing } from "../../../core/report/standings";
 import type { Result } from "../../../core/score/score";
 import { judgeRemark } from "../../../messages/remarks";
 import { MarkButtons } from "../../parts/marking";
@@ -27,7 +27,7 @@ function unmarked(
 ): { key: string; case: Case; result: Result }[] {
   const all = cases.filter(needsJudge).flatMap((each) =>
     standings
-      .flatMap(({ cells }) => cells.get(each.id) ?? [])
+      .flatMap(({ byCase }) => byCase.get(each.id) ?? [])
       .filter(({ result }) => (result.outcome === "pass" || result.outcome === "wrong") && !markOn(each.marks, result))
       .map(({ result }) => ({ key: hash(each.id + result.reply), case: each, result })),
   );

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { LIMITS } from "../../../core/base/limits";
 import type { ModelChoice } from "../../../core/bench/model-axis";
-import { useEngineStatuses } from "../../parts/targets";
+import { useEngines } from "../../parts/targets";
 import { modelsAmong } from "../../state/engines";
 import { prefer } from "../../state/preferences";
 import { Checkbox } from "../../ui/controls";
@@ -15,7 +15,7 @@ const isSame = (a: ModelChoice, b: ModelChoice): boolean => a.engine === b.engin
 export function ModelPicker() {
   const t = useWords();
   const chosen = usePreferences((state) => state.models);
-  const offered = modelsAmong(useEngineStatuses("all"));
+  const offered = modelsAmong(useEngines("all").all);
   const [search, setSearch] = useState("");
   const isChosen = (choice: ModelChoice) => chosen.some((other) => isSame(other, choice));
   // One that is gone stays in the list, so that it can be unticked.

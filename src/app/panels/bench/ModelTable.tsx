@@ -1,20 +1,21 @@
-import { compareBothWays } from "../../../core/bench/model-axis";
-import type { Standing } from "../../../core/bench/standings";
-import { verdictOf, type Comparison } from "../../../core/score/summary";
-import { useScreen, useSession } from "../../parts/session";
+import type { Report } from "../../../core/report/report";
+import type { Versus } from "../../../core/report/rule";
+import type { Standing } from "../../../core/report/standings";
+import type { ComparedStanding } from "../../../core/report/stored-bench";
+import { useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, VariantName } from "../../views/badges";
 import { Bar } from "./Scores";
 
-function Against({ other, comparison }: { other: string; comparison: Comparison | undefined }) {
+function Against({ other, comparison }: { other: string; comparison: Versus | undefined }) {
   const t = useWords();
   if (!comparison || comparison.pAdjusted === null) return null;
-  const verdict = verdictOf(comparison);
+  const { verdict, isSequential, pAdjusted } = comparison;
   const detail = t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length);
   return (
     <span
       className={verdict === "unclear" ? "muted" : `badge ${verdict === "better" ? "pass" : "wrong"}`}
-      title={`${detail}. ${t.bench.testHint(t.probability(comparison.pAdjusted))}`}
+      title={`${detail}. ${isSequential ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted))}`}
     >
       {t.models.verdicts[verdict](other)}
     </span>
@@ -43,17 +44,21 @@ function Figures({ standing }: { standing: Standing }) {
 }
 
 /** A row for each variant and a column for each model. `shown` is the model whose cases are in the grid. */
-export function ModelTable({ standings, shown }: { standings: readonly Standing[]; shown: string | undefined }) {
+export function ModelTable({
+  report,
+  standings,
+  shown,
+}: {
+  report: Report;
+  standings: readonly ComparedStanding[];
+  shown: string;
+}) {
   const t = useWords();
   const session = useSession();
   const models = [...new Set(standings.map(({ view }) => view.axes!.model))];
   const rows = standings.filter(({ view }) => view.axes!.model === models[0]).map(({ view }) => view);
-  const reference = useScreen((state) => state.reference);
-  const base = rows.find(({ axes }) => axes!.variant === reference) ?? rows[0];
-  const comparisons = compareBothWays(
-    standings.map(({ view: { axes }, results }) => ({ axes, results })),
-    base?.axes,
-  );
+  const firstModel = report.variants[0]?.axes?.model ?? "";
+  const reported = ({ view }: Standing) => report.variants.find(({ name }) => name === view.spec.name);
   return (
     <div className="card model-table">
       <table aria-label={t.models.table}>
@@ -86,8 +91,10 @@ export function ModelTable({ standings, shown }: { standings: readonly Standing[
                     <td key={at} className={standing.isStale ? "stale" : undefined}>
                       <Figures standing={standing} />
                       <div className="row wrap">
-                        <Against other={letterOf(base!.index)} comparison={comparisons[at]!.versusFirstVariant} />
-                        <Against other={models[0]!} comparison={comparisons[at]!.versusFirstModel} />
+                        {standing.versus && (
+                          <Against other={letterOf(standing.versus.index)} comparison={standing.versus} />
+                        )}
+                        <Against other={firstModel} comparison={reported(standing)?.versusFirstModel} />
                       </div>
                     </td>
                   ),

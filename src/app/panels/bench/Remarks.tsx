@@ -1,28 +1,18 @@
 // What to know before trusting the scores.
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { memo } from "../../../core/base/memo";
-import { storedFacts, type LabFacts } from "../../../core/bench/facts";
-import type { Standing } from "../../../core/bench/standings";
 import type { Rules } from "../../../core/checks/compare";
-import { seenCases } from "../../../core/drafts/review";
 import { withManifestValue } from "../../../core/edits/edit";
+import type { Report } from "../../../core/report/report";
+import type { Standing } from "../../../core/report/standings";
+import { seenCases } from "../../../core/run/conversation";
 import { loosenings, withRules, type Loosening } from "../../../core/score/looser";
 import type { Result } from "../../../core/score/score";
 import { causeRemarks, floorRemark, judgeRemark, looseningRemark, rulesText } from "../../../messages/remarks";
-import { useIsBusy, useLabView, useResults, useSession } from "../../parts/session";
+import { useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { Note, Prose } from "../../ui/ProblemNote";
 import { JudgeDialog } from "./JudgeDialog";
-
-/** Null while there is no score to set them against. */
-export function useLabFacts(standings: readonly Standing[]): LabFacts | null {
-  const { cases } = useLabView().cases;
-  const results = useResults((state) => state.results);
-  return useMemo(
-    () => (standings.some((each) => each.results.length > 0) ? storedFacts(cases, standings, results) : null),
-    [cases, standings, results],
-  );
-}
 
 const named = ({ view, results }: Standing) => ({ name: view.spec.name, results });
 
@@ -58,10 +48,10 @@ function Looser({ standings, compare }: { standings: readonly Standing[]; compar
 
 export function Remarks({
   standings,
-  facts: { floor, judge, compare },
+  report: { floor, judge, compare },
 }: {
   standings: readonly Standing[];
-  facts: LabFacts;
+  report: Report;
 }) {
   const t = useWords();
   const isBusy = useIsBusy();

@@ -1,23 +1,23 @@
 // The grid of results, and beside it the case that is being read.
 import { useDeferredValue, type KeyboardEvent } from "react";
-import { among, casesByFilter, mentioning } from "../../../core/bench/filters";
-import type { Standing } from "../../../core/bench/standings";
 import type { Case } from "../../../core/cases/task";
+import { among, casesByFilter, mentioning } from "../../../core/report/filters";
+import type { ComparedStanding } from "../../../core/report/stored-bench";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { CasePane } from "./CasePane";
 import { Grid } from "./Grid";
 
-function useShownRows(standings: readonly Standing[]): readonly Case[] {
+function useShownRows(standings: readonly ComparedStanding[]): readonly Case[] {
   const filter = useScreen((state) => state.filter);
   // Deferred, so that the key shows before every reply has been searched.
   const wanted = useDeferredValue(useScreen((state) => state.search).trim());
   const narrowed = useScreen((state) => state.narrowed);
   const rows = casesByFilter(useLabView().cases.cases, standings)[filter];
-  const found = wanted === "" ? rows : mentioning(rows, wanted, ...standings.map(({ cells }) => cells));
+  const found = wanted === "" ? rows : mentioning(rows, wanted, ...standings.map(({ byCase }) => byCase));
   return narrowed ? among(found, narrowed.cases) : found;
 }
 
-export function Review({ standings }: { standings: readonly Standing[] }) {
+export function Review({ standings }: { standings: readonly ComparedStanding[] }) {
   const { screen } = useSession();
   const rows = useShownRows(standings);
   const { cases } = useLabView().cases;

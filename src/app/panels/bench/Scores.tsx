@@ -1,10 +1,12 @@
 import { Play } from "lucide-react";
-import { failureGroups } from "../../../core/bench/causes";
-import type { Standing } from "../../../core/bench/standings";
 import { isRecording } from "../../../core/recordings/recording";
+import { failureGroups } from "../../../core/report/causes";
+import type { Report } from "../../../core/report/report";
+import type { Standing } from "../../../core/report/standings";
+import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { OUTCOMES } from "../../../core/score/score";
-import { hasPartialCredit, verdictOf } from "../../../core/score/summary";
+import { hasPartialCredit } from "../../../core/score/summary";
 import { verdictSentence } from "../../../messages/verdict";
 import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
@@ -85,13 +87,12 @@ function Facts({
   );
 }
 
-function Versus({ standing: { versus, view } }: { standing: Standing }) {
+function Versus({ standing: { versus, view } }: { standing: ComparedStanding }) {
   const t = useWords();
   if (!versus) return <span className="muted">{view.index === 0 ? t.bench.baseline : t.bench.isReference}</span>;
-  const { fixed, broke, pAdjusted } = versus;
+  const { fixed, broke, pAdjusted, verdict, isSequential } = versus;
   if (pAdjusted === null) return null;
-  const verdict = verdictOf(versus);
-  const hint = versus.verdict ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted));
+  const hint = isSequential ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted));
   return (
     <span className={verdict === "unclear" ? "muted" : undefined} title={hint}>
       {t.bench.verdicts[verdict](letterOf(versus.index))} {t.bench.fixesAndBreaks(fixed.length, broke.length)}
@@ -100,7 +101,7 @@ function Versus({ standing: { versus, view } }: { standing: Standing }) {
 }
 
 interface ScoreLineProps {
-  standing: Standing;
+  standing: ComparedStanding;
   isJudgeChecked?: boolean;
   /** Cases that are not run are then no cause for alarm. */
   isStoppedEarly: boolean;
@@ -185,13 +186,14 @@ function Legend() {
   );
 }
 
-export function Scores({ standings, isJudgeChecked }: { standings: readonly Standing[]; isJudgeChecked?: boolean }) {
+export function Scores({ report, standings }: { report: Report; standings: readonly ComparedStanding[] }) {
   const t = useWords();
   const session = useSession();
   const isBenching = useIsBusy();
-  const [lead, rest] = verdictSentence(standings, t, isBenching);
-  const isStoppedEarly = standings.some(({ decision, isStale }) => decision?.stoppedEarly && !isStale);
   const names = standings.map(({ view }) => view.spec.name);
+  const shown = report.variants.filter(({ name }) => names.includes(name));
+  const [lead, rest] = verdictSentence(shown, t, isBenching);
+  const isStoppedEarly = shown.some(({ versusBaseline, stale }) => versusBaseline?.stoppedEarly && !stale);
   return (
     <section className="card scores" aria-label={t.review.label}>
       <p className="sentence">
@@ -202,7 +204,7 @@ export function Scores({ standings, isJudgeChecked }: { standings: readonly Stan
           <ScoreLine
             key={standing.view.spec.name}
             standing={standing}
-            isJudgeChecked={isJudgeChecked}
+            isJudgeChecked={report.judge?.checked}
             isStoppedEarly={isStoppedEarly}
           />
         ))}

@@ -13,8 +13,8 @@ import { ChecksForm } from "../../parts/forms/ChecksForm";
 import { useDraft } from "../../parts/forms/draft";
 import { Entry, withMember } from "../../parts/forms/entries";
 import { useLabView, useOpenLab, useSession } from "../../parts/session";
-import { useEngineStatuses } from "../../parts/targets";
-import { CURRENT, modelsAmong } from "../../state/engines";
+import { useEngines } from "../../parts/targets";
+import { modelsAmong } from "../../state/engines";
 import { Checkbox, NumberField } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Sheet } from "./Sheet";
@@ -103,10 +103,13 @@ function CompareForm() {
 function JudgeChoice({ judge }: { judge: Wanted }) {
   const t = useWords();
   const { lab } = useSession();
-  const models = modelsAmong(useEngineStatuses("all"));
+  const models = modelsAmong(useEngines("all").all);
   const choices = [
     ...new Map(
-      [CURRENT, ...models, judge].map(({ engine, model }) => [`${engine} ${model}`, { engine, model }]),
+      [{ engine: null, model: null }, ...models, judge].map(({ engine, model }) => [
+        `${engine} ${model}`,
+        { engine, model },
+      ]),
     ).values(),
   ];
   function choose({ engine, model }: Wanted): void {

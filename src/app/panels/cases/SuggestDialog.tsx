@@ -2,12 +2,11 @@
 import { useEffect, useState } from "react";
 import { fail, toProblem, type Problem } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
-import { casesByFilter } from "../../../core/bench/filters";
 import { suggestCase } from "../../../core/drafts/suggest";
 import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
+import { casesByFilter } from "../../../core/report/filters";
 import { useLabView, useSession } from "../../parts/session";
-import { useShownStandings, useStandings } from "../../parts/standings";
-import { CURRENT } from "../../state/engines";
+import { useBench } from "../../parts/standings";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
@@ -20,8 +19,8 @@ type Kind = "failing" | "changed";
 
 export function SuggestDialog({ onClose }: { onClose: () => void }) {
   const t = useWords();
-  const { lab, targets, services, screen } = useSession();
-  const like = casesByFilter(useLabView().cases.cases, useShownStandings(useStandings()));
+  const { lab, host, services, screen } = useSession();
+  const like = casesByFilter(useLabView().cases.cases, useBench().onModel);
   const [running, setRunning] = useState<AbortController | null>(null);
   const [outcome, setOutcome] = useState<{ added: string[]; problem?: Problem } | null>(null);
   useEffect(() => () => running?.abort(), [running]);
@@ -33,7 +32,7 @@ export function SuggestDialog({ onClose }: { onClose: () => void }) {
     const models = (lab.view().cases.table?.rows ?? []).flatMap(
       ({ line }, row) => (lines.has(line) && caseDraft(lab.view(), row)) || [],
     );
-    const target = await targets.of(CURRENT);
+    const target = await host.targetOf();
     // Asked again, it starts from other cases.
     const first = rowCount();
     for (let attempt = 0; attempt < MOST_ATTEMPTS && added.length < WANTED; attempt++) {

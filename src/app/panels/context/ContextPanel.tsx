@@ -110,7 +110,7 @@ function Request({ variant, target, turn }: { variant: Variant; target: Target; 
 }
 
 function useSubject(view: VariantView | undefined) {
-  const target = useTarget(view?.spec.settings);
+  const target = useTarget(view);
   const turns = useTurns(view, target.value);
   const index = Math.min(
     useScreen((state) => state.turn),

@@ -4,7 +4,7 @@ import { attempt } from "../../../core/base/problem";
 import { slug } from "../../../core/base/text";
 import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
 import type { OwnCommand } from "../../../core/exchange/served";
-import { hostConfiguration, type Host } from "../../../core/export/hosts";
+import { hostConfiguration, type McpHost } from "../../../core/export/hosts";
 import { exportProgram, type ProgramLanguage } from "../../../core/export/program";
 import { folderOf, joinPath, sourceOf } from "../../../core/files/files";
 import { impliedName, isCourseCases } from "../../../core/lab/discover";
@@ -75,7 +75,7 @@ function Program({ view, language }: { view: VariantView; language: ProgramLangu
 function AsServer({ view }: { view: VariantView }) {
   const t = useWords();
   const [open, { manifest }] = [useOpenLab(), useLabView()];
-  const [host, setHost] = useState<Host>("common");
+  const [host, setHost] = useState<McpHost>("common");
   const [typed, setTyped] = useState("");
   const names = view.read!.variant.tools.filter(isServable).map(({ name }) => name);
   if (names.length === 0) return <Empty title={t.code.noTools}>{t.code.noToolsHint}</Empty>;

@@ -60,7 +60,7 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
   const [isDrafting, setDrafting] = useState(false);
   const isSchema = key === "schema";
   const text = useVariantText(view, key) ?? "";
-  const engine = useTarget(settings).value?.engine;
+  const engine = useTarget(view).value?.engine;
   const anyProblem = useVariantProblem(view);
   const problem = paneOf(view, anyProblem) === "schema" ? anyProblem : null;
   const lints = useLints(view);

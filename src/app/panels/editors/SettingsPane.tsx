@@ -1,8 +1,7 @@
 import { useId, type ReactNode } from "react";
 import type { Settings } from "../../../core/lab/manifest";
 import { useSession } from "../../parts/session";
-import { useEngineStatuses } from "../../parts/targets";
-import { currentOf } from "../../state/engines";
+import { useEngines } from "../../parts/targets";
 import { Labelled, NumberField } from "../../ui/controls";
 import { useConnections, useWords } from "../../ui/page-hooks";
 import { Pane, type PaneProps } from "./Pane";
@@ -20,9 +19,8 @@ const SWITCHES = ["schemaInPrompt", "constrain", "think", "serverInstructions"] 
 function ModelField({ name, settings }: { name: string; settings: Settings }) {
   const t = useWords();
   const session = useSession();
-  const statuses = useEngineStatuses([settings]);
-  const status =
-    settings.engine === null ? currentOf(statuses) : statuses.find(({ saved }) => saved.name === settings.engine);
+  const { all, current } = useEngines([{ lab: settings }]);
+  const status = settings.engine === null ? current.value : all.find((each) => each.name === settings.engine);
   const listId = useId();
   return (
     <>

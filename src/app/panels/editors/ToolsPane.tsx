@@ -94,7 +94,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const named = [...(tools ?? []), ...provided].map((tool) => tool.name === open?.name);
   const openAt = open && (named[open.index] || !named.includes(true) ? open.index : named.indexOf(true));
   const count = (tools?.length ?? 0) + provided.length;
-  const target = useTarget(view.spec.settings).value;
+  const target = useTarget(view).value;
   const ofTemplate =
     variant &&
     target?.engine

@@ -15,7 +15,7 @@ const NONE: Lint[] = [];
 
 export function useLints(view: VariantView): Lint[] {
   const session = useSession();
-  const api = useTarget(view.spec.settings).value?.engine.api ?? null;
+  const api = useTarget(view).value?.engine.api ?? null;
   const { read } = view;
   const { cases, variables } = useLabView().cases;
   const { data } = useQuery({

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { toProblem } from "../../../core/base/problem";
-import { cachedModels, cacheName, emptyCache, modelName } from "../../platform/model-cache";
+import { cachedModels, cacheName, emptyCache, cachedModelName } from "../../platform/model-cache";
 import { canEmbed, embedded, startFromCache, startFromFile, startFromUrl, stopEmbedded } from "../../state/embedded";
 import { FileButton, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
@@ -60,7 +60,7 @@ function Choices() {
       ))}
       {others.map((file) => (
         <div key={file.name} className="row">
-          <strong className="grow clip">{modelName(file.name)}</strong>
+          <strong className="grow clip">{cachedModelName(file.name)}</strong>
           <button className="button" onClick={() => void startFromCache(file)}>
             {t.embedded.use}
           </button>

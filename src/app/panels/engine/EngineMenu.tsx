@@ -1,25 +1,27 @@
 import "./engine.css";
 import { ChevronDown } from "lucide-react";
-import { useSession } from "../../parts/session";
-import { useEngineStatuses, useStandIn } from "../../parts/targets";
+import { chooseTarget } from "../../../core/job/targets";
+import { useEngines, useStandIn } from "../../parts/targets";
 import { EMBEDDED } from "../../state/embedded";
-import { CURRENT, currentOf, isCloudModel } from "../../state/engines";
+import { isCloudModel } from "../../state/engines";
 import { isPending, Light, useStateText } from "../../ui/Light";
-import { useEmbedded, useRecording, useWords } from "../../ui/page-hooks";
+import { useEmbedded, useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
+import { choiceText } from "../../views/LabChoices";
 import { ENGINE_MENU } from "../../views/Obstacle";
 import { EnginePanel } from "./EnginePanel";
+import { useLabModels } from "./lab-models";
 import { ReplayField } from "./ReplayField";
 
 export function EngineMenu() {
   const t = useWords();
-  const session = useSession();
   const stateText = useStateText();
-  const statuses = useEngineStatuses([]);
-  const current = currentOf(statuses);
-  const { value: target, problem } = session.targets.among(statuses, CURRENT);
-  const isReplaying = useRecording() !== null;
-  const isWaiting = !isReplaying && (current ? isPending(current) : statuses.some(isPending));
+  const engines = useEngines();
+  const current = engines.current.value;
+  const { value: target, problem } = chooseTarget(engines);
+  const { choices, isCurrentUsed } = useLabModels();
+  const isReplaying = engines.replay !== undefined;
+  const isWaiting = !isReplaying && (current ? isPending(current) : engines.all.some(isPending));
   const standIn = useStandIn();
   const starting = useEmbedded((state) => state.starting);
   const isEmbedded = starting !== null || current?.saved.name === EMBEDDED;
@@ -31,11 +33,13 @@ export function EngineMenu() {
   const isSlow = !isReplaying && current?.isSlow;
   const model = target && t.engine.modelName(target.model, isCloudModel(current, target.model));
   const state = loading ?? standIn ?? (isWaiting ? !isSlow && t.engine.looking : problem ? stateText(problem) : model);
-  const text = [name, state, isSlow && t.engine.slow].filter(Boolean).join(" · ");
+  const own = [name, state, isSlow && t.engine.slow].filter(Boolean).join(" · ");
+  // The lab's come first, since the end of a long text is clipped.
+  const text = [...new Set(choices.map((each) => choiceText(each, t))), ...(isCurrentUsed ? [own] : [])].join(" + ");
   const isBusy = isWaiting || isSlow || starting || problem?.code === "loading";
   const face = (
     <>
-      <Light state={isBusy ? "waiting" : problem || standIn ? "down" : "up"} />
+      <Light state={!isCurrentUsed ? "up" : isBusy ? "waiting" : problem || standIn ? "down" : "up"} />
       <span className="clip">{text}</span>
       <ChevronDown size={14} aria-hidden />
     </>

@@ -1,17 +1,18 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
-import { useSession } from "../../parts/session";
-import { useEngineStatuses } from "../../parts/targets";
+import { chooseTarget } from "../../../core/job/targets";
+import { useEngines } from "../../parts/targets";
 import { TimeoutField } from "../../parts/TimeoutField";
 import { changeConnection, connecting, connectTo } from "../../state/connections";
 import { EMBEDDED, stopEmbedded } from "../../state/embedded";
-import { CURRENT, currentOf, whyNoEngine } from "../../state/engines";
 import { Form } from "../../ui/controls";
 import { isPending, Light, useStateText } from "../../ui/Light";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
 import { Note, ProblemNote } from "../../ui/ProblemNote";
+import { LabChoices } from "../../views/LabChoices";
 import { OfferEmbedded } from "../../views/OfferEmbedded";
 import { ConnectionDetails } from "./ConnectionDetails";
+import { useLabModels } from "./lab-models";
 import { ReplayField } from "./ReplayField";
 
 function AddressForm() {
@@ -63,15 +64,16 @@ function EmbeddedDetails() {
 
 export function EnginePanel() {
   const t = useWords();
-  const session = useSession();
   const stateText = useStateText();
-  const statuses = useEngineStatuses("all");
-  const current = currentOf(statuses);
-  const { problem: ofTarget, value: target } = session.targets.among(statuses, CURRENT);
-  const problem = current ? ofTarget : whyNoEngine(statuses);
+  const engines = useEngines("all");
+  const [statuses, current] = [engines.all, engines.current.value];
+  const { problem: ofTarget, value: target } = chooseTarget(engines);
+  const problem = engines.current.problem ?? ofTarget;
+  const { choices } = useLabModels();
   const isWaiting = current ? isPending(current) : statuses.some(isPending);
   return (
     <div className="engine-panel stack">
+      <LabChoices choices={choices} />
       <div>
         {statuses.map(({ saved, info, problem: own, isSlow }) => (
           <button

@@ -1,7 +1,7 @@
 import "./exercise.css";
 import { useState } from "react";
-import type { Standing } from "../../../core/bench/standings";
 import { meetsGoal, type Goal } from "../../../core/lab/goal";
+import type { Standing } from "../../../core/report/standings";
 import { useAttainment } from "../../parts/goal";
 import { useSelectedView } from "../../parts/session";
 import { useStandings } from "../../parts/standings";

@@ -1,10 +1,10 @@
 import { useState } from "react";
-import type { NotebookEntry } from "../../../core/bench/notebook";
-import type { Standing } from "../../../core/bench/standings";
 import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
 import { withoutWorkbooks } from "../../../core/exchange/file-text";
 import { asHandIn, type NotebookLine } from "../../../core/exchange/hand-in";
 import type { Goal } from "../../../core/lab/goal";
+import type { NotebookEntry } from "../../../core/report/notebook";
+import type { Standing } from "../../../core/report/standings";
 import { summarise } from "../../../core/score/summary";
 import { isWholeScore } from "../../parts/goal";
 import { useLabView, useSession } from "../../parts/session";
@@ -41,9 +41,9 @@ export function HandInDialog({ goal, standings, first, onClose }: HandInProps) {
   const [name, setName] = useState("");
   const [variant, setVariant] = useState(first.view.spec.name);
   const standing = standings.find(({ view }) => view.spec.name === variant) ?? first;
-  const { summary, cells, scored, view } = standing;
+  const { summary, byCase, scored, view } = standing;
   const claimed = isWholeScore(standing, repeats)
-    ? { score: summary.score!, cases: cells.size, model: scored[0]!.model }
+    ? { score: summary.score!, cases: byCase.size, model: scored[0]!.model }
     : null;
 
   function save(): void {

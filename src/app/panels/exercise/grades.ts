@@ -1,11 +1,14 @@
 // The class's grades, derived from the hand-ins, the lab as it is now and its stored runs.
 import { hash } from "../../../core/base/text";
-import { targetOrigin } from "../../../core/bench/results";
-import { freshTally } from "../../../core/bench/standings";
+import { identityOf } from "../../../core/bench/identity";
+import { NO_MODELS } from "../../../core/bench/model-axis";
 import type { Answer } from "../../../core/grading/answers";
 import { gradeOf, type Grade } from "../../../core/grading/grades";
-import { useClassroom, useLab, useResults, useSession } from "../../parts/session";
-import { useEngineStatuses } from "../../parts/targets";
+import { judgeNow, wishesOf } from "../../../core/job/standings";
+import { chooseTarget } from "../../../core/job/targets";
+import { freshTally } from "../../../core/report/standings";
+import { useClassroom, useLab, useResults } from "../../parts/session";
+import { useEngines } from "../../parts/targets";
 import { answersIn } from "../../state/library/grading";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 
@@ -17,18 +20,18 @@ export interface GradeRow extends Grade {
 
 export function useRows(): GradeRow[] {
   const t = useWords();
-  const { targets } = useSession();
   const exercise = useLab();
   const { received, inspections, hidesNames } = useClassroom();
   const { results } = useResults();
   const repeats = usePreferences((state) => state.repeats);
-  const { manifest, variants, cases } = exercise.view;
-  const statuses = useEngineStatuses(variants.map(({ spec }) => spec.settings));
+  const { manifest, cases } = exercise.view;
+  const engines = useEngines(wishesOf(exercise.view, NO_MODELS));
+  const reading = { cases: cases.cases, repeats, judge: judgeNow(exercise.view, NO_MODELS, engines) };
   const rows = answersIn(exercise, received).map(({ value: answer, problem }, at): GradeRow => {
     const each = received[at]!;
-    const target = answer && targets.among(statuses, answer.variant.settings, answer.variant.name).value;
-    const origin = { ...(target && targetOrigin(target)), variantHash: answer?.hash };
-    const tally = answer && freshTally(results, origin, cases.cases, repeats);
+    const target = answer && chooseTarget(engines, { by: answer.variant.name, lab: answer.variant.settings }).value;
+    const origin = { ...(target && identityOf(target)), variantHash: answer?.hash };
+    const tally = answer && freshTally(results, origin, reading);
     const found = answer
       ? { ...inspections.get(answer.hash), results: tally?.results, ranOn: tally?.scored[0] }
       : { problem };

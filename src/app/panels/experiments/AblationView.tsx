@@ -86,7 +86,7 @@ export function AblationView({ variant }: { variant: Variant }) {
   const isBusy = useIsBusy();
   const all = useLabView().cases.cases.length;
   const repeats = usePreferences((state) => state.repeats);
-  const { whole, effects } = useAblationOf(variant.name);
+  const { whole, effects, isStale } = useAblationOf(variant.name);
   const [origin] = whole?.scored ?? [];
   const score = whole?.summary.score ?? null;
   const units = unitsOf(variant);
@@ -95,11 +95,11 @@ export function AblationView({ variant }: { variant: Variant }) {
   const chosen = units.filter((unit) => !skipped.includes(unitKey(unit)));
   const cases = Math.min(caseCount ?? all, all);
   const runs = (chosen.length + 1) * cases * repeats;
-  const made = [whole, ...chosen.map(effectOf)].flatMap((each) => each?.results ?? []);
+  const made = (isStale ? [] : [whole, ...chosen.map(effectOf)]).flatMap((each) => each?.results ?? []);
   const left = runs - made.filter(({ error }) => !error).length;
   const isBenched = whole?.casesNotRun === 0;
   const reach = chosen.length > 0 && outOfReach(chosen.length, cases, isBenched ? whole.summary : undefined);
-  const idle = effects.filter(({ verdict }) => verdict === "unseen");
+  const idle = effects.filter(({ verdict }) => !isStale && verdict === "unseen");
 
   function trim(): void {
     const name = session.experiments.keepVariant(variant, without(variant, idle), t.experiments.suffixes.trimmed);
@@ -125,7 +125,8 @@ export function AblationView({ variant }: { variant: Variant }) {
         {origin && effects.length > 0 && score !== null && (
           <span>
             <strong>{t.experiments.wholeScore(t.percent(score))}</strong>{" "}
-            <span className="muted">{t.run.origin(origin.model, origin.engine)}</span>
+            <span className="muted">{t.run.origin(origin.model, origin.engine)}</span>{" "}
+            {isStale && <span className="badge">{t.bench.stale}</span>}
           </span>
         )}
         {idle.length > 0 && !isBusy && (

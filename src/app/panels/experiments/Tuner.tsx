@@ -5,7 +5,7 @@ import type { TuningStep } from "../../../core/improve/tuning";
 import type { Variant } from "../../../core/lab/variant";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useStandings } from "../../parts/standings";
-import { useEngineStatuses } from "../../parts/targets";
+import { useEngines } from "../../parts/targets";
 import type { StoredTuning } from "../../platform/database-schema";
 import { modelsAmong } from "../../state/engines";
 import { Empty, NumberField, TableHead } from "../../ui/controls";
@@ -20,7 +20,7 @@ function Options({ variant }: { variant: Variant }) {
   const { rounds, seed, proposer } = useExperiments();
   const { cases } = useLabView().cases;
   const repeats = usePreferences((state) => state.repeats);
-  const models = modelsAmong(useEngineStatuses("all"));
+  const models = modelsAmong(useEngines("all").all);
   const standing = useStandings().find(({ view }) => view.spec.name === variant.name);
   const failures = standing && !standing.isStale ? failuresAmong(cases, standing.results) : [];
   const runs = attempt(() => runsToTune(cases, { seed, rounds, repeats })).value;

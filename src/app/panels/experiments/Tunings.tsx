@@ -1,6 +1,6 @@
 // What both ways of tuning show: the latest tuning of a variant with its verdict, and the earlier ones below.
 import type { ComponentType, ReactNode } from "react";
-import { sameOrigin } from "../../../core/bench/results";
+import { sameOrigin } from "../../../core/bench/identity";
 import { variantHash, type Variant } from "../../../core/lab/variant";
 import { verdictOf } from "../../../core/score/summary";
 import { useExperiments, useIsBusy, useLabView, useSelectedView, useSession } from "../../parts/session";

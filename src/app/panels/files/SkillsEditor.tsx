@@ -10,7 +10,6 @@ import { oversizedSkills } from "../../../core/run/readiness";
 import { estimate } from "../../../core/run/tokens";
 import { useLabView, useOpenLab, useSelectedView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
-import { CURRENT } from "../../state/engines";
 import { Checkbox } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { FileBrowser } from "./FileBrowser";
@@ -23,7 +22,7 @@ function useSkillsFolder(): string {
 }
 
 function useOversizedSkills(view: VariantView | undefined) {
-  const target = useTarget(view?.spec.settings ?? CURRENT).value;
+  const target = useTarget(view).value;
   const { data = [] } = useQuery({
     queryKey: ["oversized", view?.read?.hash, target?.model, target?.setup],
     queryFn: async ({ signal }) => (view?.read && target ? oversizedSkills(view.read.variant, target, signal) : []),

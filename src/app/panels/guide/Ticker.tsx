@@ -1,23 +1,21 @@
 // Ticks the steps of a guide that the user has done.
 import { useEffect } from "react";
-import { storedFacts } from "../../../core/bench/facts";
-import type { Standing } from "../../../core/bench/standings";
 import { meetsGoal } from "../../../core/lab/goal";
 import type { Deed, GuideStep } from "../../../core/lab/guide";
 import { editsIn, isMade } from "../../../core/lab/guide-edits";
+import type { Standing } from "../../../core/report/standings";
 import { useAttainment } from "../../parts/goal";
 import { useGuideProgress } from "../../parts/guide";
 import {
   useIsBusy,
   useLabView,
   useOpenLab,
-  useResults,
   useRuns,
   useScreen,
   useSelectedView,
   useSession,
 } from "../../parts/session";
-import { useStandings } from "../../parts/standings";
+import { useBench, useStandings } from "../../parts/standings";
 import { advance } from "../../state/guide-progress";
 import { usePreferences } from "../../ui/page-hooks";
 
@@ -32,10 +30,10 @@ function Watcher({ steps, standings, attempt }: Watched) {
   const { id } = useSession();
   const { step: current, ticked, choices } = useGuideProgress();
   const { files } = useOpenLab();
-  const { manifest, cases } = useLabView();
+  const { manifest } = useLabView();
   const goal = manifest?.goal ?? null;
   const attainment = useAttainment(goal, attempt);
-  const results = useResults((state) => state.results);
+  const { judge } = useBench().report;
   const isBusy = useIsBusy();
   const hasRun = useRuns(
     ({ trials }) => trials.every(({ stop }) => !stop) && trials.some(({ score }) => !score?.error),
@@ -52,7 +50,7 @@ function Watcher({ steps, standings, attempt }: Watched) {
     review: (_, at) => at === current && isReviewing,
     context: (_, at) => at === current && tab === "context",
     edit: ({ task }) => isBenched && editsIn(task).every((edit) => isMade(files, edit)),
-    marks: () => storedFacts(cases.cases, standings, results).judge?.checked ?? false,
+    marks: () => judge?.checked ?? false,
     goal: (_, at) => at === current && goal !== null && meetsGoal(goal, attainment) === true,
   };
   const byName = new Map(Object.entries(tests));

@@ -1,9 +1,18 @@
+import { useMemo } from "react";
 import { Trash2 } from "lucide-react";
-import { compareEntries, keyChange, previousEntry, type NotebookEntry } from "../../../core/bench/notebook";
-import type { VariantResults } from "../../../core/bench/report";
+import {
+  compareEntries,
+  keyChange,
+  previousEntry,
+  reportOfEntry,
+  type NotebookEntry,
+} from "../../../core/report/notebook";
+import type { VariantResults } from "../../../core/report/report";
+import { storedVerdicts } from "../../../core/report/stored-bench";
 import { summarise, verdictOf, type Comparison } from "../../../core/score/summary";
+import { verdictSentence } from "../../../messages/verdict";
 import { ReportItems } from "../../parts/ReportItems";
-import { useNotebook, useSession } from "../../parts/session";
+import { useNotebook, useResults, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
@@ -65,6 +74,9 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
     );
   const nameOf = (each: NotebookEntry) => t.notebook.entry(each.number);
   const comparisons = other && compareEntries(other, entry);
+  const results = useResults((state) => state.results);
+  const report = useMemo(() => reportOfEntry(entry, storedVerdicts(results)), [entry, results]);
+  const [lead, rest] = verdictSentence(report.variants, t);
   const change = other && keyChange(other, entry);
 
   return (
@@ -89,7 +101,7 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
         )}
         <span className="grow" />
         <Popover className="link" label={t.bench.export}>
-          <ReportItems subject={() => entry} />
+          <ReportItems subject={() => ({ entry, report })} />
         </Popover>
         <button className="link" onClick={() => session.lab.restore(entry, t.notebook.restored(nameOf(entry)))}>
           {t.notebook.restore}
@@ -111,6 +123,11 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
           />
           {change && <Note tone="warn">{t.notebook.keyChanged(change.added, change.removed, change.edited)}</Note>}
           {(entry.isPartial || other?.isPartial) && <Note tone="warn">{t.notebook.partialHint}</Note>}
+          {report.variants.length > 1 && (
+            <p>
+              <strong>{lead}</strong> {rest}
+            </p>
+          )}
           <ul className="checks">
             {entry.variants.map((variant) => (
               <VariantChange

@@ -1,6 +1,6 @@
 import "./notebook.css";
 import { useMemo } from "react";
-import { chartOf, keyChange, type NotebookEntry } from "../../../core/bench/notebook";
+import { chartOf, keyChange, type NotebookEntry } from "../../../core/report/notebook";
 import { useLabView, useNotebook, useSession } from "../../parts/session";
 import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";

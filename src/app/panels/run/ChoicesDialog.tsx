@@ -23,14 +23,14 @@ interface Branch {
 
 export function ChoicesDialog({ trial, step, onClose }: { trial: Trial; step: ModelStep; onClose: () => void }) {
   const t = useWords();
-  const { targets } = useSession();
+  const { host } = useSession();
   const { variant, events } = trial;
   const reply = step.replied?.reply;
   const [branch, setBranch] = useState<Branch | null>(null);
   const { data, error, isFetching } = useQuery({
     queryKey: ["choices", trial.id, step.turn, branch && spelt([...branch.tokens.slice(0, branch.at), branch.picked])],
     async queryFn({ signal }) {
-      const target = await targets.of(variant.settings);
+      const target = await host.targetOf({ by: variant.name, lab: variant.settings });
       const request = chatRequest(
         variant,
         target.model,

@@ -1,9 +1,9 @@
 import "../../views/run.css";
+import { chooseTarget } from "../../../core/job/targets";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { openingMessages } from "../../../core/run/conversation";
-import { useRuns, useRunSubject, useSelectedView, useSession, useShownVariants, useStage } from "../../parts/session";
-import { useEngineStatuses, useStandIn } from "../../parts/targets";
-import { CURRENT } from "../../state/engines";
+import { useRuns, useRunSubject, useSelectedView, useShownVariants, useStage } from "../../parts/session";
+import { useEngines, useStandIn } from "../../parts/targets";
 import { onStage } from "../../state/session/stage";
 import { chainFrom } from "../../state/session/trial";
 import { useWords } from "../../ui/page-hooks";
@@ -17,11 +17,10 @@ import { VariableFields } from "./VariableFields";
 /** The stage before a run, with the messages that Run would send. */
 function Waiting({ view }: { view: VariantView }) {
   const t = useWords();
-  const session = useSession();
-  const statuses = useEngineStatuses([]);
-  const { problem: noEngine } = session.targets.among(statuses, CURRENT);
+  const engines = useEngines();
+  const { problem: noEngine } = chooseTarget(engines);
   const standIn = useStandIn();
-  const hasAnswer = statuses.some((status) => status.info ?? status.problem);
+  const hasAnswer = engines.all.some((status) => status.info ?? status.problem);
   const refusal = useRuns(({ blocked }) => blocked.get(view.spec.name));
   const task = useRunSubject();
   const variant = view.read?.variant;

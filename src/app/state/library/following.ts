@@ -6,6 +6,7 @@ import { folderListing, isInFolder } from "../../platform/folder-labs";
 import { stored } from "../../platform/storage-health";
 import { adoptConnections, connecting } from "../connections";
 import { guideProgress } from "../guide-progress";
+import { modelApprovals } from "../model-approvals";
 import { refresh, save, savedLabs, unsaved } from "../saving";
 import { serverRecords } from "../server-records";
 import { currentSession, ownSession } from "./library";
@@ -58,7 +59,7 @@ function followAbsences(): void {
 
 /** Each of these is stored whole, so a tab that missed another's change would write over it. */
 function followSettings({ key, newValue }: StorageEvent): void {
-  for (const { persist } of [serverRecords, guideProgress])
+  for (const { persist } of [serverRecords, modelApprovals, guideProgress])
     if (key === persist.getOptions().name) void persist.rehydrate();
   if (key === connecting.persist.getOptions().name) adoptConnections(newValue);
 }

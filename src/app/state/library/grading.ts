@@ -9,6 +9,7 @@ import type { PackedFile } from "../../../core/exchange/unpack";
 import { isPrivate } from "../../../core/files/files";
 import { answerOf, withHandedVariant, type Exercise } from "../../../core/grading/answers";
 import { grade } from "../../../core/grading/grade";
+import { prepareJob } from "../../../core/job/prepare";
 import type { LabFiles } from "../../../core/lab/lab-files";
 import { notifyProblem } from "../notices";
 import { prefer } from "../preferences";
@@ -51,24 +52,18 @@ export function gradeClass({ classroom, job, lab }: Session): Promise<void> {
   const { received } = classroom.getState();
   const { manifest } = lab.view();
   const starters = received.flatMap(({ value }) => (value && manifest ? starterFor(manifest, value.variant).name : []));
-  return job.start(
-    "grading",
-    async ({ open, entrants, services, expectRuns, ...plan }) => {
-      const exercise = { open, view: lab.viewOf(open), listings: lab.getState().listings };
-      const { problem } = await grade({
-        ...services,
-        ...plan,
-        starters: entrants,
-        answers: answersIn(exercise, received).flatMap(({ value }) => value ?? []),
-        onInspected(inspections, runs) {
-          classroom.setState((before) => ({ inspections: new Map([...before.inspections, ...inspections]) }));
-          expectRuns(runs);
-        },
-      });
-      if (problem) fail(problem);
-    },
-    starters,
-  );
+  return job.start("grading", async ({ open, lab: view, options, host, expectRuns }) => {
+    const prepared = await prepareJob(view, { ...options, variants: starters }, host);
+    const exercise = { open, view: prepared.lab, listings: lab.getState().listings };
+    const { problem } = await grade(prepared, {
+      answers: answersIn(exercise, received).flatMap(({ value }) => value ?? []),
+      onInspected(inspections, runs) {
+        classroom.setState((before) => ({ inspections: new Map([...before.inspections, ...inspections]) }));
+        expectRuns(runs);
+      },
+    });
+    if (problem) fail(problem);
+  });
 }
 
 /** They are variants of a copy of the lab that is only shown, so their names and their work never enter the lab. */

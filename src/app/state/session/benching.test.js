@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { openTab } from "../../../../tests/support/session.js";
 import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../../../../tests/support/sorting.js";
-import { reportedResults } from "../../../core/bench/standings";
 import { addVariant } from "../../../core/edits/edit";
 import { removeVariant } from "../../../core/edits/references";
 import { readAblation } from "../../../core/improve/ablation";
@@ -55,7 +54,7 @@ test("another file under the same model's name makes results stale, and the firs
   const tab = await openTab(SORTING, { reply: sorter, routes: props("m-Q8_0.gguf") });
   await tab.session.startBench();
   tab.engine.routes = props("m-Q4_0.gguf");
-  expect(reportedResults(Object.values(await tab.standings()), null)).toMatchObject([{ stale: true }]);
+  expect((await tab.bench()).report.variants).toMatchObject([{ stale: true }]);
   tab.engine.routes = props("m-Q8_0.gguf");
   expect((await tab.standings()).a.isStale).toBe(false);
 });
@@ -73,11 +72,13 @@ test("a score follows a rename, and is not inherited by a new variant of a delet
   expect((await tab.standings()).b.results).toEqual([]);
 });
 
-test("an export begins with the variant that was chosen as the baseline", async () => {
+test("an export begins with the variant that was chosen as the baseline, also after a reload", async () => {
   const tab = await openTab(SORTING, { reply: sorter });
   tab.session.lab.edit((files) => addVariant(files, "a", "b", true).lab);
   await tab.session.startBench();
-  expect(reportedResults(Object.values(await tab.standings()), "b").map(({ name }) => name)).toEqual(["b", "a"]);
+  tab.session.results.setBaseline("b");
+  await tab.reload();
+  expect((await tab.bench()).report.variants.map(({ name }) => name)).toEqual(["b", "a"]);
 });
 
 test("an ablation is of the prompt and answers as they are, and outlives the next one", async () => {
@@ -89,8 +90,7 @@ test("an ablation is of the prompt and answers as they are, and outlives the nex
       tab.session.results.getState().results,
       variant,
       { variantHash: hash },
-      cases.cases,
-      1,
+      { cases: cases.cases, repeats: 1 },
     );
     return effects.map(({ difference }) => Math.round(difference * 100));
   };

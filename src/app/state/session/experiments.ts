@@ -1,24 +1,25 @@
 // Ablation and tuning. Their runs are stored like any bench's, so one that was stopped goes on where it was.
 import { createStore } from "zustand/vanilla";
-import { fail, type Problem } from "../../../core/base/problem";
-import type { Entrant } from "../../../core/bench/cells";
+import { fail } from "../../../core/base/problem";
+import { originOf } from "../../../core/bench/identity";
 import type { ModelChoice } from "../../../core/bench/model-axis";
-import { originOf } from "../../../core/bench/results";
 import { sampleOf } from "../../../core/improve/ablation";
 import { withDerivedVariant } from "../../../core/improve/keep";
 import type { Tuning } from "../../../core/improve/tuning";
 import { unitsOf, type Unit } from "../../../core/improve/units";
+import { findTarget, prepareJob, type Job } from "../../../core/job/prepare";
 import { variantHash, type Variant } from "../../../core/lab/variant";
 import { countText, estimate } from "../../../core/run/tokens";
 import { inDatabase } from "../../platform/database";
 import { tokensKey, type StoredExperiments, type StoredTuning } from "../../platform/database-schema";
+import { upgradedExperiments } from "../../platform/upgrade";
 import { prefer } from "../preferences";
 import { currentWords } from "../words";
-import type { Job, Prepared } from "./job";
+import type { SessionJob, Started } from "./job";
 import type { SessionLab } from "./lab";
+import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
-import type { Targets } from "./targets";
 
 export const EXPERIMENTS = ["ablation", "examples", "tuner"] as const;
 
@@ -40,8 +41,8 @@ export function openExperiments(
   { id, storage }: Scope,
   lab: SessionLab,
   screen: SessionScreen,
-  job: Job,
-  targets: Targets,
+  job: SessionJob,
+  results: SessionResults,
 ) {
   const store = createStore<ExperimentsState>(() => ({
     kind: "ablation",
@@ -66,8 +67,8 @@ export function openExperiments(
   });
   storage.hear("tuning", (tuning) => store.setState(withTuning(tuning)));
 
-  async function ablation({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
-    const { variant, target } = entrant!;
+  async function ablation(prepared: Job, { host, expectRuns }: Started): Promise<void> {
+    const { variant, target } = prepared.variants[0]!;
     const { skipped, caseCount, tokens } = store.getState();
     const isChosen = (unit: Unit) => !skipped.includes(unitKey(unit));
     const units = unitsOf(variant).filter(isChosen);
@@ -76,34 +77,33 @@ export function openExperiments(
       async ({ text }) =>
         [
           tokensKey(target.model, text),
-          await countText(target, text, services.signal).catch(() => estimate(text)),
+          await countText(target, text, host.signal).catch(() => estimate(text)),
         ] as const,
     );
     keep({ tokens: new Map([...tokens, ...(await Promise.all(counted))]) });
     const { ablate } = await import("../../../core/improve/ablate");
-    const cases = sampleOf(plan.cases, caseCount ?? Infinity);
-    expectRuns((units.length + 1) * cases.length * plan.repeats);
-    const stopsAt = ({ code }: Problem) => code === "no-recording";
-    const { problem } = await ablate({ ...services, ...plan, entrant: entrant!, isChosen, cases, stopsAt });
+    const cases = sampleOf(prepared.cases, caseCount ?? Infinity);
+    expectRuns((units.length + 1) * cases.length * prepared.repeats);
+    const { problem } = await ablate(prepared, { isChosen, cases });
     if (problem) fail(problem);
   }
 
   /** Gives the function that keeps a new tuning as it goes on. */
-  function keeping(entrant: Entrant, proposer: string): (tuning: Tuning) => void {
-    const about = { ...originOf(entrant), proposer, time: Date.now() };
+  function keeping({ variants }: Job, proposer: string): (tuning: Tuning) => void {
+    const about = { ...originOf(variants[0]!), proposer, time: Date.now() };
     return (tuning) => {
       keep(withTuning({ ...tuning, ...about }));
       storage.tell("tuning", { ...tuning, ...about });
     };
   }
 
-  async function tuner({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
+  async function tuner(prepared: Job, { host, expectRuns }: Started): Promise<void> {
     const { rounds, seed, proposer: wanted } = store.getState();
     const { runsToTune, tune } = await import("../../../core/improve/tuner");
-    const proposer = await targets.of(wanted ?? entrant!.variant.settings);
-    expectRuns(runsToTune(plan.cases, { seed, rounds, repeats: plan.repeats }));
-    const onChange = keeping(entrant!, proposer.model);
-    const { problem } = await tune({ ...services, ...plan, entrant: entrant!, proposer, rounds, seed, onChange });
+    const proposer = await findTarget(host, { lab: prepared.variants[0]!.variant.settings, user: wanted ?? undefined });
+    expectRuns(runsToTune(prepared.cases, { seed, rounds, repeats: prepared.repeats }));
+    const onChange = keeping(prepared, proposer.model);
+    const { problem } = await tune(prepared, { proposer, rounds, seed, onChange });
     if (problem) fail(problem);
   }
 
@@ -118,12 +118,15 @@ export function openExperiments(
     return isAdded ? name : null;
   }
 
-  async function examples({ entrants: [entrant], services, expectRuns, ...plan }: Prepared): Promise<void> {
+  async function examples(prepared: Job, { expectRuns }: Started): Promise<void> {
     const { DEFAULT_BUDGET, planExamples, tuneByExamples } = await import("../../../core/improve/examples");
     const { seed, budget } = store.getState();
-    const options = { ...services, ...plan, entrant: entrant!, seed, budget: budget ?? DEFAULT_BUDGET };
-    expectRuns(planExamples(entrant!.variant, plan.cases, options).runs);
-    const { original, tuned, heldOut, problem } = await tuneByExamples({ ...options, onChange: keeping(entrant!, "") });
+    const options = { repeats: prepared.repeats, seed, budget: budget ?? DEFAULT_BUDGET };
+    expectRuns(planExamples(prepared.variants[0]!.variant, prepared.cases, options).runs);
+    const { original, tuned, heldOut, problem } = await tuneByExamples(prepared, {
+      ...options,
+      onChange: keeping(prepared, ""),
+    });
     if (problem) fail(problem);
     // The new variant is made of the old one's files, which must still be those that were scored.
     const { variants } = lab.view();
@@ -137,7 +140,8 @@ export function openExperiments(
 
   /** The bench then compares it with the variant that it comes from. */
   function showVariant(name: string, from: string): void {
-    screen.setState({ selected: name, reference: from });
+    screen.setState({ selected: name });
+    results.setBaseline(from);
     prefer({ tab: "bench" });
   }
 
@@ -147,12 +151,15 @@ export function openExperiments(
       const found = await db.get("experiments", [id]);
       if (found)
         store.setState({
-          ...found,
+          ...upgradedExperiments(found),
           caseCount: (found.caseCount ?? 0) < lab.view().cases.cases.length ? found.caseCount : null,
         });
     }),
     start: (variant: string) =>
-      job.start("experiment", { examples, ablation, tuner }[store.getState().kind], [variant]),
+      job.start("experiment", async (started) => {
+        const work = { examples, ablation, tuner }[store.getState().kind];
+        await work(await prepareJob(started.lab, { ...started.options, variants: [variant] }, started.host), started);
+      }),
     showVariant,
     keepVariant(from: Variant, derived: Variant, suffix: string): string | null {
       const name = addDerived(from, derived, suffix);

@@ -1,6 +1,6 @@
 import { createStore } from "zustand/vanilla";
-import type { CellEvent } from "../../../core/bench/bench";
-import { originOf } from "../../../core/bench/results";
+import { identityOf } from "../../../core/bench/identity";
+import type { RunEnded } from "../../../core/bench/services";
 import type { SentRequest } from "../../../core/engines/snippets";
 import type { Run } from "../../../core/run/events";
 import { logLines, type LogContext, type LogLine } from "../../../core/run/log";
@@ -47,8 +47,8 @@ export function openLog({ signal }: Scope) {
         pending.push(...added);
       };
     },
-    add: ({ cell, run }: CellEvent): void =>
-      log.follow({ ...originOf(cell), run: newId(), variant: cell.variant.name })(run),
+    add: ({ planned, run }: RunEnded): void =>
+      log.follow({ ...identityOf(planned.target), run: newId(), variant: planned.variant.name })(run),
   };
   return log;
 }

@@ -1,5 +1,5 @@
 import { createStore } from "zustand/vanilla";
-import type { NotebookEntry } from "../../../core/bench/notebook";
+import type { NotebookEntry } from "../../../core/report/notebook";
 import { under } from "../../platform/database-schema";
 import { claimEntry, storedEntries, storeEntry } from "../../platform/stored-notebook";
 import { offerUndo } from "../notices";

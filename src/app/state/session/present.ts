@@ -4,7 +4,7 @@ import { changedPaths } from "../../../core/files/merge";
 import { notify } from "../notices";
 import { prefer, presenting } from "../preferences";
 import { currentWords } from "../words";
-import type { Job } from "./job";
+import type { SessionJob } from "./job";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
@@ -18,7 +18,7 @@ export function openPresent(
   screen: SessionScreen,
   runs: Trials,
   stage: SessionStage,
-  job: Job,
+  job: SessionJob,
 ) {
   /** The input that Reset puts back, and the one that Present was last left with. */
   const inputs: { first: string | null; left?: string | null } = { first: null };

@@ -1,28 +1,31 @@
-// The lab's results. They are only added; what is shown of them is derived in core/bench/standings.ts.
+// The lab's results. They are only added; what is shown of them is derived in core/report/standings.ts.
 import { createStore } from "zustand/vanilla";
 import { fail } from "../../../core/base/problem";
-import type { CellEvent, RunStore } from "../../../core/bench/bench";
-import { isRunOf } from "../../../core/bench/cells";
+import { inputHashOf, originOf } from "../../../core/bench/identity";
 import { storedVerdict } from "../../../core/bench/judging";
+import type { PlannedRun } from "../../../core/bench/plan";
 import {
   isWhole,
-  originOf,
+  isWorse,
   SCORING,
-  storedFor,
   storedUnder,
   surplusSeries,
   withResults,
   type Results,
   type StoredResult,
 } from "../../../core/bench/results";
-import type { Lineage } from "../../../core/bench/standings";
+import type { RunEnded, RunStore } from "../../../core/bench/services";
 import { needsJudge, type Case } from "../../../core/cases/task";
 import { isRecording } from "../../../core/recordings/recording";
+import type { VerdictRule } from "../../../core/report/rule";
+import { withBenched, type Lineage } from "../../../core/report/standings";
+import { NO_STORED_RULES, withRenamedVariant, withRule, type StoredRules } from "../../../core/report/stored-bench";
 import { scoreRun, type Result } from "../../../core/score/score";
 import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";
 import { leaving } from "../../platform/leaving";
 import { storedRuns } from "../../platform/stored-runs";
+import { upgradedResults } from "../../platform/upgrade";
 import { batched } from "../pacing";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
@@ -30,7 +33,11 @@ import type { Scope } from "./scope";
 const AFTER_TYPING_MS = 400;
 
 export function openResults({ id, signal, services, storage }: Scope, lab: SessionLab) {
-  const store = createStore<{ results: Results; lineage: Lineage }>(() => ({ results: new Map(), lineage: new Map() }));
+  const store = createStore<{ results: Results; lineage: Lineage; rules: StoredRules }>(() => ({
+    results: new Map(),
+    lineage: new Map(),
+    rules: NO_STORED_RULES,
+  }));
   const runs = storedRuns(id, storage);
   const pending = new Map<string, StoredResult>();
   const results = () => store.getState().results;
@@ -47,9 +54,9 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
   );
 
   function add(scored: StoredResult, isNews: boolean, run?: StoredRun): void {
-    const cell = { ...scored, scoring: SCORING };
-    pending.set(cell.runKey, cell);
-    runs.queue(cell, isNews, run);
+    const kept = { ...scored, scoring: SCORING };
+    pending.set(kept.runKey, kept);
+    runs.queue(kept, isNews, run);
     flushSoon();
   }
 
@@ -60,12 +67,21 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     storage.tell("lineage", lineage);
   }
 
+  function setRules(rules: StoredRules): void {
+    store.setState({ rules });
+    void storage.write("rules", (db) => db.put("rules", rules, [id]));
+    storage.tell("rules", rules);
+  }
+
+  const setBaseline = (baseline: string | null) => setRules({ ...store.getState().rules, baseline });
+
   /** A variant that is added later under the name of a deleted one must not inherit its score. */
   function forgetDeleted(): void {
-    const { lineage } = store.getState();
+    const { lineage, rules } = store.getState();
     const specs = lab.view().manifest?.variants;
     const kept = [...lineage].filter(([name]) => specs?.some((spec) => `${name}@`.startsWith(`${spec.name}@`)) ?? true);
     if (kept.length < lineage.size) setLineage(new Map(kept));
+    if (rules.baseline !== null && specs?.every(({ name }) => name !== rules.baseline)) setBaseline(null);
   }
 
   /** The hash of the case against which a stored run could not be scored. */
@@ -96,16 +112,16 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     const { cases } = lab.view().cases;
     for (const { byCase } of results().values())
       for (const each of cases)
-        for (const cell of byCase.get(each.id) ?? []) {
+        for (const kept of byCase.get(each.id) ?? []) {
           const isDue =
-            (cell.result.caseHash !== each.hash || cell.scoring !== SCORING) && unscorable.get(cell) !== each.hash;
-          if (!isDue || !isWhole(cell.result) || !isRunOf(cell.runKey, each)) continue;
-          const result = await scoreAgain(cell, each);
+            (kept.result.caseHash !== each.hash || kept.scoring !== SCORING) && unscorable.get(kept) !== each.hash;
+          if (!isDue || !isWhole(kept.result) || kept.inputHash !== inputHashOf(each)) continue;
+          const result = await scoreAgain(kept, each);
           // The edit has queued another pass.
           if (signal.aborted || lab.view().cases.cases !== cases) return;
-          if (!result) unscorable.set(cell, each.hash);
-          else if (!pending.has(cell.runKey) && storedUnder(results(), cell.runKey, each.id) === cell)
-            add({ ...cell, result }, false);
+          if (!result) unscorable.set(kept, each.hash);
+          else if (!pending.has(kept.runKey) && storedUnder(results(), kept.series, each.id, kept.runKey) === kept)
+            add({ ...kept, result }, false);
         }
     await flush();
   }
@@ -120,24 +136,27 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     if (view.cases !== before.view.cases) rescoreSoon();
   });
 
-  storage.hear("results", (cells) => store.setState({ results: withResults(results(), cells) }));
+  storage.hear("results", (found) => store.setState({ results: withResults(results(), found) }));
+  storage.hear("rules", (rules) => store.setState({ rules }));
   storage.hear("lineage", (lineage) => store.setState({ lineage }));
 
   const load = () =>
     inDatabase(async (db) => {
-      const [cells, lineage = new Map<string, string[]>()] = await Promise.all([
-        db.getAll("cells", under(id)),
+      const [found, lineage = new Map<string, string[]>(), rules = NO_STORED_RULES] = await Promise.all([
+        db.getAll("results", under(id)),
         db.get("lineage", [id]),
+        db.get("rules", [id]),
       ]);
-      const all = new Map(withResults(results(), cells));
+      const variants = lab.view().variants.flatMap(({ read }) => read?.variant ?? []);
+      const all = new Map(withResults(results(), upgradedResults(found, variants)));
       for (const series of surplusSeries(
         all,
         [...lineage.values()].flatMap(([latest]) => latest ?? []),
       )) {
-        all.delete(series);
+        all.delete(series.id);
         void runs.drop(series);
       }
-      store.setState({ results: all, lineage });
+      store.setState({ results: all, lineage, rules });
       forgetDeleted();
     });
 
@@ -146,40 +165,76 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
       .flatMap((series) => results().get(series) ?? [])
       .some(({ latest }) => !isRecording(latest.engine));
 
-  const kept: RunStore = {
-    resultOf(cell) {
-      const result = storedFor(results(), cell)?.result;
-      return result?.caseHash === cell.case.hash && !result.error ? result : undefined;
+  const storedFor = ({ series, case: { id: caseId }, key }: PlannedRun) => storedUnder(results(), series, caseId, key);
+
+  const stored: RunStore = {
+    resultOf(planned) {
+      const result = storedFor(planned)?.result;
+      return result?.caseHash === planned.case.hash && !result.error && !result.isCut ? result : undefined;
     },
-    async runOf(cell) {
-      const last = storedUnder(results(), cell.key, cell.case.id);
-      const found = storedFor(results(), cell) ?? (last?.result.isCut && last);
-      return found && runs.load(found.runKey);
+    async runOf(planned) {
+      const result = storedFor(planned)?.result;
+      return result && (isWhole(result) || result.isCut) ? runs.load(planned.key) : undefined;
+    },
+    failedBefore({ variant, series, case: { id: caseId } }) {
+      const before = store
+        .getState()
+        .lineage.get(variant.name)
+        ?.find((each) => each !== series);
+      const earlier =
+        results()
+          .get(before ?? "")
+          ?.byCase.get(caseId) ?? [];
+      return earlier.some(({ result }) => result.outcome === "wrong" || result.outcome === "invalid");
     },
   };
+
+  /** Gives false for a failure that would have replaced a better record, or hidden a live score. */
+  function keep({ type, planned, result, run, isReused }: RunEnded): boolean {
+    const earlier = storedFor(planned);
+    if (earlier && isWorse(result, earlier.result, isReused)) return false;
+    if (leaving.getState() && !isWhole(result)) return false;
+    if (result.error?.code === "no-recording" && hasLiveScore(planned.variant.name)) return false;
+    const { series, inputHash, key: runKey, variant } = planned;
+    const isShown = type !== "awaiting-judge";
+    if (earlier && isWhole(earlier.result) && isReused) {
+      if (isShown) add({ ...earlier, result: { ...result, waitedMs: earlier.result.waitedMs } }, true);
+      return true;
+    }
+    const about = { variant: variant.name, settings: variant.settings, finished: Date.now() };
+    const made = { ...originOf(planned), series, inputHash, runKey, ...about, result, scoring: SCORING };
+    const whole = { ...run, schemaText: variant.schemaText };
+    if (isShown) add(made, true, whole);
+    else {
+      // Only for a page that is closed before the judge has its turn. Until then it is no error.
+      runs.queue(made, false, whole);
+      flushSoon();
+    }
+    return true;
+  }
 
   return {
     ...store,
     loaded: load(),
     load,
-    kept,
+    stored,
+    keep,
     flush,
     rescore,
-    setLineage,
+    setBaseline,
     loadRun: runs.load,
-    /** Gives false for a failure of the engine that would have replaced a whole run, or hidden a live score. */
-    keep({ cell, result, run, isReused }: CellEvent): boolean {
-      const earlier = storedFor(results(), cell);
-      if ((earlier || leaving.getState()) && !isWhole(result)) return false;
-      if (result.error?.code === "no-recording" && hasLiveScore(cell.variant.name)) return false;
-      const { name: variant, settings, schemaText } = cell.variant;
-      if (earlier && isReused) add({ ...earlier, result: { ...result, waitedMs: earlier.result.waitedMs } }, true);
-      else
-        add({ ...originOf(cell), variant, runKey: cell.key, settings, finished: Date.now(), result }, true, {
-          ...run,
-          schemaText,
-        });
-      return true;
+    /** `firsts` has a run of each variant. One that is stopped before it keeps showing its earlier score. */
+    beginBench(rule: VerdictRule, firsts: readonly PlannedRun[]): void {
+      const { lineage, rules } = store.getState();
+      // Benches that stored nothing must not push out those that did.
+      const known = new Map([...lineage].map(([name, all]) => [name, all.filter((series) => results().has(series))]));
+      setLineage(firsts.reduce<Lineage>((all, { variant, series }) => withBenched(all, variant.name, series), known));
+      setRules(withRule(rules, rule));
+    },
+    /** The third is the state from before the edit, which made the old name look deleted. */
+    rename(name: string, newName: string, { lineage, rules }: { lineage: Lineage; rules: StoredRules }): void {
+      setLineage(new Map([...lineage].map(([each, series]) => [each === name ? newName : each, series])));
+      setRules(withRenamedVariant(rules, name, newName));
     },
   };
 }

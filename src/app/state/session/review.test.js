@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../../../../tests/support/mock-engine.js";
 import { openTab } from "../../../../tests/support/session.js";
-import { failureGroups } from "../../../core/bench/causes";
 import { withRecorded } from "../../../core/bench/kept-recording";
-import { compared } from "../../../core/bench/standings";
-import { exampleOf, expectingReply, seenCases } from "../../../core/drafts/review";
+import { exampleOf, expectingReply } from "../../../core/drafts/review";
 import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
 import { renameFile } from "../../../core/edits/references";
 import { parseRecording } from "../../../core/recordings/read-recording";
+import { failureGroups } from "../../../core/report/causes";
+import { seenCases } from "../../../core/run/conversation";
 import { words } from "../../../messages/english";
 import { causeText, verdictSentence } from "../../../messages/verdict";
 
@@ -102,8 +102,10 @@ test("the verdict claims a difference only where the test finds one, and never f
     "p.txt": "Say yes.",
   });
   const reply = ({ messages }) => says(messages.length > 1 ? "Yes" : "No");
-  const verdict = async (tab, reference = null) =>
-    verdictSentence(compared(Object.values(await tab.standings()), reference), words).join(" ");
+  async function verdict(tab, baseline = null) {
+    tab.session.results.setBaseline(baseline);
+    return verdictSentence((await tab.bench()).report.variants, words).join(" ");
+  }
   expect(await verdict((await benched(files(3), reply)).tab)).toBe(
     "Too few cases to tell “b” from “a”. It fixes 3 cases and breaks 0, which may be chance.",
   );

@@ -3,6 +3,7 @@
 import { createStore } from "zustand/vanilla";
 import { inDatabase, type Database } from "../../platform/database";
 import { under, type StoredPanel, type StoredTrial } from "../../platform/database-schema";
+import { upgradedPanel } from "../../platform/upgrade";
 import type { Scope } from "./scope";
 
 export type PanelState = StoredPanel & { time: number };
@@ -55,7 +56,7 @@ export function openRunHistory({ id, storage }: Scope) {
     /** Gives the latest. */
     load: () =>
       inDatabase(async (db) => {
-        const found = await db.getAll("trials", under(id));
+        const found = (await db.getAll("trials", under(id))).map(upgradedPanel);
         store.setState(
           found.map((panel) => ({ time: 0, ...panel })),
           true,

@@ -2,10 +2,10 @@
 import { createStore } from "zustand/vanilla";
 import { memo } from "../../../core/base/memo";
 import type { SchemaError } from "../../../core/base/schema-error";
-import type { Filter } from "../../../core/bench/filters";
 import type { Preview } from "../../../core/edits/column-preview";
 import { readGuide } from "../../../core/lab/guide";
 import type { VariantView } from "../../../core/lab/read-lab";
+import type { Filter } from "../../../core/report/filters";
 import type { Span } from "../../../core/schema/locate";
 import { prefer, preferences } from "../preferences";
 import type { SessionLab } from "./lab";
@@ -41,8 +41,6 @@ class Looking {
   search = "";
   /** The cases behind a finding's count or a cell of the confusion matrix. */
   narrowed: { label: string; cases: string[] } | null = null;
-  /** The variant that the others are compared with, if not the baseline. */
-  reference: string | null = null;
   /** Of the compared models, the one whose cases are shown, if not the first. */
   shownModel: string | null = null;
   /** The line whose ablation is shown. */
@@ -73,11 +71,8 @@ export function openScreen(lab: SessionLab) {
   // A variant that is added later under the name of a deleted one is another variant.
   lab.subscribe(({ view: { manifest } }, before) => {
     if (!manifest || manifest === before.view.manifest) return;
-    const exists = (name: string | null) => manifest.variants.some((spec) => spec.name === name);
-    store.setState(({ hiddenVariants, reference }) => ({
-      hiddenVariants: hiddenVariants.filter(exists),
-      reference: exists(reference) ? reference : null,
-    }));
+    const exists = (name: string) => manifest.variants.some((spec) => spec.name === name);
+    store.setState(({ hiddenVariants }) => ({ hiddenVariants: hiddenVariants.filter(exists) }));
   });
   const markRules = (variant: string, rules: BrokenRules) =>
     store.setState(({ brokenRules }) => ({ brokenRules: new Map(brokenRules).set(variant, rules) }));

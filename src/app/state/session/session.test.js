@@ -134,12 +134,12 @@ function actionsOn(tab, model) {
 /** Gives how many results were shown as fresh. */
 async function checkFresh(tab, { file }) {
   const standings = Object.values(await tab.standings());
-  const { lab, runs, targets } = tab.session;
+  const { lab, runs, host } = tab.session;
   let count = 0;
-  for (const { view, cells, isCurrent } of standings)
+  for (const { view, byCase, isCurrent } of standings)
     for (const each of lab.view().cases.cases)
-      for (const { result } of (cells.get(each.id) ?? []).filter(
-        (cell) => isCurrent(cell, each) && !cell.result.error,
+      for (const { result } of (byCase.get(each.id) ?? []).filter(
+        (stored) => isCurrent(stored, each) && !stored.result.error,
       )) {
         const reply = echo(file, view.read.variant.prompt.trim(), each.input);
         expect(result).toMatchObject({
@@ -148,10 +148,10 @@ async function checkFresh(tab, { file }) {
         });
         count++;
       }
-  const target = await targets.of({ engine: null, model: null });
+  const target = await host.targetOf();
   for (const trial of tab.trials().filter(({ score, parent }) => score && !score.error && !parent)) {
     const read = lab.view().variants.find(({ spec }) => spec.name === trial.variant.name)?.read;
-    if (read && !stalenessOf(trial, tab.trials(), { variantHash: read.hash, file: target.file }, runs.subject()))
+    if (read && !stalenessOf(trial, tab.trials(), { variantHash: read.hash, setup: target.setup }, runs.subject()))
       expect(trial.score.reply).toBe(echo(file, read.variant.prompt.trim(), runs.subject().input));
   }
   return count;

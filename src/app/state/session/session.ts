@@ -7,6 +7,7 @@ import { newId } from "../saving";
 import { openBenching } from "./benching";
 import { openClassroom } from "./classroom";
 import { openExperiments } from "./experiments";
+import { openHost } from "./host";
 import { openJob } from "./job";
 import { openLab } from "./lab";
 import { openLog } from "./log";
@@ -16,7 +17,7 @@ import { openResults } from "./results";
 import { openScreen } from "./screen";
 import { openServers } from "./servers";
 import { openStage } from "./stage";
-import { openTargets } from "./targets";
+import { openStandIn } from "./stand-in";
 import { openTrials } from "./trials";
 import { openTrust } from "./trust";
 import { openVariantEdits } from "./variant-edits";
@@ -32,13 +33,14 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const trust = openTrust(scope, lab);
   const log = openLog(scope);
   const servers = openServers(scope, lab, trust);
-  const targets = openTargets(scope, lab, screen, servers);
+  const standIn = openStandIn(lab);
+  const host = openHost(scope, { lab, standIn, servers, trust });
   const results = openResults(scope, lab);
   const notebook = openNotebook(scope);
-  const job = openJob(scope, { lab, targets, servers, trust, results, notebook, log });
-  const runs = openTrials(scope, { lab, screen, targets, servers, trust, results, log });
+  const job = openJob(scope, { lab, host, servers, results, notebook, log });
+  const runs = openTrials(scope, { lab, screen, host, servers, trust, results, log });
   const startBench = openBenching(lab, screen, job, results, notebook);
-  const experiments = openExperiments(scope, lab, screen, job, targets);
+  const experiments = openExperiments(scope, lab, screen, job, results);
   const stage = openStage(lab, screen, runs);
   const present = openPresent(scope, lab, screen, runs, stage, job);
 
@@ -54,7 +56,8 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     trust,
     log,
     servers,
-    targets,
+    standIn,
+    host,
     results,
     notebook,
     job,
@@ -66,16 +69,12 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     startBench,
     /** What is known by a variant's name follows it. */
     renameVariant(name: string, newName: string): void {
-      const lineage = results.getState().lineage;
-      const { hiddenVariants, reference } = screen.getState();
+      const before = results.getState();
+      const { hiddenVariants } = screen.getState();
       if (name === newName || !lab.edit((files) => renameVariant(files, name, newName))) return;
       const renamed = (each: string) => (each === name ? newName : each);
-      results.setLineage(new Map([...lineage].map(([each, series]) => [renamed(each), series])));
-      screen.setState({
-        selected: newName,
-        hiddenVariants: hiddenVariants.map(renamed),
-        reference: reference && renamed(reference),
-      });
+      results.rename(name, newName, before);
+      screen.setState({ selected: newName, hiddenVariants: hiddenVariants.map(renamed) });
       runs.rename(name, newName);
     },
     loaded: Promise.all([lab.loaded, results.loaded, notebook.loaded, runs.loaded, experiments.loaded]),

@@ -1,8 +1,8 @@
 // Takes one trial through the loop, pausing where the user is to decide.
 import type { Message } from "../../../core/base/chat";
 import type { JsonObject } from "../../../core/base/json";
-import type { Entrant } from "../../../core/bench/cells";
-import { originOf } from "../../../core/bench/results";
+import { originOf } from "../../../core/bench/identity";
+import type { VariantOnModel } from "../../../core/bench/plan";
 import type { Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
@@ -13,7 +13,7 @@ import { newId } from "../saving";
 import { turnOn } from "../slots";
 import type { Pause, Trial } from "./trial";
 
-export interface TrialPlan extends Entrant, Pick<Trial, "parent" | "continues" | "given"> {
+export interface TrialPlan extends VariantOnModel, Pick<Trial, "parent" | "continues" | "given"> {
   messages: Message[];
   task: Task;
   judge?: (signal: AbortSignal) => Scorers["askJudge"];

@@ -2,7 +2,7 @@
 import type { ToolCall } from "../../../core/base/chat";
 import { canonical } from "../../../core/base/json";
 import type { ToolResult } from "../../../core/base/tool-result";
-import { sameOrigin, type Origin } from "../../../core/bench/results";
+import { sameOrigin, type Origin } from "../../../core/bench/identity";
 import { alsoSent, expectationsKey, plainTask, type Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import type { Question, QuestionAnswer } from "../../../core/mcp/platform";

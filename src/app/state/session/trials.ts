@@ -1,10 +1,15 @@
 // Running the input of the Run panel, and forking what came of it.
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
-import { fail } from "../../../core/base/problem";
+import { fail, toProblem } from "../../../core/base/problem";
 import { succeeded } from "../../../core/base/tool-result";
-import { judgeAsker, type BenchEvent } from "../../../core/bench/bench";
-import { plainTask, type Case } from "../../../core/cases/task";
+import { judgeAsker } from "../../../core/bench/judging";
+import { NO_MODELS } from "../../../core/bench/model-axis";
+import type { BenchEvent } from "../../../core/bench/services";
+import { needsJudge, plainTask, type Case } from "../../../core/cases/task";
+import { resolveVariants } from "../../../core/job/prepare";
+import { judgeWishes } from "../../../core/job/standings";
+import { judgeWish } from "../../../core/job/targets";
 import { canSend, subjectOf } from "../../../core/lab/run-input";
 import type { Tool } from "../../../core/lab/tools-file";
 import { isRecording } from "../../../core/recordings/recording";
@@ -12,18 +17,18 @@ import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
 import { statesFor } from "../../../core/run/fork";
 import { replaying } from "../engines";
-import { offerUndo } from "../notices";
+import { notifyProblem, offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";
 import { currentWords } from "../words";
+import type { SessionHost } from "./host";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
 import type { SessionResults } from "./results";
 import type { PanelState } from "./run-history";
 import { openRunPanel, typedIn } from "./run-panel";
 import type { Scope } from "./scope";
-import type { SessionScreen } from "./screen";
+import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
-import type { Targets } from "./targets";
 import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type Trial } from "./trial";
 import { runTrial, type TrialPlan } from "./trial-runner";
 import type { Trust } from "./trust";
@@ -31,7 +36,7 @@ import type { Trust } from "./trust";
 interface Parts {
   lab: SessionLab;
   screen: SessionScreen;
-  targets: Targets;
+  host: SessionHost;
   servers: SessionServers;
   trust: Trust;
   results: SessionResults;
@@ -48,7 +53,7 @@ const setAside = (trials: readonly Trial[]): Trial[] =>
     .filter((trial) => isLive(rootOf(trial, trials)))
     .map((trial) => (trial.parent === null ? { ...trial, isSetAside: true } : trial));
 
-export function openTrials(scope: Scope, { lab, screen, targets, servers, trust, results, log }: Parts) {
+export function openTrials(scope: Scope, { lab, screen, host, servers, trust, results, log }: Parts) {
   const { signal, services } = scope;
   const panel = openRunPanel(scope);
   const { store, change } = panel;
@@ -108,18 +113,16 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
 
   /** Its verdicts are stored with the bench's. */
   const judge: TrialPlan["judge"] = (stopping) => async (question) => {
-    function onEvent(event: BenchEvent): void {
-      if (event.type !== "judged") return;
-      results.keep(event);
-      log.add(event);
-    }
-    return judgeAsker(await targets.judge(), { ...services, signal: stopping, store: results.kept, onEvent })(question);
+    const onEvent = (event: BenchEvent) => (event.type === "judged" ? log.add(event) : undefined);
+    const target = await host.targetOf(judgeWish(lab.view().manifest?.judge, NO_MODELS));
+    const kept = { ...results.stored, keep: results.keep };
+    return judgeAsker(target, { ...services, signal: stopping, store: kept, onEvent })(question);
   };
 
   /** Null if it is stopped before `work` has ended. */
   async function whenReady<T>(work: Promise<T>): Promise<T | null> {
     store.setState(({ starting }) => ({ starting: starting + 1 }));
-    const ready = loaded.then(() => work);
+    const ready = Promise.all([work, loaded]).then(([value]) => value);
     return unlessAborted(ready, AbortSignal.any([signal, starts.signal])).finally(() =>
       store.setState(({ starting }) => ({ starting: starting - 1 })),
     );
@@ -176,7 +179,15 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
       const task = subject();
       if (!canSend(task)) return;
       cancelStarts();
-      const { found } = (await whenReady(targets.entrants(lab.now()))) ?? {};
+      const view = lab.view();
+      const variants = shownAmong(view.variants, screen.getState().hiddenVariants).map(({ spec }) => spec.name);
+      const resolving = resolveVariants(
+        view,
+        { variants },
+        host.hostFor(starts),
+        needsJudge(task) ? judgeWishes(view, NO_MODELS) : [],
+      );
+      const { found } = (await whenReady(resolving).catch((error: unknown) => notifyProblem(toProblem(error)))) ?? {};
       if (!found) return;
       const blocked = new Map([...found].flatMap(([name, { problem }]) => (problem ? [[name, problem] as const] : [])));
       store.setState({ blocked });
@@ -191,10 +202,10 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
       const gone = () => before.filter((trial) => !isAmong(trial, trials()));
       const offerBack = () => panel.offerBack(currentWords().run.replaced, before);
       if (gone().some(({ parent }) => parent !== null)) offerBack();
-      const made = ready.map((entrant) => {
-        const messages = openingMessages(entrant.variant, task);
-        const plan = { ...entrant, messages, task, judge, parent: null, continues: false, given: messages.length };
-        return run(plan, runsOf(entrant.variant.name));
+      const made = ready.map((each) => {
+        const messages = openingMessages(each.variant, task);
+        const plan = { ...each, messages, task, judge, parent: null, continues: false, given: messages.length };
+        return run(plan, runsOf(each.variant.name));
       });
       const isWorse = (trial: Trial) =>
         hasFailed(trial) || wasStopped(trial) || before.every(({ engine }) => engine !== trial.engine);
@@ -207,7 +218,7 @@ export function openTrials(scope: Scope, { lab, screen, targets, servers, trust,
      */
     async fork(from: Trial, messages: Message[], continues: boolean, onStart?: () => void): Promise<void> {
       const { variant } = from;
-      const target = await whenReady(targets.of(variant.settings));
+      const target = await whenReady(host.targetOf({ by: variant.name, lab: variant.settings }));
       const isSentTwice = continues && trials().some((other) => other.continues && other.parent === from.id);
       if (!target || isSentTwice) return;
       // A recording that stands in would only add its error to a live conversation.

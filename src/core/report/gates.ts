@@ -7,7 +7,7 @@ import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
 import { FAILURE_TEXT } from "./failure-text";
-import { REPORT_VERSION, type ReportedResult, type ReportedVariant } from "./report";
+import { REPORT_VERSION, type WordedResult, type WordedVariant } from "./worded";
 
 interface EarlierCase {
   hash: string;
@@ -79,7 +79,7 @@ export const baselineGaps = (
 
 /** Why a run did not pass, with what was expected and what came. */
 export function whyFailed(
-  { outcome, error, checks, findings, reply, mark }: ReportedResult,
+  { outcome, error, checks, findings, reply, mark }: WordedResult,
   words = FAILURE_TEXT,
 ): string {
   if (error) return error.message;
@@ -95,7 +95,7 @@ export function whyFailed(
   return [...failed, ...found, ...(outcome === "invalid" && reply ? [words.reply(brief(reply))] : [])].join("; ");
 }
 
-export const caseLine = (result: ReportedResult): string =>
+export const caseLine = (result: WordedResult): string =>
   `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${result.outcome}: ${whyFailed(result)}`;
 
 export interface Gates {
@@ -107,13 +107,13 @@ export interface GateFailure {
   gate: keyof Gates;
   message: string;
   /** One failing run of each case concerned. */
-  results: ReportedResult[];
+  results: WordedResult[];
 }
 
 /** A score is a mean of fractions, so an equal one may come out a hair lower. */
 const ROUNDING = 1e-9;
 
-export function failedGates({ name, score, results }: ReportedVariant, { minScore, baseline }: Gates): GateFailure[] {
+export function failedGates({ name, score, results }: WordedVariant, { minScore, baseline }: Gates): GateFailure[] {
   const failing = [
     ...new Map(
       results

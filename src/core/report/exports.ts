@@ -5,7 +5,7 @@ import { plain } from "../base/json";
 import type { Result } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { whyFailed } from "./gates";
-import type { Report, ReportedResult, ReportedVariant } from "./report";
+import type { WordedReport, WordedResult, WordedVariant } from "./worded";
 
 const XML_ESCAPES: Record<string, string> = {
   "&": "&amp;",
@@ -21,15 +21,15 @@ const XML_ESCAPES: Record<string, string> = {
 const xml = (text: string): string =>
   text.replace(/[&<>"\p{Cc}\p{Cs}\ufffe\uffff]/gu, (character) => XML_ESCAPES[character] ?? "\ufffd");
 
-function tallies(results: readonly ReportedResult[]): string {
+function tallies(results: readonly WordedResult[]): string {
   const count = (...outcomes: string[]) => results.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const seconds = results.reduce((sum, { ms }) => sum + ms, 0) / 1000;
   return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}" time="${seconds}"`;
 }
 
-function junitSuite(lab: string, { name, engine, model, results }: ReportedVariant): string[] {
+function junitSuite(lab: string, { name, engine, model, results }: WordedVariant): string[] {
   const hasRepeats = results.some(({ repeat }) => repeat > 1);
-  const testCase = (result: ReportedResult) => {
+  const testCase = (result: WordedResult) => {
     const opening = `    <testcase classname="${xml(`${lab}.${name}`)}" name="${xml(result.case)}${hasRepeats ? ` #${result.repeat}` : ""}" time="${result.ms / 1000}"`;
     if (result.outcome === "pass") return `${opening}/>`;
     const tag = result.outcome === "error" ? "error" : "failure";
@@ -43,7 +43,7 @@ function junitSuite(lab: string, { name, engine, model, results }: ReportedVaria
   ];
 }
 
-export const toJunit = ({ lab, variants }: Report): string[] =>
+export const toJunit = ({ lab, variants }: WordedReport): string[] =>
   [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="${xml(lab)}" ${tallies(variants.flatMap(({ results }) => results))}>`,
@@ -64,8 +64,9 @@ export const csvOf = (rows: object[]): string =>
 export const expectedIn = ({ checks }: Pick<Result, "checks">, words = FAILURE_TEXT): string =>
   checks.map(({ key, expected }) => words.expects(key, plain(expected))).join(" · ");
 
-export function toCsv({ variants }: Report, words = FAILURE_TEXT): string {
-  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false }) =>
+export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string {
+  const partial = variants.some(({ casesNotRun }) => casesNotRun > 0);
+  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, versusBaseline }) =>
     results.map((result) => ({
       variant,
       engine,
@@ -84,6 +85,8 @@ export function toCsv({ variants }: Report, words = FAILURE_TEXT): string {
       ms: result.ms,
       expected: expectedIn(result, words),
       stale,
+      partial,
+      verdict: versusBaseline?.verdict ?? "",
     })),
   );
   return csvOf(rows);
@@ -107,7 +110,7 @@ function* jsonPieces(value: unknown, depth: number, indent: string): Generator<s
 /** The report, its variants, a variant, its results. */
 const RESULT_DEPTH = 4;
 
-export function* toJson(report: Report): Generator<string> {
+export function* toJson(report: WordedReport): Generator<string> {
   yield* jsonPieces(report, RESULT_DEPTH, "");
   yield "\n";
 }

@@ -5,14 +5,14 @@ import { etabli, jsonLines, scratchFolder } from "../../../tests/support/command
 import { converse, engineForTest, never, scriptedTarget, SEEDED, variant } from "../../../tests/support/core.js";
 import { calls, deadAddress, inTurn, lastMessage, says, systemOf } from "../../../tests/support/mock-engine.js";
 import { benchLab } from "../../node/playwright";
+import { byModel } from "../bench/plan";
+import { exchangesOf, writeRecording } from "../bench/recorder";
 import { parseRecording } from "../recordings/read-recording";
 import { replayTarget } from "../recordings/recording";
 import { confusionOf, INVALID } from "../score/confusion";
 import { summarise } from "../score/summary";
-import { planCells } from "./cells";
 import { toCsv, toJunit } from "./exports";
 import { compareEntries, keyChange } from "./notebook";
-import { exchangesOf, writeRecording } from "./recorder";
 import fc from "fast-check";
 import Papa from "papaparse";
 
@@ -57,7 +57,19 @@ describe("record and replay", () => {
       "[{ name: a, prompt: p.txt, tools: t.yaml }, { name: b, prompt: p.txt, tools: t.yaml, repairs: 1 }, { name: c, prompt: p.txt, tools: t.yaml, model: l }]",
     );
     const live = await etabli(
-      ["bench", at("x.lab.yaml"), "--engine", engine.url, "--repeats", "2", "--record", at("r.json"), "--json", "-"],
+      [
+        "bench",
+        at("x.lab.yaml"),
+        "--engine",
+        engine.url,
+        "--repeats",
+        "2",
+        "--record",
+        at("r.json"),
+        "--json",
+        "-",
+        "--allow-lab-models",
+      ],
       { ETABLI_API_KEY: "sk-secret" },
     );
     const asked = engine.requests.length;
@@ -249,13 +261,11 @@ test("an edited answer key is flagged, and fixes nothing", () => {
 });
 
 test("variants that share a model run together", () => {
-  const entrants = ["small", "large", "small"].map((model, index) => ({
+  const variants = ["small", "large", "small"].map((model, index) => ({
     variant: variant({ name: `v${index}` }),
     target: { ...scriptedTarget(), model },
   }));
-  expect(
-    planCells(entrants, [{ input: "", history: [], expect: {} }], 1, false).map((cell) => cell.variant.name),
-  ).toEqual(["v0", "v2", "v1"]);
+  expect(byModel(variants).map((each) => each.variant.name)).toEqual(["v0", "v2", "v1"]);
 });
 
 test.each([{ minScore: NaN }, { minScore: null }, { minScore: 80 }, { repeats: 0 }, { variants: [] }])(

@@ -1,7 +1,11 @@
+import { memo } from "../base/memo";
+import { sourceOf, type Files } from "../files/files";
 import type { LabFiles } from "../lab/lab-files";
+import { readLab } from "../lab/read-lab";
 import type { Result } from "../score/score";
 import { comparePairs, summarise, type Comparison } from "../score/summary";
-import type { VariantResults } from "./report";
+import { reportOf, type BenchRuns, type Report, type ReportedVariant, type VariantResults } from "./report";
+import type { VerdictRule } from "./rule";
 
 /** A bench run, with the lab as it was. */
 export interface NotebookEntry extends LabFiles {
@@ -13,10 +17,24 @@ export interface NotebookEntry extends LabFiles {
   /** Case id to the hash that covers its expectations. */
   cases: ReadonlyMap<string, string>;
   variants: VariantResults[];
+  rule: VerdictRule;
   /** Some case has no scored run in some variant. */
   isPartial: boolean;
   note: string;
 }
+
+/** An entry keeps the runs, from which its report is made again. */
+export function withoutFigures(variant: ReportedVariant): VariantResults {
+  const { name, engine, model, settings, axes, casesNotRun, examples, results } = variant;
+  return { name, engine, model, settings, ...(axes && { axes }), casesNotRun, examples, results };
+}
+
+const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases.cases);
+
+export const reportOfEntry = (
+  { title, files, manifest, variants, rule }: NotebookEntry,
+  verdictOn?: BenchRuns["verdictOn"],
+): Report => reportOf({ title, cases: casesIn(files, manifest) }, { variants, verdictOn }, rule);
 
 export interface KeyChange {
   added: number;

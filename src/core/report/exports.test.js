@@ -32,9 +32,12 @@ test("a report may be longer than any string", () => {
   expect(length).toBeGreaterThan(constants.MAX_STRING_LENGTH);
 });
 
-test("CSV quotes a semicolon, and has the expected value and the stale mark", () => {
+test("CSV quotes a semicolon, and says what was expected, and that it is stale or partial", () => {
   const csv = toCsv(
-    reportOf([result({ input: "oui; non", checks: [{ key: "equals", expected: "oui" }] })], { stale: true }),
+    reportOf([result({ input: "oui; non", checks: [{ key: "equals", expected: "oui" }] })], {
+      stale: true,
+      casesNotRun: 1,
+    }),
   );
-  expect(csv).toMatch(/,expected,stale\r\n.*,"oui; non",.*,equals: oui,true\r\n$/);
+  expect(csv).toMatch(/,expected,stale,partial,verdict\r\n.*,"oui; non",.*,equals: oui,true,true,\r\n$/);
 });

@@ -7,28 +7,29 @@ import type { Run, RunEvent } from "../run/events";
 import { runLoop, type Hooks, type LoopOptions, type Services } from "../run/loop";
 import type { Scorers } from "../score/check-services";
 import { scoreRun, type Result } from "../score/score";
-import { allows, variantForCell, type Cell } from "./cells";
+import { allows, variantForRun, type PlannedRun } from "./plan";
 
-export interface CellServices extends Services, Pick<LoopOptions, "signal" | "isLost"> {
+export interface RunServices extends Services, Pick<LoopOptions, "signal" | "isLost"> {
+  isConcurrent?: boolean;
   onEvent?: (event: { type: "warned"; problem: Problem }) => void | Promise<void>;
 }
 
-export function runCell(
-  cell: Cell,
-  { validator, sandbox, servers, signal, isLost, onEvent: tell }: CellServices,
+export async function makeRun(
+  planned: PlannedRun,
+  { validator, sandbox, servers, signal, isLost, isConcurrent, onEvent: tell }: RunServices,
 ): Promise<Run> {
-  const { target, approved } = cell;
-  const variant = variantForCell(cell);
+  const { target, approved } = planned;
+  const variant = variantForRun(planned);
   const beforeTool: Hooks["beforeTool"] = async ({ name, confirm }) =>
     !confirm || allows(approved, name) ? "run" : failed(TOOL_TEXT.unapproved);
   const onEvent = (event: RunEvent) =>
     void (event.type === "warned" && tell?.({ type: "warned", problem: event.problem }));
-  return runLoop({
+  const run = await runLoop({
     variant,
     target,
-    messages: openingMessages(variant, cell.case),
-    turns: cell.case.turns,
-    firstReplyOnly: onlyFirstCall(cell.case),
+    messages: openingMessages(variant, planned.case),
+    turns: planned.case.turns,
+    firstReplyOnly: onlyFirstCall(planned.case),
     isLost,
     validator,
     sandbox,
@@ -37,13 +38,14 @@ export function runCell(
     onEvent,
     ...(approved !== false && { beforeTool }),
   });
+  return isConcurrent ? { ...run, isConcurrent } : run;
 }
 
-export const scoreCell = async (cell: Cell, run: Run, scorers: Scorers): Promise<Result> => ({
-  case: cell.case.id,
-  caseHash: cell.case.hash,
-  repeat: cell.repeat,
-  input: labelOf(cell.case),
-  ...(isAmongExamples(cell.variant, cell.case) && { seen: true }),
-  ...(await scoreRun(run.events, cell.case, scorers)),
+export const scorePlanned = async (planned: PlannedRun, run: Run, scorers: Scorers): Promise<Result> => ({
+  case: planned.case.id,
+  caseHash: planned.case.hash,
+  repeat: planned.repeat,
+  input: labelOf(planned.case),
+  ...(isAmongExamples(planned.variant, planned.case) && { seen: true }),
+  ...(await scoreRun(run.events, planned.case, scorers)),
 });

@@ -1,13 +1,14 @@
 // The cases that a filter or a search leaves. Each step is remembered, since a lab may have 50,000.
 import { memo } from "../base/memo";
+import type { StoredResult } from "../bench/results";
 import { labelOf, type Case } from "../cases/task";
-import type { StoredResult } from "./results";
-import type { CaseResults, Standing } from "./standings";
+import type { CaseResults } from "./standings";
+import type { ComparedStanding } from "./stored-bench";
 
 export type Filter = "all" | "failing" | "changed" | "flaky";
 
-const failingIn = memo((cells: CaseResults) =>
-  [...cells.keys()].filter((id) => cells.get(id)!.some(({ result }) => result.outcome !== "pass")),
+const failingIn = memo((byCase: CaseResults) =>
+  [...byCase.keys()].filter((id) => byCase.get(id)!.some(({ result }) => result.outcome !== "pass")),
 );
 
 export function among(cases: readonly Case[], ...lists: (readonly string[])[]): Case[] {
@@ -20,10 +21,10 @@ const [amongFailing, amongChanged, amongFlaky] = [memo(among), memo(among), memo
 
 export const casesByFilter = (
   cases: readonly Case[],
-  standings: readonly Standing[],
+  standings: readonly ComparedStanding[],
 ): Record<Filter, readonly Case[]> => ({
   all: cases,
-  failing: amongFailing(cases, ...standings.map(({ cells }) => failingIn(cells))),
+  failing: amongFailing(cases, ...standings.map(({ byCase }) => failingIn(byCase))),
   changed: amongChanged(cases, ...standings.flatMap(({ versus }) => (versus ? [versus.fixed, versus.broke] : []))),
   flaky: amongFlaky(cases, ...standings.map(({ summary }) => summary.flaky)),
 });
@@ -37,6 +38,8 @@ export const mentioning = memo((rows: readonly Case[], wanted: string, ...varian
     findings.some(({ code }) => pattern.test(code));
   return rows.filter(
     (row) =>
-      pattern.test(labelOf(row)) || pattern.test(row.id) || variants.some((cells) => cells.get(row.id)?.some(mentions)),
+      pattern.test(labelOf(row)) ||
+      pattern.test(row.id) ||
+      variants.some((byCase) => byCase.get(row.id)?.some(mentions)),
   );
 });

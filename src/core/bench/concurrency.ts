@@ -7,7 +7,7 @@ import { isCrowded } from "../engines/server-error";
 import { openingMessages, systemMessage } from "../run/conversation";
 import { chatRequest } from "../run/request";
 import { estimate, estimateTools } from "../run/tokens";
-import type { Cell } from "./cells";
+import type { PlannedRun } from "./plan";
 
 export type Concurrency = number | "auto";
 
@@ -18,30 +18,30 @@ const LIKELY_REPLY_TOKENS = 256;
 const SAVED_BY_A_RUN = 15;
 
 /** As many as the engine has slots for, as fit its context side by side, and as there are runs to repay. */
-export async function autoConcurrency(cells: readonly Cell[], signal: AbortSignal): Promise<number> {
-  const entrants = [...new Map(cells.map((cell) => [cell.variant, cell])).values()];
-  if (entrants.length === 0 || entrants.some(({ target }) => (target.engine.slots ?? 1) <= 1)) return 1;
-  const [longest] = [...new Set(cells.map((cell) => cell.case))]
+export async function autoConcurrency(runs: readonly PlannedRun[], signal: AbortSignal): Promise<number> {
+  const variants = [...new Map(runs.map((planned) => [planned.variant, planned])).values()];
+  if (variants.length === 0 || variants.some(({ target }) => (target.engine.slots ?? 1) <= 1)) return 1;
+  const [longest] = [...new Set(runs.map((planned) => planned.case))]
     .map((each) => [each, askedIn(each).length] as const)
     .reduce((a, b) => (b[1] > a[1] ? b : a));
-  const widths = entrants.map(async ({ variant, target: { engine, model } }) => {
+  const widths = variants.map(async ({ variant, target: { engine, model } }) => {
     const request = chatRequest(variant, model, openingMessages(variant, longest), "step");
     const tools = estimateTools(request.tools).tokens;
     const prompt = estimate(JSON.stringify(request.messages)).tokens + tools;
     const context = (await engine.contextSize(request, signal).catch(() => null)) ?? Infinity;
     const fitting = context / (prompt + Math.min(request.maxTokens, LIKELY_REPLY_TOKENS));
     const opening = estimate(systemMessage(variant) + variant.examples.map(({ content }) => content).join("")).tokens;
-    const repaid = 1 + (SAVED_BY_A_RUN * cells.length) / entrants.length / (opening + tools);
+    const repaid = 1 + (SAVED_BY_A_RUN * runs.length) / variants.length / (opening + tools);
     return Math.floor(Math.min(engine.slots!, fitting, repaid));
   });
   return Math.max(1, Math.min(...(await Promise.all(widths))));
 }
 
-export function openLanes(width: number, onNarrowed: (width: number) => void) {
+export function openWorkers(width: number, onNarrowed: (width: number) => void) {
   const queue = new PQueue({ concurrency: width });
 
   /** Only the request is sent again, so no tool runs twice. One that was alone and still overflowed has really failed. */
-  function guarded(target: Target): Target {
+  function limited(target: Target): Target {
     const chat: Target["engine"]["chat"] = async (request, watcher) => {
       for (let among = width; ;) {
         try {
@@ -66,10 +66,10 @@ export function openLanes(width: number, onNarrowed: (width: number) => void) {
     until: { signal: AbortSignal; isOver: () => boolean },
   ): Promise<Item[]> {
     let next = 0;
-    async function worker(_: unknown, lane: number): Promise<void> {
+    async function worker(_: unknown, index: number): Promise<void> {
       // One of its own, or many workers' listeners on one signal would look like a leak.
       const signal = AbortSignal.any([until.signal]);
-      while (next < items.length && lane < queue.concurrency && !signal.aborted && !until.isOver())
+      while (next < items.length && index < queue.concurrency && !signal.aborted && !until.isOver())
         await work(items[next++]!, signal);
     }
     await Promise.all(Array.from({ length: Math.min(width, items.length) }, worker));
@@ -90,5 +90,7 @@ export function openLanes(width: number, onNarrowed: (width: number) => void) {
     return [await work(), tick(-1) - from];
   }
 
-  return { guarded, workThrough, timed };
+  return { isConcurrent: width > 1, limited, workThrough, timed };
 }
+
+export type Workers = ReturnType<typeof openWorkers>;

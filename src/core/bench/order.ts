@@ -3,7 +3,7 @@ import type { Case } from "../cases/task";
 import type { Result } from "../score/score";
 import { drawOrder, watchPairs } from "../score/stopping";
 import type { BenchPlan } from "./bench";
-import type { Cell } from "./cells";
+import type { PlannedRun } from "./plan";
 
 /** No verdict is sure before nine cases, and each change of variant costs the engine its cached prompt. */
 const FIRST_BLOCK = 10;
@@ -15,29 +15,28 @@ function blockAt(place: number): number {
   return block;
 }
 
-/** Whether this variant failed the case before its last change. */
-export type FailedBefore = (cell: Cell) => boolean;
+type FailedBefore = (planned: PlannedRun) => boolean;
 
-export const failedFirst = (cells: readonly Cell[], failedBefore: FailedBefore): Cell[] => [
-  ...cells.filter(failedBefore),
-  ...cells.filter((cell) => !failedBefore(cell)),
+export const failedFirst = (runs: readonly PlannedRun[], failedBefore: FailedBefore): PlannedRun[] => [
+  ...runs.filter(failedBefore),
+  ...runs.filter((planned) => !failedBefore(planned)),
 ];
 
 /**
- * `plans` has the cells of each variant, in the order to run them, and `baseline` is one of them. The verdict reads the
+ * `plans` has the runs of each variant, in the order to run them, and `baseline` is one of them. The verdict reads the
  * cases in their random order whenever they were run, so a block's worth of earlier failures may go first.
  */
 export function untilDecided(
-  plans: readonly (readonly Cell[])[],
-  baseline: readonly Cell[],
+  plans: readonly (readonly PlannedRun[])[],
+  baseline: readonly PlannedRun[],
   cases: readonly Case[],
-  failedBefore: FailedBefore = () => false,
-): Required<Pick<BenchPlan, "cells" | "spares">> {
+  failedBefore: FailedBefore,
+): Required<Pick<BenchPlan, "runs" | "skipTest">> {
   const places = new Map(drawOrder(cases).map((each, place) => [each, place]));
-  const byPlace = new Map(plans.map((cells) => [cells, cases.map((): Cell[] => [])]));
-  for (const [cells, placed] of byPlace) for (const cell of cells) placed[places.get(cell.case)!]!.push(cell);
+  const byPlace = new Map(plans.map((runs) => [runs, cases.map((): PlannedRun[] => [])]));
+  for (const [runs, placed] of byPlace) for (const planned of runs) placed[places.get(planned.case)!]!.push(planned);
 
-  const blocks: Cell[][] = [[]];
+  const blocks: PlannedRun[][] = [[]];
   for (const placed of byPlace.values()) {
     let leading = 0;
     for (const [place, repeats] of placed.entries()) {
@@ -47,19 +46,19 @@ export function untilDecided(
     }
   }
 
-  function spares(resultOf: (cell: Cell) => Result | undefined): (cell: Cell) => boolean {
-    function runsAt(cells: readonly Cell[], place: number): Result[] | undefined {
-      const runs = byPlace.get(cells)![place]?.map(resultOf);
-      return runs?.every((run) => run !== undefined) ? runs : undefined;
+  function skipTest(resultOf: (planned: PlannedRun) => Result | undefined): (planned: PlannedRun) => boolean {
+    function runsAt(runs: readonly PlannedRun[], place: number): Result[] | undefined {
+      const results = byPlace.get(runs)![place]?.map(resultOf);
+      return results?.every((result) => result !== undefined) ? results : undefined;
     }
-    const rivals = plans.filter((cells) => cells !== baseline);
+    const rivals = plans.filter((runs) => runs !== baseline);
     const watchers = new Map(
-      rivals.map((cells) => {
+      rivals.map((runs) => {
         function pairAt(place: number) {
-          const [before, after] = [runsAt(baseline, place), runsAt(cells, place)];
+          const [before, after] = [runsAt(baseline, place), runsAt(runs, place)];
           return before && after && ([before, after] as const);
         }
-        return [cells[0]?.variant, watchPairs(pairAt, rivals.length)];
+        return [runs[0]?.variant, watchPairs(pairAt, rivals.length)];
       }),
     );
     return ({ variant }) =>
@@ -67,5 +66,5 @@ export function untilDecided(
         ? watchers.get(variant)!() !== null
         : watchers.size > 0 && [...watchers.values()].every((verdict) => verdict() !== null);
   }
-  return { cells: blocks.flat(), spares };
+  return { runs: blocks.flat(), skipTest };
 }

@@ -1,0 +1,143 @@
+// From a lab and the user's options to variants that are ready to run, with everything checked and approved.
+import { fail, toProblem, type Attempt, type Problem } from "../base/problem";
+import { bench, type BenchPlan } from "../bench/bench";
+import type { Concurrency } from "../bench/concurrency";
+import { NO_MODELS, viewsOn, type BenchView, type ModelChoice } from "../bench/model-axis";
+import { planRuns, type Approval, type PlannedRun, type VariantOnModel } from "../bench/plan";
+import type { BenchServices } from "../bench/services";
+import { needsJudge, type Case } from "../cases/task";
+import type { Target } from "../engines/engine";
+import { checkCases, chosenVariants, variantProblem } from "../lab/check-lab";
+import type { Wanted } from "../lab/manifest";
+import type { LabView } from "../lab/read-lab";
+import { checkReady } from "../run/readiness";
+import { JUDGE } from "../score/judge";
+import type { Result } from "../score/score";
+import type { Host } from "./host";
+import { chooseTarget, judgeWish, labChoices, wishOf, type Engines, type Wish } from "./targets";
+
+export interface JobOptions {
+  /** By default, all. */
+  variants?: readonly string[];
+  /** Each variant runs on each of these. */
+  models?: readonly ModelChoice[];
+  /** In place of the lab's. */
+  judge?: Partial<Wanted>;
+  repeats: number;
+  concurrency: Concurrency;
+}
+
+export interface Job extends Pick<JobOptions, "repeats" | "concurrency"> {
+  lab: LabView;
+  cases: readonly Case[];
+  variants: VariantOnModel[];
+  approved: Approval;
+  services: BenchServices;
+}
+
+async function approvedEngines(host: Host, wishes: readonly Wish[]): Promise<Engines> {
+  const engines = await host.engines(wishes);
+  host.signal.throwIfAborted();
+  await host.approveModels(labChoices(engines, wishes), engines);
+  return engines;
+}
+
+const orFail = <Value>({ value, problem }: Attempt<Value>): Value => (problem ? fail(problem) : value);
+
+/** Throws if there is none. */
+export const findTarget = async (host: Host, wish: Wish): Promise<Target> =>
+  orFail(chooseTarget(await approvedEngines(host, [wish]), wish));
+
+async function warnOfEngine({ variant, target }: VariantOnModel, host: Host): Promise<void> {
+  for (const problem of await checkReady(variant, target, host.signal))
+    await host.onEvent?.({ type: "warned", problem });
+}
+
+const viewsOf = (
+  lab: LabView,
+  { variants, models = NO_MODELS }: Pick<JobOptions, "variants" | "models">,
+): BenchView[] => chosenVariants(lab, variants).flatMap((view) => viewsOn(view, models));
+
+/**
+ * Each chosen variant, by name, on the model that it will run on, or the reason why it cannot run. Their servers are
+ * started, and asked for their tools again. `others` are approved with them.
+ */
+export async function resolveVariants(
+  given: LabView,
+  options: Pick<JobOptions, "variants" | "models">,
+  host: Host,
+  others: readonly Wish[] = [],
+) {
+  const chosen = viewsOf(given, options);
+  const engines = await approvedEngines(host, [...chosen.map(wishOf), ...others]);
+  const targets = chosen.map((view) => chooseTarget(engines, wishOf(view)));
+  const needed = chosen.flatMap(({ spec }, index) =>
+    targets[index]!.value ? spec.servers.map(({ name }) => name) : [],
+  );
+  const { lab, servers, problems } = await host.startServers([...new Set(needed)]);
+
+  async function resolve(view: BenchView, target: Attempt<Target>): Promise<Attempt<VariantOnModel>> {
+    const problem =
+      view.spec.servers.map(({ name }) => problems.get(name)).find(Boolean) ??
+      (await variantProblem(view, host.validator));
+    if (problem) return { problem };
+    if (target.problem) return target;
+    const value = { variant: view.read!.variant, target: target.value, axes: view.axes };
+    return warnOfEngine(value, host).then(
+      () => ({ value }),
+      (error: unknown) => ({ problem: toProblem(error) }),
+    );
+  }
+  const found = viewsOf(lab, options).map(
+    async (view, index) => [view.spec.name, await resolve(view, targets[index]!)] as const,
+  );
+  return { lab, engines, servers, found: new Map(await Promise.all(found)) };
+}
+
+/** Two names for one model would compare it with itself. */
+function checkModelsDiffer(variants: readonly VariantOnModel[]): void {
+  const places = variants.map(({ variant, axes, target }) =>
+    [axes?.variant ?? variant.name, target.address, target.model].join("\n"),
+  );
+  const twice = variants.find(({ target }, index) => target.address && places.indexOf(places[index]!) < index);
+  if (twice) fail({ code: "model-named-twice", model: twice.target.model });
+}
+
+/** Throws the first reason why the job cannot run. It asks no model anything. */
+export async function prepareJob(given: LabView, options: JobOptions, host: Host): Promise<Job> {
+  const { validator, sandbox, signal, store, mostAtOnce, onEvent } = host;
+  const manifest = given.manifest ?? fail(given.problem!);
+  const { cases } = given.cases;
+  const ofJudge = cases.some(needsJudge) ? [judgeWish(manifest.judge, options.models ?? NO_MODELS, options.judge)] : [];
+  const { lab, engines, servers, found } = await resolveVariants(given, options, host, ofJudge);
+  const variants = [...found.values()].map(orFail);
+  checkModelsDiffer(variants);
+  await checkCases(
+    lab,
+    variants.map(({ variant }) => variant),
+    validator,
+  );
+  const [judge] = ofJudge.map((wish) => orFail(chooseTarget(engines, wish)));
+  if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);
+  signal.throwIfAborted();
+  const approved = await host.approveTools(
+    variants.flatMap(({ variant }) => variant.tools.filter((tool) => tool.confirm)),
+  );
+  const services = { validator, sandbox, signal, store, mostAtOnce, onEvent, servers, judge };
+  return { lab, cases, variants, approved, services, repeats: options.repeats, concurrency: options.concurrency };
+}
+
+export const runsOf = (job: Job, variant: VariantOnModel, cases = job.cases): PlannedRun[] =>
+  planRuns(variant, cases, job.repeats, job.approved);
+
+/** For an experiment or a grading, whose variants are not the lab's own. */
+export async function runVariant(
+  job: Job,
+  variant: VariantOnModel,
+  cases: readonly Case[],
+  more: Pick<BenchPlan, "cutsFailures" | "stopsAt"> = {},
+): Promise<{ results: Result[]; problem: Problem | null }> {
+  const runs = runsOf(job, variant, cases);
+  const { resultsOf, problem } = await bench({ runs, concurrency: job.concurrency, ...more }, job.services);
+  return { results: resultsOf(runs), problem };
+}

@@ -1,0 +1,113 @@
+// A bench, from a lab to its report. The page and the command are thin clients of this.
+import { bench, type BenchEnd, type BenchPlan } from "../bench/bench";
+import { modelLabels, NO_MODELS } from "../bench/model-axis";
+import { failedFirst, untilDecided } from "../bench/order";
+import { byModel, type PlannedRun, type VariantOnModel } from "../bench/plan";
+import type { BenchEvent, RunStore } from "../bench/services";
+import type { LabView } from "../lab/read-lab";
+import { isRecording } from "../recordings/recording";
+import { countNotRun, reportOf, type Report, type VariantResults } from "../report/report";
+import { variantName, type VerdictRule } from "../report/rule";
+import { seenCases } from "../run/conversation";
+import { summarise } from "../score/summary";
+import type { Host } from "./host";
+import { prepareJob, runsOf, type Job, type JobOptions } from "./prepare";
+
+export interface BenchOptions extends JobOptions {
+  /** The variant that the others are compared with. By default, the first. */
+  baseline?: string | null;
+  /** Verdicts follow the rule that lets a variant stop once it is sure. A recording answers at once, and saves nothing by it. */
+  untilDecided?: boolean | "unless-recorded";
+  /** Every case runs all the same. */
+  toTheEnd?: boolean;
+  /** Asks the model even for what is stored. */
+  afresh?: boolean;
+  /** For a gate or a recording, which needs every case, and the same replies next time. */
+  repeatable?: boolean;
+}
+
+type Plans = ReadonlyMap<VariantOnModel, PlannedRun[]>;
+
+const nameOf = ({ variant: { name }, axes }: VariantOnModel): string => variantName({ name, axes });
+
+function ruleOf(
+  { variants }: Job,
+  { baseline = null, models = NO_MODELS, untilDecided: stopping }: BenchOptions,
+): VerdictRule {
+  const isRecorded = variants.some(({ target }) => isRecording(target.engine.label));
+  // Models run one after the other, so that none is loaded twice, and the first would have ended before any verdict.
+  const mayStop = models.length === 0 && (stopping === "unless-recorded" ? !isRecorded : stopping === true);
+  return { baseline, variants: [...new Set(variants.map(nameOf))], models: modelLabels(models), mayStop };
+}
+
+/** The job as these options have it run, with only the stored runs that it would have made itself. */
+function underOptions(job: Job, { afresh, repeatable }: BenchOptions): Job {
+  const concurrency = repeatable && job.concurrency === "auto" ? 1 : job.concurrency;
+  const { resultOf: _, runOf, ...unread } = job.services.store ?? {};
+  const serialOnly: RunStore["runOf"] = async (planned) => {
+    const run = await runOf?.(planned);
+    return run?.isConcurrent ? undefined : run;
+  };
+  const store = afresh
+    ? unread
+    : repeatable && concurrency === 1
+      ? { ...unread, runOf: serialOnly }
+      : job.services.store;
+  return { ...job, concurrency, services: { ...job.services, store } };
+}
+
+async function runPlans(job: Job, plans: Plans, baseline: VariantOnModel, stops: boolean): Promise<BenchEnd> {
+  const { cases, concurrency, services } = job;
+  const failedBefore = services.store?.failedBefore ?? (() => false);
+  const seen = new Set<BenchEvent["type"]>();
+  const onEvent = (event: BenchEvent) => (seen.add(event.type), services.onEvent?.(event));
+  const benchIn = (order: Pick<BenchPlan, "runs" | "skipTest">) =>
+    bench({ ...order, concurrency, marked: cases }, { ...services, onEvent });
+
+  if (stops) {
+    const end = await benchIn(untilDecided([...plans.values()], plans.get(baseline)!, cases, failedBefore));
+    // Otherwise every verdict was sure before the user asked, so what they want is the rest.
+    if (seen.has("finished") || !seen.has("skipped")) return end;
+  }
+  return benchIn({ runs: [...plans.values()].flatMap((runs) => failedFirst(runs, failedBefore)) });
+}
+
+/** Rejects if it cannot start. Once it has, it gives a report of what finished, however it ends. */
+export async function runJob(lab: LabView, options: BenchOptions, host: Host): Promise<Report> {
+  const job = underOptions(await prepareJob(lab, options, host), options);
+  const { cases } = job;
+  const rule = ruleOf(job, options);
+  const plans = new Map<VariantOnModel, PlannedRun[]>();
+  for (const variant of byModel(job.variants)) {
+    await host.pause?.();
+    plans.set(variant, runsOf(job, variant));
+  }
+  await host.onEvent?.({ type: "started", rule, runs: [...plans.values()] });
+  await host.pause?.();
+
+  const baseline = job.variants.find((each) => nameOf(each) === rule.baseline) ?? job.variants[0]!;
+  const stops = rule.mayStop && plans.size > 1 && !(options.toTheEnd || options.afresh || options.repeatable);
+  const end = await runPlans(job, plans, baseline, stops);
+  if (end.problem) await host.onEvent?.({ type: "gave-up", problem: end.problem });
+
+  const variants: VariantResults[] = [];
+  for (const each of job.variants) {
+    const { variant, target, axes } = each;
+    const results = end.resultsOf(plans.get(each)!);
+    await host.pause?.();
+    // It is remembered, so the report need not do it for every variant at once.
+    summarise(results);
+    variants.push({
+      name: variant.name,
+      engine: target.engine.label,
+      model: target.model,
+      settings: variant.settings,
+      ...(axes && { axes }),
+      casesNotRun: countNotRun(cases, results),
+      examples: seenCases(variant, cases),
+      results,
+    });
+  }
+  const verdictOn = (question: string) => end.verdicts.get(question);
+  return reportOf({ title: job.lab.manifest!.title, cases }, { variants, verdictOn }, rule);
+}

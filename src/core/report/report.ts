@@ -1,0 +1,102 @@
+// What a bench comes to. The screen, the notebook, the command and every export draw this, and do no statistics.
+import { memo } from "../base/memo";
+import type { Problem } from "../base/problem";
+import type { Axes } from "../bench/model-axis";
+import type { Case } from "../cases/task";
+import { NO_RULES, type Rules } from "../checks/compare";
+import type { CheckVerdict } from "../checks/definition";
+import type { Settings } from "../lab/manifest";
+import type { FindingCode } from "../run/findings/finding";
+import { agreementOf, type Agreement } from "../score/agreement";
+import { floorOf, type Floor } from "../score/floor";
+import type { Result } from "../score/score";
+import { summarise, type Summary } from "../score/summary";
+import { variantName, verdictsOf, type VerdictRule, type Verdicts, type Versus } from "./rule";
+
+export interface VariantResults {
+  name: string;
+  engine: string;
+  model: string;
+  settings: Settings;
+  axes?: Axes;
+  /** From the page only: the variant, its model or its judge has changed since these runs. */
+  stale?: true;
+  /** Cases with no run at all, because the bench was stopped. */
+  casesNotRun: number;
+  /** The cases that are among its examples. No verdict rests on them, so none waits for them. */
+  examples?: ReadonlySet<string>;
+  results: readonly Result[];
+}
+
+export interface BenchRuns {
+  variants: readonly VariantResults[];
+  /** What the judge of this series said about a marked reply. */
+  verdictOn?: (question: string, series: string) => CheckVerdict | undefined;
+}
+
+export interface ReportedVariant extends VariantResults, Summary, Verdicts {}
+
+export type JudgeFacts = Agreement & { engine: string; model: string };
+
+export interface Report {
+  title: string;
+  rule: VerdictRule;
+  /** The baseline comes first. */
+  variants: ReportedVariant[];
+  /** The best constant answer. */
+  floor: Floor | null;
+  compare: Rules;
+  /** Where a score rests on one. */
+  judge?: JudgeFacts;
+}
+
+export const countNotRun = (cases: readonly Case[], results: readonly Result[]): number =>
+  cases.length - new Set(results.map((result) => result.case)).size;
+
+/** How many runs had each finding. */
+export const countFindings = memo((results: readonly Result[]): Partial<Record<FindingCode, number>> => {
+  const counts: Partial<Record<FindingCode, number>> = {};
+  for (const { findings } of results) {
+    if (findings.length === 0) continue;
+    for (const code of new Set(findings.map((finding) => finding.code))) counts[code] = (counts[code] ?? 0) + 1;
+  }
+  return counts;
+});
+
+export const warningsOf = (results: readonly Pick<Result, "warnings">[]): Problem[] => [
+  ...new Map(
+    results.flatMap(({ warnings }) => warnings.map((problem) => [JSON.stringify(problem), problem] as const)),
+  ).values(),
+];
+
+const lastJudge = memo((results: readonly Result[]) => results.findLast((result) => result.judge)?.judge);
+
+function judgeFacts(cases: readonly Case[], { variants, verdictOn }: BenchRuns): JudgeFacts | undefined {
+  const judge = variants.map(({ results }) => lastJudge(results)).findLast(Boolean);
+  if (!judge) return undefined;
+  const agreement = agreementOf(cases, (question) => verdictOn?.(question, judge.series));
+  return { engine: judge.engine, model: judge.model, ...agreement };
+}
+
+/** The only maker of a report. */
+export function reportOf(
+  { title, cases }: { title: string; cases: readonly Case[] },
+  runs: BenchRuns,
+  rule: VerdictRule,
+): Report {
+  const isBaseline = (each: VariantResults) => Number(variantName(each) === rule.baseline);
+  const variants = runs.variants.toSorted((a, b) => isBaseline(b) - isBaseline(a));
+  const verdicts = verdictsOf(variants, rule, cases);
+  return {
+    title,
+    rule,
+    variants: variants.map((each, index) => ({ ...each, ...summarise(each.results), ...verdicts[index] })),
+    floor: variants.length > 0 ? floorOf(cases) : null,
+    compare: cases[0]?.compare ?? NO_RULES,
+    judge: judgeFacts(cases, runs),
+  };
+}
+
+/** Against the baseline, on the same model. */
+export const versusOf = ({ axes, versusBaseline, versusFirstVariant }: ReportedVariant): Versus | undefined =>
+  axes ? versusFirstVariant : versusBaseline;

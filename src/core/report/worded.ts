@@ -1,0 +1,85 @@
+// A report as other programs read it. This is a public contract: add to it, and rename nothing.
+import type { Problem, ProblemCode } from "../base/problem";
+import type { Finding, FindingCode } from "../run/findings/finding";
+import { doubtfulPasses } from "../score/doubtful";
+import type { Result } from "../score/score";
+import { countFindings, warningsOf, type JudgeFacts, type Report, type ReportedVariant } from "./report";
+import type { Verdicts, Versus } from "./rule";
+
+export const REPORT_VERSION = 1;
+
+export interface WordedResult extends Omit<
+  Result,
+  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs"
+> {
+  findings: { code: FindingCode; step: number; message: string }[];
+  error?: { code: ProblemCode; message: string };
+}
+
+type WordedVersus = Omit<Versus, "verdict" | "isSequential"> & { verdict: "better" | "worse" | "undecided" };
+
+export interface WordedVariant
+  extends
+    Omit<ReportedVariant, "results" | "examples" | keyof Verdicts>,
+    Partial<Record<keyof Verdicts, WordedVersus>> {
+  findings: ReturnType<typeof countFindings>;
+  warnings: { code: ProblemCode; message: string }[];
+  results: WordedResult[];
+}
+
+export interface WordedReport {
+  version: typeof REPORT_VERSION;
+  lab: string;
+  floor: number | null;
+  judge?: JudgeFacts;
+  variants: WordedVariant[];
+}
+
+export interface Wording {
+  problem: (problem: Problem) => string;
+  finding: (finding: Finding) => string;
+}
+
+function wordedVersus(versus: Versus | undefined): WordedVersus | undefined {
+  if (!versus) return undefined;
+  const { verdict, isSequential: _, ...figures } = versus;
+  return { ...figures, verdict: verdict === "unclear" ? "undecided" : verdict };
+}
+
+export function wordedReport({ title, floor, judge, variants }: Report, wording: Wording): WordedReport {
+  const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
+  const wordedResult = ({
+    findings,
+    error,
+    warnings: _w,
+    isUnscored: _u,
+    judge: _j,
+    waitedMs: _ms,
+    ...result
+  }: Result) => ({
+    ...result,
+    findings: findings.map((finding) => ({
+      code: finding.code,
+      step: finding.step,
+      message: wording.finding(finding),
+    })),
+    ...(error && { error: worded(error) }),
+  });
+  return {
+    version: REPORT_VERSION,
+    lab: title,
+    floor: floor?.score ?? null,
+    judge,
+    variants: variants.map(
+      ({ results, examples: _e, versusBaseline, versusFirstVariant, versusFirstModel, ...variant }) => ({
+        ...variant,
+        findings: countFindings(results),
+        warnings: [...warningsOf(results), ...doubtfulPasses(variant.name, results)].map(worded),
+        versusBaseline: wordedVersus(versusBaseline),
+        versusFirstVariant: wordedVersus(versusFirstVariant),
+        versusFirstModel: wordedVersus(versusFirstModel),
+        results: results.map(wordedResult),
+      }),
+    ),
+  };
+}

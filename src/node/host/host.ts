@@ -1,0 +1,111 @@
+// The host of a job on the command line.
+import { fail } from "../../core/base/problem";
+import type { Concurrency } from "../../core/bench/concurrency";
+import type { Host, StartedServers } from "../../core/job/host";
+import type { JobOptions } from "../../core/job/prepare";
+import { refusalOf, type LabChoice } from "../../core/job/targets";
+import { checkLab } from "../../core/lab/check-lab";
+import { readLab, type LabView } from "../../core/lab/read-lab";
+import { listingWarnings, type Listing, type Listings } from "../../core/lab/server-listing";
+import type { Tool } from "../../core/lab/tools-file";
+import { ServerPool } from "../../core/mcp/pool";
+import { engineAsker, type EngineFlags } from "./engines";
+import { chooseSpecs, withLab, type LabOnDisk } from "./open-lab";
+import { openProgress, tellOnce, warnOnce, type TerminalProgress } from "./progress";
+import { openCache } from "./run-cache";
+import { startServer, trustedServers } from "./servers";
+import { services } from "./services";
+import { abortOnInterrupt, tell } from "./terminal";
+
+export interface HostFlags extends EngineFlags {
+  variant: string[];
+  repeats: number;
+  concurrency: Concurrency;
+  cache?: string;
+  judgeModel?: string;
+  judgeEngine?: string;
+  trust?: boolean;
+  allowLabModels?: boolean;
+}
+
+export interface Hosted {
+  disk: LabOnDisk;
+  lab: LabView;
+  /** What its servers list, once the job has started them. */
+  listings: Listings;
+  options: JobOptions & { variants: string[] };
+  host: Host;
+  progress: TerminalProgress;
+}
+
+function approveModels(choices: readonly LabChoice[], { model: named, allowLabModels }: HostFlags): void {
+  for (const choice of choices) {
+    const { by, engine, model, target } = choice;
+    tellOnce(`note: the lab chooses ${target.model} on ${engine ?? target.engine.label} for ${by}.`);
+    const isNamed = named !== undefined && [model, target.model, target.model.replace(/:latest$/, "")].includes(named);
+    if (model !== null && target.mayCost && !isNamed && !allowLabModels) fail(refusalOf(choice));
+  }
+}
+
+function approveTools(tools: readonly Tool[], { trust = false }: HostFlags): boolean {
+  const names = [...new Set(tools.map(({ name }) => name))];
+  if (names.length > 0 && !trust)
+    tell(`warning: calls to ${names.join(", ")} need approval, and will be refused. --trust gives it.`);
+  return trust;
+}
+
+/** Whatever is wrong with the files is said before anything is launched or asked. */
+async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, ServerPool>): Promise<Hosted> {
+  const specs = chooseSpecs(disk, flags.variant);
+  const variants = specs.map(({ name }) => name);
+  const listings = new Map<string, Listing>();
+  async function read(): Promise<LabView> {
+    const view = readLab(disk.source, disk.manifest, listings);
+    for (const warning of (await checkLab(view, services.validator, variants)).warnings)
+      warnOnce(disk.fromHere(warning));
+    return view;
+  }
+  const lab = await read();
+  const trusted = trustedServers(specs, flags.trust ?? false);
+
+  async function startServers(names: readonly string[]): Promise<StartedServers> {
+    for (const server of trusted.filter(({ name }) => names.includes(name))) {
+      listings.set(server.name, await startServer(server, disk.folder, flags.timeout, pools));
+      listingWarnings(server.name, listings.get(server.name)!).forEach(warnOnce);
+    }
+    return {
+      lab: listings.size > 0 ? await read() : lab,
+      servers: async (name) => pools.get(name)!,
+      problems: new Map(),
+    };
+  }
+
+  const cache = flags.cache === undefined ? undefined : openCache(flags.cache);
+  const progress = openProgress(flags.cache);
+  const stopping = new AbortController();
+  const host: Host = {
+    ...services,
+    signal: stopping.signal,
+    store: cache,
+    engines: engineAsker(flags),
+    startServers,
+    approveModels: async (choices) => approveModels(choices, flags),
+    async approveTools(tools) {
+      // This is the last step before the model is asked. Until now there was nothing to save, and Ctrl+C ended at once.
+      abortOnInterrupt(stopping);
+      return approveTools(tools, flags);
+    },
+    onEvent: progress.onEvent,
+  };
+  const { repeats, concurrency, judgeEngine: engine, judgeModel: model } = flags;
+  return { disk, lab, listings, host, progress, options: { variants, repeats, concurrency, judge: { engine, model } } };
+}
+
+export async function withHost<T>(path: string, flags: HostFlags, work: (hosted: Hosted) => Promise<T>): Promise<T> {
+  const pools = new Map<string, ServerPool>();
+  try {
+    return await withLab(path, async (disk) => work(await hosted(disk, flags, pools)));
+  } finally {
+    await Promise.all([...pools.values()].map((pool) => pool.close()));
+  }
+}
