@@ -1,3 +1,5 @@
+import editDistance from "damerau-levenshtein";
+
 /** Sixteen hex digits. Case ids and stored runs depend on it, so it can never change. It is not cryptographic. */
 export function hash(text: string): string {
   let high = 0x811c9dc5;
@@ -59,26 +61,11 @@ export const slug = (text: string): string =>
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-|-$/g, "");
 
-/** Swapping two neighbours counts as one edit, since it is the commonest slip. */
-function editDistance(a: string, b: string): number {
-  const rows = [Array.from({ length: b.length + 1 }, (_, index) => index)];
-  for (let i = 1; i <= a.length; i++) {
-    const [above, row] = [rows[i - 1]!, [i]];
-    for (let j = 1; j <= b.length; j++) {
-      const swap =
-        i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? rows[i - 2]![j - 2]! + 1 : Infinity;
-      row[j] = Math.min(above[j]! + 1, row[j - 1]! + 1, above[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1), swap);
-    }
-    rows.push(row);
-  }
-  return rows[a.length]![b.length]!;
-}
-
-/** The known word that `word` is probably a misspelling of. */
+/** The known word that `word` is probably a misspelling of. Swapping two neighbours counts as one edit. */
 export function closest(word: string, known: readonly string[]): string | null {
   const ranked = known
     .filter((candidate) => Math.abs(candidate.length - word.length) <= 2)
-    .map((candidate) => ({ candidate, distance: editDistance(word.toLowerCase(), candidate.toLowerCase()) }))
+    .map((candidate) => ({ candidate, distance: editDistance(word.toLowerCase(), candidate.toLowerCase()).steps }))
     .toSorted((a, b) => a.distance - b.distance);
   const best = ranked[0];
   return best && best.distance <= (word.length > 7 ? 2 : 1) ? best.candidate : null;
