@@ -25,19 +25,29 @@ export const shippedLabs = (): Plugin => ({
   },
 });
 
+const SERVICE_WORKER = "service-worker.js";
+
 /** The service worker, with this build's files written into it. Any change of theirs thus makes it a new version. */
 export const serviceWorker = (): Plugin => ({
   name: "service-worker",
+  apply: "build",
   enforce: "post",
-  generateBundle(_, bundle) {
-    const digest = createHash("sha256");
-    for (const output of Object.values(bundle)) digest.update(output.type === "chunk" ? output.code : output.source);
-    for (const path of filesUnder("public")) digest.update(readFileSync(`public/${path}`));
-    const build = {
-      version: digest.digest("hex").slice(0, 16),
-      files: [...Object.keys(bundle), ...filesUnder("public")],
-    };
-    const source = `const BUILD = ${JSON.stringify(build)};\n${readFileSync("src/app/platform/workers/service-worker.js", "utf8")}`;
-    this.emitFile({ type: "asset", fileName: "service-worker.js", source });
+  buildStart() {
+    this.emitFile({ type: "chunk", id: "src/app/platform/workers/service-worker.ts", fileName: SERVICE_WORKER });
+  },
+  generateBundle(_, { [SERVICE_WORKER]: worker, ...bundle }) {
+    // Firefox runs a service worker only as a classic script.
+    if (worker?.type !== "chunk" || worker.imports.length > 0)
+      this.error("The service worker must be one whole script.");
+    const entry = (url: string, content: string | Uint8Array) => ({
+      url,
+      // An asset's name has its hash, so the copy that the page has just fetched will do.
+      revision: url.startsWith("assets/") ? null : createHash("sha256").update(content).digest("hex").slice(0, 16),
+    });
+    const files = [
+      ...Object.values(bundle).map((file) => entry(file.fileName, file.type === "chunk" ? file.code : file.source)),
+      ...filesUnder("public").map((path) => entry(path, readFileSync(`public/${path}`))),
+    ];
+    worker.code = `const FILES = ${JSON.stringify(files)};${worker.code}`;
   },
 });

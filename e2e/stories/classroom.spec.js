@@ -56,7 +56,7 @@ test("a hosted copy works with the network cut, and a new version keeps the work
   await app.bench();
   await expect(app.score("guided")).toContainText("8/12");
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
-  expect(host.requests.filter((url) => url.includes("wllama") || !url.startsWith("/course/etabli/"))).toEqual([]);
+  expect(host.requests.filter((url) => !url.startsWith("/course/etabli/"))).toEqual([]);
 
   await context.setOffline(false);
   host.release = "next";
@@ -67,7 +67,12 @@ test("a hosted copy works with the network cut, and a new version keeps the work
   await expect(async () => {
     await later.page.goto("about:blank");
     await later.open();
-    expect(await later.page.evaluate(() => caches.keys())).toEqual([expect.stringContaining(" next")]);
+    const stored = await later.page.evaluate(async () =>
+      (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url),
+    );
+    // The file that changed is there once, so the new version has started and cleaned up.
+    const changed = stored.find((url) => url.includes("=next")).split("?")[0];
+    expect(stored.filter((url) => url.startsWith(changed))).toHaveLength(1);
   }).toPass();
   await expect(later.score("guided")).toContainText("8/12");
   host.close();

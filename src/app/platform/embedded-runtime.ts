@@ -72,7 +72,16 @@ async function nextToken(wllama: Wllama, prompt: string): Promise<Chances> {
   return new Map(content[0]!.top_logprobs.map(({ id, logprob }) => [id, Math.exp(logprob)]));
 }
 
-async function load(file: Blob, name: string, wantsGpu: boolean) {
+/** wllama waits for ever if its worker cannot fetch or compile this. */
+export async function fetchWasm(): Promise<Blob> {
+  const response = await fetch(wasmUrl);
+  const bytes = await response.arrayBuffer();
+  if (!WebAssembly.validate(bytes)) throw new Error(`${wasmUrl}: HTTP ${response.status}, ${bytes.byteLength} B`);
+  return new Blob([bytes], { type: "application/wasm" });
+}
+
+async function load(wasm: string, file: Blob, name: string, wantsGpu: boolean) {
+  let isWorkerRefused = false;
   let lastError = "";
   let usesGpu = false;
   // Only llama.cpp's log says where the model went.
@@ -84,9 +93,16 @@ async function load(file: Blob, name: string, wantsGpu: boolean) {
         .map((part) => (typeof part === "string" ? part : errorText(part)))
         .join(" ")
         .trim() || lastError);
+  function onError(...parts: unknown[]): void {
+    note(...parts);
+    // A worker that cannot start gives a bare event, which wllama only logs.
+    if (parts[0]?.constructor !== Event) return;
+    isWorkerRefused = true;
+    void wllama.exit();
+  }
   const wllama = new Wllama(
-    { default: wasmUrl },
-    { logger: { debug: follow, log: ignore, warn: ignore, error: note } },
+    { default: wasm },
+    { logger: { debug: follow, log: ignore, warn: ignore, error: onError } },
   );
   // Its fallback build would come from a CDN.
   wllama.setCompat(null);
@@ -103,6 +119,7 @@ async function load(file: Blob, name: string, wantsGpu: boolean) {
     if (!(wllama.getLoadedContextInfo().n_vocab > 0)) throw new Error(lastError);
   } catch (error) {
     await wllama.exit().catch(ignore);
+    if (isWorkerRefused) fail({ code: "engine-not-loaded", detail: "Worker" });
     return fail({ code: "model-not-loaded", name, detail: errorText(error) || lastError });
   }
   return {
@@ -114,8 +131,11 @@ async function load(file: Blob, name: string, wantsGpu: boolean) {
   };
 }
 
-export async function startRuntime(file: Blob, name: string): Promise<Runtime> {
-  const { model, gpuFault } = await loadChecked((wantsGpu) => load(file, name, wantsGpu));
+export async function startRuntime(wasm: Blob, file: Blob, name: string): Promise<Runtime> {
+  const address = URL.createObjectURL(wasm);
+  const { model, gpuFault } = await loadChecked((wantsGpu) => load(address, file, name, wantsGpu)).finally(() =>
+    URL.revokeObjectURL(address),
+  );
   const { wllama, usesGpu, lastError, close } = model;
   const template = wllama.getChatTemplate() ?? "";
   const tools = !/\btools\b/.test(template) ? "dropped" : template.includes("tool_calls") ? "yes" : "unread";

@@ -1,6 +1,7 @@
 // The engine in the page. Nothing of it is fetched until the user picks a model.
 import { createStore } from "zustand/vanilla";
-import { attempt, toProblem, type Problem } from "../../core/base/problem";
+import { attempt, fail, toProblem, type Problem } from "../../core/base/problem";
+import { errorText } from "../../core/base/text";
 import type { Runtime } from "../platform/embedded-runtime";
 import { cachedModels, cacheName, checkGguf, downloadModel, modelName } from "../platform/model-cache";
 import { connecting } from "./connections";
@@ -42,6 +43,11 @@ export async function stopEmbedded(): Promise<void> {
   await runtime?.close();
 }
 
+async function engineFiles() {
+  const { startRuntime, fetchWasm } = await import("../platform/embedded-runtime");
+  return { startRuntime, wasm: await fetchWasm() };
+}
+
 type Fetch = (signal: AbortSignal, onProgress: (loaded: number, total: number | null) => void) => Promise<File>;
 
 async function start(name: string, fetchModel: Fetch, cached: string | null): Promise<void> {
@@ -63,12 +69,15 @@ async function start(name: string, fetchModel: Fetch, cached: string | null): Pr
     const file = await fetchModel(signal, show);
     show(null, null);
     await checkGguf(file, name);
+    const { startRuntime, wasm } = await engineFiles().catch((error: unknown) =>
+      fail({ code: "engine-not-loaded", detail: errorText(error) }),
+    );
     signal.throwIfAborted();
     // Two models may not fit in memory together.
     const old = embedded.getState().runtime;
     embedded.setState({ runtime: null });
     await old?.close();
-    const runtime = await (await import("../platform/embedded-runtime")).startRuntime(file, name);
+    const runtime = await startRuntime(wasm, file, name);
     if (signal.aborted) return await runtime.close();
     embedded.setState({ runtime, starting: null, isDialogOpen: false });
     connecting.setState({ chosen: EMBEDDED });

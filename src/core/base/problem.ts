@@ -170,6 +170,7 @@ export interface ProblemValues {
   "cannot-embed": Nothing;
   "not-gguf": { name: string };
   "download-cut": { address: string };
+  "engine-not-loaded": { detail: string };
   "model-not-loaded": { name: string; detail: string };
   "bad-address": { address: string };
   "address-has-secret": Nothing;

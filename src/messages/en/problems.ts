@@ -293,6 +293,8 @@ export const problems: ProblemWords = {
     `${name} is not a GGUF model. An address must lead to the file itself, not to a page about it.`,
   "download-cut": ({ address }) =>
     `The download of ${address} broke off, and nothing was kept. Check the network, and try again.`,
+  "engine-not-loaded": ({ detail }) =>
+    `The engine's own files could not be loaded (${detail}). Check the network and reload the page, or use Ollama.`,
   "model-not-loaded": ({ name, detail }) =>
     `${name} could not be loaded${detail && ` (${detail})`}. It may be damaged, or too large for a browser; try a smaller one, or Ollama.`,
   "bad-address": ({ address }) => `"${address}" is not an address. Write it like localhost:9931.`,

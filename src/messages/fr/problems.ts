@@ -300,6 +300,8 @@ export const problems: ProblemWords = {
     `${name} n’est pas un modèle GGUF. Une adresse doit mener au fichier lui-même, pas à une page qui le présente.`,
   "download-cut": ({ address }) =>
     `Le téléchargement de ${address} s’est interrompu, et rien n’a été gardé. Vérifiez le réseau, puis réessayez.`,
+  "engine-not-loaded": ({ detail }) =>
+    `Impossible de charger les fichiers du moteur (${detail}). Vérifiez le réseau et rechargez la page, ou utilisez Ollama.`,
   "model-not-loaded": ({ name, detail }) =>
     `Impossible de charger ${name}${detail && ` (${detail})`}. Il est peut-être abîmé, ou trop gros pour un navigateur ; essayez-en un plus petit, ou Ollama.`,
   "bad-address": ({ address }) => `« ${address} » n’est pas une adresse. Écrivez-la comme localhost:9931.`,

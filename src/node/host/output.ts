@@ -27,7 +27,10 @@ export function checkWritable(file: string): void {
   }
 }
 
-/** The earlier file stays until the new one is whole. */
+/**
+ * The earlier file stays until the new one is whole. On a full disk, write-file-atomic and atomically would put a cut
+ * file in its place, with no error.
+ */
 export function writeWhole(file: string, pieces: Iterable<string>): void {
   const earlier = statSync(file, { throwIfNoEntry: false });
   const target = earlier?.isFile() ? realpathSync(file) : file;
