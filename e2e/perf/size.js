@@ -14,7 +14,9 @@ const importedBy = (file) =>
 /** Every script is held back but the entry, a language, the validator and their static imports. A run must still end. */
 async function scriptBytes(locale) {
   const engine = await startEngine();
-  const allowed = new Set(readdirSync("dist/assets").filter((file) => /^(words|validator\.worker)-/.test(file)));
+  const allowed = new Set(
+    readdirSync("dist/assets").filter((file) => /^(english|french|validator\.worker)-/.test(file)),
+  );
   allowed.add(/assets\/([^"]+\.js)/.exec(readFileSync("dist/index.html", "utf8"))[1]);
   for (const file of allowed) for (const name of importedBy(file)) allowed.add(name);
   let bytes = 0;
