@@ -64,7 +64,7 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
   }
   await app.open();
   await app.engineButton.click();
-  await app.button("Run a model in this page").click();
+  await app.button("Run a model in this page", app.engineMenu).click();
   await expect(app.button("Download, 378 MB")).toBeVisible();
   await download("slow");
   await expect(app.dialog).toContainText(/\d kB \/ \d+ kB/);
@@ -92,7 +92,7 @@ test("a browser that cannot run it is told so, and pointed to Ollama", async ({ 
   await page.addInitScript(() => delete WebAssembly.Suspending);
   await app.open();
   await app.engineButton.click();
-  await app.button("Run a model in this page").click();
+  await app.button("Run a model in this page", app.engineMenu).click();
   await expect(app.dialog).toContainText(/This browser cannot run a model.*ollama pull/);
 });
 

@@ -26,7 +26,7 @@ test("a course folder is edited in place, and follows another editor", async ({ 
   await page.getByLabel("Catégorie, case 2").fill("access");
   await expect
     .poll(() => course.read("bench/triage.csv"))
-    .toBe(COURSE["bench/triage.csv"].toString().replace(";outage", ";access"));
+    .toBe(`\ufeff${COURSE["bench/triage.csv"].toString("latin1").replace(";outage", ";access")}`);
   expect(existsSync(course.at("triage.lab.yaml"))).toBe(false);
 
   await app.view("One variant");
@@ -104,7 +104,7 @@ test("the cell being typed in stays with its case when another editor adds a row
   writeFileSync(course.at("bench/a.csv"), "input,contains\nnew,0\nfirst,1\nsecond+and,2\n");
   await expect(page.getByLabel("input, case 1")).toHaveValue("new");
   await page.keyboard.type("+more");
-  await expect.poll(() => course.read("bench/a.csv")).toBe("input,contains\nnew,0\nfirst,1\nsecond+and+more,2\n");
+  await expect.poll(() => course.read("bench/a.csv")).toBe("\ufeffinput,contains\nnew,0\nfirst,1\nsecond+and+more,2\n");
   await expect(page.getByText("Saved to the folder")).toBeVisible();
   await server.close();
   await expect(page.getByText("Not following the folder")).toBeVisible();
