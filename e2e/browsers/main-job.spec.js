@@ -44,10 +44,8 @@ async function mainJob(browser, using) {
   const { url } = await using(servePage("--engine", engine.url));
   await navigate(browser, () => browser.visit(new URL("icon.svg", url).href));
   await browser.evaluate(() => {
-    const keep = (name, version, state) => localStorage.setItem(`etabli.${name}`, JSON.stringify({ version, state }));
-    keep("preferences", 1, { showsGuide: false, pace: 0, untilDecided: false });
     // An engine of the developer's own may be running on a default port; tests leave it alone.
-    keep("engines", 2, { connections: [] });
+    localStorage.setItem("etabli.engines", JSON.stringify({ version: 2, state: { connections: [] } }));
   });
   await navigate(browser, () => browser.visit(url));
   await sees(browser, /scripted/);

@@ -1,12 +1,15 @@
 import AxeBuilder from "@axe-core/playwright";
+import { CALCULATOR } from "../support/labs.js";
 import { benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
+
+test.use({ isStageInstant: true });
 
 const BOUNDED =
   '{"type": "object", "properties": {"a": {"type": "number", "maximum": 9999}, "b": {"type": "number", "description": "The other"}}}';
 const ADD = { "t.json": [{ name: "add", parameters: JSON.parse(BOUNDED) }], "c.json": [{ input: "Sum", tool: "add" }] };
 
 async function showContext(app, engine) {
-  await openOn(app, engine, "Calculator");
+  await openOn(app, engine, CALCULATOR);
   await app.button("Parameters").click();
   await app.button("JSON").click();
   await app.write("Parameters of add of brief", BOUNDED);
@@ -92,7 +95,7 @@ test("llama-server obeys a grammar, and Ollama's ignoring it is reported", async
 });
 
 async function causeOn(app, engine) {
-  await openOn(app, engine, "Calculator");
+  await openOn(app, engine, CALCULATOR);
   await app.run();
   await app.button("Find out which", app.runOf("brief")).click();
   return app.dialog.getByRole("status");

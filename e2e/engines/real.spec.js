@@ -1,12 +1,14 @@
 import { plainPattern } from "../../src/core/schema/plain-pattern.ts";
-import { releasedFolder } from "../../tests/support/released.js";
+import { CALCULATOR, TRIAGE } from "../support/labs.js";
 import { bench, benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
+
+test.use({ isStageInstant: true });
 
 for (const kind of KINDS) {
   test.describe(kind, () => {
     test("the page runs a tool loop up to its cap", async ({ app, engineFor }) => {
       const engine = await engineFor(kind, "call");
-      await openOn(app, engine, "Calculator");
+      await openOn(app, engine, CALCULATOR);
       await expect(app.engineButton).toHaveText(new RegExp(`^${kind} · (.*/)?${engine.model}$`));
       await app.run();
       await expect(app.runOf("brief")).toContainText(
@@ -16,12 +18,12 @@ for (const kind of KINDS) {
     });
 
     test("the page benches the triage lab", async ({ app, engineFor }) => {
-      await openOn(app, await engineFor(kind, "json"));
+      await openOn(app, await engineFor(kind, "json"), TRIAGE);
       await app.select("constrained");
       await app.variantMenu("constrained", "Delete");
       await app.bench();
-      // The model says "outage, high" to everything, which 8 of the cases are.
-      await expect(app.score("rules")).toContainText(/8\/60.*52 wrong.*category 12\/60/);
+      // The model says "outage, high" to everything, which one of the cases is.
+      await expect(app.score("rules")).toContainText(/1\/20.*19 wrong.*category 4\/20/);
     });
 
     test("the command scores first calls, and counts tokens", async ({ engineFor }) => {
@@ -81,9 +83,9 @@ for (const kind of KINDS) {
       ]);
     });
 
-    test("its OpenAI-compatible API works too", async ({ engineFor }) => {
+    test("its OpenAI-compatible API works too", async ({ engineFor, folder }) => {
       const { status, variants } = await bench(
-        releasedFolder("calculator"),
+        folder(CALCULATOR).path,
         await engineFor(kind, "call"),
         "--api",
         "openai",
@@ -104,7 +106,7 @@ test("llama-server's own samplers are turned off", async ({ engineFor }) => {
 
 test("llama-server's wrong key is named, and the right one works", async ({ app, page, engineFor }) => {
   const { url } = await engineFor("llama-server", "prose", ["--api-key", "sk-secret"]);
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await app.connect(url);
   await expect(app.engineButton).toContainText("wrong key");
   await page.getByLabel("API key").fill("sk-secret");

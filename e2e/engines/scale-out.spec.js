@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratchFolder } from "../../tests/support/command.js";
+import { jsonLines, scratchFolder } from "../../tests/support/command.js";
 import { deadAddress } from "../../tests/support/mock-engine.js";
-import { releasedFolder } from "../../tests/support/released.js";
+import { TICKETS, TRIAGE } from "../support/labs.js";
 import { makeModel } from "../support/make-model.js";
 import { program, SCRIPTS, serve, startLlama } from "../support/real-engines.js";
 import { bench, expect, test } from "./fixtures.js";
@@ -28,8 +28,13 @@ test("a bench through nginx and two llama-servers gives the same report, even if
   // Started by root, nginx changes to a user that may not exist.
   const user = process.getuid?.() === 0 ? ["-g", "user root;"] : [];
   let stopProxy;
-  const lab = releasedFolder("triage");
-  const run = (address, ...flags) => bench(lab, { url: address, model: "json.gguf" }, ...flags);
+  // Each request differs, so that no reply is shared and the bench lasts until the server is stopped.
+  const cases = Array.from({ length: 10 }, (_, day) =>
+    TICKETS.map((each) => ({ ...each, message: `Day ${day}: ${each.message}` })),
+  );
+  const lab = scratchFolder({ ...TRIAGE, "cases.jsonl": jsonLines(...cases.flat()) });
+  const run = (address, ...flags) =>
+    bench(lab.path, { url: address, model: "json.gguf" }, "--variant", "rules", ...flags);
   try {
     stopProxy = await serve(
       nginx,
@@ -38,7 +43,7 @@ test("a bench through nginx and two llama-servers gives the same report, even if
       `${url}/health`,
     );
     const direct = await run(first.url);
-    expect([direct.status, direct.variants[0].counts.pass]).toEqual([0, 8]);
+    expect([direct.status, direct.variants[0].counts.pass]).toEqual([0, 10]);
     const before = await tokensMade(first);
     expect(withoutTimes((await run(url, "--concurrency", "2")).variants)).toBe(withoutTimes(direct.variants));
     const shared = await tokensMade(second);
@@ -53,11 +58,11 @@ test("a bench through nginx and two llama-servers gives the same report, even if
     const differing = runsOf(variants).filter(
       (result, at) => withoutTimes(result) !== withoutTimes(runsOf(direct.variants)[at]),
     );
-    expect(runsOf(variants)).toHaveLength(300);
+    expect(runsOf(variants)).toHaveLength(200);
     expect(differing.length).toBeLessThanOrEqual(2);
     expect(differing.map(({ error }) => error?.code)).toEqual(differing.map(() => "stream-cut"));
   } finally {
     await Promise.all([stopProxy?.(), first.stop(), second.stop()]);
-    for (const folder of [models, proxy]) folder.remove();
+    for (const folder of [models, proxy, lab]) folder.remove();
   }
 });

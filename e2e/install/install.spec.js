@@ -9,7 +9,7 @@ import { withInstalled } from "./install.js";
 
 const PACKAGE = "node_modules/etabli";
 
-test.use({ hasTodaysLessons: true });
+test.use({ isStageInstant: true });
 
 for (const source of ["tarball", "git"]) {
   test(`installed from ${source}, it serves its labs, benches, and is a notes server`, async ({ app }) => {
@@ -35,7 +35,7 @@ for (const source of ["tarball", "git"]) {
         await app.open(null, "An MCP server");
         await app.run();
         await app.button("Approve and start").click();
-        await expect(await app.watch("reworded")).toContainText("7 days");
+        await expect(app.runOf("reworded")).toContainText("7 days");
       } finally {
         server.kill();
       }

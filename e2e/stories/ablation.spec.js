@@ -48,7 +48,12 @@ test("an ablation is stopped, resumed after a reload, painted in the gutter and 
 });
 
 test("a rule is moved into a tool's description, as a new variant", async ({ app, page }) => {
-  await app.open(null, "Where a rule lives");
+  await app.open(null, {
+    "lab.lab.yaml":
+      "version: 1\ndefaults: { tools: t.yaml }\nvariants: [{ name: nowhere }, { name: in-prompt, prompt: p.txt }]\n",
+    "p.txt": "You keep an issue tracker.\nNever open a ticket for a technical step.\n",
+    "t.yaml": "- { name: create_ticket, description: Opens a ticket., result: Opened. }\n",
+  });
   await app.tab("Experiments");
   await page.getByRole("combobox", { name: "Variant" }).selectOption("in-prompt");
   await app.button("Move this rule", page.getByRole("row", { name: /Never open a ticket/ })).click();
@@ -112,29 +117,26 @@ test("Improve states its cost, shows the sets being dropped, and adds the winner
   await expect(app.score("a-improved")).toContainText("Better than A");
 });
 
-test.describe(() => {
-  test.use({ untilDecided: true });
-  test("a bench stops when it is sure, one click runs the rest, and an edit shows what it fixed", async ({
-    app,
-    page,
-    engine,
-    folder,
-  }) => {
-    engine.reply = sorter;
-    const manifest = SORTING["lab.lab.yaml"].replace("}]", "}, { name: b, prompt: b.txt }]");
-    await folder({ ...SORTING, "lab.lab.yaml": manifest, "b.txt": "Sort it." }).serve();
-    await app.open(engine.url);
-    await app.bench();
-    await expect(app.region("Scores")).toContainText(/“b” is worse than “a”.*partial.*sure without the other cases/);
-    expect([engine.requests.length < 40, await violations(page)]).toEqual([true, []]);
-    await app.button("Run the rest").click();
-    await expect(app.score("b")).toContainText("0/27");
-    await expect(app.region("Scores")).not.toContainText("partial");
+test("a bench stops when it is sure, one click runs the rest, and an edit shows what it fixed", async ({
+  app,
+  page,
+  engine,
+  folder,
+}) => {
+  engine.reply = sorter;
+  const manifest = SORTING["lab.lab.yaml"].replace("}]", "}, { name: b, prompt: b.txt }]");
+  await folder({ ...SORTING, "lab.lab.yaml": manifest, "b.txt": "Sort it." }).serve();
+  await app.open(engine.url);
+  await app.bench();
+  await expect(app.region("Scores")).toContainText(/“b” is worse than “a”.*partial.*sure without the other cases/);
+  expect([engine.requests.length < 40, await violations(page)]).toEqual([true, []]);
+  await app.button("Run the rest").click();
+  await expect(app.score("b")).toContainText("0/27");
+  await expect(app.region("Scores")).not.toContainText("partial");
 
-    await app.select("b");
-    await app.write("System prompt of b", "Answer in one word. A flood is urgent.");
-    await app.bench();
-    await expect(app.region("Scores")).toContainText(/Too few cases to tell.*only a very large bench/);
-    await expect(app.button("fixed 18")).toBeVisible();
-  });
+  await app.select("b");
+  await app.write("System prompt of b", "Answer in one word. A flood is urgent.");
+  await app.bench();
+  await expect(app.region("Scores")).toContainText(/Too few cases to tell.*only a very large bench/);
+  await expect(app.button("fixed 18")).toBeVisible();
 });

@@ -2,59 +2,35 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { staticHost } from "../support/static-host.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
-test.use({ showsGuide: true });
+test.use({ isStageInstant: true });
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
-test("after an upgrade, an earlier lesson still plays its recording, and the new one is offered", async ({
-  app,
-  page,
-  context,
-}) => {
-  await app.open();
-  await expect(app.editor("System prompt of vague")).toBeVisible();
-  await context.unroute("**/labs.json");
-  await app.reload();
-  await expect(page.getByText("This lesson has a new version.")).toBeVisible();
-  await expect(app.engineButton).toHaveText("Recording · smollm2:1.7b-q8_0");
-  await app.button("Open the guide").click();
-  await page.getByRole("link", { name: "Compare the prompts" }).click();
-  await expect(app.editor("System prompt of examples")).toBeVisible();
-  await app.bench();
-  await expect(app.score("examples")).toContainText("17/60");
-  await expect(page.getByText(/^Bench ended\. vague 18%/)).toBeAttached();
-  await app.button("Open the new lesson").click();
-  await expect(page.getByRole("button", { name: /^Lab:/ })).toHaveText("Writing a prompt");
-  await expect(app.engineButton).toHaveText("Recording · SmolLM3-3B-Q4_0");
-  await app.labMenu("Support triage");
-  await expect(app.score("examples")).toContainText("17/60");
-});
-
 test("with no engine, a lesson plays its recording, and an edit asks for a live model", async ({ app, page }) => {
-  await app.open(null, "Calculator");
+  await app.open();
   await app.run();
-  await expect(app.runOf("brief")).toContainText(
-    /time not recorded.*smollm2:1.7b-q8_0 on recording of Ollama.*Program runs add.*5555/s,
+  await expect(app.runOf("with-tool")).toContainText(
+    /granite-4.0-350m-Q8_0 on recording of llama-server.*Program runs calculate.*359904/s,
   );
-  await app.write("System prompt of brief", "Mine.");
+  await app.write("System prompt of with-tool", "Mine.");
   await expect(page.getByText("Your edit needs a live model.")).toBeVisible();
   await app.run();
-  await app.button("Run a model in this page", app.runOf("brief")).click();
+  await app.button("Run a model in this page", app.runOf("with-tool")).click();
   await expect(app.dialog).toContainText("Qwen3 0.6B");
 });
 
 test("a hosted copy works with the network cut, and a new version keeps the work", async ({ app, page, context }) => {
   const host = await staticHost();
   app.url = host.url;
-  await app.open();
+  await app.open(null, "Writing a prompt");
   await page.evaluate(() => navigator.serviceWorker.ready);
   await app.write("System prompt of vague", "Before the cut.");
   await context.setOffline(true);
   await app.reload();
   await expect(app.lines("System prompt of vague")).toHaveText("Before the cut.");
-  await app.labMenu("Calculator");
+  await app.labMenu("The tool loop");
   await app.bench();
-  await expect(app.score("guided")).toContainText("8/12");
+  await expect(app.score("with-tool")).toContainText("23/28");
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   expect(host.requests.filter((url) => url.includes("wllama") || !url.startsWith("/course/etabli/"))).toEqual([]);
 
@@ -69,7 +45,7 @@ test("a hosted copy works with the network cut, and a new version keeps the work
     await later.open();
     expect(await later.page.evaluate(() => caches.keys())).toEqual([expect.stringContaining(" next")]);
   }).toPass();
-  await expect(later.score("guided")).toContainText("8/12");
+  await expect(later.score("with-tool")).toContainText("23/28");
   host.close();
 });
 
@@ -79,9 +55,9 @@ for (const viewport of [
 ]) {
   test(`at ${viewport.width} pixels, as at 200% or on a phone, nothing runs off the side`, async ({ app, page }) => {
     await page.setViewportSize(viewport);
-    await app.open(null, "Calculator");
+    await app.open();
     await app.run();
-    await expect(app.runOf("brief")).toContainText("5555");
+    await expect(app.runOf("with-tool")).toContainText("359904");
     const widths = [await overflow(page)];
     await app.bench();
     await app.button("Present").click();
@@ -95,7 +71,7 @@ test("the main job can be done by keyboard alone", async ({ app, page }) => {
     for (let presses = 0; presses < 120 && (await focused()) !== name; presses++) await page.keyboard.press("Tab");
     expect(await focused()).toBe(name);
   }
-  await app.open();
+  await app.open(null, "Writing a prompt");
   await expect(app.editor("Reply schema of vague")).toBeVisible();
   await page.keyboard.press("Alt+k");
   await expect(app.dialog).toContainText("let Tab move the focus");
@@ -109,7 +85,7 @@ test("the main job can be done by keyboard alone", async ({ app, page }) => {
 });
 
 test.describe("in a French browser", () => {
-  test.use({ locale: "fr-FR", hasTodaysLessons: true });
+  test.use({ locale: "fr-FR" });
 
   test("the lab, the guide, numbers, errors and the editor's own menus are French", async ({ app, page }) => {
     await app.open();
@@ -151,10 +127,11 @@ for (const colorScheme of ["light", "dark"]) {
     await visit(() => app.run().then(() => app.dialog.waitFor()), "approval");
     await app.run();
     await app.button("Approve and start").click();
-    await expect(app.runOf("as-served")).toContainText(/recording of.*The loop ends/);
+    await expect(app.runOf("reworded")).toContainText(/recording of.*The loop ends/);
     await look("run");
-    for (const name of ["Raw", "Frames", "Share the stage with reworded", "Add a part", "Page menu"]) await press(name);
-    await visit(() => app.variantMenu("as-served", "Settings"), "Settings");
+    for (const name of ["Raw", "Frames", "Share the stage with as-served", "Add a part", "Page menu"])
+      await press(name);
+    await visit(() => app.variantMenu("reworded", "Settings"), "Settings");
     await visit(() => app.labMenu("Share"), "Share");
     await visit(() => app.pageMenu("Keyboard shortcuts"), "shortcuts");
     await visit(() => app.engineButton.click(), "engines");

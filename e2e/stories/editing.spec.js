@@ -1,9 +1,13 @@
 import { AxeBuilder } from "@axe-core/playwright";
+import { LESSON_ORDER } from "../../src/app/state/shipped.ts";
 import { calls, inTurn, says, systemOf } from "../../tests/support/mock-engine.js";
+import { CALCULATOR, TRIAGE } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
 
+test.use({ isStageInstant: true });
+
 test("editing a shared file changes one variant, and asks about the others", async ({ app, page }) => {
-  await app.open();
+  await app.open(null, TRIAGE);
   await app.button("Compare").click();
   await app.write("System prompt of rules", "Mine.");
   await page.keyboard.type(" And more.");
@@ -30,7 +34,7 @@ test("fast typing loses no key, and a half-typed schema is marked, kept and not 
   engine,
 }) => {
   const typed = "the quick brown fox jumps over the lazy dog ".repeat(3).trim();
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.write("System prompt of brief", ">");
   await page.keyboard.type(typed);
   await app.addPart("Add a reply schema");
@@ -57,44 +61,35 @@ test("fast typing loses no key, and a half-typed schema is marked, kept and not 
 });
 
 test("variants and labs are added, duplicated, renamed, deleted and brought back", async ({ app, page }) => {
-  await app.open(null, "Calculator");
+  await app.open(null, "Writing a prompt");
+  const lessons = await app.labTitles();
+  expect(lessons).toHaveLength(LESSON_ORDER.length);
   await app.labMenu("Duplicate this lab");
   await app.labMenu("Rename this lab");
   await app.giveName("Mine");
   await app.button("Copy of A").click();
-  await app.variantMenu("brief-copy", "Rename");
-  await app.dialog.getByLabel("Name").fill("guided");
+  await app.variantMenu("vague-copy", "Rename");
+  await app.dialog.getByLabel("Name").fill("rules");
   await expect(app.dialog).toContainText("used twice");
   await app.giveName("third");
-  await expect(app.lines("System prompt of third")).toContainText("sums and word counts");
+  await expect(app.lines("System prompt of third")).toContainText("Sort the help-desk");
   await app.variantMenu("third", "New empty variant");
   await app.variantMenu("new", "Delete");
-  await app.button("guided").click();
-  await app.variantMenu("guided", "Delete");
+  await app.button("rules").click();
+  await app.variantMenu("rules", "Delete");
   await app.button("Undo").click();
   await app.labMenu("Delete this lab");
   await app.button("Undo").click();
   await app.reload();
   const chips = page.locator(".variant-chip .clip");
-  await expect(chips).toHaveText(["brief", "guided", "third"]);
+  await expect(chips).toHaveText(["vague", "rules", "third"]);
 
-  await app.labMenu("Calculator");
-  await expect(chips).toHaveText(["brief", "guided"]);
+  await app.labMenu("Writing a prompt");
+  await expect(chips).toHaveText(["vague", "rules"]);
   await app.labMenu("Delete this lab");
-  await expect(page.getByText("Deleted “Calculator”.")).toBeVisible();
+  await expect(page.getByText("Deleted “Writing a prompt”.")).toBeVisible();
   await app.reload();
-  await page.getByRole("button", { name: /^Lab:/ }).click();
-  await expect(page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]")).toHaveText([
-    "Mine",
-    "Calculator",
-    "Support triage",
-    "Reason, then answer",
-    "Schemas and repair",
-    "Choosing a tool",
-    "An MCP server",
-    "Where a rule lives",
-    "Skills on demand",
-  ]);
+  expect(await app.labTitles()).toEqual(["Mine", ...lessons]);
 });
 
 test("a lab is built from nothing: a tool, its script, a note and cases", async ({ app, page, engine }) => {
@@ -168,24 +163,24 @@ test("a broken manifest is shown with its line, and can be mended", async ({ app
 });
 
 test("French and the dark theme are kept, and both themes are accessible", async ({ app, page, engine }) => {
-  engine.reply = inTurn(says({ category: "vpn", urgency: "high", reason: 3 }));
+  engine.reply = inTurn(says({ drink: "beer", size: "small", quantity: "two" }));
   const violations = async () =>
     (await new AxeBuilder({ page }).exclude(".monaco-editor").analyze()).violations.map(({ id, nodes }) => [
       id,
       nodes[0].html,
     ]);
-  await app.open(engine.url);
+  await app.open(engine.url, "Ask, repair or enforce");
   // An edited lesson stays open, where an untouched one gives way to its French twin.
-  await app.write("System prompt of vague", "Sort.");
+  await app.write("System prompt of asked", "Take the order.");
   await app.run();
-  await expect(app.summary("constrained")).toContainText("invalid");
+  await expect(app.summary("enforced")).toContainText("invalid");
   expect(await violations()).toEqual([]);
   await app.pageMenu("Dark theme");
   await app.pageMenu("Français (FR)");
   await app.page.reload();
   await expect(page.locator("html")).toHaveAttribute("lang", "fr");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
-  await expect(app.region("Essai de vague")).toContainText(/"vpn" n’est pas parmi.*doit être de type string/);
+  await expect(app.region("Essai de asked")).toContainText(/"beer" n’est pas parmi.*doit être de type integer/);
   expect(await violations()).toEqual([]);
 });
 
@@ -193,7 +188,7 @@ test("the line between editors and results moves with the mouse and the keys, an
   app,
   page,
 }) => {
-  await app.open();
+  await app.open(null, TRIAGE);
   await app.button("Side by side").click();
   const line = page.getByRole("separator");
   const top = async () => Math.round((await line.boundingBox()).y);

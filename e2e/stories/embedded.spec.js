@@ -1,11 +1,12 @@
 import { findBrowser } from "../../scripts/find-browser.js";
+import { CALCULATOR } from "../support/labs.js";
 import { makeModel } from "../support/make-model.js";
 import { SCRIPTS } from "../support/real-engines.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test } from "../support/workbench.js";
 
 const args = ["--enable-unsafe-webgpu"];
-test.use({ launchOptions: { executablePath: findBrowser(), args } });
+test.use({ isStageInstant: true, launchOptions: { executablePath: findBrowser(), args } });
 
 const LAB = {
   "lab.lab.yaml":
@@ -17,8 +18,7 @@ const LAB = {
 test("the embedded engine benches a schema, enforcing it when asked, and loads only then", async ({ app, page }) => {
   const fetched = [];
   page.context().on("request", (request) => fetched.push(request.url()));
-  await app.open();
-  await app.newLab(LAB);
+  await app.open(null, LAB);
   expect(
     fetched.filter((url) =>
       /wllama|runtime|recordings/.test(url.replace("jsx-runtime", "").replace("rolldown-runtime", "")),
@@ -35,7 +35,7 @@ test("the embedded engine benches a schema, enforcing it when asked, and loads o
 });
 
 test("the embedded engine goes through a tool loop", async ({ app }) => {
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await app.embed("call.gguf", makeModel(SCRIPTS.call));
   await expect(app.engineButton).toContainText("call.gguf");
   await app.run();
@@ -62,9 +62,9 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
     await page.getByLabel("The address of a .gguf file").fill(`${host.origin}/${name}.gguf`);
     await app.button("Download").click();
   }
-  await app.open();
+  await app.open(null, CALCULATOR);
   await app.engineButton.click();
-  await app.button("Run a model in this page").click();
+  await app.button("Run a model in this page", app.engineMenu).click();
   await expect(app.button("Download, 378 MB")).toBeVisible();
   await download("slow");
   await expect(app.dialog).toContainText(/\d kB \/ \d+ kB/);
@@ -80,7 +80,7 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
   await app.reload();
   await expect(app.engineButton).toHaveText("In this page · good.gguf");
   await app.run();
-  await expect(app.runOf("vague")).toContainText("It is down.");
+  await expect(app.runOf("brief")).toContainText("It is down.");
   await app.embed("damaged.gguf", model.subarray(0, 5000));
   await expect(app.dialog.getByRole("alert")).toContainText("damaged.gguf could not be loaded");
   await expect(app.button("Use")).toHaveCount(1);
@@ -131,12 +131,12 @@ for (const { gpu, inWorker, menu, notices } of [
   test(`with a GPU that ${gpu}, the page names what really runs the model`, async ({ app, page }) => {
     await page.addInitScript(disguiseAdapter, inWorker ? `(${String(inWorker)})();` : "");
     if (inWorker) await page.addInitScript(claimF16);
-    await app.open();
+    await app.open(null, CALCULATOR);
     await app.embed("prose.gguf", makeModel(SCRIPTS.prose));
     await expect(app.engineButton).toContainText("prose.gguf", { timeout: 60_000 });
     await expect(page.getByRole("status").filter({ hasText: "runs on the CPU" })).toHaveCount(notices);
     await app.run();
-    await expect(app.runOf("vague")).toContainText("It is down.");
+    await expect(app.runOf("brief")).toContainText("It is down.");
     await app.engineButton.click();
     await expect(app.engineMenu).toContainText(menu);
   });

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { jsonLines } from "../../tests/support/command.js";
 import { deadAddress, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
+import { CALCULATOR } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
+
+test.use({ isStageInstant: true });
 
 test("with no engine the page says how to start one, then finds it by itself", async ({ app, page, engine }) => {
   await app.open();
@@ -14,13 +17,13 @@ test("with no engine the page says how to start one, then finds it by itself", a
     route.continue({ url: engine.url + new URL(route.request().url()).pathname }),
   );
   await expect(app.engineButton).toHaveText("Ollama · small:1b");
-  await app.labMenu("Support triage");
+  await app.labMenu("The tool loop");
   await app.engineButton.click();
   await expect(app.engineMenu.getByLabel("Model").getByRole("option")).toHaveText(["small:1b", "large:8b"]);
   await app.engineMenu.getByLabel("Model").selectOption("large:8b");
   await page.keyboard.press("Escape");
   await app.run();
-  await expect(app.runOf("vague")).toContainText(/large:8b on Ollama.*The run is over/);
+  await expect(app.runOf("with-tool")).toContainText(/large:8b on Ollama.*The loop ends/);
   expect(engine.requests[0]).toMatchObject({ path: "/api/chat", body: { model: "large:8b" } });
 
   engine.models = ["small:1b"];
@@ -102,7 +105,7 @@ test("llama-server is found on its port of today, by a browser that has the conn
 
 test("a slow engine is called slow, keeps its dialect, and runs", async ({ app, engine }) => {
   engine.before = ({ method }) => method === "GET" && sleep(4000);
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.run();
   await expect(app.engineButton).toContainText("slow to answer");
   await expect(app.runOf("brief")).toContainText("scripted on llama-server");
@@ -119,7 +122,7 @@ test("a cloud model is marked, and a template that cannot carry calls is named b
       chat_template_caps: { supports_tools: true, supports_tool_calls: false },
     },
   };
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await expect(app.region("Tools of brief")).toContainText(/every call will come back as text.*--chat-template-file/);
   Object.assign(engine, { api: "ollama", routes: {}, models: ["big:120b-cloud", "small:1b"] });
   await app.run();
@@ -134,8 +137,7 @@ test("a pattern that would crash the engine is not sent, and one click writes it
   engine,
 }) => {
   Object.assign(engine, { api: "ollama", reply: () => says('"12"') });
-  await app.open(engine.url);
-  await app.newLab({
+  await app.open(engine.url, {
     "lab.lab.yaml": "version: 1\nvariants: [{ name: a, schema: s.json, constrain: true }]\n",
     "s.json": { type: "string", pattern: "^(?:1|2)\\d$" },
   });
@@ -150,8 +152,7 @@ test("a pattern that would crash the engine is not sent, and one click writes it
 test("several models are benched one after the other, and compared both ways", async ({ app, page, engine }) => {
   const reply = (body) => says(body.model === "large" && systemOf(body) ? lastMessage(body) : "No.");
   Object.assign(engine, { api: "ollama", models: ["small", "large"], reply });
-  await app.open(engine.url);
-  await app.newLab({
+  await app.open(engine.url, {
     "lab.lab.yaml": "version: 1\ncases: cases.jsonl\nvariants: [{ name: bare }, { name: told, prompt: p.txt }]\n",
     "p.txt": "Repeat it.",
     "cases.jsonl": jsonLines(

@@ -9,6 +9,7 @@ const LAB = {
   "lab.lab.yaml":
     "version: 1\ntitle: Moods\ncases: cases.jsonl\ndefaults: { schema: s.json }\nvariants:\n  - { name: a, prompt: prompts/first.txt }\n  - { name: b, prompt: b.txt, temperature: 1 }\n",
   "s.json": { properties: { mood: { enum: ["good", "bad"] } } },
+  "prompts/first.txt": "",
   "b.txt": "Be fair.",
   "cases.jsonl": jsonLines(...WORDS.map((input) => ({ input, mood: "good" })), { input: "![rain](x)", mood: "bad" }),
 };
@@ -27,8 +28,7 @@ async function exported(app, format) {
 
 test.beforeEach(async ({ app, engine }) => {
   engine.reply = moody;
-  await app.open(engine.url);
-  await app.newLab(LAB);
+  await app.open(engine.url, LAB);
   await app.bench();
 });
 
@@ -129,7 +129,6 @@ test("the page's recording replays in the page and on the command line, and only
 }) => {
   const folder = scratchFolder({
     ...LAB,
-    "prompts/first.txt": "",
     "r.json": await exported(app, "Recording, for replay"),
   });
   engine.requests.length = 0;

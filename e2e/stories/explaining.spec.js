@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { calls, inTurn, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
+import { CALCULATOR } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
+
+test.use({ isStageInstant: true });
 
 const adder = (body) =>
   body.messages.at(-1).role === "user" && body.messages.length === 2
@@ -25,7 +28,7 @@ test("a finding is explained in the timeline, the grid and the counts, and one c
   engine.routes = INTROSPECTION;
   engine.reply = (body) =>
     systemOf(body).startsWith("Call the tool add") ? calls("add", { a: 1, b: 2 }) : says("[add(a=1, b=2)]");
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.run();
   await expect(app.runOf("brief")).toContainText("The call was written as text, so nothing ran.");
   await app.button("Find out which", app.runOf("brief")).click();
@@ -37,7 +40,7 @@ test("a finding is explained in the timeline, the grid and the counts, and one c
   await app.button("Close", app.dialog).click();
 
   await app.bench();
-  await expect(app.button("call written as text 12")).toBeVisible();
+  await expect(app.button("call written as text 4")).toBeVisible();
   await expect(app.cells("1234").first()).toContainText("call written as text");
   engine.routes = { "/apply-template": () => ({ prompt: "<user> Hello" }) };
   await app.cells("1234").first().click();
@@ -50,7 +53,7 @@ test("a finding is explained in the timeline, the grid and the counts, and one c
 
 test("step by step, nothing happens until it is let through, and a result can be typed", async ({ app, engine }) => {
   engine.reply = adder;
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.setStepping(true);
   await app.run();
   const run = app.runOf("brief");
@@ -71,7 +74,7 @@ test("step by step, nothing happens until it is let through, and a result can be
 
 test("a run is forked at a result and at a call, continued, and saved as a case", async ({ app, page, engine }) => {
   engine.reply = adder;
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.run();
   const [run, forks] = [app.runOf("brief"), page.getByRole("listitem", { name: "Fork of brief" })];
   await expect(run.getByRole("status")).toHaveText(/pass/);
@@ -95,21 +98,16 @@ test("a run is forked at a result and at a call, continued, and saved as a case"
   await app.more("Run of brief", "Save as a case");
   await app.dialog.getByLabel("Contains 1", { exact: true }).last().fill("thanks");
   await app.button("Save", app.dialog).click();
-  await expect(page.getByText("Saved as case 13.")).toBeVisible();
+  await expect(page.getByText("Saved as case 5.")).toBeVisible();
+  engine.requests = [];
   await app.bench();
   await expect(app.cells("thanks")).toHaveText([/pass/, /pass/]);
-  expect(engine.requests.at(-1).body.messages.map(({ role }) => role)).toEqual([
-    "system",
-    "user",
-    "assistant",
-    "tool",
-    "assistant",
-    "user",
-  ]);
+  const { body } = engine.requests.find((request) => lastMessage(request.body) === "thanks");
+  expect(body.messages.map(({ role }) => role)).toEqual(["system", "user", "assistant", "tool", "assistant", "user"]);
 });
 
 test("a tool is tried by hand, through the same checks as a model's call", async ({ app }) => {
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await app.button("Try").click();
   const tool = app.region("add");
   await tool.getByLabel("a *").fill("2.5");
@@ -121,7 +119,7 @@ test("a tool is tried by hand, through the same checks as a model's call", async
 });
 
 test("examples written by hand are checked, then sent", async ({ app, engine }) => {
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.addPart("Add example messages");
   await app.button("JSON").click();
   await app.write(
@@ -140,7 +138,7 @@ test("Context shows the rendered prompt, what was dropped, and the tokens of eac
   engine,
 }) => {
   engine.reply = adder;
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await expect(app.region("System prompt of brief")).toContainText(/≈.\d+ tokens/);
   engine.routes = INTROSPECTION;
   await app.open(engine.url);
@@ -180,7 +178,21 @@ test("a broken grammar is refused, and one that the engine ignores is reported",
 });
 
 test("lint marks the editors, and a schema is drafted from replies", async ({ app, page }) => {
-  await app.open(null, "Choosing a tool");
+  const tool = (name, description, properties) => ({
+    name,
+    description,
+    builtin: name,
+    parameters: { type: "object", properties },
+  });
+  await app.open(null, {
+    "lab.lab.yaml": "version: 1\nnotes: notes\nvariants: [{ name: terse, tools: t.json }]\n",
+    "notes/a.md": "Alpha",
+    "t.json": [
+      tool("search_notes", "Search.", { query: { type: "string" } }),
+      tool("read_note", "Read.", { name: { type: "string" } }),
+      tool("list_notes", "List.", {}),
+    ],
+  });
   await expect(app.editor("Description of search_notes of terse").locator(".squiggly-warning")).toBeVisible();
   await app.region("Tools of terse").getByText("5 warnings").click();
   await expect(page.getByText("search_notes has a one-word description")).toBeVisible();

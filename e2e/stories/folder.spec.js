@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { says, systemOf } from "../../tests/support/mock-engine.js";
+import { CALCULATOR } from "../support/labs.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
 const COURSE = {
@@ -113,7 +114,7 @@ test("the cell being typed in stays with its case when another editor adds a row
 test("a lab of the browser is copied into an empty folder, with its scores", async ({ app, page, engine, folder }) => {
   const empty = folder({});
   await empty.serve();
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.bench();
   const score = await app.score("brief").textContent();
   await app.labMenu("Copy this lab into the folder");
@@ -126,7 +127,7 @@ test("a lab of the browser is copied into an empty folder, with its scores", asy
 test("a dropped folder opens as a copy", async ({ app, page, folder }) => {
   const course = folder(COURSE);
   await app.open();
-  await expect(app.editor("System prompt of vague")).toBeVisible();
+  await expect(app.editor("System prompt of with-tool")).toBeVisible();
   await app.drop(course.path);
   await expect(page.locator(".variant-chip .clip")).toHaveText(["triage", "triage-fewshot"]);
   await app.reload();

@@ -87,7 +87,7 @@ const test = base.extend({
   },
 });
 
-test.use({ hasTodaysLessons: true, locale: "fr-FR", viewport: { width: 1366, height: 768 } });
+test.use({ isStageInstant: true, locale: "fr-FR", viewport: { width: 1366, height: 768 } });
 
 test("the editors, their dialogs and their faults are French", async ({ walk, app, page, folder }) => {
   const shop = folder(SHOP);
@@ -285,15 +285,11 @@ test("the stage, every check, the log, a server and Present are French", async (
   expect(await walk.export("Exporter en Markdown")).toContain("Fiche de confiance");
 });
 
-test.describe("on a first visit", () => {
-  test.use({ showsGuide: true });
-
-  test("the first lesson is French from its prediction to its goal", async ({ walk, app }) => {
-    await app.open();
-    const learner = new Learner(app, "fr");
-    await learner.begin();
-    await learner.follow("calculator");
-    await walk.press("Leçon suivante");
-    await walk.see("Écrire un prompt");
-  });
+test("the first lesson is French from its prediction to its goal", async ({ walk, app }) => {
+  await app.open();
+  const learner = new Learner(app, "fr");
+  await learner.begin();
+  await learner.follow("calculator");
+  await walk.press("Leçon suivante");
+  await walk.see("Écrire un prompt");
 });

@@ -8,8 +8,7 @@ test("Ctrl+Enter continues a conversation, a double click benches, and the histo
   engine,
 }) => {
   engine.reply = (body) => (lastMessage(body) === "Why?" ? says("Because.") : sorter(body));
-  await app.open(engine.url);
-  await app.newLab(SORTING);
+  await app.open(engine.url, SORTING);
   await app.run();
   await app.runOf("a").getByLabel("Continue the conversation").fill("Why?");
   await page.keyboard.press("ControlOrMeta+Enter");

@@ -1,10 +1,10 @@
-// Today's lessons, with no engine and the settings of a first visit.
+// Today's lessons, with no engine.
 import { AxeBuilder } from "@axe-core/playwright";
 import { LESSON_ORDER } from "../../src/app/state/shipped.ts";
 import { Learner } from "../support/learner.js";
 import { expect, test } from "../support/workbench.js";
 
-test.use({ hasTodaysLessons: true, showsGuide: true, untilDecided: true, viewport: { width: 1366, height: 768 } });
+test.use({ viewport: { width: 1366, height: 768 } });
 
 test("the first screen is calm, and two presses show a loop, a difference and a verdict", async ({ app, page }) => {
   await app.open();
@@ -52,14 +52,18 @@ test("an edit that the guide does not propose asks for a live model", async ({ a
   await expect(page.getByText("Your edit needs a live model.")).toBeVisible();
 });
 
-for (const [at, lesson] of LESSON_ORDER.entries())
-  test(`lesson ${at + 1}, ${lesson}, can be followed to its goal`, async ({ app, page }) => {
-    await app.open();
-    await page.getByRole("button", { name: /^Lab:/ }).click();
-    await page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]").nth(at).click();
-    await expect(page.getByText(`Lesson ${at + 1} of`)).toBeVisible();
-    const learner = new Learner(app, "en");
-    await learner.begin();
-    await learner.follow(lesson);
-    await expect(app.button("Next lesson")).toHaveCount(at + 1 < LESSON_ORDER.length ? 1 : 0);
-  });
+test.describe(() => {
+  test.use({ isStageInstant: true });
+
+  for (const [at, lesson] of LESSON_ORDER.entries())
+    test(`lesson ${at + 1}, ${lesson}, can be followed to its goal`, async ({ app, page }) => {
+      await app.open();
+      await page.getByRole("button", { name: /^Lab:/ }).click();
+      await page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]").nth(at).click();
+      await expect(page.getByText(`Lesson ${at + 1} of`)).toBeVisible();
+      const learner = new Learner(app, "en");
+      await learner.begin();
+      await learner.follow(lesson);
+      await expect(app.button("Next lesson")).toHaveCount(at + 1 < LESSON_ORDER.length ? 1 : 0);
+    });
+});

@@ -1,5 +1,8 @@
 import { calls, inTurn, says } from "../../tests/support/mock-engine.js";
+import { CALCULATOR } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
+
+test.use({ isStageInstant: true });
 
 const oneTool = (tool) => ({
   "lab.lab.yaml": "version: 1\nvariants:\n  - { name: a, tools: t.yaml }\n",
@@ -13,7 +16,7 @@ test("each step appears as it happens, with its arguments, result, tokens and ra
     body.messages.at(-1).role === "tool"
       ? says("It is <b>5555</b>.", { reasoning: "The tool said so.", until })
       : calls("add", { a: 1234, b: 4321 });
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.run();
   const run = app.runOf("brief");
   await expect(app.steps("brief")).toHaveText([
@@ -36,7 +39,7 @@ test("each step appears as it happens, with its arguments, result, tokens and ra
 test("with reduced motion, nothing is animated", async ({ app, page, engine }) => {
   engine.reply = () => says("Still going", { until: new Promise(() => {}) });
   await page.emulateMedia({ reducedMotion: "reduce" });
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.run();
   await expect(app.runOf("brief")).toContainText("Still going");
   expect(await app.runOf("brief").evaluate((card) => card.getAnimations({ subtree: true }).length)).toBe(0);
@@ -44,7 +47,7 @@ test("with reduced motion, nothing is animated", async ({ app, page, engine }) =
 
 test("Stop closes the connection", async ({ app, engine }) => {
   engine.reply = () => says("On and on", { until: new Promise(() => {}) });
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.run();
   await expect(app.runOf("brief")).toContainText("On and on");
   await app.button("Stop", app.runOf("brief")).click();
@@ -55,8 +58,7 @@ test("Stop closes the connection", async ({ app, engine }) => {
 
 test("a runaway script and a runaway pattern are terminated, and the page goes on", async ({ app, engine }) => {
   engine.reply = inTurn(calls("spin", { on: true }), calls("spin", {}), calls("spin", { text: `${"a".repeat(60)}!` }));
-  await app.open(engine.url);
-  await app.newLab({
+  await app.open(engine.url, {
     ...oneTool('- { name: spin, run: s.js, parameters: { properties: { on: {}, text: { pattern: "^(a+)+$" } } } }'),
     "s.js": "export default ({ on }) => { while (on) (7n ** 200000n).toString(); return 'rested'; }",
   });
@@ -89,8 +91,7 @@ test("a call is approved or refused, and a tool with no code is answered by hand
     calls("wipe", {}),
     says("Done."),
   );
-  await app.open(engine.url);
-  await app.newLab(oneTool("- { name: wipe, result: wiped, confirm: true }\n- { name: ask }"));
+  await app.open(engine.url, oneTool("- { name: wipe, result: wiped, confirm: true }\n- { name: ask }"));
   await app.run("Go");
   await app.button("Refuse").click();
   await page.getByLabel("The tool's result").fill("Yes, do it.");

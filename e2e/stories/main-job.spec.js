@@ -1,16 +1,10 @@
 import { readFileSync } from "node:fs";
 import { etabli } from "../../tests/support/command.js";
 import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
-import { releasedFolder, releasedLab } from "../../tests/support/released.js";
+import { CALCULATOR, TICKETS, TRIAGE } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
 
-const LABELS = new Map(
-  releasedLab("triage")
-    ["cases.jsonl"].trim()
-    .split("\n")
-    .map((line) => JSON.parse(line))
-    .map(({ message, ...labels }) => [message, labels]),
-);
+const LABELS = new Map(TICKETS.map(({ message, ...labels }) => [message, labels]));
 
 /** Right when the prompt has the rules, except that it invents a category for a VPN unless it is told better. */
 function triager(body) {
@@ -19,7 +13,7 @@ function triager(body) {
   if (!systemOf(body).includes("category is one of"))
     return says(systemOf(body).includes("Think of outages") ? { ...labels, category: "outage" } : "It depends.");
   const isCorrected = body.response_format || lastMessage(body).includes("not accepted");
-  return says(input.includes("VPN") && !isCorrected ? { ...labels, category: "vpn" } : labels);
+  return says(input.includes("VPN rejects") && !isCorrected ? { ...labels, category: "vpn" } : labels);
 }
 
 test("change a prompt, run, see a schema error located, bench, reload, and nothing is lost", async ({
@@ -28,7 +22,7 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
   engine,
 }) => {
   engine.reply = triager;
-  await app.open(engine.url);
+  await app.open(engine.url, TRIAGE);
   await app.editor("System prompt of vague").click();
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.type("Think of outages.");
@@ -50,9 +44,11 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
   await expect(schema.locator(".active-line-number")).toHaveText("4");
 
   await app.bench();
-  await expect(app.score("vague")).toContainText("12/6020%");
+  await expect(app.region("Scores")).toContainText(/partial.*sure without the other cases/);
+  await app.button("Run the rest").click();
+  await expect(app.score("vague")).toContainText("4/2020%");
   await expect(app.score("rules")).toContainText(
-    /59\/6098%.*Better than A: fixes 47, breaks 0.*1 invalid.*category 59\/60/,
+    /19\/2095%.*Better than A: fixes 15, breaks 0.*1 invalid.*category 19\/20/,
   );
   await expect(app.score("repair")).toContainText(/100%.*1 repaired/);
   const cells = app.cells("The VPN rejects");
@@ -81,28 +77,41 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
   expect(engine.requests).toHaveLength(requests);
 });
 
-test("the page and the command line give the same report for the same replies", async ({ app, page, engine }) => {
+test("the page and the command line give the same report for the same replies", async ({
+  app,
+  page,
+  engine,
+  folder,
+}) => {
   engine.reply = triager;
-  await app.open(engine.url);
+  await app.open(engine.url, TRIAGE);
   await app.bench();
   await app.button("Export").click();
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("JSON report").click()]);
   const untimed = (text) =>
     JSON.parse(text, (key, value) => (["ms", "medianMs", "p95Ms", "waitedMs"].includes(key) ? undefined : value));
-  const { stdout } = await etabli(["bench", releasedFolder("triage"), "--engine", engine.url, "--json", "-"]);
+  const { stdout } = await etabli([
+    "bench",
+    folder(TRIAGE).path,
+    "--engine",
+    engine.url,
+    "--until-decided",
+    "--json",
+    "-",
+  ]);
   expect(untimed(readFileSync(await download.path(), "utf8"))).toEqual(untimed(stdout));
 });
 
 test("a bench shows its progress, stops, and goes on from there", async ({ app, page, engine }) => {
-  engine.reply = () => says("Hello.", { until: engine.requests.length === 6 ? new Promise(() => {}) : undefined });
-  await app.open(engine.url, "Calculator");
+  engine.reply = () => says("Hello.", { until: engine.requests.length === 4 ? new Promise(() => {}) : undefined });
+  await app.open(engine.url, CALCULATOR);
   await app.tab("Bench");
   await app.button("Run bench").click();
-  await expect(page.getByText(/^5 of 24 · about .* left$/)).toBeVisible();
+  await expect(page.getByText(/^3 of 8 · about .* left$/)).toBeVisible();
   await app.button("Stop").click();
   await expect.poll(() => engine.aborted).toBe(1);
-  await expect(app.score("brief")).toContainText("0/5");
+  await expect(app.score("brief")).toContainText("0/3");
   await app.button("Run bench").click();
-  await expect(app.score("guided").getByText("0/12", { exact: true })).toBeVisible();
-  expect(engine.requests).toHaveLength(25);
+  await expect(app.score("guided").getByText("0/4", { exact: true })).toBeVisible();
+  expect(engine.requests).toHaveLength(9);
 });

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import {
   fixtureServer,
   labWith,
@@ -9,12 +9,19 @@ import {
   survivors,
 } from "../../tests/support/mcp.js";
 import { calls, inTurn, says, systemOf } from "../../tests/support/mock-engine.js";
-import { releasedLab } from "../../tests/support/released.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test } from "../support/workbench.js";
 
+test.use({ isStageInstant: true });
+
 const CASES = [{ input: "pid", contains: "Got" }];
-const toolsSent = ({ requests }) => requests.at(-1).body.tools.map((tool) => tool.function);
+const CATALOGUE = readFileSync("bench/catalogue/server.mjs", "utf8");
+const TOTAL_PRICE = `total_price: {
+  description: "Gives the price of several of one product.",
+  parameters: { reference: { type: "string" }, quantity: { type: "integer" } },
+  run: ({ reference, quantity }) => product(reference).price * quantity + " euros",
+},`;
+const toolsSent = ({ body }) => body.tools.map((tool) => tool.function);
 
 test("the catalogue runs once its command is approved, and a tool added to it appears", async ({
   app,
@@ -26,10 +33,10 @@ test("the catalogue runs once its command is approved, and a tool added to it ap
   await app.run('check_stock {"reference": "ZZ-1"}');
   await expect(app.dialog).toContainText("node server.mjs");
   await app.button("Refuse").click();
-  await expect(app.runOf("as-served")).toContainText("is not approved");
+  await expect(app.runOf("reworded")).toContainText("is not approved");
   await app.run();
   await app.button("Approve and start").click();
-  await expect(await app.watch("reworded")).toContainText("Got error: unknown reference ZZ-1");
+  await expect(app.runOf("reworded")).toContainText("Got error: unknown reference ZZ-1");
   await app.watch("as-served");
   await app.button("Frames", app.runOf("as-served")).click();
   await expect(app.dialog).toContainText(/"method": "tools\/call".*"isError": true/s);
@@ -37,7 +44,7 @@ test("the catalogue runs once its command is approved, and a tool added to it ap
 
   await app.view("Files");
   await app.button("server.mjs").click();
-  await app.write("server.mjs", releasedLab("catalogue")["server.mjs"].replace(/^ {2}\/\/ (?!The exercise)/gm, "  "));
+  await app.write("server.mjs", CATALOGUE.replace("const TOOLS = {", `$&${TOTAL_PRICE}`));
   await app.run('total_price {"reference": "CL-600", "quantity": 6}');
   await expect(app.runOf("as-served")).toContainText("Got 96 euros");
   await expect(page.getByText("these tools are new or changed: total_price")).toBeVisible();
@@ -49,7 +56,20 @@ test("a description is reworded and a tool hidden in one variant, benched, and e
   engine,
 }) => {
   engine.reply = ({ tools }) => says(tools.some((tool) => tool.function.description === "Better.") ? "7" : "?");
-  await app.open(engine.url, "An MCP server");
+  await app.open(engine.url, {
+    "lab.lab.yaml": {
+      version: 1,
+      cases: "cases.json",
+      mcpServers: { catalogue: { command: "node", args: ["server.mjs"] } },
+      defaults: { servers: ["catalogue"] },
+      variants: [{ name: "as-served" }, { name: "untouched" }],
+    },
+    "cases.json": [
+      { input: "How many MA-300 are in stock?", contains: "7" },
+      { input: "How much is a mallet?", contains: "21" },
+    ],
+    "server.mjs": CATALOGUE,
+  });
   await app.button("Start").click();
   await app.button("Approve and start").click();
   await app.write("Description of search_products of as-served", "Better.");
@@ -60,10 +80,11 @@ test("a description is reworded and a tool hidden in one variant, benched, and e
     /catalogue · search\\_products\n\n```diff\n- Searches the catalogue\.\n\+ Better\.\n```[^]*Hidden from the model/,
   );
   await app.bench();
-  expect(engine.requests[0].body.tools).toMatchObject([{ function: { description: "Better." } }]);
-  expect(toolsSent(engine)).toHaveLength(2);
+  const [edited, untouched] = [engine.requests[0], engine.requests.at(-1)].map(toolsSent);
+  expect(untouched.slice(0, 2)).toMatchObject([{ description: "Searches the catalogue." }, { name: "check_stock" }]);
+  expect(edited).toEqual([{ ...untouched[0], description: "Better." }, ...untouched.slice(2)]);
   await app.reload();
-  await expect(app.score("as-served")).toContainText("1/14");
+  await expect(app.score("as-served")).toContainText("1/2");
   await expect(app.score("as-served")).not.toContainText("stale");
 });
 
@@ -302,7 +323,7 @@ test("a static copy calls what CORS allows, and says how to get the bridge for t
   app.url = host.url;
   await app.open(null, "An MCP server");
   await app.button("Start").click();
-  await expect(app.region("Tools of as-served")).toContainText("Start Établi on your computer with npm start");
+  await expect(app.region("Tools of reworded")).toContainText("Start Établi on your computer with npm start");
   await expect(await app.addServer("closed", { url: closed.url })).toContainText("its CORS settings refuse this page");
   const server = await app.addServer("open", { url: open.url });
   await expect(server).toContainText("MCP 2026-07-28 · HTTP");

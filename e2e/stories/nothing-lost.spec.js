@@ -1,11 +1,12 @@
 import { labsFromZip } from "../../src/core/exchange/zip.ts";
 import { says } from "../../tests/support/mock-engine.js";
+import { CALCULATOR, TRIAGE } from "../support/labs.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
-async function secondTab({ url }, context, prepare) {
+async function secondTab({ url }, context, { prepare, lab } = {}) {
   const tab = new Workbench(await context.newPage(), url);
   if (prepare) await tab.page.addInitScript(prepare);
-  await tab.open();
+  await tab.open(null, lab);
   await expect(tab.editor("System prompt of vague")).toBeVisible();
   return tab;
 }
@@ -14,7 +15,7 @@ async function secondTab({ url }, context, prepare) {
 const hearNothing = () => void (BroadcastChannel.prototype.addEventListener = () => undefined);
 
 test("two tabs follow each other", async ({ app, context }) => {
-  await app.open();
+  await app.open(null, TRIAGE);
   const other = await secondTab(app, context);
   await other.write("System prompt of vague", "From the second tab.");
   await expect(app.lines("System prompt of vague")).toHaveText("From the second tab.");
@@ -23,8 +24,8 @@ test("two tabs follow each other", async ({ app, context }) => {
 });
 
 test("a tab that missed a change overwrites nothing", async ({ app, page, context }) => {
-  await app.open();
-  const late = await secondTab(app, context, hearNothing);
+  await app.open(null, TRIAGE);
+  const late = await secondTab(app, context, { prepare: hearNothing });
   await app.write("System prompt of vague", "First.");
   await app.reload();
   await late.write("System prompt of vague", "Late.");
@@ -43,7 +44,8 @@ test("a tab that missed a change overwrites nothing", async ({ app, page, contex
 });
 
 test("a keystroke is kept though the tab closes before storage has it", async ({ app, context }) => {
-  const tab = await secondTab(app, context);
+  const tab = await secondTab(app, context, { lab: TRIAGE });
+  await expect(tab.page.getByText("Saved", { exact: true })).toBeVisible();
   // A transaction that never ends holds up every write, as a slow disk would.
   await tab.page.evaluate(async () => {
     const database = await new Promise(
@@ -74,7 +76,7 @@ test("full storage gives a warning and an export, and saving goes on once there 
   const session = await context.newCDPSession(page);
   const { origin } = new URL(app.url);
   await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  await app.open();
+  await app.open(null, TRIAGE);
   await app.write("System prompt of vague", "No room.");
   await expect(page.getByText("The browser's storage is full.")).toBeVisible();
   expect(await exportedPrompt(app)).toBe("No room.");
@@ -93,7 +95,7 @@ test("with no storage at all, the page works and exports", async ({ app, page, e
         },
       });
   });
-  await app.open(engine.url, "Support triage");
+  await app.open(engine.url, TRIAGE);
   await expect(page.getByText("The browser's storage cannot be used (Access is denied)")).toBeVisible();
   await app.write("System prompt of vague", "In memory.");
   await app.run();
@@ -102,7 +104,7 @@ test("with no storage at all, the page works and exports", async ({ app, page, e
 });
 
 test("a crash in the results leaves the editors working", async ({ app, page, engine }) => {
-  await app.open(engine.url, "Calculator");
+  await app.open(engine.url, CALCULATOR);
   await app.bench();
   await page.evaluate(() => (Date.prototype.toLocaleString = () => JSON.parse("{")));
   await app.tab("Notebook");
@@ -113,7 +115,7 @@ test("a crash in the results leaves the editors working", async ({ app, page, en
 });
 
 test.describe("in the first lesson", () => {
-  test.use({ hasTodaysLessons: true });
+  test.use({ isStageInstant: true });
 
   async function talk(app, page, engine) {
     await app.open(engine.url);

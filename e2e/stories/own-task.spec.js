@@ -2,6 +2,8 @@ import AxeBuilder from "@axe-core/playwright";
 import { calls, lastMessage, says } from "../../tests/support/mock-engine.js";
 import { expect, test } from "../support/workbench.js";
 
+test.use({ isStageInstant: true });
+
 async function pasteCases(app, rows) {
   await app.view("Cases");
   await app.page.getByPlaceholder("Type a case here").click();

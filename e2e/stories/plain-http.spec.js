@@ -1,4 +1,5 @@
 import { findBrowser } from "../../scripts/find-browser.js";
+import { CALCULATOR } from "../support/labs.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
@@ -14,7 +15,7 @@ test("over plain http, the page benches and copies, and says what needs https", 
     (route) => route.abort(),
   );
   const app = new Workbench(page, host.url.replace("127.0.0.1", "classroom.test"));
-  await app.open(engine.url);
+  await app.open(engine.url, CALCULATOR);
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
   await app.bench();
 

@@ -1,8 +1,7 @@
-import { released } from "../../tests/support/released.js";
+import { released, RELEASED } from "../../tests/support/released.js";
 import { expect, test } from "../support/workbench.js";
 
 test.use({
-  hasTodaysLessons: true,
   storageState: ({ served }, provide) =>
     provide({
       cookies: [],
@@ -39,4 +38,38 @@ test("what release af8063c left in the browser opens whole, and its results are 
   await app.button("Run bench").click();
   await expect(page.getByText("Every result is up to date")).toBeVisible();
   expect(engine.requests).toEqual([]);
+});
+
+test("its lessons keep their results, and need a live model, while today's open beside them", async ({ app, page }) => {
+  const recordings = [];
+  page.on("request", (request) => recordings.push(...(/recordings\/.*/.exec(request.url()) ?? [])));
+  await page.addInitScript(() => localStorage.removeItem("etabli.engines"));
+  await app.open(null, "Calculator");
+  await expect(app.engineButton).toHaveText("No engine");
+  await expect(app.lines("System prompt of brief")).toHaveText("You answer questions about sums and word counts.");
+  await expect(app.score("brief")).toContainText(/\d\/\d/);
+  const [score] = /\d+\/\d+/.exec(await app.score("brief").innerText());
+  await app.run();
+  await expect(app.runOf("brief")).toContainText("No engine");
+  expect(recordings).toEqual([]);
+
+  await app.labMenu("The tool loop");
+  await app.bench();
+  await expect(app.score("with-tool")).toContainText("23/28");
+  expect(recordings).toEqual(["recordings/calculator.json"]);
+  await app.labMenu("Calculator");
+  await expect(app.engineButton).toHaveText("No engine");
+  await expect(app.score("brief")).toContainText(score);
+});
+
+test("its recording replays, and says that it has no times", async ({ app, page }) => {
+  await app.open(null, "Calculator");
+  await app.engineButton.click();
+  await page.getByLabel("Replay a recording").setInputFiles(`${RELEASED}/recording.json`);
+  await expect(app.engineButton).toHaveText("Recording · scripted");
+  await page.keyboard.press("Escape");
+  await app.run();
+  await expect(app.runOf("brief")).toContainText(
+    /time not recorded.*scripted on recording of llama-server.*Program runs add/s,
+  );
 });

@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { says } from "../../tests/support/mock-engine.js";
+import { CALCULATOR } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
 
 const labButton = (page) => page.getByRole("button", { name: /^Lab:/ });
 
 test("a link opens as a new copy, with its cases locked", async ({ app, page }) => {
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await app.write("System prompt of brief", "Shared.");
   await app.labMenu("Share");
   const field = page.getByLabel("Link", { exact: true });
@@ -37,7 +38,7 @@ test("a link opens as a new copy, with its cases locked", async ({ app, page }) 
 });
 
 test("a zip is exported, opened, and opened from where it is hosted", async ({ app, page }) => {
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await app.labMenu("Share");
   const zip = await app.download(() => app.button("Download a zip").click());
   await page.keyboard.press("Escape");
@@ -91,8 +92,7 @@ test("a pasted request runs as it was written", async ({ app, page, engine }) =>
 
 test("the page asks which column is which, of a file and of pasted rows", async ({ app, page, engine }) => {
   engine.reply = () => says({ category: "outage" });
-  await app.open(engine.url);
-  await app.newLab({
+  await app.open(engine.url, {
     "lab.lab.yaml": "version: 1\ncases: c.csv\nvariants: [{ name: a, schema: s.json }]\n",
     "s.json": { properties: { category: { enum: ["outage", "access"] } } },
     "c.csv": "ticket,label\nAll is down,outage\n",

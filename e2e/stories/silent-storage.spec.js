@@ -16,7 +16,8 @@ test("with storage that never answers, the page opens, says so, and no edit is l
   page,
   context,
 }) => {
-  await app.open();
+  // A lesson is the one lab that can open without storage.
+  await app.open(null, "Writing a prompt");
   await app.write(PROMPT, "Before");
   await app.reload();
   const other = await context.newPage();

@@ -1,4 +1,5 @@
-import { calls, says } from "../../tests/support/mock-engine.js";
+import { calls, lastMessage, says } from "../../tests/support/mock-engine.js";
+import { CALCULATOR, TICKETS, TRIAGE } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
 
 const adder = ({ messages }) =>
@@ -17,35 +18,31 @@ const SENTENCES = [
 
 const sentence = (app, variant = "brief") => app.runOf(variant).locator(".sentence");
 
-test.describe("at its own pace", () => {
-  test.use({ pace: 1 });
-
-  test("the stage goes through every beat of a run, which is then scrubbed without the engine", async ({
-    app,
-    page,
-    engine,
-  }) => {
-    engine.reply = adder;
-    await app.open(engine.url, "Calculator");
-    await page.evaluate(() => {
-      window.said = new Set();
-      const note = () => window.said.add(document.querySelector(".sentence[aria-live]")?.textContent.trim());
-      new MutationObserver(note).observe(document.body, { childList: true, characterData: true, subtree: true });
-    });
-    await app.run();
-    await expect(sentence(app)).toHaveText(SENTENCES.at(-1), { timeout: 30_000 });
-    expect(await page.evaluate(() => [...window.said].filter(Boolean))).toEqual(
-      SENTENCES.map((each) => expect.stringMatching(each)),
-    );
-    await app.reload();
-    await page.getByLabel("Position").fill("6");
-    await expect(app.runOf("brief").locator(".passage")).toHaveText(/whole list\d+ tokens7 cached/);
-    await app.button("Step back").click();
-    await expect(app.steps("brief")).toHaveText(["1 · Model asks for a tool", "Program runs add"]);
-    await app.button("Play").click();
-    await expect(sentence(app)).toHaveText(SENTENCES.at(-1));
-    expect(engine.requests).toHaveLength(4);
+test("the stage goes through every beat of a run, which is then scrubbed without the engine", async ({
+  app,
+  page,
+  engine,
+}) => {
+  engine.reply = adder;
+  await app.open(engine.url, CALCULATOR);
+  await page.evaluate(() => {
+    window.said = new Set();
+    const note = () => window.said.add(document.querySelector(".sentence[aria-live]")?.textContent.trim());
+    new MutationObserver(note).observe(document.body, { childList: true, characterData: true, subtree: true });
   });
+  await app.run();
+  await expect(sentence(app)).toHaveText(SENTENCES.at(-1), { timeout: 30_000 });
+  expect(await page.evaluate(() => [...window.said].filter(Boolean))).toEqual(
+    SENTENCES.map((each) => expect.stringMatching(each)),
+  );
+  await app.reload();
+  await page.getByLabel("Position").fill("6");
+  await expect(app.runOf("brief").locator(".passage")).toHaveText(/whole list\d+ tokens7 cached/);
+  await app.button("Step back").click();
+  await expect(app.steps("brief")).toHaveText(["1 · Model asks for a tool", "Program runs add"]);
+  await app.button("Play").click();
+  await expect(sentence(app)).toHaveText(SENTENCES.at(-1));
+  expect(engine.requests).toHaveLength(4);
 });
 
 test.describe("on a projector", () => {
@@ -60,7 +57,7 @@ test.describe("on a projector", () => {
 
   test("a clicker steps the loop both ways, in large text, and the lab can be reset", async ({ app, page, engine }) => {
     engine.reply = adder;
-    await app.open(engine.url, "Calculator");
+    await app.open(engine.url, CALCULATOR);
     await page.keyboard.press("Alt+p");
     await app.button("Panes").click();
     await app.region("Panes").getByLabel("System prompt").check();
@@ -83,34 +80,55 @@ test.describe("on a projector", () => {
   });
 });
 
-test("a lab keeps its own recording, which answers with its times once the engine is gone", async ({ app, engine }) => {
-  engine.reply = (body) => ({ ...adder(body), until: new Promise((resolve) => setTimeout(resolve, 50)) });
-  await app.open(engine.url, "Calculator");
-  await app.labMenu("Keep a recording in this lab");
-  await expect(app.page.getByText("There is nothing to record yet.")).toBeVisible();
-  await app.write("System prompt of brief", "My own demonstration.");
-  await app.run();
-  await expect(app.summary("guided").getByRole("status")).toHaveText(/pass/);
-  await expect(sentence(app)).toHaveText(SENTENCES.at(-1));
-  const facts = app.runOf("brief").getByRole("list", { name: "Steps" }).locator(".step-facts").first();
-  const live = await facts.textContent();
-  await app.labMenu("Keep a recording in this lab");
-  await expect(app.page.getByText("Kept 4 model calls in recording.json.")).toBeVisible();
-  await engine.close();
-  await app.reload();
-  await expect(app.engineButton).toHaveText("Recording · scripted");
-  await app.run();
-  await expect(app.runOf("brief")).toContainText(/recording of llama-server.*The loop ends/);
-  await expect(facts).toHaveText(live);
-  await app.button("Raw").first().click();
-  await expect(app.region("Request")).toContainText("My own demonstration.");
+test.describe(() => {
+  test.use({ isStageInstant: true });
+
+  test("a lab keeps its own recording, which answers with its times once the engine is gone", async ({
+    app,
+    engine,
+  }) => {
+    engine.reply = (body) => ({ ...adder(body), until: new Promise((resolve) => setTimeout(resolve, 50)) });
+    await app.open(engine.url, CALCULATOR);
+    await app.labMenu("Keep a recording in this lab");
+    await expect(app.page.getByText("There is nothing to record yet.")).toBeVisible();
+    await app.write("System prompt of brief", "My own demonstration.");
+    await app.run();
+    await expect(app.summary("guided").getByRole("status")).toHaveText(/pass/);
+    await expect(sentence(app)).toHaveText(SENTENCES.at(-1));
+    const facts = app.runOf("brief").getByRole("list", { name: "Steps" }).locator(".step-facts").first();
+    const live = await facts.textContent();
+    await app.labMenu("Keep a recording in this lab");
+    await expect(app.page.getByText("Kept 4 model calls in recording.json.")).toBeVisible();
+    await engine.close();
+    await app.reload();
+    await expect(app.engineButton).toHaveText("Recording · scripted");
+    await app.run();
+    await expect(app.runOf("brief")).toContainText(/recording of llama-server.*The loop ends/);
+    await expect(facts).toHaveText(live);
+    await app.button("Raw").first().click();
+    await expect(app.region("Request")).toContainText("My own demonstration.");
+  });
 });
 
 test.describe("on a laptop", () => {
-  test.use({ viewport: { width: 1366, height: 768 }, showsGuide: true });
+  test.use({ viewport: { width: 1366, height: 768 } });
 
-  test("the first screen is calm, and a bench of five variants is read by cause and by key", async ({ app, page }) => {
-    await app.open();
+  test("the first screen is calm, and a bench of five variants is read by cause and by key", async ({
+    app,
+    page,
+    engine,
+  }) => {
+    // Every category is right, and nothing is ever urgent.
+    engine.reply = (body) => {
+      const { category } = TICKETS.find(({ message }) => message === lastMessage(body));
+      return says({ category, urgency: "normal", reason: "as it says" });
+    };
+    await app.open(engine.url, {
+      ...TRIAGE,
+      "triage.lab.yaml": `${TRIAGE["triage.lab.yaml"]}guide: guide.md\n`,
+      "guide.md": "# Triage\n\nCompare the prompts.\n",
+    });
+    await app.reload();
     await expect(app.editor("Reply schema of vague")).toBeVisible();
     const controls = page.locator(
       "button, a[href], input, select, textarea:not(.ime-text-area), summary, [role=textbox]",
@@ -125,14 +143,14 @@ test.describe("on a laptop", () => {
     await expect(app.region("Scores")).toContainText("Too few cases to tell “examples” from “vague”.");
     await expect(page.getByRole("row").nth(10)).toBeInViewport({ ratio: 1 });
     await expect(page.getByRole("columnheader").last()).toBeInViewport({ ratio: 1 });
-    await app.button("wrong urgency 15").click();
+    await app.button("wrong urgency 5").click();
     await page.keyboard.press("ArrowDown");
     const pane = app.runOf("vague");
-    await expect(pane).toContainText("Case 2 of 15");
+    await expect(pane).toContainText("Case 2 of 5");
     await app.button("A is right: expect this").click();
-    await expect(app.score("vague")).toContainText("12/60");
+    await expect(app.score("vague")).toContainText("16/20");
     await page.keyboard.press("ArrowDown");
-    await expect(pane).toContainText("Case 3 of 15");
+    await expect(pane).toContainText("Case 3 of 5");
 
     await app.button("Use as an example").click();
     await app.button("Add the example").click();
@@ -145,11 +163,11 @@ test.describe("on a laptop", () => {
 });
 
 test("the focus comes back from a dialog, and stays near a row that goes", async ({ app, page }) => {
-  await app.open(null, "Calculator");
+  await app.open(null, CALCULATOR);
   await app.labMenu("Rename this lab");
   await app.giveName("Mine");
   await expect(app.button("Lab: Mine")).toBeFocused();
   await app.view("Cases");
-  await app.button("Delete case 12").press("Enter");
+  await app.button("Delete case 4").press("Enter");
   await expect(page.locator("table :focus, table:focus")).toHaveCount(1);
 });

@@ -17,7 +17,7 @@ test("the printed address opens the folder, and a bookmark does after a restart;
   await new Workbench(page, server.root).open();
   await expect(note).toBeVisible();
   await app.run();
-  await expect(app.runOf("vague")).toContainText("recording");
+  await expect(app.runOf("with-tool")).toContainText("recording");
 
   await app.open();
   await expect(app.lines("System prompt of sort")).toHaveText("Sort it.");

@@ -1,14 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
+import { labToFragment } from "../../src/core/exchange/link.ts";
 import { scratchFolder, servePage } from "../../tests/support/command.js";
 import { startEngine } from "../../tests/support/mock-engine.js";
-import { releasedLabs } from "../../tests/support/released.js";
 
 const DEFAULT_PORTS = ["8080", "11434", "9931"];
 
-const starters = () =>
-  Object.entries(JSON.parse(readFileSync("dist/labs.json", "utf8"))).filter(([name]) => existsSync(`starters/${name}`));
+const asText = (content) => (typeof content === "string" ? content : JSON.stringify(content, null, 2));
+
+function fragmentOf(lab) {
+  const files = new Map(Object.entries(lab).map(([path, content]) => [path, asText(content)]));
+  return labToFragment({ manifest: Object.keys(lab).find((path) => path.endsWith(".lab.yaml")), files });
+}
 
 /** The page as a user handles it. */
 export class Workbench {
@@ -42,13 +46,17 @@ export class Workbench {
     return this.page.getByRole("dialog").last();
   }
 
+  /** `lab` is an item of the lab menu, or the files of a lab, which come by a share link. */
   async open(engineUrl, lab) {
-    await this.page.goto(this.url);
+    const isLinked = typeof lab === "object";
+    await this.page.goto(this.url + (isLinked ? await fragmentOf(lab) : ""));
+    // The page drops the link from its address once the lab is open.
+    if (isLinked) await this.page.waitForURL(({ hash }) => hash === "");
     if (engineUrl) {
       await this.connect(engineUrl);
       await this.page.keyboard.press("Escape");
     }
-    if (lab) await this.labMenu(lab);
+    if (typeof lab === "string") await this.labMenu(lab);
   }
 
   async connect(address) {
@@ -183,7 +191,7 @@ export class Workbench {
         await this.button("Add a file").click();
         await this.giveName(path);
       }
-      await this.write(path, typeof text === "string" ? text : JSON.stringify(text, null, 2));
+      await this.write(path, asText(text));
     }
     await this.view("One variant");
   }
@@ -263,13 +271,8 @@ export class Workbench {
 }
 
 export const test = base.extend({
-  showsGuide: [false, { option: true }],
-  /** By default the lessons are those of release af8063c, with triage open, so that a story outlives a new lesson. */
-  hasTodaysLessons: [false, { option: true }],
-  /** By default the stage does not linger, so that a story waits only for the run. */
-  pace: [0, { option: true }],
-  /** By default a bench runs every case, so that a story can count them. */
-  untilDecided: [false, { option: true }],
+  /** Sets the stage's speed to “at once”, for stories that would otherwise wait a second at each step of many runs. */
+  isStageInstant: [false, { option: true }],
 
   served: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -308,20 +311,13 @@ export const test = base.extend({
   },
 
   /** Fails the test on any request that leaves loopback, and on any uncaught error. */
-  async app({ page, context, served, showsGuide, hasTodaysLessons, pace, untilDecided }, provide) {
+  async app({ page, context, served, isStageInstant }, provide) {
     const faults = [];
-    // A guide's words would be found in place of the page's own.
-    await context.addInitScript(
-      (state) => {
+    if (isStageInstant)
+      await context.addInitScript(() => {
         if (location.protocol === "http:" && !localStorage.getItem("etabli.preferences"))
-          localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state }));
-      },
-      { showsGuide, pace, untilDecided, ...(!hasTodaysLessons && { lab: "triage" }) },
-    );
-    if (!hasTodaysLessons)
-      await context.route("**/labs.json", (route) =>
-        route.fulfill({ json: Object.fromEntries([...releasedLabs(), ...starters()]) }),
-      );
+          localStorage.setItem("etabli.preferences", JSON.stringify({ version: 1, state: { pace: 0 } }));
+      });
     const isForeign = (url) => url.protocol.startsWith("http") && !/^127\.0\.0\.1$|(^|\.)localhost$/.test(url.hostname);
     // An engine of the developer's own may be running on a default port; tests leave it alone.
     await context.route(

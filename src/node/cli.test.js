@@ -5,7 +5,6 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { etabli, jsonLines, scratchFolder, servePage } from "../../tests/support/command.js";
 import { engineForTest, TRIAGE } from "../../tests/support/core.js";
 import { calls, deadAddress, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
-import { releasedFolder } from "../../tests/support/released.js";
 
 function lab(files) {
   const folder = scratchFolder({
@@ -120,19 +119,21 @@ describe("etabli bench", () => {
   test("runs a shipped lab's scripts", async () => {
     const engine = await engineForTest({
       reply: (body) =>
-        body.messages.at(-1).role === "tool" ? says(lastMessage(body)) : calls("add", { a: 1234, b: 4321 }),
+        body.messages.at(-1).role === "tool"
+          ? says(lastMessage(body))
+          : calls("calculate", { operation: "multiply", a: 736, b: 489 }),
     });
     const { stdout } = await etabli([
       "bench",
-      releasedFolder("calculator"),
+      "bench/calculator",
       "--engine",
       engine.url,
       "--variant",
-      "brief",
+      "with-tool",
       "--json",
       "-",
     ]);
-    expect(JSON.parse(stdout).variants[0].results[0]).toMatchObject({ outcome: "pass", reply: "5555", steps: 2 });
+    expect(JSON.parse(stdout).variants[0].results[0]).toMatchObject({ outcome: "pass", reply: "359904", steps: 2 });
   });
 
   test("sends each variant to the engine that it names, with the key", async () => {

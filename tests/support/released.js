@@ -1,21 +1,14 @@
 // The conditions under which the files of tests/fixtures/af8063c were made.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { scratchFolder } from "./command.js";
 import { calls, says } from "./mock-engine.js";
 
 export const RELEASED = "tests/fixtures/af8063c";
 export const released = (name) => readFileSync(`${RELEASED}/${name}`, "utf8");
 export const releasedLabs = () => Object.entries(JSON.parse(released("labs.json")));
 
-/** The files of one of its lessons, for tests and measures that must not change when the lessons do. */
+/** The files of one of its lessons, for measures that must not change when the lessons do. */
 export const releasedLab = (name) => Object.fromEntries(new Map(releasedLabs()).get(name));
-
-export function releasedFolder(name) {
-  const { path, remove } = scratchFolder(releasedLab(name));
-  process.once("exit", remove);
-  return path;
-}
 
 /** Calls the first tool with its first parameter, and otherwise answers in prose, so that every kind of turn is sent. */
 export function anyTask({ tools, messages }) {

@@ -4,7 +4,7 @@ import { onTestFinished, vi } from "vitest";
 import { browserLabs } from "../../src/app/platform/browser-labs";
 import { connectTo } from "../../src/app/state/connections";
 import { notices } from "../../src/app/state/notices";
-import { prefer, presenting } from "../../src/app/state/preferences";
+import { prefer, preferences, presenting } from "../../src/app/state/preferences";
 import { allSaved, markSaved, newId, refresh, save } from "../../src/app/state/saving";
 import { openSession } from "../../src/app/state/session/session";
 import { loadWords } from "../../src/app/state/words";
@@ -19,7 +19,7 @@ export async function openTab(files, engineOptions) {
   const engine = await engineForTest(engineOptions);
   const id = newId();
   connectTo(engine.url);
-  prefer({ language: "en", repeats: 1, concurrency: 1, untilDecided: false });
+  prefer({ ...preferences.getInitialState(), language: "en" });
   presenting.setState(false, true);
   await loadWords();
   save({ id, manifest: "lab.lab.yaml", files: filesOf(files) });
