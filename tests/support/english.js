@@ -61,7 +61,7 @@ const wordsIn = (text) =>
 const keysIn = (path, pattern) => [...read(path).matchAll(pattern)].map(([, key]) => key);
 const CODES = [
   ...["core/base/problem.ts", "core/run/findings/finding.ts"].flatMap((path) => keysIn(path, /^ {2}"?([\w-]+)"?: /gm)),
-  ...["table", "of-text", "of-calls"].flatMap((file) => keysIn(`core/lab/checks/${file}.ts`, /(\w+): kind\(/g)),
+  ...["table", "of-text", "of-calls"].flatMap((file) => keysIn(`core/checks/${file}.ts`, /(\w+): kind\(/g)),
 ];
 
 const ENGLISH = new Set([...messagesIn("en").map(({ text }) => text), ...CODES].flatMap(wordsIn));
