@@ -20,7 +20,15 @@ const ENCODINGS = {
 };
 
 test.each(Object.keys(ENCODINGS))("a file in %s is read", (name) => {
-  for (const text of ["", "café\r\n", "Trié, rangé", "L’œuf coûte 3 €.", `${"input,answer\n".repeat(40_000)}été`])
+  for (const text of [
+    "",
+    "café\r\n",
+    "Trié, rangé",
+    "BMI;âge\r\n",
+    "ID3,été",
+    "L’œuf coûte 3 €.",
+    `${"input,answer\n".repeat(40_000)}été`,
+  ])
     expect(decodeText(ENCODINGS[name](text)) === text, text.slice(-20)).toBe(true);
 });
 
