@@ -91,7 +91,7 @@ export function openJob(scope: Scope, { lab, host: { hostFor }, servers, results
 
     function keep(ended: RunEnded): void {
       const { error } = ended.result;
-      if (!results.keep(ended) && error?.code !== "not-judged") unshown ??= error;
+      if (!results.keep(ended) && ended.type === "finished" && error?.code !== "not-judged") unshown ??= error;
     }
 
     async function start(hasWaited: boolean): Promise<void> {

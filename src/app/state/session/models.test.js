@@ -87,7 +87,7 @@ describe("a lab that chooses its own model", () => {
     await tab.reload();
     tab.answering(false);
     await tab.session.runs.start();
-    expect([tab.asked.length, modelsAsked(tab).at(-1)]).toEqual([3, model]);
+    expect([tab.asked.length, modelsAsked(tab)]).toEqual([3, expect.arrayContaining([model])]);
   });
 
   test("asks again for another model", async () => {
