@@ -29,7 +29,7 @@ async function scriptBytes(locale) {
     });
     await page.goto(app.url, { waitUntil: "commit" });
     await page.locator(".results-bar .primary").click();
-    await page.locator(".trial .verdict").first().waitFor();
+    await page.locator(".stage-run .verdict").first().waitFor();
   }
   await withPage(["--engine", engine.url], runOnce, locale).finally(engine.close);
   return bytes;

@@ -70,7 +70,7 @@ async function tabOn(id, engine) {
     },
     /** By name. */
     standings: async () => Object.fromEntries((await tab.bench()).standings.map((each) => [each.view.spec.name, each])),
-    trials: () => tab.session.runs.getState().trials,
+    stageRuns: () => tab.session.runs.getState().stageRuns,
     entries: () => tab.session.notebook.getState().entries,
   };
   await tab.reload();

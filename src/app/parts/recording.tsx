@@ -42,7 +42,7 @@ async function benchExchanges({ lab, results }: Session, standings: readonly Sta
 
 /** A run that a recording answered has nothing new. */
 const stageExchanges = ({ runs }: Session): RecordedExchange[] =>
-  runs.getState().trials.flatMap(({ variant, events, engine, model, stop }) => {
+  runs.getState().stageRuns.flatMap(({ variant, events, engine, model, stop }) => {
     if (stop || events.some((event) => event.type === "replied" && event.reply.recorded)) return [];
     const date = new Date(events[0]?.time ?? 0).toISOString();
     return exchangesOf({ variant, case: plainTask(""), repeat: 1 }, events, { engine, model, date });

@@ -26,7 +26,7 @@ export interface StoredRun extends Run {
 }
 
 /** A finished run of the Run panel. */
-export interface StoredTrial extends Run, Origin {
+export interface StoredStageRun extends Run, Origin {
   id: string;
   variant: Variant;
   score: Score | null;
@@ -46,7 +46,7 @@ export interface StoredPanel {
   time?: number;
   input: string | null;
   vars?: JsonObject;
-  trials: StoredTrial[];
+  stageRuns: StoredStageRun[];
 }
 
 export type EntryKeys = Pick<NotebookEntry, "number" | "time">;
@@ -77,7 +77,7 @@ export interface Schema extends DBSchema {
   results: { key: [lab: string, runKey: string]; value: StoredResult };
   runs: { key: [lab: string, runKey: string]; value: StoredRun };
   /** The latest is what the Run panel shows. One with no time is the oldest. */
-  trials: { key: [lab: string, ...time: number[]]; value: StoredPanel };
+  stages: { key: [lab: string, ...time: number[]]; value: StoredPanel };
   /** `last` has the lab's id alone for its key. */
   notebook: {
     key: [lab: string, ...timeVariantAndOffset: number[]];
@@ -97,7 +97,7 @@ export interface Schema extends DBSchema {
 export const RESULT_STORES = [
   "results",
   "runs",
-  "trials",
+  "stages",
   "notebook",
   "experiments",
   "lineage",

@@ -19,6 +19,7 @@ import {
   type Schema,
   type StoredExperiments,
   type StoredPanel,
+  type StoredStageRun,
   type StoredTuning,
 } from "./database-schema";
 
@@ -100,9 +101,12 @@ async function numberEntries(transaction: Upgrade): Promise<void> {
   }
 }
 
+const RENAMED_STORES = { cells: "results", trials: "stages" };
+
 export async function upgradeDatabase(transaction: Upgrade, from: number): Promise<void> {
   const { db } = transaction;
-  if (from > 0) unwrap(transaction).objectStore("cells").name = "results";
+  for (const [before, now] of Object.entries(RENAMED_STORES))
+    if (unwrap(db).objectStoreNames.contains(before)) unwrap(transaction).objectStore(before).name = now;
   for (const store of ["labs", "files", "offered", ...RESULT_STORES] as const)
     if (!db.objectStoreNames.contains(store)) db.createObjectStore(store);
   if (from >= 3) return;
@@ -171,10 +175,8 @@ export const upgradedEntry = (entry: NotebookEntry): NotebookEntry =>
         })),
       };
 
-export const upgradedPanel = (panel: StoredPanel): StoredPanel => ({
-  ...panel,
-  trials: panel.trials.map((each) => (each.address !== undefined ? each : withAddress(each, hashesOf([each.variant])))),
-});
+export const upgradedPanel = ({ trials, ...panel }: StoredPanel & { trials?: StoredStageRun[] }): StoredPanel =>
+  trials ? { ...panel, stageRuns: trials.map((each) => withAddress(each, hashesOf([each.variant]))) } : panel;
 
 export const upgradedExperiments = ({ caseCount, tokens, tunings }: StoredExperiments): StoredExperiments => ({
   caseCount,

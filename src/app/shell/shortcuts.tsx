@@ -48,7 +48,7 @@ function actionOf(event: KeyboardEvent): (typeof WITH_ALT)[string] | undefined {
   if (isComposing) return undefined;
   if (altKey) return WITH_ALT[letterWithAlt(event) ?? ""];
   // In a run that is on screen, the keys send what is being typed, and do not start again.
-  const form = target instanceof Element && target.closest<HTMLFormElement>(".trial form");
+  const form = target instanceof Element && target.closest<HTMLFormElement>(".stage-run form");
   if (ctrlKey || metaKey) return key !== "Enter" ? undefined : form ? () => form.requestSubmit() : runCurrentTab;
   // An arrow is left to whatever has a use for it.
   const takesArrows = isInField(target) || (target instanceof Element && target.closest(".splitter"));

@@ -9,7 +9,7 @@ export function batched(act: () => void, ms: () => number): () => void {
   };
 }
 
-/** Lets the page answer the user between two steps that each go through every cell. A timer would crawl in a hidden tab. */
+/** Lets the page answer the user between two steps that each go through every run. A timer would crawl in a hidden tab. */
 export const nextTask = () =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();

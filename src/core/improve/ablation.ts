@@ -76,16 +76,16 @@ export function effectsOf(
   resultsWithout: (removed: readonly Unit[]) => readonly Result[],
   runs: number,
 ): UnitEffect[] {
-  const trials = units.map((unit) => {
+  const removals = units.map((unit) => {
     const groups = groupsAround(unit, all).map((removed) => ({ removed, results: resultsWithout(removed) }));
     const alone = groups.pop()!;
     return (!isComplete(alone.results, runs) && groups.find(({ results }) => isIdle(whole, results, runs))) || alone;
   });
   return compare(
     whole,
-    trials.map(({ results }) => results),
+    removals.map(({ results }) => results),
   ).map((comparison, index) => {
-    const { removed, results } = trials[index]!;
+    const { removed, results } = removals[index]!;
     const hasChanges = comparison.fixed.length + comparison.broke.length > 0;
     const verdicts = { worse: "needed", better: "harmful", unclear: hasChanges ? "unclear" : "unseen" } as const;
     const verdict = isComplete(whole, runs) && isComplete(results, runs) ? verdicts[verdictOf(comparison)] : "partial";

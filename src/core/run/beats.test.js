@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { beatSentence } from "../../messages/beats";
 import { words } from "../../messages/english";
 import { beatsOf, timesRun } from "./beats";
-import { outlineOf, partingOf } from "./outline";
+import { runOutline, partingOf } from "./outline";
 
 const call = (name, args = "{}") => ({ id: name, name, arguments: args });
 const started = { type: "started", messages: [{ role: "user", content: "Hi" }] };
@@ -89,7 +89,7 @@ describe("the beats of a run", () => {
 });
 
 test("two runs part at the first word that differs, and not over spacing", () => {
-  const run = (args, answer) => outlineOf([replied("", [call("add", args)]), replied(answer)]);
+  const run = (args, answer) => runOutline([replied("", [call("add", args)]), replied(answer)]);
   expect(partingOf(run('{"a": 1, "b": 2}', '{ "n": 3 }'), run('{"b":2,"a":1}', '{"n":3}'))).toBeNull();
   expect(partingOf(run("{}", "It is three"), run("{}", "It is thirty"))).toEqual({ leg: 1, at: 6 });
   expect(partingOf(run('{"a":12}', ""), run('{"a":13}', ""))).toEqual({ leg: 0, at: 8 });

@@ -29,7 +29,7 @@ const replyLegs = ({ calls, content }: Pick<ChatReply, "calls" | "content">): Le
     ? [{ kind: "reply", text: replyText(content) }]
     : calls.map((call) => ({ kind: "call", text: `${call.name}(${argumentsText(call.arguments)})` }));
 
-export function outlineOf(events: readonly RunEvent[]): Leg[] {
+export function runOutline(events: readonly RunEvent[]): Leg[] {
   return events.flatMap((event): Leg[] => {
     // A fork starts with the calls and results that it kept.
     if (event.type === "started")

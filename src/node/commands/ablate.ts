@@ -10,7 +10,15 @@ import { summarise } from "../../core/score/summary";
 import { experiments as words } from "../../messages/en/experiments";
 import { english } from "../host/english";
 import { EXIT, ExitError, printable, table, tell } from "../host/terminal";
-import { jsonOutput, paragraphs, percent, runExperiment, sourceOf, VERSION, type ExperimentFlags } from "./experiment";
+import {
+  jsonOutput,
+  paragraphs,
+  percent,
+  runExperiment,
+  sourceName,
+  VERSION,
+  type ExperimentFlags,
+} from "./experiment";
 import { giveResults } from "./results";
 
 export interface AblateFlags extends ExperimentFlags {
@@ -58,7 +66,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       const { line, text } = unit;
       return {
         unit: numberOf(unit),
-        source: sourceOf(unit.tool),
+        source: sourceName(unit.tool),
         line,
         text,
         tokens,

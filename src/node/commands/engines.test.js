@@ -62,7 +62,10 @@ describe("the cache", () => {
     const engine = await engineForTest({ reply: yes });
     const { bench, cache, at } = labWith();
     await bench(["--engine", engine.url, ...cache]);
-    const file = at(`cache/${readdirSync(at("cache"), { recursive: true }).find((name) => name.endsWith(".json"))}`);
+    const file = join(
+      at("cache"),
+      readdirSync(at("cache"), { recursive: true }).find((name) => name.endsWith(".json")),
+    );
     rmSync(file);
     mkdirSync(file);
     const { status, stdout } = await bench(["--engine", engine.url, ...cache]);

@@ -12,7 +12,7 @@ export interface ExperimentFlags extends Omit<HostFlags, "variant"> {
 export const VERSION = 1;
 
 export const percent = (score: number | null): string => (score === null ? "-" : `${Math.round(score * 100)}%`);
-export const sourceOf = (tool: string | null): string => tool ?? "prompt";
+export const sourceName = (tool: string | null): string => tool ?? "prompt";
 
 const jsonFile = ({ json }: Pick<ExperimentFlags, "json">) => (json === true ? "-" : json);
 

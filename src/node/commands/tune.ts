@@ -10,7 +10,15 @@ import { experiments as words } from "../../messages/en/experiments";
 import { english } from "../host/english";
 import type { Hosted } from "../host/host";
 import { EXIT, ExitError, printable, tell } from "../host/terminal";
-import { jsonOutput, paragraphs, percent, runExperiment, sourceOf, VERSION, type ExperimentFlags } from "./experiment";
+import {
+  jsonOutput,
+  paragraphs,
+  percent,
+  runExperiment,
+  sourceName,
+  VERSION,
+  type ExperimentFlags,
+} from "./experiment";
 import { giveResults } from "./results";
 
 export interface TuneFlags extends ExperimentFlags {
@@ -27,8 +35,8 @@ function diffOf({ original, tuned }: Tuning): string {
   return changedSources(original, tuned)
     .map((tool) =>
       createTwoFilesPatch(
-        sourceOf(tool),
-        sourceOf(tool),
+        sourceName(tool),
+        sourceName(tool),
         ended(textOf(original, tool)),
         ended(textOf(tuned, tool)),
       ).replace(/^Index: .*\n=+\n/, ""),
@@ -55,7 +63,7 @@ function editsText(tuning: Tuning): string[] {
     ...tuning.steps.map(({ outcome, edit, score, fixed, broke }, index) =>
       lines(
         `${index + 1}. ${words.outcomes[outcome]}${score === null ? "" : `: ${percent(score)}, fixes ${fixed.length}, breaks ${broke.length}`}`,
-        edit && `   ${sourceOf(edit.tool)}:${edit.line} ${edit.blame}`,
+        edit && `   ${sourceName(edit.tool)}:${edit.line} ${edit.blame}`,
         edit?.removed && `   - ${edit.removed}`,
         edit?.added && `   + ${edit.added}`,
       ),
@@ -79,7 +87,7 @@ function factsOf(tuning: Tuning) {
   const { versus, ...heldOut } = tuning.heldOut;
   const edits = tuning.steps.map(({ edit, ...step }) => {
     const { tool, ...rest } = edit ?? {};
-    return { ...(tool !== undefined && { source: sourceOf(tool) }), ...rest, ...step };
+    return { ...(tool !== undefined && { source: sourceName(tool) }), ...rest, ...step };
   });
   return {
     seen: tuning.seen,

@@ -91,7 +91,7 @@ export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActio
     const { events, exchanges, schemaText } = run;
     const { variantHash, engine, model, setup, address } = stored;
     const origin = { variantHash, engine, model, setup, address };
-    const trial = {
+    const stageRun = {
       id: newId(),
       variant: { ...variant, schemaText },
       ...origin,
@@ -103,9 +103,9 @@ export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActio
       continues: false,
       given: given.length,
     };
-    runs.adopt(trial, task.id);
+    runs.adopt(stageRun, task.id);
     screen.setState({ selected: name });
-    stage.rewind(trial);
+    stage.rewind(stageRun);
     prefer({ tab: "run" });
   }
   return (

@@ -6,7 +6,7 @@ import { messagesOf, openingMessages } from "../../../core/run/conversation";
 import type { Purpose } from "../../../core/run/events";
 import { stepsOf } from "../../../core/run/steps";
 import { useRuns, useRunSubject } from "../../parts/session";
-import { isMain } from "../../state/session/trial";
+import { isMain } from "../../state/session/stage-run";
 
 export interface ModelCall {
   step: number;
@@ -19,15 +19,17 @@ export interface ModelCall {
 /** The model calls of the variant's last run if nothing has changed since, and otherwise the call that Run would start with. */
 export function useTurns(view: VariantView | undefined, target: Target | undefined): ModelCall[] {
   const task = useRunSubject();
-  const trial = useRuns(({ trials }) => trials.find((each) => each.variant.name === view?.spec.name && isMain(each)));
+  const run = useRuns(({ stageRuns }) =>
+    stageRuns.find((each) => each.variant.name === view?.spec.name && isMain(each)),
+  );
   if (!view?.read) return [];
   const opening = openingMessages(view.read.variant, task);
-  const conversation = trial?.events.flatMap(messagesOf) ?? [];
+  const conversation = run?.events.flatMap(messagesOf) ?? [];
   const isCurrent =
-    trial?.variantHash === view.read.hash &&
+    run?.variantHash === view.read.hash &&
     opening.every(({ content }, index) => conversation[index]?.content === content) &&
-    (!target || trial.model === target.model);
-  const turns = (isCurrent ? stepsOf(trial.events) : []).flatMap((step): ModelCall[] =>
+    (!target || run.model === target.model);
+  const turns = (isCurrent ? stepsOf(run.events) : []).flatMap((step): ModelCall[] =>
     step.kind === "model"
       ? [{ ...step.asked, messages: conversation.slice(0, step.message), usage: step.replied?.reply.usage }]
       : [],

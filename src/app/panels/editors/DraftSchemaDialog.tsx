@@ -14,7 +14,7 @@ function repliesSoFar({ results, runs }: Session, variant: string): string {
   const { results: all, lineage } = results.getState();
   const series = lineage.get(variant)?.flatMap((id) => all.get(id) ?? [])[0];
   const benched = [...(series?.byCase.values() ?? [])].flat().map(({ result }) => result.reply);
-  const run = runs.getState().trials.flatMap(({ score }) => score?.reply ?? []);
+  const run = runs.getState().stageRuns.flatMap(({ score }) => score?.reply ?? []);
   const found = [...run, ...benched].slice(0, MOST_OFFERED).flatMap((reply) => [...jsonInText(reply)].slice(0, 1));
   return found.map(({ value }) => JSON.stringify(value)).join("\n");
 }

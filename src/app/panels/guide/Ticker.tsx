@@ -36,7 +36,7 @@ function Watcher({ steps, standings, attempt }: Watched) {
   const { judge } = useBench().report;
   const isBusy = useIsBusy();
   const hasRun = useRuns(
-    ({ trials }) => trials.every(({ stop }) => !stop) && trials.some(({ score }) => !score?.error),
+    ({ stageRuns }) => stageRuns.every(({ stop }) => !stop) && stageRuns.some(({ score }) => !score?.error),
   );
   const isReviewing = useScreen(({ reviewed }) => reviewed !== null);
   const tab = usePreferences((state) => state.tab);

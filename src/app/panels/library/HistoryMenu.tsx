@@ -3,7 +3,7 @@ import { useStore } from "zustand";
 import { useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { earlierAmong } from "../../state/session/run-history";
-import { taskOf } from "../../state/session/trial";
+import { taskOf } from "../../state/session/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { Prose } from "../../ui/ProblemNote";
@@ -19,11 +19,11 @@ function Steps() {
     go: () => lab.backTo(time),
   }));
   const earlierRuns = useEarlierRuns().map((state) => {
-    const { trials } = state;
-    const inputs = trials.flatMap((trial) => (trial.parent === null ? taskOf(trial).input : []));
+    const { stageRuns } = state;
+    const inputs = stageRuns.flatMap((run) => (run.parent === null ? taskOf(run).input : []));
     return {
-      time: Math.max(...trials.map(({ events }) => events.at(-1)?.time ?? 0)),
-      text: t.history.runs([...new Set(inputs)], inputs.length < trials.length),
+      time: Math.max(...stageRuns.map(({ events }) => events.at(-1)?.time ?? 0)),
+      text: t.history.runs([...new Set(inputs)], inputs.length < stageRuns.length),
       go: () => {
         runs.bringBack(state);
         prefer({ tab: "run" });

@@ -9,7 +9,7 @@ import { refuseHarm } from "../../../core/run/readiness";
 import { chatRequest } from "../../../core/run/request";
 import type { ModelStep } from "../../../core/run/steps";
 import { useSession } from "../../parts/session";
-import type { Trial } from "../../state/session/trial";
+import type { StageRun } from "../../state/session/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { Note, ProblemNote } from "../../ui/ProblemNote";
@@ -21,14 +21,14 @@ interface Branch {
   picked: Likely;
 }
 
-export function ChoicesDialog({ trial, step, onClose }: { trial: Trial; step: ModelStep; onClose: () => void }) {
+export function ChoicesDialog({ run, step, onClose }: { run: StageRun; step: ModelStep; onClose: () => void }) {
   const t = useWords();
   const { host } = useSession();
-  const { variant, events } = trial;
+  const { variant, events } = run;
   const reply = step.replied?.reply;
   const [branch, setBranch] = useState<Branch | null>(null);
   const { data, error, isFetching } = useQuery({
-    queryKey: ["choices", trial.id, step.turn, branch && spelt([...branch.tokens.slice(0, branch.at), branch.picked])],
+    queryKey: ["choices", run.id, step.turn, branch && spelt([...branch.tokens.slice(0, branch.at), branch.picked])],
     async queryFn({ signal }) {
       const target = await host.targetOf({ by: variant.name, lab: variant.settings });
       const request = chatRequest(

@@ -4,7 +4,7 @@ import { toProblem, type Problem } from "../../../core/base/problem";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued, forkMessages, needsUserMessage } from "../../../core/run/fork";
 import { useRuns, useSession } from "../../parts/session";
-import type { Trial } from "../../state/session/trial";
+import type { StageRun } from "../../state/session/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
@@ -34,16 +34,16 @@ function TextField({
   );
 }
 
-/** Edits one message of a trial's conversation, and reruns from there in a new column. */
-export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: number; onClose: () => void }) {
+/** Edits one message of a run's conversation, and reruns from there in a new column. */
+export function ForkDialog({ run, index, onClose }: { run: StageRun; index: number; onClose: () => void }) {
   const t = useWords();
   const session = useSession();
-  const messages = trial.events.flatMap(messagesOf);
+  const messages = run.events.flatMap(messagesOf);
   const [edited, setEdited] = useState<Message>(messages[index]!);
   const [followUp, setFollowUp] = useState("");
   const [problem, setProblem] = useState<Problem | null>(null);
   const isStarting = useRuns(({ starting }) => starting > 0);
-  const kept = forkMessages(messages, trial.given, index, edited);
+  const kept = forkMessages(messages, run.given, index, edited);
   const needsMore = needsUserMessage(kept);
   const calls = edited.role === "assistant" ? edited.calls : [];
   const setCall = (at: number, change: { name?: string; arguments?: string }) =>
@@ -52,7 +52,7 @@ export function ForkDialog({ trial, index, onClose }: { trial: Trial; index: num
   function rerun(): void {
     setProblem(null);
     session.runs
-      .fork(trial, needsMore ? continued(kept, followUp) : kept, false, onClose)
+      .fork(run, needsMore ? continued(kept, followUp) : kept, false, onClose)
       .catch((error: unknown) => setProblem(toProblem(error)));
   }
   return (

@@ -1,4 +1,4 @@
-// One run on the stage: a trial, and the trials that continue it.
+// One column of the stage: a run, and those that continue it.
 import { Ellipsis } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
@@ -15,7 +15,7 @@ import { useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { beatsOfChain } from "../../state/session/stage";
-import type { Trial } from "../../state/session/trial";
+import type { StageRun } from "../../state/session/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Choice, Form } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
@@ -27,15 +27,15 @@ import { Picture } from "../../views/stage/Picture";
 import { ForkDialog } from "./ForkDialog";
 import { Status, useStanding } from "./status";
 import { Transport, usePosition } from "./Transport";
-import { TrialSteps } from "./TrialSteps";
+import { RunSteps } from "./RunSteps";
 
 const SaveCaseDialog = lazyPart("SaveCaseDialog", () => import("./SaveCaseDialog"));
 
 const PACES = [0.25, 0.5, 1, 2, 4, 0];
 
-function Arriving({ trial }: { trial: string }) {
+function Arriving({ run }: { run: string }) {
   const session = useSession();
-  return <Streaming text={useStore(session.runs.streamed, (all) => all.get(trial)) ?? NOTHING_STREAMED} />;
+  return <Streaming text={useStore(session.runs.streamed, (all) => all.get(run)) ?? NOTHING_STREAMED} />;
 }
 
 const JUST_NOW_MS = 200;
@@ -50,10 +50,10 @@ function Written({ text, time }: { text: Streamed; time: number }) {
   );
 }
 
-function Writing({ beat, trial }: { beat: Beat; trial: Trial }) {
+function Writing({ beat, run }: { beat: Beat; run: StageRun }) {
   if (!("step" in beat)) return null;
   const { replied } = beat.step;
-  if (!replied) return trial.stop && <Arriving trial={trial.id} />;
+  if (!replied) return run.stop && <Arriving run={run.id} />;
   if (beat.kind !== "reply") return <Streaming text={NOTHING_STREAMED} />;
   const { content, calls } = replied.reply;
   const text: Streamed = {
@@ -64,7 +64,7 @@ function Writing({ beat, trial }: { beat: Beat; trial: Trial }) {
   return <Written key={replied.time} text={text} time={replied.time} />;
 }
 
-function ContinueForm({ trial }: { trial: Trial }) {
+function ContinueForm({ run }: { run: StageRun }) {
   const t = useWords();
   const session = useSession();
   const [text, setText] = useState("");
@@ -72,9 +72,9 @@ function ContinueForm({ trial }: { trial: Trial }) {
     <Form
       className="row continue"
       onSend={() => {
-        const messages = continued(trial.events.flatMap(messagesOf), text);
+        const messages = continued(run.events.flatMap(messagesOf), text);
         if (text.trim() !== "")
-          session.runs.fork(trial, messages, true).catch((error) => notifyProblem(toProblem(error)));
+          session.runs.fork(run, messages, true).catch((error) => notifyProblem(toProblem(error)));
       }}
     >
       <input
@@ -104,12 +104,12 @@ function Pace() {
   );
 }
 
-export function Lane({ chain, view }: { chain: readonly Trial[]; view: VariantView }) {
+export function Lane({ chain, view }: { chain: readonly StageRun[]; view: VariantView }) {
   const t = useWords();
   const session = useSession();
   const [first, last] = [chain[0]!, chain.at(-1)!];
   const { variant, pause } = last;
-  const [editing, setEditing] = useState<{ trial: Trial; index: number } | null>(null);
+  const [editing, setEditing] = useState<{ run: StageRun; index: number } | null>(null);
   const [isSaving, setSaving] = useState(false);
   const { staleness, markable } = useStanding(last, view);
   const mark = (right: boolean | null) =>
@@ -126,7 +126,7 @@ export function Lane({ chain, view }: { chain: readonly Trial[]; view: VariantVi
   const position = usePosition(first, beats);
   const beat = beats[position];
   const isLatest = position === beats.length - 1;
-  const shown = chain.flatMap((trial) => trial.events).slice(0, beat?.shown);
+  const shown = chain.flatMap((run) => run.events).slice(0, beat?.shown);
   const isHeld = isLatest && pause?.before === "tool" && session.runs.needsUser(pause.tool);
   const calls = eventsOf(shown, "asked").at(-1)?.step ?? 0;
   const [lead, rest] = beat ? beatSentence(beat, { variant, events: shown, isHeld }, t) : [];
@@ -143,24 +143,24 @@ export function Lane({ chain, view }: { chain: readonly Trial[]; view: VariantVi
   const list = (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It takes the focus to scroll, and the menu has the same two actions.
     <article tabIndex={0} ref={scroller} onKeyDown={(event) => mark(markOfKey(event, t))}>
-      {chain.map((trial) => (
-        <TrialSteps
-          key={trial.id}
-          trial={trial}
-          events={trial.events.filter((event) => shown.includes(event))}
-          onEdit={(index) => setEditing({ trial, index })}
+      {chain.map((run) => (
+        <RunSteps
+          key={run.id}
+          run={run}
+          events={run.events.filter((event) => shown.includes(event))}
+          onEdit={(index) => setEditing({ run, index })}
         />
       ))}
     </article>
   );
   return (
-    <section className={staleness ? "card trial stale" : "card trial"} aria-label={name}>
+    <section className={staleness ? "card stage-run stale" : "card stage-run"} aria-label={name}>
       <header>
         <h2>
           <VariantName index={view.index} name={variant.name} />
         </h2>
         {isFork && <span className="badge">{t.fork.badge}</span>}
-        {(isLatest || staleness) && <Status trial={last} view={view} />}
+        {(isLatest || staleness) && <Status run={last} view={view} />}
         <span className="muted clip grow totals" title={t.run.origin(last.model, last.engine)}>
           {[
             variant.tools.length > 0 && calls > 0 && t.run.steps(calls, variant.settings.maxSteps),
@@ -185,11 +185,11 @@ export function Lane({ chain, view }: { chain: readonly Trial[]; view: VariantVi
         timesRun={timesRun(shown)}
         isHeld={isHeld}
         list={list}
-        writing={beat && "step" in beat && <Writing beat={beat} trial={last} />}
+        writing={beat && "step" in beat && <Writing beat={beat} run={last} />}
       />
-      <footer className="row trial-footer">
+      <footer className="row stage-run-footer">
         <Transport first={first} beats={beats} isLive={isLive} />
-        {!isLive && <ContinueForm key={last.id} trial={last} />}
+        {!isLive && <ContinueForm key={last.id} run={last} />}
         <Popover className="icon-button" label={t.editors.more(name)} face={<Ellipsis size={15} aria-hidden />}>
           <MenuItem disabled={isLive} onClick={() => setSaving(true)}>
             {t.saveCase.title}

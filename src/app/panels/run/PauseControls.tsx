@@ -2,18 +2,18 @@ import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/base/tool-result";
 import { QuestionForm } from "../../parts/QuestionForm";
 import { useSession } from "../../parts/session";
-import type { Pause, Trial } from "../../state/session/trial";
+import type { Pause, StageRun } from "../../state/session/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 
-function BeforeTool({ trial, tool, typed, resume }: Extract<Pause, { before: "tool" }> & { trial: Trial }) {
+function BeforeTool({ run, tool, typed, resume }: Extract<Pause, { before: "tool" }> & { run: StageRun }) {
   const t = useWords();
   const session = useSession();
   const { runner } = tool;
   const asks = session.trust.needsApproval(tool);
   const isManual = tool.runner.kind === "manual";
-  const setTyped = (text: string) => session.runs.typeResult(trial, text);
+  const setTyped = (text: string) => session.runs.typeResult(run, text);
   return (
     <Form
       onSend={() => {
@@ -63,12 +63,12 @@ function BeforeTool({ trial, tool, typed, resume }: Extract<Pause, { before: "to
   );
 }
 
-export function PauseControls({ trial, pause }: { trial: Trial; pause: Pause }) {
+export function PauseControls({ run, pause }: { run: StageRun; pause: Pause }) {
   const t = useWords();
   return (
     <div className="pause stack">
       {pause.before === "tool" ? (
-        <BeforeTool trial={trial} {...pause} />
+        <BeforeTool run={run} {...pause} />
       ) : pause.before === "answer" ? (
         <Boundary>
           <QuestionForm key={JSON.stringify(pause.question)} {...pause} />

@@ -5,7 +5,7 @@ import { openingMessages } from "../../../core/run/conversation";
 import { useRuns, useRunSubject, useSelectedView, useShownVariants, useStage } from "../../parts/session";
 import { useEngines, useStandIn } from "../../parts/targets";
 import { onStage } from "../../state/session/stage";
-import { chainFrom } from "../../state/session/trial";
+import { chainFrom } from "../../state/session/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
 import { Opening } from "../../views/stage/Opening";
@@ -31,7 +31,7 @@ function Waiting({ view }: { view: VariantView }) {
     </article>
   );
   return (
-    <section className="card trial" aria-label={refusal ? t.run.of(view.spec.name) : t.stage.label}>
+    <section className="card stage-run" aria-label={refusal ? t.run.of(view.spec.name) : t.stage.label}>
       <h2 className="unseen">{t.stage.label}</h2>
       <p className="sentence">
         <strong>{t.run.emptyTitle}</strong> {standIn === undefined ? t.run.emptyHint : t.run.recordedHint}
@@ -49,29 +49,29 @@ function Waiting({ view }: { view: VariantView }) {
 export function RunPanel() {
   const variants = useShownVariants();
   const selected = useSelectedView();
-  const trials = useRuns((state) => state.trials).filter(({ variant }) =>
+  const stageRuns = useRuns((state) => state.stageRuns).filter(({ variant }) =>
     variants.some(({ spec }) => spec.name === variant.name),
   );
   const blocked = useRuns((state) => state.blocked);
   const beside = useStage((state) => state.beside);
   if (!selected) return null;
-  const watched = onStage(trials, selected.spec.name, beside);
+  const watched = onStage(stageRuns, selected.spec.name, beside);
   const hasRun = watched[0]?.variant.name === selected.spec.name;
   const refusal = hasRun && blocked.get(selected.spec.name);
   return (
     <>
       <VariableFields />
-      {(trials.length > 0 || [...blocked.values()].some(({ code }) => code !== "no-engine")) && (
+      {(stageRuns.length > 0 || [...blocked.values()].some(({ code }) => code !== "no-engine")) && (
         <Summaries watched={watched} />
       )}
       {refusal && <Obstacle problem={refusal} />}
       <div className="columns stage">
         {!hasRun && <Waiting view={selected} />}
-        {watched.map((trial) => (
+        {watched.map((run) => (
           <Lane
-            key={trial.id}
-            chain={chainFrom(trial, trials)}
-            view={variants.find(({ spec }) => spec.name === trial.variant.name)!}
+            key={run.id}
+            chain={chainFrom(run, stageRuns)}
+            view={variants.find(({ spec }) => spec.name === run.variant.name)!}
           />
         ))}
       </div>

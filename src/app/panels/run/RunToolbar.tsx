@@ -18,7 +18,7 @@ export function RunToolbar() {
   const task = useRunSubject();
   const { input } = task;
   const run = () => void session.runs.start();
-  const isRunning = useRuns(({ trials, starting }) => starting > 0 || trials.some((trial) => trial.stop));
+  const isRunning = useRuns(({ stageRuns, starting }) => starting > 0 || stageRuns.some((stageRun) => stageRun.stop));
   const isStepping = useRuns((state) => state.isStepping);
   const history = useRuns((state) => state.history);
   const { cases } = view.cases;

@@ -5,12 +5,12 @@ import { CaseForm } from "../../parts/forms/CaseForm";
 import { useLabView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
 import { prefer } from "../../state/preferences";
-import type { Trial } from "../../state/session/trial";
+import type { StageRun } from "../../state/session/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 
 /** `chain` is a run and those that continue it. */
-export function SaveCaseDialog({ chain, onClose }: { chain: readonly Trial[]; onClose: () => void }) {
+export function SaveCaseDialog({ chain, onClose }: { chain: readonly StageRun[]; onClose: () => void }) {
   const t = useWords();
   const session = useSession();
   const view = useLabView();

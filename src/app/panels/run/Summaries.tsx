@@ -3,10 +3,10 @@ import { Columns2, X } from "lucide-react";
 import { Fragment } from "react";
 import { shorten } from "../../../core/base/text";
 import type { VariantView } from "../../../core/lab/read-lab";
-import { outlineOf, partingOf, type Leg } from "../../../core/run/outline";
+import { runOutline, partingOf, type Leg } from "../../../core/run/outline";
 import { useRuns, useSelectedView, useSession, useShownVariants } from "../../parts/session";
 import { laneOf } from "../../state/session/stage";
-import { chainFrom, isMain, type Trial } from "../../state/session/trial";
+import { chainFrom, isMain, type StageRun } from "../../state/session/stage-run";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { VariantName } from "../../views/badges";
@@ -16,7 +16,7 @@ import { Status } from "./status";
 const SHARED = 14;
 const LONGEST = 200;
 
-const legsOf = (chain: readonly Trial[]) => outlineOf(chain.flatMap(({ events }) => events));
+const legsOf = (chain: readonly StageRun[]) => runOutline(chain.flatMap(({ events }) => events));
 
 function Outline({ legs, against }: { legs: Leg[]; against: Leg[] | null }) {
   const t = useWords();
@@ -43,11 +43,11 @@ function Outline({ legs, against }: { legs: Leg[]; against: Leg[] | null }) {
   });
 }
 
-function Summary({ first, view, watched }: { first: Trial; view: VariantView; watched: readonly Trial[] }) {
+function Summary({ first, view, watched }: { first: StageRun; view: VariantView; watched: readonly StageRun[] }) {
   const t = useWords();
   const { screen, stage, runs } = useSession();
-  const trials = useRuns((state) => state.trials);
-  const chain = chainFrom(first, trials);
+  const stageRuns = useRuns((state) => state.stageRuns);
+  const chain = chainFrom(first, stageRuns);
   const { name } = view.spec;
   const isFork = first.parent !== null;
   const isExtra = !isMain(first);
@@ -71,9 +71,9 @@ function Summary({ first, view, watched }: { first: Trial; view: VariantView; wa
         <VariantName index={view.index} name={name} />
         {isExtra && <span className="badge">{isFork ? t.fork.badge : t.run.live}</span>}
       </button>
-      <Status trial={chain.at(-1)!} view={view} />
+      <Status run={chain.at(-1)!} view={view} />
       <span className="clip grow outline">
-        <Outline legs={legsOf(chain)} against={main && main !== first ? legsOf(chainFrom(main, trials)) : null} />
+        <Outline legs={legsOf(chain)} against={main && main !== first ? legsOf(chainFrom(main, stageRuns)) : null} />
       </span>
       {first !== main && (
         <IconButton
@@ -108,17 +108,17 @@ function NotRun({ view }: { view: VariantView }) {
   );
 }
 
-export function Summaries({ watched }: { watched: readonly Trial[] }) {
+export function Summaries({ watched }: { watched: readonly StageRun[] }) {
   const t = useWords();
   const variants = useShownVariants();
-  const trials = useRuns((state) => state.trials).filter(({ continues }) => !continues);
+  const stageRuns = useRuns((state) => state.stageRuns).filter(({ continues }) => !continues);
   const lines = variants.flatMap((view) => {
-    const own = trials
+    const own = stageRuns
       .filter(({ variant }) => variant.name === view.spec.name)
       .toSorted((a, b) => Number(isMain(b)) - Number(isMain(a)));
     return own.length === 0
       ? [<NotRun key={view.spec.name} view={view} />]
-      : own.map((trial) => <Summary key={laneOf(trial)} first={trial} view={view} watched={watched} />);
+      : own.map((run) => <Summary key={laneOf(run)} first={run} view={view} watched={watched} />);
   });
   return (
     lines.length > 1 && (

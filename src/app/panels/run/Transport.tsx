@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import type { Beat } from "../../../core/run/beats";
 import { useSession, useStage } from "../../parts/session";
 import { AT_THE_END } from "../../state/session/stage";
-import type { Trial } from "../../state/session/trial";
+import type { StageRun } from "../../state/session/stage-run";
 import { IconButton } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 
@@ -12,7 +12,7 @@ const SHORTEST_MS = 1100;
 const LONGEST_MS = 2500;
 
 /** The place of the beat to show. */
-export function usePosition(first: Trial, beats: readonly Beat[]): number {
+export function usePosition(first: StageRun, beats: readonly Beat[]): number {
   const { position, isPlaying } = useStage(({ playheads }) => playheads.get(first.id)) ?? AT_THE_END;
   const pace = usePreferences((state) => state.pace);
   return Math.min(isPlaying && pace === 0 ? Infinity : position, beats.length - 1);
@@ -24,7 +24,7 @@ function lingering(beat: Beat | undefined, next: Beat | undefined, isLive: boole
   return isLive ? SHORTEST_MS : Math.min(LONGEST_MS, Math.max(SHORTEST_MS, (next?.at ?? 0) - (beat?.at ?? 0)));
 }
 
-export function Transport({ first, beats, isLive }: { first: Trial; beats: readonly Beat[]; isLive: boolean }) {
+export function Transport({ first, beats, isLive }: { first: StageRun; beats: readonly Beat[]; isLive: boolean }) {
   const t = useWords();
   const { stage } = useSession();
   const pace = usePreferences((state) => state.pace);

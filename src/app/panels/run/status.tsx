@@ -4,25 +4,25 @@ import { eventsOf } from "../../../core/run/events";
 import { underMarks } from "../../../core/score/score";
 import { useRuns, useRunSubject } from "../../parts/session";
 import { useOrigin } from "../../parts/targets";
-import { stalenessOf, type Trial } from "../../state/session/trial";
+import { stalenessOf, type StageRun } from "../../state/session/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { ScoreBadge } from "../../views/Verdict";
 
 /** A reply can be marked while it is the answer to a case, as the case and the variant are now. */
-export function useStanding(trial: Trial, view: VariantView) {
+export function useStanding(run: StageRun, view: VariantView) {
   const subject = useRunSubject();
-  const trials = useRuns((state) => state.trials);
-  const staleness = stalenessOf(trial, trials, useOrigin(view), subject);
-  const { parent, score } = trial;
+  const stageRuns = useRuns((state) => state.stageRuns);
+  const staleness = stalenessOf(run, stageRuns, useOrigin(view), subject);
+  const { parent, score } = run;
   const markable =
     "id" in subject && !staleness && parent === null && score && !score.error ? { case: subject, said: score } : null;
   return { staleness, markable, score: markable ? underMarks(markable.said, subject) : score };
 }
 
-export function Status({ trial, view }: { trial: Trial; view: VariantView }) {
+export function Status({ run, view }: { run: StageRun; view: VariantView }) {
   const t = useWords();
-  const { staleness, score } = useStanding(trial, view);
-  const { variant, events, stop, pause } = trial;
+  const { staleness, score } = useStanding(run, view);
+  const { variant, events, stop, pause } = run;
   const state = pause ? "waiting" : !stop ? "stopped" : eventsOf(events, "asked").length > 0 ? "running" : "queued";
   return (
     <>

@@ -62,5 +62,5 @@ test("a closed session stops its work, and takes no more edits", async () => {
   await Promise.all(work);
   await vi.waitUntil(() => tab.engine.aborted === 2, 10_000);
   expect(session.lab.edit((lab) => ({ ...lab, files: new Map() }))).toBe(false);
-  expect([tab.trials(), tab.entries()]).toEqual([[], []]);
+  expect([tab.stageRuns(), tab.entries()]).toEqual([[], []]);
 });

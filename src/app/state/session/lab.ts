@@ -35,7 +35,7 @@ interface EditOptions {
   onUndo?: () => void;
 }
 
-export function openLab(scope: Scope, start: OpenLab) {
+export function openSessionLab(scope: Scope, start: OpenLab) {
   const { id, signal, storage } = scope;
   const memory = labMemory();
   const read = (open: OpenLab, listings: Listings): LabState => ({
@@ -144,4 +144,4 @@ export function openLab(scope: Scope, start: OpenLab) {
   };
 }
 
-export type SessionLab = ReturnType<typeof openLab>;
+export type SessionLab = ReturnType<typeof openSessionLab>;

@@ -16,12 +16,12 @@ import { earlierAmong } from "./run-history";
 
 const NEVER = new Promise(() => {});
 const soon = (check) => vi.waitFor(check, 15_000);
-const replies = (tab) => tab.trials().map(({ score }) => score?.reply);
+const replies = (tab) => tab.stageRuns().map(({ score }) => score?.reply);
 const passes = async (tab) => (await tab.standings()).a.summary.counts.pass;
 const fork = (tab, text, continues = true) =>
   tab.session.runs.fork(
-    tab.trials().at(-1),
-    continued(tab.trials().at(-1).events.flatMap(messagesOf), text),
+    tab.stageRuns().at(-1),
+    continued(tab.stageRuns().at(-1).events.flatMap(messagesOf), text),
     continues,
   );
 
@@ -54,18 +54,18 @@ describe("the Run panel", () => {
     void fork(tab, "A long thought.");
     await asked(tab, 3);
     await tab.reload();
-    const { events } = tab.trials()[2];
+    const { events } = tab.stageRuns()[2];
     expect([events[0].messages.at(-1).content, events.at(-1).reason]).toEqual(["A long thought.", "stopped"]);
   });
 
   test("a fork that was closed comes back, also after a reload", async () => {
     const tab = await talked(says("three"));
     await fork(tab, "Or else?", false);
-    tab.session.runs.close(tab.trials()[2]);
+    tab.session.runs.close(tab.stageRuns()[2]);
     expect(replies(tab)).toEqual(["one", "two"]);
     undoOffered();
     expect(replies(tab)).toEqual(["one", "two", "three"]);
-    tab.session.runs.close(tab.trials()[2]);
+    tab.session.runs.close(tab.stageRuns()[2]);
     await tab.reload();
     expect(replies(tab)).toEqual(["one", "two"]);
     tab.session.runs.bringBack(earlierAmong(tab.session.runs.states.getState()).at(-1));
@@ -84,10 +84,10 @@ describe("the Run panel", () => {
     await fork(tab, "Or else?", false);
     expect(tab.engine.requests).toHaveLength(4);
     tab.session.runs.setInput("A draft.");
-    for (const remove of [() => tab.session.runs.close(tab.trials()[3]), () => tab.session.present.reset()]) {
+    for (const remove of [() => tab.session.runs.close(tab.stageRuns()[3]), () => tab.session.present.reset()]) {
       remove();
       undoOffered();
-      expect([tab.trials().length, tab.session.runs.getState().input]).toEqual([4, "A draft."]);
+      expect([tab.stageRuns().length, tab.session.runs.getState().input]).toEqual([4, "A draft."]);
     }
   });
 
@@ -123,7 +123,7 @@ describe("when the engine stops and a recording answers", () => {
   async function stoppedAfter(work) {
     const tab = await openTab(SORTING, { reply: sorter });
     await tab.session.runs.start();
-    const [{ variant, events, engine, model }] = tab.trials();
+    const [{ variant, events, engine, model }] = tab.stageRuns();
     const source = { engine, model, date: "2027-01-01T00:00:00Z" };
     tab.session.lab.edit((lab) =>
       withRecorded(lab, exchangesOf({ variant, case: plainTask(""), repeat: 1 }, events, source)),
@@ -135,11 +135,11 @@ describe("when the engine stops and a recording answers", () => {
 
   test("it is said, and the live conversation stays beside the recorded run", async () => {
     const tab = await stoppedAfter((live) => fork(live, "And the flood?"));
-    const live = tab.trials().map(({ id }) => id);
+    const live = tab.stageRuns().map(({ id }) => id);
     await tab.session.runs.start();
     expect(notices.getState().text).toMatch(/no longer answers, so a recording/);
     await tab.session.runs.start();
-    expect(tab.trials().map(({ id, engine }) => (live.includes(id) ? "live" : engine.split(" ")[0]))).toEqual([
+    expect(tab.stageRuns().map(({ id, engine }) => (live.includes(id) ? "live" : engine.split(" ")[0]))).toEqual([
       "live",
       "live",
       "recording",
@@ -157,14 +157,14 @@ describe("when the engine stops and a recording answers", () => {
       live.type("p.txt", PROMPT + FLOOD_RULE);
       await Promise.all([live.session.runs.start(), live.session.startBench()]);
     });
-    const live = tab.trials();
+    const live = tab.stageRuns();
     await Promise.all([tab.session.runs.start(), tab.session.startBench()]);
     await expect(fork(tab, "Go on.")).rejects.toMatchObject({ problem: { code: "no-engine" } });
     for (let edits = 0; edits < 6; edits++) {
       tab.type("p.txt", `Edit ${edits}.`);
       await tab.session.startBench();
     }
-    expect(tab.trials()).toEqual(live);
+    expect(tab.stageRuns()).toEqual(live);
     expect(tab.session.runs.getState().blocked.get("a").code).toBe("no-recording");
     expect(tab.session.job.getState().failure.problem.code).toBe("no-recording");
     expect(await passes(tab)).toBe(27);

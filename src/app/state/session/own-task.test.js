@@ -6,7 +6,7 @@ import { withCaseDraft } from "../../../core/edits/case-draft";
 import { withMark } from "../../../core/edits/edit-marks";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued } from "../../../core/run/fork";
-import { stalenessOf } from "./trial";
+import { stalenessOf } from "./stage-run";
 
 const manifest = (more) => `version: 1\ncases: c.csv\nvariants: [{ name: a, prompt: p.txt, message: m.txt }]\n${more}`;
 const files = (more = "") => ({
@@ -38,7 +38,7 @@ test("an edited rubric reruns only the judge, and going back to the first asks n
   tab.type("lab.lab.yaml", manifest("checks: { rubric: Kind }"));
   await tab.session.results.rescore();
   await tab.session.runs.start();
-  expect([...(await state()), tab.trials()[0].score.outcome]).toEqual([1, "rJrJJJr", "pass"]);
+  expect([...(await state()), tab.stageRuns()[0].score.outcome]).toEqual([1, "rJrJJJr", "pass"]);
 });
 
 test("a mended script, a mark and its removal score stored runs again, with no call", async () => {
@@ -65,13 +65,13 @@ test("typing a column's name declares it, Run fills it, and the conversation can
   variants.change("a", { type: "file", key: "message", text: "{{input}} in {{city}} {{other}}" });
   expect(lab.view().manifest.variables).toEqual(["city"]);
   await runs.start();
-  const [first] = tab.trials();
+  const [first] = tab.stageRuns();
   expect(first.score).toMatchObject({ reply: "One in Lima {{other}}", checks: [{ pass: true }] });
   runs.setVariable("city", "Rome");
   expect(stalenessOf(first, [first], first, runs.subject())).toBe("otherInput");
 
   await runs.fork(first, continued(first.events.flatMap(messagesOf), "And then?"), true);
-  const draft = caseFromRuns(lab.view(), tab.trials(), first.task);
+  const draft = caseFromRuns(lab.view(), tab.stageRuns(), first.task);
   draft.turns[0].expect.contains = ["then"];
   lab.edit((now, view) => withCaseDraft(now, view, 2, draft));
   expect(lab.view().cases.cases[2]).toMatchObject({

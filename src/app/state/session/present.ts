@@ -9,14 +9,14 @@ import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import { AT_THE_END, onStage, type SessionStage } from "./stage";
-import { stalenessOf } from "./trial";
-import type { Trials } from "./trials";
+import { stalenessOf } from "./stage-run";
+import type { StageRuns } from "./stage-runs";
 
 export function openPresent(
   { signal }: Scope,
   lab: SessionLab,
   screen: SessionScreen,
-  runs: Trials,
+  runs: StageRuns,
   stage: SessionStage,
   job: SessionJob,
 ) {
@@ -37,18 +37,18 @@ export function openPresent(
   /** Puts the run of the next variant, or of the one before, on the stage. */
   function turn(by: 1 | -1): boolean {
     const name = stage.variants()[stage.variants().indexOf(stage.selected()!) + by]?.spec.name;
-    const [trial] = onStage(runs.getState().trials, name, null);
-    if (!trial) return false;
+    const [run] = onStage(runs.getState().stageRuns, name, null);
+    if (!run) return false;
     screen.setState({ selected: name });
-    if (by === 1) stage.rewind(trial);
-    else stage.move(trial, AT_THE_END);
+    if (by === 1) stage.rewind(run);
+    else stage.move(run, AT_THE_END);
     return true;
   }
 
   function isOutdated(): boolean {
-    const [trial] = stage.watched();
-    const now = { ...trial, variantHash: stage.selected()?.read?.hash };
-    return !trial || stalenessOf(trial, runs.getState().trials, now, runs.subject()) !== null;
+    const [run] = stage.watched();
+    const now = { ...run, variantHash: stage.selected()?.read?.hash };
+    return !run || stalenessOf(run, runs.getState().stageRuns, now, runs.subject()) !== null;
   }
 
   return {
@@ -63,7 +63,7 @@ export function openPresent(
       } else if (
         !stage
           .watched()
-          .map((trial) => stage.forward(trial))
+          .map((run) => stage.forward(run))
           .includes(true)
       )
         turn(1);
@@ -73,7 +73,7 @@ export function openPresent(
       if (
         !stage
           .watched()
-          .map((trial) => stage.back(trial))
+          .map((run) => stage.back(run))
           .includes(true)
       )
         turn(-1);

@@ -2,7 +2,7 @@
 // conversation.
 import { createStore } from "zustand/vanilla";
 import { inDatabase, type Database } from "../../platform/database";
-import { under, type StoredPanel, type StoredTrial } from "../../platform/database-schema";
+import { under, type StoredPanel, type StoredStageRun } from "../../platform/database-schema";
 import { upgradedPanel } from "../../platform/upgrade";
 import type { Scope } from "./scope";
 
@@ -11,8 +11,8 @@ export type PanelState = StoredPanel & { time: number };
 const MOST_STATES = 30;
 
 /** Another tab may have only the start of a run. */
-const covers = (later: PanelState, { trials }: PanelState): boolean =>
-  trials.every((wanted) => later.trials.some((trial) => trial.id === wanted.id && (trial.score ?? !wanted.score)));
+const covers = (later: PanelState, { stageRuns }: PanelState): boolean =>
+  stageRuns.every((wanted) => later.stageRuns.some((run) => run.id === wanted.id && (run.score ?? !wanted.score)));
 
 /** Without those whose runs a later one has too. */
 const distinct = (states: readonly PanelState[]): PanelState[] =>
@@ -34,7 +34,7 @@ export function openRunHistory({ id, storage }: Scope) {
   /** In one transaction, so that a state goes only if its successor is stored. */
   async function write(db: Database): Promise<void> {
     const batch = [...unwritten];
-    const { store: panels, done } = db.transaction("trials", "readwrite");
+    const { store: panels, done } = db.transaction("stages", "readwrite");
     async function change(): Promise<void> {
       for (const [time, state] of batch) if (state) await panels.put(state, keyOf(time));
       for (const [time, state] of batch) if (!state) await panels.delete(keyOf(time));
@@ -56,7 +56,7 @@ export function openRunHistory({ id, storage }: Scope) {
     /** Gives the latest. */
     load: () =>
       inDatabase(async (db) => {
-        const found = (await db.getAll("trials", under(id))).map(upgradedPanel);
+        const found = (await db.getAll("stages", under(id))).map(upgradedPanel);
         store.setState(
           found.map((panel) => ({ time: 0, ...panel })),
           true,
@@ -74,11 +74,11 @@ export function openRunHistory({ id, storage }: Scope) {
     /** What was saved last stays as it is. */
     seal: (): void => void (current = null),
     /** Changes runs in every state. */
-    rewrite: (change: (trial: StoredTrial) => StoredTrial): void =>
+    rewrite: (change: (run: StoredStageRun) => StoredStageRun): void =>
       commit(
         store.getState().map((state) => {
-          const trials = state.trials.map(change);
-          return trials.every((trial, at) => trial === state.trials[at]) ? state : { ...state, trials };
+          const stageRuns = state.stageRuns.map(change);
+          return stageRuns.every((run, at) => run === state.stageRuns[at]) ? state : { ...state, stageRuns };
         }),
       ),
   };

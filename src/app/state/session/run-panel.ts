@@ -7,10 +7,10 @@ import { leaving } from "../../platform/leaving";
 import { offerUndo } from "../notices";
 import { openRunHistory } from "./run-history";
 import type { Scope } from "./scope";
-import { asStopped, isAmong, isMain, renamed, taskOf, type Trial } from "./trial";
+import { asStopped, isAmong, isMain, renamed, taskOf, type StageRun } from "./stage-run";
 
 interface RunState extends RunInput {
-  trials: Trial[];
+  stageRuns: StageRun[];
   /** Variants that the last Run could not start. */
   blocked: ReadonlyMap<string, Problem>;
   /** Runs that are still waiting for their engine or servers to answer. */
@@ -20,7 +20,9 @@ interface RunState extends RunInput {
 
 export const typedIn = ({ input, vars = {} }: Task) => ({ input, vars });
 
-const uniqueById = (trials: readonly Trial[]): Trial[] => [...new Map(trials.map((each) => [each.id, each])).values()];
+const uniqueById = (stageRuns: readonly StageRun[]): StageRun[] => [
+  ...new Map(stageRuns.map((each) => [each.id, each])).values(),
+];
 
 export function openRunPanel(scope: Scope) {
   const store = createStore<RunState>(() => ({
@@ -28,42 +30,40 @@ export function openRunPanel(scope: Scope) {
     vars: {},
     picked: null,
     history: [],
-    trials: [],
+    stageRuns: [],
     blocked: new Map(),
     starting: 0,
     isStepping: false,
   }));
   const states = openRunHistory(scope);
-  const trials = () => store.getState().trials;
-  /** For a variant's run that has not ended, the trials whose place it takes. */
-  const replacedBy = new Map<string, readonly Trial[]>();
+  const stageRuns = () => store.getState().stageRuns;
+  /** For a variant's run that has not ended, the runs whose place it takes. */
+  const replacedBy = new Map<string, readonly StageRun[]>();
   let [isLoaded, isHeldBack] = [false, false];
 
   const loaded = states.load().then((found) => {
     isLoaded = true;
     if (found)
       store.setState(({ input, vars }) => ({
-        trials: found.trials,
+        stageRuns: found.stageRuns,
         input: input ?? found.input,
         vars: { ...found.vars, ...vars },
       }));
-    return trials();
+    return stageRuns();
   });
 
-  const replaced = ({ id, variant }: Trial) => (replacedBy.get(id) ?? []).map((each) => renamed(each, variant.name));
+  const replaced = ({ id, variant }: StageRun) => (replacedBy.get(id) ?? []).map((each) => renamed(each, variant.name));
 
   /** What a reload would find. A fork holds what the user typed, so it is kept even before it has a reply. */
-  const settled = (): Trial[] =>
-    uniqueById(
-      trials().flatMap((trial) => (!trial.stop ? trial : trial.parent === null ? replaced(trial) : asStopped(trial))),
-    );
+  const settled = (): StageRun[] =>
+    uniqueById(stageRuns().flatMap((run) => (!run.stop ? run : run.parent === null ? replaced(run) : asStopped(run))));
 
   function save(): void {
     const { input, vars } = store.getState();
     if (!isLoaded) void loaded.then(save);
     else if (leaving.getState()) isHeldBack = true;
     // A session that has closed must not write over the next one's.
-    else if (!scope.signal.aborted) states.save({ input, vars, trials: settled() });
+    else if (!scope.signal.aborted) states.save({ input, vars, stageRuns: settled() });
   }
 
   scope.signal.addEventListener(
@@ -79,21 +79,21 @@ export function openRunPanel(scope: Scope) {
     save();
   }
 
-  /** The only way for a trial to leave the panel. Those that leave are stopped. */
-  function show(next: Trial[]): void {
-    const before = trials();
+  /** The only way for a run to leave the panel. Those that leave are stopped. */
+  function show(next: StageRun[]): void {
+    const before = stageRuns();
     if (before.some(({ stop }) => stop)) save();
     states.seal();
-    store.setState({ trials: next });
-    for (const trial of before) if (!isAmong(trial, next)) trial.stop?.();
+    store.setState({ stageRuns: next });
+    for (const run of before) if (!isAmong(run, next)) run.stop?.();
   }
 
-  function bringBack(earlier: readonly Trial[]): void {
+  function bringBack(earlier: readonly StageRun[]): void {
     const main = earlier.find(isMain);
     const { input } = store.getState();
     // An input that has never been run is in no history.
-    const isDraft = Boolean(input) && !trials().some((trial) => taskOf(trial).input === input);
-    show(earlier.map((trial) => trials().find(({ id, stop }) => id === trial.id && stop) ?? trial));
+    const isDraft = Boolean(input) && !stageRuns().some((run) => taskOf(run).input === input);
+    show(earlier.map((run) => stageRuns().find(({ id, stop }) => id === run.id && stop) ?? run));
     change({ ...(main && !isDraft && { ...typedIn(taskOf(main)), picked: null }), blocked: new Map() });
   }
 
@@ -105,23 +105,23 @@ export function openRunPanel(scope: Scope) {
     change,
     show,
     bringBack,
-    offerBack: (text: string, earlier: readonly Trial[]) => offerUndo(text, () => bringBack(earlier), scope.signal),
-    add(trial: Trial, inPlaceOf: readonly Trial[]): void {
-      replacedBy.set(trial.id, inPlaceOf);
-      store.setState({ trials: [...trials(), trial] });
+    offerBack: (text: string, earlier: readonly StageRun[]) => offerUndo(text, () => bringBack(earlier), scope.signal),
+    add(run: StageRun, inPlaceOf: readonly StageRun[]): void {
+      replacedBy.set(run.id, inPlaceOf);
+      store.setState({ stageRuns: [...stageRuns(), run] });
     },
     /** A run has ended. With `givesWay`, those that it was to replace take their place again. */
-    end(ended: Trial, givesWay: boolean): void {
-      const shown = trials().find(({ id }) => id === ended.id);
-      const others = trials().filter((trial) => trial !== shown);
-      if (shown && givesWay) store.setState({ trials: uniqueById([...others, ...replaced(shown)]) });
+    end(ended: StageRun, givesWay: boolean): void {
+      const shown = stageRuns().find(({ id }) => id === ended.id);
+      const others = stageRuns().filter((run) => run !== shown);
+      if (shown && givesWay) store.setState({ stageRuns: uniqueById([...others, ...replaced(shown)]) });
       replacedBy.delete(ended.id);
       if (shown) save();
     },
     rename: (name: string, newName: string): void => {
-      const follow = (each: Trial) => (each.variant.name === name ? renamed(each, newName) : each);
+      const follow = (each: StageRun) => (each.variant.name === name ? renamed(each, newName) : each);
       states.rewrite(follow);
-      store.setState({ trials: trials().map(follow) });
+      store.setState({ stageRuns: stageRuns().map(follow) });
     },
   };
 }

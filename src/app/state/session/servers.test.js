@@ -26,11 +26,11 @@ test("a server that is edited during a call shows as started until the call ends
   trust.decide("s", lab.view().manifest.servers.s, true);
   runs.setInput("ask");
   const running = runs.start();
-  const question = await vi.waitUntil(() => tab.trials()[0]?.pause, 20_000);
+  const question = await vi.waitUntil(() => tab.stageRuns()[0]?.pause, 20_000);
   tab.type("lab.lab.yaml", manifest({ WORDING: "Edited." }));
   expect(now()).toEqual(["started", 2]);
   question.resume({ action: "accept", content: { size: 3 } });
   await running;
-  expect(tab.trials()[0].score.reply).toContain('"size":3');
+  expect(tab.stageRuns()[0].score.reply).toContain('"size":3');
   await expect.poll(now, { timeout: 20_000 }).toEqual(["stopped", 0]);
 });

@@ -12,7 +12,7 @@ import { continued } from "../../../core/run/fork";
 import { retryWrites, storageFailure } from "../../platform/storage-health";
 import { allSaved, savedLabs } from "../saving";
 import { earlierAmong } from "./run-history";
-import { stalenessOf } from "./trial";
+import { stalenessOf } from "./stage-run";
 
 const PROMPTS = [
   "Be as brief as a person can be.",
@@ -40,7 +40,7 @@ const echo = (file, prompt, input) => `${file} | ${prompt} | ${input}`;
 const pick = (list, n) => list[n % list.length];
 
 function noteRuns(tab, model) {
-  for (const { id, score, stop } of tab.trials()) if (score && !stop) model.runs.add(id);
+  for (const { id, score, stop } of tab.stageRuns()) if (score && !stop) model.runs.add(id);
   for (const { time } of tab.entries()) model.entries.add(time);
 }
 
@@ -48,7 +48,7 @@ function actionsOn(tab, model) {
   const spec = (n) => pick(tab.session.lab.view().variants, n).spec;
   const commit = (text) => (model.committed.add(text), text);
   const inBackground = (work) => void (model.work = Promise.all([model.work, work]));
-  const ended = () => tab.trials().filter(({ stop }) => !stop);
+  const ended = () => tab.stageRuns().filter(({ stop }) => !stop);
   const missing = () => tab.session.lab.view().variants.filter(({ problem }) => problem);
   return {
     editPrompt: (n) => tab.type(spec(n).files.prompt, commit(pick(PROMPTS, n >> 1))),
@@ -149,10 +149,10 @@ async function checkFresh(tab, { file }) {
         count++;
       }
   const target = await host.targetOf();
-  for (const trial of tab.trials().filter(({ score, parent }) => score && !score.error && !parent)) {
-    const read = lab.view().variants.find(({ spec }) => spec.name === trial.variant.name)?.read;
-    if (read && !stalenessOf(trial, tab.trials(), { variantHash: read.hash, setup: target.setup }, runs.subject()))
-      expect(trial.score.reply).toBe(echo(file, read.variant.prompt.trim(), runs.subject().input));
+  for (const run of tab.stageRuns().filter(({ score, parent }) => score && !score.error && !parent)) {
+    const read = lab.view().variants.find(({ spec }) => spec.name === run.variant.name)?.read;
+    if (read && !stalenessOf(run, tab.stageRuns(), { variantHash: read.hash, setup: target.setup }, runs.subject()))
+      expect(run.score.reply).toBe(echo(file, read.variant.prompt.trim(), runs.subject().input));
   }
   return count;
 }
@@ -170,8 +170,8 @@ function textsWithinReach({ session: { lab } }) {
 /** As the user would: by choosing each of the earlier runs in the history. */
 function runsWithinReach(tab) {
   const { runs } = tab.session;
-  const shown = tab.trials();
-  const earlier = earlierAmong(runs.states.getState()).flatMap((state) => (runs.bringBack(state), tab.trials()));
+  const shown = tab.stageRuns();
+  const earlier = earlierAmong(runs.states.getState()).flatMap((state) => (runs.bringBack(state), tab.stageRuns()));
   return new Set([...shown, ...earlier].map(({ id }) => id));
 }
 

@@ -9,7 +9,7 @@ import { openClassroom } from "./classroom";
 import { openExperiments } from "./experiments";
 import { openHost } from "./host";
 import { openJob } from "./job";
-import { openLab } from "./lab";
+import { openSessionLab } from "./lab";
 import { openLog } from "./log";
 import { openNotebook } from "./notebook";
 import { openPresent } from "./present";
@@ -18,7 +18,7 @@ import { openScreen } from "./screen";
 import { openServers } from "./servers";
 import { openStage } from "./stage";
 import { openStandIn } from "./stand-in";
-import { openTrials } from "./trials";
+import { openStageRuns } from "./stage-runs";
 import { openTrust } from "./trust";
 import { openVariantEdits } from "./variant-edits";
 
@@ -27,7 +27,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const closing = new AbortController();
   const storage = isShownOnly ? READ_ONLY : labStorage(start.id, closing.signal);
   const scope = { id: start.id, signal: closing.signal, services, storage };
-  const lab = openLab(scope, start);
+  const lab = openSessionLab(scope, start);
   const variants = openVariantEdits(lab);
   const screen = openScreen(lab);
   const trust = openTrust(scope, lab);
@@ -38,7 +38,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const results = openResults(scope, lab);
   const notebook = openNotebook(scope);
   const job = openJob(scope, { lab, host, servers, results, notebook, log });
-  const runs = openTrials(scope, { lab, screen, host, servers, trust, results, log });
+  const runs = openStageRuns(scope, { lab, screen, host, servers, trust, results, log });
   const startBench = openBenching(lab, screen, job, results, notebook);
   const experiments = openExperiments(scope, lab, screen, job, results);
   const stage = openStage(lab, screen, runs);

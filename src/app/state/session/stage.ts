@@ -4,8 +4,8 @@ import { beatsOf } from "../../../core/run/beats";
 import { presenting } from "../preferences";
 import type { SessionLab } from "./lab";
 import { selectedAmong, shownAmong, type SessionScreen } from "./screen";
-import { chainFrom, isMain, type Trial } from "./trial";
-import type { Trials } from "./trials";
+import { chainFrom, isMain, type StageRun } from "./stage-run";
+import type { StageRuns } from "./stage-runs";
 
 /** `position` may be one past the last beat so far, which shows the next as soon as it comes. */
 export interface Playhead {
@@ -17,47 +17,51 @@ export interface Playhead {
 export const AT_THE_END: Playhead = { position: Infinity, isPlaying: true };
 
 /** A variant's own run is known by the variant, so that the next Run takes its place. */
-export const laneOf = (trial: Trial): string => (isMain(trial) ? `of ${trial.variant.name}` : trial.id);
+export const laneOf = (run: StageRun): string => (isMain(run) ? `of ${run.variant.name}` : run.id);
 
-export const beatsOfChain = (chain: readonly Trial[]) => beatsOf(chain.map(({ events }) => events));
+export const beatsOfChain = (chain: readonly StageRun[]) => beatsOf(chain.map(({ events }) => events));
 
 /** The selected variant's run, and the one beside it. */
-export function onStage(trials: readonly Trial[], selected: string | undefined, beside: string | null): Trial[] {
+export function onStage(
+  stageRuns: readonly StageRun[],
+  selected: string | undefined,
+  beside: string | null,
+): StageRun[] {
   const lanes = [...new Set([`of ${selected}`, beside])];
-  return lanes.flatMap((lane) => trials.find((trial) => !trial.continues && laneOf(trial) === lane) ?? []);
+  return lanes.flatMap((lane) => stageRuns.find((run) => !run.continues && laneOf(run) === lane) ?? []);
 }
 
-export function openStage(lab: SessionLab, screen: SessionScreen, runs: Trials) {
+export function openStage(lab: SessionLab, screen: SessionScreen, runs: StageRuns) {
   const store = createStore(() => ({ beside: null as string | null, playheads: new Map<string, Playhead>() }));
-  const trials = () => runs.getState().trials;
+  const stageRuns = () => runs.getState().stageRuns;
   const variants = () => shownAmong(lab.view().variants, screen.getState().hiddenVariants);
   const selected = () => selectedAmong(variants(), screen.getState().selected);
-  const watched = () => onStage(trials(), selected()?.spec.name, store.getState().beside);
+  const watched = () => onStage(stageRuns(), selected()?.spec.name, store.getState().beside);
 
-  function move({ id }: Trial, playhead: Playhead): void {
-    const kept = [...store.getState().playheads].filter(([other]) => trials().some((trial) => trial.id === other));
+  function move({ id }: StageRun, playhead: Playhead): void {
+    const kept = [...store.getState().playheads].filter(([other]) => stageRuns().some((run) => run.id === other));
     store.setState({ playheads: new Map(kept).set(id, playhead) });
   }
 
-  function placeOf(first: Trial) {
-    const chain = chainFrom(first, trials());
+  function placeOf(first: StageRun) {
+    const chain = chainFrom(first, stageRuns());
     const last = beatsOfChain(chain).length - 1;
     const { position, isPlaying } = store.getState().playheads.get(first.id) ?? AT_THE_END;
     return { position: Math.min(position, last), last, isPlaying, isLive: chain.at(-1)!.stop !== undefined };
   }
 
-  const rewind = (first: Trial) => move(first, { position: 0, isPlaying: !presenting.getState() });
+  const rewind = (first: StageRun) => move(first, { position: 0, isPlaying: !presenting.getState() });
 
   runs.subscribe((now, before) => {
-    for (const trial of now.trials.filter(({ id, stop }) => stop && !before.trials.some((old) => old.id === id))) {
-      const first = watched().find((each) => chainFrom(each, now.trials).includes(trial));
-      if (trial.continues) {
+    for (const run of now.stageRuns.filter(({ id, stop }) => stop && !before.stageRuns.some((old) => old.id === id))) {
+      const first = watched().find((each) => chainFrom(each, now.stageRuns).includes(run));
+      if (run.continues) {
         if (first) move(first, { position: placeOf(first).last, isPlaying: true });
-      } else if (trial.parent !== null) {
-        screen.setState({ selected: trial.variant.name });
-        store.setState({ beside: trial.id });
-        rewind(trial);
-      } else if (first) rewind(trial);
+      } else if (run.parent !== null) {
+        screen.setState({ selected: run.variant.name });
+        store.setState({ beside: run.id });
+        rewind(run);
+      } else if (first) rewind(run);
     }
   });
 
@@ -69,15 +73,15 @@ export function openStage(lab: SessionLab, screen: SessionScreen, runs: Trials) 
     move,
     rewind,
     /** False at the end. At a live run's last beat, it lets a loop go on that waits step by step. */
-    forward(first: Trial): boolean {
+    forward(first: StageRun): boolean {
       const { position, last, isPlaying, isLive } = placeOf(first);
       if (position === last && !isLive) return false;
       move(first, { position: position + 1, isPlaying: isPlaying && position === last });
-      if (position === last) runs.nextStep(chainFrom(first, trials()));
+      if (position === last) runs.nextStep(chainFrom(first, stageRuns()));
       return true;
     },
     /** False at the start. */
-    back(first: Trial): boolean {
+    back(first: StageRun): boolean {
       const { position } = placeOf(first);
       move(first, { position: Math.max(0, position - 1), isPlaying: false });
       return position > 0;

@@ -38,7 +38,7 @@ function stopAfter(tab, requests) {
 const onScreen = async (tab) =>
   Object.fromEntries(
     (await tab.bench()).standings.flatMap(({ view, versus }) =>
-      versus?.p == null ? [] : [[view.spec.name, versus.verdict]],
+      typeof versus?.p !== "number" ? [] : [[view.spec.name, versus.verdict]],
     ),
   );
 

@@ -29,8 +29,8 @@ import { openRunPanel, typedIn } from "./run-panel";
 import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
-import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type Trial } from "./trial";
-import { runTrial, type TrialPlan } from "./trial-runner";
+import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "./stage-run";
+import { runOnStage, type StageRunPlan } from "./stage-runner";
 import type { Trust } from "./trust";
 
 interface Parts {
@@ -45,15 +45,15 @@ interface Parts {
 
 const FRAME_MS = 16;
 
-const isLive = (trial: Trial): boolean => !isRecording(trial.engine) && !hasFailed(trial);
+const isLive = (stageRun: StageRun): boolean => !isRecording(stageRun.engine) && !hasFailed(stageRun);
 
 /** A recorded run takes nothing from a live one, which stays beside it with its conversation. */
-const setAside = (trials: readonly Trial[]): Trial[] =>
-  trials
-    .filter((trial) => isLive(rootOf(trial, trials)))
-    .map((trial) => (trial.parent === null ? { ...trial, isSetAside: true } : trial));
+const setAside = (stageRuns: readonly StageRun[]): StageRun[] =>
+  stageRuns
+    .filter((stageRun) => isLive(rootOf(stageRun, stageRuns)))
+    .map((stageRun) => (stageRun.parent === null ? { ...stageRun, isSetAside: true } : stageRun));
 
-export function openTrials(scope: Scope, { lab, screen, host, servers, trust, results, log }: Parts) {
+export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust, results, log }: Parts) {
   const { signal, services } = scope;
   const panel = openRunPanel(scope);
   const { store, change } = panel;
@@ -64,55 +64,55 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
     () => streamed.setState(new Map(arrived), true),
     () => FRAME_MS,
   );
-  const trials = () => store.getState().trials;
+  const stageRuns = () => store.getState().stageRuns;
   const needsUser = (tool: Tool) => trust.needsApproval(tool) || tool.runner.kind === "manual";
   const subject = () => subjectOf(lab.view(), store.getState());
   let starts = new AbortController();
 
-  function markSchema({ variant, events }: Trial): void {
+  function markSchema({ variant, events }: StageRun): void {
     const findings = eventsOf(events, "replied").flatMap((event) => event.findings);
     const errors = findings.flatMap((finding) => (finding.code === "schema-violation" ? finding.errors : []));
     screen.markRules(variant.name, { schemaText: variant.schemaText, errors });
   }
 
   const loaded = panel.loaded.then((found) => {
-    for (const trial of found) {
-      markSchema(trial);
-      log.follow({ ...trial, run: trial.id, variant: trial.variant.name })(trial);
+    for (const stageRun of found) {
+      markSchema(stageRun);
+      log.follow({ ...stageRun, run: stageRun.id, variant: stageRun.variant.name })(stageRun);
     }
     return undefined;
   });
 
-  async function run(plan: TrialPlan, inPlaceOf: readonly Trial[] = []): Promise<Trial> {
+  async function run(plan: StageRunPlan, inPlaceOf: readonly StageRun[] = []): Promise<StageRun> {
     let follow: ((run: Run) => void) | undefined;
-    const ended = await runTrial(plan, { ...services, servers: servers.poolOf }, signal, {
+    const ended = await runOnStage(plan, { ...services, servers: servers.poolOf }, signal, {
       pausesAt: (tool) => store.getState().isStepping || (tool !== undefined && needsUser(tool)),
-      onChange(trial) {
-        const at = trials().findIndex((each) => each.id === trial.id);
-        if (!follow) panel.add(trial, inPlaceOf);
+      onChange(stageRun) {
+        const at = stageRuns().findIndex((each) => each.id === stageRun.id);
+        if (!follow) panel.add(stageRun, inPlaceOf);
         else if (at === -1) return;
         // The variant may have been renamed meanwhile.
-        else store.setState({ trials: trials().with(at, { ...trial, variant: trials()[at]!.variant }) });
-        (follow ??= log.follow({ ...trial, run: trial.id, variant: trial.variant.name }))(trial);
-        if (["started", "replied"].includes(trial.events.at(-1)?.type ?? "")) markSchema(trial);
-        if (trial.parent !== null && trial.events.length === 1) change({});
+        else store.setState({ stageRuns: stageRuns().with(at, { ...stageRun, variant: stageRuns()[at]!.variant }) });
+        (follow ??= log.follow({ ...stageRun, run: stageRun.id, variant: stageRun.variant.name }))(stageRun);
+        if (["started", "replied"].includes(stageRun.events.at(-1)?.type ?? "")) markSchema(stageRun);
+        if (stageRun.parent !== null && stageRun.events.length === 1) change({});
       },
-      onStream(trial, soFar) {
-        arrived.set(trial, soFar);
-        if (soFar === NOTHING_STREAMED) arrived.delete(trial);
+      onStream(stageRun, soFar) {
+        arrived.set(stageRun, soFar);
+        if (soFar === NOTHING_STREAMED) arrived.delete(stageRun);
         showStreamed();
       },
     });
     const problem = ended.score?.error;
     const isUnrecorded = problem?.code === "no-recording" && inPlaceOf.some(isLive);
-    if (isUnrecorded && isAmong(ended, trials()))
+    if (isUnrecorded && isAmong(ended, stageRuns()))
       store.setState(({ blocked }) => ({ blocked: new Map(blocked).set(ended.variant.name, problem) }));
     panel.end(ended, isUnrecorded || (inPlaceOf.length > 0 && wasStopped(ended) && !hasText(ended)));
     return ended;
   }
 
   /** Its verdicts are stored with the bench's. */
-  const judge: TrialPlan["judge"] = (stopping) => async (question) => {
+  const judge: StageRunPlan["judge"] = (stopping) => async (question) => {
     const onEvent = (event: BenchEvent) => (event.type === "judged" ? log.add(event) : undefined);
     const target = await host.targetOf(judgeWish(lab.view().manifest?.judge, NO_MODELS));
     const kept = { ...results.stored, keep: results.keep };
@@ -136,11 +136,11 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
   function stop(): void {
     if (store.getState().starting > 0) servers.stopStarting();
     cancelStarts();
-    for (const trial of trials()) trial.stop?.();
+    for (const stageRun of stageRuns()) stageRun.stop?.();
   }
 
   /** Lets go every run that waits only because of step-by-step mode, not for a consent or a result. */
-  function nextStep(among: readonly Trial[] = trials()): void {
+  function nextStep(among: readonly StageRun[] = stageRuns()): void {
     for (const { pause } of among) {
       if (pause?.before === "model") pause.resume();
       else if (pause?.before === "tool" && !needsUser(pause.tool))
@@ -156,7 +156,7 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
     subject,
     states: panel.states,
     rename: panel.rename,
-    bringBack: (state: PanelState) => panel.bringBack(state.trials),
+    bringBack: (state: PanelState) => panel.bringBack(state.stageRuns),
     stop,
     nextStep,
     setInput: (input: string | null) => change({ input, picked: null }),
@@ -166,12 +166,12 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
       store.setState({ isStepping });
       if (!isStepping) nextStep();
     },
-    typeResult: (paused: Trial, typed: string) =>
+    typeResult: (paused: StageRun, typed: string) =>
       store.setState({
-        trials: trials().map((trial) =>
-          trial.id === paused.id && trial.pause?.before === "tool"
-            ? { ...trial, pause: { ...trial.pause, typed } }
-            : trial,
+        stageRuns: stageRuns().map((stageRun) =>
+          stageRun.id === paused.id && stageRun.pause?.before === "tool"
+            ? { ...stageRun, pause: { ...stageRun.pause, typed } }
+            : stageRun,
         ),
       }),
     /** Sends the input through every variant. If it is a case's input, the case's history and checks come with it. */
@@ -196,10 +196,10 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
       const ready = [...found.values()].flatMap(({ value }) => value ?? []);
       const onRecording = ready.filter(({ target }) => isRecording(target.engine.label));
       panel.show([
-        ...trials().filter(({ variant }) => blocked.has(variant.name)),
+        ...stageRuns().filter(({ variant }) => blocked.has(variant.name)),
         ...onRecording.flatMap(({ variant }) => setAside(runsOf(variant.name))),
       ]);
-      const gone = () => before.filter((trial) => !isAmong(trial, trials()));
+      const gone = () => before.filter((stageRun) => !isAmong(stageRun, stageRuns()));
       const offerBack = () => panel.offerBack(currentWords().run.replaced, before);
       if (gone().some(({ parent }) => parent !== null)) offerBack();
       const made = ready.map((each) => {
@@ -207,19 +207,19 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
         const plan = { ...each, messages, task, judge, parent: null, continues: false, given: messages.length };
         return run(plan, runsOf(each.variant.name));
       });
-      const isWorse = (trial: Trial) =>
-        hasFailed(trial) || wasStopped(trial) || before.every(({ engine }) => engine !== trial.engine);
-      const ended = (await Promise.all(made)).filter((trial) => isAmong(trial, trials()));
-      if (gone().some((trial) => !hasFailed(trial)) && ended.some(isWorse)) offerBack();
+      const isWorse = (stageRun: StageRun) =>
+        hasFailed(stageRun) || wasStopped(stageRun) || before.every(({ engine }) => engine !== stageRun.engine);
+      const ended = (await Promise.all(made)).filter((stageRun) => isAmong(stageRun, stageRuns()));
+      if (gone().some((stageRun) => !hasFailed(stageRun)) && ended.some(isWorse)) offerBack();
     },
     /**
      * Runs other messages through the variant as it was in `from`, so that they are the only thing that changed. It
      * rejects if it cannot start, so whoever holds the user's text keeps it until `onStart`.
      */
-    async fork(from: Trial, messages: Message[], continues: boolean, onStart?: () => void): Promise<void> {
+    async fork(from: StageRun, messages: Message[], continues: boolean, onStart?: () => void): Promise<void> {
       const { variant } = from;
       const target = await whenReady(host.targetOf({ by: variant.name, lab: variant.settings }));
-      const isSentTwice = continues && trials().some((other) => other.continues && other.parent === from.id);
+      const isSentTwice = continues && stageRuns().some((other) => other.continues && other.parent === from.id);
       if (!target || isSentTwice) return;
       // A recording that stands in would only add its error to a live conversation.
       if (isLive(from) && isRecording(target.engine.label) && !replaying.getState()) fail({ code: "no-engine" });
@@ -230,9 +230,9 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
       await run({ variant, target, messages, states, task: plainTask(""), parent: from.id, continues, given });
     },
     /** Takes away a fork, or a run that was set aside, with whatever continues it. */
-    close(first: Trial): void {
-      const [before, chain] = [panel.settled(), chainFrom(first, trials())];
-      panel.show(trials().filter((trial) => !chain.includes(trial)));
+    close(first: StageRun): void {
+      const [before, chain] = [panel.settled(), chainFrom(first, stageRuns())];
+      panel.show(stageRuns().filter((stageRun) => !chain.includes(stageRun)));
       change({});
       panel.offerBack(currentWords().run.closed, before);
     },
@@ -250,14 +250,14 @@ export function openTrials(scope: Scope, { lab, screen, host, servers, trust, re
       return undo;
     },
     /** Shows a finished run, such as one of the bench's, in place of the panel's own. */
-    adopt(trial: Trial, picked: string): void {
+    adopt(stageRun: StageRun, picked: string): void {
       const before = panel.settled();
-      panel.show([trial]);
+      panel.show([stageRun]);
       if (before.some(({ parent }) => parent !== null)) panel.offerBack(currentWords().run.replaced, before);
-      markSchema(trial);
-      change({ ...typedIn(taskOf(trial)), picked, blocked: new Map() });
+      markSchema(stageRun);
+      change({ ...typedIn(taskOf(stageRun)), picked, blocked: new Map() });
     },
   };
 }
 
-export type Trials = ReturnType<typeof openTrials>;
+export type StageRuns = ReturnType<typeof openStageRuns>;

@@ -1,4 +1,4 @@
-// Takes one trial through the loop, pausing where the user is to decide.
+// Takes one run through the loop, pausing where the user is to decide.
 import type { Message } from "../../../core/base/chat";
 import type { JsonObject } from "../../../core/base/json";
 import { originOf } from "../../../core/bench/identity";
@@ -11,32 +11,32 @@ import type { Scorers } from "../../../core/score/check-services";
 import { scoreRun } from "../../../core/score/score";
 import { newId } from "../saving";
 import { turnOn } from "../slots";
-import type { Pause, Trial } from "./trial";
+import type { Pause, StageRun } from "./stage-run";
 
-export interface TrialPlan extends VariantOnModel, Pick<Trial, "parent" | "continues" | "given"> {
+export interface StageRunPlan extends VariantOnModel, Pick<StageRun, "parent" | "continues" | "given"> {
   messages: Message[];
   task: Task;
   judge?: (signal: AbortSignal) => Scorers["askJudge"];
   states?: JsonObject[];
 }
 
-interface TrialWatcher {
+interface StageRunWatcher {
   /** Whether to wait before this tool, or with none, before the model. */
   pausesAt: (tool?: Tool) => boolean;
-  onChange: (trial: Trial) => void;
+  onChange: (run: StageRun) => void;
   onStream: (id: string, soFar: Streamed) => void;
 }
 
-export async function runTrial(
-  { variant, target, messages, task, judge, states, parent, continues, given }: TrialPlan,
+export async function runOnStage(
+  { variant, target, messages, task, judge, states, parent, continues, given }: StageRunPlan,
   services: Services,
   closing: AbortSignal,
-  watcher: TrialWatcher,
-): Promise<Trial> {
+  watcher: StageRunWatcher,
+): Promise<StageRun> {
   const stopping = new AbortController();
   const signal = AbortSignal.any([closing, stopping.signal]);
   const turn = turnOn(target.engine, signal);
-  let trial: Trial = {
+  let run: StageRun = {
     id: newId(),
     variant,
     ...originOf({ variant, target }),
@@ -48,7 +48,7 @@ export async function runTrial(
     continues,
     given,
   };
-  const change = (part: Partial<Trial>) => watcher.onChange((trial = { ...trial, ...part }));
+  const change = (part: Partial<StageRun>) => watcher.onChange((run = { ...run, ...part }));
   const pause = <Answer>(describe: (resume: (answer: Answer) => void) => Pause, until = signal) =>
     new Promise<Answer>((resolve, reject) => {
       until.throwIfAborted();
@@ -77,14 +77,14 @@ export async function runTrial(
     onQuestion: (question, withdrawn) => pause((resume) => ({ before: "answer", question, resume }), withdrawn),
     onEvent(event) {
       if (event.type === "ended") turn.release();
-      if (event.type === "replied" || event.type === "ended") watcher.onStream(trial.id, NOTHING_STREAMED);
-      change({ events: [...trial.events, event] });
+      if (event.type === "replied" || event.type === "ended") watcher.onStream(run.id, NOTHING_STREAMED);
+      change({ events: [...run.events, event] });
     },
-    onStream: (soFar) => watcher.onStream(trial.id, { ...soFar }),
-    onExchange: (exchange) => trial.exchanges.push(exchange),
+    onStream: (soFar) => watcher.onStream(run.id, { ...soFar }),
+    onExchange: (exchange) => run.exchanges.push(exchange),
   });
   const isStopped = eventsOf(events, "ended")[0]?.reason === "stopped";
   const score = isStopped ? null : await scoreRun(events, task, { ...services, signal, askJudge: judge?.(signal) });
   change({ score: score?.isUnscored && signal.aborted ? null : score, stop: undefined });
-  return trial;
+  return run;
 }

@@ -4,7 +4,7 @@ import { openTab, undoOffered } from "../../../../tests/support/session.js";
 import { sorter, SORTING } from "../../../../tests/support/sorting.js";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued } from "../../../core/run/fork";
-import { stalenessOf } from "./trial";
+import { stalenessOf } from "./stage-run";
 
 const COUNTING = {
   ...SORTING,
@@ -15,14 +15,18 @@ const COUNTING = {
 const counter = ({ messages }) =>
   messages.at(-1).role === "tool" ? says(messages.at(-1).content) : calls("count", {});
 const carryOn = (tab, text) =>
-  tab.session.runs.fork(tab.trials().at(-1), continued(tab.trials().at(-1).events.flatMap(messagesOf), text), true);
-const replies = (tab) => tab.trials().map(({ score }) => score.reply);
+  tab.session.runs.fork(
+    tab.stageRuns().at(-1),
+    continued(tab.stageRuns().at(-1).events.flatMap(messagesOf), text),
+    true,
+  );
+const replies = (tab) => tab.stageRuns().map(({ score }) => score.reply);
 
 test("a conversation that goes on keeps the scripts' state, even after a reload, and Run offers it back", async () => {
   const tab = await openTab(COUNTING, { reply: counter });
   await tab.session.runs.start();
   await carryOn(tab, "Again.");
-  await vi.waitUntil(async () => (await tab.reload(), tab.trials().length === 2), 10_000);
+  await vi.waitUntil(async () => (await tab.reload(), tab.stageRuns().length === 2), 10_000);
   await carryOn(tab, "And again.");
   expect(replies(tab)).toEqual(["1", "2", "3"]);
   await tab.session.runs.start();
@@ -44,13 +48,13 @@ test("Run keeps the earlier results when the engine is down, and offers them bac
 test("Next step sends the result that was typed", async () => {
   const tab = await openTab(COUNTING, { reply: counter });
   const { runs } = tab.session;
-  const pausedBefore = (what) => vi.waitUntil(() => tab.trials()[0]?.pause?.before === what, 10_000);
+  const pausedBefore = (what) => vi.waitUntil(() => tab.stageRuns()[0]?.pause?.before === what, 10_000);
   runs.setStepping(true);
   const ended = runs.start();
   await pausedBefore("model");
   runs.nextStep();
   await pausedBefore("tool");
-  runs.typeResult(tab.trials()[0], "forty");
+  runs.typeResult(tab.stageRuns()[0], "forty");
   runs.setStepping(false);
   await ended;
   expect(lastMessage(tab.engine.requests[1].body)).toBe("forty");
@@ -59,7 +63,10 @@ test("Next step sends the result that was typed", async () => {
 test("the text of a stream that is cut stays in its run", async () => {
   const tab = await openTab(SORTING, { reply: () => says("Half of an ans", { cut: true }) });
   await tab.session.runs.start();
-  expect(tab.trials()[0].events.at(-1)).toMatchObject({ reason: "error", unfinished: { content: "Half of an ans" } });
+  expect(tab.stageRuns()[0].events.at(-1)).toMatchObject({
+    reason: "error",
+    unfinished: { content: "Half of an ans" },
+  });
 });
 
 test("Stop reaches runs that wait for the engine's answer, and those that wait for a slot", async () => {
@@ -70,12 +77,12 @@ test("Stop reaches runs that wait for the engine's answer, and those that wait f
   const early = runs.start();
   runs.stop();
   await early;
-  expect(tab.trials()).toEqual([]);
+  expect(tab.stageRuns()).toEqual([]);
   const queued = runs.start();
   await vi.waitUntil(() => tab.engine.requests.length === 3, 10_000);
   runs.stop();
   await queued;
-  expect(tab.trials().map(({ events }) => events.at(-1).reason)).toEqual(Array(5).fill("stopped"));
+  expect(tab.stageRuns().map(({ events }) => events.at(-1).reason)).toEqual(Array(5).fill("stopped"));
   expect(tab.engine.requests).toHaveLength(3);
 });
 
@@ -86,9 +93,9 @@ test("a result is marked once Run would not give it again", async () => {
   await carryOn(tab, "And the fire?");
   const marks = (now) =>
     tab
-      .trials()
-      .map((trial) =>
-        stalenessOf(trial, tab.trials(), { variantHash: lab.view().variants[0].read.hash, ...now }, runs.subject()),
+      .stageRuns()
+      .map((run) =>
+        stalenessOf(run, tab.stageRuns(), { variantHash: lab.view().variants[0].read.hash, ...now }, runs.subject()),
       );
   expect(marks()).toEqual([null, null]);
   expect(marks({ model: "another" })).toEqual(["otherModel", "otherModel"]);

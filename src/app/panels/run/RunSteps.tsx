@@ -4,7 +4,7 @@ import type { ModelStep } from "../../../core/run/steps";
 import { FindOut } from "../../parts/FindOut";
 import { useSession } from "../../parts/session";
 import type { BrokenRules } from "../../state/session/screen";
-import type { Trial } from "../../state/session/trial";
+import type { StageRun } from "../../state/session/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
@@ -17,18 +17,18 @@ import { PauseControls } from "./PauseControls";
 const ChoicesDialog = lazyPart("ChoicesDialog", () => import("./ChoicesDialog"));
 
 /** `events` are those to show, which in a replay are only the first ones. */
-export function TrialSteps({
-  trial,
+export function RunSteps({
+  run,
   events,
   onEdit,
 }: {
-  trial: Trial;
+  run: StageRun;
   events: readonly RunEvent[];
   onEdit: (message: number) => void;
 }) {
   const t = useWords();
   const session = useSession();
-  const { variant, score, stop, pause, parent } = trial;
+  const { variant, score, stop, pause, parent } = run;
   const [inspected, setInspected] = useState<ModelStep | null>(null);
   const schema = {
     schemaText: variant.schemaText,
@@ -40,12 +40,12 @@ export function TrialSteps({
     (message) => message.role === "tool" && changing.some(({ name }) => name === message.name),
   );
   if (events.length === 0) return null;
-  const isWhole = events.length === trial.events.length;
+  const isWhole = events.length === run.events.length;
   return (
     <>
       <Opening
         messages={given}
-        from={trial.continues ? given.length - 1 : 0}
+        from={run.continues ? given.length - 1 : 0}
         tools={variant.tools.length}
         onEdit={stop ? undefined : onEdit}
       />
@@ -53,18 +53,18 @@ export function TrialSteps({
       <Timeline
         events={events}
         variant={schema}
-        exchanges={trial.exchanges}
+        exchanges={run.exchanges}
         onEdit={stop ? undefined : onEdit}
         onChoices={stop ? undefined : setInspected}
       />
       <Boundary>
-        {inspected && <ChoicesDialog trial={trial} step={inspected} onClose={() => setInspected(null)} />}
+        {inspected && <ChoicesDialog run={run} step={inspected} onClose={() => setInspected(null)} />}
       </Boundary>
-      {pause && isWhole && <PauseControls trial={trial} pause={pause} />}
+      {pause && isWhole && <PauseControls run={run} pause={pause} />}
       {score && isWhole && (
         <div className="row wrap verdict">
           {score.checks.length > 0 && <p className="muted">{t.stage.checks}</p>}
-          <Checks score={score} rules={trial.task?.compare} variant={schema} events={events} />
+          <Checks score={score} rules={run.task?.compare} variant={schema} events={events} />
           <FindOut variant={variant} score={score} given={given} />
         </div>
       )}
