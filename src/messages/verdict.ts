@@ -10,16 +10,16 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
   const { says } = t.review;
   const scored = variants.filter(({ score }) => score !== null);
   const current = scored.filter(({ stale }) => !stale);
-  const base = current.find((each) => !versusOf(each));
   const [best] = current
-    .flatMap((each) => (base && typeof versusOf(each)?.p === "number" ? { name: each.name, ...versusOf(each)! } : []))
+    .flatMap((each) => (typeof versusOf(each)?.p === "number" ? { name: each.name, ...versusOf(each)! } : []))
+    .filter(({ against }) => current.some(({ name }) => name === against))
     .toSorted(
       (a, b) => Number(b.verdict === "better") - Number(a.verdict === "better") || b.difference! - a.difference!,
     );
   if (isRunning && !best) return says.running;
   if (scored.length === 0) return variants.length > 0 ? says.onlyErrors : says.notRun;
   if (current.length === 0) return says.stale;
-  if (!base || !best) {
+  if (!best) {
     const { name, score, interval } = current[0]!;
     return says.alone(name, t.percent(score!), t.percent(interval![0]), t.percent(interval![1]));
   }
@@ -27,7 +27,7 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
   if (isRunning && verdict === "unclear") return says.noneYet(best.name, fixed.length, broke.length);
   const changes = says.changes(fixed.length, broke.length, verdict !== "unclear");
   return [
-    says[verdict](best.name, base.name),
+    says[verdict](best.name, best.against),
     moreCases === undefined || !isSequential ? changes : `${changes} ${t.review.moreCases(moreCases)}`,
   ];
 }

@@ -8,7 +8,7 @@ import { comparedModels, prefer, preferences, presenting } from "../../src/app/s
 import { allSaved, markSaved, newId, refresh, save } from "../../src/app/state/saving";
 import { openSession } from "../../src/app/state/session/session";
 import { loadWords } from "../../src/app/state/words";
-import { standingsOf, wishesOf } from "../../src/core/job/standings";
+import { standingsOf, wishesOf } from "../../src/core/job/stored-standings";
 import { storedBench } from "../../src/core/report/stored-bench";
 import { engineForTest, filesOf, services } from "./core.js";
 

@@ -84,7 +84,7 @@ export function FindOutDialog({
     // Each opening is a new experiment, and closing the dialog aborts it.
     queryKey: ["find-out", useId(), name],
     async queryFn({ signal }) {
-      const target = await session.host.targetOf({ by: variant.name, lab: variant.settings });
+      const target = await session.host.findTarget({ by: variant.name, lab: variant.settings });
       const tool = variant.tools.find((each) => each.name === name)!;
       const conversation = conversationIn(
         given.slice(0, given.findLastIndex(({ role }) => role === "user") + 1),

@@ -9,9 +9,9 @@ import { notify } from "../state/notices";
 import type { Session } from "../state/session/session";
 import { useRecording, useWords } from "../ui/page-hooks";
 import { MenuItem } from "../ui/Popover";
+import { useBench, useStandings } from "./bench";
 import { fileName } from "./ReportItems";
 import { useSession } from "./session";
-import { useBench, useStandings } from "./standings";
 import { useStandIn } from "./targets";
 
 /** Only what is up to date: the requests are rebuilt from the variants as they are now. */

@@ -3,7 +3,7 @@ import { unwrap, type IDBPTransaction, type StoreNames } from "idb";
 import { hash } from "../../core/base/text";
 import type { Origin } from "../../core/bench/identity";
 import type { StoredResult } from "../../core/bench/results";
-import { modelName } from "../../core/engines/engine-info";
+import { modelName, withModelName } from "../../core/engines/engine-info";
 import { halvesOf } from "../../core/improve/ablation";
 import { unitsOf, without, type Unit } from "../../core/improve/units";
 import { skillsOf } from "../../core/lab/skills";
@@ -170,6 +170,8 @@ export const upgradedEntry = (entry: NotebookEntry): NotebookEntry =>
         rule: NO_RULE,
         variants: entry.variants.map((each) => ({
           ...each,
+          name: withModelName(each.name),
+          ...(each.axes && { axes: { ...each.axes, model: modelName(each.axes.model) } }),
           model: modelName(each.model),
           results: each.results.map(withJudgeName),
         })),

@@ -9,7 +9,7 @@ import { resumeEmbedded } from "../state/embedded";
 import { leaveEdits } from "../state/library/closing";
 import { followChanges } from "../state/library/following";
 import { addLab, currentSession, openLibrary } from "../state/library/library";
-import { approvalKey, approveModels } from "../state/model-approvals";
+import { approvalKey, rememberApproval } from "../state/model-approvals";
 import { prefer } from "../state/preferences";
 import { keepFocus } from "../ui/keep-focus";
 import { fetchLazyParts } from "../ui/lazy-part";
@@ -39,7 +39,7 @@ function startAsDriven({
   // As on the command line, a lab may choose among the engines that were given, and the model that was.
   const addresses = connections.flatMap(({ address }) => attempt(() => parseAddress(address).openai).value ?? []);
   const named = addresses.flatMap((address) => [approvalKey(address, null), approvalKey(address, model)]);
-  approveModels(id, allowLabModels ? "any" : named);
+  rememberApproval(id, allowLabModels ? "any" : named);
   for (const { name, values } of servers) {
     trust.decide(name, manifestOf(lab.now()).servers[name]!, true);
     trust.change(name, { values });

@@ -1,5 +1,6 @@
 // A bench of every variant on each of several models.
 import { memo } from "../base/memo";
+import { nameAmong } from "../engines/engine-info";
 import type { VariantView } from "../lab/read-lab";
 import { variantHash } from "../lab/variant";
 
@@ -26,25 +27,29 @@ export interface BenchView extends VariantView {
 export const NO_MODELS: readonly ModelChoice[] = [];
 
 /** Two engines may have a model of the same name. */
-export const modelLabels = (models: readonly ModelChoice[]): string[] =>
-  models.map(({ engine, model }) =>
-    models.filter((other) => other.model === model).length > 1 ? `${model} (${engine})` : model,
+export function modelLabels(models: readonly ModelChoice[]): string[] {
+  const ids = models.map(({ model }) => model);
+  const names = ids.map((id) => nameAmong(id, ids));
+  return names.map((name, index) =>
+    names.filter((other) => other === name).length > 1 ? `${name} (${models[index]!.engine})` : name,
   );
+}
 
-export const viewsOn = memo((view: VariantView, models: readonly ModelChoice[]): BenchView[] =>
-  models.length === 0
-    ? [view]
-    : modelLabels(models).map((model, index) => {
-        const { spec, read } = view;
-        const axes = { variant: spec.name, model };
-        const changed = { name: nameOn(axes), settings: { ...spec.settings, model: null } };
-        const variant = read && { ...read.variant, ...changed };
-        return {
-          ...view,
-          axes,
-          runsOn: models[index],
-          spec: { ...spec, ...changed },
-          read: variant && { ...read, variant, hash: variantHash(variant) },
-        };
-      }),
+const onEachModel = memo((view: VariantView, models: readonly ModelChoice[]): BenchView[] =>
+  modelLabels(models).map((model, index) => {
+    const { spec, read } = view;
+    const axes = { variant: spec.name, model };
+    const changed = { name: nameOn(axes), settings: { ...spec.settings, model: null } };
+    const variant = read && { ...read.variant, ...changed };
+    return {
+      ...view,
+      axes,
+      runsOn: models[index],
+      spec: { ...spec, ...changed },
+      read: variant && { ...read, variant, hash: variantHash(variant) },
+    };
+  }),
 );
+
+export const viewsOn = (view: VariantView, models: readonly ModelChoice[]): BenchView[] =>
+  models.length === 0 ? [view] : onEachModel(view, models);

@@ -54,7 +54,7 @@ export const modelName = (id: string, depth = 1): string =>
   PATH.test(id) ? id.split(/[/\\]/).filter(Boolean).slice(-depth).join("/") : id;
 
 /** Files of one name are told apart by as few of their folders as that takes. */
-function nameAmong(id: string, ids: readonly string[]): string {
+export function nameAmong(id: string, ids: readonly string[]): string {
   let depth = 1;
   const isTaken = () => ids.some((other) => other !== id && modelName(other, depth) === modelName(id, depth));
   while (depth < id.length && modelName(id, depth) !== id && isTaken()) depth++;
@@ -202,3 +202,7 @@ export const compatibleInfo = (host: string, list: Json | undefined): EngineInfo
   needsStrict: asList(own(list, "data")).some(isOfStrictServer),
   isOllama: ownerOf(list) === "ollama",
 });
+
+/** For a stored `VARIANT@MODEL`, which may have the model's whole path. */
+export const withModelName = (name: string): string =>
+  name.replace(/(?<=@)([/~]|[a-z]:\\).*$/i, (path) => modelName(path));

@@ -2,7 +2,7 @@ import { fail, ProblemError, type Problem } from "../base/problem";
 import { concede, conceded, lostSettings, type Refused } from "./concessions";
 import type { Connection } from "./connection";
 import { DIALECTS } from "./dialects";
-import type { ChatRequest, Engine } from "./engine";
+import type { ChatRequest, ChatWatcher, Engine } from "./engine";
 import { modelName, type EngineInfo, type ModelInfo, type Traits } from "./engine-info";
 import { NO_INTROSPECTION, queryEngine, type Server } from "./introspection";
 import { readLogprobs, withLogprobs } from "./logprobs";
@@ -31,6 +31,16 @@ function knownWarnings(
   return warnings.filter((warning) => typeof warning === "object");
 }
 
+/** A reply repeats the model's path in each of its pieces. The folders are blotted out, as a key is. */
+function withoutFolders(watcher: ChatWatcher, { id, name }: ModelInfo): ChatWatcher {
+  if (id === name) return watcher;
+  const blotted = (text: string) => text.replaceAll(JSON.stringify(id), () => JSON.stringify(`…/${name}`));
+  return {
+    ...watcher,
+    onExchange: (exchange) => watcher.onExchange({ ...exchange, response: blotted(exchange.response) }),
+  };
+}
+
 /** A server's way to one of its models. */
 export function httpEngine(connection: Connection, info: EngineInfo, model: ModelInfo): Engine {
   const { api, label } = info;
@@ -42,7 +52,9 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
   let asked: Traits | undefined;
   let { converter } = info;
   const traits = () => ({ ...model.traits, ...asked });
-  const wanted = (request: ChatRequest) => dialect.body({ ...request, model: model.id }, traits(), info);
+  // A server with one model ignores the name, so its requests can be shown without the user's folders.
+  const sentAs = info.singleModel ? model.name : model.id;
+  const wanted = (request: ChatRequest) => dialect.body({ ...request, model: sentAs }, traits(), info);
   const body = (request: ChatRequest) => conceded(wanted(request), refused);
   const ask: Server["ask"] = (route, sent, signal) => queryEngine(connection, api, route, sent, signal);
   const {
@@ -70,7 +82,7 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
       for (;;) {
         const sent = { api, url, model: request.model, body: body(request), reader: dialect.reader, isConstrained };
         try {
-          const { model: answering, ...reply } = await streamChat(connection, sent, watcher);
+          const { model: answering, ...reply } = await streamChat(connection, sent, withoutFolders(watcher, model));
           // Restarted with another model, such a server answers all the same.
           const isOther =
             info.singleModel &&

@@ -23,13 +23,13 @@ export interface StartedServers {
   problems: ReadonlyMap<string, Problem>;
 }
 
-/** Each way to ask for approval rejects to call the job off. */
 export interface Host extends Pick<BenchServices, "validator" | "sandbox" | "signal" | "store" | "mostAtOnce"> {
   /** Asks the engines that these wishes may go to what they have now. */
   engines: (wishes: readonly Wish[]) => Promise<Engines>;
   startServers: (names: readonly string[]) => Promise<StartedServers>;
-  approveModels: (choices: readonly LabChoice[], engines: Engines) => Promise<void>;
-  /** For the tools marked `confirm`. */
+  /** Gives those that the user refuses. */
+  refusedModels: (choices: readonly LabChoice[], engines: Engines) => Promise<readonly LabChoice[]>;
+  /** For the tools marked `confirm`. It rejects to call the job off. */
   approveTools: (tools: readonly Tool[]) => Promise<Approval>;
   onEvent?: (event: JobEvent) => void | Promise<void>;
   /** Comes between two steps that each go through every run, so that a page can answer its user. */

@@ -14,7 +14,7 @@ import { checkReady } from "../run/readiness";
 import { JUDGE } from "../score/judge";
 import type { Result } from "../score/score";
 import type { Host } from "./host";
-import { chooseTarget, judgeWish, labChoices, wishOf, type Engines, type Wish } from "./targets";
+import { chooseTarget, judgeWish, labChoices, refusalOf, wishOf, type Wish } from "./targets";
 
 export interface JobOptions {
   /** By default, all. */
@@ -35,18 +35,22 @@ export interface Job extends Pick<JobOptions, "repeats" | "concurrency"> {
   services: BenchServices;
 }
 
-async function approvedEngines(host: Host, wishes: readonly Wish[]): Promise<Engines> {
+/** For each wish, the model that answers for it and is allowed to, or the reason why there is none. */
+async function targetsFor(host: Host, wishes: readonly Wish[]): Promise<Attempt<Target>[]> {
   const engines = await host.engines(wishes);
   host.signal.throwIfAborted();
-  await host.approveModels(labChoices(engines, wishes), engines);
-  return engines;
+  const refused = await host.refusedModels(labChoices(engines, wishes), engines);
+  return wishes.map((wish) => {
+    const refusal = refused.find(({ by }) => by === (wish.by ?? ""));
+    return refusal ? { problem: refusalOf(refusal) } : chooseTarget(engines, wish);
+  });
 }
 
 const orFail = <Value>({ value, problem }: Attempt<Value>): Value => (problem ? fail(problem) : value);
 
 /** Throws if there is none. */
 export const findTarget = async (host: Host, wish: Wish): Promise<Target> =>
-  orFail(chooseTarget(await approvedEngines(host, [wish]), wish));
+  orFail((await targetsFor(host, [wish]))[0]!);
 
 async function warnOfEngine({ variant, target }: VariantOnModel, host: Host): Promise<void> {
   for (const problem of await checkReady(variant, target, host.signal))
@@ -69,8 +73,7 @@ export async function resolveVariants(
   others: readonly Wish[] = [],
 ) {
   const chosen = viewsOf(given, options);
-  const engines = await approvedEngines(host, [...chosen.map(wishOf), ...others]);
-  const targets = chosen.map((view) => chooseTarget(engines, wishOf(view)));
+  const targets = await targetsFor(host, [...chosen.map(wishOf), ...others]);
   const needed = chosen.flatMap(({ spec }, index) =>
     targets[index]!.value ? spec.servers.map(({ name }) => name) : [],
   );
@@ -91,7 +94,7 @@ export async function resolveVariants(
   const found = viewsOf(lab, options).map(
     async (view, index) => [view.spec.name, await resolve(view, targets[index]!)] as const,
   );
-  return { lab, engines, servers, found: new Map(await Promise.all(found)) };
+  return { lab, servers, found: new Map(await Promise.all(found)), others: targets.slice(chosen.length) };
 }
 
 /** Two names for one model would compare it with itself. */
@@ -109,7 +112,7 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
   const manifest = given.manifest ?? fail(given.problem!);
   const { cases } = given.cases;
   const ofJudge = cases.some(needsJudge) ? [judgeWish(manifest.judge, options.models ?? NO_MODELS, options.judge)] : [];
-  const { lab, engines, servers, found } = await resolveVariants(given, options, host, ofJudge);
+  const { lab, servers, found, others } = await resolveVariants(given, options, host, ofJudge);
   const variants = [...found.values()].map(orFail);
   checkModelsDiffer(variants);
   await checkCases(
@@ -117,7 +120,7 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
     variants.map(({ variant }) => variant),
     validator,
   );
-  const [judge] = ofJudge.map((wish) => orFail(chooseTarget(engines, wish)));
+  const [judge] = others.map(orFail);
   if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);
   signal.throwIfAborted();
   const approved = await host.approveTools(

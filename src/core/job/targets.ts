@@ -42,7 +42,7 @@ export interface Wish {
   lab?: Wanted & { seed?: number | null };
   /** What the user said in its place. */
   user?: Partial<Wanted>;
-  /** It is one of several models that are compared, so no other may answer for it. */
+  /** It is one of several models that are compared, or their judge, so no other may answer for it. */
   isCompared?: boolean;
 }
 
@@ -55,9 +55,9 @@ export const wishOf = ({ spec, runsOn }: Pick<BenchView, "spec" | "runsOn">): Wi
 
 /** Among several models the first judges, so that all are held to one standard. */
 export function judgeWish(lab: Wanted | undefined, models: readonly ModelChoice[], user: Partial<Wanted> = {}): Wish {
-  const isNamed = [lab?.engine, lab?.model, user.engine, user.model].some(Boolean);
-  const [first] = models;
-  return { by: JUDGE.name, lab, user: isNamed ? user : first, isCompared: !isNamed && first !== undefined };
+  const hasEngine = Boolean(lab?.engine ?? user.engine);
+  const isNamed = hasEngine || Boolean(lab?.model ?? user.model);
+  return { by: JUDGE.name, lab, user: isNamed ? user : models[0], isCompared: !hasEngine && models.length > 0 };
 }
 
 /** An engine that the user names takes the lab's model away with it. */
@@ -67,7 +67,7 @@ export const wantedBy = ({ lab, user }: Wish): Wanted => ({
 });
 
 /** The part of that which only the lab has said. Null if there is none. */
-export function labsChoice({ lab, user }: Wish): Wanted | null {
+function chosenByLab({ lab, user }: Wish): Wanted | null {
   if (!lab || user?.engine) return null;
   const choice = { engine: lab.engine, model: user?.model ? null : lab.model };
   return choice.engine === null && choice.model === null ? null : choice;
@@ -79,8 +79,10 @@ function engineFor({ all, current, isFound }: Engines, wish: Wish): KnownEngine 
     name === null
       ? (current.value ?? fail(current.problem))
       : (all.find((each) => each.name === name) ?? fail({ code: "unknown-engine", name }));
-  const isLookedFor = wish.isCompared ? !wish.user?.engine : wish.by === JUDGE.name && name === null && isFound;
-  if (model === null || !isLookedFor) return own;
+  // In these two cases the user has named a model and no engine, so it runs wherever it is listed.
+  const isComparedAnywhere = wish.isCompared && !wish.user?.engine;
+  const isJudgeAnywhere = wish.by === JUDGE.name && name === null && isFound;
+  if (model === null || !(isComparedAnywhere || isJudgeAnywhere)) return own;
   const infos = [own, ...all].flatMap((engine) => (engine.info ? { engine, info: engine.info } : []));
   const listing = infos.find(({ info }) => listedModel(info, model))?.engine;
   if (listing || !wish.isCompared || !own.info) return listing ?? own;
@@ -133,7 +135,13 @@ export const refusalOf = ({ engine, target }: LabChoice): Problem => ({
 /** A recording costs nothing, whatever it was made on. */
 export const labChoices = (engines: Engines, wishes: readonly Wish[]): LabChoice[] =>
   wishes.flatMap((wish) => {
-    const choice = labsChoice(wish);
+    const choice = chosenByLab(wish);
     const target = choice && chooseTarget(engines, wish).value;
     return choice && target?.address ? { ...choice, by: wish.by ?? "", target } : [];
   });
+
+/** It is what would run if the lab chose nothing. */
+export function isUsersOwn({ target }: LabChoice, engines: Engines): boolean {
+  const own = chooseTarget(engines).value;
+  return own?.address === target.address && own.model === target.model;
+}

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { fail } from "../base/problem";
 import { hash } from "../base/text";
 import { emptyReply } from "../engines/engine";
-import { modelName } from "../engines/engine-info";
+import { modelName, withModelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
@@ -51,7 +51,8 @@ export function parseRecording(file: string, text: string): Recording {
   const fields = root.at("exchanges").items();
   const sources: Recording["sources"] = [];
   const answers = new Map<string, (Source & RecordedAnswer)[]>();
-  for (const [index, { variant, reply, ms, overflow, ...exchange }] of exchanges.entries()) {
+  for (const [index, { reply, ms, overflow, ...exchange }] of exchanges.entries()) {
+    const variant = withModelName(exchange.variant);
     const field = fields[index]!;
     const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();
     const source = { variant, engine: part("engine"), model: modelName(part("model")), date: part("date") };

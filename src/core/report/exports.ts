@@ -5,6 +5,7 @@ import { plain } from "../base/json";
 import type { Result } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { whyFailed } from "./gates";
+import type { Verdicts } from "./rule";
 import type { WordedReport, WordedResult, WordedVariant } from "./worded";
 
 const XML_ESCAPES: Record<string, string> = {
@@ -64,9 +65,13 @@ export const csvOf = (rows: object[]): string =>
 export const expectedIn = ({ checks }: Pick<Result, "checks">, words = FAILURE_TEXT): string =>
   checks.map(({ key, expected }) => words.expects(key, plain(expected))).join(" · ");
 
+/** Among several models, the one on the same model if there is one. */
+const shownVersus = ({ versusFirstVariant, versusFirstModel, versusBaseline }: Pick<WordedVariant, keyof Verdicts>) =>
+  versusFirstVariant ?? versusFirstModel ?? versusBaseline;
+
 export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string {
   const partial = variants.some(({ casesNotRun }) => casesNotRun > 0);
-  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, versusBaseline }) =>
+  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, ...verdicts }) =>
     results.map((result) => ({
       variant,
       engine,
@@ -86,7 +91,8 @@ export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string 
       expected: expectedIn(result, words),
       stale,
       partial,
-      verdict: versusBaseline?.verdict ?? "",
+      against: shownVersus(verdicts)?.against ?? "",
+      verdict: shownVersus(verdicts)?.verdict ?? "",
     })),
   );
   return csvOf(rows);

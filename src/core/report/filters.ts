@@ -2,6 +2,7 @@
 import { memo } from "../base/memo";
 import type { StoredResult } from "../bench/results";
 import { labelOf, type Case } from "../cases/task";
+import { compare, type Comparison } from "../score/summary";
 import type { CaseResults } from "./standings";
 import type { ComparedStanding } from "./stored-bench";
 
@@ -28,6 +29,10 @@ export const casesByFilter = (
   changed: amongChanged(cases, ...standings.flatMap(({ versus }) => (versus ? [versus.fixed, versus.broke] : []))),
   flaky: amongFlaky(cases, ...standings.map(({ summary }) => summary.flaky)),
 });
+
+/** The cases that the variant's last change has fixed and broken. */
+export const sinceLastChange = ({ isStale, earlier, results }: ComparedStanding): Comparison | undefined =>
+  isStale ? undefined : compare(earlier.results, [results])[0];
 
 /** The text is looked for in the input, the id, the replies, the calls and the findings' codes. */
 export const mentioning = memo((rows: readonly Case[], wanted: string, ...variants: CaseResults[]) => {

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { plain, type Json } from "../base/json";
 import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
+import { withModelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
@@ -37,7 +38,7 @@ export function parseBaseline(file: string, text: string): Baseline {
         const alwaysPassed = outcome === "pass" && (known.alwaysPassed || !known.wasScored);
         cases.set(id, outcome === "error" ? known : { ...known, wasScored: true, alwaysPassed });
       }
-      return [name, cases];
+      return [withModelName(name), cases];
     }),
   );
 }

@@ -3,7 +3,8 @@ import { sourceOf, type Files } from "../files/files";
 import type { LabFiles } from "../lab/lab-files";
 import { readLab } from "../lab/read-lab";
 import type { Result } from "../score/score";
-import { comparePairs, summarise, type Comparison } from "../score/summary";
+import type { Decision } from "../score/stopping";
+import { comparePairs, summarise, verdictOf, type Comparison } from "../score/summary";
 import { reportOf, type BenchRuns, type Report, type ReportedVariant, type VariantResults } from "./report";
 import type { VerdictRule } from "./rule";
 
@@ -50,17 +51,31 @@ export function keyChange(before: NotebookEntry, after: NotebookEntry): KeyChang
   return added + removed + edited > 0 ? { added, removed, edited } : null;
 }
 
+export interface EntryChange extends Comparison {
+  /** Null for a partial bench, whose cases may be those that had failed, and can only be fixed. */
+  verdict: Decision["verdict"] | null;
+}
+
 /** For each variant of both runs. Only unchanged cases are paired, so an edited answer key fixes nothing. */
-export function compareEntries(before: NotebookEntry, after: NotebookEntry): Map<string, Comparison> {
+export function compareEntries(before: NotebookEntry, after: NotebookEntry): Map<string, EntryChange> {
   const unchanged = (results: readonly Result[]) =>
     results.filter((result) => before.cases.get(result.case) === after.cases.get(result.case));
-  const common = after.variants.flatMap(({ name, results }) =>
+  const common = after.variants.flatMap(({ name, results, casesNotRun }) =>
     before.variants
       .filter((earlier) => earlier.name === name)
-      .map((earlier) => ({ name, pair: [unchanged(earlier.results), unchanged(results)] as const })),
+      .map((earlier) => ({
+        name,
+        isPartial: casesNotRun + earlier.casesNotRun > 0,
+        pair: [unchanged(earlier.results), unchanged(results)] as const,
+      })),
   );
   const comparisons = comparePairs(common.map(({ pair }) => pair));
-  return new Map(common.map(({ name }, index) => [name, comparisons[index]!]));
+  return new Map(
+    common.map(({ name, isPartial }, index) => [
+      name,
+      { ...comparisons[index]!, verdict: isPartial ? null : verdictOf(comparisons[index]!) },
+    ]),
+  );
 }
 
 /** The latest run before this one that has any of these variants, since variants can be benched one at a time. */

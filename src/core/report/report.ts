@@ -10,10 +10,11 @@ import type { FindingCode } from "../run/findings/finding";
 import { agreementOf, type Agreement } from "../score/agreement";
 import { floorOf, type Floor } from "../score/floor";
 import type { Result } from "../score/score";
+import type { Side } from "../score/stopping";
 import { summarise, type Summary } from "../score/summary";
 import { variantName, verdictsOf, type VerdictRule, type Verdicts, type Versus } from "./rule";
 
-export interface VariantResults {
+export interface VariantResults extends Side {
   name: string;
   engine: string;
   model: string;
@@ -23,9 +24,6 @@ export interface VariantResults {
   stale?: true;
   /** Cases with no run at all, because the bench was stopped. */
   casesNotRun: number;
-  /** The cases that are among its examples. No verdict rests on them, so none waits for them. */
-  examples?: ReadonlySet<string>;
-  results: readonly Result[];
 }
 
 export interface BenchRuns {

@@ -1,7 +1,6 @@
 // How a bench's verdicts are reached. The rule is stored with the bench, so they are the same wherever they are shown.
 import type { Axes } from "../bench/model-axis";
-import type { Result } from "../score/score";
-import { decisionOf, type Decision } from "../score/stopping";
+import { decisionOf, type Decision, type Side } from "../score/stopping";
 import { comparePairs, type Comparison } from "../score/summary";
 
 export interface VerdictRule {
@@ -14,10 +13,13 @@ export interface VerdictRule {
   mayStop: boolean;
 }
 
-/** For results that no bench is known to have made together. */
-export const NO_RULE: VerdictRule = { baseline: null, variants: [], models: [], mayStop: false };
+/** For results that no bench is known to have made together. It may have stopped early, for all that is known. */
+export const NO_RULE: VerdictRule = { baseline: null, variants: [], models: [], mayStop: true };
 
-export type Versus = Comparison & Decision;
+export interface Versus extends Comparison, Decision {
+  /** The name of the variant that it is compared with. */
+  against: string;
+}
 
 export interface Verdicts {
   versusBaseline?: Versus;
@@ -27,11 +29,9 @@ export interface Verdicts {
   versusFirstModel?: Versus;
 }
 
-interface Compared {
+interface Compared extends Side {
   name: string;
   axes?: Axes;
-  examples?: ReadonlySet<string>;
-  results: readonly Result[];
 }
 
 /** Its name in the lab, whatever model it is on. */
@@ -51,17 +51,19 @@ function verdictsAgainst(
   const pairs = all.flatMap((each) =>
     otherOf(each) && otherOf(each) !== each ? [[otherOf(each)!, each] as const] : [],
   );
-  const inRule = pairs.filter((pair) => pair.every((each) => rule.variants.includes(variantName(each))));
+  // With no more of them than were planned, one that the rule does not know has only been renamed.
+  const inRule =
+    pairs.length <= planned
+      ? pairs
+      : pairs.filter((pair) => pair.every((each) => rule.variants.includes(variantName(each))));
   function decided(family: typeof pairs, variants: number): [Compared, Versus][] {
     const comparisons = comparePairs(family.map(([other, each]) => [other.results, each.results]));
     return family.map(([other, each], index) => {
-      const isExample = (id: string) => [other, each].some(({ examples }) => examples?.has(id));
-      const [comparison, terms] = [comparisons[index]!, { cases, isExample, variants, mayStop: rule.mayStop }];
-      return [each, { ...comparison, ...decisionOf(other.results, each.results, comparison, terms) }];
+      const decision = decisionOf(other, each, comparisons[index]!, { cases, variants, mayStop: rule.mayStop });
+      return [each, { against: other.name, ...comparisons[index]!, ...decision }];
     });
   }
-  const outside = pairs.length - inRule.length;
-  return new Map([...(outside > 0 ? decided(pairs, planned + outside) : []), ...decided(inRule, planned)]);
+  return new Map([...(inRule === pairs ? [] : decided(pairs, pairs.length)), ...decided(inRule, planned)]);
 }
 
 /** For each of `all`, whose first is the baseline. */

@@ -28,9 +28,8 @@ function decided(changes, variants = 1) {
         : { case: id, repeat: 1, outcome: OUTCOMES[changes[place]]?.[at] ?? "pass" },
     );
   const [before, after] = [side(0), side(1)];
-  return decisionOf(before, after, compare(before, [after])[0], {
+  return decisionOf({ results: before }, { results: after }, compare(before, [after])[0], {
     cases,
-    isExample: () => false,
     mayStop: true,
     variants,
   });

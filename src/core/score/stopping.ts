@@ -75,43 +75,63 @@ export interface Decision {
 
 export interface Terms {
   cases: readonly { id: string }[];
-  isExample: (id: string) => boolean;
   /** How many comparisons are made, this one included. */
   variants: number;
   mayStop: boolean;
 }
 
-const repeatsIn = memo((results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1));
+/** One of the two variants of a comparison. */
+export interface Side {
+  results: readonly Result[];
+  /** The cases that are among its examples. No verdict rests on them, so none waits for them. */
+  examples?: ReadonlySet<string>;
+}
+
+const repeatsIn = (results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1);
+
+/** In the order of the draw, with a gap for each case that either side lacks. */
+function pairsOf(baseline: Side, other: Side, cases: Terms["cases"]): ReturnType<PairAt>[] {
+  const repeats = Math.min(repeatsIn(baseline.results), repeatsIn(other.results));
+  const [runsBefore, runsAfter] = [runsByCase(baseline.results), runsByCase(other.results)];
+  return drawOrder(cases)
+    .filter(({ id }) => !baseline.examples?.has(id) && !other.examples?.has(id))
+    .map(({ id }) => {
+      const [before = [], after = []] = [runsBefore.get(id), runsAfter.get(id)];
+      return before.length >= repeats && after.length >= repeats ? [before, after] : undefined;
+    });
+}
+
+function readPairs(pairs: ReturnType<PairAt>[], { fixed, broke, difference, p }: Comparison, variants: number) {
+  const paired = pairs.filter(Boolean).length;
+  const missing = pairs.length - paired;
+  const [fewer = 0, more = 0] = [fixed.length, broke.length].toSorted((a, b) => a - b);
+  // However they were chosen, the cases that were run decide if all the others could not undo them.
+  const signs = [...Array<number>(more).fill(1), ...Array<number>(fewer + missing).fill(-1)];
+  const atWorst = missing === 0 ? (p ?? 1) : more > fewer + missing ? signFlipTest(signs) : 1;
+  const atEnd = atWorst >= LAST_SIGNIFICANCE / variants ? null : difference! > 0 ? "better" : "worse";
+  const sure: "better" | "worse" | null =
+    atEnd ?? (missing > 0 ? watchPairs((place) => pairs[place], variants)() : null);
+  return { sure, missing, moreCases: casesStillNeeded(fixed.length, broke.length, Math.max(1, paired), variants) };
+}
+
+/** By the number of variants. The page asks again at each keystroke, for pairs that have not changed. */
+const readingsOf = memo((_results: readonly Result[]) =>
+  memo((_baseline: readonly Result[], ..._sameAs: unknown[]) => new Map<number, ReturnType<typeof readPairs>>()),
+);
 
 /** The usual test holds only for a bench that was never going to stop, and that has every case. */
 export function decisionOf(
-  baseline: readonly Result[],
-  results: readonly Result[],
+  baseline: Side,
+  other: Side,
   comparison: Comparison,
-  { cases, isExample, variants, mayStop }: Terms,
+  { cases, variants, mayStop }: Terms,
 ): Decision {
-  const { fixed, broke, difference, p } = comparison;
-  const repeats = Math.min(repeatsIn(baseline), repeatsIn(results));
-  const [runsBefore, runsAfter] = [runsByCase(baseline), runsByCase(results)];
-  const counted = drawOrder(cases).filter(({ id }) => !isExample(id));
-  const pairs = counted.map(({ id }) => {
-    const [before = [], after = []] = [runsBefore.get(id), runsAfter.get(id)];
-    return before.length >= repeats && after.length >= repeats ? ([before, after] as const) : undefined;
-  });
-  const paired = pairs.filter(Boolean).length;
-  const missing = counted.length - paired;
+  const known = readingsOf(other.results)(baseline.results, cases, baseline.examples, other.examples);
+  if (!known.has(variants)) known.set(variants, readPairs(pairsOf(baseline, other, cases), comparison, variants));
+  const { sure, missing, moreCases } = known.get(variants)!;
   const isSequential = mayStop || missing > 0;
-
-  function sequentialVerdict(): Decision["verdict"] {
-    const [fewer = 0, more = 0] = [fixed.length, broke.length].toSorted((a, b) => a - b);
-    // However they were chosen, the cases that were run decide if all the others could not undo them.
-    const signs = [...Array<number>(more).fill(1), ...Array<number>(fewer + missing).fill(-1)];
-    const atWorst = missing === 0 ? (p ?? 1) : more > fewer + missing ? signFlipTest(signs) : 1;
-    if (atWorst < LAST_SIGNIFICANCE / variants) return difference! > 0 ? "better" : "worse";
-    return (missing > 0 && watchPairs((place) => pairs[place], variants)()) || "unclear";
-  }
-  const verdict = isSequential ? sequentialVerdict() : verdictOf(comparison);
-  if (verdict !== "unclear") return { verdict, isSequential, stoppedEarly: missing > 0 };
-  const moreCases = casesStillNeeded(fixed.length, broke.length, Math.max(1, paired), variants);
-  return { verdict, isSequential, stoppedEarly: false, moreCases };
+  const verdict = isSequential ? (sure ?? "unclear") : verdictOf(comparison);
+  return verdict === "unclear"
+    ? { verdict, isSequential, stoppedEarly: false, moreCases }
+    : { verdict, isSequential, stoppedEarly: missing > 0 };
 }

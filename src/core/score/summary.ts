@@ -119,7 +119,7 @@ const seenIn = (results: readonly Result[]): string[] => [
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 
 /** A case that only one side scored leaves the pair, and so does one that either was shown as an example. */
-const testPair = memo((later: readonly Result[], earlier: readonly Result[]) => {
+function testPair(later: readonly Result[], earlier: readonly Result[]) {
   const before = passRates(earlier);
   const seen = new Set([earlier, later].flatMap(seenIn));
   const [fixed, broke, changes]: [string[], string[], number[]] = [[], [], []];
@@ -131,11 +131,14 @@ const testPair = memo((later: readonly Result[], earlier: readonly Result[]) => 
   }
   const hasPairs = changes.length > 0;
   return { fixed, broke, difference: hasPairs ? mean(changes) : null, p: hasPairs ? signFlipTest(changes) : null };
-});
+}
+
+/** One variant may be compared with several. */
+const testAgainst = memo((later: readonly Result[]) => memo((earlier: readonly Result[]) => testPair(later, earlier)));
 
 /** Compares each pair case by case, and corrects for their number. */
 export function comparePairs(pairs: readonly Pair[]): Comparison[] {
-  const tested = pairs.map(([earlier, later]) => testPair(later, earlier));
+  const tested = pairs.map(([earlier, later]) => testAgainst(later)(earlier));
   const adjusted = holm(tested.flatMap(({ p }) => p ?? []));
   return tested.map((pair) => ({ ...pair, pAdjusted: pair.p === null ? null : adjusted.shift()! }));
 }

@@ -19,7 +19,7 @@ import {
   VERSION,
   type ExperimentFlags,
 } from "./experiment";
-import { giveResults } from "./results";
+import { giveResults } from "./outputs";
 
 export interface AblateFlags extends ExperimentFlags {
   units?: number[];

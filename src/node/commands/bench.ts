@@ -14,9 +14,9 @@ import { english } from "../host/english";
 import { withHost, type Hosted, type HostFlags } from "../host/host";
 import { warnOnce } from "../host/progress";
 import { EXIT, tell } from "../host/terminal";
+import { checkOutputs, giveResults } from "./outputs";
 import { readBaseline, readRecording, recordingFile } from "./report-files";
 import { reportTable } from "./report-table";
-import { checkOutputs, giveResults } from "./results";
 
 export interface BenchFlags extends HostFlags {
   models?: string[];

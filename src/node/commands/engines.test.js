@@ -135,6 +135,15 @@ describe("a model that the lab chooses", () => {
     expect([status, engine.requests.length]).toEqual([wanted, wanted === 0 ? 8 : 0]);
   });
 
+  test("needs the flag on the engine that the user gave for the judge", async () => {
+    const [local, paid] = [await engineForTest(), await engineForTest()];
+    const engines = ["--engine", local.url, "--engine", `paid=${paid.url}`, "--judge-engine", "paid"];
+    const { status } = await labWith({ variants: [{ name: "a", engine: "paid" }] }).bench(engines, {
+      ETABLI_API_KEY_PAID: "sk",
+    });
+    expect([status, paid.requests]).toEqual([2, []]);
+  });
+
   test("needs the flag as a judge too, unless the user names the judge", async () => {
     const engine = await engineForTest({
       api: "ollama",
@@ -151,7 +160,7 @@ describe("a model that the lab chooses", () => {
   });
 });
 
-test("a model's path is sent to its engine, and is in nothing that the command prints or writes", async () => {
+test("a model's path is in nothing that the command prints or writes", async () => {
   const engine = await engineForTest({ reply: yes, routes: llamaWith("/home/someone/models/tiny.gguf") });
   const { bench, at } = labWith();
   const files = ["json", "junit", "record"];
@@ -159,8 +168,35 @@ test("a model's path is sent to its engine, and is in nothing that the command p
   const written = [stdout, ...files.map((name) => readFileSync(at(name), "utf8"))];
   for (const text of written) expect(text).toContain("tiny.gguf");
   expect([...written, stderr].join()).not.toContain("someone");
-  expect(engine.requests[0].body.model).toBe("/home/someone/models/tiny.gguf");
+  const compared = await bench(["--engine", engine.url, "--models", "/home/someone/models/tiny.gguf", "--json", "-"]);
+  expect(JSON.parse(compared.stdout).variants[0].name).toBe("a@tiny.gguf");
   expect((await bench(["--replay", at("record"), "--model", "/home/someone/models/tiny.gguf"])).status).toBe(0);
+});
+
+test("a gateway is asked for a model by its whole path", async () => {
+  const engine = await engineForTest({ api: "openai", models: ["/one/m.gguf", "/two/m.gguf"], reply: yes });
+  const { stdout } = await labWith().bench(["--engine", engine.url, "--model", "two/m.gguf", "--json", "-"]);
+  expect([JSON.parse(stdout).variants[0].model, engine.requests[0].body.model]).toEqual(["two/m.gguf", "/two/m.gguf"]);
+});
+
+test("among several models, the judge runs on the engine that has its model", async () => {
+  const reply = () => says({ reason: "So.", verdict: "yes" });
+  const [one, two] = [
+    await engineForTest({ models: ["small"], reply }),
+    await engineForTest({ models: ["big"], reply }),
+  ];
+  const flags = [
+    "--engine",
+    `one=${one.url}`,
+    "--engine",
+    `two=${two.url}`,
+    "--models",
+    "small,big",
+    "--judge-model",
+    "big",
+  ];
+  const { stdout } = await labWith({}, { expect: { rubric: "Fine." } }).bench([...flags, "--json", "-"]);
+  expect(JSON.parse(stdout).judge.model).toBe("big");
 });
 
 test("a report that cannot be written at the end takes neither the table nor the other files with it", async () => {

@@ -1,7 +1,7 @@
 // What `ablate`, `tune` and `grade` share.
 import { withHost, type Hosted, type HostFlags } from "../host/host";
 import { EXIT, ExitError } from "../host/terminal";
-import { checkOutputs, type Output } from "./results";
+import { checkOutputs, type Output } from "./outputs";
 
 export interface ExperimentFlags extends Omit<HostFlags, "variant"> {
   variant: string;

@@ -18,7 +18,7 @@ import { withHost, type HostFlags } from "../host/host";
 import { manifestOn, withLab } from "../host/open-lab";
 import { EXIT, ExitError, printable, table, tell } from "../host/terminal";
 import { jsonOutput, paragraphs, percent } from "./experiment";
-import { checkOutputs, giveResults } from "./results";
+import { checkOutputs, giveResults } from "./outputs";
 
 export interface GradeFlags extends Omit<HostFlags, "variant"> {
   json?: string;

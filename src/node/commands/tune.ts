@@ -19,7 +19,7 @@ import {
   VERSION,
   type ExperimentFlags,
 } from "./experiment";
-import { giveResults } from "./results";
+import { giveResults } from "./outputs";
 
 export interface TuneFlags extends ExperimentFlags {
   method: "edits" | "examples";
@@ -27,7 +27,6 @@ export interface TuneFlags extends ExperimentFlags {
   rounds: number;
   seed: number;
   proposerModel?: string;
-  proposerEngine?: string;
 }
 
 function diffOf({ original, tuned }: Tuning): string {

@@ -1,9 +1,8 @@
 // The host of a job on the command line.
-import { fail } from "../../core/base/problem";
 import type { Concurrency } from "../../core/bench/concurrency";
 import type { Host, StartedServers } from "../../core/job/host";
 import type { JobOptions } from "../../core/job/prepare";
-import { refusalOf, type LabChoice } from "../../core/job/targets";
+import { isUsersOwn, type Engines, type LabChoice } from "../../core/job/targets";
 import { checkLab } from "../../core/lab/check-lab";
 import { readLab, type LabView } from "../../core/lab/read-lab";
 import { listingWarnings, type Listing, type Listings } from "../../core/lab/server-listing";
@@ -24,6 +23,7 @@ export interface HostFlags extends EngineFlags {
   cache?: string;
   judgeModel?: string;
   judgeEngine?: string;
+  proposerEngine?: string;
   trust?: boolean;
   allowLabModels?: boolean;
 }
@@ -38,13 +38,19 @@ export interface Hosted {
   progress: TerminalProgress;
 }
 
-function approveModels(choices: readonly LabChoice[], { model: named, allowLabModels }: HostFlags): void {
-  for (const choice of choices) {
-    const { by, engine, model, target } = choice;
+/** An engine that the user names for no other purpose is there for the lab to choose. Its model is not. */
+function isAllowed(choice: LabChoice, engines: Engines, flags: HostFlags): boolean {
+  const { engine, model, target } = choice;
+  if (!target.mayCost || flags.allowLabModels) return true;
+  if (model === null)
+    return isUsersOwn(choice, engines) || ![flags.judgeEngine, flags.proposerEngine].includes(engine!);
+  return [model, target.model, target.model.replace(/:latest$/, "")].includes(flags.model ?? "");
+}
+
+function refusedModels(choices: readonly LabChoice[], engines: Engines, flags: HostFlags): LabChoice[] {
+  for (const { by, engine, target } of choices)
     tellOnce(`note: the lab chooses ${target.model} on ${engine ?? target.engine.label} for ${by}.`);
-    const isNamed = named !== undefined && [model, target.model, target.model.replace(/:latest$/, "")].includes(named);
-    if (model !== null && target.mayCost && !isNamed && !allowLabModels) fail(refusalOf(choice));
-  }
+  return choices.filter((choice) => !isAllowed(choice, engines, flags));
 }
 
 function approveTools(tools: readonly Tool[], { trust = false }: HostFlags): boolean {
@@ -83,19 +89,21 @@ async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, Serv
   const cache = flags.cache === undefined ? undefined : openCache(flags.cache);
   const progress = openProgress(flags.cache);
   const stopping = new AbortController();
+  let hasBegun = false;
   const host: Host = {
     ...services,
     signal: stopping.signal,
     store: cache,
     engines: engineAsker(flags),
     startServers,
-    approveModels: async (choices) => approveModels(choices, flags),
-    async approveTools(tools) {
-      // This is the last step before the model is asked. Until now there was nothing to save, and Ctrl+C ended at once.
-      abortOnInterrupt(stopping);
-      return approveTools(tools, flags);
+    refusedModels: async (choices, engines) => refusedModels(choices, engines, flags),
+    approveTools: async (tools) => approveTools(tools, flags),
+    onEvent(event) {
+      // Until the first run there is nothing to save, and Ctrl+C ends the command at once.
+      if (event.type === "planned" && !hasBegun) abortOnInterrupt(stopping);
+      hasBegun ||= event.type === "planned";
+      progress.onEvent(event);
     },
-    onEvent: progress.onEvent,
   };
   const { repeats, concurrency, judgeEngine: engine, judgeModel: model } = flags;
   return { disk, lab, listings, host, progress, options: { variants, repeats, concurrency, judge: { engine, model } } };

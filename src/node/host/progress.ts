@@ -21,7 +21,7 @@ export function openProgress(cache: string | undefined) {
   return {
     /** For work of several benches, which otherwise count as they come. */
     expect: (runs: string): void => void (expected = runs),
-    onEvent(this: void, event: JobEvent): void {
+    onEvent(event: JobEvent): void {
       if (event.type === "planned") total = event.runs;
       if (event.type === "skipped") total--;
       if (event.type === "warned") warnOnce(event.problem);

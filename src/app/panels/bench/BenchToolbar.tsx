@@ -1,10 +1,10 @@
 import { ChevronDown, RotateCw } from "lucide-react";
 import { useState } from "react";
+import { useBench, type ShownBench } from "../../parts/bench";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { KeepRecording, SaveRecording } from "../../parts/recording";
 import { ReportItems } from "../../parts/ReportItems";
 import { useIsBusy, useLabView, useResults, useSession } from "../../parts/session";
-import { useBench, type ShownBench } from "../../parts/standings";
 import { MOST_AT_ONCE, prefer } from "../../state/preferences";
 import { IconButton, Labelled, NumberField } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";

@@ -1,11 +1,8 @@
 // The ways to narrow the grid: by a cause of failure, by outcome, or by a text.
 import { X } from "lucide-react";
-import { memo } from "../../../core/base/memo";
 import { failureGroups } from "../../../core/report/causes";
-import { casesByFilter, type Filter } from "../../../core/report/filters";
+import { casesByFilter, sinceLastChange, type Filter } from "../../../core/report/filters";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
-import type { Result } from "../../../core/score/score";
-import { compare } from "../../../core/score/summary";
 import { causeText } from "../../../messages/verdict";
 import { useLabView, useScreen, useSelectedView, useSession } from "../../parts/session";
 import { Choice } from "../../ui/controls";
@@ -13,8 +10,6 @@ import { useWords } from "../../ui/page-hooks";
 import { letterOf } from "../../views/badges";
 
 const MOST_GROUPS = 8;
-
-const sinceChange = memo((now: readonly Result[], before: readonly Result[]) => compare(before, [now]));
 
 export function SearchBox() {
   const t = useWords();
@@ -32,7 +27,8 @@ export function SearchBox() {
   );
 }
 
-function Groups({ standing: { view, results, versus, earlier, isStale } }: { standing: ComparedStanding }) {
+function Groups({ standing }: { standing: ComparedStanding }) {
+  const { view, results, versus } = standing;
   const t = useWords();
   const { screen } = useSession();
   const narrowed = useScreen((state) => state.narrowed);
@@ -47,7 +43,7 @@ function Groups({ standing: { view, results, versus, earlier, isStale } }: { sta
       .map(({ cause, cases }) => ({ text: causeText(cause, t), cases })),
     ...(versus && versus.broke.length > 0 ? [{ text: t.review.brokenBy(letter), cases: versus.broke }] : []),
   ].map(labelled);
-  const [change] = isStale ? [] : sinceChange(results, earlier.results);
+  const change = sinceLastChange(standing);
   const changes = (["fixed", "broke"] as const)
     .map((kind) => labelled({ text: t.review.changed[kind], cases: change?.[kind] ?? [] }))
     .filter(({ cases }) => cases.length > 0);

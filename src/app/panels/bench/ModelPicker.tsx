@@ -1,6 +1,8 @@
 import { useState } from "react";
 import { LIMITS } from "../../../core/base/limits";
 import type { ModelChoice } from "../../../core/bench/model-axis";
+import { modelName } from "../../../core/engines/engine-info";
+import { listedModel } from "../../../core/engines/model-choice";
 import { useEngines } from "../../parts/targets";
 import { modelsAmong } from "../../state/engines";
 import { prefer } from "../../state/preferences";
@@ -14,8 +16,13 @@ const isSame = (a: ModelChoice, b: ModelChoice): boolean => a.engine === b.engin
 
 export function ModelPicker() {
   const t = useWords();
-  const chosen = usePreferences((state) => state.models);
-  const offered = modelsAmong(useEngines("all").all);
+  const engines = useEngines("all").all;
+  const offered = modelsAmong(engines);
+  // A model may have been ticked under another of its names.
+  const chosen = usePreferences((state) => state.models).map(({ engine, model }) => {
+    const info = engines.find(({ name }) => name === engine)?.info;
+    return { engine, model: (info && listedModel(info, model)?.name) ?? modelName(model) };
+  });
   const [search, setSearch] = useState("");
   const isChosen = (choice: ModelChoice) => chosen.some((other) => isSame(other, choice));
   // One that is gone stays in the list, so that it can be unticked.

@@ -5,8 +5,8 @@ import { shorten } from "../../../core/base/text";
 import { suggestCase } from "../../../core/drafts/suggest";
 import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
 import { casesByFilter } from "../../../core/report/filters";
+import { useBench } from "../../parts/bench";
 import { useLabView, useSession } from "../../parts/session";
-import { useBench } from "../../parts/standings";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
@@ -32,7 +32,7 @@ export function SuggestDialog({ onClose }: { onClose: () => void }) {
     const models = (lab.view().cases.table?.rows ?? []).flatMap(
       ({ line }, row) => (lines.has(line) && caseDraft(lab.view(), row)) || [],
     );
-    const target = await host.targetOf();
+    const target = await host.findTarget();
     // Asked again, it starts from other cases.
     const first = rowCount();
     for (let attempt = 0; attempt < MOST_ATTEMPTS && added.length < WANTED; attempt++) {

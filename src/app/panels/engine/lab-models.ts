@@ -1,5 +1,5 @@
 import { NO_MODELS } from "../../../core/bench/model-axis";
-import { wishesOf } from "../../../core/job/standings";
+import { wishesOf } from "../../../core/job/stored-standings";
 import { chooseTarget, labChoices, type LabChoice } from "../../../core/job/targets";
 import { useLabView } from "../../parts/session";
 import { useEngines } from "../../parts/targets";

@@ -4,7 +4,7 @@ import { identityOf } from "../../../core/bench/identity";
 import { NO_MODELS } from "../../../core/bench/model-axis";
 import type { Answer } from "../../../core/grading/answers";
 import { gradeOf, type Grade } from "../../../core/grading/grades";
-import { judgeNow, wishesOf } from "../../../core/job/standings";
+import { judgeNow, wishesOf } from "../../../core/job/stored-standings";
 import { chooseTarget } from "../../../core/job/targets";
 import { freshTally } from "../../../core/report/standings";
 import { useClassroom, useLab, useResults } from "../../parts/session";

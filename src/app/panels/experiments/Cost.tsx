@@ -1,6 +1,6 @@
 import { isRecording } from "../../../core/recordings/recording";
 import { mean } from "../../../core/score/statistics";
-import { useStandings } from "../../parts/standings";
+import { useStandings } from "../../parts/bench";
 import { useWords } from "../../ui/page-hooks";
 
 interface CostProps {

@@ -1,6 +1,6 @@
 import { figureText } from "../../../messages/figures";
+import { useBench } from "../../parts/bench";
 import { useGuide, useGuideProgress } from "../../parts/guide";
-import { useBench } from "../../parts/standings";
 import { useWords } from "../../ui/page-hooks";
 
 /** Of the results that the bench shows now. One that is unknown stays as it is written. */

@@ -4,6 +4,7 @@ import { meetsGoal } from "../../../core/lab/goal";
 import type { Deed, GuideStep } from "../../../core/lab/guide";
 import { editsIn, isMade } from "../../../core/lab/guide-edits";
 import type { Standing } from "../../../core/report/standings";
+import { useBench, useStandings } from "../../parts/bench";
 import { useAttainment } from "../../parts/goal";
 import { useGuideProgress } from "../../parts/guide";
 import {
@@ -15,7 +16,6 @@ import {
   useSelectedView,
   useSession,
 } from "../../parts/session";
-import { useBench, useStandings } from "../../parts/standings";
 import { advance } from "../../state/guide-progress";
 import { usePreferences } from "../../ui/page-hooks";
 

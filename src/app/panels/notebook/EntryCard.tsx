@@ -5,11 +5,12 @@ import {
   keyChange,
   previousEntry,
   reportOfEntry,
+  type EntryChange,
   type NotebookEntry,
 } from "../../../core/report/notebook";
 import type { VariantResults } from "../../../core/report/report";
 import { storedVerdicts } from "../../../core/report/stored-bench";
-import { summarise, verdictOf, type Comparison } from "../../../core/score/summary";
+import { summarise } from "../../../core/score/summary";
 import { verdictSentence } from "../../../messages/verdict";
 import { ReportItems } from "../../parts/ReportItems";
 import { useNotebook, useResults, useSession } from "../../parts/session";
@@ -23,7 +24,7 @@ import { FileDiffs } from "./FileDiffs";
 interface ChangeProps {
   variant: VariantResults;
   earlier: VariantResults | undefined;
-  comparison: Comparison | undefined;
+  comparison: EntryChange | undefined;
   otherName: string;
 }
 
@@ -36,8 +37,6 @@ function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps)
   const origins = [
     ...new Set([earlier, variant].flatMap((each) => (each ? t.run.origin(each.model, each.engine) : []))),
   ];
-  // Its cases may be those that had failed, which can only be fixed.
-  const isPartial = variant.casesNotRun + (earlier?.casesNotRun ?? 0) > 0;
   const changes = (["fixed", "broke"] as const).flatMap((kind) =>
     (comparison?.[kind] ?? []).map((id) => ({ kind, id })),
   );
@@ -47,7 +46,7 @@ function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps)
       <span className="muted origin">{origins.join(" → ")}</span>
       {comparison && changes.length > 0 && (
         <details>
-          <summary>{`${isPartial ? t.review.partlyAgainst(otherName) : t.bench.verdicts[verdictOf(comparison)](otherName)} ${t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length)}`}</summary>
+          <summary>{`${comparison.verdict ? t.bench.verdicts[comparison.verdict](otherName) : t.review.partlyAgainst(otherName)} ${t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length)}`}</summary>
           {changes.map(({ kind, id }) => (
             <p key={id} className="clip">
               <OutcomeBadge outcome={kind === "fixed" ? "pass" : "wrong"} text={t.notebook[kind]} />{" "}

@@ -30,7 +30,7 @@ export function ChoicesDialog({ run, step, onClose }: { run: StageRun; step: Mod
   const { data, error, isFetching } = useQuery({
     queryKey: ["choices", run.id, step.turn, branch && spelt([...branch.tokens.slice(0, branch.at), branch.picked])],
     async queryFn({ signal }) {
-      const target = await host.targetOf({ by: variant.name, lab: variant.settings });
+      const target = await host.findTarget({ by: variant.name, lab: variant.settings });
       const request = chatRequest(
         variant,
         target.model,

@@ -25,9 +25,9 @@ import { VariantName } from "../../views/badges";
 import { Streaming } from "../../views/ModelTurn";
 import { Picture } from "../../views/stage/Picture";
 import { ForkDialog } from "./ForkDialog";
+import { RunSteps } from "./RunSteps";
 import { Status, useStanding } from "./status";
 import { Transport, usePosition } from "./Transport";
-import { RunSteps } from "./RunSteps";
 
 const SaveCaseDialog = lazyPart("SaveCaseDialog", () => import("./SaveCaseDialog"));
 

@@ -15,7 +15,7 @@ import { storageFailure, stored } from "../../platform/storage-health";
 import { services } from "../../platform/workers/services";
 import { carryOver } from "../carry-over";
 import { guideProgress } from "../guide-progress";
-import { approveModels } from "../model-approvals";
+import { rememberApproval } from "../model-approvals";
 import { notify, notifyProblem, offerUndoUntil } from "../notices";
 import { prefer, preferences, presenting } from "../preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "../saving";
@@ -137,7 +137,7 @@ export async function copyToFolder(prefix: string): Promise<void> {
 export async function openLesson({ id, lab }: Lesson): Promise<void> {
   // Another tab may have begun it.
   if (unsaved.has(id) || (await stored(() => browserLabs.read(id)))) return switchLab(id);
-  approveModels(id, "any");
+  rememberApproval(id, "any");
   add({ ...lab, id });
 }
 
@@ -152,7 +152,7 @@ preferences.subscribe(({ language }, before) => {
 export function addBlankLab(): void {
   const { labs, variants } = currentWords();
   const id = newId();
-  approveModels(id, "any");
+  rememberApproval(id, "any");
   addLab(blankLab(labs.untitled, variants.first), id);
 }
 

@@ -5,8 +5,10 @@ import type { Case } from "../../../core/cases/task";
 import { changedPaths } from "../../../core/files/merge";
 import type { JobEvent } from "../../../core/job/host";
 import { runJob, type BenchOptions } from "../../../core/job/run-job";
+import type { LabView } from "../../../core/lab/read-lab";
 import { withoutFigures } from "../../../core/report/notebook";
 import type { Report } from "../../../core/report/report";
+import type { VerdictRule } from "../../../core/report/rule";
 import type { OpenLab } from "../../platform/browser-labs";
 import { notify } from "../notices";
 import { comparedModels, preferences } from "../preferences";
@@ -38,31 +40,37 @@ export function openBenching(
     });
   }
 
+  /** Results may be up to date under an answer key, or a rule for all the variants, that the notebook has not seen. */
+  function isNoted({ files }: OpenLab, { variants }: LabView, rule: VerdictRule): boolean {
+    const latest = notebook.getState().entries.at(-1);
+    if (!latest || changedPaths(latest.files, files).length > 0) return false;
+    return rule.variants.length < variants.length || canonical(latest.rule) === canonical(rule);
+  }
+
   async function run({ open, lab: view, options, host }: Started, more: Partial<BenchOptions>): Promise<void> {
     let [isUpToDate, planned] = [true, 0];
+    /** It is stored with the first score, so that a bench which comes to nothing changes no verdict. */
+    let waitingRule: VerdictRule | undefined;
     function onEvent(event: JobEvent) {
       if (event.type === "started") {
-        planned = event.runs.reduce((sum, { length }) => sum + length, 0);
-        results.beginBench(
-          event.rule,
-          event.runs.map(([first]) => first!),
-        );
+        [waitingRule, planned] = [event.rule, event.runs.reduce((sum, { length }) => sum + length, 0)];
+        results.beginBench(event.runs.map(([first]) => first!));
       }
       if (event.type === "planned" ? event.runs > 0 : event.type === "judged") isUpToDate = false;
+      if (event.type === "finished" && !event.result.error && waitingRule) {
+        results.keepRule(waitingRule);
+        waitingRule = undefined;
+      }
       return host.onEvent?.(event);
     }
     const { baseline } = results.getState().rules;
     const report = await runJob(view, { ...options, baseline, ...more }, { ...host, onEvent });
 
     await notebook.loaded;
-    const latest = notebook.getState().entries.at(-1);
     if (isUpToDate) notify({ text: currentWords().bench.upToDate });
-    // Results may be up to date under an answer key, or a rule, that the notebook has not seen.
-    const isNoted =
-      latest &&
-      changedPaths(latest.files, open.files).length === 0 &&
-      (report.variants.length === 1 || canonical(latest.rule) === canonical(report.rule));
-    if (!isUpToDate || !isNoted) await addEntry(open, view.cases.cases, report, planned);
+    if (isUpToDate ? isNoted(open, view, report.rule) : waitingRule) return;
+    if (waitingRule) results.keepRule(waitingRule);
+    await addEntry(open, view.cases.cases, report, planned);
   }
 
   /** Runs what is stale, missing or errored; `afresh`, everything. `only` names some variants, which run to their end. */

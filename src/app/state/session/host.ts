@@ -1,11 +1,10 @@
 // The page as the host of a job, or of a run on the stage.
 import { createStore } from "zustand/vanilla";
-import { fail } from "../../../core/base/problem";
 import type { Target } from "../../../core/engines/engine";
 import type { Host } from "../../../core/job/host";
 import { findTarget } from "../../../core/job/prepare";
-import { refusalOf, type LabChoice, type Wish } from "../../../core/job/targets";
-import { approvalKey, approveModels, modelApprovals, unapproved } from "../model-approvals";
+import type { LabChoice, Wish } from "../../../core/job/targets";
+import { approvalKey, rememberApproval, modelApprovals, unapproved } from "../model-approvals";
 import { nextTask, unlessAborted } from "../pacing";
 import { MOST_AT_ONCE } from "../preferences";
 import type { SessionLab } from "./lab";
@@ -59,16 +58,16 @@ export function openHost({ id, services, signal: closing }: Scope, { lab, standI
         ...(await unlessStopped(servers.startAll(names, untilStop))),
         lab: lab.viewOf(open),
       }),
-      async approveModels(choices, engines) {
+      async refusedModels(choices, engines) {
         const models = unapproved(choices, engines, modelApprovals.getState()[id]);
-        if (models.length === 0) return;
-        const isApproved = await ask({ models }, signal);
+        const isApproved = models.length > 0 && (await ask({ models }, signal));
         signal.throwIfAborted();
-        if (!isApproved) fail(refusalOf(models[0]!));
-        approveModels(
+        if (!isApproved) return models;
+        rememberApproval(
           id,
           models.map(({ target, model }) => approvalKey(target.address, model)),
         );
+        return [];
       },
       async approveTools(gated) {
         const tools = [...new Set(gated.filter((tool) => trust.needsApproval(tool)).map(({ name }) => name))];
@@ -85,7 +84,7 @@ export function openHost({ id, services, signal: closing }: Scope, { lab, standI
     ...store,
     hostFor,
     /** Throws if there is none. With no wish, the current model. */
-    targetOf: (wish: Wish = {}): Promise<Target> => findTarget(hostFor(), wish),
+    findTarget: (wish: Wish = {}): Promise<Target> => findTarget(hostFor(), wish),
   };
 }
 

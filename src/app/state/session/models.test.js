@@ -3,7 +3,7 @@ import { openTab, secondTab } from "../../../../tests/support/session.js";
 import { describe, expect, test } from "vitest";
 import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
 import { changeConnection, connecting } from "../connections";
-import { approveModels } from "../model-approvals";
+import { rememberApproval } from "../model-approvals";
 
 const manifest = (more) => JSON.stringify({ version: 1, cases: "c.json", variants: [{ name: "a" }], ...more });
 const labOf = (more, checks) => ({
@@ -38,6 +38,17 @@ describe("the judge", () => {
     expect(tab.session.job.getState().failure.problem.code).toBe("judge-failed");
     await tab.reload();
     expect((await tab.standings()).a.summary.counts).toMatchObject({ pass: 3, error: 0 });
+  });
+
+  test("that gives no verdict in Run all again takes none of its earlier ones away", async () => {
+    const tab = await openTab(JUDGED, ENGINE);
+    await tab.session.startBench();
+    tab.engine.reply = (body) => (isJudge(body) ? says("Hmm.") : reply(body));
+    await tab.session.startBench(true);
+    const stored = [...tab.session.results.getState().results.values()].flatMap(({ byCase }) =>
+      [...byCase.values()].flat(),
+    );
+    expect(stored.map(({ result }) => result.outcome)).toEqual(Array(6).fill("pass"));
   });
 
   test("may never get its turn, and the runs are stored all the same", async () => {
@@ -78,7 +89,7 @@ describe("a lab that chooses its own model", () => {
     const stopRefusing = tab.answering(false);
     await tab.session.startBench();
     await tab.session.runs.start();
-    expect([tab.asked, modelsAsked(tab)]).toEqual([[model, model], []]);
+    expect([new Set(tab.asked.splice(0)), modelsAsked(tab).includes(model)]).toEqual([new Set([model]), false]);
     expect(tab.session.job.getState().failure.problem).toMatchObject({ code: "model-unapproved", model });
 
     stopRefusing();
@@ -87,7 +98,14 @@ describe("a lab that chooses its own model", () => {
     await tab.reload();
     tab.answering(false);
     await tab.session.runs.start();
-    expect([tab.asked.length, modelsAsked(tab)]).toEqual([3, expect.arrayContaining([model])]);
+    expect([tab.asked.length, modelsAsked(tab)]).toEqual([1, expect.arrayContaining([model])]);
+  });
+
+  test("and is refused leaves Run to the other variants", async () => {
+    const tab = await tabWith({ variants: [{ name: "a" }, { name: "b", model: "big:cloud" }] }, "");
+    tab.answering(false);
+    await tab.session.runs.start();
+    expect([modelsAsked(tab), [...tab.session.runs.getState().blocked.keys()]]).toEqual([["small"], ["b"]]);
   });
 
   test("asks again for another model", async () => {
@@ -105,7 +123,7 @@ describe("a lab that chooses its own model", () => {
     ["a lab that the user began", "kind", "sk-secret", true],
   ])("does not ask about %s", async (_, model, key, isOwn) => {
     const tab = await tabWith(on(model), key);
-    if (isOwn) approveModels(tab.session.id, "any");
+    if (isOwn) rememberApproval(tab.session.id, "any");
     tab.answering(false);
     await tab.session.startBench();
     expect([tab.asked, modelsAsked(tab)]).toEqual([[], Array(3).fill(model)]);

@@ -193,6 +193,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
   function keep({ type, planned, result, run, isReused }: RunEnded): boolean {
     const earlier = storedFor(planned);
     if (earlier && isWorse(result, earlier.result, isReused)) return false;
+    if (type === "judged" && result.outcome !== "pass" && earlier?.result.outcome === "pass") return false;
     if (leaving.getState() && !isWhole(result)) return false;
     if (result.error?.code === "no-recording" && hasLiveScore(planned.variant.name)) return false;
     const { series, inputHash, key: runKey, variant } = planned;
@@ -224,13 +225,13 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     setBaseline,
     loadRun: runs.load,
     /** `firsts` has a run of each variant. One that is stopped before it keeps showing its earlier score. */
-    beginBench(rule: VerdictRule, firsts: readonly PlannedRun[]): void {
-      const { lineage, rules } = store.getState();
+    beginBench(firsts: readonly PlannedRun[]): void {
+      const { lineage } = store.getState();
       // Benches that stored nothing must not push out those that did.
       const known = new Map([...lineage].map(([name, all]) => [name, all.filter((series) => results().has(series))]));
       setLineage(firsts.reduce<Lineage>((all, { variant, series }) => withBenched(all, variant.name, series), known));
-      setRules(withRule(rules, rule));
     },
+    keepRule: (rule: VerdictRule) => setRules(withRule(store.getState().rules, rule)),
     /** The third is the state from before the edit, which made the old name look deleted. */
     rename(name: string, newName: string, { lineage, rules }: { lineage: Lineage; rules: StoredRules }): void {
       setLineage(new Map([...lineage].map(([each, series]) => [each === name ? newName : each, series])));

@@ -148,7 +148,7 @@ async function checkFresh(tab, { file }) {
         });
         count++;
       }
-  const target = await host.targetOf();
+  const target = await host.findTarget();
   for (const run of tab.stageRuns().filter(({ score, parent }) => score && !score.error && !parent)) {
     const read = lab.view().variants.find(({ spec }) => spec.name === run.variant.name)?.read;
     if (read && !stalenessOf(run, tab.stageRuns(), { variantHash: read.hash, setup: target.setup }, runs.subject()))

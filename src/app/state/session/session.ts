@@ -17,8 +17,8 @@ import { openResults } from "./results";
 import { openScreen } from "./screen";
 import { openServers } from "./servers";
 import { openStage } from "./stage";
-import { openStandIn } from "./stand-in";
 import { openStageRuns } from "./stage-runs";
+import { openStandIn } from "./stand-in";
 import { openTrust } from "./trust";
 import { openVariantEdits } from "./variant-edits";
 

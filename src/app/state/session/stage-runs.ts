@@ -1,14 +1,14 @@
 // Running the input of the Run panel, and forking what came of it.
 import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
-import { fail, toProblem } from "../../../core/base/problem";
+import { fail } from "../../../core/base/problem";
 import { succeeded } from "../../../core/base/tool-result";
 import { judgeAsker } from "../../../core/bench/judging";
 import { NO_MODELS } from "../../../core/bench/model-axis";
 import type { BenchEvent } from "../../../core/bench/services";
 import { needsJudge, plainTask, type Case } from "../../../core/cases/task";
 import { resolveVariants } from "../../../core/job/prepare";
-import { judgeWishes } from "../../../core/job/standings";
+import { judgeWishes } from "../../../core/job/stored-standings";
 import { judgeWish } from "../../../core/job/targets";
 import { canSend, subjectOf } from "../../../core/lab/run-input";
 import type { Tool } from "../../../core/lab/tools-file";
@@ -17,7 +17,7 @@ import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
 import { statesFor } from "../../../core/run/fork";
 import { replaying } from "../engines";
-import { notifyProblem, offerUndo } from "../notices";
+import { offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";
 import { currentWords } from "../words";
 import type { SessionHost } from "./host";
@@ -114,7 +114,7 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
   /** Its verdicts are stored with the bench's. */
   const judge: StageRunPlan["judge"] = (stopping) => async (question) => {
     const onEvent = (event: BenchEvent) => (event.type === "judged" ? log.add(event) : undefined);
-    const target = await host.targetOf(judgeWish(lab.view().manifest?.judge, NO_MODELS));
+    const target = await host.findTarget(judgeWish(lab.view().manifest?.judge, NO_MODELS));
     const kept = { ...results.stored, keep: results.keep };
     return judgeAsker(target, { ...services, signal: stopping, store: kept, onEvent })(question);
   };
@@ -187,7 +187,7 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
         host.hostFor(starts),
         needsJudge(task) ? judgeWishes(view, NO_MODELS) : [],
       );
-      const { found } = (await whenReady(resolving).catch((error: unknown) => notifyProblem(toProblem(error)))) ?? {};
+      const { found } = (await whenReady(resolving)) ?? {};
       if (!found) return;
       const blocked = new Map([...found].flatMap(([name, { problem }]) => (problem ? [[name, problem] as const] : [])));
       store.setState({ blocked });
@@ -218,7 +218,7 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
      */
     async fork(from: StageRun, messages: Message[], continues: boolean, onStart?: () => void): Promise<void> {
       const { variant } = from;
-      const target = await whenReady(host.targetOf({ by: variant.name, lab: variant.settings }));
+      const target = await whenReady(host.findTarget({ by: variant.name, lab: variant.settings }));
       const isSentTwice = continues && stageRuns().some((other) => other.continues && other.parent === from.id);
       if (!target || isSentTwice) return;
       // A recording that stands in would only add its error to a live conversation.

@@ -14,6 +14,7 @@ import { toMarkdown } from "../../../messages/documents/report";
 import { words } from "../../../messages/english";
 import { verdictSentence } from "../../../messages/verdict";
 import { english } from "../../../node/host/english";
+import { connecting } from "../connections";
 import { prefer } from "../preferences";
 
 /** `passes` has a text for each variant, with a 1 for each case that it passes, in the order in which they are drawn. */
@@ -106,6 +107,40 @@ test("a variant that has never run withdraws no verdict", async () => {
   await tab.session.startBench();
   tab.session.lab.edit((files) => addVariant(files, "a", "new", true).lab);
   await expectEverywhere(tab, { b: "better" });
+});
+
+test.each([
+  [
+    "benching a new variant, and stopping before its first run",
+    async (tab) => {
+      tab.session.lab.edit((files) => addVariant(files, "a", "new", true).lab);
+      stopAfter(tab, 0);
+      await tab.session.startBench(false, ["new"]);
+    },
+  ],
+  ["undoing a rename", ({ session }) => (session.renameVariant("b", "other"), session.lab.undo())],
+])("%s withdraws no verdict", async (_, act) => {
+  const tab = await tabWith({ a: "0000001111", b: "1111111111" });
+  await tab.session.startBench();
+  await act(tab);
+  await expectEverywhere(tab, { b: "better" });
+});
+
+test("hiding a variant in Present gives no verdict that the bench did not have", async () => {
+  const tab = await tabWith({ a: "0000001111", b: "1111111111", c: "0000001111" });
+  await tab.session.startBench();
+  tab.session.screen.setState({ hiddenVariants: ["c"] });
+  await tab.session.startBench();
+  await expectEverywhere(tab, { b: "unclear", c: "unclear" });
+});
+
+test("among several models, a sentence names the variant that its verdict is against", async () => {
+  const tab = await tabWith({ a: "0".repeat(10), b: "0".repeat(10) });
+  Object.assign(tab.engine, { api: "ollama", models: ["m1", "m2"] });
+  tab.engine.reply = (body) => says(body.model === "m1" || systemOf(body) === "b" ? "1" : "0");
+  prefer({ models: ["m1", "m2"].map((model) => ({ engine: connecting.getState().chosen, model })) });
+  await tab.session.startBench();
+  expect(verdictSentence(reportOfEntry(tab.entries()[0]).variants, words)[0]).toBe("“b@m2” is better than “a@m2”.");
 });
 
 test("the screen, the notebook and every export agree, however the bench ended", async () => {

@@ -1,7 +1,7 @@
 // The stored results, read against the lab as it is now, for components.
 import { memo } from "../../core/base/memo";
 import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
-import { standingsOf, wishesOf } from "../../core/job/standings";
+import { standingsOf, wishesOf } from "../../core/job/stored-standings";
 import type { VariantView } from "../../core/lab/read-lab";
 import type { Report } from "../../core/report/report";
 import type { Standing } from "../../core/report/standings";

@@ -29,21 +29,14 @@ export function judgeNow(lab: LabView, models: readonly ModelChoice[], engines: 
 }
 
 /** Remembered, so that every panel that asks gets the same objects. The identities come as text for that. */
-const remembered = memo(
-  (
-    stored: Stored,
-    lab: LabView,
-    models: readonly ModelChoice[],
-    repeats: number,
-    judge: string | undefined,
-    identities: string,
-  ) => {
+const standingsOn = memo((models: readonly ModelChoice[]) =>
+  memo((stored: Stored, lab: LabView, repeats: number, judge: string | undefined, identities: string) => {
     const onModels: (ModelIdentity | null)[] = JSON.parse(identities);
     const reading = { cases: lab.cases.cases, repeats, judge };
     return lab.variants
       .flatMap((view) => viewsOn(view, models))
       .map((view, index) => standingOf(view, onModels[index] ?? undefined, stored, reading));
-  },
+  }),
 );
 
 /** One for each variant, on each of `models`. */
@@ -57,5 +50,5 @@ export function standingsOf(
     .flatMap((view) => viewsOn(view, models))
     .map((view) => chooseTarget(engines, wishOf(view)).value)
     .map((target) => target && identityOf(target));
-  return remembered(stored, lab, models, repeats, judgeNow(lab, models, engines), JSON.stringify(identities));
+  return standingsOn(models)(stored, lab, repeats, judgeNow(lab, models, engines), JSON.stringify(identities));
 }
