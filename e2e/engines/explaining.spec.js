@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { violations } from "../support/axe.js";
 import { CALCULATOR } from "../support/labs.js";
 import { benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
 
@@ -71,7 +71,7 @@ for (const kind of KINDS) {
       "aria-current",
       "true",
     );
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    expect(await violations(page)).toEqual([]);
     await app.region("It could have written").getByRole("button", { name: /^It␣/ }).click();
     await expect(app.dialog).toContainText("no constraint holds");
     await expect(app.dialog.locator("pre")).toContainText("is down.");

@@ -1,11 +1,8 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { imitator, LEARNING } from "../../tests/support/learning.js";
 import { systemOf } from "../../tests/support/mock-engine.js";
 import { FLOOD_RULE, isProposer, proposal, sorter, SORTING } from "../../tests/support/sorting.js";
+import { violations } from "../support/axe.js";
 import { expect, test } from "../support/workbench.js";
-
-const violations = async (page) =>
-  (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`);
 
 test("an ablation is stopped, resumed after a reload, painted in the gutter and trimmed", async ({
   app,

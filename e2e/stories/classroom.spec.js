@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { violations } from "../support/axe.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test, Workbench } from "../support/workbench.js";
 
@@ -109,41 +109,59 @@ for (const colorScheme of ["light", "dark"]) {
     test.slow();
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     const found = [];
-    async function look(where) {
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      found.push(
-        ...violations.map(
-          ({ id, nodes }) => `${where}: ${id} ${nodes[0].html.slice(0, 150)} ${nodes[0].any[0]?.message ?? ""}`,
-        ),
-      );
-    }
-    async function visit(open, where) {
-      await open();
-      await look(where);
+    /** Panels and dialogs load late, so `drawn` is something that shows that this one is there. */
+    async function look(drawn) {
+      await expect(drawn.filter({ visible: true }).first()).toBeVisible();
+      found.push(...(await violations(page)).map((line) => `${drawn}: ${line}`));
       await page.keyboard.press("Escape");
     }
-    const press = (name) => visit(() => app.button(name).first().click(), name);
+    async function press(name, drawn) {
+      await app.button(name).first().click();
+      await look(drawn);
+    }
+    const menu = page.locator(":popover-open");
     await app.open(null, "An MCP server");
-    await visit(() => app.run().then(() => app.dialog.waitFor()), "approval");
+    await app.run();
+    await look(app.dialog);
     await app.run();
     await app.button("Approve and start").click();
-    await expect(app.runOf("reworded")).toContainText(/recording of.*The loop ends/);
-    await look("run");
-    for (const name of ["Raw", "Frames", "Share the stage with as-served", "Add a part", "Page menu"])
-      await press(name);
-    await visit(() => app.variantMenu("reworded", "Settings"), "Settings");
-    await visit(() => app.labMenu("Share"), "Share");
-    await visit(() => app.pageMenu("Keyboard shortcuts"), "shortcuts");
-    await visit(() => app.engineButton.click(), "engines");
+    await look(app.runOf("reworded").filter({ hasText: /recording of.*The loop ends/ }));
+    for (const name of ["Raw", "Frames"]) await press(name, app.dialog);
+    await press("Share the stage with as-served", app.runOf("as-served"));
+    for (const name of ["Add a part", "Page menu"]) await press(name, menu);
+    await app.variantMenu("reworded", "Settings");
+    await look(app.dialog);
+    await app.labMenu("Share");
+    await look(app.dialog);
+    await app.pageMenu("Keyboard shortcuts");
+    await look(app.dialog);
     await app.engineButton.click();
-    await press("Run a model in this page");
+    await look(app.engineMenu);
+    await app.engineButton.click();
+    await press("Run a model in this page", app.dialog);
     await app.bench();
-    await visit(() => page.locator(".cause").first().click(), "a case");
-    for (const name of ["Compare", "Analysis", "Cases", "Servers", "Trust", "Files"]) await press(name);
-    for (const name of ["Context", "Log", "Notebook"]) await visit(() => app.tab(name), name);
+    await page.locator(".cause").first().click();
+    await look(app.button("Watch this run"));
+    await press("Compare", app.editor("System prompt of as-served"));
+    await press("Analysis", app.dialog);
+    await press("Cases", page.getByLabel("input, case 1", { exact: true }));
+    await press("Servers", app.region("Server catalogue"));
+    await press("Trust", app.button("Export as Markdown"));
+    await press("Files", page.locator(".monaco-editor"));
+    for (const [name, drawn] of Object.entries({
+      Context: app.region("Tokens"),
+      Log: page.getByRole("table", { name: "Log" }),
+      Notebook: app.region("Run 1"),
+    })) {
+      await app.tab(name);
+      await look(drawn);
+    }
     await app.labMenu("Skills on demand");
     await app.tab("Run");
-    for (const name of ["Skills", "Notes", "One variant", "Present"]) await press(name);
+    await press("Skills", app.editor("classes/SKILL.md"));
+    await press("Notes", app.button("Add a note"));
+    await press("One variant", app.editor("System prompt of on-demand"));
+    await press("Present", app.button("Leave"));
     expect(found).toEqual([]);
   });
 }

@@ -1,6 +1,6 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { LESSON_ORDER } from "../../src/app/state/shipped.ts";
 import { calls, inTurn, says, systemOf } from "../../tests/support/mock-engine.js";
+import { violations } from "../support/axe.js";
 import { CALCULATOR, TRIAGE } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
 
@@ -164,24 +164,20 @@ test("a broken manifest is shown with its line, and can be mended", async ({ app
 
 test("French and the dark theme are kept, and both themes are accessible", async ({ app, page, engine }) => {
   engine.reply = inTurn(says({ drink: "beer", size: "small", quantity: "two" }));
-  const violations = async () =>
-    (await new AxeBuilder({ page }).exclude(".monaco-editor").analyze()).violations.map(({ id, nodes }) => [
-      id,
-      nodes[0].html,
-    ]);
+  const outsideEditors = (axe) => axe.exclude(".monaco-editor");
   await app.open(engine.url, "Ask, repair or enforce");
   // An edited lesson stays open, where an untouched one gives way to its French twin.
   await app.write("System prompt of asked", "Take the order.");
   await app.run();
   await expect(app.summary("enforced")).toContainText("invalid");
-  expect(await violations()).toEqual([]);
+  expect(await violations(page, outsideEditors)).toEqual([]);
   await app.pageMenu("Dark theme");
   await app.pageMenu("Français (FR)");
   await app.page.reload();
   await expect(page.locator("html")).toHaveAttribute("lang", "fr");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(app.region("Essai de asked")).toContainText(/"beer" n’est pas parmi.*doit être de type integer/);
-  expect(await violations()).toEqual([]);
+  expect(await violations(page, outsideEditors)).toEqual([]);
 });
 
 test("the line between editors and results moves with the mouse and the keys, and hides neither", async ({

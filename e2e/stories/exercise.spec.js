@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { labsFromZip } from "../../src/core/exchange/zip.ts";
 import { ALL, exerciseOn, obeying, SEEN } from "../../tests/support/exercise.js";
+import { violations } from "../support/axe.js";
 import { expect, test } from "../support/workbench.js";
 
 const byName = (a, b) => a.localeCompare(b);
@@ -49,7 +49,7 @@ test("learners hand in, and the instructor regrades them on cases that they neve
   );
 
   for (const name of ["Ana", "Ben"]) await page.getByRole("checkbox", { name }).check();
-  expect((await new AxeBuilder({ page }).include(".class-view").analyze()).violations).toEqual([]);
+  expect(await violations(page, (axe) => axe.include(".class-view"))).toEqual([]);
   await app.button("Side by side", app.region("Results")).click();
   await expect(app.region("Ben")).toContainText(/apple pear plum.*Notebook.*mine 0%/);
   await page.keyboard.press("Escape");

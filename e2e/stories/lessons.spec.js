@@ -1,6 +1,6 @@
 // Today's lessons, with no engine.
-import { AxeBuilder } from "@axe-core/playwright";
 import { LESSON_ORDER } from "../../src/app/state/shipped.ts";
+import { violations } from "../support/axe.js";
 import { Learner } from "../support/learner.js";
 import { expect, test } from "../support/workbench.js";
 
@@ -32,7 +32,7 @@ test("a guide keeps its place through a reload, and its figures follow the resul
   await app.bench();
   const before = await learner.guide.getByRole("status").innerText();
   expect(await app.score("with-tool").innerText()).toContain(/with-tool (\d+\/\d+)/.exec(before)[1]);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await violations(page)).toEqual([]);
 
   await app.button("Step 5: Exercise").click();
   await learner.guide.getByRole("link").click();

@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { calls, lastMessage, says } from "../../tests/support/mock-engine.js";
+import { violations } from "../support/axe.js";
 import { expect, test } from "../support/workbench.js";
 
 test.use({ isStageInstant: true });
@@ -15,9 +15,6 @@ async function addCheck(app, form, name) {
   await app.button("Add a check", form).click();
   await app.button(`${name}…`, form).click();
 }
-
-const violations = async (page) =>
-  (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`);
 
 test("pasted rows are scored as they are, a variable is completed, and a judge is checked by marks", async ({
   app,
@@ -58,6 +55,7 @@ test("pasted rows are scored as they are, a variable is completed, and a judge i
   await app.bench();
   await expect(app.score("first")).toContainText("judge not checked");
   await app.button("Check the judge").click();
+  await expect(app.dialog.locator("pre")).toBeVisible();
   expect(await violations(page)).toEqual([]);
   for (const count of numbers) {
     const reply = await app.dialog.locator("pre").innerText();

@@ -1,4 +1,4 @@
-import { calls, lastMessage, says } from "../../tests/support/mock-engine.js";
+import { calls, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { CALCULATOR, TICKETS, TRIAGE } from "../support/labs.js";
 import { expect, test } from "../support/workbench.js";
 
@@ -118,10 +118,11 @@ test.describe("on a laptop", () => {
     page,
     engine,
   }) => {
-    // Every category is right, and nothing is ever urgent.
+    // Every category is right, and only an example makes anything urgent.
     engine.reply = (body) => {
-      const { category } = TICKETS.find(({ message }) => message === lastMessage(body));
-      return says({ category, urgency: "normal", reason: "as it says" });
+      const { category, urgency } = TICKETS.find(({ message }) => message === lastMessage(body));
+      const isShown = systemOf(body).includes(`{"category": "${category}"`);
+      return says({ category, urgency: isShown ? urgency : "normal", reason: "as it says" });
     };
     await app.open(engine.url, {
       ...TRIAGE,

@@ -17,7 +17,6 @@ const asked = ({ engine }) => engine.requests.splice(0).map(({ body }) => Number
 
 test("a bench stops when it is sure, and the next one runs the rest", async () => {
   const tab = await openTab(labOf([A, B]), { reply: obey });
-  prefer({ untilDecided: true });
   await tab.session.startBench();
   expect([asked(tab).length, tab.entries()[0].isPartial]).toEqual([19, true]);
   await tab.reload();
@@ -66,6 +65,8 @@ test("an ablation cuts replies that have failed, and reuses them, but the bench 
   tab.type("b.txt", "Be brief.\n");
   expect((await tab.standings()).b.results).toEqual([]);
   tab.engine.reply = obey;
+  // The first bench stops when it is sure, and the second runs the rest.
+  await tab.session.startBench();
   await tab.session.startBench();
   const { b } = await tab.standings();
   expect([asked(tab).length, b.results.length, b.results[0].reply]).toEqual([
