@@ -92,7 +92,7 @@ test("a browser that cannot run it is told so, and pointed to Ollama", async ({ 
   await page.addInitScript(() => delete WebAssembly.Suspending);
   await app.open();
   await app.engineButton.click();
-  await app.button("Run a model in this page").click();
+  await app.button("Run a model in this page", app.engineMenu).click();
   await expect(app.dialog).toContainText(/This browser cannot run a model.*ollama pull/);
 });
 

@@ -1,7 +1,7 @@
 import type { Problem } from "../core/base/problem";
 import type { SchemaError } from "../core/base/schema-error";
 import { checkIn } from "../core/cases/column-names";
-import { KINDS } from "../core/checks/expect";
+import { CHECKS } from "../core/checks/expect";
 import type { Finding } from "../core/run/findings/finding";
 import type { page as enPage } from "./en/page";
 import type { results as enResults } from "./en/results";
@@ -18,6 +18,7 @@ export function wordsOf(
   schemaError: (error: SchemaError) => string,
 ) {
   const language: Language = locale.startsWith("fr") ? "fr" : "en";
+  const columnHints = new Map(Object.entries(texts.cases.columnHints));
   return {
     ...texts,
     ...numberFormats(locale),
@@ -25,8 +26,9 @@ export function wordsOf(
     problem: (problem: Problem) => wordProblem(problems, problem),
     finding: (finding: Finding) => wordFinding(findings, finding),
     columnHint: (key: string): string | undefined =>
-      KINDS.get(checkIn(key) ?? "")?.hint[language] ?? texts.cases.columnHints[key],
-    checkLabel: (key: string): string => KINDS.get(key)?.label[language] ?? key,
+      CHECKS.get(checkIn(key) ?? "")?.hint[language] ?? columnHints.get(key),
+    checkLabel: (key: string): string => CHECKS.get(key)?.label[language] ?? key,
+    checkFailure: (key: string): string => CHECKS.get(key)?.failure[language] ?? key,
   };
 }
 

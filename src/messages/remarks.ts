@@ -1,20 +1,19 @@
 // What a reader must know before trusting a bench's scores. The page, its reports and the command say the same.
 import { isObject, plain, type Json } from "../core/base/json";
 import { shorten } from "../core/base/text";
-import type { JudgeFacts, LabFacts } from "../core/bench/facts";
-import type { ReportedVariant, VariantResults } from "../core/bench/report";
 import { NO_RULES } from "../core/checks/compare";
+import type { Observed } from "../core/checks/definition";
 import { checkValue } from "../core/checks/expect";
-import type { Observed } from "../core/checks/kind";
+import type { JudgeFacts, Report, VariantResults } from "../core/report/report";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
-import { commonCause, type Cause } from "../core/score/common-cause";
+import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
 import { loosenings, withRules, type Loosening } from "../core/score/looser";
 import type { Words } from "./languages";
 
 type Benched = Pick<VariantResults, "name" | "results">;
 
-function causeText(cause: Cause, t: Words): string {
+function causeText(cause: CommonCause, t: Words): string {
   if ("error" in cause) return t.problem(cause.error);
   if ("finding" in cause) return `${t.finding(cause.finding).what} ${t.finding(cause.finding).next}`;
   const { key, expected, actual } = cause.check;
@@ -26,7 +25,7 @@ function causeText(cause: Cause, t: Words): string {
 
 /** Variants that fail alike share a sentence. */
 export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
-  const groups = new Map<string, { cause: Cause; names: string[] }>();
+  const groups = new Map<string, { cause: CommonCause; names: string[] }>();
   for (const { name, results } of variants) {
     const cause = commonCause(results);
     if (!cause) continue;
@@ -87,14 +86,9 @@ export const looseningRemark = ({ field, failures, rules }: Loosening, t: Words)
   ]);
 
 /** All but the causes, which come first, for a report that has no controls. */
-export function labRemarks(
-  variants: readonly ReportedVariant[],
-  benched: readonly Benched[],
-  { floor, judge, compare }: LabFacts,
-  t: Words,
-): string[] {
+export function labRemarks({ variants, floor, judge, compare }: Report, t: Words): string[] {
   const looser = loosenings(
-    benched.flatMap(({ results }) => results),
+    variants.flatMap(({ results }) => results),
     compare,
   );
   return [

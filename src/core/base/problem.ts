@@ -170,6 +170,7 @@ export interface ProblemValues {
   "cannot-embed": Nothing;
   "not-gguf": { name: string };
   "download-cut": { address: string };
+  "engine-not-loaded": { detail: string };
   "model-not-loaded": { name: string; detail: string };
   "bad-address": { address: string };
   "address-has-secret": Nothing;
@@ -189,6 +190,7 @@ export interface ProblemValues {
   "model-changed": { model: string; now: string };
   "run-too-long": { minutes: number };
   "only-cloud-models": { known: string[] };
+  "model-unapproved": { model: string; engine: string };
   "model-named-twice": { model: string };
   "unknown-model": { model: string; api: Api; known: string[] };
   timeout: { seconds: number };
@@ -229,7 +231,7 @@ export interface ProblemValues {
   "baseline-cases-differ": { missing: string[]; edited: string[] };
   "too-few-to-tune": { least: number };
   "budget-too-small": { least: number };
-  "budget-spent": { budget: number };
+  "no-room-for-examples": Nothing;
   "no-examples": Nothing;
   "concurrency-lowered": { to: number };
   "nothing-to-ablate": { variant: string };

@@ -1,24 +1,31 @@
 // Turns the runs of a bench into a recording.
-import { FORMAT, keyOf, neutralRequest, VERSION, type Answer, type Source } from "../recordings/recording";
+import {
+  FORMAT,
+  keyOf,
+  neutralRequest,
+  RECORDING_VERSION,
+  type RecordedAnswer,
+  type Source,
+} from "../recordings/recording";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
-import { variantForCell } from "./cells";
+import { variantForRun } from "./plan";
 
-export type RecordedExchange = Source & Answer & { repeat: number; request: ReturnType<typeof neutralRequest> };
+export type RecordedExchange = Source & RecordedAnswer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 
-function answerOf({ reply: { recorded, ...reply }, ms }: EventOf<"replied">): Answer {
+function answerOf({ reply: { recorded, ...reply }, ms }: EventOf<"replied">): RecordedAnswer {
   return recorded?.ms === null ? { reply } : { reply, ms };
 }
 
 /** The model calls of a bench run. A call that the engine failed is left out: it says nothing of the model. */
 export function exchangesOf(
-  cell: Parameters<typeof variantForCell>[0],
+  planned: Parameters<typeof variantForRun>[0],
   events: readonly RunEvent[],
   source: Omit<Source, "variant">,
 ): RecordedExchange[] {
-  const variant = variantForCell(cell);
+  const variant = variantForRun(planned);
   const conversation = events.flatMap(messagesOf);
   const [ended] = eventsOf(events, "ended");
   const overflow =
@@ -32,13 +39,13 @@ export function exchangesOf(
       chatRequest(variant, source.model, conversation.slice(0, step.message), step.asked.purpose),
       variant.settings,
     );
-    return answer ? [{ variant: variant.name, ...source, repeat: cell.repeat, request, ...answer }] : [];
+    return answer ? [{ variant: variant.name, ...source, repeat: planned.repeat, request, ...answer }] : [];
   });
 }
 
 /** One exchange to a line, so that it compares well in version control. In pieces, like a report. */
 export function* writeRecording(exchanges: readonly object[]): Generator<string> {
-  yield `{"format":"${FORMAT}","version":${VERSION},"exchanges":[\n`;
+  yield `{"format":"${FORMAT}","version":${RECORDING_VERSION},"exchanges":[\n`;
   for (const [index, exchange] of exchanges.entries()) yield `${index > 0 ? ",\n" : ""}${JSON.stringify(exchange)}`;
   yield "\n]}\n";
 }
@@ -53,6 +60,6 @@ export function writeCompactRecording(exchanges: readonly RecordedExchange[]): s
         : { overflow: exchange.overflow };
     return JSON.stringify({ variant: exchange.variant, key: keyOf(exchange.request, exchange.repeat), ...answer });
   });
-  const head = JSON.stringify({ format: FORMAT, version: VERSION, engine, model, date }).slice(0, -1);
+  const head = JSON.stringify({ format: FORMAT, version: RECORDING_VERSION, engine, model, date }).slice(0, -1);
   return `${head},"exchanges":[\n${[...new Set(lines)].join(",\n")}\n]}\n`;
 }

@@ -2,8 +2,9 @@
 import { asObject, asText, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
-import { choicesOf } from "../cases/columns";
+import { allowedValues } from "../cases/columns";
 import { plainTask } from "../cases/task";
+import { CHECKS } from "../checks/expect";
 import { anyItem, memberPath } from "../checks/json-paths";
 import { BLANK_CASE, caseDraft, type CaseDraft, type TurnDraft } from "../edits/case-draft";
 import type { Target } from "../engines/engine";
@@ -20,28 +21,15 @@ const PROMPT = [
   "What it expects must be right for what it asks. Reply with JSON only.",
 ].join("\n");
 
-/** The checks that say what the answer is. The others are rules, which the new case takes over. */
-const ANSWERS = [
-  "fields",
-  "equals",
-  "oneOf",
-  "contains",
-  "containsAny",
-  "states",
-  "number",
-  "tool",
-  "keyword",
-  "args",
-  "calls",
-];
 const SHOWN = 3;
 
 /** Without a push in some direction, a small model copies what it has just read. */
 const request = (attempt: number): string =>
   `Write one new case. It must be about something else: a thing or a name that starts with the letter ${"MSBTPLCDGR"[attempt % 10]}.`;
 
+/** The other checks are rules, which the new case takes over. */
 const answersIn = (expect: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(expect).filter(([key]) => ANSWERS.includes(key)));
+  Object.fromEntries(Object.entries(expect).filter(([key]) => CHECKS.get(key)?.role === "answer"));
 
 function shown({ vars, input, expect, turns }: CaseDraft): JsonObject {
   const later = turns.map((turn) => ({ input: turn.input, expect: answersIn(turn.expect) }));
@@ -97,7 +85,7 @@ export async function suggestCase(
   const tools = view.variants.flatMap(({ read }) => read?.variant.tools.map(({ name }) => name) ?? []);
   function choicesAt(path: string): Json[] {
     const [, field] = path.split(/^(?:turn\d+\.)?expect\.fields\./);
-    if (field !== undefined) return choicesOf(view.cases.paths.get(anyItem(field)) ?? {});
+    if (field !== undefined) return allowedValues(view.cases.paths.get(anyItem(field)) ?? {});
     return /expect\.(tool|calls\[\]\.tool)$/.test(path) && tools.length > 0
       ? [...new Set(tools), ...(path.includes("calls") ? [] : [null])]
       : [];

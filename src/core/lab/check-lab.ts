@@ -3,7 +3,7 @@ import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { closest } from "../base/text";
 import { turnsOf, type Case } from "../cases/task";
-import { schemasIn } from "../checks/expect";
+import { checksIn, schemasIn } from "../checks/expect";
 import { anyItem, pathsIn, schemasByPath } from "../checks/json-paths";
 import { checksNothing } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
@@ -38,8 +38,8 @@ function withoutMessage({ cases: [first], columns }: CasesView, variants: readon
 const expectedPaths = memo((cases: readonly Case[]): Set<string> => {
   const paths = new Set<string>();
   for (const { expect } of cases.flatMap(turnsOf))
-    for (const values of [expect.fields, expect.args, ...(expect.calls ?? []).map(({ args }) => args)])
-      for (const path of pathsIn(values ?? {}, "")) paths.add(anyItem(path));
+    for (const values of checksIn(expect).flatMap(({ entry, value }) => entry.structure?.values(value) ?? []))
+      for (const path of pathsIn(values, "")) paths.add(anyItem(path));
   paths.delete("");
   return paths;
 });
@@ -116,11 +116,18 @@ export const labWarnings = memo((lab: LabView): Problem[] => {
   ];
 });
 
-/** Throws the lab's first problem. */
-export async function checkLab(lab: LabView, validator: Validator): Promise<Lab> {
-  const { manifest, problem, variants: views, cases } = lab;
+/** In the lab's order. With no names, all. */
+export function chosenVariants({ variants }: LabView, names?: readonly string[]): VariantView[] {
+  const known = variants.map(({ spec }) => spec.name);
+  for (const name of names ?? []) if (!known.includes(name)) fail({ code: "unknown-variant", name, known });
+  return variants.filter(({ spec }) => names?.includes(spec.name) ?? true);
+}
+
+/** Throws the first problem of the lab, or of these variants. */
+export async function checkLab(lab: LabView, validator: Validator, names?: readonly string[]): Promise<Lab> {
+  const { manifest, problem, cases } = lab;
   if (!manifest) return fail(problem!);
-  const read = views.map((view) => view.read ?? fail(view.problem!));
+  const read = chosenVariants(lab, names).map((view) => view.read ?? fail(view.problem!));
   for (const { schemas } of read) await checkSchemas(schemas, validator);
   const variants = read.map(({ variant }) => variant);
   const file = manifest.cases ?? fail({ code: "missing-key", key: "cases", at: manifest.placeOf("cases") });

@@ -2,10 +2,19 @@ import * as z from "zod/mini";
 import { fail } from "../base/problem";
 import { hash } from "../base/text";
 import { emptyReply } from "../engines/engine";
+import { modelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
-import { FORMAT, keyOf, VERSION, wantedKey, type Answer, type Recording, type Source } from "./recording";
+import {
+  FORMAT,
+  keyOf,
+  RECORDING_VERSION,
+  wantedKey,
+  type RecordedAnswer,
+  type Recording,
+  type Source,
+} from "./recording";
 
 const count = z.catch(z.nullable(z.number()), null);
 const SOURCE = { engine: z.optional(z.string()), model: z.optional(z.string()), date: z.optional(z.string()) };
@@ -38,14 +47,14 @@ const RECORDING = z.object({
 export function parseRecording(file: string, text: string): Recording {
   const root = new Field(parseJsonFile(file, text));
   if (root.at("format").value !== FORMAT) fail({ code: "not-a-recording", at: { file } });
-  const { exchanges, ...shared } = readShaped(root, RECORDING, VERSION);
+  const { exchanges, ...shared } = readShaped(root, RECORDING, RECORDING_VERSION);
   const fields = root.at("exchanges").items();
   const sources: Recording["sources"] = [];
-  const answers = new Map<string, (Source & Answer)[]>();
+  const answers = new Map<string, (Source & RecordedAnswer)[]>();
   for (const [index, { variant, reply, ms, overflow, ...exchange }] of exchanges.entries()) {
     const field = fields[index]!;
     const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();
-    const source = { variant, engine: part("engine"), model: part("model"), date: part("date") };
+    const source = { variant, engine: part("engine"), model: modelName(part("model")), date: part("date") };
     // As it is written, since the order of its keys is part of its hash.
     const request = exchange.key === undefined ? field.at("request").object() : {};
     const key = exchange.key ?? keyOf(request, field.at("repeat").number("positive"));

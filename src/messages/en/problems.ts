@@ -293,6 +293,8 @@ export const problems: ProblemWords = {
     `${name} is not a GGUF model. An address must lead to the file itself, not to a page about it.`,
   "download-cut": ({ address }) =>
     `The download of ${address} broke off, and nothing was kept. Check the network, and try again.`,
+  "engine-not-loaded": ({ detail }) =>
+    `The engine's own files could not be loaded (${detail}). Check the network and reload the page, or use Ollama.`,
   "model-not-loaded": ({ name, detail }) =>
     `${name} could not be loaded${detail && ` (${detail})`}. It may be damaged, or too large for a browser; try a smaller one, or Ollama.`,
   "bad-address": ({ address }) => `"${address}" is not an address. Write it like localhost:9931.`,
@@ -315,7 +317,7 @@ export const problems: ProblemWords = {
   "not-an-engine": ({ address }) =>
     `Something answers at ${address}, but not as llama-server, Ollama or an OpenAI-compatible API. Check the port, or give the whole endpoint, ending in /chat/completions.`,
   "wrong-key": ({ sent }) =>
-    `${sent ? "The engine refused the API key" : "The engine needs an API key"}. Give the one that it was started with (\`--api-key\`), in the engine menu or in \`ETABLI_API_KEY\`.`,
+    `${sent ? "The engine refused the API key" : "The engine needs an API key"}. Give the one that it was started with (\`--api-key\`), in the engine menu or in \`ETABLI_API_KEY\` with \`--engine URL\`, or \`ETABLI_API_KEY_NAME\` with \`--engine NAME=URL\`.`,
   loading: () => "The engine is still loading its model. Wait a moment.",
   "no-models": ({ api }) =>
     api === "ollama"
@@ -372,6 +374,8 @@ export const problems: ProblemWords = {
     `The chat template of ${model} has no place for a tool call, so every call will come back as text. Start llama-server with \`--chat-template-file\` and a template that has one. For SmolLM3, take \`models/templates/Qwen-Qwen3-0.6B.jinja\` from llama.cpp.`,
   "thinks-by-level": ({ model, level }) =>
     `${model} cannot stop thinking, so it was asked for its lowest level, "${level}". Its reasoning counts towards the token limit.`,
+  "model-unapproved": ({ model, engine }) =>
+    `This lab chooses ${model} on ${engine}, which may cost money or send your data elsewhere. Run again and allow it, or pass \`--allow-lab-models\` (to Playwright, \`allowLabModels: true\`).`,
   "leaves-machine": ({ model }) => `${model} is a cloud model: prompts, cases and tool results leave this machine.`,
   "keys-reordered": ({ first, second, engine }) =>
     `The schema has \`${first}\` before \`${second}\`, but on ${engine} the model wrote \`${second}\` first. Newer Ollama sorts keys by name: if the order matters, rename them so that it is alphabetical.`,
@@ -396,11 +400,11 @@ export const problems: ProblemWords = {
     `The baseline is about other cases. Missing now: ${list(missing)}. Edited since: ${list(edited)}. If that is meant, make a new baseline with \`--json\`.`,
   "too-few-to-tune": ({ least }) =>
     `Tuning needs at least ${least} different inputs, so that some can be held out. Add cases.`,
-  "budget-too-small": ({ least }) => `A search on this lab needs a budget of at least ${least} model calls.`,
-  "budget-spent": ({ budget }) =>
-    `The runs take so many calls that the budget of ${budget} ran out before any examples were compared. Raise it.`,
+  "budget-too-small": ({ least }) => `On this lab, examples need a budget of at least ${least} model calls.`,
+  "no-room-for-examples": () =>
+    "The context has no room for an example beside the longest case and the reply. Lower `maxTokens`, or give the model a larger context.",
   "no-examples": () =>
-    "Fewer than two cases could be made into examples. An example needs an answer that its case states, or that the model gets right, and must not depend on its own history or on a variable in the system prompt.",
+    "No case could be made into an example. An example needs an answer that its case states, or that the model gets right within the budget, and must not depend on its own history or on a variable in the system prompt.",
   "concurrency-lowered": ({ to }) =>
     `The requests overflowed the context that the engine's slots share. They are sent again, ${to} at a time. A larger context (\`-c\`) allows more.`,
   "nothing-to-ablate": ({ variant }) =>

@@ -300,6 +300,8 @@ export const problems: ProblemWords = {
     `${name} n’est pas un modèle GGUF. Une adresse doit mener au fichier lui-même, pas à une page qui le présente.`,
   "download-cut": ({ address }) =>
     `Le téléchargement de ${address} s’est interrompu, et rien n’a été gardé. Vérifiez le réseau, puis réessayez.`,
+  "engine-not-loaded": ({ detail }) =>
+    `Impossible de charger les fichiers du moteur (${detail}). Vérifiez le réseau et rechargez la page, ou utilisez Ollama.`,
   "model-not-loaded": ({ name, detail }) =>
     `Impossible de charger ${name}${detail && ` (${detail})`}. Il est peut-être abîmé, ou trop gros pour un navigateur ; essayez-en un plus petit, ou Ollama.`,
   "bad-address": ({ address }) => `« ${address} » n’est pas une adresse. Écrivez-la comme localhost:9931.`,
@@ -382,6 +384,8 @@ export const problems: ProblemWords = {
     `Le gabarit de conversation de ${model} ne prévoit pas d’appel d’outil : chaque appel reviendra en texte. Lancez llama-server avec \`--chat-template-file\` et un gabarit qui le prévoit. Pour SmolLM3, prenez \`models/templates/Qwen-Qwen3-0.6B.jinja\` dans llama.cpp.`,
   "thinks-by-level": ({ model, level }) =>
     `${model} ne peut pas cesser de raisonner : son niveau le plus bas, « ${level} », a été demandé. Son raisonnement compte dans la limite de jetons.`,
+  "model-unapproved": ({ model, engine }) =>
+    `Ce labo choisit ${model} sur ${engine}, ce qui peut coûter de l’argent ou envoyer vos données ailleurs. Relancez et autorisez-le, ou ajoutez \`--allow-lab-models\` en ligne de commande.`,
   "leaves-machine": ({ model }) =>
     `${model} est un modèle distant : les prompts, les cas et les résultats d’outils quittent cette machine.`,
   "keys-reordered": ({ first, second, engine }) =>
@@ -409,11 +413,11 @@ export const problems: ProblemWords = {
   "too-few-to-tune": ({ least }) =>
     `Le réglage demande au moins ${least} entrées différentes, pour en réserver une partie. Ajoutez des cas.`,
   "budget-too-small": ({ least }) =>
-    `Sur cet atelier, une recherche demande un budget d’au moins ${least} appels au modèle.`,
-  "budget-spent": ({ budget }) =>
-    `Les essais font tant d’appels que le budget de ${budget} est épuisé avant toute comparaison d’exemples. Augmentez-le.`,
+    `Sur cet atelier, les exemples demandent un budget d’au moins ${least} appels au modèle.`,
+  "no-room-for-examples": () =>
+    "Le contexte n’a pas de place pour un exemple à côté du cas le plus long et de la réponse. Baissez `maxTokens`, ou donnez au modèle un contexte plus grand.",
   "no-examples": () =>
-    "Moins de deux cas ont pu devenir des exemples. Un exemple demande une réponse que son cas donne, ou que le modèle trouve, et ne doit dépendre ni de son propre historique ni d’une variable du prompt système.",
+    "Aucun cas n’a pu devenir un exemple. Un exemple demande une réponse que son cas donne, ou que le modèle trouve sans dépasser le budget, et ne doit dépendre ni de son propre historique ni d’une variable du prompt système.",
   "concurrency-lowered": ({ to }) =>
     `Les requêtes ont dépassé le contexte que partagent les emplacements du moteur. Elles sont renvoyées, ${to} à la fois. Un contexte plus grand (\`-c\`) en permet davantage.`,
   "nothing-to-ablate": ({ variant }) =>

@@ -1,19 +1,25 @@
 import { createTwoFilesPatch } from "diff";
 import { wireMessage } from "../../core/base/chat";
-import { DEFAULT_BUDGET, planSearch } from "../../core/improve/plan";
-import { searchExamples } from "../../core/improve/search";
+import { DEFAULT_BUDGET, planExamples, tuneByExamples } from "../../core/improve/examples";
 import { runsToTune, tune } from "../../core/improve/tuner";
 import type { Tuning } from "../../core/improve/tuning";
 import { changedSources, textOf } from "../../core/improve/units";
-import type { Lab } from "../../core/lab/check-lab";
-import type { Services } from "../../core/run/loop";
+import { findTarget, prepareJob } from "../../core/job/prepare";
 import { verdictOf } from "../../core/score/summary";
 import { experiments as words } from "../../messages/en/experiments";
-import { connectJudge, connectVariants } from "../host/engines";
 import { english } from "../host/english";
-import { inTerminal } from "../host/progress";
+import type { Hosted } from "../host/host";
 import { EXIT, ExitError, printable, tell } from "../host/terminal";
-import { percent, runExperiment, sourceOf, VERSION, writeExperiment, type ExperimentFlags } from "./experiment";
+import {
+  jsonOutput,
+  paragraphs,
+  percent,
+  runExperiment,
+  sourceName,
+  VERSION,
+  type ExperimentFlags,
+} from "./experiment";
+import { giveResults } from "./results";
 
 export interface TuneFlags extends ExperimentFlags {
   method: "edits" | "examples";
@@ -29,8 +35,8 @@ function diffOf({ original, tuned }: Tuning): string {
   return changedSources(original, tuned)
     .map((tool) =>
       createTwoFilesPatch(
-        sourceOf(tool),
-        sourceOf(tool),
+        sourceName(tool),
+        sourceName(tool),
         ended(textOf(original, tool)),
         ended(textOf(tuned, tool)),
       ).replace(/^Index: .*\n=+\n/, ""),
@@ -41,17 +47,13 @@ function diffOf({ original, tuned }: Tuning): string {
 const lines = (...texts: (string | false | null | undefined)[]) =>
   texts.flatMap((text) => (text ? [printable(text)] : [])).join("\n");
 
-function searchText({ search, tuned, seen }: Tuning): string[] {
-  const { candidates, examples, calls } = search!;
-  const rows = candidates.map(
-    ({ passes, isDropped }, index) =>
-      `${words.candidate(index + 1)}: ${passes.filter(Boolean).length}/${passes.length}${isDropped ? `, ${words.dropped}` : ""}`,
-  );
+function examplesText({ search, tuned }: Tuning): string[] {
+  const { examples, calls } = search!;
   const messages = tuned.examples.map((message) => JSON.stringify(wireMessage(message)));
   return [
-    lines(...rows, words.callsMade(calls)),
+    words.callsMade(calls),
     examples.length === 0
-      ? words.noExampleKept(seen.before)
+      ? words.noExampleKept
       : lines(`Save these lines as examples.jsonl, and give a variant \`examples: examples.jsonl\`:`, ...messages),
   ];
 }
@@ -61,7 +63,7 @@ function editsText(tuning: Tuning): string[] {
     ...tuning.steps.map(({ outcome, edit, score, fixed, broke }, index) =>
       lines(
         `${index + 1}. ${words.outcomes[outcome]}${score === null ? "" : `: ${percent(score)}, fixes ${fixed.length}, breaks ${broke.length}`}`,
-        edit && `   ${sourceOf(edit.tool)}:${edit.line} ${edit.blame}`,
+        edit && `   ${sourceName(edit.tool)}:${edit.line} ${edit.blame}`,
         edit?.removed && `   - ${edit.removed}`,
         edit?.added && `   + ${edit.added}`,
       ),
@@ -70,10 +72,10 @@ function editsText(tuning: Tuning): string[] {
   ];
 }
 
-function verdictText({ seen, heldOut, tuned, original }: Tuning): string {
+function verdictText({ seen, heldOut, tuned, original, search }: Tuning): string {
   const { versus } = heldOut;
   return lines(
-    words.seenScore(seen.cases.length, percent(seen.before), percent(seen.after)),
+    !search && words.seenScore(seen.cases.length, percent(seen.before), percent(seen.after)),
     versus && words.heldOutScore(heldOut.cases.length, percent(heldOut.before), percent(heldOut.after)),
     versus &&
       tuned !== original &&
@@ -81,11 +83,11 @@ function verdictText({ seen, heldOut, tuned, original }: Tuning): string {
   );
 }
 
-function reportOf(tuning: Tuning) {
+function factsOf(tuning: Tuning) {
   const { versus, ...heldOut } = tuning.heldOut;
   const edits = tuning.steps.map(({ edit, ...step }) => {
     const { tool, ...rest } = edit ?? {};
-    return { ...(tool !== undefined && { source: sourceOf(tool) }), ...rest, ...step };
+    return { ...(tool !== undefined && { source: sourceName(tool) }), ...rest, ...step };
   });
   return {
     seen: tuning.seen,
@@ -102,53 +104,43 @@ function reportOf(tuning: Tuning) {
   };
 }
 
-async function tuneLab(lab: Lab, services: Services, flags: TuneFlags): Promise<number> {
-  const { variants, cases } = lab;
-  const variant = variants[0]!;
-  const { method, rounds, seed, repeats, concurrency, proposerEngine, proposerModel, budget = DEFAULT_BUDGET } = flags;
+async function tuneLab({ lab, options, host, progress }: Hosted, flags: TuneFlags): Promise<number> {
+  const { cases } = lab.cases;
+  const { method, rounds, seed, repeats, proposerEngine, proposerModel, budget = DEFAULT_BUDGET } = flags;
   const byExamples = method === "examples";
   if (!byExamples && flags.budget !== undefined)
     throw new ExitError(EXIT.usage, "--budget is for --method examples. Edits are limited by --rounds.");
   if (byExamples && (proposerEngine ?? proposerModel) !== undefined)
     throw new ExitError(EXIT.usage, "--method examples has no proposer.");
-  const most = byExamples
-    ? planSearch(variant, cases, { seed, budget, repeats }).runs * repeats
-    : runsToTune(cases, flags);
-  const { engine, model } = variant.settings;
-  const wanted = {
-    engine: proposerEngine ?? engine,
-    model: proposerModel ?? (proposerEngine === undefined ? model : null),
-  };
-  const [entrant, proposer] = await connectVariants(
-    [variant, { ...variant, settings: { ...variant.settings, ...wanted } }],
-    flags,
-  );
-  const judge = await connectJudge(lab, flags);
+  const job = await prepareJob(lab, options, host);
+  const { variant, target } = job.variants[0]!;
+  const most = byExamples ? planExamples(variant, cases, { seed, budget, repeats }).runs : runsToTune(cases, flags);
+  const user = { engine: proposerEngine, model: proposerModel };
+  const proposer = await findTarget(host, { by: variant.name, lab: variant.settings, user });
   tell(byExamples ? `At most ${most} runs and ${budget} model calls.` : `${rounds} rounds: at most ${most} runs.`);
-  const watching = inTerminal(services, flags, `at most ${most}`);
-  const approved = flags.trust ?? false;
-  const options = { ...watching, judge, entrant: entrant!, cases, seed, repeats, concurrency, approved };
-  const tuning = await (byExamples
-    ? searchExamples({ ...options, budget })
-    : tune({ ...options, proposer: proposer!.target, rounds }));
-  watching.end();
+  progress.expect(`at most ${most}`);
+  const tuning = await (byExamples ? tuneByExamples(job, { seed, budget }) : tune(job, { seed, proposer, rounds }));
+  progress.end();
 
   const report = {
     version: VERSION,
     variant: variant.name,
-    engine: entrant!.target.engine.label,
-    model: entrant!.target.model,
+    engine: target.engine.label,
+    model: target.model,
     method,
-    proposer: byExamples ? null : proposer!.target.model,
+    proposer: byExamples ? null : proposer.model,
     seed,
-    ...reportOf(tuning),
+    ...factsOf(tuning),
   };
-  writeExperiment(flags, report, [...(byExamples ? searchText : editsText)(tuning), verdictText(tuning)]);
-  if (tuning.problem) tell(english.problem(tuning.problem));
-  if (watching.signal.aborted) return EXIT.interrupted;
-  if (!tuning.problem) return EXIT.ok;
-  return ["no-examples", "budget-spent"].includes(tuning.problem.code) ? EXIT.usage : EXIT.engine;
+  function status(): number {
+    if (tuning.problem) tell(english.problem(tuning.problem));
+    if (host.signal.aborted) return EXIT.interrupted;
+    if (!tuning.problem) return EXIT.ok;
+    return ["no-examples", "no-room-for-examples"].includes(tuning.problem.code) ? EXIT.usage : EXIT.engine;
+  }
+  const text = () => paragraphs([...(byExamples ? examplesText : editsText)(tuning), verdictText(tuning)]);
+  return giveResults([jsonOutput(flags, report)], text, status);
 }
 
 export const tuneCommand = (path: string, flags: TuneFlags): Promise<number> =>
-  runExperiment(path, flags, (lab, services) => tuneLab(lab, services, flags));
+  runExperiment(path, flags, (hosted) => tuneLab(hosted, flags));

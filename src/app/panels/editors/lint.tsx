@@ -4,7 +4,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import type { Lint } from "../../../core/lint/lint";
 import type { Span } from "../../../core/schema/locate";
 import type { Words } from "../../../messages/languages";
-import type { Mark } from "../../parts/CodeEditor";
+import type { EditorMarker } from "../../parts/CodeEditor";
 import { useLabView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping } from "../../parts/TokenCount";
@@ -15,7 +15,7 @@ const NONE: Lint[] = [];
 
 export function useLints(view: VariantView): Lint[] {
   const session = useSession();
-  const api = useTarget(view.spec.settings).value?.engine.api ?? null;
+  const api = useTarget(view).value?.engine.api ?? null;
   const { read } = view;
   const { cases, variables } = useLabView().cases;
   const { data } = useQuery({
@@ -43,7 +43,7 @@ export function useLints(view: VariantView): Lint[] {
   return data ?? NONE;
 }
 
-export const markOf = ({ severity, problem }: Lint, span: Span, t: Words): Mark => ({
+export const markOf = ({ severity, problem }: Lint, span: Span, t: Words): EditorMarker => ({
   ...span,
   severity,
   message: t.problem(problem),

@@ -1,0 +1,73 @@
+import { useState } from "react";
+import { eventsOf, type RunEvent } from "../../../core/run/events";
+import type { ModelStep } from "../../../core/run/steps";
+import { FindOut } from "../../parts/FindOut";
+import { useSession } from "../../parts/session";
+import type { BrokenRules } from "../../state/session/screen";
+import type { StageRun } from "../../state/session/stage-run";
+import { Boundary } from "../../ui/Boundary";
+import { lazyPart } from "../../ui/lazy-part";
+import { useWords } from "../../ui/page-hooks";
+import { Note } from "../../ui/ProblemNote";
+import { Opening } from "../../views/stage/Opening";
+import { Timeline } from "../../views/Timeline";
+import { Checks } from "../../views/Verdict";
+import { PauseControls } from "./PauseControls";
+
+const ChoicesDialog = lazyPart("ChoicesDialog", () => import("./ChoicesDialog"));
+
+/** `events` are those to show, which in a replay are only the first ones. */
+export function RunSteps({
+  run,
+  events,
+  onEdit,
+}: {
+  run: StageRun;
+  events: readonly RunEvent[];
+  onEdit: (message: number) => void;
+}) {
+  const t = useWords();
+  const session = useSession();
+  const { variant, score, stop, pause, parent } = run;
+  const [inspected, setInspected] = useState<ModelStep | null>(null);
+  const schema = {
+    schemaText: variant.schemaText,
+    showRule: (rules: BrokenRules) => session.screen.showRule(variant.name, rules),
+  };
+  const given = eventsOf(events, "started")[0]?.messages ?? [];
+  const changing = variant.tools.filter(({ runner, confirm }) => runner.kind === "mcp" && confirm);
+  const hasLostState = given.some(
+    (message) => message.role === "tool" && changing.some(({ name }) => name === message.name),
+  );
+  if (events.length === 0) return null;
+  const isWhole = events.length === run.events.length;
+  return (
+    <>
+      <Opening
+        messages={given}
+        from={run.continues ? given.length - 1 : 0}
+        tools={variant.tools.length}
+        onEdit={stop ? undefined : onEdit}
+      />
+      {parent !== null && hasLostState && <Note tone="warn">{t.servers.startedAfresh}</Note>}
+      <Timeline
+        events={events}
+        variant={schema}
+        exchanges={run.exchanges}
+        onEdit={stop ? undefined : onEdit}
+        onChoices={stop ? undefined : setInspected}
+      />
+      <Boundary>
+        {inspected && <ChoicesDialog run={run} step={inspected} onClose={() => setInspected(null)} />}
+      </Boundary>
+      {pause && isWhole && <PauseControls run={run} pause={pause} />}
+      {score && isWhole && (
+        <div className="row wrap verdict">
+          {score.checks.length > 0 && <p className="muted">{t.stage.checks}</p>}
+          <Checks score={score} rules={run.task?.compare} variant={schema} events={events} />
+          <FindOut variant={variant} score={score} given={given} />
+        </div>
+      )}
+    </>
+  );
+}

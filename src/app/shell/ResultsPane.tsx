@@ -1,0 +1,91 @@
+import { ChevronDown } from "lucide-react";
+import type { ComponentType } from "react";
+import { RunPanel } from "../panels/run/RunPanel";
+import { RunToolbar } from "../panels/run/RunToolbar";
+import { useIsGoalDue } from "../parts/guide";
+import { ServerWarnings } from "../parts/ServerWarnings";
+import { useLab } from "../parts/session";
+import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
+import { Boundary } from "../ui/Boundary";
+import { usePreferences, useWords } from "../ui/page-hooks";
+import { MenuItem, Popover } from "../ui/Popover";
+import {
+  BenchPanel,
+  BenchToolbar,
+  ClassPanel,
+  ClassToolbar,
+  ContextPanel,
+  ContextToolbar,
+  ExperimentsPanel,
+  ExperimentsToolbar,
+  GoalNote,
+  LogPanel,
+  LogToolbar,
+  NotebookPanel,
+  NotebookToolbar,
+} from "./lazy-panels";
+import { StandInNote } from "./StandInNote";
+
+const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> = {
+  run: [RunToolbar, RunPanel],
+  bench: [BenchToolbar, BenchPanel],
+  experiments: [ExperimentsToolbar, ExperimentsPanel],
+  context: [ContextToolbar, ContextPanel],
+  log: [LogToolbar, LogPanel],
+  notebook: [NotebookToolbar, NotebookPanel],
+  class: [ClassToolbar, ClassPanel],
+};
+
+const MAIN_TABS: ResultsTab[] = ["run", "bench"];
+
+export function ResultsPane() {
+  const t = useWords();
+  const tab = usePreferences((state) => state.tab);
+  const [Toolbar, Panel] = TABS[tab];
+  const goal = useLab(({ view }) => view.manifest?.goal);
+  const isGoalDue = useIsGoalDue();
+  const isMain = MAIN_TABS.includes(tab);
+  return (
+    <section className="half" aria-label={t.tabs.label}>
+      <div className="results-bar">
+        <fieldset className="tabs" aria-label={t.tabs.label}>
+          {MAIN_TABS.map((name) => (
+            <button key={name} aria-pressed={name === tab} onClick={() => prefer({ tab: name })}>
+              {t.tabs[name]}
+            </button>
+          ))}
+          <Popover
+            className={isMain ? "row" : "row current"}
+            label={isMain ? t.tabs.more : t.tabs.more + t.colon + t.tabs[tab]}
+            face={
+              <>
+                {isMain ? t.tabs.more : t.tabs[tab]} <ChevronDown size={13} aria-hidden />
+              </>
+            }
+          >
+            {RESULTS_TABS.filter((name) => !MAIN_TABS.includes(name)).map((name) => (
+              <MenuItem key={name} aria-pressed={name === tab} onClick={() => prefer({ tab: name })}>
+                {t.tabs[name]}
+              </MenuItem>
+            ))}
+          </Popover>
+        </fieldset>
+        <Boundary key={tab}>
+          <Toolbar />
+        </Boundary>
+      </div>
+      <div className="results-body">
+        <Boundary key={tab}>
+          {isMain && (
+            <>
+              <StandInNote />
+              <ServerWarnings />
+              {goal && isGoalDue && <GoalNote goal={goal} />}
+            </>
+          )}
+          <Panel />
+        </Boundary>
+      </div>
+    </section>
+  );
+}

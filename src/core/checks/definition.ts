@@ -1,0 +1,135 @@
+// What an entry of the table of checks is, and what it is given.
+import type { Json, JsonObject } from "../base/json";
+import type { Field } from "../files/field";
+import type { FileSource } from "../files/files";
+import type { MadeCall } from "./call-matching";
+import type { Rules } from "./compare";
+
+/** What the model did in answer to one message of the user. */
+export interface Observed {
+  /** The final reply, and its value if it is JSON. */
+  text: string;
+  json: Json | undefined;
+  firstTool: string | undefined;
+  firstArgs: Json | undefined;
+  validCalls: MadeCall[];
+  /** For each reply, the tools that it tried to call, however badly. */
+  attempted: string[][];
+}
+
+/** How a case compares. */
+export interface Standard {
+  compare?: Rules;
+  /** The expected field that a reply in plain text may state. */
+  answerField?: string;
+}
+
+export type Script = { file: string; source: string };
+export type CheckVerdict = {
+  pass: boolean;
+  reason?: string;
+  logs?: string[];
+  /** It passed only by a text that is inside a longer word. */
+  insideWord?: string;
+};
+
+/** What a check can ask of others. Each rejects if it gets no answer. */
+export interface CheckServices {
+  satisfies(schema: JsonObject, value: Json | undefined): Promise<boolean>;
+  script(script: Script): Promise<CheckVerdict>;
+  judge(criterion: string): Promise<CheckVerdict>;
+}
+
+/** One line of a result. `part` tells apart the lines of a check that has several. */
+export type Judged = CheckVerdict & { part?: string; expected: Json; actual: Json | undefined };
+
+export interface CheckWords {
+  name: (key: string) => string;
+  noCall: string;
+  nothing: string;
+  never: (tool: string) => string;
+  without: (text: string) => string;
+  atMostWords: (words: number) => string;
+}
+
+export type Worded<Text = string> = { en: Text; fr: Text };
+
+/** What a reply must have. Where two checks ask for the same thing, the first in the table decides. */
+export interface ReplyOutline {
+  fields?: JsonObject;
+  whole?: string;
+  parts?: string[];
+  /** Of the first call. */
+  tool?: string | null;
+  args?: JsonObject;
+  calls?: MadeCall[];
+}
+
+export type ComparedValue = { path: string; expected: Json; actual: Json | undefined };
+
+/** A `rule` holds for any case like this one, and a `case-rule` for this one alone. */
+type Role<Value> =
+  | { role: "rule" | "case-rule"; barest?: undefined }
+  /** It says what the answer is. `barest` is the least that passes it, from which the floor is worked out. */
+  | { role: "answer"; barest(expected: Value): ReplyOutline };
+
+/** The control that a form edits its value with. */
+export type CheckControl =
+  | "text"
+  | "texts"
+  | "count"
+  | "number"
+  | "fields"
+  | "tool"
+  | "tools"
+  | "args"
+  | "calls"
+  | "script"
+  | "schema";
+
+export type CheckDefinition<Value> = {
+  /** Its name in a result. In English that is its key. */
+  frenchName: string;
+  /** Its name in a form, which its value completes. */
+  label: Worded;
+  /** What to write in its column. */
+  hint: Worded;
+  /** Its failure as a cause, in two or three words. */
+  failure: Worded;
+  /** By default, "expected …, got …". */
+  mismatch?: Worded<(expected: string, actual: string) => string>;
+  control: CheckControl;
+  /** A flat row may head it with its bare key. Later checks need `check.`, as their keys may be fields of older files. */
+  hasBareColumn?: true;
+  /** It looks only at the first call. */
+  isOfFirstCall?: true;
+  /** Null is one of its values, and not the lack of one. */
+  takesNull?: true;
+  /** A result's `actual` is written as its expectation is, and may replace it. */
+  takesActual?: true;
+  /** A reply that is not JSON is then invalid. */
+  readsJson?: true;
+  /** Its verdict has a reason, which is shown in place of the reply. */
+  givesReason?: true;
+  /** What the text of a flat row's cell stands for. By default JSON, if it is a list or an object. */
+  fromCell?: (text: string) => Json;
+  read(field: Field, source: FileSource): Value;
+  /** The expectation in a few words. By default, the check's name. */
+  brief?(expected: Value, words: CheckWords): string[];
+  /** An expected or actual value of a result. By default, as it is. */
+  show?(value: Json, words: CheckWords): string;
+  /** Its value in a case that is made from a run. `usual` is its value in another case. By default, left blank. */
+  fromRun?(run: Observed, usual: Json, standard: Standard): Json;
+  /** What has already failed in the complete members of a reply that is still being written. */
+  failedSoFar?(expected: Value, json: JsonObject, rules: Rules): Judged[];
+  /** If it compares under the lab's rules: the values that they apply to, and those that a result set side by side. */
+  structure?: { values(expected: Value): Json[]; pairs(line: Judged): ComparedValue[] };
+  /** The answers that a result looked for in the reply's words. */
+  statedAnswers?(line: Judged, reply: string): Json[];
+  /** The tools that a result's `expected` asks for. */
+  expectedTools?(expected: Json): Json[];
+} & Role<Value> &
+  (
+    | { judge(expected: Value, run: Observed, standard: Standard): Judged[]; refer?: undefined }
+    | { refer(expected: Value, run: Observed, services: CheckServices): Promise<Judged>; judge?: undefined }
+  );

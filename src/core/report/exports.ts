@@ -1,0 +1,116 @@
+// A report in the forms that other programs read. Whatever a model or a lab wrote stays text in each.
+// JSON and XML come in pieces, since a whole report may be longer than a string can be.
+import Papa from "papaparse";
+import { plain } from "../base/json";
+import type { Result } from "../score/score";
+import { FAILURE_TEXT } from "./failure-text";
+import { whyFailed } from "./gates";
+import type { WordedReport, WordedResult, WordedVariant } from "./worded";
+
+const XML_ESCAPES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "\n": "&#10;",
+  "\t": "&#9;",
+  "\r": "&#13;",
+};
+
+/** XML has no way to write most control characters, or half of a surrogate pair. */
+const xml = (text: string): string =>
+  text.replace(/[&<>"\p{Cc}\p{Cs}\ufffe\uffff]/gu, (character) => XML_ESCAPES[character] ?? "\ufffd");
+
+function tallies(results: readonly WordedResult[]): string {
+  const count = (...outcomes: string[]) => results.filter(({ outcome }) => outcomes.includes(outcome)).length;
+  const seconds = results.reduce((sum, { ms }) => sum + ms, 0) / 1000;
+  return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}" time="${seconds}"`;
+}
+
+function junitSuite(lab: string, { name, engine, model, results }: WordedVariant): string[] {
+  const hasRepeats = results.some(({ repeat }) => repeat > 1);
+  const testCase = (result: WordedResult) => {
+    const opening = `    <testcase classname="${xml(`${lab}.${name}`)}" name="${xml(result.case)}${hasRepeats ? ` #${result.repeat}` : ""}" time="${result.ms / 1000}"`;
+    if (result.outcome === "pass") return `${opening}/>`;
+    const tag = result.outcome === "error" ? "error" : "failure";
+    return `${opening}><${tag} type="${result.outcome}" message="${xml(whyFailed(result))}">${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
+  };
+  return [
+    `  <testsuite name="${xml(name)}" ${tallies(results)}>`,
+    `    <properties><property name="engine" value="${xml(engine)}"/><property name="model" value="${xml(model)}"/></properties>`,
+    ...results.map(testCase),
+    "  </testsuite>",
+  ];
+}
+
+export const toJunit = ({ lab, variants }: WordedReport): string[] =>
+  [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="${xml(lab)}" ${tallies(variants.flatMap(({ results }) => results))}>`,
+    ...variants.flatMap((variant) => junitSuite(lab, variant)),
+    "</testsuites>",
+  ].map((line) => `${line}\n`);
+
+/** What a spreadsheet would run as a formula, or turn into a number, a date or a boolean. It gets a leading apostrophe. */
+const NOT_LEFT_AS_TEXT = /^\s*[=+\-@]|^[\t\r]|^\s*\.?\d[\d\s.,:/%eE+-]*$|^(true|false|vrai|faux)$/i;
+
+/** A French spreadsheet splits cells there. */
+const hasSemicolon = (cell: unknown): boolean => typeof cell === "string" && cell.includes(";");
+
+/** Without the byte-order mark, Excel reads UTF-8 as Windows-1252. */
+export const csvOf = (rows: object[]): string =>
+  `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT, quotes: hasSemicolon })}\r\n`;
+
+export const expectedIn = ({ checks }: Pick<Result, "checks">, words = FAILURE_TEXT): string =>
+  checks.map(({ key, expected }) => words.expects(key, plain(expected))).join(" · ");
+
+export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string {
+  const partial = variants.some(({ casesNotRun }) => casesNotRun > 0);
+  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, versusBaseline }) =>
+    results.map((result) => ({
+      variant,
+      engine,
+      model,
+      case: result.case,
+      repeat: result.repeat,
+      input: result.input,
+      outcome: result.outcome,
+      repaired: result.repaired,
+      why: result.outcome === "pass" ? "" : whyFailed(result, words),
+      reply: result.reply,
+      calls: result.calls.length > 0 ? JSON.stringify(result.calls) : "",
+      findings: result.findings.map(({ code }) => code).join(" "),
+      promptTokens: result.tokens.prompt,
+      completionTokens: result.tokens.completion,
+      ms: result.ms,
+      expected: expectedIn(result, words),
+      stale,
+      partial,
+      verdict: versusBaseline?.verdict ?? "",
+    })),
+  );
+  return csvOf(rows);
+}
+
+/** As `JSON.stringify` indents it, taken apart down to `depth`. */
+function* jsonPieces(value: unknown, depth: number, indent: string): Generator<string> {
+  const isList = Array.isArray(value);
+  const entries =
+    depth > 0 && typeof value === "object" && value
+      ? Object.entries(value).filter(([, part]) => part !== undefined)
+      : [];
+  if (entries.length === 0) return yield JSON.stringify(value, null, 2).replaceAll("\n", `\n${indent}`);
+  for (const [index, [key, part]] of entries.entries()) {
+    yield `${index > 0 ? "," : isList ? "[" : "{"}\n${indent}  ${isList ? "" : `${JSON.stringify(key)}: `}`;
+    yield* jsonPieces(part, depth - 1, `${indent}  `);
+  }
+  yield `\n${indent}${isList ? "]" : "}"}`;
+}
+
+/** The report, its variants, a variant, its results. */
+const RESULT_DEPTH = 4;
+
+export function* toJson(report: WordedReport): Generator<string> {
+  yield* jsonPieces(report, RESULT_DEPTH, "");
+  yield "\n";
+}

@@ -1,0 +1,141 @@
+// What fails a regression run. The command line and the Playwright helper share it.
+import * as z from "zod/mini";
+import { plain, type Json } from "../base/json";
+import { fail, type Problem } from "../base/problem";
+import { shorten } from "../base/text";
+import { parseJsonFile } from "../files/document";
+import { Field } from "../files/field";
+import { readShaped } from "../files/stored-json";
+import { FAILURE_TEXT } from "./failure-text";
+import { REPORT_VERSION, type WordedResult, type WordedVariant } from "./worded";
+
+interface EarlierCase {
+  hash: string;
+  wasScored: boolean;
+  alwaysPassed: boolean;
+}
+
+/** Variant name to case id. */
+export type Baseline = ReadonlyMap<string, ReadonlyMap<string, EarlierCase>>;
+
+const REPORT = z.object({
+  variants: z.array(
+    z.object({
+      name: z.string(),
+      results: z.array(z.object({ case: z.string(), caseHash: z.string(), outcome: z.string() })),
+    }),
+  ),
+});
+
+export function parseBaseline(file: string, text: string): Baseline {
+  const { variants } = readShaped(new Field(parseJsonFile(file, text)), REPORT, REPORT_VERSION);
+  return new Map(
+    variants.map(({ name, results }) => {
+      const cases = new Map<string, EarlierCase>();
+      for (const { case: id, caseHash, outcome } of results) {
+        const known = cases.get(id) ?? { hash: caseHash, wasScored: false, alwaysPassed: false };
+        const alwaysPassed = outcome === "pass" && (known.alwaysPassed || !known.wasScored);
+        cases.set(id, outcome === "error" ? known : { ...known, wasScored: true, alwaysPassed });
+      }
+      return [name, cases];
+    }),
+  );
+}
+
+/** Throws if the baseline is not about these cases: deleting or editing a case must not pass for a fix. New cases are fine. */
+export function checkBaseline(
+  baseline: Baseline,
+  variants: readonly string[],
+  cases: readonly { id: string; hash: string }[],
+): void {
+  const common = variants.filter((name) => baseline.has(name));
+  if (common.length === 0) fail({ code: "baseline-unrelated", known: [...baseline.keys()] });
+  const unscored = common.find((name) => ![...baseline.get(name)!.values()].some(({ wasScored }) => wasScored));
+  if (unscored !== undefined) fail({ code: "baseline-unscored", variant: unscored });
+  const hashes = new Map(cases.map(({ id, hash }) => [id, hash]));
+  const ids = new Set(
+    common.flatMap((name) =>
+      [...baseline.get(name)!].filter(([id, { hash }]) => hashes.get(id) !== hash).map(([id]) => id),
+    ),
+  );
+  if (ids.size > 0)
+    fail({
+      code: "baseline-cases-differ",
+      missing: [...ids].filter((id) => !hashes.has(id)),
+      edited: [...ids].filter((id) => hashes.has(id)),
+    });
+}
+
+/** What the baseline says nothing about, and so cannot guard. */
+export const baselineGaps = (
+  baseline: Baseline,
+  variants: readonly string[],
+  cases: readonly { id: string }[],
+): Problem[] =>
+  variants.flatMap((variant): Problem[] => {
+    const count = cases.filter(({ id }) => !baseline.get(variant)?.get(id)?.wasScored).length;
+    return count > 0 ? [{ code: "baseline-gap", variant, cases: count }] : [];
+  });
+
+/** Why a run did not pass, with what was expected and what came. */
+export function whyFailed(
+  { outcome, error, checks, findings, reply, mark }: WordedResult,
+  words = FAILURE_TEXT,
+): string {
+  if (error) return error.message;
+  const brief = (value: Json) => shorten(JSON.stringify(value), 200);
+  const failed = checks
+    .filter(({ pass }) => !pass)
+    .map(
+      ({ key, expected, actual, reason }) =>
+        `${words.mismatch(key, brief(expected), brief(actual))}${reason ? ` (${reason})` : ""}`,
+    );
+  if (mark === "wrong") failed.push(words.markedWrong);
+  const found = findings.map(({ message }) => message);
+  return [...failed, ...found, ...(outcome === "invalid" && reply ? [words.reply(brief(reply))] : [])].join("; ");
+}
+
+export const caseLine = (result: WordedResult): string =>
+  `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${result.outcome}: ${whyFailed(result)}`;
+
+export interface Gates {
+  minScore?: number;
+  baseline?: Baseline;
+}
+
+export interface GateFailure {
+  gate: keyof Gates;
+  message: string;
+  /** One failing run of each case concerned. */
+  results: WordedResult[];
+}
+
+/** A score is a mean of fractions, so an equal one may come out a hair lower. */
+const ROUNDING = 1e-9;
+
+export function failedGates({ name, score, results }: WordedVariant, { minScore, baseline }: Gates): GateFailure[] {
+  const failing = [
+    ...new Map(
+      results
+        .filter(({ outcome }) => outcome === "wrong" || outcome === "invalid")
+        .map((result) => [result.case, result]),
+    ).values(),
+  ];
+  const regressed = failing.filter((result) => baseline?.get(name)?.get(result.case)?.alwaysPassed);
+  const failures: GateFailure[] = [];
+  if (minScore !== undefined && score !== null && score < minScore - ROUNDING) {
+    failures.push({
+      gate: "minScore",
+      message: `${name} scored ${score.toFixed(3)}, under the minimum of ${minScore}.`,
+      results: failing,
+    });
+  }
+  if (regressed.length > 0) {
+    failures.push({
+      gate: "baseline",
+      message: `${name} no longer passes ${regressed.length} case(s) that always passed in the baseline:`,
+      results: regressed,
+    });
+  }
+  return failures;
+}

@@ -1,0 +1,103 @@
+import { memo } from "../base/memo";
+import { sourceOf, type Files } from "../files/files";
+import type { LabFiles } from "../lab/lab-files";
+import { readLab } from "../lab/read-lab";
+import type { Result } from "../score/score";
+import { comparePairs, summarise, type Comparison } from "../score/summary";
+import { reportOf, type BenchRuns, type Report, type ReportedVariant, type VariantResults } from "./report";
+import type { VerdictRule } from "./rule";
+
+/** A bench run, with the lab as it was. */
+export interface NotebookEntry extends LabFiles {
+  /** In milliseconds since 1970. */
+  time: number;
+  title: string;
+  /** Given once, so that deleting an entry renumbers no other. */
+  number: number;
+  /** Case id to the hash that covers its expectations. */
+  cases: ReadonlyMap<string, string>;
+  variants: VariantResults[];
+  rule: VerdictRule;
+  /** Some case has no scored run in some variant. */
+  isPartial: boolean;
+  note: string;
+}
+
+/** An entry keeps the runs, from which its report is made again. */
+export function withoutFigures(variant: ReportedVariant): VariantResults {
+  const { name, engine, model, settings, axes, casesNotRun, examples, results } = variant;
+  return { name, engine, model, settings, ...(axes && { axes }), casesNotRun, examples, results };
+}
+
+const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases.cases);
+
+export const reportOfEntry = (
+  { title, files, manifest, variants, rule }: NotebookEntry,
+  verdictOn?: BenchRuns["verdictOn"],
+): Report => reportOf({ title, cases: casesIn(files, manifest) }, { variants, verdictOn }, rule);
+
+export interface KeyChange {
+  added: number;
+  removed: number;
+  edited: number;
+}
+
+/** How the cases and their expected answers differ, or null if they are the same. */
+export function keyChange(before: NotebookEntry, after: NotebookEntry): KeyChange | null {
+  const added = [...after.cases.keys()].filter((id) => !before.cases.has(id)).length;
+  const removed = [...before.cases.keys()].filter((id) => !after.cases.has(id)).length;
+  const edited = [...after.cases].filter(([id, hash]) => (before.cases.get(id) ?? hash) !== hash).length;
+  return added + removed + edited > 0 ? { added, removed, edited } : null;
+}
+
+/** For each variant of both runs. Only unchanged cases are paired, so an edited answer key fixes nothing. */
+export function compareEntries(before: NotebookEntry, after: NotebookEntry): Map<string, Comparison> {
+  const unchanged = (results: readonly Result[]) =>
+    results.filter((result) => before.cases.get(result.case) === after.cases.get(result.case));
+  const common = after.variants.flatMap(({ name, results }) =>
+    before.variants
+      .filter((earlier) => earlier.name === name)
+      .map((earlier) => ({ name, pair: [unchanged(earlier.results), unchanged(results)] as const })),
+  );
+  const comparisons = comparePairs(common.map(({ pair }) => pair));
+  return new Map(common.map(({ name }, index) => [name, comparisons[index]!]));
+}
+
+/** The latest run before this one that has any of these variants, since variants can be benched one at a time. */
+export const previousEntry = (
+  entries: readonly NotebookEntry[],
+  { time }: NotebookEntry,
+  names: readonly string[],
+): NotebookEntry | undefined =>
+  entries.findLast((entry) => entry.time < time && entry.variants.some(({ name }) => names.includes(name)));
+
+/** Variants of one run stand a little apart, or their intervals would hide each other. */
+const SPREAD = 0.24;
+
+/** Scores by entry. The lab's variants come first, so that each has the letter and the colour that it has elsewhere. */
+export function chartOf(entries: readonly NotebookEntry[], inLab: readonly string[]) {
+  const benched = entries.toReversed().flatMap(({ variants }) => variants.map(({ name }) => name));
+  const names = [...new Set([...inLab, ...benched])];
+  const summaries = new Map(
+    entries.map((entry) => [entry, new Map(entry.variants.map(({ name, results }) => [name, summarise(results)]))]),
+  );
+  const points = entries.flatMap((entry) =>
+    [...summaries.get(entry)!].flatMap(([name, { score, interval }]) => {
+      if (score === null || !interval) return [];
+      const variant = names.indexOf(name);
+      const shift = ((variant + 0.5) / names.length - 0.5) * SPREAD * Math.min(2, (entries.length - 1) / 2);
+      const previous = previousEntry(entries, entry, [name]);
+      // No line joins scores on different cases: it would draw an edited answer key as progress.
+      const isJoined = previous && !keyChange(previous, entry) && !previous.isPartial && !entry.isPartial;
+      const before = isJoined ? (summaries.get(previous)?.get(name)?.score ?? null) : null;
+      const from = before === null ? undefined : ([previous!.number + shift, before] as const);
+      return { name, variant, x: entry.number + shift, score, interval, from };
+    }),
+  );
+  const legend = names.map((name, index) => ({ name, index }));
+  return {
+    ticks: entries.map(({ number }) => number),
+    legend: legend.filter(({ name }) => benched.includes(name)),
+    points,
+  };
+}
