@@ -107,7 +107,7 @@ test("the verdict claims a difference only where the test finds one, and never f
     return verdictSentence((await tab.bench()).report.variants, words).join(" ");
   }
   expect(await verdict((await benched(files(3), reply)).tab)).toBe(
-    "Too few cases to tell “b” from “a”. It fixes 3 cases and breaks 0, which may be chance.",
+    "Too few cases to tell “b” from “a”. It fixes 3 cases and breaks 0, which may be chance. A difference of this size needs about 10 more cases.",
   );
   const { tab } = await benched(files(8), reply);
   expect(await verdict(tab)).toBe("“b” is better than “a”. It fixes 8 cases and breaks 0.");
