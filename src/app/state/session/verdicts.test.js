@@ -27,7 +27,7 @@ function tabWith(passes) {
     "c.json": rows,
     ...Object.fromEntries(names.map((name) => [`${name}.txt`, name])),
   };
-  return openTab(files, { reply: (body) => says(passes[systemOf(body)][places.indexOf(lastMessage(body))]) });
+  return openTab(files, { reply: (body) => says(passes[systemOf(body)]?.[places.indexOf(lastMessage(body))] ?? "0") });
 }
 
 function stopAfter(tab, requests) {
