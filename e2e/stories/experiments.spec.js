@@ -80,7 +80,7 @@ test("only what changed runs again, and the notebook keeps each run and flags an
 
   await app.tab("Notebook");
   await expect(app.region("Run 3")).toContainText(/1 with other expected answers.*a 88% → 100%/);
-  await expect(app.region("Run 3")).not.toContainText("fixes");
+  await expect(app.region("Run 3")).not.toContainText(/fixes \d+, breaks/);
   await page.getByRole("button", { name: /^Run 2/ }).click();
   await expect(app.region("Run 2")).toContainText(/a 13% → 88%.*fixes 7, breaks 1.*\+ Be fair too\./);
   await page.getByLabel("Your note").fill("Fairness <helps>.");

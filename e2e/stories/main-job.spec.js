@@ -46,6 +46,8 @@ test("change a prompt, run, see a schema error located, bench, reload, and nothi
   await app.bench();
   await expect(app.region("Scores")).toContainText(/partial.*sure without the other cases/);
   await app.button("Run the rest").click();
+  await expect(app.region("Scores")).not.toContainText("partial");
+  await expect(app.button("Run all again")).toBeVisible();
   await expect(app.score("vague")).toContainText("4/2020%");
   await expect(app.score("rules")).toContainText(
     /19\/2095%.*Better than A: fixes 15, breaks 0.*1 invalid.*category 19\/20/,

@@ -19,13 +19,13 @@ function afterRelease(commit) {
 test.describe("after release af8063c", () => {
   afterRelease("af8063c");
 
-  test("what it left in the browser opens whole, and its results are fresh", async ({ app, page, engine }) => {
-    engine.routes = { "/v1/models": { data: [{ id: "scripted", owned_by: "llamacpp", meta: { size: 1 } }] } };
-    await app.open(engine.url);
-    await expect(app.engineButton).toHaveText("llama-server · scripted");
+  test("what it left in the browser opens whole, and its results are stale beside an engine", async ({
+    app,
+    page,
+    engine,
+  }) => {
+    await app.open();
     await expect(app.score("a")).toContainText("6/9");
-    await app.button("Run bench").click();
-    await expect(page.getByText("Every result is up to date")).toBeVisible();
     await app.tab("Run");
     await expect(app.runOf("a").getByRole("status")).toHaveText(/pass$/);
     await expect(app.runOf("a")).not.toContainText("since");
@@ -41,8 +41,14 @@ test.describe("after release af8063c", () => {
     await expect(app.runOf("brief")).toContainText("Program runs add");
     await page.keyboard.press("Escape");
     await expect(page.getByText("stale")).toHaveCount(0);
-    await app.button("Run bench").click();
-    await expect(page.getByText("Every result is up to date")).toBeVisible();
+
+    // That release did not store where a run was made, so even a model of the same name may be another.
+    const [score] = /\d+\/\d+/.exec(await app.score("brief").innerText());
+    engine.routes = { "/v1/models": { data: [{ id: "scripted", owned_by: "llamacpp", meta: { size: 1 } }] } };
+    await app.connect(engine.url);
+    await expect(app.engineButton).toHaveText("llama-server · scripted");
+    await expect(app.score("brief")).toContainText("stale");
+    await expect(app.score("brief")).toContainText(score);
     expect(engine.requests).toEqual([]);
   });
 
@@ -111,6 +117,8 @@ test.describe("after release 97e811d", () => {
       .first()
       .click();
     await expect(app.lines("System prompt of mine")).toHaveText("apple");
+    // An earlier release's results are matched to the variants as a lab opens.
+    await app.reload();
     await app.tab("Bench");
     await app.cells("pear").click();
     await expect(app.runOf("mine")).toContainText(/Model replies.*no/s);
