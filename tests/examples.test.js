@@ -7,6 +7,9 @@ import { EDITOR_VIEWS, PARTS, RESULTS_TABS } from "../src/app/state/preferences"
 import RECORDINGS from "../src/app/state/recordings.json";
 import { LESSON_ORDER, STARTER_NAMES } from "../src/app/state/shipped";
 import { sourceOf } from "../src/core/files/files";
+import { lessonAtExercise } from "../src/app/state/shipped";
+import { gradedVariants } from "../src/core/grading/graded-variant";
+import { ownHandIn } from "../src/core/grading/own-hand-in";
 import { meetsGoal } from "../src/core/lab/goal";
 import { DEEDS, readGuide } from "../src/core/lab/guide";
 import { editedText, editsIn } from "../src/core/lab/guide-edits";
@@ -75,12 +78,21 @@ describe.each(EXAMPLES)("the lesson %s", { timeout: 120_000 }, (name) => {
     }
   });
 
+  const after = (done) =>
+    done
+      .flatMap(({ task }) => editsIn(task))
+      .reduce((state, edit) => new Map(state).set(edit.file, editedText(state, edit)), files);
+
+  test("has a solution that is handed in whole, so that the learner's own bench judges it", () => {
+    const open = { manifest: `${name}.lab.yaml`, files: after(steps) };
+    const own = { open, view: readLab(sourceOf(open.files), open.manifest), listings: new Map() };
+    const variant = own.view.variants[names.indexOf(manifest.goal.variant)];
+    const { exercise, received, leftOut } = ownHandIn(variant, own, lessonAtExercise({ ...open, files }));
+    expect([leftOut, gradedVariants(received, exercise)[0].value.hash]).toEqual([[], variant.read.hash]);
+  });
+
   test("has an exercise that its starter fails and its solution passes", async () => {
     const { goal } = manifest;
-    const after = (done) =>
-      done
-        .flatMap(({ task }) => editsIn(task))
-        .reduce((state, edit) => new Map(state).set(edit.file, editedText(state, edit)), files);
     async function isMet(state) {
       const variants = await inFolder(name, state, (folder) => replayed(folder, file));
       const { score, counts } = variants.find((each) => each.name === goal.variant);

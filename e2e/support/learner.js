@@ -46,6 +46,7 @@ export class Learner {
       await expect.poll(() => app.dialog.innerText()).not.toBe(before);
     }
     await page.keyboard.press("Escape");
+    this.hasMarked = true;
   }
 
   async reachGoal() {
@@ -56,6 +57,7 @@ export class Learner {
     await this.guide.getByText(t.guide.showSolution).click();
     await this.edit();
     if (await app.button(t.review.finish).first().isVisible()) await app.button(t.review.finish).first().click();
+    if (this.hasMarked) await app.button(t.exercise.gradeOwn).click();
     await expect(goal).toContainText(t.exercise.met, { timeout: this.timeout });
   }
 

@@ -1,34 +1,44 @@
-// How near a variant is to the lab's goal, for components.
+// The grade that a variant would get from the instructor, for components.
 import { useQuery } from "@tanstack/react-query";
-import type { Attainment, Goal } from "../../core/lab/goal";
-import type { Standing } from "../../core/report/standings";
+import { originOf } from "../../core/bench/identity";
+import { NO_MODELS } from "../../core/bench/model-axis";
+import { gradedVariants } from "../../core/grading/graded-variant";
+import { storedGrades, type Grade, type Inspection } from "../../core/grading/grades";
+import { ownHandIn, type OwnHandIn } from "../../core/grading/own-hand-in";
+import { wishesOf } from "../../core/job/standings";
+import type { VariantView } from "../../core/lab/read-lab";
 import { countText, writtenText } from "../../core/run/tokens";
 import { usePreferences } from "../ui/page-hooks";
-import { useTarget } from "./targets";
+import { useClassroom, useExercise, useLab, useResults } from "./session";
+import { useEngines, useTarget } from "./targets";
 import { afterTyping, targetKey } from "./TokenCount";
 
-/** Whether the score is of this very version of the variant, on every case. */
-export const isWholeScore = ({ isStale, casesNotRun, byCase, results, summary }: Standing, repeats: number): boolean =>
-  !isStale &&
-  casesNotRun === 0 &&
-  summary.score !== null &&
-  results.length - summary.counts.error === byCase.size * repeats;
-
-function usePromptTokens({ view }: Standing, isWanted: boolean): number | null {
-  const target = useTarget(view).value;
-  const text = view.read && writtenText(view.read.variant);
+/** The tokens are counted as the learner types, where a grading would count them only when it starts. */
+function useCounted(own: OwnHandIn | null): Inspection[] {
+  const { manifest, variants = [] } = own?.exercise.view ?? {};
+  const variant = own && gradedVariants(own.received, own.exercise)[0]!.value?.variant;
+  const target = useTarget(variants.find(({ spec }) => spec.name === variant?.name)).value;
+  const text = variant && writtenText(variant);
   const { data } = useQuery({
     queryKey: ["tokens", ...targetKey(target), text],
     queryFn: ({ signal }) => afterTyping(signal).then(() => countText(target!, text!, signal)),
-    enabled: isWanted && target !== undefined && text !== undefined,
+    enabled: Boolean(manifest?.goal?.maxPromptTokens && target && variant),
     staleTime: Infinity,
     gcTime: 10_000,
   });
-  return data?.tokens ?? null;
+  return data && variant && target ? [{ ...originOf({ variant, target }), promptTokens: data.tokens }] : [];
 }
 
-export function useAttainment(goal: Goal | null, standing: Standing): Attainment {
+/** Null for a lab that is no exercise. */
+export function useOwnGrade(view: VariantView): (OwnHandIn & { grade: Grade }) | null {
+  const lab = useLab();
+  const { asReceived } = useExercise();
+  const own = asReceived && ownHandIn(view, lab, asReceived);
+  const inspections = [...useCounted(own), ...useClassroom((state) => state.inspections)];
+  const { results } = useResults();
+  const engines = useEngines(own ? wishesOf(own.exercise.view, NO_MODELS) : []);
   const repeats = usePreferences((state) => state.repeats);
-  const promptTokens = usePromptTokens(standing, typeof goal?.maxPromptTokens === "number");
-  return { score: standing.summary.score, isWhole: isWholeScore(standing, repeats), promptTokens };
+  return (
+    own && { ...own, grade: storedGrades(own.exercise, own.received, { results, inspections }, engines, repeats)[0]! }
+  );
 }

@@ -32,6 +32,7 @@ type Stores =
   | "runs"
   | "stage"
   | "experiments"
+  | "exercise"
   | "classroom"
   | "log";
 
@@ -51,6 +52,7 @@ export const useHost = partHook("host");
 export const useRuns = partHook("runs");
 export const useStage = partHook("stage");
 export const useExperiments = partHook("experiments");
+export const useExercise = partHook("exercise");
 export const useClassroom = partHook("classroom");
 export const useLog = partHook("log");
 

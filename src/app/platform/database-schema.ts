@@ -4,7 +4,9 @@ import type { Origin } from "../../core/bench/identity";
 import type { StoredResult } from "../../core/bench/results";
 import type { Task } from "../../core/cases/task";
 import type { HistoryStep } from "../../core/edits/history";
+import type { Inspection } from "../../core/grading/grades";
 import type { Tuning } from "../../core/improve/tuning";
+import type { LabFiles } from "../../core/lab/lab-files";
 import type { Variant } from "../../core/lab/variant";
 import type { NotebookEntry } from "../../core/report/notebook";
 import type { Lineage } from "../../core/report/standings";
@@ -70,6 +72,12 @@ interface NotebookSlice {
   more: Result[];
 }
 
+/** A lab that has a goal, as it was received. */
+export interface StoredExercise extends LabFiles {
+  /** In a folder, the paths at which the page has changed it since. */
+  edited: string[];
+}
+
 /** Keys start with the lab's id. Changing this shape needs a new version and an upgrade step: users keep their work here. */
 export interface Schema extends DBSchema {
   labs: { key: string; value: LabEntry };
@@ -88,8 +96,10 @@ export interface Schema extends DBSchema {
   /** Since version 3, as is the next. */
   lineage: { key: [lab: string]; value: Lineage };
   history: { key: [lab: string, time: number]; value: HistoryStep };
-  /** Since version 4. */
+  /** Since version 4, as are the next two. */
   rules: { key: [lab: string]; value: StoredRules };
+  exercises: { key: [lab: string]; value: StoredExercise | null };
+  inspections: { key: [lab: string, origin: string]; value: Inspection };
   /** No longer read: a lesson is stored when it is first opened. */
   offered: { key: string; value: true };
 }
@@ -103,6 +113,8 @@ export const RESULT_STORES = [
   "lineage",
   "history",
   "rules",
+  "exercises",
+  "inspections",
 ] as const;
 
 /** Every key that starts with these parts. A list sorts after any text or number. */

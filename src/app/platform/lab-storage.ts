@@ -3,13 +3,14 @@ import type { StoredResult } from "../../core/bench/results";
 import type { Lineage } from "../../core/report/standings";
 import type { StoredRules } from "../../core/report/stored-bench";
 import { inDatabase, withDatabase, type Database } from "./database";
-import { RESULT_STORES, under, type StoredTuning } from "./database-schema";
+import { RESULT_STORES, under, type StoredExercise, type StoredTuning } from "./database-schema";
 import { written } from "./storage-health";
 
 interface News {
   results: StoredResult[];
   lineage: Lineage;
   rules: StoredRules;
+  exercise: StoredExercise | null;
   /** The time of a notebook entry that was added, changed or deleted. */
   entry: number;
   tuning: StoredTuning;

@@ -4,7 +4,7 @@ import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
 import { useIsGoalDue } from "../parts/guide";
 import { ServerWarnings } from "../parts/ServerWarnings";
-import { useLab } from "../parts/session";
+import { useLab, useSelectedView } from "../parts/session";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
 import { usePreferences, useWords } from "../ui/page-hooks";
@@ -43,6 +43,7 @@ export function ResultsPane() {
   const tab = usePreferences((state) => state.tab);
   const [Toolbar, Panel] = TABS[tab];
   const goal = useLab(({ view }) => view.manifest?.goal);
+  const selected = useSelectedView();
   const isGoalDue = useIsGoalDue();
   const isMain = MAIN_TABS.includes(tab);
   return (
@@ -80,7 +81,7 @@ export function ResultsPane() {
             <>
               <StandInNote />
               <ServerWarnings />
-              {goal && isGoalDue && <GoalNote goal={goal} />}
+              {goal && isGoalDue && selected && <GoalNote view={selected} />}
             </>
           )}
           <Panel />

@@ -1,5 +1,7 @@
 import { asText, own } from "../../core/base/json";
-import { withManifestValue } from "../../core/edits/edit";
+import { withFile, withManifestValue } from "../../core/edits/edit";
+import { readGuide } from "../../core/lab/guide";
+import { editedText, editsIn } from "../../core/lab/guide-edits";
 import { manifestOf, writtenManifest, type LabFiles } from "../../core/lab/lab-files";
 import type { Language } from "../../messages/languages";
 
@@ -33,6 +35,13 @@ export const LESSONS: Lesson[] = [];
 
 export const lessonsIn = (language: Language): Lesson[] => LESSONS.filter((lesson) => lesson.language === language);
 export const lessonWithId = (id: string | null): Lesson | undefined => LESSONS.find((lesson) => lesson.id === id);
+
+/** With the edits that its guide makes on the way to the exercise, such as a narrower rubric. */
+export function lessonAtExercise(lab: LabFiles): LabFiles {
+  const { steps } = readGuide(lab.files.get(manifestOf(lab).guide ?? "") ?? "");
+  const edits = steps.flatMap(({ deed, task }) => (deed === "goal" ? [] : editsIn(task)));
+  return edits.reduce((next, edit) => withFile(next, edit.file, editedText(next.files, edit)), lab);
+}
 
 /** Labs to start a task of one's own from. They are not lessons, and have no recording. */
 export const STARTER_NAMES = ["invoices", "context", "chat"] as const;

@@ -1,54 +1,85 @@
-// Benches a class's answers, each different one once.
-import { toProblem, type Problem } from "../base/problem";
-import { runsOf, runVariant, type Job } from "../job/prepare";
+// Grading, from hand-ins to their grades. The command, Class and a learner's own goal are thin clients of this.
+import { fail, toProblem, type Problem } from "../base/problem";
+import { isUnanswered } from "../bench/giving-up";
+import { originOf } from "../bench/identity";
+import type { VariantOnModel } from "../bench/plan";
+import type { Received } from "../exchange/received";
+import { starterFor } from "../exchange/take";
+import type { Host } from "../job/host";
+import { prepareJob, runsOf, runVariant, type JobOptions } from "../job/prepare";
+import type { Manifest } from "../lab/manifest";
+import type { Listings } from "../lab/server-listing";
 import { checkSchemas } from "../lab/variant";
 import { checkReady } from "../run/readiness";
 import { countText, writtenText } from "../run/tokens";
 import type { Result } from "../score/score";
-import type { Answer } from "./answers";
+import { gradedVariants, type Exercise, type GradedVariant } from "./graded-variant";
+import { gradesOf, type Grade, type Inspection } from "./grades";
 
-/** What is learnt of an answer before it runs. With a problem, it does not. */
-export type Inspection = { promptTokens: number; problem?: undefined } | { promptTokens?: undefined; problem: Problem };
-
-export interface GradingOptions {
-  answers: readonly Answer[];
-  onInspected?: (inspections: ReadonlyMap<string, Inspection>, runs: number) => void;
+export interface GradingOptions extends Omit<JobOptions, "variants" | "models"> {
+  /** What the lab's servers list, once the job has started them. */
+  listings: () => Listings;
+  /** There is one for each different variant. `runs` leaves out those whose result is stored. */
+  onInspected?: (inspections: readonly Inspection[], runs: number) => void;
 }
 
-/** One answer may make every run time out. When the next is given up too, the engine is at fault. */
+/** One variant may make every run time out. When the next is given up too, the engine is at fault. */
 const MOST_GIVEN_UP = 2;
 
-/** The job's variants are those that the answers start from. Both maps are by the answer's hash. */
-export async function grade(job: Job, options: GradingOptions) {
-  const { validator, signal, store } = job.services;
-  const answers = [...new Map(options.answers.map((answer) => [answer.hash, answer])).values()];
-  const targetOf = ({ variant }: Answer) => job.variants.find((each) => each.variant.name === variant.name)!.target;
+export const startersOf = (manifest: Manifest, all: readonly Received[]): string[] => [
+  ...new Set(all.flatMap(({ value }) => (value ? starterFor(manifest, value.variant).name : []))),
+];
 
-  async function inspect(answer: Answer): Promise<Inspection> {
-    await checkSchemas(answer.schemas, validator);
-    await checkReady(answer.variant, targetOf(answer), signal);
-    return { promptTokens: (await countText(targetOf(answer), writtenText(answer.variant), signal)).tokens };
+async function inspect(each: GradedVariant & VariantOnModel, { validator, signal }: Host): Promise<Inspection> {
+  const { variant, target, schemas } = each;
+  try {
+    await checkSchemas(schemas, validator);
+    await checkReady(variant, target, signal);
+    return { ...originOf(each), promptTokens: (await countText(target, writtenText(variant), signal)).tokens };
+  } catch (error) {
+    // An engine that is away is no fault of the learner's.
+    if (!signal.aborted && isUnanswered(toProblem(error))) throw error;
+    return { ...originOf(each), problem: toProblem(error) };
   }
+}
+
+/** Rejects if it cannot start. Each different variant runs once, and `problem` is why the rest was given up. */
+export async function gradeHandIns(
+  { open, view }: Omit<Exercise, "listings">,
+  all: readonly Received[],
+  options: GradingOptions,
+  host: Host,
+): Promise<{ grades: Grade[]; problem: Problem | null }> {
+  const job = await prepareJob(
+    view,
+    { ...options, variants: startersOf(view.manifest ?? fail(view.problem!), all) },
+    host,
+  );
+  const exercise = { open, view: job.lab, listings: options.listings() };
+  const graded = gradedVariants(all, exercise).flatMap(({ value }) => value ?? []);
+  const different = [...new Map(graded.map((each) => [each.hash, each])).values()].map((each) => ({
+    ...each,
+    target: job.variants.find(({ variant }) => variant.name === each.variant.name)!.target,
+  }));
 
   const inspections = new Map<string, Inspection>();
-  for (const answer of answers) {
-    const found = await inspect(answer).catch((error: unknown) => ({ problem: toProblem(error) }));
-    if (!signal.aborted) inspections.set(answer.hash, found);
+  for (const each of different) {
+    const inspection = await inspect(each, host);
+    if (!host.signal.aborted) inspections.set(each.hash, inspection);
   }
-  const ready = answers
-    .filter(({ hash }) => inspections.get(hash)?.promptTokens !== undefined)
-    .map((answer) => ({ hash: answer.hash, variant: answer.variant, target: targetOf(answer) }));
-  const left = ready.flatMap((each) => runsOf(job, each)).filter((planned) => !store?.resultOf?.(planned));
-  options.onInspected?.(inspections, left.length);
+  const ready = different.filter(({ hash }) => inspections.get(hash)?.promptTokens !== undefined);
+  const left = ready.flatMap((each) => runsOf(job, each)).filter((planned) => !host.store?.resultOf?.(planned));
+  options.onInspected?.([...inspections.values()], left.length);
 
   const results = new Map<string, Result[]>();
   let [givenUp, problem] = [0, null as Problem | null];
   for (const each of ready) {
-    if (signal.aborted || givenUp >= MOST_GIVEN_UP) break;
+    if (host.signal.aborted || givenUp >= MOST_GIVEN_UP) break;
     const end = await runVariant(job, each, job.cases);
     results.set(each.hash, end.results);
     givenUp = end.problem ? givenUp + 1 : 0;
     problem = end.problem && (end.results.findLast(({ error }) => error)?.error ?? end.problem);
   }
-  return { inspections, results, problem };
+  const measure = ({ hash }: GradedVariant) => ({ inspection: inspections.get(hash), results: results.get(hash) });
+  return { grades: gradesOf(exercise, all, job.repeats, measure), problem };
 }

@@ -1,16 +1,25 @@
 // A class's grades: a row for each learner, and the cases that most of them fail.
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
+import { identityOf, sameOrigin, type Origin } from "../bench/identity";
+import { NO_MODELS } from "../bench/model-axis";
+import type { Results } from "../bench/results";
 import type { Case } from "../cases/task";
 import type { Received } from "../exchange/received";
-import { meetsGoal, type Goal } from "../lab/goal";
+import { judgeNow } from "../job/standings";
+import { chooseTarget, type Engines } from "../job/targets";
+import { meetsGoal } from "../lab/goal";
 import { csvOf } from "../report/exports";
+import { freshTally } from "../report/standings";
 import type { Wording } from "../report/worded";
 import type { Result } from "../score/score";
 import { summarise, type Summary } from "../score/summary";
+import { gradedVariants, type Exercise, type GradedVariant } from "./graded-variant";
 
 export interface Grade extends Pick<Summary, "score" | "interval" | "counts"> {
   received: Received;
+  /** Missing if the hand-in cannot be read. */
+  graded?: GradedVariant;
   results: readonly Result[];
   /** Runs that were not made, or not scored. */
   missing: number;
@@ -21,32 +30,60 @@ export interface Grade extends Pick<Summary, "score" | "interval" | "counts"> {
   problem?: Problem;
 }
 
-export interface Findings extends Pick<Grade, "ranOn"> {
-  results?: readonly Result[];
+/** What is learnt of a variant on a model before it runs. With a problem, it is refused. */
+export interface Inspection extends Origin {
   promptTokens?: number;
-  /** Why it cannot be benched. */
   problem?: Problem;
 }
+
+type Measure = (graded: GradedVariant) => { inspection?: Inspection; results?: readonly Result[] };
 
 const NO_RESULTS: readonly Result[] = [];
 const summaryOf = memo((results: readonly Result[]) => summarise(results));
 
-export function gradeOf(received: Received, found: Findings, goal: Goal | null, runs: number): Grade {
-  const { results = NO_RESULTS, promptTokens = null, ranOn, problem } = found;
-  const { score, interval, counts } = summaryOf(results);
-  const missing = runs - results.length + counts.error;
-  return {
-    received,
-    results,
-    score,
-    interval,
-    counts,
-    missing,
-    promptTokens,
-    ranOn,
-    goalMet: goal && !problem && meetsGoal(goal, { score, isWhole: missing === 0, promptTokens }),
-    problem: problem ?? results.find(({ error }) => error)?.error,
-  };
+export function gradesOf(exercise: Exercise, all: readonly Received[], repeats: number, measure: Measure): Grade[] {
+  const { manifest, cases } = exercise.view;
+  const goal = manifest?.goal ?? null;
+  return gradedVariants(all, exercise).map(({ value: graded, problem: unread }, at) => {
+    const { inspection, results = NO_RESULTS } = graded ? measure(graded) : {};
+    const { promptTokens = null, problem = unread } = inspection ?? {};
+    const { score, interval, counts } = summaryOf(results);
+    const missing = cases.cases.length * repeats - results.length + counts.error;
+    return {
+      received: all[at]!,
+      graded,
+      results,
+      score,
+      interval,
+      counts,
+      missing,
+      promptTokens,
+      ranOn: inspection,
+      goalMet: goal && !problem && meetsGoal(goal, { score, isWhole: missing === 0, promptTokens }),
+      problem: problem ?? results.find(({ error }) => error)?.error,
+    };
+  });
+}
+
+/** The grades that a grading would give now, as far as what is stored tells. The latest inspection comes last. */
+export function storedGrades(
+  exercise: Exercise,
+  all: readonly Received[],
+  { results, inspections }: { results: Results; inspections: readonly Inspection[] },
+  engines: Engines,
+  repeats: number,
+): Grade[] {
+  const reading = { cases: exercise.view.cases.cases, repeats, judge: judgeNow(exercise.view, NO_MODELS, engines) };
+  return gradesOf(exercise, all, repeats, ({ variant, hash }) => {
+    const target = chooseTarget(engines, { by: variant.name, lab: variant.settings }).value;
+    const origin = { ...(target && identityOf(target)), variantHash: hash };
+    const tally = freshTally(results, origin, reading);
+    const [first] = tally.scored;
+    return {
+      results: tally.results,
+      inspection: inspections.findLast((each) => sameOrigin(each, first ?? origin)) ?? first,
+    };
+  });
 }
 
 export interface HardCase {

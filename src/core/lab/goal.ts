@@ -26,13 +26,13 @@ export const EDITABLE_SETTINGS = [
 export const EDITABLE = [...EDITABLE_FILES, "skills", ...EDITABLE_SETTINGS] as const;
 export type Editable = (typeof EDITABLE)[number];
 
-export interface Goal {
+export type Goal = {
   score: number;
   maxPromptTokens: number | null;
   edit: Editable[];
   /** The variant that everyone starts from. */
   variant: string | null;
-}
+};
 
 export const editableIn = (goal: Goal | null): Editable[] => goal?.edit ?? ["prompt"];
 

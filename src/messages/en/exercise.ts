@@ -1,9 +1,10 @@
+import type { Part } from "../../core/grading/own-hand-in";
 import type { Editable } from "../../core/lab/goal";
 import { counter } from "../format/numbers";
 
 const count = counter("en");
 
-const parts: Record<Editable, string> = {
+const parts: Record<Part, string> = {
   prompt: "the prompt",
   message: "the message template",
   examples: "the examples",
@@ -20,8 +21,15 @@ const parts: Record<Editable, string> = {
   temperature: "the temperature",
   maxTokens: "the reply's token limit",
   think: "whether the model thinks",
+  model: "the model",
+  notes: "the notes",
+  servers: "the servers",
+  cases: "the cases",
+  marks: "the marks",
+  judge: "the judge",
+  goal: "the goal",
 };
-const listed = (edit: readonly Editable[]) => new Intl.ListFormat("en-GB").format(edit.map((part) => parts[part]));
+const listed = (edit: readonly Part[]) => new Intl.ListFormat("en-GB").format(edit.map((part) => parts[part]));
 
 export const exercise = {
   parts,
@@ -34,6 +42,11 @@ export const exercise = {
   met: "goal met",
   notYet: "not yet",
   notMet: "not met",
+  leftOut: (changed: readonly Part[]) => `Your changes to ${listed(changed)} are not handed in.`,
+  gradeOwn: "Score it without them",
+  undoServers: "Undo those to the servers to see your score.",
+  startFromNow: "Make the lab as it is now the starting point",
+  failed: (runs: number, cause: string) => `${count(runs, "run")} failed. ${cause}`,
   handIn: "Hand in",
   yourName: "Your name",
   claims: (score: string, model: string) => `It scores ${score} here, on ${model}.`,
@@ -60,7 +73,7 @@ export const exercise = {
   columns: ["Learner", "Claimed", "Regraded", "95% interval", "Tokens", "Goal"],
   reached: (met: number, all: number) => `${met} of ${all} met the goal.`,
   received: (all: number, different: number, broken: number) =>
-    `${count(all, "hand-in")}, with ${count(different, "different answer")}.${broken > 0 ? ` ${broken} cannot be read.` : ""}`,
+    `${count(all, "hand-in")}, with ${count(different, "different solution")}.${broken > 0 ? ` ${broken} cannot be read.` : ""}`,
   claimedOn: (cases: number, model: string) => `On ${count(cases, "case")}, with ${model}`,
   missing: (runs: number) => `${count(runs, "run")} to go`,
   notGraded: "Cannot be graded",

@@ -1,10 +1,10 @@
-import type { Editable } from "../../core/lab/goal";
+import type { Part } from "../../core/grading/own-hand-in";
 import type { exercise as english } from "../en/exercise";
 import { counter } from "../format/numbers";
 
 const count = counter("fr");
 
-const parts: Record<Editable, string> = {
+const parts: Record<Part, string> = {
   prompt: "le prompt",
   message: "le gabarit du message",
   examples: "les exemples",
@@ -21,8 +21,15 @@ const parts: Record<Editable, string> = {
   temperature: "la température",
   maxTokens: "la limite de jetons de la réponse",
   think: "la réflexion du modèle",
+  model: "le modèle",
+  notes: "les notes",
+  servers: "les serveurs",
+  cases: "les cas",
+  marks: "la notation des réponses",
+  judge: "le juge",
+  goal: "l’objectif",
 };
-const listed = (edit: readonly Editable[]) => new Intl.ListFormat("fr").format(edit.map((part) => parts[part]));
+const listed = (edit: readonly Part[]) => new Intl.ListFormat("fr").format(edit.map((part) => parts[part]));
 
 export const exercise: typeof english = {
   parts,
@@ -35,6 +42,11 @@ export const exercise: typeof english = {
   met: "objectif atteint",
   notYet: "pas encore",
   notMet: "non atteint",
+  leftOut: (changed) => `La correction ignore ce que vous avez changé dans ${listed(changed)}.`,
+  gradeOwn: "Évaluer sans ces changements",
+  undoServers: "Rétablissez les serveurs pour voir votre score.",
+  startFromNow: "Prendre l’atelier actuel comme point de départ",
+  failed: (runs, cause) => `${count(runs, "essai")} en erreur. ${cause}`,
   handIn: "Rendre",
   yourName: "Votre nom",
   claims: (score, model) => `Cette variante obtient ${score} ici, avec ${model}.`,
@@ -61,7 +73,7 @@ export const exercise: typeof english = {
   columns: ["Élève", "Annoncé", "Corrigé", "Intervalle à 95 %", "Jetons", "Objectif"],
   reached: (met, all) => `Objectif atteint par ${count(met, "élève")} sur ${all}.`,
   received: (all, different, broken) =>
-    `${count(all, "copie")}, avec ${count(different, "réponse différente", "réponses différentes")}.${broken > 0 ? ` ${count(broken, "est illisible", "sont illisibles")}.` : ""}`,
+    `${count(all, "copie")}, avec ${count(different, "solution différente", "solutions différentes")}.${broken > 0 ? ` ${count(broken, "est illisible", "sont illisibles")}.` : ""}`,
   claimedOn: (cases, model) => `Sur ${count(cases, "cas", "cas")}, avec ${model}`,
   missing: (runs) => `encore ${count(runs, "essai")}`,
   notGraded: "Ne peut pas être corrigée",

@@ -3,14 +3,10 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { attempt, fail } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
-import { identityOf } from "../../core/bench/identity";
 import { labelOf, type Case } from "../../core/cases/task";
 import { parcelsAmong, receive, type HandInFile, type Received } from "../../core/exchange/received";
-import { starterFor } from "../../core/exchange/take";
-import { answerOf } from "../../core/grading/answers";
-import { grade } from "../../core/grading/grade";
-import { gradeOf, gradesCsv, gradesReport, hardCases, type Grade } from "../../core/grading/grades";
-import { prepareJob } from "../../core/job/prepare";
+import { gradeHandIns, startersOf } from "../../core/grading/grade";
+import { gradesCsv, gradesReport, hardCases, type Grade, type Inspection } from "../../core/grading/grades";
 import { isManifest, referencedFiles } from "../../core/lab/discover";
 import { english } from "../host/english";
 import { listFiles, systemCode } from "../host/folder";
@@ -76,7 +72,7 @@ const tellProblem = ({ file }: Received, { problem }: Pick<Grade, "problem">) =>
 export async function gradeCommand(path: string, paths: readonly string[], flags: GradeFlags): Promise<number> {
   const manifest = await withLab(path, async (disk) => manifestOn(disk));
   const all = await receive([...new Set(paths)].flatMap(parcelsOrWhyNot));
-  const starters = [...new Set(all.flatMap(({ value }) => (value ? starterFor(manifest, value.variant).name : [])))];
+  const starters = startersOf(manifest, all);
   if (starters.length === 0) {
     for (const received of all) tellProblem(received, received);
     throw new ExitError(EXIT.usage, "There is no hand-in to grade.");
@@ -85,34 +81,22 @@ export async function gradeCommand(path: string, paths: readonly string[], flags
   checkOutputs(flags.json, flags.csv);
 
   return withHost(path, { ...flags, variant: starters }, async ({ disk, lab, listings, options, host, progress }) => {
-    const job = await prepareJob(lab, options, host);
     const open = { manifest: disk.manifest, files: referencedFiles(disk.source, disk.manifest).files };
-    const exercise = { open, listings, view: job.lab };
-    const answers = all.map((received) => answerOf(exercise, received));
-    const { cases, variants } = job;
-    const runs = cases.length * flags.repeats;
-    const different = new Set(answers.flatMap(({ value }) => value?.hash ?? [])).size;
-    tell(`${all.length} hand-in(s), with ${different} different answer(s) to run on ${cases.length} case(s).`);
-    progress.expect(String(different * runs));
-    const { inspections, results, problem } = await grade(job, {
-      answers: answers.flatMap(({ value }) => value ?? []),
-    });
+    const { cases } = lab.cases;
+    function onInspected({ length }: readonly Inspection[], runs: number): void {
+      tell(`${all.length} hand-in(s), with ${length} different solution(s) to run on ${cases.length} case(s).`);
+      progress.expect(String(runs));
+    }
+    const grading = { ...options, listings: () => listings, onInspected };
+    const { grades, problem } = await gradeHandIns({ open, view: lab }, all, grading, host);
     progress.end();
 
-    const grades = all.map((received, at) => {
-      const { value, problem: fault } = answers[at]!;
-      if (!value) return gradeOf(received, { problem: fault }, manifest.goal, runs);
-      const ranOn = identityOf(variants.find(({ variant }) => variant.name === value.variant.name)!.target);
-      return gradeOf(
-        received,
-        { ...inspections.get(value.hash), results: results.get(value.hash), ranOn },
-        manifest.goal,
-        runs,
-      );
-    });
     const report = gradesReport(manifest.title, grades, english);
-    const models = [...new Set(variants.map(({ target }) => `${target.model} on ${target.engine.label}`))];
-    const blocks = [...blocksOf(grades, cases), printable(`Graded with ${models.join(", ")}.`)];
+    const models = new Set(grades.flatMap(({ ranOn }) => (ranOn ? `${ranOn.model} on ${ranOn.engine}` : [])));
+    const blocks = [
+      ...blocksOf(grades, cases),
+      models.size > 0 ? printable(`Graded with ${[...models].join(", ")}.`) : "",
+    ];
     function status(): number {
       for (const each of grades) tellProblem(each.received, each);
       if (host.signal.aborted) return EXIT.interrupted;

@@ -14,11 +14,15 @@ export { ClassToolbar } from "./ClassToolbar";
 
 const MOST_HARD_CASES = 10;
 
-function Verdict({ row: { goalMet, problem, score, missing, received } }: { row: GradeRow }) {
+function Verdict({ row: { goalMet, problem, score, counts, missing, received } }: { row: GradeRow }) {
   const t = useWords();
   const hidesNames = useClassroom((state) => state.hidesNames);
-  // A message may quote a file's name, and that may be the learner's.
-  if (problem && score === null)
+  // A message may quote a file's name, and that may be the learner's. That of a failed run has it only in its place.
+  if (problem && counts.error > 0)
+    return (
+      <Prose text={t.exercise.failed(counts.error, t.problem(hidesNames ? { ...problem, at: undefined } : problem))} />
+    );
+  if (problem)
     return hidesNames ? t.exercise.notGraded : <Prose text={`${received.file}${t.colon}${t.problem(problem)}`} />;
   if (goalMet !== null)
     return <OutcomeBadge outcome={goalMet ? "pass" : "wrong"} text={goalMet ? t.exercise.met : t.exercise.notMet} />;
@@ -38,7 +42,7 @@ function Learner({ row }: { row: GradeRow }) {
         <label className="checkbox" title={hidesNames ? undefined : received.file}>
           <input
             type="checkbox"
-            disabled={!row.answer}
+            disabled={!row.graded}
             checked={picked.includes(received)}
             onChange={({ target }) =>
               classroom.setState({ picked: target.checked ? [...others.slice(-1), received] : others })
@@ -95,7 +99,7 @@ export function ClassPanel() {
         <span>{manifest?.goal ? t.exercise.emptyHint : t.exercise.noGoalHint}</span>
       </Empty>
     );
-  const different = new Set(rows.flatMap(({ answer }) => answer?.hash ?? [])).size;
+  const different = new Set(rows.flatMap(({ graded }) => graded?.hash ?? [])).size;
   const isJudged = rows.every(({ goalMet }) => goalMet !== null);
   const origins = new Set(rows.flatMap(({ ranOn }) => (ranOn ? t.run.origin(ranOn.model, ranOn.engine) : [])));
   return (
@@ -104,7 +108,7 @@ export function ClassPanel() {
       <section className="card class-card" aria-label={t.tabs.class}>
         <p>
           <strong>{isJudged && t.exercise.reached(rows.filter(({ goalMet }) => goalMet).length, rows.length)}</strong>{" "}
-          {t.exercise.received(rows.length, different, rows.filter(({ answer }) => !answer).length)}
+          {t.exercise.received(rows.length, different, rows.filter(({ graded }) => !graded).length)}
         </p>
         <table className="class-table">
           <TableHead titles={t.exercise.columns} />

@@ -46,7 +46,7 @@ export function ClassToolbar() {
           {rows.length > 0 && <IconButton icon={Download} label={t.exercise.csv} onClick={saveCsv} />}
         </>
       )}
-      {rows.some(({ answer }) => answer) && <JobButton label={t.exercise.grade} onStart={() => gradeClass(session)} />}
+      {rows.some(({ graded }) => graded) && <JobButton label={t.exercise.grade} onStart={() => gradeClass(session)} />}
     </>
   );
 }

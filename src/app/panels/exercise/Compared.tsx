@@ -7,7 +7,7 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import type { GradeRow } from "./grades";
 
-function Work({ row: { label, score, answer, received } }: { row: GradeRow }) {
+function Work({ row: { label, score, graded, received } }: { row: GradeRow }) {
   const t = useWords();
   const hidesNames = useClassroom((state) => state.hidesNames);
   const notebook = hidesNames ? [] : received.value!.notebook;
@@ -15,7 +15,7 @@ function Work({ row: { label, score, answer, received } }: { row: GradeRow }) {
     <section className="stack" aria-label={label}>
       <h3>{score === null ? label : `${label} · ${t.percent(score)}`}</h3>
       <pre className="well" tabIndex={0} data-focus>
-        {writtenText(answer!.variant)}
+        {writtenText(graded!.variant)}
       </pre>
       {notebook.length > 0 && <h4>{t.tabs.notebook}</h4>}
       {notebook.map(({ run, scores, note }, at) => (
@@ -51,7 +51,7 @@ export function Compared({ rows }: { rows: readonly GradeRow[] }) {
   const session = useSession();
   const picked = useClassroom((state) => state.picked);
   const [isOpen, setOpen] = useState(false);
-  const chosen = rows.filter(({ received, answer }) => answer && picked.includes(received));
+  const chosen = rows.filter(({ received, graded }) => graded && picked.includes(received));
   const [first, second] = chosen;
   if (!first) return null;
   const title = chosen.map(({ label }) => label).join(" · ");

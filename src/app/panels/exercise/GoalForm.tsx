@@ -1,7 +1,8 @@
 import type { Json } from "../../../core/base/json";
 import { withManifestValue } from "../../../core/edits/edit";
+import { changedPaths } from "../../../core/files/merge";
 import { EDITABLE } from "../../../core/lab/goal";
-import { useLabView, useSession } from "../../parts/session";
+import { useExercise, useLabView, useOpenLab, useSession } from "../../parts/session";
 import { Checkbox, Labelled, NumberField } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 
@@ -9,11 +10,13 @@ const FIRST_GOAL = { score: 0.8, edit: ["prompt"] };
 
 export function GoalForm() {
   const t = useWords();
-  const { lab } = useSession();
+  const { lab, exercise } = useSession();
   const { manifest } = useLabView();
+  const { files } = useOpenLab();
+  const hasChanged = useExercise(({ asReceived }) => asReceived && changedPaths(asReceived.files, files).length > 0);
   const goal = manifest?.goal;
   const set = (path: string[], value: Json | undefined) =>
-    lab.edit((files) => withManifestValue(files, ["goal", ...path], value));
+    lab.edit((files) => withManifestValue(files, ["goal", ...path], value)) && exercise.startFromNow();
   return (
     <div className="form stack">
       <Checkbox
@@ -23,6 +26,11 @@ export function GoalForm() {
       />
       {goal && (
         <>
+          {hasChanged && (
+            <button className="button" onClick={exercise.startFromNow}>
+              {t.exercise.startFromNow}
+            </button>
+          )}
           <Labelled label={t.exercise.scoreToReach}>
             <NumberField
               min={0}

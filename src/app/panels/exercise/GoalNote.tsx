@@ -1,57 +1,73 @@
 import "./exercise.css";
 import { useState } from "react";
-import { meetsGoal, type Goal } from "../../../core/lab/goal";
-import type { Standing } from "../../../core/report/standings";
-import { useAttainment } from "../../parts/goal";
-import { useSelectedView } from "../../parts/session";
-import { useStandings } from "../../parts/standings";
+import type { VariantView } from "../../../core/lab/read-lab";
+import { useOwnGrade } from "../../parts/goal";
+import { useIsBusy, useJob, useSession } from "../../parts/session";
+import { gradeOwn } from "../../state/library/grading";
+import { prefer } from "../../state/preferences";
 import { useWords } from "../../ui/page-hooks";
 import { OutcomeBadge, VariantName } from "../../views/badges";
+import { Obstacle } from "../../views/Obstacle";
 import { HandInDialog } from "./HandInDialog";
 
-function Progress({ goal, standing }: { goal: Goal; standing: Standing }) {
+/** What the learner is to reach, and how near the instructor will find this variant. */
+export function GoalNote({ view }: { view: VariantView }) {
   const t = useWords();
-  const attainment = useAttainment(goal, standing);
-  const { isWhole, promptTokens } = attainment;
-  const { view, summary } = standing;
-  const isMet = meetsGoal(goal, attainment);
+  const session = useSession();
+  const [isHandingIn, setHandingIn] = useState(false);
+  const isBusy = useIsBusy();
+  const failure = useJob((state) => (state.failure?.kind === "goal" ? state.failure.problem : undefined));
+  const own = useOwnGrade(view);
+  if (!own) return null;
+  const { exercise, leftOut, grade } = own;
+  const { score, missing, promptTokens, goalMet } = grade;
+  const goal = exercise.view.manifest!.goal!;
   const figures = [
-    ...(isWhole ? [t.percent(summary.score!)] : []),
+    ...(missing === 0 && score !== null ? [t.percent(score)] : []),
     ...(goal.maxPromptTokens !== null && promptTokens !== null ? [t.run.tokens(promptTokens)] : []),
   ];
-  return (
-    <output className="row">
-      <VariantName index={view.index} name={view.spec.name} />
-      <span className="muted">{figures.join(" · ")}</span>
-      {isMet === null ? (
-        <span className="badge">{t.exercise.benchFirst}</span>
-      ) : (
-        <OutcomeBadge outcome={isMet ? "pass" : "wrong"} text={isMet ? t.exercise.met : t.exercise.notYet} />
-      )}
-    </output>
-  );
-}
+  const needsGrading = leftOut.length > 0 && missing > 0;
+  // The page starts a server only as the lab has it now.
+  const canGrade = !leftOut.includes("servers");
+  // The bench shows the faults of the learner's own variant.
+  const problem = failure ?? (leftOut.length > 0 || (view.read && !grade.graded) ? grade.problem : undefined);
 
-/** What the learner is to reach, and how near the selected variant is. */
-export function GoalNote({ goal }: { goal: Goal }) {
-  const t = useWords();
-  const [isHandingIn, setHandingIn] = useState(false);
-  const standings = useStandings();
-  const selected = useSelectedView();
-  const standing = standings.find(({ view }) => view.index === selected?.index);
+  function start(): void {
+    // That tab has the progress, and Stop.
+    prefer({ tab: "bench" });
+    void gradeOwn(session, own!);
+  }
+
   return (
     <section className="card row wrap goal" aria-label={t.exercise.goal}>
       <p className="grow">
         <strong>{t.exercise.reach(t.percent(goal.score), goal.maxPromptTokens)}</strong>{" "}
         <span className="muted">{t.exercise.mayEdit(goal.edit, goal.variant)}</span>
       </p>
-      {standing && <Progress goal={goal} standing={standing} />}
+      <output className="row">
+        <VariantName index={view.index} name={view.spec.name} />
+        <span className="muted">{figures.join(" · ")}</span>
+        {goalMet === null ? (
+          !needsGrading && <span className="badge">{t.exercise.benchFirst}</span>
+        ) : (
+          <OutcomeBadge outcome={goalMet ? "pass" : "wrong"} text={goalMet ? t.exercise.met : t.exercise.notYet} />
+        )}
+      </output>
       <button className="button small" onClick={() => setHandingIn(true)}>
         {t.exercise.handIn}
       </button>
-      {isHandingIn && standing && (
-        <HandInDialog goal={goal} standings={standings} first={standing} onClose={() => setHandingIn(false)} />
+      {leftOut.length > 0 && (
+        <p className="left-out">
+          {t.exercise.leftOut(leftOut)} {needsGrading && !canGrade && t.exercise.undoServers}
+          {needsGrading && canGrade && (
+            <button className="button small" disabled={isBusy} onClick={start}>
+              {t.exercise.gradeOwn}
+            </button>
+          )}
+        </p>
       )}
+      {problem && <Obstacle problem={problem} tone="warn" />}
+      {isHandingIn && <HandInDialog goal={goal} first={view} onClose={() => setHandingIn(false)} />}
     </section>
   );
 }

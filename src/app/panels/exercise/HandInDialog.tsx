@@ -3,15 +3,15 @@ import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
 import { withoutWorkbooks } from "../../../core/exchange/file-text";
 import { asHandIn, type NotebookLine } from "../../../core/exchange/hand-in";
 import type { Goal } from "../../../core/lab/goal";
+import type { VariantView } from "../../../core/lab/read-lab";
 import type { NotebookEntry } from "../../../core/report/notebook";
-import type { Standing } from "../../../core/report/standings";
 import { summarise } from "../../../core/score/summary";
-import { isWholeScore } from "../../parts/goal";
-import { useLabView, useSession } from "../../parts/session";
+import { useOwnGrade } from "../../parts/goal";
+import { useLabView, useSession, useShownVariants } from "../../parts/session";
 import { downloadFiles } from "../../state/library/zip-download";
 import { Form, Labelled } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
-import { usePreferences, useWords } from "../../ui/page-hooks";
+import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 
 const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine => ({
@@ -28,23 +28,22 @@ const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine =
 
 interface HandInProps {
   goal: Goal;
-  standings: readonly Standing[];
-  first: Standing;
+  first: VariantView;
   onClose: () => void;
 }
 
-export function HandInDialog({ goal, standings, first, onClose }: HandInProps) {
+export function HandInDialog({ goal, first, onClose }: HandInProps) {
   const t = useWords();
   const { lab, notebook } = useSession();
   const { manifest } = useLabView();
-  const repeats = usePreferences((state) => state.repeats);
+  const variants = useShownVariants();
   const [name, setName] = useState("");
-  const [variant, setVariant] = useState(first.view.spec.name);
-  const standing = standings.find(({ view }) => view.spec.name === variant) ?? first;
-  const { summary, byCase, scored, view } = standing;
-  const claimed = isWholeScore(standing, repeats)
-    ? { score: summary.score!, cases: byCase.size, model: scored[0]!.model }
-    : null;
+  const [variant, setVariant] = useState(first.spec.name);
+  const view = variants.find(({ spec }) => spec.name === variant) ?? first;
+  const { exercise, grade, leftOut } = useOwnGrade(view)!;
+  const { score, missing, ranOn } = grade;
+  const cases = exercise.view.cases.cases.length;
+  const claimed = missing === 0 && score !== null ? { score, cases, model: ranOn!.model } : null;
 
   function save(): void {
     const cover = { name: name.trim(), variant, claimed, notebook: notebook.getState().entries.map(lineOf) };
@@ -63,12 +62,13 @@ export function HandInDialog({ goal, standings, first, onClose }: HandInProps) {
         </Labelled>
         <Labelled label={t.variants.variant}>
           <select value={variant} onChange={({ target }) => setVariant(target.value)}>
-            {standings.map(({ view: { spec } }) => (
+            {variants.map(({ spec }) => (
               <option key={spec.name}>{spec.name}</option>
             ))}
           </select>
         </Labelled>
         {view.problem && <ProblemNote problem={view.problem} tone="warn" />}
+        {leftOut.length > 0 && <p>{t.exercise.leftOut(leftOut)}</p>}
         <p>{claimed ? t.exercise.claims(t.percent(claimed.score), claimed.model) : t.exercise.claimsNothing}</p>
         <p className="muted">{t.exercise.holds(goal.edit)}</p>
         <button className="button primary" disabled={name.trim() === ""}>

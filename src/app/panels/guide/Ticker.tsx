@@ -1,10 +1,9 @@
 // Ticks the steps of a guide that the user has done.
 import { useEffect } from "react";
-import { meetsGoal } from "../../../core/lab/goal";
 import type { Deed, GuideStep } from "../../../core/lab/guide";
 import { editsIn, isMade } from "../../../core/lab/guide-edits";
 import type { Standing } from "../../../core/report/standings";
-import { useAttainment } from "../../parts/goal";
+import { useOwnGrade } from "../../parts/goal";
 import { useGuideProgress } from "../../parts/guide";
 import {
   useIsBusy,
@@ -30,9 +29,7 @@ function Watcher({ steps, standings, attempt }: Watched) {
   const { id } = useSession();
   const { step: current, ticked, choices } = useGuideProgress();
   const { files } = useOpenLab();
-  const { manifest } = useLabView();
-  const goal = manifest?.goal ?? null;
-  const attainment = useAttainment(goal, attempt);
+  const own = useOwnGrade(attempt.view);
   const { judge } = useBench().report;
   const isBusy = useIsBusy();
   const hasRun = useRuns(
@@ -51,7 +48,7 @@ function Watcher({ steps, standings, attempt }: Watched) {
     context: (_, at) => at === current && tab === "context",
     edit: ({ task }) => isBenched && editsIn(task).every((edit) => isMade(files, edit)),
     marks: () => judge?.checked ?? false,
-    goal: (_, at) => at === current && goal !== null && meetsGoal(goal, attainment) === true,
+    goal: (_, at) => at === current && own?.grade.goalMet === true,
   };
   const byName = new Map(Object.entries(tests));
   const done = steps.flatMap((step, at) => (!ticked.includes(at) && byName.get(step.deed ?? "")?.(step, at) ? at : []));

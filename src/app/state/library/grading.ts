@@ -1,24 +1,20 @@
-// What an instructor does with a class's hand-ins.
+// What is done with hand-ins: a class's by its instructor, and a learner's own before it is handed in.
 import { LIMITS } from "../../../core/base/limits";
-import { memo } from "../../../core/base/memo";
 import { attempt, fail } from "../../../core/base/problem";
 import type { HandIn } from "../../../core/exchange/hand-in";
 import { checkClassSize, isZip, parcelsAmong, receive, type Received } from "../../../core/exchange/received";
-import { starterFor } from "../../../core/exchange/take";
 import type { PackedFile } from "../../../core/exchange/unpack";
 import { isPrivate } from "../../../core/files/files";
-import { answerOf, withHandedVariant, type Exercise } from "../../../core/grading/answers";
-import { grade } from "../../../core/grading/grade";
-import { prepareJob } from "../../../core/job/prepare";
+import { gradeHandIns } from "../../../core/grading/grade";
+import { withHandedVariant, type Exercise } from "../../../core/grading/graded-variant";
+import type { Inspection } from "../../../core/grading/grades";
+import { withOwnRuns, type OwnHandIn } from "../../../core/grading/own-hand-in";
 import type { LabFiles } from "../../../core/lab/lab-files";
 import { notifyProblem } from "../notices";
 import { prefer } from "../preferences";
+import type { JobKind, Started } from "../session/job";
 import type { Session } from "../session/session";
 import { showInstead } from "./library";
-
-export const answersIn = memo((exercise: Exercise, all: readonly Received[]) =>
-  all.map((each) => answerOf(exercise, each)),
-);
 
 const parcelsIn = (files: readonly PackedFile[]) => parcelsAmong(files.filter(({ path }) => !isPrivate(path)));
 
@@ -48,23 +44,24 @@ export async function addIfHandIns(session: Session, files: readonly PackedFile[
   return true;
 }
 
-export function gradeClass({ classroom, job, lab }: Session): Promise<void> {
-  const { received } = classroom.getState();
-  const { manifest } = lab.view();
-  const starters = received.flatMap(({ value }) => (value && manifest ? starterFor(manifest, value.variant).name : []));
-  return job.start("grading", async ({ open, lab: view, options, host, expectRuns }) => {
-    const prepared = await prepareJob(view, { ...options, variants: starters }, host);
-    const exercise = { open, view: prepared.lab, listings: lab.getState().listings };
-    const { problem } = await grade(prepared, {
-      answers: answersIn(exercise, received).flatMap(({ value }) => value ?? []),
-      onInspected(inspections, runs) {
-        classroom.setState((before) => ({ inspections: new Map([...before.inspections, ...inspections]) }));
-        expectRuns(runs);
-      },
-    });
+function grade({ classroom, job, lab }: Session, kind: JobKind, exercise: Exercise, all: readonly Received[]) {
+  async function work({ options, host, expectRuns }: Started): Promise<void> {
+    function onInspected(inspections: readonly Inspection[], runs: number): void {
+      classroom.keepInspections(inspections);
+      expectRuns(runs);
+    }
+    const grading = { ...options, listings: () => lab.getState().listings, onInspected };
+    const { problem } = await gradeHandIns(exercise, all, grading, { ...host, store: withOwnRuns(host.store!) });
     if (problem) fail(problem);
-  });
+  }
+  return job.start(kind, work, exercise.open);
 }
+
+export const gradeClass = (session: Session): Promise<void> =>
+  grade(session, "grading", session.lab.getState(), session.classroom.getState().received);
+
+export const gradeOwn = (session: Session, { exercise, received }: OwnHandIn): Promise<void> =>
+  grade(session, "goal", exercise, received);
 
 /** They are variants of a copy of the lab that is only shown, so their names and their work never enter the lab. */
 export function putOnStage({ lab }: Session, chosen: readonly { handIn: HandIn; label: string }[]): void {

@@ -5,6 +5,7 @@ import type { Target } from "../../../core/engines/engine";
 import type { Host } from "../../../core/job/host";
 import { findTarget } from "../../../core/job/prepare";
 import { refusalOf, type LabChoice, type Wish } from "../../../core/job/targets";
+import type { LabFiles } from "../../../core/lab/lab-files";
 import { approvalKey, approveModels, modelApprovals, unapproved } from "../model-approvals";
 import { nextTask, unlessAborted } from "../pacing";
 import { MOST_AT_ONCE } from "../preferences";
@@ -43,10 +44,10 @@ export function openHost({ id, services, signal: closing }: Scope, { lab, standI
     });
   }
 
-  /** For work on the lab as it is now, which `stopping` ends. Closing the question about tools stops it too. */
-  function hostFor(stopping = new AbortController()): Host {
+  /** For work on `open`, which `stopping` ends. Closing the question about tools stops it too. */
+  function hostFor(stopping = new AbortController(), open: LabFiles = lab.now()): Host {
     const signal = AbortSignal.any([closing, stopping.signal]);
-    const [open, untilStop] = [lab.now(), servers.untilStop()];
+    const untilStop = servers.untilStop();
     const unlessStopped = async <Value>(work: Promise<Value>) =>
       (await unlessAborted(work, signal)) ?? Promise.reject(signal.reason);
     return {

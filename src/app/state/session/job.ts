@@ -4,6 +4,7 @@ import { fail, toProblem, type Problem } from "../../../core/base/problem";
 import type { RunEnded } from "../../../core/bench/services";
 import type { Host, JobEvent } from "../../../core/job/host";
 import type { JobOptions } from "../../../core/job/prepare";
+import type { LabFiles } from "../../../core/lab/lab-files";
 import type { LabView } from "../../../core/lab/read-lab";
 import type { OpenLab } from "../../platform/browser-labs";
 import { notifyProblem } from "../notices";
@@ -17,7 +18,7 @@ import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
 import type { SessionServers } from "./servers";
 
-export type JobKind = "bench" | "experiment" | "grading";
+export type JobKind = "bench" | "experiment" | "grading" | "goal";
 
 export interface JobProgress {
   kind: JobKind;
@@ -61,7 +62,8 @@ export function openJob(scope: Scope, { lab, host: { hostFor }, servers, results
   let stopping = new AbortController();
   let running = Promise.resolve();
 
-  async function perform(kind: JobKind, work: (started: Started) => Promise<void>): Promise<void> {
+  /** `on` is the lab that its host serves, where that is not the open one. */
+  async function perform(kind: JobKind, work: (started: Started) => Promise<void>, on?: LabFiles): Promise<void> {
     const own = (stopping = new AbortController());
     const signal = AbortSignal.any([scope.signal, own.signal]);
     const { repeats, concurrency } = preferences.getState();
@@ -97,7 +99,7 @@ export function openJob(scope: Scope, { lab, host: { hostFor }, servers, results
     async function start(hasWaited: boolean): Promise<void> {
       show();
       await (hasWaited ? Promise.all([results.load(), notebook.load()]) : results.loaded);
-      const host = { ...hostFor(own), store: { ...results.stored, keep }, onEvent };
+      const host = { ...hostFor(own, on), store: { ...results.stored, keep }, onEvent };
       const expectRuns = (runs: number) => void (total = runs);
       await work({ open: lab.now(), lab: lab.view(), options: { repeats, concurrency }, host, expectRuns });
       if (unshown) fail(unshown);

@@ -124,8 +124,8 @@ export function openLab(scope: Scope, start: OpenLab) {
     loaded: history.loaded,
     now,
     view,
-    /** Of the lab as it was a moment ago, with what its servers say now. */
-    viewOf: (open: OpenLab) =>
+    /** Of the lab as it was earlier, with what its servers say now. */
+    viewOf: (open: LabFiles) =>
       open === now() ? view() : readLab(sourceOf(open.files), open.manifest, store.getState().listings),
     edit,
     setListings: (listings: Listings) => store.setState(read(now(), listings)),

@@ -6,6 +6,7 @@ import { labStorage, READ_ONLY } from "../../platform/lab-storage";
 import { newId } from "../saving";
 import { openBenching } from "./benching";
 import { openClassroom } from "./classroom";
+import { openExercise } from "./exercise";
 import { openExperiments } from "./experiments";
 import { openHost } from "./host";
 import { openJob } from "./job";
@@ -43,6 +44,8 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const experiments = openExperiments(scope, lab, screen, job, results);
   const stage = openStage(lab, screen, runs);
   const present = openPresent(scope, lab, screen, runs, stage, job);
+  const exercise = openExercise(scope, lab);
+  const classroom = openClassroom(scope);
 
   return {
     id: start.id,
@@ -65,7 +68,8 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     experiments,
     stage,
     present,
-    classroom: openClassroom(),
+    exercise,
+    classroom,
     startBench,
     /** What is known by a variant's name follows it. */
     renameVariant(name: string, newName: string): void {
@@ -77,7 +81,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
       screen.setState({ selected: newName, hiddenVariants: hiddenVariants.map(renamed) });
       runs.rename(name, newName);
     },
-    loaded: Promise.all([lab.loaded, results.loaded, notebook.loaded, runs.loaded, experiments.loaded]),
+    loaded: Promise.all([lab, results, notebook, runs, experiments, exercise, classroom].map(({ loaded }) => loaded)),
     /** Resolves once what had finished is stored. */
     async close(): Promise<void> {
       closing.abort();

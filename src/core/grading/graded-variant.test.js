@@ -9,14 +9,14 @@ import { sourceOf } from "../files/files";
 import { meetsGoal } from "../lab/goal";
 import { manifestOf } from "../lab/lab-files";
 import { readLab } from "../lab/read-lab";
-import { answerOf, withHandedVariant } from "./answers";
+import { gradedVariants, withHandedVariant } from "./graded-variant";
 
 const labOf = (files) => ({ manifest: "lab.lab.yaml", files: filesOf(files) });
 const viewOf = (lab, listings) => readLab(sourceOf(lab.files), lab.manifest, listings);
 
-function answer(ours, theirs, listings = new Map()) {
+function graded(ours, theirs, listings = new Map()) {
   const open = labOf(ours);
-  return answerOf({ open, view: viewOf(open, listings), listings }, { value: readHandIn(labOf(theirs)) });
+  return gradedVariants([{ value: readHandIn(labOf(theirs)) }], { open, view: viewOf(open, listings), listings })[0];
 }
 
 const tool = (description, ofText = "") => ({
@@ -41,7 +41,7 @@ test.each([
   [["describe"], "Answer.", "Finds fruit.", "A fruit", "ours"],
   [["tools"], "Answer.", "Finds fruit.", "A fruit", "theirs"],
 ])("with %j editable, the rest is the instructor's", (edit, ...wanted) => {
-  const { variant, hash } = answer(editing(edit), REWORDED).value;
+  const { variant, hash } = graded(editing(edit), REWORDED).value;
   const [{ description, parameters, runner }] = variant.tools;
   expect([variant.prompt, description, parameters.properties.text.description, runner.source]).toEqual(wanted);
   const { lab, name } = withHandedVariant(labOf(editing(edit)), readHandIn(labOf(REWORDED)), "mine");
@@ -51,7 +51,7 @@ test.each([
 test("work that changes nothing is the starter itself, and shares its runs", () => {
   const ours = editing(["prompt", "describe", "schema", "skills", "repairs"]);
   const same = handInOf("A", "Answer.", WITH_TOOLS, { "tools.json": [tool("Finds.")] });
-  expect(answer(ours, same).value.hash).toBe(viewOf(labOf(ours)).variants[0].read.hash);
+  expect(graded(ours, same).value.hash).toBe(viewOf(labOf(ours)).variants[0].read.hash);
 });
 
 test("a setting or a skill is taken, and a part that the learner removed is gone", () => {
@@ -60,7 +60,7 @@ test("a setting or a skill is taken, and a part that the learner removed is gone
     variants: [{ name: "mine" }],
   });
   const skill = { "s/fruit/SKILL.md": "---\nname: fruit\ndescription: On fruit\n---\nRipe." };
-  const { variant } = answer(
+  const { variant } = graded(
     ours,
     handInOf("A", "", { variants: [{ name: "mine", repairs: 2, maxSteps: 9, skills: "s" }] }, skill),
   ).value;
@@ -76,14 +76,14 @@ test("a hand-in cannot bring back a server's tool that the starter hides", () =>
   const tools = ["read", "erase"].map((name) => ({ name, inputSchema: { type: "object" } }));
   const ours = { ...editing(["describe"], manifest), "hide.json": { erase: { hidden: true } } };
   const theirs = handInOf("A", "", manifest, { "hide.json": { read: { description: "Reads." } } });
-  const { variant } = answer(ours, theirs, new Map([["shop", { tools }]])).value;
+  const { variant } = graded(ours, theirs, new Map([["shop", { tools }]])).value;
   expect(variant.tools).toMatchObject([{ name: "read", description: "Reads." }]);
 });
 
 test("removing the schema does not pass the cases that only it checks", () => {
   const manifest = { variants: [{ name: "mine", schema: "s.json" }] };
   const ours = { ...editing(["schema"], manifest), "s.json": { required: ["a"] }, "cases.json": [{ input: "x" }] };
-  expect(answer(ours, handInOf("A", "")).problem.code).toBe("no-check");
+  expect(graded(ours, handInOf("A", "")).problem.code).toBe("no-check");
 });
 
 const TWO = [
@@ -93,7 +93,7 @@ const TWO = [
 
 test("the starter is the goal's, else the one of the same name, else the first", () => {
   const steps = (variants, variant) =>
-    answer(exerciseOn(ALL, { variants, goal: { score: 1, variant } }), handInOf("A", "")).value.variant.settings
+    graded(exerciseOn(ALL, { variants, goal: { score: 1, variant } }), handInOf("A", "")).value.variant.settings
       .maxSteps;
   expect([steps(TWO, "first"), steps(TWO), steps([TWO[0], { name: "other" }])]).toEqual([1, 2, 1]);
 });

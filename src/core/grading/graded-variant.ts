@@ -1,6 +1,7 @@
 // What each learner is graded on.
 import { asObject } from "../base/json";
 import { LIMITS } from "../base/limits";
+import { memo } from "../base/memo";
 import { attempt, fail, type Attempt } from "../base/problem";
 import { freeName } from "../base/text";
 import { withManifestValue } from "../edits/edit";
@@ -24,14 +25,14 @@ export interface Exercise {
 }
 
 /** Its variant has the starter's name, so that no stored run or log holds a learner's. */
-export interface Answer extends Pick<ReadVariant, "variant" | "schemas"> {
+export interface GradedVariant extends Pick<ReadVariant, "variant" | "schemas"> {
   hash: string;
 }
 
 const servedAs = ({ runner }: Tool): string | null =>
   runner.kind === "mcp" ? `${runner.server} ${runner.tool}` : null;
 
-function readAnswer({ open, view, listings }: Exercise, handIn: HandIn): Answer {
+function readGraded({ open, view, listings }: Exercise, handIn: HandIn): GradedVariant {
   const manifest = view.manifest ?? fail(view.problem!);
   const { entry, files, starter } = takenParts(open, manifest, handIn, "(hand-in)");
   const source = sourceOf(new Map([...open.files, ...files]));
@@ -48,8 +49,12 @@ function readAnswer({ open, view, listings }: Exercise, handIn: HandIn): Answer 
   return { variant, schemas: read.schemas, hash: variantHash(variant) };
 }
 
-export const answerOf = (exercise: Exercise, { value, problem }: Received): Attempt<Answer> =>
-  problem ? { problem } : attempt(() => readAnswer(exercise, value));
+/** One for each hand-in. Remembered, since the screen asks again at every result. */
+export const gradedVariants = memo((all: readonly Received[], exercise: Exercise) =>
+  all.map(({ value, problem }): Attempt<GradedVariant> =>
+    problem ? { problem } : attempt(() => readGraded(exercise, value)),
+  ),
+);
 
 /** Adds a hand-in to the lab as a variant of its own, named `wanted` or nearly. */
 export function withHandedVariant(lab: LabFiles, handIn: HandIn, wanted: string): { lab: LabFiles; name: string } {
