@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { labsFromZip, zipOf } from "../../src/core/exchange/zip.ts";
 import { filesOf } from "../../tests/support/core.js";
 import { ALL, exerciseOn, handInOf, obeying, SEEN } from "../../tests/support/exercise.js";
 import { lastMessage, systemOf } from "../../tests/support/mock-engine.js";
+import { violations } from "../support/axe.js";
 import { expect, test } from "../support/workbench.js";
 
 const byName = (a, b) => a.localeCompare(b);
@@ -51,7 +51,7 @@ test("learners hand in, and the instructor regrades them on cases that they neve
   );
 
   for (const name of ["Ana", "Ben"]) await page.getByRole("checkbox", { name }).check();
-  expect((await new AxeBuilder({ page }).include(".class-view").analyze()).violations).toEqual([]);
+  expect(await violations(page, (axe) => axe.include(".class-view"))).toEqual([]);
   await app.button("Side by side", app.region("Results")).click();
   await expect(app.region("Ben")).toContainText(/apple pear plum.*Notebook.*mine 0%/);
   await page.keyboard.press("Escape");
@@ -112,7 +112,7 @@ test("a change that the goal does not allow is named, and the goal is judged wit
 
   await app.tab("Class");
   await app.button("Goal").click();
-  await app.button("Make the lab as it is now the starting point").click();
+  await app.button("Start the exercise from the lab as it is now").click();
   await page.keyboard.press("Escape");
   await app.tab("Bench");
   await expect(goal).toContainText(/100%.*goal met/);

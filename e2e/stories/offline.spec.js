@@ -4,8 +4,6 @@ import { SCRIPTS } from "../support/real-engines.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test } from "../support/workbench.js";
 
-test.use({ hasTodaysLessons: true, untilDecided: true });
-
 const MODEL = makeModel(SCRIPTS.prose);
 const LAB = {
   "x.lab.yaml": "version: 1\ntitle: Réseau\ncases: cases.csv\nvariants: [{ name: only }]\n",

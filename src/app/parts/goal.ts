@@ -5,7 +5,7 @@ import { NO_MODELS } from "../../core/bench/model-axis";
 import { gradedVariants } from "../../core/grading/graded-variant";
 import { storedGrades, type Grade, type Inspection } from "../../core/grading/grades";
 import { ownHandIn, type OwnHandIn } from "../../core/grading/own-hand-in";
-import { wishesOf } from "../../core/job/standings";
+import { wishesOf } from "../../core/job/stored-standings";
 import type { VariantView } from "../../core/lab/read-lab";
 import { countText, writtenText } from "../../core/run/tokens";
 import { usePreferences } from "../ui/page-hooks";

@@ -9,9 +9,9 @@ import { notify } from "../state/notices";
 import type { Session } from "../state/session/session";
 import { useRecording, useWords } from "../ui/page-hooks";
 import { MenuItem } from "../ui/Popover";
+import { useBench, useStandings } from "./bench";
 import { fileName } from "./ReportItems";
 import { useSession } from "./session";
-import { useBench, useStandings } from "./standings";
 import { useStandIn } from "./targets";
 
 /** Only what is up to date: the requests are rebuilt from the variants as they are now. */
@@ -42,7 +42,7 @@ async function benchExchanges({ lab, results }: Session, standings: readonly Sta
 
 /** A run that a recording answered has nothing new. */
 const stageExchanges = ({ runs }: Session): RecordedExchange[] =>
-  runs.getState().trials.flatMap(({ variant, events, engine, model, stop }) => {
+  runs.getState().stageRuns.flatMap(({ variant, events, engine, model, stop }) => {
     if (stop || events.some((event) => event.type === "replied" && event.reply.recorded)) return [];
     const date = new Date(events[0]?.time ?? 0).toISOString();
     return exchangesOf({ variant, case: plainTask(""), repeat: 1 }, events, { engine, model, date });

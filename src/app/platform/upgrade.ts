@@ -3,7 +3,7 @@ import { unwrap, type IDBPTransaction, type StoreNames } from "idb";
 import { hash } from "../../core/base/text";
 import type { Origin } from "../../core/bench/identity";
 import type { StoredResult } from "../../core/bench/results";
-import { modelName } from "../../core/engines/engine-info";
+import { modelName, withModelName } from "../../core/engines/engine-info";
 import { halvesOf } from "../../core/improve/ablation";
 import { unitsOf, without, type Unit } from "../../core/improve/units";
 import { skillsOf } from "../../core/lab/skills";
@@ -19,6 +19,7 @@ import {
   type Schema,
   type StoredExperiments,
   type StoredPanel,
+  type StoredStageRun,
   type StoredTuning,
 } from "./database-schema";
 
@@ -100,9 +101,12 @@ async function numberEntries(transaction: Upgrade): Promise<void> {
   }
 }
 
+const RENAMED_STORES = { cells: "results", trials: "stages" };
+
 export async function upgradeDatabase(transaction: Upgrade, from: number): Promise<void> {
   const { db } = transaction;
-  if (from > 0) unwrap(transaction).objectStore("cells").name = "results";
+  for (const [before, now] of Object.entries(RENAMED_STORES))
+    if (unwrap(db).objectStoreNames.contains(before)) unwrap(transaction).objectStore(before).name = now;
   for (const store of ["labs", "files", "offered", ...RESULT_STORES] as const)
     if (!db.objectStoreNames.contains(store)) db.createObjectStore(store);
   if (from >= 3) return;
@@ -166,15 +170,15 @@ export const upgradedEntry = (entry: NotebookEntry): NotebookEntry =>
         rule: NO_RULE,
         variants: entry.variants.map((each) => ({
           ...each,
+          name: withModelName(each.name),
+          ...(each.axes && { axes: { ...each.axes, model: modelName(each.axes.model) } }),
           model: modelName(each.model),
           results: each.results.map(withJudgeName),
         })),
       };
 
-export const upgradedPanel = (panel: StoredPanel): StoredPanel => ({
-  ...panel,
-  trials: panel.trials.map((each) => (each.address !== undefined ? each : withAddress(each, hashesOf([each.variant])))),
-});
+export const upgradedPanel = ({ trials, ...panel }: StoredPanel & { trials?: StoredStageRun[] }): StoredPanel =>
+  trials ? { ...panel, stageRuns: trials.map((each) => withAddress(each, hashesOf([each.variant]))) } : panel;
 
 export const upgradedExperiments = ({ caseCount, tokens, tunings }: StoredExperiments): StoredExperiments => ({
   caseCount,

@@ -6,7 +6,7 @@ import { NO_MODELS } from "../bench/model-axis";
 import type { Results } from "../bench/results";
 import type { Case } from "../cases/task";
 import type { Received } from "../exchange/received";
-import { judgeNow } from "../job/standings";
+import { judgeNow } from "../job/stored-standings";
 import { chooseTarget, type Engines } from "../job/targets";
 import { meetsGoal } from "../lab/goal";
 import { csvOf } from "../report/exports";

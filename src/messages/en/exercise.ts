@@ -45,7 +45,7 @@ export const exercise = {
   leftOut: (changed: readonly Part[]) => `Your changes to ${listed(changed)} are not handed in.`,
   gradeOwn: "Score it without them",
   undoServers: "Undo those to the servers to see your score.",
-  startFromNow: "Make the lab as it is now the starting point",
+  startFromNow: "Start the exercise from the lab as it is now",
   failed: (runs: number, cause: string) => `${count(runs, "run")} failed. ${cause}`,
   handIn: "Hand in",
   yourName: "Your name",

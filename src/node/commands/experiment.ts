@@ -1,7 +1,7 @@
 // What `ablate`, `tune` and `grade` share.
 import { withHost, type Hosted, type HostFlags } from "../host/host";
 import { EXIT, ExitError } from "../host/terminal";
-import { checkOutputs, type Output } from "./results";
+import { checkOutputs, type Output } from "./outputs";
 
 export interface ExperimentFlags extends Omit<HostFlags, "variant"> {
   variant: string;
@@ -12,7 +12,7 @@ export interface ExperimentFlags extends Omit<HostFlags, "variant"> {
 export const VERSION = 1;
 
 export const percent = (score: number | null): string => (score === null ? "-" : `${Math.round(score * 100)}%`);
-export const sourceOf = (tool: string | null): string => tool ?? "prompt";
+export const sourceName = (tool: string | null): string => tool ?? "prompt";
 
 const jsonFile = ({ json }: Pick<ExperimentFlags, "json">) => (json === true ? "-" : json);
 

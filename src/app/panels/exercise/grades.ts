@@ -2,7 +2,7 @@
 import { hash } from "../../../core/base/text";
 import { NO_MODELS } from "../../../core/bench/model-axis";
 import { storedGrades, type Grade } from "../../../core/grading/grades";
-import { wishesOf } from "../../../core/job/standings";
+import { wishesOf } from "../../../core/job/stored-standings";
 import { useClassroom, useLab, useResults } from "../../parts/session";
 import { useEngines } from "../../parts/targets";
 import { usePreferences, useWords } from "../../ui/page-hooks";

@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import type { Deed, GuideStep } from "../../../core/lab/guide";
 import { editsIn, isMade } from "../../../core/lab/guide-edits";
 import type { Standing } from "../../../core/report/standings";
+import { useBench, useStandings } from "../../parts/bench";
 import { useOwnGrade } from "../../parts/goal";
 import { useGuideProgress } from "../../parts/guide";
 import {
@@ -14,7 +15,6 @@ import {
   useSelectedView,
   useSession,
 } from "../../parts/session";
-import { useBench, useStandings } from "../../parts/standings";
 import { advance } from "../../state/guide-progress";
 import { usePreferences } from "../../ui/page-hooks";
 
@@ -33,7 +33,7 @@ function Watcher({ steps, standings, attempt }: Watched) {
   const { judge } = useBench().report;
   const isBusy = useIsBusy();
   const hasRun = useRuns(
-    ({ trials }) => trials.every(({ stop }) => !stop) && trials.some(({ score }) => !score?.error),
+    ({ stageRuns }) => stageRuns.every(({ stop }) => !stop) && stageRuns.some(({ score }) => !score?.error),
   );
   const isReviewing = useScreen(({ reviewed }) => reviewed !== null);
   const tab = usePreferences((state) => state.tab);
