@@ -236,10 +236,11 @@ export const results = {
     labModels: {
       title: "This lab chooses its own model",
       question:
-        "Each of these is on a connection that has your key, or in the cloud. Using it may cost money, and sends the lab's text there.",
+        "A model on a connection that has your key, or in the cloud, may cost money. It is also sent the lab's text.",
       choice: (model: string, engine: string) => `${model} on ${engine}`,
       chosenFor: (choice: string, names: string[]) => `The lab chooses ${choice} for ${and(names)}.`,
       judge: "the judge",
+      variant: (name: string) => `“${name}”`,
       allow: "Allow for this lab",
       refuse: "Do not run",
     },

@@ -242,10 +242,11 @@ export const results: typeof english = {
     labModels: {
       title: "Ce labo choisit son propre modèle",
       question:
-        "Chacun est sur une connexion qui a votre clé, ou dans le nuage. L’utiliser peut coûter de l’argent, et y envoie le texte du labo.",
+        "Un modèle distant, ou sur une connexion qui a votre clé, peut coûter de l’argent. Il reçoit aussi le texte du labo.",
       choice: (model, engine) => `${model} sur ${engine}`,
       chosenFor: (choice, names) => `Le labo choisit ${choice} pour ${and(names)}.`,
       judge: "le juge",
+      variant: (name) => `la variante « ${name} »`,
       allow: "Autoriser pour ce labo",
       refuse: "Ne pas lancer",
     },
