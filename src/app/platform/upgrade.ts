@@ -2,7 +2,7 @@
 import { unwrap, type IDBPTransaction, type StoreNames } from "idb";
 import { hash } from "../../core/base/text";
 import type { Origin } from "../../core/bench/identity";
-import type { StoredResult } from "../../core/bench/results";
+import { resultsIn, withResults, type Results, type StoredResult } from "../../core/bench/results";
 import { modelName, withModelName } from "../../core/engines/engine-info";
 import { halvesOf } from "../../core/improve/ablation";
 import { unitsOf, without, type Unit } from "../../core/improve/units";
@@ -137,10 +137,12 @@ function variantHash3({ settings, tools, notes, message, serverInstructions: ser
 const hashesOf = (variants: readonly Variant[]) =>
   new Map(variants.map((each) => [variantHash3(each), variantHash(each)]));
 
+const UNKNOWN_ADDRESS = "unknown";
+
 /** Where it ran is not known, so it is stale beside any engine. */
 const withAddress = <Stored extends Origin>(stored: Stored, hashes: ReadonlyMap<string, string>): Stored => ({
   ...stored,
-  address: "unknown",
+  address: UNKNOWN_ADDRESS,
   model: modelName(stored.model),
   variantHash: hashes.get(stored.variantHash) ?? stored.variantHash,
 });
@@ -151,14 +153,32 @@ const withJudgeName = (result: Result): Result =>
 const groupsOf = (units: readonly Unit[]): Unit[][] =>
   halvesOf(units).flatMap((half) => [half, ...(half.length > 1 ? groupsOf(half) : [])]);
 
+/** Each group is hashed with the whole prompt, and nobody waited for an ablation of more. */
+const MOST_ABLATED = 200;
+
 export function upgradedResults(all: StoredResult[], variants: readonly Variant[]): StoredResult[] {
   if (all.every(({ address }) => address !== undefined)) return all;
-  const ablated = variants.flatMap((each) => groupsOf(unitsOf(each)).map((group) => without(each, group)));
+  const ablated = variants
+    .filter((each) => unitsOf(each).length <= MOST_ABLATED)
+    .flatMap((each) => groupsOf(unitsOf(each)).map((group) => without(each, group)));
   const hashes = hashesOf([...variants, ...ablated]);
   return all.map((stored) =>
     stored.address !== undefined
       ? stored
       : { ...withAddress(stored, hashes), ...partsOfKey(stored.runKey), result: withJudgeName(stored.result) },
+  );
+}
+
+/** The results of an earlier version of a variant can be recognised only when an undo brings that version back. */
+export function withRecognised(results: Results, variants: readonly Variant[]): Results {
+  const earlier = [...results.values()].filter(({ latest }) => latest.address === UNKNOWN_ADDRESS);
+  const hashes = hashesOf(earlier.length > 0 ? variants : []);
+  const found = earlier.filter(({ latest }) => hashes.has(latest.variantHash));
+  if (found.length === 0) return results;
+  const others = new Map([...results].filter(([, series]) => !found.includes(series)));
+  return withResults(
+    others,
+    found.flatMap(resultsIn).map((stored) => withAddress(stored, hashes)),
   );
 }
 

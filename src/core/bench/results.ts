@@ -42,7 +42,7 @@ export function isWorse(result: Result, earlier: Result, isSameRun: boolean): bo
   return result.error !== undefined && wasScored && !(isSameRun && earlier.caseHash !== result.caseHash);
 }
 
-const resultsIn = ({ byCase }: Series): StoredResult[] => [...byCase.values()].flat();
+export const resultsIn = ({ byCase }: Series): StoredResult[] => [...byCase.values()].flat();
 
 /** A series that gets nothing stays the same object, so its score is not computed again. */
 export function withResults(results: Results, added: readonly StoredResult[]): Results {

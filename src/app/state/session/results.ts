@@ -25,7 +25,7 @@ import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";
 import { leaving } from "../../platform/leaving";
 import { storedRuns } from "../../platform/stored-runs";
-import { upgradedResults } from "../../platform/upgrade";
+import { upgradedResults, withRecognised } from "../../platform/upgrade";
 import { batched } from "../pacing";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
@@ -41,6 +41,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
   const runs = storedRuns(id, storage);
   const pending = new Map<string, StoredResult>();
   const results = () => store.getState().results;
+  const variants = () => lab.view().variants.flatMap(({ read }) => read?.variant ?? []);
 
   function flush(): Promise<void> {
     if (pending.size > 0) store.setState({ results: withResults(results(), [...pending.values()]) });
@@ -134,6 +135,8 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
   lab.subscribe(({ view }, before) => {
     if (view.manifest !== before.view.manifest) forgetDeleted();
     if (view.cases !== before.view.cases) rescoreSoon();
+    const recognised = withRecognised(results(), variants());
+    if (recognised !== results()) store.setState({ results: recognised });
   });
 
   storage.hear("results", (found) => store.setState({ results: withResults(results(), found) }));
@@ -147,8 +150,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
         db.get("lineage", [id]),
         db.get("rules", [id]),
       ]);
-      const variants = lab.view().variants.flatMap(({ read }) => read?.variant ?? []);
-      const all = new Map(withResults(results(), upgradedResults(found, variants)));
+      const all = new Map(withResults(results(), upgradedResults(found, variants())));
       for (const series of surplusSeries(
         all,
         [...lineage.values()].flatMap(([latest]) => latest ?? []),
