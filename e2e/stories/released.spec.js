@@ -117,8 +117,6 @@ test.describe("after release 97e811d", () => {
       .first()
       .click();
     await expect(app.lines("System prompt of mine")).toHaveText("apple");
-    // An earlier release's results are matched to the variants as a lab opens.
-    await app.reload();
     await app.tab("Bench");
     await app.cells("pear").click();
     await expect(app.runOf("mine")).toContainText(/Model replies.*no/s);
