@@ -28,7 +28,7 @@ test("a shared lab's cloud model is named in the header, and asked nothing until
   await app.tab("Bench");
   await app.button("Run bench").click();
   await expect(app.dialog).toContainText("The lab chooses large:cloud for “dear”.");
-  await app.button("Do not run").click();
+  await app.button("Do not allow").click();
   await expect(app.region("Results").getByRole("alert")).toContainText("may cost money");
   expect(askedOfCloud()).toEqual([]);
 

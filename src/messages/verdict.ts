@@ -25,10 +25,14 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
   }
   const { fixed, broke, moreCases, verdict, isSequential } = best;
   if (isRunning && verdict === "unclear") return says.noneYet(best.name, fixed.length, broke.length);
+  // Asking for more cases would mislead while some have only not been run.
+  const hasCasesLeft = current.some(
+    ({ name, casesNotRun }) => [best.name, best.against].includes(name) && casesNotRun > 0,
+  );
   const changes = says.changes(fixed.length, broke.length, verdict !== "unclear");
   return [
     says[verdict](best.name, best.against),
-    moreCases === undefined || !isSequential ? changes : `${changes} ${t.review.moreCases(moreCases)}`,
+    moreCases === undefined || !isSequential || hasCasesLeft ? changes : `${changes} ${t.review.moreCases(moreCases)}`,
   ];
 }
 

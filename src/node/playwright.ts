@@ -86,7 +86,8 @@ async function benchInPage(
   const ended = button(words.bench.afresh).or(obstacle);
   const refusal = button(words.bench.labModels.refuse);
   await ended.or(consent).or(refusal).first().waitFor({ timeout: 0 });
-  if (await refusal.isVisible()) await refusal.click();
+  if (await refusal.isVisible())
+    return { obstacle: "The lab chooses a model that may cost money. To allow it, give `allowLabModels: true`." };
   if (await consent.isVisible()) await consent.click();
   await ended.first().waitFor({ timeout: 0 });
   const said = (await obstacle.isVisible()) ? await obstacle.innerText() : undefined;

@@ -57,7 +57,7 @@ export function useGutter(wordingOf?: { variant: string; tool: string | null }):
     const marks = [...new Set(own.map(({ line }) => line))].map((line) => {
       const here = own.filter((effect) => effect.line === line);
       const largest = here.reduce((a, b) => (Math.abs(b.difference ?? 0) > Math.abs(a.difference ?? 0) ? b : a));
-      const label = `${changeText(largest, t)} · ${tokensText(here, t)}`;
+      const label = `${changeText(largest, t)} · ${isStale ? t.bench.stale : tokensText(here, t)}`;
       return {
         line,
         label,

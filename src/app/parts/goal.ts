@@ -12,6 +12,7 @@ import { usePreferences } from "../ui/page-hooks";
 import { useClassroom, useExercise, useLab, useResults } from "./session";
 import { useEngines, useTarget } from "./targets";
 import { afterTyping, targetKey } from "./TokenCount";
+import { exerciseFiles } from "../state/session/exercise";
 
 /** The tokens are counted as the learner types, where a grading would count them only when it starts. */
 function useCounted(own: OwnHandIn | null): Inspection[] {
@@ -32,7 +33,7 @@ function useCounted(own: OwnHandIn | null): Inspection[] {
 /** Null for a lab that is no exercise. */
 export function useOwnGrade(view: VariantView): (OwnHandIn & { grade: Grade }) | null {
   const lab = useLab();
-  const { asReceived } = useExercise();
+  const asReceived = exerciseFiles(useExercise(), lab.open);
   const own = asReceived && ownHandIn(view, lab, asReceived);
   const inspections = [...useCounted(own), ...useClassroom((state) => state.inspections)];
   const { results } = useResults();

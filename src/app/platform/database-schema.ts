@@ -74,6 +74,8 @@ interface NotebookSlice {
 
 /** A lab that has a goal, as it was received. */
 export interface StoredExercise extends LabFiles {
+  /** Whoever set the goal is judged on the lab as it is, and not on this copy. */
+  isAuthors?: boolean;
   /** In a folder, the paths at which the page has changed it since. */
   edited: string[];
 }

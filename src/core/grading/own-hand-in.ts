@@ -77,7 +77,7 @@ function partsOf({ open, view }: Exercise, { tools, notes, settings, ...texts }:
 }
 
 export const ownHandIn = memo(({ spec, read }: VariantView, own: Exercise, open: LabFiles): OwnHandIn => {
-  const view = readReceived(open, own.listings);
+  const view = open === own.open ? own.view : readReceived(open, own.listings);
   const exercise = { open, listings: own.listings, view: { ...view, cases: casesApart(view.cases, own.view.cases) } };
   const value = { name: "", variant: spec.name, claimed: null, notebook: [], lab: own.open, spec };
   const received: [Received] = [{ file: "", name: "", value }];

@@ -7,6 +7,8 @@ import { needsJudge, type Case } from "../cases/task";
 import type { LabView } from "../lab/read-lab";
 import { standingOf, type Standing } from "../report/standings";
 import { chooseTarget, judgeWish, wishOf, type Engines, type Wish } from "./targets";
+import type { Attempt } from "../base/problem";
+import type { Target } from "../engines/engine";
 
 type Stored = Parameters<typeof standingOf>[2];
 
@@ -24,8 +26,11 @@ export const wishesOf = (lab: LabView, models: readonly ModelChoice[]): Wish[] =
 
 /** The series of the judge that would be asked now, if that is known. */
 export function judgeNow(lab: LabView, models: readonly ModelChoice[], engines: Engines): string | undefined {
-  const target = judgeWishes(lab, models).map((wish) => chooseTarget(engines, wish).value)[0];
-  return target && judgeIdentity(target).series;
+  const [{ value, problem } = {}] = judgeWishes(lab, models).map((wish): Partial<Attempt<Target>> =>
+    chooseTarget(engines, wish),
+  );
+  // A judge that the engine does not have gave none of the stored verdicts.
+  return value ? judgeIdentity(value).series : problem?.code === "unknown-model" ? problem.code : undefined;
 }
 
 /** Remembered, so that every panel that asks gets the same objects. The identities come as text for that. */

@@ -70,8 +70,7 @@ const shownVersus = ({ versusFirstVariant, versusFirstModel, versusBaseline }: P
   versusFirstVariant ?? versusFirstModel ?? versusBaseline;
 
 export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string {
-  const partial = variants.some(({ casesNotRun }) => casesNotRun > 0);
-  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, ...verdicts }) =>
+  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, casesNotRun, ...verdicts }) =>
     results.map((result) => ({
       variant,
       engine,
@@ -90,7 +89,7 @@ export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string 
       ms: result.ms,
       expected: expectedIn(result, words),
       stale,
-      partial,
+      partial: casesNotRun > 0,
       against: shownVersus(verdicts)?.against ?? "",
       verdict: shownVersus(verdicts)?.verdict ?? "",
     })),

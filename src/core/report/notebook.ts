@@ -5,7 +5,7 @@ import { readLab } from "../lab/read-lab";
 import type { Result } from "../score/score";
 import type { Decision } from "../score/stopping";
 import { comparePairs, summarise, verdictOf, type Comparison } from "../score/summary";
-import { reportOf, type BenchRuns, type Report, type ReportedVariant, type VariantResults } from "./report";
+import { lastJudge, reportOf, type BenchRuns, type Report, type ReportedVariant, type VariantResults } from "./report";
 import type { VerdictRule } from "./rule";
 
 /** A bench run, with the lab as it was. */
@@ -41,14 +41,22 @@ export interface KeyChange {
   added: number;
   removed: number;
   edited: number;
+  hasNewJudge: boolean;
 }
 
-/** How the cases and their expected answers differ, or null if they are the same. */
+const judgeOf = ({ variants }: NotebookEntry): string | undefined =>
+  variants.map(({ results }) => lastJudge(results)?.model).find(Boolean);
+
+const judgesDiffer = (before: NotebookEntry, after: NotebookEntry): boolean =>
+  new Set([before, after].flatMap((entry) => judgeOf(entry) ?? [])).size > 1;
+
+/** How the cases, their expected answers and their judge differ, or null if they are the same. */
 export function keyChange(before: NotebookEntry, after: NotebookEntry): KeyChange | null {
   const added = [...after.cases.keys()].filter((id) => !before.cases.has(id)).length;
   const removed = [...before.cases.keys()].filter((id) => !after.cases.has(id)).length;
   const edited = [...after.cases].filter(([id, hash]) => (before.cases.get(id) ?? hash) !== hash).length;
-  return added + removed + edited > 0 ? { added, removed, edited } : null;
+  const hasNewJudge = judgesDiffer(before, after);
+  return added + removed + edited > 0 || hasNewJudge ? { added, removed, edited, hasNewJudge } : null;
 }
 
 export interface EntryChange extends Comparison {
@@ -56,10 +64,13 @@ export interface EntryChange extends Comparison {
   verdict: Decision["verdict"] | null;
 }
 
-/** For each variant of both runs. Only unchanged cases are paired, so an edited answer key fixes nothing. */
+/** For each variant of both runs. Only unchanged cases are paired, so an edited answer key, or another judge, fixes nothing. */
 export function compareEntries(before: NotebookEntry, after: NotebookEntry): Map<string, EntryChange> {
+  const hasNewJudge = judgesDiffer(before, after);
   const unchanged = (results: readonly Result[]) =>
-    results.filter((result) => before.cases.get(result.case) === after.cases.get(result.case));
+    results.filter(
+      (result) => before.cases.get(result.case) === after.cases.get(result.case) && !(hasNewJudge && result.judge),
+    );
   const common = after.variants.flatMap(({ name, results, casesNotRun }) =>
     before.variants
       .filter((earlier) => earlier.name === name)

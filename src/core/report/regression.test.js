@@ -256,7 +256,10 @@ test("an edited answer key is flagged, and fixes nothing", () => {
     variants: [{ name: "v", results: Object.keys(hashes).map((id) => result(id, outcome)) }],
   });
   const [before, after] = [entry({ a: "1", b: "1", gone: "1" }, "wrong"), entry({ a: "1", b: "2" }, "pass")];
-  expect([keyChange(before, after), keyChange(before, before)]).toEqual([{ added: 0, removed: 1, edited: 1 }, null]);
+  expect([keyChange(before, after), keyChange(before, before)]).toEqual([
+    { added: 0, removed: 1, edited: 1, hasNewJudge: false },
+    null,
+  ]);
   expect(compareEntries(before, after).get("v").fixed).toEqual(["a"]);
 });
 

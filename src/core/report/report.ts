@@ -67,7 +67,7 @@ export const warningsOf = (results: readonly Pick<Result, "warnings">[]): Proble
   ).values(),
 ];
 
-const lastJudge = memo((results: readonly Result[]) => results.findLast((result) => result.judge)?.judge);
+export const lastJudge = memo((results: readonly Result[]) => results.findLast((result) => result.judge)?.judge);
 
 function judgeFacts(cases: readonly Case[], { variants, verdictOn }: BenchRuns): JudgeFacts | undefined {
   const judge = variants.map(({ results }) => lastJudge(results)).findLast(Boolean);

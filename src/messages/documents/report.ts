@@ -4,7 +4,6 @@ import { manifestOf } from "../../core/lab/lab-files";
 import { expectedIn } from "../../core/report/exports";
 import type { NotebookEntry } from "../../core/report/notebook";
 import type { Report, ReportedVariant } from "../../core/report/report";
-import type { Versus } from "../../core/report/rule";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks, labRemarks } from "../remarks";
@@ -31,21 +30,16 @@ function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }:
 export function toMarkdown(entry: Exported, report: Report, t: Words): string {
   const { title, variants } = report;
   const { report: words, outcomes } = t;
-  const baseline = variants[0]?.name ?? "";
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
-  const against = (name: string, other: string, versus: Versus | undefined) =>
-    versus && versus.pAdjusted !== null
-      ? [
-          `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](other))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`,
-        ]
-      : [];
-  const first = variants[0]?.axes;
-  const comparisons = variants.flatMap(({ name, versusBaseline, versusFirstVariant, versusFirstModel }) =>
-    first
-      ? [...against(name, first.variant, versusFirstVariant), ...against(name, first.model, versusFirstModel)]
-      : against(name, baseline, versusBaseline),
+  const comparisons = variants.flatMap(({ name, axes, versusBaseline, versusFirstVariant, versusFirstModel }) =>
+    (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).flatMap((versus) =>
+      versus && versus.pAdjusted !== null
+        ? `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](versus.against))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`
+        : [],
+    ),
   );
+  const isStoppedEarly = variants.some(({ versusBaseline }) => versusBaseline?.stoppedEarly);
   const details = variants.flatMap(({ name, engine, model, results, checks: tallies }) => {
     const failing = results.filter(({ outcome }) => outcome !== "pass");
     const checks = Object.entries(tallies).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`);
@@ -79,6 +73,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     ...causeRemarks(variants, t).map(text),
     table([header, ...variants.map((variant) => scoreRow(variant, t))]),
     comparisons.join("\n"),
+    isStoppedEarly && text(t.review.says.stopped),
     ...labRemarks(report, t).map(text),
     words.method,
     ...details,

@@ -375,7 +375,7 @@ export const problems: ProblemWords = {
   "thinks-by-level": ({ model, level }) =>
     `${model} cannot stop thinking, so it was asked for its lowest level, "${level}". Its reasoning counts towards the token limit.`,
   "model-unapproved": ({ model, engine }) =>
-    `This lab chooses ${model} on ${engine}, which may cost money or send your data elsewhere. Run again and allow it, or pass \`--allow-lab-models\` (to Playwright, \`allowLabModels: true\`).`,
+    `This lab chooses ${model} on ${engine}, which may cost money or send your data elsewhere. It is sent nothing until you have allowed it.`,
   "leaves-machine": ({ model }) => `${model} is a cloud model: prompts, cases and tool results leave this machine.`,
   "keys-reordered": ({ first, second, engine }) =>
     `The schema has \`${first}\` before \`${second}\`, but on ${engine} the model wrote \`${second}\` first. Newer Ollama sorts keys by name: if the order matters, rename them so that it is alphabetical.`,

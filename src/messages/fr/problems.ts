@@ -385,7 +385,7 @@ export const problems: ProblemWords = {
   "thinks-by-level": ({ model, level }) =>
     `${model} ne peut pas cesser de raisonner : son niveau le plus bas, « ${level} », a été demandé. Son raisonnement compte dans la limite de jetons.`,
   "model-unapproved": ({ model, engine }) =>
-    `Ce labo choisit ${model} sur ${engine}, ce qui peut coûter de l’argent ou envoyer vos données ailleurs. Relancez et autorisez-le, ou ajoutez \`--allow-lab-models\` en ligne de commande.`,
+    `Cet atelier choisit ${model} sur ${engine}, ce qui peut coûter de l’argent ou envoyer vos données ailleurs. Il ne reçoit rien tant que vous ne l’avez pas autorisé.`,
   "leaves-machine": ({ model }) =>
     `${model} est un modèle distant : les prompts, les cas et les résultats d’outils quittent cette machine.`,
   "keys-reordered": ({ first, second, engine }) =>

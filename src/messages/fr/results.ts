@@ -240,15 +240,17 @@ export const results: typeof english = {
       refuse: "Refuser tous les appels",
     },
     labModels: {
-      title: "Ce labo choisit son propre modèle",
+      title: "Cet atelier choisit son propre modèle",
       question:
-        "Un modèle distant, ou sur une connexion qui a votre clé, peut coûter de l’argent. Il reçoit aussi le texte du labo.",
-      choice: (model, engine) => `${model} sur ${engine}`,
-      chosenFor: (choice, names) => `Le labo choisit ${choice} pour ${and(names)}.`,
+        "Un modèle distant, ou sur une connexion qui a votre clé, peut coûter de l’argent. Il reçoit aussi le texte de l’atelier.",
+      choice: (model, engine) => `${model} sur « ${engine} »`,
+      chosenFor: (choice, names) => `L’atelier choisit ${choice} pour ${and(names)}.`,
       judge: "le juge",
+      asJudge: (choice) => `${choice} comme juge`,
+      more: (count) => `${count} de plus`,
       variant: (name) => `la variante « ${name} »`,
-      allow: "Autoriser pour ce labo",
-      refuse: "Ne pas lancer",
+      allow: "Autoriser pour cet atelier",
+      refuse: "Ne pas autoriser",
     },
   },
   models: {
@@ -392,9 +394,11 @@ export const results: typeof english = {
     broke: "cassé",
     sameFiles: "Les fichiers de l’atelier sont les mêmes dans les deux.",
     tooLong: "La suite des différences est trop longue pour être affichée.",
-    otherCases: "autres cas",
+    otherCases: "autres cas ou juge",
+    judgeChanged: "Ces passages n’ont pas eu le même juge : aucun cas jugé ne compte comme corrigé ou cassé.",
     partial: "partiel",
-    partialHint: "Un de ces passages a été arrêté ou a eu des erreurs : son score ne porte que sur une partie des cas.",
+    partialHint:
+      "Un de ces passages s’est arrêté tôt ou a eu des erreurs : son score ne porte que sur une partie des cas.",
     keyChanged: (added, removed, edited) =>
       `Ces passages n’ont pas les mêmes cas (ajoutés : ${added}, retirés : ${removed}, attendus modifiés : ${edited}) : leurs scores ne sont pas comparables. Seuls les cas inchangés comptent comme corrigés ou cassés.`,
     chart: "Scores au fil du temps",

@@ -36,7 +36,7 @@ function against(other: string, comparison: Versus | undefined): string[] {
 
 function stopping({ casesNotRun, versusBaseline: versus }: ReportedVariant, isStopped: boolean): string[] {
   if (casesNotRun > 0 && (versus?.stoppedEarly ?? isStopped)) return [words.review.stoppedEarly(casesNotRun)];
-  if (versus?.moreCases === undefined || !versus.isSequential || versus.p === null) return [];
+  if (versus?.moreCases === undefined || !versus.isSequential || casesNotRun > 0 || versus.p === null) return [];
   return [words.review.moreCases(versus.moreCases).replace(/^A(.*)\.$/, "a$1")];
 }
 

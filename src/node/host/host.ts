@@ -50,7 +50,9 @@ function isAllowed(choice: LabChoice, engines: Engines, flags: HostFlags): boole
 function refusedModels(choices: readonly LabChoice[], engines: Engines, flags: HostFlags): LabChoice[] {
   for (const { by, engine, target } of choices)
     tellOnce(`note: the lab chooses ${target.model} on ${engine ?? target.engine.label} for ${by}.`);
-  return choices.filter((choice) => !isAllowed(choice, engines, flags));
+  const refused = choices.filter((choice) => !isAllowed(choice, engines, flags));
+  if (refused.length > 0) tell("note: to allow a model that may cost money, pass --allow-lab-models.");
+  return refused;
 }
 
 function approveTools(tools: readonly Tool[], { trust = false }: HostFlags): boolean {

@@ -12,6 +12,7 @@ import { ENGINE_MENU } from "../../views/Obstacle";
 import { EnginePanel } from "./EnginePanel";
 import { useLabModels } from "./lab-models";
 import { ReplayField } from "./ReplayField";
+import { JUDGE } from "../../../core/score/judge";
 
 export function EngineMenu() {
   const t = useWords();
@@ -34,18 +35,24 @@ export function EngineMenu() {
   const model = target && t.engine.modelName(target.model, isCloudModel(current, target.model));
   const state = loading ?? standIn ?? (isWaiting ? !isSlow && t.engine.looking : problem ? stateText(problem) : model);
   const own = [name, state, isSlow && t.engine.slow].filter(Boolean).join(" · ");
-  // The lab's come first, since the end of a long text is clipped.
-  const text = [...new Set(choices.map((each) => choiceText(each, t))), ...(isCurrentUsed ? [own] : [])].join(" + ");
+  // One that may cost comes first, since there is room for only two.
+  const { asJudge, more } = t.bench.labModels;
+  const ofLab = choices
+    .toSorted((a, b) => Number(b.target.mayCost) - Number(a.target.mayCost))
+    .map((each) => (each.by === JUDGE.name ? asJudge(choiceText(each, t)) : choiceText(each, t)));
+  const all = [...new Set(ofLab), ...(isCurrentUsed ? [own] : [])];
+  const text = all.length > 2 ? all[0]! : all.join(" + ");
   const isBusy = isWaiting || isSlow || starting || problem?.code === "loading";
   const face = (
     <>
       <Light state={!isCurrentUsed ? "up" : isBusy ? "waiting" : problem || standIn ? "down" : "up"} />
       <span className="clip">{text}</span>
+      {all.length > 2 && <span className="badge">{`+ ${more(all.length - 1)}`}</span>}
       <ChevronDown size={14} aria-hidden />
     </>
   );
   return (
-    <Popover id={ENGINE_MENU} className="button engine-button" label={t.engine.label(text)} face={face}>
+    <Popover id={ENGINE_MENU} className="button engine-button" label={t.engine.label(all.join(" + "))} face={face}>
       {isReplaying ? (
         <div className="engine-panel">
           <ReplayField />

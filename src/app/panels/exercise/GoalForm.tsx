@@ -13,7 +13,9 @@ export function GoalForm() {
   const { lab, exercise } = useSession();
   const { manifest } = useLabView();
   const { files } = useOpenLab();
-  const hasChanged = useExercise(({ asReceived }) => asReceived && changedPaths(asReceived.files, files).length > 0);
+  const hasChanged = useExercise(
+    ({ asReceived }) => asReceived && !asReceived.isAuthors && changedPaths(asReceived.files, files).length > 0,
+  );
   const goal = manifest?.goal;
   const set = (path: string[], value: Json | undefined) =>
     lab.edit((files) => withManifestValue(files, ["goal", ...path], value)) && exercise.startFromNow();

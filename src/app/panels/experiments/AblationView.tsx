@@ -141,7 +141,7 @@ export function AblationView({ variant }: { variant: Variant }) {
             {t.experiments.changesNeeded(changesNeeded(chosen.length), cases)} {t.experiments.outOfReach[reach]}
           </Note>
         )}
-        <table className="findings-table">
+        <table className={isStale ? "findings-table stale" : "findings-table"}>
           <TableHead
             titles={t.experiments.columns.map((title, index) =>
               index === 5 ? (

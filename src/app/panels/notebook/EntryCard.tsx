@@ -120,7 +120,10 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
             value={entry.note}
             onChange={({ target }) => void session.notebook.put({ ...entry, note: target.value })}
           />
-          {change && <Note tone="warn">{t.notebook.keyChanged(change.added, change.removed, change.edited)}</Note>}
+          {change && change.added + change.removed + change.edited > 0 && (
+            <Note tone="warn">{t.notebook.keyChanged(change.added, change.removed, change.edited)}</Note>
+          )}
+          {change?.hasNewJudge && <Note tone="warn">{t.notebook.judgeChanged}</Note>}
           {(entry.isPartial || other?.isPartial) && <Note tone="warn">{t.notebook.partialHint}</Note>}
           {report.variants.length > 1 && (
             <p>

@@ -11,6 +11,7 @@ import { storedGrades } from "../../../core/grading/grades";
 import { ownHandIn } from "../../../core/grading/own-hand-in";
 import { withDatabase } from "../../platform/database";
 import { RESULT_STORES, under } from "../../platform/database-schema";
+import { exerciseFiles } from "../session/exercise";
 import { LESSONS } from "../shipped";
 import { gradeClass, gradeOwn } from "./grading";
 
@@ -26,7 +27,7 @@ async function gradesOn({ session: { results, classroom, standIn } }, exercise, 
 /** What the goal above the results draws. */
 async function goalOn(tab) {
   const { lab, exercise } = tab.session;
-  const own = ownHandIn(lab.view().variants[0], lab.getState(), exercise.getState().asReceived);
+  const own = ownHandIn(lab.view().variants[0], lab.getState(), exerciseFiles(exercise.getState(), lab.now()));
   return { ...(await gradesOn(tab, own.exercise, own.received))[0], ...own };
 }
 
@@ -117,6 +118,7 @@ test("the author's new starting point reaches another tab, and outlives a reload
   addInstructions(tab);
   tab.session.exercise.startFromNow();
   await expect.poll(() => other.session.exercise.getState().asReceived.files.has("all.md")).toBe(true);
+  set(tab, ["variants", 0, "temperature"], 0.5);
   await tab.session.startBench();
   await tab.reload();
   expect(await goalOn(tab)).toMatchObject({ leftOut: [], goalMet: true });

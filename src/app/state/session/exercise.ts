@@ -16,12 +16,16 @@ import type { Scope } from "./scope";
 
 const goalOf = (lab: LabFiles) => attempt(() => manifestOf(lab)).value?.goal;
 
+/** The files that a goal is judged on, if the lab has any. */
+export const exerciseFiles = ({ asReceived }: { asReceived: StoredExercise | null }, now: LabFiles): LabFiles | null =>
+  asReceived?.isAuthors ? now : asReceived;
+
 export function openExercise({ id, storage }: Scope, lab: SessionLab) {
   const store = createStore<{ asReceived: StoredExercise | null }>(() => ({ asReceived: null }));
   storage.hear("exercise", (asReceived) => store.setState({ asReceived }));
 
-  function keep(given: LabFiles, edited: string[] = []): void {
-    const asReceived = goalOf(given) ? { manifest: given.manifest, files: given.files, edited } : null;
+  function keep(given: LabFiles, edited: string[] = [], isAuthors = false): void {
+    const asReceived = goalOf(given) ? { manifest: given.manifest, files: given.files, edited, isAuthors } : null;
     store.setState({ asReceived });
     void storage.write("exercise", (db) => db.put("exercises", asReceived, [id]));
     storage.tell("exercise", asReceived);
@@ -39,7 +43,7 @@ export function openExercise({ id, storage }: Scope, lab: SessionLab) {
   function follow(isFromDisk: boolean): void {
     const [{ asReceived }, now] = [store.getState(), lab.now()];
     if (!asReceived && lab.view().manifest?.goal) return keep(firstReceived());
-    if (!asReceived || !isInFolder(id)) return;
+    if (!asReceived || asReceived.isAuthors || !isInFolder(id)) return;
     // A file that the lab no longer names is still on the disk.
     const paths = changedPaths(asReceived.files, now.files).filter((path) => !now.neighbours?.includes(path));
     const followed = paths.filter((path) => isFromDisk && !asReceived.edited.includes(path));
@@ -59,5 +63,5 @@ export function openExercise({ id, storage }: Scope, lab: SessionLab) {
   }
 
   /** `startFromNow` is for the author. */
-  return { ...store, loaded: load(), startFromNow: () => keep(lab.now()) };
+  return { ...store, loaded: load(), startFromNow: () => keep(lab.now(), [], true) };
 }

@@ -187,8 +187,11 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
         host.hostFor(starts),
         needsJudge(task) ? judgeWishes(view, NO_MODELS) : [],
       );
-      const { found } = (await whenReady(resolving)) ?? {};
+      const { found, others } = (await whenReady(resolving)) ?? {};
       if (!found) return;
+      // Otherwise the user would be asked about the judge again, once the replies have come.
+      const refusal = others?.find(({ problem }) => problem?.code === "model-unapproved");
+      for (const name of refusal ? found.keys() : []) found.set(name, { problem: refusal!.problem! });
       const blocked = new Map([...found].flatMap(([name, { problem }]) => (problem ? [[name, problem] as const] : [])));
       store.setState({ blocked });
       const before = panel.settled();

@@ -1,21 +1,21 @@
 // A verdict is the same wherever it is shown, and changes only with the runs or the bench's rule.
-import { openTab } from "../../../../tests/support/session.js";
+import { openTab } from "../support/session.js";
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { SEEDED } from "../../../../tests/support/core.js";
-import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
-import { addVariant } from "../../../core/edits/edit";
-import { toCsv, toJson } from "../../../core/report/exports";
-import { reportOfEntry } from "../../../core/report/notebook";
-import { wordedReport } from "../../../core/report/worded";
-import { drawOrder } from "../../../core/score/stopping";
-import { toMarkdown } from "../../../messages/documents/report";
-import { words } from "../../../messages/english";
-import { verdictSentence } from "../../../messages/verdict";
-import { english } from "../../../node/host/english";
-import { connecting } from "../connections";
-import { prefer } from "../preferences";
+import { SEEDED } from "../support/core.js";
+import { lastMessage, says, systemOf } from "../support/mock-engine.js";
+import { addVariant } from "../../src/core/edits/edit";
+import { toCsv, toJson } from "../../src/core/report/exports";
+import { reportOfEntry } from "../../src/core/report/notebook";
+import { wordedReport } from "../../src/core/report/worded";
+import { drawOrder } from "../../src/core/score/stopping";
+import { toMarkdown } from "../../src/messages/documents/report";
+import { words } from "../../src/messages/english";
+import { verdictSentence } from "../../src/messages/verdict";
+import { english } from "../../src/node/host/english";
+import { connecting } from "../../src/app/state/connections";
+import { prefer } from "../../src/app/state/preferences";
 
 /** `passes` has a text for each variant, with a 1 for each case that it passes, in the order in which they are drawn. */
 function tabWith(passes) {

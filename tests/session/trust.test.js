@@ -1,4 +1,4 @@
-import { openTab } from "../../../../tests/support/session.js";
+import { openTab } from "../support/session.js";
 import { expect, test } from "vitest";
 
 const manifest = (command) => ({

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { lastMessage, says } from "../../../../tests/support/mock-engine.js";
-import { openTab } from "../../../../tests/support/session.js";
-import { caseFromRuns } from "../../../core/drafts/case-from-run";
-import { withCaseDraft } from "../../../core/edits/case-draft";
-import { withMark } from "../../../core/edits/edit-marks";
-import { messagesOf } from "../../../core/run/conversation";
-import { continued } from "../../../core/run/fork";
-import { stalenessOf } from "./stage-run";
+import { lastMessage, says } from "../support/mock-engine.js";
+import { openTab } from "../support/session.js";
+import { caseFromRuns } from "../../src/core/drafts/case-from-run";
+import { withCaseDraft } from "../../src/core/edits/case-draft";
+import { withMark } from "../../src/core/edits/edit-marks";
+import { messagesOf } from "../../src/core/run/conversation";
+import { continued } from "../../src/core/run/fork";
+import { stalenessOf } from "../../src/app/state/session/stage-run";
 
 const manifest = (more) => `version: 1\ncases: c.csv\nvariants: [{ name: a, prompt: p.txt, message: m.txt }]\n${more}`;
 const files = (more = "") => ({

@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
-import { calls, inTurn, lastMessage, says } from "../../../../tests/support/mock-engine.js";
-import { openTab, undoOffered } from "../../../../tests/support/session.js";
-import { sorter, SORTING } from "../../../../tests/support/sorting.js";
-import { messagesOf } from "../../../core/run/conversation";
-import { continued } from "../../../core/run/fork";
-import { stalenessOf } from "./stage-run";
+import { calls, inTurn, lastMessage, says } from "../support/mock-engine.js";
+import { openTab, undoOffered } from "../support/session.js";
+import { sorter, SORTING } from "../support/sorting.js";
+import { messagesOf } from "../../src/core/run/conversation";
+import { continued } from "../../src/core/run/fork";
+import { stalenessOf } from "../../src/app/state/session/stage-run";
 
 const COUNTING = {
   ...SORTING,

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { calls, says } from "../../../../tests/support/mock-engine.js";
-import { openTab } from "../../../../tests/support/session.js";
-import { withRecorded } from "../../../core/bench/kept-recording";
-import { exampleOf, expectingReply } from "../../../core/drafts/review";
-import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
-import { renameFile } from "../../../core/edits/references";
-import { parseRecording } from "../../../core/recordings/read-recording";
-import { failureGroups } from "../../../core/report/causes";
-import { seenCases } from "../../../core/run/conversation";
-import { words } from "../../../messages/english";
-import { causeText, verdictSentence } from "../../../messages/verdict";
+import { calls, says } from "../support/mock-engine.js";
+import { openTab } from "../support/session.js";
+import { withRecorded } from "../../src/core/bench/kept-recording";
+import { exampleOf, expectingReply } from "../../src/core/drafts/review";
+import { caseDraft, withCaseDraft } from "../../src/core/edits/case-draft";
+import { renameFile } from "../../src/core/edits/references";
+import { parseRecording } from "../../src/core/recordings/read-recording";
+import { failureGroups } from "../../src/core/report/causes";
+import { seenCases } from "../../src/core/run/conversation";
+import { words } from "../../src/messages/english";
+import { causeText, verdictSentence } from "../../src/messages/verdict";
 
 const lab = (cases, name = "c.jsonl", variant = "") => ({
   "lab.lab.yaml": `version: 1\ncases: ${name}\nvariants: [{ name: a${variant} }]\n`,

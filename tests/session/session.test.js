@@ -1,18 +1,18 @@
 // Random use of a session, checked against a model of what the user wrote and of what the engine would say.
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { SEEDED } from "../../../../tests/support/core.js";
-import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
-import { fillStorage, openTab, secondTab } from "../../../../tests/support/session.js";
-import { addVariant } from "../../../core/edits/edit";
-import { withMark } from "../../../core/edits/edit-marks";
-import { removeVariant } from "../../../core/edits/references";
-import { messagesOf } from "../../../core/run/conversation";
-import { continued } from "../../../core/run/fork";
-import { retryWrites, storageFailure } from "../../platform/storage-health";
-import { allSaved, savedLabs } from "../saving";
-import { earlierAmong } from "./run-history";
-import { stalenessOf } from "./stage-run";
+import { SEEDED } from "../support/core.js";
+import { lastMessage, says, systemOf } from "../support/mock-engine.js";
+import { fillStorage, openTab, secondTab } from "../support/session.js";
+import { addVariant } from "../../src/core/edits/edit";
+import { withMark } from "../../src/core/edits/edit-marks";
+import { removeVariant } from "../../src/core/edits/references";
+import { messagesOf } from "../../src/core/run/conversation";
+import { continued } from "../../src/core/run/fork";
+import { retryWrites, storageFailure } from "../../src/app/platform/storage-health";
+import { allSaved, savedLabs } from "../../src/app/state/saving";
+import { earlierAmong } from "../../src/app/state/session/run-history";
+import { stalenessOf } from "../../src/app/state/session/stage-run";
 
 const PROMPTS = [
   "Be as brief as a person can be.",

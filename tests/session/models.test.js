@@ -1,9 +1,10 @@
 // What answers in the page: the judge, and the models that a lab chooses.
-import { openTab, secondTab } from "../../../../tests/support/session.js";
+import { openTab, secondTab } from "../support/session.js";
 import { describe, expect, test } from "vitest";
-import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
-import { changeConnection, connecting } from "../connections";
-import { rememberApproval } from "../model-approvals";
+import { lastMessage, says, systemOf } from "../support/mock-engine.js";
+import { compareEntries, keyChange } from "../../src/core/report/notebook";
+import { changeConnection, connecting } from "../../src/app/state/connections";
+import { rememberApproval } from "../../src/app/state/model-approvals";
 
 const manifest = (more) => JSON.stringify({ version: 1, cases: "c.json", variants: [{ name: "a" }], ...more });
 const labOf = (more, checks) => ({
@@ -28,6 +29,12 @@ describe("the judge", () => {
     await tab.session.startBench();
     expect((await tab.standings()).a).toMatchObject({ isStale: false, summary: { score: 0 } });
     expect(modelsAsked(tab)).toEqual(Array(3).fill("harsh"));
+    expect([keyChange(...tab.entries()).hasNewJudge, compareEntries(...tab.entries()).get("a").broke]).toEqual([
+      true,
+      [],
+    ]);
+    tab.type("lab.lab.yaml", manifest({ judge: { model: "missing" } }));
+    expect((await tab.standings()).a.isStale).toBe(true);
   });
 
   test("that fails in Run all again replaces no scored run, and the page says why", async () => {
@@ -89,7 +96,7 @@ describe("a lab that chooses its own model", () => {
     const stopRefusing = tab.answering(false);
     await tab.session.startBench();
     await tab.session.runs.start();
-    expect([new Set(tab.asked.splice(0)), modelsAsked(tab).includes(model)]).toEqual([new Set([model]), false]);
+    expect([tab.asked.splice(0), modelsAsked(tab)]).toEqual([[model, model], []]);
     expect(tab.session.job.getState().failure.problem).toMatchObject({ code: "model-unapproved", model });
 
     stopRefusing();

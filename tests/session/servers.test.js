@@ -1,12 +1,12 @@
-import { openTab } from "../../../../tests/support/session.js";
+import { openTab } from "../support/session.js";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { ROOT, scratchFolder } from "../../../../tests/support/command.js";
-import { fixtureServer, obedient, survivors } from "../../../../tests/support/mcp.js";
-import { launch } from "../../../node/host/launch";
+import { ROOT, scratchFolder } from "../support/command.js";
+import { fixtureServer, obedient, survivors } from "../support/mcp.js";
+import { launch } from "../../src/node/host/launch";
 
-vi.mock("../../platform/command", () => ({ served: {}, reconnect: async () => undefined }));
-vi.mock("../../platform/server-bridge", () => ({
+vi.mock("../../src/app/platform/command", () => ({ served: {}, reconnect: async () => undefined }));
+vi.mock("../../src/app/platform/server-bridge", () => ({
   platformFor: () => ({ launch: (...how) => launch(ROOT, ...how), routes: [] }),
 }));
 

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { openTab, undoOffered } from "../../../../tests/support/session.js";
-import { PROMPT, sorter, SORTING } from "../../../../tests/support/sorting.js";
-import { addVariant } from "../../../core/edits/edit";
-import { removeVariant } from "../../../core/edits/references";
-import { shownAmong } from "./screen";
+import { openTab, undoOffered } from "../support/session.js";
+import { PROMPT, sorter, SORTING } from "../support/sorting.js";
+import { addVariant } from "../../src/core/edits/edit";
+import { removeVariant } from "../../src/core/edits/references";
+import { shownAmong } from "../../src/app/state/session/screen";
 
 test("what Restore replaces can be had back after further edits and a reload", async () => {
   const tab = await openTab(SORTING, { reply: sorter });

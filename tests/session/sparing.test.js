@@ -1,9 +1,9 @@
 // The ways in which the page spends less of the model's time.
-import { openTab } from "../../../../tests/support/session.js";
+import { openTab } from "../support/session.js";
 import { expect, test } from "vitest";
-import { imitator, LEARNING } from "../../../../tests/support/learning.js";
-import { lastMessage, says, systemOf } from "../../../../tests/support/mock-engine.js";
-import { prefer } from "../preferences";
+import { imitator, LEARNING } from "../support/learning.js";
+import { lastMessage, says, systemOf } from "../support/mock-engine.js";
+import { prefer } from "../../src/app/state/preferences";
 
 const labOf = (variants) => ({
   "lab.lab.yaml": { version: 1, cases: "c.json", variants },

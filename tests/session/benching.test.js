@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { openTab } from "../../../../tests/support/session.js";
-import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../../../../tests/support/sorting.js";
-import { addVariant } from "../../../core/edits/edit";
-import { removeVariant } from "../../../core/edits/references";
-import { readAblation } from "../../../core/improve/ablation";
+import { openTab } from "../support/session.js";
+import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../support/sorting.js";
+import { addVariant } from "../../src/core/edits/edit";
+import { removeVariant } from "../../src/core/edits/references";
+import { readAblation } from "../../src/core/improve/ablation";
 
 async function benched(files = SORTING) {
   const tab = await openTab(files, { reply: sorter });
