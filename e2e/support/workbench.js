@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
-import { labToFragment } from "../../src/core/exchange/link.ts";
 import { scratchFolder, servePage } from "../../tests/support/command.js";
 import { startEngine } from "../../tests/support/mock-engine.js";
 
@@ -9,7 +8,9 @@ const DEFAULT_PORTS = ["8080", "11434", "9931"];
 
 const asText = (content) => (typeof content === "string" ? content : JSON.stringify(content, null, 2));
 
-function fragmentOf(lab) {
+async function fragmentOf(lab) {
+  // The benchmarks load this file in plain Node, which cannot read TypeScript.
+  const { labToFragment } = await import("../../src/core/exchange/link.ts");
   const files = new Map(Object.entries(lab).map(([path, content]) => [path, asText(content)]));
   return labToFragment({ manifest: Object.keys(lab).find((path) => path.endsWith(".lab.yaml")), files });
 }
