@@ -7,7 +7,6 @@ import { checksIn, schemasIn } from "../checks/expect";
 import { anyItem, pathsIn, schemasByPath } from "../checks/json-paths";
 import { checksNothing } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
-import type { Wanted } from "./manifest";
 import type { CasesView, LabView, VariantView } from "./read-lab";
 import { unjudgedIn } from "./schema-file";
 import { sendsInput, variableWarnings } from "./variable-use";
@@ -17,7 +16,6 @@ export interface Lab {
   title: string;
   variants: Variant[];
   cases: Case[];
-  judge: Wanted;
   warnings: Problem[];
 }
 
@@ -133,5 +131,5 @@ export async function checkLab(lab: LabView, validator: Validator, names?: reado
   const file = manifest.cases ?? fail({ code: "missing-key", key: "cases", at: manifest.placeOf("cases") });
   if (cases.cases.length + cases.problems.length === 0) fail({ code: "no-cases", at: { file, line: 1 } });
   await checkCases(lab, variants, validator);
-  return { title: manifest.title, variants, cases: cases.cases, judge: manifest.judge, warnings: labWarnings(lab) };
+  return { title: manifest.title, variants, cases: cases.cases, warnings: labWarnings(lab) };
 }
