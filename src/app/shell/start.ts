@@ -1,6 +1,4 @@
-import { attempt } from "../../core/base/problem";
 import type { Start } from "../../core/base/start";
-import { parseAddress } from "../../core/engines/address";
 import { manifestOf } from "../../core/lab/lab-files";
 import { connectToCommand, served } from "../platform/command";
 import { retryWrites } from "../platform/storage-health";
@@ -9,7 +7,7 @@ import { resumeEmbedded } from "../state/embedded";
 import { leaveEdits } from "../state/library/closing";
 import { followChanges } from "../state/library/following";
 import { addLab, currentSession, openLibrary } from "../state/library/library";
-import { approvalKey, rememberApproval } from "../state/model-approvals";
+import { rememberApproval } from "../state/model-approvals";
 import { prefer } from "../state/preferences";
 import { keepFocus } from "../ui/keep-focus";
 import { fetchLazyParts } from "../ui/lazy-part";
@@ -36,10 +34,7 @@ function startAsDriven({
   prefer({ language: "en", showsGuide: false, tab: "bench", repeats, concurrency: 1, untilDecided: false });
   addLab({ manifest, files: new Map(files) });
   const { id, lab, trust } = currentSession();
-  // As on the command line, a lab may choose among the engines that were given, and the model that was.
-  const addresses = connections.flatMap(({ address }) => attempt(() => parseAddress(address).openai).value ?? []);
-  const named = addresses.flatMap((address) => [approvalKey(address, null), approvalKey(address, model)]);
-  rememberApproval(id, allowLabModels ? "any" : named);
+  rememberApproval(id, allowLabModels ? "any" : { named: model });
   for (const { name, values } of servers) {
     trust.decide(name, manifestOf(lab.now()).servers[name]!, true);
     trust.change(name, { values });

@@ -1,11 +1,11 @@
 // The models that each lab may choose for itself. This is kept in the browser, apart from the labs, which get shared.
 import { persist } from "zustand/middleware";
 import { createStore } from "zustand/vanilla";
-import { isUsersOwn, type Engines, type LabChoice } from "../../core/job/targets";
+import { isAllowedUnasked, isUsersOwn, type Engines, type LabChoice } from "../../core/job/targets";
 import { settingsStorage } from "./preferences";
 
-/** `any` is for a lab that the user began. */
-export type Approved = "any" | readonly string[];
+/** `any` is for a lab that the user began. `named` is for the Playwright helper, which follows the command's rule. */
+export type Approved = "any" | string[] | { named: string | null };
 
 export const modelApprovals = createStore<Record<string, Approved | undefined>>()(
   persist(() => ({}), { name: "etabli.models", version: 1, storage: settingsStorage() }),
@@ -16,12 +16,13 @@ export const approvalKey = (address: string, model: string | null): string => JS
 
 export const rememberApproval = (lab: string, more: Approved): void =>
   void modelApprovals.setState(({ [lab]: known = [] }) => ({
-    [lab]: known === "any" || more === "any" ? "any" : [...new Set([...known, ...more])],
+    [lab]: Array.isArray(known) && Array.isArray(more) ? [...new Set([...known, ...more])] : more,
   }));
 
 /** The model that the user has chosen too needs no approval. */
 export function unapproved(choices: readonly LabChoice[], engines: Engines, approved: Approved = []): LabChoice[] {
   if (approved === "any") return [];
+  if ("named" in approved) return choices.filter((choice) => !isAllowedUnasked(choice, engines, approved.named));
   return choices.filter(
     (choice) =>
       choice.target.mayCost &&

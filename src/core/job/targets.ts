@@ -145,3 +145,14 @@ export function isUsersOwn({ target }: LabChoice, engines: Engines): boolean {
   const own = chooseTarget(engines).value;
   return own?.address === target.address && own.model === target.model;
 }
+
+/**
+ * Where nobody can be asked, a model that may cost runs only if the user `named` it too. A lab that names only an engine
+ * has chosen no model if that engine has just one.
+ */
+export function isAllowedUnasked(choice: LabChoice, engines: Engines, named: string | null | undefined): boolean {
+  const { engine, model, target } = choice;
+  if (!target.mayCost || [model, target.model, target.model.replace(/:latest$/, "")].includes(named ?? "")) return true;
+  const hasOneModel = engines.all.find(({ name }) => name === engine)?.info?.models.length === 1;
+  return model === null && (hasOneModel || isUsersOwn(choice, engines));
+}

@@ -135,13 +135,16 @@ describe("a model that the lab chooses", () => {
     expect([status, engine.requests.length]).toEqual([wanted, wanted === 0 ? 8 : 0]);
   });
 
-  test("needs the flag on the engine that the user gave for the judge", async () => {
-    const [local, paid] = [await engineForTest(), await engineForTest()];
-    const engines = ["--engine", local.url, "--engine", `paid=${paid.url}`, "--judge-engine", "paid"];
-    const { status } = await labWith({ variants: [{ name: "a", engine: "paid" }] }).bench(engines, {
-      ETABLI_API_KEY_PAID: "sk",
-    });
-    expect([status, paid.requests]).toEqual([2, []]);
+  test.each([
+    [[], 2],
+    [["--model", "dear"], 0],
+    [["--allow-lab-models"], 0],
+  ])("by naming only a paid engine of several, with %j, exits with %i", async (flags, wanted) => {
+    const [local, paid] = [await engineForTest(), await engineForTest({ api: "openai", models: ["dear", "cheap"] })];
+    const engines = ["--engine", local.url, "--engine", `paid=${paid.url}`];
+    const { bench } = labWith({ variants: [{ name: "a", engine: "paid" }] });
+    const { status } = await bench([...engines, ...flags], { ETABLI_API_KEY_PAID: "sk" });
+    expect([status, paid.requests.length]).toEqual([wanted, wanted === 0 ? 8 : 0]);
   });
 
   test("needs the flag as a judge too, unless the user names the judge", async () => {
@@ -218,6 +221,25 @@ test("a report that cannot be written at the end takes neither the table nor the
   const [, elsewhere] = /It is in (.*) instead/.exec(stderr);
   onTestFinished(() => rmSync(dirname(elsewhere), { recursive: true }));
   expect(JSON.parse(readFileSync(elsewhere, "utf8")).variants[0].score).toBe(1);
+});
+
+test("grades are printed when their CSV cannot be written at the end", async () => {
+  const { path, at } = labWith({ goal: { score: 1 } });
+  const handIn = labWith({ "x-handin": { name: "Ana", variant: "a" } });
+  const { url } = await engineForTest({ reply: () => (mkdirSync(at("out.csv"), { recursive: true }), yes()) });
+  const { status, stdout, stderr } = await etabli([
+    "grade",
+    path,
+    handIn.path,
+    "--engine",
+    url,
+    "--csv",
+    at("out.csv"),
+  ]);
+  const [, elsewhere] = /It is in (.*) instead/.exec(stderr);
+  onTestFinished(() => rmSync(dirname(elsewhere), { recursive: true }));
+  expect([status, stdout]).toEqual([2, expect.stringMatching(/Ana.*100%/)]);
+  expect(readFileSync(elsewhere, "utf8")).toContain("Ana");
 });
 
 test("one engine error takes its case out of an ablation, and no verdict", async () => {

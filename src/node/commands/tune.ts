@@ -27,6 +27,7 @@ export interface TuneFlags extends ExperimentFlags {
   rounds: number;
   seed: number;
   proposerModel?: string;
+  proposerEngine?: string;
 }
 
 function diffOf({ original, tuned }: Tuning): string {

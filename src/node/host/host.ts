@@ -2,7 +2,7 @@
 import type { Concurrency } from "../../core/bench/concurrency";
 import type { Host, StartedServers } from "../../core/job/host";
 import type { JobOptions } from "../../core/job/prepare";
-import { isUsersOwn, type Engines, type LabChoice } from "../../core/job/targets";
+import { isAllowedUnasked, type Engines, type LabChoice } from "../../core/job/targets";
 import { checkLab } from "../../core/lab/check-lab";
 import { readLab, type LabView } from "../../core/lab/read-lab";
 import { listingWarnings, type Listing, type Listings } from "../../core/lab/server-listing";
@@ -23,7 +23,6 @@ export interface HostFlags extends EngineFlags {
   cache?: string;
   judgeModel?: string;
   judgeEngine?: string;
-  proposerEngine?: string;
   trust?: boolean;
   allowLabModels?: boolean;
 }
@@ -38,19 +37,10 @@ export interface Hosted {
   progress: TerminalProgress;
 }
 
-/** An engine that the user names for no other purpose is there for the lab to choose. Its model is not. */
-function isAllowed(choice: LabChoice, engines: Engines, flags: HostFlags): boolean {
-  const { engine, model, target } = choice;
-  if (!target.mayCost || flags.allowLabModels) return true;
-  if (model === null)
-    return isUsersOwn(choice, engines) || ![flags.judgeEngine, flags.proposerEngine].includes(engine!);
-  return [model, target.model, target.model.replace(/:latest$/, "")].includes(flags.model ?? "");
-}
-
 function refusedModels(choices: readonly LabChoice[], engines: Engines, flags: HostFlags): LabChoice[] {
   for (const { by, engine, target } of choices)
     tellOnce(`note: the lab chooses ${target.model} on ${engine ?? target.engine.label} for ${by}.`);
-  const refused = choices.filter((choice) => !isAllowed(choice, engines, flags));
+  const refused = choices.filter((choice) => !flags.allowLabModels && !isAllowedUnasked(choice, engines, flags.model));
   if (refused.length > 0) tell("note: to allow a model that may cost money, pass --allow-lab-models.");
   return refused;
 }
