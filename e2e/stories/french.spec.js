@@ -11,6 +11,8 @@ import { test as base, expect } from "../support/workbench.js";
 const ORDER = /Call the tool peser .* in text\./;
 /** Monaco's French pack has no names for these keys. */
 const MONACO_KEYS = /(Enter|Escape)\)$/;
+/** The log makes these up at random, so one may spell a word. */
+const CALL_ID = /^[a-z0-9]{6}-\d+$/;
 
 /** The page as a French user handles it. */
 class Walk {
@@ -81,7 +83,9 @@ const test = base.extend({
     const walk = new Walk(app);
     await provide(walk);
     await walk.menus();
-    const texts = (await shownTexts()).map((text) => text.replace(ORDER, "").replace(MONACO_KEYS, ""));
+    const texts = (await shownTexts()).map((text) =>
+      text.replace(ORDER, "").replace(MONACO_KEYS, "").replace(CALL_ID, ""),
+    );
     expect(texts.length).toBeGreaterThan(100);
     expect(withEnglish([...texts, ...walk.exported])).toEqual([]);
   },
