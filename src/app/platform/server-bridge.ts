@@ -105,6 +105,8 @@ function relayedFetch(
 
 export const platformFor = (lab: OpenLab): Platform => ({
   launch: (command, onEvent) => launch(lab, command, onEvent),
+  copy: async () => ({ launch: (command, onEvent) => launch(lab, command, onEvent), remove: async () => undefined }),
+  survey: async () => ({ canCopy: false, outside: null, digest: "" }),
   routes: [
     { via: "http", fetch: (url, init) => fetch(url, init) },
     ...(served ? [{ via: "bridge" as const, fetch: relayedFetch }] : []),

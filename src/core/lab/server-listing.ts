@@ -24,6 +24,8 @@ export interface Listing {
   tools: ServerTool[];
   /** Tools that no model can be offered. A listing that was stored may lack this, and `instructions`. */
   leftOut?: { tool: string; cause: Problem }[];
+  /** It says that its list of tools may change. */
+  announcesTools?: boolean;
   /** What the server would have in the system message. */
   instructions?: string;
   /** `variables` is empty unless the address is a template. */

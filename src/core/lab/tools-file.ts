@@ -24,7 +24,12 @@ export type WrittenKind = Exclude<Runner["kind"], "skill" | "mcp">;
 export interface Tool extends ToolOffer {
   runner: Runner;
   confirm: boolean;
+  /** Its name before `describe` gave it another. */
+  original?: string;
 }
+
+/** What cases call it. */
+export const caseName = ({ name, original }: Tool): string => original ?? name;
 
 export const RUNNER_KEYS = ["run", "builtin", "result"] as const;
 const PARAMETER_KEYS = ["inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema"];

@@ -35,6 +35,8 @@ export interface Variant {
   schemaFile?: string;
   grammar: string | null;
   tools: Tool[];
+  /** The real tools that `describe` hides or stands in for. Only Établi may call them. */
+  withheld?: Tool[];
   notes: Notes;
   settings: Settings;
 }
@@ -128,6 +130,7 @@ export function readVariant(
   const all = [...tools, ...more.provided];
   const described = describeTools(all, spec.files.describe ?? "", textOf("describe"));
   if (more.unlisted.length === 0) more.warnings.push(...described.strangers);
+  const withheld = all.filter(({ runner }) => !described.tools.some((tool) => tool.runner === runner));
   const ofServers = spec.servers.flatMap(({ name }) => listings.get(name)?.instructions?.trim() || []).join("\n\n");
   const variant: Variant = {
     name: spec.name,
@@ -141,6 +144,7 @@ export function readVariant(
     schemaFile: spec.files.schema,
     grammar,
     tools: described.tools,
+    ...(withheld.length > 0 && { withheld }),
     notes,
     settings: spec.settings,
   };

@@ -14,9 +14,35 @@ export interface Process {
   stop(): Promise<void>;
 }
 
+/** `stdout` comes a line at a time. The last event is `failed` or `exit`. */
+export type Launch = (command: Command, onEvent: (event: ProcessEvent) => void) => Process;
+
+/** A private copy of the lab's folder. The servers of one run share it. */
+export interface Copy {
+  launch: Launch;
+  /** For when its processes have ended. */
+  remove(): Promise<void>;
+}
+
+/** Why a copy of the lab may not hold a server's data. `what` is the address, the path or the program. */
+export interface Outside {
+  reason: "address" | "script" | "setting" | "program" | "too-large" | "no-start";
+  what: string;
+}
+
+/** What can be told of a server's command without starting it. */
+export interface Survey {
+  canCopy: boolean;
+  outside: Outside | null;
+  /** Changes with its scripts outside the lab, and with the data that it names in a lab that is copied. Empty if it has neither. */
+  digest: string;
+}
+
 export interface Platform {
-  /** `stdout` comes a line at a time. The last event is `failed` or `exit`. */
-  launch(command: Command, onEvent: (event: ProcessEvent) => void): Process;
+  /** In the real folder. */
+  launch: Launch;
+  copy(): Promise<Copy>;
+  survey(command: Command): Promise<Survey>;
   /** The ways to an HTTP server, best first. */
   routes: { via: "http" | "bridge"; fetch: (url: string | URL, init?: RequestInit) => Promise<Response> }[];
   /** Whether a server that a request could not reach is there all the same, and refuses the page. */

@@ -46,7 +46,12 @@ export async function startServer(
   pools: Map<string, ServerPool>,
 ): Promise<Listing> {
   const { launch } = await import("./launch");
-  const platform = { launch: launch.bind(null, folder), routes: [{ via: "http" as const, fetch }] };
+  const platform = {
+    launch: launch.bind(null, folder),
+    copy: async () => ({ launch: launch.bind(null, folder), remove: async () => undefined }),
+    survey: async () => ({ canCopy: false, outside: null, digest: "" }),
+    routes: [{ via: "http" as const, fetch }],
+  };
   const pool = new ServerPool({ name, config, values: process.env, platform, validator, timeoutSeconds });
   pools.set(name, pool);
   return firstListing(name, pool);
