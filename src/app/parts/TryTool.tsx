@@ -5,7 +5,7 @@ import { failed, type ToolResult } from "../../core/base/tool-result";
 import type { Notes } from "../../core/lab/notes";
 import type { Tool } from "../../core/lab/tools-file";
 import type { CallProgress, CallWatcher, QuestionAnswer } from "../../core/mcp/platform";
-import { callTool, runServers } from "../../core/mcp/pool";
+import { callTool } from "../../core/mcp/pool";
 import { fault } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
 import { dispatcher } from "../../core/tools/dispatch";
@@ -29,8 +29,8 @@ async function tryTool(
   const { runner, name } = tool;
   const findings = await callFindings({ id: "", name, arguments: JSON.stringify(args) }, 0, [tool], services.validator);
   if (findings.length > 0) return failed(findings.map(fault).join("; "));
-  if (runner.kind !== "mcp") return dispatcher(notes, services.sandbox, runServers(undefined))(tool, args, watcher);
-  return (await servers.poolOf(runner.server)).byHand(
+  if (runner.kind !== "mcp") return dispatcher(notes, services.sandbox)(tool, args, watcher);
+  return (await servers.poolOf(runner.server, { isByHand: true })).byHand(
     (lease) => callTool(lease, runner.tool, args, watcher),
     watcher.signal,
   );

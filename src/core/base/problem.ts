@@ -144,6 +144,18 @@ export interface ProblemValues {
   "server-variable": { server: string; name: string };
   "server-unapproved": { server: string; source: string };
   "server-stopped": { server: string };
+  "server-changed": { server: string };
+  "changes-last": {
+    server: string;
+    reason: "address" | "script" | "setting" | "program" | "too-large" | "no-start";
+    what: string;
+  };
+  "not-repeated": { server: string };
+  "reset-failed": { server: string; step: string; detail: string };
+  "state-leaked": { tool: string };
+  "checks-no-result": { tool: string; keys: string[] };
+  "cannot-look": { tool: string; variant: string };
+  "look-refused": { tool: string };
   "no-bridge": { lacksToken?: boolean };
   "command-not-found": { command: string; path: string };
   "command-refused": { command: string; detail: string };

@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json";
+import type { Json, JsonObject } from "./json";
 import type { ScriptLimit } from "./limits";
 import { cappedResult, toolError } from "./model-text";
 import type { Place } from "./problem";
@@ -6,6 +6,7 @@ import type { Place } from "./problem";
 export interface ToolResult {
   ok: boolean;
   text: string;
+  json?: Json;
   /** Data URLs, for people: the model gets only the text. */
   images?: string[];
   /** What a script left in `state`. */

@@ -1,7 +1,7 @@
 // What makes two runs the same: what was sent, and what answered.
 import { memo } from "../base/memo";
 import { hash } from "../base/text";
-import { alsoSent, onlyFirstCall, type Case } from "../cases/task";
+import { alsoSent, looksOf, onlyFirstCall, type Case } from "../cases/task";
 import type { Target } from "../engines/engine";
 import { variantHash, type Variant } from "../lab/variant";
 
@@ -46,9 +46,9 @@ export const sameOrigin = (stored: Origin, now: Partial<Origin>): boolean =>
 export const seriesOf = (origin: Origin, allowedTools: readonly string[]): string =>
   hash(JSON.stringify([origin, allowedTools]));
 
-/** What a case sends. A run with this hash is enough to score it, whatever it expects now. */
+/** What a case sends, and what it looks at afterwards. A run with this hash is enough to score it, whatever it expects now. */
 export const inputHashOf = memo((each: Case): string =>
-  hash(JSON.stringify([each.input, each.history, onlyFirstCall(each), ...alsoSent(each)])),
+  hash(JSON.stringify([each.input, each.history, onlyFirstCall(each), ...alsoSent(each), ...looksOf(each)])),
 );
 
 /** Where a store keeps the run. Nothing is ever read out of a key. */

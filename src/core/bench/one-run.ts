@@ -1,7 +1,7 @@
 import { TOOL_TEXT } from "../base/model-text";
 import type { Problem } from "../base/problem";
 import { failed } from "../base/tool-result";
-import { labelOf, onlyFirstCall } from "../cases/task";
+import { labelOf, looksOf, onlyFirstCall } from "../cases/task";
 import { isAmongExamples, openingMessages } from "../run/conversation";
 import type { Run, RunEvent } from "../run/events";
 import { runLoop, type Hooks, type LoopOptions, type Services } from "../run/loop";
@@ -29,6 +29,7 @@ export async function makeRun(
     target,
     messages: openingMessages(variant, planned.case),
     turns: planned.case.turns,
+    looks: looksOf(planned.case),
     firstReplyOnly: onlyFirstCall(planned.case),
     isLost,
     validator,

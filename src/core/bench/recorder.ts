@@ -9,9 +9,9 @@ import {
 } from "../recordings/recording";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type EventOf, type RunEvent } from "../run/events";
-import { chatRequest } from "../run/request";
 import { stepsOf } from "../run/steps";
 import { variantForRun } from "./plan";
+import { requestAt } from "../run/request";
 
 export type RecordedExchange = Source & RecordedAnswer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 
@@ -35,10 +35,7 @@ export function exchangesOf(
   return stepsOf(events).flatMap((step) => {
     if (step.kind !== "model") return [];
     const answer = step.replied ? answerOf(step.replied) : overflow;
-    const request = neutralRequest(
-      chatRequest(variant, source.model, conversation.slice(0, step.message), step.asked.purpose),
-      variant.settings,
-    );
+    const request = neutralRequest(requestAt(variant, source.model, conversation, step), variant.settings);
     return answer ? [{ variant: variant.name, ...source, repeat: planned.repeat, request, ...answer }] : [];
   });
 }

@@ -5,7 +5,7 @@ import type { ChatRequest, Target } from "../engines/engine";
 import { isRecording, neutralRequest } from "../recordings/recording";
 import { messagesOf, openingMessages } from "../run/conversation";
 import { eventsOf, type Run } from "../run/events";
-import { chatRequest } from "../run/request";
+import { chatRequest, requestAt } from "../run/request";
 import { stepsOf } from "../run/steps";
 import { lossTest } from "../score/lost";
 import type { Workers } from "./concurrency";
@@ -52,7 +52,7 @@ function reusingReplies(target: Target, source: PlannedRun, { events, exchanges 
   const conversation = events.flatMap(messagesOf);
   const answered = stepsOf(events).flatMap((step) => {
     if (step.kind !== "model" || !step.replied) return [];
-    const request = chatRequest(variant, target.model, conversation.slice(0, step.message), step.asked.purpose);
+    const request = requestAt(variant, target.model, conversation, step);
     return { key: requestKey(request), turn: step.turn, ...step.replied };
   });
   const chat: Target["engine"]["chat"] = async (request, watcher) => {

@@ -5,6 +5,7 @@ import type { Place } from "../base/problem";
 import type { Standard } from "../checks/definition";
 import { isOfFirstCall, type Expect } from "../checks/expect";
 import type { Mark } from "./marks";
+import type { Look } from "../checks/afterwards";
 
 /** A message of the user, and the checks on what the model does with it. */
 export interface Turn {
@@ -44,6 +45,12 @@ export function onlyFirstCall({ expect, turns }: Task): boolean {
 /** What is sent besides the input and the history. */
 export const alsoSent = ({ vars, turns }: Task): object[] =>
   vars || turns ? [{ vars, turns: turns?.map(({ input }) => input) }] : [];
+
+/** For each turn, the calls that Établi makes at its end. Empty if there are none at all. */
+export function looksOf(task: Task): Look[][] {
+  const looks = turnsOf(task).map(({ expect }) => (expect.afterwards ?? []).map(({ tool, args }) => ({ tool, args })));
+  return looks.flat().length > 0 ? looks : [];
+}
 
 export const askedIn = (task: Task): string => canonical([task.input, task.history, ...alsoSent(task)]);
 

@@ -12,6 +12,9 @@ export function literal(field: Field): string {
   return typeof field.value === "number" || typeof field.value === "boolean" ? plain(field.value) : field.name();
 }
 
+/** As a form leaves a check that is not filled in. */
+export const isBlank = (value: Json | undefined): boolean => ["[]", "{}", '""', '[""]'].includes(JSON.stringify(value));
+
 export const oneOrMore = (field: Field): Field[] => (Array.isArray(field.value) ? field.items() : [field]);
 
 export function structured(text: string): Json {

@@ -4,6 +4,7 @@ import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import type { MadeCall } from "./call-matching";
 import type { Rules } from "./compare";
+import type { ToolResult } from "../base/tool-result";
 
 /** What the model did in answer to one message of the user. */
 export interface Observed {
@@ -15,6 +16,8 @@ export interface Observed {
   validCalls: MadeCall[];
   /** For each reply, the tools that it tried to call, however badly. */
   attempted: string[][];
+  /** What the calls of `afterwards` gave. */
+  seen?: { tool: string; args: JsonObject; result: ToolResult }[];
 }
 
 /** How a case compares. */
@@ -84,6 +87,7 @@ export type CheckControl =
   | "tools"
   | "args"
   | "calls"
+  | "afterwards"
   | "script"
   | "schema";
 
@@ -131,5 +135,8 @@ export type CheckDefinition<Value> = {
 } & Role<Value> &
   (
     | { judge(expected: Value, run: Observed, standard: Standard): Judged[]; refer?: undefined }
-    | { refer(expected: Value, run: Observed, services: CheckServices): Promise<Judged>; judge?: undefined }
+    | {
+        refer(expected: Value, run: Observed, services: CheckServices, standard: Standard): Promise<Judged | Judged[]>;
+        judge?: undefined;
+      }
   );

@@ -2,7 +2,7 @@
 import { isObject, plain, type Json, type JsonObject } from "../base/json";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
-import { structured } from "./check-values";
+import { isBlank, structured } from "./check-values";
 import type { Rules } from "./compare";
 import type {
   CheckDefinition,
@@ -50,7 +50,7 @@ export function readExpect(root: Field, source: FileSource): Expect {
   root.only(EXPECT_KEYS);
   const isGiven = (key: string, { takesNull }: CheckDefinition<unknown>) => {
     const { value } = root.at(key);
-    return value === null ? takesNull : value !== undefined && !["[]", "{}", '""'].includes(JSON.stringify(value));
+    return value === null ? takesNull : value !== undefined && !isBlank(value);
   };
   return Object.fromEntries(
     [...CHECKS].flatMap(([key, entry]) => (isGiven(key, entry) ? [[key, entry.read(root.at(key), source)]] : [])),
@@ -82,7 +82,8 @@ export async function evaluateChecks(
 ): Promise<Check[]> {
   const checks: Check[] = [];
   for (const { key, entry, value } of checksIn(expect))
-    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, services)])
+    for (const judged of entry.judge?.(value, run, standard) ??
+      [await entry.refer!(value, run, services, standard)].flat())
       checks.push(lineOf(key, judged));
   return checks;
 }

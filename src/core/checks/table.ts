@@ -8,6 +8,7 @@ import { isSame, NO_RULES } from "./compare";
 import type { Observed, Script, Standard } from "./definition";
 import { valueAtPath } from "./json-paths";
 import { TEXT_CHECKS } from "./text-checks";
+import { afterwardsCheck } from "./afterwards";
 
 function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: Standard): Json {
   const names = Object.keys(asObject(usual));
@@ -18,54 +19,56 @@ function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: S
   return Object.fromEntries(fields);
 }
 
+const FIELDS = defineCheck({
+  frenchName: "champs",
+  label: { en: "Has the fields", fr: "Contient les champs" },
+  hint: {
+    en: "a JSON object of fields that the reply must have",
+    fr: "un objet JSON des champs que la réponse doit avoir",
+  },
+  failure: { en: "wrong field", fr: "mauvais champ" },
+  role: "answer",
+  control: "fields",
+  hasBareColumn: true,
+  read: (field) => field.object(),
+  judge: (fields, { json, text }, { compare = NO_RULES, answerField }) =>
+    Object.entries(fields).map(([part, expected]) => {
+      const isStated = part === answerField && !isObject(json);
+      const actual = isStated ? text.trim() : valueAtPath(json, part);
+      const pass = isSame(expected, isStated ? json : actual, compare, part);
+      return {
+        part,
+        pass: pass || (isStated && !Array.isArray(json) && statesAnswer(text, plain(expected))),
+        expected,
+        actual,
+      };
+    }),
+  brief: (fields) => Object.values(fields).map(plain),
+  show: orNothing,
+  barest: (fields) => ({ fields }),
+  fromRun: fieldsFromRun,
+  takesActual: true,
+  readsJson: true,
+  failedSoFar: (fields, json, rules) =>
+    Object.entries(fields).flatMap(([part, expected]) => {
+      const actual = valueAtPath(json, part);
+      return actual === undefined || isSame(expected, actual, rules, part)
+        ? []
+        : { part, pass: false, expected, actual };
+    }),
+  structure: {
+    values: (fields) => [fields],
+    // A result has null for a field that the reply lacks.
+    pairs: ({ part: path = "", expected, actual, pass }) => [
+      { path, expected, actual: actual === null && !(pass && expected === null) ? undefined : actual },
+    ],
+  },
+  statedAnswers: ({ expected, actual }, reply) => (actual === reply.trim() ? [expected] : []),
+});
+
 /** In the order of a result's lines. */
 export const CHECK_TABLE = {
-  fields: defineCheck({
-    frenchName: "champs",
-    label: { en: "Has the fields", fr: "Contient les champs" },
-    hint: {
-      en: "a JSON object of fields that the reply must have",
-      fr: "un objet JSON des champs que la réponse doit avoir",
-    },
-    failure: { en: "wrong field", fr: "mauvais champ" },
-    role: "answer",
-    control: "fields",
-    hasBareColumn: true,
-    read: (field) => field.object(),
-    judge: (fields, { json, text }, { compare = NO_RULES, answerField }) =>
-      Object.entries(fields).map(([part, expected]) => {
-        const isStated = part === answerField && !isObject(json);
-        const actual = isStated ? text.trim() : valueAtPath(json, part);
-        const pass = isSame(expected, isStated ? json : actual, compare, part);
-        return {
-          part,
-          pass: pass || (isStated && !Array.isArray(json) && statesAnswer(text, plain(expected))),
-          expected,
-          actual,
-        };
-      }),
-    brief: (fields) => Object.values(fields).map(plain),
-    show: orNothing,
-    barest: (fields) => ({ fields }),
-    fromRun: fieldsFromRun,
-    takesActual: true,
-    readsJson: true,
-    failedSoFar: (fields, json, rules) =>
-      Object.entries(fields).flatMap(([part, expected]) => {
-        const actual = valueAtPath(json, part);
-        return actual === undefined || isSame(expected, actual, rules, part)
-          ? []
-          : { part, pass: false, expected, actual };
-      }),
-    structure: {
-      values: (fields) => [fields],
-      // A result has null for a field that the reply lacks.
-      pairs: ({ part: path = "", expected, actual, pass }) => [
-        { path, expected, actual: actual === null && !(pass && expected === null) ? undefined : actual },
-      ],
-    },
-    statedAnswers: ({ expected, actual }, reply) => (actual === reply.trim() ? [expected] : []),
-  }),
+  fields: FIELDS,
   replySchema: defineCheck({
     frenchName: "schéma du cas",
     label: { en: "Satisfies the schema", fr: "Respecte le schéma" },
@@ -81,6 +84,7 @@ export const CHECK_TABLE = {
   }),
   ...TEXT_CHECKS,
   ...CALL_CHECKS,
+  afterwards: afterwardsCheck({ ...TEXT_CHECKS, fields: FIELDS }),
   script: defineCheck({
     frenchName: "script",
     label: { en: "A script accepts it", fr: "Un script l’accepte" },

@@ -29,8 +29,8 @@ export interface Host extends Pick<BenchServices, "validator" | "sandbox" | "sig
   startServers: (names: readonly string[]) => Promise<StartedServers>;
   /** Gives those that the user refuses. */
   refusedModels: (choices: readonly LabChoice[], engines: Engines) => Promise<readonly LabChoice[]>;
-  /** For the tools marked `confirm`. It rejects to call the job off. */
-  approveTools: (tools: readonly Tool[]) => Promise<Approval>;
+  /** For the tools marked `confirm`, with the warnings that go with them. It rejects to call the job off. */
+  approveTools: (tools: readonly Tool[], lasting: readonly Problem<"changes-last">[]) => Promise<Approval>;
   onEvent?: (event: JobEvent) => void | Promise<void>;
   /** Comes between two steps that each go through every run, so that a page can answer its user. */
   pause?: () => Promise<unknown>;

@@ -5,7 +5,7 @@ import type { Concurrency } from "../bench/concurrency";
 import { NO_MODELS, viewsOn, type BenchView, type ModelChoice } from "../bench/model-axis";
 import { planRuns, type Approval, type PlannedRun, type VariantOnModel } from "../bench/plan";
 import type { BenchServices } from "../bench/services";
-import { needsJudge, type Case } from "../cases/task";
+import { looksOf, needsJudge, onlyFirstCall, type Case } from "../cases/task";
 import type { Target } from "../engines/engine";
 import { checkCases, chosenVariants, variantProblem } from "../lab/check-lab";
 import type { Wanted } from "../lab/manifest";
@@ -15,6 +15,8 @@ import { JUDGE } from "../score/judge";
 import type { Result } from "../score/score";
 import type { Host } from "./host";
 import { chooseTarget, judgeWish, labChoices, refusalOf, wishOf, type Wish } from "./targets";
+import { lookedAt } from "../run/looking";
+import { lastingChanges } from "../lab/server-listing";
 
 export interface JobOptions {
   /** By default, all. */
@@ -123,9 +125,11 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
   const [judge] = others.map(orFail);
   if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);
   signal.throwIfAborted();
-  const approved = await host.approveTools(
-    variants.flatMap(({ variant }) => variant.tools.filter((tool) => tool.confirm)),
-  );
+  const looked = [...new Set(cases.flatMap((each) => looksOf(each).flat()).map(({ tool }) => tool))];
+  const gated = variants
+    .flatMap(({ variant }) => [...variant.tools, ...looked.map((name) => lookedAt(variant, name))])
+    .filter((tool) => tool.confirm);
+  const approved = await host.approveTools(gated, cases.every(onlyFirstCall) ? [] : lastingChanges(gated));
   const services = { validator, sandbox, signal, store, mostAtOnce, onEvent, servers, judge };
   return { lab, cases, variants, approved, services, repeats: options.repeats, concurrency: options.concurrency };
 }

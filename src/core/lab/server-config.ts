@@ -1,5 +1,5 @@
 // A lab's `mcpServers`, and the variables in them.
-import { plain } from "../base/json";
+import { plain, type JsonObject } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { hash } from "../base/text";
 import type { Field } from "../files/field";
@@ -16,9 +16,13 @@ export interface Command {
   cwd: string;
 }
 
+export type ResetStep = { tool: string; args: JsonObject } | Pick<Command, "command" | "args">;
+
 export type ServerConfig = (Command | { url: string; headers: Texts }) & {
   /** Skips the question about the newer protocol, which some old servers do not survive. */
   legacy: boolean;
+  /** Puts back, before each run, what a copy of the lab does not hold. */
+  reset?: ResetStep[];
 };
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
@@ -29,31 +33,53 @@ const scalar = (field: Field): string => (typeof field.value === "object" ? fiel
 const textsOf = (field: Field): Texts =>
   Object.fromEntries(Object.keys(field.isSet ? field.object() : {}).map((key) => [key, scalar(field.at(key))]));
 
+const readCommand = (field: Field) => ({
+  command: field.at("command").name(),
+  args: field.at("args").optional((list) => list.items().map(scalar)) ?? [],
+});
+
+function readResetStep(step: Field): ResetStep {
+  step.only(["tool", "command", "args"]);
+  if (!step.at("command").isSet)
+    return { tool: step.at("tool").name(), args: step.at("args").optional((field) => field.object()) ?? {} };
+  return step.at("tool").isSet ? step.fail({ code: "exclusive-keys", keys: ["tool", "command"] }) : readCommand(step);
+}
+
 export function readServer(server: Field): ServerConfig {
   server.object();
   const legacy = server.at("legacy").optional((field) => field.boolean()) ?? false;
+  const reset = server.at("reset").optional((list) => list.items().map(readResetStep)) ?? [];
+  const common = { legacy, ...(reset.length > 0 && { reset }) };
   if (server.at("type").value === "sse") server.at("type").fail({ code: "server-sse" });
   if (server.at("url").isSet) {
     if (server.at("command").isSet) server.fail({ code: "exclusive-keys", keys: ["command", "url"] });
-    server.only(["type", "legacy", "url", "headers"]);
-    return { url: server.at("url").name(), headers: textsOf(server.at("headers")), legacy };
+    server.only(["type", "legacy", "reset", "url", "headers"]);
+    return { url: server.at("url").name(), headers: textsOf(server.at("headers")), ...common };
   }
-  server.only(["type", "legacy", "command", "args", "env", "cwd"]);
+  server.only(["type", "legacy", "reset", "command", "args", "env", "cwd"]);
   return {
-    command: server.at("command").name(),
-    args: server.at("args").optional((list) => list.items().map(scalar)) ?? [],
+    ...readCommand(server),
     env: textsOf(server.at("env")),
     cwd: server.at("cwd").optional((field) => field.filePath()) ?? "",
-    legacy,
+    ...common,
   };
 }
 
 function mapTexts(config: ServerConfig, change: (text: string, key: string) => string): ServerConfig {
   const each = (texts: Texts) =>
     Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, change(text, key)]));
-  if ("url" in config) return { ...config, url: change(config.url, ""), headers: each(config.headers) };
-  const args = config.args.map((arg, index) => change(arg, config.args[index - 1] ?? ""));
-  return { ...config, command: change(config.command, ""), args, env: each(config.env) };
+  const wordsOf = ({ command, args }: Pick<Command, "command" | "args">) => ({
+    command: change(command, ""),
+    args: args.map((arg, index) => change(arg, args[index - 1] ?? "")),
+  });
+  const inJson = (key: string, value: unknown) => (typeof value === "string" ? change(value, key) : value);
+  const reset = config.reset?.map((step): ResetStep =>
+    "tool" in step ? { ...step, args: JSON.parse(JSON.stringify(step.args, inJson)) } : wordsOf(step),
+  );
+  const common = { ...config, ...(reset && { reset }) };
+  return "url" in config
+    ? { ...common, url: change(config.url, ""), headers: each(config.headers) }
+    : { ...common, ...wordsOf(config), env: each(config.env), cwd: config.cwd };
 }
 
 export interface Variable {
@@ -132,8 +158,7 @@ export function redactor(config: ServerConfig, values: Values): (text: string) =
 
 const quoted = (word: string): string => (/^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word));
 
-/** What is launched or called, whole, on one line. No shell ever reads it. */
-export function sourceLine(config: ServerConfig): string {
+function serverLine(config: ServerConfig): string {
   if ("url" in config)
     return [config.url, ...Object.entries(config.headers).map(([name, value]) => quoted(`${name}: ${value}`))].join(
       " ",
@@ -143,10 +168,20 @@ export function sourceLine(config: ServerConfig): string {
   return (config.cwd === "" ? "" : `cd ${quoted(config.cwd)} && `) + words.join(" ");
 }
 
-/** The words of a command that may name a script in the lab. */
+export const resetLine = (step: ResetStep): string =>
+  "tool" in step ? `${quoted(step.tool)}(${plain(step.args)})` : [step.command, ...step.args].map(quoted).join(" ");
+
+/** What is launched or called, whole, with a line for each step of its reset. No shell ever reads it. */
+export const sourceLine = (config: ServerConfig): string =>
+  [serverLine(config), ...(config.reset ?? []).map((step) => `reset: ${resetLine(step)}`)].join("\n");
+
+/** A command of its reset runs where the server does, and with its variables. */
+export const besideServer = (config: ServerConfig, step: Pick<Command, "command" | "args">): Command =>
+  "url" in config ? { ...step, env: {}, cwd: "" } : { ...step, env: config.env, cwd: config.cwd };
+
+/** The words of its command, and of its reset, that may name a script in the lab. */
 export const scriptsOf = (config: ServerConfig): string[] =>
-  "url" in config
-    ? []
-    : [config.command, ...config.args]
-        .filter((word) => /^[^/\\-].*\.([cm]?[jt]s|py|rb|sh)$/.test(word))
-        .flatMap((word) => attempt(() => labPath(joinPath(config.cwd, word))).value ?? []);
+  [config, ...(config.reset ?? [])]
+    .flatMap((part) => ("command" in part ? [part.command, ...part.args] : []))
+    .filter((word) => /^[^/\\-].*\.([cm]?[jt]s|py|rb|sh)$/.test(word))
+    .flatMap((word) => attempt(() => labPath(joinPath("cwd" in config ? config.cwd : "", word))).value ?? []);

@@ -1,6 +1,6 @@
 // What a server says that it has, and its tools as a variant offers them.
 import { canonical, type JsonObject } from "../base/json";
-import type { Problem } from "../base/problem";
+import type { Problem, ProblemValues } from "../base/problem";
 import { freeName } from "../base/text";
 import type { Tool } from "./tools-file";
 
@@ -14,12 +14,17 @@ export interface ServerTool {
   openWorld: boolean;
 }
 
+/** Why a copy of the lab may not hold a server's data. `what` is the address, the path or the program. */
+export type Outside = Omit<ProblemValues["changes-last"], "server">;
+
 export interface Listing {
   /** The name and version that the server gives itself. */
   identity: string;
   revision: string;
-  /** Of the variables that it was started with. */
+  /** Of the variables that it was started with, and of the scripts and data that are no part of the lab's files. */
   digest: string;
+  /** What its tools change will last, since neither a copy nor a reset undoes it. */
+  outside?: Outside;
   via: "stdio" | "http" | "bridge";
   tools: ServerTool[];
   /** Tools that no model can be offered. A listing that was stored may lack this, and `instructions`. */
@@ -67,14 +72,26 @@ export function servedTools(
     const name = freeName(base, (other) => used.has(other), "_");
     used.add(name);
     const setup = `${server.setup} ${server.listing.identity} ${server.listing.digest}`;
+    const outside = !readOnly && server.listing.outside;
     return {
       name,
       description,
       parameters,
       confirm: !readOnly,
-      runner: { kind: "mcp", server: server.name, tool: original, setup },
+      runner: { kind: "mcp", server: server.name, tool: original, setup, ...(outside && { outside }) },
     };
   });
+}
+
+/** One for each server on which these tools make changes that last. */
+export function lastingChanges(tools: readonly Tool[]): Problem<"changes-last">[] {
+  const lasting = tools.flatMap(({ runner }) =>
+    runner.kind === "mcp" && runner.outside ? [{ server: runner.server, ...runner.outside }] : [],
+  );
+  return [...new Map(lasting.map((each) => [each.server, each])).values()].map((each) => ({
+    code: "changes-last",
+    ...each,
+  }));
 }
 
 /** The tools that are new, or are not as they were. */

@@ -8,6 +8,7 @@ import { withMissingProperties } from "../schema/vacuous";
 import { BUILTIN_NAMES, type BuiltinName } from "./notes";
 import type { Skill } from "./skills";
 import { inJsonSchema, toolLists } from "./tool-forms";
+import type { Outside } from "./server-listing";
 
 export type Runner =
   | { kind: "script"; file: string; source: string }
@@ -15,8 +16,8 @@ export type Runner =
   | { kind: "result"; text: string }
   | { kind: "manual" }
   | { kind: "skill"; skills: Skill[] }
-  /** `setup` changes when the same call may get another result. */
-  | { kind: "mcp"; server: string; tool: string; setup: string };
+  /** `setup` changes when the same call may get another result. `outside` is why what it changes will last. */
+  | { kind: "mcp"; server: string; tool: string; setup: string; outside?: Outside };
 
 /** How a tool of a tools file runs. */
 export type WrittenKind = Exclude<Runner["kind"], "skill" | "mcp">;

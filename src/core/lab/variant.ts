@@ -41,6 +41,9 @@ export interface Variant {
   settings: Settings;
 }
 
+/** Every tool as it really runs, whatever the model is shown of it. */
+export const realTools = ({ withheld = [], tools }: Variant): Tool[] => [...withheld, ...tools];
+
 /** One of our own, which asks a model for JSON under a constraint. */
 export const helperVariant = (
   name: string,

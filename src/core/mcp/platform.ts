@@ -2,6 +2,7 @@
 import type { JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
 import type { Command } from "../lab/server-config";
+import type { Outside } from "../lab/server-listing";
 
 export type ProcessEvent =
   | { type: "stdout" | "stderr"; text: string }
@@ -22,12 +23,6 @@ export interface Copy {
   launch: Launch;
   /** For when its processes have ended. */
   remove(): Promise<void>;
-}
-
-/** Why a copy of the lab may not hold a server's data. `what` is the address, the path or the program. */
-export interface Outside {
-  reason: "address" | "script" | "setting" | "program" | "too-large" | "no-start";
-  what: string;
 }
 
 /** What can be told of a server's command without starting it. */
@@ -74,6 +69,7 @@ export const DECLINED: QuestionAnswer = { action: "decline" };
 
 export interface CallWatcher {
   signal: AbortSignal;
+  isWhole?: true;
   /** `withdrawn` says that the server no longer waits. With no one to ask, a question is declined. */
   onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<QuestionAnswer>;
   onProgress?: (progress: CallProgress) => void;

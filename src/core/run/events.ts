@@ -5,6 +5,9 @@ import type { ToolResult } from "../base/tool-result";
 import type { ChatReply, Delta, Exchange, Retry } from "../engines/engine";
 import type { CallProgress, Frame } from "../mcp/platform";
 import type { Finding } from "./findings/finding";
+import type { Tool } from "../lab/tools-file";
+import type { ServerCall } from "../mcp/world";
+import type { Seen } from "../checks/afterwards";
 
 /** Why the model is called. Only `step` counts towards the cap. */
 export type Purpose = "step" | "constrain" | "repair";
@@ -19,10 +22,17 @@ export type Ending =
 export type Streamed = Record<Delta["part"], string>;
 export const NOTHING_STREAMED: Streamed = { content: "", reasoning: "", call: "" };
 
+/** A call that reached a server, by its id in the conversation. */
+export type ServedCall = ServerCall & { id: string };
+
 /** Plain data, in the order in which things happened. */
 export type Happening =
-  /** `states` has the scripts' state after each tool result among the messages. */
-  | { type: "started"; messages: Message[]; states?: JsonObject[] }
+  /** `states` has the scripts' state after each tool result among the messages, and `made` those that came from a server. */
+  | { type: "started"; messages: Message[]; states?: JsonObject[]; made?: ServedCall[] }
+  /** A server has announced or withdrawn a tool. These are offered from now on. */
+  | { type: "tools-changed"; tools: Tool[] }
+  /** The calls of a turn's `afterwards`. The stage also makes them before the run. */
+  | { type: "looked"; when: "before" | "after"; seen: Seen[] }
   /** Estimated tokens: of each skill's body, and of the list and tool that stand in for them. */
   | { type: "skills-offered"; tool: string; bodies: [name: string, tokens: number][]; cost: number }
   | { type: "warned"; problem: Problem }

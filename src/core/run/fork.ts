@@ -1,6 +1,8 @@
 import type { Message } from "../base/chat";
-import type { JsonObject } from "../base/json";
-import { eventsOf, type RunEvent } from "./events";
+import { asObject, type JsonObject } from "../base/json";
+import { eventsOf, type RunEvent, type ServedCall } from "./events";
+import type { Tool } from "../lab/tools-file";
+import { argumentsOf } from "./findings/calls";
 
 /**
  * The messages to rerun from when one is edited. What the model wrote after it goes, since it answered something else.
@@ -39,4 +41,17 @@ export function statesFor(events: readonly RunEvent[], kept: readonly Message[])
   const states = [...(started?.states ?? resultsIn(started?.messages ?? []).map(() => ({})))];
   for (const { result } of eventsOf(events, "tool-returned")) states.push(result.state ?? states.at(-1) ?? {});
   return states.slice(0, resultsIn(kept).length);
+}
+
+/** The calls that reached a server in this run or before it, among those whose result a fork keeps. */
+export function madeFor(events: readonly RunEvent[], offered: readonly Tool[], kept: readonly Message[]): ServedCall[] {
+  const tools = [...offered, ...eventsOf(events, "tools-changed").flatMap((event) => event.tools)];
+  const own = eventsOf(events, "tool-returned").flatMap(({ call, by }) => {
+    const runner = tools.find(({ name }) => name === call.name)?.runner;
+    if (by !== "tool" || runner?.kind !== "mcp") return [];
+    return { id: call.id, server: runner.server, tool: runner.tool, args: asObject(argumentsOf(call)) };
+  });
+  return [...(eventsOf(events, "started")[0]?.made ?? []), ...own].filter(({ id }) =>
+    kept.some((message) => message.role === "tool" && message.callId === id),
+  );
 }

@@ -8,7 +8,9 @@ import type { CallWatcher } from "../mcp/platform";
 import type { Servers } from "../mcp/pool";
 import type { Validator } from "../schema/validator";
 import type { Sandbox } from "../tools/sandbox";
-import type { RunWatcher } from "./events";
+import type { RunWatcher, ServedCall } from "./events";
+import type { Look } from "../checks/afterwards";
+import { World } from "../mcp/world";
 
 /** What differs between the page and Node. */
 export interface Services {
@@ -39,5 +41,13 @@ export interface LoopOptions extends Services, Hooks, RunWatcher {
   isLost?: (start: string) => boolean;
   /** For a fork: the scripts' state after each tool result in `messages`. */
   states?: JsonObject[];
+  /** For a fork: the calls in `messages` that reached a server. */
+  made?: ServedCall[];
+  /** That of its conversation, which is then left open. By default, a fresh one that ends with the run. */
+  world?: World;
+  /** For each turn, the calls to make at its end, unseen by the model. */
+  looks?: readonly Look[][];
+  /** They are also made before the run, to show what it changes. */
+  looksBefore?: boolean;
   limitMinutes?: number;
 }

@@ -4,6 +4,7 @@ import { finishReply } from "./final-reply";
 import type { LoopOptions } from "./loop-options";
 import { RunState } from "./run-state";
 import { runCalls, runOpenCalls } from "./tool-calls";
+import { enterWorld, lookAfterwards } from "./looking";
 
 export type { Hooks, LoopOptions, Services } from "./loop-options";
 
@@ -22,13 +23,16 @@ async function answerUser(run: RunState): Promise<Ending> {
 }
 
 async function answerEachTurn(run: RunState): Promise<Ending> {
+  if (!run.options.firstReplyOnly) await enterWorld(run);
   await runOpenCalls(run, run.options.messages.at(-1));
   let ending = await answerUser(run);
-  for (const { input } of run.options.turns ?? []) {
+  await lookAfterwards(run, 0);
+  for (const [index, { input }] of (run.options.turns ?? []).entries()) {
     if (ending.reason !== "answered") break;
     await runOpenCalls(run, run.messages.at(-1));
     run.startTurn(input);
     ending = await answerUser(run);
+    await lookAfterwards(run, index + 1);
   }
   return ending;
 }

@@ -2,6 +2,7 @@ import type { Message } from "../base/chat";
 import type { ChatRequest } from "../engines/engine";
 import type { Variant } from "../lab/variant";
 import type { Purpose } from "./events";
+import type { ModelStep } from "./steps";
 
 /** The request for a turn. Tools and a constraint never go together, since a constraint suppresses calls. */
 export function chatRequest(
@@ -16,3 +17,11 @@ export function chatRequest(
   const grammar = tools.length === 0 ? variant.grammar : null;
   return { model, messages, tools, schema, grammar, temperature, seed, maxTokens, think, contextSize };
 }
+
+/** The request that a run made at this step. */
+export const requestAt = (
+  variant: Variant,
+  model: string,
+  conversation: readonly Message[],
+  { tools = variant.tools, message, asked }: ModelStep,
+): ChatRequest => chatRequest({ ...variant, tools }, model, conversation.slice(0, message), asked.purpose);

@@ -2,15 +2,18 @@
 import type { Message } from "../base/chat";
 import { LIMITS } from "../base/limits";
 import { toProblem, type Problem } from "../base/problem";
-import { runServers } from "../mcp/pool";
 import { dispatcher, type Dispatch } from "../tools/dispatch";
 import { messagesOf } from "./conversation";
 import type { Ending, Happening, Run, Streamed } from "./events";
 import type { LoopOptions } from "./loop-options";
 import { skillCosts } from "./tokens";
+import { World } from "../mcp/world";
+import { lastingChanges } from "../lab/server-listing";
+import { realTools, type Variant } from "../lab/variant";
 
 export class RunState {
-  readonly options: LoopOptions;
+  /** Its variant has the tools that are offered now. */
+  options: LoopOptions;
   readonly record: Run = { events: [], exchanges: [] };
   readonly messages: Message[] = [];
   readonly earlierCalls = new Set<string>();
@@ -21,17 +24,25 @@ export class RunState {
   /** What has come of the reply that is being streamed. */
   unfinished?: Streamed;
   cut?: Ending;
-  private readonly servers: ReturnType<typeof runServers>;
+  readonly world: World;
+  /** As the run began. */
+  readonly variant: Variant;
   private readonly warned = new Set<string>();
   private began = performance.now();
 
   constructor(options: LoopOptions) {
-    const { variant, states } = options;
+    const { variant, states, made = [] } = options;
     this.options = options;
     this.limitMinutes = options.limitMinutes ?? LIMITS.runMinutes;
-    this.servers = runServers(options.servers);
-    this.dispatch = dispatcher(variant.notes, options.sandbox, this.servers, states?.at(-1));
-    this.emit({ type: "started", messages: [...options.messages], ...(states && { states }) });
+    this.variant = variant;
+    this.world = options.world ?? new World(options.servers, realTools(variant));
+    this.dispatch = dispatcher(variant.notes, options.sandbox, this.world, states?.at(-1));
+    this.emit({
+      type: "started",
+      messages: [...options.messages],
+      ...(states && { states }),
+      ...(made.length > 0 && { made }),
+    });
     const skills = skillCosts(variant.tools);
     if (skills) this.emit({ type: "skills-offered", ...skills });
   }
@@ -78,8 +89,19 @@ export class RunState {
     return { reason: "context-overflow", finding: { code: "context-overflow", detail: problem.detail } };
   }
 
-  end(ending: Ending): Run {
-    this.servers.release();
+  /** Offers the tools that the servers have now. */
+  followServers(): void {
+    const tools = this.world.offered(this.variant.tools);
+    const before = this.options.variant.tools;
+    if (tools.length === before.length && tools.every(({ name }, index) => name === before[index]!.name)) return;
+    this.options = { ...this.options, variant: { ...this.variant, tools } };
+    this.emit({ type: "tools-changed", tools });
+    this.warn(...lastingChanges(lastingChanges(before).length > 0 ? [] : tools));
+  }
+
+  async end(ending: Ending): Promise<Run> {
+    if (this.options.world) this.world.leave();
+    else await this.world.end();
     this.emit({ type: "ended", ...ending, ...(this.unfinished && { unfinished: this.unfinished }) });
     return this.record;
   }

@@ -1,5 +1,6 @@
 import { messagesOf } from "./conversation";
 import type { EventOf, RunEvent } from "./events";
+import type { Tool } from "../lab/tools-file";
 
 export interface ModelStep {
   kind: "model";
@@ -9,6 +10,8 @@ export interface ModelStep {
   asked: EventOf<"asked">;
   retries: EventOf<"retrying">[];
   replied?: EventOf<"replied">;
+  /** Those that were offered, where a server had changed the variant's. */
+  tools?: Tool[];
 }
 
 export interface ToolStep {
@@ -29,9 +32,12 @@ export function stepsOf(events: readonly RunEvent[]): Step[] {
   const steps: Step[] = [];
   let message = 0;
   let turn = 0;
+  let changed: Pick<ModelStep, "tools"> = {};
   for (const event of events) {
     const last = steps.at(-1);
-    if (event.type === "asked") steps.push({ kind: "model", turn: turn++, asked: event, retries: [], message });
+    if (event.type === "tools-changed") changed = { tools: event.tools };
+    if (event.type === "asked")
+      steps.push({ kind: "model", turn: turn++, asked: event, retries: [], message, ...changed });
     if (event.type === "tool-called") {
       const calls = steps.findLast((step) => step.kind === "model")?.replied?.reply.calls ?? [];
       const nth = calls.length > 1 ? calls.findIndex(({ id }) => id === event.call.id) + 1 : undefined;

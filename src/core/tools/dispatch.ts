@@ -6,9 +6,10 @@ import type { Notes } from "../lab/notes";
 import { loadedSkill, type Skill } from "../lab/skills";
 import type { Tool } from "../lab/tools-file";
 import type { CallWatcher } from "../mcp/platform";
-import type { runServers } from "../mcp/pool";
+import type { World } from "../mcp/world";
 import { runBuiltin } from "./notes";
 import type { Sandbox } from "./sandbox";
+import { fail } from "../base/problem";
 
 /** A skill and its files go whole: half of a procedure is a wrong one. */
 function loadSkill(skill: Skill, file: string): ToolResult {
@@ -21,19 +22,14 @@ function loadSkill(skill: Skill, file: string): ToolResult {
 export type Dispatch = (tool: Tool, args: JsonObject, watcher: CallWatcher) => Promise<ToolResult>;
 
 /** Runs the tools of one run, which share a `state`. A tool's failure is a result, for the model to read; a server's rejects. */
-export function dispatcher(
-  notes: Notes,
-  sandbox: Sandbox,
-  servers: ReturnType<typeof runServers>,
-  start: JsonObject = {},
-): Dispatch {
+export function dispatcher(notes: Notes, sandbox: Sandbox, world?: World, start: JsonObject = {}): Dispatch {
   let state = start;
   return async ({ runner }, args, watcher) => {
     switch (runner.kind) {
       case "manual":
         return failed(TOOL_TEXT.manual);
       case "mcp":
-        return servers.call(runner.server, runner.tool, args, watcher);
+        return (world ?? fail({ code: "server-stopped", server: runner.server })).call({ ...runner, args }, watcher);
       case "skill":
         return loadSkill(
           runner.skills.find(({ name }) => name === args.name)!,

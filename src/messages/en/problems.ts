@@ -242,6 +242,30 @@ export const problems: ProblemWords = {
   "server-unapproved": ({ server, source }) =>
     `The server "${server}" is not approved: \`${source}\`. If you trust it, start it under Servers, or pass \`--trust\` (to Playwright, \`trust: true\`).`,
   "server-stopped": ({ server }) => `The server "${server}" was stopped or removed. Run again.`,
+  "server-changed": ({ server }) =>
+    `The script or the data of the server "${server}" changed while it was in use, so runs would no longer start alike. Run again.`,
+  "changes-last": ({ server, reason, what }) =>
+    `What the tools of "${server}" change will last: a copy of the lab may not hold its data, since ${
+      {
+        address: `it uses the address \`${what}\``,
+        script: `\`${what}\` is outside the lab`,
+        setting: `it uses \`${what}\`, which is outside the lab`,
+        program: `\`${what}\` is a program outside the lab`,
+        "too-large": "the lab's folder is too large to copy",
+        "no-start": "it does not start in one",
+      }[reason]
+    }.`,
+  "not-repeated": ({ server }) =>
+    `The earlier calls to "${server}" were not made again, since their changes would last. Its tools may not answer as they did then.`,
+  "reset-failed": ({ server, step, detail }) => `The reset of "${server}" failed at \`${step}\`: ${detail}`,
+  "state-leaked": ({ tool }) =>
+    `State leaked between runs: after the same calls, \`${tool}\` gave another run of this case a different result, so neither is scored. Bring the server and its data into the lab, or give it a \`reset\`.`,
+  "checks-no-result": ({ tool, keys }) =>
+    `\`afterwards\` does not say what \`${tool}\` must give. Add one of: ${keys.join(", ")}.`,
+  "cannot-look": ({ tool, variant }) =>
+    `\`afterwards\` calls \`${tool}\`, which the variant "${variant}" does not have. Give it that tool, which \`describe\` can hide from the model.`,
+  "look-refused": ({ tool }) =>
+    `\`afterwards\` calls \`${tool}\`, which does not claim to be read-only and was not approved, so the run is not scored.`,
   "no-bridge": ({ lacksToken }) =>
     lacksToken
       ? "To launch a program, this browser needs the access token. Open the whole address that `etabli` printed in the terminal."

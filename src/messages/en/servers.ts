@@ -57,7 +57,6 @@ export const servers = {
   dropHistory: "These came with a server's prompt. Click to drop them.",
   progress: "The tool's progress",
   image: "An image from the tool, which the model is not sent",
-  startedAfresh: "Each run gets a fresh server, so what the earlier calls changed in its memory is gone.",
   always: "Always allow",
   hidden: "hidden",
   isHidden: "Hidden from the model.",

@@ -17,7 +17,8 @@ const COLUMNS = new Map(
 /** A field keeps the name that the lab gave it. */
 export function checkName(key: string): string {
   const { turn, kind, part } = partsOf(key);
-  const name = part ?? CHECKS.get(kind)?.frenchName ?? kind;
+  const own = CHECKS.get(kind)?.frenchName ?? kind;
+  const name = kind === "fields" ? (part ?? own) : [own, part].filter(Boolean).join(".");
   return turn > 1 ? `${name} (tour ${turn})` : name;
 }
 

@@ -249,6 +249,30 @@ export const problems: ProblemWords = {
   "server-unapproved": ({ server, source }) =>
     `Le serveur « ${server} » n’est pas approuvé : \`${source}\`. Si vous lui faites confiance, lancez-le sous Serveurs, ou ajoutez \`--trust\` en ligne de commande.`,
   "server-stopped": ({ server }) => `Le serveur « ${server} » a été arrêté ou retiré. Relancez l’essai.`,
+  "server-changed": ({ server }) =>
+    `Le script ou les données du serveur « ${server} » ont changé en cours de route : les essais ne partiraient plus du même état. Relancez.`,
+  "changes-last": ({ server, reason, what }) =>
+    `Ce que changent les outils de « ${server} » restera : une copie de l’atelier ne contient peut-être pas ses données, car ${
+      {
+        address: `il utilise l’adresse \`${what}\``,
+        script: `\`${what}\` est hors de l’atelier`,
+        setting: `il utilise \`${what}\`, qui est hors de l’atelier`,
+        program: `\`${what}\` est un programme hors de l’atelier`,
+        "too-large": "le dossier de l’atelier est trop gros pour être copié",
+        "no-start": "il ne démarre pas dans une copie",
+      }[reason]
+    }.`,
+  "not-repeated": ({ server }) =>
+    `Les appels précédents à « ${server} » n’ont pas été refaits, car leurs changements resteraient. Ses outils peuvent répondre autrement qu’alors.`,
+  "reset-failed": ({ server, step, detail }) => `La remise à zéro de « ${server} » a échoué à \`${step}\` : ${detail}`,
+  "state-leaked": ({ tool }) =>
+    `Un état a fui d’un essai à l’autre : après les mêmes appels, \`${tool}\` a donné un autre résultat à un autre essai de ce cas. Aucun des deux n’est noté. Mettez le serveur et ses données dans l’atelier, ou donnez-lui un \`reset\`.`,
+  "checks-no-result": ({ tool, keys }) =>
+    `\`afterwards\` ne dit pas ce que \`${tool}\` doit donner. Ajoutez l’une de ces clés : ${keys.join(", ")}.`,
+  "cannot-look": ({ tool, variant }) =>
+    `\`afterwards\` appelle \`${tool}\`, que la variante « ${variant} » n’a pas. Donnez-lui cet outil, que \`describe\` peut cacher au modèle.`,
+  "look-refused": ({ tool }) =>
+    `\`afterwards\` appelle \`${tool}\`, qui ne se déclare pas en lecture seule et n’a pas été autorisé. L’essai n’est donc pas noté.`,
   "no-bridge": ({ lacksToken }) =>
     lacksToken
       ? "Pour lancer un programme, il faut le jeton d’accès. Ouvrez l’adresse entière que `etabli` a affichée dans le terminal."

@@ -58,8 +58,6 @@ export const servers: typeof english.servers = {
   dropHistory: "Ils viennent du prompt d’un serveur. Cliquez pour les retirer.",
   progress: "Avancement de l’outil",
   image: "Une image de l’outil, que le modèle ne reçoit pas",
-  startedAfresh:
-    "Chaque essai reçoit un serveur neuf : ce que les appels précédents ont changé dans sa mémoire a disparu.",
   always: "Toujours autoriser",
   hidden: "masqué",
   isHidden: "Masqué pour le modèle.",

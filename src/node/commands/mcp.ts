@@ -7,7 +7,6 @@ import { toolError } from "../../core/base/model-text";
 import { slug } from "../../core/base/text";
 import { failed, type ToolResult } from "../../core/base/tool-result";
 import type { Variant } from "../../core/lab/variant";
-import { runServers } from "../../core/mcp/pool";
 import { fault } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
 import { dispatcher } from "../../core/tools/dispatch";
@@ -25,7 +24,7 @@ export interface McpFlags {
 
 /** The scripts share one `state` for as long as the process lives, so calls take turns. */
 function serverMaker(identity: string, { tools, notes }: Pick<Variant, "tools" | "notes">): () => McpServer {
-  const dispatch = dispatcher(notes, services.sandbox, runServers(undefined));
+  const dispatch = dispatcher(notes, services.sandbox);
   const turns = new PQueue({ concurrency: 1 });
 
   async function call(name: string, text: string, signal: AbortSignal): Promise<ToolResult> {

@@ -15,6 +15,7 @@ import { openCache } from "./run-cache";
 import { startServer, trustedServers } from "./servers";
 import { services } from "./services";
 import { abortOnInterrupt, tell } from "./terminal";
+import type { Problem } from "../../core/base/problem";
 
 export interface HostFlags extends EngineFlags {
   variant: string[];
@@ -45,7 +46,12 @@ function refusedModels(choices: readonly LabChoice[], engines: Engines, flags: H
   return refused;
 }
 
-function approveTools(tools: readonly Tool[], { trust = false }: HostFlags): boolean {
+function approveTools(tools: readonly Tool[], lasting: readonly Problem[], { trust = false }: HostFlags): boolean {
+  lasting.forEach(warnOnce);
+  if (lasting.length > 0)
+    tell(
+      "note: to keep its data as it is, move it into the lab, give the server a `reset`, or give the tools that write a `result` in `describe`.",
+    );
   const names = [...new Set(tools.map(({ name }) => name))];
   if (names.length > 0 && !trust)
     tell(`warning: calls to ${names.join(", ")} need approval, and will be refused. --trust gives it.`);
@@ -89,7 +95,7 @@ async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, Serv
     engines: engineAsker(flags),
     startServers,
     refusedModels: async (choices, engines) => refusedModels(choices, engines, flags),
-    approveTools: async (tools) => approveTools(tools, flags),
+    approveTools: async (tools, lasting) => approveTools(tools, lasting, flags),
     onEvent(event) {
       // Until the first run there is nothing to save, and Ctrl+C ends the command at once.
       if (event.type === "planned" && !hasBegun) abortOnInterrupt(stopping);

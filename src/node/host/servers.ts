@@ -3,7 +3,7 @@ import { fail, toProblem } from "../../core/base/problem";
 import type { VariantSpec } from "../../core/lab/manifest";
 import { sourceLine, withVariableValues } from "../../core/lab/server-config";
 import type { Listing } from "../../core/lab/server-listing";
-import { ServerPool } from "../../core/mcp/pool";
+import { ServerPool, surveyOf } from "../../core/mcp/pool";
 import { english } from "./english";
 import { validator } from "./services";
 import { EXIT, ExitError, tell } from "./terminal";
@@ -52,7 +52,8 @@ export async function startServer(
     survey: async () => ({ canCopy: false, outside: null, digest: "" }),
     routes: [{ via: "http" as const, fetch }],
   };
-  const pool = new ServerPool({ name, config, values: process.env, platform, validator, timeoutSeconds });
+  const server = { name, config, values: process.env, platform };
+  const pool = new ServerPool({ ...server, survey: await surveyOf(server), validator, timeoutSeconds });
   pools.set(name, pool);
   return firstListing(name, pool);
 }

@@ -33,7 +33,12 @@ function droppedMarks(sent: string, { tools }: ChatRequest, all: readonly Droppe
 function Request({ variant, target, turn }: { variant: Variant; target: Target; turn: ModelCall }) {
   const t = useWords();
   const { engine } = target;
-  const request = chatRequest(variant, target.model, turn.messages, turn.purpose);
+  const request = chatRequest(
+    { ...variant, tools: turn.tools ?? variant.tools },
+    target.model,
+    turn.messages,
+    turn.purpose,
+  );
   const sent = JSON.stringify(engine.body(request), null, 2);
   const reported = turn.usage?.prompt ?? null;
   const key = [...targetKey(target), sent];

@@ -4,7 +4,7 @@ import type { Target, Usage } from "../../../core/engines/engine";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { messagesOf, openingMessages } from "../../../core/run/conversation";
 import type { Purpose } from "../../../core/run/events";
-import { stepsOf } from "../../../core/run/steps";
+import { stepsOf, type ModelStep } from "../../../core/run/steps";
 import { useRuns, useRunSubject } from "../../parts/session";
 import { isMain } from "../../state/session/stage-run";
 
@@ -12,6 +12,7 @@ export interface ModelCall {
   step: number;
   purpose: Purpose;
   messages: Message[];
+  tools?: ModelStep["tools"];
   /** Missing for a request that has not been answered. */
   usage?: Usage;
 }
@@ -31,7 +32,14 @@ export function useTurns(view: VariantView | undefined, target: Target | undefin
     (!target || run.model === target.model);
   const turns = (isCurrent ? stepsOf(run.events) : []).flatMap((step): ModelCall[] =>
     step.kind === "model"
-      ? [{ ...step.asked, messages: conversation.slice(0, step.message), usage: step.replied?.reply.usage }]
+      ? [
+          {
+            ...step.asked,
+            messages: conversation.slice(0, step.message),
+            tools: step.tools,
+            usage: step.replied?.reply.usage,
+          },
+        ]
       : [],
   );
   return turns.length > 0 ? turns : [{ step: 1, purpose: "step", messages: opening }];

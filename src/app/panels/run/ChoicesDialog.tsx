@@ -6,7 +6,6 @@ import type { Likely } from "../../../core/engines/engine";
 import { canContinue, choicesFor, continuedFrom, spelt, type Token } from "../../../core/explain/choices";
 import { messagesOf } from "../../../core/run/conversation";
 import { refuseHarm } from "../../../core/run/readiness";
-import { chatRequest } from "../../../core/run/request";
 import type { ModelStep } from "../../../core/run/steps";
 import { useSession } from "../../parts/session";
 import type { StageRun } from "../../state/session/stage-run";
@@ -14,6 +13,7 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Choices } from "../../views/Choices";
+import { requestAt } from "../../../core/run/request";
 
 interface Branch {
   tokens: readonly Token[];
@@ -31,12 +31,7 @@ export function ChoicesDialog({ run, step, onClose }: { run: StageRun; step: Mod
     queryKey: ["choices", run.id, step.turn, branch && spelt([...branch.tokens.slice(0, branch.at), branch.picked])],
     async queryFn({ signal }) {
       const target = await host.findTarget({ by: variant.name, lab: variant.settings });
-      const request = chatRequest(
-        variant,
-        target.model,
-        events.flatMap(messagesOf).slice(0, step.message),
-        step.asked.purpose,
-      );
+      const request = requestAt(variant, target.model, events.flatMap(messagesOf), step);
       await refuseHarm(variant, target, request, signal);
       const tokens = branch
         ? await continuedFrom(target, request, branch.tokens, branch.at, branch.picked, signal)

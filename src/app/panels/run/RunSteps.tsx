@@ -8,7 +8,6 @@ import type { StageRun } from "../../state/session/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
-import { Note } from "../../ui/ProblemNote";
 import { Opening } from "../../views/stage/Opening";
 import { Timeline } from "../../views/Timeline";
 import { Checks } from "../../views/Verdict";
@@ -28,17 +27,13 @@ export function RunSteps({
 }) {
   const t = useWords();
   const session = useSession();
-  const { variant, score, stop, pause, parent } = run;
+  const { variant, score, stop, pause } = run;
   const [inspected, setInspected] = useState<ModelStep | null>(null);
   const schema = {
     schemaText: variant.schemaText,
     showRule: (rules: BrokenRules) => session.screen.showRule(variant.name, rules),
   };
   const given = eventsOf(events, "started")[0]?.messages ?? [];
-  const changing = variant.tools.filter(({ runner, confirm }) => runner.kind === "mcp" && confirm);
-  const hasLostState = given.some(
-    (message) => message.role === "tool" && changing.some(({ name }) => name === message.name),
-  );
   if (events.length === 0) return null;
   const isWhole = events.length === run.events.length;
   return (
@@ -49,7 +44,6 @@ export function RunSteps({
         tools={variant.tools.length}
         onEdit={stop ? undefined : onEdit}
       />
-      {parent !== null && hasLostState && <Note tone="warn">{t.servers.startedAfresh}</Note>}
       <Timeline
         events={events}
         variant={schema}

@@ -75,7 +75,7 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
     const given = Object.fromEntries([...values].filter(([, value]) => value !== ""));
     setOutcome("running");
     session.servers
-      .poolOf(server)
+      .poolOf(server, { isByHand: true })
       .then((pool) => pool.byHand((lease) => fetch(lease.session, given)))
       .then(
         (value) => setOutcome({ value }),

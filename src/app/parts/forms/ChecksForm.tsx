@@ -13,6 +13,7 @@ import { useLabView, useOpenLab, useSession } from "../session";
 import { AddButton, Entry, ListOf, TextBox, withMember } from "./entries";
 import { ArgumentsForm, ToolSelect } from "./tool-fields";
 import { FieldsForm } from "./ValueForm";
+import { ON_RESULTS } from "../../../core/checks/afterwards";
 
 const NEW_SCRIPT =
   'export default function ({ reply, json, calls, state, input, vars }) {\n  return { pass: reply !== "", reason: "" };\n}\n';
@@ -63,6 +64,38 @@ function CallsControl({ label, value, onChange }: ControlProps) {
                 value={asObject(call.args)}
                 onChange={(args) => change(withArgs(args))}
               />
+            )}
+          </div>
+        );
+      }}
+    </ListOf>
+  );
+}
+
+function AfterwardsControl({ label, value, onChange }: ControlProps) {
+  const t = useWords();
+  return (
+    <ListOf<Json> label={label} items={listOf(value)} blank="" adds={t.forms.another} onChange={onChange}>
+      {(item, name, change) => {
+        const { tool = "", args, ...checks } = asObject(item);
+        const set = (part: JsonObject) => change({ tool, ...(args && { args }), ...checks, ...part });
+        return (
+          <div className="entry-list">
+            <ToolSelect label={name} tool={asText(tool)} onChange={(other) => change({ tool: other, contains: "" })} />
+            {tool !== "" && (
+              <>
+                <ArgumentsForm
+                  label={name}
+                  tool={tool}
+                  value={asObject(args)}
+                  onChange={(next) => set({ args: next })}
+                />
+                <ChecksForm
+                  of={name}
+                  expect={checks}
+                  onChange={(next) => change({ tool, ...(args && { args }), ...next })}
+                />
+              </>
             )}
           </div>
         );
@@ -126,6 +159,10 @@ function FieldsControl({ value, onChange }: ControlProps) {
   return <FieldsForm label="" path="" schemas={schemas} value={asObject(value)} onChange={onChange} />;
 }
 
+const ResultFieldsControl = ({ label, value, onChange }: ControlProps) => (
+  <FieldsForm label={label} path="" schemas={new Map()} value={asObject(value)} onChange={onChange} />
+);
+
 function ToolControl({ label, value, onChange }: ControlProps) {
   return (
     <ToolSelect
@@ -153,12 +190,21 @@ const CONTROLS: Record<CheckControl, ComponentType<ControlProps>> = {
     <ArgumentsForm label={label} tool={expect.tool} value={asObject(value)} onChange={onChange} />
   ),
   calls: CallsControl,
+  afterwards: AfterwardsControl,
   script: ScriptControl,
   schema: JsonControl,
 };
 
-export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange: (expect: JsonObject) => void }) {
+interface ChecksProps {
+  /** Names the tool's result that they check, where they do not check the reply. */
+  of?: string;
+  expect: JsonObject;
+  onChange: (expect: JsonObject) => void;
+}
+
+export function ChecksForm({ of, expect, onChange }: ChecksProps) {
   const t = useWords();
+  const within = (name: string) => (of ? `${of}${t.colon}${name}` : name);
   const isShown = (key: string) => own(expect, key) !== undefined;
   const hintOf = (key: string) => t.columnHint(checkColumn(key));
   return (
@@ -166,10 +212,10 @@ export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange:
       {[...CHECKS]
         .filter(([key]) => isShown(key))
         .map(([key, { control }]) => {
-          const Control = CONTROLS[control];
+          const Control = of && control === "fields" ? ResultFieldsControl : CONTROLS[control];
           const label = t.checkLabel(key);
           const set = (value: Json | undefined) => onChange(withMember(expect, key, value));
-          const body = <Control key={key} label={label} value={expect[key]!} expect={expect} onChange={set} />;
+          const body = <Control key={key} label={within(label)} value={expect[key]!} expect={expect} onChange={set} />;
           // Fields have names of their own, and need the width.
           return control === "fields" ? (
             body
@@ -181,21 +227,23 @@ export function ChecksForm({ expect, onChange }: { expect: JsonObject; onChange:
         })}
       <Popover
         className="link"
-        label={t.forms.addCheck}
+        label={within(t.forms.addCheck)}
         face={
           <>
             <Plus size={13} aria-hidden /> {t.forms.check}
           </>
         }
       >
-        {EXPECT_KEYS.filter((key) => !isShown(key)).map((key) => (
-          <MenuItem
-            key={key}
-            onClick={() => onChange({ ...expect, [key]: CHECKS.get(key)?.control === "fields" ? {} : "" })}
-          >
-            {`${t.checkLabel(key)}…`}
-          </MenuItem>
-        ))}
+        {(of ? ON_RESULTS : EXPECT_KEYS)
+          .filter((key) => !isShown(key))
+          .map((key) => (
+            <MenuItem
+              key={key}
+              onClick={() => onChange({ ...expect, [key]: CHECKS.get(key)?.control === "fields" ? {} : "" })}
+            >
+              {`${t.checkLabel(key)}…`}
+            </MenuItem>
+          ))}
       </Popover>
     </div>
   );

@@ -13,12 +13,12 @@ import type { Scope } from "./scope";
 import type { SessionServers } from "./servers";
 import type { StandIn } from "./stand-in";
 import type { Trust } from "./trust";
+import type { Problem } from "../../../core/base/problem";
 
 /** What the user is being asked. Closing the question answers null. */
-export type ConsentQuestion = { answer: (isApproved: boolean | null) => void } & (
-  | { tools: string[] }
-  | { models: LabChoice[] }
-);
+export type ConsentQuestion = { answer: (isApproved: boolean | null) => void } & About;
+
+type About = { tools: string[]; lasting: readonly Problem<"changes-last">[] } | { models: LabChoice[] };
 
 interface Parts {
   lab: SessionLab;
@@ -30,7 +30,7 @@ interface Parts {
 export function openHost({ id, services, signal: closing }: Scope, { lab, standIn, servers, trust }: Parts) {
   const store = createStore<{ question: ConsentQuestion | null }>(() => ({ question: null }));
 
-  function ask(about: { tools: string[] } | { models: LabChoice[] }, signal: AbortSignal): Promise<boolean | null> {
+  function ask(about: About, signal: AbortSignal): Promise<boolean | null> {
     signal.throwIfAborted();
     store.getState().question?.answer(null);
     return new Promise((resolve) => {
@@ -70,9 +70,9 @@ export function openHost({ id, services, signal: closing }: Scope, { lab, standI
         );
         return [];
       },
-      async approveTools(gated) {
+      async approveTools(gated, lasting) {
         const tools = [...new Set(gated.filter((tool) => trust.needsApproval(tool)).map(({ name }) => name))];
-        const isApproved = tools.length === 0 || (await ask({ tools }, signal));
+        const isApproved = tools.length === 0 || (await ask({ tools, lasting }, signal));
         if (isApproved === null) stopping.abort();
         signal.throwIfAborted();
         const always = gated.map(({ name }) => name).filter((name) => !tools.includes(name));

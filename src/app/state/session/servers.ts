@@ -10,7 +10,7 @@ import type { Listing } from "../../../core/lab/server-listing";
 import { serverSetup } from "../../../core/lab/variant";
 import { STOPPED, type Life } from "../../../core/mcp/life";
 import type { Frame } from "../../../core/mcp/platform";
-import { ServerPool, type Servers } from "../../../core/mcp/pool";
+import { ServerPool, surveyOf, type Servers } from "../../../core/mcp/pool";
 import { decisionOn } from "../../../core/mcp/trust";
 import { isFromCommand, reconnect, served } from "../../platform/command";
 import { platformFor } from "../../platform/server-bridge";
@@ -42,7 +42,7 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     () => store.setState({ traffic: new Map(traffic) }),
     () => REFRESH_MS,
   );
-  const pools = new Map<string, { key: string; setup: string; pool: ServerPool }>();
+  const pools = new Map<string, { key: string; setup: string; surveyed: string; pool: ServerPool }>();
   const starts = new Map<string, { done: Promise<ServerPool>; stopping: AbortController }>();
   let untilStop = new AbortController();
   let isHeld = false;
@@ -100,12 +100,13 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     if (!isApproved()) fail({ code: "server-unapproved", server: name, source: sourceLine(config) });
   }
 
-  /** The pool of the server as the lab has it now. One of an earlier version is stopped. */
-  async function poolOf(name: string): Promise<ServerPool> {
+  /** The pool of the server as the lab has it now. One of an earlier version is stopped, but calls by hand outlive their own writes. */
+  async function poolOf(name: string, { isByHand = false } = {}): Promise<ServerPool> {
     const open = lab.now();
     const servers = lab.view().manifest?.servers ?? {};
     const config = Object.hasOwn(servers, name) ? servers[name]! : fail({ code: "server-stopped", server: name });
-    if (!served && "command" in config) fail({ code: "no-bridge", lacksToken: isFromCommand });
+    if (!served && [config, ...(config.reset ?? [])].some((part) => "command" in part))
+      fail({ code: "no-bridge", lacksToken: isFromCommand });
     await approve(name, config);
     // In a folder, the server reads its script from the disk.
     await allSaved();
@@ -119,21 +120,22 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
     const notes = attempt(() => hash(JSON.stringify(readNotes(source, manifestOf(open))))).value;
     const setup = serverSetup(source, config);
     const key = JSON.stringify([setup, values, timeoutSeconds, notes]);
-    const old = pools.get(name);
-    if (old?.key === key) return old.pool;
+    const server = { name, config, values, platform: platformFor(open) };
+    const survey = await surveyOf(server);
+    if (signal.aborted) fail({ code: "server-stopped", server: name });
+    const [old, surveyed] = [pools.get(name), JSON.stringify(survey)];
+    if (old?.key === key && (isByHand || old.surveyed === surveyed)) return old.pool;
     const pool: ServerPool = new ServerPool({
-      name,
-      config,
-      values,
+      ...server,
+      survey,
       timeoutSeconds,
-      platform: platformFor(open),
       validator: services.validator,
       onLife: (life) => pools.get(name)?.pool === pool && setLife(name, life),
       onRelease: endOutdated,
       onFrame: (frame) => isCurrent(name, pool) && addFrame(name, frame),
-      onListChanged: ({ listing }) => isCurrent(name, pool) && keepListing(name, listing),
+      onListChanged: (listing) => isCurrent(name, pool) && keepListing(name, listing),
     });
-    pools.set(name, { key, setup, pool });
+    pools.set(name, { key, setup, surveyed, pool });
     await old?.pool.close();
     return pool;
   }
@@ -141,7 +143,9 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
   const isCurrent = (name: string, pool: ServerPool) => pools.get(name)?.pool === pool && pools.get(name)?.key !== "";
 
   function keepListing(name: string, listing: Listing): void {
-    trust.change(name, { listing, accepted: trust.recordOf(name).accepted ?? listing.tools });
+    const { accepted = listing.tools, listing: before } = trust.recordOf(name);
+    // Calls that were always allowed on a copy are not allowed on real data.
+    trust.change(name, { listing, accepted, ...(listing.outside && !before?.outside && { always: [] }) });
   }
 
   async function listAfresh(name: string, stopping: AbortSignal): Promise<ServerPool> {
@@ -154,8 +158,9 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
       return pool;
     } catch (error) {
       const problem = toProblem(error);
-      // The one failure that comes before there is a pool to tell of it.
-      if (problem.code === "no-bridge") setLife(name, { state: "failed", problem });
+      // It came before there was a pool to tell of it.
+      if (!pools.has(name) && problem.code !== "server-unapproved" && problem.code !== "server-stopped")
+        setLife(name, { state: "failed", problem });
       return fail(stopping.aborted ? { code: "server-stopped", server: name } : problem);
     }
   }

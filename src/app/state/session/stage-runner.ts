@@ -3,21 +3,24 @@ import type { Message } from "../../../core/base/chat";
 import type { JsonObject } from "../../../core/base/json";
 import { originOf } from "../../../core/bench/identity";
 import type { VariantOnModel } from "../../../core/bench/plan";
-import type { Task } from "../../../core/cases/task";
+import { looksOf, type Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
-import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
+import { eventsOf, NOTHING_STREAMED, type ServedCall, type Streamed } from "../../../core/run/events";
 import { runLoop, type Services } from "../../../core/run/loop";
 import type { Scorers } from "../../../core/score/check-services";
 import { scoreRun } from "../../../core/score/score";
 import { newId } from "../saving";
 import { turnOn } from "../slots";
 import type { Pause, StageRun } from "./stage-run";
+import { World } from "../../../core/mcp/world";
 
 export interface StageRunPlan extends VariantOnModel, Pick<StageRun, "parent" | "continues" | "given"> {
   messages: Message[];
   task: Task;
   judge?: (signal: AbortSignal) => Scorers["askJudge"];
   states?: JsonObject[];
+  made?: ServedCall[];
+  world?: World;
 }
 
 interface StageRunWatcher {
@@ -28,7 +31,7 @@ interface StageRunWatcher {
 }
 
 export async function runOnStage(
-  { variant, target, messages, task, judge, states, parent, continues, given }: StageRunPlan,
+  { variant, target, messages, task, judge, states, made, world, parent, continues, given }: StageRunPlan,
   services: Services,
   closing: AbortSignal,
   watcher: StageRunWatcher,
@@ -65,6 +68,10 @@ export async function runOnStage(
     messages,
     turns: task.turns,
     states,
+    made,
+    world,
+    looks: looksOf(task),
+    looksBefore: true,
     signal,
     async beforeModel() {
       if (watcher.pausesAt()) await pause<void>((resume) => ({ before: "model", resume }));

@@ -15,7 +15,7 @@ import type { Tool } from "../../../core/lab/tools-file";
 import { isRecording } from "../../../core/recordings/recording";
 import { openingMessages } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Run, type Streamed } from "../../../core/run/events";
-import { statesFor } from "../../../core/run/fork";
+import { madeFor, statesFor } from "../../../core/run/fork";
 import { replaying } from "../engines";
 import { offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";
@@ -32,6 +32,7 @@ import type { SessionServers } from "./servers";
 import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "./stage-run";
 import { runOnStage, type StageRunPlan } from "./stage-runner";
 import type { Trust } from "./trust";
+import { openStageWorlds } from "./stage-worlds";
 
 interface Parts {
   lab: SessionLab;
@@ -67,6 +68,9 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
   const stageRuns = () => store.getState().stageRuns;
   const needsUser = (tool: Tool) => trust.needsApproval(tool) || tool.runner.kind === "manual";
   const subject = () => subjectOf(lab.view(), store.getState());
+  const withServers = { ...services, servers: (name: string) => servers.poolOf(name) };
+  const worlds = openStageWorlds(withServers, stageRuns);
+  store.subscribe(worlds.endUnwanted);
   let starts = new AbortController();
 
   function markSchema({ variant, events }: StageRun): void {
@@ -85,7 +89,8 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
 
   async function run(plan: StageRunPlan, inPlaceOf: readonly StageRun[] = []): Promise<StageRun> {
     let follow: ((run: Run) => void) | undefined;
-    const ended = await runOnStage(plan, { ...services, servers: servers.poolOf }, signal, {
+    const world = worlds.take(plan.variant, plan.continues ? plan.parent : null);
+    const ended = await runOnStage({ ...plan, world }, withServers, signal, {
       pausesAt: (tool) => store.getState().isStepping || (tool !== undefined && needsUser(tool)),
       onChange(stageRun) {
         const at = stageRuns().findIndex((each) => each.id === stageRun.id);
@@ -103,6 +108,7 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
         showStreamed();
       },
     });
+    worlds.keep(ended, world);
     const problem = ended.score?.error;
     const isUnrecorded = problem?.code === "no-recording" && inPlaceOf.some(isLive);
     if (isUnrecorded && isAmong(ended, stageRuns()))
@@ -156,6 +162,7 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
     subject,
     states: panel.states,
     rename: panel.rename,
+    look: worlds.look,
     bringBack: (state: PanelState) => panel.bringBack(state.stageRuns),
     stop,
     nextStep,
@@ -228,9 +235,10 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
       if (isLive(from) && isRecording(target.engine.label) && !replaying.getState()) fail({ code: "no-engine" });
       onStart?.();
       const states = statesFor(from.events, messages);
+      const made = madeFor(from.events, variant.tools, messages);
       const given = Math.min(from.given, messages.length);
       // The case's checks are about the case's input, not about an edited conversation.
-      await run({ variant, target, messages, states, task: plainTask(""), parent: from.id, continues, given });
+      await run({ variant, target, messages, states, made, task: plainTask(""), parent: from.id, continues, given });
     },
     /** Takes away a fork, or a run that was set aside, with whatever continues it. */
     close(first: StageRun): void {

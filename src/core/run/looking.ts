@@ -1,0 +1,65 @@
+// What Établi itself does in a run's world, unseen by the model: entering it, and looking at what has changed there.
+import { canonical, plain } from "../base/json";
+import { fail } from "../base/problem";
+import type { Look, Seen } from "../checks/afterwards";
+import { caseName, type Tool } from "../lab/tools-file";
+import { realTools, type Variant } from "../lab/variant";
+import { World } from "../mcp/world";
+import { dispatcher, type Dispatch } from "../tools/dispatch";
+import type { Services } from "./loop-options";
+import type { RunState } from "./run-state";
+
+export const lookedAt = (variant: Variant, name: string): Tool =>
+  realTools(variant).find((tool) => caseName(tool) === name) ??
+  fail({ code: "cannot-look", tool: name, variant: variant.name });
+
+export async function look(variant: Variant, looks: readonly Look[], dispatch: Dispatch, signal: AbortSignal) {
+  const seen: Seen[] = [];
+  for (const { tool, args } of new Map(looks.map((each) => [canonical(each), each])).values()) {
+    const result = await dispatch(lookedAt(variant, tool), args, { signal, isWhole: true });
+    if (result.limit) fail({ code: "script-limit", tool, limit: result.limit, at: result.thrownAt });
+    seen.push({ tool, args, result });
+  }
+  return seen;
+}
+
+/** In a world of its own, since nothing proves that these tools only read. */
+export async function lookAfresh(variant: Variant, looks: readonly Look[], services: Services, signal: AbortSignal) {
+  const world = new World(services.servers, realTools(variant));
+  try {
+    await world.enter([], signal);
+    return await look(variant, looks, dispatcher(variant.notes, services.sandbox, world), signal);
+  } finally {
+    await world.end();
+  }
+}
+
+async function approveLooks(run: RunState, looks: readonly Look[]): Promise<void> {
+  for (const [name, { args }] of new Map(looks.map((each) => [each.tool, each]))) {
+    const tool = lookedAt(run.variant, name);
+    const call = { id: "", name: tool.name, arguments: plain(args) };
+    if (tool.confirm && (await run.waitFor(run.options.beforeTool?.(tool, call))) !== "run")
+      fail({ code: "look-refused", tool: name });
+  }
+}
+
+export async function enterWorld(run: RunState): Promise<void> {
+  const { options, variant, world } = run;
+  const looks = options.looks?.flat() ?? [];
+  await approveLooks(run, looks);
+  if (options.looksBefore && looks.length > 0)
+    run.emit({
+      type: "looked",
+      when: "before",
+      seen: await run.waitFor(lookAfresh(variant, looks, options, options.signal)),
+    });
+  const lasting = await run.waitFor(world.enter(options.made ?? [], options.signal));
+  run.warn(...lasting.map((server) => ({ code: "not-repeated" as const, server })));
+  run.followServers();
+}
+
+export async function lookAfterwards(run: RunState, turn: number): Promise<void> {
+  const { looks: { [turn]: looks = [] } = [], signal } = run.options;
+  if (looks.length === 0) return;
+  run.emit({ type: "looked", when: "after", seen: await run.waitFor(look(run.variant, looks, run.dispatch, signal)) });
+}
