@@ -13,6 +13,7 @@ import type { Lineage } from "../../core/report/standings";
 import type { StoredRules } from "../../core/report/stored-bench";
 import type { Run } from "../../core/run/events";
 import type { Count } from "../../core/run/tokens";
+import type { ScoredTool } from "../../core/score/observe";
 import type { Result, Score } from "../../core/score/score";
 
 export interface LabEntry {
@@ -25,6 +26,8 @@ export interface LabEntry {
 
 export interface StoredRun extends Run {
   schemaText: string;
+  /** Those that it tried to call. Earlier releases did not keep them. */
+  tools?: ScoredTool[];
 }
 
 /** A finished run of the Run panel. */

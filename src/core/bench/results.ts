@@ -5,7 +5,7 @@ import type { Result } from "../score/score";
 import type { Origin, RunIdentity } from "./identity";
 
 /** Goes up when a check would judge the same reply otherwise. Stored runs are then scored again. */
-export const SCORING = 2;
+export const SCORING = 3;
 
 export interface StoredResult extends Origin, Pick<RunIdentity, "series" | "inputHash"> {
   scoring?: number;

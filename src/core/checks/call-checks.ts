@@ -2,7 +2,7 @@
 import { asList, asObject, asText, isObject, own, plain, type Json } from "../base/json";
 import { containsText } from "../base/text-match";
 import { Field } from "../files/field";
-import { allMatched, type ExpectedCall } from "./call-matching";
+import { matchCalls, type ExpectedCall } from "./call-matching";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, readSchema, structured } from "./check-values";
 import { hasValues, NO_RULES } from "./compare";
 import type { CheckWords, ComparedValue, Judged } from "./definition";
@@ -11,10 +11,11 @@ const names = (field: Field): string[] => oneOrMore(field).map((item) => item.na
 
 function readCall(field: Field): ExpectedCall {
   if (typeof field.value === "string") return { tool: field.name() };
-  field.only(["tool", "args", "absent"]);
+  field.only(["tool", "args", "absent", "fails"]);
   const call: ExpectedCall = { tool: field.at("tool").name() };
   if (field.at("args").isSet) call.args = field.at("args").object();
   if (field.at("absent").isSet) call.absent = names(field.at("absent"));
+  if (field.at("fails").optional((fails) => fails.boolean())) call.fails = true;
   return call;
 }
 
@@ -27,9 +28,10 @@ const nameList = (text: string): Json => (/[[{]/.test(text) ? structured(text) :
 
 const orNoCall = (value: Json, { noCall }: CheckWords): string => (value === null ? noCall : plain(value));
 
-function callText(call: Json): string {
+function callText(call: Json, { failedCall }: CheckWords): string {
   const args = own(call, "args");
-  return `${asText(own(call, "tool"))}${args === undefined ? "" : `(${plain(args)})`}`;
+  const text = `${asText(own(call, "tool"))}${args === undefined ? "" : `(${plain(args)})`}`;
+  return own(call, "fails") ? failedCall(text) : text;
 }
 
 const members = (expected: Json | undefined, actual: Json | undefined): ComparedValue[] =>
@@ -139,13 +141,17 @@ export const CALL_CHECKS = {
     hasBareColumn: true,
     fromCell: nameList,
     read: (field) => oneOrMore(field).map(readCall),
-    judge: (calls, { validCalls: actual }, { compare = NO_RULES }) => [
-      { pass: allMatched(calls, actual, compare), expected: calls.map((call) => ({ ...call })), actual },
-    ],
-    brief: (calls) => calls.map(({ tool }) => tool),
-    show: (calls, { noCall }) => asList(calls).map(callText).join(", ") || noCall,
-    barest: (calls) => ({ calls: calls.map(({ tool, args = {} }) => ({ tool, args })) }),
-    fromRun: ({ validCalls }) => validCalls.map(({ tool }) => tool),
+    judge(calls, { validCalls, invalidCalls = [] }, { compare = NO_RULES }) {
+      const made = calls.some(({ fails }) => fails) ? [...invalidCalls, ...validCalls] : validCalls;
+      return [{ ...matchCalls(calls, made, compare), expected: calls.map((call) => ({ ...call })) }];
+    },
+    brief: (calls, { failedCall }) => calls.map(({ tool, fails }) => (fails ? failedCall(tool) : tool)),
+    show: (calls, words) =>
+      asList(calls)
+        .map((call) => callText(call, words))
+        .join(", ") || words.noCall,
+    barest: (calls) => ({ calls }),
+    fromRun: ({ validCalls }) => validCalls.filter(({ ok }) => ok).map(({ tool }) => tool),
     expectedTools: (calls) => asList(calls).map((call) => own(call, "tool") ?? null),
     structure: { values: (calls) => calls.map(({ args = {} }) => args), pairs: pairedArguments },
   }),

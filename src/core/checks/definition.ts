@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from "../base/json";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
-import type { MadeCall } from "./call-matching";
+import type { ExpectedCall, TriedCall } from "./call-matching";
 import type { Rules } from "./compare";
 
 /** What the model did in answer to one message of the user. */
@@ -12,7 +12,9 @@ export interface Observed {
   json: Json | undefined;
   firstTool: string | undefined;
   firstArgs: Json | undefined;
-  validCalls: MadeCall[];
+  validCalls: TriedCall[];
+  /** To a tool that exists, with arguments that it cannot take. */
+  invalidCalls?: TriedCall[];
   /** For each reply, the tools that it tried to call, however badly. */
   attempted: string[][];
 }
@@ -47,6 +49,7 @@ export interface CheckWords {
   name: (key: string) => string;
   noCall: string;
   nothing: string;
+  failedCall: (call: string) => string;
   never: (tool: string) => string;
   without: (text: string) => string;
   atMostWords: (words: number) => string;
@@ -62,7 +65,7 @@ export interface ReplyOutline {
   /** Of the first call. */
   tool?: string | null;
   args?: JsonObject;
-  calls?: MadeCall[];
+  calls?: ExpectedCall[];
 }
 
 export type ComparedValue = { path: string; expected: Json; actual: Json | undefined };

@@ -53,7 +53,7 @@ export function caseFromRuns(view: LabView, runs: readonly Held[], task: Task | 
             : "";
       return {
         input: input ?? "",
-        expect: whatHappened(usual, observe(eventsOf(turn, "replied")), view.cases.columns?.answer),
+        expect: whatHappened(usual, observe(turn, variant.tools), view.cases.columns?.answer),
       };
     });
   return {

@@ -125,7 +125,7 @@ export async function findOutWhich(subject: Subject): Promise<Investigation> {
       bare(subject, [tool], { seed: (variant.settings.seed ?? 0) + tries.length }),
       messages,
     );
-    const { checks } = await scoreRun([replied], plainTask("", expect), subject);
+    const { checks } = await scoreRun([replied], plainTask("", expect), { ...subject, tools: [tool] });
     const hasRightArguments = checks.every(({ pass }) => pass);
     tries.push({
       replied,

@@ -1,6 +1,7 @@
 // Whether a run failed at calling a tool, and at which: what "find out which" starts from.
 import { asText, isObject } from "../base/json";
 import { CHECKS, isOfFirstCall } from "../checks/expect";
+import { caseName } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import type { FindingCode } from "../run/findings/finding";
 import type { Score } from "../score/score";
@@ -31,7 +32,8 @@ export function suspectOf({ tools }: Variant, { checks, findings, warnings, erro
     "tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [],
   );
   const candidates = [...expected.filter((name) => !made.includes(name)), ...expected, ...tried, ...made].map(asText);
-  return candidates.find((name) => tools.some((tool) => tool.name === name)) ?? tools[0]?.name;
+  const named = candidates.flatMap((name) => tools.filter((tool) => [caseName(tool), tool.name].includes(name)));
+  return (named[0] ?? tools[0])?.name;
 }
 
 export function argumentChecks({ checks }: Score): Subject["expect"] {

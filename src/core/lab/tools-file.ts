@@ -29,7 +29,7 @@ export interface Tool extends ToolOffer {
 }
 
 /** What cases call it. */
-export const caseName = ({ name, original }: Tool): string => original ?? name;
+export const caseName = ({ name, original }: Pick<Tool, "name" | "original">): string => original ?? name;
 
 export const RUNNER_KEYS = ["run", "builtin", "result"] as const;
 const PARAMETER_KEYS = ["inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema"];

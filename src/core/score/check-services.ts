@@ -6,9 +6,12 @@ import { turnsOf, type Task } from "../cases/task";
 import type { CheckServices, CheckVerdict, Observed, Script } from "../checks/definition";
 import type { Services } from "../run/loop";
 import { judgeQuestion } from "./judge";
+import type { ScoredTool } from "./observe";
 
 export interface Scorers extends Services {
   signal: AbortSignal;
+  /** Those of the variant that made the run. */
+  tools?: readonly ScoredTool[];
   /** Rejects if it gets no verdict. */
   askJudge?: (question: string) => Promise<CheckVerdict>;
 }
@@ -17,12 +20,13 @@ export interface Scorers extends Services {
 export function checkServicesFor(
   task: Task,
   replies: readonly string[],
-  { text, json = null, validCalls: calls }: Observed,
+  { text, json = null, validCalls }: Observed,
   state: JsonObject,
   { validator, sandbox, signal, askJudge }: Scorers,
 ): CheckServices {
   async function script({ file, source }: Script): Promise<CheckVerdict> {
     const { input } = turnsOf(task)[replies.length - 1]!;
+    const calls = validCalls.map(({ isValid: _, ...call }) => call);
     const args = { reply: text, json, calls, state, input, vars: task.vars ?? {} };
     const result = await sandbox({ file, source, args, notes: {}, state }, signal);
     const logs = result.logs ?? [];

@@ -2,6 +2,7 @@
 import { canonical, plain, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { turnsOf, type Case } from "../cases/task";
+import type { ExpectedCall } from "../checks/call-matching";
 import type { Observed } from "../checks/definition";
 import { outlineOf, passesAtOnce, type Expect } from "../checks/expect";
 import type { Summary } from "./summary";
@@ -17,7 +18,8 @@ const MOST_TRIES = 30_000;
 function answerTo(expect: Expect, others: JsonObject): Observed {
   const { fields, whole, parts = [], tool, args = {}, calls = [] } = outlineOf(expect);
   const json = fields && { ...others, ...fields };
-  const validCalls = tool ? [{ tool, args }, ...calls] : calls;
+  const wanted: ExpectedCall[] = tool ? [{ tool, args }, ...calls] : calls;
+  const validCalls = wanted.map((call) => ({ args: {}, ...call, isValid: true, ok: !call.fails, result: null }));
   return {
     text: json ? plain(json) : (whole ?? parts.join(" ")),
     json,

@@ -1,19 +1,44 @@
-// What the checks see of a run.
+// What the checks see of a run. They know a tool by the name that cases have for it.
 import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
-import type { MadeCall } from "../checks/call-matching";
+import { TOOL_TEXT } from "../base/model-text";
+import { failed } from "../base/tool-result";
+import type { MadeCall, TriedCall } from "../checks/call-matching";
 import type { Observed } from "../checks/definition";
-import type { Replied } from "../run/events";
+import { caseName, type Tool } from "../lab/tools-file";
+import { eventsOf, type EventOf, type Replied, type RunEvent } from "../run/events";
 import { argumentsOf } from "../run/findings/calls";
 import { aboutCall, invalidates } from "../run/findings/finding";
 
-export const reportedCall = (call: ToolCall): MadeCall => ({
-  tool: call.name,
+/** What scoring needs to know of a tool. */
+export type ScoredTool = Pick<Tool, "name" | "original" | "parameters">;
+
+type Returned = EventOf<"tool-returned">;
+
+function nameInCases(name: string, tools: readonly ScoredTool[]): string {
+  const offered = tools.find((tool) => tool.name === name);
+  return offered ? caseName(offered) : name;
+}
+
+export const reportedCall = (call: ToolCall, tools: readonly ScoredTool[]): MadeCall => ({
+  tool: nameInCases(call.name, tools),
   args: argumentsOf(call) ?? call.arguments,
 });
 
-const validCalls = ({ reply, findings }: Replied): ToolCall[] =>
-  reply.calls.filter((call, index) => isObject(argumentsOf(call)) && !aboutCall(findings, index).some(invalidates));
+const isManual = ({ result }: Returned): boolean => result.text === failed(TOOL_TEXT.manual).text;
+
+/** Those to tools that were offered. `after` has the events that follow the reply, and so its results, in order. */
+function triedCalls(replied: Replied, after: readonly RunEvent[], tools: readonly ScoredTool[]): TriedCall[] {
+  const results = eventsOf(after, "tool-returned");
+  return replied.reply.calls.flatMap((call, index) => {
+    const faults = aboutCall(replied.findings, index).filter(invalidates);
+    if (faults.some(({ code }) => code === "unknown-tool")) return [];
+    const returned = results[index]?.call.id === call.id ? results[index] : undefined;
+    const isValid = isObject(argumentsOf(call)) && faults.length === 0;
+    const ok = returned !== undefined && (returned.result.ok || isManual(returned));
+    return { ...reportedCall(call, tools), isValid, ok, result: returned?.result.text ?? null };
+  });
+}
 
 /** A call that was malformed, written as text or swallowed by the engine was still attempted. */
 const attemptedTools = ({ reply, findings }: Replied): string[] => [
@@ -21,15 +46,33 @@ const attemptedTools = ({ reply, findings }: Replied): string[] => [
   ...findings.flatMap((finding) => ("tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [])),
 ];
 
-export function observe(replies: readonly Replied[]): Observed {
+/** The name that a tool has lost is marked, so that a call to it is not taken for a call to the tool. */
+function firstToolName({ name }: ToolCall, tools: readonly ScoredTool[]): string {
+  const isLost = tools.some((tool) => tool.original === name) && tools.every((tool) => tool.name !== name);
+  return isLost ? `${name}?` : nameInCases(name, tools);
+}
+
+/** `events` are those of one turn. */
+export function observe(events: readonly RunEvent[], tools: readonly ScoredTool[] = []): Observed {
+  const replies = eventsOf(events, "replied");
   const text = replies.at(-1)?.reply.content ?? "";
   const first = replies[0]?.reply.calls[0];
+  const calls = replies.flatMap((replied) => triedCalls(replied, events.slice(events.indexOf(replied)), tools));
   return {
     text,
     json: parseJson(text),
-    firstTool: first?.name,
+    firstTool: first && firstToolName(first, tools),
     firstArgs: first && argumentsOf(first),
-    validCalls: replies.flatMap(validCalls).map(reportedCall),
-    attempted: replies.map(attemptedTools),
+    validCalls: calls.filter(({ isValid }) => isValid),
+    invalidCalls: calls.filter(({ isValid }) => !isValid),
+    attempted: replies.map((replied) => attemptedTools(replied).map((name) => nameInCases(name, tools))),
   };
+}
+
+/** What a run must be stored with to be scored again, whatever becomes of its variant. */
+export function toolsToScore(events: readonly RunEvent[], tools: readonly Tool[]): ScoredTool[] {
+  const tried = eventsOf(events, "replied").flatMap(attemptedTools);
+  return tools
+    .filter((tool) => tried.includes(tool.name) || tried.includes(caseName(tool)))
+    .map(({ name, original, parameters }) => ({ name, original, parameters }));
 }

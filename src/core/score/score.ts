@@ -8,7 +8,7 @@ import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
 import { wrongSoFar } from "./lost";
-import { observe, reportedCall } from "./observe";
+import { observe, reportedCall, type ScoredTool } from "./observe";
 
 export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -63,7 +63,7 @@ function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expec
   return finding && !(isInWords && Object.keys(expect.fields ?? {}).join() === answerField) ? [finding] : [];
 }
 
-function readTurn(events: readonly RunEvent[], expect: Expect, task: Task) {
+function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools: readonly ScoredTool[]) {
   const replies = eventsOf(events, "replied");
   const lastAsked = eventsOf(events, "asked").at(-1);
   const steps = lastAsked?.step ?? 0;
@@ -82,7 +82,7 @@ function readTurn(events: readonly RunEvent[], expect: Expect, task: Task) {
   return {
     expect,
     events,
-    observed: observe(replies),
+    observed: observe(events, tools),
     steps,
     findings,
     ended,
@@ -135,8 +135,9 @@ function cutScore(reply: string, task: Task): Pick<Score, "outcome" | "reply" | 
 
 /** Scores a run that has ended, and was not stopped. Running is apart from this, so a stored run can be scored again. */
 export async function scoreRun(events: readonly RunEvent[], task: Task, scorers: Scorers): Promise<Score> {
+  const { tools = [] } = scorers;
   const parts = byTurn(events);
-  const turns = turnsOf(task).map(({ expect }, index) => readTurn(parts[index] ?? [], expect, task));
+  const turns = turnsOf(task).map(({ expect }, index) => readTurn(parts[index] ?? [], expect, task, tools));
   const replies = eventsOf(events, "replied");
   const findings = turns.flatMap((turn) => turn.findings);
   const { ended } = turns[parts.length - 1] ?? {};
@@ -145,7 +146,7 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
     repairs: eventsOf(events, "asked").filter(({ purpose }) => purpose === "repair").length,
     reply: turns[parts.length - 1]?.observed.text ?? "",
     ...(parts.length > 1 && { earlier: turns.slice(0, parts.length - 1).map(({ observed }) => observed.text) }),
-    calls: replies.flatMap(({ reply }) => reply.calls.map(reportedCall)),
+    calls: replies.flatMap(({ reply }) => reply.calls.map((call) => reportedCall(call, tools))),
     steps: turns.reduce((sum, { steps }) => sum + steps, 0),
     ms: eventsOf(events, "ended")[0]?.at ?? 0,
     tokens: sumTokens(replies.map(({ reply }) => reply.usage)),

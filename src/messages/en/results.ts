@@ -157,6 +157,7 @@ export const results = {
     title: "Checks",
     noCall: "no call",
     nothing: "nothing",
+    failedCall: (call: string) => `a failed call to ${call}`,
     never: (tool: string) => `never ${tool}`,
     got: (check: string, actual: string) => `${check}: ${actual}`,
     mismatch: (key: string, expected: string, actual: string): string =>

@@ -53,6 +53,7 @@ export const forms = {
   check: "Check",
   addCheck: "Add a check",
   tolerance: "tolerance",
+  fails: "The call must fail",
   newScript: "New script",
   caseInput: "The case's input",
   history: "Earlier messages",

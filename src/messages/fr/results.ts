@@ -163,6 +163,7 @@ export const results: typeof english = {
     title: "Vérifications",
     noCall: "aucun appel",
     nothing: "rien",
+    failedCall: (call) => `un appel à ${call} qui échoue`,
     never: (tool) => `jamais ${tool}`,
     got: (check, actual) => `${check} : ${actual}`,
     mismatch: (key, expected, actual) =>

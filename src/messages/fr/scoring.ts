@@ -53,6 +53,7 @@ export const forms: typeof en.forms = {
   check: "Vérification",
   addCheck: "Ajouter une vérification",
   tolerance: "tolérance",
+  fails: "L’appel doit échouer",
   newScript: "Nouveau script",
   caseInput: "L’entrée du cas",
   history: "Messages antérieurs",

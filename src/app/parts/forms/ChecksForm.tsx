@@ -6,6 +6,7 @@ import { checkColumn } from "../../../core/cases/column-names";
 import type { CheckControl } from "../../../core/checks/definition";
 import { CHECKS, EXPECT_KEYS, typedCheck } from "../../../core/checks/expect";
 import { freePath, withFile } from "../../../core/edits/edit";
+import { Checkbox } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { CodeEditor } from "../CodeEditor";
@@ -62,6 +63,13 @@ function CallsControl({ label, value, onChange }: ControlProps) {
                 tool={call.tool}
                 value={asObject(call.args)}
                 onChange={(args) => change(withArgs(args))}
+              />
+            )}
+            {call.tool !== "" && (
+              <Checkbox
+                label={t.forms.fails}
+                checked={call.fails === true}
+                onChange={(fails) => change(withMember(call, "fails", fails || undefined))}
               />
             )}
           </div>

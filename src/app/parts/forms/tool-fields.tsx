@@ -1,7 +1,7 @@
 // Choosing one of the lab's tools, and giving it arguments.
 import type { JsonObject } from "../../../core/base/json";
 import { schemasByPath } from "../../../core/checks/json-paths";
-import type { Tool } from "../../../core/lab/tools-file";
+import { caseName, type Tool } from "../../../core/lab/tools-file";
 import { useLabView } from "../session";
 import { TextBox } from "./entries";
 import { FieldsForm } from "./ValueForm";
@@ -17,7 +17,7 @@ interface ToolSelectProps {
 }
 
 export function ToolSelect({ label, tool, none, onChange }: ToolSelectProps) {
-  const names = useLabTools().map(({ name }) => name);
+  const names = useLabTools().map(caseName);
   const choices = [...new Set(["", ...names, tool, ...(none ? [null] : [])])];
   // A server lists its tools only once it has started.
   if (names.length === 0 && !none) return <TextBox label={label} text={tool ?? ""} onChange={onChange} />;
@@ -46,7 +46,7 @@ export function ArgumentsForm({
   onChange: (args: JsonObject) => void;
 }) {
   const parameters = useLabTools()
-    .filter(({ name }) => name === tool)
+    .filter((each) => caseName(each) === tool)
     .map((each) => each.parameters);
   return <FieldsForm key={String(tool)} path="" schemas={schemasByPath(parameters)} {...props} />;
 }

@@ -20,6 +20,7 @@ import { isRecording } from "../../../core/recordings/recording";
 import type { VerdictRule } from "../../../core/report/rule";
 import { withBenched, type Lineage } from "../../../core/report/standings";
 import { NO_STORED_RULES, withRenamedVariant, withRule, type StoredRules } from "../../../core/report/stored-bench";
+import { toolsToScore } from "../../../core/score/observe";
 import { scoreRun, type Result } from "../../../core/score/score";
 import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";
@@ -89,12 +90,13 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
   const unscorable = new WeakMap<StoredResult, string>();
 
   /** Null where a rubric needs a verdict that the judge has yet to give. */
-  async function scoreAgain({ runKey, result: before }: StoredResult, each: Case): Promise<Result | null> {
+  async function scoreAgain({ runKey, variant, result: before }: StoredResult, each: Case): Promise<Result | null> {
     const { judge, repeat, input, waitedMs, seen } = before;
     const askJudge = async (question: string) =>
       storedVerdict(results(), judge?.series ?? "", question) ?? fail({ code: "not-judged" });
     const run = await runs.load(runKey);
-    const score = run && (await scoreRun(run.events, each, { ...services, signal, askJudge }));
+    const tools = run?.tools ?? variants().find(({ name }) => name === variant)?.tools;
+    const score = run && (await scoreRun(run.events, each, { ...services, signal, tools, askJudge }));
     if (!score || score.error?.code === "not-judged") return null;
     return {
       case: each.id,
@@ -206,7 +208,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     }
     const about = { variant: variant.name, settings: variant.settings, finished: Date.now() };
     const made = { ...originOf(planned), series, inputHash, runKey, ...about, result, scoring: SCORING };
-    const whole = { ...run, schemaText: variant.schemaText };
+    const whole = { ...run, schemaText: variant.schemaText, tools: toolsToScore(run.events, variant.tools) };
     if (isShown) add(made, true, whole);
     else {
       // Only for a page that is closed before the judge has its turn. Until then it is no error.
