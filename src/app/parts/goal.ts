@@ -8,11 +8,11 @@ import { ownHandIn, type OwnHandIn } from "../../core/grading/own-hand-in";
 import { wishesOf } from "../../core/job/stored-standings";
 import type { VariantView } from "../../core/lab/read-lab";
 import { countText, writtenText } from "../../core/run/tokens";
+import { exerciseFiles } from "../state/session/exercise";
 import { usePreferences } from "../ui/page-hooks";
 import { useClassroom, useExercise, useLab, useResults } from "./session";
 import { useEngines, useTarget } from "./targets";
 import { afterTyping, targetKey } from "./TokenCount";
-import { exerciseFiles } from "../state/session/exercise";
 
 /** The tokens are counted as the learner types, where a grading would count them only when it starts. */
 function useCounted(own: OwnHandIn | null): Inspection[] {

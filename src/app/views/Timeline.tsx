@@ -3,7 +3,9 @@ import { own } from "../../core/base/json";
 import { eventsOf, type RunEvent } from "../../core/run/events";
 import { argumentsOf } from "../../core/run/findings/calls";
 import { stepsOf } from "../../core/run/steps";
+import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/controls";
+import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
 import { StepFrame } from "../ui/StepFrame";
@@ -11,6 +13,8 @@ import { FindingNote } from "./FindingNote";
 import { ModelTurn, type TimelineProps } from "./ModelTurn";
 import { Obstacle } from "./Obstacle";
 import { ToolTurn } from "./ToolTurn";
+
+const Looks = lazyPart("Looks", () => import("./Changes"));
 
 function SkillSavings({ events }: { events: readonly RunEvent[] }) {
   const t = useWords();
@@ -55,6 +59,9 @@ export function Timeline(props: TimelineProps) {
           );
         })}
       </ol>
+      <Boundary>
+        {eventsOf(events, "looked").some(({ when }) => when === "after") && <Looks events={events} />}
+      </Boundary>
       {ended && <SkillSavings events={events} />}
       {ended?.reason === "error" &&
         (ended.problem.code === "no-recording" ? (

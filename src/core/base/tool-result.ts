@@ -7,6 +7,8 @@ export interface ToolResult {
   ok: boolean;
   text: string;
   json?: Json;
+  /** The call as it reached a server. `setup` is the tool's, and `writes` says that it may have changed something. */
+  served?: { server: string; setup: string; tool: string; args: JsonObject; writes: boolean };
   /** Data URLs, for people: the model gets only the text. */
   images?: string[];
   /** What a script left in `state`. */

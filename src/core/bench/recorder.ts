@@ -9,9 +9,9 @@ import {
 } from "../recordings/recording";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type EventOf, type RunEvent } from "../run/events";
+import { requestAt } from "../run/request";
 import { stepsOf } from "../run/steps";
 import { variantForRun } from "./plan";
-import { requestAt } from "../run/request";
 
 export type RecordedExchange = Source & RecordedAnswer & { repeat: number; request: ReturnType<typeof neutralRequest> };
 

@@ -2,10 +2,10 @@
 import type { Message } from "../base/chat";
 import { canonical, plain, type JsonObject } from "../base/json";
 import type { Place } from "../base/problem";
+import type { Look } from "../checks/afterwards";
 import type { Standard } from "../checks/definition";
 import { isOfFirstCall, type Expect } from "../checks/expect";
 import type { Mark } from "./marks";
-import type { Look } from "../checks/afterwards";
 
 /** A message of the user, and the checks on what the model does with it. */
 export interface Turn {

@@ -1,10 +1,10 @@
 // What an entry of the table of checks is, and what it is given.
 import type { Json, JsonObject } from "../base/json";
+import type { ToolResult } from "../base/tool-result";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import type { ExpectedCall, TriedCall } from "./call-matching";
 import type { Rules } from "./compare";
-import type { ToolResult } from "../base/tool-result";
 
 /** What the model did in answer to one message of the user. */
 export interface Observed {

@@ -2,13 +2,13 @@
 import { asObject, isObject, plain, type Json } from "../base/json";
 import { statesAnswer } from "../base/text-match";
 import { readFile } from "../files/files";
+import { afterwardsCheck } from "./afterwards";
 import { CALL_CHECKS } from "./call-checks";
 import { asIs, defineCheck, literal, orNothing, readSchema } from "./check-values";
 import { isSame, NO_RULES } from "./compare";
 import type { Observed, Script, Standard } from "./definition";
 import { valueAtPath } from "./json-paths";
 import { TEXT_CHECKS } from "./text-checks";
-import { afterwardsCheck } from "./afterwards";
 
 function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: Standard): Json {
   const names = Object.keys(asObject(usual));

@@ -10,13 +10,13 @@ import type { Target } from "../engines/engine";
 import { checkCases, chosenVariants, variantProblem } from "../lab/check-lab";
 import type { Wanted } from "../lab/manifest";
 import type { LabView } from "../lab/read-lab";
+import { lastingChanges } from "../lab/server-listing";
+import { lookedAt } from "../run/looking";
 import { checkReady } from "../run/readiness";
 import { JUDGE } from "../score/judge";
 import type { Result } from "../score/score";
 import type { Host } from "./host";
 import { chooseTarget, judgeWish, labChoices, refusalOf, wishOf, type Wish } from "./targets";
-import { lookedAt } from "../run/looking";
-import { lastingChanges } from "../lab/server-listing";
 
 export interface JobOptions {
   /** By default, all. */

@@ -1,14 +1,14 @@
 // The stored results, read as a job with these options would find them.
 import { memo } from "../base/memo";
+import type { Attempt } from "../base/problem";
 import { identityOf, type ModelIdentity } from "../bench/identity";
 import { judgeIdentity } from "../bench/judging";
 import { viewsOn, type ModelChoice } from "../bench/model-axis";
 import { needsJudge, type Case } from "../cases/task";
-import type { LabView } from "../lab/read-lab";
-import { standingOf, type Standing } from "../report/standings";
-import { chooseTarget, judgeWish, wishOf, type Engines, type Wish } from "./targets";
-import type { Attempt } from "../base/problem";
 import type { Target } from "../engines/engine";
+import type { LabView } from "../lab/read-lab";
+import { standingOf, withLeaksNamed, type Standing } from "../report/standings";
+import { chooseTarget, judgeWish, wishOf, type Engines, type Wish } from "./targets";
 
 type Stored = Parameters<typeof standingOf>[2];
 
@@ -38,9 +38,8 @@ const standingsOn = memo((models: readonly ModelChoice[]) =>
   memo((stored: Stored, lab: LabView, repeats: number, judge: string | undefined, identities: string) => {
     const onModels: (ModelIdentity | null)[] = JSON.parse(identities);
     const reading = { cases: lab.cases.cases, repeats, judge };
-    return lab.variants
-      .flatMap((view) => viewsOn(view, models))
-      .map((view, index) => standingOf(view, onModels[index] ?? undefined, stored, reading));
+    const views = lab.variants.flatMap((view) => viewsOn(view, models));
+    return withLeaksNamed(views.map((view, index) => standingOf(view, onModels[index] ?? undefined, stored, reading)));
   }),
 );
 

@@ -6,9 +6,9 @@ import { checkUnique, Field } from "../files/field";
 import { readFile, type FileSource } from "../files/files";
 import { withMissingProperties } from "../schema/vacuous";
 import { BUILTIN_NAMES, type BuiltinName } from "./notes";
+import type { Outside } from "./server-listing";
 import type { Skill } from "./skills";
 import { inJsonSchema, toolLists } from "./tool-forms";
-import type { Outside } from "./server-listing";
 
 export type Runner =
   | { kind: "script"; file: string; source: string }

@@ -9,6 +9,7 @@ import type { Settings } from "../lab/manifest";
 import type { FindingCode } from "../run/findings/finding";
 import { agreementOf, type Agreement } from "../score/agreement";
 import { floorOf, type Floor } from "../score/floor";
+import { leaksAmong, withoutLeaks } from "../score/leaks";
 import type { Result } from "../score/score";
 import type { Side } from "../score/stopping";
 import { summarise, type Summary } from "../score/summary";
@@ -83,7 +84,10 @@ export function reportOf(
   rule: VerdictRule,
 ): Report {
   const isBaseline = (each: VariantResults) => Number(variantName(each) === rule.baseline);
-  const variants = runs.variants.toSorted((a, b) => isBaseline(b) - isBaseline(a));
+  const leaks = leaksAmong(runs.variants.map(({ results }) => results));
+  const variants = runs.variants
+    .map((each) => ({ ...each, results: withoutLeaks(each.results, leaks) }))
+    .toSorted((a, b) => isBaseline(b) - isBaseline(a));
   const verdicts = verdictsOf(variants, rule, cases);
   return {
     title,

@@ -8,6 +8,7 @@ import type { Results, Series, StoredResult } from "../bench/results";
 import type { Case } from "../cases/task";
 import { isRecording } from "../recordings/recording";
 import { seenCases } from "../run/conversation";
+import { leaksAmong, withoutLeaks } from "../score/leaks";
 import type { Result } from "../score/score";
 import { summarise, type Summary } from "../score/summary";
 import { countFindings, countNotRun, warningsOf, type VariantResults } from "./report";
@@ -142,6 +143,25 @@ export function standingOf(
   const isOutweighed = isRecorded(fresh) && !isRecorded(stale) && stale.byCase.size > fresh.byCase.size;
   if (isOutweighed || (fresh.byCase.size === 0 && stale.byCase.size > 0)) return { ...stale, ...about, isStale: true };
   return { ...fresh, ...about, byCase: overlaid(fresh.byCase, stale.byCase), isStale: false };
+}
+
+/** A leak shows only beside the other variants' runs, so it is never stored. */
+export function withLeaksNamed(standings: Standing[]): Standing[] {
+  const leaks = leaksAmong(standings.map(({ results }) => results));
+  return standings.map((standing) => {
+    const results = withoutLeaks(standing.results, leaks);
+    if (results === standing.results) return standing;
+    const named = new Map(standing.scored.map((each, index) => [each, { ...each, result: results[index]! }]));
+    const before = new Map([...named].map(([stored, shown]) => [shown, stored]));
+    return {
+      ...standing,
+      results,
+      summary: summarise(results),
+      scored: [...named.values()],
+      byCase: new Map([...standing.byCase].map(([id, own]) => [id, own.map((each) => named.get(each) ?? each)])),
+      isCurrent: (stored, now) => standing.isCurrent(before.get(stored) ?? stored, now),
+    };
+  });
 }
 
 /** A variant that has no result is no part of a report. */

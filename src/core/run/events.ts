@@ -2,12 +2,12 @@ import type { Message, ToolCall } from "../base/chat";
 import type { JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
 import type { ToolResult } from "../base/tool-result";
-import type { ChatReply, Delta, Exchange, Retry } from "../engines/engine";
-import type { CallProgress, Frame } from "../mcp/platform";
-import type { Finding } from "./findings/finding";
-import type { Tool } from "../lab/tools-file";
-import type { ServerCall } from "../mcp/world";
 import type { Seen } from "../checks/afterwards";
+import type { ChatReply, Delta, Exchange, Retry } from "../engines/engine";
+import type { Tool } from "../lab/tools-file";
+import type { CallProgress, Frame } from "../mcp/platform";
+import type { ServerCall } from "../mcp/world";
+import type { Finding } from "./findings/finding";
 
 /** Why the model is called. Only `step` counts towards the cap. */
 export type Purpose = "step" | "constrain" | "repair";

@@ -1,8 +1,6 @@
 import type { Message } from "../base/chat";
-import { asObject, type JsonObject } from "../base/json";
+import type { JsonObject } from "../base/json";
 import { eventsOf, type RunEvent, type ServedCall } from "./events";
-import type { Tool } from "../lab/tools-file";
-import { argumentsOf } from "./findings/calls";
 
 /**
  * The messages to rerun from when one is edited. What the model wrote after it goes, since it answered something else.
@@ -44,13 +42,10 @@ export function statesFor(events: readonly RunEvent[], kept: readonly Message[])
 }
 
 /** The calls that reached a server in this run or before it, among those whose result a fork keeps. */
-export function madeFor(events: readonly RunEvent[], offered: readonly Tool[], kept: readonly Message[]): ServedCall[] {
-  const tools = [...offered, ...eventsOf(events, "tools-changed").flatMap((event) => event.tools)];
-  const own = eventsOf(events, "tool-returned").flatMap(({ call, by }) => {
-    const runner = tools.find(({ name }) => name === call.name)?.runner;
-    if (by !== "tool" || runner?.kind !== "mcp") return [];
-    return { id: call.id, server: runner.server, tool: runner.tool, args: asObject(argumentsOf(call)) };
-  });
+export function madeFor(events: readonly RunEvent[], kept: readonly Message[]): ServedCall[] {
+  const own = eventsOf(events, "tool-returned").flatMap(({ call: { id }, result: { served } }) =>
+    served ? { id, ...served } : [],
+  );
   return [...(eventsOf(events, "started")[0]?.made ?? []), ...own].filter(({ id }) =>
     kept.some((message) => message.role === "tool" && message.callId === id),
   );

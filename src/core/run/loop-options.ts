@@ -1,16 +1,16 @@
 import type { Message, ToolCall } from "../base/chat";
 import type { JsonObject } from "../base/json";
 import type { ToolResult } from "../base/tool-result";
+import type { Look } from "../checks/afterwards";
 import type { Target } from "../engines/engine";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import type { CallWatcher } from "../mcp/platform";
 import type { Servers } from "../mcp/pool";
+import { World } from "../mcp/world";
 import type { Validator } from "../schema/validator";
 import type { Sandbox } from "../tools/sandbox";
 import type { RunWatcher, ServedCall } from "./events";
-import type { Look } from "../checks/afterwards";
-import { World } from "../mcp/world";
 
 /** What differs between the page and Node. */
 export interface Services {

@@ -1,10 +1,10 @@
 import { askModel } from "./ask-model";
 import type { Ending, Run } from "./events";
 import { finishReply } from "./final-reply";
+import { enterWorld, lookAfterwards } from "./looking";
 import type { LoopOptions } from "./loop-options";
 import { RunState } from "./run-state";
 import { runCalls, runOpenCalls } from "./tool-calls";
-import { enterWorld, lookAfterwards } from "./looking";
 
 export type { Hooks, LoopOptions, Services } from "./loop-options";
 

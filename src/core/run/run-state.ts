@@ -2,14 +2,14 @@
 import type { Message } from "../base/chat";
 import { LIMITS } from "../base/limits";
 import { toProblem, type Problem } from "../base/problem";
+import { lastingChanges } from "../lab/server-listing";
+import { realTools, type Variant } from "../lab/variant";
+import { World } from "../mcp/world";
 import { dispatcher, type Dispatch } from "../tools/dispatch";
 import { messagesOf } from "./conversation";
 import type { Ending, Happening, Run, Streamed } from "./events";
 import type { LoopOptions } from "./loop-options";
 import { skillCosts } from "./tokens";
-import { World } from "../mcp/world";
-import { lastingChanges } from "../lab/server-listing";
-import { realTools, type Variant } from "../lab/variant";
 
 export class RunState {
   /** Its variant has the tools that are offered now. */

@@ -1,6 +1,6 @@
+import type { Tool } from "../lab/tools-file";
 import { messagesOf } from "./conversation";
 import type { EventOf, RunEvent } from "./events";
-import type { Tool } from "../lab/tools-file";
 
 export interface ModelStep {
   kind: "model";

@@ -64,6 +64,7 @@ export function observe(events: readonly RunEvent[], tools: readonly ScoredTool[
     firstTool: first && firstToolName(first, tools),
     firstArgs: first && argumentsOf(first),
     validCalls: calls.filter(({ isValid }) => isValid),
+    seen: eventsOf(events, "looked").find(({ when }) => when === "after")?.seen,
     invalidCalls: calls.filter(({ isValid }) => !isValid),
     attempted: replies.map((replied) => attemptedTools(replied).map((name) => nameInCases(name, tools))),
   };

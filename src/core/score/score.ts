@@ -7,6 +7,7 @@ import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
+import { exchangedIn, type Exchanged } from "./leaks";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall, type ScoredTool } from "./observe";
 
@@ -36,6 +37,8 @@ export interface Score {
   checks: Check[];
   findings: StepFinding[];
   warnings: Problem[];
+  /** What passed between the run and its servers, if anything did. */
+  exchanged?: Exchanged[];
   error?: Problem;
   /** The error is a check's. The run itself is whole, and need not be made again. */
   isUnscored?: true;
@@ -135,13 +138,15 @@ function cutScore(reply: string, task: Task): Pick<Score, "outcome" | "reply" | 
 
 /** Scores a run that has ended, and was not stopped. Running is apart from this, so a stored run can be scored again. */
 export async function scoreRun(events: readonly RunEvent[], task: Task, scorers: Scorers): Promise<Score> {
-  const { tools = [] } = scorers;
+  const tools = [...(scorers.tools ?? []), ...eventsOf(events, "tools-changed").flatMap((event) => event.tools)];
   const parts = byTurn(events);
   const turns = turnsOf(task).map(({ expect }, index) => readTurn(parts[index] ?? [], expect, task, tools));
   const replies = eventsOf(events, "replied");
   const findings = turns.flatMap((turn) => turn.findings);
   const { ended } = turns[parts.length - 1] ?? {};
+  const exchanged = exchangedIn(events);
   const facts = {
+    ...(exchanged.length > 0 && { exchanged }),
     repaired: turns.some((turn) => turn.wasRepaired) && !findings.some(({ decisive }) => decisive),
     repairs: eventsOf(events, "asked").filter(({ purpose }) => purpose === "repair").length,
     reply: turns[parts.length - 1]?.observed.text ?? "",

@@ -1,4 +1,5 @@
 import { memo } from "../base/memo";
+import { leaksAmong } from "./leaks";
 import { sumTokens, type Outcome, type Result, type Tokens } from "./score";
 import { holm, mean, quantile, signFlipTest, wilson } from "./statistics";
 
@@ -118,10 +119,11 @@ const seenIn = (results: readonly Result[]): string[] => [
 
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 
-/** A case that only one side scored leaves the pair, and so does one that either was shown as an example. */
+/** A case that only one side scored leaves the pair, and so does one that either was shown as an example, or that a leak decided. */
 function testPair(later: readonly Result[], earlier: readonly Result[]) {
   const before = passRates(earlier);
   const seen = new Set([earlier, later].flatMap(seenIn));
+  for (const leaked of leaksAmong([earlier, later]).keys()) seen.add(leaked.case);
   const [fixed, broke, changes]: [string[], string[], number[]] = [[], [], []];
   for (const [id, rate] of passRates(later)) {
     const by = rate - (before.get(id) ?? NaN);

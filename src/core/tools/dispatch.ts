@@ -1,5 +1,6 @@
 import { asText, own, type JsonObject } from "../base/json";
 import { SKILL_TEXT, TOOL_TEXT } from "../base/model-text";
+import { fail } from "../base/problem";
 import { errorText } from "../base/text";
 import { failed, succeeded, type ToolResult } from "../base/tool-result";
 import type { Notes } from "../lab/notes";
@@ -9,7 +10,6 @@ import type { CallWatcher } from "../mcp/platform";
 import type { World } from "../mcp/world";
 import { runBuiltin } from "./notes";
 import type { Sandbox } from "./sandbox";
-import { fail } from "../base/problem";
 
 /** A skill and its files go whole: half of a procedure is a wrong one. */
 function loadSkill(skill: Skill, file: string): ToolResult {
@@ -24,12 +24,15 @@ export type Dispatch = (tool: Tool, args: JsonObject, watcher: CallWatcher) => P
 /** Runs the tools of one run, which share a `state`. A tool's failure is a result, for the model to read; a server's rejects. */
 export function dispatcher(notes: Notes, sandbox: Sandbox, world?: World, start: JsonObject = {}): Dispatch {
   let state = start;
-  return async ({ runner }, args, watcher) => {
+  return async ({ runner, confirm }, args, watcher) => {
     switch (runner.kind) {
       case "manual":
         return failed(TOOL_TEXT.manual);
-      case "mcp":
-        return (world ?? fail({ code: "server-stopped", server: runner.server })).call({ ...runner, args }, watcher);
+      case "mcp": {
+        const { server, setup, tool } = runner;
+        const served = { server, setup, tool, args, writes: confirm };
+        return { ...(await (world ?? fail({ code: "server-stopped", server })).call(served, watcher)), served };
+      }
       case "skill":
         return loadSkill(
           runner.skills.find(({ name }) => name === args.name)!,

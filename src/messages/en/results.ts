@@ -6,7 +6,7 @@ import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
-import { replay, stage } from "./stage";
+import { afterwards, replay, stage } from "./stage";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
@@ -14,6 +14,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(na
 export const results = {
   stage,
   replay,
+  afterwards,
   review,
   experiments,
   scoring,

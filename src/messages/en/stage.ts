@@ -85,6 +85,23 @@ export const stage = {
   },
 };
 
+export const afterwards = {
+  title: "Check what it changed",
+  hint: "Établi calls a tool once the run has ended. The model never sees that call.",
+  tool: "A tool that reads",
+  looking: "Calling…",
+  pick: "Tick what its result must hold after a good run.",
+  value: "Value",
+  before: "Before the run",
+  after: "Afterwards",
+  mustHold: "Check",
+  holds: { fields: "must be this", contains: "must be there", excludes: "must be gone" },
+  add: "Add to the case",
+  saved: (row: number) => `Case ${row} now checks this afterwards. Run it again to score it.`,
+  looked: (changed: number | null, hidden: number) =>
+    `called by Établi, unseen by the model${changed === null ? "" : changed === 0 ? ": nothing changed" : `: ${count(changed, "change")}`}${hidden > 0 ? ` (${hidden} more not shown)` : ""}`,
+};
+
 export const replay = {
   label: "Playback",
   back: "Step back",

@@ -5,7 +5,7 @@ import { checkName, columnName } from "./check-names";
 import { experiments } from "./experiments";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
-import { replay, stage } from "./stage";
+import { afterwards, replay, stage } from "./stage";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
@@ -13,6 +13,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names
 export const results: typeof english = {
   stage,
   replay,
+  afterwards,
   review,
   experiments,
   scoring,

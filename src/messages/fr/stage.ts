@@ -81,6 +81,23 @@ export const stage: typeof english.stage = {
   },
 };
 
+export const afterwards: typeof english.afterwards = {
+  title: "Vérifier ce qui a changé",
+  hint: "Établi appelle un outil une fois l’essai fini. Le modèle ne voit jamais cet appel.",
+  tool: "Un outil qui lit",
+  looking: "Appel en cours…",
+  pick: "Cochez ce que son résultat doit contenir après un bon essai.",
+  value: "Valeur",
+  before: "Avant l’essai",
+  after: "Ensuite",
+  mustHold: "Vérification",
+  holds: { fields: "doit valoir ceci", contains: "doit y être", excludes: "ne doit plus y être" },
+  add: "Ajouter au cas",
+  saved: (row) => `Le cas ${row} vérifie désormais ceci. Relancez-le pour le noter.`,
+  looked: (changed, hidden) =>
+    `appelé par Établi, à l’insu du modèle${changed === null ? "" : changed === 0 ? " : rien n’a changé" : ` : ${count(changed, "changement")}`}${hidden > 0 ? ` (${hidden} de plus non affichés)` : ""}`,
+};
+
 export const replay: typeof english.replay = {
   label: "Lecture",
   back: "Étape précédente",

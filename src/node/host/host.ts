@@ -1,4 +1,5 @@
 // The host of a job on the command line.
+import type { Problem } from "../../core/base/problem";
 import type { Concurrency } from "../../core/bench/concurrency";
 import type { Host, StartedServers } from "../../core/job/host";
 import type { JobOptions } from "../../core/job/prepare";
@@ -15,7 +16,6 @@ import { openCache } from "./run-cache";
 import { startServer, trustedServers } from "./servers";
 import { services } from "./services";
 import { abortOnInterrupt, tell } from "./terminal";
-import type { Problem } from "../../core/base/problem";
 
 export interface HostFlags extends EngineFlags {
   variant: string[];

@@ -1,6 +1,7 @@
 import "./engine.css";
 import { ChevronDown } from "lucide-react";
 import { chooseTarget } from "../../../core/job/targets";
+import { JUDGE } from "../../../core/score/judge";
 import { useEngines, useStandIn } from "../../parts/targets";
 import { EMBEDDED } from "../../state/embedded";
 import { isCloudModel } from "../../state/engines";
@@ -12,7 +13,6 @@ import { ENGINE_MENU } from "../../views/Obstacle";
 import { EnginePanel } from "./EnginePanel";
 import { useLabModels } from "./lab-models";
 import { ReplayField } from "./ReplayField";
-import { JUDGE } from "../../../core/score/judge";
 
 export function EngineMenu() {
   const t = useWords();

@@ -6,6 +6,7 @@ import type { Likely } from "../../../core/engines/engine";
 import { canContinue, choicesFor, continuedFrom, spelt, type Token } from "../../../core/explain/choices";
 import { messagesOf } from "../../../core/run/conversation";
 import { refuseHarm } from "../../../core/run/readiness";
+import { requestAt } from "../../../core/run/request";
 import type { ModelStep } from "../../../core/run/steps";
 import { useSession } from "../../parts/session";
 import type { StageRun } from "../../state/session/stage-run";
@@ -13,7 +14,6 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Choices } from "../../views/Choices";
-import { requestAt } from "../../../core/run/request";
 
 interface Branch {
   tokens: readonly Token[];

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { toProblem } from "../../../core/base/problem";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { realTools } from "../../../core/lab/variant";
 import { timesRun, type Beat } from "../../../core/run/beats";
 import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
@@ -11,7 +12,7 @@ import { continued } from "../../../core/run/fork";
 import { beatSentence } from "../../../messages/beats";
 import { totalsText } from "../../../messages/steps";
 import { markOfKey, toggleMark } from "../../parts/marking";
-import { useSession } from "../../parts/session";
+import { useRunSubject, useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { beatsOfChain } from "../../state/session/stage";
@@ -30,6 +31,8 @@ import { Status, useStanding } from "./status";
 import { Transport, usePosition } from "./Transport";
 
 const SaveCaseDialog = lazyPart("SaveCaseDialog", () => import("./SaveCaseDialog"));
+
+const AfterwardsDialog = lazyPart("AfterwardsDialog", () => import("./AfterwardsDialog"));
 
 const PACES = [0.25, 0.5, 1, 2, 4, 0];
 
@@ -110,12 +113,16 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
   const [first, last] = [chain[0]!, chain.at(-1)!];
   const { variant, pause } = last;
   const [editing, setEditing] = useState<{ run: StageRun; index: number } | null>(null);
-  const [isSaving, setSaving] = useState(false);
+  const [dialog, setDialog] = useState<"save" | "afterwards" | null>(null);
   const { staleness, markable } = useStanding(last, view);
   const mark = (right: boolean | null) =>
     markable && right !== null && toggleMark(session, markable.case, markable.said, right);
   const isFork = first.parent !== null;
   const isLive = last.stop !== undefined;
+  const isOfCase = "id" in useRunSubject() && last.parent === null && staleness !== "otherInput";
+  const mayAct =
+    realTools(variant).some(({ runner, confirm }) => runner.kind === "mcp" && confirm) ||
+    eventsOf(last.events, "tool-returned").some(({ result }) => result.state);
   const name = first.isSetAside
     ? t.run.liveOf(variant.name)
     : isFork
@@ -151,6 +158,11 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
           onEdit={(index) => setEditing({ run, index })}
         />
       ))}
+      {mayAct && isLatest && last.score && !last.score.error && (
+        <button className="link" onClick={() => setDialog("afterwards")}>
+          {`${t.afterwards.title}…`}
+        </button>
+      )}
     </article>
   );
   return (
@@ -191,7 +203,7 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
         <Transport first={first} beats={beats} isLive={isLive} />
         {!isLive && <ContinueForm key={last.id} run={last} />}
         <Popover className="icon-button" label={t.editors.more(name)} face={<Ellipsis size={15} aria-hidden />}>
-          <MenuItem disabled={isLive} onClick={() => setSaving(true)}>
+          <MenuItem disabled={isLive} onClick={() => setDialog("save")}>
             {t.saveCase.title}
           </MenuItem>
           {markable &&
@@ -204,7 +216,12 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
         </Popover>
       </footer>
       {editing && <ForkDialog {...editing} onClose={() => setEditing(null)} />}
-      <Boundary>{isSaving && <SaveCaseDialog chain={chain} onClose={() => setSaving(false)} />}</Boundary>
+      <Boundary>
+        {dialog === "save" && <SaveCaseDialog chain={chain} onClose={() => setDialog(null)} />}
+        {dialog === "afterwards" && (
+          <AfterwardsDialog chain={chain} isOfCase={isOfCase} onClose={() => setDialog(null)} />
+        )}
+      </Boundary>
     </section>
   );
 }

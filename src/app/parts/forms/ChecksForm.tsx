@@ -3,6 +3,7 @@ import { Plus } from "lucide-react";
 import type { ComponentType } from "react";
 import { asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../../../core/base/json";
 import { checkColumn } from "../../../core/cases/column-names";
+import { ON_RESULTS } from "../../../core/checks/afterwards";
 import type { CheckControl } from "../../../core/checks/definition";
 import { CHECKS, EXPECT_KEYS, typedCheck } from "../../../core/checks/expect";
 import { freePath, withFile } from "../../../core/edits/edit";
@@ -14,7 +15,6 @@ import { useLabView, useOpenLab, useSession } from "../session";
 import { AddButton, Entry, ListOf, TextBox, withMember } from "./entries";
 import { ArgumentsForm, ToolSelect } from "./tool-fields";
 import { FieldsForm } from "./ValueForm";
-import { ON_RESULTS } from "../../../core/checks/afterwards";
 
 const NEW_SCRIPT =
   'export default function ({ reply, json, calls, state, input, vars }) {\n  return { pass: reply !== "", reason: "" };\n}\n';

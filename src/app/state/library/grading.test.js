@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openTab, secondTab } from "../../../../tests/support/session.js";
 import { etabli, scratchFolder } from "../../../../tests/support/command.js";
 import { filesOf } from "../../../../tests/support/core.js";
 import { ALL, exerciseOn, handInOf, obeying } from "../../../../tests/support/exercise.js";
 import { lastMessage } from "../../../../tests/support/mock-engine.js";
+import { openTab, secondTab } from "../../../../tests/support/session.js";
 import { withManifestValue } from "../../../core/edits/edit";
 import { asHandIn, readHandIn } from "../../../core/exchange/hand-in";
 import { storedGrades } from "../../../core/grading/grades";

@@ -1,5 +1,6 @@
 // The page as the host of a job, or of a run on the stage.
 import { createStore } from "zustand/vanilla";
+import type { Problem } from "../../../core/base/problem";
 import type { Target } from "../../../core/engines/engine";
 import type { Host } from "../../../core/job/host";
 import { findTarget } from "../../../core/job/prepare";
@@ -13,7 +14,6 @@ import type { Scope } from "./scope";
 import type { SessionServers } from "./servers";
 import type { StandIn } from "./stand-in";
 import type { Trust } from "./trust";
-import type { Problem } from "../../../core/base/problem";
 
 /** What the user is being asked. Closing the question answers null. */
 export type ConsentQuestion = { answer: (isApproved: boolean | null) => void } & About;

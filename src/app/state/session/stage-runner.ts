@@ -5,6 +5,7 @@ import { originOf } from "../../../core/bench/identity";
 import type { VariantOnModel } from "../../../core/bench/plan";
 import { looksOf, type Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
+import { World } from "../../../core/mcp/world";
 import { eventsOf, NOTHING_STREAMED, type ServedCall, type Streamed } from "../../../core/run/events";
 import { runLoop, type Services } from "../../../core/run/loop";
 import type { Scorers } from "../../../core/score/check-services";
@@ -12,7 +13,6 @@ import { scoreRun } from "../../../core/score/score";
 import { newId } from "../saving";
 import { turnOn } from "../slots";
 import type { Pause, StageRun } from "./stage-run";
-import { World } from "../../../core/mcp/world";
 
 export interface StageRunPlan extends VariantOnModel, Pick<StageRun, "parent" | "continues" | "given"> {
   messages: Message[];

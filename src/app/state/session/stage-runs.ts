@@ -31,8 +31,8 @@ import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
 import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "./stage-run";
 import { runOnStage, type StageRunPlan } from "./stage-runner";
-import type { Trust } from "./trust";
 import { openStageWorlds } from "./stage-worlds";
+import type { Trust } from "./trust";
 
 interface Parts {
   lab: SessionLab;
@@ -235,7 +235,7 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
       if (isLive(from) && isRecording(target.engine.label) && !replaying.getState()) fail({ code: "no-engine" });
       onStart?.();
       const states = statesFor(from.events, messages);
-      const made = madeFor(from.events, variant.tools, messages);
+      const made = madeFor(from.events, messages);
       const given = Math.min(from.given, messages.length);
       // The case's checks are about the case's input, not about an edited conversation.
       await run({ variant, target, messages, states, made, task: plainTask(""), parent: from.id, continues, given });

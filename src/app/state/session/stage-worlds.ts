@@ -41,7 +41,7 @@ export function openStageWorlds(services: Services, stageRuns: () => readonly St
       const world = take(variant, run.id);
       const dispatch = dispatcher(variant.notes, services.sandbox, world, statesFor(events, messages).at(-1));
       const [after] = await world
-        .enter(madeFor(events, variant.tools, messages), signal)
+        .enter(madeFor(events, messages), signal)
         .then(() => look(variant, [call], dispatch, signal))
         .finally(() => (world.leave(), keep(run, world)));
       const [before] = world.isLasting ? [] : await lookAfresh(variant, [call], services, signal);
