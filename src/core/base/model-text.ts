@@ -19,11 +19,11 @@ export const SKILL_TEXT = {
   description: "Gives the full instructions of one skill. Call it before you answer a request that a skill covers.",
   parameter: "The skill's name",
   fileParameter: "Only to read one of the skill's other files: its path, as the skill lists it",
-  files: (paths: string[]) =>
-    `This skill has other files. To read one, call load_skill with its path as "file": ${paths.join(", ")}`,
+  files: (tool: string, paths: string[]) =>
+    `This skill has other files. To read one, call ${tool} with its path as "file": ${paths.join(", ")}`,
   noSuchFile: (path: string, paths: string[]) =>
     `no file named "${shorten(path, 80)}". Files: ${paths.join(", ") || "none"}`,
-  heading: "When a request fits one of these skills, call load_skill first, then follow what it says.",
+  heading: (tool: string) => `When a request fits one of these skills, call ${tool} first, then follow what it says.`,
   line: ({ name, description }: { name: string; description: string }) => `- ${name}: ${description}`,
 } as const;
 

@@ -4,6 +4,7 @@ import { asObject, isObject, plain, type Json } from "../base/json";
 import type { Task } from "../cases/task";
 import { CHECKS, outlineOf, partsOf } from "../checks/expect";
 import type { CaseDraft } from "../edits/case-draft";
+import { withNamesOf } from "../lab/describe";
 import type { Variant } from "../lab/variant";
 import { openingMessages } from "../run/conversation";
 import { findJson } from "../run/findings/json-reply";
@@ -45,7 +46,8 @@ export function exampleOf(variant: Variant, task: Task, score: Score, answered: 
   const question: Message = { role: "user", content: askedBy(variant, task) };
   const last = answered.at(-1);
   const isWhole = last?.role === "assistant" && last.calls.length === 0;
-  if (score.outcome === "pass" && !score.repaired && isWhole) return [question, ...answered].map(wireMessage);
+  if (score.outcome === "pass" && !score.repaired && isWhole)
+    return withNamesOf("cases", variant.tools, [question, ...answered]).map(wireMessage);
   const { tool, args } = task.expect;
   const call = typeof tool === "string" && {
     id: `example_${variant.examples.length}`,

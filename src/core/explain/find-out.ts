@@ -4,6 +4,7 @@ import { fail, toProblem, type Problem } from "../base/problem";
 import { plainTask } from "../cases/task";
 import type { Expect } from "../checks/expect";
 import type { Target } from "../engines/engine";
+import { withNamesOf } from "../lab/describe";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import { eventsOf, type EventOf } from "../run/events";
@@ -117,7 +118,10 @@ export async function findOutWhich(subject: Subject): Promise<Investigation> {
   const template = await examineTemplate(subject);
   if (template.carries === false) return { template, tries: [], cause: "template" };
 
-  const messages: Message[] = [{ role: "system", content: orderToCall(tool.name) }, ...conversation];
+  const messages: Message[] = [
+    { role: "system", content: orderToCall(tool.name) },
+    ...withNamesOf("model", variant.tools, conversation),
+  ];
   const tries: Try[] = [];
   while (tries.length < (variant.settings.temperature > 0 ? TRIES_WHEN_SAMPLING : 1)) {
     const replied = await firstReply(

@@ -1,6 +1,7 @@
 // Whether a run failed at calling a tool, and at which: what "find out which" starts from.
-import { asText, isObject } from "../base/json";
+import { isObject } from "../base/json";
 import { CHECKS, isOfFirstCall } from "../checks/expect";
+import { offeredAs } from "../lab/describe";
 import type { Variant } from "../lab/variant";
 import type { FindingCode } from "../run/findings/finding";
 import type { Score } from "../score/score";
@@ -30,7 +31,12 @@ export function suspectOf({ tools }: Variant, { checks, findings, warnings, erro
   const tried = faults.flatMap((finding) =>
     "tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [],
   );
-  const candidates = [...expected.filter((name) => !made.includes(name)), ...expected, ...tried, ...made].map(asText);
+  const shown = (names: readonly unknown[]) => names.flatMap((name) => offeredAs(tools, name)?.name ?? []);
+  const candidates = [
+    ...shown([...expected.filter((name) => !made.includes(name)), ...expected]),
+    ...tried,
+    ...shown(made),
+  ];
   return candidates.find((name) => tools.some((tool) => tool.name === name)) ?? tools[0]?.name;
 }
 

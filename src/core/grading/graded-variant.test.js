@@ -148,3 +148,22 @@ test("any name and any note come back from a hand-in as they were written", () =
     { seed: 21, numRuns: 100 },
   );
 });
+
+test("a hand-in may rename a tool, but only the starter's stand-ins count", () => {
+  const manifest = {
+    mcpServers: { shop: { command: "shop" } },
+    variants: [{ name: "mine", servers: ["shop"], describe: "d.json" }],
+  };
+  const tools = ["read", "sell", "erase"].map((name) => ({ name, description: "", parameters: {} }));
+  const ours = { ...editing(["describe"], manifest), "d.json": { sell: { result: "Sold" }, erase: { hidden: true } } };
+  const theirs = { read: { result: "The answer" }, sell: { name: "sell_item" }, erase: { result: "Gone" } };
+  const { variant } = graded(
+    ours,
+    handInOf("A", "", manifest, { "d.json": theirs }),
+    new Map([["shop", { tools }]]),
+  ).value;
+  expect(variant.tools).toMatchObject([
+    { name: "read", runner: { kind: "mcp" }, confirm: true },
+    { name: "sell_item", original: "sell", runner: { kind: "result", text: "Sold" }, confirm: false },
+  ]);
+});

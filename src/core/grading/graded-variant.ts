@@ -12,11 +12,12 @@ import { sourceOf } from "../files/files";
 import { caseProblems } from "../lab/check-lab";
 import { manifestOf, writtenManifest, type LabFiles } from "../lab/lab-files";
 import { parseManifest } from "../lab/manifest";
+import { offeredAs } from "../lab/describe";
 import { readNotes } from "../lab/notes";
 import type { LabView } from "../lab/read-lab";
 import type { Listings } from "../lab/server-listing";
-import type { Tool } from "../lab/tools-file";
-import { readVariant, variantHash, type ReadVariant } from "../lab/variant";
+import { caseName, type Tool } from "../lab/tools-file";
+import { readVariant, realTools, variantHash, type ReadVariant } from "../lab/variant";
 
 export interface Exercise {
   open: LabFiles;
@@ -39,12 +40,18 @@ function readGraded({ open, view, listings }: Exercise, handIn: HandIn): GradedV
   const alone = JSON.stringify({ ...asObject(writtenManifest(open)), goal: null, variants: [entry] });
   const [spec] = parseManifest(handIn.lab.manifest, alone).variants;
   const read = readVariant(source, spec!, readNotes(source, manifest), listings);
-  // The instructor has agreed to the starter's tools. One of a server that it hides stays hidden.
-  const offered = view.variants.find((each) => each.spec === starter)?.read?.variant.tools.map(servedAs) ?? [];
-  const variant = {
-    ...read.variant,
-    tools: read.variant.tools.filter((tool) => [null, ...offered].includes(servedAs(tool))),
-  };
+  // The instructor has agreed to the starter's tools. One of a server that it hides stays hidden, and only its own
+  // stand-ins count, since a learner's could hold the answers.
+  const ours = view.variants.find((each) => each.spec === starter)?.read?.variant;
+  const offered = [null, ...(ours ? realTools(ours).map(servedAs) : [])];
+  const tools = realTools(read.variant)
+    .filter((tool) => offered.includes(servedAs(tool)))
+    .map((tool) => {
+      const isWithheld = ours?.withheld?.some(({ name }) => name === caseName(tool));
+      const { runner, confirm } = (isWithheld && offeredAs(ours!.tools, caseName(tool))) || tool;
+      return { ...tool, runner, confirm };
+    });
+  const variant = { ...read.variant, tools, withheld: [...(ours?.withheld ?? []), ...(read.variant.withheld ?? [])] };
   for (const problem of caseProblems(view, [variant])) fail(problem);
   return { variant, schemas: read.schemas, hash: variantHash(variant) };
 }

@@ -3,6 +3,7 @@ import { asList, asObject, plain } from "../base/json";
 import type { Case } from "../cases/task";
 import { checkName } from "../checks/expect";
 import { schemasByPath } from "../checks/json-paths";
+import { offeredAs } from "../lab/describe";
 import type { Variant } from "../lab/variant";
 import { ABOUT_JSON } from "../run/findings/finding";
 import type { Result } from "../score/score";
@@ -10,6 +11,16 @@ import type { Result } from "../score/score";
 export interface Failure {
   case: Case;
   result: Result;
+}
+
+/** Cases and scores have each tool's earlier name. Advice for the model must have the one that it sees. */
+export function underShownNames({ tools }: Variant, failures: readonly Failure[]): Failure[] {
+  const shown = <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value), (key, part) => (key !== "key" && offeredAs(tools, part)?.name) || part);
+  return failures.map(({ case: each, result }) => ({
+    case: { ...each, expect: shown(each.expect) },
+    result: { ...result, checks: shown(result.checks), calls: shown(result.calls) },
+  }));
 }
 
 /** Its words are for the proposer. */

@@ -7,6 +7,8 @@ import { onlyFirstCall, type Case } from "../cases/task";
 import { passesAtOnce } from "../checks/expect";
 import { sourceOf } from "../files/files";
 import { readMessageFile } from "../files/message-list";
+import { offeredAs, withNamesOf } from "../lab/describe";
+import { caseName } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import { messagesOf, openingMessages, systemMessage } from "../run/conversation";
 import { eventsOf, type Run } from "../run/events";
@@ -65,15 +67,16 @@ function statedArguments(parameters: JsonObject, { expect: { args, keyword } }: 
 export async function statedExample(variant: Variant, each: Case, validator: Validator): Promise<Json[] | null> {
   const satisfies = async (schema: JsonObject | null, value: Json | undefined) =>
     !schema || (value !== undefined && (await validator.validate(schema, value)).length === 0);
-  const tool = onlyFirstCall(each) ? variant.tools.find(({ name }) => name === each.expect.tool) : undefined;
+  const tool = onlyFirstCall(each) ? offeredAs(variant.tools, each.expect.tool) : undefined;
+  const name = tool && caseName(tool);
   const args = tool && statedArguments(tool.parameters, each);
   const text = tool ? "" : variant.tools.length > 0 || each.turns ? undefined : statedText(variant, each);
   if (text === undefined) return null;
   const json = parseJson(text);
-  const observed = { text, json, firstTool: tool?.name, firstArgs: args, validCalls: [], attempted: [[]] };
+  const observed = { text, json, firstTool: name, firstArgs: args, validCalls: [], attempted: [[]] };
   const isValid = await (tool ? satisfies(tool.parameters, args) : satisfies(variant.schema, json));
   if (!isValid || !passesAtOnce(each.expect, observed, each)) return null;
-  const calls = tool ? [{ id: "", name: tool.name, arguments: JSON.stringify(args) }] : [];
+  const calls = name ? [{ id: "", name, arguments: JSON.stringify(args) }] : [];
   return asExample(each, [questionOf(variant, each), { role: "assistant", content: text, calls }]);
 }
 
@@ -81,7 +84,7 @@ export async function statedExample(variant: Variant, each: Case, validator: Val
 export function pinnedTo(variant: Variant, { expect: { tool, calls, fields = {} }, turns }: Case): Variant {
   if (turns) return variant;
   const wanted = calls?.map((call) => call.tool) ?? (tool === undefined ? undefined : [tool]);
-  const tools = variant.tools.filter(({ name }) => wanted?.includes(name) ?? true);
+  const tools = variant.tools.filter((each) => wanted?.includes(caseName(each)) ?? true);
   const properties = asObject(variant.schema?.properties);
   const pins = Object.entries(fields).filter(
     ([key, value]) => Object.hasOwn(properties, key) && typeof value !== "object",
@@ -105,5 +108,5 @@ export function exampleFrom(variant: Variant, each: Case, { events }: Run): Json
   if (eventsOf(events, "replied").some(({ findings, setAside }) => !setAside && findings.length > 0)) return null;
   if (eventsOf(events, "tool-returned").some(({ result }) => !result.ok)) return null;
   const answered = events.filter(({ type }) => type !== "started").flatMap(messagesOf);
-  return asExample(each, [questionOf(variant, each), ...answered]);
+  return asExample(each, [questionOf(variant, each), ...withNamesOf("cases", variant.tools, answered)]);
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from "../base/json";
 import { shorten } from "../base/text";
 import type { Variant } from "../lab/variant";
 import { fault } from "../run/fault-text";
-import { LONGEST_EDIT, type Confusion, type Failure, type ReadyEdit } from "./confusions";
+import { LONGEST_EDIT, underShownNames, type Confusion, type Failure, type ReadyEdit } from "./confusions";
 import type { Unit } from "./units";
 
 export const ACTIONS = ["replace", "add_after", "delete"] as const;
@@ -69,8 +69,9 @@ export function proposerInput(
 
 const MOST_FOR_AN_ASSISTANT = 40;
 
-export function assistantBrief({ prompt, tools }: Variant, failures: readonly Failure[]): string {
-  const shown = failures.slice(0, MOST_FOR_AN_ASSISTANT);
+export function assistantBrief(variant: Variant, failures: readonly Failure[]): string {
+  const { prompt, tools } = variant;
+  const shown = underShownNames(variant, failures.slice(0, MOST_FOR_AN_ASSISTANT));
   return [
     "A language model, given the instructions below, failed the cases below. For each case, name the rule that is to blame, and propose one minimal change to the system prompt or to one tool's description. Write general rules: do not copy a case's input, and change nothing else.",
     `${heading(null)}\n${prompt.trim() || "(empty)"}`,

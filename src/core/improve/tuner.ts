@@ -10,7 +10,14 @@ import { eventsOf } from "../run/events";
 import { runLoop } from "../run/loop";
 import type { Result } from "../score/score";
 import { compare } from "../score/summary";
-import { confusionsAmong, readyEdits, type Confusion, type Failure, type ReadyEdit } from "./confusions";
+import {
+  confusionsAmong,
+  readyEdits,
+  underShownNames,
+  type Confusion,
+  type Failure,
+  type ReadyEdit,
+} from "./confusions";
 import { editableUnits, readProposal } from "./proposal";
 import { proposalSchema, PROPOSER_PROMPT, proposerInput } from "./tuner-text";
 import {
@@ -90,7 +97,7 @@ export async function tune(job: Job, options: EditsOptions): Promise<Tuning> {
 
   async function improve(best: Result[], { now, note }: Progress): Promise<Result[]> {
     const { tuned, steps, seen } = now();
-    const confusions = confusionsAmong(failuresAmong(split.seen, best), steps.length);
+    const confusions = confusionsAmong(underShownNames(tuned, failuresAmong(split.seen, best)), steps.length);
     const ready = readyEdits(tuned, confusions).filter(({ text }) => !steps.some(({ edit }) => edit?.added === text));
     const reply = await propose(tuned, confusions, ready, steps, { ...job.services, ...options });
     const proposal = readProposal(reply, tuned, split.seen, ready);

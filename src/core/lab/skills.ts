@@ -13,6 +13,8 @@ export interface Skill {
   body: string;
   /** The other files of its folder, by their path from there. Missing if it has none. */
   files?: Record<string, string>;
+  /** The name of the tool that loads it, if `describe` changed that. */
+  loader?: string;
 }
 
 const LONGEST_DESCRIPTION = 1024;
@@ -106,8 +108,8 @@ export function readSkills(source: FileSource, folder: string): { tools: Tool[];
   return { tools: skills.length > 0 ? [loaderOf(skills)] : [], warnings };
 }
 
-export const loadedSkill = ({ body, files }: Skill): string =>
-  files ? `${body}\n\n${SKILL_TEXT.files(Object.keys(files))}` : body;
+export const loadedSkill = ({ body, files, loader = SKILL_TEXT.tool }: Skill): string =>
+  files ? `${body}\n\n${SKILL_TEXT.files(loader, Object.keys(files))}` : body;
 
 /** Where a skill goes that the user has given this name. A path into a skill's folder stays as it is. */
 export const skillPath = (typed: string): string =>

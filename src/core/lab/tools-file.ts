@@ -99,7 +99,7 @@ function readRunner(tool: ToolEntry, source: FileSource): Runner {
   return { kind: "script", file, source: script };
 }
 
-const isToolName = (name: string): boolean => /^[A-Za-z0-9_.-]{1,128}$/.test(name);
+export const isToolName = (name: string): boolean => /^[A-Za-z0-9_.-]{1,128}$/.test(name);
 
 function readTool(tool: ToolEntry, source: FileSource): Tool {
   tool.entry.only(TOOL_KEYS);

@@ -17,7 +17,7 @@ import type { ServerConfig } from "./server-config";
 import { serverFiles } from "./server-files";
 import { servedTools, type Listings } from "./server-listing";
 import { readSkills } from "./skills";
-import { readTools, type Tool } from "./tools-file";
+import { caseName, readTools, type Tool } from "./tools-file";
 
 /** Everything that a run needs, in memory and as plain data, so that an experiment can derive its own. */
 export interface Variant {
@@ -130,7 +130,6 @@ export function readVariant(
   const all = [...tools, ...more.provided];
   const described = describeTools(all, spec.files.describe ?? "", textOf("describe"));
   if (more.unlisted.length === 0) more.warnings.push(...described.strangers);
-  const withheld = all.filter(({ runner }) => !described.tools.some((tool) => tool.runner === runner));
   const ofServers = spec.servers.flatMap(({ name }) => listings.get(name)?.instructions?.trim() || []).join("\n\n");
   const variant: Variant = {
     name: spec.name,
@@ -144,7 +143,7 @@ export function readVariant(
     schemaFile: spec.files.schema,
     grammar,
     tools: described.tools,
-    ...(withheld.length > 0 && { withheld }),
+    ...(described.withheld.length > 0 && { withheld: described.withheld }),
     notes,
     settings: spec.settings,
   };
@@ -156,6 +155,13 @@ export function readVariant(
   more.warnings.push(...(ofSchema?.warnings ?? []), ...ofTools, ...own.flatMap(unjudgedIn), ...cut);
   return { variant, schemas: own, describeKeys: described.keys, ...more };
 }
+
+/** Its tools in its own wording, with none stood in for. */
+export const realTools = ({ tools, withheld }: Variant): Tool[] =>
+  tools.map((tool) => {
+    const real = withheld?.find(({ name }) => name === caseName(tool));
+    return real ? { ...tool, runner: real.runner, confirm: real.confirm } : tool;
+  });
 
 export async function checkSchemas(schemas: readonly DataFile[], validator: Validator): Promise<void> {
   for (const schema of schemas) {

@@ -1,11 +1,12 @@
 // A false alarm teaches a wrong lesson, so each rule here keeps to what is sure.
 import type { Api } from "../base/chat";
-import { asObject, asText, isObject, own, sameJson, valueAt, type JsonObject, type JsonPath } from "../base/json";
+import { asText, isObject, own, sameJson, valueAt, type JsonObject, type JsonPath } from "../base/json";
 import type { Problem } from "../base/problem";
 import { closest } from "../base/text";
 import type { Case } from "../cases/task";
 import { placeholdersIn } from "../cases/variables";
 import { DIALECTS } from "../engines/dialects";
+import { propertiesOf } from "../lab/describe";
 import { hiddenCharacters } from "../lab/server-listing";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
@@ -109,7 +110,7 @@ function schemaLints({ schema, schemaText, settings }: Variant, api: Api | null)
 }
 
 function undescribed({ name: tool, description, parameters }: Tool): KeywordLint[] {
-  return Object.entries(asObject(parameters.properties)).flatMap(([name, schema]): KeywordLint[] => {
+  return Object.entries(propertiesOf(parameters)).flatMap(([name, schema]): KeywordLint[] => {
     const target = valueAt(parameters, asText(own(schema, "$ref")).split("/").slice(1));
     const hasOwn =
       asText(own(schema, "description") ?? (target === parameters ? "" : own(target, "description"))).trim() !== "";

@@ -4,12 +4,15 @@ import { memo } from "../base/memo";
 import { schemaRequest, SKILL_TEXT } from "../base/model-text";
 import type { Case, Task } from "../cases/task";
 import { fill } from "../cases/variables";
+import { withNamesOf } from "../lab/describe";
 import { skillsOf } from "../lab/skills";
 import type { Variant } from "../lab/variant";
 import type { Happening } from "./events";
 
-export const skillList = (tools: Variant["tools"]): string =>
-  skillsOf(tools).length > 0 ? [SKILL_TEXT.heading, ...skillsOf(tools).map(SKILL_TEXT.line)].join("\n") : "";
+export function skillList(tools: Variant["tools"]): string {
+  const loader = tools.find(({ runner }) => runner.kind === "skill");
+  return loader ? [SKILL_TEXT.heading(loader.name), ...skillsOf(tools).map(SKILL_TEXT.line)].join("\n") : "";
+}
 
 /** The last part goes as written; the others end where the blank line begins. */
 const joined = (parts: readonly string[]): string =>
@@ -37,8 +40,7 @@ export function openingMessages(template: Variant, { input, history, vars }: Omi
   const system = systemMessage(variant);
   return [
     ...(system ? [{ role: "system" as const, content: system }] : []),
-    ...variant.examples,
-    ...history,
+    ...withNamesOf("model", variant.tools, [...variant.examples, ...history]),
     { role: "user", content: variant.message === undefined ? input : fill(variant.message, { ...vars, input }) },
   ];
 }
@@ -72,9 +74,9 @@ export function messagesOf(event: Happening): Message[] {
   }
 }
 
-/** Without the system message and the examples, which belong to the variant and not to the case. */
+/** Without the system message and the examples, which belong to the variant and not to the case. Calls have the case's names. */
 export const conversationIn = (messages: readonly Message[], variant: Variant): Message[] =>
-  messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length);
+  withNamesOf("cases", variant.tools, messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length));
 
 /** Whether the variant is shown this very input among its examples, and so cannot be fairly tested on it. */
 export function isAmongExamples({ examples, message }: Variant, { input, vars }: Task): boolean {

@@ -6,7 +6,7 @@ import { asObject, parseJson } from "../../core/base/json";
 import { toolError } from "../../core/base/model-text";
 import { slug } from "../../core/base/text";
 import { failed, type ToolResult } from "../../core/base/tool-result";
-import type { Variant } from "../../core/lab/variant";
+import { realTools, type Variant } from "../../core/lab/variant";
 import { runServers } from "../../core/mcp/pool";
 import { fault } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
@@ -65,11 +65,13 @@ function serverMaker(identity: string, { tools, notes }: Pick<Variant, "tools" |
 export function mcpCommand(path: string, flags: McpFlags): Promise<void> {
   return withLab(path, async (disk) => {
     const { lab, variant } = await oneVariant(disk, flags.variant);
-    const tools = variant.tools.filter(isServable);
+    const tools = realTools(variant).filter(isServable);
     const only = "Only a tool with `run`, `builtin` or `result` can be served.";
     if (tools.length === 0)
       throw new ExitError(EXIT.usage, `The variant "${variant.name}" has no tool to serve. ${only}`);
-    const others = variant.tools.filter((tool) => !isServable(tool)).map(({ name }) => name);
+    const others = realTools(variant)
+      .filter((tool) => !isServable(tool))
+      .map(({ name }) => name);
     if (others.length > 0) tell(`warning: left out: ${others.join(", ")}. ${only}`);
     await serveMcp("tools", serverMaker(slug(lab.manifest!.title) || "lab", { ...variant, tools }), flags.http);
   });

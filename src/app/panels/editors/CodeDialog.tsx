@@ -9,6 +9,7 @@ import { exportProgram, type ProgramLanguage } from "../../../core/export/progra
 import { folderOf, joinPath, sourceOf } from "../../../core/files/files";
 import { impliedName, isCourseCases } from "../../../core/lab/discover";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { realTools } from "../../../core/lab/variant";
 import { isServable } from "../../../core/tools/own-tools";
 import { useLabView, useOpenLab, useVariantProblem } from "../../parts/session";
 import { served } from "../../platform/command";
@@ -77,7 +78,9 @@ function AsServer({ view }: { view: VariantView }) {
   const [open, { manifest }] = [useOpenLab(), useLabView()];
   const [host, setHost] = useState<McpHost>("common");
   const [typed, setTyped] = useState("");
-  const names = view.read!.variant.tools.filter(isServable).map(({ name }) => name);
+  const names = realTools(view.read!.variant)
+    .filter(isServable)
+    .map(({ name }) => name);
   if (names.length === 0) return <Empty title={t.code.noTools}>{t.code.noToolsHint}</Empty>;
 
   const inPlace = isInFolder(open.id) ? served?.folder : null;

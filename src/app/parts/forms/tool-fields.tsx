@@ -1,12 +1,16 @@
 // Choosing one of the lab's tools, and giving it arguments.
 import type { JsonObject } from "../../../core/base/json";
 import { schemasByPath } from "../../../core/checks/json-paths";
-import type { Tool } from "../../../core/lab/tools-file";
+import { caseName, type Tool } from "../../../core/lab/tools-file";
 import { useLabView } from "../session";
 import { TextBox } from "./entries";
 import { FieldsForm } from "./ValueForm";
 
-export const useLabTools = (): Tool[] => useLabView().variants.flatMap(({ read }) => read?.variant.tools ?? []);
+/** Under the names that cases use. */
+export const useLabTools = (): Tool[] =>
+  useLabView().variants.flatMap(
+    ({ read }) => read?.variant.tools.map((tool) => ({ ...tool, name: caseName(tool) })) ?? [],
+  );
 
 interface ToolSelectProps {
   label: string;

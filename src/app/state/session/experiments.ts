@@ -110,8 +110,9 @@ export function openExperiments(
   /** Gives the name that it got. */
   function addDerived(from: Variant, derived: Variant, suffix: string): string | null {
     let name: string | null = null;
+    const read = lab.view().variants.find(({ spec }) => spec.name === from.name)?.read;
     const isAdded = lab.edit((before) => {
-      const added = withDerivedVariant(before, from, derived, `${from.name}-${suffix}`);
+      const added = withDerivedVariant(before, from, derived, `${from.name}-${suffix}`, read?.describeKeys);
       name = added.name;
       return added.lab;
     });
