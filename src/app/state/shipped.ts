@@ -44,7 +44,7 @@ export function lessonAtExercise(lab: LabFiles): LabFiles {
 }
 
 /** Labs to start a task of one's own from. They are not lessons, and have no recording. */
-export const STARTER_NAMES = ["invoices", "context", "chat"] as const;
+export const STARTER_NAMES = ["invoices", "context", "chat", "loans"] as const;
 export const STARTERS = new Map<(typeof STARTER_NAMES)[number], Record<Language, LabFiles>>();
 
 function lessonOf(name: string, language: Language, lab: LabFiles): Lesson {

@@ -3,14 +3,14 @@ import { canonical, plain } from "../base/json";
 import { fail } from "../base/problem";
 import type { Look, Seen } from "../checks/afterwards";
 import { caseName, type Tool } from "../lab/tools-file";
-import { realTools, type Variant } from "../lab/variant";
+import { callableTools, type Variant } from "../lab/variant";
 import { World } from "../mcp/world";
 import { dispatcher, type Dispatch } from "../tools/dispatch";
 import type { Services } from "./loop-options";
 import type { RunState } from "./run-state";
 
 export const lookedAt = (variant: Variant, name: string): Tool =>
-  realTools(variant).find((tool) => caseName(tool) === name) ??
+  callableTools(variant).find((tool) => caseName(tool) === name) ??
   fail({ code: "cannot-look", tool: name, variant: variant.name });
 
 export async function look(variant: Variant, looks: readonly Look[], dispatch: Dispatch, signal: AbortSignal) {
@@ -25,7 +25,7 @@ export async function look(variant: Variant, looks: readonly Look[], dispatch: D
 
 /** In a world of its own, since nothing proves that these tools only read. */
 export async function lookAfresh(variant: Variant, looks: readonly Look[], services: Services, signal: AbortSignal) {
-  const world = new World(services.servers, realTools(variant));
+  const world = new World(services.servers, callableTools(variant));
   try {
     await world.enter([], signal);
     return await look(variant, looks, dispatcher(variant.notes, services.sandbox, world), signal);

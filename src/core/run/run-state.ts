@@ -3,7 +3,7 @@ import type { Message } from "../base/chat";
 import { LIMITS } from "../base/limits";
 import { toProblem, type Problem } from "../base/problem";
 import { lastingChanges } from "../lab/server-listing";
-import { realTools, type Variant } from "../lab/variant";
+import { callableTools, type Variant } from "../lab/variant";
 import { World } from "../mcp/world";
 import { dispatcher, type Dispatch } from "../tools/dispatch";
 import { messagesOf } from "./conversation";
@@ -35,7 +35,7 @@ export class RunState {
     this.options = options;
     this.limitMinutes = options.limitMinutes ?? LIMITS.runMinutes;
     this.variant = variant;
-    this.world = options.world ?? new World(options.servers, realTools(variant));
+    this.world = options.world ?? new World(options.servers, callableTools(variant));
     this.dispatch = dispatcher(variant.notes, options.sandbox, this.world, states?.at(-1));
     this.emit({
       type: "started",

@@ -76,6 +76,7 @@ export const page = {
       invoices: "from invoices to JSON",
       context: "from answers in a context",
       chat: "from a chat with a tool",
+      loans: "from a server whose tools act",
     },
     download: {
       title: (site: string) => `Download a lab from ${site}?`,

@@ -103,6 +103,7 @@ export const page: typeof english = {
       invoices: "à partir de factures en JSON",
       context: "à partir de réponses dans un contexte",
       chat: "à partir d’un dialogue avec un outil",
+      loans: "à partir d’un serveur dont les outils agissent",
     },
     download: {
       title: (site) => `Télécharger un atelier depuis ${site} ?`,

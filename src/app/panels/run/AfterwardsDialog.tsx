@@ -9,7 +9,7 @@ import { caseFromRuns } from "../../../core/drafts/case-from-run";
 import { caseDraft, withCaseDraft, type CaseDraft, type TurnDraft } from "../../../core/edits/case-draft";
 import { changesBetween, checksFor, type Change } from "../../../core/explain/changes";
 import { caseName, type Tool } from "../../../core/lab/tools-file";
-import { realTools } from "../../../core/lab/variant";
+import { callableTools } from "../../../core/lab/variant";
 import { FieldsForm } from "../../parts/forms/ValueForm";
 import { useLabView, useRunSubject, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
@@ -49,7 +49,7 @@ export function AfterwardsDialog(props: { chain: readonly StageRun[]; isOfCase: 
   const view = useLabView();
   const subject = useRunSubject();
   const [first, last] = [chain[0]!, chain.at(-1)!];
-  const all = realTools(last.variant).filter(({ runner }) => ["mcp", "script"].includes(runner.kind));
+  const all = callableTools(last.variant).filter(({ runner }) => ["mcp", "script"].includes(runner.kind));
   const tools = all.some(({ confirm }) => !confirm) ? all.filter(({ confirm }) => !confirm) : all;
   const [call, setCall] = useState<Look>({ tool: "", args: {} });
   const [chosen, setChosen] = useState<readonly Change[]>([]);

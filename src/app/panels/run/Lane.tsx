@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { toProblem } from "../../../core/base/problem";
 import type { VariantView } from "../../../core/lab/read-lab";
-import { realTools } from "../../../core/lab/variant";
+import { callableTools } from "../../../core/lab/variant";
 import { timesRun, type Beat } from "../../../core/run/beats";
 import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
@@ -121,7 +121,7 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
   const isLive = last.stop !== undefined;
   const isOfCase = "id" in useRunSubject() && last.parent === null && staleness !== "otherInput";
   const mayAct =
-    realTools(variant).some(({ runner, confirm }) => runner.kind === "mcp" && confirm) ||
+    callableTools(variant).some(({ runner, confirm }) => runner.kind === "mcp" && confirm) ||
     eventsOf(last.events, "tool-returned").some(({ result }) => result.state);
   const name = first.isSetAside
     ? t.run.liveOf(variant.name)

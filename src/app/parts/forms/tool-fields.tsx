@@ -6,7 +6,11 @@ import { useLabView } from "../session";
 import { TextBox } from "./entries";
 import { FieldsForm } from "./ValueForm";
 
-export const useLabTools = (): Tool[] => useLabView().variants.flatMap(({ read }) => read?.variant.tools ?? []);
+/** Under the names that cases use. */
+export const useLabTools = (): Tool[] =>
+  useLabView().variants.flatMap(
+    ({ read }) => read?.variant.tools.map((tool) => ({ ...tool, name: caseName(tool) })) ?? [],
+  );
 
 interface ToolSelectProps {
   label: string;

@@ -1,6 +1,6 @@
 // The worlds of the runs on the stage. A conversation keeps its servers for as long as it is there.
 import type { Look, Seen } from "../../../core/checks/afterwards";
-import { realTools, type Variant } from "../../../core/lab/variant";
+import { callableTools, type Variant } from "../../../core/lab/variant";
 import { World } from "../../../core/mcp/world";
 import { messagesOf } from "../../../core/run/conversation";
 import { madeFor, statesFor } from "../../../core/run/fork";
@@ -21,7 +21,7 @@ export function openStageWorlds(services: Services, stageRuns: () => readonly St
   function take(variant: Variant, from: string | null): World {
     const world = kept.get(from ?? "");
     kept.delete(from ?? "");
-    return world ?? new World(services.servers, realTools(variant));
+    return world ?? new World(services.servers, callableTools(variant));
   }
 
   function keep({ id }: StageRun, world: World): void {
@@ -35,7 +35,7 @@ export function openStageWorlds(services: Services, stageRuns: () => readonly St
     keep,
     endUnwanted,
     /** What a call gives now that the run has ended, and what it gave before, where a fresh copy can tell. */
-    async look(run: StageRun, call: Look, signal: AbortSignal): Promise<{ before?: Seen; after: Seen }> {
+    look: async (run: StageRun, call: Look, signal: AbortSignal): Promise<{ before?: Seen; after: Seen }> => {
       const { variant, events } = run;
       const messages = events.flatMap(messagesOf);
       const world = take(variant, run.id);
