@@ -1,0 +1,11 @@
+# Un point de départ : remplacez le serveur et les cas par les vôtres. Ceux-ci sont inventés, et étiquetés par un modèle.
+# Chaque essai agit sur une copie de ce dossier : livres.json reste tel quel.
+version: 1
+title: Guichet de prêt avec des outils qui agissent
+cases: cases.jsonl
+mcpServers:
+  guichet: { command: node, args: [server.mjs] }
+defaults: { prompt: consigne.txt, servers: [guichet] }
+variants:
+  - { name: départ }
+  - { name: décrit, describe: decrit.yaml }
