@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ROOT, scratchFolder } from "../support/command.js";
 import { fixtureServer, obedient, survivors } from "../support/mcp.js";
-import { launch } from "../../src/node/host/launch";
+import { platformIn } from "../../src/node/host/platform";
 
 vi.mock("../../src/app/platform/command", () => ({ served: {}, reconnect: async () => undefined }));
 vi.mock("../../src/app/platform/server-bridge", () => ({
-  platformFor: () => ({ launch: (...how) => launch(ROOT, ...how), routes: [] }),
+  platformFor: () => platformIn(ROOT),
 }));
 
 test("a server that is edited during a call shows as started until the call ends, and then no process is left", async () => {

@@ -5,8 +5,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { ROOT, scratchFolder } from "../../../tests/support/command.js";
 import { never, problemOf, services } from "../../../tests/support/core.js";
 import { fixtureServer, survivors } from "../../../tests/support/mcp.js";
-import { launch } from "../../node/host/launch";
-import { runServers, ServerPool } from "./pool";
+import { platformIn } from "../../node/host/platform";
+import { ServerPool } from "./pool";
+import { World } from "./world";
 
 vi.setConfig({ testTimeout: 60_000 });
 const until = (check) => vi.waitFor(check, { timeout: 20_000 });
@@ -15,19 +16,22 @@ function poolOf(env, config) {
   const folder = scratchFolder();
   const pids = join(folder.path, "pids");
   const states = [];
+  const survey = { canCopy: false, outside: null, digest: "" };
   const pool = new ServerPool({
     name: "s",
     config: { ...fixtureServer({ PIDS: pids, ...env }), cwd: "", legacy: false, ...config },
     values: {},
-    platform: { launch: launch.bind(null, ROOT), routes: [{ via: "http", fetch }] },
+    platform: { ...platformIn(ROOT), survey: async () => survey },
+    survey,
     validator: services.validator,
     timeoutSeconds: 600,
     onLife: ({ state }) => states.at(-1) !== state && states.push(state),
   });
   onTestFinished(() => pool.close().then(folder.remove));
   async function call(tool, watcher) {
-    const servers = runServers(async () => pool);
-    return servers.call("s", tool, {}, { signal: never, ...watcher }).finally(() => servers.release());
+    const world = new World(async () => pool, [{ runner: { kind: "mcp", server: "s" } }]);
+    await world.enter([], never);
+    return world.call({ server: "s", tool, args: {} }, { signal: never, ...watcher }).finally(() => world.end());
   }
   const launched = () => (existsSync(pids) ? readFileSync(pids, "utf8").trim().split("\n").length / 2 : 0);
   return { pool, states, call, launched, left: () => survivors(pids) };
