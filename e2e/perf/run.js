@@ -1,6 +1,7 @@
 // npm run perf -- [--model FILE.gguf] [--nth N] [PART…]: prints each figure beside its target. It is a benchmark, and never fails.
 import { parseArgs } from "node:util";
 import { manyCases, oneCase } from "./command.js";
+import { copying } from "./copying.js";
 import { engineWait, promptCache } from "./engine.js";
 import { ablation, allVariants, editVerdict } from "./model-time.js";
 import { firstScreen, installed } from "./size.js";
@@ -9,6 +10,7 @@ import { largeBench, pageBench, stage, typing } from "./page.js";
 const PARTS = {
   manyCases,
   oneCase,
+  copying,
   pageBench,
   largeBench,
   typing,

@@ -1,8 +1,10 @@
 // How the page reaches servers: by itself where CORS allows, and otherwise through the bridge.
-import { ProblemError } from "../../core/base/problem";
-import { BRIDGE_PATH, type BridgeOpening, type RelayEvent } from "../../core/exchange/served";
-import type { Command } from "../../core/lab/server-config";
-import type { Platform, Process, ProcessEvent } from "../../core/mcp/platform";
+import { fail, ProblemError, type Attempt } from "../../core/base/problem";
+import { movedCommand, type Brought, type Gathered } from "../../core/edits/bring-server";
+import { BRIDGE_PATH, type BridgeLab, type BridgeOpening, type RelayEvent } from "../../core/exchange/served";
+import { withVariableValues, type Command, type ServerConfig, type Values } from "../../core/lab/server-config";
+import { broughtFolder } from "../../core/lab/server-files";
+import type { Copy, Platform, Process, ProcessEvent, Survey } from "../../core/mcp/platform";
 import type { OpenLab } from "./browser-labs";
 import { served } from "./command";
 import { explainFailure } from "./explain-failure";
@@ -37,8 +39,39 @@ const bridgeGone = async () =>
     ),
   }) as const;
 
-function launch({ id, files }: OpenLab, command: Command, onEvent: (event: ProcessEvent) => void): Process {
-  const { socket, send, gone } = openSocket({ launch: command, lab: isInFolder(id) ? { id } : { files: [...files] } });
+const bridgeLab = ({ id, files }: OpenLab): BridgeLab => (isInFolder(id) ? { id } : { files: [...files] });
+
+async function ask<T>(opening: BridgeOpening) {
+  const { socket, ...rest } = openSocket(opening);
+  const answer = await new Promise<Attempt<T> | undefined>((resolve) => {
+    socket.addEventListener("message", ({ data }: MessageEvent<string>) => resolve(JSON.parse(data)));
+    socket.addEventListener("close", () => resolve(undefined));
+  });
+  if (!answer) return fail(await bridgeGone());
+  return answer.problem ? fail(answer.problem) : { ...rest, value: answer.value };
+}
+
+async function copy(lab: OpenLab): Promise<Copy> {
+  const { value, send, gone } = await ask<string>({ copy: true, lab: bridgeLab(lab) });
+  return {
+    launch: (command, onEvent) => launch({ copy: value }, command, onEvent),
+    remove() {
+      send("null");
+      return gone();
+    },
+  };
+}
+
+/** What `withBroughtServer` needs to bring a server into the lab. It changes nothing, and throws why it cannot. */
+export async function bringServer(lab: OpenLab, name: string, config: ServerConfig, values: Values): Promise<Brought> {
+  const filled = withVariableValues(name, config, values);
+  if ("url" in config || "url" in filled) return fail({ code: "cannot-bring", why: "nothing", what: name });
+  const { value } = await ask<Gathered>({ gather: filled, into: broughtFolder(name), lab: bridgeLab(lab) });
+  return { files: value.files, leftOut: value.leftOut, command: movedCommand(config, filled, values, value) };
+}
+
+function launch(lab: BridgeLab | { copy: string }, command: Command, onEvent: (event: ProcessEvent) => void): Process {
+  const { socket, send, gone } = openSocket({ launch: command, lab });
   let hasEnded = false;
   socket.addEventListener("message", ({ data }: MessageEvent<string>) => {
     const event: ProcessEvent = JSON.parse(data);
@@ -104,9 +137,9 @@ function relayedFetch(
 }
 
 export const platformFor = (lab: OpenLab): Platform => ({
-  launch: (command, onEvent) => launch(lab, command, onEvent),
-  copy: async () => ({ launch: (command, onEvent) => launch(lab, command, onEvent), remove: async () => undefined }),
-  survey: async () => ({ canCopy: false, outside: null, digest: "" }),
+  launch: (command, onEvent) => launch(bridgeLab(lab), command, onEvent),
+  copy: () => copy(lab),
+  survey: async (command) => (await ask<Survey>({ survey: command, lab: bridgeLab(lab) })).value,
   routes: [
     { via: "http", fetch: (url, init) => fetch(url, init) },
     ...(served ? [{ via: "bridge" as const, fetch: relayedFetch }] : []),

@@ -6,6 +6,8 @@ export const LIMITS = {
   replyBytes: 5 * MEGABYTE,
   serverMessageBytes: 10 * MEGABYTE,
   files: 20_000,
+  copyBytes: 200 * MEGABYTE,
+  copyFiles: 10_000,
   linkCharacters: 32_000,
   cases: 50_000,
   variants: 16,

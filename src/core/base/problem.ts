@@ -148,6 +148,11 @@ export interface ProblemValues {
   "command-not-found": { command: string; path: string };
   "command-refused": { command: string; detail: string };
   "folder-missing": { folder: string };
+  "copy-failed": { detail: string };
+  "cannot-bring": {
+    why: "named-in-script" | "no-interpreter" | "dependencies" | "secret" | "file-name" | "nothing";
+    what: string;
+  };
   "server-exited": { server: string; status: string; stderr: string; lacksNode: boolean };
   "server-noise": { server: string; noise: string };
   "server-silent": { server: string; seconds: number; stderr: string };

@@ -53,6 +53,9 @@ export function freeName(base: string, isTaken: (name: string) => boolean, separ
   return name;
 }
 
+/** A regular expression that matches this text alone. */
+export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
 export const slug = (text: string): string =>
   text
     .normalize("NFKD")

@@ -42,12 +42,18 @@ export interface FolderLab {
 
 export const BRIDGE_PATH = "/api/bridge";
 
+/** A lab that is only in the browser brings its files, to be run in a temporary folder. */
+export type BridgeLab = { id: string } | { files: [path: string, text: string][] };
+
 /**
- * The first message on a socket to the bridge. A process then gets a line for each message, and `null` to stop. A lab
- * that is only in the browser brings its files, to be run in a temporary folder.
+ * The first message on a socket to the bridge. A process then gets a line for each message, and `null` to stop. `copy`,
+ * `survey` and `gather` are answered with an `Attempt`. A copy lasts until its socket gets a message, or closes.
  */
 export type BridgeOpening =
-  | { launch: Command; lab: { id: string } | { files: [path: string, text: string][] } }
+  | { launch: Command; lab: BridgeLab | { copy: string } }
+  | { copy: true; lab: BridgeLab }
+  | { survey: Command; lab: BridgeLab }
+  | { gather: Command; into: string; lab: BridgeLab }
   | { url: string; method: string; headers: [string, string][]; body: string | null; redirect: RequestRedirect };
 
 /** The body follows as binary messages, and then `end`. */

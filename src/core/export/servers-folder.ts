@@ -3,7 +3,7 @@ import { attempt } from "../base/problem";
 import { folderOf, isPrivate, joinPath, nameOf, normalPath, type FileSource } from "../files/files";
 import type { VariantSpec } from "../lab/manifest";
 import { scriptsOf, type Command, type ServerConfig } from "../lab/server-config";
-import { serverFiles } from "../lab/server-files";
+import { BASE64, broughtFiles, serverFiles } from "../lab/server-files";
 import { caveat, type Caveat } from "./caveats";
 import { json } from "./json-file";
 import { foldersDownTo, modulesOf, npmPackages, PACKAGE_LISTS, withoutLogins } from "./server-packages";
@@ -46,7 +46,10 @@ export function serversFolder(source: FileSource, spec: VariantSpec, notes: stri
   const commands = spec.servers.flatMap(({ name, config }) => ("url" in config ? [] : [{ name, ...config }]));
   const files = new Map<string, string>();
   const withLogins: string[] = [];
-  for (const path of commands.flatMap((config) => neededBy(source, config, notes))) {
+  for (const path of commands.flatMap((config) => [
+    ...neededBy(source, config, notes),
+    ...broughtFiles(source, config.name),
+  ])) {
     const text = textAt(source, path);
     if (text === undefined) continue;
     files.set(path, PACKAGE_LISTS.includes(nameOf(path)) ? withoutLogins(text) : text);
@@ -57,6 +60,7 @@ export function serversFolder(source: FileSource, spec: VariantSpec, notes: stri
     commands.filter(holds).map(({ name }) => name);
   const ours = serversWhere(({ command }) => command === "etabli");
   const pythonServers = serversWhere(isPython);
+  const packed = [...files.keys()].flatMap((path) => (path.endsWith(BASE64) ? [path.slice(0, -BASE64.length)] : []));
   const caveats: Caveat[] = [
     ...caveat(
       "variables",
@@ -67,10 +71,9 @@ export function serversFolder(source: FileSource, spec: VariantSpec, notes: stri
       "serverFiles",
       serversWhere((config) => scriptsOf(config).length > 0),
     ),
-    ...caveat(
-      "missingFiles",
-      commands.flatMap((config) => missingFrom(source, config, files)),
-    ),
+    ...caveat("missingFiles", [
+      ...new Set([...commands.flatMap((config) => missingFrom(source, config, files)), ...packed]),
+    ]),
     ...caveat("pythonServers", pythonServers),
     ...caveat("unlistedPackages", unlisted),
     ...caveat("localPackages", local),

@@ -8,7 +8,7 @@ import { CASES_FOLDER, courseManifest, stemOf } from "./course";
 import { filesOf } from "./lab-files";
 import { guideIn, parseManifest } from "./manifest";
 import { casesView } from "./read-lab";
-import { serverFiles } from "./server-files";
+import { broughtFiles, serverFiles } from "./server-files";
 import { skillFilesAmong } from "./skills";
 
 export interface FoundLab {
@@ -92,7 +92,10 @@ export function referencedFiles(
     ...(notes === null ? [] : list(notes)),
     ...variants.flatMap((spec) => Object.values(spec.files)),
     ...variants.flatMap(({ skills }) => (skills === null ? [] : skillFilesAmong(list(skills)))),
-    ...Object.values(servers).flatMap((config) => serverFiles(source, config)),
+    ...Object.entries(servers).flatMap(([name, config]) => [
+      ...serverFiles(source, config),
+      ...broughtFiles(source, name),
+    ]),
   ];
   for (const path of paths) read(path);
   // Only now that the tools files are there can their scripts be named.

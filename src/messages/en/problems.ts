@@ -250,6 +250,19 @@ export const problems: ProblemWords = {
     `The command \`${command}\` was not found.${/\s/.test(command) ? " Put only the program in `command`, and the rest in `args`." : " Install it, or give its full path. If nvm or a virtual environment provides it, start Établi from a terminal where it works."} PATH was \`${path}\`.`,
   "command-refused": ({ command, detail }) =>
     `\`${command}\` cannot be launched (${detail}). For a script, make its interpreter the \`command\`.`,
+  "copy-failed": ({ detail }) =>
+    `The lab could not be copied for this run (${detail}), so its server was not started. Check that the temporary folder has room.`,
+  "cannot-bring": ({ why, what }) =>
+    `The server cannot be brought into the lab. ${
+      {
+        "named-in-script": `Its code names a place outside (${what}). Have it take that path from a setting, or keep the file beside the script.`,
+        "no-interpreter": `A lab's files cannot be executable. Make the interpreter of ${what} the \`command\`.`,
+        dependencies: `Its packages could not be installed away from ${what}. Make its environment's Python the \`command\`.`,
+        secret: `${what} seems to hold a key or a password, and labs get shared. Move that to a variable.`,
+        "file-name": `${what} is hidden, or has the name of another of its files. Rename it.`,
+        nothing: `There is no file to bring from ${what}.`,
+      }[why]
+    }`,
   "folder-missing": ({ folder }) =>
     `The server is to run in the folder ${folder}, which does not exist. Check \`cwd\`.`,
   "server-exited": ({ server, status, stderr, lacksNode }) =>

@@ -257,6 +257,19 @@ export const problems: ProblemWords = {
     `La commande \`${command}\` est introuvable.${/\s/.test(command) ? " Ne mettez que le programme dans `command`, et le reste dans `args`." : " Installez-la, ou donnez son chemin complet. Si nvm ou un environnement virtuel la fournit, lancez Établi depuis un terminal où elle marche."} \`PATH\` valait \`${path}\`.`,
   "command-refused": ({ command, detail }) =>
     `Impossible de lancer \`${command}\` (${detail}). Pour un script, mettez son interpréteur dans \`command\`.`,
+  "copy-failed": ({ detail }) =>
+    `L’atelier n’a pas pu être copié pour cette exécution (${detail}), et son serveur n’a donc pas été lancé. Vérifiez qu’il reste de la place dans le dossier temporaire.`,
+  "cannot-bring": ({ why, what }) =>
+    `Impossible d’amener le serveur dans l’atelier. ${
+      {
+        "named-in-script": `Son code désigne un emplacement extérieur (${what}). Faites-lui lire ce chemin dans un réglage, ou gardez le fichier à côté du script.`,
+        "no-interpreter": `Les fichiers d’un atelier ne peuvent pas être exécutables. Mettez l’interpréteur de ${what} dans \`command\`.`,
+        dependencies: `Ses paquets ne pourraient pas être installés hors de ${what}. Mettez le Python de son environnement dans \`command\`.`,
+        secret: `${what} semble contenir une clé ou un mot de passe, et un atelier se partage. Mettez ce secret dans une variable.`,
+        "file-name": `${what} est caché, ou porte le nom d’un autre de ses fichiers. Renommez-le.`,
+        nothing: `Il n’y a aucun fichier à amener depuis ${what}.`,
+      }[why]
+    }`,
   "folder-missing": ({ folder }) =>
     `Le serveur doit tourner dans le dossier ${folder}, qui n’existe pas. Vérifiez \`cwd\`.`,
   "server-exited": ({ server, status, stderr, lacksNode }) =>

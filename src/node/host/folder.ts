@@ -34,14 +34,18 @@ export const systemCode = (error: unknown): string =>
 
 export const draftName = (name: string): string => `.${name}.etabli-${process.pid}`;
 
-/** Only a process that was killed outright in the middle of a save leaves one. */
-function isAbandonedDraft(name: string): boolean {
-  const pid = /^\..+\.etabli-(\d+)$/.exec(name)?.[1];
+export function hasEnded(pid: number): boolean {
   try {
-    return pid !== undefined && !process.kill(Number(pid), 0);
+    return !process.kill(pid, 0);
   } catch (error) {
     return systemCode(error) === "ESRCH";
   }
+}
+
+/** Only a process that was killed outright in the middle of a save leaves one. */
+function isAbandonedDraft(name: string): boolean {
+  const pid = /^\..+\.etabli-(\d+)$/.exec(name)?.[1];
+  return pid !== undefined && hasEnded(Number(pid));
 }
 
 function reading<T>(path: string, read: () => T): T | undefined {

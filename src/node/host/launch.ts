@@ -1,51 +1,33 @@
-// Launches an MCP server's process, and sees to it that none outlives us.
-import { spawnSync, type ChildProcess } from "node:child_process";
+// Launches an MCP server's process.
+import type { ChildProcess } from "node:child_process";
 import { statSync } from "node:fs";
-import { constants } from "node:os";
 import { delimiter, dirname, resolve } from "node:path";
 import { inMegabytes, LIMITS } from "../../core/base/limits";
 import type { Problem } from "../../core/base/problem";
 import type { Command } from "../../core/lab/server-config";
 import type { Process, ProcessEvent } from "../../core/mcp/platform";
 import { systemCode } from "./folder";
+import { hold, IS_WINDOWS, kill } from "./leftovers";
 import { OWN_COMMAND } from "./own-command";
-import { STOP_SIGNALS } from "./terminal";
 import spawn from "cross-spawn";
 
-const IS_WINDOWS = process.platform === "win32";
 /** The same as the official SDK passes on. Anything else may be a key. */
-const INHERITED = IS_WINDOWS
-  ? "APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE"
-  : "HOME LOGNAME SHELL TERM USER";
+const INHERITED = {
+  windows:
+    "APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432 SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE WINDIR",
+  others: "HOME LOGNAME SHELL TERM USER",
+};
 const GRACE_MS = 500;
 
-const running = new Set<ChildProcess>();
-
-/** The whole group, since a wrapper such as npx leaves the real server running. */
-function kill({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  try {
-    if (IS_WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/T", "/F"]);
-    else process.kill(-pid, signal);
-  } catch {
-    // It has gone already.
-  }
-}
-
-process.on("exit", () => running.forEach((child) => kill(child, "SIGKILL")));
-
-/** A signal's default is to die without an `exit` event. A command that handles it will exit by itself. */
-function exitOnSignal(signal: NodeJS.Signals): void {
-  if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
-}
-
-function environment(own: Command["env"]): Record<string, string> {
-  const inherited = INHERITED.split(" ").flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+export function environment(own: Command["env"], ours = process.env, isWindows = IS_WINDOWS): Record<string, string> {
+  const inherited = INHERITED[isWindows ? "windows" : "others"]
+    .split(" ")
+    .flatMap((name) => (ours[name] ? [[name, ours[name]]] : []));
   // Windows takes `Path` for `PATH`, and would be handed both.
-  const isPath = ([name]: [string, string]) => (IS_WINDOWS ? name.toUpperCase() : name) === "PATH";
+  const isPath = ([name]: [string, string]) => (isWindows ? name.toUpperCase() : name) === "PATH";
   const given = Object.entries(own);
   // With nvm, the node that runs us may be on no PATH that a script's first line would search.
-  const PATH = [given.find(isPath)?.[1] ?? process.env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
+  const PATH = [given.find(isPath)?.[1] ?? ours.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
   return { ...Object.fromEntries([...inherited, ...given.filter((entry) => !isPath(entry))]), PATH };
 }
 
@@ -95,8 +77,7 @@ export function launch(
   } catch (error) {
     return refused({ code: "command-refused", command, detail: systemCode(error) });
   }
-  running.add(child);
-  if (running.size === 1) for (const signal of STOP_SIGNALS) process.prependListener(signal, exitOnSignal);
+  const letGo = hold(child);
 
   let problem: Problem | undefined;
   const lines = lineSplitter(
@@ -123,8 +104,7 @@ export function launch(
   });
   const closed = new Promise<void>((done) =>
     child.on("close", (code, signal) => {
-      running.delete(child);
-      if (running.size === 0) for (const each of STOP_SIGNALS) process.off(each, exitOnSignal);
+      letGo();
       lines.flush();
       onEvent(problem ? { type: "failed", problem } : { type: "exit", code, signal });
       done();

@@ -1,53 +1,75 @@
 // Relays between the page and MCP servers that a browser cannot reach. It knows nothing of MCP, and decides nothing.
-import { mkdtempSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { realpathSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { WebSocketServer, type RawData, type WebSocket } from "ws";
 import { LIMITS } from "../../core/base/limits";
-import { toProblem } from "../../core/base/problem";
-import type { BridgeOpening, RelayEvent } from "../../core/exchange/served";
-import { labPath } from "../../core/files/files";
-import { networkCause, type ProcessEvent } from "../../core/mcp/platform";
-import { saveFile } from "../host/folder";
-import { launch } from "../host/launch";
+import { fail, toProblem } from "../../core/base/problem";
+import type { BridgeLab, BridgeOpening, RelayEvent } from "../../core/exchange/served";
+import type { Command } from "../../core/lab/server-config";
+import { networkCause, type Copy, type Launch, type ProcessEvent } from "../../core/mcp/platform";
+import { gatherServer } from "../host/gather-server";
+import { copyOfFiles, platformIn } from "../host/platform";
 
 /** The folder of a lab on disk, by its id. */
 export type FolderOf = (id: string | null) => string | undefined;
 
-const scratchFolders = new Set<string>();
+const copies = new Map<string, Copy>();
 const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 * LIMITS.labBytes });
-
-function removeScratch(folder: string): void {
-  if (scratchFolders.delete(folder)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-}
-process.on("exit", () => scratchFolders.forEach(removeScratch));
 
 const textOf = (data: RawData): string => (Buffer.isBuffer(data) ? data.toString() : "");
 
-function relayProcess(
-  socket: WebSocket,
-  { launch: command, lab }: Extract<BridgeOpening, { launch: unknown }>,
-  folderOf: FolderOf,
-): void {
-  let folder = folderOf("id" in lab ? lab.id : null) ?? "";
-  function onEvent(event: ProcessEvent): void {
-    socket.send(JSON.stringify(event));
-    if ("text" in event) return;
-    removeScratch(folder);
-    socket.close();
-  }
-  try {
-    if (folder === "") {
-      scratchFolders.add((folder = mkdtempSync(join(tmpdir(), "etabli-lab-"))));
-      for (const [path, text] of "files" in lab ? lab.files : []) saveFile(folder, labPath(path), text);
-    }
-    const child = launch(folder, command, onEvent);
-    socket.on("message", (data) => (textOf(data) === "null" ? void child.stop() : child.send(textOf(data))));
+/** Resolves once the process has ended. `early` is what the page sent before it could start. */
+function relayProcess(socket: WebSocket, launch: Launch, command: Command, early: RawData[]): Promise<void> {
+  return new Promise((ended) => {
+    const child = launch(command, (event) => {
+      socket.send(JSON.stringify(event));
+      if (!("text" in event)) ended();
+    });
+    const pass = (data: RawData) => (textOf(data) === "null" ? void child.stop() : child.send(textOf(data)));
+    early.forEach(pass);
+    socket.removeAllListeners("message").on("message", pass);
     socket.on("close", () => void child.stop());
+    if (socket.readyState !== socket.OPEN) void child.stop();
+  });
+}
+
+async function relayLab(
+  socket: WebSocket,
+  opening: Extract<BridgeOpening, { lab: unknown }>,
+  folderOf: FolderOf,
+): Promise<void> {
+  const early: RawData[] = [];
+  socket.on("message", (data) => early.push(data));
+  const released = new Promise((resolve) => socket.once("message", resolve).once("close", resolve));
+  const answer = (value: unknown) => socket.send(JSON.stringify({ value }));
+  let copy: Copy | undefined;
+  async function open(lab: BridgeLab) {
+    const folder = folderOf("id" in lab ? lab.id : null);
+    if (folder) return { ...platformIn(folder), folder };
+    const made = (copy = await copyOfFiles("files" in lab ? lab.files : []));
+    return { ...platformIn(made.path), launch: made.launch, copy: async () => made, folder: made.path };
+  }
+  const id = randomUUID();
+  try {
+    if ("launch" in opening) {
+      const { lab } = opening;
+      const place =
+        "copy" in lab ? (copies.get(lab.copy) ?? fail({ code: "copy-failed", detail: "removed" })) : await open(lab);
+      return await relayProcess(socket, place.launch, opening.launch, early);
+    }
+    const lab = await open(opening.lab);
+    if ("survey" in opening) return answer(await lab.survey(opening.survey));
+    if ("gather" in opening) return answer(gatherServer(realpathSync.native(lab.folder), opening.gather, opening.into));
+    copies.set(id, (copy = await lab.copy()));
+    answer(id);
+    await released;
   } catch (error) {
-    onEvent({ type: "failed", problem: toProblem(error) });
+    socket.send(JSON.stringify({ type: "failed", problem: toProblem(error) } satisfies ProcessEvent));
+  } finally {
+    copies.delete(id);
+    await copy?.remove();
   }
 }
 
@@ -68,8 +90,7 @@ async function relayRequest(
 
 async function relay(socket: WebSocket, first: RawData, folderOf: FolderOf): Promise<void> {
   const opening: BridgeOpening = JSON.parse(textOf(first));
-  if ("launch" in opening) return relayProcess(socket, opening, folderOf);
-  await relayRequest(socket, opening);
+  await ("lab" in opening ? relayLab(socket, opening, folderOf) : relayRequest(socket, opening));
   socket.close();
 }
 
