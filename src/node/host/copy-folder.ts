@@ -68,7 +68,7 @@ export class CopyFolder {
     this.letGo();
   }
 
-  private async restore(tree: Tree): Promise<void> {
+  async restore(tree: Tree): Promise<void> {
     const isThere = (path: string) => tree.has(path);
     let turnEnds = performance.now() + TURN_MS;
     for (const [path, entry] of tree) {

@@ -1,6 +1,6 @@
 // Sees to it that no server and no temporary folder outlives us, however we end.
 import { spawn, spawnSync, type ChildProcess } from "node:child_process";
-import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { constants, hostname, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -42,7 +42,9 @@ function exitOnSignal(signal: NodeJS.Signals): void {
 
 /** This process's private folder. Making it sweeps those of processes that died with their watcher, or had none. */
 export function scratchFolder(): string {
-  if (scratch) return scratch;
+  // The system may clear out its temporary folder while a page is left open for days.
+  if (scratch && existsSync(scratch)) return scratch;
+  watcher?.stdin?.end("\n");
   const parent = realpathSync.native(tmpdir());
   for (const name of readdirSync(parent))
     if (name.startsWith(SCRATCH_PREFIX) && hasEnded(parseInt(name.slice(SCRATCH_PREFIX.length))))

@@ -94,7 +94,7 @@ describe("a copy", () => {
   });
 
   test("a path goes there and back in JSON, and a longer one is left alone", () => {
-    const name = fc.string({ unit: fc.constantFrom(...'ab é"\\$.(😀'), minLength: 1 });
+    const name = fc.string({ unit: fc.constantFrom(...'ab é"\\$.('.split(""), "😀"), minLength: 1 });
     const property = fc.property(name, fc.constantFrom("", "\n", "at ", "file://", "="), (end, lead) => {
       const [lab, copy] = [`/home/${end}z`, `/tmp/x1/home/${end}z`];
       const line = (path) => JSON.stringify([`${lead}${path}/a`, JSON.stringify({ path }), `${lab}2`, `/mnt${lab}`]);
@@ -134,6 +134,8 @@ describe("a copy", () => {
     const tell = shell(
       'echo "$UV_NO_SYNC|$PYTHONDONTWRITEBYTECODE|$PYTHONPATH"; [ "${PYTHONPATH%%:*}" = "$PWD/flat" ] || echo real',
     );
+    expect(await inCopy(platformIn(at()), shell("echo $PYTHONPYCACHEPREFIX"))).toBe("/pyc");
+    fs.mkdirSync(at(`${site}/mcp/__pycache__`), { recursive: true });
     expect(await inCopy(platformIn(at()), tell)).toBe(`1|1|${at("flat")}:${at("src")}`);
     expect(await inCopy(platformIn(at()), { ...shell('echo "-$UV_NO_SYNC"'), cwd: "bare" })).toBe("-");
   });
@@ -171,13 +173,14 @@ describe("a copy", () => {
 describe("a survey", () => {
   const FILES = {
     "lab/x.lab.yaml": "cases: data/cases.jsonl",
-    "lab/s.py": 'import lib\n# "/tmp/old.db"\nopen(here / "loans.db"); route("/api/loans"); offer("prompts")',
+    "lab/s.py": 'import lib\n# "/tmp/old.db"\nopen(here / "loans.db"); route("/api/loans"); offer("prompts", "~1")',
     "lab/lib.py": 'open(here / "data" / "books.json")',
     "lab/home.py": 'Path.home() / "x.db"',
     "lab/fixed.py": 'connect("/tmp/x.db")',
     "lab/up.js": 'read("../desk/d.db")',
     "lab/uses.js": 'import "../desk/lib.js"',
     "lab/env/s.py": "",
+    "lab/env/below/s.py": "load_dotenv()",
     "lab/env/.env": "DATABASE_URL=postgres://me:secret@db/x",
     "lab/pyproject.toml": '[project.scripts]\ndesk = "pkg.main:run"',
     "lab/package.json": { scripts: { start: "node plain.js" } },
@@ -210,11 +213,12 @@ describe("a survey", () => {
       [`uv --directory ${at("desk")} run s.py`, false, `script ${at("desk")}`],
       ["python s.py --db=~/x.db", true, "setting ~/x.db"],
       ["python s.py", true, `setting ${at("lab2/x.db")}`, { DB_PATH: `sqlite:///${at("lab2/x.db")}` }],
-      ["python home.py", true, "setting ~ (Path.home())"],
+      ["python home.py", true, "setting ~/… (Path.home())"],
       ["python fixed.py", true, "setting /tmp/x.db"],
       ["node up.js", false, "setting ../desk/d.db"],
       ["python s.py https://me:secret@api.test/v1?key=1", true, "address https://api.test"],
       ["python env/s.py", true, "address postgres://db"],
+      ["python env/below/s.py", true, "address postgres://db"],
       ["npx -y @scope/server-filesystem .", true, "program npx"],
       ["npx -y @scope/server-memory@1.2.3", false, "program npx"],
       ["node node_modules/p/i.js", false, "program node"],

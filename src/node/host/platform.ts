@@ -1,6 +1,7 @@
 // Starts a lab's servers on this machine: in the lab's own folder, or in a copy of it.
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { inMegabytes, LIMITS } from "../../core/base/limits";
 import { attempt, fail } from "../../core/base/problem";
 import { labPath } from "../../core/files/files";
 import { scriptsOf, type Command } from "../../core/lab/server-config";
@@ -17,6 +18,7 @@ import { survey } from "./survey";
 
 /** Where a lab that is only in the browser seems to be. */
 const MADE_UP = resolve("/etabli-lab");
+const TOO_LARGE = { code: "lab-too-large", megabytes: inMegabytes(LIMITS.copyBytes) } as const;
 
 /** A server that was brought in finds its packages by NODE_PATH, which Node ignores in an `import`. */
 function linkPackages(folder: string, command: Command): void {
@@ -75,7 +77,7 @@ async function copyOf(tree: Tree, names: CopyFolder["names"]): Promise<Copy & { 
     path: folder.pathOf(names[0]),
     launch(command, onEvent) {
       // The folder may be another run's by now.
-      if (removal) fail({ code: "copy-failed", detail: "removed" });
+      if (removal) fail({ code: "copy-failed", detail: "ENOENT" });
       children.push(launchIn(folder, tree, command, onEvent));
       return children.at(-1)!;
     },
@@ -106,7 +108,7 @@ export function platformIn(folder: string): Platform {
       linkPackages(folder, command);
       return launch(folder, command, onEvent);
     },
-    copy: async () => copyOf(treeOf(names[0]) ?? fail({ code: "copy-failed", detail: "too large" }), names),
+    copy: async () => copyOf(treeOf(names[0]) ?? fail(TOO_LARGE), names),
     survey: (command) => survey(names, command),
     routes: [{ via: "http", fetch }],
   };

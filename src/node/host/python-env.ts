@@ -1,6 +1,6 @@
 // The variables that keep Python in a copy from writing to the real lab, or loading its sources.
 import { existsSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { hash } from "../../core/base/text";
 import type { Command } from "../../core/lab/server-config";
 import type { CopyFolder } from "./copy-folder";
@@ -8,12 +8,18 @@ import type { Tree } from "./lab-tree";
 import { namesIn, placeIn, textOf, upFrom } from "./paths";
 import { foldersOf } from "./server-needs";
 
+function packageFolders(environment: string): string[] {
+  const versions = namesIn(join(environment, "lib")).filter((name) => name.startsWith("python"));
+  return ["Lib", ...versions.map((name) => join("lib", name))].map((lib) => join(environment, lib, "site-packages"));
+}
+
+const pathsIn = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
+
 /** The folders from which an environment's editable installs import. */
 function editableFolders(environment: string): string[] {
-  const versions = namesIn(join(environment, "lib")).filter((name) => name.startsWith("python"));
-  return ["Lib", ...versions.map((name) => join("lib", name))]
-    .map((folder) => join(environment, folder, "site-packages"))
-    .flatMap((site) => namesIn(site).flatMap((name) => (/\.pth$|editable.*\.py$/.test(name) ? [join(site, name)] : [])))
+  return packageFolders(environment)
+    .flatMap(pathsIn)
+    .filter((file) => /\.pth$|editable.*\.py$/.test(basename(file)))
     .flatMap((file) => {
       const text = textOf(file) ?? "";
       if (file.endsWith(".pth")) return text.split(/\r?\n/);
@@ -35,10 +41,14 @@ export function pythonEnv(copy: CopyFolder, tree: Tree, command: Command): Comma
     [".venv", "pyproject.toml"].some((name) => existsSync(join(folder, name))),
   );
   const hasEnvironment = command.env.UV_PROJECT_ENVIRONMENT ?? (nearest && existsSync(join(nearest, ".venv")));
+  const packages = linked.flatMap(packageFolders).flatMap(pathsIn);
+  const isCompiled = packages.some((folder) => existsSync(join(folder, "__pycache__")));
   return {
     // Without an environment, uv makes one. Beside the tree, it serves the next run too.
     ...(hasEnvironment ? { UV_NO_SYNC: "1" } : { UV_PROJECT_ENVIRONMENT: join(copy.home, hash(project)) }),
-    ...(linked.length > 0 && { PYTHONDONTWRITEBYTECODE: "1" }),
+    // uv installs no bytecode, and compiling the SDK at each start would double its time.
+    ...(linked.length > 0 &&
+      (isCompiled ? { PYTHONDONTWRITEBYTECODE: "1" } : { PYTHONPYCACHEPREFIX: join(copy.home, "pyc") })),
     ...(sources.length > 0 && { PYTHONPATH: [command.env.PYTHONPATH ?? [], ...sources].flat().join(delimiter) }),
   };
 }

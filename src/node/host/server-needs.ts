@@ -20,6 +20,7 @@ const LOCAL_SCHEME = /\b(?:(?:sqlite|duckdb)[\w+]*:(?:\/\/\/)?|file:(?:\/\/)?)/g
 /** The groups leave out a login, a path and a query, any of which may be a secret. */
 const ADDRESS = /\b([a-z][\w+]+:\/\/)(?:\S*@)?([^\s/?"';]*)\S*|\b((?:host|server)=[\w.-]+(?=[ ;])|localhost:\d+)/gi;
 const DATABASE = /^(postgres|mysql|mariadb|mongodb|redis)[\w+]*:\/\//;
+const TILDE = /^~(?=$|[/\\])/;
 const HOME = /Path\.home\(\)|expanduser|homedir\(\)|env\.HOME\b|environ\W+(get\W+)?HOME\b|\$\{?HOME\b/;
 /** Code that goes one folder above its own, and two. */
 const CLIMBS = [/\.parent\.parent|\.parents\[1|dirname\([\w.]*dirname|["']\.\.["']/, /(\.parent){3}|\.parents\[2/];
@@ -30,9 +31,9 @@ const SYSTEM = /^\/(dev|proc|bin|usr\/bin)\/|[/\\](python|node|uv)[\d.]*(\.exe)?
 
 const named = (folder: string, word: string): Named => ({
   word,
-  path: resolve(folder, word.replace(/^~(?=$|[/\\])/, homedir)),
+  path: resolve(folder, word.replace(TILDE, homedir)),
 });
-export const isRelative = (word: string): boolean => !isAbsolute(word) && !word.startsWith("~");
+export const isRelative = (word: string): boolean => !isAbsolute(word) && !TILDE.test(word);
 const isInstalled = ({ path }: Named): boolean => SYSTEM.test(path) || upFrom(path).slice(0, -1).some(isDependency);
 /** `/home/me/new.db` is a path though it does not exist yet, and `/api/loans` is none. */
 const isRooted = ({ word, path }: Named): boolean => !isRelative(word) && existsSync(upFrom(path).at(-2) ?? "");
@@ -118,7 +119,7 @@ function namedBy(by: string, folder: string): Named[] {
     return found ?? (isRooted(all[0]!) || word.startsWith("../") ? all[0]! : []);
   });
   const home = HOME.exec(code)?.[0];
-  return [...places, ...(home ? [{ word: `~ (${home})`, path: homedir() }] : [])].map((each) => ({ ...each, by }));
+  return [...places, ...(home ? [{ word: `~/… (${home})`, path: homedir() }] : [])].map((each) => ({ ...each, by }));
 }
 
 export function serverNeeds(lab: string, command: Command) {
@@ -144,7 +145,11 @@ export function serverNeeds(lab: string, command: Command) {
     [...new Set(first)].map((path) => withSlashes(relative(root, path))),
     (path) => textOf(resolve(root, path)),
   ).map((path) => resolve(root, path));
-  const dotenvs = [folder, ...scripts.map(dirname)]
+  // Python's dotenv takes the nearest one above.
+  const searched = scripts.flatMap((file) =>
+    textOf(file)?.includes("load_dotenv") ? (upFrom(file).find((each) => isFile(join(each, ".env"))) ?? []) : [],
+  );
+  const dotenvs = [folder, ...scripts.map(dirname), ...searched]
     .map((each) => join(each, ".env"))
     .concat(inArgs.map(({ path }) => path));
   const secrets = [...new Set(dotenvs)].filter((path) => basename(path).startsWith(".env") && isFile(path));

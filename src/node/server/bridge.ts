@@ -56,7 +56,7 @@ async function relayLab(
     if ("launch" in opening) {
       const { lab } = opening;
       const place =
-        "copy" in lab ? (copies.get(lab.copy) ?? fail({ code: "copy-failed", detail: "removed" })) : await open(lab);
+        "copy" in lab ? (copies.get(lab.copy) ?? fail({ code: "copy-failed", detail: "ENOENT" })) : await open(lab);
       return await relayProcess(socket, place.launch, opening.launch, early);
     }
     const lab = await open(opening.lab);
