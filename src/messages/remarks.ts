@@ -9,11 +9,13 @@ import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
 import { loosenings, withRules, type Loosening } from "../core/score/looser";
+import type { Summary } from "../core/score/summary";
 import type { Words } from "./languages";
 
 type Benched = Pick<VariantResults, "name" | "results">;
 
 function causeText(cause: CommonCause, t: Words): string {
+  if ("failed" in cause) return t.scoring.toolGives(cause.failed.tool, cause.failed.reason);
   if ("error" in cause) return t.problem(cause.error);
   if ("finding" in cause) return `${t.finding(cause.finding).what} ${t.finding(cause.finding).next}`;
   const { key, expected, actual } = cause.check;
@@ -23,17 +25,28 @@ function causeText(cause: CommonCause, t: Words): string {
     : t.scoring.alwaysFails(t.checks.name(key), t.checks.mismatch(key, brief(expected), brief(actual)));
 }
 
+function kindOf(cause: CommonCause): string {
+  if ("failed" in cause) return `${cause.failed.tool} ${cause.failed.reason}`;
+  return "error" in cause ? cause.error.code : "finding" in cause ? cause.finding.code : cause.check.key;
+}
+
 /** Variants that fail alike share a sentence. */
 export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
   const groups = new Map<string, { cause: CommonCause; names: string[] }>();
   for (const { name, results } of variants) {
     const cause = commonCause(results);
     if (!cause) continue;
-    const kind = "error" in cause ? cause.error.code : "finding" in cause ? cause.finding.code : cause.check.key;
+    const kind = kindOf(cause);
     (groups.get(kind) ?? groups.set(kind, { cause, names: [] }).get(kind)!).names.push(name);
   }
-  return [...groups.values()].map(({ cause, names }) => `${t.scoring.everyRunFails(names)} ${causeText(cause, t)}`);
+  return [...groups.values()].map(
+    ({ cause, names }) =>
+      `${t.scoring["failed" in cause ? "callsKeepFailing" : "everyRunFails"](names)} ${causeText(cause, t)}`,
+  );
 }
+
+export const failedCallLines = ({ failedCalls }: Pick<Summary, "failedCalls">, t: Words): string[] =>
+  failedCalls.map(({ tool, count, reason }) => t.scoring.failedCallsTo(tool, count, reason));
 
 function answerText({ json, text, validCalls }: Observed): string {
   const parts = [...validCalls.map(({ tool }) => tool), ...(isObject(json) ? Object.values(json).map(plain) : [text])];

@@ -104,6 +104,7 @@ export interface ProblemValues {
   "judge-failed": { model: string; cause: Problem };
   "no-verdict": { reply: string };
   "not-judged": Nothing;
+  "call-refused": { tool: string };
   "inside-word": { variant: string; passes: number; parts: string[] };
   "several-answers": { variant: string; passes: number };
   "answer-not-alone": { columns: string[] };

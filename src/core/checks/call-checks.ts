@@ -6,6 +6,8 @@ import { matchCalls, type ExpectedCall } from "./call-matching";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, readSchema, structured } from "./check-values";
 import { hasValues, NO_RULES } from "./compare";
 import type { CheckWords, ComparedValue, Judged } from "./definition";
+import { valueAtPath } from "./json-paths";
+import { expectedWithDefaults, madeWithDefaults } from "./parameters";
 
 const names = (field: Field): string[] => oneOrMore(field).map((item) => item.name());
 
@@ -35,7 +37,11 @@ function callText(call: Json, { failedCall }: CheckWords): string {
 }
 
 const members = (expected: Json | undefined, actual: Json | undefined): ComparedValue[] =>
-  Object.entries(asObject(expected)).map(([path, value]) => ({ path, expected: value, actual: own(actual, path) }));
+  Object.entries(asObject(expected)).map(([path, value]) => ({
+    path,
+    expected: value,
+    actual: valueAtPath(actual, path),
+  }));
 
 /** Only where it is plain which call was meant for which. */
 function pairedArguments({ expected, actual }: Judged): ComparedValue[] {
@@ -99,9 +105,11 @@ export const CALL_CHECKS = {
     hasBareColumn: true,
     isOfFirstCall: true,
     read: (field) => field.object(),
-    judge: (expected, { firstArgs }, { compare = NO_RULES }) => [
-      { pass: hasValues(firstArgs, expected, compare), expected, actual: firstArgs },
-    ],
+    judge(args, { firstTool = "", firstArgs = null, parameters }, { compare = NO_RULES }) {
+      const expected = expectedWithDefaults(args, parameters?.get(firstTool));
+      const actual = madeWithDefaults(firstArgs, Object.keys(args), parameters?.get(firstTool));
+      return [{ pass: hasValues(actual, expected, compare), expected, actual }];
+    },
     show: orNoCall,
     barest: (args) => ({ args }),
     fromRun: ({ firstArgs }) => asObject(firstArgs),
@@ -141,9 +149,9 @@ export const CALL_CHECKS = {
     hasBareColumn: true,
     fromCell: nameList,
     read: (field) => oneOrMore(field).map(readCall),
-    judge(calls, { validCalls, invalidCalls = [] }, { compare = NO_RULES }) {
+    judge(calls, { validCalls, invalidCalls = [], parameters }, { compare = NO_RULES }) {
       const made = calls.some(({ fails }) => fails) ? [...invalidCalls, ...validCalls] : validCalls;
-      return [{ ...matchCalls(calls, made, compare), expected: calls.map((call) => ({ ...call })) }];
+      return [matchCalls(calls, made, compare, parameters)];
     },
     brief: (calls, { failedCall }) => calls.map(({ tool, fails }) => (fails ? failedCall(tool) : tool)),
     show: (calls, words) =>

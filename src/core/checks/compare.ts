@@ -4,7 +4,7 @@ import { pairUp } from "../base/matching";
 import { isWithin } from "../base/numbers";
 import { loosely } from "../base/text-match";
 import type { Field } from "../files/field";
-import { anyItem, memberPath } from "./json-paths";
+import { anyItem, memberPath, valueAtPath } from "./json-paths";
 
 export type Rule = { tolerance?: number; text?: "loose" | "exact"; order?: "any" | "same" };
 
@@ -46,7 +46,7 @@ export function isSame(expected: Json, actual: Json | undefined, rules: Rules, p
     return (
       isObject(actual) &&
       Object.keys(actual).length === Object.keys(expected).length &&
-      hasValues(actual, expected, rules, path)
+      Object.entries(expected).every(([key, value]) => isSame(value, own(actual, key), rules, memberPath(path, key)))
     );
   const { tolerance = 0, text } = ruleAt(rules, path);
   if (typeof expected === "number") return typeof actual === "number" && isWithin(expected, actual, tolerance);
@@ -55,6 +55,6 @@ export function isSame(expected: Json, actual: Json | undefined, rules: Rules, p
     : false;
 }
 
-/** It may have other values too. */
-export const hasValues = (actual: Json | undefined, wanted: Record<string, Json>, rules: Rules, path = ""): boolean =>
-  Object.entries(wanted).every(([key, value]) => isSame(value, own(actual, key), rules, memberPath(path, key)));
+/** `wanted` is by path. It may have other values too. */
+export const hasValues = (actual: Json | undefined, wanted: Record<string, Json>, rules: Rules): boolean =>
+  Object.entries(wanted).every(([path, value]) => isSame(value, valueAtPath(actual, path), rules, path));

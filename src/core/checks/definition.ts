@@ -17,6 +17,8 @@ export interface Observed {
   invalidCalls?: TriedCall[];
   /** For each reply, the tools that it tried to call, however badly. */
   attempted: string[][];
+  /** The schema of each tool. */
+  parameters?: ReadonlyMap<string, JsonObject>;
 }
 
 /** How a case compares. */

@@ -4,11 +4,13 @@ import { asList, asObject, fromPointer, isObject, own, valueAt, type Json, type 
 export const memberPath = (path: string, key: string): string => (path === "" ? key : `${path}.${key}`);
 export const anyItem = (path: string): string => path.replace(/\[\d+\]/g, "[]");
 
+export const stepsOf = (path: string): string[] => path.split(/[.[\]]/).filter(Boolean);
+
 /** A literal key wins over a path. */
 export function valueAtPath(root: Json | undefined, path: string): Json | undefined {
   const literal = own(root, path);
   if (literal !== undefined || !/[.[]/.test(path)) return literal;
-  return valueAt(root, path.split(/[.[\]]/).filter(Boolean));
+  return valueAt(root, stepsOf(path));
 }
 
 /** Every path in a value, its own included. */

@@ -1,18 +1,24 @@
 // A variant's failures, grouped by why they failed.
 import { memo } from "../base/memo";
+import { isOfFirstCall, partsOf } from "../checks/expect";
 import type { FindingCode } from "../run/findings/finding";
 import type { Result } from "../score/score";
 
 export type Cause =
   | { kind: "finding"; code: FindingCode }
   | { kind: "check"; key: string }
-  | { kind: "error" | "marked" };
+  | { kind: "error" | "marked" | "failedCall" };
+
+/** No result of a tool could have mended it. */
+const isBeyondTools = (key: string): boolean => partsOf(key).kind === "never" || isOfFirstCall(key);
 
 /** An invalid reply fails every check, which would say nothing of why. */
-function causesOf({ outcome, error, mark, findings, checks }: Result): Cause[] {
+function causesOf({ outcome, error, mark, findings, checks, failedCalls, hasWorkingCall }: Result): Cause[] {
   if (outcome === "pass") return [];
   if (error) return [{ kind: "error" }];
   if (mark) return [{ kind: "marked" }];
+  if (failedCalls && !hasWorkingCall && checks.every(({ key, pass }) => pass || !isBeyondTools(key)))
+    return [{ kind: "failedCall" }];
   const decisive = findings.filter((finding) => finding.decisive);
   if (decisive.length > 0) return decisive.map(({ code }) => ({ kind: "finding", code }));
   return checks.filter(({ pass }) => !pass).map(({ key }) => ({ kind: "check", key }));

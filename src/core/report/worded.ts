@@ -10,7 +10,7 @@ export const REPORT_VERSION = 1;
 
 export interface WordedResult extends Omit<
   Result,
-  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs"
+  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs" | "hasWorkingCall"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
@@ -55,6 +55,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     isUnscored: _u,
     judge: _j,
     waitedMs: _ms,
+    hasWorkingCall: _h,
     ...result
   }: Result) => ({
     ...result,

@@ -26,7 +26,7 @@ export function checkServicesFor(
 ): CheckServices {
   async function script({ file, source }: Script): Promise<CheckVerdict> {
     const { input } = turnsOf(task)[replies.length - 1]!;
-    const calls = validCalls.map(({ isValid: _, ...call }) => call);
+    const calls = validCalls.map(({ tool, args, ok, result }) => ({ tool, args, ok, result }));
     const args = { reply: text, json, calls, state, input, vars: task.vars ?? {} };
     const result = await sandbox({ file, source, args, notes: {}, state }, signal);
     const logs = result.logs ?? [];

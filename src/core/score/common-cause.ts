@@ -3,15 +3,36 @@ import { sameJson } from "../base/json";
 import type { Problem } from "../base/problem";
 import type { Check } from "../checks/expect";
 import type { Finding } from "../run/findings/finding";
+import { countFailedCalls, type FailedCall } from "./failed-calls";
 import type { Result } from "./score";
 
 /** Each is one run's, as an example. `isConstant`: the model gave the same value each time. */
-export type CommonCause = { error: Problem } | { finding: Finding } | { check: Check; isConstant: boolean };
+export type CommonCause =
+  | { error: Problem }
+  | { finding: Finding }
+  | { check: Check; isConstant: boolean }
+  | { failed: FailedCall };
 
 /** Two runs may agree by chance. */
 const FEWEST_RUNS = 3;
 
+/** No call works, or the same one fails in every run. Cases that need no tool may pass all the same. */
+function failingTool(results: readonly Result[]): FailedCall | undefined {
+  const harmed = results.filter(({ outcome, failedCalls }) => outcome !== "pass" && failedCalls);
+  const [failed] = countFailedCalls(harmed);
+  const isInEvery =
+    harmed.length === results.length &&
+    harmed.every(({ failedCalls = [] }) =>
+      failedCalls.some(({ tool, reason }) => tool === failed?.tool && reason === failed.reason),
+    );
+  return harmed.length >= FEWEST_RUNS && (isInEvery || !results.some((each) => each.hasWorkingCall))
+    ? failed
+    : undefined;
+}
+
 export function commonCause(results: readonly Result[]): CommonCause | null {
+  const failedCall = failingTool(results);
+  if (failedCall) return { failed: failedCall };
   const [first] = results;
   if (!first || results.length < FEWEST_RUNS || results.some(({ outcome }) => outcome === "pass")) return null;
   const { error } = first;

@@ -1,8 +1,7 @@
 // What the checks see of a run. They know a tool by the name that cases have for it.
 import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
-import { TOOL_TEXT } from "../base/model-text";
-import { failed } from "../base/tool-result";
+import { TOOL_TEXT, toolError } from "../base/model-text";
 import type { MadeCall, TriedCall } from "../checks/call-matching";
 import type { Observed } from "../checks/definition";
 import { caseName, type Tool } from "../lab/tools-file";
@@ -15,7 +14,7 @@ export type ScoredTool = Pick<Tool, "name" | "original" | "parameters">;
 
 type Returned = EventOf<"tool-returned">;
 
-function nameInCases(name: string, tools: readonly ScoredTool[]): string {
+export function nameInCases(name: string, tools: readonly ScoredTool[]): string {
   const offered = tools.find((tool) => tool.name === name);
   return offered ? caseName(offered) : name;
 }
@@ -25,7 +24,7 @@ export const reportedCall = (call: ToolCall, tools: readonly ScoredTool[]): Made
   args: argumentsOf(call) ?? call.arguments,
 });
 
-const isManual = ({ result }: Returned): boolean => result.text === failed(TOOL_TEXT.manual).text;
+export const isManual = ({ result }: Returned): boolean => result.text === toolError(TOOL_TEXT.manual);
 
 /** Those to tools that were offered. `after` has the events that follow the reply, and so its results, in order. */
 function triedCalls(replied: Replied, after: readonly RunEvent[], tools: readonly ScoredTool[]): TriedCall[] {
@@ -66,6 +65,7 @@ export function observe(events: readonly RunEvent[], tools: readonly ScoredTool[
     validCalls: calls.filter(({ isValid }) => isValid),
     invalidCalls: calls.filter(({ isValid }) => !isValid),
     attempted: replies.map((replied) => attemptedTools(replied).map((name) => nameInCases(name, tools))),
+    parameters: new Map(tools.map((tool) => [caseName(tool), tool.parameters])),
   };
 }
 

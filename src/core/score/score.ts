@@ -1,12 +1,13 @@
 import { own, type JsonObject } from "../base/json";
-import { toProblem, type Problem } from "../base/problem";
+import { fail, toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
 import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
-import { checksIn, evaluateChecks, type Check, type Expect } from "../checks/expect";
+import { checksIn, evaluateChecks, isOfFirstCall, passesAtOnce, type Check, type Expect } from "../checks/expect";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
+import { callFacts, refusedTool, type CallFacts } from "./failed-calls";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall, type ScoredTool } from "./observe";
 
@@ -21,7 +22,7 @@ export interface Tokens {
 /** `decisive` marks the findings that gave the run its outcome. */
 export type StepFinding = Finding & { step: number; decisive: boolean };
 
-export interface Score {
+export interface Score extends CallFacts {
   outcome: Outcome;
   repaired: boolean;
   /** How often the reply was sent back. */
@@ -37,7 +38,7 @@ export interface Score {
   findings: StepFinding[];
   warnings: Problem[];
   error?: Problem;
-  /** The error is a check's. The run itself is whole, and need not be made again. */
+  /** The error is a check's, or a refusal. The run itself is whole, and need not be made again. */
   isUnscored?: true;
   /** The reply was cut once it had failed. All that is known of the run is that it did not pass. */
   isCut?: true;
@@ -91,6 +92,20 @@ function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools
     isAnswered: judged !== undefined && !isDecided,
     wasRepaired: !first && lastAsked?.purpose === "repair" && judged !== undefined,
   };
+}
+
+/** What a model does without a tool's result says nothing of it, unless the run fails whatever that result. */
+function checkNotRefused(turns: readonly ReturnType<typeof readTurn>[], task: Task): void {
+  const refused = turns.map(({ events }) => refusedTool(events));
+  const at = refused.findIndex(Boolean);
+  const isFreeRun = !("id" in task) && turns.every(({ expect }) => checksIn(expect).length === 0);
+  if (at === -1 || isFreeRun || onlyFirstCall(task)) return;
+  const failsAnyway = turns.some(({ expect, observed }, turn) => {
+    const isSettled = (key: string) => key === "never" || turn < at || (turn === at && isOfFirstCall(key));
+    const settled = Object.fromEntries(Object.entries(expect).filter(([key]) => isSettled(key)));
+    return passesAtOnce(settled, observed, task) === false;
+  });
+  if (!failsAnyway) fail({ code: "call-refused", tool: refused[at]! });
 }
 
 const UNASKED = { script: async () => ({ pass: false }), judge: async () => ({ pass: false }) };
@@ -147,6 +162,7 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
     reply: turns[parts.length - 1]?.observed.text ?? "",
     ...(parts.length > 1 && { earlier: turns.slice(0, parts.length - 1).map(({ observed }) => observed.text) }),
     calls: replies.flatMap(({ reply }) => reply.calls.map((call) => reportedCall(call, tools))),
+    ...callFacts(events, tools),
     steps: turns.reduce((sum, { steps }) => sum + steps, 0),
     ms: eventsOf(events, "ended")[0]?.at ?? 0,
     tokens: sumTokens(replies.map(({ reply }) => reply.usage)),
@@ -156,6 +172,7 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
   if (ended?.reason === "error") return { outcome: "error", ...facts, checks: [], error: ended.problem };
   if (ended?.reason === "cut") return { ...facts, ...cutScore(ended.start, task) };
   try {
+    checkNotRefused(turns, task);
     const checks = await checkTurns(turns, task, scorers);
     if (turns.some(({ isInvalid }) => isInvalid)) return { outcome: "invalid", ...facts, checks };
     return underMarks({ outcome: "wrong", ...facts, checks }, task);

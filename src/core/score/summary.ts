@@ -1,4 +1,5 @@
 import { memo } from "../base/memo";
+import { countFailedCalls, type FailedCalls } from "./failed-calls";
 import { sumTokens, type Outcome, type Result, type Tokens } from "./score";
 import { holm, mean, quantile, signFlipTest, wilson } from "./statistics";
 
@@ -24,6 +25,7 @@ export interface Summary {
   repairsTried: number;
   /** Cases that passed in some repeats and not in others. */
   flaky: string[];
+  failedCalls: FailedCalls[];
 }
 
 export interface Comparison {
@@ -109,6 +111,7 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     p95Ms: quantile(times, 0.95),
     repairsTried,
     flaky: [...byCase.keys()].filter((_, at) => rates[at]! > 0 && rates[at]! < 1),
+    failedCalls: countFailedCalls(results),
   };
 });
 

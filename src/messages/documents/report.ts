@@ -6,7 +6,7 @@ import type { NotebookEntry } from "../../core/report/notebook";
 import type { Report, ReportedVariant } from "../../core/report/report";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
-import { causeRemarks, labRemarks } from "../remarks";
+import { causeRemarks, failedCallLines, labRemarks } from "../remarks";
 import { fenced, text } from "./markdown";
 
 export type Exported = Pick<NotebookEntry, "time" | "note" | "manifest" | "files">;
@@ -73,6 +73,9 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     ...causeRemarks(variants, t).map(text),
     table([header, ...variants.map((variant) => scoreRow(variant, t))]),
     comparisons.join("\n"),
+    variants
+      .flatMap((each) => failedCallLines(each, t).map((line) => `- **${text(each.name)}.** ${text(line)}`))
+      .join("\n"),
     isStoppedEarly && text(t.review.says.stopped),
     ...labRemarks(report, t).map(text),
     words.method,

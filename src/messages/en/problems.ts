@@ -174,6 +174,8 @@ export const problems: ProblemWords = {
   "judge-failed": ({ model, cause }) => `The judge, ${model}, gave no verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `It replied ${JSON.stringify(reply)}. Choose another model as the judge.`,
   "not-judged": () => "The reply is kept, but its checks were not finished. Run the bench again to finish them.",
+  "call-refused": ({ tool }) =>
+    `The call to \`${tool}\` was not allowed, so this run is not scored. Run again and allow it, or pass \`--trust\` (to Playwright, \`trust: true\`).`,
   "inside-word": ({ variant, passes, parts }) =>
     `${passes === 1 ? "1 pass" : `${passes} passes`} of "${variant}" found the expected text only inside a longer word (${list(parts)}). For whole words, use the check \`states\`.`,
   "several-answers": ({ variant, passes }) =>

@@ -55,7 +55,7 @@ export const review = {
   sinceChange: "Since its last change:",
   changed: { fixed: "fixed", broke: "broken" },
   findings,
-  causes: { error: "ended in an error", marked: "marked wrong" },
+  causes: { error: "ended in an error", marked: "marked wrong", failedCall: "a tool failed" },
   wrongField: (field: string) => `wrong ${field}`,
   inTurn: (cause: string, turn: number) => `${cause}, turn ${turn}`,
   failedChecks: (failed: number) => `${failed} checks`,

@@ -8,6 +8,12 @@ const quoted = (name: string) => `\`${name}\``;
 export const scoring = {
   checkScore: (share: string) => `${share} of checks`,
   everyRunFails: (names: string[]) => `Every run of ${and(names.map(quoted))} fails in the same way.`,
+  callsKeepFailing: (names: string[]) =>
+    `The tools of ${and(names.map(quoted))} keep failing, so the score says little about the model.`,
+  toolGives: (tool: string, reason: string) => `\`${tool}\` fails with “${reason}”.`,
+  failedCalls: (calls: number) => count(calls, "failed call"),
+  failedCallsTo: (tool: string, calls: number, reason: string) =>
+    `${count(calls, "failed call")} to ${tool}: “${reason}”`,
   alwaysGives: (check: string, value: string) => `For \`${check}\`, the model always gives “${value}”.`,
   alwaysFails: (check: string, example: string) => `\`${check}\` never passes. For example: ${example}.`,
   floor: (answer: string, score: string) => `Always answering “${answer}” scores ${score}.`,

@@ -178,6 +178,8 @@ export const problems: ProblemWords = {
   "judge-failed": ({ model, cause }) => `Le juge, ${model}, n’a pas rendu de verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `Il a répondu ${JSON.stringify(reply)}. Choisissez un autre modèle comme juge.`,
   "not-judged": () => "La réponse est gardée, mais ses vérifications sont inachevées. Relancez le banc pour les finir.",
+  "call-refused": ({ tool }) =>
+    `L’appel à \`${tool}\` n’a pas été autorisé : cet essai n’est pas noté. Relancez-le en l’autorisant, ou ajoutez \`--trust\` en ligne de commande.`,
   "inside-word": ({ variant, passes, parts }) =>
     `${passes === 1 ? "1 réussite" : `${passes} réussites`} de « ${variant} » ne ${passes === 1 ? "trouve" : "trouvent"} le texte attendu que dans un mot plus long (${list(parts)}). Pour des mots entiers, utilisez \`states\`.`,
   "several-answers": ({ variant, passes }) =>

@@ -57,7 +57,7 @@ export const review: typeof english.review = {
   partlyAgainst: (other) => `Sur une partie des cas, face à ${other} :`,
   sinceChange: "Depuis son dernier changement :",
   changed: { fixed: "corrigés", broke: "cassés" },
-  causes: { error: "fini sur une erreur", marked: "marqué faux" },
+  causes: { error: "fini sur une erreur", marked: "marqué faux", failedCall: "un outil a échoué" },
   wrongField: (field) => `erreur sur ${field}`,
   inTurn: (cause, turn) => `${cause}, tour ${turn}`,
   failedChecks: (failed) => `${failed} écarts`,

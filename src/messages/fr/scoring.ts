@@ -8,6 +8,11 @@ const quoted = (name: string) => `\`${name}\``;
 export const scoring: typeof en.scoring = {
   checkScore: (share) => `${share} des vérifications`,
   everyRunFails: (names) => `Tous les essais de ${and(names.map(quoted))} échouent de la même façon.`,
+  callsKeepFailing: (names) =>
+    `Les outils de ${and(names.map(quoted))} échouent sans cesse : le score dit peu de chose du modèle.`,
+  toolGives: (tool, reason) => `\`${tool}\` échoue avec « ${reason} ».`,
+  failedCalls: (calls) => `${count(calls, "appel")} en échec`,
+  failedCallsTo: (tool, calls, reason) => `${count(calls, "appel")} à ${tool} en échec : « ${reason} »`,
   alwaysGives: (check, value) => `Pour \`${check}\`, le modèle donne toujours « ${value} ».`,
   alwaysFails: (check, example) => `\`${check}\` ne réussit jamais. Par exemple : ${example}.`,
   floor: (answer, score) => `Répondre toujours « ${answer} » donne ${score}.`,

@@ -5,7 +5,7 @@ import type { Versus } from "../../core/report/rule";
 import { OUTCOMES } from "../../core/score/score";
 import { hasPartialCredit } from "../../core/score/summary";
 import { words } from "../../messages/english";
-import { causeRemarks, labRemarks } from "../../messages/remarks";
+import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
 import { printable, table } from "../host/terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
@@ -62,7 +62,7 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
     ...(flaky.length > 0 ? [`flaky: ${flaky.join(", ")}`] : []),
     ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
   ];
-  return parts.length > 0 ? [`${name}: ${parts.join("; ")}`] : [];
+  return [parts.join("; "), ...failedCallLines(variant, words)].filter(Boolean).map((line) => `${name}: ${line}`);
 }
 
 /** A row for each variant and a column for each model. */

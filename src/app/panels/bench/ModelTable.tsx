@@ -5,7 +5,7 @@ import type { ComparedStanding } from "../../../core/report/stored-bench";
 import { useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, VariantName } from "../../views/badges";
-import { Bar } from "./Scores";
+import { Bar, FailedCallsBadge } from "./Scores";
 
 function Against({ other, comparison }: { other: string; comparison: Versus | undefined }) {
   const t = useWords();
@@ -39,6 +39,7 @@ function Figures({ standing }: { standing: Standing }) {
       <strong className="model-score">{score === null ? "–" : t.percent(score)}</strong>
       <Bar standing={standing} />
       <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
+      <FailedCallsBadge summary={summary} />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { Play } from "lucide-react";
+import { shorten } from "../../../core/base/text";
 import { isRecording } from "../../../core/recordings/recording";
 import { failureGroups } from "../../../core/report/causes";
 import type { Report } from "../../../core/report/report";
@@ -7,6 +8,7 @@ import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { OUTCOMES } from "../../../core/score/score";
 import { hasPartialCredit } from "../../../core/score/summary";
+import { failedCallLines } from "../../../messages/remarks";
 import { verdictSentence } from "../../../messages/verdict";
 import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
@@ -37,6 +39,17 @@ export function Bar({ standing: { summary } }: { standing: Standing }) {
   );
 }
 
+export function FailedCallsBadge({ summary }: Pick<Standing, "summary">) {
+  const t = useWords();
+  const calls = summary.failedCalls.reduce((sum, { count }) => sum + count, 0);
+  if (calls === 0) return null;
+  return (
+    <span className="badge" title={failedCallLines(summary, t).join("\n")}>
+      {t.scoring.failedCalls(calls)}
+    </span>
+  );
+}
+
 function Facts({
   standing: { summary, results, findings, view, scored },
   isShown,
@@ -55,6 +68,7 @@ function Facts({
     ...(summary.marked ? [t.scoring.marked(summary.marked)] : []),
     ...(hasPartialCredit(summary) ? [t.scoring.checkScore(t.percent(summary.checkScore))] : []),
     ...Object.entries(checks).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`),
+    ...failedCallLines(summary, t).map((line) => shorten(line, 100)),
     ...(tokensPerRun === null ? [] : [t.bench.tokensPerRun(t.number(tokensPerRun))]),
     // A recording makes nobody wait.
     ...(isRecording(scored[0]?.engine ?? "") ? [] : [t.duration(waitedMs)]),
@@ -153,6 +167,7 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
               </span>
             ),
         )}
+        <FailedCallsBadge summary={summary} />
         {results.length === 0 && <span className="muted">{t.run.notRun}</span>}
         {score !== null && <Versus standing={standing} />}
       </span>
