@@ -162,8 +162,9 @@ runningCommand("grade", "bench each learner's hand-in on this lab's cases, and p
 
 labCommand("lint", "check a lab without running it")
   .addOption(new Option("--api <kind>", "also check what this kind of engine leaves out").choices(APIS))
+  .option("--trust", "start the lab's MCP servers, to check their tools too")
   .addHelpText("after", "\nExit status: 1 if there is an error, 0 otherwise.")
-  .action(async (lab: string, flags: { api?: Api }) => {
+  .action(async (lab: string, flags: { api?: Api; trust?: boolean }) => {
     process.exitCode = await (await import("./commands/lint")).lintCommand(lab, flags);
   });
 

@@ -1,10 +1,11 @@
 // The open session, for components.
 import { useQuery } from "@tanstack/react-query";
-import { createContext, useContext } from "react";
+import { createContext, useContext, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { StoreApi } from "zustand/vanilla";
 import type { Problem } from "../../core/base/problem";
+import { allCallProblems } from "../../core/lab/check-calls";
 import { variantProblem } from "../../core/lab/check-lab";
 import type { LabView, VariantView } from "../../core/lab/read-lab";
 import { subjectOf } from "../../core/lab/run-input";
@@ -87,7 +88,19 @@ export function useRecord(server: string): ServerRecord {
   return useStore(serverRecords, () => trust.recordOf(server));
 }
 
-/** The open lab's guide, in the page's language if it has that translation. */
+/** What is wrong with the tools that the cases name, once the servers have listed theirs. */
+export function useCallProblems(): Problem[] {
+  const view = useLabView();
+  const { validator } = useSession().services;
+  const [problems, setProblems] = useState<Problem[]>([]);
+  useEffect(() => {
+    let isCurrent = true;
+    void allCallProblems(view, validator).then((found) => isCurrent && setProblems(found));
+    return () => void (isCurrent = false);
+  }, [view, validator]);
+  return problems;
+}
+
 export function useVariantProblem(view: VariantView): Problem | null {
   const { spec, read, problem } = view;
   const { validator } = useSession().services;

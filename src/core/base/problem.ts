@@ -99,6 +99,10 @@ export interface ProblemValues {
   "input-not-sent": { variant: string };
   "bad-pattern": { pattern: string; detail: string };
   "unknown-path": { path: string; suggestion: string | null; known: string[] };
+  "no-such-tool": { name: string; near: string[]; known: string[] };
+  "no-such-parameter": { tool?: string; name: string; near: string[]; known: string[] };
+  "name-unlisted": { name: string; near: string[]; variants: string[] };
+  "tool-unannounced": { name: string };
   "script-failed": { reason: string; logs: string[] };
   "script-limit": { tool: string; limit: ScriptLimit };
   "judge-failed": { model: string; cause: Problem };

@@ -74,6 +74,7 @@ export const CALL_CHECKS = {
     barest: (tool) => ({ tool }),
     fromRun: ({ firstTool }) => firstTool ?? null,
     takesActual: true,
+    namedCalls: (tool) => (tool === null ? [] : [{ tool }]),
     expectedTools: (tool) => [tool],
   }),
   keyword: defineCheck({
@@ -112,6 +113,7 @@ export const CALL_CHECKS = {
     },
     show: orNoCall,
     barest: (args) => ({ args }),
+    namedCalls: (args, tool) => [{ tool, args }],
     fromRun: ({ firstArgs }) => asObject(firstArgs),
     takesActual: true,
     structure: {
@@ -160,6 +162,7 @@ export const CALL_CHECKS = {
         .join(", ") || words.noCall,
     barest: (calls) => ({ calls }),
     fromRun: ({ validCalls }) => validCalls.filter(({ ok }) => ok).map(({ tool }) => tool),
+    namedCalls: (calls) => calls.map((call) => ({ ...call, mayBeAnnounced: true })),
     expectedTools: (calls) => asList(calls).map((call) => own(call, "tool") ?? null),
     structure: { values: (calls) => calls.map(({ args = {} }) => args), pairs: pairedArguments },
   }),
@@ -180,5 +183,6 @@ export const CALL_CHECKS = {
     },
     brief: (tools, { never }) => tools.map(never),
     show: listed,
+    namedCalls: (tools) => tools.map((tool) => ({ tool, isForbidden: true })),
   }),
 };

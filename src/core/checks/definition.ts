@@ -70,6 +70,14 @@ export interface ReplyOutline {
   calls?: ExpectedCall[];
 }
 
+/** With no `tool`, it is about any. */
+export interface NamedCall extends Partial<ExpectedCall> {
+  /** The check passes if there is no such call. */
+  isForbidden?: true;
+  /** A tool that a server announces during the run would do. */
+  mayBeAnnounced?: true;
+}
+
 export type ComparedValue = { path: string; expected: Json; actual: Json | undefined };
 
 /** A `rule` holds for any case like this one, and a `case-rule` for this one alone. */
@@ -131,6 +139,8 @@ export type CheckDefinition<Value> = {
   structure?: { values(expected: Value): Json[]; pairs(line: Judged): ComparedValue[] };
   /** The answers that a result looked for in the reply's words. */
   statedAnswers?(line: Judged, reply: string): Json[];
+  /** The tools and parameters that it names, which are checked before any run. `firstTool` is the check `tool` beside it. */
+  namedCalls?(expected: Value, firstTool?: string): NamedCall[];
   /** The tools that a result's `expected` asks for. */
   expectedTools?(expected: Json): Json[];
 } & Role<Value> &

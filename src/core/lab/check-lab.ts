@@ -7,6 +7,7 @@ import { checksIn, schemasIn } from "../checks/expect";
 import { anyItem, pathsIn, schemasByPath } from "../checks/json-paths";
 import { checksNothing } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
+import { allCallProblems, orCallError } from "./check-calls";
 import type { CasesView, LabView, VariantView } from "./read-lab";
 import { unjudgedIn } from "./schema-file";
 import { sendsInput, variableWarnings } from "./variable-use";
@@ -74,8 +75,12 @@ export const caseProblems = (view: LabView, variants: readonly Variant[]): Probl
   ...unknownPaths(view),
 ];
 
-/** Throws the first such reason. */
-export async function checkCases(view: LabView, variants: readonly Variant[], validator: Validator): Promise<void> {
+/** Throws the first such reason. It gives the warnings about the tools that the cases name. */
+export async function checkCases(
+  view: LabView,
+  variants: readonly Variant[],
+  validator: Validator,
+): Promise<Problem[]> {
   const { cases, problems } = view.cases;
   if (cases.length + problems.length === 0) fail({ code: "no-cases" });
   for (const problem of caseProblems(view, variants)) fail(problem);
@@ -85,6 +90,8 @@ export async function checkCases(view: LabView, variants: readonly Variant[], va
     ),
     validator,
   );
+  const running = variants.map(({ name }) => name);
+  return orCallError(await allCallProblems(view, validator, running));
 }
 
 export const variantProblem = async ({ read, problem }: VariantView, validator: Validator): Promise<Problem | null> =>
@@ -130,6 +137,6 @@ export async function checkLab(lab: LabView, validator: Validator, names?: reado
   const variants = read.map(({ variant }) => variant);
   const file = manifest.cases ?? fail({ code: "missing-key", key: "cases", at: manifest.placeOf("cases") });
   if (cases.cases.length + cases.problems.length === 0) fail({ code: "no-cases", at: { file, line: 1 } });
-  await checkCases(lab, variants, validator);
-  return { title: manifest.title, variants, cases: cases.cases, warnings: labWarnings(lab) };
+  const ofCalls = await checkCases(lab, variants, validator);
+  return { title: manifest.title, variants, cases: cases.cases, warnings: [...labWarnings(lab), ...ofCalls] };
 }

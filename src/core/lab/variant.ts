@@ -69,6 +69,8 @@ export interface ReadVariant {
   describeKeys: ReadonlyMap<string, string>;
   /** Servers that have not listed their tools yet. Until they have, the variant is not whole. */
   unlisted: string[];
+  /** One of its servers may add tools during a run. */
+  announcesTools: boolean;
   warnings: Problem[];
 }
 
@@ -99,6 +101,7 @@ function providedTools(source: FileSource, spec: VariantSpec, listings: Listings
   return {
     provided: [...servedTools(listed, taken), ...skills.tools],
     unlisted: spec.servers.flatMap(({ name }) => (listings.has(name) ? [] : [name])),
+    announcesTools: listed.some(({ listing }) => listing.announcesTools),
     warnings: skills.warnings.map((warning): Problem => ({ at: place(), ...warning })),
   };
 }

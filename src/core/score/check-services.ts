@@ -1,6 +1,6 @@
 // What the checks of one turn can ask: the validator, the sandbox and the judge.
 import { asText, own, parseJson, type JsonObject } from "../base/json";
-import { fail } from "../base/problem";
+import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import { turnsOf, type Task } from "../cases/task";
 import type { CheckServices, CheckVerdict, Observed, Script } from "../checks/definition";
@@ -12,6 +12,8 @@ export interface Scorers extends Services {
   signal: AbortSignal;
   /** Those of the variant that made the run. */
   tools?: readonly ScoredTool[];
+  /** What is wrong with the tools that the task names. A bench has checked that before it began. */
+  callProblems?: () => Promise<Problem[] | undefined>;
   /** Rejects if it gets no verdict. */
   askJudge?: (question: string) => Promise<CheckVerdict>;
 }

@@ -3,6 +3,7 @@ import { fail, toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
 import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
 import { checksIn, evaluateChecks, isOfFirstCall, passesAtOnce, type Check, type Expect } from "../checks/expect";
+import { orCallError } from "../lab/check-calls";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
@@ -172,6 +173,7 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
   if (ended?.reason === "error") return { outcome: "error", ...facts, checks: [], error: ended.problem };
   if (ended?.reason === "cut") return { ...facts, ...cutScore(ended.start, task) };
   try {
+    orCallError(await scorers.callProblems?.());
     checkNotRefused(turns, task);
     const checks = await checkTurns(turns, task, scorers);
     if (turns.some(({ isInvalid }) => isInvalid)) return { outcome: "invalid", ...facts, checks };

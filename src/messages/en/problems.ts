@@ -66,6 +66,7 @@ const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama se
 const OLDER = "older versions crash or drop the whole schema";
 const equivalent = (pattern: string | null) =>
   pattern && `\`${pattern}\` accepts the same texts, and works everywhere.`;
+const didYouMean = (names: readonly string[]) => (names.length > 0 ? ` Did you mean \`${names.join("` or `")}\`?` : "");
 const list = (names: readonly string[]) =>
   names.length > MOST_LISTED
     ? `${names.slice(0, MOST_LISTED).join(", ")} and ${(names.length - MOST_LISTED).toLocaleString("en")} more`
@@ -167,6 +168,14 @@ export const problems: ProblemWords = {
   "bad-pattern": ({ pattern, detail }) => `\`${pattern}\` is not a JavaScript regular expression: ${detail}.`,
   "unknown-path": ({ path, suggestion, known }) =>
     `\`compare\` has a rule for \`${path}\`, which no schema or expected value has. ${suggestion ? `Did you mean \`${suggestion}\`?` : `There is: ${list(known)}.`}`,
+  "no-such-tool": ({ name, near, known }) =>
+    `A check names the tool \`${name}\`, which no variant has.${didYouMean(near) || ` There is: ${list(known)}.`}`,
+  "no-such-parameter": ({ tool, name, near, known }) =>
+    `A check names the parameter \`${name}\`, which ${tool ? `\`${tool}\` does not have` : "no tool has"}.${didYouMean(near) || ` There is: ${list(known)}.`}`,
+  "name-unlisted": ({ name, near, variants }) =>
+    `A check forbids \`${name}\`, which is not among the known tools, so it would always pass.${didYouMean(near)} The tools of ${list(variants)} are not known yet: start their servers under Servers, or pass \`--trust\`.`,
+  "tool-unannounced": ({ name }) =>
+    `No variant has the tool \`${name}\`. This case can pass only if a server announces it during the run.`,
   "script-failed": ({ reason, logs }) =>
     `The check's script failed: ${reason}.${logs.length > 0 ? ` It logged: ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>

@@ -49,6 +49,8 @@ const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
 const OLDER = "les anciennes versions plantent ou abandonnent tout le schéma";
 const equivalent = (pattern: string | null) =>
   pattern && `\`${pattern}\` accepte les mêmes textes, et fonctionne partout.`;
+const didYouMean = (names: readonly string[]) =>
+  names.length > 0 ? ` Vouliez-vous dire \`${names.join("` ou `")}\` ?` : "";
 const list = (names: readonly string[]) =>
   names.length > MOST_LISTED
     ? `${names.slice(0, MOST_LISTED).join(", ")} et ${(names.length - MOST_LISTED).toLocaleString("fr")} de plus`
@@ -171,6 +173,14 @@ export const problems: ProblemWords = {
   "bad-pattern": ({ pattern, detail }) => `\`${pattern}\` n’est pas une expression régulière JavaScript (${detail}).`,
   "unknown-path": ({ path, suggestion, known }) =>
     `\`compare\` a une règle pour \`${path}\`, absent des schémas et des valeurs attendues. ${suggestion ? `Vouliez-vous dire \`${suggestion}\` ?` : `Il y a : ${list(known)}.`}`,
+  "no-such-tool": ({ name, near, known }) =>
+    `Une vérification nomme l’outil \`${name}\`, qu’aucune variante n’a.${didYouMean(near) || ` Il y a : ${list(known)}.`}`,
+  "no-such-parameter": ({ tool, name, near, known }) =>
+    `Une vérification nomme le paramètre \`${name}\`, ${tool ? `que \`${tool}\` n’a pas` : "qu’aucun outil n’a"}.${didYouMean(near) || ` Il y a : ${list(known)}.`}`,
+  "name-unlisted": ({ name, near, variants }) =>
+    `Une vérification interdit \`${name}\`, absent des outils connus : elle réussirait toujours.${didYouMean(near)} Les outils de ${list(variants)} ne sont pas encore connus : lancez leurs serveurs sous Serveurs, ou ajoutez \`--trust\`.`,
+  "tool-unannounced": ({ name }) =>
+    `Aucune variante n’a l’outil \`${name}\`. Ce cas ne peut réussir que si un serveur l’annonce pendant l’essai.`,
   "script-failed": ({ reason, logs }) =>
     `Le script de la vérification a échoué : ${detailText(reason)}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>

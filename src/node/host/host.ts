@@ -3,6 +3,7 @@ import type { Concurrency } from "../../core/bench/concurrency";
 import type { Host, StartedServers } from "../../core/job/host";
 import type { JobOptions } from "../../core/job/prepare";
 import { isAllowedUnasked, type Engines, type LabChoice } from "../../core/job/targets";
+import { allCallProblems } from "../../core/lab/check-calls";
 import { checkLab } from "../../core/lab/check-lab";
 import { readLab, type LabView } from "../../core/lab/read-lab";
 import { listingWarnings, type Listing, type Listings } from "../../core/lab/server-listing";
@@ -58,7 +59,15 @@ async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, Serv
   const variants = specs.map(({ name }) => name);
   const listings = new Map<string, Listing>();
   async function read(): Promise<LabView> {
-    const view = readLab(disk.source, disk.manifest, listings);
+    let view = readLab(disk.source, disk.manifest, listings);
+    // A case may forbid a tool that only another variant's server has.
+    const problems = await allCallProblems(view, services.validator, variants);
+    if (flags.trust && problems.some(({ code }) => code === "name-unlisted")) {
+      for (const server of trustedServers(view.manifest!.variants, true))
+        if (!listings.has(server.name))
+          listings.set(server.name, await startServer(server, disk.folder, flags.timeout, pools));
+      view = readLab(disk.source, disk.manifest, listings);
+    }
     for (const warning of (await checkLab(view, services.validator, variants)).warnings)
       warnOnce(disk.fromHere(warning));
     return view;

@@ -8,7 +8,7 @@ import type { Standing } from "../../../core/report/standings";
 import { doubtfulPasses } from "../../../core/score/doubtful";
 import type { Result } from "../../../core/score/score";
 import { useBench } from "../../parts/bench";
-import { useJob, useLabView } from "../../parts/session";
+import { useCallProblems, useJob, useLabView } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { Empty } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
@@ -37,7 +37,9 @@ export function BenchPanel() {
     variants.flatMap(({ read }) => read?.variant ?? []),
     repeats,
   );
+  const [ofCalls] = useCallProblems();
   const warnings = [
+    ...(ofCalls && !problem ? [ofCalls] : []),
     ...labWarnings(view).filter((warning) => !isRemark(warning)),
     ...doubtful(standings),
     ...(repeatWarning ? [repeatWarning] : []),

@@ -16,9 +16,10 @@ import {
   withConvertedCases,
   withoutCase,
 } from "../../../core/edits/edit-cases";
+import { isCallWarning } from "../../../core/lab/check-calls";
 import { caseProblems } from "../../../core/lab/check-lab";
 import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";
-import { useLabView, useScreen, useSession } from "../../parts/session";
+import { useCallProblems, useLabView, useScreen, useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";
 import type { Session } from "../../state/session/session";
 import { IconButton } from "../../ui/controls";
@@ -105,7 +106,7 @@ export function CasesTable() {
   const [kept, setKept] = useState<CellPath[]>(present);
   const columns = [...new Map([...kept, ...present].map((path) => [path.join("\0"), path])).values()];
   if (!columns.some(isInput)) columns.unshift(input);
-  const problems = useMemo(
+  const ofCases = useMemo(
     () =>
       caseProblems(
         view,
@@ -113,13 +114,16 @@ export function CasesTable() {
       ),
     [view],
   );
+  const ofCalls = useCallProblems();
+  const problems = [...ofCases, ...ofCalls.filter((problem) => !isCallWarning(problem))];
   const problemAt = new Map(
     problems.filter(({ at }) => at?.file === view.manifest?.cases).map((problem) => [problem.at?.line, problem]),
   );
   const rows = table?.rows ?? NO_ROWS;
   const keys = useRowKeys(rows, input);
   const isLocked = isReadOnly(view);
-  const shown = problems[0] ?? warnings.find((warning) => !isRemark(warning)) ?? variableWarnings(view)[0];
+  const shown =
+    problems[0] ?? ofCalls[0] ?? warnings.find((warning) => !isRemark(warning)) ?? variableWarnings(view)[0];
 
   const header = (
     <>

@@ -16,6 +16,7 @@ import {
 } from "../../../core/bench/results";
 import type { RunEnded, RunStore } from "../../../core/bench/services";
 import { needsJudge, type Case } from "../../../core/cases/task";
+import { callProblems } from "../../../core/lab/check-calls";
 import { isRecording } from "../../../core/recordings/recording";
 import type { VerdictRule } from "../../../core/report/rule";
 import { withBenched, type Lineage } from "../../../core/report/standings";
@@ -96,7 +97,9 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
       storedVerdict(results(), judge?.series ?? "", question) ?? fail({ code: "not-judged" });
     const run = await runs.load(runKey);
     const tools = run?.tools ?? variants().find(({ name }) => name === variant)?.tools;
-    const score = run && (await scoreRun(run.events, each, { ...services, signal, tools, askJudge }));
+    const problems = async () => (await callProblems(lab.view(), services.validator, [variant])).get(each);
+    const score =
+      run && (await scoreRun(run.events, each, { ...services, signal, tools, callProblems: problems, askJudge }));
     if (!score || score.error?.code === "not-judged") return null;
     return {
       case: each.id,

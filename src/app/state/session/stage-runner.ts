@@ -29,7 +29,7 @@ interface StageRunWatcher {
 
 export async function runOnStage(
   { variant, target, messages, task, judge, states, parent, continues, given }: StageRunPlan,
-  services: Services,
+  services: Services & Pick<Scorers, "callProblems">,
   closing: AbortSignal,
   watcher: StageRunWatcher,
 ): Promise<StageRun> {

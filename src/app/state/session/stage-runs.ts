@@ -10,6 +10,7 @@ import { needsJudge, plainTask, type Case } from "../../../core/cases/task";
 import { resolveVariants } from "../../../core/job/prepare";
 import { judgeWishes } from "../../../core/job/stored-standings";
 import { judgeWish } from "../../../core/job/targets";
+import { callProblems } from "../../../core/lab/check-calls";
 import { canSend, subjectOf } from "../../../core/lab/run-input";
 import type { Tool } from "../../../core/lab/tools-file";
 import { isRecording } from "../../../core/recordings/recording";
@@ -85,7 +86,9 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
 
   async function run(plan: StageRunPlan, inPlaceOf: readonly StageRun[] = []): Promise<StageRun> {
     let follow: ((run: Run) => void) | undefined;
-    const ended = await runOnStage(plan, { ...services, servers: servers.poolOf }, signal, {
+    const problems = async () =>
+      (await callProblems(lab.view(), services.validator, [plan.variant.name], [plan.task])).get(plan.task);
+    const ended = await runOnStage(plan, { ...services, servers: servers.poolOf, callProblems: problems }, signal, {
       pausesAt: (tool) => store.getState().isStepping || (tool !== undefined && needsUser(tool)),
       onChange(stageRun) {
         const at = stageRuns().findIndex((each) => each.id === stageRun.id);
