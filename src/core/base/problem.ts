@@ -102,7 +102,7 @@ export interface ProblemValues {
   "no-such-tool": { name: string; near: string[]; known: string[] };
   "no-such-parameter": { tool?: string; name: string; near: string[]; known: string[] };
   "name-unlisted": { name: string; near: string[]; variants: string[] };
-  "tool-unannounced": { name: string };
+  "name-to-come": { name: string };
   "script-failed": { reason: string; logs: string[] };
   "script-limit": { tool: string; limit: ScriptLimit };
   "judge-failed": { model: string; cause: Problem };

@@ -6,7 +6,7 @@ import type { Validator } from "../schema/validator";
 import { ruleAt, type Rules } from "./compare";
 import type { NamedCall } from "./definition";
 import { memberPath } from "./json-paths";
-import { formsOf, formsUnder, stepsIn, type Form } from "./parameters";
+import { allows, formsOf, formsUnder, stepsIn, type Form } from "./parameters";
 
 /** `aliases` are the names that it may be taken to have. */
 export type KnownTool = { name: string; aliases: string[]; parameters: JsonObject };
@@ -78,7 +78,10 @@ export function faultsOf(call: NamedCall, all: readonly KnownTool[], rules: Rule
       : Object.entries(asObject(value)).flatMap(([key, member]) =>
           follow(reached, [key], memberPath(path, key), member),
         );
-    return fails ? inner : [doubtOn(value, reached, memberPath(tool ?? "", path), isLoose), ...inner];
+    const hasParts = reached.some(({ forms }) =>
+      forms.some((form) => allows(form, isObject(value) ? "object" : "array")),
+    );
+    return [fails ? [] : doubtOn(value, reached, memberPath(tool ?? "", path), isLoose), hasParts ? inner : []].flat();
   }
 
   const roots = tools.map(({ parameters: root }) => ({ root, forms: formsOf(root, root) }));

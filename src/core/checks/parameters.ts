@@ -50,7 +50,7 @@ export function formsOf(root: JsonObject, schema: Json | undefined): Form[] {
   return forms;
 }
 
-const allows = ({ type }: Form, kind: string): boolean => type === undefined || [type].flat().includes(kind);
+export const allows = ({ type }: Form, kind: string): boolean => type === undefined || [type].flat().includes(kind);
 
 /** The schema of a member or an item, and false if there can be none. An object that lists its members has no others. */
 function schemaUnder(form: Form, step: string): Json {

@@ -10,12 +10,12 @@ import type { LabView } from "./read-lab";
 import { prefixedName } from "./server-listing";
 import { caseName } from "./tools-file";
 
-/** `unknown` are the variants whose tools are not all known. */
-type Offer = { tools: KnownTool[]; unknown: string[]; announcesTools: boolean };
+/** `unknown` are the variants whose tools are not all known. `isOpen`: it is an exercise whose learners write tools. */
+type Offer = { tools: KnownTool[]; unknown: string[]; announcesTools: boolean; isOpen: boolean };
 type Placed = Task & { at?: Place };
 
 /** As text, so that an edit that leaves the tools alone does not have the cases checked again. */
-const offerOf = memo(({ variants }: LabView): string => {
+const offerOf = memo(({ variants, manifest }: LabView): string => {
   const all = variants.flatMap(({ read }) => (read ? [...read.variant.tools, ...(read.variant.withheld ?? [])] : []));
   const tools = all.map((tool): KnownTool => {
     const { name, runner, parameters } = tool;
@@ -23,21 +23,22 @@ const offerOf = memo(({ variants }: LabView): string => {
     return { name: caseName(tool), aliases: [name, ...served], parameters };
   });
   const unknown = variants.flatMap(({ spec, read }) => (read?.unlisted.length === 0 ? [] : spec.name));
-  return JSON.stringify({ tools, unknown, announcesTools: variants.some(({ read }) => read?.announcesTools) });
+  const isOpen = manifest?.goal?.edit.some((part) => part === "tools" || part === "skills");
+  return JSON.stringify({ tools, unknown, isOpen, announcesTools: variants.some(({ read }) => read?.announcesTools) });
 });
 
-function faultsIn(task: Task, { tools, unknown, announcesTools }: Offer) {
+function faultsIn(task: Task, { tools, unknown, announcesTools, isOpen }: Offer) {
   const calls = turnsOf(task).flatMap(({ expect }) =>
     checksIn(expect).flatMap(({ entry, value }) => entry.namedCalls?.(value, expect.tool ?? undefined) ?? []),
   );
   return calls.flatMap((call) =>
     faultsOf(call, tools, task.compare ?? NO_RULES).flatMap((fault) => {
-      if (!("near" in fault)) return unknown.length > 0 ? [] : fault;
+      if (!("near" in fault)) return unknown.length > 0 || isOpen ? [] : fault;
       const { code, name, near } = fault;
       const isGuard = call.isForbidden || (code === "no-such-parameter" && call.absent?.includes(name));
       if (unknown.length > 0) return isGuard ? { code: "name-unlisted" as const, name, near, variants: unknown } : [];
-      const mayCome = code === "no-such-tool" && call.mayBeAnnounced && announcesTools && near.length === 0;
-      return mayCome ? { code: "tool-unannounced" as const, name } : fault;
+      const mayCome = isOpen || (code === "no-such-tool" && call.mayBeAnnounced && announcesTools);
+      return mayCome && near.length === 0 ? { code: "name-to-come" as const, name } : fault;
     }),
   );
 }
@@ -67,9 +68,7 @@ export async function callProblems(
   // On several models, a variant's name ends in its model's.
   const runs = (name: string) => running?.some((each) => `${each}@`.startsWith(`${name}@`)) ?? true;
   const areKnown = view.variants.every(({ spec, read }) => read?.unlisted.length === 0 || !runs(spec.name));
-  // In such an exercise, the cases are about tools that learners have yet to write.
-  const areToCome = view.manifest?.goal?.edit.some((part) => part === "tools" || part === "skills");
-  return areKnown && !areToCome ? problemsIn(cases, offerOf(view), validator) : new Map();
+  return areKnown ? problemsIn(cases, offerOf(view), validator) : new Map();
 }
 
 export async function allCallProblems(
@@ -80,7 +79,7 @@ export async function allCallProblems(
   return [...(await callProblems(view, validator, running)).values()].flat();
 }
 
-export const isCallWarning = ({ code }: Problem): boolean => code === "tool-unannounced";
+export const isCallWarning = ({ code }: Problem): boolean => code === "name-to-come";
 
 /** Throws the first that is an error, and gives the warnings. */
 export const orCallError = (problems: readonly Problem[] = []): Problem[] =>

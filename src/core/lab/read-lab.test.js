@@ -118,8 +118,13 @@ test.each([
 });
 
 describe("cases", () => {
-  const casesOf = (file, text, variant = "{ name: a, schema: s.json }") =>
-    load({ ...BASE, "x.lab.yaml": manifest([variant]).replace("cases.jsonl", file), [file]: text });
+  const casesOf = (file, text, variant = "{ name: a, schema: s.json, tools: add.yaml }") =>
+    load({
+      ...BASE,
+      "add.yaml": "- { name: add }",
+      "x.lab.yaml": manifest([variant]).replace("cases.jsonl", file),
+      [file]: text,
+    });
   const rows = [
     { message: " Down, again\n", category: "outage", count: 7, code: "007" },
     { message: "Hello", tool: "none", contains: ["a", "b"] },

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { etabli, jsonLines, scratchFolder } from "../../../tests/support/command.js";
+import { fixtureServer, labWith } from "../../../tests/support/mcp.js";
 import { fixture, SEEDED, services, variant } from "../../../tests/support/core.js";
 import { draftSchema } from "../drafts/draft-schema";
 import { lintVariant } from "./lint";
@@ -118,6 +119,20 @@ describe("etabli lint", () => {
       1,
       ["error p.txt:2", "hint p.txt:1", "warning t.yaml:5", "error e.jsonl:2", "error g.gbnf:1"],
     ]);
+  });
+
+  test("lists the servers' tools with --trust, and otherwise says that it did not", { timeout: 60_000 }, async () => {
+    const cases = [{ input: "pid", never: "re_fuse" }];
+    const folder = scratchFolder(labWith({ desk: fixtureServer({ ONLY: "refuse" }) }, cases));
+    onTestFinished(folder.remove);
+    const [without, trusted] = await Promise.all(
+      [[], ["--trust"]].map((flags) => etabli(["lint", folder.path, ...flags])),
+    );
+    expect([without.status, trusted.status]).toEqual([0, 1]);
+    expect(without.stdout).toMatch(/^note: the tools of desk were not checked.*--trust/);
+    expect(trusted.stdout).toMatch(
+      /^warning: .*x.lab.yaml:1: .*refuse.*\nerror: .*Did you mean `refuse`\?\n1 error, 1 warning/,
+    );
   });
 });
 

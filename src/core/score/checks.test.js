@@ -252,7 +252,13 @@ describe("the floor", () => {
   const floor = async (...lab) => floorOf((await load(labFiles(...lab))).cases)?.score ?? null;
   test("is the score of the best constant answer", async () => {
     expect(await floor("input,a,b\n1,x,y\n2,x,z\n3,x,\n4,,y\n5,w,y\n")).toBe(0.6);
-    expect(await floor("input,tool\n1,none\n2,none\n3,add\n4,none\n")).toBe(0.75);
+    expect(
+      await floor(
+        "input,tool\n1,none\n2,none\n3,add\n4,none\n",
+        { defaults: { tools: "t.json" } },
+        { "t.json": [{ name: "add" }] },
+      ),
+    ).toBe(0.75);
     expect(await floor("input,check.maxWords\n1,5\n2,9\n")).toBe(1);
   });
 

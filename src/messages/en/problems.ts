@@ -174,8 +174,8 @@ export const problems: ProblemWords = {
     `A check names the parameter \`${name}\`, which ${tool ? `\`${tool}\` does not have` : "no tool has"}.${didYouMean(near) || ` There is: ${list(known)}.`}`,
   "name-unlisted": ({ name, near, variants }) =>
     `A check forbids \`${name}\`, which is not among the known tools, so it would always pass.${didYouMean(near)} The tools of ${list(variants)} are not known yet: start their servers under Servers, or pass \`--trust\`.`,
-  "tool-unannounced": ({ name }) =>
-    `No variant has the tool \`${name}\`. This case can pass only if a server announces it during the run.`,
+  "name-to-come": ({ name }) =>
+    `A check names \`${name}\`, which no variant has yet. A server must announce it during the run, or a learner add it.`,
   "script-failed": ({ reason, logs }) =>
     `The check's script failed: ${reason}.${logs.length > 0 ? ` It logged: ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>

@@ -179,8 +179,8 @@ export const problems: ProblemWords = {
     `Une vérification nomme le paramètre \`${name}\`, ${tool ? `que \`${tool}\` n’a pas` : "qu’aucun outil n’a"}.${didYouMean(near) || ` Il y a : ${list(known)}.`}`,
   "name-unlisted": ({ name, near, variants }) =>
     `Une vérification interdit \`${name}\`, absent des outils connus : elle réussirait toujours.${didYouMean(near)} Les outils de ${list(variants)} ne sont pas encore connus : lancez leurs serveurs sous Serveurs, ou ajoutez \`--trust\`.`,
-  "tool-unannounced": ({ name }) =>
-    `Aucune variante n’a l’outil \`${name}\`. Ce cas ne peut réussir que si un serveur l’annonce pendant l’essai.`,
+  "name-to-come": ({ name }) =>
+    `Une vérification nomme \`${name}\`, qu’aucune variante n’a encore. Un serveur doit l’annoncer pendant l’essai, ou un apprenant l’ajouter.`,
   "script-failed": ({ reason, logs }) =>
     `Le script de la vérification a échoué : ${detailText(reason)}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>

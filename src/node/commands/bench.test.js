@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { etabli, scratchFolder, servePage, start } from "../../../tests/support/command.js";
 import { engineForTest } from "../../../tests/support/core.js";
+import { fixtureServer, labWith, obedient } from "../../../tests/support/mcp.js";
 import { CASES, sorter, SORTING } from "../../../tests/support/sorting.js";
 import { writeWhole } from "../host/output";
 
@@ -63,3 +64,28 @@ test("what a killed save left in the lab is removed when it is next opened", asy
   onTestFinished((await servePage(path)).close);
   expect(readdirSync(path).toSorted()).toEqual(Object.keys(SORTING).toSorted());
 });
+
+test("failed calls are named as the cause, and a variant may forbid a tool of another's server", async () => {
+  const engine = await engineForTest({ reply: obedient });
+  const servers = { desk: fixtureServer({ ONLY: "refuse" }), shop: fixtureServer({ ONLY: "pid" }) };
+  const cases = [1, 2, 3].map((n) => ({ input: `refuse {} `.padEnd(10 + n), contains: "lent", never: "pid" }));
+  const variants = Object.keys(servers).map((name) => ({ name, servers: [name] }));
+  const folder = scratchFolder(labWith(servers, cases, variants));
+  onTestFinished(folder.remove);
+  const json = join(folder.path, "report.json");
+  const { stdout } = await etabli([
+    "bench",
+    folder.path,
+    "--engine",
+    engine.url,
+    "--variant",
+    "desk",
+    "--trust",
+    "--json",
+    json,
+  ]);
+  expect(stdout).toMatch(/`refuse` fails with “no such thing”[^]*desk: 3 failed calls to refuse: “no such thing”/);
+  expect(JSON.parse(readFileSync(json, "utf8")).variants[0].failedCalls).toEqual([
+    { tool: "refuse", count: 3, reason: "no such thing" },
+  ]);
+}, 60_000);
