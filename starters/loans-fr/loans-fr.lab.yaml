@@ -4,7 +4,7 @@ version: 1
 title: Guichet de prêt avec des outils qui agissent
 cases: cases.jsonl
 mcpServers:
-  guichet: { command: node, args: [server.mjs] }
+  guichet: { command: node, args: [servers/guichet/server.mjs] }
 defaults: { prompt: consigne.txt, servers: [guichet] }
 variants:
   - { name: départ }

@@ -4,7 +4,7 @@ version: 1
 title: Library desk with tools that act
 cases: cases.jsonl
 mcpServers:
-  desk: { command: node, args: [server.mjs] }
+  desk: { command: node, args: [servers/desk/server.mjs] }
 defaults: { prompt: prompt.txt, servers: [desk] }
 variants:
   - { name: first }

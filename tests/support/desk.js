@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { ROOT, scratchFolder } from "./command.js";
 
-export const DESK = readFileSync(join(ROOT, "starters/loans/server.mjs"), "utf8");
+export const DESK = readFileSync(join(ROOT, "starters/loans/servers/desk/server.mjs"), "utf8");
 export const BOOKS = JSON.stringify([
   { id: 1, title: "Dune", borrower: null, days_left: 0 },
   { id: 2, title: "Emma", borrower: "Sam", days_left: 5 },

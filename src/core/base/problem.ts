@@ -99,11 +99,16 @@ export interface ProblemValues {
   "input-not-sent": { variant: string };
   "bad-pattern": { pattern: string; detail: string };
   "unknown-path": { path: string; suggestion: string | null; known: string[] };
+  "no-such-tool": { name: string; near: string[]; known: string[] };
+  "no-such-parameter": { tool?: string; name: string; near: string[]; known: string[] };
+  "name-unlisted": { name: string; near: string[]; variants: string[] };
+  "name-to-come": { name: string };
   "script-failed": { reason: string; logs: string[] };
   "script-limit": { tool: string; limit: ScriptLimit };
   "judge-failed": { model: string; cause: Problem };
   "no-verdict": { reply: string };
   "not-judged": Nothing;
+  "call-refused": { tool: string };
   "inside-word": { variant: string; passes: number; parts: string[] };
   "several-answers": { variant: string; passes: number };
   "answer-not-alone": { columns: string[] };
@@ -155,6 +160,7 @@ export interface ProblemValues {
   "state-leaked": { tool: string };
   "checks-no-result": { tool: string; keys: string[] };
   "cannot-look": { tool: string; variant: string };
+  "look-invalid": { tool: string; detail: string };
   "look-refused": { tool: string };
   "no-bridge": { lacksToken?: boolean };
   "command-not-found": { command: string; path: string };

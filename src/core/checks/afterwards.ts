@@ -96,6 +96,7 @@ export function afterwardsCheck(checks: Checks) {
     brief: (all, words) =>
       all.map(({ tool, args, checks: wanted }) => shown({ tool, args, ...(wanted as JsonObject) }, checks, words)),
     show: (value, words) => shown(value, checks, words),
+    namedCalls: (all) => all.map(({ tool, args }) => ({ tool, args })),
     structure: { values: (all) => all.map(({ checks: { fields = {} } }) => fields as JsonObject), pairs: () => [] },
   });
 }

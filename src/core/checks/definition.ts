@@ -20,6 +20,8 @@ export interface Observed {
   attempted: string[][];
   /** What the calls of `afterwards` gave. */
   seen?: { tool: string; args: JsonObject; result: ToolResult }[];
+  /** The schema of each tool. */
+  parameters?: ReadonlyMap<string, JsonObject>;
 }
 
 /** How a case compares. */
@@ -69,6 +71,14 @@ export interface ReplyOutline {
   tool?: string | null;
   args?: JsonObject;
   calls?: ExpectedCall[];
+}
+
+/** With no `tool`, it is about any. */
+export interface NamedCall extends Partial<ExpectedCall> {
+  /** The check passes if there is no such call. */
+  isForbidden?: true;
+  /** A tool that a server announces during the run would do. */
+  mayBeAnnounced?: true;
 }
 
 export type ComparedValue = { path: string; expected: Json; actual: Json | undefined };
@@ -133,6 +143,8 @@ export type CheckDefinition<Value> = {
   structure?: { values(expected: Value): Json[]; pairs(line: Judged): ComparedValue[] };
   /** The answers that a result looked for in the reply's words. */
   statedAnswers?(line: Judged, reply: string): Json[];
+  /** The tools and parameters that it names, which are checked before any run. `firstTool` is the check `tool` beside it. */
+  namedCalls?(expected: Value, firstTool?: string): NamedCall[];
   /** The tools that a result's `expected` asks for. */
   expectedTools?(expected: Json): Json[];
 } & Role<Value> &

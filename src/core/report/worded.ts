@@ -10,7 +10,7 @@ export const REPORT_VERSION = 1;
 
 export interface WordedResult extends Omit<
   Result,
-  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs" | "exchanged"
+  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs" | "exchanged" | "hasWorkingCall"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
@@ -56,6 +56,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     judge: _j,
     waitedMs: _ms,
     exchanged: _x,
+    hasWorkingCall: _h,
     ...result
   }: Result) => ({
     ...result,

@@ -6,6 +6,8 @@ import { caseName, type Tool } from "../lab/tools-file";
 import { callableTools, type Variant } from "../lab/variant";
 import { World } from "../mcp/world";
 import { dispatcher, type Dispatch } from "../tools/dispatch";
+import { fault } from "./fault-text";
+import { callFindings } from "./findings/calls";
 import type { Services } from "./loop-options";
 import type { RunState } from "./run-state";
 
@@ -34,12 +36,17 @@ export async function lookAfresh(variant: Variant, looks: readonly Look[], servi
   }
 }
 
+/** Before the model is asked anything, since such a call would fail whatever it did. */
 async function approveLooks(run: RunState, looks: readonly Look[]): Promise<void> {
-  for (const [name, { args }] of new Map(looks.map((each) => [each.tool, each]))) {
+  const approved = new Set<Tool>();
+  for (const { tool: name, args } of looks) {
     const tool = lookedAt(run.variant, name);
     const call = { id: "", name: tool.name, arguments: plain(args) };
-    if (tool.confirm && (await run.waitFor(run.options.beforeTool?.(tool, call))) !== "run")
-      fail({ code: "look-refused", tool: name });
+    const faults = await callFindings(call, 0, [tool], run.options.validator);
+    if (faults.length > 0) fail({ code: "look-invalid", tool: name, detail: faults.map(fault).join("; ") });
+    if (!tool.confirm || approved.has(tool)) continue;
+    if ((await run.waitFor(run.options.beforeTool?.(tool, call))) !== "run") fail({ code: "look-refused", tool: name });
+    approved.add(tool);
   }
 }
 

@@ -66,6 +66,7 @@ const START = "Start one with `llama-server -m model.gguf --jinja` or `ollama se
 const OLDER = "older versions crash or drop the whole schema";
 const equivalent = (pattern: string | null) =>
   pattern && `\`${pattern}\` accepts the same texts, and works everywhere.`;
+const didYouMean = (names: readonly string[]) => (names.length > 0 ? ` Did you mean \`${names.join("` or `")}\`?` : "");
 const list = (names: readonly string[]) =>
   names.length > MOST_LISTED
     ? `${names.slice(0, MOST_LISTED).join(", ")} and ${(names.length - MOST_LISTED).toLocaleString("en")} more`
@@ -167,6 +168,14 @@ export const problems: ProblemWords = {
   "bad-pattern": ({ pattern, detail }) => `\`${pattern}\` is not a JavaScript regular expression: ${detail}.`,
   "unknown-path": ({ path, suggestion, known }) =>
     `\`compare\` has a rule for \`${path}\`, which no schema or expected value has. ${suggestion ? `Did you mean \`${suggestion}\`?` : `There is: ${list(known)}.`}`,
+  "no-such-tool": ({ name, near, known }) =>
+    `A check names the tool \`${name}\`, which no variant has.${didYouMean(near) || ` There is: ${list(known)}.`}`,
+  "no-such-parameter": ({ tool, name, near, known }) =>
+    `A check names the parameter \`${name}\`, which ${tool ? `\`${tool}\` does not have` : "no tool has"}.${didYouMean(near) || ` There is: ${list(known)}.`}`,
+  "name-unlisted": ({ name, near, variants }) =>
+    `A check forbids \`${name}\`, which is not among the known tools, so it would always pass.${didYouMean(near)} The tools of ${list(variants)} are not known yet: start their servers under Servers, or pass \`--trust\`.`,
+  "name-to-come": ({ name }) =>
+    `A check names \`${name}\`, which no variant has yet. A server must announce it during the run, or a learner add it.`,
   "script-failed": ({ reason, logs }) =>
     `The check's script failed: ${reason}.${logs.length > 0 ? ` It logged: ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>
@@ -174,6 +183,8 @@ export const problems: ProblemWords = {
   "judge-failed": ({ model, cause }) => `The judge, ${model}, gave no verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `It replied ${JSON.stringify(reply)}. Choose another model as the judge.`,
   "not-judged": () => "The reply is kept, but its checks were not finished. Run the bench again to finish them.",
+  "call-refused": ({ tool }) =>
+    `The call to \`${tool}\` was not allowed, so this run is not scored. Run again and allow it, or pass \`--trust\` (to Playwright, \`trust: true\`).`,
   "inside-word": ({ variant, passes, parts }) =>
     `${passes === 1 ? "1 pass" : `${passes} passes`} of "${variant}" found the expected text only inside a longer word (${list(parts)}). For whole words, use the check \`states\`.`,
   "several-answers": ({ variant, passes }) =>
@@ -264,6 +275,7 @@ export const problems: ProblemWords = {
     `\`afterwards\` does not say what \`${tool}\` must give. Add one of: ${keys.join(", ")}.`,
   "cannot-look": ({ tool, variant }) =>
     `\`afterwards\` calls \`${tool}\`, which the variant "${variant}" does not have. Give it that tool, which \`describe\` can hide from the model.`,
+  "look-invalid": ({ tool, detail }) => `\`afterwards\` cannot call \`${tool}\` with these \`args\`: ${detail}`,
   "look-refused": ({ tool }) =>
     `\`afterwards\` calls \`${tool}\`, which does not claim to be read-only and was not approved, so the run is not scored.`,
   "no-bridge": ({ lacksToken }) =>

@@ -49,6 +49,8 @@ const START = "Lancez `llama-server -m model.gguf --jinja` ou `ollama serve`";
 const OLDER = "les anciennes versions plantent ou abandonnent tout le schéma";
 const equivalent = (pattern: string | null) =>
   pattern && `\`${pattern}\` accepte les mêmes textes, et fonctionne partout.`;
+const didYouMean = (names: readonly string[]) =>
+  names.length > 0 ? ` Vouliez-vous dire \`${names.join("` ou `")}\` ?` : "";
 const list = (names: readonly string[]) =>
   names.length > MOST_LISTED
     ? `${names.slice(0, MOST_LISTED).join(", ")} et ${(names.length - MOST_LISTED).toLocaleString("fr")} de plus`
@@ -171,6 +173,14 @@ export const problems: ProblemWords = {
   "bad-pattern": ({ pattern, detail }) => `\`${pattern}\` n’est pas une expression régulière JavaScript (${detail}).`,
   "unknown-path": ({ path, suggestion, known }) =>
     `\`compare\` a une règle pour \`${path}\`, absent des schémas et des valeurs attendues. ${suggestion ? `Vouliez-vous dire \`${suggestion}\` ?` : `Il y a : ${list(known)}.`}`,
+  "no-such-tool": ({ name, near, known }) =>
+    `Une vérification nomme l’outil \`${name}\`, qu’aucune variante n’a.${didYouMean(near) || ` Il y a : ${list(known)}.`}`,
+  "no-such-parameter": ({ tool, name, near, known }) =>
+    `Une vérification nomme le paramètre \`${name}\`, ${tool ? `que \`${tool}\` n’a pas` : "qu’aucun outil n’a"}.${didYouMean(near) || ` Il y a : ${list(known)}.`}`,
+  "name-unlisted": ({ name, near, variants }) =>
+    `Une vérification interdit \`${name}\`, absent des outils connus : elle réussirait toujours.${didYouMean(near)} Les outils de ${list(variants)} ne sont pas encore connus : lancez leurs serveurs sous Serveurs, ou ajoutez \`--trust\`.`,
+  "name-to-come": ({ name }) =>
+    `Une vérification nomme \`${name}\`, qu’aucune variante n’a encore. Un serveur doit l’annoncer pendant l’essai, ou un apprenant l’ajouter.`,
   "script-failed": ({ reason, logs }) =>
     `Le script de la vérification a échoué : ${detailText(reason)}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>
@@ -178,6 +188,8 @@ export const problems: ProblemWords = {
   "judge-failed": ({ model, cause }) => `Le juge, ${model}, n’a pas rendu de verdict. ${wordProblem(problems, cause)}`,
   "no-verdict": ({ reply }) => `Il a répondu ${JSON.stringify(reply)}. Choisissez un autre modèle comme juge.`,
   "not-judged": () => "La réponse est gardée, mais ses vérifications sont inachevées. Relancez le banc pour les finir.",
+  "call-refused": ({ tool }) =>
+    `L’appel à \`${tool}\` n’a pas été autorisé : cet essai n’est pas noté. Relancez-le en l’autorisant, ou ajoutez \`--trust\` en ligne de commande.`,
   "inside-word": ({ variant, passes, parts }) =>
     `${passes === 1 ? "1 réussite" : `${passes} réussites`} de « ${variant} » ne ${passes === 1 ? "trouve" : "trouvent"} le texte attendu que dans un mot plus long (${list(parts)}). Pour des mots entiers, utilisez \`states\`.`,
   "several-answers": ({ variant, passes }) =>
@@ -271,6 +283,7 @@ export const problems: ProblemWords = {
     `\`afterwards\` ne dit pas ce que \`${tool}\` doit donner. Ajoutez l’une de ces clés : ${keys.join(", ")}.`,
   "cannot-look": ({ tool, variant }) =>
     `\`afterwards\` appelle \`${tool}\`, que la variante « ${variant} » n’a pas. Donnez-lui cet outil, que \`describe\` peut cacher au modèle.`,
+  "look-invalid": ({ tool, detail }) => `\`afterwards\` ne peut pas appeler \`${tool}\` avec ces \`args\` : ${detail}`,
   "look-refused": ({ tool }) =>
     `\`afterwards\` appelle \`${tool}\`, qui ne se déclare pas en lecture seule et n’a pas été autorisé. L’essai n’est donc pas noté.`,
   "no-bridge": ({ lacksToken }) =>

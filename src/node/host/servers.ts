@@ -45,14 +45,8 @@ export async function startServer(
   timeoutSeconds: number,
   pools: Map<string, ServerPool>,
 ): Promise<Listing> {
-  const { launch } = await import("./launch");
-  const platform = {
-    launch: launch.bind(null, folder),
-    copy: async () => ({ launch: launch.bind(null, folder), remove: async () => undefined }),
-    survey: async () => ({ canCopy: false, outside: null, digest: "" }),
-    routes: [{ via: "http" as const, fetch }],
-  };
-  const server = { name, config, values: process.env, platform };
+  const { platformIn } = await import("./platform");
+  const server = { name, config, values: process.env, platform: platformIn(folder) };
   const pool = new ServerPool({ ...server, survey: await surveyOf(server), validator, timeoutSeconds });
   pools.set(name, pool);
   return firstListing(name, pool);

@@ -32,7 +32,7 @@ interface StageRunWatcher {
 
 export async function runOnStage(
   { variant, target, messages, task, judge, states, made, world, parent, continues, given }: StageRunPlan,
-  services: Services,
+  services: Services & Pick<Scorers, "callProblems">,
   closing: AbortSignal,
   watcher: StageRunWatcher,
 ): Promise<StageRun> {
