@@ -152,10 +152,14 @@ test("a tool and its examples are made in forms, and a conversation becomes a ca
   expect(await violations(page)).toEqual([]);
   await app.button("Save", app.dialog).click();
   await app.bench();
-  await expect(app.score("first")).toContainText(/tool 1\/1.*turn2\.tool 0\/1/);
+  await expect(app.score("first")).toContainText(/tool 1\/1.*args 1\/1.*turn2\.tool 0\/1/);
 
   engine.reply = () =>
-    says({ input: "Three", expect: { tool: "new_tool" }, turn2: { input: "Bye", expect: { tool: null } } });
+    says({
+      input: "Three",
+      expect: { tool: "new_tool", args: { count: 3 } },
+      turn2: { input: "Bye", expect: { tool: null } },
+    });
   await app.button("Suggest cases").click();
   await app.button("Like the failing ones (1)").click();
   await expect(app.dialog).toContainText("Added 1 case");

@@ -25,6 +25,10 @@ function leavesOf(value: Json | undefined): string[] {
 
 const nameList = (text: string): Json => (/[[{]/.test(text) ? structured(text) : text.split(/[\s,]+/).filter(Boolean));
 
+/** In a form, an empty field stands for no check. */
+const filledIn = (args: Json | undefined) =>
+  Object.fromEntries(Object.entries(asObject(args)).filter(([, value]) => leavesOf(value).join("") !== ""));
+
 const orNoCall = (value: Json, { noCall }: CheckWords): string => (value === null ? noCall : plain(value));
 
 function callText(call: Json): string {
@@ -102,7 +106,7 @@ export const CALL_CHECKS = {
     ],
     show: orNoCall,
     barest: (args) => ({ args }),
-    fromRun: ({ firstArgs }) => asObject(firstArgs),
+    fromRun: ({ firstArgs }) => filledIn(firstArgs),
     takesActual: true,
     structure: {
       values: (args) => [args],
@@ -145,7 +149,10 @@ export const CALL_CHECKS = {
     brief: (calls) => calls.map(({ tool }) => tool),
     show: (calls, { noCall }) => asList(calls).map(callText).join(", ") || noCall,
     barest: (calls) => ({ calls: calls.map(({ tool, args = {} }) => ({ tool, args })) }),
-    fromRun: ({ validCalls }) => validCalls.map(({ tool }) => tool),
+    fromRun: ({ validCalls }) =>
+      validCalls.map(({ tool, args }) =>
+        Object.keys(filledIn(args)).length > 0 ? { tool, args: filledIn(args) } : tool,
+      ),
     expectedTools: (calls) => asList(calls).map((call) => own(call, "tool") ?? null),
     structure: { values: (calls) => calls.map(({ args = {} }) => args), pairs: pairedArguments },
   }),

@@ -16,8 +16,8 @@ import { observe } from "../score/observe";
 /** The checks that the lab's last case has, so that the new one is like it; for a first case, what suits the variant. */
 function usualChecks(view: LabView, { schema, tools }: Variant): JsonObject {
   const last = caseDraft(view, (view.cases.table?.rows.length ?? 0) - 1)?.expect ?? {};
-  if (Object.keys(last).length > 0) return last;
-  return schema ? { fields: {} } : tools.length > 0 ? { tool: "", keyword: "" } : { contains: [] };
+  if (Object.keys(last).length > 0) return "tool" in last ? { ...last, args: {} } : last;
+  return schema ? { fields: {} } : tools.length > 0 ? { tool: "", args: {} } : { contains: [] };
 }
 
 function whatHappened(usual: JsonObject, observed: Observed, answerField?: string): JsonObject {

@@ -121,6 +121,8 @@ export interface Target {
   setup: string;
   /** Its engine has a key, or it is a cloud model. */
   mayCost: boolean;
+  /** For a recording: whether it has nothing after its reply to this request. */
+  endsAfter?: (request: ChatRequest) => boolean;
 }
 
 export const emptyReply = (): ChatReply => ({

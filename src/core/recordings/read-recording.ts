@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { asList, own } from "../base/json";
 import { fail } from "../base/problem";
 import { hash } from "../base/text";
 import { emptyReply } from "../engines/engine";
@@ -51,18 +52,25 @@ export function parseRecording(file: string, text: string): Recording {
   const fields = root.at("exchanges").items();
   const sources: Recording["sources"] = [];
   const answers = new Map<string, (Source & RecordedAnswer)[]>();
+  const continued = new Set<string>();
   for (const [index, { reply, ms, overflow, ...exchange }] of exchanges.entries()) {
     const variant = withModelName(exchange.variant);
     const field = fields[index]!;
     const part = (name: keyof typeof SOURCE) => exchange[name] ?? shared[name] ?? field.at(name).text();
     const source = { variant, engine: part("engine"), model: modelName(part("model")), date: part("date") };
     // As it is written, since the order of its keys is part of its hash.
-    const request = exchange.key === undefined ? field.at("request").object() : {};
-    const key = exchange.key ?? keyOf(request, field.at("repeat").number("positive"));
+    const request = exchange.key === undefined || field.at("request").isSet ? field.at("request").object() : {};
+    const repeat = () => field.at("repeat").number("positive");
+    const key = exchange.key ?? keyOf(request, repeat());
+    const messages = asList(request.messages);
+    const lastReply = messages.findLastIndex((message) => own(message, "role") === "assistant");
+    if (lastReply !== -1) continued.add(keyOf({ ...request, messages: messages.slice(0, lastReply) }, repeat()));
+    // A key alone does not say what led to it.
+    if (messages.length === 0) continued.add(key);
     const answer = overflow === undefined ? { reply: reply ?? field.at("reply").mustBe("map"), ms } : { overflow };
     answers.set(key, [...(answers.get(key) ?? []), { ...source, ...answer }]);
     if (sources.at(-1)?.variant !== variant)
       sources.push({ ...source, wanted: wantedKey(request.engine, request.model) });
   }
-  return { id: hash(text), sources, answers };
+  return { id: hash(text), sources, answers, continued };
 }

@@ -29,6 +29,8 @@ export interface Recording {
   id: string;
   sources: (Source & { wanted: string })[];
   answers: ReadonlyMap<string, (Source & RecordedAnswer)[]>;
+  /** The keys of the requests after whose reply the conversation goes on, or may. */
+  continued: ReadonlySet<string>;
 }
 
 /** Engines make up call ids at random, so they are no part of what was asked. */
@@ -63,7 +65,7 @@ export const wantedKey = (engine: unknown, model: unknown): string => JSON.strin
 
 /** A target for one variant. Its label always says that it is a recording. */
 export function replayTarget(
-  { id, sources, answers }: Recording,
+  { id, sources, answers, continued }: Recording,
   wish: Wanted & Partial<Settings>,
   name?: string,
 ): Target {
@@ -75,11 +77,14 @@ export function replayTarget(
   );
   const source = alike.find(({ variant }) => variant === name) ?? alike[0];
   const timesAsked = new Map<string, number>();
+  const keyFor = (request: ChatRequest) =>
+    keyOf(neutralRequest(request, settings), (request.seed ?? 0) - (settings.seed ?? 0) + 1);
   return {
     model: source?.model ?? settings.model ?? "?",
     address: "",
     setup: id,
     mayCost: false,
+    endsAfter: (request) => !continued.has(keyFor(request)),
     engine: {
       ...NO_INTROSPECTION,
       api: "openai",
@@ -89,8 +94,7 @@ export function replayTarget(
       warnings: () => [],
       async chat(request, { signal }) {
         signal.throwIfAborted();
-        const repeat = (request.seed ?? 0) - (settings.seed ?? 0) + 1;
-        const key = keyOf(neutralRequest(request, settings), repeat);
+        const key = keyFor(request);
         const found = (answers.get(key) ?? []).filter(({ model }) => model === source?.model);
         // The same request may have had different replies: from another variant, or for a twin case, which come in order.
         const ours = found.filter(({ variant }) => variant === name);

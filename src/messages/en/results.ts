@@ -278,7 +278,7 @@ export const results = {
   },
   saveCase: {
     title: "Save as a case",
-    hint: "These are filled in with what the model did. Change them to what it should do.",
+    hint: "These are filled in with what the model did. Change them to what it should do. Empty an argument that should not be checked.",
     saved: (row: number) => `Saved as case ${row}.`,
   },
   findOut: {

@@ -289,7 +289,7 @@ export const results: typeof english = {
   },
   saveCase: {
     title: "Enregistrer comme cas",
-    hint: "Ces champs reprennent ce que le modèle a fait. Remplacez-les par ce qu’il devrait faire.",
+    hint: "Ces champs reprennent ce que le modèle a fait. Remplacez-les par ce qu’il devrait faire. Videz un argument pour qu’il ne soit pas vérifié.",
     saved: (row) => `Enregistré comme cas ${row}.`,
   },
   findOut: {

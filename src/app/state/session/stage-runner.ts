@@ -3,10 +3,11 @@ import type { Message } from "../../../core/base/chat";
 import type { JsonObject } from "../../../core/base/json";
 import { originOf } from "../../../core/bench/identity";
 import type { VariantOnModel } from "../../../core/bench/plan";
-import type { Task } from "../../../core/cases/task";
+import { onlyFirstCall, type Task } from "../../../core/cases/task";
 import type { Tool } from "../../../core/lab/tools-file";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
 import { runLoop, type Services } from "../../../core/run/loop";
+import { chatRequest } from "../../../core/run/request";
 import type { Scorers } from "../../../core/score/check-services";
 import { scoreRun } from "../../../core/score/score";
 import { newId } from "../saving";
@@ -64,6 +65,8 @@ export async function runOnStage(
     target,
     messages,
     turns: task.turns,
+    // A bench stops such a case after one reply, so its recording has no second one.
+    firstReplyOnly: onlyFirstCall(task) && target.endsAfter?.(chatRequest(variant, target.model, messages, "step")),
     states,
     signal,
     async beforeModel() {
