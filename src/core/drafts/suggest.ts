@@ -1,4 +1,5 @@
 // New cases like some that the lab has, written and labelled by a model. None counts until the user confirms it.
+import type { Message } from "../base/chat";
 import { asObject, asText, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
@@ -9,6 +10,7 @@ import { anyItem, memberPath } from "../checks/json-paths";
 import { BLANK_CASE, caseDraft, type CaseDraft, type TurnDraft } from "../edits/case-draft";
 import type { Target } from "../engines/engine";
 import type { LabView } from "../lab/read-lab";
+import { caseName } from "../lab/tools-file";
 import { helperVariant } from "../lab/variant";
 import { openingMessages } from "../run/conversation";
 import { eventsOf } from "../run/events";
@@ -69,20 +71,44 @@ function shapeOf(value: Json, path: string, choicesAt: (path: string) => Json[])
 
 export interface Suggesting extends Services {
   view: LabView;
-  /** The cases to be like. */
-  models: readonly CaseDraft[];
   target: Target;
   signal: AbortSignal;
 }
 
-/** Null if the model wrote nothing usable, or nothing new. Throws if the engine fails. `attempt` varies what it is shown. */
+/** What the model writes under the schema, or undefined if that is unusable. Throws if the engine fails. */
+export async function writtenBy(
+  suggesting: Suggesting,
+  prompt: string,
+  input: string,
+  schema: JsonObject,
+  seed: number,
+  examples: Message[] = [],
+) {
+  const variant = { ...helperVariant("(suggester)", prompt, schema, { temperature: 0.9, seed }), examples };
+  const { events } = await runLoop({ ...suggesting, variant, messages: openingMessages(variant, plainTask(input)) });
+  suggesting.signal.throwIfAborted();
+  const [[ended], [replied]] = [eventsOf(events, "ended"), eventsOf(events, "replied")];
+  if (ended?.reason === "error") fail(ended.problem);
+  return replied?.findings.length === 0 ? parseJson(replied.reply.content) : undefined;
+}
+
+/** As model-labelled, or null if the lab already asks the same. */
+export function ifNew({ view, target }: Suggesting, draft: CaseDraft): CaseDraft | null {
+  const asked = ({ input, vars }: CaseDraft) => loosely(JSON.stringify([input.replace(/[.?!\s]+$/, ""), vars]));
+  const isKnown = view.cases.table?.rows.some((_, row) => asked(caseDraft(view, row) ?? BLANK_CASE) === asked(draft));
+  return isKnown ? null : { ...draft, labelledBy: target.model };
+}
+
+/** A case like the `models`, or null if the model wrote nothing usable and new. `attempt` varies what it is shown. */
 export async function suggestCase(
-  { view, models, target, ...services }: Suggesting,
+  suggesting: Suggesting,
+  models: readonly CaseDraft[],
   attempt: number,
 ): Promise<CaseDraft | null> {
+  const { view } = suggesting;
   const examples = models.slice(0, SHOWN).map((_, index) => models[(attempt + index) % models.length]!);
   const like = examples.at(-1)!;
-  const tools = view.variants.flatMap(({ read }) => read?.variant.tools.map(({ name }) => name) ?? []);
+  const tools = view.variants.flatMap(({ read }) => read?.variant.tools.map(caseName) ?? []);
   function choicesAt(path: string): Json[] {
     const [, field] = path.split(/^(?:turn\d+\.)?expect\.fields\./);
     if (field !== undefined) return allowedValues(view.cases.paths.get(anyItem(field)) ?? {});
@@ -90,31 +116,17 @@ export async function suggestCase(
       ? [...new Set(tools), ...(path.includes("calls") ? [] : [null])]
       : [];
   }
-  const schema = shapeOf(shown(like), "", choicesAt);
-  const variant = helperVariant("(suggester)", PROMPT, schema, { temperature: 0.9, seed: attempt });
-  const messages = openingMessages(
-    variant,
-    plainTask([...examples.map((each) => JSON.stringify(shown(each))), "", request(attempt)].join("\n")),
-  );
-  const { events } = await runLoop({ ...services, variant, target, messages });
-  services.signal.throwIfAborted();
-  const [[ended], [replied]] = [eventsOf(events, "ended"), eventsOf(events, "replied")];
-  if (ended?.reason === "error") fail(ended.problem);
-  if (!replied || replied.findings.length > 0) return null;
-
-  const written = parseJson(replied.reply.content);
+  const input = [...examples.map((each) => JSON.stringify(shown(each))), "", request(attempt)].join("\n");
+  const written = await writtenBy(suggesting, PROMPT, input, shapeOf(shown(like), "", choicesAt), attempt);
+  if (written === undefined) return null;
   const turnOf = (old: TurnDraft, turn: Json | undefined): TurnDraft => ({
     input: asText(own(turn, "input")),
     expect: { ...old.expect, ...asObject(own(turn, "expect")) },
   });
-  const draft: CaseDraft = {
+  return ifNew(suggesting, {
     ...like,
     ...turnOf(like, written),
     vars: Object.fromEntries(Object.keys(like.vars).map((name) => [name, asText(own(own(written, "vars"), name))])),
     turns: like.turns.map((turn, index) => turnOf(turn, own(written, `turn${index + 2}`))),
-    labelledBy: target.model,
-  };
-  const asked = ({ input, vars }: CaseDraft) => loosely(JSON.stringify([input, vars]));
-  const isKnown = view.cases.table?.rows.some((_, row) => asked(caseDraft(view, row) ?? BLANK_CASE) === asked(draft));
-  return isKnown ? null : draft;
+  });
 }

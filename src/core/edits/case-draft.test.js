@@ -107,9 +107,10 @@ test("a suggested case is model-labelled and not scored until it is confirmed, a
   const lab = labOf("input,answer,check.maxWords\nCapital of Peru?,Lima,9\n");
   const written = (input, answer) => says({ input, expect: { fields: { answer } } });
   const target = scriptedTarget(inTurn(written("capital of peru?", "Lima"), written("Capital of Chad?", "Lagos")));
-  const asking = { ...services, signal: never, view: viewOf(lab), models: [caseDraft(viewOf(lab), 0)], target };
-  expect(await suggestCase(asking, 0)).toBeNull();
-  const pending = edited(lab, 1, await suggestCase(asking, 1));
+  const asking = { ...services, signal: never, view: viewOf(lab), target };
+  const models = [caseDraft(viewOf(lab), 0)];
+  expect(await suggestCase(asking, models, 0)).toBeNull();
+  const pending = edited(lab, 1, await suggestCase(asking, models, 1));
   expect(viewOf(pending).cases).toMatchObject({
     cases: [{ input: "Capital of Peru?" }],
     warnings: [{ code: "unconfirmed-cases", count: 1 }],

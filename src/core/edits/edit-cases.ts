@@ -3,7 +3,7 @@ import type { Json } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { cellText, withCells, withColumnNames, type CellEdit, type CellPath } from "../cases/case-cells";
 import type { CaseRows, Row } from "../cases/case-rows";
-import { checkIn, columnNamer, fieldColumn, fieldIn } from "../cases/column-names";
+import { checkIn, columnNamer, fieldColumn, fieldIn, UNCONFIRMED } from "../cases/column-names";
 import { inputColumn, typedField } from "../cases/columns";
 import { isBlank } from "../cases/row-expect";
 import { INPUT_VARIABLE } from "../cases/variables";
@@ -53,6 +53,12 @@ export function withCaseCells(lab: LabFiles, view: LabView, edits: readonly Cell
     return names.size > 0 ? withColumnNames(edited, names) : edited;
   });
 }
+
+/** The edits that confirm every model-labelled case. */
+export const confirmations = ({ table }: CasesView): CellEdit[] =>
+  (table?.rows ?? []).flatMap(({ values }, row) =>
+    isBlank(values[UNCONFIRMED]) ? [] : { row, path: [UNCONFIRMED], text: "" },
+  );
 
 export const withoutCase = (lab: LabFiles, view: LabView, row: number): LabFiles =>
   withRows(lab, view, (table) => ({ ...table, rows: table.rows.toSpliced(row, 1) }));

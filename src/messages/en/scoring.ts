@@ -92,9 +92,11 @@ export const forms = {
 
 export const suggest = {
   title: "Suggest cases",
-  hint: (cases: number) =>
-    `The current model writes ${cases} new cases, with the answers that it thinks right. None is scored until you confirm its answer.`,
-  needsBench: "Run the bench first. New cases are modelled on those that fail, or on which two variants disagree.",
+  hint: "The current model writes new cases, with the answers that it thinks right. None is scored until you confirm it.",
+  forTools: (cases: number) => `${cases} for each tool, and ${cases} that need none`,
+  needsBench: "After a bench, new cases can be modelled on those that fail, or on which two variants disagree.",
+  confirmAll: (cases: number) => `Confirm ${count(cases, "suggested case")}`,
+  confirmed: (cases: number) => `Confirmed ${count(cases, "case")}.`,
   like: {
     failing: (cases: number) => `Like the failing ones (${cases})`,
     changed: (cases: number) => `Like those on which variants disagree (${cases})`,

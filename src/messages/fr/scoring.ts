@@ -92,10 +92,12 @@ export const forms: typeof en.forms = {
 
 export const suggest: typeof en.suggest = {
   title: "Suggérer des cas",
-  hint: (cases) =>
-    `Le modèle actuel écrit ${cases} nouveaux cas, avec les réponses qu’il croit justes. Aucun ne compte avant que vous confirmiez sa réponse.`,
+  hint: "Le modèle actuel écrit de nouveaux cas, avec les réponses qu’il croit justes. Aucun ne compte avant que vous le confirmiez.",
+  forTools: (cases) => `${cases} par outil, et ${cases} qui n’en demandent aucun`,
   needsBench:
-    "Lancez d’abord le banc. Les nouveaux cas imitent ceux qui échouent, ou sur lesquels deux variantes divergent.",
+    "Après un banc, de nouveaux cas peuvent imiter ceux qui échouent, ou sur lesquels deux variantes divergent.",
+  confirmAll: (cases) => `Confirmer ${count(cases, "cas suggéré", "cas suggérés")}`,
+  confirmed: (cases) => `${count(cases, "cas confirmé", "cas confirmés")}.`,
   like: {
     failing: (cases) => `Comme ceux qui échouent (${cases})`,
     changed: (cases) => `Comme ceux où les variantes divergent (${cases})`,

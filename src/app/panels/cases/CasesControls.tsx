@@ -7,6 +7,7 @@ import { picked } from "../../platform/dropped";
 import { importFiles, reported } from "../../state/library/importing";
 import { FileButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
+import { ConfirmAll } from "./ConfirmAll";
 import { SuggestDialog } from "./SuggestDialog";
 
 export function CasesControls() {
@@ -23,7 +24,7 @@ export function CasesControls() {
         <button className="link" onClick={() => setSuggesting(true)}>
           {t.suggest.title}
         </button>
-        {isSuggesting && <SuggestDialog onClose={() => setSuggesting(false)} />}
+        {isSuggesting ? <SuggestDialog onClose={() => setSuggesting(false)} /> : <ConfirmAll />}
         <FileButton
           label={t.cases.addFile}
           accept={CASES_EXTENSIONS.map((extension) => `.${extension}`).join()}
