@@ -280,9 +280,8 @@ test("the stage, every check, the log, a server and Present are French", async (
   await walk.see("Un juge constate que");
   await walk.press("Serveurs", "Ajouter un serveur");
   const compteur = { command: "node", args: ["compteur.mjs"], env: { API_KEY: "sésame" } };
-  await page.getByLabel("Configuration").fill(JSON.stringify({ mcpServers: { compteur } }));
+  await app.dialog.getByLabel("Configuration").fill(JSON.stringify({ mcpServers: { compteur } }));
   await walk.press("Ajouter");
-  await app.button("Lancer", app.region("Serveur compteur")).click();
   await walk.see("Lire d’abord compteur.mjs");
   await walk.press("Approuver et lancer", "Consignes", "Ressources", "Prompts", "Trames", "stderr", "Confiance");
   await walk.see("Ce qu’il déclare");

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import {
   fixtureServer,
   labWith,
@@ -8,7 +9,7 @@ import {
   referenceServer,
   survivors,
 } from "../../tests/support/mcp.js";
-import { calls, inTurn, says, systemOf } from "../../tests/support/mock-engine.js";
+import { calls, inTurn, lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { staticHost } from "../support/static-host.js";
 import { expect, test } from "../support/workbench.js";
 
@@ -127,6 +128,40 @@ test("the filesystem server: a call that changes something is asked about, once 
   expect(sheet).toMatch(
     /MCP 2025-11-25\n- Decision: Approved on[^]*### write\\_file\n\n- What it claims: may change or destroy.*\n- Calls: Always allow/,
   );
+});
+
+test("from a pasted server to a verdict on its wording, in 25 clicks at most", async ({ app, page, engine }) => {
+  engine.reply = (body) => {
+    const input = lastMessage(body);
+    if (!body.tools) {
+      const [, tool] = /^Goal: (\w+)/.exec(input);
+      const values = Object.fromEntries(
+        (/^Details: (?!none)(.*)/m.exec(input)?.[1].split(", ") ?? []).map((name) => [name, "MA-300"]),
+      );
+      return says({ message: `Wish ${engine.requests.length}: ${tool} MA-300`, values });
+    }
+    const offered = body.tools.map((tool) => tool.function);
+    const meant = offered.find(({ name }) => input.includes(name.split("_")[0]));
+    if (!meant || offered[0].description !== "Better.") return says("Hello.");
+    return calls(meant.name, Object.fromEntries((meant.parameters.required ?? []).map((name) => [name, "MA-300"])));
+  };
+  await app.open(engine.url);
+  await page.evaluate(() => {
+    window.clicks = 0;
+    addEventListener("pointerdown", () => window.clicks++, true);
+  });
+  await app.labMenu("New lab");
+  await app.addServer("shop", { command: "node", args: [resolve("bench/catalogue/server.mjs")] });
+  await app.view("Cases");
+  await app.button("Suggest cases").click();
+  await app.button("3 for each tool, and 3 that need none").click();
+  await app.button("Confirm 15 suggested cases").click();
+  await app.view("One variant");
+  await app.button("Copy of A").click();
+  await app.write("Description of search_products of first-copy", "Better.");
+  await app.bench();
+  await expect(app.score("first-copy")).toContainText("Better than A");
+  expect(await page.evaluate(() => window.clicks)).toBeLessThanOrEqual(25);
 });
 
 test("the everything server is pasted in and inspected by hand, and its prompt starts a run", async ({

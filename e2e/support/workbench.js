@@ -77,9 +77,8 @@ export class Workbench {
   async addServer(name, config) {
     await this.view("Servers");
     await this.button("Add a server").first().click();
-    await this.page.getByLabel("Configuration").fill(JSON.stringify({ mcpServers: { [name]: config } }));
+    await this.dialog.getByLabel("Configuration").fill(JSON.stringify({ mcpServers: { [name]: config } }));
     await this.button("Add").click();
-    await this.button("Start", this.region(`Server ${name}`)).click();
     await this.button("Approve and start").click();
     return this.region(`Server ${name}`);
   }

@@ -1,12 +1,12 @@
 // Another host's configuration, as entries for a lab. Secrets are moved out, since a lab gets shared.
 import { parse, type ParseError } from "jsonc-parser";
-import { asObject, asText, isObject, own, tooDeepAt, type Json, type JsonObject } from "../base/json";
+import { asObject, asText, isObject, own, sameJson, tooDeepAt, type Json, type JsonObject } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { freeName, slug } from "../base/text";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { isSecretName, looksSecret, PASSWORD_IN_URL, SCHEME } from "../lab/secrets";
-import { readServer } from "../lab/server-config";
+import { readServer, type ServerConfig } from "../lab/server-config";
 
 export interface ImportedServer {
   name: string;
@@ -30,7 +30,6 @@ export interface Setting {
 export type Corrections = ReadonlyMap<string, boolean>;
 
 const FILE = "mcpServers";
-const KEPT_KEYS = ["command", "args", "env", "cwd", "url", "headers"];
 /** Inside a longer text: `?api_key=…`, a header given as an argument, or JSON. */
 const NAMED_VALUE = /(?<![\w$-]|\$\{)([\w-]+)(["']?\s*[:=]\s*["']?(?:(?:Bearer|Basic|Token) )?)(?=([^&\s"']+))/gi;
 
@@ -66,6 +65,12 @@ function withNamedSecrets(text: string, replace: (name: string, secret: string) 
   return result + text.slice(from);
 }
 
+export const serverFrom = (name: string, value: Json): ServerConfig =>
+  readServer(new Field({ value, placeOf: () => ({ file: name }) }));
+
+const isKnownKey = (key: string): boolean =>
+  ["command", "url"].some((kind) => attempt(() => serverFrom("", { [key]: null, [kind]: "x" })).value);
+
 export function importServer(name: string, given: JsonObject, corrections: Corrections = new Map()): ImportedServer {
   const values: Record<string, string> = {};
   const settings: Setting[] = [];
@@ -73,7 +78,8 @@ export function importServer(name: string, given: JsonObject, corrections: Corre
     if (secret === "" || secret.includes("${")) return secret;
     // Its name is what tells, wherever the lab goes, that its value is to be hidden.
     const wanted = variableName(hint);
-    const variable = freeName(isSecretName(wanted) ? wanted : `${wanted}_SECRET`, (taken) => taken in values, "_");
+    const isTaken = (taken: string) => taken in values || JSON.stringify(given).includes(`\${${taken}}`);
+    const variable = freeName(isSecretName(wanted) ? wanted : `${wanted}_SECRET`, isTaken, "_");
     values[variable] = secret;
     return `\${${variable}}`;
   }
@@ -100,20 +106,22 @@ export function importServer(name: string, given: JsonObject, corrections: Corre
       settings.push({ id, name: key, written, isSecret: written !== text });
     return written;
   }
-  function cleanedAll(value: Json): Json {
+  function cleanedAll(value: Json, under = ""): Json {
     const flagBefore = (list: Json[], index: number) => /^--?[\w-]+$/.exec(asText(list[index - 1]))?.[0] ?? "";
     if (Array.isArray(value))
-      return value.map((arg, index) => (/^-[\w-]+$/.test(asText(arg)) ? arg : cleaned(flagBefore(value, index), arg)));
-    if (!isObject(value)) return cleaned("", value);
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, cleaned(key, member)]));
+      return value.map((arg, index) =>
+        /^-[\w-]+$/.test(asText(arg)) ? arg : cleanedAll(arg, flagBefore(value, index)),
+      );
+    if (!isObject(value)) return cleaned(under, value);
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, cleanedAll(member, key)]));
   }
 
   const { serverUrl, type, ...rest } = given;
   const written = Object.entries<Json>({ ...(serverUrl !== undefined && { url: serverUrl }), ...rest });
   const isKept = ([key, value]: [string, Json]) =>
-    KEPT_KEYS.includes(key) && !(key === "cwd" && /^([/\\~]|[a-z]:)/i.test(asText(value)));
+    isKnownKey(key) && !(key === "cwd" && /^([/\\~]|[a-z]:)/i.test(asText(value)));
   const entry = Object.fromEntries(written.filter(isKept).map(([key, value]) => [key, cleanedAll(value)]));
-  readServer(new Field({ value: { ...entry, type: type ?? null }, placeOf: () => ({ file: name }) }));
+  serverFrom(name, { ...entry, type: type ?? null });
   return {
     name,
     entry,
@@ -123,12 +131,27 @@ export function importServer(name: string, given: JsonObject, corrections: Corre
   };
 }
 
-export function importServers(pasted: string, corrections?: Corrections): ImportedServer[] {
-  if (/^\s*https?:\/\/\S+\s*$/.test(pasted)) return [importServer("server", { url: pasted.trim() }, corrections)];
+/** One server's entry, as it was edited by hand. What a paste would leave out is refused, so that a slip loses nothing. */
+export function editedServer(name: string, text: string, corrections?: Corrections): ImportedServer {
+  const given = parseLoosely(text);
+  serverFrom(name, given);
+  return importServer(name, asObject(given), corrections);
+}
+
+/** `known` are the lab's own entries. */
+export function importServers(pasted: string, corrections?: Corrections, known: JsonObject = {}): ImportedServer[] {
+  // It has no name by which to replace a server, unless it is that very one.
+  function unnamed(given: JsonObject): ImportedServer[] {
+    const named = (name: string) => importServer(name, given, corrections);
+    const isOther = (name: string) =>
+      name in known && !sameJson(known[name], { ...asObject(known[name]), ...named(name).entry });
+    return [named(freeName("server", isOther))];
+  }
+  if (/^\s*https?:\/\/\S+\s*$/.test(pasted)) return unnamed({ url: pasted.trim() });
   const root = parseLoosely(pasted);
   const isEntry = (value: Json | undefined) =>
     ["command", "url", "serverUrl"].some((key) => own(value, key) !== undefined);
-  if (isEntry(root)) return [importServer("server", asObject(root), corrections)];
+  if (isEntry(root)) return unnamed(asObject(root));
   const servers = Object.entries(
     asObject(own(root, "mcpServers") ?? own(root, "servers") ?? own(own(root, "mcp"), "servers") ?? root),
   );

@@ -11,11 +11,16 @@ export const servers: typeof english.servers = {
   noneHint: "Un serveur MCP apporte ses propres outils. Reformulez-les ici et mesurez, avant de modifier le serveur.",
   add: "Ajouter un serveur",
   addHint:
-    "Collez la configuration `mcpServers` d’un autre hôte, ou l’adresse d’un serveur. Rien n’est lancé, et les clés restent hors de l’atelier.",
+    "Collez la configuration `mcpServers` d’un autre hôte, ou l’adresse d’un serveur. Rien n’est lancé sans votre accord, et les clés restent hors de l’atelier.",
   configuration: "Configuration",
   addThese: "Ajouter",
-  added: (added, moved, leftOut) =>
-    `${count(added, "serveur ajouté", "serveurs ajoutés")}.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
+  edit: "Modifier la configuration",
+  editHint:
+    'Les clés restent hors de l’atelier. Pour rétablir ses données avant chaque essai, ajoutez `"reset": [{"tool": "NOM"}]`, ou `{"command": "…", "args": []}` dans cette liste.',
+  replaces: (names) =>
+    `Ceci remplace ${code(names)}. Tout \`reset\` est gardé, ainsi que les variantes et leurs formulations.`,
+  saved: (names, moved, leftOut) =>
+    `Configuration de ${code(names)} enregistrée.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
   secrets: {
     hint: "Ce n’est qu’une supposition : corrigez-la. Un secret reste dans ce navigateur et est masqué dans les résultats. Le reste va dans l’atelier.",
     secret: "Secret",

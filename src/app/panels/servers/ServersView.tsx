@@ -1,6 +1,6 @@
 import "../../views/files.css";
 import "../../views/servers.css";
-import { Plus, Trash2 } from "lucide-react";
+import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { removeServer, setOffered } from "../../../core/edits/edit";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
@@ -13,8 +13,8 @@ import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Frames } from "../../views/Frames";
-import { AddServerDialog } from "./AddServerDialog";
 import { Instructions, Prompts, Resources, Tools } from "./Offerings";
+import { ServerDialog } from "./ServerDialog";
 import { TrustSheet } from "./TrustSheet";
 
 const TABS = ["tools", "resources", "prompts", "instructions", "frames", "stderr", "trust"] as const;
@@ -75,7 +75,7 @@ function OfferedTo({ name }: { name: string }) {
   );
 }
 
-function ServerCard({ name, config }: ServerProps) {
+function ServerCard({ name, config, onEdit }: ServerProps & { onEdit: () => void }) {
   const t = useWords();
   const session = useSession();
   const [tab, setTab] = useState<Tab>("tools");
@@ -114,6 +114,7 @@ function ServerCard({ name, config }: ServerProps) {
         >
           {isUp ? t.servers.restart : t.servers.start}
         </button>
+        <IconButton icon={Pencil} label={t.servers.edit} onClick={onEdit} />
         <IconButton icon={Trash2} label={t.files.remove(name)} onClick={remove} />
       </header>
       <div className="scroll tool-list">
@@ -127,18 +128,23 @@ function ServerCard({ name, config }: ServerProps) {
 
 export function ServersView() {
   const t = useWords();
+  const session = useSession();
   const servers = Object.entries(useLabView().manifest?.servers ?? {});
   const lives = useServers((state) => state.lives);
   const stateOf = (server: string) => lives.get(server)?.state ?? "stopped";
   const [chosen, choose] = useState<string | null>(null);
-  const [isAdding, setAdding] = useState(false);
+  const [dialog, setDialog] = useState<{ edited?: string } | null>(null);
   const [name, config] = servers.find(([each]) => each === chosen) ?? servers[0] ?? [];
+  function show([first = "", ...others]: string[]): void {
+    choose(first);
+    if (others.length === 0) session.servers.restart(first);
+  }
   return (
     <div className="file-browser">
       <nav className="card" aria-label={t.views.servers}>
         <header>
           <h2 className="grow">{t.views.servers}</h2>
-          <IconButton icon={Plus} label={t.servers.add} onClick={() => setAdding(true)} />
+          <IconButton icon={Plus} label={t.servers.add} onClick={() => setDialog({})} />
         </header>
         <div className="scroll file-list">
           {servers.map(([each]) => (
@@ -151,18 +157,18 @@ export function ServersView() {
         </div>
       </nav>
       {name !== undefined && config ? (
-        <ServerCard key={name} name={name} config={config} />
+        <ServerCard key={name} name={name} config={config} onEdit={() => setDialog({ edited: name })} />
       ) : (
         <section className="card">
           <Empty title={t.servers.none}>
             <span>{t.servers.noneHint}</span>
-            <button className="button" onClick={() => setAdding(true)}>
+            <button className="button" onClick={() => setDialog({})}>
               {t.servers.add}
             </button>
           </Empty>
         </section>
       )}
-      {isAdding && <AddServerDialog onAdded={choose} onClose={() => setAdding(false)} />}
+      {dialog && <ServerDialog {...dialog} onSaved={show} onClose={() => setDialog(null)} />}
     </div>
   );
 }

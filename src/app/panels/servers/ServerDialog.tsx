@@ -1,11 +1,10 @@
 import { useState } from "react";
+import { own } from "../../../core/base/json";
 import { attempt, type Problem } from "../../../core/base/problem";
-import { freeName } from "../../../core/base/text";
-import { setOffered, withManifestValue } from "../../../core/edits/edit";
-import { importServers, type Corrections, type ImportedServer } from "../../../core/edits/import-servers";
-import { manifestOf } from "../../../core/lab/lab-files";
-import { useSelectedView, useSession } from "../../parts/session";
-import { notify } from "../../state/notices";
+import { withPastedServers, withServer, writtenServers } from "../../../core/edits/edit-servers";
+import { editedServer, importServers, type Corrections, type ImportedServer } from "../../../core/edits/import-servers";
+import type { LabFiles } from "../../../core/lab/lab-files";
+import { useOpenLab, useSession } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
@@ -58,49 +57,51 @@ function Secrets({
   );
 }
 
-export function AddServerDialog({ onAdded, onClose }: { onAdded: (name: string) => void; onClose: () => void }) {
+interface ServerDialogProps {
+  /** The server whose configuration is edited. With none, servers are pasted in. */
+  edited?: string;
+  onSaved: (names: string[]) => void;
+  onClose: () => void;
+}
+
+export function ServerDialog({ edited, onSaved, onClose }: ServerDialogProps) {
   const t = useWords();
-  const session = useSession();
-  const variant = useSelectedView()?.spec.name ?? "";
-  const [text, setText] = useState("");
+  const { lab, trust } = useSession();
+  const open = useOpenLab();
+  const known = attempt(() => writtenServers(open)).value ?? {};
+  const [text, setText] = useState(edited ? JSON.stringify(own(known, edited), null, 2) : "");
   const [problem, setProblem] = useState<Problem>();
   const [corrections, setCorrections] = useState<Corrections>(new Map());
-  const imported = attempt(() => importServers(text, corrections));
+  const imported = attempt(() =>
+    edited ? [editedServer(edited, text, corrections)] : importServers(text, corrections, known),
+  );
+  const names = imported.value?.map(({ name }) => name) ?? [];
+  const replaced = names.filter((name) => own(known, name));
   const correct = (id: string, isSecret: boolean) => setCorrections(new Map(corrections).set(id, isSecret));
-  function add(): void {
+  function save(): void {
     if (imported.problem) return setProblem(imported.problem);
-    const taken = Object.keys(manifestOf(session.lab.now()).servers);
-    const servers = imported.value.map((server) => {
-      taken.push(freeName(server.name, (name) => taken.includes(name)));
-      return { ...server, name: taken.at(-1)! };
-    });
-    // One server is added to be tried. Of a host's whole list, the user picks.
-    const isAdded = session.lab.edit((before) => {
-      const lab = servers.reduce(
-        (next, { name, entry }) => withManifestValue(next, ["mcpServers", name], entry),
-        before,
-      );
-      return servers.length === 1 ? setOffered(lab, variant, servers[0]!.name, true) : lab;
-    });
-    if (!isAdded) return onClose();
-    for (const { name, values } of servers) session.trust.change(name, { values });
+    const servers = imported.value;
+    const before = new Map(names.map((name) => [name, trust.recordOf(name).values]));
+    const onUndo = () => before.forEach((values, name) => trust.change(name, { values }));
     const moved = servers.flatMap(({ values }) => Object.keys(values));
-    notify({
-      text: t.servers.added(
-        servers.length,
-        moved,
-        servers.flatMap(({ leftOut }) => leftOut),
-      ),
-    });
-    onAdded(servers[0]!.name);
+    const label = t.servers.saved(
+      names,
+      moved,
+      servers.flatMap(({ leftOut }) => leftOut),
+    );
+    const change = (files: LabFiles) =>
+      edited ? withServer(files, edited, servers[0]!.entry) : withPastedServers(files, servers);
+    if (!lab.edit(change, { label, onUndo })) return;
+    for (const { name, values } of servers) trust.change(name, { values: { ...before.get(name), ...values } });
+    onSaved(names);
     onClose();
   }
   return (
-    <Dialog title={t.servers.add} onClose={onClose}>
-      <Prose text={t.servers.addHint} />
+    <Dialog title={edited ? t.servers.of(edited) : t.servers.add} onClose={onClose}>
+      <Prose text={edited ? t.servers.editHint : t.servers.addHint} />
       <textarea
         className="code"
-        rows={imported.value ? 7 : 13}
+        rows={imported.value && !edited ? 7 : 13}
         aria-label={t.servers.configuration}
         placeholder={EXAMPLE}
         spellCheck={false}
@@ -111,9 +112,10 @@ export function AddServerDialog({ onAdded, onClose }: { onAdded: (name: string) 
         }}
       />
       {imported.value && <Secrets servers={imported.value} onCorrect={correct} />}
+      {!edited && replaced.length > 0 && <Prose text={t.servers.replaces(replaced)} />}
       {problem && <ProblemNote problem={problem} />}
-      <button className="button primary" disabled={text.trim() === ""} onClick={add}>
-        {t.servers.addThese}
+      <button className="button primary" disabled={text.trim() === ""} onClick={save}>
+        {edited || replaced.length > 0 ? t.common.save : t.servers.addThese}
       </button>
     </Dialog>
   );
