@@ -1,5 +1,6 @@
 // A variant's MCP servers, as its exported program starts them.
 import { asObject, type JsonObject } from "../base/json";
+import { withoutHomes } from "../edits/for-sharing";
 import { withoutSecrets } from "../edits/typed-secrets";
 import type { OwnCommand } from "../exchange/served";
 import { parseDataFile } from "../files/document";
@@ -18,12 +19,12 @@ export function serverEntries({ servers }: VariantSpec, own: OwnCommand): JsonOb
     if ("url" in safe) return { ...common, url: safe.url, headers: safe.headers };
     const { command, args, env } = safe;
     const cwd = `${SERVERS_FOLDER}/${"cwd" in config ? config.cwd : ""}`;
-    return { ...common, ...launchOf(command === "etabli" ? own : [command], args), env, cwd };
+    return withoutHomes({ ...common, ...launchOf(command === "etabli" ? own : [command], args), env, cwd });
   });
 }
 
 export const serverVariables = ({ servers }: VariantSpec) =>
-  servers.flatMap(({ name, config }) => variablesOf(withoutSecrets(name, config)));
+  servers.flatMap(({ name, config }) => variablesOf(withoutHomes(withoutSecrets(name, config))));
 
 /** The variant's own tools have their wording already. */
 export function serverWording(source: FileSource, { files }: VariantSpec, ownNames: readonly string[]): JsonObject {

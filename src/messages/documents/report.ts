@@ -1,5 +1,7 @@
 import { attempt } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
+import { withoutHomes } from "../../core/edits/for-sharing";
+import { withoutTypedSecrets } from "../../core/edits/typed-secrets";
 import { manifestOf } from "../../core/lab/lab-files";
 import { expectedIn } from "../../core/report/exports";
 import type { NotebookEntry } from "../../core/report/notebook";
@@ -31,6 +33,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
   const { title, variants } = report;
   const { report: words, outcomes } = t;
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
+  const { files: shared } = withoutTypedSecrets(entry);
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
   const comparisons = variants.flatMap(({ name, axes, versusBaseline, versusFirstVariant, versusFirstModel }) =>
     (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).flatMap((versus) =>
@@ -78,7 +81,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     words.method,
     ...details,
     `## ${t.views.files}`,
-    ...[...paths].flatMap((path) => [`### ${text(path)}`, fenced(entry.files.get(path) ?? "")]),
+    ...[...paths].flatMap((path) => [`### ${text(path)}`, fenced(shared.get(path) ?? "")]),
   ];
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+  return withoutHomes(`${blocks.filter(Boolean).join("\n\n")}\n`);
 }

@@ -1,5 +1,7 @@
 // A server's trust sheet, and a variant's rewording of its tools, as Markdown to keep or to send to its authors.
 import { asObject, asText, own } from "../../core/base/json";
+import { withoutHomes } from "../../core/edits/for-sharing";
+import { withoutSecrets } from "../../core/edits/typed-secrets";
 import { sourceLine, type ServerConfig } from "../../core/lab/server-config";
 import { hiddenCharacters, revealed, type ServerTool } from "../../core/lab/server-listing";
 import type { Tool } from "../../core/lab/tools-file";
@@ -37,14 +39,14 @@ export function trustSheet(name: string, config: ServerConfig, record: ServerRec
   ];
   const blocks = [
     `# ${text(sheet.title(name))}`,
-    fenced(revealed(sourceLine(config))),
+    fenced(revealed(sourceLine(withoutSecrets(name, config)))),
     facts.join("\n"),
     ...(listing?.instructions ? [`## ${t.servers.tabs.instructions}`, fenced(revealed(listing.instructions))] : []),
     `## ${t.parts.tools}`,
     sheet.caveat,
     ...tools,
   ];
-  return `${blocks.join("\n\n")}\n`;
+  return withoutHomes(`${blocks.join("\n\n")}\n`);
 }
 
 export const parameterText = (tool: Tool, name: string): string =>

@@ -7,7 +7,10 @@ export const share = {
   button: "Share",
   title: "Share this lab",
   holds: (files: number) => `It holds the lab's ${count(files, "file")}, and no results, engine or stored key.`,
-  hideKeys: "Put variables in place of the keys that are typed in its manifest",
+  hideKeys: "Put variables in place of typed keys and home folders",
+  outside: (server: string) =>
+    `The server \`${server}\` needs a program, a path or an address outside this lab. Whoever opens it must have their own.`,
+  homesIn: (paths: string[]) => `A home folder is named in \`${paths.join("`, `")}\`, and will be shared as it is.`,
   lock: "Lock the cases in the shared copy",
   link: "Link",
   copyLink: "Copy the link",

@@ -8,7 +8,10 @@ export const share: typeof english = {
   title: "Partager cet atelier",
   holds: (files) =>
     `Il contient ${count(files, "fichier")} de l’atelier, et ni résultat, ni moteur, ni clé enregistrée.`,
-  hideKeys: "Remplacer par des variables les clés écrites dans son manifeste",
+  hideKeys: "Remplacer clés et dossiers personnels par des variables",
+  outside: (server) =>
+    `Le serveur \`${server}\` dépend d’un programme, d’un chemin ou d’une adresse hors de cet atelier. Qui l’ouvre doit avoir les siens.`,
+  homesIn: (paths) => `Un dossier personnel est cité dans \`${paths.join("`, `")}\`, et sera partagé tel quel.`,
   lock: "Verrouiller les cas dans la copie partagée",
   link: "Lien",
   copyLink: "Copier le lien",

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
+import { forSharingWithRecording } from "../../../core/bench/kept-recording";
 import { withoutWorkbooks } from "../../../core/exchange/file-text";
 import { asHandIn, type NotebookLine } from "../../../core/exchange/hand-in";
 import type { Goal } from "../../../core/lab/goal";
@@ -8,6 +8,7 @@ import type { NotebookEntry } from "../../../core/report/notebook";
 import { summarise } from "../../../core/score/summary";
 import { useOwnGrade } from "../../parts/goal";
 import { useLabView, useSession, useShownVariants } from "../../parts/session";
+import { SharingNotes } from "../../parts/SharingNotes";
 import { downloadFiles } from "../../state/library/zip-download";
 import { Form, Labelled } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
@@ -37,6 +38,7 @@ export function HandInDialog({ goal, first, onClose }: HandInProps) {
   const { lab, notebook } = useSession();
   const { manifest } = useLabView();
   const variants = useShownVariants();
+  const [shared] = useState(() => forSharingWithRecording(lab.now()));
   const [name, setName] = useState("");
   const [variant, setVariant] = useState(first.spec.name);
   const view = variants.find(({ spec }) => spec.name === variant) ?? first;
@@ -47,10 +49,7 @@ export function HandInDialog({ goal, first, onClose }: HandInProps) {
 
   function save(): void {
     const cover = { name: name.trim(), variant, claimed, notebook: notebook.getState().entries.map(lineOf) };
-    void downloadFiles(
-      `${cover.name} ${manifest?.title}`,
-      () => asHandIn(withoutTypedSecrets(withoutWorkbooks(lab.now())), cover).files,
-    );
+    void downloadFiles(`${cover.name} ${manifest?.title}`, () => asHandIn(withoutWorkbooks(shared), cover).files);
     onClose();
   }
 
@@ -71,6 +70,7 @@ export function HandInDialog({ goal, first, onClose }: HandInProps) {
         {leftOut.length > 0 && <p>{t.exercise.leftOut(leftOut)}</p>}
         <p>{claimed ? t.exercise.claims(t.percent(claimed.score), claimed.model) : t.exercise.claimsNothing}</p>
         <p className="muted">{t.exercise.holds(goal.edit)}</p>
+        <SharingNotes lab={shared} />
         <button className="button primary" disabled={name.trim() === ""}>
           {t.exercise.save}
         </button>

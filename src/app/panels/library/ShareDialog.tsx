@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { attempt, toProblem } from "../../../core/base/problem";
+import { forSharingWithRecording } from "../../../core/bench/kept-recording";
 import { withManifestValue } from "../../../core/edits/edit";
-import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
 import { labToFragment } from "../../../core/exchange/link";
 import { useLabView, useSession } from "../../parts/session";
+import { SharingNotes } from "../../parts/SharingNotes";
 import { served } from "../../platform/command";
 import { downloadZip } from "../../state/library/zip-download";
 import { Checkbox } from "../../ui/controls";
@@ -20,7 +21,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const { manifest } = useLabView();
   const wasLocked = manifest?.lockCases ?? false;
   const [isLocked, setLocked] = useState(wasLocked);
-  const [safe] = useState(() => withoutTypedSecrets(original));
+  const [safe] = useState(() => forSharingWithRecording(original));
   const [hidesKeys, setHidesKeys] = useState(true);
   const lab = hidesKeys ? safe : original;
   const shared = () =>
@@ -37,6 +38,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
       <p className="muted">{t.share.holds(original.files.size)}</p>
       {manifest && <Checkbox label={t.share.lock} checked={isLocked} onChange={setLocked} />}
       {safe !== original && <Checkbox label={t.share.hideKeys} checked={hidesKeys} onChange={setHidesKeys} />}
+      <SharingNotes lab={lab} />
       {error ? (
         <ProblemNote problem={toProblem(error)} tone="warn" />
       ) : (
