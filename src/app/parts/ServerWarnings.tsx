@@ -1,10 +1,11 @@
 import { useStore } from "zustand";
 import type { Problem } from "../../core/base/problem";
-import { listingWarnings } from "../../core/lab/server-listing";
+import { lastingChanges, listingWarnings } from "../../core/lab/server-listing";
 import { changedSinceAccepted } from "../../core/mcp/trust";
 import { serverRecords } from "../state/server-records";
 import { useWords } from "../ui/page-hooks";
 import { ProblemNote } from "../ui/ProblemNote";
+import { Lasting } from "./Lasting";
 import { useLabView, useLife, useSession } from "./session";
 
 const MOST_SHOWN = 3;
@@ -45,6 +46,11 @@ export function ServerWarnings({ only }: { only?: string }) {
       {[...new Set(names)].map((server) => (
         <Starting key={server} server={server} />
       ))}
+      {lastingChanges(variants.flatMap(({ read }) => read?.variant.tools ?? []))
+        .filter(({ server }) => server === only)
+        .map((problem) => (
+          <Lasting key={problem.server} problem={problem} />
+        ))}
       {warnings.map((problem, index) => (
         <ProblemNote key={index} problem={problem} tone="warn" />
       ))}

@@ -1,3 +1,4 @@
+import { Lasting } from "../parts/Lasting";
 import { useHost } from "../parts/session";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
@@ -12,6 +13,7 @@ export function ConsentDialog() {
   return (
     <Dialog title={title} onClose={() => question.answer(null)}>
       {"models" in question && <LabChoices choices={question.models} />}
+      {"lasting" in question && question.lasting.map((problem) => <Lasting key={problem.server} problem={problem} />)}
       <p>{"tools" in question ? consent.question(question.tools) : labModels.question}</p>
       <div className="row wrap">
         <button className="button primary" onClick={() => question.answer(true)}>

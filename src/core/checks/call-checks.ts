@@ -28,6 +28,10 @@ function leavesOf(value: Json | undefined): string[] {
 
 const nameList = (text: string): Json => (/[[{]/.test(text) ? structured(text) : text.split(/[\s,]+/).filter(Boolean));
 
+/** In a form, an empty field stands for no check. */
+const filledIn = (args: Json | undefined) =>
+  Object.fromEntries(Object.entries(asObject(args)).filter(([, value]) => leavesOf(value).join("") !== ""));
+
 const orNoCall = (value: Json, { noCall }: CheckWords): string => (value === null ? noCall : plain(value));
 
 function callText(call: Json, { failedCall }: CheckWords): string {
@@ -114,7 +118,7 @@ export const CALL_CHECKS = {
     show: orNoCall,
     barest: (args) => ({ args }),
     namedCalls: (args, tool) => [{ tool, args }],
-    fromRun: ({ firstArgs }) => asObject(firstArgs),
+    fromRun: ({ firstArgs }) => filledIn(firstArgs),
     takesActual: true,
     structure: {
       values: (args) => [args],
@@ -161,8 +165,11 @@ export const CALL_CHECKS = {
         .map((call) => callText(call, words))
         .join(", ") || words.noCall,
     barest: (calls) => ({ calls }),
-    fromRun: ({ validCalls }) => validCalls.filter(({ ok }) => ok).map(({ tool }) => tool),
     namedCalls: (calls) => calls.map((call) => ({ ...call, mayBeAnnounced: true })),
+    fromRun: ({ validCalls }) =>
+      validCalls
+        .filter(({ ok }) => ok)
+        .map(({ tool, args }) => (Object.keys(filledIn(args)).length > 0 ? { tool, args: filledIn(args) } : tool)),
     expectedTools: (calls) => asList(calls).map((call) => own(call, "tool") ?? null),
     structure: { values: (calls) => calls.map(({ args = {} }) => args), pairs: pairedArguments },
   }),

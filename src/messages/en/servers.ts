@@ -10,11 +10,16 @@ export const servers = {
   noneHint: "An MCP server brings tools of its own. Reword them here and measure, before you change the server.",
   add: "Add a server",
   addHint:
-    "Paste another host's `mcpServers` configuration, or a server's address. Nothing is started, and keys are kept out of the lab.",
+    "Paste another host's `mcpServers` configuration, or a server's address. Nothing starts until you approve it, and keys are kept out of the lab.",
   configuration: "Configuration",
   addThese: "Add",
-  added: (added: number, moved: string[], leftOut: string[]) =>
-    `Added ${count(added, "server")}.${moved.length > 0 ? ` Kept in this browser, not in the lab: ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Left out: ${code(leftOut)}.` : ""}`,
+  edit: "Edit the configuration",
+  editHint:
+    'Keys are kept out of the lab. To put its data back before each run, add `"reset": [{"tool": "NAME"}]`, or `{"command": "…", "args": []}` in that list.',
+  replaces: (names: string[]) =>
+    `This replaces ${code(names)}. Any \`reset\` is kept, and so are the variants and their wording.`,
+  saved: (names: string[], moved: string[], leftOut: string[]) =>
+    `Saved the configuration of ${code(names)}.${moved.length > 0 ? ` Kept in this browser, not in the lab: ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Left out: ${code(leftOut)}.` : ""}`,
   secrets: {
     hint: "This is a guess: correct it. A secret stays in this browser and is blotted out of results. The rest goes into the lab.",
     secret: "Secret",
@@ -64,11 +69,25 @@ export const servers = {
   exportDifference: "Export the difference from the original wording",
   approval: {
     title: (name: string) => `Start the server “${name}”?`,
-    command: (inFolder: boolean) =>
-      `This command will run on your computer with your rights, in ${inFolder ? "the lab's folder" : "a temporary copy of the lab's files"}. It is not sandboxed: approve it only if you trust where the lab came from.`,
+    command:
+      "This command will run on your computer with your rights. It is not sandboxed: approve it only if you trust where the lab came from.",
+    isCopied: "A model's calls will act on a fresh copy of the lab, and leave its files as they are.",
+    isReset: "The reset will be done before each run, without asking again.",
     address: "This address will be sent the arguments of each call, and what it answers will go to the model.",
     read: (path: string) => `Read ${path} first`,
     approve: "Approve and start",
+  },
+  lasting: {
+    bring: "Bring it into the lab",
+    reset: "Give it a reset",
+    standIn: "Stand in for the tools that write",
+    approveAndStandIn: "Approve, and stand in for the tools that write",
+    resetHint:
+      'A `reset` puts the data back before each run. Each step is a tool of the server, as `{"tool": "restore", "args": {}}`, or a command, as `{"command": "cp", "args": ["seed.db", "loans.db"]}`.',
+    brought: (files: number, folder: string, leftOut: string[]) =>
+      `Copied ${count(files, "file")} into \`${folder}\`. The originals are no longer used.${leftOut.length > 0 ? ` Left out, since they may hold secrets: ${code(leftOut)}.` : ""}`,
+    stoodIn: (server: string) =>
+      `A fixed text now answers for each tool of “${server}” that does not claim to be read-only. You can change or remove it under Tools.`,
   },
   undecided: "Not approved yet.",
   decided: (isApproved: boolean, date: string) => `${isApproved ? "Approved" : "Refused"} on ${date}.`,

@@ -11,11 +11,16 @@ export const servers: typeof english.servers = {
   noneHint: "Un serveur MCP apporte ses propres outils. Reformulez-les ici et mesurez, avant de modifier le serveur.",
   add: "Ajouter un serveur",
   addHint:
-    "Collez la configuration `mcpServers` d’un autre hôte, ou l’adresse d’un serveur. Rien n’est lancé, et les clés restent hors de l’atelier.",
+    "Collez la configuration `mcpServers` d’un autre hôte, ou l’adresse d’un serveur. Rien n’est lancé sans votre accord, et les clés restent hors de l’atelier.",
   configuration: "Configuration",
   addThese: "Ajouter",
-  added: (added, moved, leftOut) =>
-    `${count(added, "serveur ajouté", "serveurs ajoutés")}.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
+  edit: "Modifier la configuration",
+  editHint:
+    'Les clés restent hors de l’atelier. Pour rétablir ses données avant chaque essai, ajoutez `"reset": [{"tool": "NOM"}]`, ou `{"command": "…", "args": []}` dans cette liste.',
+  replaces: (names) =>
+    `Ceci remplace ${code(names)}. Tout \`reset\` est gardé, ainsi que les variantes et leurs formulations.`,
+  saved: (names, moved, leftOut) =>
+    `Configuration de ${code(names)} enregistrée.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
   secrets: {
     hint: "Ce n’est qu’une supposition : corrigez-la. Un secret reste dans ce navigateur et est masqué dans les résultats. Le reste va dans l’atelier.",
     secret: "Secret",
@@ -65,11 +70,25 @@ export const servers: typeof english.servers = {
   exportDifference: "Exporter la différence avec la formulation d’origine",
   approval: {
     title: (name) => `Lancer le serveur « ${name} » ?`,
-    command: (inFolder) =>
-      `Cette commande s’exécutera sur votre ordinateur avec vos droits, dans ${inFolder ? "le dossier de l’atelier" : "une copie temporaire des fichiers de l’atelier"}. Elle n’est pas isolée : ne l’approuvez que si la provenance de l’atelier vous inspire confiance.`,
+    command:
+      "Cette commande s’exécutera sur votre ordinateur avec vos droits. Elle n’est pas isolée : ne l’autorisez que si vous vous fiez à l’origine de l’atelier.",
+    isCopied: "Les appels d’un modèle agiront sur une copie neuve de l’atelier, et laisseront ses fichiers tels quels.",
+    isReset: "La remise à zéro sera faite avant chaque essai, sans autre demande.",
     address: "Cette adresse recevra les arguments de chaque appel, et ses réponses iront au modèle.",
     read: (path) => `Lire d’abord ${path}`,
     approve: "Approuver et lancer",
+  },
+  lasting: {
+    bring: "Le copier dans l’atelier",
+    reset: "Lui donner une remise à zéro",
+    standIn: "Simuler les outils qui écrivent",
+    approveAndStandIn: "Autoriser, et simuler les outils qui écrivent",
+    resetHint:
+      'Un `reset` remet les données en place avant chaque essai. Chaque étape est un outil du serveur, comme `{"tool": "restaurer", "args": {}}`, ou une commande, comme `{"command": "cp", "args": ["depart.db", "prets.db"]}`.',
+    brought: (files, folder, leftOut) =>
+      `Copie de ${count(files, "fichier")} dans \`${folder}\`. Les originaux ne servent plus.${leftOut.length > 0 ? ` Laissés de côté, car ils peuvent contenir des secrets : ${code(leftOut)}.` : ""}`,
+    stoodIn: (server) =>
+      `Un texte fixe répond désormais pour chaque outil de « ${server} » qui ne se déclare pas en lecture seule. Vous pouvez le changer ou le retirer sous Outils.`,
   },
   undecided: "Pas encore approuvé.",
   decided: (isApproved, date) => `${isApproved ? "Approuvé" : "Refusé"} le ${date}.`,

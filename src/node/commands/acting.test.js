@@ -138,7 +138,7 @@ describe("a server outside the lab", () => {
 });
 
 test("a tool that is announced during a run is offered in that run alone, and replays", async () => {
-  const cases = [1, 2].map((id) => ({ id: `${id}`, input: "grow", expect: { calls: ["grown"] } }));
+  const cases = [1, 2].map((id) => ({ id: `${id}`, input: "grow", expect: { contains: "Got new" } }));
   const reply = ({ messages, tools }) =>
     messages.at(-1).content === "done" && tools.some((tool) => tool.function.name === "grown")
       ? { calls: [["grown", "{}"]] }

@@ -1,5 +1,7 @@
 import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/base/tool-result";
+import { lastingChanges } from "../../../core/lab/server-listing";
+import { Lasting } from "../../parts/Lasting";
 import { QuestionForm } from "../../parts/QuestionForm";
 import { useSession } from "../../parts/session";
 import type { Pause, StageRun } from "../../state/session/stage-run";
@@ -23,6 +25,7 @@ function BeforeTool({ run, tool, typed, resume }: Extract<Pause, { before: "tool
       <strong>
         {isManual ? t.pause.typeResult(tool.name) : asks ? t.pause.approve(tool.name) : t.pause.beforeTool(tool.name)}
       </strong>
+      {asks && lastingChanges([tool]).map((problem) => <Lasting key={problem.server} problem={problem} />)}
       {typed !== null && (
         <textarea
           aria-label={t.pause.result}

@@ -1,16 +1,49 @@
-import { scriptsOf, sourceLine } from "../../../core/lab/server-config";
+import { scriptsOf, sourceLine, valuesDigest, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
+import { surveyOf } from "../../../core/mcp/pool";
 import { decisionOn } from "../../../core/mcp/trust";
-import { useOpenLab, useServers, useSession } from "../../parts/session";
-import { isInFolder } from "../../platform/folder-labs";
+import { Lasting } from "../../parts/Lasting";
+import { useOpenLab, useRecord, useServers, useSession } from "../../parts/session";
+import { platformFor } from "../../platform/server-bridge";
+import { Boundary } from "../../ui/Boundary";
 import { Dialog } from "../../ui/Dialog";
+import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { Variables } from "./Variables";
+
+const ServerDialog = lazyPart("ServerDialog", () => import("./ServerDialog"));
+
+/** What a model's calls will act on. */
+function Footing({ name, config, approve }: { name: string; config: ServerConfig; approve: () => void }) {
+  const words = useWords().servers.approval;
+  const open = useOpenLab();
+  const { values = {} } = useRecord(name);
+  const { data } = useQuery({
+    queryKey: ["survey", open.id, name, config, valuesDigest(config, values), Object.keys(values)],
+    queryFn: () => surveyOf({ name, config, values, platform: platformFor(open) }),
+    gcTime: 0,
+  });
+  if (config.reset) return <p>{words.isReset}</p>;
+  if (data?.outside)
+    return <Lasting problem={{ code: "changes-last", server: name, ...data.outside }} approve={approve} />;
+  return data?.canCopy && <p>{words.isCopied}</p>;
+}
+
+export function ResetDialog() {
+  const { servers } = useSession();
+  const name = useServers((state) => state.resetting);
+  const close = () => servers.setState({ resetting: null });
+  return (
+    <Boundary>
+      {name !== null && <ServerDialog edited={name} addsReset onSaved={() => servers.restart(name)} onClose={close} />}
+    </Boundary>
+  );
+}
 
 export function ApprovalDialog() {
   const t = useWords();
   const session = useSession();
-  const { id, files } = useOpenLab();
+  const { files } = useOpenLab();
   const asking = useServers((state) => state.asking);
   if (!asking) return null;
   const { name, config, done } = asking;
@@ -22,7 +55,7 @@ export function ApprovalDialog() {
   }
   return (
     <Dialog key={name} title={words.title(name)} onClose={done}>
-      <p>{"url" in config ? words.address : words.command(isInFolder(id))}</p>
+      <p>{"url" in config ? words.address : words.command}</p>
       <pre className="well" tabIndex={0} data-focus>
         {revealed(sourceLine(config))}
       </pre>
@@ -35,6 +68,7 @@ export function ApprovalDialog() {
           </details>
         ))}
       <Variables name={name} config={config} />
+      <Footing name={name} config={config} approve={() => answer(true)} />
       <div className="row">
         <button className="button primary" onClick={() => answer(true)}>
           {words.approve}

@@ -26,6 +26,8 @@ interface ServersState {
   lives: ReadonlyMap<string, Life>;
   /** The server whose approval the user is being asked for. */
   asking: { name: string; config: ServerConfig; done: () => void } | null;
+  /** The server that the user is giving a `reset`. */
+  resetting: string | null;
   /** The latest frames and stderr of each server, by `trafficKey`. */
   traffic: ReadonlyMap<string, readonly Frame[]>;
 }
@@ -36,7 +38,12 @@ const REFRESH_MS = 150;
 export const trafficKey = (server: string, isStderr: boolean) => `${isStderr} ${server}`;
 
 export function openServers({ signal, services }: Scope, lab: SessionLab, trust: Trust) {
-  const store = createStore<ServersState>(() => ({ lives: new Map(), asking: null, traffic: new Map() }));
+  const store = createStore<ServersState>(() => ({
+    lives: new Map(),
+    asking: null,
+    resetting: null,
+    traffic: new Map(),
+  }));
   const traffic = new Map<string, Frame[]>();
   const showTraffic = batched(
     () => store.setState({ traffic: new Map(traffic) }),
