@@ -21,7 +21,7 @@ export function folderWith(files) {
 export const deskFolder = () => folderWith({ "server.mjs": DESK, "books.json": BOOKS });
 
 /** Its two variants differ only by a word that changes no call. */
-export const deskLab = (desk = { command: "node", args: ["server.mjs"] }, cases = undefined, more = {}) => ({
+export const deskLab = (desk = { command: "node", args: ["server.mjs"] }, cases = null, more = {}) => ({
   "lab.lab.yaml": JSON.stringify({
     version: 1,
     cases: "cases.json",

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { scriptsOf, sourceLine, valuesDigest, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
 import { surveyOf } from "../../../core/mcp/pool";
