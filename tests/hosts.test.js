@@ -6,6 +6,8 @@ import { changeConnection, connecting } from "../src/app/state/connections";
 import { prefer } from "../src/app/state/preferences";
 import { toJson } from "../src/core/report/exports";
 import { wordedReport } from "../src/core/report/worded";
+import { words } from "../src/messages/english";
+import { verdictSentence } from "../src/messages/verdict";
 import { english } from "../src/node/host/english";
 import { etabli, scratchFolder } from "./support/command.js";
 import { calls, lastMessage, says, systemOf } from "./support/mock-engine.js";
@@ -97,4 +99,48 @@ test.each(Object.entries(JOBS))("%s", async (_, { files, flags = [], options, mo
   expect(shown.judge !== undefined).toBe(files["c.json"] === JUDGED);
   expect(engine.requests.map(({ text }) => text)).toEqual(ofPage);
   expect(untimed(stdout)).toEqual(untimed([...toJson(shown)].join("")));
+});
+
+test("two variants that send the same requests are called identical, in place of a verdict", async () => {
+  const [type, description] = ["string", "Text"];
+  const tools = (properties) => [
+    { name: "send", description: "Sends it.", result: "sent", parameters: { properties } },
+  ];
+  const variants = ["served", "pasted", "reordered", "swapped"].map((name) => ({
+    ...GOOD,
+    name,
+    tools: `${name}.json`,
+  }));
+  const files = lab(
+    [variants[0], { ...variants[1], describe: "d.json" }, ...variants.slice(2)],
+    cases(3),
+    {},
+    {
+      "served.json": tools({ to: { description, type }, text: {} }),
+      "pasted.json": tools({ to: { description, type }, text: {} }),
+      "reordered.json": tools({ to: { type, description }, text: {} }),
+      "swapped.json": tools({ text: {}, to: { description, type } }),
+      "d.json": { post: { name: "send" } },
+    },
+  );
+  const tab = await openTab(files, { reply });
+  await tab.session.startBench(false);
+  const { variants: reported } = (await tab.bench()).report;
+  expect(reported.map(({ versusBaseline }) => versusBaseline?.verdict)).toEqual([
+    undefined,
+    "identical",
+    "identical",
+    "unclear",
+  ]);
+  expect(verdictSentence(reported.slice(0, 2), words)[0]).toBe("“pasted” and “served” are identical.");
+  expect(verdictSentence(reported, words)[0]).toContain("“swapped”");
+
+  const folder = scratchFolder(files);
+  onTestFinished(folder.remove);
+  const { stdout } = await etabli(["bench", folder.path, "--engine", tab.engine.url]);
+  expect(stdout.match(/^\w+: (identical|too few)/gm)).toEqual([
+    "pasted: identical",
+    "reordered: identical",
+    "swapped: too few",
+  ]);
 });

@@ -172,6 +172,14 @@ const EVERYTHING = {
   "AGENTS.md": AWKWARD,
   "examples.json": [
     { role: "user", content: "I am {{who}}" },
+    ...["count", "size"].flatMap((name) => [
+      {
+        role: "assistant",
+        content: "",
+        tool_calls: [{ id: name, type: "function", function: { name, arguments: "{}" } }],
+      },
+      { role: "tool", tool_call_id: name, content: "1" },
+    ]),
     { role: "assistant", content: AWKWARD },
   ],
   "g.gbnf": 'root ::= "x"',
@@ -188,6 +196,9 @@ const EVERYTHING = {
     env: { hidden: true },
     two_search_notes: { description: AWKWARD, parameters: { query: "Mine" } },
     fixed: { description: "Tuned" },
+    count: { name: "size" },
+    size: { name: "count" },
+    load_skill: { name: "read_guide" },
   },
   "t.json": [
     {
@@ -261,6 +272,19 @@ for (const language of LANGUAGES)
       stderr: expect.stringContaining("Add who=VALUE"),
     });
     expect(await start(() => says("Fine."), args)).toMatchObject({ status: 0, stdout: "Fine.\n" });
+  });
+
+for (const language of LANGUAGES)
+  test(`in ${language}, a tool that the bench stands in for is really called, once it is approved`, async ({
+    folder,
+  }) => {
+    const lab = folder({
+      ...labWith({ one: fixtureServer({ ONLY: "count" }) }, [], [{ name: "a", describe: "d.json" }]),
+      "d.json": { count: { name: "tally", result: "Done." } },
+    });
+    const { start } = await exported(lab, "a", language);
+    expect((await start(obedient, ["tally"])).stdout).toContain("needs approval");
+    expect((await start(obedient, ["tally"], { ALLOW_CHANGES: "1" })).stdout).toBe("Got 1\n");
   });
 
 test("a Python function takes the place of a script, and then no Établi is started", async ({ folder }) => {
@@ -380,6 +404,26 @@ test("servers of every age are named and read as in the bench, and their secrets
     expect(text).toContain("${API_KEY}");
     expect(text).not.toMatch(/hush|sesame/);
   }
+});
+
+test("a parameter behind a root $ref is reworded as in the bench", async ({ folder }) => {
+  const inputSchema = { type: "object", $ref: "#/$defs/Node", $defs: { Node: { properties: { label: {} } } } };
+  const server = `import { createInterface } from "node:readline";
+    const about = { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } };
+    for await (const line of createInterface(process.stdin)) {
+      const { id, method } = JSON.parse(line);
+      const result = method === "initialize" ? about : { tools: [${JSON.stringify({ name: "plant", inputSchema })}] };
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+    }`;
+  const lab = folder({
+    ...labWith({ trees: { command: "node", args: ["s.mjs"], legacy: true } }, THINKER["cases.json"], [
+      { name: "a", describe: "d.json" },
+    ]),
+    "s.mjs": server,
+    "d.json": { plant: { parameters: { label: "Mine" } } },
+  });
+  const { wanted } = await expectSameAsBench(lab, "a", () => says("Fine."), ["Hello"]);
+  expect(wanted[0].tools[0].function.parameters.$defs.Node.properties.label).toEqual({ description: "Mine" });
 });
 
 test("the reference server, whose tools depend on what a client can do, offers the same ones", async ({ folder }) => {

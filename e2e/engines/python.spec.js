@@ -1,12 +1,63 @@
 import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { pastesOf } from "../../src/core/export/paste";
 import { etabli, ROOT } from "../../tests/support/command.js";
 import { labWith, obedient } from "../../tests/support/mcp.js";
 import { deadAddress } from "../../tests/support/mock-engine.js";
+import { rewordedBy } from "../../tests/support/paste.js";
 import { pythonWith } from "../support/python.js";
 import { expect, test } from "../support/workbench.js";
 
 const SERVER = join(ROOT, "e2e/engines/server.py");
+
+const DESK = `from datetime import date
+from decimal import Decimal
+from enum import Enum
+from mcp import server
+from pydantic import BaseModel
+
+mcp = (getattr(server, "MCPServer", None) or server.FastMCP)("desk")
+
+class Shelf(str, Enum):
+    new = "new"
+
+class Reader(BaseModel):
+    friends: list["Reader"] = []
+`;
+const TERSE = `from typing import Annotated, Any, Literal
+from pydantic import Field
+
+@mcp.tool(annotations={"readOnlyHint": True})
+def lookup(title: str, limit: Annotated[int, Field(ge=1)] = 5, *, shelf: Shelf, by: Literal["a", 'b"'] | None = None):
+    """Looks."""
+
+@mcp.tool(name="prêter")
+def lend(
+    who: Reader,
+    from_: Annotated[date, Field(validation_alias="from")],
+    fee: Decimal,
+    tags: Annotated[list[str], Field(default_factory=list, max_length=3)],
+    codes: set[int],
+    notes: dict[str, Any] = {"é": [True, None]},
+):
+    pass
+
+@mcp.tool()
+def drop(): pass
+`;
+const AWKWARD = 'Say """ \\n {0} \'é\u2028😀\0\r\n\n    indented\t\\';
+const BETTER = {
+  lookup: {
+    name: "find-book",
+    description: "Finds a book by its title, é.",
+    parameters: { title: AWKWARD, limit: "At most", shelf: "Where", by: "" },
+  },
+  preter: { description: AWKWARD, parameters: { who: "Who", from: 'The "day"', fee: "In €", tags: "Tags" } },
+  drop: { description: "Drops.\n\n  For good.\n" },
+};
 
 for (const [sdk, version, revision] of [
   ["FastMCP", "1.28.1", "2025-11-25"],
@@ -36,6 +87,24 @@ for (const [sdk, version, revision] of [
         sdk === "FastMCP" ? 'Got {"result":[]}' : "Got []",
         expect.stringMatching(/^Got error: Error executing tool/),
       ]);
+    });
+
+    test("lists what a variant sent, once its wording is pasted in", async ({ folder }) => {
+      const script = join(folder({}).path, "desk.py");
+      async function served(code, ask) {
+        writeFileSync(script, `${DESK}\n${code}\n\nmcp.run()\n`);
+        const client = new Client({ name: "test", version: "1" });
+        await client.connect(new StdioClientTransport({ command, args: [script], stderr: "ignore" }));
+        return ask(client).finally(() => client.close());
+      }
+      const listed = (code) => served(code, async (client) => (await client.listTools()).tools);
+      const sent = ({ read }) => read.variant.tools.map(({ runner: _runner, original: _original, ...tool }) => tool);
+      const reworded = rewordedBy(BETTER, command, await listed(TERSE));
+      const [{ code }] = pastesOf(reworded);
+      expect(code).toContain('"""Finds a book by its title, é."""');
+      expect(sent(rewordedBy({}, command, await listed(code)))).toEqual(sent(reworded));
+      const call = { name: "prêter", arguments: { who: {}, from: "2027-01-02", fee: "1.50", codes: [1] } };
+      expect(await served(code, (client) => client.callTool(call))).toMatchObject({ isError: false });
     });
 
     test("is waited for when it is slow to start, and its progress is told", async ({ engine, folder }) => {

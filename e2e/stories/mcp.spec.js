@@ -50,7 +50,7 @@ test("the catalogue runs once its command is approved, and a tool added to it ap
   await expect(page.getByText("these tools are new or changed: total_price")).toBeVisible();
 });
 
-test("a description is reworded and a tool hidden in one variant, benched, and exported", async ({
+test("in one variant a tool is reworded, renamed and stood in for, and another hidden; it is benched, and goes home", async ({
   app,
   page,
   engine,
@@ -75,14 +75,21 @@ test("a description is reworded and a tool hidden in one variant, benched, and e
   await app.write("Description of search_products of as-served", "Better.");
   await page.getByRole("button", { name: /^check_stock/ }).click();
   await page.getByLabel("hidden").check();
-  const difference = await app.download(() => app.button("Export the difference from the original wording").click());
-  expect(String(difference)).toMatch(
-    /catalogue · search\\_products\n\n```diff\n- Searches the catalogue\.\n\+ Better\.\n```[^]*Hidden from the model/,
+  await page.getByRole("button", { name: /^search_products/ }).click();
+  await app.button("Setup").click();
+  await page.getByLabel("Name", { exact: true }).fill("find products");
+  await expect(page.getByText("Use letters, digits")).toBeVisible();
+  await page.getByLabel("Name", { exact: true }).fill("find_products");
+  await page.getByLabel("Never call it").check();
+  await app.button("Paste this wording into the server").click();
+  await expect(page.getByRole("dialog")).toContainText(
+    /replace search_products with.*take check_stock out.*registerTool\("find_products", \{\s+description: "Better\."/s,
   );
+  await page.keyboard.press("Escape");
   await app.bench();
   const [edited, untouched] = [engine.requests[0], engine.requests.at(-1)].map(toolsSent);
   expect(untouched.slice(0, 2)).toMatchObject([{ description: "Searches the catalogue." }, { name: "check_stock" }]);
-  expect(edited).toEqual([{ ...untouched[0], description: "Better." }, ...untouched.slice(2)]);
+  expect(edited).toEqual([{ ...untouched[0], name: "find_products", description: "Better." }, ...untouched.slice(2)]);
   await app.reload();
   await expect(app.score("as-served")).toContainText("1/2");
   await expect(app.score("as-served")).not.toContainText("stale");

@@ -5,6 +5,8 @@ import { versusOf, type ReportedVariant } from "../core/report/report";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
 
+const INTEREST = { better: 2, unclear: 1, worse: 1, identical: 0 };
+
 /** Of the best variant that surely beats the baseline; failing that, of the one that comes nearest. */
 export function verdictSentence(variants: readonly ReportedVariant[], t: Words, isRunning = false): Sentence {
   const { says } = t.review;
@@ -13,9 +15,7 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
   const [best] = current
     .flatMap((each) => (typeof versusOf(each)?.p === "number" ? { name: each.name, ...versusOf(each)! } : []))
     .filter(({ against }) => current.some(({ name }) => name === against))
-    .toSorted(
-      (a, b) => Number(b.verdict === "better") - Number(a.verdict === "better") || b.difference! - a.difference!,
-    );
+    .toSorted((a, b) => INTEREST[b.verdict] - INTEREST[a.verdict] || b.difference! - a.difference!);
   if (isRunning && !best) return says.running;
   if (scored.length === 0) return variants.length > 0 ? says.onlyErrors : says.notRun;
   if (current.length === 0) return says.stale;
@@ -24,6 +24,7 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
     return says.alone(name, t.percent(score!), t.percent(interval![0]), t.percent(interval![1]));
   }
   const { fixed, broke, moreCases, verdict, isSequential } = best;
+  if (verdict === "identical") return says.identical(best.name, best.against);
   if (isRunning && verdict === "unclear") return says.noneYet(best.name, fixed.length, broke.length);
   // Asking for more cases would mislead while some have only not been run.
   const hasCasesLeft = current.some(

@@ -150,6 +150,10 @@ def opening_messages(user_input):
         # @if variables
         example["content"] = fill(example["content"], values)
         # @end
+        # @if exampleCalls
+        for call in (each["function"] for each in example.get("tool_calls", [])):
+            call["name"] = next((tool["name"] for tool in TOOLS if tool.get("original") == call["name"]), call["name"])
+        # @end
         messages.append(example)
     # @end
     # @if message
@@ -260,6 +264,13 @@ def reply_faults(reply):
 
 
 # @if tools
+def resolved_root(schema):
+    """Pydantic puts the parameters of a recursive model behind a `$ref`."""
+    for key in [] if "properties" in schema else schema.get("$ref", "").split("/")[1:]:
+        schema = schema.get(key, schema)
+    return schema
+
+
 def free_name(base, taken):
     name, count = base, 1
     while name in taken:
@@ -502,7 +513,7 @@ def list_server_tools():
 
 
 def add_server_tools():
-    """Adds the servers' tools as wording.json rewords or hides them."""
+    """Adds the servers' tools as wording.json renames, rewords or hides them. Their calls act on real data."""
     listed, wording = list_server_tools(), json.loads(read("wording.json"))
     for tool in listed:
         is_first = tool is next(other for other in listed if other["short"] == tool["short"])
@@ -515,9 +526,10 @@ def add_server_tools():
         schema = tool["inputSchema"]
         parameters = {key: schema[key] for key in ("type", "properties", "required") if key in schema} | schema
         for name, text in words.get("parameters", {}).items():
-            parameters.get("properties", {}).get(name, {})["description"] = text
+            resolved_root(parameters).get("properties", {}).get(name, {})["description"] = text
         description = words.get("description", tool.get("description", ""))
         confirm = not tool.get("annotations", {}).get("readOnlyHint")
+        tool = tool | {"name": words.get("name") or tool["name"], "original": tool["name"]}
         TOOLS.append(tool | {"description": description, "parameters": parameters, "confirm": confirm})
     # @if skills
     TOOLS.sort(key=lambda tool: "skills" in tool)
@@ -549,8 +561,8 @@ def run_call(name, text):
     if not isinstance(args, dict):
         raise ValueError("invalid arguments: the value must be object")
     openings = ("additionalProperties", "unevaluatedProperties", "patternProperties", "allOf", "anyOf", "oneOf")
-    takes_any = any(parameters.get(key, False) is not False for key in (*openings, "$ref", "if"))
-    known = args if takes_any else parameters.get("properties", args)
+    takes_any = any(resolved_root(parameters).get(key, False) is not False for key in (*openings, "$ref", "if"))
+    known = args if takes_any else resolved_root(parameters).get("properties", args)
     faults = []
     if invented := [key for key in args if key not in known]:
         faults.append(f"no parameter named {', '.join(invented)}. Parameters: {', '.join(known) or 'none'}")
@@ -579,7 +591,7 @@ def result_of(name, text):
     result = value if isinstance(value, str) else to_json(value)
     log("result", result)
     # @if skills
-    if name == "load_skill":
+    if any(tool["name"] == name and "skills" in tool for tool in TOOLS):
         return result
     # @end
     # The bench counts as JavaScript does, where an emoji is two characters.

@@ -111,6 +111,10 @@ function openingMessages(input: string): Message[] {
     // @if variables
     example.content = fill(example.content, values);
     // @end
+    // @if exampleCalls
+    for (const { function: call } of example.tool_calls ?? [])
+      call.name = tools.find(({ original }) => original === call.name)?.name ?? call.name;
+    // @end
     messages.push(example);
   }
   // @end
@@ -179,11 +183,19 @@ function replyFaults({ message, finish_reason }: Reply): string[] {
 // @if tools
 interface Tool {
   name: string;
+  /** What the examples call it, if that differs. */
+  original?: string;
   description: string;
   parameters: Fields;
   /** Whether it may change something, and so needs a person's approval. */
   confirm?: boolean;
   call: (args: Fields) => unknown;
+}
+
+/** Pydantic puts the parameters of a recursive model behind a `$ref`. */
+function resolvedRoot(schema: Fields): Fields {
+  const path = schema.properties ? [] : String(schema.$ref).split("/").slice(1);
+  return path.reduce((part, key) => (part[key] ?? schema) as Fields, schema);
 }
 
 function freeName(base: string, taken: string[]): string {
@@ -367,9 +379,9 @@ async function listServerTools() {
   });
 }
 
-type Wording = { hidden?: boolean; description?: string; parameters?: Record<string, string> };
+type Wording = { hidden?: boolean; name?: string; description?: string; parameters?: Record<string, string> };
 
-/** Adds the servers' tools as wording.json rewords or hides them. */
+/** Adds the servers' tools as wording.json renames, rewords or hides them. Their calls act on real data. */
 async function addServerTools(): Promise<void> {
   const listed = await listServerTools();
   const wording = new Map<string, Wording>(Object.entries(JSON.parse(read("wording.json"))));
@@ -383,9 +395,10 @@ async function addServerTools(): Promise<void> {
       key === "description" && typeof value === "string" ? blot(value) : value,
     );
     for (const [key, description] of Object.entries(words.parameters ?? {}))
-      Object.assign(parameters.properties?.[key] ?? {}, { description });
+      Object.assign((resolvedRoot(parameters).properties as Fields)?.[key] ?? {}, { description });
     tools.push({
-      name,
+      name: words.name ?? name,
+      original: name,
       description: words.description ?? blot(tool.description ?? ""),
       parameters,
       confirm: !tool.annotations?.readOnlyHint,
@@ -417,9 +430,10 @@ async function runCall(name: string, text: string): Promise<unknown> {
   if (args === undefined)
     throw new Error(`the arguments are not valid JSON: ${text.length > 200 ? `${text.slice(0, 199)}…` : text}`);
   if (args?.constructor !== Object) throw new Error("invalid arguments: the value must be object");
-  const known = Object.keys(tool.parameters.properties ?? args);
+  const rules = resolvedRoot(tool.parameters);
+  const known = Object.keys(rules.properties ?? args);
   const openings = ["additionalProperties", "unevaluatedProperties", "patternProperties", "allOf", "anyOf", "oneOf"];
-  const takesAny = [...openings, "$ref", "if"].some((key) => tool.parameters[key]);
+  const takesAny = [...openings, "$ref", "if"].some((key) => rules[key]);
   const invented = Object.keys(args).filter((key) => !takesAny && !known.includes(key));
   for (const key of invented) delete args[key];
   const errors = schemaErrors(tool.parameters, args);
@@ -446,7 +460,7 @@ async function resultOf(name: string, text: string): Promise<string> {
   const result = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
   log("result", result);
   // @if skills
-  if (name === "load_skill") return result;
+  if (tools.some((tool) => tool.name === name && "skills" in tool)) return result;
   // @end
   const notice = `\n[cut at 4000 characters; the whole has ${result.length}]`;
   if (result.length <= 4000) return result;

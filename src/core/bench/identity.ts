@@ -3,7 +3,7 @@ import { memo } from "../base/memo";
 import { hash } from "../base/text";
 import { alsoSent, onlyFirstCall, type Case } from "../cases/task";
 import type { Target } from "../engines/engine";
-import { variantHash, type Variant } from "../lab/variant";
+import { requestsHash, variantHash, type Variant } from "../lab/variant";
 
 /** What answered. */
 export interface ModelIdentity {
@@ -37,6 +37,9 @@ export const originOf = ({ variant, target }: { variant: Variant; target: Target
   variantHash: variantHash(variant),
   ...identityOf(target),
 });
+
+export const sendsOf = (variant: Variant, { address, model }: Pick<ModelIdentity, "address" | "model">): string =>
+  `${requestsHash(variant)} ${hash(`${address} ${model}`)}`;
 
 /** With no engine to ask, `now` has only the variant, and a result is taken for the current model's. */
 export const sameOrigin = (stored: Origin, now: Partial<Origin>): boolean =>

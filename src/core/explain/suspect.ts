@@ -1,7 +1,6 @@
 // Whether a run failed at calling a tool, and at which: what "find out which" starts from.
-import { isObject } from "../base/json";
+import { asText, isObject } from "../base/json";
 import { CHECKS, isOfFirstCall } from "../checks/expect";
-import { offeredAs } from "../lab/describe";
 import type { Variant } from "../lab/variant";
 import type { FindingCode } from "../run/findings/finding";
 import type { Score } from "../score/score";
@@ -31,12 +30,7 @@ export function suspectOf({ tools }: Variant, { checks, findings, warnings, erro
   const tried = faults.flatMap((finding) =>
     "tools" in finding ? finding.tools : "tool" in finding ? [finding.tool] : [],
   );
-  const shown = (names: readonly unknown[]) => names.flatMap((name) => offeredAs(tools, name)?.name ?? []);
-  const candidates = [
-    ...shown([...expected.filter((name) => !made.includes(name)), ...expected]),
-    ...tried,
-    ...shown(made),
-  ];
+  const candidates = [...expected.filter((name) => !made.includes(name)), ...expected, ...tried, ...made].map(asText);
   return candidates.find((name) => tools.some((tool) => tool.name === name)) ?? tools[0]?.name;
 }
 

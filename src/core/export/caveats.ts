@@ -1,10 +1,13 @@
 // What an exported program cannot take from the bench.
 import type { Task } from "../cases/task";
-import type { Variant } from "../lab/variant";
+import type { VariantSpec } from "../lab/manifest";
+import { realTools, type ReadVariant, type Variant } from "../lab/variant";
 import { risksOfEnforcing } from "../schema/engine-safety";
 import { subschemas } from "../schema/walk";
 
 export type CaveatCode =
+  | "realData"
+  | "standIns"
   | "variables"
   | "serverFiles"
   | "missingFiles"
@@ -30,6 +33,17 @@ export interface Caveat {
 /** None, if it is about nothing. */
 export const caveat = (code: CaveatCode, names: readonly string[]): Caveat[] =>
   names.length > 0 ? [{ code, names: [...new Set(names)] }] : [];
+
+/** A server that has not listed its tools may have one that writes, unless it is Établi's own. */
+export function realDataCaveats({ variant, unlisted }: ReadVariant, { servers }: VariantSpec): Caveat[] {
+  const tools = realTools(variant);
+  const writing = tools.flatMap(({ runner, confirm }) => (runner.kind === "mcp" && confirm ? runner.server : []));
+  const unknown = servers.flatMap(({ name, config }) =>
+    unlisted.includes(name) && !("command" in config && config.command === "etabli") ? name : [],
+  );
+  const stoodIn = tools.filter((tool) => !variant.tools.includes(tool)).map(({ name }) => name);
+  return [...caveat("realData", [...writing, ...unknown]), ...caveat("standIns", stoodIn)];
+}
 
 /** The rules of a schema that main.py does not put in the bench's words. */
 const RARE_RULE =

@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { sourceOf } from "../files/files";
 import { readLab } from "../lab/read-lab";
 import { exportProgram } from "./program";
+import { serverEntries } from "./servers";
 
-function exported(language, { server, variant, ...rest }) {
+function exported(language, { server, variant, tools, ...rest }) {
   const manifest = {
     version: 1,
     ...(rest["c.json"] && { cases: "c.json" }),
@@ -14,7 +15,7 @@ function exported(language, { server, variant, ...rest }) {
   const source = sourceOf(
     new Map(texts.map(([path, text]) => [path, typeof text === "string" ? text : JSON.stringify(text)])),
   );
-  const lab = readLab(source, "x.lab.yaml");
+  const lab = readLab(source, "x.lab.yaml", new Map(tools && [["shop", { tools }]]));
   const { files, caveats } = exportProgram(source, lab, lab.variants[0], language, ["etabli"]);
   const said = Object.fromEntries(caveats.map(({ code, names }) => [code, names]));
   return { files, said, json: (path) => JSON.parse(files.get(path)) };
@@ -34,6 +35,7 @@ test.each(["python", "typescript"])("in %s, a server's npm packages are installe
   expect(json("servers/shop/package.json")).toEqual({ type: "module" });
   expect([...files.values()][0]).toContain("npm install");
   expect(said).toEqual({
+    realData: ["shop"],
     serverFiles: ["shop"],
     unusableTools: ["shop"],
     unlistedPackages: ["@some/kit"],
@@ -53,6 +55,7 @@ test("a Python server keeps its own packages, and no key or unasked file goes wi
   expect(files.get("main.py")).toContain("Do not activate .venv");
   expect(json("servers.json")).toMatchObject([{ legacy: true }]);
   expect(said).toEqual({
+    realData: ["shop"],
     variables: ["API_KEY"],
     serverFiles: ["shop"],
     missingFiles: [".venv/bin/python", "login.json"],
@@ -101,4 +104,33 @@ test("each language says where it differs from the bench, and only for a variant
   expect(exported("python", lab).said).toEqual({ ...both, needsEtabli: ["add"], schemaWords: ["minProperties"] });
   expect(exported("typescript", lab).said).toEqual({ ...both, unsandboxed: ["add"] });
   expect(exported("python", {}).said).toEqual({});
+});
+
+test("a program keeps a tool's new name, stands in for nothing, and says when it acts on real data", () => {
+  const lab = (readOnly) => ({
+    server: { command: "shop" },
+    tools: [{ name: "sell", description: "", parameters: {}, readOnly }],
+    variant: { tools: "t.json", describe: "d.json" },
+    "t.json": [{ name: "add", run: "add.js", confirm: true }],
+    "add.js": "export default () => 1;",
+    "d.json": { add: { name: "sum", result: "2" }, sell: { name: "sell_item", result: "Sold" } },
+  });
+  const { said, json } = exported("typescript", lab(false));
+  expect(said).toMatchObject({ realData: ["shop"], standIns: ["sum", "sell_item"] });
+  expect(json("tools.json")).toMatchObject([{ name: "sum", run: "tools/sum.mjs", confirm: true }]);
+  expect(json("wording.json")).toEqual({ sell: { name: "sell_item" } });
+  expect(exported("typescript", lab(true)).said.realData).toBeUndefined();
+});
+
+test("a server's entry has only the keys that a program knows", () => {
+  const more = { legacy: false, reset: [{ tool: "empty" }] };
+  const configs = [
+    { command: "shop", args: [], env: {}, cwd: "" },
+    { url: "http://127.0.0.1/mcp", headers: {} },
+  ];
+  const servers = configs.map((config) => ({ name: "shop", config: { ...config, ...more } }));
+  expect(serverEntries({ servers }, ["etabli"]).map(Object.keys)).toEqual([
+    ["name", "command", "args", "env", "cwd"],
+    ["name", "url", "headers"],
+  ]);
 });

@@ -17,10 +17,10 @@ import type { LabView, VariantView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
 import { loadedSkill, skillsOf } from "../lab/skills";
 import type { Tool } from "../lab/tools-file";
-import type { Variant } from "../lab/variant";
+import { realTools, type Variant } from "../lab/variant";
 import { appendix } from "../run/conversation";
 import { chatRequest } from "../run/request";
-import { variantCaveats, type Caveat } from "./caveats";
+import { realDataCaveats, variantCaveats, type Caveat } from "./caveats";
 import { launchOf } from "./hosts";
 import { json } from "./json-file";
 import { withSections } from "./sections";
@@ -63,6 +63,7 @@ function featuresOf(variant: Variant, spec: VariantSpec, variables: readonly str
     instructions: variant.instructions.trim() !== "",
     appendix: appendix(variant) !== "",
     examples: variant.examples.length > 0,
+    exampleCalls: (servers || tools.length > 0) && variant.examples.some(({ role }) => role === "tool"),
     schema: schema !== null,
     constrain: settings.constrain,
     grammar: variant.grammar !== null,
@@ -96,7 +97,9 @@ function textFiles(variant: Variant, has: Features): Files {
     "examples.json": has.examples && json(variant.examples.map(wireMessage)),
     "schema.json": has.schema && json(variant.schema),
     "grammar.gbnf": variant.grammar ?? false,
-    "tools.json": has.ownTools && json(tools.map(toolEntry)),
+    "tools.json":
+      has.ownTools &&
+      json(tools.map((tool) => ({ ...toolEntry(tool), ...(tool.original && { original: tool.original }) }))),
     "skills.json": has.skills && json(Object.fromEntries(skills)),
     ...Object.fromEntries(tools.map((tool) => [scriptPath(tool), tool.runner.kind === "script" && tool.runner.source])),
   };
@@ -170,7 +173,7 @@ export function exportProgram(
   const ownNames = [...describeKeys.keys()].filter(
     (name) => !provided.some((tool) => tool.name === name && tool.runner.kind === "mcp"),
   );
-  const variant = { ...whole, tools: whole.tools.filter(({ runner }) => runner.kind !== "mcp") };
+  const variant = { ...whole, tools: realTools(whole).filter(({ runner }) => runner.kind !== "mcp") };
   const variables = variablesIn(variant, cases.variables);
   const folder = serversFolder(source, spec, manifest?.notes ?? null);
   const has = {
@@ -201,6 +204,10 @@ export function exportProgram(
   };
   return {
     files: new Map(Object.entries(files).filter((file): file is [string, string] => file[1] !== false)),
-    caveats: [...folder.caveats, ...variantCaveats(variant, cases.cases, language === "python")],
+    caveats: [
+      ...realDataCaveats(read!, spec),
+      ...folder.caveats,
+      ...variantCaveats(variant, cases.cases, language === "python"),
+    ],
   };
 }

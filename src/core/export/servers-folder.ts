@@ -38,7 +38,7 @@ function missingFrom(source: FileSource, config: Command, copied: ReadonlyMap<st
   });
 }
 
-const isPython = ({ command, args }: Command): boolean =>
+export const isPython = ({ command, args }: Command): boolean =>
   /^(python|py$)/.test(nameOf(command)) || [command, ...args].some((word) => word.endsWith(".py"));
 
 /** The files of `servers/`, by their path from the program. */

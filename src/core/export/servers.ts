@@ -25,9 +25,13 @@ export function serverEntries({ servers }: VariantSpec, own: OwnCommand): JsonOb
 export const serverVariables = ({ servers }: VariantSpec) =>
   servers.flatMap(({ name, config }) => variablesOf(withoutSecrets(name, config)));
 
-/** The variant's own tools have their wording already. */
+/** The variant's own tools have their wording already. A program stands in for no tool. */
 export function serverWording(source: FileSource, { files }: VariantSpec, ownNames: readonly string[]): JsonObject {
   const text = files.describe === undefined ? "" : readFile(source, files.describe);
   const wording = text.trim() === "" ? {} : asObject(parseDataFile(files.describe!, text).value);
-  return Object.fromEntries(Object.entries(wording).filter(([key]) => !ownNames.includes(key)));
+  const entries = Object.entries(wording).map(([key, entry]) => {
+    const { result: _result, ...words } = asObject(entry);
+    return [key, words] as const;
+  });
+  return Object.fromEntries(entries.filter(([key]) => !ownNames.includes(key)));
 }

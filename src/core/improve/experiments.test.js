@@ -7,6 +7,8 @@ import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from
 import { sourceOf } from "../files/files";
 import { checkLab } from "../lab/check-lab";
 import { readLab } from "../lab/read-lab";
+import { confusionsAmong, readyEdits, underShownNames } from "./confusions";
+import { statedExample } from "./example-messages";
 import { withDerivedVariant } from "./keep";
 import { readProposal } from "./proposal";
 import { splitCases } from "./tuning";
@@ -240,4 +242,32 @@ test("a moved rule becomes a new variant, and the old one's files stay as they w
       tools: [{ ...a.tools[0], description: "Rings.\nA fire is urgent." }],
     },
   ]);
+});
+
+test("advice names a renamed tool as the model sees it, and what is kept names it as the lab does", async () => {
+  const files = filesOf({
+    "lab.lab.yaml": {
+      version: 1,
+      cases: "c.json",
+      mcpServers: { desk: { command: "desk" } },
+      variants: [{ name: "a", servers: ["desk"], describe: "d.json" }],
+    },
+    "c.json": [{ input: "Is it in?", expect: { tool: "get" } }],
+    "d.json": { desk_get: { name: "find_book" } },
+  });
+  const tools = ["get", "lend"].map((name) => ({ name, description: "Old.", parameters: {} }));
+  const viewOf = (lab) => readLab(sourceOf(lab), "lab.lab.yaml", new Map([["desk", { tools }]]));
+  const { variant: a, describeKeys } = viewOf(files).variants[0].read;
+  const [each] = viewOf(files).cases.cases;
+  const checks = [{ key: "tool", pass: false, expected: "get", actual: "lend" }];
+  const failures = underShownNames(a, [{ case: each, result: { outcome: "wrong", checks, findings: [], calls: [] } }]);
+  expect(readyEdits(a, confusionsAmong(failures, 0))).toEqual([
+    { tool: "find_book", text: "When in doubt, prefer this to lend." },
+    { tool: "lend", text: "Do not call this where find_book would do." },
+  ]);
+  expect((await statedExample(a, each, services.validator))[1].tool_calls[0].function.name).toBe("get");
+
+  const shorter = without(a, [unitsOf(a)[0]]);
+  const { lab } = withDerivedVariant({ manifest: "lab.lab.yaml", files }, a, shorter, "b", describeKeys);
+  expect(viewOf(lab.files).variants[1].read).toMatchObject({ variant: { tools: shorter.tools }, warnings: [] });
 });

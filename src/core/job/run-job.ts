@@ -1,5 +1,6 @@
 // A bench, from a lab to its report. The page and the command are thin clients of this.
 import { bench, type BenchEnd, type BenchPlan } from "../bench/bench";
+import { sendsOf } from "../bench/identity";
 import { modelLabels, NO_MODELS } from "../bench/model-axis";
 import { failedFirst, untilDecided } from "../bench/order";
 import { byModel, type PlannedRun, type VariantOnModel } from "../bench/plan";
@@ -105,6 +106,7 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
       ...(axes && { axes }),
       casesNotRun: countNotRun(cases, results),
       examples: seenCases(variant, cases),
+      sends: sendsOf(variant, target),
       results,
     });
   }

@@ -1,6 +1,6 @@
 // A variant's `describe` file, which rewords, renames, hides or stands in for tools, and leaves their source alone.
 import type { Message } from "../base/chat";
-import { asObject, asText, fromPointer, isObject, own, valueAt, type JsonObject } from "../base/json";
+import { asObject, asText, fromPointer, isObject, own, sameJson, valueAt, type JsonObject } from "../base/json";
 import { attempt, type Problem } from "../base/problem";
 import { parseDataFile } from "../files/document";
 import { Field } from "../files/field";
@@ -90,6 +90,9 @@ export function describeTools(tools: readonly Tool[], file: string, text: string
 /** What the model is offered for the tool that cases call so. */
 export const offeredAs = (tools: readonly Tool[], name: unknown): Tool | undefined =>
   tools.find((tool) => caseName(tool) === name);
+
+export const isReworded = (tool: Tool, offered: Tool | undefined): boolean =>
+  (["name", "description", "parameters"] as const).some((key) => !sameJson(tool[key], offered?.[key]));
 
 /** With their calls under the names that cases use, or under those that the model sees. */
 export function withNamesOf(whose: "cases" | "model", tools: readonly Tool[], messages: readonly Message[]): Message[] {

@@ -1,5 +1,6 @@
 import type { Message } from "../base/chat";
-import { asObject, type JsonObject } from "../base/json";
+import { asObject, isObject, type JsonObject } from "../base/json";
+import { memo } from "../base/memo";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { DEFAULT_MESSAGE } from "../cases/variables";
@@ -183,3 +184,20 @@ export function variantHash(variant: Variant): string {
   const sent = { prompt, message, instructions, serverInstructions, examples, schema, grammar };
   return hash(JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }));
 }
+
+/** Like `variantHash`, but for the order of the keywords in a tool's schema, which is that of the server's SDK. */
+export const requestsHash = memo((variant: Variant): string => {
+  const sorted = (key: string, part: unknown) =>
+    isObject(part) && key !== "properties"
+      ? Object.fromEntries(
+          Object.keys(part)
+            .toSorted()
+            .map((name) => [name, part[name]]),
+        )
+      : part;
+  const tools = variant.tools.map((tool) => ({
+    ...tool,
+    parameters: JSON.parse(JSON.stringify(tool.parameters), sorted),
+  }));
+  return variantHash({ ...variant, tools });
+});

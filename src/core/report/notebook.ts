@@ -26,8 +26,8 @@ export interface NotebookEntry extends LabFiles {
 
 /** An entry keeps the runs, from which its report is made again. */
 export function withoutFigures(variant: ReportedVariant): VariantResults {
-  const { name, engine, model, settings, axes, casesNotRun, examples, results } = variant;
-  return { name, engine, model, settings, ...(axes && { axes }), casesNotRun, examples, results };
+  const { name, engine, model, settings, axes, casesNotRun, examples, sends, results } = variant;
+  return { name, engine, model, settings, ...(axes && { axes }), casesNotRun, examples, sends, results };
 }
 
 const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases.cases);

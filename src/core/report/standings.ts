@@ -2,7 +2,7 @@
 // costs only the variant that it concerns.
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
-import { inputHashOf, sameOrigin, type ModelIdentity, type Origin } from "../bench/identity";
+import { inputHashOf, sameOrigin, sendsOf, type ModelIdentity, type Origin } from "../bench/identity";
 import type { BenchView } from "../bench/model-axis";
 import type { Results, Series, StoredResult } from "../bench/results";
 import type { Case } from "../cases/task";
@@ -156,6 +156,7 @@ export const resultsOfStandings = (standings: readonly Standing[], cases: readon
           ...(axes && { axes }),
           casesNotRun,
           examples: read && !isStale ? seenCases(read.variant, cases) : undefined,
+          sends: read && !isStale ? sendsOf(read.variant, first) : undefined,
           ...(isStale && { stale: true as const }),
           results,
         }

@@ -16,11 +16,13 @@ export interface WordedResult extends Omit<
   error?: { code: ProblemCode; message: string };
 }
 
-type WordedVersus = Omit<Versus, "verdict" | "isSequential"> & { verdict: "better" | "worse" | "undecided" };
+type WordedVersus = Omit<Versus, "verdict" | "isSequential"> & {
+  verdict: "better" | "worse" | "undecided" | "identical";
+};
 
 export interface WordedVariant
   extends
-    Omit<ReportedVariant, "results" | "examples" | keyof Verdicts>,
+    Omit<ReportedVariant, "results" | "examples" | "sends" | keyof Verdicts>,
     Partial<Record<keyof Verdicts, WordedVersus>> {
   findings: ReturnType<typeof countFindings>;
   warnings: { code: ProblemCode; message: string }[];
@@ -71,7 +73,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     floor: floor?.score ?? null,
     judge,
     variants: variants.map(
-      ({ results, examples: _e, versusBaseline, versusFirstVariant, versusFirstModel, ...variant }) => ({
+      ({ results, examples: _e, sends: _s, versusBaseline, versusFirstVariant, versusFirstModel, ...variant }) => ({
         ...variant,
         findings: countFindings(results),
         warnings: [...warningsOf(results), ...doubtfulPasses(variant.name, results)].map(worded),

@@ -65,7 +65,7 @@ const runsByCase = memo((results: readonly Result[]) => {
 });
 
 export interface Decision {
-  verdict: "better" | "worse" | "unclear";
+  verdict: "better" | "worse" | "unclear" | "identical";
   /** It was reached by the rule for a bench that may stop, and not by the usual test. */
   isSequential: boolean;
   stoppedEarly: boolean;
@@ -85,6 +85,8 @@ export interface Side {
   results: readonly Result[];
   /** The cases that are among its examples. No verdict rests on them, so none waits for them. */
   examples?: ReadonlySet<string>;
+  /** Equal for two that send the same requests to the same model. */
+  sends?: string;
 }
 
 const repeatsIn = (results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1);
@@ -126,6 +128,9 @@ export function decisionOf(
   comparison: Comparison,
   { cases, variants, mayStop }: Terms,
 ): Decision {
+  // No number of cases would tell them apart. If a case did, the model noticed the order of the keywords.
+  if (other.sends && other.sends === baseline.sends && comparison.fixed.length + comparison.broke.length === 0)
+    return { verdict: "identical", isSequential: false, stoppedEarly: false };
   const known = readingsOf(other.results)(baseline.results, cases, baseline.examples, other.examples);
   if (!known.has(variants)) known.set(variants, readPairs(pairsOf(baseline, other, cases), comparison, variants));
   const { sure, missing, moreCases } = known.get(variants)!;

@@ -1,8 +1,6 @@
-// A server's trust sheet, and a variant's rewording of its tools, as Markdown to keep or to send to its authors.
-import { asObject, asText, own } from "../../core/base/json";
+// A server's trust sheet, as Markdown to keep or to send to its authors.
 import { sourceLine, type ServerConfig } from "../../core/lab/server-config";
 import { hiddenCharacters, revealed, type ServerTool } from "../../core/lab/server-listing";
-import type { Tool } from "../../core/lab/tools-file";
 import { changedSinceAccepted, decisionOn, isAlways, type ServerRecord } from "../../core/mcp/trust";
 import type { Words } from "../languages";
 import { fenced, text } from "./markdown";
@@ -45,29 +43,6 @@ export function trustSheet(name: string, config: ServerConfig, record: ServerRec
     ...tools,
   ];
   return `${blocks.join("\n\n")}\n`;
-}
-
-export const parameterText = (tool: Tool, name: string): string =>
-  asText(own(own(tool.parameters.properties, name), "description"));
-
-/** Empty if the variant offers the tools as they come. */
-export function rewording(provided: readonly Tool[], offered: readonly Tool[], t: Words): string {
-  const marked = (sign: string, lines: string) => lines.split("\n").map((line) => `${sign} ${line}`);
-  const difference = (title: string, before: string, after: string) =>
-    before === after ? [] : [title, fenced([...marked("-", before), ...marked("+", after)].join("\n"), "diff")];
-  const blocks = provided.flatMap((tool) => {
-    const { runner, name, description, parameters } = tool;
-    const title = `## ${text(runner.kind === "mcp" ? `${runner.server} · ${runner.tool}` : name)}`;
-    const ours = offered.find((other) => other.name === name);
-    if (!ours) return [title, t.servers.isHidden];
-    return [
-      ...difference(title, description, ours.description),
-      ...Object.keys(asObject(parameters.properties)).flatMap((key) =>
-        difference(`${title} · ${text(key)}`, parameterText(tool, key), parameterText(ours, key)),
-      ),
-    ];
-  });
-  return blocks.map((block) => `${block}\n`).join("\n");
 }
 
 export function toolText(tool: ServerTool | undefined): string {

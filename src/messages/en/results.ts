@@ -212,6 +212,7 @@ export const results = {
       better: (other: string) => `Better than ${other}:`,
       worse: (other: string) => `Worse than ${other}:`,
       unclear: (other: string) => `Unclear against ${other}:`,
+      identical: (other: string) => `Identical to ${other}:`,
     },
     fixesAndBreaks: (fixed: number, broke: number) => `fixes ${fixed}, breaks ${broke}`,
     testHint: (p: string) => `Exact paired test with Holm's correction: ${p}`,
@@ -259,6 +260,7 @@ export const results = {
       better: (other: string) => `better than ${other}`,
       worse: (other: string) => `worse than ${other}`,
       unclear: (other: string) => `too few cases to tell from ${other}`,
+      identical: (other: string) => `identical to ${other}`,
     },
   },
   messages: {

@@ -40,6 +40,8 @@ export const review = {
     better: (name: string, base: string) => `“${name}” is better than “${base}”.`,
     worse: (name: string, base: string) => `“${name}” is worse than “${base}”.`,
     unclear: (name: string, base: string) => `Too few cases to tell “${name}” from “${base}”.`,
+    identical: (name: string, base: string) =>
+      sentence(`“${name}” and “${base}” are identical.`, "They send the model the same requests."),
     changes: (fixed: number, broke: number, isSure: boolean) =>
       `It fixes ${count(fixed, "case")} and breaks ${broke}${isSure || fixed === broke ? "" : ", which may be chance"}.`,
   },

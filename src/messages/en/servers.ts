@@ -62,7 +62,18 @@ export const servers = {
   hidden: "hidden",
   isHidden: "Hidden from the model.",
   revert: "Back to the original wording",
-  exportDifference: "Export the difference from the original wording",
+  badName: "Use letters, digits, _ and -, and a name that no other tool has.",
+  keepsName: (name: string) => `Cases and examples still call it ${name}.`,
+  standIn: "Never call it, and give this result",
+  stoodIn: "stood in for",
+  paste: {
+    title: "Paste this wording into the server",
+    copy: "Copy",
+    hint: "Put these in place of the tools' definitions. Keep each tool's own code and whatever its listing does not show, such as its return type.",
+    renamed: (names: string[]) =>
+      `Once it is pasted, the old names are gone: replace ${code(names)} with the new ones in the cases, the examples and the \`describe\` files.`,
+    hidden: (names: string[]) => `To do as this variant does, also take ${code(names)} out of the server.`,
+  },
   approval: {
     title: (name: string) => `Start the server “${name}”?`,
     command: (inFolder: boolean) =>

@@ -49,6 +49,9 @@ export const share = {
 const quoted = (names: string[]): string => `\`${names.join("`, `")}\``;
 
 const caveats: Record<CaveatCode, (names: string[]) => string> = {
+  realData: (names) =>
+    `The program acts on the real data of ${quoted(names)}, and changes last: it makes no copy, resets nothing, and stands in for no tool.`,
+  standIns: (names) => `The program really calls ${quoted(names)}, where the bench gives a fixed result.`,
   variables: (names) => `Set ${quoted(names)} in the program's environment.`,
   serverFiles: (names) =>
     `Only the scripts and the notes are copied for ${quoted(names)}. Copy any other file that they read to \`servers/\`.`,

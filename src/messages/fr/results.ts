@@ -217,6 +217,7 @@ export const results: typeof english = {
     verdicts: {
       better: (other) => `Mieux que ${other} :`,
       worse: (other) => `Moins bien que ${other} :`,
+      identical: (other) => `Identique à ${other} :`,
       unclear: (other) => `Indécis face à ${other} :`,
     },
     fixesAndBreaks: (fixed, broke) => `en corrige ${fixed}, en casse ${broke}`,
@@ -264,6 +265,7 @@ export const results: typeof english = {
     verdicts: {
       better: (other) => `mieux que ${other}`,
       worse: (other) => `moins bien que ${other}`,
+      identical: (other) => `identique à ${other}`,
       unclear: (other) => `trop peu de cas face à ${other}`,
     },
   },

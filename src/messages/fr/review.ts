@@ -24,6 +24,10 @@ export const review: typeof english.review = {
     better: (name, base) => `« ${name} » fait mieux que « ${base} ».`,
     worse: (name, base) => `« ${name} » fait moins bien que « ${base} ».`,
     unclear: (name, base) => `Trop peu de cas pour départager « ${name} » et « ${base} ».`,
+    identical: (name, base) => [
+      `« ${name} » et « ${base} » sont identiques.`,
+      "Elles envoient les mêmes requêtes au modèle.",
+    ],
     changes: (fixed, broke, isSure) =>
       `Elle ${changed(fixed, broke)}${isSure || fixed === broke ? "" : ", peut-être par hasard"}.`,
   },

@@ -64,7 +64,18 @@ export const servers: typeof english.servers = {
   hidden: "masqué",
   isHidden: "Masqué pour le modèle.",
   revert: "Revenir à la formulation d’origine",
-  exportDifference: "Exporter la différence avec la formulation d’origine",
+  badName: "Utilisez des lettres, des chiffres, _ et -, et un nom qu’aucun autre outil ne porte.",
+  keepsName: (name) => `Les cas et les exemples l’appellent toujours ${name}.`,
+  standIn: "Ne jamais l’appeler, et donner ce résultat",
+  stoodIn: "simulé",
+  paste: {
+    title: "Coller cette formulation dans le serveur",
+    copy: "Copier",
+    hint: "Mettez ceci à la place des définitions des outils. Gardez le code de chaque outil et tout ce que la liste des outils ne montre pas, comme son type de retour.",
+    renamed: (names) =>
+      `Une fois ceci collé, les anciens noms disparaissent : remplacez ${code(names)} par les nouveaux dans les cas, les exemples et les fichiers \`describe\`.`,
+    hidden: (names) => `Pour faire comme cette variante, retirez aussi ${code(names)} du serveur.`,
+  },
   approval: {
     title: (name) => `Lancer le serveur « ${name} » ?`,
     command: (inFolder) =>

@@ -64,6 +64,9 @@ export const code: typeof englishCode = {
     typescript: "Il envoie ce qu’envoie le banc. Décompressez-le, puis suivez les premières lignes de `main.ts`.",
   },
   caveats: {
+    realData: (names) =>
+      `Le programme agit sur les vraies données de ${quoted(names)}, et les changements restent : il ne fait pas de copie, ne remet rien à zéro et ne simule aucun outil.`,
+    standIns: (names) => `Le programme appelle vraiment ${quoted(names)}, là où le banc donne un résultat fixe.`,
     variables: (names) => `Définissez ${quoted(names)} dans l’environnement du programme.`,
     serverFiles: (names) =>
       `Seuls les scripts et les notes sont copiés pour ${quoted(names)}. Copiez dans \`servers/\` tout autre fichier qu’ils lisent.`,

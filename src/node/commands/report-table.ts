@@ -28,6 +28,7 @@ function row(variant: ReportedVariant, checkKeys: readonly string[]): string[] {
 
 function against(other: string, comparison: Versus | undefined): string[] {
   if (typeof comparison?.pAdjusted !== "number") return [];
+  if (comparison.verdict === "identical") return [`identical to ${other}: they send the model the same requests`];
   const { fixed, broke, pAdjusted } = comparison;
   return [
     `${VERDICTS[comparison.verdict]} ${other}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`,

@@ -21,7 +21,11 @@ function labFolder() {
       { name: "secret", result: "No." },
       { name: "by-hand" },
     ],
-    "d.json": { add: { description: "Tuned.", parameters: { by: "How much" } }, secret: { hidden: true } },
+    "d.json": {
+      add: { description: "Tuned.", parameters: { by: "How much" } },
+      list: { name: "list_all", result: "None." },
+      secret: { hidden: true },
+    },
     "add.js":
       'export default ({ by }, { state }) => { console.log("noise"); return (state.sum = (state.sum ?? 0) + by); }',
     "notes/a.md": "A note.",
@@ -42,7 +46,7 @@ test.each(["stdio", "http"])("a variant's own tools are served over %s, with its
   );
   expect((await client.listTools()).tools).toMatchObject([
     { name: "add", description: "Tuned.", inputSchema: { properties: { by: { description: "How much" } } } },
-    { name: "list", annotations: { readOnlyHint: true } },
+    { name: "list_all", annotations: { readOnlyHint: true } },
     { name: "wipe", annotations: { readOnlyHint: false, destructiveHint: true } },
   ]);
   const call = (name, given) =>
@@ -53,7 +57,7 @@ test.each(["stdio", "http"])("a variant's own tools are served over %s, with its
       .toSorted((a, b) => a - b),
   ).toEqual([2, 4]);
   expect(await call("add", { by: "two" })).toEqual(["invalid arguments: by must be integer", true]);
-  expect(await call("list")).toEqual(["a.md", false]);
+  expect(await call("list_all")).toEqual(["a.md", false]);
   await expect(call("secret")).rejects.toThrow('no tool named "secret"');
 });
 
@@ -86,5 +90,7 @@ test("an export has only what its variant needs, and does not replace a file tha
 test("an export says what it cannot carry", async () => {
   const lab = labFolder();
   const { stderr } = await etabli(["export", lab, "--variant", "a", "--to", "python", "--out", join(lab, "out")]);
-  expect(stderr).toMatch(/^note: The program needs Établi on the computer, to run `add`.\nWrote/);
+  expect(stderr).toMatch(
+    /^note: The program really calls `list_all`.*\nnote: The program needs Établi on the computer, to run `add`.\nWrote/,
+  );
 });

@@ -14,7 +14,9 @@ function Against({ other, comparison }: { other: string; comparison: Versus | un
   const detail = t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length);
   return (
     <span
-      className={verdict === "unclear" ? "badge" : `badge ${verdict === "better" ? "pass" : "wrong"}`}
+      className={
+        verdict === "unclear" || verdict === "identical" ? "badge" : `badge ${verdict === "better" ? "pass" : "wrong"}`
+      }
       title={`${detail}. ${isSequential ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted))}`}
     >
       {t.models.verdicts[verdict](other)}

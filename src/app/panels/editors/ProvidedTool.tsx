@@ -1,24 +1,29 @@
 // A tool of a server or of the skills. Its wording is edited in the variant's `describe` file, and never at its source.
-import { FileDiff } from "lucide-react";
-import { asObject, type Json } from "../../../core/base/json";
-import { slug } from "../../../core/base/text";
+import { FileCode } from "lucide-react";
+import { Suspense, useState } from "react";
+import { asText, own, type Json } from "../../../core/base/json";
+import { DEFAULT_STAND_IN } from "../../../core/edits/stand-ins";
+import { isReworded, offeredAs, propertiesOf } from "../../../core/lab/describe";
 import type { VariantView } from "../../../core/lab/read-lab";
-import type { Tool } from "../../../core/lab/tools-file";
+import { isToolName, type Tool } from "../../../core/lab/tools-file";
 import type { Lint } from "../../../core/lint/lint";
-import { parameterText, rewording } from "../../../messages/documents/servers";
 import { CodeEditor } from "../../parts/CodeEditor";
 import { useLife, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
-import { download } from "../../platform/download";
 import type { ToolTab } from "../../state/session/screen";
 import type { Session } from "../../state/session/session";
 import { Checkbox, Choice, Empty, IconButton, Labelled } from "../../ui/controls";
+import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { markOf } from "./lint";
 
-const TABS = ["description", "parameters", "try"] as const;
+const PasteDialog = lazyPart("PasteDialog", () => import("./PasteDialog"));
+
+const TABS = ["description", "parameters", "try", "setup"] as const;
 const shownTab = (tab: ToolTab) => TABS.find((each) => each === tab) ?? "description";
+const parameterText = ({ parameters }: Tool, name: string) =>
+  asText(own(own(propertiesOf(parameters), name), "description"));
 
 interface ProvidedProps {
   variant: string;
@@ -27,6 +32,8 @@ interface ProvidedProps {
   describeKey: string;
   /** Missing if it is hidden. */
   offered: Tool | undefined;
+  /** All that the variant offers. */
+  tools: readonly Tool[];
   tab: ToolTab;
 }
 
@@ -65,17 +72,65 @@ export function ProvidedControls({ onTab, ...props }: ProvidedProps & { onTab: (
   );
 }
 
+function Setup(props: ProvidedProps & { offered: Tool }) {
+  const t = useWords();
+  const session = useSession();
+  const { original, offered, tools } = props;
+  // A name that is half typed may be a bad one, which would leave the variant with no tools to show.
+  const [draft, setDraft] = useState<string | null>(null);
+  const isFree = (name: string) => isToolName(name) && tools.every((tool) => tool === offered || tool.name !== name);
+  function rename(typed: string): void {
+    setDraft(typed);
+    const name = typed || original.name;
+    if (isFree(name)) describe(session, props, ["name"], name, original.name);
+  }
+  const result = offered.runner.kind === "result" ? offered.runner.text : null;
+  const setResult = (text: string | null) => describe(session, props, ["result"], text, null);
+  return (
+    <div className="form stack try-tool">
+      <Labelled label={t.common.name}>
+        <input
+          spellCheck={false}
+          value={draft ?? offered.name}
+          placeholder={original.name}
+          onChange={({ target }) => rename(target.value)}
+          onBlur={() => setDraft(null)}
+        />
+      </Labelled>
+      <output className="muted">
+        {draft && !isFree(draft) ? t.servers.badName : offered.original && t.servers.keepsName(offered.original)}
+      </output>
+      {original.runner.kind === "mcp" && (
+        <Checkbox
+          label={t.servers.standIn}
+          checked={result !== null}
+          onChange={(isOn) => setResult(isOn ? DEFAULT_STAND_IN : null)}
+        />
+      )}
+      {result !== null && (
+        <textarea
+          rows={2}
+          aria-label={t.tools.result}
+          value={result}
+          onChange={({ target }) => setResult(target.value)}
+        />
+      )}
+    </div>
+  );
+}
+
 export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: readonly Lint[] }) {
   const t = useWords();
   const session = useSession();
   const { variant, original, offered } = props;
   const tab = shownTab(props.tab);
   if (!offered) return <Empty title={t.servers.isHidden} />;
+  if (tab === "setup") return <Setup {...props} offered={offered} />;
   if (tab === "try") return <TryTool tool={offered} notes={{}} />;
   if (tab === "parameters") {
     return (
       <div className="form stack try-tool">
-        {Object.keys(asObject(original.parameters.properties)).map((name) => (
+        {Object.keys(propertiesOf(original.parameters)).map((name) => (
           <Labelled key={name} label={name}>
             <textarea
               rows={1}
@@ -100,7 +155,7 @@ export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: rea
       <CodeEditor
         label={t.editors.of(t.editors.of(t.tools.tabs.description, original.name), variant)}
         language="plaintext"
-        wordingOf={{ variant, tool: original.name }}
+        wordingOf={{ variant, tool: offered.name }}
         value={description}
         baseline={original.description}
         marks={lints.flatMap((lint) =>
@@ -158,17 +213,16 @@ export function LeftOut({ view }: { view: VariantView }) {
     ));
 }
 
-export function ExportRewording({ view }: { view: VariantView }) {
+export function PasteButton({ view }: { view: VariantView }) {
   const t = useWords();
-  const difference = rewording(view.read?.provided ?? [], view.read?.variant.tools ?? [], t);
-  const file = `${slug(view.spec.name) || "variant"}-descriptions.md`;
+  const [isOpen, setOpen] = useState(false);
+  const { provided, variant } = view.read!;
+  if (!provided.some((tool) => tool.runner.kind === "mcp" && isReworded(tool, offeredAs(variant.tools, tool.name))))
+    return null;
   return (
-    difference && (
-      <IconButton
-        icon={FileDiff}
-        label={t.servers.exportDifference}
-        onClick={() => download(file, "text/markdown", difference)}
-      />
-    )
+    <>
+      <IconButton icon={FileCode} label={t.servers.paste.title} onClick={() => setOpen(true)} />
+      <Suspense>{isOpen && <PasteDialog view={view} onClose={() => setOpen(false)} />}</Suspense>
+    </>
   );
 }

@@ -2,6 +2,7 @@ import { parseJson, type Json } from "../../../core/base/json";
 import type { ToolDraft } from "../../../core/edits/tool-drafts";
 import { syntaxErrorOffset } from "../../../core/files/document";
 import { BUILTIN_NAMES } from "../../../core/lab/notes";
+import { offeredAs } from "../../../core/lab/describe";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { WrittenKind } from "../../../core/lab/tools-file";
 import type { Lint } from "../../../core/lint/lint";
@@ -127,11 +128,11 @@ export function ToolEditor({
   const showsJson = useScreen((state) => state.showsJson);
   const { variant, index, tool } = props;
   const tab = shownTab(tool, wanted);
+  const offered = offeredAs(view.read?.variant.tools ?? [], tool.name);
   if (tab === "setup") return <Setup {...props} />;
   if (tab === "try") {
-    const runnable = view.read?.variant.tools.find(({ name }) => name === tool.name);
-    return runnable && view.read ? (
-      <TryTool tool={runnable} notes={view.read.variant.notes} />
+    return offered && view.read ? (
+      <TryTool tool={offered} notes={view.read.variant.notes} />
     ) : (
       <Empty title={t.tools.cannotTry} />
     );
@@ -187,7 +188,7 @@ export function ToolEditor({
       key={tab}
       {...shared}
       language="plaintext"
-      wordingOf={{ variant, tool: tool.name }}
+      wordingOf={{ variant, tool: offered?.name ?? tool.name }}
       marks={lints
         .filter(({ part }) => part === "description")
         .map((lint) => markOf(lint, { start: 0, end: tool.description.length }, t))}

@@ -1,11 +1,10 @@
 import { ChevronRight, Plus } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
-import { sameJson } from "../../../core/base/json";
 import { attempt } from "../../../core/base/problem";
 import { draftOf, type ToolDraft } from "../../../core/edits/tool-drafts";
-import { overlaidDescription } from "../../../core/lab/describe";
+import { isReworded, offeredAs, overlaidDescription } from "../../../core/lab/describe";
 import type { VariantView } from "../../../core/lab/read-lab";
-import { toolEntries } from "../../../core/lab/tools-file";
+import { toolEntries, type Tool } from "../../../core/lab/tools-file";
 import { chatRequest } from "../../../core/run/request";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
@@ -16,7 +15,7 @@ import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { LintList, useLints } from "./lint";
 import { Pane, paneOf, useVariantText, type PaneProps } from "./Pane";
-import { ExportRewording, LeftOut, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
+import { LeftOut, PasteButton, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
 import { ToolEditor, ToolTabs } from "./ToolEditor";
 
 const comparable = (tool: ToolDraft | undefined): string => JSON.stringify({ ...tool, scriptFile: "" });
@@ -50,13 +49,14 @@ interface SectionProps {
   index: number;
   isOpen: boolean;
   tool: Pick<ToolDraft, "name" | "description">;
+  offered: Tool | undefined;
   /** What shows beside the name while the tool is closed. */
   badges: ReactNode;
   controls: ReactNode;
   children: ReactNode;
 }
 
-function ToolSection({ index, isOpen, tool, badges, controls, children }: SectionProps) {
+function ToolSection({ index, isOpen, tool, offered, badges, controls, children }: SectionProps) {
   const session = useSession();
   return (
     <section className={isOpen ? "tool open" : "tool"} aria-label={tool.name}>
@@ -67,7 +67,7 @@ function ToolSection({ index, isOpen, tool, badges, controls, children }: Sectio
           onClick={() => session.screen.setState({ tool: isOpen ? null : { name: tool.name, index } })}
         >
           <ChevronRight size={13} aria-hidden />
-          <code>{tool.name}</code>
+          <code>{offered?.original ? `${tool.name} → ${offered.name}` : tool.name}</code>
           {!isOpen && <span className="muted clip">{tool.description}</span>}
           {!isOpen && badges}
         </button>
@@ -89,8 +89,9 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
   const setTab = (toolTab: ToolTab) => session.screen.setState({ toolTab });
   const open = useScreen((state) => state.tool);
   const lints = useLints(view).filter((lint) => "tool" in lint);
-  const lintsOf = (tool: string) => lints.filter((lint) => lint.tool === tool);
   const { provided = [], unlisted = [], variant } = view.read ?? {};
+  const offers = variant?.tools ?? [];
+  const lintsOf = (tool: string) => lints.filter((lint) => lint.tool === offeredAs(offers, tool)?.name);
   const named = [...(tools ?? []), ...provided].map((tool) => tool.name === open?.name);
   const openAt = open && (named[open.index] || !named.includes(true) ? open.index : named.indexOf(true));
   const count = (tools?.length ?? 0) + provided.length;
@@ -107,7 +108,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
     <>
       {count > 0 && <span className="muted optional">{t.tools.count(variant?.tools.length ?? count)}</span>}
       <ToolTokens view={view} />
-      {provided.length > 0 && <ExportRewording view={view} />}
+      {provided.length > 0 && <PasteButton view={view} />}
       {(open !== null || count === 0) && (
         <button className="link" aria-label={t.tools.add} onClick={addTool}>
           <Plus size={13} aria-hidden /> <span className="optional">{t.tools.tool}</span>
@@ -134,6 +135,7 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
               index={index}
               isOpen={index === openAt}
               tool={tool}
+              offered={offeredAs(offers, tool.name)}
               badges={baselineTools && comparable(before) !== comparable(tool) && differs}
               controls={<ToolTabs tool={tool} tab={tab} onChange={setTab} />}
             >
@@ -150,16 +152,13 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
           );
         })}
         {provided.map((original, index) => {
-          const offered = variant?.tools.find((tool) => tool.name === original.name);
+          const offered = offeredAs(offers, original.name);
           const describeKey = view.read!.describeKeys.get(original.name)!;
-          const props = { variant: name, describeKey, original, offered, tab };
+          const props = { variant: name, describeKey, original, offered, tools: offers, tab };
           const badges = (
             <>
-              {offered ? (
-                !sameJson({ ...offered, runner: null }, { ...original, runner: null }) && differs
-              ) : (
-                <span className="badge">{t.servers.hidden}</span>
-              )}
+              {offered ? isReworded(original, offered) && differs : <span className="badge">{t.servers.hidden}</span>}
+              {offered?.runner.kind === "result" && <span className="badge">{t.servers.stoodIn}</span>}
               {original.runner.kind === "mcp" && <span className="badge">{original.runner.server}</span>}
             </>
           );
@@ -168,7 +167,8 @@ export function ToolsPane({ view, heading, baseline }: PaneProps) {
               key={original.name}
               index={(tools?.length ?? 0) + index}
               isOpen={(tools?.length ?? 0) + index === openAt}
-              tool={offered ?? original}
+              tool={{ ...(offered ?? original), name: original.name }}
+              offered={offered}
               badges={badges}
               controls={<ProvidedControls {...props} onTab={setTab} />}
             >
