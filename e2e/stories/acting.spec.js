@@ -33,7 +33,10 @@ test("a server outside the lab is brought in, and what a run must change is chec
   await app.button("Always allow").click();
   await app.button("Check what it changed…").click();
   await app.dialog.getByLabel("A tool that reads").selectOption("get_book");
-  await app.dialog.getByRole("row", { name: /borrower null Nora/ }).getByRole("checkbox").check();
+  await app.dialog
+    .getByRole("row", { name: /borrower null Nora/ })
+    .getByRole("checkbox")
+    .check();
   await shot(page, 4);
   await app.button("Add to the case").click();
   await app.run();

@@ -6,6 +6,7 @@ import type { Notes } from "../../core/lab/notes";
 import type { Tool } from "../../core/lab/tools-file";
 import type { CallProgress, CallWatcher, QuestionAnswer } from "../../core/mcp/platform";
 import { callTool } from "../../core/mcp/pool";
+import { World } from "../../core/mcp/world";
 import { fault } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
 import { dispatcher } from "../../core/tools/dispatch";
@@ -18,25 +19,36 @@ import { QuestionForm } from "./QuestionForm";
 import { useSchemaFields } from "./schema-fields";
 import { useSession } from "./session";
 
-/** The same checks and the same dispatch as a model's call gets. A server keeps its state from one try to the next. */
+interface TryProps {
+  tool: Tool;
+  notes: Notes;
+  /** A server is then called in the real folder, and keeps its state from one try to the next. Otherwise, as in a run. */
+  isByHand?: boolean;
+}
+
+/** The same checks and the same dispatch as a model's call gets. */
 async function tryTool(
   { services, servers }: Session,
-  tool: Tool,
-  notes: Notes,
+  { tool, notes, isByHand }: TryProps,
   args: JsonObject,
   watcher: CallWatcher,
 ): Promise<ToolResult> {
   const { runner, name } = tool;
   const findings = await callFindings({ id: "", name, arguments: JSON.stringify(args) }, 0, [tool], services.validator);
   if (findings.length > 0) return failed(findings.map(fault).join("; "));
-  if (runner.kind !== "mcp") return dispatcher(notes, services.sandbox)(tool, args, watcher);
-  return (await servers.poolOf(runner.server, { isByHand: true })).byHand(
-    (lease) => callTool(lease, runner.tool, args, watcher),
-    watcher.signal,
-  );
+  if (isByHand && runner.kind === "mcp") {
+    const pool = await servers.poolOf(runner.server, { isByHand });
+    return pool.byHand((lease) => callTool(lease, runner.tool, args, watcher), watcher.signal);
+  }
+  const world = new World(servers.poolOf, [tool]);
+  return world
+    .enter([], watcher.signal)
+    .then(() => dispatcher(notes, services.sandbox, world)(tool, args, watcher))
+    .finally(() => world.end());
 }
 
-export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
+export function TryTool(props: TryProps) {
+  const { tool, isByHand } = props;
   const t = useWords();
   const session = useSession();
   const [asking, setAsking] = useState<Parameters<typeof QuestionForm>[0] | null>(null);
@@ -55,7 +67,7 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
         withdrawn.addEventListener("abort", reject);
         setAsking({ question, resume });
       }).finally(() => setAsking(null));
-    void tryTool(session, tool, notes, args, { signal, onProgress, onQuestion })
+    void tryTool(session, props, args, { signal, onProgress, onQuestion })
       .then(
         (value) => setOutcome({ value }),
         (error: unknown) => setOutcome(signal.aborted ? null : { problem: toProblem(error) }),
@@ -71,6 +83,7 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
   return (
     <Form className="form stack try-tool" onSend={call}>
       {fields}
+      {isByHand && tool.confirm && <span className="muted">{t.servers.actsForReal}</span>}
       <div className="row">
         <button className="button" disabled={running !== null}>
           {t.tools.call}

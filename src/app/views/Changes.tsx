@@ -6,7 +6,7 @@ import { eventsOf, type RunEvent } from "../../core/run/events";
 import { TableHead } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 
-const FEWEST_ON_STAGE = 3;
+const FEWEST_ON_STAGE = 4;
 const MOST_ON_STAGE = 8;
 
 interface ChangesProps {

@@ -187,8 +187,11 @@ export function variantHash(variant: Variant): string {
     tool.runner.kind === "script" ? { ...tool, runner: tool.runner.source } : tool,
   );
   const notes = tools.length > 0 ? variant.notes : undefined;
+  // `afterwards` may call a server of which the model is offered nothing.
+  const setupsOf = (all: readonly Tool[]) => all.flatMap(({ runner }) => (runner.kind === "mcp" ? runner.setup : []));
+  const unseen = setupsOf(variant.withheld ?? []).filter((setup) => !setupsOf(variant.tools).includes(setup));
   const sent = { prompt, message, instructions, serverInstructions, examples, schema, grammar };
-  return hash(JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }));
+  return hash(JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }) + unseen.join());
 }
 
 /** Like `variantHash`, but for the order of the keywords in a tool's schema, which is that of the server's SDK. */

@@ -17,7 +17,9 @@ export interface WordedResult extends Omit<
 }
 
 type WordedVersus = Omit<Versus, "verdict" | "isSequential"> & {
-  verdict: "better" | "worse" | "undecided" | "identical";
+  verdict: "better" | "worse" | "undecided";
+  /** The two send the same requests. */
+  identical?: true;
 };
 
 export interface WordedVariant
@@ -45,6 +47,7 @@ export interface Wording {
 function wordedVersus(versus: Versus | undefined): WordedVersus | undefined {
   if (!versus) return undefined;
   const { verdict, isSequential: _, ...figures } = versus;
+  if (verdict === "identical") return { ...figures, verdict: "undecided", identical: true };
   return { ...figures, verdict: verdict === "unclear" ? "undecided" : verdict };
 }
 

@@ -62,6 +62,7 @@ export const servers = {
   dropHistory: "These came with a server's prompt. Click to drop them.",
   progress: "The tool's progress",
   image: "An image from the tool, which the model is not sent",
+  actsForReal: "A call made here acts on the server's own data, and not on the copy that a run gets.",
   always: "Always allow",
   hidden: "hidden",
   isHidden: "Hidden from the model.",

@@ -91,6 +91,7 @@ export const afterwards = {
   tool: "A tool that reads",
   looking: "Calling…",
   pick: "Tick what its result must hold after a good run.",
+  result: "Its result must hold",
   value: "Value",
   before: "Before the run",
   after: "Afterwards",

@@ -63,6 +63,7 @@ export const servers: typeof english.servers = {
   dropHistory: "Ils viennent du prompt d’un serveur. Cliquez pour les retirer.",
   progress: "Avancement de l’outil",
   image: "Une image de l’outil, que le modèle ne reçoit pas",
+  actsForReal: "Un appel fait ici agit sur les données mêmes du serveur, et non sur la copie que reçoit un essai.",
   always: "Toujours autoriser",
   hidden: "masqué",
   isHidden: "Masqué pour le modèle.",

@@ -87,6 +87,7 @@ export const afterwards: typeof english.afterwards = {
   tool: "Un outil qui lit",
   looking: "Appel en cours…",
   pick: "Cochez ce que son résultat doit contenir après un bon essai.",
+  result: "Son résultat doit contenir",
   value: "Valeur",
   before: "Avant l’essai",
   after: "Ensuite",

@@ -1,8 +1,8 @@
 import { parseJson, type Json } from "../../../core/base/json";
 import type { ToolDraft } from "../../../core/edits/tool-drafts";
 import { syntaxErrorOffset } from "../../../core/files/document";
-import { BUILTIN_NAMES } from "../../../core/lab/notes";
 import { offeredAs } from "../../../core/lab/describe";
+import { BUILTIN_NAMES } from "../../../core/lab/notes";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { WrittenKind } from "../../../core/lab/tools-file";
 import type { Lint } from "../../../core/lint/lint";

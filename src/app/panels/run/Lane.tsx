@@ -159,7 +159,7 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
         />
       ))}
       {mayAct && isLatest && last.score && !last.score.error && (
-        <button className="link" onClick={() => setDialog("afterwards")}>
+        <button className="button small" onClick={() => setDialog("afterwards")}>
           {`${t.afterwards.title}…`}
         </button>
       )}

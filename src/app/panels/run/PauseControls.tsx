@@ -48,6 +48,8 @@ function BeforeTool({ run, tool, typed, resume }: Extract<Pause, { before: "tool
             onClick={() => {
               session.trust.setAlways(runner.server, runner.tool, true);
               resume("run");
+              // The other variants may be waiting to make the same call.
+              if (!session.runs.getState().isStepping) session.runs.nextStep();
             }}
           >
             {t.servers.always}

@@ -53,7 +53,7 @@ export function Tools({ server, listing }: OfferingsProps) {
   const items = listing.tools.map(({ name, description }, index) => ({
     title: name,
     description,
-    body: <TryTool tool={tools[index]!} notes={{}} />,
+    body: <TryTool tool={tools[index]!} notes={{}} isByHand />,
   }));
   return <Items items={items} />;
 }

@@ -98,6 +98,7 @@ function AfterwardsControl({ label, value, onChange }: ControlProps) {
                   value={asObject(args)}
                   onChange={(next) => set({ args: next })}
                 />
+                <span className="muted">{t.afterwards.result}</span>
                 <ChecksForm
                   of={name}
                   expect={checks}
