@@ -110,7 +110,8 @@ describe.each([
   const lab = { manifest: "x.lab.yaml", files: filesOf(named(file, text)) };
 
   test("is read, and said to be recognised", async () => {
-    const read = await load(named(file, text));
+    const tools = [{ name: "add", parameters: { type: "object" } }];
+    const read = await load(named(file, text, { defaults: { tools: "t.json" } }, { "t.json": tools }));
     expect([essence(read), codes(read).at(-1)]).toEqual([expected, format]);
   });
 

@@ -125,7 +125,7 @@ test("a tool that may yet come is a warning, unless its name looks like a slip",
 });
 
 test("many values take few validations, and every forbidden one is found", async () => {
-  const validator = { validate: vi.fn(services.validator.validate) };
+  const validator = { validate: vi.fn((schema, value) => services.validator.validate(schema, value)) };
   const checks = Array.from({ length: 3000 }, (_, index) =>
     call({ days: 1 + (index % 300), "member.card": `M${index}` }),
   );

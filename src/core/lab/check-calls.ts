@@ -24,7 +24,9 @@ const offerOf = memo(({ variants, manifest }: LabView): string => {
   });
   const unknown = variants.flatMap(({ spec, read }) => (read?.unlisted.length === 0 ? [] : spec.name));
   const isOpen = manifest?.goal?.edit.some((part) => part === "tools" || part === "skills");
-  return JSON.stringify({ tools, unknown, isOpen, announcesTools: variants.some(({ read }) => read?.announcesTools) });
+  // Users' copies of a released lesson have cases for a tool that its exercise adds to the server.
+  const announcesTools = Boolean(manifest?.example) || variants.some(({ read }) => read?.announcesTools);
+  return JSON.stringify({ tools, unknown, isOpen, announcesTools });
 });
 
 function faultsIn(task: Task, { tools, unknown, announcesTools, isOpen }: Offer) {

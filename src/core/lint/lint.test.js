@@ -123,7 +123,7 @@ describe("etabli lint", () => {
 
   test("lists the servers' tools with --trust, and otherwise says that it did not", { timeout: 60_000 }, async () => {
     const cases = [{ input: "pid", never: "re_fuse" }];
-    const folder = scratchFolder(labWith({ desk: fixtureServer({ ONLY: "refuse" }) }, cases));
+    const folder = scratchFolder(labWith({ desk: fixtureServer({ ONLY: "refuse,count", WORDING: "Counts." }) }, cases));
     onTestFinished(folder.remove);
     const [without, trusted] = await Promise.all(
       [[], ["--trust"]].map((flags) => etabli(["lint", folder.path, ...flags])),
@@ -131,7 +131,7 @@ describe("etabli lint", () => {
     expect([without.status, trusted.status]).toEqual([0, 1]);
     expect(without.stdout).toMatch(/^note: the tools of desk were not checked.*--trust/);
     expect(trusted.stdout).toMatch(
-      /^warning: .*x.lab.yaml:1: .*refuse.*\nerror: .*Did you mean `refuse`\?\n1 error, 1 warning/,
+      /^warning: .*x.lab.yaml:1: .*count.*\nerror: .*Did you mean `refuse`\?\n1 error, 1 warning/,
     );
   });
 });

@@ -180,7 +180,7 @@ export const problems: ProblemWords = {
   "name-unlisted": ({ name, near, variants }) =>
     `Une vérification interdit \`${name}\`, absent des outils connus : elle réussirait toujours.${didYouMean(near)} Les outils de ${list(variants)} ne sont pas encore connus : lancez leurs serveurs sous Serveurs, ou ajoutez \`--trust\`.`,
   "name-to-come": ({ name }) =>
-    `Une vérification nomme \`${name}\`, qu’aucune variante n’a encore. Un serveur doit l’annoncer pendant l’essai, ou un apprenant l’ajouter.`,
+    `Une vérification nomme \`${name}\`, qu’aucune variante n’a encore. Un serveur doit l’annoncer pendant l’essai, ou un élève l’ajouter.`,
   "script-failed": ({ reason, logs }) =>
     `Le script de la vérification a échoué : ${detailText(reason)}.${logs.length > 0 ? ` Il a écrit : ${logs.join(" | ")}` : ""}`,
   "script-limit": ({ tool, limit }) =>
