@@ -167,7 +167,7 @@ describe("etabli bench", () => {
     const scoreWith = async (...flags) =>
       JSON.parse((await etabli(["bench", manifest, "--engine", engine.url, "--json", "-", ...flags])).stdout)
         .variants[0].score;
-    expect([await scoreWith(), await scoreWith("--trust")]).toEqual([0, 1]);
+    expect([await scoreWith(), await scoreWith("--trust")]).toEqual([null, 1]);
   });
 
   test("exits with 3 when a run ends in an error, before any gate", async () => {

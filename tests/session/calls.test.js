@@ -1,5 +1,7 @@
 import { openTab } from "../support/session.js";
 import { expect, test, vi } from "vitest";
+import { toMarkdown } from "../../src/messages/documents/report";
+import { words } from "../../src/messages/english";
 import { jsonLines } from "../support/command.js";
 import { obedient } from "../support/mcp.js";
 
@@ -49,4 +51,15 @@ test("a case whose call was refused is run again once calls are approved", async
   }
   expect((await bench(false)).error.code).toBe("call-refused");
   expect((await bench(true)).outcome).toBe("pass");
+});
+
+test("the Markdown report names the failed calls", async () => {
+  const failing = { "t.js": 'export default () => { throw "key expired"; }' };
+  const tab = await openTab(
+    { ...files({ calls: ["checkout"] }, { result: undefined, run: "t.js" }), ...failing },
+    { reply: obedient },
+  );
+  await tab.session.startBench(false);
+  const entry = { ...tab.session.lab.now(), time: 0, note: "" };
+  expect(toMarkdown(entry, (await tab.bench()).report, words)).toContain("1 failed call to checkout: “key expired”");
 });
