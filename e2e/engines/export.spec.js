@@ -25,7 +25,7 @@ let python;
 
 test.beforeAll(() => {
   test.setTimeout(300_000);
-  python = pythonWith("2.4.1", "openai==3.76.1", "jsonschema==4.26.0");
+  python = pythonWith("2.4.1", "openai==3.76.1", "jsonschema[format-nongpl]==4.26.0");
 });
 test.describe.configure({ timeout: 300_000 });
 
@@ -71,6 +71,9 @@ const bodiesOf = ({ requests, refusal }) =>
     .filter(({ body }) => !refusal?.(body))
     .map(({ body: { stream: _stream, stream_options: _options, ...body } }) => body);
 
+/** As they were written, since the bodies have them rounded. */
+const idsSent = ({ requests }) => requests.flatMap(({ text }) => text.match(/\d{19}/g) ?? []);
+
 async function exported(lab, variant, language) {
   const out = lab.at(`out/${variant}-${language}`);
   const { status, stderr } = await etabli(["export", lab.path, "--variant", variant, "--to", language, "--out", out]);
@@ -86,7 +89,7 @@ async function exported(lab, variant, language) {
       ...env,
     });
     await engine.close();
-    return { ...result, sent: bodiesOf(engine) };
+    return { ...result, sent: bodiesOf(engine), ids: idsSent(engine) };
   }
   return { out, start };
 }
@@ -100,17 +103,19 @@ async function expectSameAsBench(lab, variant, reply, args, env = {}) {
   await engine.close();
   expect(bench.status, bench.stderr).toBe(0);
   const [{ reply: last, outcome }] = JSON.parse(bench.stdout).variants[0].results;
+  const { warnings } = JSON.parse(bench.stdout).variants[0];
   const wanted = bodiesOf(engine);
   const both = LANGUAGES.map(async (language) => {
     const { start } = await exported(lab, variant, language);
-    const { sent, stdout, stderr } = await start(reply, args, { ALLOW_CHANGES: "1", ...env });
+    const { sent, ids, stdout, stderr } = await start(reply, args, { ALLOW_CHANGES: "1", ...env });
     expect(sent, `${variant} in ${language}: ${stderr}`).toEqual(wanted);
+    expect(ids).toEqual(idsSent(engine));
     // The order of keys is part of what the model reads.
     expect(JSON.stringify(sent[0].tools)).toBe(JSON.stringify(wanted[0].tools));
     expect(stdout).toBe(`${last}\n`);
     return stderr;
   });
-  return { wanted, outcome, logs: await Promise.all(both) };
+  return { wanted, outcome, ids: idsSent(engine), warnings, logs: await Promise.all(both) };
 }
 
 const filesIn = (path) =>
@@ -381,6 +386,39 @@ test("servers of every age are named and read as in the bench, and their secrets
     expect(text).not.toMatch(/hush|sesame/);
   }
 });
+
+for (const api of ["llama", "ollama"])
+  test(`long ids and Pydantic's schemas and results go to ${api} as in the bench`, async ({ folder }) => {
+    const ID = "1234567890123456789";
+    const made = [
+      ["find", `{"id":${ID}}`],
+      ["both", `{"id":${ID},"code":"Ab"}`],
+      ["naive", '{"due":"2026-01-31T09:30:00Z"}'],
+      ["naive", '{"due":"2026-01-31T09:30:00"}'],
+    ];
+    const ofOllama = made.map(([name, args]) => `{"function":{"name":"${name}","arguments":${args}}}`).join();
+    const raw = `{"message":{"role":"assistant","content":"","tool_calls":[${ofOllama}]},"done":true,"done_reason":"stop"}`;
+    const first = api === "ollama" ? { raw } : { calls: made };
+    const engine = {
+      api,
+      ...(api === "ollama" && { routes: OF_OLLAMA }),
+      models: ["m"],
+      reply: ({ messages }) => (messages.length > 1 ? says("Done.") : first),
+    };
+    const lab = folder({
+      ...labWith({ orders: { command: python, args: ["orders.py"] } }, THINKER["cases.json"]),
+      "orders.py": readFileSync(join(ROOT, "e2e/engines/orders.py")),
+    });
+    const { wanted, ids, warnings } = await expectSameAsBench(lab, "a", engine, ["Hello"], { MODEL: "m" });
+    expect(wanted[1].messages.slice(2).map(({ content }) => content)).toEqual([
+      `Found 1 order.\n{"id":${ID},"name":"Zoé \\"Z\\"","total":"12.50","weight":2,"paid":true}`,
+      expect.stringMatching(/^\{"id":1234567890123456789,.*\n\{"id":1234567890123456790,.*$/),
+      '{"due":"2026-01-31T09:30:00"}',
+      expect.stringContaining("the time zone is missing"),
+    ]);
+    expect(new Set(ids)).toEqual(new Set([ID, "1234567890123456790"]));
+    expect(warnings).toContainEqual({ code: "result-off-schema", message: expect.stringMatching(/naive.*time zone/) });
+  });
 
 test("the reference server, whose tools depend on what a client can do, offers the same ones", async ({ folder }) => {
   const lab = folder(labWith({ all: referenceServer("everything") }, [{ input: "get-tiny-image", contains: "x" }]));

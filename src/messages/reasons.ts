@@ -1,3 +1,4 @@
+import { jsonText } from "../core/base/json";
 import { shorten } from "../core/base/text";
 import { checkValue } from "../core/checks/expect";
 import type { Dropped } from "../core/explain/dropped";
@@ -31,7 +32,7 @@ export function droppedText(dropped: Dropped, t: Words): string {
     dropped.tool,
     ...dropped.path.slice(0, -1).filter((step, index) => index % 2 === 1 || step !== "properties"),
   ].join(".");
-  return `\`${where}\` · \`${dropped.path.at(-1)}: ${shorten(JSON.stringify(dropped.value), 40)}\``;
+  return `\`${where}\` · \`${dropped.path.at(-1)}: ${shorten(jsonText(dropped.value), 40)}\``;
 }
 
 export function templateText(evidence: TemplateEvidence, t: Words): string {

@@ -16,7 +16,7 @@ import { createInterface } from "node:readline/promises";
 // @if servers
 import { fileURLToPath } from "node:url";
 import { Client, ProtocolError, SdkErrorCode, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import type { ContentBlock } from "@modelcontextprotocol/client";
+import type { ContentBlock, Tool as ServerTool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 // @end
 // @if schema|tools
@@ -36,6 +36,15 @@ type Body = Fields & { messages: Message[]; response_format?: OpenAI.ResponseFor
 const TIMEOUT_MS = 300_000;
 const CUT_OFF = ["length", "model_length", "max_tokens", "model_context_window_exceeded"];
 const NORMAL_END = /^(stop|tool_calls|function_call|end_turn|stop_sequence|tool_use|complete|eos|eos_token)$/;
+// @if schema|tools
+// JSON.parse would round a 19-digit id. The libraries call it too, so it is replaced by one that keeps the digits.
+const { parse, stringify } = JSON;
+const keepDigits = (token: string) =>
+  /^-?[1-9]\d{15,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `{"#digits":"${token}"}` : token;
+JSON.parse = (text, reviver) => parse(`${text}`.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/g, keepDigits), reviver);
+JSON.stringify = (value, replacer, indent) =>
+  stringify(value, replacer as never, indent)?.replace(/\{\s*"#digits": ?"(-?\d+)"\s*\}/g, "$1");
+// @end
 const read = (name: string) => readFileSync(new URL(name, import.meta.url), "utf8");
 const settings = JSON.parse(read("settings.json"));
 // @if schema
@@ -145,15 +154,34 @@ function parseJson(text: string): unknown {
   }
 }
 
+/** Also as Python and Rust write it, since a schema may come from Pydantic. */
+function regExp(pattern: string): RegExp {
+  const ours: Fields = { "\\A": "(?<![^])", "\\z": "(?![^])", "\\Z": "(?![^])", "(?P<": "(?<" };
+  const [, flags = "", source = ""] = /^(?:\(\?([ims]+)\))?(.*)/s.exec(pattern)!;
+  return new RegExp(
+    source.replace(/\\.|\(\?P</g, (part) => (ours[part] as string) ?? part),
+    `u${flags}`,
+  );
+}
+
 /** What is wrong with a value, in words for the model. Empty if nothing is. */
 function schemaErrors(rules: Fields, value: unknown): string {
   const Dialect = /draft-07|"items":\[/.test(JSON.stringify(rules)) ? Ajv : Ajv2020;
-  const ajv = new Dialect({ strict: false, allErrors: true, validateSchema: false, multipleOfPrecision: 9 });
+  const options = { verbose: true, code: { regExp: Object.assign(regExp, { code: "regExp" }) } };
+  const ajv = new Dialect({
+    strict: false,
+    allErrors: true,
+    validateSchema: false,
+    multipleOfPrecision: 9,
+    ...options,
+  });
   // @if formats
   formats.default(ajv);
   // @end
-  ajv.validate(rules, value);
-  const sentences = (ajv.errors ?? []).map(({ instancePath, message, params }) => {
+  ajv.validate(parse(JSON.stringify(rules)), parse(JSON.stringify(value)));
+  const sentences = (ajv.errors ?? []).map(({ instancePath, message, params, data }) => {
+    if (/^(date-)?time$/.test(params.format) && /(^|[T ])\d\d:\d\d[\d:.]*$/i.test(data as string))
+      message += ", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)";
     const detail = JSON.stringify(params.allowedValues ?? params.allowedValue ?? params.additionalProperty);
     return `${instancePath.slice(1) || "the value"} ${message}${detail ? `: ${detail}` : ""}`;
   });
@@ -303,15 +331,34 @@ function blockText(block: ContentBlock): string {
   return `[${part.mimeType ?? "binary"}, ${size} bytes, not shown]`;
 }
 
-async function callServer(client: Client, name: string, args: Fields): Promise<string> {
+/** With a space around each word, sign and number, and with one spelling for 12.5 and 12.50, or True and true. */
+function spaced(text: string): string {
+  const parts = text.toLowerCase().match(/-?\d+(?:\.\d+)?(?:e[+-]?\d+)?|\p{L}+|\S/gu) ?? [];
+  return ["", ...parts.map((part) => (/\d[.e]/.test(part) ? Number(part) : part)), ""].join(" ");
+}
+
+function holdsValues(text: string, structured: unknown): boolean {
+  const unescaped = text.replace(/(\\u[\da-fA-F]{4}|\\["\\/bfnrt])+/g, (escapes) => parse(`"${escapes}"`));
+  const said = spaced(`${text} ${unescaped}`);
+  const holds = (value: unknown): boolean =>
+    typeof value === "object"
+      ? Object.values(value ?? {}).every(holds)
+      : said.includes(spaced(typeof value === "string" ? value : stringify(value)));
+  return text.length > 4000 || (text.trim() !== "" && holds(structured));
+}
+
+async function callServer(client: Client, tool: ServerTool, args: Fields): Promise<string> {
+  const { name } = tool;
+  // A result that breaks the tool's own schema is passed on.
+  const toolDefinition = { ...tool, outputSchema: undefined };
   const { content, structuredContent, isError } = await client
-    .callTool({ name, arguments: args }, { timeout: TIMEOUT_MS })
+    .callTool({ name, arguments: args }, { timeout: TIMEOUT_MS, toolDefinition })
     .catch((error) => {
       const isAnswer = error instanceof ProtocolError || error.code === SdkErrorCode.InvalidResult;
       throw isAnswer ? new Error(blot(error.message)) : new ServerFailure(`The server of ${name}: ${error.message}`);
     });
   const texts = content.map(blockText);
-  if (structuredContent !== undefined && !content.some(({ type }) => type === "text"))
+  if (structuredContent !== undefined && !holdsValues(texts.join("\n"), structuredContent))
     texts.push(JSON.stringify(structuredContent));
   const text = blot(texts.join("\n"));
   if (isError) throw new Error(text);
@@ -389,7 +436,7 @@ async function addServerTools(): Promise<void> {
       description: words.description ?? blot(tool.description ?? ""),
       parameters,
       confirm: !tool.annotations?.readOnlyHint,
-      call: (args) => callServer(client, tool.name, args),
+      call: (args) => callServer(client, tool, args),
     });
   }
   // @if skills

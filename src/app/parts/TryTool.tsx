@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { JsonObject } from "../../core/base/json";
+import { jsonText, type JsonObject } from "../../core/base/json";
 import { toProblem, type Attempt } from "../../core/base/problem";
 import { failed, type ToolResult } from "../../core/base/tool-result";
 import type { Notes } from "../../core/lab/notes";
@@ -27,7 +27,7 @@ async function tryTool(
   watcher: CallWatcher,
 ): Promise<ToolResult> {
   const { runner, name } = tool;
-  const findings = await callFindings({ id: "", name, arguments: JSON.stringify(args) }, 0, [tool], services.validator);
+  const findings = await callFindings({ id: "", name, arguments: jsonText(args) }, 0, [tool], services.validator);
   if (findings.length > 0) return failed(findings.map(fault).join("; "));
   if (runner.kind !== "mcp") return dispatcher(notes, services.sandbox, runServers(undefined))(tool, args, watcher);
   return (await servers.poolOf(runner.server)).byHand(
@@ -80,11 +80,12 @@ export function TryTool({ tool, notes }: { tool: Tool; notes: Notes }) {
             {t.run.stop}
           </button>
         )}
-        <code className="muted clip">{`${tool.name}(${JSON.stringify(args)})`}</code>
+        <code className="muted clip">{`${tool.name}(${jsonText(args)})`}</code>
       </div>
       <output>
         {running && progress && <ToolProgress progress={progress} />}
         {outcome?.problem && <ProblemNote problem={outcome.problem} />}
+        {outcome?.value?.warning && <ProblemNote problem={outcome.value.warning} tone="warn" />}
         {outcome?.value && <ResultWell result={outcome.value} />}
       </output>
     </Form>

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { asList, asObject, asText, own, plain, type JsonObject } from "../../core/base/json";
 import { typedField } from "../../core/cases/columns";
 import { dereferenced } from "../../core/checks/json-paths";
+import { resolvedRoot } from "../../core/schema/root";
 import { Labelled } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 
@@ -60,7 +61,7 @@ function ValueField({
 /** An empty field is an absent key. A form `forPeople` shows titles for names, and starts with the defaults. */
 export function useSchemaFields(whole: JsonObject, forPeople = false) {
   const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
-  const all = Object.entries(asObject(whole.properties)).map(([name, written]) => {
+  const all = Object.entries(asObject(resolvedRoot(whole).properties)).map(([name, written]) => {
     const schema = dereferenced(whole, written);
     const label = (forPeople && asText(schema.title)) || name;
     return { name, schema, label, text: texts.get(name) ?? (forPeople ? plain(schema.default ?? "") : "") };
@@ -71,7 +72,7 @@ export function useSchemaFields(whole: JsonObject, forPeople = false) {
   const fields = all.map(({ name, schema, label, text }) => (
     <Labelled
       key={name}
-      label={asList(whole.required).includes(name) ? `${label} *` : label}
+      label={asList(resolvedRoot(whole).required).includes(name) ? `${label} *` : label}
       hint={asText(schema.description)}
     >
       <ValueField schema={schema} text={text} onChange={(typed) => setTexts(new Map(texts).set(name, typed))} />

@@ -1,4 +1,4 @@
-import type { Json } from "../../core/base/json";
+import { jsonText, type Json } from "../../core/base/json";
 import { shorten } from "../../core/base/text";
 import { ruleAt, type Rules } from "../../core/checks/compare";
 import { comparedIn, type Check } from "../../core/checks/expect";
@@ -16,7 +16,7 @@ export function Differences({ check, rules, otherwise }: { check: Check; rules: 
   const faults = all.filter(({ kind }) => kind !== "same");
   if (faults.length === 0) return otherwise;
   const lines = all.length > MOST_LINES ? faults.slice(0, MOST_LINES) : all;
-  const text = (value: Json | undefined) => (value === undefined ? "" : shorten(JSON.stringify(value), 200));
+  const text = (value: Json | undefined) => (value === undefined ? "" : shorten(jsonText(value), 200));
   const within = ({ path, expected }: Line) => (typeof expected === "number" && ruleAt(rules, path).tolerance) || 0;
   return (
     <table className="differences" aria-label={t.checks.name(check.key)}>

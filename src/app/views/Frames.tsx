@@ -1,5 +1,5 @@
 import "./servers.css";
-import { asText, own, parseJson, plain } from "../../core/base/json";
+import { asText, jsonText, own, parseJson, plain } from "../../core/base/json";
 import { revealed } from "../../core/lab/server-listing";
 import type { Frame } from "../../core/mcp/platform";
 import { useWords } from "../ui/page-hooks";
@@ -15,7 +15,7 @@ function FrameLine({ frame: { kind, text }, isOpen }: { frame: Frame; isOpen: bo
         <span className={kind === "noise" ? "badge wrong" : "badge"}>{t.servers.frames[kind]}</span>{" "}
         <code>{message === undefined ? text.slice(0, 120) : `${id === undefined ? "" : `#${plain(id)} `}${what}`}</code>
       </summary>
-      <pre className="well">{revealed(message === undefined ? text : JSON.stringify(message, null, 2))}</pre>
+      <pre className="well">{revealed(message === undefined ? text : jsonText(message, 2))}</pre>
     </details>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { wireMessage, type Message } from "../../core/base/chat";
-import { parseJson } from "../../core/base/json";
+import { jsonText, parseJson } from "../../core/base/json";
 import type { ChatReply, Exchange } from "../../core/engines/engine";
 import { Checkbox } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -36,7 +36,7 @@ export function RawDialog({
           ).map(([name, value]) => (
             <section key={name} className="stack" aria-label={name}>
               <h3>{name}</h3>
-              <pre className="well">{JSON.stringify(value, null, 2)}</pre>
+              <pre className="well">{jsonText(value, 2)}</pre>
             </section>
           ))}
         </div>
@@ -50,7 +50,7 @@ export function RawDialog({
               <CopyRequest sent={sent} />
               <Checkbox label={t.raw.indent} checked={isIndented} onChange={setIndented} />
             </div>
-            <pre className="well">{isIndented ? JSON.stringify(parseJson(sent.request), null, 2) : sent.request}</pre>
+            <pre className="well">{isIndented ? jsonText(parseJson(sent.request), 2) : sent.request}</pre>
           </section>
           <section className="stack" aria-label={t.raw.response}>
             {exchanges.map(({ status, response, injected }, index) => (

@@ -1,10 +1,10 @@
 // Text that Établi adds for a model. It belongs to lab format 1: changing a word changes scores.
-import type { Json } from "./json";
+import { jsonText, type Json } from "./json";
 import { LIMITS } from "./limits";
 import { head, shorten } from "./text";
 
 export const schemaRequest = (schema: Json): string =>
-  `Reply with JSON only. It must satisfy this JSON Schema:\n${JSON.stringify(schema)}`;
+  `Reply with JSON only. It must satisfy this JSON Schema:\n${jsonText(schema)}`;
 
 export const toolError = (reason: string): string => `error: ${reason}`;
 

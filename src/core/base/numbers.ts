@@ -1,7 +1,12 @@
 // Numbers as people write them: 1,000, 1 000, 1'000, 1.000.000, 1000.0, 12,5 and 1.234,5.
+import { asNumber, isLongInteger, parseJson, plain, type LongInteger } from "./json";
+
+export type Numeric = number | LongInteger;
+
+export const isNumeric = (value: unknown): value is Numeric => typeof value === "number" || isLongInteger(value);
 
 export interface WrittenNumber {
-  value: number;
+  value: Numeric;
   /** Its digits, with no sign, no grouping, and a decimal point. */
   digits: string;
   start: number;
@@ -36,13 +41,23 @@ export const numbersIn = (text: string): WrittenNumber[] =>
   Array.from(text.matchAll(NUMBER), ({ 0: whole, 1: sign, index: start, ...groups }) => {
     const form = FORMS.findIndex((_, index) => groups[index + 2] !== undefined);
     const digits = FORMS[form]![1](groups[form + 2]!);
-    return { value: Number(sign ? `-${digits}` : digits), digits, start, end: start + whole.length };
+    const signed = sign ? `-${digits}` : digits;
+    const exact = digits.length > 15 && parseJson(signed);
+    return { value: isLongInteger(exact) ? exact : Number(signed), digits, start, end: start + whole.length };
   });
 
 /** The 2 of m2 or CO2 is part of a word. */
-export const lastNumberIn = (text: string): number | undefined =>
+export const lastNumberIn = (text: string): Numeric | undefined =>
   numbersIn(text).findLast(({ start }) => !/[a-z]/i.test(text[start - 1] ?? ""))?.value;
 
-/** A float's own error must not put 11.77 further than 0.01 from 11.76. */
-export const isWithin = (a: number, b: number, tolerance: number): boolean =>
-  a === b || (tolerance > 0 && Math.abs(a - b) <= tolerance + 4 * Number.EPSILON * Math.max(Math.abs(a), Math.abs(b)));
+/** A float counts as it is written: 6.022e23 ends in zeros. */
+const asBigInt = (value: Numeric): bigint =>
+  BigInt(isLongInteger(value) ? plain(value) : Math.round(value).toLocaleString("en", { useGrouping: false }));
+
+export function isWithin(a: Numeric, b: Numeric, tolerance: number): boolean {
+  if (typeof a !== "number" || typeof b !== "number")
+    return [a, b].map(asNumber).every(Number.isFinite) && Math.abs(Number(asBigInt(a) - asBigInt(b))) <= tolerance;
+  // A float's own error must not put 11.77 further than 0.01 from 11.76.
+  const slack = 4 * Number.EPSILON * Math.max(Math.abs(a), Math.abs(b));
+  return a === b || (tolerance > 0 && Math.abs(a - b) <= tolerance + slack);
+}

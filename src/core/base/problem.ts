@@ -130,6 +130,7 @@ export interface ProblemValues {
   "bare-parameters": { tool: string; meant: string };
 
   "schema-invalid": { detail: string; error?: SchemaError };
+  "schema-endless": Nothing;
   "schema-dialect": { dialect: string };
   "unsafe-escape": { escape: string; instead: string | null };
   "unsafe-group": { group: string; instead: string | null };
@@ -163,9 +164,11 @@ export interface ProblemValues {
   "skill-name": { folder: string };
   "skill-description": { limit: number };
   "skill-empty": Nothing;
+  "skill-not-for-models": Nothing;
   "skill-left-out": { cause: Problem };
   "skill-too-long": { name: string; tokens: number; contextSize: number };
   "tool-left-out": { server: string; tool: string; cause: Problem };
+  "result-off-schema": { server: string; tool: string; error?: SchemaError };
   "question-declined": { server: string; message: string };
   "cannot-embed": Nothing;
   "not-gguf": { name: string };
@@ -250,7 +253,7 @@ export type Problem<Code extends ProblemCode = ProblemCode> = {
 }[Code];
 
 /** It says how a file was read, and that nothing is wrong. */
-export const isRemark = ({ code }: Problem): boolean => code === "recognised";
+export const isRemark = ({ code }: Problem): boolean => code === "recognised" || code === "skill-not-for-models";
 
 export class ProblemError extends Error {
   readonly problem: Problem;

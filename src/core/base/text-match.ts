@@ -1,4 +1,4 @@
-import { parseJson, sameJson } from "./json";
+import { isObject, parseJson, sameJson } from "./json";
 import { BEFORE_MINUS, numbersIn } from "./numbers";
 import { fold } from "./text";
 
@@ -65,7 +65,7 @@ export const isOnlyInsideWord = (text: string, expected: string): boolean =>
 /** As whole words, or as the same JSON. One capital letter is a choice in a list, which the article "a" must not stand for. */
 export function statesAnswer(text: string, written: string): boolean {
   const [given, wanted] = [parseJson(text), parseJson(written)];
-  if (typeof given === "object" && given !== null && typeof wanted === "object") return sameJson(given, wanted);
+  if ((isObject(given) || Array.isArray(given)) && typeof wanted === "object") return sameJson(given, wanted);
   const expected = written.trim().replace(/(?<=[\p{L}\p{N}])[.!]$/u, "");
   const choices = text.replace(/\ba(?= \p{L})/gu, "");
   return sameText(text, expected) || isFound(expected === "A" ? choices : text, expected, true);

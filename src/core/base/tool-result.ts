@@ -1,13 +1,17 @@
-import type { JsonObject } from "./json";
+import type { Json, JsonObject } from "./json";
 import type { ScriptLimit } from "./limits";
 import { cappedResult, toolError } from "./model-text";
-import type { Place } from "./problem";
+import type { Place, Problem } from "./problem";
 
 export interface ToolResult {
   ok: boolean;
   text: string;
   /** Data URLs, for people: the model gets only the text. */
   images?: string[];
+  /** A server's `structuredContent`, for a caller that asked for the whole result. */
+  json?: Json;
+  /** What is wrong with a result that the model gets all the same. */
+  warning?: Problem;
   /** What a script left in `state`. */
   state?: JsonObject;
   /** Also for people: what a script wrote to the console, and where it threw. */

@@ -1,9 +1,9 @@
 // A cases file as a table of text cells, for editing.
-import { applyEdits, modify } from "jsonc-parser";
 import { asObject, isObject, own, parseJson, plain, sameJson, valueAt, type Json, type JsonObject } from "../base/json";
 import { attempt } from "../base/problem";
 import { CHECKS, typedCheck } from "../checks/expect";
 import { anyItem } from "../checks/json-paths";
+import { modified } from "../files/document-edit";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
 import { checkIn, fieldIn, UNCONFIRMED, WRAPPERS } from "./column-names";
 import { typedField, type Properties } from "./columns";
@@ -60,7 +60,7 @@ export interface CellEdit {
 /** A row of JSON with only that value changed, if its text can be edited so. */
 function editedText({ text }: Row, path: CellPath, values: JsonObject): string | undefined {
   if (text === undefined) return undefined;
-  const edited = attempt(() => applyEdits(text, modify(text, [...path], valueAt(values, path), {}))).value;
+  const edited = attempt(() => modified(text, path, valueAt(values, path))).value;
   return edited !== undefined && sameJson(parseJson(edited), values) ? edited : undefined;
 }
 

@@ -1,5 +1,5 @@
 // What is odd in a cases file that can still be run.
-import { asText, own, plain, type Json } from "../base/json";
+import { asText, jsonText, own, plain, type Json } from "../base/json";
 import type { Place, Problem } from "../base/problem";
 import { wordCount } from "../base/text-match";
 import { anyItem } from "../checks/json-paths";
@@ -57,7 +57,7 @@ export function caseWarnings(
   );
   const forbidden = fields
     .filter(({ field, value }) => forbids(paths.get(anyItem(field)) ?? {}, value))
-    .map(({ value, ...rest }): Problem => ({ code: "expected-forbidden", ...rest, value: JSON.stringify(value) }));
+    .map(({ value, ...rest }): Problem => ({ code: "expected-forbidden", ...rest, value: jsonText(value) }));
   const isKnown = (field: string) => properties.has(field) || paths.has(anyItem(field));
   const strangers = [...new Set(fields.map(({ field }) => field))].filter(
     (field) => properties.size > 0 && !isKnown(field),

@@ -1,9 +1,10 @@
 // Rows into cases.
 import type { Message } from "../base/chat";
 import { asList, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { isNumeric, type Numeric } from "../base/numbers";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
-import type { Rules } from "../checks/compare";
+import { withDecimals, type Rules } from "../checks/compare";
 import { readExpect, typedCheck, withShared, type Expect } from "../checks/expect";
 import { Field } from "../files/field";
 import type { FileSource } from "../files/files";
@@ -46,9 +47,9 @@ export interface CaseContext extends Omit<OwnNames, "properties">, Shapes {
   marks: readonly MarkRow[];
 }
 
-/** `1.50` is sent as that, and a long number with all its digits. */
-const asWritten = (value: number, row: string): string =>
-  row.match(/(?<=:\s*)-?\d[\d.eE+-]*/g)?.find((digits) => Number(digits) === value) ?? String(value);
+/** `1.50` is sent as that. */
+const asWritten = (value: Numeric, row: string): string =>
+  row.match(/(?<=:\s*)-?\d[\d.eE+-]*/g)?.find((digits) => Number(digits) === value) ?? plain(value);
 
 function historyOf(field: Field, readFile: (path: string) => Message[]): Message[] {
   if (!field.isSet || isBlank(field.value)) return [];
@@ -65,7 +66,7 @@ function idMaker(rows: readonly Row[]): (row: Field, content: string) => string 
   return (row, content) => {
     const field = row.at("id");
     if (field.isSet && !isBlank(field.value)) {
-      const id = typeof field.value === "number" ? String(field.value) : field.text();
+      const id = isNumeric(field.value) ? plain(field.value) : field.text();
       if (used.has(id)) field.fail({ code: "duplicate-name", name: id });
       used.add(id);
       return id;
@@ -124,11 +125,12 @@ function tellingColumns(table: CaseRows, { properties, variables, chosenInput }:
 
 function inputOf(cell: Field, text: string): string {
   if (!cell.isSet || isBlank(cell.value)) cell.fail({ code: "empty-input", column: cell.path.join(".") });
-  return typeof cell.value === "number" ? asWritten(cell.value, text) : cell.text();
+  return isNumeric(cell.value) ? asWritten(cell.value, text) : cell.text();
 }
 
 export function readCases(written: CaseRows, context: CaseContext): ReadCases {
-  const { source, file, variables, paths, compare } = context;
+  const { source, file, variables, paths } = context;
+  const compare = withDecimals(context.compare, paths);
   const table = withFormatNames(written, file, context);
   const [first] = table.rows;
   if (!first) return { cases: [], problems: [], warnings: [] };
@@ -151,7 +153,7 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
       const value = row.at(name).value ?? (name === INPUT_VARIABLE && input !== "" ? input : null);
       if (value === null || (isTable && isBlank(value))) return row.fail({ code: "missing-variable", name });
       if (isTable) return plain(value).trim();
-      return typeof value === "number" && asWritten(value, text) !== String(value) ? asWritten(value, text) : value;
+      return isNumeric(value) && asWritten(value, text) !== plain(value) ? asWritten(value, text) : value;
     };
     return Object.fromEntries(variables.map((name) => [name, valueOf(name)]));
   }

@@ -1,8 +1,21 @@
-import { asList, asNumber, asObject, isObject, parseJson, sameJson, type Json, type JsonObject } from "../base/json";
-import { numbersIn } from "../base/numbers";
+import {
+  asList,
+  asNumber,
+  asObject,
+  isObject,
+  jsonText,
+  parseJson,
+  plain,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from "../base/json";
+import { isNumeric, numbersIn } from "../base/numbers";
 import { fail } from "../base/problem";
 import { fold } from "../base/text";
-import { dereferenced, dereferencedWithOptions, schemasByPath } from "../checks/json-paths";
+import { isDecimal } from "../checks/compare";
+import { dereferencedWithOptions, schemasByPath } from "../checks/json-paths";
+import { resolvedRoot } from "../schema/root";
 import {
   BARE_CHECKS,
   BOOKKEEPING,
@@ -59,7 +72,7 @@ export const allowedValues = (schema: JsonObject): Json[] =>
 function propertiesOf(schemas: readonly JsonObject[]): Properties {
   return new Map(
     schemas.flatMap((root) =>
-      Object.entries(asObject(dereferenced(root, root).properties)).map(
+      Object.entries(asObject(resolvedRoot(root).properties)).map(
         ([name, schema]) => [name, dereferencedWithOptions(root, schema)] as const,
       ),
     ),
@@ -107,19 +120,21 @@ export function interpretColumns(
 /** The JSON types that a schema allows, or none if it does not say. */
 export function typesOf(schema: JsonObject): Json[] {
   const listed = schema.const === undefined ? asList(schema.enum) : [schema.const];
-  if (listed.length > 0) return listed.map((value) => typeof value);
+  if (listed.length > 0) return listed.map((value) => (isNumeric(value) ? "number" : typeof value));
   if (schema.type !== undefined) return [schema.type].flat();
   return asList(schema.anyOf ?? schema.oneOf).flatMap((option) => typesOf(asObject(option)));
 }
 
-const isNumeric = (types: readonly Json[]): boolean => types.includes("number") || types.includes("integer");
+const hasNumbers = (types: readonly Json[]): boolean => types.includes("number") || types.includes("integer");
 
 /** Without its currency and its grouping, and with a decimal point. `1,234` could be either, and stays as it is. */
 function asNumberText(cell: string): string {
   const text = cell.replace(/[$€£¥]/, "").trim();
   const [number] = numbersIn(text);
   const isWhole = number?.start === 0 && number.end === text.length && !/^\D?[1-9]\d{0,2},\d{3}$/.test(text);
-  return isWhole ? (number.value < 0 ? "-" : "") + number.digits.replace(/^\./, "0.") : fold(cell).trim();
+  return isWhole
+    ? (plain(number.value).startsWith("-") ? "-" : "") + number.digits.replace(/^\./, "0.")
+    : fold(cell).trim();
 }
 
 /** Whether the schema's type, range or choices rule this value out, so that no valid reply could equal it. */
@@ -129,10 +144,11 @@ export function forbids(schema: JsonObject, value: Json): boolean {
     return !allowedValues(schema).some((choice) => sameJson(choice, value));
   if (schema.format === "date" && typeof value === "string" && !/^\d{4}-\d\d-\d\d$/.test(value)) return true;
   const [least, most] = [asNumber(schema.minimum) ?? -Infinity, asNumber(schema.maximum) ?? Infinity];
-  if (typeof value === "number" && (value < least || value > most)) return true;
+  const number = asNumber(value);
+  if (number !== null && (number < least || number > most)) return true;
   const types = typesOf(schema);
-  const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-  return schema.type !== undefined && !types.includes(type) && !(Number.isInteger(value) && types.includes("integer"));
+  const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof (number ?? value);
+  return schema.type !== undefined && !types.includes(type) && !(Number.isInteger(number) && types.includes("integer"));
 }
 
 /** A cell has only text. Its type follows the schema, so `007` stays text where the field is text. */
@@ -146,7 +162,8 @@ export function typedField(text: string, schema: JsonObject | undefined): Json {
   // Spreadsheets write TRUE, or VRAI.
   const value =
     (types.includes("boolean") ? BOOLEANS.get(text.trim().toLowerCase()) : undefined) ??
-    parseJson(isNumeric(types) ? asNumberText(text) : text);
+    parseJson(hasNumbers(types) ? asNumberText(text) : text);
+  if (isNumeric(value) && isDecimal(schema ?? {})) return value;
   if (value === undefined || types.includes("string")) return text;
-  return types.length > 0 || isObject(value) || Array.isArray(value) || JSON.stringify(value) === text ? value : text;
+  return types.length > 0 || isObject(value) || Array.isArray(value) || jsonText(value) === text ? value : text;
 }

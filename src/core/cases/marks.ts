@@ -1,5 +1,6 @@
 // The user's own verdicts on replies. Each holds for that exact reply to that case, and for no other.
-import { sameJson, type Json } from "../base/json";
+import { plain, sameJson, type Json } from "../base/json";
+import { isNumeric } from "../base/numbers";
 import { Field } from "../files/field";
 import { parseJsonLines } from "../files/json-lines";
 
@@ -47,7 +48,7 @@ export const readMarks = (file: string, text: string): MarkRow[] =>
       calls: list("calls")?.map((item) => item.object()),
     });
     return {
-      case: typeof id.value === "number" ? String(id.value) : id.text(),
+      case: isNumeric(id.value) ? plain(id.value) : id.text(),
       asked: row.at("asked").optional((field) => field.text()),
       mark: { ...said, right: row.at("right").boolean() },
       start,

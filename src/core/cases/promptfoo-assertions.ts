@@ -1,5 +1,16 @@
 // promptfoo's assertions as our checks. One that has no equivalent is named, and never scored as something else.
-import { asList, asNumber, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import {
+  asList,
+  asNumber,
+  asText,
+  isLongInteger,
+  isObject,
+  own,
+  parseJson,
+  plain,
+  type Json,
+  type JsonObject,
+} from "../base/json";
 import { fill } from "./variables";
 
 const ANY_JSON = { type: ["object", "array", "string", "number", "boolean", "null"] };
@@ -16,7 +27,7 @@ const items = (value: Json): Json[] =>
 const EQUIVALENTS = new Map<string, (value: Json) => JsonObject | null>(
   Object.entries({
     equals: (value: Json): JsonObject =>
-      typeof value === "object" ? { replySchema: { const: value } } : { equals: value },
+      typeof value === "object" && !isLongInteger(value) ? { replySchema: { const: value } } : { equals: value },
     contains: (value: Json) => ({ contains: [value].flat() }),
     "contains-all": (value: Json) => ({ contains: items(value) }),
     "contains-any": (value: Json) => ({ containsAny: items(value) }),

@@ -1,5 +1,5 @@
 // The checks that a row of a cases file spells, in `expect` or in columns of their own.
-import { own, plain, type Json, type JsonObject } from "../base/json";
+import { isLongInteger, own, plain, type Json, type JsonObject } from "../base/json";
 import { typedCheck } from "../checks/expect";
 import { anyItem } from "../checks/json-paths";
 import type { Field } from "../files/field";
@@ -21,10 +21,11 @@ export function writtenExpect(
   const full = row.at("expect");
   const given = isBlank(full.value) || !full.isSet ? {} : full.holding(typedCheck("expect", full.value ?? {})).object();
   const expect: JsonObject = { ...given };
-  // JSON has types of its own; text in it is retyped only where the schema would never allow it.
+  // JSON has types of its own; text or a long reference in it is retyped only where the schema would never allow it.
   function typed(name: string, value: Json, isCell: boolean): [string, Json] {
     const schema = paths.get(name) ?? paths.get(anyItem(name));
-    const isLoose = isCell || (typeof value === "string" && schema !== undefined && forbids(schema, value));
+    const mayBeMistyped = typeof value === "string" || isLongInteger(value);
+    const isLoose = isCell || (mayBeMistyped && schema !== undefined && forbids(schema, value));
     return [name, isLoose ? typedField(plain(value).trim(), schema) : value];
   }
   const flat: [string, Json][] = [];

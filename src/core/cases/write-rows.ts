@@ -1,6 +1,6 @@
 // Rows back into their file. Whatever was not edited stays as it was written.
 import Papa from "papaparse";
-import { own, plain } from "../base/json";
+import { jsonText, own, plain } from "../base/json";
 import { columnsOf, type CaseRows, type Row, type RowDelimiters } from "./case-rows";
 
 function joined(rows: readonly Row[], { start, gap, end }: RowDelimiters, write: (row: Row) => string): string {
@@ -25,7 +25,7 @@ function writeTable(table: Extract<CaseRows, { format: "table" }>): string {
 export function writeCaseRows(table: CaseRows): string {
   if (table.format === "table") return writeTable(table);
   const [start, gap, end] = table.format === "array" ? ["[\n", ",\n", "\n]\n"] : ["", "\n", "\n"];
-  return joined(table.rows, table.frame ?? { start, gap, end }, (row) => row.text ?? JSON.stringify(row.values));
+  return joined(table.rows, table.frame ?? { start, gap, end }, (row) => row.text ?? jsonText(row.values));
 }
 
 /** A table's row with one cell changed and the others as they were written, if it has that cell. */

@@ -5,7 +5,7 @@ import { Field } from "../files/field";
 import type { CaseRows } from "./case-rows";
 import { INPUT_NAMES } from "./column-names";
 
-/** 007, a long reference and a question of 1.50 are texts, though YAML would make numbers of them. A blank is an empty cell. */
+/** 007, the 16 digits of a card and a question of 1.50 are texts, though YAML would make numbers of them. A blank is an empty cell. */
 export function asTyped(document: Document): void {
   visit(document, {
     Pair(_, { key, value }, path) {
@@ -17,7 +17,8 @@ export function asTyped(document: Document): void {
       return undefined;
     },
     Scalar(_, node) {
-      if (typeof node.value === "number" && /^[+0]\w|^\d{16,}$/.test(node.source ?? "")) node.value = node.source;
+      const isCard = /^\d{16}$/.test(node.source ?? "") && Number.isSafeInteger(node.value);
+      if (typeof node.value === "number" && (isCard || /^[+0]\w/.test(node.source ?? ""))) node.value = node.source;
     },
   });
 }

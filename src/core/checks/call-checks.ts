@@ -1,5 +1,5 @@
 // Checks on tool calls.
-import { asList, asObject, asText, isObject, own, plain, type Json } from "../base/json";
+import { asList, asObject, asText, isObject, leavesOf, own, plain, type Json } from "../base/json";
 import { containsText } from "../base/text-match";
 import { Field } from "../files/field";
 import { allMatched, type ExpectedCall } from "./call-matching";
@@ -16,11 +16,6 @@ function readCall(field: Field): ExpectedCall {
   if (field.at("args").isSet) call.args = field.at("args").object();
   if (field.at("absent").isSet) call.absent = names(field.at("absent"));
   return call;
-}
-
-function leavesOf(value: Json | undefined): string[] {
-  if (value === undefined || value === null) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)];
 }
 
 const nameList = (text: string): Json => (/[[{]/.test(text) ? structured(text) : text.split(/[\s,]+/).filter(Boolean));

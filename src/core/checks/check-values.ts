@@ -1,5 +1,6 @@
 // Reading and showing the values of checks.
-import { asObject, parseJson, plain, type Json } from "../base/json";
+import { asObject, isObject, parseJson, plain, type Json } from "../base/json";
+import { isNumeric } from "../base/numbers";
 import { containsText, isOnlyInsideWord } from "../base/text-match";
 import { Field } from "../files/field";
 import { innerSchema } from "../schema/wrapped";
@@ -9,14 +10,14 @@ export const defineCheck = <Value>(entry: CheckDefinition<Value>): CheckDefiniti
 
 /** People write `contains: 42` as often as `"42"`. */
 export function literal(field: Field): string {
-  return typeof field.value === "number" || typeof field.value === "boolean" ? plain(field.value) : field.name();
+  return isNumeric(field.value) || typeof field.value === "boolean" ? plain(field.value) : field.name();
 }
 
 export const oneOrMore = (field: Field): Field[] => (Array.isArray(field.value) ? field.items() : [field]);
 
 export function structured(text: string): Json {
   const parsed = parseJson(text);
-  return typeof parsed === "object" && parsed !== null ? parsed : text;
+  return isObject(parsed) || Array.isArray(parsed) ? parsed : text;
 }
 
 export const listed = (value: Json): string => (Array.isArray(value) ? value.map(plain).join(", ") : plain(value));

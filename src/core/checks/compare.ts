@@ -1,12 +1,12 @@
 // How an expected value is compared with the reply's. Without a rule, they must be equal.
-import { isObject, own, type Json } from "../base/json";
+import { asList, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { pairUp } from "../base/matching";
-import { isWithin } from "../base/numbers";
+import { isNumeric, isWithin } from "../base/numbers";
 import { loosely } from "../base/text-match";
 import type { Field } from "../files/field";
 import { anyItem, memberPath } from "./json-paths";
 
-export type Rule = { tolerance?: number; text?: "loose" | "exact"; order?: "any" | "same" };
+export type Rule = { tolerance?: number; text?: "loose" | "exact"; order?: "any" | "same"; isDecimal?: true };
 
 /** By path. */
 export type Rules = ReadonlyMap<string, Rule>;
@@ -24,6 +24,16 @@ function readRule(field: Field): Rule {
 
 export const readRules = (root: Field): Rules =>
   new Map(Object.keys(root.object()).map((path) => [path, readRule(root.at(path))]));
+
+/** Pydantic's `Decimal` is a number or a text. An id that is an integer or a text is not one. */
+export const isDecimal = ({ anyOf }: JsonObject): boolean =>
+  ["number", "string"].every((type) => asList(anyOf).some((option) => own(option, "type") === type));
+
+/** Where the schema at a path takes a number in either form, "12.50" is 12.5. */
+export const withDecimals = (rules: Rules, schemas: ReadonlyMap<string, JsonObject>): Rules =>
+  [...schemas]
+    .filter(([, schema]) => isDecimal(schema))
+    .reduce((next, [path]) => next.set(path, { ...next.get(path), isDecimal: true }), new Map(rules));
 
 /** What is inside a value has its tolerance and its way with text, unless it has its own. Order is a list's own. */
 export function ruleAt(rules: Rules, path: string): Rule {
@@ -48,8 +58,11 @@ export function isSame(expected: Json, actual: Json | undefined, rules: Rules, p
       Object.keys(actual).length === Object.keys(expected).length &&
       hasValues(actual, expected, rules, path)
     );
-  const { tolerance = 0, text } = ruleAt(rules, path);
-  if (typeof expected === "number") return typeof actual === "number" && isWithin(expected, actual, tolerance);
+  const { tolerance = 0, text, isDecimal: readsText } = ruleAt(rules, path);
+  const [wanted, given] = [expected, actual].map((each) =>
+    readsText && typeof each === "string" ? parseJson(each) : each,
+  );
+  if (isNumeric(wanted)) return isNumeric(given) && isWithin(wanted, given, tolerance);
   return text === "loose" && typeof expected === "string" && typeof actual === "string"
     ? loosely(expected) === loosely(actual)
     : false;

@@ -1,8 +1,7 @@
 // Checks on the final text.
 import { isObject, own, plain, type Json } from "../base/json";
-import { isWithin, lastNumberIn, numbersIn } from "../base/numbers";
-import { lenientRegExp } from "../base/pattern";
-import { errorText } from "../base/text";
+import { isWithin, lastNumberIn, numbersIn, type Numeric } from "../base/numbers";
+import { patternProblem } from "../base/pattern";
 import { containsText, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
 import { Field } from "../files/field";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
@@ -21,12 +20,12 @@ function numberCell(text: string): Json {
   return found?.start === 0 && found.end === text.trim().length ? found.value : structured(text);
 }
 
-function readNumber(field: Field): { value: number; tolerance: number } {
+function readNumber(field: Field): { value: Numeric; tolerance: number } {
   if (!isObject(field.value))
-    return { value: field.holding(numberCell(plain(field.value ?? ""))).number("signed"), tolerance: 0 };
+    return { value: field.holding(numberCell(plain(field.value ?? ""))).numeric(), tolerance: 0 };
   field.only(["value", "tolerance"]);
   const tolerance = field.at("tolerance").optional((given) => given.number("number")) ?? 0;
-  return { value: field.at("value").number("signed"), tolerance };
+  return { value: field.at("value").numeric(), tolerance };
 }
 
 function numberText(number: Json, words: CheckWords): string {
@@ -35,13 +34,8 @@ function numberText(number: Json, words: CheckWords): string {
 }
 
 function readPattern(field: Field): string {
-  const pattern = literal(field);
-  try {
-    lenientRegExp(pattern, "u");
-    return pattern;
-  } catch (error) {
-    return field.fail({ code: "bad-pattern", pattern, detail: errorText(error).replace(/^.*: /s, "") });
-  }
+  const problem = patternProblem(literal(field));
+  return problem ? field.fail(problem) : literal(field);
 }
 
 export const TEXT_CHECKS = {
@@ -186,7 +180,7 @@ export const TEXT_CHECKS = {
     },
     brief: (number, words) => [numberText(number, words)],
     show: numberText,
-    barest: ({ value }) => ({ parts: [String(value)] }),
+    barest: ({ value }) => ({ parts: [plain(value)] }),
     fromRun: ({ text }) => lastNumberIn(text) ?? "",
     takesActual: true,
   }),

@@ -1,4 +1,4 @@
-import { isObject, own, type Json, type JsonObject } from "../base/json";
+import { asNumber, isObject, own, type Json, type JsonObject } from "../base/json";
 
 const MOST_CHOICES = 10;
 const LONGEST_CHOICE = 40;
@@ -6,7 +6,7 @@ const LONGEST_CHOICE = 40;
 function typeOf(value: Json): string {
   if (value === null) return "null";
   if (Array.isArray(value)) return "array";
-  return Number.isInteger(value) ? "integer" : typeof value;
+  return Number.isInteger(asNumber(value)) ? "integer" : typeof value;
 }
 
 /** Short texts of which a quarter or more are repeats. One chance duplicate among free texts makes no enum. */

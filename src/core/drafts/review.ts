@@ -1,6 +1,6 @@
 // What can be done with a case once its run has been read: correct what it expects, or make an example of it.
 import { wireMessage, type Message } from "../base/chat";
-import { asObject, isObject, plain, type Json } from "../base/json";
+import { asObject, isObject, jsonText, plain, type Json } from "../base/json";
 import type { Task } from "../cases/task";
 import { CHECKS, outlineOf, partsOf } from "../checks/expect";
 import type { CaseDraft } from "../edits/case-draft";
@@ -36,7 +36,7 @@ function mendedReply({ expect, answerField }: Task, reply: string): string {
   const json = findJson(reply).json?.value;
   if (answerField !== undefined && answerField in fields && !isObject(json)) return plain(fields[answerField]!);
   const top = Object.entries(fields).filter(([path]) => !/[.[]/.test(path));
-  if (top.length > 0) return JSON.stringify({ ...asObject(json), ...Object.fromEntries(top) });
+  if (top.length > 0) return jsonText({ ...asObject(json), ...Object.fromEntries(top) });
   return whole ?? reply;
 }
 
@@ -50,7 +50,7 @@ export function exampleOf(variant: Variant, task: Task, score: Score, answered: 
   const call = typeof tool === "string" && {
     id: `example_${variant.examples.length}`,
     name: tool,
-    arguments: JSON.stringify(args ?? {}),
+    arguments: jsonText(args ?? {}),
   };
   const calling: Message[] = call
     ? [

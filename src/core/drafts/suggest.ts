@@ -1,5 +1,5 @@
 // New cases like some that the lab has, written and labelled by a model. None counts until the user confirms it.
-import { asObject, asText, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
+import { asObject, asText, isObject, jsonText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
 import { allowedValues } from "../cases/columns";
@@ -94,7 +94,7 @@ export async function suggestCase(
   const variant = helperVariant("(suggester)", PROMPT, schema, { temperature: 0.9, seed: attempt });
   const messages = openingMessages(
     variant,
-    plainTask([...examples.map((each) => JSON.stringify(shown(each))), "", request(attempt)].join("\n")),
+    plainTask([...examples.map((each) => jsonText(shown(each))), "", request(attempt)].join("\n")),
   );
   const { events } = await runLoop({ ...services, variant, target, messages });
   services.signal.throwIfAborted();

@@ -1,5 +1,5 @@
 // Edits of the cases file. `view` is the reading of the same `lab`.
-import type { Json } from "../base/json";
+import { jsonText, type Json } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { cellText, withCells, withColumnNames, type CellEdit, type CellPath } from "../cases/case-cells";
 import type { CaseRows, Row } from "../cases/case-rows";
@@ -111,10 +111,7 @@ export function withConvertedCases(lab: LabFiles, view: LabView): LabFiles {
       ? typedField(value.trim(), cases.paths.get(nameOf(column)))
       : value;
   const text = rows
-    .map(
-      (cells) =>
-        `${JSON.stringify(Object.fromEntries(cells.map(([column, value]) => [column, typed(column, value)])))}\n`,
-    )
+    .map((cells) => `${jsonText(Object.fromEntries(cells.map(([column, value]) => [column, typed(column, value)])))}\n`)
     .join("");
   return withManifestValue(withFile(lab, path, text), ["cases"], path);
 }

@@ -1,3 +1,4 @@
+import { jsonText } from "../base/json";
 import { hash } from "../base/text";
 import { isSameSaid, readMarks, saidIn, type Said } from "../cases/marks";
 import { askedIn, type Case } from "../cases/task";
@@ -13,6 +14,6 @@ export function withMark(start: LabFiles, each: Case, said: Said, right: boolean
   const others = readMarks(path, before)
     .filter((row) => row.case === each.id && isSameSaid(row.mark, said))
     .reduceRight((text, { start: from, end }) => text.slice(0, from) + text.slice(end).replace(/^\r?\n/, ""), before);
-  const line = JSON.stringify({ case: each.id, asked: hash(askedIn(each)), right, ...saidIn(said) });
+  const line = jsonText({ case: each.id, asked: hash(askedIn(each)), right, ...saidIn(said) });
   return withFile(lab, path, right === null ? others : `${others.replace(/(?<=[^\n])$/, "\n")}${line}\n`);
 }

@@ -1,8 +1,8 @@
 // A file of messages, as a list for a form to edit.
 import { stringify } from "yaml";
-import type { Json } from "../base/json";
+import { jsonText, type Json } from "../base/json";
 import { attempt } from "../base/problem";
-import { isYaml } from "../files/document";
+import { forYaml, isYaml } from "../files/document";
 import { withValue } from "../files/document-edit";
 import { extensionOf } from "../files/files";
 import { messageEntries } from "../files/message-list";
@@ -18,7 +18,7 @@ export function messageList(file: string, text: string): Json[] | null {
 /** `after` is `before` with messages changed, added at its end or removed. The others stay as they are written. */
 export function withMessages(file: string, text: string, before: readonly Json[], after: readonly Json[]): string {
   if (extensionOf(file) === "jsonl") return after.map((message) => `${JSON.stringify(message)}\n`).join("");
-  if (before.length === 0) return isYaml(file) ? stringify(after) : `${JSON.stringify(after, null, 2)}\n`;
+  if (before.length === 0) return isYaml(file) ? stringify(after, forYaml) : `${jsonText(after, 2)}\n`;
   if (after.length < before.length)
     return before.reduceRight<string>(
       (next, message, at) => (after.includes(message) ? next : withValue(file, next, [at], undefined)),

@@ -1,4 +1,4 @@
-import { asText, isObject } from "../base/json";
+import { asText, isObject, jsonText } from "../base/json";
 import { attempt } from "../base/problem";
 import { inJsonSchema } from "../lab/tool-forms";
 import { NO_PARAMETERS, type ToolEntry, type WrittenKind } from "../lab/tools-file";
@@ -24,7 +24,7 @@ export function draftOf(tool: ToolEntry): ToolDraft {
     description: text("description"),
     parameters:
       typeof parameters === "object"
-        ? JSON.stringify(isObject(parameters) ? inJsonSchema(parameters) : parameters, null, 2)
+        ? jsonText(isObject(parameters) ? inJsonSchema(parameters) : parameters, 2)
         : text("parameters"),
     kind: isSet("run") ? "script" : isSet("builtin") ? "builtin" : isSet("result") ? "result" : "manual",
     scriptFile: attempt(() => tool.at("run").filePath()).value ?? "",

@@ -1,5 +1,5 @@
 import type { Api } from "../base/chat";
-import { isObject, own, parseJson, type JsonObject } from "../base/json";
+import { isObject, jsonText, own, parseJson, type JsonObject } from "../base/json";
 import { inMegabytes, LIMITS } from "../base/limits";
 import { fail, ProblemError } from "../base/problem";
 import { shorten } from "../base/text";
@@ -113,7 +113,7 @@ async function attempt(
 
 export function streamChat(connection: Connection, request: StreamRequest, watcher: ChatWatcher): Promise<ChatReply> {
   // Serialised once: the text that is shown is the text that was sent.
-  const sent = { url: request.url, request: JSON.stringify(request.body), hasKey: connection.key !== "" };
+  const sent = { url: request.url, request: jsonText(request.body), hasKey: connection.key !== "" };
   let exchange: Exchange;
   const { fetch, fault } = connection;
   const wire = fault

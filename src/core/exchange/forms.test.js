@@ -316,7 +316,7 @@ describe("a schema file", () => {
     [{ type: "object" }, []],
     [{ type: "object", propertes: { a: BOX } }, ["accepts-everything"]],
     [{ properties: { a: { format: "currency" }, b: { format: "date" } } }, ["unjudged-keyword"]],
-    [{ items: { $dynamicRef: "#a" } }, ["unjudged-keyword"]],
+    [{ $dynamicAnchor: "a", items: { $dynamicRef: "#a" } }, ["unjudged-keyword"]],
     [{ $schema: "http://json-schema.org/draft-07/schema#", type: "array", prefixItems: [BOX] }, ["unjudged-keyword"]],
   ])("%j earns %j", async (schema, warnings) => expect(codes(await load(lab(schema)))).toEqual(warnings));
 

@@ -1,7 +1,17 @@
 // A lab made of the body of a chat request, as another program or a log has it.
 import { stringify } from "yaml";
 import { wireMessage } from "../base/chat";
-import { asObject, asText, closingOffset, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
+import {
+  asObject,
+  asText,
+  closingOffset,
+  isObject,
+  jsonText,
+  own,
+  parseJson,
+  type Json,
+  type JsonObject,
+} from "../base/json";
 import { attempt } from "../base/problem";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
@@ -23,7 +33,7 @@ const SETTING_NAMES = new Map([
   ["think", "think"],
 ]);
 
-const pretty = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
+const pretty = (value: Json): string => `${jsonText(value, 2)}\n`;
 
 /** The body alone, or a curl command around it. */
 function bodyOf(pasted: string, name: string): Field {

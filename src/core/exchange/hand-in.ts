@@ -1,5 +1,6 @@
 // A hand-in is a lab whose manifest says whose it is, and which variant is the answer.
-import { asList, asNumber, asObject, asText, type Json } from "../base/json";
+import { asList, asNumber, asObject, asText, jsonText, type Json } from "../base/json";
+import { isNumeric } from "../base/numbers";
 import { fail } from "../base/problem";
 import { withManifestValue } from "../edits/edit";
 import { parseYamlFile } from "../files/document";
@@ -42,7 +43,7 @@ function readLine(line: Json): NotebookLine {
 
 /** A learner may be known by a number. */
 export const learnerNameOn = (cover: Field): string =>
-  typeof cover.at("name").value === "number" ? JSON.stringify(cover.at("name").value) : cover.at("name").name().trim();
+  isNumeric(cover.at("name").value) ? jsonText(cover.at("name").value) : cover.at("name").name().trim();
 
 export function readHandIn(lab: LabFiles): HandIn {
   const cover = coverOf(lab);

@@ -6,6 +6,7 @@ import {
   asText,
   fromPointer,
   isObject,
+  jsonText,
   own,
   parseJson,
   plain,
@@ -20,7 +21,7 @@ import { CASES_EXTENSIONS, parseRows } from "../cases/case-files";
 import { promptfooTest, testInRow } from "../cases/promptfoo-tests";
 import { fill, placeholdersIn, RESERVED_NAMES } from "../cases/variables";
 import { asTyped } from "../cases/yaml-rows";
-import { cutAtHash, isYaml, parseDataFile, parseYamlFile } from "../files/document";
+import { cutAtHash, forYaml, isYaml, parseDataFile, parseYamlFile } from "../files/document";
 import { Field } from "../files/field";
 import { checkSizes, extensionOf, labPath, readFile, type FileSource } from "../files/files";
 import { stemOf } from "../lab/course";
@@ -142,9 +143,9 @@ function sharedSettings(
     const schema = key === "response_format" && innerPath(value).length > 0 ? innerSchema(value) : undefined;
     if (SETTINGS.has(key) && typeof value === "number") defaults[SETTINGS.get(key)!] = value;
     else if (key === "tools" && Array.isArray(value))
-      files.set((defaults.tools = "tools/tools.json"), `${JSON.stringify(value, null, 2)}\n`);
+      files.set((defaults.tools = "tools/tools.json"), `${jsonText(value, 2)}\n`);
     else if (schema) {
-      files.set((defaults.schema = "schemas/reply.json"), `${JSON.stringify(schema, null, 2)}\n`);
+      files.set((defaults.schema = "schemas/reply.json"), `${jsonText(schema, 2)}\n`);
       defaults.constrain = true;
     } else leave(`config.${key}`);
   }
@@ -178,7 +179,7 @@ export function labFromPromptfoo(source: FileSource, path: string): LabFiles {
       name,
       prompt: file("prompts", "txt", asText(system?.content)),
       message: file("messages", "txt", asText(messages.at(-1)?.content)),
-      ...(examples.length > 0 && { examples: file("prompts", "json", `${JSON.stringify(examples, null, 2)}\n`) }),
+      ...(examples.length > 0 && { examples: file("prompts", "json", `${jsonText(examples, 2)}\n`) }),
     };
   });
 
@@ -204,7 +205,7 @@ export function labFromPromptfoo(source: FileSource, path: string): LabFiles {
       expect: {},
       ...row,
     }));
-  files.set("cases.jsonl", rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  files.set("cases.jsonl", rows.map((row) => `${jsonText(row)}\n`).join(""));
 
   const unfilled = fill(templates, Object.fromEntries(variables.map((name) => [name, ""])));
   for (const [logic] of unfilled.matchAll(/\{\{.*?\}\}|\{%.*?%\}/g)) leave(logic);
@@ -223,7 +224,7 @@ export function labFromPromptfoo(source: FileSource, path: string): LabFiles {
     variants,
     [FROM_PROMPTFOO]: [...new Set(leftOut)],
   };
-  files.set(MANIFEST, stringify(manifest, { lineWidth: 0 }));
+  files.set(MANIFEST, stringify(manifest, forYaml, { lineWidth: 0 }));
   checkSizes(files);
   return { manifest: MANIFEST, files };
 }

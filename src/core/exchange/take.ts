@@ -9,6 +9,7 @@ import { writtenManifest, type LabFiles } from "../lab/lab-files";
 import type { Manifest, VariantSpec } from "../lab/manifest";
 import { skillFilesAmong } from "../lab/skills";
 import { toolEntries } from "../lab/tools-file";
+import { resolvedRoot } from "../schema/root";
 import type { HandIn } from "./hand-in";
 
 /** The goal's variant, else the one of the same name, else the first. */
@@ -21,7 +22,7 @@ function wordingIn(files: Files, { files: { tools } }: VariantSpec): Map<string,
   const entries = tools === undefined ? [] : toolEntries(tools, readFile(sourceOf(files), tools));
   return new Map(
     entries.map((tool) => {
-      const properties = Object.entries(asObject(own(tool.at("parameters").value, "properties")));
+      const properties = Object.entries(asObject(resolvedRoot(asObject(tool.at("parameters").value)).properties));
       const parameters = Object.fromEntries(properties.map(([key, each]) => [key, asText(own(each, "description"))]));
       return [asText(tool.at("name").value), { description: asText(tool.at("description").value), parameters }];
     }),

@@ -1,3 +1,3 @@
-import type { Json } from "../base/json";
+import { jsonText, type Json } from "../base/json";
 
-export const json = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
+export const json = (value: Json): string => `${jsonText(value, 2)}\n`;

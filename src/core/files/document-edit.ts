@@ -1,13 +1,13 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { isNode, isScalar, isSeq, parseDocument, visit, type Alias } from "yaml";
-import { parseJson, sameJson, valueAt, type Json, type JsonPath } from "../base/json";
+import { jsonText, parseJson, sameJson, unwrapLongIntegers, valueAt, type Json, type JsonPath } from "../base/json";
 import { attempt } from "../base/problem";
-import { isYaml, parseJsonFile, parseYamlFile } from "./document";
+import { forYaml, isYaml, parseJsonFile, parseYamlFile } from "./document";
 import { spliceYaml } from "./yaml-splice";
 
 /** An edit of an anchored value, or through an alias, is meant for that one place. */
 function withoutAliases(text: string): string {
-  const document = parseDocument(text);
+  const document = parseDocument(text, { intAsBigInt: true });
   const copies: [Alias, unknown][] = [];
   visit(document, { Alias: (_, alias) => void copies.push([alias, alias.toJS(document)]) });
   visit(document, {
@@ -18,11 +18,11 @@ function withoutAliases(text: string): string {
 }
 
 function editYaml(text: string, path: JsonPath, value: Json | undefined, quoted: boolean): string {
-  const document = parseDocument(text);
+  const document = parseDocument(text, { intAsBigInt: true });
   if (value === undefined) document.deleteIn(path);
   else {
     const old = document.getIn(path, true);
-    const node = document.createNode(value, { aliasDuplicateObjects: false });
+    const node = document.createNode(value, forYaml, { aliasDuplicateObjects: false });
     if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
     if (quoted && isScalar(node)) node.type = "QUOTE_DOUBLE";
     const parent = document.getIn(path.slice(0, -1), true);
@@ -35,19 +35,22 @@ function editYaml(text: string, path: JsonPath, value: Json | undefined, quoted:
   });
 }
 
+export const modified = (text: string, path: JsonPath, value: Json | undefined, options = {}): string =>
+  unwrapLongIntegers(applyEdits(text, modify(text, [...path], value, options)));
+
 function editJson(text: string, path: JsonPath, value: Json | undefined): string {
   const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
   // A plain value takes the old one's place, and the rest of its line is not laid out again.
   const isInPlace = value !== undefined && typeof value !== "object" && valueAt(parseJson(text), path) !== undefined;
-  const edited = applyEdits(text, modify(text, [...path], value, isInPlace ? {} : { formattingOptions }));
+  const edited = modified(text, path, value, isInPlace ? {} : { formattingOptions });
   if (parseJson(edited) !== undefined) return edited;
   // The library leaves a stray character when it removes a last item that touches its bracket.
-  const spaced = `${JSON.stringify(parseJsonFile("", text).value, null, indent)}\n`.replaceAll(
+  const spaced = `${jsonText(parseJsonFile("", text).value, indent)}\n`.replaceAll(
     "\n",
     text.includes("\r\n") ? "\r\n" : "\n",
   );
-  return applyEdits(spaced, modify(spaced, [...path], value, { formattingOptions }));
+  return modified(spaced, path, value, { formattingOptions });
 }
 
 const comments = (yaml: string): number => yaml.split("#").length;

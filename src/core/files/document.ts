@@ -1,6 +1,6 @@
 import { parse as scanJson, type ParseError } from "jsonc-parser";
 import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from "yaml";
-import { parseJson, tooDeepAt, type Json, type JsonPath } from "../base/json";
+import { isLongInteger, parseJson, plain, tooDeepAt, type Json, type JsonPath } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { fail, type Place, type Problem } from "../base/problem";
 import { errorText, lineAt, shorten } from "../base/text";
@@ -76,6 +76,19 @@ export function cutAtHash(file: string, text: string, isYamlText = isYaml(file))
 
 const MOST_CUTS = 5;
 
+function keepLongIntegers(document: Document): void {
+  visit(document, {
+    Scalar(place, node) {
+      const exact = typeof node.value === "number" && parseJson(node.source ?? "");
+      if (isLongInteger(exact)) node.value = place === "key" ? node.source : exact;
+    },
+  });
+}
+
+/** The YAML library writes a BigInt as its digits. */
+export const forYaml = (_key: unknown, value: unknown): unknown =>
+  isLongInteger(value) ? BigInt(plain(value)) : value;
+
 /** `prepare` may change the document before it becomes a value. */
 export function parseYamlFile(file: string, text: string, prepare?: (document: Document) => void): DataFile {
   const document = yamlDocument(text);
@@ -88,6 +101,7 @@ export function parseYamlFile(file: string, text: string, prepare?: (document: D
       at: { file, line: lineAt(withLineFeeds(text), error.pos[0]) },
     });
   prepare?.(document);
+  keepLongIntegers(document);
   let json: string;
   try {
     json = JSON.stringify(document.toJS() ?? null);

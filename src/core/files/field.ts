@@ -1,4 +1,5 @@
-import { isObject, own, type Json, type JsonObject, type JsonPath } from "../base/json";
+import { asNumber, isObject, own, type Json, type JsonObject, type JsonPath } from "../base/json";
+import { isNumeric, type Numeric } from "../base/numbers";
 import { fail, placed, type Kind, type Place, type Problem } from "../base/problem";
 import { closest } from "../base/text";
 import type { DataFile } from "./document";
@@ -86,12 +87,16 @@ export class Field {
     return typeof this.value === "boolean" ? this.value : this.mustBe("boolean");
   }
 
-  number(kind: "signed" | "number" | "count" | "positive"): number {
-    const { value } = this;
-    const least = { signed: -Infinity, number: 0, count: 0, positive: 1 }[kind];
+  number(kind: "number" | "count" | "positive"): number {
+    const value = asNumber(this.value);
+    const least = { number: 0, count: 0, positive: 1 }[kind];
     const isWhole = kind === "count" || kind === "positive";
-    const fits = typeof value === "number" && value >= least && (!isWhole || Number.isSafeInteger(value));
+    const fits = value !== null && value >= least && (!isWhole || Number.isSafeInteger(value));
     return fits ? value : this.mustBe(kind);
+  }
+
+  numeric(): Numeric {
+    return isNumeric(this.value) ? this.value : this.mustBe("signed");
   }
 
   oneOf<const Choice extends string>(choices: readonly Choice[]): Choice {

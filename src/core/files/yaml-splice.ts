@@ -11,7 +11,8 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { asList, isObject, own, parseJson, type Json, type JsonObject, type JsonPath } from "../base/json";
+import { asList, isObject, jsonText, own, parseJson, type Json, type JsonObject, type JsonPath } from "../base/json";
+import { forYaml } from "./document";
 
 type Span = readonly [start: number, end: number];
 
@@ -22,8 +23,8 @@ const lineStart = (text: string, offset: number) => text.slice(0, offset).lastIn
 const lineEnd = (text: string, offset: number) => offset + text.slice(offset).search(/\r?\n|$/);
 
 function inFlow(value: Json): string {
-  const written = stringify([value], { ...OPTIONS, collectionStyle: "flow" }).trim();
-  return written.includes("\n") ? JSON.stringify(value) : written.slice(1, -1).trim();
+  const written = stringify([value], forYaml, { ...OPTIONS, collectionStyle: "flow" }).trim();
+  return written.includes("\n") ? jsonText(value) : written.slice(1, -1).trim();
 }
 
 /** A block collection's range takes in the line break and the comments after it, which are not its own. */
@@ -117,6 +118,6 @@ export function spliceYaml(text: string, path: JsonPath, value: Json | undefined
       ? null
       : isCollection(sibling) && sibling.flow && typeof value === "object"
         ? `${head} ${inFlow(value)}`
-        : stringify(isMap(parent) ? { [key]: value } : [value], OPTIONS);
+        : stringify(isMap(parent) ? { [key]: value } : [value], forYaml, OPTIONS);
   return spliceBlock(text, entries, index, entry, old);
 }

@@ -1,10 +1,11 @@
 // Failures that are the same mistake, and the edits that such a mistake suggests by itself.
-import { asList, asObject, plain } from "../base/json";
+import { asList, asObject, jsonText, plain } from "../base/json";
 import type { Case } from "../cases/task";
 import { checkName } from "../checks/expect";
 import { schemasByPath } from "../checks/json-paths";
 import type { Variant } from "../lab/variant";
 import { ABOUT_JSON } from "../run/findings/finding";
+import { resolvedRoot } from "../schema/root";
 import type { Result } from "../score/score";
 
 export interface Failure {
@@ -39,7 +40,7 @@ function mistakeIn(result: Result): string {
   if (finding) return `rejected: ${finding.code}`;
   const choice = choiceIn(result);
   if (!choice) return `failed: ${result.checks.flatMap(({ pass, key }) => (pass ? [] : key)).join(", ")}`;
-  return `${checkName(choice.key)} should be ${JSON.stringify(choice.expected)}, but was ${JSON.stringify(choice.actual)}`;
+  return `${checkName(choice.key)} should be ${jsonText(choice.expected)}, but was ${jsonText(choice.actual)}`;
 }
 
 /** The commonest first. Each round shows other cases of each, or a proposer at temperature 0 would keep to one idea. */
@@ -59,10 +60,10 @@ export function confusionsAmong(failures: readonly Failure[], round: number): Co
 }
 
 const inPrompt = (text: string): ReadyEdit => ({ tool: null, text });
-const quoted = (values: readonly unknown[]): string => values.map((value) => JSON.stringify(value)).join(", ");
+const quoted = (values: readonly unknown[]): string => values.map((value) => jsonText(value)).join(", ");
 
 function aboutFormat({ schema }: Variant): ReadyEdit[] {
-  const keys = Object.keys(asObject(schema?.properties));
+  const keys = Object.keys(asObject(resolvedRoot(schema ?? {}).properties));
   const choices = [...schemasByPath(schema ? [schema] : [])].flatMap(([path, { enum: values }]) =>
     asList(values).length > 0 ? `${path} is one of ${quoted(asList(values))}.` : [],
   );

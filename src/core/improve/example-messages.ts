@@ -1,6 +1,6 @@
 // Turns a labelled case into example messages that pass its own checks.
 import { wireMessage, type Message } from "../base/chat";
-import { asList, asObject, asText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { asList, asObject, asText, jsonText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { TOOL_TEXT } from "../base/model-text";
 import { hash } from "../base/text";
 import { onlyFirstCall, type Case } from "../cases/task";
@@ -10,6 +10,7 @@ import { readMessageFile } from "../files/message-list";
 import type { Variant } from "../lab/variant";
 import { messagesOf, openingMessages, systemMessage } from "../run/conversation";
 import { eventsOf, type Run } from "../run/events";
+import { resolvedRoot } from "../schema/root";
 import type { Validator } from "../schema/validator";
 
 /** Read as a lab's file is, so that the variant that is kept is the very one that was scored. */
@@ -40,7 +41,9 @@ function asExample(each: Case, messages: readonly Message[]): Json[] {
 
 /** In the schema's order, which is the one that a constraint would impose. */
 function inOrder(fields: JsonObject, schema: JsonObject | null): JsonObject {
-  const known = Object.keys(asObject(schema?.properties)).filter((key) => Object.hasOwn(fields, key));
+  const known = Object.keys(asObject(resolvedRoot(schema ?? {}).properties)).filter((key) =>
+    Object.hasOwn(fields, key),
+  );
   return { ...Object.fromEntries(known.map((key) => [key, null])), ...fields };
 }
 
@@ -50,14 +53,14 @@ function statedText(
 ): string | undefined {
   const lone = answerField === undefined || schema ? undefined : own(fields, answerField);
   if (fields && lone === undefined)
-    return Object.keys(fields).some((path) => /[.[]/.test(path)) ? undefined : JSON.stringify(inOrder(fields, schema));
+    return Object.keys(fields).some((path) => /[.[]/.test(path)) ? undefined : jsonText(inOrder(fields, schema));
   const stated = lone ?? equals ?? oneOf?.[0] ?? own(number, "value") ?? number;
   return stated === undefined ? undefined : plain(stated);
 }
 
 /** A keyword is the whole argument of a tool that needs only one. */
 function statedArguments(parameters: JsonObject, { expect: { args, keyword } }: Case): JsonObject {
-  const missing = asList(parameters.required).filter((name) => own(args, asText(name)) === undefined);
+  const missing = asList(resolvedRoot(parameters).required).filter((name) => own(args, asText(name)) === undefined);
   return { ...args, ...(keyword !== undefined && missing.length === 1 && { [asText(missing[0])]: keyword }) };
 }
 
@@ -73,7 +76,7 @@ export async function statedExample(variant: Variant, each: Case, validator: Val
   const observed = { text, json, firstTool: tool?.name, firstArgs: args, validCalls: [], attempted: [[]] };
   const isValid = await (tool ? satisfies(tool.parameters, args) : satisfies(variant.schema, json));
   if (!isValid || !passesAtOnce(each.expect, observed, each)) return null;
-  const calls = tool ? [{ id: "", name: tool.name, arguments: JSON.stringify(args) }] : [];
+  const calls = tool ? [{ id: "", name: tool.name, arguments: jsonText(args) }] : [];
   return asExample(each, [questionOf(variant, each), { role: "assistant", content: text, calls }]);
 }
 
@@ -82,7 +85,8 @@ export function pinnedTo(variant: Variant, { expect: { tool, calls, fields = {} 
   if (turns) return variant;
   const wanted = calls?.map((call) => call.tool) ?? (tool === undefined ? undefined : [tool]);
   const tools = variant.tools.filter(({ name }) => wanted?.includes(name) ?? true);
-  const properties = asObject(variant.schema?.properties);
+  const schema = resolvedRoot(variant.schema ?? {});
+  const properties = asObject(schema.properties);
   const pins = Object.entries(fields).filter(
     ([key, value]) => Object.hasOwn(properties, key) && typeof value !== "object",
   );
@@ -95,7 +99,7 @@ export function pinnedTo(variant: Variant, { expect: { tool, calls, fields = {} 
     instructions: "",
     tools,
     grammar: null,
-    schema: { ...variant.schema, properties: { ...properties, ...pinned } },
+    schema: { ...schema, properties: { ...properties, ...pinned } },
     settings: { ...variant.settings, constrain: true, schemaInPrompt: false },
   };
 }

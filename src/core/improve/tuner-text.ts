@@ -1,5 +1,5 @@
 // What a model that proposes edits is told. It is given failures, and so cannot be given a case that was held out.
-import type { JsonObject } from "../base/json";
+import { jsonText, type JsonObject } from "../base/json";
 import { shorten } from "../base/text";
 import type { Variant } from "../lab/variant";
 import { fault } from "../run/fault-text";
@@ -36,14 +36,14 @@ function failureText({ case: each, result }: Failure): string {
   const { expect, history, turns } = each;
   const input =
     each.vars || turns
-      ? JSON.stringify({ ...each.vars, input: each.input, later: turns?.map((turn) => turn.input) })
+      ? jsonText({ ...each.vars, input: each.input, later: turns?.map((turn) => turn.input) })
       : each.input;
   const failed = result.checks.filter(({ pass }) => !pass).map(({ key, expected }) => [key, expected]);
   const faults = result.findings.filter(({ decisive }) => decisive).map(fault);
   return [
     `Input${history.length > 0 ? ` (after ${history.length} earlier messages)` : ""}: ${shorten(input, 400)}`,
-    `Expected: ${shorten(JSON.stringify(turns || expect.script ? Object.fromEntries(failed) : expect), 300)}`,
-    ...(result.calls.length > 0 ? [`Calls made: ${shorten(JSON.stringify(result.calls), 300)}`] : []),
+    `Expected: ${shorten(jsonText(turns || expect.script ? Object.fromEntries(failed) : expect), 300)}`,
+    ...(result.calls.length > 0 ? [`Calls made: ${shorten(jsonText(result.calls), 300)}`] : []),
     ...(result.reply.trim() === "" ? [] : [`Reply: ${shorten(result.reply.trim().replace(/\s+/g, " "), 300)}`]),
     ...(faults.length > 0 ? [`Rejected because ${faults.join("; ")}`] : []),
   ].join("\n");

@@ -1,5 +1,5 @@
 // A lab's `mcpServers`, and the variables in them.
-import { plain } from "../base/json";
+import { isLongInteger, plain } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { hash } from "../base/text";
 import type { Field } from "../files/field";
@@ -24,7 +24,8 @@ export type ServerConfig = (Command | { url: string; headers: Texts }) & {
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** YAML reads a port as a number, and a flag as a boolean. */
-const scalar = (field: Field): string => (typeof field.value === "object" ? field.text() : plain(field.value ?? ""));
+const scalar = (field: Field): string =>
+  typeof field.value === "object" && !isLongInteger(field.value) ? field.text() : plain(field.value ?? "");
 
 const textsOf = (field: Field): Texts =>
   Object.fromEntries(Object.keys(field.isSet ? field.object() : {}).map((key) => [key, scalar(field.at(key))]));

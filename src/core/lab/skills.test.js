@@ -97,6 +97,19 @@ test("a skill that cannot be read is left out, and one that cannot fit the conte
   expect(await oversizedSkills(variants[0], target, never)).toMatchObject([{ name: "refunds", contextSize: 4096 }]);
 });
 
+test("a skill that is only for people is not offered, and the warning says why", async () => {
+  const skill = (name, flag) =>
+    `---\nname: ${name}\ndescription: Two words\ndisable-model-invocation: ${flag}\n---\nBody`;
+  const { variants, warnings } = await load({
+    "x.lab.yaml": { version: 1, cases: "c.json", variants: [{ name: "a", skills: "s" }] },
+    "c.json": [{ input: "Hello", contains: "a" }],
+    "s/deploy/SKILL.md": skill("deploy", true),
+    "s/tea/SKILL.md": skill("tea", false),
+  });
+  expect(variants[0].tools[0].parameters.properties.name.enum).toEqual(["tea"]);
+  expect(warnings).toMatchObject([{ code: "skill-not-for-models", at: { file: "s/deploy/SKILL.md", line: 4 } }]);
+});
+
 test.each([
   ["My skill", "my-skill/SKILL.md"],
   ["Thé.md", "the/SKILL.md"],

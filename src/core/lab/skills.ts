@@ -1,5 +1,5 @@
 // Skills: folders with a SKILL.md, of which the model sees the name and description until it asks for more.
-import { asText, own, type Json } from "../base/json";
+import { asText, own, plain, type Json } from "../base/json";
 import { SKILL_TEXT } from "../base/model-text";
 import { attempt, fail, type Problem } from "../base/problem";
 import { lineAt, slug } from "../base/text";
@@ -16,6 +16,7 @@ export interface Skill {
 }
 
 const LONGEST_DESCRIPTION = 1024;
+const FOR_PEOPLE = "disable-model-invocation";
 
 export const isSkillFile = (path: string): boolean => nameOf(path).toLowerCase() === "skill.md";
 
@@ -29,7 +30,7 @@ function frontMatter(file: string, yaml: string): Json {
 }
 
 /** Throws if a model could not be offered it. What is only unwise is a warning. */
-export function parseSkill(file: string, text: string): { skill: Skill; warnings: Problem[] } {
+export function parseSkill(file: string, text: string): { skill: Skill; isOffered: boolean; warnings: Problem[] } {
   const at = (key: string) => ({ file, line: lineAt(text, text.indexOf(`\n${key}:`) + 1) });
   const [whole, yaml = ""] =
     /^(---[ \t]*\r?\n(?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$)/.exec(text) ??
@@ -46,7 +47,9 @@ export function parseSkill(file: string, text: string): { skill: Skill; warnings
   if (description.length > LONGEST_DESCRIPTION || !/\s/.test(description))
     warnings.push({ code: "skill-description", limit: LONGEST_DESCRIPTION, at: at("description") });
   if (body === "") warnings.push({ code: "skill-empty", at: { file, line: lineAt(text, whole.length) } });
-  return { skill: { name: written || folder, description, body }, warnings };
+  const isOffered = !/^(true|yes|on)$/i.test(plain(own(header, FOR_PEOPLE) ?? false));
+  if (!isOffered) warnings.unshift({ code: "skill-not-for-models", at: at(FOR_PEOPLE) });
+  return { skill: { name: written || folder, description, body }, isOffered, warnings };
 }
 
 /** The text files that belong with a SKILL.md, among `paths`. A skill at the lab's root has none: they would be its cases. */
@@ -64,13 +67,13 @@ export const skillFilesAmong = (paths: readonly string[]): string[] =>
   paths.filter(isSkillFile).flatMap((file) => [file, ...companionsOf(file, paths)]);
 
 function readSkill(source: FileSource, file: string, paths: readonly string[]): ReturnType<typeof parseSkill> {
-  const { skill, warnings } = parseSkill(file, readFile(source, file));
+  const { skill, ...rest } = parseSkill(file, readFile(source, file));
   const files = companionsOf(file, paths).flatMap((path) => {
     const text = attempt(() => source.read(path)).value;
     // Such as a font, under an extension that we do not know.
     return text === undefined || text.includes("\0") ? [] : [[path.slice(folderOf(file).length + 1), text]];
   });
-  return { skill: files.length > 0 ? { ...skill, files: Object.fromEntries(files) } : skill, warnings };
+  return { skill: files.length > 0 ? { ...skill, files: Object.fromEntries(files) } : skill, ...rest };
 }
 
 const loaderOf = (skills: Skill[]): Tool => ({
@@ -99,7 +102,7 @@ export function readSkills(source: FileSource, folder: string): { tools: Tool[];
       return skills.some((other) => other.name === name) ? fail({ code: "duplicate-name", name }) : read;
     });
     if (problem) return [{ code: "skill-left-out", cause: { ...problem, at: undefined }, at: problem.at ?? { file } }];
-    skills.push(value.skill);
+    if (value.isOffered) skills.push(value.skill);
     return value.warnings;
   });
   if (!paths.some(isSkillFile)) warnings.push({ code: "no-skills", folder });

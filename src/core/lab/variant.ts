@@ -1,5 +1,5 @@
 import type { Message } from "../base/chat";
-import { asObject, type JsonObject } from "../base/json";
+import { asObject, jsonText, type JsonObject } from "../base/json";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { DEFAULT_MESSAGE } from "../cases/variables";
@@ -53,7 +53,7 @@ export const helperVariant = (
   instructions: "",
   examples: [],
   schema,
-  schemaText: JSON.stringify(schema, null, 2),
+  schemaText: jsonText(schema, 2),
   grammar: null,
   tools: [],
   notes: {},

@@ -4,6 +4,7 @@ import type { SchemaError } from "../base/schema-error";
 import { slug } from "../base/text";
 import { jsonInText } from "../run/findings/json-in-text";
 import { locateInValue, type Span } from "../schema/locate";
+import { resolvedRoot } from "../schema/root";
 import type { Validator } from "../schema/validator";
 
 /** `"…"`, `"<reason>"`, `"high|normal"`, `"string"`: the shape of a reply, not a reply. */
@@ -54,8 +55,8 @@ export async function brokenExamples(
   schema: JsonObject,
   validator: Validator,
 ): Promise<{ span: Span; error: SchemaError }[]> {
-  const properties = Object.keys(asObject(schema.properties));
-  const required = asList(schema.required).map(asText);
+  const properties = Object.keys(asObject(resolvedRoot(schema).properties));
+  const required = asList(resolvedRoot(schema).required).map(asText);
   const broken: { span: Span; error: SchemaError }[] = [];
   for (const { value, start, end } of jsonInText(prompt)) {
     if (!isObject(value)) continue;

@@ -14,6 +14,7 @@ import { estimate, estimateTools } from "../run/tokens";
 import { risksOfEnforcing } from "../schema/engine-safety";
 import { strippedByOllama, unenforcedKeywords } from "../schema/engine-support";
 import { locateKeyword, type Span } from "../schema/locate";
+import { resolvedRoot } from "../schema/root";
 import { CONSTRAINING } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
 import { subschemas } from "../schema/walk";
@@ -109,7 +110,7 @@ function schemaLints({ schema, schemaText, settings }: Variant, api: Api | null)
 }
 
 function undescribed({ name: tool, description, parameters }: Tool): KeywordLint[] {
-  return Object.entries(asObject(parameters.properties)).flatMap(([name, schema]): KeywordLint[] => {
+  return Object.entries(asObject(resolvedRoot(parameters).properties)).flatMap(([name, schema]): KeywordLint[] => {
     const target = valueAt(parameters, asText(own(schema, "$ref")).split("/").slice(1));
     const hasOwn =
       asText(own(schema, "description") ?? (target === parameters ? "" : own(target, "description"))).trim() !== "";

@@ -29,10 +29,14 @@ function protocolFault(tool: Json): Problem | undefined {
   return { code: "schema-invalid", detail: `${path.join(".")}: ${issue.message}` };
 }
 
-/** The SDK refuses a whole list for one tool that breaks the protocol, so such tools are taken out on their way to it. */
+/**
+ * The SDK refuses a whole list for one tool that breaks the protocol, so such tools are taken out on their way to it.
+ * So are the schemas of results: it would refuse a result that breaks one, although the tool has run.
+ */
 export function toolSieve() {
   const asked = new Set<string | number>();
   const odd = new Map<string, Problem>();
+  const outputSchemas = new Map<string, Json | undefined>();
   function sift(message: JSONRPCMessage): void {
     if (isJSONRPCRequest(message) && message.method === "tools/list") {
       if (message.params?.cursor === undefined) odd.clear();
@@ -40,12 +44,15 @@ export function toolSieve() {
     }
     if (!isJSONRPCResultResponse(message) || !asked.delete(message.id) || !Array.isArray(message.result.tools)) return;
     message.result.tools = message.result.tools.filter((tool: Json) => {
+      const name = asText(own(tool, "name")) || "?";
+      outputSchemas.set(name, own(tool, "outputSchema"));
+      delete asObject(tool).outputSchema;
       const fault = protocolFault(tool);
-      if (fault) odd.set(asText(own(tool, "name")) || "?", fault);
+      if (fault) odd.set(name, fault);
       return !fault;
     });
   }
-  return { sift, odd };
+  return { sift, odd, outputSchemas };
 }
 
 export async function readOffers(

@@ -16,8 +16,11 @@ export function pendingCall({ signal, onFrame, onProgress, onQuestion }: CallWat
   }
   restart();
 
+  const either = AbortSignal.any([signal, silence.signal]);
+  const givenUp = new Promise((resolve) => either.addEventListener("abort", resolve, { signal: over.signal }));
   return {
-    signal: AbortSignal.any([signal, silence.signal]),
+    signal: either,
+    waitFor: (work: Promise<unknown>) => Promise.race([work, givenUp]),
     onFrame,
     onProgress(progress: CallProgress): void {
       restart();

@@ -74,6 +74,8 @@ export const DECLINED: QuestionAnswer = { action: "decline" };
 
 export interface CallWatcher {
   signal: AbortSignal;
+  /** The result is not for a model: its text is not cut, and its structured part comes apart, as `json`. */
+  isWhole?: true;
   /** `withdrawn` says that the server no longer waits. With no one to ask, a question is declined. */
   onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<QuestionAnswer>;
   onProgress?: (progress: CallProgress) => void;

@@ -4,8 +4,10 @@ import {
   type JSONRPCMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { jsonText } from "../base/json";
 import { attempt } from "../base/problem";
 import type { Command } from "../lab/server-config";
+import { withDigitsKept } from "./long-integers";
 import type { Frame, Platform, Process, ProcessEvent } from "./platform";
 
 const TAIL = 1500;
@@ -56,7 +58,7 @@ export class ProcessTransport implements Transport {
       this.stderrTail = this.redact(this.stderrTail + text).slice(-TAIL);
       return this.onFrame({ kind: "stderr", text });
     }
-    const message = attempt(() => parseJSONRPCMessage(JSON.parse(text))).value;
+    const message = attempt(() => parseJSONRPCMessage(JSON.parse(withDigitsKept(text)))).value;
     if (message && "id" in message && message.id === this.awaitedProbe) this.awaitedProbe = undefined;
     if (message) return this.onmessage?.(message);
     if (text.trim() === "") return;
@@ -76,7 +78,7 @@ export class ProcessTransport implements Transport {
     if (isJSONRPCRequest(message) && message.method === "server/discover") this.awaitedProbe = message.id;
     if (isJSONRPCRequest(message) && message.method === "initialize")
       this.hasOvertaken = this.awaitedProbe !== undefined;
-    this.process?.send(JSON.stringify(message));
+    this.process?.send(jsonText(message));
   }
 
   /** The client lets go, and the process stays, so that another client may greet it. */

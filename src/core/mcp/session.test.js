@@ -8,6 +8,7 @@ import { engineForTest, never, problemOf, SEEDED, services } from "../../../test
 import { fixtureServer, labWith, notesOverHttp, obedient, overHttp, survivors } from "../../../tests/support/mcp.js";
 import { deadAddress } from "../../../tests/support/mock-engine.js";
 import { launch } from "../../node/host/launch";
+import { jsonText, parseJson } from "../base/json";
 import { attempt } from "../base/problem";
 import { importServers } from "../edits/import-servers";
 import { sourceLine, withVariableValues } from "../lab/server-config";
@@ -86,6 +87,12 @@ describe.each([
     expect(session.listing.instructions).toBe("Ask first.");
   });
 
+  test("a tool that a call announces is listed by the time that it returns", async () => {
+    const session = await open({ ...fixtureServer(), legacy });
+    await call(session, "grow");
+    expect([session.listing.announcesTools, session.listing.tools.at(-1).name]).toEqual([true, "grown"]);
+  });
+
   test("progress is heard, a cancellation reaches the server, and a new tool is noticed", async () => {
     const [stop, frames, onListChanged] = [new AbortController(), [], vi.fn()];
     const session = await open(
@@ -100,6 +107,28 @@ describe.each([
     await expect
       .poll(() => onListChanged.mock.lastCall?.[0].listing.tools.at(-1).name, { timeout: 10_000 })
       .toBe("grown");
+  });
+});
+
+describe.each(["stdio", "json", "events"])("a server that writes its own JSON, by %s,", (FORM) => {
+  const ID = "1234567890123456789";
+  const server = { command: "node", args: [join(ROOT, "tests/support/plain-server.js")], env: { FORM } };
+  const opened = async () => open({ ...(FORM === "stdio" ? server : await listening(overHttp(server))) });
+
+  test("gets and gives long ids with their digits, and has its faulty result passed on", async () => {
+    const session = await opened();
+    expect(jsonText(session.listing.tools[0].parameters)).toContain(`{"enum":[${ID}]}`);
+    expect(session.listing).not.toHaveProperty("announcesTools");
+    const echo = (json, watcher) => call(session, "echo", parseJson(json), watcher);
+    expect(await echo(`{"id": ${ID}}`)).toEqual({ ok: true, text: `Found 1 é.\n{"id":${ID}}` });
+    expect(await echo(`{"id": "${ID}"}`)).toMatchObject({
+      ok: true,
+      text: `Found 1 é.\n{"id":"${ID}"}`,
+      warning: { code: "result-off-schema", tool: "echo", error: { instancePath: "/id" } },
+    });
+    expect((await echo("{}")).warning).toEqual({ code: "result-off-schema", server: "s", tool: "echo" });
+    const { text, json } = await echo(`{"id": ${ID}}`, { isWhole: true });
+    expect([text, jsonText(json)]).toEqual(["Found 1 é.", `{"id":${ID}}`]);
   });
 });
 

@@ -11,7 +11,17 @@ import {
 } from "@modelcontextprotocol/client";
 import { version } from "../../../package.json";
 import type { Message } from "../base/chat";
-import { asObject, own, parseJson, plain, type JsonObject } from "../base/json";
+import {
+  asObject,
+  canonical,
+  isObject,
+  jsonText,
+  own,
+  parseJson,
+  plain,
+  type Json,
+  type JsonObject,
+} from "../base/json";
 import { attempt, fail, type Problem } from "../base/problem";
 import { errorText, shorten } from "../base/text";
 import { failed, type ToolResult } from "../base/tool-result";
@@ -20,6 +30,7 @@ import type { Listing, ServerTool } from "../lab/server-listing";
 import type { Validator } from "../schema/validator";
 import { blockText, resourceText, toolResultOf } from "./content";
 import { failureOf, type Evidence } from "./failure";
+import { exactFetch } from "./long-integers";
 import { readOffers, toolSieve } from "./offers";
 import { pendingCall } from "./pending-call";
 import { DECLINED, networkCause, type CallWatcher, type Frame, type Platform } from "./platform";
@@ -47,7 +58,7 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 /** The SDK reports each round of a server's questions as if it were the server's own progress. */
 const SDK_ROUND = "Fulfilling input required by";
 
-/** In a browser the SDK leaves out the headers that mirror a tool's arguments. */
+/** The SDK leaves out the headers that mirror a tool's arguments in a browser, and those of long integers anywhere. */
 function mirroredHeaders(tool: ServerTool | undefined, args: JsonObject): Record<string, string> {
   const encoded = (text: string) =>
     /^[!-~]([ -~]*[!-~])?$/.test(text)
@@ -73,6 +84,8 @@ export class McpSession {
   private wasBlocked = false;
   private readonly sieve = toolSieve();
   private pending: ReturnType<typeof pendingCall> | undefined;
+  private listed: Promise<unknown> = Promise.resolve();
+  private isListingDue = false;
   private isOpen = false;
   private closed: Promise<void> | undefined;
 
@@ -95,21 +108,29 @@ export class McpSession {
         ? this.httpTransport(config, route)
         : (this.evidence.process = new ProcessTransport(platform, config, { onFrame, onEnd, redact }));
     tap(this.transport, (kind, message) => {
-      onFrame({ kind, text: JSON.stringify(message) });
+      onFrame({ kind, text: jsonText(message) });
       this.sieve.sift(message);
+      // The SDK would not listen to a server that never said that its tools may change, as Python's do not.
+      if ("method" in message && message.method === "notifications/tools/list_changed") this.listAgain();
     });
+  }
+
+  /** One listing at a time, and one that has yet to begin serves every announcement until then. */
+  private listAgain(): void {
+    if (this.isListingDue) return;
+    this.isListingDue = true;
+    this.listed = this.listed
+      .then(async () => {
+        this.isListingDue = false;
+        if (canonical(this.listing) !== canonical(await this.list())) this.options.onListChanged?.(this);
+      })
+      .catch(() => undefined);
   }
 
   private async greet(legacy: boolean): Promise<void> {
     const { options } = this;
-    const changed = {
-      autoRefresh: false,
-      onChanged: () =>
-        void this.list().then(
-          () => options.onListChanged?.(this),
-          () => undefined,
-        ),
-    };
+    const changed = { autoRefresh: false, onChanged: () => this.listAgain() };
+    const subscribed = { autoRefresh: false, debounceMs: 0, onChanged: () => undefined };
     this.client = new Client(
       { name: "etabli", version },
       {
@@ -117,7 +138,7 @@ export class McpSession {
         versionNegotiation: legacy
           ? undefined
           : { mode: "auto", probe: { timeoutMs: Math.min(PROBE_MS, this.patience.timeout) } },
-        listChanged: options.onListChanged && { tools: changed, prompts: changed, resources: changed },
+        listChanged: { tools: subscribed, ...(options.onListChanged && { prompts: changed, resources: changed }) },
       },
     );
     this.client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => {
@@ -160,7 +181,7 @@ export class McpSession {
       fetch: async (target, init) => {
         // The stream of notifications is optional, and its fate says nothing of a call's.
         const counts = init?.method === "POST";
-        const response = await route.fetch(target, init).catch((error: unknown) => {
+        const response = await exactFetch(route, target, init).catch((error: unknown) => {
           if (counts && !init.signal?.aborted)
             [http.lastStatus, http.cause, this.wasBlocked] = [null, networkCause(error), true];
           throw error;
@@ -184,7 +205,9 @@ export class McpSession {
       const stop = () => void session.close();
       signal?.addEventListener("abort", stop);
       try {
-        await session.connect(legacy);
+        await (session.listed = session.connect(legacy));
+        // A server may add tools as soon as it is greeted.
+        await session.listed;
         signal?.throwIfAborted();
         session.isOpen = isLast || !session.wasBlocked;
         if (session.isOpen) return session;
@@ -218,6 +241,7 @@ export class McpSession {
       revision: client.getNegotiatedProtocolVersion() ?? "?",
       digest: valuesDigest(config, values),
       via,
+      ...(client.getServerCapabilities()?.tools?.listChanged && { announcesTools: true }),
       instructions: client.getInstructions() ?? "",
       ...(await this.explained(readOffers(client, this.patience.timeout, this.sieve.odd, validator))),
     };
@@ -231,10 +255,20 @@ export class McpSession {
     return this.listing;
   }
 
+  private async outputWarning(tool: string, result: Json | undefined): Promise<Problem | undefined> {
+    const schema = this.sieve.outputSchemas.get(tool);
+    if (!isObject(schema)) return undefined;
+    const warning = { code: "result-off-schema", server: this.options.name, tool } as const;
+    if (result === undefined) return warning;
+    const [error] = await this.options.validator.validate(schema, result).catch(() => []);
+    // Without the value, which may be a secret, the same fault in many results is one warning.
+    return error && { ...warning, error: { ...error, actual: undefined } };
+  }
+
   /** A refusal or a faulty result is a result, for the model to read. A server that fails is a problem. */
   async call(name: string, args: JsonObject, watcher: CallWatcher): Promise<ToolResult> {
     const { redact } = this.evidence;
-    const mirrors = this.options.platform.refusesOrigin && this.client.getProtocolEra() === "modern";
+    const mirrors = this.client.getProtocolEra() === "modern";
     const pending = (this.pending = pendingCall(watcher, this.patience.timeout));
     try {
       const result = await this.client.callTool(
@@ -253,7 +287,8 @@ export class McpSession {
             : undefined,
         },
       );
-      return toolResultOf(result, redact);
+      const warning = !result.isError && (await this.outputWarning(name, result.structuredContent as Json));
+      return { ...toolResultOf(result, redact, watcher.isWhole), ...(warning && { warning }) };
     } catch (error) {
       watcher.signal.throwIfAborted();
       if (this.isClosed && !this.evidence.process?.end) fail({ code: "server-stopped", server: this.options.name });
@@ -264,8 +299,12 @@ export class McpSession {
       await this.close(problem);
       return fail(problem);
     } finally {
-      pending.end();
       this.pending = undefined;
+      // Over HTTP an announcement has a stream of its own, and the result may overtake it.
+      if (this.via !== "stdio" && this.listing.announcesTools && !pending.signal.aborted) this.listAgain();
+      // The tools that the call announced are in `listing` by the time that it returns.
+      await pending.waitFor(this.listed);
+      pending.end();
     }
   }
 

@@ -1,7 +1,7 @@
 // A report in the forms that other programs read. Whatever a model or a lab wrote stays text in each.
 // JSON and XML come in pieces, since a whole report may be longer than a string can be.
 import Papa from "papaparse";
-import { plain } from "../base/json";
+import { isObject, jsonText, plain } from "../base/json";
 import type { Result } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { whyFailed } from "./gates";
@@ -82,7 +82,7 @@ export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string 
       repaired: result.repaired,
       why: result.outcome === "pass" ? "" : whyFailed(result, words),
       reply: result.reply,
-      calls: result.calls.length > 0 ? JSON.stringify(result.calls) : "",
+      calls: result.calls.length > 0 ? jsonText(result.calls) : "",
       findings: result.findings.map(({ code }) => code).join(" "),
       promptTokens: result.tokens.prompt,
       completionTokens: result.tokens.completion,
@@ -101,10 +101,8 @@ export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string 
 function* jsonPieces(value: unknown, depth: number, indent: string): Generator<string> {
   const isList = Array.isArray(value);
   const entries =
-    depth > 0 && typeof value === "object" && value
-      ? Object.entries(value).filter(([, part]) => part !== undefined)
-      : [];
-  if (entries.length === 0) return yield JSON.stringify(value, null, 2).replaceAll("\n", `\n${indent}`);
+    depth > 0 && (isList || isObject(value)) ? Object.entries(value).filter(([, part]) => part !== undefined) : [];
+  if (entries.length === 0) return yield jsonText(value, 2).replaceAll("\n", `\n${indent}`);
   for (const [index, [key, part]] of entries.entries()) {
     yield `${index > 0 ? "," : isList ? "[" : "{"}\n${indent}  ${isList ? "" : `${JSON.stringify(key)}: `}`;
     yield* jsonPieces(part, depth - 1, `${indent}  `);

@@ -1,4 +1,5 @@
 // The cases that a filter or a search leaves. Each step is remembered, since a lab may have 50,000.
+import { jsonText } from "../base/json";
 import { memo } from "../base/memo";
 import type { StoredResult } from "../bench/results";
 import { labelOf, type Case } from "../cases/task";
@@ -39,7 +40,7 @@ export const mentioning = memo((rows: readonly Case[], wanted: string, ...varian
   const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
   const mentions = ({ result: { reply, calls, findings } }: StoredResult) =>
     pattern.test(reply) ||
-    (calls.length > 0 && pattern.test(JSON.stringify(calls))) ||
+    (calls.length > 0 && pattern.test(jsonText(calls))) ||
     findings.some(({ code }) => pattern.test(code));
   return rows.filter(
     (row) =>

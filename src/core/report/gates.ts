@@ -1,6 +1,6 @@
 // What fails a regression run. The command line and the Playwright helper share it.
 import * as z from "zod/mini";
-import { plain, type Json } from "../base/json";
+import { jsonText, plain, type Json } from "../base/json";
 import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import { withModelName } from "../engines/engine-info";
@@ -84,7 +84,7 @@ export function whyFailed(
   words = FAILURE_TEXT,
 ): string {
   if (error) return error.message;
-  const brief = (value: Json) => shorten(JSON.stringify(value), 200);
+  const brief = (value: Json) => shorten(jsonText(value), 200);
   const failed = checks
     .filter(({ pass }) => !pass)
     .map(

@@ -1,4 +1,5 @@
 // What the model is told of its faults. It belongs to lab format 1: changing a word changes scores.
+import { jsonText } from "../base/json";
 import type { SchemaError } from "../base/schema-error";
 import { shorten } from "../base/text";
 import type { Finding } from "./findings/finding";
@@ -11,7 +12,7 @@ function schemaErrors(errors: readonly SchemaError[]): string {
     .slice(0, MOST_ERRORS)
     .map(({ instancePath, message, params }) => {
       const detail = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
-      return `${instancePath.slice(1) || "the value"} ${message}${detail === undefined ? "" : `: ${JSON.stringify(detail)}`}`;
+      return `${instancePath.slice(1) || "the value"} ${message}${detail === undefined ? "" : `: ${jsonText(detail)}`}`;
     })
     .join("; ");
 }

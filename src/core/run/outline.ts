@@ -1,5 +1,5 @@
 // A run in one line, and the place at which it parts from another.
-import { canonical, parseJson } from "../base/json";
+import { canonical, jsonText, parseJson } from "../base/json";
 import { shorten } from "../base/text";
 import type { ChatReply } from "../engines/engine";
 import type { RunEvent } from "./events";
@@ -19,7 +19,7 @@ function argumentsText(text: string): string {
 
 function replyText(text: string): string {
   const value = parseJson(text);
-  return value === undefined ? oneLine(text) : JSON.stringify(value);
+  return value === undefined ? oneLine(text) : jsonText(value);
 }
 
 const resultLeg = (text: string): Leg => ({ kind: "result", text: shorten(oneLine(text), 200) });

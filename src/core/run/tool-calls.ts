@@ -44,6 +44,7 @@ async function runCall(run: RunState, call: ToolCall, faults: readonly Finding[]
   const calledAt = run.now();
   const result = await runTool(run, tool, asObject(args));
   run.emit({ type: "tool-returned", call, result, by: "tool", ms: run.now() - calledAt });
+  if (result.warning) run.warn(result.warning);
   // Whatever the model did without the result would be scored as its own failure.
   if (result.limit) fail({ code: "script-limit", tool: tool.name, limit: result.limit, at: result.thrownAt });
 }

@@ -1,7 +1,9 @@
 import { _, str, type KeywordDefinition, Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import {
+  asList,
   asObject,
+  asText,
   fromPointer,
   isObject,
   parseJson,
@@ -10,9 +12,10 @@ import {
   type JsonObject,
   type JsonPath,
 } from "../base/json";
-import { lenientRegExp } from "../base/pattern";
+import { lenientRegExp, patternProblem } from "../base/pattern";
 import type { SchemaError } from "../base/schema-error";
 import { errorText } from "../base/text";
+import { withStandIns } from "./stand-ins";
 import type { SchemaFault } from "./validator";
 import { subschemas } from "./walk";
 import addFormats from "ajv-formats";
@@ -41,6 +44,7 @@ const MULTIPLE_OF: KeywordDefinition = {
   },
 };
 
+const NO_ZONE = ", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)";
 const MOST_CACHED = 200;
 const MOST_ERRORS = 100;
 
@@ -51,6 +55,9 @@ const metaCheckers = new Map<unknown, Ajv>();
 const invalid = (detail: string, path: JsonPath): Compiled => ({
   fault: { problem: { code: "schema-invalid", detail }, path },
 });
+
+const OVERFLOW = /call stack size|too much recursion/;
+const ENDLESS: SchemaFault = { problem: { code: "schema-endless" }, path: [] };
 
 function dialectOf(schema: JsonObject): typeof Ajv | null {
   const declared = schema.$schema;
@@ -75,6 +82,23 @@ function metaFault(Dialect: typeof Ajv, schema: JsonObject): Compiled | null {
   return { fault: { problem: { code: "schema-invalid", detail, error: broken }, path: fromPointer(instancePath) } };
 }
 
+/** Says the same without what Ajv misreads or loops on: `$ref` beside `$id`, most `$dynamicRef`s, and the root's anchor. */
+function simplifyReferences(root: JsonObject): void {
+  const parts = Array.from(subschemas(root), ([part]) => part);
+  const ownAnchors = [root.$anchor, root.$dynamicAnchor].map((anchor) => `#${asText(anchor)}`);
+  const dynamicAnchors = parts.flatMap(({ $dynamicAnchor }) => $dynamicAnchor ?? []);
+  for (const part of parts) {
+    const hasOneTarget = dynamicAnchors.filter((each) => each === asText(part.$dynamicRef).split("#")[1]).length < 2;
+    for (const keyword of hasOneTarget ? ["$ref", "$dynamicRef"] : ["$ref"]) {
+      const target = part[keyword];
+      if (typeof target !== "string") continue;
+      delete part[keyword];
+      const reference = { $ref: ownAnchors.includes(target) ? "#" : target };
+      Object.assign(part, part.$id || part.$ref ? { allOf: [...asList(part.allOf), reference] } : reference);
+    }
+  }
+}
+
 function compile(source: JsonObject): Compiled {
   const Dialect = dialectOf(source);
   if (!Dialect) {
@@ -84,21 +108,23 @@ function compile(source: JsonObject): Compiled {
   }
   // An asynchronous validator returns a Promise, which would pass for "valid".
   if (source.$async !== undefined) return invalid("$async is not supported", ["$async"]);
-  const { $schema: _dialect, ...schema } = source;
+  const { $schema: _dialect, ...schema } = structuredClone(source);
   const parts = [...subschemas(schema)];
   try {
+    const fault = metaFault(Dialect, schema);
+    if (fault) return fault;
+    simplifyReferences(schema);
     // An instance per schema: a shared one refuses a repeated `$id`.
-    return (
-      metaFault(Dialect, schema) ?? {
-        validate: addFormats(new Dialect(OPTIONS).removeKeyword("multipleOf").addKeyword(MULTIPLE_OF)).compile(schema),
-        paths: new Map(parts),
-      }
-    );
+    const ajv = addFormats(new Dialect(OPTIONS).removeKeyword("multipleOf").addKeyword(MULTIPLE_OF));
+    return { validate: ajv.compile(schema), paths: new Map(parts) };
   } catch (error) {
     const detail = errorText(error);
-    for (const [part, path] of parts) {
-      const keyword = ["$ref", "pattern"].find((key) => typeof part[key] === "string" && detail.includes(part[key]));
-      if (keyword) return invalid(detail, [...path, keyword]);
+    if (OVERFLOW.test(detail)) return { fault: ENDLESS };
+    for (const [part, path] of subschemas(source)) {
+      const { pattern } = part;
+      const problem = typeof pattern === "string" && patternProblem(pattern);
+      if (problem) return { fault: { problem, path: [...path, "pattern"] } };
+      if (typeof part.$ref === "string" && detail.includes(part.$ref)) return invalid(detail, [...path, "$ref"]);
     }
     return invalid(detail, []);
   }
@@ -118,27 +144,37 @@ function toSchemaError(error: ErrorObject<string, JsonObject>, paths: Map<unknow
   // Ajv's own path restarts at each `$ref` that it did not inline; the schema object's identity does not.
   const parent = paths.get(error.parentSchema);
   const data = error.data as Json;
+  const lacksZone =
+    /^(date-)?time$/.test(asText(error.params.format)) && /(^|[T ])\d\d:\d\d[\d:.]*$/i.test(asText(data));
   return {
     keyword: error.keyword,
     instancePath: error.instancePath,
     schemaPath: parent
       ? toPointer([...parent, error.keyword])
       : decodeURIComponent(error.schemaPath.replace(/^[^/]*/, "")),
-    params: error.params,
-    message: error.message ?? error.keyword,
+    params: lacksZone ? { ...error.params, lacksZone } : error.params,
+    message: (error.message ?? error.keyword) + (lacksZone ? NO_ZONE : ""),
     ...(isObject(data) || Array.isArray(data) ? {} : { actual: data }),
   };
 }
 
-export function checkSchema(schema: JsonObject): SchemaFault | null {
+export const checkSchema = (written: JsonObject): SchemaFault | null =>
+  withStandIns(written, (schema) => {
+    const entry = compiled(schema);
+    return "fault" in entry ? entry.fault : null;
+  });
+
+function errorsIn({ schema, value }: { schema: JsonObject; value: Json }): SchemaError[] | SchemaFault {
   const entry = compiled(schema);
-  return "fault" in entry ? entry.fault : null;
+  if ("fault" in entry) return entry.fault;
+  try {
+    if (entry.validate(value)) return [];
+  } catch (error) {
+    if (OVERFLOW.test(errorText(error))) return ENDLESS;
+    throw error;
+  }
+  return (entry.validate.errors ?? []).slice(0, MOST_ERRORS).map((error) => toSchemaError(error, entry.paths));
 }
 
 /** Blocks for as long as a pattern takes: each platform wraps it in a time limit. */
-export function validateValue(schema: JsonObject, value: Json): SchemaError[] | SchemaFault {
-  const entry = compiled(schema);
-  if ("fault" in entry) return entry.fault;
-  if (entry.validate(value)) return [];
-  return (entry.validate.errors ?? []).slice(0, MOST_ERRORS).map((error) => toSchemaError(error, entry.paths));
-}
+export const validateValue = (schema: JsonObject, value: Json) => withStandIns({ schema, value }, errorsIn);

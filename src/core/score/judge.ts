@@ -1,5 +1,5 @@
 // A model as the judge of one criterion. What it is sent belongs to lab format 1: changing a word changes scores.
-import { asText, own, parseJson, type JsonObject } from "../base/json";
+import { asText, jsonText, own, parseJson, type JsonObject } from "../base/json";
 import { turnsOf, type Task } from "../cases/task";
 import type { CheckVerdict } from "../checks/definition";
 import { helperVariant } from "../lab/variant";
@@ -38,7 +38,7 @@ export function judgeQuestion(task: Task, replies: readonly string[], criterion:
     reply: replies.at(-1),
     criterion,
   };
-  return JSON.stringify(question, null, 1).replace(/<(?=[|｜/a-z])|\[(?=\/?[A-Z_]+\])/gi, (sign) =>
+  return jsonText(question, 1).replace(/<(?=[|｜/a-z])|\[(?=\/?[A-Z_]+\])/gi, (sign) =>
     sign === "<" ? "\\u003c" : "\\u005b",
   );
 }

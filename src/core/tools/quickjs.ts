@@ -5,7 +5,7 @@ import {
   type QuickJSHandle,
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
-import { asObject, asText, isObject, parseJson } from "../base/json";
+import { asObject, asText, isObject, jsonText, parseJson } from "../base/json";
 import { LIMITS, type ScriptLimit } from "../base/limits";
 import { TOOL_TEXT } from "../base/model-text";
 import { errorText, shorten } from "../base/text";
@@ -101,7 +101,7 @@ export async function runScript(
     const module = settled(context, context.evalCode(source, file, { type: "module" }));
     const output = settled(
       context,
-      context.callFunction(caller, context.undefined, module, context.newString(JSON.stringify(input))),
+      context.callFunction(caller, context.undefined, module, context.newString(jsonText(input))),
     );
     const { text, isText, state } = asObject(parseJson(context.getString(output)));
     if (typeof text !== "string") return { ok: false, reason: TOOL_TEXT.unreadableResult };

@@ -1,5 +1,5 @@
 // A server's trust sheet, and a variant's rewording of its tools, as Markdown to keep or to send to its authors.
-import { asObject, asText, own } from "../../core/base/json";
+import { asObject, asText, jsonText, own } from "../../core/base/json";
 import { sourceLine, type ServerConfig } from "../../core/lab/server-config";
 import { hiddenCharacters, revealed, type ServerTool } from "../../core/lab/server-listing";
 import type { Tool } from "../../core/lab/tools-file";
@@ -29,7 +29,7 @@ export function trustSheet(name: string, config: ServerConfig, record: ServerRec
       ...hiddenCharacters(tool).map((problem) => `- **${text(t.problem(problem))}**`),
     ].join("\n"),
     fenced(revealed(tool.description)),
-    fenced(revealed(JSON.stringify(tool.parameters))),
+    fenced(revealed(jsonText(tool.parameters))),
   ]);
   const facts = [
     `- ${sheet.version}${t.colon}${listing ? text(`${listing.identity} · MCP ${listing.revision}`) : "?"}`,
@@ -73,5 +73,5 @@ export function rewording(provided: readonly Tool[], offered: readonly Tool[], t
 export function toolText(tool: ServerTool | undefined): string {
   if (!tool) return "";
   const { description, ...rest } = tool;
-  return revealed(`${description}\n${JSON.stringify(rest, null, 2)}\n`);
+  return revealed(`${description}\n${jsonText(rest, 2)}\n`);
 }

@@ -219,6 +219,8 @@ export const problems: ProblemWords = {
     `The parameters of ${tool} are not inside \`properties\`, so any call would pass. Write: \`${meant}\``,
 
   "schema-invalid": ({ detail }) => `This is not a valid JSON Schema: ${detail}.`,
+  "schema-endless": () =>
+    "The validator goes round this schema's references without end. Replace each `$dynamicRef` by a `$ref`, and check that no `$ref` leads straight back to itself.",
   "schema-dialect": ({ dialect }) => `\`$schema\` is ${dialect}. Use draft-07 or 2020-12, or leave it out.`,
   "unsafe-escape": ({ escape, instead }) =>
     `llama-server and Ollama cannot enforce a pattern with \`${escape}\`, and ${OLDER}. ${equivalent(instead) ?? "List the characters in brackets instead."}`,
@@ -280,11 +282,14 @@ export const problems: ProblemWords = {
   "skill-description": ({ limit }) =>
     `The description is all that the model sees when it chooses. Say what the skill does and when to use it, in ${limit} characters at most.`,
   "skill-empty": () => "This skill has no instructions under its header.",
+  "skill-not-for-models": () => "The model is not offered this skill, because it has `disable-model-invocation: true`.",
   "skill-left-out": ({ cause }) => `This skill is left out. ${wordProblem(problems, cause)}`,
   "skill-too-long": ({ name, tokens, contextSize }) =>
     `The skill "${name}" has about ${tokens} tokens, and with the prompt cannot fit a context of ${contextSize}. A run that loads it will overflow. Give the engine a larger context, or move parts of the skill to other files in its folder.`,
   "tool-left-out": ({ server, tool, cause }) =>
     `The tool "${tool}" of the server "${server}" is left out. ${wordProblem(problems, cause)}`,
+  "result-off-schema": ({ server, tool, error }) =>
+    `A result of \`${tool}\` breaks its own \`outputSchema\`: ${error ? schemaError(error) : "it has no `structuredContent`"}. It was passed on, but other hosts may refuse it. Correct the server \`${server}\`.`,
   "question-declined": ({ server, message }) =>
     `The server "${server}" asked "${message}". A bench has no one to ask, so it declined. In Run you can answer.`,
   "cannot-embed": () =>

@@ -1,4 +1,4 @@
-import { asList, asText, fromPointer, plain } from "../../core/base/json";
+import { asList, asText, fromPointer, jsonText, plain } from "../../core/base/json";
 import type { SchemaError } from "../../core/base/schema-error";
 import { shorten } from "../../core/base/text";
 
@@ -6,7 +6,7 @@ import { shorten } from "../../core/base/text";
 export function errorParts({ instancePath, params, actual }: SchemaError) {
   return {
     field: fromPointer(instancePath).join("."),
-    actual: actual === undefined ? "" : shorten(JSON.stringify(actual), 40),
+    actual: actual === undefined ? "" : shorten(jsonText(actual), 40),
     allowed: asList(params.allowedValues).map(plain).join(", "),
     key: shorten(asText(params.missingProperty ?? params.additionalProperty), 40),
   };

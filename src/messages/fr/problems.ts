@@ -224,6 +224,8 @@ export const problems: ProblemWords = {
 
   "schema-invalid": ({ detail, error }) =>
     `Ce schéma JSON est invalide : ${error ? schemaError(error) : detailText(detail)}.`,
+  "schema-endless": () =>
+    "Le validateur tourne sans fin dans les références de ce schéma. Remplacez chaque `$dynamicRef` par un `$ref`, et vérifiez qu’aucun `$ref` ne ramène droit à lui-même.",
   "schema-dialect": ({ dialect }) => `\`$schema\` vaut ${dialect}. Utilisez draft-07 ou 2020-12, ou retirez-le.`,
   "unsafe-escape": ({ escape, instead }) =>
     `llama-server et Ollama ne savent pas imposer un motif avec \`${escape}\`, et ${OLDER}. ${equivalent(instead) ?? "Énumérez plutôt les caractères entre crochets."}`,
@@ -287,11 +289,15 @@ export const problems: ProblemWords = {
   "skill-description": ({ limit }) =>
     `La description est tout ce que le modèle voit quand il choisit. Dites ce que fait la compétence et quand s’en servir, en ${limit} caractères au plus.`,
   "skill-empty": () => "Cette compétence n’a pas d’instructions sous son en-tête.",
+  "skill-not-for-models": () =>
+    "Cette compétence n’est pas proposée au modèle, car elle a `disable-model-invocation: true`.",
   "skill-left-out": ({ cause }) => `Cette compétence est écartée. ${wordProblem(problems, cause)}`,
   "skill-too-long": ({ name, tokens, contextSize }) =>
     `La compétence « ${name} » compte environ ${tokens} jetons et, avec le prompt, ne tient pas dans un contexte de ${contextSize}. Un essai qui la charge débordera. Agrandissez le contexte du moteur, ou déplacez des parties de la compétence vers d’autres fichiers de son dossier.`,
   "tool-left-out": ({ server, tool, cause }) =>
     `L’outil « ${tool} » du serveur « ${server} » est écarté. ${wordProblem(problems, cause)}`,
+  "result-off-schema": ({ server, tool, error }) =>
+    `Un résultat de \`${tool}\` enfreint son propre \`outputSchema\` : ${error ? schemaError(error) : "il n’a pas de `structuredContent`"}. Il a été transmis, mais d’autres hôtes peuvent le refuser. Corrigez le serveur \`${server}\`.`,
   "question-declined": ({ server, message }) =>
     `Le serveur « ${server} » a demandé « ${message} ». Un banc n’a personne à qui le demander, et a donc refusé. Dans Essai, vous pouvez répondre.`,
   "cannot-embed": () =>

@@ -15,6 +15,7 @@ export function schemaError(error: SchemaError): string {
   if (/^(unevaluatedItems|additionalItems|items)$/.test(error.keyword))
     return `${prefix}a trop d’éléments (${plain(limit)} au plus)`;
   if (error.keyword === "pattern") return `${prefix}doit correspondre au motif ${plain(pattern)}`;
+  if (error.params.lacksZone) return `${prefix}il manque le fuseau horaire (comme dans 09:30:00Z ou 09:30:00+01:00)`;
   const translated = { ...error };
   localize([translated]);
   return `${prefix}${error.keyword === "type" && actual ? `${actual} ` : ""}${translated.message}`;

@@ -1,4 +1,5 @@
 // What `ablate`, `tune` and `grade` share.
+import { jsonText } from "../../core/base/json";
 import { withHost, type Hosted, type HostFlags } from "../host/host";
 import { EXIT, ExitError } from "../host/terminal";
 import { checkOutputs, type Output } from "./outputs";
@@ -30,7 +31,7 @@ export function runExperiment(
 
 export const jsonOutput = (flags: Pick<ExperimentFlags, "json">, report: object): Output => ({
   file: jsonFile(flags),
-  pieces: () => [`${JSON.stringify(report, null, 2)}\n`],
+  pieces: () => [`${jsonText(report, 2)}\n`],
 });
 
 export const paragraphs = (blocks: readonly string[]): string => `${blocks.filter(Boolean).join("\n\n")}\n`;

@@ -1,5 +1,6 @@
 import "./context.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { jsonText } from "../../../core/base/json";
 import { toProblem } from "../../../core/base/problem";
 import type { ChatRequest, Target } from "../../../core/engines/engine";
 import { findLosses, type Dropped } from "../../../core/explain/dropped";
@@ -34,7 +35,7 @@ function Request({ variant, target, turn }: { variant: Variant; target: Target; 
   const t = useWords();
   const { engine } = target;
   const request = chatRequest(variant, target.model, turn.messages, turn.purpose);
-  const sent = JSON.stringify(engine.body(request), null, 2);
+  const sent = jsonText(engine.body(request), 2);
   const reported = turn.usage?.prompt ?? null;
   const key = [...targetKey(target), sent];
   const options = { staleTime: 30_000, gcTime: 30_000 };

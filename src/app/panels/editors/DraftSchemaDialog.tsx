@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { jsonText } from "../../../core/base/json";
 import { draftSchema } from "../../../core/drafts/draft-schema";
 import { jsonInText } from "../../../core/run/findings/json-in-text";
 import { useSession } from "../../parts/session";
@@ -16,7 +17,7 @@ function repliesSoFar({ results, runs }: Session, variant: string): string {
   const benched = [...(series?.byCase.values() ?? [])].flat().map(({ result }) => result.reply);
   const run = runs.getState().stageRuns.flatMap(({ score }) => score?.reply ?? []);
   const found = [...run, ...benched].slice(0, MOST_OFFERED).flatMap((reply) => [...jsonInText(reply)].slice(0, 1));
-  return found.map(({ value }) => JSON.stringify(value)).join("\n");
+  return found.map(({ value }) => jsonText(value)).join("\n");
 }
 
 export function DraftSchemaDialog({ variant, onClose }: { variant: string; onClose: () => void }) {
@@ -25,8 +26,7 @@ export function DraftSchemaDialog({ variant, onClose }: { variant: string; onClo
   const [text, setText] = useState(() => repliesSoFar(session, variant));
   const examples = [...jsonInText(text)];
   const leftOver = examples.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
-  const draft =
-    examples.length === 0 ? "" : `${JSON.stringify(draftSchema(examples.map(({ value }) => value)), null, 2)}\n`;
+  const draft = examples.length === 0 ? "" : `${jsonText(draftSchema(examples.map(({ value }) => value)), 2)}\n`;
   function use(): void {
     session.variants.change(variant, { type: "file", key: "schema", text: draft }, t.draft.replaced(variant));
     onClose();

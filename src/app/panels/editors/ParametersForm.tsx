@@ -1,6 +1,6 @@
 // A tool's parameters, one line each. Keywords that the form has no control for stay as they are.
 import { X } from "lucide-react";
-import { asList, asObject, asText, isObject, parseJson, type JsonObject } from "../../../core/base/json";
+import { asList, asObject, asText, isObject, jsonText, parseJson, type JsonObject } from "../../../core/base/json";
 import { freeName } from "../../../core/base/text";
 import {
   losesRules,
@@ -138,7 +138,7 @@ export function ParametersForm({
       "required",
       required.length > 0 ? required : undefined,
     );
-    onChange(JSON.stringify(next), notice);
+    onChange(jsonText(next), notice);
     return parametersOf(next);
   });
   if (!isObject(schema)) return <Empty title={t.forms.mendJson} />;

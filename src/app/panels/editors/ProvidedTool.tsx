@@ -1,6 +1,6 @@
 // A tool of a server or of the skills. Its wording is edited in the variant's `describe` file, and never at its source.
 import { FileDiff } from "lucide-react";
-import { asObject, type Json } from "../../../core/base/json";
+import { asObject, jsonText, type Json } from "../../../core/base/json";
 import { slug } from "../../../core/base/text";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Tool } from "../../../core/lab/tools-file";
@@ -88,7 +88,7 @@ export function ProvidedEditor({ lints, ...props }: ProvidedProps & { lints: rea
         ))}
         <details>
           <summary>{t.editors.schema}</summary>
-          <pre className="well">{JSON.stringify(offered.parameters, null, 2)}</pre>
+          <pre className="well">{jsonText(offered.parameters, 2)}</pre>
         </details>
       </div>
     );
@@ -143,7 +143,7 @@ export function LeftOut({ view }: { view: VariantView }) {
   const drop = (path: string[]) =>
     session.variants.change(view.spec.name, { type: "describe", path, value: undefined });
   return view.read?.warnings
-    .filter(({ code }) => ["describes-unknown", "no-skills", "skill-left-out"].includes(code))
+    .filter(({ code }) => ["describes-unknown", "no-skills", "skill-left-out", "skill-not-for-models"].includes(code))
     .map((problem, index) => (
       <ProblemNote key={index} problem={problem} tone="warn">
         {problem.code === "describes-unknown" && (

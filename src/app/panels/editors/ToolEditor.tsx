@@ -1,4 +1,4 @@
-import { parseJson, type Json } from "../../../core/base/json";
+import { jsonText, parseJson, type Json } from "../../../core/base/json";
 import type { ToolDraft } from "../../../core/edits/tool-drafts";
 import { syntaxErrorOffset } from "../../../core/files/document";
 import { BUILTIN_NAMES } from "../../../core/lab/notes";
@@ -111,7 +111,7 @@ function Setup({ variant, index, tool }: ToolProps) {
 }
 
 /** Valid parameters are stored as data and come back formatted, which must not move the cursor. */
-const sameData = (typed: string, stored: string): boolean => JSON.stringify(parseJson(typed), null, 2) === stored;
+const sameData = (typed: string, stored: string): boolean => jsonText(parseJson(typed), 2) === stored;
 
 /** `baseline` is null if the baseline lacks this tool, and missing on the baseline itself. */
 export function ToolEditor({

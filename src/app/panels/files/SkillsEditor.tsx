@@ -73,8 +73,10 @@ export function SkillsEditor() {
     return [...warnings, ...oversized.filter(({ name }) => name === skill?.name)];
   }
   function remark(path: string): string {
-    const skill = read(path)?.value?.skill;
-    return skill ? t.skills.sizes(estimate(SKILL_TEXT.line(skill)).tokens, estimate(skill.body).tokens) : "";
+    const { skill, isOffered } = read(path)?.value ?? {};
+    return skill && isOffered
+      ? t.skills.sizes(estimate(SKILL_TEXT.line(skill)).tokens, estimate(skill.body).tokens)
+      : "";
   }
   return (
     <FileBrowser

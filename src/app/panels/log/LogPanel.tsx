@@ -1,3 +1,4 @@
+import { jsonText } from "../../../core/base/json";
 import { slug } from "../../../core/base/text";
 import { JUDGE } from "../../../core/score/judge";
 import "./log.css";
@@ -96,7 +97,7 @@ export function LogToolbar() {
     download(
       `etabli-${slug(t.tabs.log)}.jsonl`,
       "application/jsonl",
-      lines.map((line) => `${JSON.stringify(line)}\n`).join(""),
+      lines.map((line) => `${jsonText(line)}\n`).join(""),
     );
   return (
     <>

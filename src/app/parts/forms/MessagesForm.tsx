@@ -5,6 +5,7 @@ import {
   asObject,
   asText,
   isObject,
+  jsonText,
   own,
   parseJson,
   plain,
@@ -31,7 +32,7 @@ function CallForm({
   const { name = "", arguments: given = {} } = asObject(call.function);
   const args = asObject(isObject(given) ? given : parseJson(plain(given)));
   const change = (tool: Json, next: JsonObject) =>
-    onChange({ ...call, function: { name: tool, arguments: JSON.stringify(next) } });
+    onChange({ ...call, function: { name: tool, arguments: jsonText(next) } });
   return (
     <>
       <ToolSelect label={label} tool={plain(name)} onChange={(tool) => change(tool, {})} />

@@ -1,6 +1,7 @@
 import type { ToolCall, ToolOffer } from "../../base/chat";
 import { asList, asObject, asText, canonical, isObject, parseJson, type Json, type JsonObject } from "../../base/json";
 import type { SchemaError } from "../../base/schema-error";
+import { resolvedRoot } from "../../schema/root";
 import type { Validator } from "../../schema/validator";
 import type { Finding } from "./finding";
 
@@ -49,7 +50,8 @@ export async function callFindings(
 
   const all = await validator.validate(isObject(args) ? offer.parameters : { type: "object" }, args);
   const errors = all.filter((error) => !isExtraKey(error));
-  const names = isObject(args) ? inventedNames(args, offer.parameters, all) : [];
+  const parameters = resolvedRoot(offer.parameters);
+  const names = isObject(args) ? inventedNames(args, parameters, all) : [];
   const findings: Finding[] = [];
   if (names.length > 0) {
     findings.push({
@@ -57,7 +59,7 @@ export async function callFindings(
       call,
       tool,
       names,
-      known: Object.keys(asObject(offer.parameters.properties)),
+      known: Object.keys(asObject(parameters.properties)),
     });
   }
   if (errors.length > 0) findings.push({ code: "arguments-invalid", call, tool, errors });

@@ -3,6 +3,7 @@ import { attempt, type Problem } from "../../base/problem";
 import type { ChatReply, ChatRequest } from "../../engines/engine";
 import { matchesGrammar } from "../../schema/gbnf-match";
 import { parseGrammar } from "../../schema/gbnf-parse";
+import { resolvedRoot } from "../../schema/root";
 import type { Validator } from "../../schema/validator";
 import type { Finding } from "./finding";
 import { swappedKeys } from "./key-order";
@@ -46,6 +47,6 @@ export async function ignoredConstraint(
     : findings.flatMap((finding) => (finding.code === "schema-violation" ? finding.errors : []));
   if (errors.length > 0)
     return { code: "keywords-ignored", keywords: [...new Set(errors.map(({ keyword }) => keyword))], engine };
-  const swapped = swappedKeys(request.schema, value);
+  const swapped = swappedKeys(resolvedRoot(request.schema), value);
   return swapped && { code: "keys-reordered", ...swapped, engine };
 }

@@ -1,5 +1,6 @@
 import { asObject, isObject, own, parseJson, sameJson, tooDeepAt, type Json, type JsonObject } from "../../base/json";
 import { LIMITS } from "../../base/limits";
+import { resolvedRoot } from "../../schema/root";
 import type { Validator } from "../../schema/validator";
 import type { Finding } from "./finding";
 import { jsonInText, type FoundJson } from "./json-in-text";
@@ -36,7 +37,7 @@ export function findJson(text: string): { json: FoundJson | null; finding: Findi
 
 /** The reply has the schema's own shape, or its fields hold their definitions. */
 function echoes(value: Json, schema: JsonObject, isValid: boolean): boolean {
-  const properties = asObject(schema.properties);
+  const properties = asObject(resolvedRoot(schema).properties);
   if (!isObject(value) || Object.hasOwn(properties, "properties")) return false;
   const names = Object.keys(properties);
   const hasSchemaKeys = Object.keys(schema).every((key) => Object.hasOwn(value, key));
