@@ -1,6 +1,6 @@
 // What an engine can say about a request, outside any run.
 import type { Api } from "../base/chat";
-import { asList, asNumber, asText, own, parseJson, type Json, type JsonObject } from "../base/json";
+import { asList, asNumber, asText, jsonText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail, toProblem } from "../base/problem";
 import { timeLimit } from "../base/time-limit";
 import type { Converter } from "../schema/engine-safety";
@@ -28,7 +28,7 @@ export async function queryEngine(
     response = await fetch(route.startsWith("/") ? address.root + route : route, {
       headers,
       signal: AbortSignal.any([stop, patience.signal]),
-      ...(body && { method: "POST", body: JSON.stringify(body) }),
+      ...(body && { method: "POST", body: jsonText(body) }),
     });
     text = await response.text();
   } catch (error) {

@@ -1,5 +1,5 @@
 // The forms in which people have their tools. Each entry finds the list of tools in a file of its form.
-import { asList, asText, isObject, type JsonObject } from "../base/json";
+import { asList, asText, isObject, parseJson, plain, type JsonObject } from "../base/json";
 import type { FormatName } from "../base/problem";
 import { Field } from "../files/field";
 import { subschemas } from "../schema/walk";
@@ -50,7 +50,8 @@ export function inJsonSchema(schema: JsonObject): JsonObject {
     if (typeof part.type === "string") part.type = part.type.toLowerCase();
     for (const keyword of Object.keys(part)) if (COUNTS.test(keyword)) part[keyword] = Number(part[keyword]);
     if (!Array.isArray(part.enum)) continue;
-    if (part.type === "integer" || part.type === "number") part.enum = part.enum.map(Number);
+    if (part.type === "integer" || part.type === "number")
+      part.enum = part.enum.map((each) => parseJson(plain(each)) ?? Number(each));
     if (part.nullable === true) part.enum = [...part.enum, null];
   }
   return copy;

@@ -215,6 +215,18 @@ describe("etabli bench", () => {
     expect([status, stderr]).toEqual([2, expect.stringContaining('`rm "a b"`')]);
   });
 
+  test("keeps a long id's digits from the model to the server, and in its report", async () => {
+    const args = '{"id":1234567890123456789}';
+    const s = { command: "node", args: [join(ROOT, "tests/support/plain-server.js")], env: { FORM: "stdio" } };
+    const lab = labWith({ s }, `[{"input": ${JSON.stringify(`echo ${args}`)}, "contains": "Got", "args": ${args}}]`);
+    const [engine, at] = [await engineForTest({ reply: obedient }), folderWith(lab)];
+    const { stdout } = await etabli(["bench", at(), "--engine", engine.url, "--json", "-", "--trust"]);
+    expect(JSON.parse(stdout).variants[0].results).toMatchObject([
+      { outcome: "pass", reply: `Got Found 1 é.\n${args}` },
+    ]);
+    expect(stdout.match(/"id": [\d{].*/g)).toEqual(Array(3).fill('"id": 1234567890123456789'));
+  });
+
   test("restarts a server after a run that may have changed it, and only then", async () => {
     const { replies } = await bench(labWith({ s: fixtureServer() }, inputs("pid", "pid", "count", "count", "pid")));
     expect(replies.slice(1, 4)).toEqual([replies[0], "Got 1", "Got 1"]);

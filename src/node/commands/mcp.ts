@@ -2,7 +2,7 @@
 import { McpServer, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import PQueue from "p-queue";
 import { version } from "../../../package.json";
-import { asObject, parseJson } from "../../core/base/json";
+import { asObject, jsonText, parseJson } from "../../core/base/json";
 import { toolError } from "../../core/base/model-text";
 import { slug } from "../../core/base/text";
 import { failed, type ToolResult } from "../../core/base/tool-result";
@@ -45,7 +45,7 @@ function serverMaker(identity: string, { tools, notes }: Pick<Variant, "tools" |
       tools: tools.map(({ name, description, parameters, runner, confirm }) => ({
         name,
         description,
-        inputSchema: { ...parameters, type: "object" as const },
+        inputSchema: { ...JSON.parse(jsonText(parameters)), type: "object" },
         annotations: {
           readOnlyHint: !confirm && runner.kind !== "script",
           destructiveHint: confirm,
