@@ -1,5 +1,5 @@
 // Checks on tool calls.
-import { asList, asObject, asText, isObject, own, plain, type Json } from "../base/json";
+import { asList, asObject, asText, isObject, leavesOf, own, plain, type Json } from "../base/json";
 import { containsText } from "../base/text-match";
 import { Field } from "../files/field";
 import { matchCalls, type ExpectedCall } from "./call-matching";
@@ -19,11 +19,6 @@ function readCall(field: Field): ExpectedCall {
   if (field.at("absent").isSet) call.absent = names(field.at("absent"));
   if (field.at("fails").optional((fails) => fails.boolean())) call.fails = true;
   return call;
-}
-
-function leavesOf(value: Json | undefined): string[] {
-  if (value === undefined || value === null) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)];
 }
 
 const nameList = (text: string): Json => (/[[{]/.test(text) ? structured(text) : text.split(/[\s,]+/).filter(Boolean));

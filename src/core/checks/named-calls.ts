@@ -1,5 +1,6 @@
 // Whether the tools, parameters and values that checks name can be. Otherwise the score would not depend on the model.
-import { asObject, fromPointer, isObject, sameJson, type Json, type JsonObject } from "../base/json";
+import { asObject, fromPointer, isObject, jsonText, sameJson, type Json, type JsonObject } from "../base/json";
+import { isNumeric } from "../base/numbers";
 import type { Problem } from "../base/problem";
 import { closest, shorten } from "../base/text";
 import type { Validator } from "../schema/validator";
@@ -35,16 +36,8 @@ function doubtOn(value: Json, reached: Reached, field: string, isLoose: boolean)
   const anyOf = reached.flatMap(({ forms }) => forms.map((form) => Object.fromEntries(rulesOf(form))));
   return {
     schema: JSON.stringify({ items: { anyOf } }),
-    value: isExact
-      ? value
-      : Array.isArray(value)
-        ? A_LIST
-        : isObject(value)
-          ? AN_OBJECT
-          : typeof value === "number"
-            ? 0
-            : "",
-    problem: { code: "expected-forbidden", field, value: shorten(JSON.stringify(value), 80) },
+    value: isExact ? value : Array.isArray(value) ? A_LIST : isObject(value) ? AN_OBJECT : isNumeric(value) ? 0 : "",
+    problem: { code: "expected-forbidden", field, value: shorten(jsonText(value), 80) },
   };
 }
 
@@ -72,7 +65,7 @@ export function faultsOf(call: NamedCall, all: readonly KnownTool[], rules: Rule
     // A default need not satisfy its own schema.
     if (reached.some(({ forms }) => forms.some((form) => sameJson(form.default, value)))) return [];
     const { tolerance, text } = ruleAt(rules, path);
-    const isLoose = typeof value === "number" ? Boolean(tolerance) : typeof value === "string" && text === "loose";
+    const isLoose = isNumeric(value) ? Boolean(tolerance) : typeof value === "string" && text === "loose";
     const inner = Array.isArray(value)
       ? value.flatMap((item, index) => follow(reached, [String(index)], `${path}[${index}]`, item))
       : Object.entries(asObject(value)).flatMap(([key, member]) =>

@@ -1,6 +1,6 @@
 // New cases like some that the lab has, written and labelled by a model. None counts until the user confirms it.
 import type { Message } from "../base/chat";
-import { asObject, asText, isObject, own, parseJson, type Json, type JsonObject } from "../base/json";
+import { asObject, asText, isObject, jsonText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { loosely } from "../base/text-match";
 import { allowedValues } from "../cases/columns";
@@ -116,7 +116,7 @@ export async function suggestCase(
       ? [...new Set(tools), ...(path.includes("calls") ? [] : [null])]
       : [];
   }
-  const input = [...examples.map((each) => JSON.stringify(shown(each))), "", request(attempt)].join("\n");
+  const input = [...examples.map((each) => jsonText(shown(each))), "", request(attempt)].join("\n");
   const written = await writtenBy(suggesting, PROMPT, input, shapeOf(shown(like), "", choicesAt), attempt);
   if (written === undefined) return null;
   const turnOf = (old: TurnDraft, turn: Json | undefined): TurnDraft => ({

@@ -1,5 +1,5 @@
 // A tool's definition for the official Python SDK. JSON's strings are Python's too, so text stays text.
-import { asList, asObject, asText, isObject, own, type Json, type JsonObject } from "../base/json";
+import { asList, asObject, asText, isObject, jsonText, own, type Json, type JsonObject } from "../base/json";
 import { dereferenced } from "../checks/json-paths";
 import type { Tool } from "../lab/tools-file";
 
@@ -30,7 +30,7 @@ function literal(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
   const member = ([key, each]: [string, Json]) => `${literal(key)}: ${literal(each)}`;
   if (isObject(value)) return `{${Object.entries(value).map(member).join(", ")}}`;
-  return value === null ? "None" : value === true ? "True" : value === false ? "False" : JSON.stringify(value);
+  return value === null ? "None" : value === true ? "True" : value === false ? "False" : jsonText(value);
 }
 
 /** A model or an enum goes by its class, which the server has already, as it has `date` or `Decimal`. */

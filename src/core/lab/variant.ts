@@ -1,5 +1,5 @@
 import type { Message } from "../base/chat";
-import { asObject, isObject, type JsonObject } from "../base/json";
+import { asObject, isObject, jsonText, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
@@ -57,7 +57,7 @@ export const helperVariant = (
   instructions: "",
   examples: [],
   schema,
-  schemaText: JSON.stringify(schema, null, 2),
+  schemaText: jsonText(schema, 2),
   grammar: null,
   tools: [],
   notes: {},

@@ -1,12 +1,11 @@
 // A false alarm teaches a wrong lesson, so each rule here keeps to what is sure.
 import type { Api } from "../base/chat";
-import { asText, isObject, own, sameJson, valueAt, type JsonObject, type JsonPath } from "../base/json";
+import { asObject, asText, isObject, own, sameJson, valueAt, type JsonObject, type JsonPath } from "../base/json";
 import type { Problem } from "../base/problem";
 import { closest } from "../base/text";
 import type { Case } from "../cases/task";
 import { placeholdersIn } from "../cases/variables";
 import { DIALECTS } from "../engines/dialects";
-import { propertiesOf } from "../lab/describe";
 import { hiddenCharacters } from "../lab/server-listing";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
@@ -15,6 +14,7 @@ import { estimate, estimateTools } from "../run/tokens";
 import { risksOfEnforcing } from "../schema/engine-safety";
 import { strippedByOllama, unenforcedKeywords } from "../schema/engine-support";
 import { locateKeyword, type Span } from "../schema/locate";
+import { resolvedRoot } from "../schema/root";
 import { CONSTRAINING } from "../schema/vacuous";
 import type { Validator } from "../schema/validator";
 import { subschemas } from "../schema/walk";
@@ -110,7 +110,7 @@ function schemaLints({ schema, schemaText, settings }: Variant, api: Api | null)
 }
 
 function undescribed({ name: tool, description, parameters }: Tool): KeywordLint[] {
-  return Object.entries(propertiesOf(parameters)).flatMap(([name, schema]): KeywordLint[] => {
+  return Object.entries(asObject(resolvedRoot(parameters).properties)).flatMap(([name, schema]): KeywordLint[] => {
     const target = valueAt(parameters, asText(own(schema, "$ref")).split("/").slice(1));
     const hasOwn =
       asText(own(schema, "description") ?? (target === parameters ? "" : own(target, "description"))).trim() !== "";

@@ -20,7 +20,7 @@ export async function look(variant: Variant, looks: readonly Look[], dispatch: D
   for (const { tool, args } of new Map(looks.map((each) => [canonical(each), each])).values()) {
     const result = await dispatch(lookedAt(variant, tool), args, { signal, isWhole: true });
     if (result.limit) fail({ code: "script-limit", tool, limit: result.limit, at: result.thrownAt });
-    seen.push({ tool, args, result });
+    seen.push({ tool, args, result: { ...result, text: result.text || plain(result.json ?? "") } });
   }
   return seen;
 }

@@ -1,5 +1,5 @@
 // State that passes from one run to another makes a difference that is no variant's doing.
-import { canonical } from "../base/json";
+import { canonical, plain } from "../base/json";
 import { memo } from "../base/memo";
 import { hash } from "../base/text";
 import type { ToolResult } from "../base/tool-result";
@@ -26,11 +26,18 @@ const FLEETING = new RegExp(
   "g",
 );
 
-export const withoutFleeting = (text: string): string => text.replace(FLEETING, "…");
+const withoutFleeting = (text: string): string => text.replace(FLEETING, "…");
 
-const exchanged = ({ served, text }: ToolResult): Exchanged[] =>
+const exchanged = ({ served, text, json = "" }: ToolResult): Exchanged[] =>
   served
-    ? [{ tool: served.tool, call: hash(canonical(served)), result: hash(withoutFleeting(text)), writes: served.writes }]
+    ? [
+        {
+          tool: served.tool,
+          call: hash(canonical(served)),
+          result: hash(withoutFleeting(text + plain(json))),
+          writes: served.writes,
+        },
+      ]
     : [];
 
 /** In their order, with those of `afterwards`. */

@@ -2,7 +2,9 @@ import { own, type JsonObject } from "../base/json";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
 import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
+import { NO_RULES, withDecimals } from "../checks/compare";
 import { checksIn, evaluateChecks, isOfFirstCall, passesAtOnce, type Check, type Expect } from "../checks/expect";
+import { schemasByPath } from "../checks/json-paths";
 import { orCallError } from "../lab/check-calls";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
 import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
@@ -121,13 +123,15 @@ async function checkTurns(
 ): Promise<Check[]> {
   const checks: Check[] = [];
   const replies: string[] = [];
+  const schemas = schemasByPath((scorers.tools ?? []).map(({ parameters }) => parameters));
+  const standard = { ...task, compare: withDecimals(task.compare ?? NO_RULES, schemas) };
   let state: JsonObject = {};
   for (const [index, { expect, events, observed, isInvalid, isAnswered }] of turns.entries()) {
     replies.push(observed.text);
     state = eventsOf(events, "tool-returned").findLast(({ result }) => result.state)?.result.state ?? state;
     const services = { ...checkServicesFor(task, replies, observed, state, scorers), ...(!isAnswered && UNASKED) };
     const counts = events.length > 0 && !isInvalid;
-    for (const check of await evaluateChecks(expect, observed, task, services))
+    for (const check of await evaluateChecks(expect, observed, standard, services))
       checks.push({
         ...check,
         key: index === 0 ? check.key : `turn${index + 1}.${check.key}`,

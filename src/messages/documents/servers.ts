@@ -1,4 +1,5 @@
 // A server's trust sheet, as Markdown to keep or to send to its authors.
+import { jsonText } from "../../core/base/json";
 import { withoutHomes } from "../../core/edits/for-sharing";
 import { withoutSecrets } from "../../core/edits/typed-secrets";
 import { sourceLine, type ServerConfig } from "../../core/lab/server-config";
@@ -29,7 +30,7 @@ export function trustSheet(name: string, config: ServerConfig, record: ServerRec
       ...hiddenCharacters(tool).map((problem) => `- **${text(t.problem(problem))}**`),
     ].join("\n"),
     fenced(revealed(tool.description)),
-    fenced(revealed(JSON.stringify(tool.parameters))),
+    fenced(revealed(jsonText(tool.parameters))),
   ]);
   const facts = [
     `- ${sheet.version}${t.colon}${listing ? text(`${listing.identity} · MCP ${listing.revision}`) : "?"}`,
@@ -50,5 +51,5 @@ export function trustSheet(name: string, config: ServerConfig, record: ServerRec
 export function toolText(tool: ServerTool | undefined): string {
   if (!tool) return "";
   const { description, ...rest } = tool;
-  return revealed(`${description}\n${JSON.stringify(rest, null, 2)}\n`);
+  return revealed(`${description}\n${jsonText(rest, 2)}\n`);
 }

@@ -1,5 +1,6 @@
 // Asks the current model for more cases, which wait in the table for the user to confirm them.
 import { useEffect, useState } from "react";
+import { jsonText } from "../../../core/base/json";
 import { fail, toProblem, type Problem } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
 import { suggestCase, type Suggesting } from "../../../core/drafts/suggest";
@@ -109,7 +110,7 @@ export function SuggestDialog({ onClose }: { onClose: () => void }) {
       {outcome?.added.map(({ input, vars, expect }, index) => (
         <pre key={index} className="well">
           {shorten(input || Object.values(vars).join(" · "), 240)}
-          <div className="muted">{shorten(JSON.stringify(filledChecks(expect)), 240)}</div>
+          <div className="muted">{shorten(jsonText(filledChecks(expect)), 240)}</div>
         </pre>
       ))}
     </Dialog>

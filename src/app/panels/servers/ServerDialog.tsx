@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { asObject, own } from "../../../core/base/json";
+import { asObject, jsonText, own } from "../../../core/base/json";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { withPastedServers, withServer, writtenServers } from "../../../core/edits/edit-servers";
 import { editedServer, importServers, type Corrections, type ImportedServer } from "../../../core/edits/import-servers";
@@ -71,9 +71,7 @@ export function ServerDialog({ edited, addsReset, onSaved, onClose }: ServerDial
   const open = useOpenLab();
   const known = attempt(() => writtenServers(open)).value ?? {};
   const [text, setText] = useState(
-    edited
-      ? JSON.stringify({ ...(addsReset && { reset: [{ tool: "" }] }), ...asObject(own(known, edited)) }, null, 2)
-      : "",
+    edited ? jsonText({ ...(addsReset && { reset: [{ tool: "" }] }), ...asObject(own(known, edited)) }, 2) : "",
   );
   const [problem, setProblem] = useState<Problem>();
   const [corrections, setCorrections] = useState<Corrections>(new Map());
