@@ -6,11 +6,9 @@ import { obedient } from "../../tests/support/mcp.js";
 import { expect, test } from "../support/workbench.js";
 
 test.use({ isStageInstant: true });
-const shot = async (page, n) => page.screenshot({ path: `/tmp/s${n}.png` });
 
 test("a server outside the lab is brought in, and what a run must change is checked by pointing", async ({
   app,
-  page,
   engine,
 }) => {
   engine.reply = obedient;
@@ -20,13 +18,10 @@ test("a server outside the lab is brought in, and what a run must change is chec
   await app.open(engine.url, lab);
   await app.run();
   await expect(app.dialog).toContainText('What the tools of "desk" change will last');
-  await shot(page, 1);
   await app.button("Approve and start").click();
   await expect(app.runOf("a")).toContainText('What the tools of "desk" change will last');
-  await shot(page, 2);
   await app.button("Bring it into the lab").click();
   await expect(app.dialog).toContainText("will act on a fresh copy");
-  await shot(page, 3);
   await app.button("Approve and start").click();
 
   await app.run();
@@ -37,15 +32,10 @@ test("a server outside the lab is brought in, and what a run must change is chec
     .getByRole("row", { name: /borrower null Nora/ })
     .getByRole("checkbox")
     .check();
-  await shot(page, 4);
   await app.button("Add to the case").click();
   await app.run();
   await expect(app.runOf("a").getByRole("row", { name: "borrower null Nora" })).toBeVisible();
-  await expect(app.runOf("a").getByRole("list", { name: "Checks" })).toContainText("get_book(1) → borrower: Nora");
-  await shot(page, 5);
-  await app.view("Cases");
-  await page.getByRole("row").nth(1).click();
-  await shot(page, 6);
+  await expect(app.runOf("a").getByRole("list", { name: "Checks" })).toContainText("get_book(Dune) → borrower: Nora");
   expect(readFileSync(join(desk.path, "books.json"), "utf8")).toBe(BOOKS);
   desk.remove();
 });

@@ -1,17 +1,16 @@
 lookup:
-  name: find_book_id
-  description: Finds a book's id from its title. Always call this first, since every other tool needs the id.
-  parameters: { text: The book's title and nothing else }
+  hidden: true
 get_book:
   hidden: true
 checkout:
   name: lend_book
-  description: Lends a book to a member who borrows it or takes it home. Call find_book_id first.
-  parameters: { id: The id that find_book_id gave. Never guess it, member: The member's name }
+  description: Lends a book to a member. Use it when someone borrows a book or takes it home.
+  parameters: { title: The book's title, member: The name of the person who borrows it }
 checkin:
   name: return_book
-  description: Records that a book has been brought back or handed in. Call find_book_id first.
-  parameters: { id: The id that find_book_id gave. Never guess it }
-renew:
-  description: Gives a member two more weeks with a book that they have. Call find_book_id first.
-  parameters: { id: The id that find_book_id gave. Never guess it }
+  description: Records a return. Use it when a book is back, returned or handed in.
+  parameters: { title: The book's title }
+update:
+  name: extend_loan
+  description: Renews a loan for two weeks. Use it when someone needs more time or keeps a book longer.
+  parameters: { title: The book's title }

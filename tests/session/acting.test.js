@@ -35,8 +35,8 @@ async function deskTab(desk) {
   return { tab, say, byHand, first: tab.stageRuns()[0] };
 }
 
-const CHECKIN = 'checkin {"id":1}';
-const IS_BACK = /^Got \{"id":1,"title":"Dune","borrower":null/;
+const CHECKIN = 'checkin {"title":"Dune"}';
+const IS_BACK = /^Got \{"title":"Dune","borrower":null/;
 
 test("a conversation keeps its server, and a fork or a reload repeats its calls in a fresh copy", async () => {
   const { tab, say, first } = await deskTab();
@@ -46,7 +46,7 @@ test("a conversation keeps its server, and a fork or a reload repeats its calls 
   expect((await say(first, CHECKIN, false)).score.reply).toMatch(IS_BACK);
   const third = await say(second, LEND.replace("Nora", "Tom"));
   await tab.reload();
-  expect((await say(third, 'get_book {"id":1}')).score.reply).toContain('"borrower":"Tom"');
+  expect((await say(third, 'get_book {"title":"Dune"}')).score.reply).toContain('"borrower":"Tom"');
   expect(lab.read("books.json")).toBe(BOOKS);
 });
 
@@ -64,7 +64,7 @@ test("the stage has what a call gave before the run and after it, and a check is
 
 test("a call by hand changes the real folder, which the next run starts from", async () => {
   const { tab, byHand } = await deskTab();
-  expect((await byHand("checkout", { id: 1, member: "Tom" })).ok).toBe(true);
+  expect((await byHand("checkout", { title: "Dune", member: "Tom" })).ok).toBe(true);
   expect(lab.read("books.json")).toContain("Tom");
   await tab.session.runs.start();
   expect(tab.stageRuns()[0].score.reply).toContain("already lent to Tom");
@@ -73,8 +73,8 @@ test("a call by hand changes the real folder, which the next run starts from", a
 test("outside a copy, a fork repeats nothing, and the screen names a leak", async () => {
   const desk = deskFolder();
   const { tab, say, byHand, first } = await deskTab({ command: "node", args: [join(desk.path, "server.mjs")] });
-  await byHand("checkin", { id: 1 });
-  const fork = await say(first, 'get_book {"id":1}', false);
+  await byHand("checkin", { title: "Dune" });
+  const fork = await say(first, 'get_book {"title":"Dune"}', false);
   expect([fork.score.reply, fork.score.warnings]).toEqual([
     expect.stringMatching(IS_BACK),
     [{ code: "not-repeated", server: "desk" }],

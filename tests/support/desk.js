@@ -6,11 +6,11 @@ import { ROOT, scratchFolder } from "./command.js";
 
 export const DESK = readFileSync(join(ROOT, "starters/loans/servers/desk/server.mjs"), "utf8");
 export const BOOKS = JSON.stringify([
-  { id: 1, title: "Dune", borrower: null, days_left: 0 },
-  { id: 2, title: "Emma", borrower: "Sam", days_left: 5 },
+  { title: "Dune", borrower: null, days_left: 0 },
+  { title: "Emma", borrower: "Sam", days_left: 5 },
 ]);
-export const LEND = 'checkout {"id":1,"member":"Nora"}';
-export const IS_LENT = [{ tool: "get_book", args: { id: 1 }, fields: { borrower: "Nora" } }];
+export const LEND = 'checkout {"title":"Dune","member":"Nora"}';
+export const IS_LENT = [{ tool: "get_book", args: { title: "Dune" }, fields: { borrower: "Nora" } }];
 
 export function folderWith(files) {
   const { path, remove } = scratchFolder(files);

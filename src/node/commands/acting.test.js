@@ -36,14 +36,14 @@ describe("a server in the lab", () => {
   });
 
   test("is looked at after each turn, unseen by the model", async () => {
-    const isBack = [{ tool: "get_book", args: { id: 1 }, excludes: "Nora" }];
+    const isBack = [{ tool: "get_book", args: { title: "Dune" }, excludes: "Nora" }];
     const conversation = (then) => ({
       input: LEND,
       expect: { afterwards: IS_LENT },
       turns: [{ input: then, expect: { afterwards: isBack } }],
     });
     const { engine, bench } = await benchOf(
-      deskLab(undefined, ['checkin {"id":1}', 'checkin {"id":2}'].map(conversation)),
+      deskLab(undefined, ['checkin {"title":"Dune"}', 'checkin {"title":"Emma"}'].map(conversation)),
     );
     const { results } = await bench("--variant", "a");
     expect(results.map(({ checks }) => checks.map(({ key, pass }) => [key, pass]))).toEqual(
@@ -58,7 +58,10 @@ describe("a server in the lab", () => {
   test("shares its copy with the run's other servers", async () => {
     const viewer = { command: "node", args: ["server.mjs", "again"] };
     const afterwards = [{ ...IS_LENT[0], tool: "viewer_get_book" }];
-    const cases = [`desk_${LEND}`, 'viewer_get_book {"id":1}'].map((input) => ({ input, expect: { afterwards } }));
+    const cases = [`desk_${LEND}`, 'viewer_get_book {"title":"Dune"}'].map((input) => ({
+      input,
+      expect: { afterwards },
+    }));
     const { lab, bench } = await benchOf(deskLab(undefined, cases, { viewer }));
     expect((await bench()).outcomes).toEqual(["pass", "wrong", "pass", "wrong"]);
     expect(lab.read("books.json")).toBe(BOOKS);
@@ -93,8 +96,8 @@ describe("a server outside the lab", () => {
     [
       "a tool",
       () => [
-        { tool: "renew", args: { id: 2 } },
-        { tool: "checkin", args: { id: 1 } },
+        { tool: "update", args: { title: "Emma" } },
+        { tool: "checkin", args: { title: "Dune" } },
       ],
       '"Tom"',
     ],
@@ -118,7 +121,7 @@ describe("a server outside the lab", () => {
   });
 
   test.each([
-    [{ tool: "checkin", args: { id: 1 } }, /checkin\(\{"id":1\}\).*not on loan/],
+    [{ tool: "checkin", args: { title: "Dune" } }, /checkin\(\{"title":"Dune"\}\).*not on loan/],
     [{ command: "node", args: ["-e", "console.error('no seed'); process.exit(4)"] }, /\(4\) no seed/],
   ])("whose reset fails is not called by the model", async (step, message) => {
     const desk = deskFolder();
@@ -129,10 +132,10 @@ describe("a server outside the lab", () => {
 
   test("is run again after an edit of its script", async () => {
     const desk = deskFolder();
-    const cases = [{ input: 'get_book {"id":9}', expect: { contains: "no book" } }];
+    const cases = [{ input: 'get_book {"title":"Nana"}', expect: { contains: "no book" } }];
     const { out, bench } = await benchOf(deskLab(outside(desk), cases));
     expect((await bench("--cache", out.path)).outcomes).toEqual(["pass", "pass"]);
-    writeFileSync(join(desk.path, "server.mjs"), DESK.replace("no book has", "nothing has"));
+    writeFileSync(join(desk.path, "server.mjs"), DESK.replace("no book is", "nothing is"));
     expect((await bench("--cache", out.path)).outcomes).toEqual(["wrong", "wrong"]);
   });
 });

@@ -5,12 +5,11 @@ import { caseName, type Tool } from "../../../core/lab/tools-file";
 import { useLabView } from "../session";
 import { TextBox } from "./entries";
 import { FieldsForm } from "./ValueForm";
+import { callableTools } from "../../../core/lab/variant";
 
 /** Under the names that cases use. */
 export const useLabTools = (): Tool[] =>
-  useLabView().variants.flatMap(
-    ({ read }) => read?.variant.tools.map((tool) => ({ ...tool, name: caseName(tool) })) ?? [],
-  );
+  useLabView().variants.flatMap(({ read }) => (read ? callableTools(read.variant) : []));
 
 interface ToolSelectProps {
   label: string;

@@ -4,9 +4,9 @@ import { createInterface } from "node:readline";
 
 const FILE = new URL("./livres.json", import.meta.url);
 
-function bookWith(books, id) {
-  const book = books.find((each) => each.id === id);
-  if (!book) throw new Error(`aucun livre n’a l’identifiant ${id}`);
+function bookNamed(books, titre) {
+  const book = books.find((each) => each.titre.toLowerCase() === titre.toLowerCase());
+  if (!book) throw new Error(`aucun livre ne s’intitule ${titre}`);
   return book;
 }
 
@@ -19,33 +19,33 @@ const TOOLS = {
   },
   lire_fiche: {
     description: "Lire une fiche.",
-    parameters: { id: { type: "integer" } },
+    parameters: { titre: { type: "string" } },
     readOnly: true,
-    run: (books, { id }) => bookWith(books, id),
+    run: (books, { titre }) => bookNamed(books, titre),
   },
   sortie: {
     description: "Sortie.",
-    parameters: { id: { type: "integer" }, lecteur: { type: "string" } },
-    run(books, { id, lecteur }) {
-      const book = bookWith(books, id);
+    parameters: { titre: { type: "string" }, lecteur: { type: "string" } },
+    run(books, { titre, lecteur }) {
+      const book = bookNamed(books, titre);
       if (book.emprunteur) throw new Error(`ce livre est déjà prêté à ${book.emprunteur}`);
       return Object.assign(book, { emprunteur: lecteur, jours_restants: 21 });
     },
   },
   entree: {
     description: "Entrée.",
-    parameters: { id: { type: "integer" } },
-    run(books, { id }) {
-      const book = bookWith(books, id);
+    parameters: { titre: { type: "string" } },
+    run(books, { titre }) {
+      const book = bookNamed(books, titre);
       if (!book.emprunteur) throw new Error(`ce livre n’est pas prêté`);
       return Object.assign(book, { emprunteur: null, jours_restants: 0 });
     },
   },
-  prolonger: {
-    description: "Prolonger.",
-    parameters: { id: { type: "integer" } },
-    run(books, { id }) {
-      const book = bookWith(books, id);
+  modifier: {
+    description: "Modifier.",
+    parameters: { titre: { type: "string" } },
+    run(books, { titre }) {
+      const book = bookNamed(books, titre);
       if (!book.emprunteur) throw new Error(`ce livre n’est pas prêté`);
       return Object.assign(book, { jours_restants: book.jours_restants + 14 });
     },

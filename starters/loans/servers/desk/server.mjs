@@ -4,9 +4,9 @@ import { createInterface } from "node:readline";
 
 const FILE = new URL("./books.json", import.meta.url);
 
-function bookWith(books, id) {
-  const book = books.find((each) => each.id === id);
-  if (!book) throw new Error(`no book has the id ${id}`);
+function bookNamed(books, title) {
+  const book = books.find((each) => each.title.toLowerCase() === title.toLowerCase());
+  if (!book) throw new Error(`no book is named ${title}`);
   return book;
 }
 
@@ -19,33 +19,33 @@ const TOOLS = {
   },
   get_book: {
     description: "Get a book.",
-    parameters: { id: { type: "integer" } },
+    parameters: { title: { type: "string" } },
     readOnly: true,
-    run: (books, { id }) => bookWith(books, id),
+    run: (books, { title }) => bookNamed(books, title),
   },
   checkout: {
     description: "Checkout.",
-    parameters: { id: { type: "integer" }, member: { type: "string" } },
-    run(books, { id, member }) {
-      const book = bookWith(books, id);
+    parameters: { title: { type: "string" }, member: { type: "string" } },
+    run(books, { title, member }) {
+      const book = bookNamed(books, title);
       if (book.borrower) throw new Error(`this book is already lent to ${book.borrower}`);
       return Object.assign(book, { borrower: member, days_left: 21 });
     },
   },
   checkin: {
     description: "Checkin.",
-    parameters: { id: { type: "integer" } },
-    run(books, { id }) {
-      const book = bookWith(books, id);
+    parameters: { title: { type: "string" } },
+    run(books, { title }) {
+      const book = bookNamed(books, title);
       if (!book.borrower) throw new Error(`this book is not on loan`);
       return Object.assign(book, { borrower: null, days_left: 0 });
     },
   },
-  renew: {
-    description: "Renew.",
-    parameters: { id: { type: "integer" } },
-    run(books, { id }) {
-      const book = bookWith(books, id);
+  update: {
+    description: "Update.",
+    parameters: { title: { type: "string" } },
+    run(books, { title }) {
+      const book = bookNamed(books, title);
       if (!book.borrower) throw new Error(`this book is not on loan`);
       return Object.assign(book, { days_left: book.days_left + 14 });
     },
