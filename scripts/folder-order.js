@@ -44,6 +44,7 @@ const FOLDERS = [
   "app/platform",
   "app/platform/workers",
   "app/state",
+  "app/state/stage",
   "app/state/session",
   "app/state/library",
   "app/ui",

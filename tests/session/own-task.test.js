@@ -6,7 +6,7 @@ import { withCaseDraft } from "../../src/core/edits/case-draft";
 import { withMark } from "../../src/core/edits/edit-marks";
 import { messagesOf } from "../../src/core/run/conversation";
 import { continued } from "../../src/core/run/fork";
-import { stalenessOf } from "../../src/app/state/session/stage-run";
+import { stalenessOf } from "../../src/app/state/stage/stage-run";
 
 const manifest = (more) => `version: 1\ncases: c.csv\nvariants: [{ name: a, prompt: p.txt, message: m.txt }]\n${more}`;
 const files = (more = "") => ({

@@ -12,7 +12,7 @@ import { continued } from "../../src/core/run/fork";
 import { retryWrites, storageFailure } from "../../src/app/platform/storage-health";
 import { allSaved, savedLabs } from "../../src/app/state/saving";
 import { earlierAmong } from "../../src/app/state/session/run-history";
-import { stalenessOf } from "../../src/app/state/session/stage-run";
+import { stalenessOf } from "../../src/app/state/stage/stage-run";
 
 const PROMPTS = [
   "Be as brief as a person can be.",

@@ -4,7 +4,7 @@ import { openTab, undoOffered } from "../support/session.js";
 import { sorter, SORTING } from "../support/sorting.js";
 import { messagesOf } from "../../src/core/run/conversation";
 import { continued } from "../../src/core/run/fork";
-import { stalenessOf } from "../../src/app/state/session/stage-run";
+import { stalenessOf } from "../../src/app/state/stage/stage-run";
 
 const COUNTING = {
   ...SORTING,

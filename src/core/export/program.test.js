@@ -123,7 +123,7 @@ test("a program keeps a tool's new name, stands in for nothing, and says when it
 });
 
 test("a server's entry has only the keys that a program knows", () => {
-  const more = { legacy: false, reset: [{ tool: "empty" }] };
+  const more = { legacy: false, reset: [{ tool: "empty", args: {} }] };
   const configs = [
     { command: "shop", args: [], env: {}, cwd: "" },
     { url: "http://127.0.0.1/mcp", headers: {} },

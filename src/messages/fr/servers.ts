@@ -98,7 +98,7 @@ export const servers: typeof english.servers = {
     resetHint:
       'Un `reset` remet les données en place avant chaque essai. Chaque étape est un outil du serveur, comme `{"tool": "restaurer", "args": {}}`, ou une commande, comme `{"command": "cp", "args": ["depart.db", "prets.db"]}`.',
     brought: (files, folder, leftOut) =>
-      `Copie de ${count(files, "fichier")} dans \`${folder}\`. Les originaux ne servent plus.${leftOut.length > 0 ? ` Laissés de côté, car ils peuvent contenir des secrets : ${code(leftOut)}.` : ""}`,
+      `Copie de ${count(files, "fichier")} dans \`${folder}\`. Les originaux ne servent plus.${leftOut.length > 0 ? ` Laissés de côté, car ils peuvent contenir une clé : ${code(leftOut)}.` : ""}`,
     stoodIn: (server) =>
       `Un texte fixe répond désormais pour chaque outil de « ${server} » qui ne se déclare pas en lecture seule. Vous pouvez le changer ou le retirer sous Outils.`,
   },

@@ -52,7 +52,8 @@ describe("a server in the lab", () => {
         ["turn2.afterwards", pass],
       ]),
     );
-    expect(JSON.stringify(engine.requests.map(({ messages }) => messages))).not.toContain("get_book");
+    const called = engine.requests.at(-1).body.messages.flatMap(({ tool_calls: calls = [] }) => calls);
+    expect(called.map((call) => call.function.name)).toEqual(["checkout", "checkin"]);
   });
 
   test("shares its copy with the run's other servers", async () => {
@@ -149,7 +150,7 @@ test("a tool that is announced during a run is offered in that run alone, and re
   const { out, engine, bench } = await benchOf(deskLab(fixtureServer(), cases), reply);
   const recording = join(out.path, "recording.json");
   expect((await bench("--variant", "a", "--record", recording)).outcomes).toEqual(["pass", "pass"]);
-  const offered = engine.requests.map(({ tools }) => tools.some((tool) => tool.function.name === "grown"));
+  const offered = engine.requests.map(({ body }) => body.tools.some((tool) => tool.function.name === "grown"));
   expect(offered).toEqual([false, true, true, false, true, true]);
   expect((await bench("--variant", "a", "--replay", recording)).outcomes).toEqual(["pass", "pass"]);
 });

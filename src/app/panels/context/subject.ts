@@ -6,7 +6,7 @@ import { messagesOf, openingMessages } from "../../../core/run/conversation";
 import type { Purpose } from "../../../core/run/events";
 import { stepsOf, type ModelStep } from "../../../core/run/steps";
 import { useRuns, useRunSubject } from "../../parts/session";
-import { isMain } from "../../state/session/stage-run";
+import { isMain } from "../../state/stage/stage-run";
 
 export interface ModelCall {
   step: number;

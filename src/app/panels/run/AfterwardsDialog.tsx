@@ -13,7 +13,7 @@ import { callableTools } from "../../../core/lab/variant";
 import { FieldsForm } from "../../parts/forms/ValueForm";
 import { useLabView, useRunSubject, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";

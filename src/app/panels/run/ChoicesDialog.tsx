@@ -9,7 +9,7 @@ import { refuseHarm } from "../../../core/run/readiness";
 import { requestAt } from "../../../core/run/request";
 import type { ModelStep } from "../../../core/run/steps";
 import { useSession } from "../../parts/session";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { Note, ProblemNote } from "../../ui/ProblemNote";

@@ -4,7 +4,7 @@ import { toProblem, type Problem } from "../../../core/base/problem";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued, forkMessages, needsUserMessage } from "../../../core/run/fork";
 import { useRuns, useSession } from "../../parts/session";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";

@@ -16,7 +16,7 @@ import { useRunSubject, useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { beatsOfChain } from "../../state/session/stage";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Choice, Form } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";

@@ -4,7 +4,7 @@ import { lastingChanges } from "../../../core/lab/server-listing";
 import { Lasting } from "../../parts/Lasting";
 import { QuestionForm } from "../../parts/QuestionForm";
 import { useSession } from "../../parts/session";
-import type { Pause, StageRun } from "../../state/session/stage-run";
+import type { Pause, StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";

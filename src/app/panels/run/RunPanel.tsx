@@ -5,7 +5,7 @@ import { openingMessages } from "../../../core/run/conversation";
 import { useRuns, useRunSubject, useSelectedView, useShownVariants, useStage } from "../../parts/session";
 import { useEngines, useStandIn } from "../../parts/targets";
 import { onStage } from "../../state/session/stage";
-import { chainFrom } from "../../state/session/stage-run";
+import { chainFrom } from "../../state/stage/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
 import { Opening } from "../../views/stage/Opening";

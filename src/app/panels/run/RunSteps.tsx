@@ -4,7 +4,7 @@ import type { ModelStep } from "../../../core/run/steps";
 import { FindOut } from "../../parts/FindOut";
 import { useSession } from "../../parts/session";
 import type { BrokenRules } from "../../state/session/screen";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";

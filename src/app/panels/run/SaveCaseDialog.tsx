@@ -5,7 +5,7 @@ import { CaseForm } from "../../parts/forms/CaseForm";
 import { useLabView, useSession } from "../../parts/session";
 import { notify } from "../../state/notices";
 import { prefer } from "../../state/preferences";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 

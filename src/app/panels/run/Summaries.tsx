@@ -6,7 +6,7 @@ import type { VariantView } from "../../../core/lab/read-lab";
 import { runOutline, partingOf, type Leg } from "../../../core/run/outline";
 import { useRuns, useSelectedView, useSession, useShownVariants } from "../../parts/session";
 import { laneOf } from "../../state/session/stage";
-import { chainFrom, isMain, type StageRun } from "../../state/session/stage-run";
+import { chainFrom, isMain, type StageRun } from "../../state/stage/stage-run";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { VariantName } from "../../views/badges";

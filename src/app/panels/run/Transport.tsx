@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import type { Beat } from "../../../core/run/beats";
 import { useSession, useStage } from "../../parts/session";
 import { AT_THE_END } from "../../state/session/stage";
-import type { StageRun } from "../../state/session/stage-run";
+import type { StageRun } from "../../state/stage/stage-run";
 import { IconButton } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 

@@ -4,7 +4,7 @@ import { eventsOf } from "../../../core/run/events";
 import { underMarks } from "../../../core/score/score";
 import { useRuns, useRunSubject } from "../../parts/session";
 import { useOrigin } from "../../parts/targets";
-import { stalenessOf, type StageRun } from "../../state/session/stage-run";
+import { stalenessOf, type StageRun } from "../../state/stage/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { ScoreBadge } from "../../views/Verdict";
 

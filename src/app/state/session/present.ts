@@ -9,7 +9,7 @@ import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import { AT_THE_END, onStage, type SessionStage } from "./stage";
-import { stalenessOf } from "./stage-run";
+import { stalenessOf } from "../stage/stage-run";
 import type { StageRuns } from "./stage-runs";
 
 export function openPresent(

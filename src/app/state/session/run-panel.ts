@@ -7,7 +7,7 @@ import { leaving } from "../../platform/leaving";
 import { offerUndo } from "../notices";
 import { openRunHistory } from "./run-history";
 import type { Scope } from "./scope";
-import { asStopped, isAmong, isMain, renamed, taskOf, type StageRun } from "./stage-run";
+import { asStopped, isAmong, isMain, renamed, taskOf, type StageRun } from "../stage/stage-run";
 
 interface RunState extends RunInput {
   stageRuns: StageRun[];

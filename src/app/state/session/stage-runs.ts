@@ -30,9 +30,9 @@ import { openRunPanel, typedIn } from "./run-panel";
 import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
-import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "./stage-run";
-import { runOnStage, type StageRunPlan } from "./stage-runner";
-import { openStageWorlds } from "./stage-worlds";
+import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "../stage/stage-run";
+import { runOnStage, type StageRunPlan } from "../stage/stage-runner";
+import { openStageWorlds } from "../stage/stage-worlds";
 import type { Trust } from "./trust";
 
 interface Parts {

@@ -4,7 +4,7 @@ import { beatsOf } from "../../../core/run/beats";
 import { presenting } from "../preferences";
 import type { SessionLab } from "./lab";
 import { selectedAmong, shownAmong, type SessionScreen } from "./screen";
-import { chainFrom, isMain, type StageRun } from "./stage-run";
+import { chainFrom, isMain, type StageRun } from "../stage/stage-run";
 import type { StageRuns } from "./stage-runs";
 
 /** `position` may be one past the last beat so far, which shows the next as soon as it comes. */
