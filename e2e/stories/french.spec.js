@@ -135,7 +135,7 @@ test("the editors, their dialogs and their faults are French", async ({ walk, ap
   await walk.press("Tour suivant", "Messages antérieurs");
   await walk.see("Tour 2");
   await walk.menus();
-  await walk.visit(["Suggérer des cas"], "Lancez d’abord le banc");
+  await walk.visit(["Suggérer des cas"], "Après un banc");
   await app.drop(folder({ "suite.csv": "demande,rayon\nkiwi,fruits\n" }).at("suite.csv"));
   await walk.visit([], "Que contient chaque colonne");
   await walk.press("Notes");
@@ -209,7 +209,7 @@ test("a bench, its experiments, its exports and a class are French", async ({ wa
   for (const name of [/^petit/, /^grand/]) await page.getByRole("checkbox", { name }).check();
   await page.keyboard.press("Escape");
   await walk.bench();
-  await walk.see("trop peu de cas face à");
+  await walk.see("identique à petit");
   await walk.press(/^Moteur/);
   await page.getByLabel("Rejouer un enregistrement").setInputFiles(folder({ "r.json": recording }).at("r.json"));
   await page.keyboard.press("Escape");

@@ -122,13 +122,14 @@ test("the filesystem server: a call that changes something is asked about, once 
   await app.button("Always allow").click();
   await expect(app.runOf("a")).toContainText("Got Successfully wrote");
   await write("Second");
-  await expect.poll(() => lab.read("data/a.txt")).toBe("Second");
+  await expect(app.runOf("a")).toContainText(/"Second".*Got Successfully wrote/s);
 
   await app.tab("Bench");
   await app.button("Run bench").click();
   await expect(app.dialog).toContainText("each call to edit_file, create_directory and move_file");
   await app.button("Refuse all calls").click();
-  await expect.poll(() => lab.read("data/a.txt")).toBe("Bench");
+  await expect(app.score("a")).toContainText("100%");
+  expect(lab.read("data/a.txt")).toBe("Alpha");
   await app.view("Servers");
   await app.button("Trust").click();
   const sheet = String(await app.download(() => app.button("Export as Markdown").click()));

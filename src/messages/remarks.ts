@@ -39,10 +39,13 @@ export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
     const kind = kindOf(cause);
     (groups.get(kind) ?? groups.set(kind, { cause, names: [] }).get(kind)!).names.push(name);
   }
-  return [...groups.values()].map(
+  const remarks = [...groups.values()].map(
     ({ cause, names }) =>
       `${t.scoring["failed" in cause ? "callsKeepFailing" : "everyRunFails"](names)} ${causeText(cause, t)}`,
   );
+  // One leak casts doubt on every score.
+  const leak = variants.map(({ results }) => results.find(({ error }) => error?.code === "state-leaked")).find(Boolean);
+  return leak && !groups.has("state-leaked") ? [t.problem(leak.error!), ...remarks] : remarks;
 }
 
 export const failedCallLines = ({ failedCalls }: Pick<Summary, "failedCalls">, t: Words): string[] =>

@@ -88,7 +88,11 @@ async function benchInPage(
   await ended.or(consent).or(refusal).first().waitFor({ timeout: 0 });
   if (await refusal.isVisible())
     return { obstacle: "The lab chooses a model that may cost money. To allow it, give `allowLabModels: true`." };
-  if (await consent.isVisible()) await consent.click();
+  if (await consent.isVisible()) {
+    for (const note of await page.getByRole("dialog").getByRole("note").allInnerTexts())
+      console.warn(`warning: ${note.split("\n", 1).join()}`);
+    await consent.click();
+  }
   await ended.first().waitFor({ timeout: 0 });
   const said = (await obstacle.isVisible()) ? await obstacle.innerText() : undefined;
   if (!(await button(words.bench.export).isVisible())) return { obstacle: said };

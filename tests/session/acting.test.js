@@ -89,3 +89,13 @@ test("outside a copy, a fork repeats nothing, and the screen names a leak", asyn
   const codes = (side) => side.results.map(({ error }) => error?.code);
   expect([...standings, ...report.variants].flatMap(codes)).toEqual(Array(4).fill("state-leaked"));
 });
+
+test("a conversation is told when another has been through its server's reset", async () => {
+  const desk = deskFolder();
+  const [script, books] = ["server.mjs", "books.json"].map((name) => join(desk.path, name));
+  const reset = [{ command: "node", args: ["-e", "fs.writeFileSync(...process.argv.slice(1))", books, BOOKS] }];
+  const { tab, say } = await deskTab({ command: "node", args: [script], reset });
+  const [earlier, later] = tab.stageRuns().toSorted((a, b) => a.events.at(-1).time - b.events.at(-1).time);
+  expect((await say(later, CHECKIN)).score).toMatchObject({ reply: expect.stringMatching(IS_BACK), warnings: [] });
+  expect((await say(earlier, CHECKIN)).score.warnings).toEqual([{ code: "not-repeated", server: "desk" }]);
+});

@@ -2,7 +2,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { toProblem, type Problem } from "../../core/base/problem";
 import { withBroughtServer } from "../../core/edits/bring-server";
-import { withStandIns } from "../../core/edits/stand-ins";
 import { broughtFolder } from "../../core/lab/server-files";
 import { bringServer } from "../platform/server-bridge";
 import { notify, notifyProblem } from "../state/notices";
@@ -41,7 +40,7 @@ export function Lasting({ problem, approve }: { problem: Problem<"changes-last">
 
   function addReset(): void {
     callOff(session);
-    servers.setState({ resetting: server });
+    servers.setState({ guarding: { name: server, by: "reset" } });
   }
 
   async function standIn(): Promise<void> {
@@ -49,7 +48,7 @@ export function Lasting({ problem, approve }: { problem: Problem<"changes-last">
     approve?.();
     const [failure] = (await servers.startAll([server], servers.untilStop())).problems.values();
     if (failure) notifyProblem(failure);
-    else if (lab.edit((files, view) => withStandIns(files, view, server))) notify({ text: words.stoodIn(server) });
+    else servers.setState({ guarding: { name: server, by: "stand-ins" } });
   }
 
   return (

@@ -3,7 +3,7 @@ import { EmbeddedDialog } from "../panels/engine/EmbeddedDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
 import { DownloadDialog } from "../panels/library/DownloadDialog";
-import { ApprovalDialog, ResetDialog } from "../panels/servers/ApprovalDialog";
+import { ApprovalDialog, GuardDialog } from "../panels/servers/ApprovalDialog";
 import { ConsentDialog } from "./ConsentDialog";
 
 /** Each is opened through its store, from anywhere. */
@@ -13,7 +13,7 @@ export const Dialogs = () => (
     <DownloadDialog />
     <ColumnsDialog />
     <ApprovalDialog />
-    <ResetDialog />
+    <GuardDialog />
     <ConsentDialog />
     <EffectDialog />
     <EmbeddedDialog />

@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { canonical, plain, type Json } from "../../core/base/json";
 import { changesBetween, type Change } from "../../core/explain/changes";
-import { eventsOf, type RunEvent } from "../../core/run/events";
+import { byTurn, eventsOf, type RunEvent } from "../../core/run/events";
 import { TableHead } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
 
@@ -44,9 +44,12 @@ export function Changes({ caption, rows, hasBefore, pick }: ChangesProps) {
 
 /** Each call of a run's `afterwards`. A later turn's is set against the same call in the turn before. */
 export function Looks({ events }: { events: readonly RunEvent[] }) {
-  const words = useWords().afterwards;
-  const all = eventsOf(events, "looked").flatMap(({ when, seen }) => seen.map((each) => ({ when, ...each })));
-  return all.map(({ when, tool, args, result }, index) => {
+  const { afterwards: words, forms } = useWords();
+  const turns = byTurn(events);
+  const all = turns.flatMap((own, turn) =>
+    eventsOf(own, "looked").flatMap(({ when, seen }) => seen.map((each) => ({ when, turn, ...each }))),
+  );
+  return all.map(({ when, turn, tool, args, result }, index) => {
     if (when === "before") return null;
     const before = all
       .slice(0, index)
@@ -56,6 +59,7 @@ export function Looks({ events }: { events: readonly RunEvent[] }) {
     const shown = rows.slice(0, before ? Math.min(Math.max(changed, FEWEST_ON_STAGE), MOST_ON_STAGE) : MOST_ON_STAGE);
     const caption = (
       <>
+        {turns.length > 1 && <strong>{`${forms.turn(turn + 1)} `}</strong>}
         <code>{`${tool}(${Object.values(args).map(plain).join(", ")})`}</code>{" "}
         <span className="muted">{words.looked(before ? changed : null, rows.length - shown.length)}</span>
       </>

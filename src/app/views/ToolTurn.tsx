@@ -40,7 +40,7 @@ export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: bo
   const { called, returned, progress, frames } = step;
   const { name } = called.call;
   const title = returned
-    ? t.timeline.toolBy[returned.by](name)
+    ? t.timeline.toolBy[returned.result.standsIn ? "standIn" : returned.by](name)
     : (progress ?? frames)
       ? t.timeline.toolBy.tool(name)
       : t.timeline.toolWaits(name);

@@ -7,6 +7,7 @@ type Nothing = Record<never, never>;
 /** What a value in a lab file should have been. */
 export type Kind =
   | "text"
+  | "filled"
   | "path"
   | "boolean"
   | "count"
@@ -162,6 +163,7 @@ export interface ProblemValues {
   "checks-no-result": { tool: string; keys: string[] };
   "cannot-look": { tool: string; variant: string };
   "look-invalid": { tool: string; detail: string };
+  "stood-in": { tool: string };
   "look-refused": { tool: string };
   "no-bridge": { lacksToken?: boolean };
   "command-not-found": { command: string; path: string };

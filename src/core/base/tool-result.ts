@@ -8,6 +8,8 @@ export interface ToolResult {
   text: string;
   /** The call as it reached a server. `setup` is the tool's, and `writes` says that it may have changed something. */
   served?: { server: string; setup: string; tool: string; args: JsonObject; writes: boolean };
+  /** The real tool was not called. */
+  standsIn?: "write" | "read";
   /** Data URLs, for people: the model gets only the text. */
   images?: string[];
   /** A server's `structuredContent`, for a caller that asked for the whole result. */

@@ -20,13 +20,22 @@ type Afterwards = Look & { checks: Partial<Record<keyof Checks, unknown>> };
 const LONGEST_SHOWN = 1000;
 
 /** What a path may start from. The Python SDK sends a list as one text for each item, and wraps it as `{result}`. */
-export const valuesIn = ({ text, json }: ToolResult): Json[] =>
-  [parseJson(text), own(json, "result"), json].filter((value) => value !== undefined);
+export function valuesIn({ text, json }: ToolResult): Json[] {
+  const isWrapped = Object.keys(asObject(json)).join() === "result";
+  return [isWrapped ? own(json, "result") : json, parseJson(text)].filter((value) => value !== undefined);
+}
+
+/** Pydantic writes a `Decimal` as text, and no schema is at hand to say which texts those are. */
+const withNumbers = (value: unknown): Json =>
+  JSON.parse(JSON.stringify(value ?? null), (_, part: unknown) =>
+    typeof part === "string" && /^-?(0|[1-9]\d{0,11})(\.\d+)?$/.test(part) ? Number(part) : part,
+  );
 
 function asReply(result: ToolResult, key: string, expected: unknown): Observed {
   const values = valuesIn(result);
   const paths = key === "fields" ? Object.keys(expected as JsonObject) : [];
-  const json = values.find((value) => paths.every((path) => valueAtPath(value, path) !== undefined)) ?? values[0];
+  const hasPaths = (value: Json | undefined) => paths.every((path) => valueAtPath(value, path) !== undefined);
+  const json = withNumbers([...values, result.json].find(hasPaths) ?? values[0]);
   // A value may be only in the structured part, or escaped in the text.
   const isSearched = key === "contains" || key === "excludes";
   const text = isSearched ? [result.text, ...values.map(plain)].join("\n") : result.text;
@@ -69,9 +78,10 @@ export function afterwardsCheck(checks: Checks) {
     const expected = { tool, args, ...(wanted as JsonObject) };
     const result = seen.find((each) => each.tool === tool && sameJson(each.args, args))?.result;
     if (!result?.ok) return { pass: false, expected, actual: result?.text };
-    const lines = ON_RESULTS.flatMap((key) =>
-      key in wanted ? checks[key].judge!(wanted[key], asReply(result, key, wanted[key]), { compare }) : [],
-    );
+    const lines = ON_RESULTS.filter((key) => key in wanted).flatMap((key) => {
+      const value = key === "fields" ? withNumbers(wanted[key]) : wanted[key];
+      return checks[key].judge!(value, asReply(result, key, value), { compare });
+    });
     const fields = lines.flatMap(({ part, actual }) =>
       part === undefined || actual === undefined ? [] : [[part, actual]],
     );
@@ -90,9 +100,9 @@ export function afterwardsCheck(checks: Checks) {
     role: "case-rule",
     control: "afterwards",
     read: (field, source) => oneOrMore(field).map((item) => read(item, source)),
-    // Not `judge`, since no constant answer tells what the world will hold.
-    refer: async (all, { seen = [] }, _services, standard) =>
+    judge: (all, { seen = [] }, standard) =>
       all.map((each, index) => ({ ...judge(each, seen, standard), part: all.length > 1 ? `${index + 1}` : undefined })),
+    readsWorld: true,
     brief: (all, words) =>
       all.map(({ tool, args, checks: wanted }) => shown({ tool, args, ...(wanted as JsonObject) }, checks, words)),
     show: (value, words) => shown(value, checks, words),

@@ -126,6 +126,8 @@ export type CheckDefinition<Value> = {
   takesActual?: true;
   /** A reply that is not JSON is then invalid. */
   readsJson?: true;
+  /** No reply alone tells whether it passes. */
+  readsWorld?: true;
   /** Its verdict has a reason, which is shown in place of the reply. */
   givesReason?: true;
   /** What the text of a flat row's cell stands for. By default JSON, if it is a list or an object. */
@@ -150,8 +152,5 @@ export type CheckDefinition<Value> = {
 } & Role<Value> &
   (
     | { judge(expected: Value, run: Observed, standard: Standard): Judged[]; refer?: undefined }
-    | {
-        refer(expected: Value, run: Observed, services: CheckServices, standard: Standard): Promise<Judged | Judged[]>;
-        judge?: undefined;
-      }
+    | { refer(expected: Value, run: Observed, services: CheckServices): Promise<Judged>; judge?: undefined }
   );

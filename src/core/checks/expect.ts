@@ -82,17 +82,17 @@ export async function evaluateChecks(
 ): Promise<Check[]> {
   const checks: Check[] = [];
   for (const { key, entry, value } of checksIn(expect))
-    for (const judged of entry.judge?.(value, run, standard) ??
-      [await entry.refer!(value, run, services, standard)].flat())
+    for (const judged of entry.judge ? entry.judge(value, run, standard) : [await entry.refer(value, run, services)])
       checks.push(lineOf(key, judged));
   return checks;
 }
 
 /** Without asking anyone. Null if that leaves it open. */
 export function passesAtOnce(expect: Expect, run: Observed, standard: Standard): boolean | null {
-  const checks = checksIn(expect);
-  if (checks.some(({ entry, value }) => entry.judge?.(value, run, standard).some(({ pass }) => !pass))) return false;
-  return checks.every(({ entry }) => entry.judge) ? true : null;
+  const all = checksIn(expect);
+  const known = all.filter(({ entry }) => entry.judge && (run.seen || !entry.readsWorld));
+  if (known.some(({ entry, value }) => entry.judge!(value, run, standard).some(({ pass }) => !pass))) return false;
+  return known.length === all.length ? true : null;
 }
 
 export function failedSoFar(expect: Expect, json: JsonObject, rules: Rules): Check[] {

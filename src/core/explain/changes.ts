@@ -34,8 +34,7 @@ function leavesOf(value: Json, path: string): Fact[] {
 
 function factsOf(result: ToolResult): Fact[] {
   const structured = valuesIn(result).find((value) => isObject(value) || Array.isArray(value));
-  const isWrappedText = isObject(structured) && structured.result === result.text;
-  if (structured && !isWrappedText) return leavesOf(structured, "");
+  if (structured) return leavesOf(structured, "");
   return result.text.split("\n").flatMap((line) => (line.trim() === "" ? [] : { path: "", value: line.trim() }));
 }
 

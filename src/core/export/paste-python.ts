@@ -3,7 +3,14 @@ import { asList, asObject, asText, isObject, jsonText, own, type Json, type Json
 import { dereferenced } from "../checks/json-paths";
 import type { Tool } from "../lab/tools-file";
 
-export const PYTHON_IMPORTS = "from typing import Annotated, Any, Literal\n\nfrom pydantic import Field";
+export function pythonImports(code: string): string {
+  const types = ["Annotated", "Any", "Literal"].filter((name) => new RegExp(`\\b${name}\\b`).test(code));
+  const lines = [
+    types.length > 0 && `from typing import ${types.join(", ")}`,
+    code.includes("Field(") && "from pydantic import Field",
+  ];
+  return lines.filter(Boolean).join("\n\n");
+}
 
 const KEYWORDS =
   "False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";

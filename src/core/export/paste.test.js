@@ -55,7 +55,7 @@ test("the command gives the language, and only a change of wording gives code", 
   const tools = ["find", "lend", "drop"].map((name) => ({ name, description: "Old", inputSchema: {} }));
   const wording = { find: { description: "Finds a book." }, lend: { result: "Done." }, drop: { hidden: true } };
   const [{ code, hidden }] = pastesOf(rewordedBy(wording, "python3", tools));
-  expect([code.split("\n\n\n").slice(1), hidden]).toEqual([
+  expect([code.split("\n\n\n"), hidden]).toEqual([
     ['@mcp.tool()\ndef find():\n    """Finds a book."""\n    ...'],
     ["drop"],
   ]);

@@ -3,7 +3,7 @@ import { asText } from "../base/json";
 import { isReworded, offeredAs } from "../lab/describe";
 import type { VariantView } from "../lab/read-lab";
 import type { Tool } from "../lab/tools-file";
-import { PYTHON_IMPORTS, pythonTool } from "./paste-python";
+import { pythonImports, pythonTool } from "./paste-python";
 import { typescriptTool } from "./paste-typescript";
 import { isPython } from "./servers-folder";
 
@@ -34,7 +34,10 @@ export function pastesOf({ spec, read }: VariantView): Paste[] {
       ("command" in config && isPython(config)) ||
       changed.some(({ parameters }) => asText(parameters.title).endsWith("Arguments"));
     const parts = changed.map(isInPython ? pythonTool : typescriptTool);
-    const code = isInPython && parts.length > 0 ? [PYTHON_IMPORTS, ...parts].join("\n\n\n") : parts.join("\n\n");
+    const code =
+      isInPython && parts.length > 0
+        ? [pythonImports(parts.join()), ...parts].filter(Boolean).join("\n\n\n")
+        : parts.join("\n\n");
     const renamed = changed.flatMap(({ original }) => original ?? []);
     return changed.length + hidden.length > 0 ? { server, code, renamed, hidden } : [];
   });

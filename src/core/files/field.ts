@@ -63,7 +63,7 @@ export class Field {
   }
 
   name(): string {
-    return this.text().trim() === "" ? this.mustBe("text") : this.text();
+    return this.text().trim() === "" ? this.mustBe("filled") : this.text();
   }
 
   filePath(): string {

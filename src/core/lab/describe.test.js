@@ -118,7 +118,7 @@ test("one edit stands in for what a server may write, in each variant that has i
     { "d.yaml": "lend: { name: check_out }\ndrop: { result: Gone }\n" },
     "{ name: a, servers: [desk, shop] }, { name: b, servers: [desk], describe: d.yaml }, { name: c, servers: [shop], describe: d.yaml }",
   );
-  const after = withStandIns(lab, viewOf(lab), "desk");
+  const after = withStandIns(lab, viewOf(lab), "desk", ["lend", "drop"]);
   const runners = viewOf(after).variants.map(({ read }) =>
     read.variant.tools.map(({ name, runner }) => `${name} ${runner.text ?? runner.kind}`),
   );
@@ -128,5 +128,5 @@ test("one edit stands in for what a server may write, in each variant that has i
     ["buy mcp"],
   ]);
   expect(after.files.get("d.yaml")).toBe(lab.files.get("d.yaml"));
-  expect(withStandIns(after, viewOf(after), "desk")).toBe(after);
+  expect(withStandIns(after, viewOf(after), "desk", ["lend", "drop"])).toBe(after);
 });

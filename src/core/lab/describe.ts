@@ -73,7 +73,11 @@ export function describeTools(tools: readonly Tool[], file: string, text: string
     if (!overlay.isSet) return [tool];
     overlay.only(["name", "description", "parameters", "hidden", ...(tool.runner.kind === "skill" ? [] : ["result"])]);
     const isHidden = overlay.at("hidden").optional((field) => field.boolean());
-    const standIn = overlay.at("result").optional((field) => ({ kind: "result" as const, text: field.text() }));
+    const standIn = overlay.at("result").optional((field) => ({
+      kind: "result" as const,
+      text: field.text(),
+      standsIn: tool.confirm || tool.runner.kind === "script" ? ("write" as const) : ("read" as const),
+    }));
     if (isHidden || standIn) withheld.push(tool);
     if (isHidden) return [];
     const description = overlay.at("description").optional((field) => field.text()) ?? tool.description;

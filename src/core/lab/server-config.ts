@@ -169,7 +169,7 @@ function serverLine(config: ServerConfig): string {
   return (config.cwd === "" ? "" : `cd ${quoted(config.cwd)} && `) + words.join(" ");
 }
 
-export const resetLine = (step: ResetStep): string =>
+const resetLine = (step: ResetStep): string =>
   "tool" in step ? `${quoted(step.tool)}(${plain(step.args)})` : [step.command, ...step.args].map(quoted).join(" ");
 
 /** What is launched or called, whole, with a line for each step of its reset. No shell ever reads it. */

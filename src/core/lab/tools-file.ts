@@ -13,7 +13,8 @@ import { inJsonSchema, toolLists } from "./tool-forms";
 export type Runner =
   | { kind: "script"; file: string; source: string }
   | { kind: "builtin"; name: BuiltinName }
-  | { kind: "result"; text: string }
+  /** `standsIn`: in place of a real tool, which may write or only reads. */
+  | { kind: "result"; text: string; standsIn?: "write" | "read" }
   | { kind: "manual" }
   | { kind: "skill"; skills: Skill[] }
   /** `setup` changes when the same call may get another result. `outside` is why what it changes will last. */

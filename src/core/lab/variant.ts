@@ -38,6 +38,8 @@ export interface Variant {
   tools: Tool[];
   /** The real tools that `describe` hides or stands in for. Only Établi may call them. */
   withheld?: Tool[];
+  /** Its `describe` file, where that names a tool which a server may yet announce. */
+  laterWording?: [file: string, text: string];
   notes: Notes;
   settings: Settings;
 }
@@ -150,6 +152,9 @@ export function readVariant(
     schemaFile: spec.files.schema,
     grammar,
     tools: described.tools,
+    ...(spec.servers.length > 0 &&
+      more.unlisted.length === 0 &&
+      described.strangers.length > 0 && { laterWording: [spec.files.describe!, textOf("describe")] }),
     ...(described.withheld.length > 0 && { withheld: described.withheld }),
     notes,
     settings: spec.settings,
@@ -191,7 +196,11 @@ export function variantHash(variant: Variant): string {
   const setupsOf = (all: readonly Tool[]) => all.flatMap(({ runner }) => (runner.kind === "mcp" ? runner.setup : []));
   const unseen = setupsOf(variant.withheld ?? []).filter((setup) => !setupsOf(variant.tools).includes(setup));
   const sent = { prompt, message, instructions, serverInstructions, examples, schema, grammar };
-  return hash(JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }) + unseen.join());
+  return hash(
+    JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }) +
+      unseen.join() +
+      (variant.laterWording?.[1] ?? ""),
+  );
 }
 
 /** Like `variantHash`, but for the order of the keywords in a tool's schema, which is that of the server's SDK. */
@@ -208,5 +217,5 @@ export const requestsHash = memo((variant: Variant): string => {
     ...tool,
     parameters: JSON.parse(JSON.stringify(tool.parameters), sorted),
   }));
-  return variantHash({ ...variant, tools });
+  return variantHash({ ...variant, tools, laterWording: undefined });
 });

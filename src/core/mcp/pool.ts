@@ -1,10 +1,10 @@
 // The sessions of one server. Each run has one to itself, and none inherits one that may have been changed.
 import PQueue from "p-queue";
 import type { JsonObject } from "../base/json";
-import { fail, toProblem, type Problem } from "../base/problem";
+import { attempt, fail, toProblem, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import type { ToolResult } from "../base/tool-result";
-import { besideServer, redactor, resetLine, withVariableValues, type ResetStep } from "../lab/server-config";
+import { besideServer, redactor, withVariableValues, type ResetStep } from "../lab/server-config";
 import type { Listing } from "../lab/server-listing";
 import { nextLife, STOPPED, type Life, type LifeEvent } from "./life";
 import type { CallWatcher, Copy, Frame, Survey } from "./platform";
@@ -40,7 +40,11 @@ export async function surveyOf({ name, config, values, platform }: Server): Prom
   const filled = withVariableValues(name, config, values);
   const { outside, ...survey }: Survey =
     "url" in filled
-      ? { canCopy: false, outside: { reason: "address", what: filled.url }, digest: "" }
+      ? {
+          canCopy: false,
+          outside: { reason: "address", what: attempt(() => new URL(filled.url).origin).value ?? "" },
+          digest: "",
+        }
       : await platform.survey(filled);
   return { ...survey, outside: outside && { ...outside, what: redactor(config, values)(outside.what) } };
 }
@@ -53,6 +57,8 @@ const mayWrite = ({ tools }: Listing): boolean => tools.some(({ readOnly }) => !
 // oxlint-disable-next-line no-control-regex -- Installers colour their output.
 const TERMINAL_CODES = /\u001b\[[\d;?]*[a-z]/gi;
 const LONGEST_LINE = 200;
+const FILE_MISSING =
+  /ENOENT|No such file|(FileNotFound|ModuleNotFound)Error|Cannot find (module|package)|unable to open/;
 
 export class ServerPool {
   life = STOPPED;
@@ -61,6 +67,8 @@ export class ServerPool {
   mayWrite = true;
   /** Runs that need a reset take turns. */
   readonly turns: PQueue | null;
+  /** The one whose run it last served, where runs take turns. */
+  lastWorld: object | undefined;
   private hasListed = false;
   private readonly options: PoolOptions;
   private readonly leases = new Set<Lease>();
@@ -132,7 +140,7 @@ export class ServerPool {
 
   private async start(use: Lease["use"], place: Place, first: readonly ResetStep[], signal: AbortSignal) {
     const { name: server, platform } = this.options;
-    if (use !== "hand" && use !== "listing" && (await surveyOf(this.options)).digest !== this.survey.digest)
+    if (use !== "listing" && place !== "real" && (await surveyOf(this.options)).digest !== this.survey.digest)
       fail({ code: "server-changed", server });
     const copy = place === "real" ? null : place === "copy" ? await platform.copy() : place;
     try {
@@ -192,8 +200,9 @@ export class ServerPool {
           : "session" in lease
             ? await callTool(lease, step.tool, step.args, { signal }).then(({ ok, text }) => (ok ? null : text))
             : null;
-      if (said !== null)
-        fail({ code: "reset-failed", server, step: resetLine(written), detail: redactor(config, values)(said) });
+      // Not its arguments, in which a password may be typed.
+      const name = "tool" in written ? written.tool : written.command;
+      if (said !== null) fail({ code: "reset-failed", server, step: name, detail: redactor(config, values)(said) });
     }
   }
 
@@ -234,11 +243,12 @@ export class ServerPool {
     return work(lease).finally(() => this.release(lease));
   }
 
-  /** A server that dies in a copy and lives in the real folder needs something that the copy lacks. */
+  /** A server that misses a file in a copy, and starts in the real folder, needs something outside the lab. */
   private async openToList(signal?: AbortSignal): Promise<Lease> {
     if (!this.survey.canCopy || !this.mayWrite) return this.open("listing", "real", signal);
     return this.open("listing", "copy", signal).catch(async (error: unknown) => {
-      if (signal?.aborted || toProblem(error).code !== "server-exited" || this.hasListed) throw error;
+      const problem = toProblem(error);
+      if (this.hasListed || problem.code !== "server-exited" || !FILE_MISSING.test(problem.stderr)) throw error;
       const lease = await this.open("listing", "real", signal);
       this.survey = { ...this.survey, canCopy: false, outside: { reason: "no-start", what: "" } };
       return lease;

@@ -3,8 +3,10 @@
 import { canonical, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import type { ToolResult } from "../base/tool-result";
+import { describeTools } from "../lab/describe";
 import { servedTools, type Listing } from "../lab/server-listing";
 import type { Tool } from "../lab/tools-file";
+import type { Variant } from "../lab/variant";
 import type { CallWatcher } from "./platform";
 import { callTool, isReadOnly, type Lease, type ServerPool, type Servers } from "./pool";
 
@@ -57,13 +59,13 @@ export class World {
 
   /**
    * Starts a run. `earlier` are the calls that its conversation has made: a world that has not kept them repeats them, but
-   * only in a copy. Gives the servers on which it could not.
+   * only in a copy. Gives the servers whose data is not as the conversation left it.
    */
   async enter(earlier: readonly ServerCall[], signal: AbortSignal): Promise<string[]> {
     for (const server of this.names) if (this.servers) this.pools.set(server, await this.servers(server));
     if ([...this.held.values()].some(({ lease }) => lease.session.isClosed)) await this.end();
     for (const { pool, lease } of this.held.values()) pool.hold(lease);
-    this.needsCopy ||= [...this.pools.values()].some(({ mayWrite }) => mayWrite);
+    this.needsCopy ||= [...this.pools.values()].some(({ mayWrite, turns }) => mayWrite || turns);
     const missing = earlier.filter(({ server }) => !this.held.has(server));
     const lasting: string[] = [];
     for (const [server, pool] of this.pools) {
@@ -73,6 +75,8 @@ export class World {
         const hold = () => new Promise<void>((end) => (this.endTurns.push(end), begin()));
         pool.turns!.add(hold, { signal }).catch(reject);
       });
+      if (pool.survey.outside && this.held.has(server) && pool.lastWorld !== this) lasting.push(server);
+      pool.lastWorld = this;
       await this.take(server, !lasting.includes(server), signal);
     }
     for (const call of missing.filter(({ server }) => !lasting.includes(server))) await this.call(call, { signal });
@@ -104,8 +108,8 @@ export class World {
     });
   }
 
-  /** `tools` without those that their server has withdrawn since the first call, and with those that it has announced. */
-  offered(tools: readonly Tool[]): Tool[] {
+  /** The variant's tools, less those that their server has withdrawn since the first call, and with those that it has announced. */
+  offered({ tools, laterWording: [file, text] = ["", ""] }: Variant): Tool[] {
     const now = [...this.held].map(([name, { pool, lease, listing: before }]) => {
       const listing = pool.listingOf(lease.session);
       return {
@@ -119,7 +123,8 @@ export class World {
       return !held || lacks(held.listing, runner.tool) || !lacks(held.lease.session.listing, runner.tool);
     });
     const names = tools.map(({ name }) => name);
-    return [...left, ...servedTools(now, names)];
+    const announced = servedTools(now, names);
+    return announced.length > 0 ? [...left, ...describeTools(announced, file, text).tools] : left;
   }
 
   /** Ends a run, and keeps the servers for the next of its conversation. */

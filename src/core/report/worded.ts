@@ -10,7 +10,15 @@ export const REPORT_VERSION = 1;
 
 export interface WordedResult extends Omit<
   Result,
-  "findings" | "error" | "warnings" | "isUnscored" | "judge" | "waitedMs" | "exchanged" | "hasWorkingCall"
+  | "findings"
+  | "error"
+  | "warnings"
+  | "isUnscored"
+  | "judge"
+  | "waitedMs"
+  | "exchanged"
+  | "heldBefore"
+  | "hasWorkingCall"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
@@ -61,6 +69,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     judge: _j,
     waitedMs: _ms,
     exchanged: _x,
+    heldBefore: _b,
     hasWorkingCall: _h,
     ...result
   }: Result) => ({

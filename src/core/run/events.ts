@@ -31,7 +31,7 @@ export type Happening =
   | { type: "started"; messages: Message[]; states?: JsonObject[]; made?: ServedCall[] }
   /** A server has announced or withdrawn a tool. These are offered from now on. */
   | { type: "tools-changed"; tools: Tool[] }
-  /** The calls of a turn's `afterwards`. The stage also makes them before the run. */
+  /** The calls of a turn's `afterwards`. They are also made before a run on the stage, or one whose changes last. */
   | { type: "looked"; when: "before" | "after"; seen: Seen[] }
   /** Estimated tokens: of each skill's body, and of the list and tool that stand in for them. */
   | { type: "skills-offered"; tool: string; bodies: [name: string, tokens: number][]; cost: number }

@@ -1,7 +1,8 @@
 // What Établi itself does in a run's world, unseen by the model: entering it, and looking at what has changed there.
 import { canonical, plain } from "../base/json";
 import { fail } from "../base/problem";
-import type { Look, Seen } from "../checks/afterwards";
+import { valuesIn, type Look, type Seen } from "../checks/afterwards";
+import { lastingChanges } from "../lab/server-listing";
 import { caseName, type Tool } from "../lab/tools-file";
 import { callableTools, type Variant } from "../lab/variant";
 import { World } from "../mcp/world";
@@ -20,7 +21,7 @@ export async function look(variant: Variant, looks: readonly Look[], dispatch: D
   for (const { tool, args } of new Map(looks.map((each) => [canonical(each), each])).values()) {
     const result = await dispatch(lookedAt(variant, tool), args, { signal, isWhole: true });
     if (result.limit) fail({ code: "script-limit", tool, limit: result.limit, at: result.thrownAt });
-    seen.push({ tool, args, result: { ...result, text: result.text || plain(result.json ?? "") } });
+    seen.push({ tool, args, result: { ...result, text: result.text || plain(valuesIn(result)[0] ?? "") } });
   }
   return seen;
 }
@@ -54,7 +55,8 @@ export async function enterWorld(run: RunState): Promise<void> {
   const { options, variant, world } = run;
   const looks = options.looks?.flat() ?? [];
   await approveLooks(run, looks);
-  if (options.looksBefore && looks.length > 0)
+  // Where changes last, an earlier run may have done this one's work.
+  if (looks.length > 0 && (options.looksBefore || lastingChanges(callableTools(variant)).length > 0))
     run.emit({
       type: "looked",
       when: "before",

@@ -91,7 +91,7 @@ export class RunState {
 
   /** Offers the tools that the servers have now. */
   followServers(): void {
-    const tools = this.world.offered(this.variant.tools);
+    const tools = this.world.offered(this.variant);
     const before = this.options.variant.tools;
     if (tools.length === before.length && tools.every(({ name }, index) => name === before[index]!.name)) return;
     this.options = { ...this.options, variant: { ...this.variant, tools } };

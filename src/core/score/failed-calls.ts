@@ -10,7 +10,7 @@ export interface FailedCall {
 }
 
 export interface CallFacts {
-  /** Those that reached their tool. Missing where there are none. */
+  /** Those that reached their tool, with those of `afterwards`. Missing where there are none. */
   failedCalls?: FailedCall[];
   /** A tool gave a result that is no failure. */
   hasWorkingCall?: true;
@@ -21,15 +21,17 @@ export type FailedCalls = FailedCall & { count: number };
 
 export function callFacts(events: readonly RunEvent[], tools: readonly ScoredTool[]): CallFacts {
   const reached = eventsOf(events, "tool-returned").filter((event) => event.by === "tool" && !isManual(event));
-  const failedCalls = reached
+  const looks = eventsOf(events, "looked").flatMap(({ when, seen }) => (when === "after" ? seen : []));
+  const all = [...reached.map(({ call, result }) => ({ tool: nameInCases(call.name, tools), result })), ...looks];
+  const failedCalls = all
     .filter(({ result }) => !result.ok)
-    .map(({ call, result }) => ({
-      tool: nameInCases(call.name, tools),
+    .map(({ tool, result }) => ({
+      tool,
       reason: shorten(result.text.replace(toolError(""), "").replace(/\s+/g, " ").trim(), 200),
     }));
   return {
     ...(failedCalls.length > 0 && { failedCalls }),
-    ...(failedCalls.length < reached.length && { hasWorkingCall: true }),
+    ...(reached.some(({ result }) => result.ok) && { hasWorkingCall: true }),
   };
 }
 

@@ -16,6 +16,7 @@ test.each([
   ['{"count": 3}', '{"count": 4}'],
   ["[]", '[{"id": 7}]'],
   ["2 loans at 10:30", "3 loans at 10:31"],
+  ["due 2027-01-16", "due 2027-01-30"],
   ["paid 12.50", "paid 25.00"],
   ["status: valid ok", "status: valid no"],
 ])("%s against %s is a leak", (one, other) => {
@@ -28,7 +29,7 @@ test.each([
   ['{"id": 41, "at": "2027-01-02T10:00:01.123Z"}', '{"id": 42, "at": "2027-01-02T10:00:09.004Z"}'],
   ['{"loan_id":"a","orderId":7}', '{"loan_id":"b","orderId":8}'],
   ["3f2b8c1e-0d4a-4b6f-9a1c-abcdefabcdef", "aaaaaaaa-bbbb-4ccc-8ddd-eeeeeeeeeeee"],
-  ["Ticket #41 (L-0041), due 23/01/2027", "Ticket #42 (L-0042), due 24/01/2027"],
+  ["Ticket #41 (L-0041), receipt 483920", "Ticket #42 (L-0042), receipt 102937"],
   ["took 12 ms at 1798900000.25", "took 9 ms at 1798900007.5"],
   ["Sat, 02 Jan 2027 9:59:58 AM, code x7K2pQ", "Sat, 02 Jan 2027 10:00:03 AM, code 9fLm3z"],
 ])("%s against %s is only times and ids", (one, other) =>
@@ -42,3 +43,11 @@ test.each([
   ["the arguments differ", run("pass", ["add", "a"]), run("wrong", ["add", "b", { args: { n: 1 } }])],
   ["the server was edited", run("pass", ["add", "a"]), run("wrong", ["add", "b", { setup: "new" }])],
 ])("there is no leak where %s", (_, ...runs) => expect(leaked(...runs)).toEqual([]));
+
+test("the same calls that leave another time behind are a leak, if that is what the case checks", () => {
+  const renewed = (outcome, due) => ({
+    ...run(outcome, ["add", "ok"], ["get", due]),
+    checks: [{ key: "afterwards", pass: outcome === "pass" }],
+  });
+  expect(leaked(renewed("pass", "2027-01-16T10:00"), renewed("wrong", "2027-01-30T10:00"))).toEqual(["get", "get"]);
+});

@@ -3,7 +3,15 @@ import { fail, toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
 import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
 import { NO_RULES, withDecimals } from "../checks/compare";
-import { checksIn, evaluateChecks, isOfFirstCall, passesAtOnce, type Check, type Expect } from "../checks/expect";
+import {
+  checksIn,
+  evaluateChecks,
+  isOfFirstCall,
+  partsOf,
+  passesAtOnce,
+  type Check,
+  type Expect,
+} from "../checks/expect";
 import { schemasByPath } from "../checks/json-paths";
 import { orCallError } from "../lab/check-calls";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
@@ -11,7 +19,7 @@ import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
 import { callFacts, refusedTool, type CallFacts } from "./failed-calls";
-import { exchangedIn, type Exchanged } from "./leaks";
+import { exchangedIn, heldBefore, type Exchanged } from "./leaks";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall, type ScoredTool } from "./observe";
 
@@ -43,6 +51,8 @@ export interface Score extends CallFacts {
   warnings: Problem[];
   /** What passed between the run and its servers, if anything did. */
   exchanged?: Exchanged[];
+  /** Which checks of `afterwards` already held before the run, where they were tried then. */
+  heldBefore?: boolean[];
   error?: Problem;
   /** The error is a check's, or a refusal. The run itself is whole, and need not be made again. */
   isUnscored?: true;
@@ -112,6 +122,14 @@ function checkNotRefused(turns: readonly ReturnType<typeof readTurn>[], task: Ta
     return passesAtOnce(settled, observed, task) === false;
   });
   if (!failsAnyway) fail({ code: "call-refused", tool: refused[at]! });
+}
+
+/** A stand-in changes nothing, so what was to be done is missing whatever the model did. */
+function checkNotStoodIn(events: readonly RunEvent[], checks: readonly Check[]): void {
+  const stoodIn = eventsOf(events, "tool-returned").find(({ result }) => result.standsIn === "write");
+  const failed = checks.filter(({ pass }) => !pass);
+  if (stoodIn && failed.length > 0 && failed.every(({ key }) => partsOf(key).kind === "afterwards"))
+    fail({ code: "stood-in", tool: stoodIn.call.name });
 }
 
 const UNASKED = { script: async () => ({ pass: false }), judge: async () => ({ pass: false }) };
@@ -186,7 +204,8 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
     checkNotRefused(turns, task);
     const checks = await checkTurns(turns, task, scorers);
     if (turns.some(({ isInvalid }) => isInvalid)) return { outcome: "invalid", ...facts, checks };
-    return underMarks({ outcome: "wrong", ...facts, checks }, task);
+    checkNotStoodIn(events, checks);
+    return underMarks({ outcome: "wrong", ...facts, checks, ...heldBefore(events, task) }, task);
   } catch (error) {
     return { outcome: "error", ...facts, checks: [], error: toProblem(error), isUnscored: true };
   }

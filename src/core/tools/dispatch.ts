@@ -39,7 +39,7 @@ export function dispatcher(notes: Notes, sandbox: Sandbox, world?: World, start:
           asText(args.file),
         );
       case "result":
-        return succeeded(runner.text);
+        return { ...succeeded(runner.text), ...(runner.standsIn && { standsIn: runner.standsIn }) };
       case "builtin":
         try {
           return succeeded(runBuiltin(runner.name, args, notes));

@@ -1,7 +1,6 @@
 import { attempt } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
-import { withoutHomes } from "../../core/edits/for-sharing";
-import { withoutTypedSecrets } from "../../core/edits/typed-secrets";
+import { forSharing, withoutHomes } from "../../core/edits/for-sharing";
 import { manifestOf } from "../../core/lab/lab-files";
 import { expectedIn } from "../../core/report/exports";
 import type { NotebookEntry } from "../../core/report/notebook";
@@ -33,7 +32,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
   const { title, variants } = report;
   const { report: words, outcomes } = t;
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
-  const { files: shared } = withoutTypedSecrets(entry);
+  const { files: shared } = forSharing(entry);
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
   const comparisons = variants.flatMap(({ name, axes, versusBaseline, versusFirstVariant, versusFirstModel }) =>
     (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).flatMap((versus) =>

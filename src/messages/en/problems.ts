@@ -11,6 +11,7 @@ const SCRIPT_LIMITS: Record<ScriptLimit, string> = {
 
 const KINDS: Record<Kind, string> = {
   text: "text (put it in quotes if it looks like a number)",
+  filled: "filled in",
   path: "the path of a file",
   boolean: "true or false",
   count: "a whole number, 0 or more",
@@ -260,7 +261,7 @@ export const problems: ProblemWords = {
   "changes-last": ({ server, reason, what }) =>
     `What the tools of "${server}" change will last: a copy of the lab may not hold its data, since ${
       {
-        address: `it uses the address \`${what}\``,
+        address: `it may reach another system, through \`${what}\``,
         script: `\`${what}\` is outside the lab`,
         setting: `it uses \`${what}\`, which is outside the lab`,
         program: `\`${what}\` is a program outside the lab`,
@@ -269,15 +270,17 @@ export const problems: ProblemWords = {
       }[reason]
     }.`,
   "not-repeated": ({ server }) =>
-    `The earlier calls to "${server}" were not made again, since their changes would last. Its tools may not answer as they did then.`,
+    `The data of "${server}" may not be as this conversation left it. Its earlier calls were not made again, since their changes would last.`,
   "reset-failed": ({ server, step, detail }) => `The reset of "${server}" failed at \`${step}\`: ${detail}`,
   "state-leaked": ({ tool }) =>
-    `State leaked between runs: after the same calls, \`${tool}\` gave another run of this case a different result, so neither is scored. Bring the server and its data into the lab, or give it a \`reset\`.`,
+    `State leaked between runs: \`${tool}\` shows that two runs of a case did not start alike, so neither is scored. Bring the server and its data into the lab, or give it a \`reset\`.`,
   "checks-no-result": ({ tool, keys }) =>
     `\`afterwards\` does not say what \`${tool}\` must give. Add one of: ${keys.join(", ")}.`,
   "cannot-look": ({ tool, variant }) =>
     `\`afterwards\` calls \`${tool}\`, which the variant "${variant}" does not have. Give it that tool, which \`describe\` can hide from the model.`,
   "look-invalid": ({ tool, detail }) => `\`afterwards\` cannot call \`${tool}\` with these \`args\`: ${detail}`,
+  "stood-in": ({ tool }) =>
+    `A fixed text stood in for \`${tool}\`, so nothing was changed and \`afterwards\` cannot score this run. Check it with \`calls\`, or remove the stand-in.`,
   "look-refused": ({ tool }) =>
     `\`afterwards\` calls \`${tool}\`, which does not claim to be read-only and was not approved, so the run is not scored.`,
   "no-bridge": ({ lacksToken }) =>
@@ -297,7 +300,7 @@ export const problems: ProblemWords = {
         "no-interpreter": `A lab's files cannot be executable. Make the interpreter of ${what} the \`command\`.`,
         dependencies: `Its packages could not be installed away from ${what}. Make its environment's Python the \`command\`.`,
         secret: `${what} seems to hold a key or a password, and labs get shared. Move that to a variable.`,
-        "file-name": `${what} is hidden, or has the name of another of its files. Rename it.`,
+        "file-name": `A lab cannot hold ${what} under that name. Rename it.`,
         nothing: `There is no file to bring from ${what}.`,
       }[why]
     }`,

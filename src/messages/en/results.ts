@@ -92,6 +92,7 @@ export const results = {
     toolWaits: (tool: string) => `Waiting for the result of ${tool}`,
     toolBy: {
       tool: (tool: string) => `Program runs ${tool}`,
+      standIn: (tool: string) => `A fixed text stands in for ${tool}`,
       program: (tool: string) => `Program refuses ${tool}`,
       user: (tool: string) => `You answer for ${tool}`,
     },

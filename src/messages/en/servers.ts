@@ -84,6 +84,7 @@ export const servers = {
     command:
       "This command will run on your computer with your rights. It is not sandboxed: approve it only if you trust where the lab came from.",
     isCopied: "A model's calls will act on a fresh copy of the lab, and leave its files as they are.",
+    isReal: "A model's calls will change its real data, and what the last run changed will stay.",
     isReset: "The reset will be done before each run, without asking again.",
     address: "This address will be sent the arguments of each call, and what it answers will go to the model.",
     read: (path: string) => `Read ${path} first`,
@@ -95,11 +96,13 @@ export const servers = {
     standIn: "Stand in for the tools that write",
     approveAndStandIn: "Approve, and stand in for the tools that write",
     resetHint:
-      'A `reset` puts the data back before each run. Each step is a tool of the server, as `{"tool": "restore", "args": {}}`, or a command, as `{"command": "cp", "args": ["seed.db", "loans.db"]}`.',
+      'A `reset` puts the data back before each run. Each step is a tool of the server, as `{"tool": "restore", "args": {}}`, or a command, as `{"command": "cp", "args": ["seed.db", "loans.db"]}`. A command runs in the folder of the lab, so give the whole path of a file outside it.',
     brought: (files: number, folder: string, leftOut: string[]) =>
       `Copied ${count(files, "file")} into \`${folder}\`. The originals are no longer used.${leftOut.length > 0 ? ` Left out, since they may hold secrets: ${code(leftOut)}.` : ""}`,
-    stoodIn: (server: string) =>
-      `A fixed text now answers for each tool of “${server}” that does not claim to be read-only. You can change or remove it under Tools.`,
+    standInHint:
+      "A fixed text will answer for each tool that you tick, and the tool will never be called. The others go on running, so tick every one that changes something.",
+    standInForThese: "Stand in for these",
+    stoodIn: (tools: string[]) => `A fixed text now stands in for ${code(tools)}. You can change it under Tools.`,
   },
   undecided: "Not approved yet.",
   decided: (isApproved: boolean, date: string) => `${isApproved ? "Approved" : "Refused"} on ${date}.`,

@@ -8,6 +8,7 @@ export const share = {
   title: "Share this lab",
   holds: (files: number) => `It holds the lab's ${count(files, "file")}, and no results, engine or stored key.`,
   hideKeys: "Put variables in place of typed keys and home folders",
+  serverData: (paths: string[]) => `A server's data goes with it, for anyone to read: \`${paths.join("`, `")}\`.`,
   outside: (server: string) =>
     `The server \`${server}\` needs a program, a path or an address outside this lab. Whoever opens it must have their own.`,
   homesIn: (paths: string[]) => `A home folder is named in \`${paths.join("`, `")}\`, and will be shared as it is.`,

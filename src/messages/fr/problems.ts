@@ -11,6 +11,7 @@ const SCRIPT_LIMITS: Record<ScriptLimit, string> = {
 };
 
 const KINDS: Record<Kind, string> = {
+  filled: "rempli",
   text: "du texte (entre guillemets s’il ressemble à un nombre)",
   path: "le chemin d’un fichier",
   boolean: "`true` ou `false`",
@@ -268,7 +269,7 @@ export const problems: ProblemWords = {
   "changes-last": ({ server, reason, what }) =>
     `Ce que changent les outils de « ${server} » restera : une copie de l’atelier ne contient peut-être pas ses données, car ${
       {
-        address: `il utilise l’adresse \`${what}\``,
+        address: `il peut joindre un autre système, par \`${what}\``,
         script: `\`${what}\` est hors de l’atelier`,
         setting: `il utilise \`${what}\`, qui est hors de l’atelier`,
         program: `\`${what}\` est un programme hors de l’atelier`,
@@ -277,15 +278,17 @@ export const problems: ProblemWords = {
       }[reason]
     }.`,
   "not-repeated": ({ server }) =>
-    `Les appels précédents à « ${server} » n’ont pas été refaits, car leurs changements resteraient. Ses outils peuvent répondre autrement qu’alors.`,
+    `Les données de « ${server} » ne sont peut-être plus telles que cette conversation les a laissées. Ses appels précédents n’ont pas été refaits, car leurs changements resteraient.`,
   "reset-failed": ({ server, step, detail }) => `La remise à zéro de « ${server} » a échoué à \`${step}\` : ${detail}`,
   "state-leaked": ({ tool }) =>
-    `Un état a fui d’un essai à l’autre : après les mêmes appels, \`${tool}\` a donné un autre résultat à un autre essai de ce cas. Aucun des deux n’est noté. Mettez le serveur et ses données dans l’atelier, ou donnez-lui un \`reset\`.`,
+    `Un état a fui d’un essai à l’autre : \`${tool}\` montre que deux essais d’un cas ne sont pas partis du même état. Aucun des deux n’est noté. Mettez le serveur et ses données dans l’atelier, ou donnez-lui un \`reset\`.`,
   "checks-no-result": ({ tool, keys }) =>
     `\`afterwards\` ne dit pas ce que \`${tool}\` doit donner. Ajoutez l’une de ces clés : ${keys.join(", ")}.`,
   "cannot-look": ({ tool, variant }) =>
     `\`afterwards\` appelle \`${tool}\`, que la variante « ${variant} » n’a pas. Donnez-lui cet outil, que \`describe\` peut cacher au modèle.`,
   "look-invalid": ({ tool, detail }) => `\`afterwards\` ne peut pas appeler \`${tool}\` avec ces \`args\` : ${detail}`,
+  "stood-in": ({ tool }) =>
+    `Un texte fixe a répondu pour \`${tool}\` : rien n’a changé, et \`afterwards\` ne peut pas noter cet essai. Vérifiez-le avec \`calls\`, ou retirez ce texte.`,
   "look-refused": ({ tool }) =>
     `\`afterwards\` appelle \`${tool}\`, qui ne se déclare pas en lecture seule et n’a pas été autorisé. L’essai n’est donc pas noté.`,
   "no-bridge": ({ lacksToken }) =>
@@ -305,7 +308,7 @@ export const problems: ProblemWords = {
         "no-interpreter": `Les fichiers d’un atelier ne peuvent pas être exécutables. Mettez l’interpréteur de ${what} dans \`command\`.`,
         dependencies: `Ses paquets ne pourraient pas être installés hors de ${what}. Mettez le Python de son environnement dans \`command\`.`,
         secret: `${what} semble contenir une clé ou un mot de passe, et un atelier se partage. Mettez ce secret dans une variable.`,
-        "file-name": `${what} est caché, ou porte le nom d’un autre de ses fichiers. Renommez-le.`,
+        "file-name": `Un atelier ne peut pas contenir ${what} sous ce nom. Renommez-le.`,
         nothing: `Il n’y a aucun fichier à amener depuis ${what}.`,
       }[why]
     }`,

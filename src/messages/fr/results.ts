@@ -97,6 +97,7 @@ export const results: typeof english = {
     toolWaits: (tool) => `En attente du résultat de ${tool}`,
     toolBy: {
       tool: (tool) => `Le programme exécute ${tool}`,
+      standIn: (tool) => `Un texte fixe répond pour ${tool}`,
       program: (tool) => `Le programme refuse ${tool}`,
       user: (tool) => `Vous répondez pour ${tool}`,
     },

@@ -85,6 +85,7 @@ export const servers: typeof english.servers = {
     command:
       "Cette commande s’exécutera sur votre ordinateur avec vos droits. Elle n’est pas isolée : ne l’autorisez que si vous vous fiez à l’origine de l’atelier.",
     isCopied: "Les appels d’un modèle agiront sur une copie neuve de l’atelier, et laisseront ses fichiers tels quels.",
+    isReal: "Les appels d’un modèle modifieront ses vraies données, et ce que le dernier essai a changé restera.",
     isReset: "La remise à zéro sera faite avant chaque essai, sans autre demande.",
     address: "Cette adresse recevra les arguments de chaque appel, et ses réponses iront au modèle.",
     read: (path) => `Lire d’abord ${path}`,
@@ -96,11 +97,13 @@ export const servers: typeof english.servers = {
     standIn: "Simuler les outils qui écrivent",
     approveAndStandIn: "Autoriser, et simuler les outils qui écrivent",
     resetHint:
-      'Un `reset` remet les données en place avant chaque essai. Chaque étape est un outil du serveur, comme `{"tool": "restaurer", "args": {}}`, ou une commande, comme `{"command": "cp", "args": ["depart.db", "prets.db"]}`.',
+      'Un `reset` remet les données en place avant chaque essai. Chaque étape est un outil du serveur, comme `{"tool": "restaurer", "args": {}}`, ou une commande, comme `{"command": "cp", "args": ["depart.db", "prets.db"]}`. Une commande s’exécute dans le dossier de l’atelier : donnez le chemin complet d’un fichier qui est ailleurs.',
     brought: (files, folder, leftOut) =>
       `Copie de ${count(files, "fichier")} dans \`${folder}\`. Les originaux ne servent plus.${leftOut.length > 0 ? ` Laissés de côté, car ils peuvent contenir une clé : ${code(leftOut)}.` : ""}`,
-    stoodIn: (server) =>
-      `Un texte fixe répond désormais pour chaque outil de « ${server} » qui ne se déclare pas en lecture seule. Vous pouvez le changer ou le retirer sous Outils.`,
+    standInHint:
+      "Un texte fixe répondra pour chaque outil coché, qui ne sera jamais appelé. Les autres s’exécutent toujours : cochez tous ceux qui modifient quelque chose.",
+    standInForThese: "Simuler ceux-ci",
+    stoodIn: (tools) => `Un texte fixe répond désormais pour ${code(tools)}. Vous pouvez le changer sous Outils.`,
   },
   undecided: "Pas encore approuvé.",
   decided: (isApproved, date) => `${isApproved ? "Approuvé" : "Refusé"} le ${date}.`,

@@ -9,6 +9,7 @@ export const share: typeof english = {
   holds: (files) =>
     `Il contient ${count(files, "fichier")} de l’atelier, et ni résultat, ni moteur, ni clé enregistrée.`,
   hideKeys: "Remplacer clés et dossiers personnels par des variables",
+  serverData: (paths) => `Les données d’un serveur partent avec lui, lisibles par tous : \`${paths.join("`, `")}\`.`,
   outside: (server) =>
     `Le serveur \`${server}\` dépend d’un programme, d’un chemin ou d’une adresse hors de cet atelier. Qui l’ouvre doit avoir les siens.`,
   homesIn: (paths) => `Un dossier personnel est cité dans \`${paths.join("`, `")}\`, et sera partagé tel quel.`,

@@ -71,10 +71,30 @@ describe("a server in the lab", () => {
   test("that starts only in the real folder runs there, and says so", async () => {
     const files = deskLab();
     const { lab, bench } = await benchOf(files);
-    const inode = `import { statSync } from "node:fs"; if (statSync(".").ino !== ${statSync(lab.path).ino}) process.exit(1);`;
+    const inode = `import { statSync } from "node:fs"; if (statSync(".").ino !== ${statSync(lab.path).ino}) statSync("no" + "where");`;
     writeFileSync(join(lab.path, "server.mjs"), `${inode}\n${DESK}`);
     const { outcomes, stderr } = await bench("--variant", "a");
     expect([outcomes, /will last.*does not start in one/.test(stderr)]).toEqual([["pass"], true]);
+  });
+
+  test("that crashes is not tried in the real folder", async () => {
+    const lab = folderWith({
+      ...deskLab(),
+      "server.mjs": '(await import("node:fs")).writeFileSync("books.json", "[]"); typo();',
+    });
+    expect([(await etabli(["lint", lab.path, "--trust"])).status, lab.read("books.json")]).toEqual([3, BOOKS]);
+  });
+
+  test("whose writing tool is stood in for is not blamed for what was not done", async () => {
+    const variants = [{ name: "a" }, { name: "b", describe: "d.json" }];
+    const files = deskLab();
+    const manifest = { ...JSON.parse(files["lab.lab.yaml"]), variants };
+    const { bench } = await benchOf({
+      ...files,
+      "lab.lab.yaml": manifest,
+      "d.json": { checkout: { result: "Done." } },
+    });
+    expect((await bench()).results.map(({ outcome, error }) => error?.code ?? outcome)).toEqual(["pass", "stood-in"]);
   });
 
   test("is not scored from a cache once its data has changed", async () => {
@@ -91,6 +111,15 @@ describe("a server outside the lab", () => {
     expect(stderr).toMatch(/What the tools of "desk" change will last.*server\.mjs/);
     expect(results.map(({ error }) => error?.code)).toEqual(["state-leaked", "state-leaked"]);
     expect(variants[1].versusBaseline).toMatchObject({ broke: [], verdict: "undecided" });
+  });
+
+  test("gives no pass to a variant that finds its work done", async () => {
+    const lazy = (body) => (body.messages[0].role === "system" ? { content: "No." } : obedient(body));
+    const { bench } = await benchOf(
+      deskLab(outside(deskFolder()), [{ input: LEND, expect: { afterwards: IS_LENT } }]),
+      lazy,
+    );
+    expect((await bench()).results.map(({ error }) => error?.code)).toEqual(["state-leaked", "state-leaked"]);
   });
 
   test.each([
@@ -122,7 +151,7 @@ describe("a server outside the lab", () => {
   });
 
   test.each([
-    [{ tool: "checkin", args: { title: "Dune" } }, /checkin\(\{"title":"Dune"\}\).*not on loan/],
+    [{ tool: "checkin", args: { title: "Dune" } }, /`checkin`.*not on loan/],
     [{ command: "node", args: ["-e", "console.error('no seed'); process.exit(4)"] }, /\(4\) no seed/],
   ])("whose reset fails is not called by the model", async (step, message) => {
     const desk = deskFolder();
@@ -153,4 +182,15 @@ test("a tool that is announced during a run is offered in that run alone, and re
   const offered = engine.requests.map(({ body }) => body.tools.some((tool) => tool.function.name === "grown"));
   expect(offered).toEqual([false, true, true, false, true, true]);
   expect((await bench("--variant", "a", "--replay", recording)).outcomes).toEqual(["pass", "pass"]);
+});
+
+test("`describe` applies to a tool that is announced", async () => {
+  const files = deskLab(fixtureServer(), [{ input: "grow", expect: { contains: "Got Not run" } }]);
+  const manifest = { ...JSON.parse(files["lab.lab.yaml"]), variants: [{ name: "a", describe: "d.json" }] };
+  const reply = (body) => (body.messages.at(-1).content === "done" ? { calls: [["grown", "{}"]] } : obedient(body));
+  const { bench } = await benchOf(
+    { ...files, "lab.lab.yaml": manifest, "d.json": { grown: { result: "Not run" } } },
+    reply,
+  );
+  expect((await bench()).outcomes).toEqual(["pass"]);
 });

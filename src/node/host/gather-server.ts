@@ -54,7 +54,9 @@ export function gatherServer(lab: string, command: Command, into: string): Gathe
     ...wanted.flatMap(({ path, by }) => (by ? [path] : [])),
   ];
   const top = home && upFrom(home).find((each) => together.every((path) => isWithin(each, path)));
-  const placeOf = (path: string) => join(into, top && isWithin(top, path) ? relative(top, path) : basename(path));
+  // A setting may name a file elsewhere in place of one of the same name beside the script.
+  const apart = (path: string) => join(top && existsSync(join(top, basename(path))) ? "outside" : "", basename(path));
+  const placeOf = (path: string) => join(into, top && isWithin(top, path) ? relative(top, path) : apart(path));
   const atHome = home ? namesIn(home).map((name) => join(home, name)) : [];
   const pyproject = home && textOf(join(home, "pyproject.toml"));
   if (

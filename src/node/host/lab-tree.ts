@@ -1,5 +1,5 @@
 // What a copy of a lab holds.
-import { existsSync, lstatSync, readlinkSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { LIMITS } from "../../core/base/limits";
 import { attempt } from "../../core/base/problem";
@@ -48,8 +48,37 @@ export function treeOf(lab: string): Tree | undefined {
     add(`${path}-wal`, `${target}-wal`, visiting);
   }
 
+  /** npm links a workspace's package into `node_modules`, which must then be linked one package at a time. */
+  function addWorkspaces(path: string, from: string): boolean {
+    const entries = (folder: string) =>
+      attempt(() => readdirSync(join(from, folder), { withFileTypes: true })).value ?? [];
+    const scopes = entries("").filter(({ name }) => name.startsWith("@"));
+    const packages = ["", ...scopes.map(({ name }) => name)].flatMap((scope) =>
+      entries(scope).flatMap((entry) =>
+        entry.isFile() || scopes.some(({ name }) => name === entry.name)
+          ? []
+          : { entry, name: join(scope, entry.name) },
+      ),
+    );
+    const ownIn = ({ entry, name }: (typeof packages)[number]) => {
+      const target = entry.isSymbolicLink() && realOf(join(from, name));
+      return target && isWithin(lab, target) && !isWithin(realOf(from)!, target) ? target : undefined;
+    };
+    if (!packages.some(ownIn)) return false;
+    for (const { name } of [{ name: "" }, ...scopes]) tree.set(join(path, name), FOLDER);
+    for (const each of packages) {
+      const own = ownIn(each);
+      tree.set(
+        join(path, each.name),
+        own ? { kind: "link", target: own } : { kind: "dependency", target: join(from, each.name) },
+      );
+    }
+    return true;
+  }
+
   function addFolder(path: string, from: string, mode: number, visiting: string[]): void {
     if (CACHE.test(basename(path)) || basename(path).startsWith(SCRATCH_PREFIX)) return;
+    if (basename(path) === "node_modules" && addWorkspaces(path, from)) return;
     if (path !== lab && (PACKAGES.test(basename(path)) || isDependency(from)))
       return void tree.set(path, { kind: "dependency", target: from });
     tree.set(path, { kind: "folder", mode: (mode & 0o777) | 0o700 });

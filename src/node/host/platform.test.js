@@ -122,6 +122,22 @@ describe("a copy", () => {
     expect(await inCopy(platformIn(at("labs/a")), command("node s.js"))).toBe("7 undefined");
   });
 
+  test("has its own of a workspace's packages, and shares the others", async () => {
+    const at = folderWith({
+      "packages/desk/data": "real",
+      "node_modules/other/data": "shared",
+      "node_modules/@a/b/x": "",
+    });
+    fs.symlinkSync("../../packages/desk", at("node_modules/@a/desk"));
+    const copy = await platformIn(at()).copy();
+    onTestFinished(() => copy.remove());
+    const said = await output(
+      copy,
+      shell("cd node_modules; echo new > @a/desk/data; cat ../packages/desk/data other/data"),
+    );
+    expect([said, fs.readFileSync(at("packages/desk/data"), "utf8")]).toEqual(["new\nshared", "real"]);
+  });
+
   test("keeps Python from the real sources, and from writing to a linked environment", async () => {
     const site = ".venv/lib/python3.12/site-packages";
     const at = folderWith({
@@ -184,7 +200,13 @@ describe("a survey", () => {
     "lab/env/.env": "DATABASE_URL=postgres://me:secret@db/x",
     "lab/pyproject.toml": '[project.scripts]\ndesk = "pkg.main:run"',
     "lab/package.json": { scripts: { start: "node plain.js" } },
-    "lab/plain.js": "",
+    "lab/plain.js": 'throw new Error("../ is not allowed")',
+    "lab/web.py": "import os\nimport httpx",
+    "lab/web.js": "await fetch(process.env.API)",
+    "lab/json.py": 'load(here / "conf.json")',
+    "lab/conf.json": { db: "/tmp/x.db" },
+    "lab/yaml.py": 'load(here / "conf.yaml")',
+    "lab/conf.yaml": "db: postgres://me:secret@db/x",
     "lab/src/pkg/main.py": "",
     "lab/node_modules/p/i.js": "",
     "lab/loans.db": BINARY,
@@ -198,6 +220,7 @@ describe("a survey", () => {
 
   test("says whether a copy holds the server, and why not", async () => {
     const at = folderWith(FILES);
+    fs.symlinkSync(at("desk/s.js"), at("lab/link.js"));
     const rows = [
       ["python s.py", true],
       [`/x/.venv/bin/python ${at("lab/s.py")}`, true, undefined, { PATH: "/usr/bin:/bin", PYTHONPATH: "/tmp" }],
@@ -215,6 +238,14 @@ describe("a survey", () => {
       ["python s.py", true, `setting ${at("lab2/x.db")}`, { DB_PATH: `sqlite:///${at("lab2/x.db")}` }],
       ["python home.py", true, "setting ~/… (Path.home())"],
       ["python fixed.py", true, "setting /tmp/x.db"],
+      ["python json.py", true, "setting /tmp/x.db"],
+      ["python yaml.py", true, "address postgres://db"],
+      ["python web.py", true, "address httpx"],
+      ["node web.js", true, "address fetch"],
+      ["node link.js", false, "script ../desk/s.js"],
+      ["python s.py", true, "address PGHOST", { PGHOST: "db" }],
+      ["python s.py", true, "address SHOP_TOKEN", { SHOP_TOKEN: "abc" }],
+      ["python s.py", true, `setting ${at("desk")}`, { CALIBRE_LIBRARY_PATH: at("desk") }],
       ["node up.js", false, "setting ../desk/d.db"],
       ["python s.py https://me:secret@api.test/v1?key=1", true, "address https://api.test"],
       ["python env/s.py", true, "address postgres://db"],
@@ -310,7 +341,8 @@ describe("bringing a server in", () => {
     expect(referencedFiles(sourceOf(lab.files), lab.manifest).files).toEqual(lab.files);
     const platform = platformIn(folderWith(Object.fromEntries(lab.files))());
     const found = await platform.survey(config);
-    expect(found).toMatchObject({ canCopy: true, outside: null });
+    // Its key may open a service, which no copy holds.
+    expect(found).toMatchObject({ canCopy: true, outside: { reason: "address", what: "KEY" } });
     expect(await inCopy({ copy: () => copyOfFiles([...lab.files]) }, config)).toBe("7 00ff01fe 61");
     expect(await output(platform, config)).toBe("7 00ff01fe 61");
     expect(await platform.survey(config)).toEqual(found);

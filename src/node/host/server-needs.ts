@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve } from "node:path";
 import { asText, own, parseJson } from "../../core/base/json";
+import { isSecretName } from "../../core/lab/secrets";
 import type { Command } from "../../core/lab/server-config";
 import { withImports } from "../../core/lab/server-files";
 import { isDependency } from "./lab-tree";
@@ -20,13 +21,22 @@ const LOCAL_SCHEME = /\b(?:(?:sqlite|duckdb)[\w+]*:(?:\/\/\/)?|file:(?:\/\/)?)/g
 /** The groups leave out a login, a path and a query, any of which may be a secret. */
 const ADDRESS = /\b([a-z][\w+]+:\/\/)(?:\S*@)?([^\s/?"';]*)\S*|\b((?:host|server)=[\w.-]+(?=[ ;])|localhost:\d+)/gi;
 const DATABASE = /^(postgres|mysql|mariadb|mongodb|redis)[\w+]*:\/\//;
+/** Libraries whose whole use is to reach a service. */
+const CLIENTS =
+  "requests httpx aiohttp urllib.request smtplib imaplib psycopg2? asyncpg pymysql pymongo redis boto3 axios got undici pg mysql2? mongodb ioredis nodemailer @octokit/\\w+ (?:node:)?https";
+const CLIENT = new RegExp(
+  String.raw`\b(?:import|from|require)[ ("']+(${CLIENTS.replaceAll(" ", "|")})(?![\w-])|\b(fetch)\(`,
+);
+const SETTINGS_FILE = /\.(json|ya?ml|toml|ini|cfg|conf)$/;
+const SETTINGS_BYTES = 16_384;
 const TILDE = /^~(?=$|[/\\])/;
-const HOME = /Path\.home\(\)|expanduser|homedir\(\)|env\.HOME\b|environ\W+(get\W+)?HOME\b|\$\{?HOME\b/;
+const HOME =
+  /platformdirs|appdirs|user_data_dir|env-paths|Path\.home\(\)|expanduser|homedir\(\)|env\.HOME\b|environ\W+(get\W+)?HOME\b|\$\{?HOME\b/;
 /** Code that goes one folder above its own, and two. */
 const CLIMBS = [/\.parent\.parent|\.parents\[1|dirname\([\w.]*dirname|["']\.\.["']/, /(\.parent){3}|\.parents\[2/];
 /** These say where programs and certificates are, and not where data is. */
 const FOR_PROGRAMS =
-  /^((|PYTHON|NODE_|CLASS|GO|\w+_LIBRARY_)PATH|(PYTHON|JAVA_)HOME|VIRTUAL_ENV|(UV|PIP|NPM|SSL)_\w+|\w+_(CA_\w+|PROXY))$/i;
+  /^((|PYTHON|NODE_|CLASS|GO|(DY)?LD_LIBRARY_)PATH|(PYTHON|JAVA_)HOME|VIRTUAL_ENV|(UV|PIP|NPM|SSL)_\w+|\w+_(CA_\w+|PROXY))$/i;
 const SYSTEM = /^\/(dev|proc|bin|usr\/bin)\/|[/\\](python|node|uv)[\d.]*(\.exe)?$/;
 
 const named = (folder: string, word: string): Named => ({
@@ -84,13 +94,15 @@ function entryPoints({ command, args }: Command, folder: string, project: string
   ].filter(isFile);
 }
 
-/** The values in a .env file, the words of a shell script, and the quoted texts of any other. */
+/** The values in a .env file or another of settings, the words of a shell script, and the quoted texts of any other. */
 function wordsOf(file: string): { code: string; words: string[] } {
   const code = (textOf(file) ?? "").replace(/^[ \t]*(#|\/\/|\/?\*).*/gm, "");
   if (file.endsWith(".sh")) return { code, words: code.split(/[\s"'=;]+/) };
   const settings = [...code.matchAll(/^(?:export )?(\w+) *= *["']?([^"'\r\n]*)/gm)];
   if (basename(file).startsWith(".env"))
     return { code, words: settings.flatMap(([, name, value]) => (FOR_PROGRAMS.test(name!) ? [] : [value!])) };
+  if (SETTINGS_FILE.test(file))
+    return { code: "", words: [...code.matchAll(/[:=] *["']?([^"'\r\n,{}[\]]+)/g)].map(([, value]) => value!.trim()) };
   // `"data" / "loans.db"` and `join("data", "loans.db")` name one path.
   const joined = code.replace(/["'] *[/,] *["']/g, "/");
   const quoted = [code, joined].flatMap((text) =>
@@ -116,7 +128,7 @@ function namedBy(by: string, folder: string): Named[] {
     const found =
       all.find(({ path }) => statsOf(path) && !upFrom(by).includes(path)) ??
       all.find(({ path }) => isFile(`${path}.base64`));
-    return found ?? (isRooted(all[0]!) || word.startsWith("../") ? all[0]! : []);
+    return found ?? (isRooted(all[0]!) || /^(\.\.\/)+[\w.-]\S*$/.test(word) ? all[0]! : []);
   });
   const home = HOME.exec(code)?.[0];
   return [...places, ...(home ? [{ word: `~/… (${home})`, path: homedir() }] : [])].map((each) => ({ ...each, by }));
@@ -153,12 +165,18 @@ export function serverNeeds(lab: string, command: Command) {
     .map((each) => join(each, ".env"))
     .concat(inArgs.map(({ path }) => path));
   const secrets = [...new Set(dotenvs)].filter((path) => basename(path).startsWith(".env") && isFile(path));
-  const inFiles = [...scripts, ...secrets]
-    .flatMap((file) => namedBy(file, folder))
-    .filter((each) => !isInstalled(each));
+  const namedIn = (files: string[]) =>
+    files.flatMap((file) => namedBy(file, folder)).filter((each) => !isInstalled(each));
+  const inScripts = namedIn([...scripts, ...secrets]);
+  const ofSettings = [...inArgs, ...inEnv, ...inScripts]
+    .map(({ path }) => path)
+    .filter((path) => SETTINGS_FILE.test(path) && (statsOf(path)?.size ?? Infinity) < SETTINGS_BYTES);
+  const inFiles = [...inScripts, ...namedIn([...new Set(ofSettings)].filter((path) => !scripts.includes(path)))];
   const [address] = [...args, ...env, ...secrets.flatMap((file) => wordsOf(file).words)]
-    .concat(scripts.flatMap((file) => wordsOf(file).words.filter((word) => DATABASE.test(word))))
-    .flatMap((text) => [...text.replace(LOCAL_SCHEME, "").matchAll(ADDRESS)].map((match) => match.slice(1).join("")));
+    .concat([...scripts, ...ofSettings].flatMap((file) => wordsOf(file).words.filter((word) => DATABASE.test(word))))
+    .flatMap((text) => [...text.replace(LOCAL_SCHEME, "").matchAll(ADDRESS)].map((match) => match.slice(1).join("")))
+    .concat(scripts.flatMap((file) => CLIENT.exec(wordsOf(file).code)?.slice(1).join("") ?? []))
+    .concat(Object.keys(command.env).filter((name) => name.endsWith("HOST") || isSecretName(name)));
   const data = [...inArgs, ...inEnv, ...inFiles].filter(({ path }) => !scripts.includes(path));
   return { folder, project, flagged, given, scripts, secrets, data, address };
 }

@@ -12,6 +12,9 @@ import { packedIn, treeOf, type Tree } from "./lab-tree";
 import { isWithin, namesIn, placeIn, realOf, statsOf, textOf, withSlashes } from "./paths";
 import { isRelative, serverNeeds, type Named } from "./server-needs";
 
+/** The last is a run that `--cache` has kept. */
+const NO_DATA = /(\.log|-shm|\.base64|\/[\da-f]{16}\/[\da-f]{16}\.json)$/;
+
 const digests = new Map<string, { stamp: string; digest: string }>();
 const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
 
@@ -41,7 +44,7 @@ function dataFiles(lab: string, tree: Tree, places: string[]): string[] {
     const isData =
       named.has(file.replace(/-wal$/, "")) ||
       (folders.some((folder) => path.startsWith(folder + sep)) && !isLabs(withSlashes(relative(lab, path))));
-    return isData && !/(\.log|-shm|\.base64)$/.test(file) && !isSecretFile(basename(file)) ? [path] : [];
+    return isData && !NO_DATA.test(withSlashes(file)) && !isSecretFile(basename(file)) ? [path] : [];
   });
 }
 
@@ -53,7 +56,8 @@ export async function survey(names: readonly [string, ...string[]], command: Com
   // In a file, only the lab's known paths are made to point into the copy.
   const isOutside = ({ word, path, by }: Named) =>
     by && !isRelative(word) ? word.startsWith("~") || !names.some((name) => isWithin(name, path)) : !isInside(path);
-  const away = scripts.filter((path) => !isInside(path));
+  // A script that is only a link has its data beside its real self.
+  const away = scripts.map((path) => realOf(path) ?? path).filter((path) => !isInside(path));
   const imported =
     given.some(isOutside) || flagged.some(isOutside) || away.length === 0 ? [] : [relative(lab, away[0]!)];
   const places = data.flatMap((each) => (isOutside(each) ? [] : [placeIn(lab, each.path)!]));

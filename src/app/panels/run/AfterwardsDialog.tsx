@@ -8,6 +8,7 @@ import { schemasByPath } from "../../../core/checks/json-paths";
 import { caseFromRuns } from "../../../core/drafts/case-from-run";
 import { caseDraft, withCaseDraft, type CaseDraft, type TurnDraft } from "../../../core/edits/case-draft";
 import { changesBetween, checksFor, type Change } from "../../../core/explain/changes";
+import { lastingChanges } from "../../../core/lab/server-listing";
 import { caseName, type Tool } from "../../../core/lab/tools-file";
 import { callableTools } from "../../../core/lab/variant";
 import { FieldsForm } from "../../parts/forms/ValueForm";
@@ -17,7 +18,7 @@ import type { StageRun } from "../../state/stage/stage-run";
 import { Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
+import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Changes } from "../../views/Changes";
 import { ResultWell } from "../../views/ToolTurn";
 
@@ -63,6 +64,7 @@ export function AfterwardsDialog(props: { chain: readonly StageRun[]; isOfCase: 
     },
   });
   const tool = tools.find((each) => caseName(each) === call.tool);
+  const mayHarm = tool !== undefined && lastingChanges([tool]).length > 0;
 
   function choose(picked: Tool): void {
     const next = { tool: caseName(picked), args: likelyArguments(picked, chain) };
@@ -109,7 +111,7 @@ export function AfterwardsDialog(props: { chain: readonly StageRun[]; isOfCase: 
             ))}
           </select>
           <button className="button" disabled={!tool || isPending}>
-            {isPending ? t.afterwards.looking : t.tools.call}
+            {isPending ? t.afterwards.looking : mayHarm ? t.afterwards.callAnyway : t.tools.call}
           </button>
         </div>
         {tool && schemasByPath([tool.parameters]).size > 0 && (
@@ -123,6 +125,7 @@ export function AfterwardsDialog(props: { chain: readonly StageRun[]; isOfCase: 
           />
         )}
       </Form>
+      {mayHarm && <Note tone="warn">{t.afterwards.mayHarm(call.tool)}</Note>}
       {error && <ProblemNote problem={toProblem(error)} />}
       {data && !data.result.ok && <ResultWell result={data.result} />}
       {data?.result.ok && (

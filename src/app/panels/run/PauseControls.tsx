@@ -9,12 +9,15 @@ import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 
-function BeforeTool({ run, tool, typed, resume }: Extract<Pause, { before: "tool" }> & { run: StageRun }) {
+function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before: "tool" }> & { run: StageRun }) {
   const t = useWords();
   const session = useSession();
   const { runner } = tool;
   const asks = session.trust.needsApproval(tool);
   const isManual = tool.runner.kind === "manual";
+  // Only a model's call has an id.
+  const isLook = call.id === "";
+  const lasting = asks ? lastingChanges([tool]) : [];
   const setTyped = (text: string) => session.runs.typeResult(run, text);
   return (
     <Form
@@ -25,7 +28,11 @@ function BeforeTool({ run, tool, typed, resume }: Extract<Pause, { before: "tool
       <strong>
         {isManual ? t.pause.typeResult(tool.name) : asks ? t.pause.approve(tool.name) : t.pause.beforeTool(tool.name)}
       </strong>
-      {asks && lastingChanges([tool]).map((problem) => <Lasting key={problem.server} problem={problem} />)}
+      {isLook && <span>{t.afterwards.isLook}</span>}
+      {(isLook || lasting.length > 0) && <code className="clip">{`${tool.name}(${call.arguments})`}</code>}
+      {lasting.map((problem) => (
+        <Lasting key={problem.server} problem={problem} />
+      ))}
       {typed !== null && (
         <textarea
           aria-label={t.pause.result}
@@ -55,7 +62,7 @@ function BeforeTool({ run, tool, typed, resume }: Extract<Pause, { before: "tool
             {t.servers.always}
           </button>
         )}
-        {typed === null && (
+        {typed === null && !isLook && (
           <button type="button" className="button" onClick={() => setTyped("")}>
             {t.pause.byHand}
           </button>

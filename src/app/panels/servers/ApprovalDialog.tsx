@@ -14,6 +14,8 @@ import { Variables } from "./Variables";
 
 const ServerDialog = lazyPart("ServerDialog", () => import("./ServerDialog"));
 
+const StandInDialog = lazyPart("StandInDialog", () => import("./StandInDialog"));
+
 /** What a model's calls will act on. */
 function Footing({ name, config, approve }: { name: string; config: ServerConfig; approve: () => void }) {
   const words = useWords().servers.approval;
@@ -24,19 +26,21 @@ function Footing({ name, config, approve }: { name: string; config: ServerConfig
     queryFn: () => surveyOf({ name, config, values, platform: platformFor(open) }),
     gcTime: 0,
   });
-  if (config.reset) return <p>{words.isReset}</p>;
+  if (config.reset) return <p>{[data?.outside && words.isReal, words.isReset].filter(Boolean).join(" ")}</p>;
   if (data?.outside)
     return <Lasting problem={{ code: "changes-last", server: name, ...data.outside }} approve={approve} />;
   return data?.canCopy && <p>{words.isCopied}</p>;
 }
 
-export function ResetDialog() {
+/** What follows two of the offers of `Lasting`. */
+export function GuardDialog() {
   const { servers } = useSession();
-  const name = useServers((state) => state.resetting);
-  const close = () => servers.setState({ resetting: null });
+  const { name = "", by } = useServers((state) => state.guarding) ?? {};
+  const close = () => servers.setState({ guarding: null });
   return (
     <Boundary>
-      {name !== null && <ServerDialog edited={name} addsReset onSaved={() => servers.restart(name)} onClose={close} />}
+      {by === "reset" && <ServerDialog edited={name} addsReset onSaved={() => servers.restart(name)} onClose={close} />}
+      {by === "stand-ins" && <StandInDialog name={name} onClose={close} />}
     </Boundary>
   );
 }

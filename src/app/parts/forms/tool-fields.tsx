@@ -2,10 +2,10 @@
 import type { JsonObject } from "../../../core/base/json";
 import { schemasByPath } from "../../../core/checks/json-paths";
 import { caseName, type Tool } from "../../../core/lab/tools-file";
+import { callableTools } from "../../../core/lab/variant";
 import { useLabView } from "../session";
 import { TextBox } from "./entries";
 import { FieldsForm } from "./ValueForm";
-import { callableTools } from "../../../core/lab/variant";
 
 /** Under the names that cases use. */
 export const useLabTools = (): Tool[] =>

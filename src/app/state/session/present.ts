@@ -3,13 +3,13 @@ import { withoutPresentation } from "../../../core/edits/history";
 import { changedPaths } from "../../../core/files/merge";
 import { notify } from "../notices";
 import { prefer, presenting } from "../preferences";
+import { stalenessOf } from "../stage/stage-run";
 import { currentWords } from "../words";
 import type { SessionJob } from "./job";
 import type { SessionLab } from "./lab";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import { AT_THE_END, onStage, type SessionStage } from "./stage";
-import { stalenessOf } from "../stage/stage-run";
 import type { StageRuns } from "./stage-runs";
 
 export function openPresent(

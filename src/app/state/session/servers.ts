@@ -26,8 +26,8 @@ interface ServersState {
   lives: ReadonlyMap<string, Life>;
   /** The server whose approval the user is being asked for. */
   asking: { name: string; config: ServerConfig; done: () => void } | null;
-  /** The server that the user is giving a `reset`. */
-  resetting: string | null;
+  /** The server that the user is giving a `reset`, or stand-ins. */
+  guarding: { name: string; by: "reset" | "stand-ins" } | null;
   /** The latest frames and stderr of each server, by `trafficKey`. */
   traffic: ReadonlyMap<string, readonly Frame[]>;
 }
@@ -41,7 +41,7 @@ export function openServers({ signal, services }: Scope, lab: SessionLab, trust:
   const store = createStore<ServersState>(() => ({
     lives: new Map(),
     asking: null,
-    resetting: null,
+    guarding: null,
     traffic: new Map(),
   }));
   const traffic = new Map<string, Frame[]>();

@@ -20,6 +20,9 @@ import { madeFor, statesFor } from "../../../core/run/fork";
 import { replaying } from "../engines";
 import { offerUndo } from "../notices";
 import { batched, unlessAborted } from "../pacing";
+import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "../stage/stage-run";
+import { runOnStage, type StageRunPlan } from "../stage/stage-runner";
+import { openStageWorlds } from "../stage/stage-worlds";
 import { currentWords } from "../words";
 import type { SessionHost } from "./host";
 import type { SessionLab } from "./lab";
@@ -30,9 +33,6 @@ import { openRunPanel, typedIn } from "./run-panel";
 import type { Scope } from "./scope";
 import { shownAmong, type SessionScreen } from "./screen";
 import type { SessionServers } from "./servers";
-import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "../stage/stage-run";
-import { runOnStage, type StageRunPlan } from "../stage/stage-runner";
-import { openStageWorlds } from "../stage/stage-worlds";
 import type { Trust } from "./trust";
 
 interface Parts {

@@ -2,9 +2,9 @@
 import { createStore } from "zustand/vanilla";
 import { beatsOf } from "../../../core/run/beats";
 import { presenting } from "../preferences";
+import { chainFrom, isMain, type StageRun } from "../stage/stage-run";
 import type { SessionLab } from "./lab";
 import { selectedAmong, shownAmong, type SessionScreen } from "./screen";
-import { chainFrom, isMain, type StageRun } from "../stage/stage-run";
 import type { StageRuns } from "./stage-runs";
 
 /** `position` may be one past the last beat so far, which shows the next as soon as it comes. */
