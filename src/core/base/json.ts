@@ -43,7 +43,8 @@ export function wrapLongIntegers(text: string): string {
 }
 
 export const WRAPPED_INTEGER = /\{\s*"#digits": ?"(-?[1-9]\d{15,299})"\s*\}/g;
-export const unwrapLongIntegers = (text: string): string => text.replace(WRAPPED_INTEGER, "$1");
+export const unwrapLongIntegers = (text: string): string =>
+  text.includes("#digits") ? text.replace(WRAPPED_INTEGER, "$1") : text;
 
 /** For whatever a model, a server or a person reads. `JSON.stringify` is only for what we alone read back. */
 export const jsonText = (value: unknown, indent?: number | string): string =>

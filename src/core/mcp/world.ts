@@ -134,6 +134,7 @@ export class World {
   }
 
   async end(): Promise<void> {
+    if (this.pools.size === 0) return;
     const held = [...this.held.values()];
     const isChanged = held.some(({ lease }) => lease.copy && lease.isChanged);
     this.held.clear();

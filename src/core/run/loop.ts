@@ -1,3 +1,4 @@
+import { callableTools } from "../lab/variant";
 import { askModel } from "./ask-model";
 import type { Ending, Run } from "./events";
 import { finishReply } from "./final-reply";
@@ -23,7 +24,7 @@ async function answerUser(run: RunState): Promise<Ending> {
 }
 
 async function answerEachTurn(run: RunState): Promise<Ending> {
-  if (!run.options.firstReplyOnly) await enterWorld(run);
+  if (!run.options.firstReplyOnly && callableTools(run.variant).length > 0) await enterWorld(run);
   await runOpenCalls(run, run.options.messages.at(-1));
   let ending = await answerUser(run);
   await lookAfterwards(run, 0);

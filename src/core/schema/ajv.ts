@@ -15,7 +15,7 @@ import {
 import { lenientRegExp, patternProblem } from "../base/pattern";
 import type { SchemaError } from "../base/schema-error";
 import { errorText } from "../base/text";
-import { withStandIns } from "./stand-ins";
+import { asFloats } from "./as-floats";
 import type { SchemaFault } from "./validator";
 import { subschemas } from "./walk";
 import addFormats from "ajv-formats";
@@ -159,7 +159,7 @@ function toSchemaError(error: ErrorObject<string, JsonObject>, paths: Map<unknow
 }
 
 export const checkSchema = (written: JsonObject): SchemaFault | null =>
-  withStandIns(written, (schema) => {
+  asFloats(written, (schema) => {
     const entry = compiled(schema);
     return "fault" in entry ? entry.fault : null;
   });
@@ -177,4 +177,4 @@ function errorsIn({ schema, value }: { schema: JsonObject; value: Json }): Schem
 }
 
 /** Blocks for as long as a pattern takes: each platform wraps it in a time limit. */
-export const validateValue = (schema: JsonObject, value: Json) => withStandIns({ schema, value }, errorsIn);
+export const validateValue = (schema: JsonObject, value: Json) => asFloats({ schema, value }, errorsIn);

@@ -1,4 +1,5 @@
 import { own, type JsonObject } from "../base/json";
+import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
 import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
@@ -132,6 +133,8 @@ function checkNotStoodIn(events: readonly RunEvent[], checks: readonly Check[]):
     fail({ code: "stood-in", tool: stoodIn.call.name });
 }
 
+const parametersOf = memo((tools: readonly ScoredTool[]) => schemasByPath(tools.map(({ parameters }) => parameters)));
+
 const UNASKED = { script: async () => ({ pass: false }), judge: async () => ({ pass: false }) };
 
 async function checkTurns(
@@ -141,8 +144,9 @@ async function checkTurns(
 ): Promise<Check[]> {
   const checks: Check[] = [];
   const replies: string[] = [];
-  const schemas = schemasByPath((scorers.tools ?? []).map(({ parameters }) => parameters));
-  const standard = { ...task, compare: withDecimals(task.compare ?? NO_RULES, schemas) };
+  const { tools = [] } = scorers;
+  const standard =
+    tools.length > 0 ? { ...task, compare: withDecimals(task.compare ?? NO_RULES, parametersOf(tools)) } : task;
   let state: JsonObject = {};
   for (const [index, { expect, events, observed, isInvalid, isAnswered }] of turns.entries()) {
     replies.push(observed.text);

@@ -4,10 +4,10 @@ import { WRAPPED_INTEGER, wrapLongIntegers } from "../base/json";
  * Does work that knows only floats, to which two long ids may be the same. Each long integer of the input gets a float
  * of its own, in the same order, and has its digits back in the output.
  */
-export function withStandIns<Input, Output>(input: Input, work: (input: Input) => Output): Output {
+export function asFloats<Input, Output>(input: Input, work: (input: Input) => Output): Output {
   const text = JSON.stringify(input);
+  if (!text.includes("#digits")) return work(input);
   const integers = new Set(Array.from(text.matchAll(WRAPPED_INTEGER), (found) => BigInt(found[1]!)));
-  if (integers.size === 0) return work(input);
   const floats = new Map<string, string>();
   let last = -Number.MAX_VALUE;
   for (const integer of [...integers].toSorted((a, b) => Number(a - b))) {
