@@ -264,7 +264,7 @@ export const problems: ProblemWords = {
         address: `it may reach another system, through \`${what}\``,
         script: `\`${what}\` is outside the lab`,
         setting: `it uses \`${what}\`, which is outside the lab`,
-        program: `\`${what}\` is a program outside the lab`,
+        program: `\`${what}\` runs no script of the lab`,
         "too-large": "the lab's folder is too large to copy",
         "no-start": "it does not start in one",
       }[reason]

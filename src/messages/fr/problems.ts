@@ -272,7 +272,7 @@ export const problems: ProblemWords = {
         address: `il peut joindre un autre système, par \`${what}\``,
         script: `\`${what}\` est hors de l’atelier`,
         setting: `il utilise \`${what}\`, qui est hors de l’atelier`,
-        program: `\`${what}\` est un programme hors de l’atelier`,
+        program: `\`${what}\` n’exécute aucun script de l’atelier`,
         "too-large": "le dossier de l’atelier est trop gros pour être copié",
         "no-start": "il ne démarre pas dans une copie",
       }[reason]
