@@ -153,8 +153,9 @@ export class Workbench {
   async drop(...files) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
+    // On the page's edge. An editor may be replaced as it loads, and a drop on an element that has gone is lost.
     for (const type of ["dragEnter", "dragOver", "drop"])
-      await session.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
+      await session.send("Input.dispatchDragEvent", { type, x: 2, y: 2, data });
   }
 
   async download(click) {
