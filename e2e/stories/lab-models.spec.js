@@ -37,6 +37,14 @@ test("a shared lab's cloud model is named in the header, and asked nothing until
   await expect(page.getByText("“dear” is better than “plain”.")).toBeVisible();
   await app.button("Options").click();
   await page.getByLabel("Compare with").selectOption("dear");
+  // A read waits for the write before it, which a reload in the same instant would cut short.
+  await page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await done(indexedDB.open("etabli"));
+    await done(database.transaction("rules").objectStore("rules").getAll());
+    database.close();
+  });
   await page.reload();
   await expect(page.getByText("“plain” is worse than “dear”.")).toBeVisible();
   await app.button("Run bench").click();
