@@ -18,7 +18,9 @@ export default defineConfig({
   },
   projects: [
     { name: "stories", testDir: "e2e/stories" },
-    { name: "engines", testDir: "e2e/engines", workers: 1 },
+    // Each of these two goes one test at a time, beside the other.
+    { name: "engines", testDir: "e2e/engines", testIgnore: "export.spec.js", workers: 1 },
+    { name: "engines-export", testDir: "e2e/engines", testMatch: "export.spec.js", workers: 1 },
     { name: "browsers", testDir: "e2e/browsers", workers: 1 },
     { name: "install", testDir: "e2e/install", workers: 1 },
     // Only under `npm run regress`, which names the lab.
