@@ -38,6 +38,10 @@ export type CheckVerdict = {
   logs?: string[];
   /** It passed only by a text that is inside a longer word. */
   insideWord?: string;
+  /** The answer that the reply was read as giving, and null if it gives none. */
+  read?: string | null;
+  /** Code cannot tell. It has then not passed. */
+  unsure?: true;
 };
 
 /** What a check can ask of others. Each rejects if it gets no answer. */
