@@ -8,6 +8,7 @@ const FOLDERS = [
   "core/base",
   "core/schema",
   "core/files",
+  "core/answers",
   "core/checks",
   "core/cases",
   "core/lab",

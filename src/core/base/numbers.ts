@@ -27,6 +27,8 @@ const FORMS: [pattern: string, toPlain: (text: string) => string][] = [
     (text) => text.replaceAll(".", "").replace(",", "."),
   ],
   [String.raw`(?<!\d,)${grouped(",")}(?:\.\d+)?(?!,\d)`, (text) => text.replaceAll(",", "")],
+  // India groups by two, before the last three.
+  [String.raw`(?<!\d,|\[)[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?(?!,?\d)`, (text) => text.replaceAll(",", "")],
   // In brackets, or with two commas or two points, it is a list or a version, whose numbers stand alone.
   [String.raw`(?<!\d[.,]|\[)\d+,\d+(?![.,]?\d)`, (text) => text.replace(",", ".")],
   [String.raw`(?:(?<!\d\.)\d+\.\d+(?!\.?\d)|(?<![\p{L}.)])\.\d+|\d+)(?:e[+-]?\d{1,3}(?!\w))?`, (text) => text],
@@ -45,10 +47,6 @@ export const numbersIn = (text: string): WrittenNumber[] =>
     const exact = digits.length > 15 && parseJson(signed);
     return { value: isLongInteger(exact) ? exact : Number(signed), digits, start, end: start + whole.length };
   });
-
-/** The 2 of m2 or CO2 is part of a word. */
-export const lastNumberIn = (text: string): Numeric | undefined =>
-  numbersIn(text).findLast(({ start }) => !/[a-z]/i.test(text[start - 1] ?? ""))?.value;
 
 /** A float counts as it is written: 6.022e23 ends in zeros. */
 const asBigInt = (value: Numeric): bigint =>

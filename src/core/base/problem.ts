@@ -111,7 +111,8 @@ export interface ProblemValues {
   "not-judged": Nothing;
   "call-refused": { tool: string };
   "inside-word": { variant: string; passes: number; parts: string[] };
-  "several-answers": { variant: string; passes: number };
+  "not-of-kind": { answer: string; kind: string };
+  "not-a-label": { answer: string; labels: string[] };
   "answer-not-alone": { columns: string[] };
   "long-answers": { cases: number; words: number };
   "ambiguous-date": { column: string; value: string };

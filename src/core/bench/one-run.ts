@@ -45,6 +45,7 @@ export async function makeRun(
 export const scorePlanned = async (planned: PlannedRun, run: Run, scorers: Scorers): Promise<Result> => ({
   case: planned.case.id,
   caseHash: planned.case.hash,
+  readAs: planned.case.readAs,
   repeat: planned.repeat,
   input: labelOf(planned.case),
   ...(isAmongExamples(planned.variant, planned.case) && { seen: true }),

@@ -3,9 +3,10 @@ import { LIMITS } from "../base/limits";
 import type { Settings } from "../lab/manifest";
 import type { Result } from "../score/score";
 import type { Origin, RunIdentity } from "./identity";
+import type { Case } from "../cases/task";
 
 /** Goes up when a check would judge the same reply otherwise. Stored runs are then scored again. */
-export const SCORING = 3;
+export const SCORING = 4;
 
 export interface StoredResult extends Origin, Pick<RunIdentity, "series" | "inputHash"> {
   scoring?: number;
@@ -31,6 +32,10 @@ export const storedUnder = (results: Results, series: string, caseId: string, ke
     .get(series)
     ?.byCase.get(caseId)
     ?.find(({ runKey }) => runKey === key);
+
+/** Scoring it again would change nothing. */
+export const isScoredFor = (result: Result, now: Case): boolean =>
+  result.caseHash === now.hash && result.readAs === now.readAs;
 
 /** The run was made to its end, though a check may have failed to score it. */
 export const isWhole = ({ error, isUnscored, isCut }: Result): boolean => !isCut && (!error || isUnscored === true);

@@ -1,5 +1,5 @@
 // What is odd in a cases file that can still be run.
-import { asText, jsonText, own, plain, type Json } from "../base/json";
+import { jsonText, plain, type Json } from "../base/json";
 import type { Place, Problem } from "../base/problem";
 import { wordCount } from "../base/text-match";
 import { anyItem } from "../checks/json-paths";
@@ -8,6 +8,9 @@ import { isAnswerName, LEFT_OUT } from "./column-names";
 import { forbids, type Columns, type Shapes } from "./columns";
 import { isBlank } from "./row-expect";
 import { turnsOf, type Case } from "./task";
+import { ANSWER } from "../checks/answer-check";
+import { keysOfCase } from "./answer-column";
+import { numberKey } from "../answers/number";
 
 const MOST_WARNINGS = 5;
 const TOTAL = /^((grand )?totals?|total général|totaux|sum|somme)\s*:?$/i;
@@ -36,10 +39,8 @@ export function leftOutWarning(rows: readonly Row[], skipped: number, file: stri
 const LONGEST_ANSWER = 12;
 
 function longAnswers(cases: readonly Case[]): Problem[] {
-  const long = cases.filter(({ expect: { fields, states = [] }, answerField = "" }) => {
-    const answers = [...states, asText(own(fields, answerField))].filter(Boolean);
-    return answers.length > 0 && answers.every((answer) => wordCount(answer) > LONGEST_ANSWER);
-  });
+  const isLong = (keys: string[]) => keys.every((key) => wordCount(key) > LONGEST_ANSWER && !numberKey(key));
+  const long = cases.filter((each) => !each.isAnswerExact && keysOfCase(each).some(isLong));
   return long[0] ? [{ code: "long-answers", cases: long.length, words: LONGEST_ANSWER, at: long[0].at }] : [];
 }
 
@@ -58,7 +59,10 @@ export function caseWarnings(
   const forbidden = fields
     .filter(({ field, value }) => forbids(paths.get(anyItem(field)) ?? {}, value))
     .map(({ value, ...rest }): Problem => ({ code: "expected-forbidden", ...rest, value: jsonText(value) }));
-  const isKnown = (field: string) => properties.has(field) || paths.has(anyItem(field));
+  const isKnown = (field: string) =>
+    properties.has(field) ||
+    paths.has(anyItem(field)) ||
+    (field === columns.answer && (properties.size === 1 || properties.has(ANSWER)));
   const strangers = [...new Set(fields.map(({ field }) => field))].filter(
     (field) => properties.size > 0 && !isKnown(field),
   );

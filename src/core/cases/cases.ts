@@ -2,7 +2,7 @@
 import type { Message } from "../base/chat";
 import { asList, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { isNumeric, type Numeric } from "../base/numbers";
-import { attempt, fail, placed, type Problem } from "../base/problem";
+import { attempt, fail, placed, type FormatName, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { withDecimals, type Rules } from "../checks/compare";
 import { readExpect, typedCheck, withShared, type Expect } from "../checks/expect";
@@ -27,6 +27,9 @@ import type { MarkRow } from "./marks";
 import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
 import { askedIn, expectationsKey, type Case, type Task, type Turn } from "./task";
 import { INPUT_VARIABLE } from "./variables";
+import { withAnswers } from "./answer-column";
+import type { Answers } from "../answers/kinds";
+import { keysIn } from "../checks/answer-check";
 
 export interface ReadCases {
   /** Without those that a model suggested and the user has yet to confirm. */
@@ -44,6 +47,7 @@ export interface CaseContext extends Omit<OwnNames, "properties">, Shapes {
   /** What every case gets. */
   checks: Expect;
   compare: Rules;
+  answers: Answers;
   marks: readonly MarkRow[];
 }
 
@@ -101,6 +105,13 @@ function turnsAre({ rows }: CaseRows, { properties }: Shapes): "turns" | "lists"
   return !isField && given.flatMap(asList).some((turn) => own(turn, "input") !== undefined) ? "turns" : "lists";
 }
 
+/** Beside rows that have `expect`, some have only an answer. */
+const hasFlatRows = ({ rows }: CaseRows): boolean =>
+  rows.some(
+    ({ values }) =>
+      isBlank(values.expect) && Object.keys(values).some((column) => isAnswerName(column) && !isBlank(values[column])),
+  );
+
 /** A first column that only numbers the rows, as a data frame's index does. */
 function isRowNumber({ rows }: CaseRows, column: string): boolean {
   if (!/^(unnamed: \d+|index|idx|level_0|#|n°|no\.)$/i.test(column)) return false;
@@ -128,6 +139,12 @@ function inputOf(cell: Field, text: string): string {
   return isNumeric(cell.value) ? asWritten(cell.value, text) : cell.text();
 }
 
+const SETS_WITH_KEYS: FormatName[] = ["openai-evals", "chat", "instructions"];
+
+/** Stored baselines know the key of an imported set as the check `states`. */
+const asStated = ({ answer, ...others }: Expect): Expect =>
+  answer === undefined ? others : { ...others, states: keysIn(answer) };
+
 export function readCases(written: CaseRows, context: CaseContext): ReadCases {
   const { source, file, variables, paths } = context;
   const compare = withDecimals(context.compare, paths);
@@ -138,8 +155,13 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
   const top = { file, line: isTable ? table.headerLine : first.line };
   const columns = placed(
     () => top,
-    () => interpretColumns(tellingColumns(table, context), context, { ...context, turnsAre: turnsAre(table, context) }),
+    () =>
+      interpretColumns(tellingColumns(table, context), context, {
+        turnsAre: turnsAre(table, context),
+        hasFlatRows: hasFlatRows(table),
+      }),
   );
+  const isImported = table.foreign?.some((format) => SETS_WITH_KEYS.includes(format));
   const idOf = idMaker(table.rows);
   const historyFiles = new Map<string, Message[]>();
   const historyFile = (path: string): Message[] =>
@@ -177,14 +199,16 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
     const row = new Field({ value: values, placeOf: () => at });
     const input = columns.input === null ? "" : inputOf(row.at(columns.input), text);
     const turns = laterTurns(row.at("turns"), text);
+    const expect = readExpect(writtenExpect(row, columns, paths, isTable), source);
     const task: Task = {
       input,
       history: historyOf(row.at("history"), historyFile),
-      expect: withShared(readExpect(writtenExpect(row, columns, paths, isTable), source), context.checks),
+      expect: withShared(isImported ? asStated(expect) : expect, context.checks),
       ...(variables.length > 0 && { vars: valuesOf(row, text, input) }),
       ...(turns.length > 0 && { turns }),
       ...(compare.size > 0 && { compare }),
       ...(columns.answer !== undefined && { answerField: columns.answer }),
+      ...(isImported && expect.answer !== undefined && { isAnswerStated: true }),
     };
     const content = askedIn(task);
     const id = idOf(row, content);
@@ -203,11 +227,12 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
   // With all its checks left out, any reply would pass.
   const isEmptied = ({ row, value }: (typeof rows)[number]) =>
     !isBlank(row.values[LEFT_OUT]) && value !== undefined && Object.keys(value.expect).length === 0;
-  const cases = rows.flatMap((each) => (isEmptied(each) ? [] : (each.value ?? [])));
+  const read = rows.flatMap((each) => (isEmptied(each) ? [] : (each.value ?? [])));
+  const { cases, problems } = withAnswers(read, context);
   const leftOut = leftOutWarning(confirmed, rows.filter(isEmptied).length, file);
   if (leftOut && rows.every(isEmptied)) fail(leftOut);
   const warnings = [...(leftOut ? [leftOut] : []), ...caseWarnings(table, cases, columns, top, context)];
   if (confirmed.length < filled.length)
     warnings.push({ code: "unconfirmed-cases", count: filled.length - confirmed.length, at: { file } });
-  return { cases, problems: rows.flatMap((row) => row.problem ?? []), warnings, columns };
+  return { cases, problems: [...rows.flatMap((row) => row.problem ?? []), ...problems], warnings, columns };
 }

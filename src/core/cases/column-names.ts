@@ -62,6 +62,15 @@ export function misspeltCheck(column: string): string | null {
 export const isAnswerName = (column: string): boolean =>
   ANSWER_NAMES.some((name) => bare(name) === bare(column.replace(EXPECTED_AFFIX, "") || column));
 
+/** The others may be one field among several, as an invoice's `reference` is. */
+export const isSurelyAnswer = (column: string): boolean =>
+  isAnswerName(column) && !/^(label|target|reference)$/.test(bare(column));
+
+export const isRemarkName = (column: string): boolean =>
+  /^(source|origine?|provenance|comment|commentaire|remark|remarque|note|annotator|annotateur|split|dataset)s?$/.test(
+    bare(column),
+  );
+
 /** The names that a lab itself gives to columns. They win over the format's. */
 export interface OwnNames {
   chosenInput: string | null;

@@ -23,6 +23,8 @@ import {
   fieldIn,
   INPUT_NAMES,
   isAnswerName,
+  isRemarkName,
+  isSurelyAnswer,
   misspeltCheck,
   type OwnNames,
 } from "./column-names";
@@ -41,7 +43,7 @@ export interface Columns {
   input: string | null;
   checks: string[];
   fields: string[];
-  /** The lone field, if a reply in plain text may state it. */
+  /** The lone expected field. */
   answer?: string;
   hasTurns: boolean;
   unused: string[];
@@ -93,11 +95,17 @@ export function inputColumn(columns: readonly string[], { chosenInput: chosen, v
   );
 }
 
+/** Beside the answer, or beside any other expected column, a sheet also says where a row comes from. */
+function withoutRemarks(columns: string[]): string[] {
+  const [answers, others] = [columns.filter(isSurelyAnswer), columns.filter((column) => !isRemarkName(column))];
+  return answers.length === 1 ? answers : others.length > 0 ? others : columns;
+}
+
 /** `turnsAre` tells what the column of that name holds, which in an older file may be an expected field. */
 export function interpretColumns(
   columns: readonly string[],
   own: OwnNames,
-  { hasSchema, turnsAre }: { hasSchema: boolean; turnsAre: "turns" | "lists" | "other" },
+  { turnsAre, hasFlatRows }: { turnsAre: "turns" | "lists" | "other"; hasFlatRows: boolean },
 ): Columns {
   const input = inputColumn(columns, own);
   const others = columns.filter((column) => column !== input && !own.variables.includes(column));
@@ -109,12 +117,13 @@ export function interpretColumns(
   const rest = others.filter((column) => !checks.includes(column) && !(column === "turns" && turnsAre === "turns"));
   const named = rest.filter((column) => own.properties.has(column) && !reserved.includes(column));
   const free = rest.filter((column) => !named.includes(column) && !BOOKKEEPING.includes(column));
-  const isOpen = named.length === 0 && !isFull && !checks.some((column) => BARE_CHECKS.includes(column));
-  const fields = !isOpen ? named : checks.length === 0 ? free : free.filter(isAnswerName);
+  const isOpen = named.length === 0 && (isFull ? hasFlatRows : !checks.some((column) => BARE_CHECKS.includes(column)));
+  const fields = !isOpen ? named : checks.length === 0 && !isFull ? withoutRemarks(free) : free.filter(isAnswerName);
   const hasTurns = turnsAre === "turns" || (turnsAre === "lists" && !fields.includes("turns"));
-  const isAnswer = isOpen && !hasSchema && fields.length === 1 && isAnswerName(fields[0]!);
+  const [lone, ...more] = [...fields, ...checks.flatMap((column) => fieldIn(column) ?? [])];
+  const isAnswer = more.length === 0 && (fields.length === 1 || !/[.[]/.test(lone ?? ""));
   const unused = free.filter((column) => !fields.includes(column) && !(hasTurns && column === "turns"));
-  return { input, checks, fields, answer: isAnswer ? fields[0] : undefined, hasTurns, unused };
+  return { input, checks, fields, answer: isAnswer ? lone : undefined, hasTurns, unused };
 }
 
 /** The JSON types that a schema allows, or none if it does not say. */

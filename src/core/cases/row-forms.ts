@@ -46,11 +46,11 @@ function asked(messages: readonly JsonObject[]): JsonObject {
   return { input: textOf(last), ...(messages.length > 1 && { history: messages.slice(0, -1) }) };
 }
 
-/** A JSON object is expected field by field, and a text as whole words. */
+/** A JSON object is expected field by field, and a text is the answer. */
 function answered(answers: readonly Json[]): JsonObject {
   const [only, ...others] = answers.map((answer) => (typeof answer === "string" ? parseJson(answer) : answer));
   if (isObject(only) && others.length === 0) return { fields: only };
-  return { states: answers.map((answer) => plain(answer).trim()).filter(Boolean) };
+  return { answer: answers.map((answer) => plain(answer).trim()).filter(Boolean) };
 }
 
 function called(calls: readonly Json[]): JsonObject {

@@ -14,7 +14,7 @@ export interface Turn {
 }
 
 /** The optional parts are missing where a lab does not use them, and then enter no hash. */
-export interface Task extends Turn, Standard {
+export interface Task extends Turn, Omit<Standard, "input"> {
   history: Message[];
   /** One for each of the lab's variables. */
   vars?: JsonObject;
@@ -27,6 +27,8 @@ export interface Case extends Task {
   id: string;
   /** Covers the expectations too. */
   hash: string;
+  /** A hash of how answers are read, which depends on the other cases. */
+  readAs?: string;
   at: Place;
   /** Its place among the rows of its file, from 0. */
   row: number;

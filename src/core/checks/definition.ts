@@ -5,6 +5,7 @@ import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import type { ExpectedCall, TriedCall } from "./call-matching";
 import type { Rules } from "./compare";
+import type { Answers } from "../answers/kinds";
 
 /** What the model did in answer to one message of the user. */
 export interface Observed {
@@ -27,8 +28,15 @@ export interface Observed {
 /** How a case compares. */
 export interface Standard {
   compare?: Rules;
-  /** The expected field that a reply in plain text may state. */
+  /** What was asked. */
+  input?: string;
+  /** The expected field that is the case's answer. */
   answerField?: string;
+  /** An imported set's answers are under `states`, where stored baselines know them. */
+  isAnswerStated?: true;
+  /** Free text and lists in that field are compared as they are. */
+  isAnswerExact?: boolean;
+  answers?: Answers;
 }
 
 export type Script = { file: string; source: string };
@@ -144,11 +152,9 @@ export type CheckDefinition<Value> = {
   /** Its value in a case that is made from a run. `usual` is its value in another case. By default, left blank. */
   fromRun?(run: Observed, usual: Json, standard: Standard): Json;
   /** What has already failed in the complete members of a reply that is still being written. */
-  failedSoFar?(expected: Value, json: JsonObject, rules: Rules): Judged[];
+  failedSoFar?(expected: Value, json: JsonObject, standard: Standard): Judged[];
   /** If it compares under the lab's rules: the values that they apply to, and those that a result set side by side. */
   structure?: { values(expected: Value): Json[]; pairs(line: Judged): ComparedValue[] };
-  /** The answers that a result looked for in the reply's words. */
-  statedAnswers?(line: Judged, reply: string): Json[];
   /** The tools and parameters that it names, which are checked before any run. `firstTool` is the check `tool` beside it. */
   namedCalls?(expected: Value, firstTool?: string): NamedCall[];
   /** The tools that a result's `expected` asks for. */

@@ -3,7 +3,6 @@ import { isObject, plain, type Json, type JsonObject } from "../base/json";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import { isBlank, structured } from "./check-values";
-import type { Rules } from "./compare";
 import type {
   CheckDefinition,
   CheckServices,
@@ -95,10 +94,10 @@ export function passesAtOnce(expect: Expect, run: Observed, standard: Standard):
   return known.length === all.length ? true : null;
 }
 
-export function failedSoFar(expect: Expect, json: JsonObject, rules: Rules): Check[] {
+export function failedSoFar(expect: Expect, json: JsonObject, standard: Standard): Check[] {
   const failed: Check[] = [];
   for (const { key, entry, value } of checksIn(expect))
-    for (const line of entry.failedSoFar?.(value, json, rules) ?? []) failed.push(lineOf(key, line));
+    for (const line of entry.failedSoFar?.(value, json, standard) ?? []) failed.push(lineOf(key, line));
   return failed;
 }
 

@@ -1,14 +1,14 @@
 // The table of checks. An entry says how a check is read, scored and worded, so a new one is one entry.
-import { asObject, isObject, plain, type Json } from "../base/json";
-import { statesAnswer } from "../base/text-match";
+import { asObject, plain, type Json } from "../base/json";
 import { readFile } from "../files/files";
 import { afterwardsCheck } from "./afterwards";
 import { CALL_CHECKS } from "./call-checks";
-import { asIs, defineCheck, literal, orNothing, readSchema } from "./check-values";
+import { asIs, defineCheck, listed, literal, orNothing, readSchema } from "./check-values";
 import { isSame, NO_RULES } from "./compare";
-import type { Observed, Script, Standard } from "./definition";
+import type { Judged, Observed, Script, Standard } from "./definition";
 import { valueAtPath } from "./json-paths";
-import { TEXT_CHECKS } from "./text-checks";
+import { literals, oneOrAll, TEXT_CHECKS, textOrList } from "./text-checks";
+import { judgeAnswer, keysIn, type Reply } from "./answer-check";
 
 function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: Standard): Json {
   const names = Object.keys(asObject(usual));
@@ -17,6 +17,12 @@ function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: S
     return value === undefined ? [] : [[name, value] as const];
   });
   return Object.fromEntries(fields);
+}
+
+function judgeField([part, expected]: [string, Json], run: Reply, standard: Standard): Judged {
+  if (part === standard.answerField) return { part, ...judgeAnswer(expected, run, standard) };
+  const actual = valueAtPath(run.json, part);
+  return { part, pass: isSame(expected, actual, standard.compare ?? NO_RULES, part), expected, actual };
 }
 
 const FIELDS = defineCheck({
@@ -31,31 +37,18 @@ const FIELDS = defineCheck({
   control: "fields",
   hasBareColumn: true,
   read: (field) => field.object(),
-  judge: (fields, { json, text }, { compare = NO_RULES, answerField }) =>
-    Object.entries(fields).map(([part, expected]) => {
-      const isStated = part === answerField && !isObject(json);
-      const actual = isStated ? text.trim() : valueAtPath(json, part);
-      const pass = isSame(expected, isStated ? json : actual, compare, part);
-      return {
-        part,
-        pass: pass || (isStated && !Array.isArray(json) && statesAnswer(text, plain(expected))),
-        expected,
-        actual,
-      };
-    }),
+  judge: (fields, run, standard) => Object.entries(fields).map((field) => judgeField(field, run, standard)),
   brief: (fields) => Object.values(fields).map(plain),
   show: orNothing,
   barest: (fields) => ({ fields }),
   fromRun: fieldsFromRun,
   takesActual: true,
   readsJson: true,
-  failedSoFar: (fields, json, rules) =>
-    Object.entries(fields).flatMap(([part, expected]) => {
-      const actual = valueAtPath(json, part);
-      return actual === undefined || isSame(expected, actual, rules, part)
-        ? []
-        : { part, pass: false, expected, actual };
-    }),
+  failedSoFar: (fields, json, standard) =>
+    Object.entries(fields)
+      .filter(([part]) => valueAtPath(json, part) !== undefined)
+      .map((field) => judgeField(field, { text: "", json }, standard))
+      .filter(({ pass, unsure }) => !pass && !unsure),
   structure: {
     values: (fields) => [fields],
     // A result has null for a field that the reply lacks.
@@ -63,11 +56,29 @@ const FIELDS = defineCheck({
       { path, expected, actual: actual === null && !(pass && expected === null) ? undefined : actual },
     ],
   },
-  statedAnswers: ({ expected, actual }, reply) => (actual === reply.trim() ? [expected] : []),
 });
 
 /** In the order of a result's lines. */
 export const CHECK_TABLE = {
+  answer: defineCheck({
+    frenchName: "réponse",
+    label: { en: "Gives the answer", fr: "Donne la réponse" },
+    hint: {
+      en: "the answer, or a JSON list of accepted ones",
+      fr: "la réponse, ou une liste JSON de réponses acceptées",
+    },
+    failure: { en: "wrong answer", fr: "mauvaise réponse" },
+    role: "answer",
+    control: "texts",
+    fromCell: textOrList,
+    read: (field) => oneOrAll(literals(field)),
+    judge: (expected, run, standard) => [judgeAnswer(expected, run, standard)],
+    brief: (expected) => [keysIn(expected).join(" | ")],
+    show: listed,
+    barest: (expected) => ({ whole: keysIn(expected)[0] }),
+    fromRun: ({ text }) => text.trim(),
+    takesActual: true,
+  }),
   fields: FIELDS,
   replySchema: defineCheck({
     frenchName: "schéma du cas",

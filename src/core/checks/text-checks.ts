@@ -1,19 +1,21 @@
 // Checks on the final text.
 import { isObject, own, plain, type Json } from "../base/json";
-import { isWithin, lastNumberIn, numbersIn, type Numeric } from "../base/numbers";
+import { isNumeric, isWithin, numbersIn, type Numeric } from "../base/numbers";
 import { patternProblem } from "../base/pattern";
 import { containsText, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
 import { Field } from "../files/field";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
 import type { CheckWords } from "./definition";
+import { judgeAnswer } from "./answer-check";
+import { lastNumberIn } from "../answers/number";
 
-const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
+export const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
 
-const literals = (field: Field): string[] => oneOrMore(field).map(literal);
+export const literals = (field: Field): string[] => oneOrMore(field).map(literal);
 
 const firstPart = (parts: string[]) => ({ parts: parts.slice(0, 1) });
 
-const oneOrAll = (parts: string[]): Json => (parts.length === 1 ? parts[0]! : parts);
+export const oneOrAll = (parts: string[]): Json => (parts.length === 1 ? parts[0]! : parts);
 
 function numberCell(text: string): Json {
   const [found] = numbersIn(text.trim());
@@ -122,13 +124,14 @@ export const TEXT_CHECKS = {
     control: "texts",
     fromCell: textOrList,
     read: literals,
-    judge: (answers, { text }) => [
-      { pass: answers.some((answer) => statesAnswer(text, answer)), expected: oneOrAll(answers), actual: text.trim() },
-    ],
+    judge(answers, run, standard) {
+      const [expected, { text }] = [oneOrAll(answers), run];
+      if (standard.isAnswerStated) return [judgeAnswer(expected, run, standard)];
+      return [{ pass: answers.some((answer) => statesAnswer(text, answer)), expected, actual: text.trim() }];
+    },
     brief: (answers) => [answers.join(" | ")],
     show: listed,
     barest: firstPart,
-    statedAnswers: ({ expected }) => [expected].flat(),
   }),
   excludes: defineCheck({
     frenchName: "exclut",
@@ -174,14 +177,15 @@ export const TEXT_CHECKS = {
     fromCell: numberCell,
     read: readNumber,
     judge(wanted, { text }) {
-      const actual = lastNumberIn(text);
-      const pass = actual !== undefined && isWithin(wanted.value, actual, wanted.tolerance);
+      const last = lastNumberIn(text);
+      const actual = last?.value ?? last?.text;
+      const pass = isNumeric(actual) && isWithin(wanted.value, actual, wanted.tolerance);
       return [{ pass, expected: wanted.tolerance > 0 ? wanted : wanted.value, actual }];
     },
     brief: (number, words) => [numberText(number, words)],
     show: numberText,
     barest: ({ value }) => ({ parts: [plain(value)] }),
-    fromRun: ({ text }) => lastNumberIn(text) ?? "",
+    fromRun: ({ text }) => lastNumberIn(text)?.value ?? "",
     takesActual: true,
   }),
   maxWords: defineCheck({

@@ -7,6 +7,8 @@ import { cutAtHash, parseYamlFile } from "../files/document";
 import { checkUnique, Field } from "../files/field";
 import { readGoal, type Goal } from "./goal";
 import { readServer, type ServerConfig } from "./server-config";
+import { literals } from "../checks/text-checks";
+import { ANSWER_KINDS, NO_ANSWERS, type Answers } from "../answers/kinds";
 
 export const LAB_VERSION = 1;
 
@@ -63,6 +65,7 @@ const LAB_KEYS = [
   "variables",
   "checks",
   "compare",
+  "answers",
   "judge",
   "goal",
   "marks",
@@ -99,6 +102,7 @@ export interface Manifest {
   /** Not read yet, since a check may name a file. */
   checks: Field;
   compare: Rules;
+  answers: Answers;
   judge: Wanted;
   goal: Goal | null;
   marks: string | null;
@@ -165,6 +169,14 @@ function readVariables(list: Field): string[] {
   );
 }
 
+function readAnswers(answers: Field): Answers {
+  answers.only(["kind", "labels"]);
+  return {
+    kind: answers.at("kind").optional((kind) => kind.oneOf([...ANSWER_KINDS])),
+    labels: answers.at("labels").optional(literals) ?? [],
+  };
+}
+
 function readJudge(judge: Field): Wanted {
   if (judge.isSet) judge.only(["engine", "model"]);
   return {
@@ -207,6 +219,7 @@ export function parseManifest(file: string, text: string): Manifest {
     variables: root.at("variables").optional(readVariables) ?? [],
     checks: root.at("checks"),
     compare: root.at("compare").optional(readRules) ?? NO_RULES,
+    answers: root.at("answers").optional(readAnswers) ?? NO_ANSWERS,
     judge: readJudge(root.at("judge")),
     goal: root.at("goal").optional((goal) =>
       readGoal(

@@ -49,7 +49,7 @@ const NO_ROWS: CaseRows = { format: "lines", rows: [] };
 const NO_CASES: CasesView = { cases: [], problems: [], warnings: [], ...NO_OWN_NAMES, ...shapesOf([]) };
 
 export function casesView(source: FileSource, manifest: Manifest): CasesView {
-  const { cases: file, input: chosenInput, variables, variants, compare } = manifest;
+  const { cases: file, input: chosenInput, variables, variants, compare, answers } = manifest;
   const textOf = (path = "") => (path && attempt(() => source.read(path)).value) || "";
   const schemas = variants.map(({ files }) => textOf(files.schema)).filter((text) => text.trim() !== "");
   const names = { chosenInput, variables, ...shapesOf(schemas.map((text) => asObject(innerSchema(parseJson(text))))) };
@@ -68,7 +68,7 @@ export function casesView(source: FileSource, manifest: Manifest): CasesView {
   if (file === null) return { ...none, problems: faults, table: NO_ROWS };
   const { value: table, problem } = attempt(() => parseCaseRows(file, named("cases", file), names));
   if (problem) return { ...none, problems: [problem, ...faults] };
-  const context = { ...names, source, file, compare, checks: checks.value ?? {}, marks: marks.value ?? [] };
+  const context = { ...names, source, file, compare, answers, checks: checks.value ?? {}, marks: marks.value ?? [] };
   const { value: read, problem: unread } = attempt(() => readCases(table, context));
   const recognised = (table.foreign ?? []).map((format): Problem => ({ code: "recognised", format, at: { file } }));
   const warnings = [...cutAtHash(file, textOf(file)), ...(read?.warnings ?? []), ...recognised];

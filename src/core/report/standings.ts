@@ -59,7 +59,9 @@ export interface Reading {
 }
 
 const isScoredAs = ({ result }: StoredResult, now: Case, judge: string | undefined): boolean =>
-  result.caseHash === now.hash && (judge === undefined || (result.judge?.series ?? judge) === judge);
+  result.caseHash === now.hash &&
+  (result.readAs ?? now.readAs) === now.readAs &&
+  (judge === undefined || (result.judge?.series ?? judge) === judge);
 
 function countUp(
   stored: CaseResults,

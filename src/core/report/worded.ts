@@ -14,6 +14,7 @@ export interface WordedResult extends Omit<
   | "error"
   | "warnings"
   | "isUnscored"
+  | "readAs"
   | "judge"
   | "waitedMs"
   | "exchanged"
@@ -66,6 +67,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     error,
     warnings: _w,
     isUnscored: _u,
+    readAs: _r,
     judge: _j,
     waitedMs: _ms,
     exchanged: _x,

@@ -14,6 +14,8 @@ export interface Floor {
 
 /** Each answer is tried on every kind of case, the most frequent first, since a rare one cannot be the best. */
 const MOST_TRIES = 30_000;
+/** Reading an answer takes longer than comparing two values. */
+const MOST_READ = 300;
 
 function answerTo(expect: Expect, others: JsonObject): Observed {
   const { fields, whole, parts = [], tool, args = {}, calls = [] } = outlineOf(expect);
@@ -49,11 +51,13 @@ export const floorOf = memo((cases: readonly Case[]): Floor | null => {
   // A case may leave out a field that others check, and the answer then has its commonest value.
   const commonest = byFrequency(cases.flatMap(({ expect }) => Object.entries(expect.fields ?? {})));
   const others = Object.fromEntries(commonest.toReversed().map(([entry]) => entry));
-  const tried = expects.slice(0, Math.ceil(MOST_TRIES / groups.length)).map((answer) => {
+  const standard = { ...cases[0]!, input: "" };
+  const tries = standard.answers ? MOST_READ : MOST_TRIES;
+  const tried = expects.slice(0, Math.ceil(tries / groups.length)).map((answer) => {
     const run = answerTo(answer, others);
     let [sure, possible] = [0, 0];
     for (const [turns, count] of groups) {
-      const verdicts = turns.map((expect) => passesAtOnce(expect, run, cases[0]!));
+      const verdicts = turns.map((expect) => passesAtOnce(expect, run, standard));
       if (!verdicts.includes(false)) possible += count;
       if (verdicts.every(Boolean)) sure += count;
     }

@@ -1,7 +1,6 @@
 // Whether a reply has failed before it has ended, whatever else it may go on to say.
 import { isObject, parseJson } from "../base/json";
 import { onlyFirstCall, type Task } from "../cases/task";
-import { NO_RULES } from "../checks/compare";
 import { failedSoFar, type Check } from "../checks/expect";
 import type { Variant } from "../lab/variant";
 
@@ -9,9 +8,9 @@ import type { Variant } from "../lab/variant";
 const LONGEST_WATCHED = 4000;
 
 /** The checked fields that are complete and wrong. Up to a comma, only whole members can be closed by one brace. */
-export function wrongSoFar(start: string, { expect, compare = NO_RULES }: Task): Check[] {
+export function wrongSoFar(start: string, task: Task): Check[] {
   const json = parseJson(`${start.slice(0, Math.max(0, start.lastIndexOf(",")))}}`);
-  return isObject(json) ? failedSoFar(expect, json, compare) : [];
+  return isObject(json) ? failedSoFar(task.expect, json, task) : [];
 }
 
 /** Undefined where something could still save such a run: a tool call, a repair, or the user's mark. */

@@ -2,7 +2,7 @@ import { own, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { markOn } from "../cases/marks";
-import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
+import { labelOf, onlyFirstCall, turnsOf, type Task } from "../cases/task";
 import { NO_RULES, withDecimals } from "../checks/compare";
 import {
   checksIn,
@@ -23,6 +23,9 @@ import { callFacts, refusedTool, type CallFacts } from "./failed-calls";
 import { exchangedIn, heldBefore, type Exchanged } from "./leaks";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall, type ScoredTool } from "./observe";
+import { ANSWER } from "../checks/answer-check";
+import { answerKey } from "../cases/answer-column";
+import { withoutReasoning } from "../answers/reasoning";
 
 export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -72,13 +75,22 @@ export function sumTokens(all: readonly Tokens[]): Tokens {
   return { prompt: sum("prompt"), completion: sum("completion") };
 }
 
-/** Without a schema the loop does not ask for JSON, but a case that checks fields does, unless its one field is an answer. */
-function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, answerField?: string): Finding[] {
+/** Without a schema the loop does not ask for JSON, but a case that checks fields does, unless its one field is its answer. */
+function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, { answerField }: Task): Finding[] {
   const ofJson = checksIn(expect).filter(({ entry }) => entry.readsJson);
-  if (findings.length > 0 || reply.calls.length > 0 || ofJson.length === 0) return findings;
-  const { json, finding } = findJson(reply.content);
-  const isInWords = answerField !== undefined && ofJson.length === 1 && own(json?.value, answerField) === undefined;
-  return finding && !(isInWords && Object.keys(expect.fields ?? {}).join() === answerField) ? [finding] : [];
+  if (findings.length > 0 || reply.calls.length > 0 || (ofJson.length === 0 && expect.answer === undefined))
+    return findings;
+  const hasAnyForm = ofJson.every(({ key }) => key === "fields" && Object.keys(expect.fields!).join() === answerField);
+  const { json, finding } = findJson(hasAnyForm ? withoutReasoning(reply.content) : reply.content);
+  // An answer that was meant as JSON must be JSON alone.
+  return finding && (!hasAnyForm || own(json?.value, answerField ?? ANSWER) !== undefined) ? [finding] : [];
+}
+
+/** Reasoning is not read for an answer in words, so it does no harm where that is all that is checked. */
+function skipsReasoning({ reply }: EventOf<"replied">, expect: Expect, task: Task): boolean {
+  const answer = withoutReasoning(reply.content);
+  const isAlone = Object.keys({ ...expect, ...expect.fields }).length === (expect.fields ? 2 : 1);
+  return isAlone && answerKey(expect, task) !== undefined && answer !== "" && !/^[{["]/.test(answer);
 }
 
 function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools: readonly ScoredTool[]) {
@@ -89,11 +101,16 @@ function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools
   const first = onlyFirstCall(task) ? replies[0] : undefined;
   const ended = first ? undefined : eventsOf(events, "ended")[0];
   const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
-  const decides = (finding: Finding) => invalidates(finding) && !(first && ABOUT_JSON.includes(finding.code));
+  const decides = (finding: Finding) =>
+    invalidates(finding) &&
+    !(first && ABOUT_JSON.includes(finding.code)) &&
+    !(finding.code === "leaked-thinking" && skipsReasoning(judged!, expect, task));
   const findings = replies.flatMap((replied) =>
-    (replied === judged ? findingsOfJudged(replied, expect, task.answerField) : replied.findings).map(
-      (finding): StepFinding => ({ ...finding, step: replied.step, decisive: replied === judged && decides(finding) }),
-    ),
+    (replied === judged ? findingsOfJudged(replied, expect, task) : replied.findings).map((finding): StepFinding => ({
+      ...finding,
+      step: replied.step,
+      decisive: replied === judged && decides(finding),
+    })),
   );
   if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: true });
   const isDecided = findings.some(({ decisive }) => decisive);
@@ -152,8 +169,9 @@ async function checkTurns(
     replies.push(observed.text);
     state = eventsOf(events, "tool-returned").findLast(({ result }) => result.state)?.result.state ?? state;
     const services = { ...checkServicesFor(task, replies, observed, state, scorers), ...(!isAnswered && UNASKED) };
+    const input = turnsOf(task)[index]!.input || labelOf(task);
     const counts = events.length > 0 && !isInvalid;
-    for (const check of await evaluateChecks(expect, observed, standard, services))
+    for (const check of await evaluateChecks(expect, observed, { ...standard, input }, services))
       checks.push({
         ...check,
         key: index === 0 ? check.key : `turn${index + 1}.${check.key}`,
@@ -219,6 +237,8 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
 export interface Result extends Score {
   case: string;
   caseHash: string;
+  /** How its answer was read. Earlier releases did not keep it. */
+  readAs?: string;
   repeat: number;
   input: string;
   /** The case is among the variant's examples, so no verdict rests on it. */

@@ -188,12 +188,14 @@ export const problems: ProblemWords = {
     `The call to \`${tool}\` was not allowed, so this run is not scored. Run again and allow it, or pass \`--trust\` (to Playwright, \`trust: true\`).`,
   "inside-word": ({ variant, passes, parts }) =>
     `${passes === 1 ? "1 pass" : `${passes} passes`} of "${variant}" found the expected text only inside a longer word (${list(parts)}). For whole words, use the check \`states\`.`,
-  "several-answers": ({ variant, passes }) =>
-    `${passes === 1 ? "1 pass" : `${passes} passes`} of "${variant}" also had another case's answer in the reply. Read them, or use the check \`equals\`.`,
+  "not-of-kind": ({ answer, kind }) =>
+    `The manifest says that answers are of the kind \`${kind}\`, and "${answer}" is not. Correct it, or remove \`kind\`.`,
+  "not-a-label": ({ answer, labels }) =>
+    `"${answer}" is not among the manifest's labels: ${list(labels)}. Correct it, or add it to them.`,
   "answer-not-alone": ({ columns }) =>
     `Each reply must be JSON with the fields ${list(columns)}. To check the answer in plain text, make the other columns variables, or remove them.`,
   "long-answers": ({ cases, words }) =>
-    `${cases === 1 ? "1 case expects" : `${cases} cases expect`} an answer of over ${words} words, which a reply must have word for word. Shorten it to what matters, or use a \`rubric\`.`,
+    `${cases === 1 ? "1 case expects" : `${cases} cases expect`} an answer of over ${words} words, which a right reply will hardly repeat, so most runs will be unsure. Shorten it to what matters, or use a \`rubric\`.`,
   "ambiguous-date": ({ column, value }) =>
     `\`${column}\` has ${value}, and the column does not show whether the day or the month comes first. Write its dates as YYYY-MM-DD.`,
   "no-such-date": ({ value }) => `There is no such date as ${value}. Write it as YYYY-MM-DD.`,

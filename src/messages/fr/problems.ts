@@ -193,12 +193,14 @@ export const problems: ProblemWords = {
     `L’appel à \`${tool}\` n’a pas été autorisé : cet essai n’est pas noté. Relancez-le en l’autorisant, ou ajoutez \`--trust\` en ligne de commande.`,
   "inside-word": ({ variant, passes, parts }) =>
     `${passes === 1 ? "1 réussite" : `${passes} réussites`} de « ${variant} » ne ${passes === 1 ? "trouve" : "trouvent"} le texte attendu que dans un mot plus long (${list(parts)}). Pour des mots entiers, utilisez \`states\`.`,
-  "several-answers": ({ variant, passes }) =>
-    `Dans ${passes === 1 ? "1 réussite" : `${passes} réussites`} de « ${variant} », la réponse d’un autre cas figure aussi. Relisez-les, ou utilisez \`equals\`.`,
+  "not-of-kind": ({ answer, kind }) =>
+    `D’après le manifeste, les réponses sont de type \`${kind}\`, et « ${answer} » ne l’est pas. Corrigez-la, ou retirez \`kind\`.`,
+  "not-a-label": ({ answer, labels }) =>
+    `« ${answer} » n’est pas une des étiquettes du manifeste : ${list(labels)}. Corrigez-la, ou ajoutez-la.`,
   "answer-not-alone": ({ columns }) =>
     `Chaque réponse doit être du JSON avec les champs ${list(columns)}. Pour vérifier un simple texte, faites des autres colonnes des variables, ou retirez-les.`,
   "long-answers": ({ cases, words }) =>
-    `${cases === 1 ? "1 cas attend" : `${cases} cas attendent`} plus de ${words} mots, que la réponse doit reprendre mot pour mot. Gardez l’essentiel, ou utilisez \`rubric\`.`,
+    `${cases === 1 ? "1 cas attend" : `${cases} cas attendent`} plus de ${words} mots, qu’une bonne réponse ne reprendra guère : la plupart des essais seront incertains. Gardez l’essentiel, ou utilisez \`rubric\`.`,
   "ambiguous-date": ({ column, value }) =>
     `\`${column}\` contient ${value}, et la colonne ne dit pas si le jour ou le mois vient d’abord. Écrivez ses dates AAAA-MM-JJ.`,
   "no-such-date": ({ value }) => `La date ${value} n’existe pas. Écrivez-la AAAA-MM-JJ.`,

@@ -5,6 +5,7 @@ import { inputHashOf, originOf } from "../../../core/bench/identity";
 import { storedVerdict } from "../../../core/bench/judging";
 import type { PlannedRun } from "../../../core/bench/plan";
 import {
+  isScoredFor,
   isWhole,
   isWorse,
   SCORING,
@@ -104,6 +105,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     return {
       case: each.id,
       caseHash: each.hash,
+      readAs: each.readAs,
       repeat,
       input,
       waitedMs,
@@ -120,7 +122,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
       for (const each of cases)
         for (const kept of byCase.get(each.id) ?? []) {
           const isDue =
-            (kept.result.caseHash !== each.hash || kept.scoring !== SCORING) && unscorable.get(kept) !== each.hash;
+            (!isScoredFor(kept.result, each) || kept.scoring !== SCORING) && unscorable.get(kept) !== each.hash;
           if (!isDue || !isWhole(kept.result) || kept.inputHash !== inputHashOf(each)) continue;
           const result = await scoreAgain(kept, each);
           // The edit has queued another pass.
@@ -177,7 +179,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
   const stored: RunStore = {
     resultOf(planned) {
       const result = storedFor(planned)?.result;
-      return result?.caseHash === planned.case.hash && !result.error && !result.isCut ? result : undefined;
+      return result && isScoredFor(result, planned.case) && !result.error && !result.isCut ? result : undefined;
     },
     async runOf(planned) {
       const result = storedFor(planned)?.result;

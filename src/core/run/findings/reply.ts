@@ -6,6 +6,7 @@ import { argumentsOf, callFindings, callSignature, toolOfSignature } from "./cal
 import type { Finding } from "./finding";
 import { jsonFindings } from "./json-reply";
 import { callsInText } from "./text-calls";
+import { answerStart, THINKING_START } from "../../answers/reasoning";
 
 export interface ReplyContext {
   /** The tools offered in this request. */
@@ -19,21 +20,6 @@ export interface ReplyContext {
   /** The signatures of the run's earlier calls. */
   earlierCalls: ReadonlySet<string>;
   validator: Validator;
-}
-
-const THINKING_START =
-  /^\s*(<(think|thinking|thought|reasoning|seed:think)>|\[THINK\]|◁think▷|<\|START_THINKING\|>|(<\|start\|>assistant)?<\|channel\|>analysis|<\|channel>thought)/i;
-const THINKING_END =
-  /(?<!`)<\/(think|thinking|thought|reasoning|seed:think)>|\[\/THINK\]|◁\/think▷|<\|END_THINKING\|>|<\|channel\|>final<\|message\|>|<\|end\|>(?=<\|start\|>assistant(?!<\|channel\|>final))|<channel\|>/i;
-
-/** Where the answer starts, after any reasoning left in the text. A template may have supplied the opening tag. */
-function answerStart(text: string): number {
-  const opens = THINKING_START.test(text);
-  const end = THINKING_END.exec(text);
-  if (!end) return opens ? text.length : 0;
-  const mentionsTag = !opens && text.slice(0, end.index).includes(end[0].replace("/", ""));
-  // Tags in the middle of one line are being talked about.
-  return mentionsTag && !/^\s*\n/.test(text.slice(end.index + end[0].length)) ? 0 : end.index + end[0].length;
 }
 
 async function withCalls(reply: ChatReply, { tools, earlierCalls, validator }: ReplyContext): Promise<Finding[]> {
