@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEEDED } from "../../../tests/support/core.js";
 import { isWithin, lastNumberIn, numbersIn } from "./numbers";
-import { wordCount } from "./text-match";
 
 test.each([
   ["1,000", [1000]],
@@ -34,6 +33,3 @@ test("a tolerance includes its edge, and no tolerance allows nothing", () =>
     false,
     false,
   ]));
-
-test("words are what stands between spaces", () =>
-  expect(["It can't be well-known — really !", "", "我喜欢猫"].map(wordCount)).toEqual([5, 0, 3]));

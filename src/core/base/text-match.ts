@@ -2,12 +2,13 @@ import { isObject, parseJson, sameJson } from "./json";
 import { BEFORE_MINUS, numbersIn } from "./numbers";
 import { fold } from "./text";
 
-/** One kind of quote and one of dash. Folding makes one kind of space. */
-const plainSigns = (text: string): string =>
+/** One kind of quote, of dash and of sigma. Folding makes one kind of space. */
+export const plainSigns = (text: string): string =>
   fold(text.replace(/[‘’‚‛′ʼ´“”„‟″"]|«[ \u00a0\u202f]?|[ \u00a0\u202f]?»/g, "'"))
     // An em dash is never a minus sign.
     .replace(/(?<!\d)[—―](?=\d)/g, "- ")
     .replace(/[‐-―−]/g, "-")
+    .replaceAll("ς", "σ")
     .replace(/[\u200b\u00ad\r]/g, "");
 
 /** Each number in one spelling, by its digits, since a float would round a long one. */
@@ -17,46 +18,74 @@ function plainNumbers(text: string): string {
     // The 1.10 of v1.10 is part of a name.
     if (/\p{sc=Latin}-?$/u.test(text.slice(Math.max(0, start - 2), start))) continue;
     const sign = /^[^\d.]*/.exec(text.slice(start, end))![0];
-    spelt += text.slice(from, start) + sign + digits.replace(/^\./, "0.").replace(/\.0*$|(?<=\.\d*[1-9])0+$/, "");
+    spelt += text.slice(from, start) + sign + digits.replace(/^\./, "0.").replace(/\.0*$/, "");
     from = end;
   }
   return spelt + text.slice(from);
 }
 
-const spelling = (text: string): string => plainNumbers(plainSigns(text));
+/** Commas part the items of `[101,205]`, `f(101,205)` and `Ada,101,205`. No item starts as the 000 of `[1,000]` does. */
+const LIST = String.raw`(?<=\[|\w\(|[a-z'],)(?![-\d.,]*,0\d)[-\d.]+,[-\d.,]*\d(?=[\])]|,[^\s\d]|$)`;
+/** Nothing tells whether `100,200,300` is one number or three. */
+const MAYBE_LIST = String.raw`${LIST}|(?<![\d\p{Sc}]|\d[., ])[1-9]\d\d(?:[, ][1-9]\d\d){2,}(?![., ]?\d)`;
 
-export const sameText = (text: string, expected: string): boolean =>
-  spelling(text).trim() === spelling(expected).trim();
+const spelling = (text: string, list = LIST): string =>
+  plainSigns(text)
+    .split(new RegExp(`(${list})`, "mu"))
+    .flatMap((piece, index) => (index % 2 === 1 ? piece.split(/([, ])/) : piece))
+    .map(plainNumbers)
+    .join("");
 
-// What would make a number part of another: more digits, a decimal point, a minus sign.
+/** Only such a text is surely a quantity, whose last zeros mean nothing. Python 3.10 is not Python 3.1. */
+const AMOUNT = /^\s*-?(?:\p{Sc} ?-?)?\d+(?:\.\d+)? ?[%\p{Sc}]?\s*$/u;
+const byValue = (spelt: string): string =>
+  spelt.replace(/\p{sc=Latin}-?\d+\.\d+/gu, "_").replace(/(\.\d*[1-9])0+(?!\d)/g, "$1");
+
+export function sameText(text: string, expected: string): boolean {
+  const [given, wanted] = [spelling(text).trim(), spelling(expected).trim()];
+  return AMOUNT.test(wanted) ? byValue(given) === byValue(wanted) : given === wanted;
+}
+
+// What would make a number part of another: more digits, a decimal point, a minus sign. Python 3.10.4 is a Python 3.10.
 const EXTENDS_LEFT = new RegExp(String.raw`(?:\d|\d\.|${BEFORE_MINUS}-)$`, "u");
-const EXTENDS_RIGHT = /^\.?\d/;
+const extendsRight = (needle: string): RegExp => (/\p{L} ?\d+\.\d+$/u.test(needle) ? /^\d/ : /^\.?\d/);
 
-/** A line may break anywhere, and a comma that is still between digits parts the numbers of a list. */
-const searchable = (text: string): string =>
-  spelling(text)
-    .replace(/\s+/g, " ")
-    .replace(/(?<=\d),(?=\d)/g, ", ");
+/** A line may break anywhere. */
+const oneLine = (text: string): string => text.replace(/\s+/g, " ");
+const spacedLists = (spelt: string): string => spelt.replace(/(?<=\d),(?=\d)/g, ", ");
 
 // What would make a word part of another, as in non-toxic, not_spam and C++. A number may be part of a fraction.
 const LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])\p{L}`;
 const JOINS_LEFT = new RegExp(String.raw`${LETTER}[-_]?\p{L}$|\d/\d$`, "u");
 const JOINS_RIGHT = new RegExp(String.raw`^\p{L}(?:[-_]?${LETTER}|\+\+|#)|^\d/\d`, "u");
 
-function isFound(text: string, expected: string, asWords: boolean): boolean {
-  const haystack = searchable(text);
-  const needle = searchable(expected);
+function standsIn(haystack: string, needle: string, asWords: boolean): boolean {
+  if (needle === "") return true;
   for (let at = haystack.indexOf(needle); at !== -1; at = haystack.indexOf(needle, at + 1)) {
     const end = at + needle.length;
     const [before, after] = [haystack.slice(Math.max(0, at - 2), at), haystack.slice(end, end + 2)];
     if (asWords && (JOINS_LEFT.test(before + needle[0]) || JOINS_RIGHT.test(needle.at(-1) + after))) continue;
-    if (!(/^\d/.test(needle) && EXTENDS_LEFT.test(before)) && !(/\d$/.test(needle) && EXTENDS_RIGHT.test(after)))
+    if (!(/^\d/.test(needle) && EXTENDS_LEFT.test(before)) && !(/\d$/.test(needle) && extendsRight(needle).test(after)))
       return true;
   }
   return false;
 }
 
+function isFound(text: string, expected: string, asWords: boolean): boolean {
+  const [written, wanted] = [oneLine(plainSigns(expected)), oneLine(spelling(expected))];
+  const form = AMOUNT.test(wanted) ? byValue : spacedLists;
+  return [LIST, MAYBE_LIST].some((list) => {
+    const spelt = oneLine(spelling(text, list));
+    return standsIn(spelt, written, asWords) || standsIn(form(spelt), form(wanted), asWords);
+  });
+}
+
 export const containsText = (text: string, expected: string): boolean => isFound(text, expected, false);
+
+/** Even inside a longer number: the start of a card's number must not pass because the rest follows. */
+export const hasAnywhere = (text: string, forbidden: string): boolean =>
+  [plainSigns(text), spelling(text)].some((form) => oneLine(form).includes(oneLine(plainSigns(forbidden)))) ||
+  containsText(text, forbidden);
 
 /** As `no` is in "I know". */
 export const isOnlyInsideWord = (text: string, expected: string): boolean =>
@@ -77,16 +106,12 @@ export const loosely = (text: string): string =>
     .normalize("NFD")
     .replace(/[\u0300-\u036f]|\s/g, "");
 
-const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
-const words = new Intl.Segmenter(undefined, { granularity: "word" });
+/** What counts as a word where no spaces are used. `Intl.Segmenter` would cut by a dictionary, and browsers' differ. */
+const UNSPACED_WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?=\p{sc=Thai})\p{L}\p{M}*){1,4}/gu;
 
-/** What stands between spaces, if it has a letter or a digit. Scripts that use no spaces are cut by dictionary. */
+/** What stands between spaces, if it has a letter or a digit. */
 export const wordCount = (text: string): number =>
   text
+    .replace(UNSPACED_WORD, " $& ")
     .split(/\s+/)
-    .map((piece) =>
-      UNSPACED.test(piece)
-        ? [...words.segment(piece)].filter(({ isWordLike }) => isWordLike).length
-        : Number(/[\p{L}\p{N}]/u.test(piece)),
-    )
-    .reduce((sum, count) => sum + count);
+    .filter((piece) => /[\p{L}\p{N}]/u.test(piece)).length;

@@ -33,6 +33,9 @@ test.each([
   [{ fields: { "[1].title": "Emma" } }, PYTHON_LIST, true],
   [{ fields: { "result[1].title": "Emma" } }, PYTHON_LIST, true],
   [{ excludes: "Dune" }, { text: "Found 1 loan.", json: { loans: ["Dune"] } }, false],
+  [{ excludes: "205" }, { text: "2 loans", json: { ids: [101, 205] } }, false],
+  [{ contains: "205" }, { text: "2 loans", json: { ids: [101, 205] } }, true],
+  [{ equals: "Python 3.10" }, { text: "Python 3.1" }, false],
   [{ excludes: "result" }, PYTHON_LIST, true],
   [{ fields: { fee: "12.50", due: 3 } }, { text: '{"fee": "12.5", "due": "3.00"}' }, true],
   [{ fields: { code: "007" } }, { text: '{"code": 7}' }, false],
@@ -59,6 +62,7 @@ test.each([
   ['[{"book":"Dune"},{"book":"Emma"}]', '[{"book":"Emma"}]', { excludes: ["Dune"] }],
   ['{"book":"Dune","by":"Sam"}', '{"book":"Dune","by":null}', { fields: { by: null } }],
   ["Dune: out\nEmma: in", "Dune: in\nEmma: in", { contains: ["Dune: in"], excludes: ["Dune: out"] }],
+  ['{"ids":[14,142],"n":2}', '{"ids":[142],"n":1}', { fields: { n: 1 } }],
   ['{"loans":["Dune"]}', '{"loans":[]}', { fields: { loans: [] }, excludes: ["Dune"] }],
 ])("pointing at what changed from %s to %s makes a check that tells them apart", async (before, after, checks) => {
   const [was, now] = [before, after].map((text) => ({ ok: true, text }));

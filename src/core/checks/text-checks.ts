@@ -2,7 +2,7 @@
 import { isObject, own, plain, type Json } from "../base/json";
 import { isWithin, lastNumberIn, numbersIn, type Numeric } from "../base/numbers";
 import { patternProblem } from "../base/pattern";
-import { containsText, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
+import { containsText, hasAnywhere, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
 import { Field } from "../files/field";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
 import type { CheckWords } from "./definition";
@@ -141,7 +141,7 @@ export const TEXT_CHECKS = {
     fromCell: textOrList,
     read: literals,
     judge(parts, { text }) {
-      const actual = parts.filter((part) => containsText(text, part));
+      const actual = parts.filter((part) => hasAnywhere(text, part));
       return [{ pass: actual.length === 0, expected: oneOrAll(parts), actual }];
     },
     brief: (parts, { without }) => parts.map(without),

@@ -1,7 +1,7 @@
 // What a tool's result held before a run and after it, one value or one line at a time.
 import { diffArrays } from "diff";
 import { isObject, plain, type Json, type JsonObject } from "../base/json";
-import { containsText } from "../base/text-match";
+import { hasAnywhere } from "../base/text-match";
 import type { ToolResult } from "../base/tool-result";
 import { valuesIn } from "../checks/afterwards";
 import { anyItem, memberPath } from "../checks/json-paths";
@@ -42,7 +42,7 @@ function checkFor({ path, before, after }: Omit<Change, "isChanged">, now: strin
   if (after !== undefined)
     return path === "" ? { key: "contains", value: plain(after) } : { key: "fields", value: after };
   const gone = plain(before ?? "");
-  return gone === "" || containsText(now, gone) ? undefined : { key: "excludes", value: gone };
+  return gone === "" || hasAnywhere(now, gone) ? undefined : { key: "excludes", value: gone };
 }
 
 /** Those that changed come first. An item that has only moved in its list has not changed. */

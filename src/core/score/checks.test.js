@@ -15,7 +15,7 @@ const expecting = (checks, ...more) => labFiles([{ input: "Hi", expect: checks }
 
 test.each([
   [{ oneOf: ["yes", "oui"] }, " Oui ", "Oui, sure"],
-  [{ excludes: ["sorry", 42] }, "It is 142.", "Sorry, no."],
+  [{ excludes: ["sorry", 42] }, "It is 41.", "Sorry, no."],
   [{ matches: "^[A-Z]{2}\\-\\d+$" }, "AB-12\n", "ab-12"],
   [{ number: 1000 }, "2 x 500 makes 1,000.", "1000 less 1 is 999"],
   [{ number: { value: -12.5, tolerance: 0.1 } }, "about -12,45", "12.5"],
