@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
-import { servePage } from "../../tests/support/command.js";
+import { etabli, scratchFolder, servePage } from "../../tests/support/command.js";
 import { says, startEngine, systemOf } from "../../tests/support/mock-engine.js";
 import { staticHost } from "../support/static-host.js";
 import { startFirefox, startWebKit } from "./drivers.js";
+import { FILES, OUTCOMES, replyToRow } from "./same-checks.js";
 
 const test = base.extend({
   /** Gives what `starting` gives, and closes it after the test. */
@@ -32,6 +35,16 @@ async function navigate(browser, go) {
   await eventually(async () => expect(await browser.evaluate(() => document.readyState)).toBe("complete"));
 }
 
+async function open(browser, url) {
+  await navigate(browser, () => browser.visit(new URL("icon.svg", url).href));
+  await browser.evaluate(() => {
+    // An engine of the developer's own may be running on a default port; tests leave it alone.
+    localStorage.setItem("etabli.engines", JSON.stringify({ version: 2, state: { connections: [] } }));
+  });
+  await navigate(browser, () => browser.visit(url));
+  await sees(browser, /scripted/);
+}
+
 async function addToPrompt(browser, text) {
   await press(browser, EDITOR);
   await browser.type(text);
@@ -42,13 +55,7 @@ async function addToPrompt(browser, text) {
 async function mainJob(browser, using) {
   const engine = await using(startEngine({ reply: (body) => says(`I was told: ${systemOf(body)}`) }));
   const { url } = await using(servePage("--engine", engine.url));
-  await navigate(browser, () => browser.visit(new URL("icon.svg", url).href));
-  await browser.evaluate(() => {
-    // An engine of the developer's own may be running on a default port; tests leave it alone.
-    localStorage.setItem("etabli.engines", JSON.stringify({ version: 2, state: { connections: [] } }));
-  });
-  await navigate(browser, () => browser.visit(url));
-  await sees(browser, /scripted/);
+  await open(browser, url);
 
   await addToPrompt(browser, "Zebra");
   await press(browser, RUN);
@@ -73,6 +80,23 @@ async function mainJob(browser, using) {
   return url;
 }
 
+/** Benches one table of checks and replies in the page, and with the command. */
+async function sameChecks(browser, using) {
+  const engine = await using(startEngine({ reply: replyToRow }));
+  const { path, remove } = scratchFolder(FILES);
+  await using({ close: remove });
+  const report = join(path, "report.json");
+  const inNode = etabli(["bench", path, "--engine", engine.url, "--json", report]);
+  await open(browser, (await using(servePage(path, "--engine", engine.url))).url);
+  await press(browser, button("Bench"));
+  await press(browser, button("Run bench"));
+  await sees(browser, /Bench ended/);
+  const cells = () => Array.from(document.querySelectorAll(".grid-cell"), ({ classList }) => classList[1]);
+  expect(await browser.evaluate(cells)).toEqual(OUTCOMES);
+  await inNode;
+  expect(JSON.parse(readFileSync(report, "utf8")).variants[0].results.map(({ outcome }) => outcome)).toEqual(OUTCOMES);
+}
+
 /** Results of deleted labs, so many that the next start is still clearing them when the page is left. */
 const leaveLeftovers = () =>
   new Promise((resolve) => {
@@ -84,7 +108,9 @@ const leaveLeftovers = () =>
   });
 
 test("the main job in Firefox", async ({ using }) => {
-  await mainJob(await using(startFirefox()), using);
+  const browser = await using(startFirefox());
+  await mainJob(browser, using);
+  await sameChecks(browser, using);
 });
 
 test("the main job in WebKit, whose cached pages do not lock the storage", async ({ using }) => {
@@ -103,4 +129,5 @@ test("the main job in WebKit, whose cached pages do not lock the storage", async
     await navigate(browser, () => browser.reload());
     await sees(browser, new RegExp(`Saved.*${text}.* 0/\\d+ `));
   }
+  await sameChecks(browser, using);
 });

@@ -1,5 +1,6 @@
 // Regular expressions, also as Python and Rust write them: those are the ones in Pydantic's schemas.
-import type { Problem } from "./problem";
+import { LIMITS } from "./limits";
+import { fail, type Problem } from "./problem";
 import { errorText } from "./text";
 
 const SPELLINGS: [foreign: RegExp, ours: string][] = [
@@ -15,7 +16,7 @@ const PART = /\\.|\[(?:\\.|[^\]\\])*\]|\(\?P(?:<|=\w+\))|\{,\d+\}/gs;
 const MISREAD = /(?<!\\)(?:\\\\)*(?:\\(?![bBcdDfknrsStuvwW]|x[^{])[a-zA-Z]|\[:\^?[a-z]{4,6}:\])/;
 
 /** Unicode mode refuses harmless things such as `[\w-.]`, which other validators accept. */
-export function lenientRegExp(pattern: string, flags: string): RegExp {
+function lenientRegExp(pattern: string, flags: string): RegExp {
   const [lead = "", modes = ""] = /^\(\?([imsu]+)\)/.exec(pattern) ?? [];
   const source = pattern
     .slice(lead.length)
@@ -28,6 +29,22 @@ export function lenientRegExp(pattern: string, flags: string): RegExp {
     return new RegExp(source, others);
   }
 }
+
+/** WebKit reports no match when it gives up. This search can always match at the text's end, so null tells the two apart. */
+export function patternTester(pattern: string, mode: string) {
+  const { source, flags } = lenientRegExp(pattern, mode);
+  const search = new RegExp(`${source}|(?![^])()`, flags);
+  function test(text: string): boolean {
+    const found = search.exec(text) ?? fail({ code: "validation-timeout", seconds: LIMITS.validationMs / 1000 });
+    return found.at(-1) === undefined;
+  }
+  // Ajv tells one pattern from another by its text.
+  return { test, toString: () => String(search) };
+}
+
+/** `(?i:…)`, or two groups of one name. Neither JSON Schema's edition of JavaScript nor Node 20 has them. */
+export const hasNewSyntax = (pattern: string): boolean =>
+  /\(\?[ims-]+:|\(\?(<\w+>).*\(\?\1/s.test(pattern.replace(PART, "_"));
 
 export function patternProblem(pattern: string): Problem | null {
   try {

@@ -66,6 +66,13 @@ test.each([
   [{ pattern: "^\\\\A$" }, "\\A", true],
   [{ pattern: "(?i)^(?P<c>[a-z])(?P=c)x{,2}$" }, "AAx", true],
   [{ pattern: "(?i)^[\\w-.]+x$" }, "a.X", true],
+  [{ pattern: "^$" }, "", true],
+  [{ pattern: "a|(b)" }, "", false],
+  [{ pattern: "(?<=a)(b?)$" }, "a", true],
+  [{ pattern: "(?m)^b$" }, "a\nb\nc", true],
+  [{ patternProperties: { "^a": { type: "string" }, "^b": { type: "number" } } }, { a: "", b: 1 }, true],
+  [{ format: "regex" }, "(?<a>x)(?<b>y)[(?i:]", true],
+  [{ format: "regex" }, "(", false],
 ])("%j on %j is %s", async (schema, value, isValid) =>
   expect((await validator.validate(schema, value)).length === 0).toBe(isValid),
 );

@@ -12,7 +12,8 @@ import {
   type JsonObject,
   type JsonPath,
 } from "../base/json";
-import { lenientRegExp, patternProblem } from "../base/pattern";
+import { hasNewSyntax, patternProblem, patternTester } from "../base/pattern";
+import { ProblemError } from "../base/problem";
 import type { SchemaError } from "../base/schema-error";
 import { errorText } from "../base/text";
 import { asFloats } from "./as-floats";
@@ -27,7 +28,7 @@ const OPTIONS: Options = {
   verbose: true,
   logger: false,
   validateSchema: false,
-  code: { regExp: Object.assign(lenientRegExp, { code: "lenientRegExp" }) },
+  code: { regExp: Object.assign(patternTester, { code: "patternTester" }) },
 };
 /** Ajv's own is either exact, so that 19.99 is no multiple of 0.01, or has a fixed precision, which small and huge numbers slip through. */
 const MULTIPLE_OF: KeywordDefinition = {
@@ -43,6 +44,8 @@ const MULTIPLE_OF: KeywordDefinition = {
     params: ({ schemaCode }) => _`{multipleOf: ${schemaCode}}`,
   },
 };
+
+const isRegex = addFormats.get("regex") as (text: string) => boolean;
 
 const NO_ZONE = ", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)";
 const MOST_CACHED = 200;
@@ -116,6 +119,7 @@ function compile(source: JsonObject): Compiled {
     simplifyReferences(schema);
     // An instance per schema: a shared one refuses a repeated `$id`.
     const ajv = addFormats(new Dialect(OPTIONS).removeKeyword("multipleOf").addKeyword(MULTIPLE_OF));
+    ajv.addFormat("regex", (text) => isRegex(text) && !hasNewSyntax(text));
     return { validate: ajv.compile(schema), paths: new Map(parts) };
   } catch (error) {
     const detail = errorText(error);
@@ -171,6 +175,7 @@ function errorsIn({ schema, value }: { schema: JsonObject; value: Json }): Schem
     if (entry.validate(value)) return [];
   } catch (error) {
     if (OVERFLOW.test(errorText(error))) return ENDLESS;
+    if (error instanceof ProblemError) return { problem: error.problem, path: [] };
     throw error;
   }
   return (entry.validate.errors ?? []).slice(0, MOST_ERRORS).map((error) => toSchemaError(error, entry.paths));

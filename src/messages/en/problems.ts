@@ -243,7 +243,7 @@ export const problems: ProblemWords = {
   "unanchored-pattern": () =>
     "llama-server and Ollama cannot enforce a pattern without `^` and `$`, and older versions refuse it. Describe the whole text between the two, or validate without enforcing.",
   "validation-timeout": ({ seconds }) =>
-    `Validation took more than ${seconds} s. Simplify the schema's patterns, above all nested repeats such as (a+)+.`,
+    `Validation took more than ${seconds} s, or the browser gave up on a pattern. Simplify the patterns, above all nested repeats such as (a+)+.`,
   "worker-failed": ({ detail }) => `A background worker failed (${detail}). Try again, or reload.`,
 
   "unknown-server": ({ name, known }) => `There is no server "${name}" under \`mcpServers\`. There is: ${list(known)}.`,

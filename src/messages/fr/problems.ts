@@ -249,7 +249,7 @@ export const problems: ProblemWords = {
   "unanchored-pattern": () =>
     "llama-server et Ollama ne savent pas imposer un motif sans `^` ni `$`, et les anciennes versions le refusent. Décrivez tout le texte entre les deux, ou validez sans imposer.",
   "validation-timeout": ({ seconds }) =>
-    `La validation a pris plus de ${seconds} s. Simplifiez les motifs du schéma, surtout les répétitions imbriquées comme (a+)+.`,
+    `La validation a pris plus de ${seconds} s, ou le navigateur a abandonné un motif. Simplifiez les motifs, surtout les répétitions imbriquées comme (a+)+.`,
   "worker-failed": ({ detail }) =>
     `Une tâche d’arrière-plan a échoué (${detailText(detail)}). Réessayez, ou rechargez la page.`,
 
