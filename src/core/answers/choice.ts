@@ -1,8 +1,8 @@
 // The option that a reply declares last.
 
-import { anyOf, CONCLUDES, declarationsBy, isNegated, plainProse, sentencesIn } from "./prose";
+import { anyOf, CONCLUDES, declarationsBy, firstSentence, isNegated, plainProse, sentencesIn } from "./prose";
 import { unsure, wrong, type Reader } from "./reading";
-import { isStated, wordsIn } from "./words";
+import { isStated, wordsIn, type Word } from "./words";
 
 export const choiceKey = (key: string): string | null =>
   /^[([]?([a-z])[)\].:]?$/i.exec(key.trim())?.[1]!.toUpperCase() ?? null;
@@ -12,10 +12,11 @@ const OPTION =
 /** Words that follow a letter, and never the article "a", the pronoun "I" or the B of "B cells". */
 const FOLLOWS = "is|seems|because|since|as|and|or|but|fits|est|semble|car|parce|et|ou|mais";
 
-/** In brackets or after "option", even a small letter is one. "C'est" and "B-cell" have none. */
+/** "C'est", "B-cell" and "E. coli" have none. */
+const APART = String.raw`(?![\p{sc=Latin}\d+#&]|['.-]\p{L}|\. \p{Ll})`;
 const LETTER = new RegExp(
-  String.raw`(?<![\p{L}\d])[([]([A-Za-z])[)\]]|(?<=${OPTION} )([A-Z])(?![\p{L}\d'])|` +
-    String.raw`(?<![\p{L}\d°.'&-])(?:([A-Za-z])\)|([A-Z])(?![\p{L}\d+#&]|['.-]\p{L}| (?!${anyOf(FOLLOWS)})\p{Ll}))`,
+  String.raw`(?<![\p{sc=Latin}\d°.'&-])(?:[([][A-Za-z][)\]]|[A-Za-z]\)|(?<=${OPTION} )I${APART}|` +
+    String.raw`(?<=\p{Ll} )[A-HJ-Z]${APART}|[A-Z]${APART}(?! (?!${anyOf(FOLLOWS)})\p{Ll}))`,
   "gu",
 );
 
@@ -39,7 +40,7 @@ function opening(text: string, isDeclared: boolean): string[] {
   const line = text.slice(0, 200).replace(LEAD, "").split("\n", 1)[0]!;
   const mentions = mentionsIn(line);
   // After "the answer is", a letter needs less around it.
-  const bare = /^[a-z](?=[.!"']*$|[,.] )/i.exec(line) ?? (isDeclared ? /^[B-HJ-Z](?= )/.exec(line) : null);
+  const bare = (isDeclared ? /^(?:[a-z](?=[.!"']*$|[,.] )|[B-HJ-Z](?=\.? ))/ : /^[a-z](?=[.!"']*$)/).exec(line);
   if (mentions[0]?.start !== 0) return bare ? [bare[0].toUpperCase()] : [];
   const isDenied = ({ end }: Mention) => DENIED.test(line.slice(end));
   const count = mentions.findIndex((each, at) => at > 0 && !JOINED.test(line.slice(mentions[at - 1]!.end, each.start)));
@@ -47,32 +48,32 @@ function opening(text: string, isDeclared: boolean): string[] {
   return joined.filter((each) => !isDenied(each)).map(({ letter }) => letter);
 }
 
-/** The options that a question lists, by their letters. */
-function optionsIn(question: string): [letter: string, text: string][] {
-  const [, ...parts] = plainProse(question).split(/(?<=^|\s)\(?([A-Za-z])[).:] /);
-  const options: [string, string][] = [];
-  for (let at = 0; at < parts.length; at += 2) {
-    const letter = parts[at]!.toUpperCase();
-    if (letter === String.fromCharCode(65 + options.length)) options.push([letter, parts[at + 1]!.split("\n", 1)[0]!]);
-  }
-  return options.length > 1 ? options : [];
-}
-
-/** Those whose text it repeats. One that is part of another, as "Rome" is of "Rome and Milan", gives way. */
-function quotedIn(prose: string, question: string): string[] {
-  const said = wordsIn(prose);
-  const quoted = optionsIn(question)
-    .map(([letter, text]) => ({ letter, words: wordsIn(text) }))
-    .filter(({ words }) => isStated(words, said));
-  return quoted
-    .filter((each) => !quoted.some((other) => other !== each && isStated(each.words, other.words)))
-    .map(({ letter }) => letter);
-}
-
 const asserted = (prose: string): string[] =>
   mentionsIn(prose)
     .filter(({ start, end }) => !isNegated(prose, start) && !DENIED.test(prose.slice(end, end + 30)))
     .map(({ letter }) => letter);
+
+type Option = { letter: string; text: string; words: Word[] };
+
+function optionsIn(question: string): Option[] {
+  const [, ...parts] = plainProse(question).split(/(?<=^|\s)\(?([A-Za-z])[).:] /);
+  const options: Option[] = [];
+  for (let at = 0; at < parts.length; at += 2) {
+    const [letter, text] = [parts[at]!.toUpperCase(), parts[at + 1]!.split("\n", 1)[0]!];
+    if (letter === String.fromCharCode(65 + options.length)) options.push({ letter, text, words: wordsIn(text) });
+  }
+  return options.length > 1 ? options : [];
+}
+
+/** By their letters, or else by their texts. One that is part of another, as "Rome" is of "Rome and Milan", gives way. */
+function chosenIn(sentence: string, options: readonly Option[]): string[] {
+  const said = options.length > 0 ? wordsIn(sentence) : [];
+  const quoted = options.filter(({ words }) => isStated(words, said));
+  // "Vitamin C" is the text of an option, and not the option C.
+  const letters = asserted(sentence).filter((letter) => !quoted.some(({ text }) => asserted(text).includes(letter)));
+  const isPiece = (each: Option) => quoted.some((other) => other !== each && isStated(each.words, other.words));
+  return [...new Set(letters.length > 0 ? letters : quoted.flatMap((each) => (isPiece(each) ? [] : each.letter)))];
+}
 
 const declarationsIn = declarationsBy(
   [
@@ -84,7 +85,7 @@ const declarationsIn = declarationsBy(
   ["I(?:'d|'ll| would| will)? (?:choose|pick|select|say|go with|go for)", "je (?:choisis|dirais|réponds)"],
 );
 const PRAISED =
-  /^(?: [^.\n]{0,80}?)?[ ,-]*(?:is|est|\() ?(?:the |la |le |l')?(?:most )?(?:correct|right|best|answer|bonne|bon|juste|exacte?|réponse)/i;
+  /^(?: (?:(?![A-Z]\b)[^.\n]){0,80}?)?[ ,-]*(?:is|est|\() ?(?:the |la |le |l')?(?:most )?(?:correct|right|best|answer|bonne|bon|juste|exacte?|réponse)/;
 
 export const readChoice: Reader = (reply, keys, { question }) => {
   const wanted = keys.map(choiceKey);
@@ -92,28 +93,17 @@ export const readChoice: Reader = (reply, keys, { question }) => {
     const distinct = [...new Set(letters)];
     return { read: distinct.join(", ") || null, pass: distinct.length === 1 && wanted.includes(distinct[0]!) };
   }
-  /** "Vitamin C" is the text of an option, and not the option C. */
-  function lettersIn(sentence: string): string[] {
-    const [quoted, letters] = [quotedIn(sentence, question), asserted(sentence)];
-    return letters.length === 0 ||
-      (quoted.length === 1 &&
-        !/\b[A-Z]\)/i.test(sentence) &&
-        optionsIn(question).some(([, text]) => asserted(text).length > 0))
-      ? quoted
-      : letters;
-  }
-
   for (const declared of declarationsIn(reply)) {
-    const letters = [opening(declared, true), lettersIn(sentencesIn(declared.slice(0, 500))[0] ?? "")].find(
-      (each) => each.length > 0,
-    );
-    if (letters) return verdict(letters);
+    const named = opening(declared, true);
+    const letters = named.length > 0 ? named : chosenIn(firstSentence(declared), optionsIn(question));
+    if (letters.length > 0 || /^(?:none|neither|aucune?|ni) /i.test(declared)) return verdict(letters);
   }
   const praised = mentionsIn(reply).filter(({ end }) => PRAISED.test(reply.slice(end, end + 120)));
-  if (praised.length > 0) return verdict([praised.at(-1)!.letter]);
+  if (praised.length > 0) return verdict(praised.map(({ letter }) => letter));
 
+  const options = optionsIn(question);
   const sentences = sentencesIn(reply)
-    .map((text) => ({ text, letters: [...new Set(lettersIn(text))] }))
+    .map((text) => ({ text, letters: chosenIn(text, options) }))
     .filter(({ letters }) => letters.length > 0);
   const [first, last] = [sentences[0], sentences.at(-1)];
   if (last && CONCLUDES.test(last.text)) return verdict(last.letters);

@@ -1,7 +1,7 @@
 // The one label that a reply asserts.
 
 import { memo } from "../base/memo";
-import { CONCLUDES, declarationsBy, plainProse, sentencesIn } from "./prose";
+import { CONCLUDES, declarationsBy, firstSentence, plainProse, sentencesIn } from "./prose";
 import { unsure, type Reader } from "./reading";
 import { isNearWord, isSameWord, placesOf, wordsIn, type Word } from "./words";
 
@@ -53,15 +53,24 @@ const declarationsIn = declarationsBy(
   ["(?:classif(?:y|ied)|categori[sz]ed?|labell?ed|class[ée]e?)(?: it| this(?: \\p{L}+)?)? (?:as|comme)"],
 );
 
-/** Its first clause, if that has a label. What follows explains it. */
+/** What follows the first clause explains it. */
+const firstClause = (sentence: string): string =>
+  sentence.split(/ \(| - |[;—]|,? (?:because|since|as it|with|although|car|parce|puisque|avec)\b/, 1)[0]!;
+
 function ledBy(text: string, labels: readonly string[]): string[] {
-  const sentence = sentencesIn(text.slice(0, 1000))[0] ?? "";
-  const [clause = ""] = sentence.split(
-    / \(| - |[:;—]|,? (?:because|since|as|with|although|car|parce|puisque|avec)\b/,
-    1,
-  );
-  const first = assertedIn(clause, labels);
-  return first.length > 0 ? first : assertedIn(sentence, labels);
+  const first = assertedIn(firstClause(firstSentence(text)), labels);
+  return first.length > 0 ? first : assertedIn(firstSentence(text), labels);
+}
+
+/** It is a label alone, or it ends on "is" and a label. */
+function isClaim(sentence: string, labels: readonly string[]): boolean {
+  const end = firstClause(sentence).replace(/^.*(?:\bis|'s|\best)(?: (?:an?|une?|du))? (?=.)/, "");
+  return labels.some((label) => [end, end.split(":", 1)[0]!].some((text) => isStatedAlone(wordsOfLabel(label), text)));
+}
+
+function isStatedAlone(words: readonly Word[], text: string): boolean {
+  const said = wordsIn(text);
+  return said.length === words.length && placesOf(words, said, isSameOrFeminine).length > 0;
 }
 
 export const readLabel: Reader = (reply, keys, { labels }) => {
@@ -83,10 +92,8 @@ export const readLabel: Reader = (reply, keys, { labels }) => {
   const sentences = sentencesIn(reply).filter((sentence) => assertedIn(sentence, labels).length > 0);
   const [first = "", last = ""] = [sentences[0], sentences.at(-1)];
   if (CONCLUDES.test(last)) return verdict(ledBy(last, labels));
-  const isBare = (sentence: string) =>
-    labels.some((label) => labelKey(label) === labelKey(sentence.split(/ \(| - |[:—]/, 1)[0]!));
-  const bare = sentences.filter(isBare);
-  if (bare.length > 0) return verdict([...new Set(bare.flatMap((sentence) => ledBy(sentence, labels)))]);
+  const claims = sentences.filter((sentence) => isClaim(sentence, labels));
+  if (claims.length > 0) return verdict([...new Set(claims.flatMap((sentence) => ledBy(sentence, labels)))]);
   const isSingledOut = [first, last].some((sentence) => verdict(ledBy(sentence, labels)).pass);
   return isSingledOut ? unsure(verdict(all).read) : verdict(all);
 };

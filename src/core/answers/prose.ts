@@ -61,6 +61,8 @@ export const sentencesIn = (prose: string): string[] =>
     .map((sentence) => sentence.trim())
     .filter(Boolean);
 
+export const firstSentence = (prose: string): string => sentencesIn(prose.slice(0, 1000))[0] ?? "";
+
 /** As whole words, in any letter case. `\b` knows no accents. */
 export const anyOf = (words: string): string => String.raw`(?<![\p{L}\d])(?:${words})(?![\p{L}\d])`;
 
@@ -69,6 +71,8 @@ const ADVERBS =
   "donc|alors|ainsi|bien|simplement|clairement|probablement|plutôt";
 const IS = "is|would be|should be|must be|will be|seems to be|est|serait|sera|semble être";
 const QUALIFIER = String.raw`finale?|correcte?|exacte?|here|ici|choice|(?:to|for|of|à|de|du|pour) [^.:\n]{1,80}?`;
+/** As in "C. Actually, D." More words than that are a second thought, and not yet an answer. */
+const CORRECTION = String.raw`(?<=[.!?\n] ?)(?:actually|on reflection|(?:no, )?wait|correction|en fait|finalement)[,:]?(?: it's| it is| c'est)?(?= [^ ]{1,20}(?:\n|$))`;
 const SUPPOSED = anyOf("if|whether|si|wrong|incorrect|mauvaise|not the|pas la");
 
 /**
@@ -78,7 +82,11 @@ const SUPPOSED = anyOf("if|whether|si|wrong|incorrect|mauvaise|not the|pas la");
 export function declarationsBy(nouns: string[] = [], verbs: string[] = []): (prose: string) => string[] {
   const noun = anyOf(["answer", "r[ée]ponse", ...nouns].join("|"));
   const named = String.raw`(?<!${SUPPOSED} (?:\p{L}+ )?)${noun}(?: (?:${QUALIFIER})){0,2}"?`;
-  const marker = [String.raw`${named}(?:,?(?: (?:${ADVERBS}),?)? ${anyOf(IS)}| ?[:=\n])`, ...verbs.map(anyOf)];
+  const marker = [
+    String.raw`${named}(?:,?(?: (?:${ADVERBS}),?)? ${anyOf(IS)}| ?[:=\n])`,
+    CORRECTION,
+    ...verbs.map(anyOf),
+  ];
   const pattern = new RegExp(String.raw`(?:${marker.join("|")})(?:[\s:,]|- |${anyOf(ADVERBS)})*`, "giu");
   return (prose) =>
     Array.from(prose.matchAll(pattern), ({ 0: whole, index }) => prose.slice(index + whole.length))
@@ -90,18 +98,19 @@ export function declarationsBy(nouns: string[] = [], verbs: string[] = []): (pro
 const MOST_DECLARATIONS = 5;
 
 const NEGATIONS =
-  "not|never|neither|nor|no|non|cannot|isnt|rather than|instead of|unlike|without|nothing|pas|ni|jamais|sans|rien|aucune?|" +
-  "plut[oô]t qu['e]|au lieu d['eu]";
+  "not|never|neither|nor|cannot|rather than|instead of|unlike|without|pas|ni|jamais|sans|aucune?|plut[oô]t qu[e']|au lieu d[eu']";
+/** They may stand between a negation and what it denies. */
 const LIGHT_WORDS =
-  "an?|the|as|be|in|of|really|at all|quite|exactly|considered|classified|seem|appear|look|like|to|about|sign|option|" +
-  "une?|le|la|les|du|des?|en|tout|vraiment|comme|considere";
+  "an?|the|any|as|be|is|it's|it|this|that|really|quite|exactly|considered|classified|seem|appear|look|like|to|about|option|" +
+  "think|believe|express|contain|show|une?|le|la|les|du|des?|tout|vraiment|comme|que|ce|soit";
 const NEGATED = new RegExp(
-  String.raw`(?:${anyOf(NEGATIONS)}|n't)(?:[ "(-]+(?:${LIGHT_WORDS}))*[ "'(-]*(?: [dl]')?$`,
+  String.raw`(?:(?:${anyOf(NEGATIONS)}|n't)(?:[ "(-]+(?:${LIGHT_WORDS}))*|${anyOf("no|non")})` +
+    String.raw`(?: \p{L}+ (?:or|ou))?[ "'(-]*(?: [dl]')?$`,
   "iu",
 );
 
 /** Whether what starts at this offset is denied, as in "not a bug". */
-export const isNegated = (prose: string, at: number): boolean => NEGATED.test(prose.slice(Math.max(0, at - 40), at));
+export const isNegated = (prose: string, at: number): boolean => NEGATED.test(prose.slice(Math.max(0, at - 60), at));
 
 /** The sentence that draws the conclusion starts so. */
 export const CONCLUDES = new RegExp(

@@ -75,7 +75,7 @@ const QUANTITY = new RegExp(
       N,
     ].join("|") +
     String.raw`)(?: ?(?<scale>${SCALES.map(([, names]) => names).join("|")})${END})?` +
-    String.raw`(?:(?:[ -]| d[e'] ?)?(?<unit>${UNITS.map(([, , names]) => names).join("|")})${END})?`,
+    String.raw`(?:(?:[ -]| d[e'] ?)?(?<unit>${UNITS.map(([, , names]) => names).join("|")})${END}(?![\d/^]| carr| cube))?`,
   "giu",
 );
 

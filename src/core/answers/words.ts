@@ -10,6 +10,8 @@ export interface Word {
   written: string;
   /** What parts it from the word before. */
   gap: string;
+  /** As the A of "vitamin A" is, and the article is not. */
+  isLetter: boolean;
   isDenied: () => boolean;
 }
 
@@ -57,23 +59,26 @@ export function wordsIn(prose: string): Word[] {
   return Array.from(text.matchAll(WORD), ({ 0: written, index }) => {
     const gap = text.slice(end, index);
     end = index + written.length;
-    return { text: spelling(written), written, gap, isDenied: () => isNegated(text, index) };
+    const isArticle = gap !== " " && /^ \p{L}/u.test(text.slice(end, end + 2));
+    const isLetter = /^[A-Z]$/.test(written) && !isArticle && gap !== "'" && text[end] !== "'";
+    return { text: spelling(written), written, gap, isLetter, isDenied: () => isNegated(text, index) };
   });
 }
 
 const SMALL_WORDS = new Set(
   (
-    "a an the of in on at to for from by with and or as is are was were be it its s that this " +
-    "le la les l un une du de des d au aux en et ou est sont dans sur par pour ce c qui que qu"
+    "a an the of in on at to for from by with and or as is are was were be it its s that this his her their " +
+    "what which who where when how does do did between " +
+    "le la les l un une du de des d au aux en et ou est sont dans sur par pour ce c qui que qu son sa ses " +
+    "quel quelle lequel laquelle entre"
   ).split(" "),
 );
 
-/** The A of "vitamin A" is one. A text that has only small words has no others to go by. */
+export const isSmallWord = ({ text, isLetter }: Word): boolean => !isLetter && SMALL_WORDS.has(text);
+
+/** A text that has only small words has no others to go by. */
 export function contentOf(words: readonly Word[]): readonly Word[] {
-  const content = words.filter(
-    ({ text, written, gap }, at) =>
-      !SMALL_WORDS.has(text) || (/^[A-Z]$/.test(written) && gap !== "'" && at > 0 && at === words.length - 1),
-  );
+  const content = words.filter((word) => !isSmallWord(word));
   return content.length > 0 ? content : words;
 }
 
@@ -85,8 +90,9 @@ const JOINS_AFTER =
 const singular = (word: string): string =>
   word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<=[sxzoh])es$|(?<=[^s])s$|(?<=u)x$/, "") : word;
 
-export function isSameWord({ text: wanted }: Word, { text: said }: Word): boolean {
-  if (wanted === said) return true;
+export function isSameWord({ text: wanted, isLetter }: Word, word: Word): boolean {
+  const said = word.text;
+  if (wanted === said) return !isLetter || !isSmallWord(word);
   if (!HAS_JOINING.test(wanted))
     return (
       wanted[0] === said[0] &&

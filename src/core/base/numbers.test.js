@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEEDED } from "../../../tests/support/core.js";
-import { isWithin, lastNumberIn, numbersIn } from "./numbers";
+import { isWithin, numbersIn } from "./numbers";
 
 test.each([
   ["1,000", [1000]],
@@ -19,13 +19,10 @@ test("a number is read back as English, French and Swiss formats write it", () =
   fc.assert(
     fc.property(fc.integer({ min: -1e11, max: 1e11 }), fc.constantFrom("en", "fr", "de-CH"), (cents, locale) => {
       const written = new Intl.NumberFormat(locale).format(cents / 100);
-      expect(lastNumberIn(`First 7, then ${written}.`)).toBe(cents / 100);
+      expect(numbersIn(`First 7, then ${written}.`).at(-1).value).toBe(cents / 100);
     }),
     SEEDED,
   ));
-
-test("a unit's digit is not the last number", () =>
-  expect(["It is 12 m2.", "12 m²", "None."].map(lastNumberIn)).toEqual([12, 12, undefined]));
 
 test("a tolerance includes its edge, and no tolerance allows nothing", () =>
   expect([isWithin(11.76, 11.77, 0.01), isWithin(11.76, 11.771, 0.01), isWithin(0.3, 0.1 + 0.2, 0)]).toEqual([

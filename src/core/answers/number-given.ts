@@ -1,0 +1,123 @@
+// Which of its numbers a reply gives as its answer: the one that it declares, or else its last.
+
+import { anyOf, CONCLUDES, declarationsBy, isNegated, sentencesIn } from "./prose";
+import { quantitiesIn, type Quantity } from "./quantities";
+
+/** A quantity in its sentence, with the text that parts it from its neighbours. */
+interface Mention extends Quantity {
+  before: string;
+  after: string;
+}
+
+const NUMBERING = new RegExp(`${anyOf("step|étape|question|option|method|méthode")} $`, "iu");
+const OPERATOR = /^[ )]*(?:[+×*÷x-]|plus|minus|moins|times|fois)[ (]*$/;
+const EITHER = /^,? ?(?:or|ou|to|à)(?: (?:maybe|perhaps|possibly|peut-être|bien))? $/i;
+
+/** "7 or 8" gives two answers. "90 minutes or 1.5 hours" gives one, and so does "from 7 to 8". */
+function isHedge(first: Mention, { before, unit, value }: Mention): boolean {
+  const isJoined = /(?:between|entre) $/i.test(first.before) ? /^ (?:and|et) $/.test(before) : EITHER.test(before);
+  return isJoined && !/from $/i.test(first.before) && (first.unit ?? unit) === unit && first.value !== value;
+}
+
+/** Two at once are one mention, which has no value. */
+function mentionsIn(sentence: string): Mention[] {
+  const mentions: Mention[] = [];
+  const quantities = quantitiesIn(sentence);
+  for (const [index, quantity] of quantities.entries()) {
+    const before = sentence.slice(quantities[index - 1]?.end ?? 0, quantity.start).slice(-60);
+    const after = sentence.slice(quantity.end, quantities[index + 1]?.start).slice(0, 60);
+    const [mention, previous] = [{ ...quantity, before, after }, mentions.at(-1)];
+    if (NUMBERING.test(before) || isNegated(sentence, quantity.start)) continue;
+    if (previous && isHedge(previous, mention))
+      Object.assign(previous, {
+        value: null,
+        otherwise: undefined,
+        text: previous.text + before + mention.text,
+        after,
+      });
+    else mentions.push(mention);
+  }
+  return mentions;
+}
+
+const ROUGHLY =
+  /^(?:about|approximately|roughly|exactly|equal to|environ|exactement|de|égale? à|[≈~="'($ ]|\p{L} ?=)*$/iu;
+const isOperand = ({ before, after }: Mention): boolean => OPERATOR.test(before) || OPERATOR.test(after);
+
+/** The number that a sentence starts with, or that its first calculation gives. */
+function opening(sentence: string): Mention | undefined {
+  const mentions = mentionsIn(sentence);
+  if (!mentions[0] || mentions[0].start > 40 || !ROUGHLY.test(mentions[0].before)) return undefined;
+  const isChained = ({ before }: Mention) => OPERATOR.test(before) || /^[ )]*[=≈] ?$/.test(before);
+  const end = mentions.findIndex((each, index) => index > 0 && !isChained(each));
+  return (end === -1 ? mentions : mentions.slice(0, end)).findLast((each) => !isOperand(each));
+}
+
+const PREPOSITION = new RegExp(
+  `${anyOf(
+    "in|for|after|per|over|on|of|with|by|at|from|among|within|during|across|using|than|when|if|" +
+      "en|pour|après|par|sur|de|des|avec|à|aux|dans|pendant|parmi|si",
+  )}(?: (?:the|all|these|those|a|an|each|les|ces|un|une))* $`,
+  "iu",
+);
+/** What follows is a reason, or another way to say it. */
+const ASIDE = new RegExp(
+  anyOf("because|since|which|that is|i\\.e|or|car|parce|puisque|soit|ou|ce qui|c'est-à-dire"),
+  "iu",
+);
+const BRACKETS = /(?<=[\p{L}\d%€$.]) ?(?:\([^()]{1,60}\)|\[\d{1,2}\])(?=[.,!]*$|[.,]? \p{L})/gu;
+
+/** The one that a sentence comes to, and then those that it might be said to come to. */
+function concluded(sentence: string, asked: () => Quantity[]): Mention[] {
+  // What is in brackets only explains the number before it.
+  const outside = mentionsIn(sentence.replace(BRACKETS, ""));
+  const mentions = outside.length > 0 && !isOperand(outside.at(-1)!) ? outside : mentionsIn(sentence);
+  const isIncidental = (each: Mention, index: number) =>
+    index > 0 && (PREPOSITION.test(each.before) || ASIDE.test(each.before));
+  // "She earns $18 in 5 days" only recalls the question's 5.
+  const recalled = mentions.some(isIncidental) ? asked().map(({ value }) => value) : [];
+  const last = mentions.findLastIndex((each, index) => !isIncidental(each, index) || !recalled.includes(each.value));
+  const first = mentions.slice(0, last + 1).findLastIndex((each, index) => !isIncidental(each, index));
+  return [...mentions.slice(first, last + 1).toReversed(), ...mentions.slice(last + 1)];
+}
+
+const declarationsIn = declarationsBy(["final result", "résultat final", String.raw`(?<=^|\n)A(?=:)`]);
+const EXPLANATION = new RegExp(
+  `^${anyOf(
+    "explanation|reasoning|check|verification|note|this is because|here's (?:how|why)|" +
+      "explication|justification|raisonnement|vérification|en effet|voici (?:comment|pourquoi)",
+  )}`,
+  "iu",
+);
+
+/** Those that have a number, up to where the reply begins to explain itself. */
+function statementsIn(prose: string): string[] {
+  const statements: string[] = [];
+  for (const sentence of sentencesIn(prose)) {
+    if (statements.length > 0 && EXPLANATION.test(sentence)) break;
+    if (/\d/.test(sentence) && mentionsIn(sentence).length > 0) statements.push(sentence);
+  }
+  return statements;
+}
+
+const isBare = (sentence: string): boolean => mentionsIn(sentence)[0]!.text === sentence.replace(/[.!]$/, "");
+
+/** The reply's answer first, and then others that a reader might take for it. `asked` gives the question's numbers. */
+export function numbersGiven(reply: string, asked: () => Quantity[]): Quantity[] {
+  const prose = /^2[.)] /m.test(reply) ? reply.replace(/^ ?\d+[.)] /gm, "") : reply;
+  const declarations = declarationsIn(prose);
+  for (const declared of declarations) {
+    const [first = "", ...rest] = sentencesIn(declared.slice(0, 1000));
+    // "Answer:" may only be the heading of some working.
+    const isWorking = first.includes("=") && rest.some((sentence) => sentence.includes("="));
+    const number = isWorking ? undefined : opening(first);
+    if (number) return [number];
+  }
+  const statements = [...declarations, prose].map(statementsIn).find((each) => each.length > 0);
+  const [first, last] = [statements?.[0], statements?.at(-1)];
+  if (first === undefined || last === undefined) return [];
+  if (isBare(first) && prose.startsWith(first) && !isBare(last) && !CONCLUDES.test(last)) return mentionsIn(first);
+  // A reply may give its answer first, and then say more. A calculation there is only a first step.
+  const early = first.includes("=") || CONCLUDES.test(last) ? [] : concluded(first, asked).slice(0, 1);
+  return [...concluded(last, asked), ...early];
+}
