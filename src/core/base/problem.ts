@@ -28,6 +28,9 @@ export type FormatName =
   | "yaml"
   | "promptfoo"
   | "openai-evals"
+  | "nested"
+  | "headless"
+  | "messages"
   | "chat"
   | "instructions"
   | "wrapped-schema"
@@ -115,6 +118,10 @@ export interface ProblemValues {
   "answer-not-alone": { columns: string[] };
   "long-answers": { cases: number; words: number };
   "ambiguous-date": { column: string; value: string };
+  "ambiguous-number": { column: string; value: string };
+  "formula-error": { column: string; value: string };
+  "no-header": Nothing;
+  "several-lists": { keys: string[] };
   "no-such-date": { value: string };
   "unnamed-column": { column: number };
 

@@ -1,10 +1,11 @@
-// The table of readers of cases, by extension. What their rows mean is the business of forms/row-forms.ts.
+// The table of readers of cases, by extension. What their rows mean is the business of row-forms.ts.
 import { LIMITS } from "../base/limits";
 import { fail } from "../base/problem";
 import { isYaml } from "../files/document";
 import { extensionOf } from "../files/files";
 import { parseJsonRows, parseTable, type CaseRows } from "./case-rows";
 import { NO_OWN_NAMES, type OwnNames } from "./column-names";
+import { parseHeadless } from "./headless-table";
 import { inOwnForm } from "./row-forms";
 import { parseYamlRows } from "./yaml-rows";
 
@@ -35,4 +36,4 @@ export function parseRows(file: string, text: string, names = NO_OWN_NAMES): Cas
 }
 
 export const parseCaseRows = (file: string, text: string, names = NO_OWN_NAMES): CaseRows =>
-  counted(inOwnForm(parseRows(file, text, names), file, names), file);
+  counted(parseHeadless(file, text, names) ?? inOwnForm(parseRows(file, text, names), file, names), file);

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { closingOffset, type JsonObject } from "../base/json";
+import { closingOffset, parseJson, type JsonObject } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { fail, type FormatName } from "../base/problem";
 import { lineCounter } from "../base/text";
@@ -7,7 +7,9 @@ import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { extensionOf } from "../files/files";
 import { parseJsonLines } from "../files/json-lines";
+import { locate } from "../schema/locate";
 import { BOOKKEEPING, CHECK_COLUMNS, columnNamer, INPUT_NAMES, type OwnNames } from "./column-names";
+import { rowsPath } from "./nested-rows";
 
 export interface Row {
   line: number;
@@ -62,10 +64,10 @@ function framed(text: string, found: readonly FoundRow[], separator = ""): Pick<
   return { rows, frame: { start, gap, end: text.slice(last.end) } };
 }
 
-function parseArray(file: string, text: string): FoundRow[] {
-  const items = new Field(parseJsonFile(file, text)).items();
+function parseArray(file: string, text: string, path: string[] = []): FoundRow[] {
+  const items = path.reduce((field, key) => field.at(key), new Field(parseJsonFile(file, text))).items();
   const lineAt = lineCounter(text);
-  let end = 0;
+  let end = path.length > 0 ? locate(text, [...path, 0]).start : 0;
   // Rows are counted by the caller, so a flood of them is not looked at one by one.
   return items.slice(0, LIMITS.cases + 1).map((item) => {
     const values = item.object();
@@ -80,6 +82,7 @@ const MOST_PREAMBLE_LINES = 10;
 
 /** The header decides, since prose in the cells is full of commas. */
 function delimiterOf(header: string, fallback: string): string {
+  if (fallback === "\t" && header.includes("\t")) return fallback;
   const count = (delimiter: string) => header.replace(/"[^"]*"/g, "").split(delimiter).length;
   return DELIMITERS.reduce((best, next) => (count(next) > count(best) ? next : best), fallback);
 }
@@ -88,7 +91,7 @@ function delimiterOf(header: string, fallback: string): string {
  * The line with the most known names, one of them the input's; failing that, the first that is not blank. A line that is
  * as full as the header is passed over only for two known names, since it may be a case.
  */
-function findHeader(text: string, own: OwnNames): { text: string; offset: number } {
+export function findHeader(text: string, own: OwnNames): { text: string; offset: number; isKnown?: true } {
   const inputs = [
     ...(own.chosenInput === null ? [...INPUT_NAMES, "instruction", "Instruction"] : [own.chosenInput]),
     ...own.variables,
@@ -109,21 +112,27 @@ function findHeader(text: string, own: OwnNames): { text: string; offset: number
     const score = names.filter((name) => known.includes(name) || name.startsWith("__expected")).length;
     const isUnderTitles = lines.slice(0, place).every(([above]) => cellsOf(above, delimiter).length < names.length);
     const fits = names.some((name) => inputs.includes(name)) && (score > 1 || isUnderTitles);
-    return fits ? [{ text: line, offset, rank: score + Number(names.length > 1) / 2 }] : [];
+    return fits ? [{ text: line, offset, isKnown: true as const, rank: score + Number(names.length > 1) / 2 }] : [];
   });
   return (
     candidates.toSorted((a, b) => b.rank - a.rank)[0] ?? { text: lines[0]?.[0] ?? "", offset: lines[0]?.index ?? 0 }
   );
 }
 
-export function parseTable(file: string, whole: string, names: OwnNames): CaseRows {
+/** `given` is for a table that has no header of its own. */
+export function parseTable(
+  file: string,
+  whole: string,
+  names: OwnNames,
+  given?: { header: string[]; delimiter: string },
+): CaseRows {
   const found = findHeader(whole, names);
   const [preamble, text] = [whole.slice(0, found.offset), whole.slice(found.offset)];
   const headerLine = lineCounter(whole)(found.offset);
-  const delimiter = delimiterOf(found.text, extensionOf(file) === "tsv" ? "\t" : ",");
+  const delimiter = given?.delimiter ?? delimiterOf(found.text, extensionOf(file) === "tsv" ? "\t" : ",");
   const lineAt = lineCounter(text);
   const rows: FoundRow[] = [];
-  let header: string[] | undefined;
+  let header = given?.header;
   let start = 0;
   Papa.parse<string[]>(text, {
     delimiter,
@@ -175,8 +184,10 @@ export function parseTable(file: string, whole: string, names: OwnNames): CaseRo
   };
 }
 
-export function parseJsonRows(file: string, text: string): CaseRows {
+export function parseJsonRows(file: string, text: string, names: OwnNames): CaseRows {
   if (text.trimStart().startsWith("[")) return { format: "array", ...framed(text, parseArray(file, text), ",") };
+  const path = rowsPath(parseJson(text), file, names);
+  if (path) return { format: "lines", rows: parseArray(file, text, path), foreign: ["nested"] };
   const rows = parseJsonLines(file, text, LIMITS.cases + 1).map(({ data, ...row }) => ({
     ...row,
     values: new Field(data).object(),

@@ -1,9 +1,10 @@
 // Rows into cases.
 import type { Message } from "../base/chat";
-import { asList, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { asList, own, plain, type Json, type JsonObject } from "../base/json";
 import { isNumeric, type Numeric } from "../base/numbers";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
+import { structured } from "../checks/check-values";
 import { withDecimals, type Rules } from "../checks/compare";
 import { readExpect, typedCheck, withShared, type Expect } from "../checks/expect";
 import { Field } from "../files/field";
@@ -11,6 +12,7 @@ import type { FileSource } from "../files/files";
 import { readMessageFile, readMessages } from "../files/message-list";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
 import { caseWarnings, leftOutWarning } from "./case-warnings";
+import { cellRoles, withPlainCells } from "./cell-values";
 import {
   BARE_CHECKS,
   columnNamer,
@@ -54,7 +56,7 @@ const asWritten = (value: Numeric, row: string): string =>
 function historyOf(field: Field, readFile: (path: string) => Message[]): Message[] {
   if (!field.isSet || isBlank(field.value)) return [];
   if (typeof field.value !== "string") return readMessages(field.items());
-  if (field.value.trimStart().startsWith("[")) return readMessages(field.holding(parseJson(field.value) ?? "").items());
+  if (field.value.trimStart().startsWith("[")) return readMessages(field.holding(structured(field.value)).items());
   return field.withFile(readFile);
 }
 
@@ -196,7 +198,12 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
   const filled = table.rows.filter(({ values }) => !isTable || !Object.values(values).every(isBlank));
   const confirmed = filled.filter(({ values }) => isBlank(values[UNCONFIRMED]));
   const places = new Map(table.rows.map((row, index) => [row, index]));
-  const rows = withIsoDates(confirmed, columns, paths, file).map((row, index) => ({
+  const { rows: plainRows, doubts } = withPlainCells(confirmed, {
+    ...cellRoles(table, columns, variables),
+    paths,
+    file,
+  });
+  const rows = withIsoDates(plainRows, columns, paths, file).map((row, index) => ({
     row,
     ...attempt(() => readCase(row, places.get(confirmed[index]!)!)),
   }));
@@ -207,6 +214,7 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
   const leftOut = leftOutWarning(confirmed, rows.filter(isEmptied).length, file);
   if (leftOut && rows.every(isEmptied)) fail(leftOut);
   const warnings = [...(leftOut ? [leftOut] : []), ...caseWarnings(table, cases, columns, top, context)];
+  warnings.push(...doubts);
   if (confirmed.length < filled.length)
     warnings.push({ code: "unconfirmed-cases", count: filled.length - confirmed.length, at: { file } });
   return { cases, problems: rows.flatMap((row) => row.problem ?? []), warnings, columns };

@@ -13,6 +13,7 @@ import {
 import { isNumeric, numbersIn } from "../base/numbers";
 import { fail } from "../base/problem";
 import { fold } from "../base/text";
+import { structured } from "../checks/check-values";
 import { isDecimal } from "../checks/compare";
 import { dereferencedWithOptions, schemasByPath } from "../checks/json-paths";
 import { resolvedRoot } from "../schema/root";
@@ -125,7 +126,7 @@ export function typesOf(schema: JsonObject): Json[] {
   return asList(schema.anyOf ?? schema.oneOf).flatMap((option) => typesOf(asObject(option)));
 }
 
-const hasNumbers = (types: readonly Json[]): boolean => types.includes("number") || types.includes("integer");
+export const hasNumbers = (types: readonly Json[]): boolean => types.includes("number") || types.includes("integer");
 
 /** Without its currency and its grouping, and with a decimal point. `1,234` could be either, and stays as it is. */
 function asNumberText(cell: string): string {
@@ -162,7 +163,8 @@ export function typedField(text: string, schema: JsonObject | undefined): Json {
   // Spreadsheets write TRUE, or VRAI.
   const value =
     (types.includes("boolean") ? BOOLEANS.get(text.trim().toLowerCase()) : undefined) ??
-    parseJson(hasNumbers(types) ? asNumberText(text) : text);
+    parseJson(hasNumbers(types) ? asNumberText(text) : text) ??
+    (text.startsWith("[") || types.includes("object") ? structured(text) : undefined);
   if (isNumeric(value) && isDecimal(schema ?? {})) return value;
   if (value === undefined || types.includes("string")) return text;
   return types.length > 0 || isObject(value) || Array.isArray(value) || jsonText(value) === text ? value : text;

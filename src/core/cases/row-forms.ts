@@ -2,8 +2,9 @@
 import { asList, asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { fail, placed, type FormatName } from "../base/problem";
 import { fold } from "../base/text";
+import { structured } from "../checks/check-values";
 import type { CaseRows } from "./case-rows";
-import { BOOKKEEPING, checkIn, INPUT_NAMES, type OwnNames } from "./column-names";
+import { BOOKKEEPING, checkIn, INPUT_NAMES, isAnswerName, type OwnNames } from "./column-names";
 import { promptfooTest, testInRow } from "./promptfoo-tests";
 import { isBlank } from "./row-expect";
 
@@ -16,8 +17,11 @@ interface RowForm {
 const without = (row: JsonObject, isTaken: (column: string) => boolean): JsonObject =>
   Object.fromEntries(Object.entries(row).filter(([column]) => !isTaken(column)));
 
-/** In a table, a list of messages is JSON in a cell. */
-const listIn = (value: Json | undefined): Json[] => asList(typeof value === "string" ? parseJson(value) : value);
+/** In a table, a list of messages is spelt in a cell. Some sets put one more list around it. */
+function listIn(value: Json | undefined): Json[] {
+  const list = asList(typeof value === "string" ? structured(value) : value);
+  return list.length === 1 ? list.flat() : list;
+}
 const isChat = (value: Json | undefined): boolean =>
   listIn(value).some((message) => own(message, "role") !== undefined);
 
@@ -30,6 +34,23 @@ function message(written: Json): JsonObject {
   if (!ROLES.includes(role)) fail({ code: "wrong-kind", key: "role", kind: "role" });
   const meant = /^example_(user|assistant)$/.exec(asText(name))?.[1] ?? (role === "developer" ? "system" : role);
   return { role: meant, ...rest };
+}
+
+/** Older logs and ShareGPT's have one `function_call` and no ids. A result then answers the first call that awaits one. */
+function withCallIds(messages: readonly JsonObject[]): JsonObject[] {
+  const open: string[] = [];
+  return messages.map(({ function_call: only, ...rest }, place) => {
+    if (rest.role === "tool" || rest.role === "function")
+      return { tool_call_id: open.shift() ?? null, ...rest, role: "tool" };
+    const calls = (only ? [only].flat().map((call) => ({ function: call })) : asList(rest.tool_calls)).map(
+      (call, index) => ({
+        id: `call${place}n${index}`,
+        ...asObject(call),
+      }),
+    );
+    open.push(...calls.map(({ id }) => id));
+    return calls.length > 0 ? { ...rest, tool_calls: calls } : rest;
+  });
 }
 
 const textOf = ({ content = "" }: JsonObject): string =>
@@ -63,11 +84,11 @@ function called(calls: readonly Json[]): JsonObject {
 
 /** The model is asked from the user's last message on. Where it then called a tool, that call is the answer. */
 function conversation(written: readonly Json[]): JsonObject {
-  const messages = written.map(message);
+  const messages = withCallIds(written.map(message));
   const end = messages.findLastIndex(({ role }) => role === "user") + 1;
   const [first, last] = [messages[end], messages.at(-1)];
   const question = asked(messages.slice(0, end));
-  const calls = first?.function_call ? [first.function_call] : asList(first?.tool_calls);
+  const calls = asList(first?.tool_calls);
   return first && last
     ? { ...question, expect: calls.length > 0 ? called(calls) : answered([textOf(last)]) }
     : question;
@@ -76,7 +97,43 @@ function conversation(written: readonly Json[]): JsonObject {
 const SHAREGPT_ROLES = new Map([
   ["human", "user"],
   ["gpt", "assistant"],
+  ["observation", "tool"],
+  ["function_response", "tool"],
 ]);
+
+/** The results of several calls at once come in one turn, as a list. */
+function sharedTurn(turn: Json, place: number, turns: readonly Json[]): JsonObject[] {
+  const { from = "", value = "" } = asObject(turn);
+  const role = SHAREGPT_ROLES.get(plain(from)) ?? from;
+  if (role === "function_call") {
+    const calls = structured(plain(value));
+    if (typeof calls === "string") fail({ code: "wrong-kind", key: role, kind: "map" });
+    return [{ role: "assistant", function_call: calls }];
+  }
+  if (role !== "tool") return [{ role, content: value }];
+  const count = listIn(own(turns[place - 1], "value")).length;
+  const results = count > 1 && listIn(value).length === count ? listIn(value) : [value];
+  return results.map((result) => ({ role, content: plain(result) }));
+}
+
+/** A column for the input that has messages. Beside it, an answer may be the assistant's message. */
+const chatIn = (columns: readonly string[]): RowForm => {
+  const columnOf = (row: JsonObject) => Object.keys(row).find((key) => columns.includes(fold(key)) && isChat(row[key]));
+  const unwrapped = ([key, cell]: [string, Json]) => [
+    key,
+    isAnswerName(key) && isChat(cell) ? textOf(asObject(listIn(cell).at(-1))) : cell,
+  ];
+  return {
+    name: "messages",
+    fits: (row) => columnOf(row) !== undefined,
+    read(row) {
+      const column = columnOf(row);
+      if (column === undefined) return row;
+      const { input = "", ...rest } = conversation(listIn(row[column]));
+      return { ...rest, ...Object.fromEntries(Object.entries(row).map(unwrapped)), [column]: input };
+    },
+  };
+};
 
 const ROW_FORMS: RowForm[] = [
   {
@@ -100,7 +157,7 @@ const ROW_FORMS: RowForm[] = [
     fits: (row) => isChat(row.input) || (Array.isArray(row.ideal) && row.input !== undefined),
     read: ({ input = "", ideal, ...rest }) => ({
       ...rest,
-      ...(isChat(input) ? asked(listIn(input).map(message)) : { input }),
+      ...(isChat(input) ? asked(withCallIds(listIn(input).map(message))) : { input }),
       ...(ideal !== undefined && !rest.expect && { expect: answered([ideal ?? []].flat()) }),
     }),
   },
@@ -113,12 +170,7 @@ const ROW_FORMS: RowForm[] = [
   {
     name: "chat",
     fits: (row) => listIn(row.conversations).some((turn) => own(turn, "from") !== undefined),
-    read: ({ conversations, ...rest }) => {
-      const messages = listIn(conversations)
-        .map(asObject)
-        .map(({ from = "", value = "" }) => ({ role: SHAREGPT_ROLES.get(plain(from)) ?? from, content: value }));
-      return { ...conversation(messages), ...rest };
-    },
+    read: ({ conversations, ...rest }) => ({ ...conversation(listIn(conversations).flatMap(sharedTurn)), ...rest }),
   },
   {
     name: "instructions",
@@ -146,14 +198,19 @@ const ROWS_LOOKED_AT = 200;
 
 /** As it is, unless some row is of one of these forms. A column that the lab has a use for stays out of it. */
 export function inOwnForm(table: CaseRows, file: string, { variables, properties, chosenInput }: OwnNames): CaseRows {
+  const sample = table.rows.slice(0, ROWS_LOOKED_AT).map(({ values }) => values);
+  const chosenChat =
+    chosenInput !== null && chosenInput !== "input" && sample.some((row) => isChat(own(row, chosenInput)));
   const isOwn = (column: string) =>
-    column !== "input" && (variables.includes(column) || properties.has(column) || column === chosenInput);
+    column !== "input" &&
+    (variables.includes(column) || properties.has(column) || (column === chosenInput && !chosenChat));
   const lowered = (row: JsonObject) =>
     Object.fromEntries(
       Object.entries(row).map(([column, cell]) => [LOWERED.test(column) ? column.toLowerCase() : column, cell]),
     );
-  const first = table.rows.slice(0, ROWS_LOOKED_AT).map(({ values }) => without(lowered(values), isOwn));
-  const form = ROW_FORMS.find(({ fits }) => first.some(fits));
+  const first = sample.map((row) => without(lowered(row), isOwn));
+  const forms = chosenChat ? [chatIn([fold(chosenInput)])] : [...ROW_FORMS, chatIn(INPUT_NAMES)];
+  const form = forms.find(({ fits }) => first.some(fits));
   if (!form) return table;
   const read = (row: JsonObject) => ({
     // promptfoo's assertions may quote any variable.

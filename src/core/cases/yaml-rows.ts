@@ -1,9 +1,10 @@
-import { isMap, isNode, isPair, isScalar, isSeq, visit, type Document } from "yaml";
+import { isNode, isPair, isScalar, isSeq, visit, type Document } from "yaml";
 import { lineCounter } from "../base/text";
 import { parseYamlFile } from "../files/document";
 import { Field } from "../files/field";
 import type { CaseRows } from "./case-rows";
-import { INPUT_NAMES } from "./column-names";
+import { INPUT_NAMES, type OwnNames } from "./column-names";
+import { rowsPath } from "./nested-rows";
 
 /** 007, the 16 digits of a card and a question of 1.50 are texts, though YAML would make numbers of them. A blank is an empty cell. */
 export function asTyped(document: Document): void {
@@ -23,19 +24,14 @@ export function asTyped(document: Document): void {
   });
 }
 
-/** A list of cases, alone or under `tests` or `cases`. */
-export function parseYamlRows(file: string, text: string): CaseRows {
-  let offsets: number[] = [];
-  let key: string | undefined;
-  function prepare(document: Document): void {
-    asTyped(document);
-    const { contents } = document;
-    key = isMap(contents) ? ["tests", "cases"].find((each) => contents.has(each)) : undefined;
-    const list = key === undefined ? contents : document.get(key);
-    offsets = isSeq(list) ? list.items.map((item) => (isNode(item) && item.range?.[0]) || 0) : [];
-  }
-  const root = new Field(parseYamlFile(file, text, prepare));
-  const list = key === undefined ? root : root.at(key);
+/** A list of cases, alone or under a key. `tests` and `cases` win over any other. */
+export function parseYamlRows(file: string, text: string, names: OwnNames): CaseRows {
+  let parsed: Document | undefined;
+  const root = new Field(parseYamlFile(file, text, (document) => asTyped((parsed = document))));
+  const key = ["tests", "cases"].find((each) => root.at(each).value !== undefined);
+  const path = key === undefined ? (rowsPath(root.value, file, names) ?? []) : [key];
+  const [list, nodes] = [path.reduce((field, each) => field.at(each), root), parsed?.getIn(path)];
+  const offsets = isSeq(nodes) ? nodes.items.map((item) => (isNode(item) && item.range?.[0]) || 0) : [];
   const lineAt = lineCounter(text);
   const rows = (list.isSet ? list.items() : []).map((item, index) => ({
     line: lineAt(offsets[index] ?? 0),

@@ -1,6 +1,7 @@
 // Reading and showing the values of checks.
 import { asObject, isObject, parseJson, plain, type Json } from "../base/json";
 import { isNumeric } from "../base/numbers";
+import { parsePython } from "../base/python-literal";
 import { containsText, isOnlyInsideWord } from "../base/text-match";
 import { Field } from "../files/field";
 import { innerSchema } from "../schema/wrapped";
@@ -18,8 +19,9 @@ export const isBlank = (value: Json | undefined): boolean => ["[]", "{}", '""', 
 
 export const oneOrMore = (field: Field): Field[] => (Array.isArray(field.value) ? field.items() : [field]);
 
+/** The list or the object that a text spells, in JSON or in Python. Otherwise the text. */
 export function structured(text: string): Json {
-  const parsed = parseJson(text);
+  const parsed = /^\s*[[{]/.test(text) ? (parseJson(text) ?? parsePython(text)) : undefined;
   return isObject(parsed) || Array.isArray(parsed) ? parsed : text;
 }
 

@@ -3,6 +3,7 @@ import { jsonText, type Json } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { cellText, withCells, withColumnNames, type CellEdit, type CellPath } from "../cases/case-cells";
 import type { CaseRows, Row } from "../cases/case-rows";
+import { cellRoles, withPlainCells } from "../cases/cell-values";
 import { checkIn, columnNamer, fieldColumn, fieldIn, UNCONFIRMED } from "../cases/column-names";
 import { inputColumn, typedField } from "../cases/columns";
 import { isBlank } from "../cases/row-expect";
@@ -107,11 +108,13 @@ export function withConvertedCases(lab: LabFiles, view: LabView): LabFiles {
   const { table } = cases;
   const path = freePath(lab, "", stemOf(manifest?.cases ?? "cases"), "jsonl");
   const isTable = table?.format === "table";
-  const rows = (table?.rows ?? [])
+  const nameOf = columnNamer(cases);
+  const roles = table && cases.columns && cellRoles(table, cases.columns, cases.variables);
+  const plain = roles && withPlainCells(table.rows, { ...roles, nameOf, paths: cases.paths });
+  const rows = ((plain ?? table)?.rows ?? [])
     .map(({ values }) => Object.entries(values).filter(([, value]) => !isTable || !isBlank(value)))
     .filter((cells) => cells.length > 0);
   // A cell has no type of its own, and gets the one that it was read with.
-  const nameOf = columnNamer(cases);
   const typed = (column: string, value: Json) =>
     isTable && typeof value === "string" && cases.columns?.fields.includes(nameOf(column))
       ? typedField(value.trim(), cases.paths.get(nameOf(column)))

@@ -20,6 +20,7 @@ import {
   namedValues,
   type OwnNames,
 } from "../cases/column-names";
+import { headlessSample } from "../cases/headless-table";
 import { isVariableName } from "../cases/variables";
 import type { CasesView, LabView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
@@ -34,16 +35,16 @@ export const ANSWER_ROLE = "answer";
 
 export interface PastedGrid {
   header: string[];
-  /** Only the clipboard may lack a header, and then `header` is the first row. */
+  /** The clipboard or a table may lack a header, and then `header` is the first row. */
   mayLackHeader?: boolean;
   rows: string[][];
   foreign?: FormatName[];
 }
 
 /** A spreadsheet puts tabs between cells, and need not have copied a header. */
-function clipboardGrid(file: string, text: string): PastedGrid {
+function clipboardGrid(file: string, text: string, delimiter = "\t"): PastedGrid {
   const parse = (quoteChar: string) =>
-    Papa.parse<string[]>(text, { delimiter: "\t", quoteChar, skipEmptyLines: "greedy", preview: LIMITS.cases + 2 });
+    Papa.parse<string[]>(text, { delimiter, quoteChar, skipEmptyLines: "greedy", preview: LIMITS.cases + 2 });
   const quoted = parse('"');
   // Some leave a cell that starts with a quote as it is.
   const [header = [], ...rows] = (quoted.errors.length === 0 ? quoted : parse("\0")).data;
@@ -55,9 +56,11 @@ function clipboardGrid(file: string, text: string): PastedGrid {
 export function gridOf(file: string, text: string, names: OwnNames): PastedGrid {
   const nameOf = columnNamer(names);
   const isJson = /^\s*(\[\s*)?\{/.test(text);
-  const isYamlList = /^\s*(tests:\s+|cases:\s+)?- +[\w-]+:/.test(text);
+  const isYamlList = /^\s*(\w+:\s*\n\s*)?- +[\w-]+:/.test(text);
   const pasted = isJson ? "pasted.jsonl" : isYamlList ? "pasted.yaml" : hasCsvHeader(text, names) ? "pasted.csv" : "";
   if (file === "" && pasted === "") return clipboardGrid(file, text);
+  const headless = headlessSample(file, text, names);
+  if (headless) return clipboardGrid(file, text, headless.delimiter);
   const written = parseCaseRows(file || pasted, text, {
     ...names,
     chosenInput: null,

@@ -1,38 +1,41 @@
 // An Excel workbook as CSV, which is what a lab holds of it. Loaded only when there is one.
+import { readXlsx, type Cell, type CellValue } from "hucre";
 import Papa from "papaparse";
-import readWorkbook from "read-excel-file/universal";
 import { fail, ProblemError } from "../base/problem";
+import { UNCALCULATED } from "../cases/cell-values";
 import { columnNamer, INPUT_NAMES, NO_OWN_NAMES } from "../cases/column-names";
-import { checkFileSize, checkLabSize } from "../files/files";
-import { unpackedSize } from "./zip-size";
+import { checkFileSize } from "../files/files";
+import { valueText } from "./workbook-cells";
+import { filledPart } from "./workbook-parts";
 
-function cellText(cell: unknown): string {
-  if (cell instanceof Date) return cell.toISOString().replace(/T00:00:00.000Z$|\.000Z$/, "");
-  // A sheet shows fifteen digits, and stores a float's noise after them.
-  if (typeof cell === "number") return String(Number(cell.toPrecision(15)));
-  return typeof cell === "string" || typeof cell === "boolean" ? String(cell) : "";
+async function readSheets(bytes: Uint8Array): Promise<{ name: string; rows: string[][] }[]> {
+  const { zip, isUncalculated } = await filledPart(bytes);
+  const { dateSystem } = await readXlsx(zip, { sheets: () => false });
+  // Counted from 1904, every date gives its stored number back. The year 1900 has a day that never was.
+  const { sheets } = await readXlsx(zip, { readStyles: true, dateSystem: "1904" });
+  function cellText(value: CellValue, { formula, style }: Partial<Cell> = {}): string {
+    if (formula !== undefined && (value === null || (isUncalculated && value === 0))) return UNCALCULATED;
+    return valueText(value, style?.numFmt ?? "", dateSystem === "1904");
+  }
+  return sheets.map(({ name, rows, cells }) => {
+    const texts = rows.map((row, y) => row.map((value, x) => cellText(value, cells?.get(`${y},${x}`))));
+    return { name, rows: texts.slice(0, texts.findLastIndex((row) => row.some(Boolean)) + 1) };
+  });
 }
 
 /** Of several sheets, the one that has a column for the input. */
-export async function workbookAsCsv(path: string, bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-  const unreadable = (error: unknown) =>
-    fail(error instanceof ProblemError ? error.problem : { code: "bad-workbook", path });
-  const blob = new Blob([bytes]);
-  checkLabSize((await unpackedSize(bytes).catch(unreadable)) / MARKUP_RATIO);
-  const sheets = await readWorkbook(blob, { trim: false }).catch(unreadable);
-  const filled = sheets
-    .map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(cellText)) }))
-    .filter(({ rows }) => rows.flat().some(Boolean));
+export async function workbookAsCsv(path: string, bytes: Uint8Array): Promise<string> {
+  const sheets = await readSheets(bytes).catch((error: unknown) =>
+    fail(error instanceof ProblemError ? error.problem : { code: "bad-workbook", path }),
+  );
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
   const nameOf = columnNamer(NO_OWN_NAMES);
   const headed = filled.filter(({ rows }) =>
     rows.slice(0, 10).some((row) => row.some((cell) => INPUT_NAMES.includes(nameOf(cell.trim())))),
   );
   const candidates = headed.length > 0 ? headed : filled;
-  if (candidates.length > 1) fail({ code: "several-sheets", path, sheets: candidates.map(({ sheet }) => sheet) });
+  if (candidates.length > 1) fail({ code: "several-sheets", path, sheets: candidates.map(({ name }) => name) });
   const text = `${Papa.unparse(candidates[0]?.rows ?? [], { newline: "\n", quotes: (cell: string) => /[;\t]/.test(cell) })}\n`;
   checkFileSize(path, text.length);
   return text;
 }
-
-/** How much larger than its text a sheet's XML may be. */
-const MARKUP_RATIO = 4;

@@ -9,7 +9,7 @@ import { spliceYaml } from "./yaml-splice";
 function withoutAliases(text: string): string {
   const document = parseDocument(text, { intAsBigInt: true });
   const copies: [Alias, unknown][] = [];
-  visit(document, { Alias: (_, alias) => void copies.push([alias, alias.toJS(document)]) });
+  visit(document, { Alias: (_, alias) => void copies.push([alias, alias.toJS(document, { maxAliasCount: -1 })]) });
   visit(document, {
     Alias: (_, alias) =>
       document.createNode(copies.find(([each]) => each === alias)?.[1], { aliasDuplicateObjects: false }),

@@ -1,5 +1,16 @@
 import { parse as scanJson, type ParseError } from "jsonc-parser";
-import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from "yaml";
+import {
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type Document,
+} from "yaml";
 import { isLongInteger, parseJson, plain, tooDeepAt, type Json, type JsonPath } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { fail, type Place, type Problem } from "../base/problem";
@@ -85,6 +96,27 @@ function keepLongIntegers(document: Document): void {
   });
 }
 
+/** Roughly how many characters the aliases add. The library's own limit counts their uses, however small they are. */
+function aliasedSize(document: Document): number {
+  const anchors = new Map<string, number>();
+  let added = 0;
+  function sizeOf(node: unknown): number {
+    if (isAlias(node)) {
+      added += anchors.get(node.source) ?? 0;
+      return anchors.get(node.source) ?? 0;
+    }
+    const parts: unknown[] = isPair(node) ? [node.key, node.value] : isCollection(node) ? node.items : [];
+    const size = parts.reduce(
+      (sum: number, part) => sum + sizeOf(part),
+      4 + (isScalar(node) ? (node.source ?? "").length : 0),
+    );
+    if (isNode(node) && node.anchor) anchors.set(node.anchor, size);
+    return size;
+  }
+  sizeOf(document.contents);
+  return added;
+}
+
 /** The YAML library writes a BigInt as its digits. */
 export const forYaml = (_key: unknown, value: unknown): unknown =>
   isLongInteger(value) ? BigInt(plain(value)) : value;
@@ -100,13 +132,15 @@ export function parseYamlFile(file: string, text: string, prepare?: (document: D
       kind: pastedFault(text) ?? error.code,
       at: { file, line: lineAt(withLineFeeds(text), error.pos[0]) },
     });
+  if (aliasedSize(document) > LIMITS.fileBytes)
+    fail({ code: "yaml-syntax", detail: "", kind: "ALIAS_FLOOD", at: { file, line: 1 } });
   prepare?.(document);
   keepLongIntegers(document);
   let json: string;
   try {
-    json = JSON.stringify(document.toJS() ?? null);
+    json = JSON.stringify(document.toJS({ maxAliasCount: -1 }) ?? null);
   } catch (cause) {
-    // Aliases that dangle, loop or multiply.
+    // Aliases that dangle or loop.
     return fail({
       code: "yaml-syntax",
       detail: errorText(cause).split("\n", 1).join(),

@@ -228,7 +228,7 @@ describe("cases", () => {
     ]);
     expect(warnings).toMatchObject([
       { field: "category", at: { line: 4 } },
-      { code: "expected-forbidden", value: '"1,234"' },
+      { code: "expected-forbidden", value: "1.234" },
     ]);
     expect((await casesOf("c.jsonl", jsonLines({ input: "a", count: "7" }))).cases[0].expect).toEqual({
       fields: { count: 7 },

@@ -80,7 +80,10 @@ function readParameters(field: Field, tool: string): JsonObject {
       : given;
   const meant = withMissingProperties(written);
   if (meant) field.fail({ code: "bare-parameters", tool, meant: JSON.stringify(meant) });
-  return inJsonSchema(field.holding(written).object("schema"));
+  const schema = inJsonSchema(field.holding(written).object("schema"));
+  // Arguments are always an object, so no call could pass.
+  if (typeof schema.type === "string") field.holding(schema).at("type").oneOf(["object"]);
+  return schema;
 }
 
 function readRunner(tool: ToolEntry, source: FileSource): Runner {

@@ -85,6 +85,14 @@ const HOLD_OTHERS = [
   "",
 ];
 
+/** In place of a schema, people write a type, a description, the choices or an example. */
+function parameterSchema(value: Json): JsonObject {
+  if (typeof value === "string")
+    return TYPES.has(value) ? { type: TYPES.get(value)! } : { type: "string", description: value };
+  if (Array.isArray(value)) return value.length > 1 ? { enum: value } : { type: "array" };
+  return typeof value === "object" ? asObject(value) : { type: typeof value };
+}
+
 /** The schema that was meant, if this is only a map or a list of parameters, without `properties` around it. */
 export function withMissingProperties(written: Json): JsonObject | null {
   const listed = asList(written).map((item): [string, Json] => {
@@ -92,22 +100,25 @@ export function withMissingProperties(written: Json): JsonObject | null {
     return [asText(name), schema];
   });
   const given = Array.isArray(written) ? Object.fromEntries(listed) : asObject(written);
-  const isParameter = ([name, value]: [string, Json]) =>
-    typeof value === "string"
-      ? !["type", "description", "title"].includes(name) && TYPES.has(value)
-      : isObject(value) &&
-        !name.startsWith("x-") &&
-        !HOLD_OTHERS.includes(name) &&
-        ["type", "description", "enum"].some((keyword) => keyword in value);
+  function isParameter([name, value]: [string, Json]): boolean {
+    if (name.startsWith("x-") || HOLD_OTHERS.includes(name)) return false;
+    if (["type", "description", "enum"].some((keyword) => own(value, keyword) !== undefined)) return true;
+    if (ANNOTATIONS.test(name) || name === "type" || name === "strict") return false;
+    // These two keywords say nothing of an object.
+    return !CONSTRAINING.includes(name) || name === "pattern" || name === "format" || TYPES.has(asText(value));
+  }
   const parameters = Object.entries(given).filter(isParameter);
   if (
     parameters.length === 0 ||
     ["properties", "patternProperties", "$ref", "allOf", "anyOf", "oneOf"].some((key) => key in given)
   )
     return null;
+  // Under another word than `properties`.
+  const [, only] = parameters.length === 1 ? parameters[0]! : [];
+  const inner = isObject(only) && Object.values(only).every(isObject) && withMissingProperties(only);
+  if (inner) return inner;
   const properties = parameters.map(([name, value]): [string, JsonObject] => {
-    const { required, ...schema } =
-      typeof value === "string" ? { type: TYPES.get(value)!, required: true } : asObject(value);
+    const { required, ...schema } = parameterSchema(value);
     return [name, Array.isArray(required) ? { ...schema, required } : schema];
   });
   const required = parameters.flatMap(([name, value]) =>

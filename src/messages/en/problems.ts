@@ -31,6 +31,9 @@ const FORMATS: Record<FormatName, string> = {
   yaml: "cases in YAML",
   promptfoo: "promptfoo tests",
   "openai-evals": "OpenAI evals: a reply must state an `ideal` answer",
+  nested: "a list of cases under a key",
+  headless: "a table with no header: its first column of sentences is the input, and any other is the answer",
+  messages: "questions that are lists of messages: the user's last one is the input",
   chat: "chat fine-tuning rows: the reply to the user's last message is the answer",
   instructions: "instruction rows: the instruction is sent, then the input",
   "wrapped-schema": "a schema inside an API's wrapper: the inner one is used",
@@ -58,6 +61,7 @@ const YAML_FAULTS: Record<string, string> = {
   BAD_DQ_ESCAPE: "between double quotes, a backslash must be doubled",
   BAD_SCALAR_START: "a text that starts with this sign needs quotes around it",
   BAD_ALIAS: "a text that starts with `*` or `&` needs quotes around it",
+  ALIAS_FLOOD: "its aliases repeat into more text than a file may hold",
   CODE_FENCE: "remove the lines of backticks around it",
   NO_BREAK_SPACE: "it has a no-break space where a plain one belongs. Type the spaces of this line again",
   MULTIPLE_DOCS: "a line of three dashes starts a second document, and a file holds only one",
@@ -135,7 +139,7 @@ export const problems: ProblemWords = {
   "no-cases": () => "There are no cases. Add at least one.",
   "too-many-cases": ({ limit }) => `A lab can have at most ${limit.toLocaleString("en")} cases.`,
   "no-input": ({ columns }) =>
-    `No column holds the input (found: ${list(columns)}). Name one input, message, question, prompt or text, or choose one with \`input:\` in the manifest.`,
+    `No column holds the input (found: ${list(columns)}). Name one input, message, question, prompt or text, or choose one with \`input:\` in the manifest. A table needs a first line that names its columns.`,
   "several-inputs": ({ columns }) =>
     `Several columns could be the input: ${list(columns)}. Choose one with \`input:\` in the manifest.`,
   "empty-input": ({ column }) => `This case has nothing under \`${column}\`.`,
@@ -196,6 +200,13 @@ export const problems: ProblemWords = {
     `${cases === 1 ? "1 case expects" : `${cases} cases expect`} an answer of over ${words} words, which a reply must have word for word. Shorten it to what matters, or use a \`rubric\`.`,
   "ambiguous-date": ({ column, value }) =>
     `\`${column}\` has ${value}, and the column does not show whether the day or the month comes first. Write its dates as YYYY-MM-DD.`,
+  "ambiguous-number": ({ column, value }) =>
+    `\`${column}\` has ${value}, and the column does not show whether that is thousands or decimals. Write thousands with no separator, and give decimals a fourth digit.`,
+  "formula-error": ({ column, value }) =>
+    `\`${column}\` has ${value}: a formula that gave no value. Open the sheet in a spreadsheet, mend any error, and save it.`,
+  "no-header": () =>
+    "The first line looks like a case. Add a line above it that names the columns, one of them `input`.",
+  "several-lists": ({ keys }) => `Several lists of this file could be the cases: ${list(keys)}. Keep one.`,
   "no-such-date": ({ value }) => `There is no such date as ${value}. Write it as YYYY-MM-DD.`,
   "unnamed-column": ({ column }) =>
     `Column ${column} has a value here, and no name in the header. Name it, or delete it.`,

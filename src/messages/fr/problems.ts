@@ -32,6 +32,9 @@ const FORMATS: Record<FormatName, string> = {
   yaml: "des cas en YAML",
   promptfoo: "des tests de promptfoo",
   "openai-evals": "des evals d’OpenAI : la réponse doit énoncer un `ideal`",
+  nested: "une liste de cas sous une clé",
+  headless: "un tableau sans en-tête : sa première colonne de phrases est l’entrée, et l’autre la réponse",
+  messages: "des entrées en listes de messages : le dernier de l’utilisateur est envoyé après les autres",
   chat: "des dialogues d’entraînement : la réplique au dernier message de l’utilisateur est attendue",
   instructions: "des instructions : l’instruction est envoyée, puis l’entrée",
   "wrapped-schema": "un schéma dans l’enveloppe d’une API : celui de l’intérieur est utilisé",
@@ -71,6 +74,7 @@ const YAML_FAULTS: Record<string, string> = {
   BAD_DQ_ESCAPE: "entre guillemets, une barre oblique inverse doit être doublée",
   BAD_SCALAR_START: "un texte qui commence ainsi doit être entre guillemets",
   BAD_ALIAS: "un texte qui commence par `*` ou `&` doit être entre guillemets",
+  ALIAS_FLOOD: "ses alias répètent plus de texte qu’un fichier ne peut en contenir",
   CODE_FENCE: "retirez les lignes d’accents graves qui l’entourent",
   NO_BREAK_SPACE: "une espace insécable remplace une espace ordinaire. Retapez celles de cette ligne",
   MULTIPLE_DOCS: "le fichier contient plusieurs documents",
@@ -140,7 +144,7 @@ export const problems: ProblemWords = {
   "no-cases": () => "Il n’y a aucun cas. Ajoutez-en au moins un.",
   "too-many-cases": ({ limit }) => `Un atelier compte au plus ${limit.toLocaleString("fr")} cas.`,
   "no-input": ({ columns }) =>
-    `Aucune colonne ne contient l’entrée (trouvé : ${list(columns)}). Nommez-en une \`entrée\`, \`message\`, \`question\`, \`prompt\` ou \`texte\`, ou désignez-la par \`input:\` dans le manifeste.`,
+    `Aucune colonne ne contient l’entrée (trouvé : ${list(columns)}). Nommez-en une \`entrée\`, \`message\`, \`question\`, \`prompt\` ou \`texte\`, ou désignez-la par \`input:\` dans le manifeste. La première ligne d’un tableau doit nommer ses colonnes.`,
   "several-inputs": ({ columns }) =>
     `Plusieurs colonnes pourraient être l’entrée : ${list(columns)}. Choisissez avec \`input:\` dans le manifeste.`,
   "empty-input": ({ column }) => `Ce cas n’a rien sous \`${column}\`.`,
@@ -201,6 +205,14 @@ export const problems: ProblemWords = {
     `${cases === 1 ? "1 cas attend" : `${cases} cas attendent`} plus de ${words} mots, que la réponse doit reprendre mot pour mot. Gardez l’essentiel, ou utilisez \`rubric\`.`,
   "ambiguous-date": ({ column, value }) =>
     `\`${column}\` contient ${value}, et la colonne ne dit pas si le jour ou le mois vient d’abord. Écrivez ses dates AAAA-MM-JJ.`,
+  "ambiguous-number": ({ column, value }) =>
+    `\`${column}\` contient ${value}, et la colonne ne dit pas s’il s’agit de milliers ou de décimales. Écrivez les milliers sans séparateur, et donnez un quatrième chiffre aux décimales.`,
+  "formula-error": ({ column, value }) =>
+    `\`${column}\` contient ${value} : une formule sans résultat. Ouvrez la feuille dans un tableur, corrigez toute erreur et enregistrez-la.`,
+  "no-header": () =>
+    "La première ligne ressemble à un cas. Ajoutez au-dessus une ligne qui nomme les colonnes, dont une `entrée`.",
+  "several-lists": ({ keys }) =>
+    `Plusieurs listes de ce fichier pourraient être les cas : ${list(keys)}. Gardez-en une.`,
   "no-such-date": ({ value }) => `La date ${value} n’existe pas. Écrivez-la AAAA-MM-JJ.`,
   "unnamed-column": ({ column }) =>
     `La colonne ${column} a une valeur ici, et pas de nom dans l’en-tête. Nommez-la, ou supprimez-la.`,
