@@ -13,7 +13,7 @@ test.each([
 ])("%s is %j", (text, value) => expect(parsePython(text)).toEqual(value));
 
 test("any list of texts comes back", () => {
-  const text = fc.string({ unit: fc.constantFrom(..."a'\"\\,[] \né", "None", "x41") });
+  const text = fc.string({ unit: fc.constantFrom(..."a'\"\\,[] \né".split(""), "None", "x41") });
   const printed = (item) => `'${item.replace(/['\\]/g, "\\$&").replaceAll("\n", "\\n")}'`;
   fc.assert(
     fc.property(fc.array(text), (items) => {

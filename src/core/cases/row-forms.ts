@@ -103,8 +103,9 @@ const SHAREGPT_ROLES = new Map([
 
 /** The results of several calls at once come in one turn, as a list. */
 function sharedTurn(turn: Json, place: number, turns: readonly Json[]): JsonObject[] {
-  const { from = "", value = "" } = asObject(turn);
-  const role = SHAREGPT_ROLES.get(plain(from)) ?? from;
+  const { from, value = "" } = asObject(turn);
+  const written = fold(asText(from)).trim();
+  const role = SHAREGPT_ROLES.get(written) ?? written;
   if (role === "function_call") {
     const calls = structured(plain(value));
     if (typeof calls === "string") fail({ code: "wrong-kind", key: role, kind: "map" });

@@ -103,6 +103,7 @@ describe("a table with no header", () => {
 
   test.each([
     ["c.tsv", rows("\t")],
+    ["c.tsv", rows("\t").replaceAll("\n", "\t\n").replace("\n", "\r\n")],
     ["c.csv", rows(";")],
     ["c.csv", `"${CASES[0].join('",')}\n${CASES[1].join()}\n`],
     [

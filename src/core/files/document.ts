@@ -9,6 +9,7 @@ import {
   isSeq,
   parseDocument,
   visit,
+  type Alias,
   type Document,
 } from "yaml";
 import { isLongInteger, parseJson, plain, tooDeepAt, type Json, type JsonPath } from "../base/json";
@@ -96,26 +97,31 @@ function keepLongIntegers(document: Document): void {
   });
 }
 
-/** Roughly how many characters the aliases add. The library's own limit counts their uses, however small they are. */
-function aliasedSize(document: Document): number {
-  const anchors = new Map<string, number>();
-  let added = 0;
-  function sizeOf(node: unknown): number {
+/**
+ * Puts its anchor's node in the place of each alias, and limits the text that this adds. The library would limit the
+ * number of uses, however small they are, and search the whole document for each.
+ */
+function expandAliases(document: Document, refuse: (kind: string, alias: Alias) => never): void {
+  const anchors = new Map<string, { node: unknown; size: number }>();
+  let [size, added] = [0, 0];
+  function expanded(node: unknown): unknown {
     if (isAlias(node)) {
-      added += anchors.get(node.source) ?? 0;
-      return anchors.get(node.source) ?? 0;
+      const anchor = anchors.get(node.source) ?? refuse("BAD_ALIAS", node);
+      added += anchor.size;
+      return added > LIMITS.fileBytes ? refuse("ALIAS_FLOOD", node) : anchor.node;
     }
-    const parts: unknown[] = isPair(node) ? [node.key, node.value] : isCollection(node) ? node.items : [];
-    const size = parts.reduce(
-      (sum: number, part) => sum + sizeOf(part),
-      4 + (isScalar(node) ? (node.source ?? "").length : 0),
-    );
-    if (isNode(node) && node.anchor) anchors.set(node.anchor, size);
-    return size;
+    const before = size + added;
+    size += NODE_SIZE + (isScalar(node) ? (node.source ?? "").length : 0);
+    if (isPair(node)) [node.key, node.value] = [expanded(node.key), expanded(node.value)];
+    if (isCollection(node)) node.items = node.items.map(expanded);
+    if (isNode(node) && node.anchor) anchors.set(node.anchor, { node, size: size + added - before });
+    return node;
   }
-  sizeOf(document.contents);
-  return added;
+  expanded(document.contents);
 }
+
+/** About what a value takes in quotes and commas. */
+const NODE_SIZE = 4;
 
 /** The YAML library writes a BigInt as its digits. */
 export const forYaml = (_key: unknown, value: unknown): unknown =>
@@ -132,15 +138,16 @@ export function parseYamlFile(file: string, text: string, prepare?: (document: D
       kind: pastedFault(text) ?? error.code,
       at: { file, line: lineAt(withLineFeeds(text), error.pos[0]) },
     });
-  if (aliasedSize(document) > LIMITS.fileBytes)
-    fail({ code: "yaml-syntax", detail: "", kind: "ALIAS_FLOOD", at: { file, line: 1 } });
   prepare?.(document);
   keepLongIntegers(document);
+  expandAliases(document, (kind, { source, range }) =>
+    fail({ code: "yaml-syntax", detail: `*${source}`, kind, at: { file, line: lineAt(text, range?.[0] ?? 0) } }),
+  );
   let json: string;
   try {
-    json = JSON.stringify(document.toJS({ maxAliasCount: -1 }) ?? null);
+    json = JSON.stringify(document.toJS() ?? null);
   } catch (cause) {
-    // Aliases that dangle or loop.
+    // A `<<` whose alias is no map.
     return fail({
       code: "yaml-syntax",
       detail: errorText(cause).split("\n", 1).join(),
