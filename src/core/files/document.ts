@@ -1,5 +1,17 @@
 import { parse as scanJson, type ParseError } from "jsonc-parser";
-import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from "yaml";
+import {
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type Alias,
+  type Document,
+} from "yaml";
 import { isLongInteger, parseJson, plain, tooDeepAt, type Json, type JsonPath } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { fail, type Place, type Problem } from "../base/problem";
@@ -85,6 +97,32 @@ function keepLongIntegers(document: Document): void {
   });
 }
 
+/**
+ * Puts its anchor's node in the place of each alias, and limits the text that this adds. The library would limit the
+ * number of uses, however small they are, and search the whole document for each.
+ */
+function expandAliases(document: Document, refuse: (kind: string, alias: Alias) => never): void {
+  const anchors = new Map<string, { node: unknown; size: number }>();
+  let [size, added] = [0, 0];
+  function expanded(node: unknown): unknown {
+    if (isAlias(node)) {
+      const anchor = anchors.get(node.source) ?? refuse("BAD_ALIAS", node);
+      added += anchor.size;
+      return added > LIMITS.fileBytes ? refuse("ALIAS_FLOOD", node) : anchor.node;
+    }
+    const before = size + added;
+    size += NODE_SIZE + (isScalar(node) ? (node.source ?? "").length : 0);
+    if (isPair(node)) [node.key, node.value] = [expanded(node.key), expanded(node.value)];
+    if (isCollection(node)) node.items = node.items.map(expanded);
+    if (isNode(node) && node.anchor) anchors.set(node.anchor, { node, size: size + added - before });
+    return node;
+  }
+  expanded(document.contents);
+}
+
+/** About what a value takes in quotes and commas. */
+const NODE_SIZE = 4;
+
 /** The YAML library writes a BigInt as its digits. */
 export const forYaml = (_key: unknown, value: unknown): unknown =>
   isLongInteger(value) ? BigInt(plain(value)) : value;
@@ -102,11 +140,14 @@ export function parseYamlFile(file: string, text: string, prepare?: (document: D
     });
   prepare?.(document);
   keepLongIntegers(document);
+  expandAliases(document, (kind, { source, range }) =>
+    fail({ code: "yaml-syntax", detail: `*${source}`, kind, at: { file, line: lineAt(text, range?.[0] ?? 0) } }),
+  );
   let json: string;
   try {
     json = JSON.stringify(document.toJS() ?? null);
   } catch (cause) {
-    // Aliases that dangle, loop or multiply.
+    // A `<<` whose alias is no map.
     return fail({
       code: "yaml-syntax",
       detail: errorText(cause).split("\n", 1).join(),
