@@ -33,7 +33,7 @@ test("a workbook is read when it is dropped, and in a served folder is converted
   await expect(app.score("first")).toContainText("1/2");
 });
 
-test("a dropped promptfoo configuration is a lab, whose faulty tool is corrected in one click", async ({
+test("a dropped promptfoo configuration is a lab, and a faulty tool is corrected in one click", async ({
   app,
   page,
   engine,
@@ -41,19 +41,19 @@ test("a dropped promptfoo configuration is a lab, whose faulty tool is corrected
 }) => {
   const config = {
     prompts: ["Weather in {{city}}?"],
-    providers: [
-      { id: "openai:gpt", config: { tools: [{ name: "weather", parameters: { city: { type: "string" } } }] } },
-    ],
-    tests: [{ vars: { city: "Oslo" }, assert: [{ type: "contains", value: "no" }, { type: "cost" }] }],
+    providers: [{ id: "openai:gpt" }],
+    tests: [{ vars: { city: "Oslo" }, assert: [{ type: "contains", value: "Snow" }, { type: "cost" }] }],
   };
   const yaml = Object.entries(config).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
   engine.reply = () => says("It snows.");
   await app.open(engine.url);
   await app.drop(folder({ "promptfooconfig.yaml": yaml.join("") }).at("promptfooconfig.yaml"));
   await expect(page.getByText("Left out: provider openai:gpt.")).toBeVisible();
+  await app.drop(folder({ "w.json": [{ name: "weather", parameters: { city: { type: "string" } } }] }).at("w.json"));
   await app.button("Correct the parameters of weather").click();
   await app.bench();
-  await expect(app.region("Results")).toContainText(/no equivalent here for cost.*only inside a longer word \(no\)/s);
+  await expect(app.region("Results")).toContainText("no equivalent here for cost");
+  await expect(app.score("prompt")).toContainText("0/1");
   expect(engine.requests[0].body).toMatchObject({
     messages: [{ content: "Weather in Oslo?" }],
     tools: [{ function: { parameters: { required: ["city"] } } }],

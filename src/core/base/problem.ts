@@ -20,6 +20,7 @@ export type Kind =
   | "schema"
   | "tool-name"
   | "builtin"
+  | "assertion"
   | "role";
 
 /** Formats of other tools, which are read as they are. */

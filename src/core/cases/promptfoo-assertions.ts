@@ -1,98 +1,101 @@
-// promptfoo's assertions as our checks. One that has no equivalent is named, and never scored as something else.
+// promptfoo's assertions as our checks. One that has no exact equivalent is named, and never scored as something else.
 import {
   asList,
-  asNumber,
+  asObject,
   asText,
-  isLongInteger,
   isObject,
+  jsonText,
   own,
   parseJson,
   plain,
   type Json,
   type JsonObject,
 } from "../base/json";
-import { fill } from "./variables";
+import { readAssertion, writeAssertion } from "../checks/promptfoo-check";
+import { REFERENCE, rendered } from "./promptfoo-templates";
 
 const ANY_JSON = { type: ["object", "array", "string", "number", "boolean", "null"] };
 
-/** A cell, or a text where a list belongs, has commas between its items. */
-const items = (value: Json): Json[] =>
-  Array.isArray(value)
-    ? value
-    : (plain(value).match(/\s*"[^"]*"|[^,]+/g) ?? [])
-        .map((item) => item.trim().replace(/^"(.*)"$/s, "$1"))
-        .filter(Boolean);
+/** A text where a list belongs has commas between its items. With escapes, it stays a text, and so is left out. */
+function items(text: string): Json {
+  const found = text.match(/\s*"[^"\\]*"\s*(,|$)|[^,"]*(,|$)/gy) ?? [];
+  if (found.join("") !== text) return text;
+  const parts = found.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
+  return parts.length > 0 ? parts.map((item) => item.replace(/^"(.*)"$/s, "$1")) : text;
+}
 
-/** Null where this value has no equivalent. promptfoo's `contains` minds letter case, and ours does not. */
-const EQUIVALENTS = new Map<string, (value: Json) => JsonObject | null>(
-  Object.entries({
-    equals: (value: Json): JsonObject =>
-      typeof value === "object" && !isLongInteger(value) ? { replySchema: { const: value } } : { equals: value },
-    contains: (value: Json) => ({ contains: [value].flat() }),
-    "contains-all": (value: Json) => ({ contains: items(value) }),
-    "contains-any": (value: Json) => ({ containsAny: items(value) }),
-    "not-contains": (value: Json) => ({ excludes: [value].flat() }),
-    "not-contains-any": (value: Json) => ({ excludes: items(value) }),
-    regex: (value: Json) => ({ matches: value }),
-    "not-regex": (value: Json) => ({ matches: `^(?![^]*?(?:${plain(value)}))` }),
-    "starts-with": (value: Json) => ({ matches: `^${plain(value).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}` }),
-    "is-json"(value: Json) {
-      const schema = typeof value === "string" ? (value === "" ? ANY_JSON : parseJson(value)) : value;
-      return isObject(schema) ? { replySchema: schema } : null;
-    },
-    "llm-rubric": (value: Json) => (typeof value === "string" ? { rubric: value } : null),
-    "word-count": (value: Json) =>
-      own(value, "min") === undefined && own(value, "max") ? { maxWords: own(value, "max")! } : null,
-  }),
+const takesList = (type: string): boolean => /-(any|all)$/.test(type);
+
+/** Null where there is no equivalent. */
+function checkOf(type: string, value: Json): [string, Json] | null {
+  if (type === "llm-rubric") return asText(value).trim() === "" ? null : ["rubric", value];
+  if (type === "equals" && typeof value === "object") return ["replySchema", { const: value }];
+  if (type === "is-json") {
+    const schema = ['""', "{}"].includes(jsonText(value)) ? ANY_JSON : parseJson(plain(value));
+    // Our validator forgives a float's rounding, and promptfoo's does not.
+    return isObject(schema) && !jsonText(schema).includes('"multipleOf"') ? ["replySchema", schema] : null;
+  }
+  const given = takesList(type) && typeof value === "string" ? items(value) : value;
+  const written = writeAssertion(type, typeof given === "boolean" ? plain(given) : given);
+  return readAssertion(written) ? ["promptfoo", written] : null;
+}
+
+const TYPES = new RegExp(
+  "^(not-)?(equals|regex|starts-with|word-count|javascript|fn|eval|python|ruby|webhook|levenshtein|bleu|gleu|meteor|" +
+    "cost|latency|classifier|moderation|factuality|g-eval|pi|guardrails|finish-reason|tool-call-f1|skill-used|grade|" +
+    "[a-z]+-(rubric|relevance)|(is|i?contains|context|perplexity|rouge|model-graded|trace|trajectory|similar)(-[a-z-]+)?)$",
 );
-
-const OTHER_TYPES = new RegExp(
-  "^(javascript|fn|eval|python|ruby|webhook|similar|levenshtein|rouge-n|bleu|gleu|meteor|cost|latency|classifier|moderation|" +
-    "factuality|g-eval|pi|guardrails|finish-reason|select-best|max-score|tool-call-f1|answer-relevance|conversation-relevance|" +
-    "search-rubric|(is|contains|context|perplexity|model-graded|trace|trajectory|similar)([-:][a-z-]+)?)$",
-);
-
-const plainType = (type: string): string => type.replace("icontains", "contains").replace(/^grade$/, "llm-rubric");
 
 /** `type: value`, or else a text that the reply must equal. */
-export function assertionInCell(cell: string): JsonObject {
+export function assertionInCell(written: string): JsonObject {
+  const cell = written.trim();
   if (cell.startsWith("file://")) return { type: "file://" };
-  const [, type = "", value = ""] = /^([a-z-]+)(?:\([\d.]+\))?(?::(.*))?$/s.exec(cell.trim()) ?? [];
-  const bare = plainType(type).replace(/^not-/, "");
-  const isType = (EQUIVALENTS.has(bare) || OTHER_TYPES.test(bare)) && (cell.includes(":") || bare.includes("-"));
-  return isType ? { type, value: value.trim() } : { type: "equals", value: cell };
+  const [, type = "", threshold, value = ""] = /^([a-z\d-]+)(?:\(([\d.]+)\))?(?::(.*))?$/s.exec(cell) ?? [];
+  if (!TYPES.test(type)) return { type: "equals", value: cell };
+  return {
+    type: type === "grade" ? "llm-rubric" : type,
+    value: takesList(type) ? items(value) : value.trim(),
+    ...(threshold && { threshold }),
+  };
 }
 
 /** Adds a check to one of its kind. False if the two cannot be one. */
 function joined(expect: JsonObject, [key, value]: [string, Json]): boolean {
   const before = expect[key];
   if (before === undefined) expect[key] = value;
-  else if (key === "contains" || key === "excludes") expect[key] = [before, value].flat();
+  else if (key === "promptfoo") expect[key] = [before, value].flat();
   else if (key === "rubric") expect[key] = `${plain(before)}\n${plain(value)}`;
-  else if (key === "matches") expect[key] = `^${[before, value].map((each) => `(?=[^]*?(?:${plain(each)}))`).join("")}`;
-  else if (key === "replySchema") expect[key] = { allOf: [before, value] };
-  else return false;
+  // `$ref` and `$schema` mean something else away from the root.
+  else if (jsonText([before, value]).includes('"$')) return false;
+  else expect[key] = { allOf: [before, value] };
   return true;
 }
 
-/** `vars` fill the `{{name}}`s of the values. */
-export function checksOf(assertions: readonly Json[], vars: JsonObject): { expect: JsonObject; leftOut: string[] } {
+/** Undefined for a file that was not read, a tag that cannot be filled, and a long integer, which promptfoo rounds. */
+function filled(value: Json, vars: JsonObject): Json | undefined {
+  if (typeof value === "string") return REFERENCE.test(value) ? undefined : rendered(value, vars);
+  if (!Array.isArray(value)) return value === null || /#digits|\{%/.test(JSON.stringify(value)) ? undefined : value;
+  const parts = value.map((part) => (Array.isArray(part) ? undefined : filled(part, vars)));
+  return parts.every((part) => part !== undefined) ? parts : undefined;
+}
+
+/** Under a `response_format`, promptfoo looks at the JSON written anew, and not at the reply's own text. */
+export function checksOf(assertions: readonly Json[], vars: JsonObject, isRewritten: boolean) {
   const expect: JsonObject = {};
   const leftOut: string[] = [];
-  const filled = (value: Json): Json =>
-    typeof value === "string" ? fill(value, vars) : Array.isArray(value) ? value.map(filled) : value;
   const all = assertions.flatMap((each) =>
     own(each, "type") === "assert-set" && own(each, "threshold") === undefined ? asList(own(each, "assert")) : [each],
   );
-  for (const assertion of all.filter((each) => asNumber(own(each, "weight")) !== 0)) {
-    const type = asText(own(assertion, "type")) || "$ref";
-    const value = filled(own(assertion, "value") ?? "");
-    const isIndirect =
-      own(assertion, "transform") !== undefined ||
-      [value].flat().some((each) => /^file:\/\/|\{\{|\{%/.test(asText(each)));
-    const checks = isIndirect ? null : EQUIVALENTS.get(plainType(type))?.(value);
-    if (!checks) leftOut.push(type);
-    else if (!Object.entries(checks).every((check) => joined(expect, check))) leftOut.push(`${type} (2)`);
+  for (const { type: given, value: written = "", ...more } of all.map(asObject).filter(({ weight }) => weight !== 0)) {
+    const type = asText(given) || "$ref";
+    const value = filled(written, vars);
+    const check = value === undefined ? null : checkOf(type, value);
+    const options =
+      type === "llm-rubric" ? ["transform", "threshold", "rubricPrompt"] : ["transform", "normalizeUnicode"];
+    const option = isRewritten && check?.[0] === "promptfoo" ? "response_format" : options.find((key) => key in more);
+    if (!check) leftOut.push(type);
+    else if (option) leftOut.push(`${type} + ${option}`);
+    else if (!joined(expect, check)) leftOut.push(`${type} (2)`);
   }
   return { expect, leftOut };
 }

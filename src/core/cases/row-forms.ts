@@ -93,7 +93,7 @@ const ROW_FORMS: RowForm[] = [
   {
     name: "promptfoo",
     fits: (row) => isObject(row.vars) && (Array.isArray(row.assert) || "description" in row) && !("expect" in row),
-    read: promptfooTest,
+    read: (row) => promptfooTest(row),
   },
   {
     name: "openai-evals",

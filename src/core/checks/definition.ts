@@ -130,6 +130,8 @@ export type CheckDefinition<Value> = {
   takesActual?: true;
   /** A reply that is not JSON is then invalid. */
   readsJson?: true;
+  /** It judges even a reply that is empty, cut short or has its reasoning in it. */
+  takesAnyText?: true;
   /** No reply alone tells whether it passes. */
   readsWorld?: true;
   /** Its verdict has a reason, which is shown in place of the reply. */

@@ -8,6 +8,7 @@ import { asIs, defineCheck, literal, orNothing, readSchema } from "./check-value
 import { isSame, NO_RULES } from "./compare";
 import type { Observed, Script, Standard } from "./definition";
 import { valueAtPath } from "./json-paths";
+import { PROMPTFOO_CHECK } from "./promptfoo-check";
 import { TEXT_CHECKS } from "./text-checks";
 
 function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: Standard): Json {
@@ -83,6 +84,7 @@ export const CHECK_TABLE = {
     readsJson: true,
   }),
   ...TEXT_CHECKS,
+  promptfoo: PROMPTFOO_CHECK,
   ...CALL_CHECKS,
   afterwards: afterwardsCheck({ ...TEXT_CHECKS, fields: FIELDS }),
   script: defineCheck({

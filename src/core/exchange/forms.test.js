@@ -27,24 +27,29 @@ const [system, user, assistant] = ["system", "user", "assistant"].map((role) => 
 const line = (row) => `${JSON.stringify(row)}\n`;
 
 describe.each([
-  ["c.csv", "question,__expected\nPeru?,Lima\n", "promptfoo", { input: "Peru?", expect: { equals: "Lima" } }],
+  [
+    "c.csv",
+    "question,__expected\nPeru?,Lima\n",
+    "promptfoo",
+    { input: "Peru?", expect: { promptfoo: ["equals: Lima"] } },
+  ],
   [
     "c.csv",
     'question,__expected1,__expected2,__expected3,__metadata:kind\nPeru?,contains: Lima,"icontains-any: a, b",not-contains:c,x\n',
     "promptfoo",
-    { input: "Peru?", expect: { contains: ["Lima"], containsAny: ["a", "b"], excludes: ["c"] } },
+    { input: "Peru?", expect: { promptfoo: ["contains: Lima", 'icontains-any: ["a","b"]', "not-contains: c"] } },
   ],
   [
     "c.csv",
     "question,__expected\nPeru?,note: Lima\n",
     "promptfoo",
-    { input: "Peru?", expect: { equals: "note: Lima" } },
+    { input: "Peru?", expect: { promptfoo: ["equals: note: Lima"] } },
   ],
   [
     "c.yaml",
     "- vars: { question: Peru }\n  assert:\n    - { type: llm-rubric, value: 'About {{question}}' }\n    - { type: starts-with, value: 'L.' }\n",
     "promptfoo",
-    { input: "Peru", expect: { matches: "^L\\.", rubric: "About Peru" } },
+    { input: "Peru", expect: { promptfoo: ["starts-with: L."], rubric: "About Peru" } },
   ],
   [
     "c.yaml",
@@ -134,10 +139,10 @@ describe.each([
 });
 
 test.each([
-  ["- input: a\r  equals: b\r", "c.yaml"],
-  ["INPUT,__EXPECTED\na,b\n", "c.csv"],
-])("%j is read like a clean file", async (text, file) =>
-  expect((await load(named(file, text))).cases).toMatchObject([{ input: "a", expect: { equals: "b" } }]),
+  ["- input: a\r  equals: b\r", "c.yaml", { equals: "b" }],
+  ["INPUT,__EXPECTED\na,b\n", "c.csv", { promptfoo: ["equals: b"] }],
+])("%j is read like a clean file", async (text, file, checks) =>
+  expect((await load(named(file, text))).cases).toMatchObject([{ input: "a", expect: checks }]),
 );
 
 test.each([
@@ -193,7 +198,7 @@ test.each([
   [
     { vars: { question: "Hi", tags: ["a", "b"] }, assert: [{ type: "contains-all", value: '"1,000",b' }] },
     [],
-    { expect: { contains: ["1,000", "b"] } },
+    { expect: { promptfoo: ['contains-all: ["1,000","b"]'] } },
   ],
   [{ question: "Hi", index: 1 }, [], { expect: { fields: { index: 1 } } }],
   [{ idx: 7, question: "Hi", solution: "a", source: "" }, [], { answerField: "solution" }],
@@ -520,7 +525,7 @@ tests:
   - file://more.csv
 assertionTemplates: { polite: { type: not-contains, value: damn } }
 `,
-    "p.txt": "Say {{word}}\n---\nSay {{ word }} {{tone | upper}}\n",
+    "p.txt": "Say {{word}}\n---\nSay {{ word }}!\n---\nSay {{tone | upper}}\n",
     "chat.json": JSON.stringify([system("Be {{tone}}."), user("{{word}}")]),
     "more.csv": "word,__expected\nknow,contains: no\n",
   };
@@ -535,7 +540,7 @@ assertionTemplates: { polite: { type: not-contains, value: damn } }
       "Mine",
       [
         ["p", "", "Say {{word}}", 0.5],
-        ["p-2", "", "Say {{ word }} {{tone | upper}}", 0.5],
+        ["p-2", "", "Say {{ word }}!", 0.5],
         ["chat", "Be {{tone}}.", "{{word}}", 0.5],
       ],
     ]);
@@ -544,23 +549,28 @@ assertionTemplates: { polite: { type: not-contains, value: damn } }
         ["cat", "cat"],
         ["dog", "dog"],
         ["know", "no"],
-      ].map(([word, part]) => [
-        { word, tone: "dry" },
-        { contains: [part], excludes: ["damn"] },
-      ]),
+      ].map(([word, part]) => [{ word, tone: "dry" }, { promptfoo: ["not-contains: damn", `contains: ${part}`] }]),
     );
     expect(warnings).toMatchObject([
-      { leftOut: ["prompt file://make.py", "{{tone | upper}}", "provider openai:gpt", "config.top_p", "env"] },
+      {
+        leftOut: ["prompt p: {{tone | upper}}", "prompt file://make.py", "provider openai:gpt", "config.top_p", "env"],
+      },
       { names: ["latency"] },
     ]);
     expect([...lab.files.values()].join()).not.toContain("sk-secret");
   });
 
-  test("is benched by the command, which counts the passes found inside a word", async () => {
-    const { report, stderr } = await benchOnDisk(FILES, "", (body) => says(lastMessage(body)));
-    expect(report.variants[0]).toMatchObject({ score: 1, warnings: [{ code: "inside-word" }] });
-    expect(stderr).toMatch(
-      /Left out: prompt file:.*1 pass of "p" found the expected text only inside a longer word \(no\)/s,
-    );
+  test("is benched by the command", async () => {
+    const { report, stderr } = await benchOnDisk(FILES, "", (body) => says(lastMessage(body).replace("dog", "Dog")));
+    expect(report.variants[0].counts).toMatchObject({ pass: 2, wrong: 1 });
+    expect(stderr).toContain("Left out: prompt p");
   });
+});
+
+test("the command counts the passes found inside a word", async () => {
+  const { report, stderr } = await benchOnDisk({ "bench/a.csv": "input,contains\nHi,no\n" }, "bench/a.csv", () =>
+    says("I know"),
+  );
+  expect(report.variants[0]).toMatchObject({ score: 1, warnings: [{ code: "inside-word" }] });
+  expect(stderr).toMatch(/1 pass of ".*" found the expected text only inside a longer word \(no\)/);
 });

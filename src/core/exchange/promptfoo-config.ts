@@ -1,5 +1,5 @@
 // A lab made of a promptfooconfig.yaml: a variant for each prompt, and a case for each test.
-import { stringify } from "yaml";
+import { stringify, visit, type Document } from "yaml";
 import {
   asList,
   asObject,
@@ -18,10 +18,11 @@ import { LIMITS } from "../base/limits";
 import { attempt, fail } from "../base/problem";
 import { freeName, shorten, slug } from "../base/text";
 import { CASES_EXTENSIONS, parseRows } from "../cases/case-files";
+import { LEFT_OUT } from "../cases/column-names";
+import { isExpanded, logicIn, rendered, TAG } from "../cases/promptfoo-templates";
 import { promptfooTest, testInRow } from "../cases/promptfoo-tests";
-import { fill, placeholdersIn, RESERVED_NAMES } from "../cases/variables";
-import { asTyped } from "../cases/yaml-rows";
-import { cutAtHash, forYaml, isYaml, parseDataFile, parseYamlFile } from "../files/document";
+import { placeholdersIn } from "../cases/variables";
+import { cutAtHash, forYaml, isYaml, parseJsonFile, parseYamlFile, type DataFile } from "../files/document";
 import { Field } from "../files/field";
 import { checkSizes, extensionOf, labPath, readFile, type FileSource } from "../files/files";
 import { stemOf } from "../lab/course";
@@ -41,24 +42,45 @@ export const isPromptfooConfig = (path: string): boolean => /(^|[/\\])promptfooc
 export const readsAsPromptfoo = (text: string): boolean =>
   /^prompts *:/m.test(text) && /^(tests|providers) *:/m.test(text);
 
+/** To promptfoo, a date with no quotes is no text. As a tag, it is left out with whatever uses it. */
+function withoutDates(document: Document): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (node.type === "PLAIN" && /^\d{4}-\d\d-\d\d($|[T ]\d\d?:\d\d:\d\d)/.test(node.source ?? ""))
+        node.value = `{% ${node.source} %}`;
+    },
+  });
+}
+
+const dataIn = (path: string, text: string): DataFile =>
+  isYaml(path) ? parseYamlFile(path, text, withoutDates) : parseJsonFile(path, text);
+
 /** A reader of the configuration, which notes what it cannot take over. */
 function configReader(source: FileSource, root: Json) {
   const leftOut: string[] = [];
   const leave = (what: string): never[] => (leftOut.push(shorten(what, 60)), []);
   const pathOf = (reference: string) => attempt(() => labPath(reference.replace(FILE, ""))).value ?? "";
   const textOf = (reference: string) => attempt(() => source.read(pathOf(reference))).value;
-  /** With each `$ref` to its own parts, and each `file://` to data or text, in its place. */
-  function resolved(value: Json, depth = 0): Json {
+  /** A variable gets nothing but text. Whether promptfoo fills or trims an assertion's file depends on how it came to it. */
+  function loaded(reference: string, keys: readonly string[]): Json {
+    const text = /^file:\/\/.*\.(txt|md|json|ya?ml)$/i.test(reference) ? textOf(reference) : undefined;
+    if (text === undefined || keys.at(-1) === "vars") return reference;
+    const data = () => dataIn(pathOf(reference), text).value;
+    if (keys.includes("vars")) return isYaml(reference) ? jsonText(data()) : text.trim();
+    if (keys.includes("value") && TAG.test(text)) return reference;
+    if (!/\.(txt|md)$/i.test(reference)) return data();
+    return keys.includes(FILE) && text !== text.trim() ? reference : text.trim();
+  }
+  /** With each `$ref` to its own parts, and each `file://` to data or text, in its place. `keys` lead to the value. */
+  function resolved(value: Json, keys: readonly string[] = []): Json {
     const target = asText(own(value, "$ref"));
-    if (depth > LIMITS.jsonDepth || ++steps > MOST_VALUES) return fail({ code: "too-deep", limit: LIMITS.jsonDepth });
-    if (target.startsWith("#/")) return resolved(valueAt(root, fromPointer(target)) ?? { type: target }, depth + 1);
-    if (Array.isArray(value)) return value.map((item) => resolved(item, depth + 1));
-    if (isObject(value))
-      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, resolved(member, depth + 1)]));
-    const text =
-      typeof value === "string" && /^file:\/\/.*\.(txt|md|json|ya?ml)$/i.test(value) ? textOf(value) : undefined;
-    if (text === undefined) return value;
-    return /\.(txt|md)$/i.test(plain(value)) ? text.trim() : parseDataFile(pathOf(plain(value)), text).value;
+    const inner = (member: Json, key: string) => resolved(member, [...keys, key]);
+    if (keys.length > LIMITS.jsonDepth || ++steps > MOST_VALUES) fail({ code: "too-deep", limit: LIMITS.jsonDepth });
+    const part = target.startsWith("#/") ? valueAt(root, fromPointer(target)) : undefined;
+    if (part !== undefined) return inner(part, "$ref");
+    if (Array.isArray(value)) return value.map((item) => inner(item, ""));
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, inner(each, key)]));
+    return typeof value === "string" ? loaded(value, keys) : value;
   }
   let steps = 0;
   return { leftOut, leave, pathOf, textOf, resolved };
@@ -68,23 +90,37 @@ const MOST_VALUES = 2_000_000;
 
 type Reader = ReturnType<typeof configReader>;
 
-/** Each as its messages. A text file may hold several, between lines of three dashes. */
-function promptsOf(entry: Json, { leave, textOf }: Reader): { label: string; messages: JsonObject[] }[] {
+type Prompt = { label: string; messages: JsonObject[]; isChat: boolean };
+
+/** promptfoo takes such a text for a list of messages, once its variables are filled. */
+const readsAsChat = (text: string): boolean => /^\s*- role:/.test(text) || Array.isArray(parseJson(text));
+
+const isPlainMessage = ({ role, content, ...more }: JsonObject): boolean =>
+  ["system", "user", "assistant"].includes(asText(role)) &&
+  /^(?!file:\/\/)\s*\S/.test(asText(content)) &&
+  Object.keys(more).length === 0;
+
+/** A text file may hold several, between lines of three dashes. */
+function promptsOf(entry: Json, { leave, textOf }: Reader): Prompt[] {
   const written = asText(own(entry, "raw") ?? own(entry, "id") ?? entry);
-  const isFile = written.startsWith(FILE) || /^\S+\.(txt|md|j2|json|ya?ml|js|py|ts)(:\w+)?$/.test(written);
+  const isFile = /^(file:\/\/|exec:|(portkey|langfuse|helicone):\/\/)|^\S+\.\w{2,5}(:\w+)?$/.test(written);
   const text = !isFile ? written : /\.(txt|md|j2|json|ya?ml)$/i.test(written) ? textOf(written) : undefined;
-  if (!text) return leave(`prompt ${plain(entry)}`);
+  if (!text) return leave(`prompt ${written}`);
   const label = asText(own(entry, "label")) || (isFile ? stemOf(written) : "prompt");
-  const chat = asList(
-    isFile && isYaml(written) ? attempt(() => parseYamlFile(written, text)).value?.value : parseJson(text),
-  ).map(asObject);
-  if (chat.length > 0)
-    return chat.at(-1)?.role === "user" && chat.every(({ content }) => typeof content === "string")
-      ? [{ label, messages: chat }]
-      : leave(`prompt ${label}`);
-  return (written.endsWith(".txt") ? text.split(/^---\s*$/m) : [text])
-    .filter((content) => content.trim() !== "")
-    .map((content) => ({ label, messages: [{ role: "user", content: isFile ? content.trim() : content }] }));
+  if (own(entry, "config")) return leave(`prompt ${label}: config`);
+  const isText = isFile && written.endsWith(".txt");
+  const parts = isText ? text.replaceAll("\r\n", "\n").split(/^[ \t]*---[ \t]*$/m) : [text];
+  return parts.flatMap((part) => {
+    const content = isText ? part.trim() : part;
+    if (content === "") return [];
+    const data =
+      isFile && isYaml(written) ? (attempt(() => dataIn(written, content).value).value ?? []) : parseJson(content);
+    const isChat = data !== undefined || readsAsChat(content);
+    const messages = isChat ? asList(data).map(asObject) : [{ role: "user", content }];
+    if (messages.at(-1)?.role !== "user" || !messages.every(isPlainMessage)) return leave(`prompt ${label}`);
+    const logic = messages.map((message) => logicIn(asText(message.content))).find(Boolean);
+    return logic ? leave(`prompt ${label}: ${logic}`) : { label, messages, isChat };
+  });
 }
 
 const MOST_COMBINATIONS = 1000;
@@ -93,7 +129,7 @@ const MOST_COMBINATIONS = 1000;
 function combinations(vars: JsonObject): JsonObject[] {
   return Object.entries(vars).reduce<JsonObject[]>(
     (made, [name, value]) => {
-      const values = Array.isArray(value) && typeof value[0] === "string" ? value : [value];
+      const values = isExpanded(value) ? value : [value];
       if (made.length * values.length > MOST_COMBINATIONS) fail({ code: "too-many-cases", limit: MOST_COMBINATIONS });
       return made.flatMap((each) => values.map((one) => ({ ...each, [name]: one })));
     },
@@ -101,47 +137,43 @@ function combinations(vars: JsonObject): JsonObject[] {
   );
 }
 
-/** A table's rows are promptfoo's already. */
-function testsOf(entry: Json, shared: JsonObject, reader: Reader): JsonObject[] {
+/** `keys` has `file://` for a test that is in a file of its own. */
+function testsOf(entry: Json, reader: Reader, keys: string[] = []): JsonObject[] {
   const { leave, textOf, pathOf, resolved } = reader;
   if (typeof entry !== "string") {
-    const { vars, assert, ...rest } = asObject(resolved(entry));
-    if (typeof vars === "string" || "path" in rest) return leave(`tests ${plain(vars ?? entry)}`);
-    return [
-      {
-        ...rest,
-        vars: { ...asObject(shared.vars), ...asObject(vars) },
-        assert: [...asList(shared.assert), ...asList(assert)],
-      },
-    ];
+    const test = asObject(resolved(entry, keys));
+    return isObject(test.vars ?? {}) && !("path" in test) ? [test] : leave(`tests ${plain(test.vars ?? entry)}`);
   }
   const [path, text] = [pathOf(entry), CASES_EXTENSIONS.includes(extensionOf(entry)) ? textOf(entry) : undefined];
   if (text === undefined) return leave(`tests ${entry}`);
-  const table = parseRows(path, text);
-  return table.rows.flatMap(({ values }) =>
-    testsOf(
-      table.format === "table" || !("vars" in values || "assert" in values) ? testInRow(values) : values,
-      shared,
-      reader,
-    ),
+  // Our reader of cases keeps `1.50` as it is typed, where promptfoo sends 1.5.
+  const rows = isYaml(path)
+    ? [dataIn(path, text).value ?? []].flat().map(asObject)
+    : parseRows(path, text).rows.map(({ values }) => values);
+  return rows.flatMap((row) =>
+    isObject(row.vars) || "assert" in row ? testsOf(row, reader, [FILE]) : testsOf(testInRow(row), reader),
   );
 }
 
-/** What the first provider that has it says of sampling, tools and the reply's schema. */
-function sharedSettings(
-  providers: readonly Json[],
-  files: Map<string, string>,
-  { leave, resolved }: Reader,
-): JsonObject {
-  const config = providers.reduceRight<JsonObject>(
-    (all, provider) => ({ ...all, ...asObject(own(provider, "config")) }),
-    {},
-  );
+function withDefaults(test: JsonObject, shared: JsonObject): JsonObject {
+  const inherited = own(test.options, "disableDefaultAsserts") === true ? [] : asList(shared.assert);
+  return {
+    ...shared,
+    ...test,
+    vars: { ...asObject(shared.vars), ...asObject(test.vars) },
+    options: { ...asObject(shared.options), ...asObject(test.options) },
+    assert: [...inherited, ...asList(test.assert)],
+  };
+}
+
+/** What a provider says of sampling, tools and the reply's schema. */
+function sharedSettings(config: JsonObject, files: Map<string, string>, { leave, resolved }: Reader): JsonObject {
   const defaults: JsonObject = {};
   for (const [key, written] of Object.entries(config)) {
     const value = ["tools", "response_format"].includes(key) ? resolved(written) : written;
     const schema = key === "response_format" && innerPath(value).length > 0 ? innerSchema(value) : undefined;
     if (SETTINGS.has(key) && typeof value === "number") defaults[SETTINGS.get(key)!] = value;
+    else if (TAG.test(jsonText(value))) leave(`config.${key}`);
     else if (key === "tools" && Array.isArray(value))
       files.set((defaults.tools = "tools/tools.json"), `${jsonText(value, 2)}\n`);
     else if (schema) {
@@ -155,12 +187,14 @@ function sharedSettings(
 /** `source` is the configuration's folder. */
 export function labFromPromptfoo(source: FileSource, path: string): LabFiles {
   const text = readFile(source, path);
-  const root = new Field(parseYamlFile(path, text, asTyped));
-  const { description, prompts = [], providers = [], tests = [], defaultTest = {}, ...others } = root.object();
+  const root = new Field(parseYamlFile(path, text, withoutDates));
+  const { description, prompts, providers, tests, defaultTest = {}, ...others } = root.object();
   const reader = configReader(source, root.object());
   const { leftOut, leave } = reader;
   const files = new Map<string, string>();
-  const entries = isObject(prompts) ? Object.entries(prompts).map(([id, label]) => ({ id, label })) : [prompts].flat();
+  const entries = isObject(prompts)
+    ? Object.entries(prompts).map(([id, label]) => ({ id, label }))
+    : [prompts ?? []].flat();
   const read = entries.flatMap((entry) => promptsOf(entry, reader));
   for (const { label } of read.splice(LIMITS.variants)) leave(`prompt ${label}`);
   if (read.length === 0) root.at("prompts").fail({ code: "no-prompts", leftOut });
@@ -178,41 +212,57 @@ export function labFromPromptfoo(source: FileSource, path: string): LabFiles {
     return {
       name,
       prompt: file("prompts", "txt", asText(system?.content)),
-      message: file("messages", "txt", asText(messages.at(-1)?.content)),
+      // Spelt so, it would be taken for no template at all, and lose its line ends.
+      message: file(
+        "messages",
+        "txt",
+        asText(messages.at(-1)?.content).replace(/^(\s*)\{\{input\}\}(?=\s+$)/, "$1{{ input }}"),
+      ),
       ...(examples.length > 0 && { examples: file("prompts", "json", `${jsonText(examples, 2)}\n`) }),
     };
   });
 
-  const { vars, assert, ...sharedOptions } = asObject(reader.resolved(defaultTest));
-  const templates = read.flatMap(({ messages }) => messages.map(({ content }) => asText(content))).join("\n");
-  const given = [tests].flat().flatMap((entry) => testsOf(entry, { vars: vars ?? {}, assert: assert ?? [] }, reader));
-  const known = new Set(given.flatMap((test) => Object.keys(asObject(test.vars))));
-  const variables = [...new Set(placeholdersIn(templates).map(({ name }) => name))].filter(
-    (name) => !RESERVED_NAMES.includes(name) && (known.has(name) || !name.includes(".")),
-  );
-  for (const name of variables) if (!known.has(name) && given.length > 0) leave(`{{${name}}}, which no test has`);
-  const isIndirect = (test: JsonObject) =>
-    Object.values(asObject(test.vars))
-      .flat()
-      .some((value) => asText(value).startsWith(FILE));
-  if (given.some(isIndirect)) leave("tests whose vars come from code or media");
-  const rows = given
-    .filter((test) => !isIndirect(test))
-    .flatMap((test) => combinations(asObject(test.vars)).map((values) => promptfooTest({ ...test, vars: values })))
-    .map(({ vars: values, ...row }, index) => ({
-      ...(variables.length === 0 && { input: `test ${index + 1}` }),
-      vars: Object.fromEntries(variables.map((name) => [name, own(values, name) ?? ""])),
-      expect: {},
-      ...row,
-    }));
-  files.set("cases.jsonl", rows.map((row) => `${jsonText(row)}\n`).join(""));
+  const listed = [providers ?? []].flat();
+  const first = typeof listed[0] === "string" ? reader.resolved(listed[0]) : listed[0];
+  // A provider may also be written under its name.
+  const places = [first, ...Object.values(asObject(first))].flat().map(asObject);
+  const provider = places.find((each) => each.config ?? each.transform) ?? {};
+  const config = asObject(provider.config);
+  for (const each of listed) leave(`provider ${asText(own(each, "id") ?? each) || Object.keys(asObject(each)).join()}`);
+  const defaults = sharedSettings(config, files, reader);
+  // With tools, promptfoo's assertions look at the call as the engine wrote it, and no tool is run.
+  const unjudged = ["transform", "tools", "functions"].filter((key) => key in provider || key in config);
 
-  const unfilled = fill(templates, Object.fromEntries(variables.map((name) => [name, ""])));
-  for (const [logic] of unfilled.matchAll(/\{\{.*?\}\}|\{%.*?%\}/g)) leave(logic);
-  for (const provider of [providers].flat())
-    leave(`provider ${asText(own(provider, "id") ?? provider) || Object.keys(asObject(provider)).join()}`);
-  const defaults = sharedSettings([providers].flat(), files, reader);
-  for (const key of Object.keys(sharedOptions)) leave(`defaultTest.${key}`);
+  const shared = asObject(reader.resolved(defaultTest));
+  const given = [tests ?? []]
+    .flat()
+    .flatMap((entry) => testsOf(entry, reader).map((test) => withDefaults(test, shared)));
+  const templates = read.flatMap(({ messages }) => messages.map(({ content }) => asText(content))).join("\n");
+  const variables = [...new Set(placeholdersIn(templates).map(({ name }) => name))];
+  const known = new Set(given.flatMap((test) => Object.keys(asObject(test.vars))));
+  for (const name of variables) if (!known.has(name) && given.length > 0) leave(`{{${name}}}, which no test has`);
+  const usesStored = given.some(({ options }) => variables.includes(asText(own(options, "storeOutputAs"))));
+  function rowOf(test: JsonObject, vars: JsonObject): JsonObject {
+    const becomesChat = read.some(
+      ({ isChat, messages }) => !isChat && readsAsChat(rendered(asText(messages[0]?.content), vars) ?? ""),
+    );
+    const obstacles = [
+      ...(asList(test.assert).length > 0 ? unjudged.map((key) => `assert + ${key}`) : []),
+      ...(usesStored ? ["options.storeOutputAs"] : []),
+      ...(becomesChat ? ["vars + role"] : []),
+    ];
+    return promptfooTest({ ...test, vars }, { names: variables, obstacles, hasSchema: "schema" in defaults });
+  }
+  const rows = given.flatMap((test) => {
+    const vars = asObject(test.vars);
+    return (own(test.options, "disableVarExpansion") ? [vars] : combinations(vars)).map((each) => rowOf(test, each));
+  });
+  // promptfoo passes a test that checks nothing. Here it would stop the bench of the others.
+  const unchecked = rows.filter((row) => !row[LEFT_OUT] && jsonText(row.expect) === "{}");
+  if (unchecked.length < rows.length) for (const row of unchecked) row[LEFT_OUT] = "assert: []";
+  const inputOf = (index: number) => variables.length === 0 && { input: `test ${index + 1}` };
+  files.set("cases.jsonl", rows.map((row, index) => `${jsonText({ ...inputOf(index), ...row })}\n`).join(""));
+
   for (const key of Object.keys(others)) if (key !== "assertionTemplates") leave(key);
   for (const cut of cutAtHash(path, text)) if (cut.code === "cut-at-hash") leave(cut.cut);
   const manifest = {

@@ -177,7 +177,7 @@ describe("cases", () => {
       ],
     };
     expect(await casesOf("c.jsonl", jsonLines(row))).toMatchObject({
-      cases: [{ expect: { contains: ["a"] } }],
+      cases: [{ expect: { promptfoo: ["icontains: a"] } }],
       warnings: [{ code: "left-out", names: ["similar"] }, { code: "recognised" }],
     });
     expect(await problemOf(casesOf("c.csv", "Title\ninput,category,Catégorie\na,b,c\n"))).toMatchObject({

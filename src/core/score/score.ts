@@ -16,7 +16,7 @@ import {
 import { schemasByPath } from "../checks/json-paths";
 import { orCallError } from "../lab/check-calls";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
-import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
+import { ABOUT_JSON, ABOUT_TEXT, invalidates, type Finding } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
 import { callFacts, refusedTool, type CallFacts } from "./failed-calls";
@@ -89,7 +89,8 @@ function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools
   const first = onlyFirstCall(task) ? replies[0] : undefined;
   const ended = first ? undefined : eventsOf(events, "ended")[0];
   const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
-  const decides = (finding: Finding) => invalidates(finding) && !(first && ABOUT_JSON.includes(finding.code));
+  const excused = first ? ABOUT_JSON : checksIn(expect).some(({ entry }) => entry.takesAnyText) ? ABOUT_TEXT : [];
+  const decides = (finding: Finding) => invalidates(finding) && !excused.includes(finding.code);
   const findings = replies.flatMap((replied) =>
     (replied === judged ? findingsOfJudged(replied, expect, task.answerField) : replied.findings).map(
       (finding): StepFinding => ({ ...finding, step: replied.step, decisive: replied === judged && decides(finding) }),

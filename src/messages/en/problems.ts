@@ -24,6 +24,7 @@ const KINDS: Record<Kind, string> = {
   schema: "a JSON Schema, written as an object",
   "tool-name": "made of letters, digits, _, - and dots",
   builtin: "list_notes, read_note or search_notes",
+  assertion: "an assertion on the text, such as `contains: Lima`",
   role: "system, user, assistant or tool",
 };
 const FORMATS: Record<FormatName, string> = {
@@ -208,7 +209,7 @@ export const problems: ProblemWords = {
   "from-promptfoo": ({ leftOut }) =>
     `This lab was made of a promptfoo configuration.${leftOut.length > 0 ? ` Left out: ${list(leftOut)}.` : ""}`,
   "no-prompts": ({ leftOut }) =>
-    `No prompt can be read here (left out: ${list(leftOut)}). Open the whole folder, with its prompt files.`,
+    `No prompt can be read here (left out: ${list(leftOut)}). Open the whole folder, with its prompt files, and keep to plain {{variables}}.`,
   "no-question": () => "This conversation has no message of the user to ask from.",
   "value-in-file": () =>
     "A value here is a `file://`. Open the promptfoo configuration that it belongs to, or write the value in.",

@@ -25,6 +25,7 @@ const KINDS: Record<Kind, string> = {
   schema: "un schéma JSON, écrit comme un objet",
   "tool-name": "fait de lettres, de chiffres, de _, de - et de points",
   builtin: "list_notes, read_note ou search_notes",
+  assertion: "une règle de promptfoo sur le texte, telle que `contains: Lima`",
   role: "`system`, `user`, `assistant` ou `tool`",
 };
 const FORMATS: Record<FormatName, string> = {
@@ -213,7 +214,7 @@ export const problems: ProblemWords = {
   "from-promptfoo": ({ leftOut }) =>
     `Cet atelier vient d’une configuration de promptfoo.${leftOut.length > 0 ? ` Non repris : ${list(leftOut.map(detailText))}.` : ""}`,
   "no-prompts": ({ leftOut }) =>
-    `Aucun prompt n’est lisible ici (non repris : ${list(leftOut.map(detailText))}). Ouvrez tout le dossier, avec ses fichiers de prompts.`,
+    `Aucun prompt n’est lisible ici (non repris : ${list(leftOut.map(detailText))}). Ouvrez tout le dossier, avec ses fichiers de prompts, et tenez-vous-en à de simples {{variables}}.`,
   "no-question": () => "Ce dialogue n’a aucun message de l’utilisateur à envoyer.",
   "value-in-file": () =>
     "Une valeur est ici un `file://`. Ouvrez sa configuration de promptfoo, ou écrivez la valeur elle-même.",

@@ -36,6 +36,9 @@ export const invalidates = (finding: Finding): boolean => finding.code !== "repe
 export const aboutCall = (findings: readonly Finding[], index: number): Finding[] =>
   findings.filter((finding) => "call" in finding && finding.call === index);
 
+/** Faults that still leave a text to judge. */
+export const ABOUT_TEXT: readonly FindingCode[] = ["empty-reply", "truncated", "leaked-thinking"];
+
 /** What only a schema, or a check of fields, can find. */
 export const ABOUT_JSON: readonly FindingCode[] = [
   "fenced-json",
