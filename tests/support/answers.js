@@ -1,7 +1,7 @@
 // Scores given replies to a sheet of cases, by the path that a bench takes.
-import { sourceOf } from "../../src/core/files/files";
 import { emptyReply } from "../../src/core/engines/engine";
 import { NO_INTROSPECTION } from "../../src/core/engines/introspection";
+import { sourceOf } from "../../src/core/files/files";
 import { checkLab } from "../../src/core/lab/check-lab";
 import { readLab } from "../../src/core/lab/read-lab";
 import { openingMessages } from "../../src/core/run/conversation";

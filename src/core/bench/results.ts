@@ -1,9 +1,9 @@
 // Stored results. They are only added, under their runs' keys; what is fresh is derived from them in report/standings.ts.
 import { LIMITS } from "../base/limits";
+import type { Case } from "../cases/task";
 import type { Settings } from "../lab/manifest";
 import type { Result } from "../score/score";
 import type { Origin, RunIdentity } from "./identity";
-import type { Case } from "../cases/task";
 
 /** Goes up when a check would judge the same reply otherwise. Stored runs are then scored again. */
 export const SCORING = 4;

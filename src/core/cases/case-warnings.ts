@@ -1,16 +1,16 @@
 // What is odd in a cases file that can still be run.
+import { numberKey } from "../answers/number";
 import { jsonText, plain, type Json } from "../base/json";
 import type { Place, Problem } from "../base/problem";
 import { wordCount } from "../base/text-match";
+import { ANSWER } from "../checks/answer-check";
 import { anyItem } from "../checks/json-paths";
+import { keysOfCase } from "./answer-column";
 import type { CaseRows, Row } from "./case-rows";
 import { isAnswerName, LEFT_OUT } from "./column-names";
 import { forbids, type Columns, type Shapes } from "./columns";
 import { isBlank } from "./row-expect";
 import { turnsOf, type Case } from "./task";
-import { ANSWER } from "../checks/answer-check";
-import { keysOfCase } from "./answer-column";
-import { numberKey } from "../answers/number";
 
 const MOST_WARNINGS = 5;
 const TOTAL = /^((grand )?totals?|total général|totaux|sum|somme)\s*:?$/i;

@@ -1,15 +1,18 @@
 // Rows into cases.
+import type { Answers } from "../answers/kinds";
 import type { Message } from "../base/chat";
 import { asList, own, plain, type Json, type JsonObject } from "../base/json";
 import { isNumeric, type Numeric } from "../base/numbers";
 import { attempt, fail, placed, type FormatName, type Problem } from "../base/problem";
 import { hash } from "../base/text";
+import { keysIn } from "../checks/answer-check";
 import { structured } from "../checks/check-values";
 import { withDecimals, type Rules } from "../checks/compare";
 import { readExpect, typedCheck, withShared, type Expect } from "../checks/expect";
 import { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import { readMessageFile, readMessages } from "../files/message-list";
+import { withAnswers } from "./answer-column";
 import { columnsOf, type CaseRows, type Row } from "./case-rows";
 import { caseWarnings, leftOutWarning } from "./case-warnings";
 import { cellRoles, withPlainCells } from "./cell-values";
@@ -29,9 +32,6 @@ import type { MarkRow } from "./marks";
 import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
 import { askedIn, expectationsKey, type Case, type Task, type Turn } from "./task";
 import { INPUT_VARIABLE } from "./variables";
-import { withAnswers } from "./answer-column";
-import type { Answers } from "../answers/kinds";
-import { keysIn } from "../checks/answer-check";
 
 export interface ReadCases {
   /** Without those that a model suggested and the user has yet to confirm. */

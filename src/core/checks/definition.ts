@@ -1,11 +1,11 @@
 // What an entry of the table of checks is, and what it is given.
+import type { Answers } from "../answers/kinds";
 import type { Json, JsonObject } from "../base/json";
 import type { ToolResult } from "../base/tool-result";
 import type { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import type { ExpectedCall, TriedCall } from "./call-matching";
 import type { Rules } from "./compare";
-import type { Answers } from "../answers/kinds";
 
 /** What the model did in answer to one message of the user. */
 export interface Observed {
@@ -138,6 +138,8 @@ export type CheckDefinition<Value> = {
   takesActual?: true;
   /** A reply that is not JSON is then invalid. */
   readsJson?: true;
+  /** It judges even a reply that is empty, cut short or has its reasoning in it. */
+  takesAnyText?: true;
   /** No reply alone tells whether it passes. */
   readsWorld?: true;
   /** Its verdict has a reason, which is shown in place of the reply. */

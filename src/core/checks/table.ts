@@ -2,13 +2,14 @@
 import { asObject, plain, type Json } from "../base/json";
 import { readFile } from "../files/files";
 import { afterwardsCheck } from "./afterwards";
+import { judgeAnswer, keysIn, type Reply } from "./answer-check";
 import { CALL_CHECKS } from "./call-checks";
 import { asIs, defineCheck, listed, literal, orNothing, readSchema } from "./check-values";
 import { isSame, NO_RULES } from "./compare";
 import type { Judged, Observed, Script, Standard } from "./definition";
 import { valueAtPath } from "./json-paths";
+import { PROMPTFOO_CHECK } from "./promptfoo-check";
 import { literals, oneOrAll, TEXT_CHECKS, textOrList } from "./text-checks";
-import { judgeAnswer, keysIn, type Reply } from "./answer-check";
 
 function fieldsFromRun({ json, text }: Observed, usual: Json, { answerField }: Standard): Json {
   const names = Object.keys(asObject(usual));
@@ -94,6 +95,7 @@ export const CHECK_TABLE = {
     readsJson: true,
   }),
   ...TEXT_CHECKS,
+  promptfoo: PROMPTFOO_CHECK,
   ...CALL_CHECKS,
   afterwards: afterwardsCheck({ ...TEXT_CHECKS, fields: FIELDS }),
   script: defineCheck({

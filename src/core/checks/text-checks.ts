@@ -1,13 +1,13 @@
 // Checks on the final text.
+import { lastNumberIn } from "../answers/number";
 import { isObject, own, plain, type Json } from "../base/json";
 import { isNumeric, isWithin, numbersIn, type Numeric } from "../base/numbers";
 import { patternProblem } from "../base/pattern";
 import { containsText, hasAnywhere, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
 import { Field } from "../files/field";
+import { judgeAnswer } from "./answer-check";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
 import type { CheckWords } from "./definition";
-import { judgeAnswer } from "./answer-check";
-import { lastNumberIn } from "../answers/number";
 
 export const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
 

@@ -1,14 +1,14 @@
+import { ANSWER_KINDS, NO_ANSWERS, type Answers } from "../answers/kinds";
 import { asList, asText, plain } from "../base/json";
 import { LIMITS } from "../base/limits";
 import type { Place, Problem } from "../base/problem";
 import { isVariableName, RESERVED_NAMES } from "../cases/variables";
 import { NO_RULES, readRules, type Rules } from "../checks/compare";
+import { literals } from "../checks/text-checks";
 import { cutAtHash, parseYamlFile } from "../files/document";
 import { checkUnique, Field } from "../files/field";
 import { readGoal, type Goal } from "./goal";
 import { readServer, type ServerConfig } from "./server-config";
-import { literals } from "../checks/text-checks";
-import { ANSWER_KINDS, NO_ANSWERS, type Answers } from "../answers/kinds";
 
 export const LAB_VERSION = 1;
 

@@ -1,8 +1,11 @@
+import { withoutReasoning } from "../answers/reasoning";
 import { own, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
+import { answerKey } from "../cases/answer-column";
 import { markOn } from "../cases/marks";
 import { labelOf, onlyFirstCall, turnsOf, type Task } from "../cases/task";
+import { ANSWER } from "../checks/answer-check";
 import { NO_RULES, withDecimals } from "../checks/compare";
 import {
   checksIn,
@@ -16,16 +19,13 @@ import {
 import { schemasByPath } from "../checks/json-paths";
 import { orCallError } from "../lab/check-calls";
 import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
-import { ABOUT_JSON, invalidates, type Finding } from "../run/findings/finding";
+import { ABOUT_JSON, ABOUT_TEXT, invalidates, type Finding, type FindingCode } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
 import { callFacts, refusedTool, type CallFacts } from "./failed-calls";
 import { exchangedIn, heldBefore, type Exchanged } from "./leaks";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall, type ScoredTool } from "./observe";
-import { ANSWER } from "../checks/answer-check";
-import { answerKey } from "../cases/answer-column";
-import { withoutReasoning } from "../answers/reasoning";
 
 export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -86,11 +86,13 @@ function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expec
   return finding && (!hasAnyForm || own(json?.value, answerField ?? ANSWER) !== undefined) ? [finding] : [];
 }
 
-/** Reasoning is not read for an answer in words, so it does no harm where that is all that is checked. */
-function skipsReasoning({ reply }: EventOf<"replied">, expect: Expect, task: Task): boolean {
-  const answer = withoutReasoning(reply.content);
-  const isAlone = Object.keys({ ...expect, ...expect.fields }).length === (expect.fields ? 2 : 1);
-  return isAlone && answerKey(expect, task) !== undefined && answer !== "" && !/^[{["]/.test(answer);
+/** The findings that do not make a reply invalid. Reasoning is not read where an answer in words is all that is checked. */
+function harmlessIn({ reply, findings }: EventOf<"replied">, expect: Expect, task: Task): readonly FindingCode[] {
+  if (findings.length === 0) return [];
+  if (checksIn(expect).some(({ entry }) => entry.takesAnyText)) return ABOUT_TEXT;
+  const isAlone = checksIn(expect).length === 1 && Object.keys(expect.fields ?? {}).length <= 1;
+  const isInWords = /^[^{["]/.test(withoutReasoning(reply.content));
+  return isAlone && isInWords && answerKey(expect, task) !== undefined ? ["leaked-thinking"] : [];
 }
 
 function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools: readonly ScoredTool[]) {
@@ -101,10 +103,8 @@ function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools
   const first = onlyFirstCall(task) ? replies[0] : undefined;
   const ended = first ? undefined : eventsOf(events, "ended")[0];
   const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
-  const decides = (finding: Finding) =>
-    invalidates(finding) &&
-    !(first && ABOUT_JSON.includes(finding.code)) &&
-    !(finding.code === "leaked-thinking" && skipsReasoning(judged!, expect, task));
+  const excused = first ? ABOUT_JSON : judged ? harmlessIn(judged, expect, task) : [];
+  const decides = (finding: Finding) => invalidates(finding) && !excused.includes(finding.code);
   const findings = replies.flatMap((replied) =>
     (replied === judged ? findingsOfJudged(replied, expect, task) : replied.findings).map((finding): StepFinding => ({
       ...finding,

@@ -1,3 +1,4 @@
+import { answerStart, THINKING_START } from "../../answers/reasoning";
 import type { ToolOffer } from "../../base/chat";
 import { parseJson, type JsonObject } from "../../base/json";
 import type { ChatReply } from "../../engines/engine";
@@ -6,7 +7,6 @@ import { argumentsOf, callFindings, callSignature, toolOfSignature } from "./cal
 import type { Finding } from "./finding";
 import { jsonFindings } from "./json-reply";
 import { callsInText } from "./text-calls";
-import { answerStart, THINKING_START } from "../../answers/reasoning";
 
 export interface ReplyContext {
   /** The tools offered in this request. */
