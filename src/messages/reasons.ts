@@ -17,11 +17,17 @@ function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Res
   if (decisive.length > 0) return decisive.map((finding) => t.finding(finding).short).join("; ");
   // What the model recovered from, which a pass would otherwise hide.
   const survived = [...new Set(findings.map((finding) => t.finding(finding).short))].join("; ");
-  if (outcome === "pass")
-    return repaired ? `${t.bench.afterRepair}${t.colon}${survived}` : survived && t.bench.despite(survived);
+  if (outcome === "pass") {
+    const despite = repaired ? `${t.bench.afterRepair}${t.colon}${survived}` : survived && t.bench.despite(survived);
+    return [...checks.map(({ read }) => read), despite].filter(Boolean).join(" · ");
+  }
   return checks
     .filter(({ pass }) => !pass)
-    .map(({ key, actual, reason }) => t.checks.got(t.checks.name(key), reason ?? checkValue(key, actual, t.checks)))
+    .map(({ key, actual, reason, read }) =>
+      read === undefined
+        ? t.checks.got(t.checks.name(key), reason ?? checkValue(key, actual, t.checks))
+        : t.answers.readAs(read),
+    )
     .join("; ");
 }
 

@@ -31,15 +31,22 @@ export function ScoreBadge({ score, hasSchema, isStale }: { score: Score; hasSch
 
 function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
   const t = useWords();
-  const { key, pass, expected, actual, reason, logs } = check;
+  const { key, pass, expected, actual, reason, logs, read } = check;
   const { givesReason, structure } = definitionOf(key) ?? {};
   const shown = (value: Json) => checkValue(key, value, t.checks);
   const isStructured =
-    !pass && structure && typeof expected === "object" && typeof actual === "object" && actual !== null;
+    !pass &&
+    read === undefined &&
+    structure &&
+    typeof expected === "object" &&
+    typeof actual === "object" &&
+    actual !== null;
   const sentence =
-    pass || givesReason
-      ? shorten(shown(expected), 160)
-      : t.checks.mismatch(key, shown(expected), shorten(shown(actual), 160));
+    read !== undefined
+      ? t.answers.expected(shorten(shown(expected), 160), t.answers.readAs(read))
+      : pass || givesReason
+        ? shorten(shown(expected), 160)
+        : t.checks.mismatch(key, shown(expected), shorten(shown(actual), 160));
   return (
     <li>
       <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={t.checks.name(key)} />{" "}

@@ -48,6 +48,9 @@ function isRounding({ value: a }: Quantity, { value: b }: Quantity): boolean {
 const ENGLISH = new RegExp(anyOf("the|is|are|was|of|and|it|so|has|about|answer"), "iu");
 
 export const readNumber: Reader = (reply, keys, { question, tolerance }) => {
+  // The floor tries one short reply on every case, of which there may be 50,000.
+  if (tolerance === 0 && [reply, ...keys].every((each) => /^[1-9]\d*$/.test(each)))
+    return { read: reply, pass: keys.includes(reply) };
   const wanted = keys.flatMap((key) => numberKey(key) ?? []);
   const [given, ...others] = numbersGiven(withDigits(reply), () => quantitiesIn(withDigits(plainProse(question))));
   if (!given) return wrong(null);

@@ -27,7 +27,7 @@ const WORDS = new RegExp(
 );
 
 const PAIR = "true or false|yes or no|vraie? ou fau(?:x|sse)|oui ou non";
-const BOTH = new RegExp(String.raw`^\W*(?:${PAIR}) ?[:,]|(?<=\b(?:if|whether|si)\b.{1,200})(?:${PAIR})`, "i");
+const BOTH = new RegExp(String.raw`^\W*(?:${PAIR}) ?[:,]|(?:${PAIR})(?<=\b(?:if|whether|si)\b.{1,200})`, "i");
 
 /** Each yes and no of a sentence. A question, or "true or false:", asserts nothing. */
 function assertedIn(sentence: string): boolean[] {

@@ -5,13 +5,14 @@ import { labelKey } from "../answers/label";
 import { own, plain, type Json } from "../base/json";
 import type { Problem } from "../base/problem";
 import { hash } from "../base/text";
-import { ANSWER, keysIn } from "../checks/answer-check";
+import { ANSWER, keysIn, kindOf } from "../checks/answer-check";
 import type { Rules } from "../checks/compare";
 import type { Standard } from "../checks/definition";
 import type { Expect } from "../checks/expect";
 import { stepsOf } from "../checks/json-paths";
 import { allowedValues, type Properties } from "./columns";
 import { turnsOf, type Case } from "./task";
+import { memo } from "../base/memo";
 
 /** The key of a turn, wherever its case has it. */
 export const answerKey = (expect: Expect, { answerField, isAnswerStated }: Standard): Json | undefined =>
@@ -22,6 +23,17 @@ export const keysOfCase = (each: Case): string[][] =>
   turnsOf(each)
     .map(({ expect }) => keysIn(answerKey(expect, each) ?? null))
     .filter((keys) => keys.length > 0);
+
+/** The kinds that these cases have. */
+export const kindsAmong = memo((cases: readonly Case[]) => {
+  const kinds = new Set<ReturnType<typeof kindOf>>();
+  for (const each of cases)
+    for (const { expect } of turnsOf(each)) {
+      const key = answerKey(expect, each);
+      if (key !== undefined) kinds.add(kindOf(key, each));
+    }
+  return [...kinds];
+});
 
 /** A key that is not of the kind that the manifest sets could never be read. */
 function misfit(each: Case, { kind, labels }: Answers): Problem | undefined {

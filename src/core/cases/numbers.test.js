@@ -46,14 +46,15 @@ describe.each([
   );
 });
 
-const holding = (...values) => values.map((value) => says(`{"ref": ${value}}`));
+const holding = (...values) => values.map((value) => says(`{"ref": ${value}, "page": 1}`));
 
 test.each([
-  ["c.csv", `input,ref\nHi,${ID}\n`],
-  ["c.yaml", `- input: Hi\n  ref: ${ID}\n`],
+  ["c.csv", `input,ref,page\nHi,${ID},1\n`],
+  ["c.yaml", `- input: Hi\n  ref: ${ID}\n  page: 1\n`],
 ])("a long column of %s has its schema's type, and takes a tolerance", async (file, text) => {
   const replies = holding(ID, NEXT, "1234567890123456787", `"${ID}"`);
-  const of = (type, compare) => outcomes(file, text, replies, { schema: { properties: { ref: { type } } }, compare });
+  const of = (type, compare) =>
+    outcomes(file, text, replies, { schema: { properties: { ref: { type }, page: {} } }, compare });
   expect(await of("integer")).toBe("pass wrong wrong wrong");
   expect(await of("integer", { ref: { tolerance: 1 } })).toBe("pass pass wrong wrong");
   expect(await of("string")).toBe("wrong wrong wrong pass");
@@ -79,8 +80,8 @@ test.each([
 });
 
 test("an id that is an integer or a text is no Decimal", async () => {
-  const schema = { properties: { ref: { anyOf: [{ type: "integer" }, { type: "string" }] } } };
-  const text = '{"input": "Hi", "ref": 7}';
+  const schema = { properties: { ref: { anyOf: [{ type: "integer" }, { type: "string" }] }, page: {} } };
+  const text = '{"input": "Hi", "ref": 7, "page": 1}';
   expect(await outcomes("c.jsonl", text, holding("7", '"7"'), { schema })).toBe("pass wrong");
 });
 

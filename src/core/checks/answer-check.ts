@@ -1,6 +1,6 @@
 // A case's answer: finding it in whatever form the reply has, and judging it.
 
-import { kindOfKeys, NO_ANSWERS } from "../answers/kinds";
+import { kindOfKeys, NO_ANSWERS, type AnswerKind } from "../answers/kinds";
 import { readAnswer } from "../answers/read-answer";
 import { withoutReasoning } from "../answers/reasoning";
 import { isObject, own, parseJson, plain, sameJson, type Json, type JsonObject } from "../base/json";
@@ -18,11 +18,18 @@ export function keysIn(expected: Json): string[] {
   return items.some((item) => item === null || isObject(item) || Array.isArray(item)) ? [] : items.map(plain);
 }
 
+/** `exact` is for a key that is compared as it is. */
+export function kindOf(expected: Json, { answers, isAnswerExact }: Standard): AnswerKind | "exact" {
+  const keys = keysIn(expected);
+  const kind = answers?.kind ?? kindOfKeys(keys);
+  return keys.length === 0 || (isAnswerExact && (kind === "phrase" || Array.isArray(expected))) ? "exact" : kind;
+}
+
 /** The field of the column's name, the only field, or `answer`. */
 function answerIn(json: JsonObject, field: string): Json | undefined {
   const names = Object.keys(json);
   const like = (wanted: string) => names.find((name) => fold(name) === fold(wanted));
-  const name = field in json ? field : (like(field) ?? (names.length === 1 ? names[0] : like(ANSWER)));
+  const name = Object.hasOwn(json, field) ? field : (like(field) ?? (names.length === 1 ? names[0] : like(ANSWER)));
   return name === undefined ? undefined : own(json, name);
 }
 
@@ -35,9 +42,9 @@ export function judgeAnswer(expected: Json, run: Reply, standard: Standard): Jud
   const written = isObject(json) || typeof json === "string" ? value : text;
   const line = { expected, actual: isObject(json) ? value : run.text.trim() };
   const keys = keysIn(expected);
-  const kind = answers.kind ?? kindOfKeys(keys);
-  const isExact = keys.length === 0 || (standard.isAnswerExact && (kind === "phrase" || Array.isArray(expected)));
-  if (isExact) return { ...line, pass: [value, written].some((each) => isSame(expected, each, compare, field)) };
+  const kind = kindOf(expected, standard);
+  if (kind === "exact")
+    return { ...line, pass: [value, written].some((each) => isSame(expected, each, compare, field)) };
   if (written === undefined || written === null) return { ...line, pass: false, read: null };
   // A list in the reply is several answers at once, unless it is the very key.
   if (isObject(value) || (Array.isArray(value) && (value.length !== 1 || keys.length > 1))) {

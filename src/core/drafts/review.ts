@@ -18,7 +18,8 @@ export function expectingReply(draft: CaseDraft, { outcome, checks }: Score): Ca
   const turns = structuredClone([draft, ...draft.turns]);
   const failed = checks.filter(({ pass }) => !pass);
   if (outcome !== "wrong" || failed.length === 0) return null;
-  for (const { key, actual } of failed) {
+  for (const { key, read, actual: whole } of failed) {
+    const actual = read === undefined || typeof whole !== "string" ? whole : read;
     const { turn, kind, part } = partsOf(key);
     const expect = turns[turn - 1]?.expect ?? {};
     const check = CHECKS.get(kind);

@@ -4,7 +4,7 @@ import { attempt, fail } from "../base/problem";
 import { cellText, withCells, withColumnNames, type CellEdit, type CellPath } from "../cases/case-cells";
 import type { CaseRows, Row } from "../cases/case-rows";
 import { cellRoles, withPlainCells } from "../cases/cell-values";
-import { checkIn, columnNamer, fieldColumn, fieldIn, UNCONFIRMED } from "../cases/column-names";
+import { checkIn, columnNamer, fieldColumn, fieldIn, isAnswerName, UNCONFIRMED } from "../cases/column-names";
 import { inputColumn, typedField } from "../cases/columns";
 import { isBlank } from "../cases/row-expect";
 import { INPUT_VARIABLE } from "../cases/variables";
@@ -46,7 +46,7 @@ export function withCaseCells(lab: LabFiles, view: LabView, edits: readonly Cell
   const { cases } = view;
   const addsCheck = edits.some(({ path: [name = ""], text }) => text !== "" && (checkIn(name) ?? fieldIn(name)));
   const free = (addsCheck ? (cases.columns?.fields ?? []) : []).filter(
-    (name) => !cases.properties.has(name) && name !== cases.columns?.answer,
+    (name) => !cases.properties.has(name) && !(name === cases.columns?.answer && isAnswerName(name)),
   );
   const names = new Map(free.map((name) => [pathNamed(cases, name)?.join() ?? name, fieldColumn(name)]));
   return withRows(lab, view, (table) => {

@@ -15,7 +15,6 @@ import { newFilePath } from "../edits/file-names";
 import { sourceOf } from "../files/files";
 import { checkLab } from "../lab/check-lab";
 import { readLab } from "../lab/read-lab";
-import { doubtfulPasses } from "../score/doubtful";
 import { fileText } from "./file-text";
 import { unpackLabs } from "./unpack";
 
@@ -112,6 +111,8 @@ describe.each([
   const essence = ({ cases }) =>
     cases.map(({ input, history, expect: checks }) => ({ input, history, expect: checks }));
   const expected = [{ history: [], ...wanted }];
+  const { states, ...others } = wanted.expect;
+  const inOwnKeys = [{ ...expected[0], expect: { ...others, answer: states?.length === 1 ? states[0] : states } }];
   const lab = { manifest: "x.lab.yaml", files: filesOf(named(file, text)) };
 
   test("is read, and said to be recognised", async () => {
@@ -123,17 +124,14 @@ describe.each([
   test("is never written, and converts to the same cases", () => {
     expect(attempt(() => withCaseCells(lab, viewOf(lab), [])).problem.code).toBe("foreign-cases");
     const converted = withConvertedCases(lab, viewOf(lab));
-    expect([viewOf(converted).cases.cases[0].hash, viewOf(converted).cases.table.foreign]).toEqual([
-      viewOf(lab).cases.cases[0].hash,
-      undefined,
-    ]);
+    expect([essence(viewOf(converted).cases), viewOf(converted).cases.table.foreign]).toEqual([inOwnKeys, undefined]);
     expect(converted.files.get(file)).toBe(text);
   });
 
   test.each([file, ""])("can be dropped or pasted into a new lab: %j", (name) => {
     const blank = blankLab("New");
     expect(essence(viewOf(withAddedRows(blank, viewOf(blank), previewRows(viewOf(blank), name, text))).cases)).toEqual(
-      expected,
+      inOwnKeys,
     );
   });
 });
@@ -217,19 +215,8 @@ test("YAML's numbers are sent as they are typed, and a blank checks nothing", as
     ]),
   ).toEqual([["1.50", { fields: { kind: "a" } }]]));
 
-test("an answer beside other columns is said to need JSON", async () =>
-  expect(codes(await load(labFiles("question,answer,category\nPeru?,Lima,geography\n")))).toEqual([
-    "answer-not-alone",
-  ]));
-
-test("replies that state every label pass, and are counted in a warning", async () => {
-  const warned = async (reply) =>
-    doubtfulPasses("a", (await benched(labFiles("input,label\n1,yes\n2,no\n3,yes\n4,no\n"), reply)).results);
-  expect([await warned("Yes or no."), await warned("Yes, indeed.")]).toEqual([
-    [{ code: "several-answers", variant: "a", passes: 4 }],
-    [],
-  ]);
-});
+test("a label beside other columns is said to need JSON", async () =>
+  expect(codes(await load(labFiles("question,label,urgency\nPeru?,geography,low\n")))).toEqual(["answer-not-alone"]));
 
 test("an answer too long to be repeated earns a warning", async () =>
   expect(codes(await load(labFiles([{ question: "Why?", answer: "so ".repeat(13) }])))).toEqual(["long-answers"]));

@@ -14,6 +14,8 @@ import { messagesOf, openingMessages, systemMessage } from "../run/conversation"
 import { eventsOf, type Run } from "../run/events";
 import { resolvedRoot } from "../schema/root";
 import type { Validator } from "../schema/validator";
+import { answerKey } from "../cases/answer-column";
+import { keysIn } from "../checks/answer-check";
 
 /** Read as a lab's file is, so that the variant that is kept is the very one that was scored. */
 export function withExamples(variant: Variant, added: readonly Json[]): Variant {
@@ -49,11 +51,9 @@ function inOrder(fields: JsonObject, schema: JsonObject | null): JsonObject {
   return { ...Object.fromEntries(known.map((key) => [key, null])), ...fields };
 }
 
-function statedText(
-  { schema }: Variant,
-  { expect: { fields, equals, oneOf, number }, answerField }: Case,
-): string | undefined {
-  const lone = answerField === undefined || schema ? undefined : own(fields, answerField);
+function statedText({ schema }: Variant, each: Case): string | undefined {
+  const { fields, equals, oneOf, number } = each.expect;
+  const [lone] = schema ? [] : keysIn(answerKey(each.expect, each) ?? null);
   if (fields && lone === undefined)
     return Object.keys(fields).some((path) => /[.[]/.test(path)) ? undefined : jsonText(inOrder(fields, schema));
   const stated = lone ?? equals ?? oneOf?.[0] ?? own(number, "value") ?? number;

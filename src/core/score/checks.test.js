@@ -280,8 +280,9 @@ describe("the floor", () => {
 });
 
 test("a cause is common only if every run fails by it", async () => {
-  const cause = async (reply) => commonCause((await benched(labFiles("input,kind\n1,a\n2,b\n3,c\n"), reply)).results);
+  const cause = async (reply) =>
+    commonCause((await benched(labFiles("input,kind,size\n1,a,s\n2,b,s\n3,c,s\n"), reply)).results);
   expect(await cause("Sure!")).toMatchObject({ finding: { code: "not-json" } });
   expect(await cause({ kind: "z" })).toMatchObject({ check: { key: "fields.kind" }, isConstant: true });
-  expect(await cause({ kind: "a" })).toBeNull();
+  expect(await cause({ kind: "a", size: "s" })).toBeNull();
 });

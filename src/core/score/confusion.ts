@@ -1,5 +1,6 @@
-import { plain } from "../base/json";
+import { plain, type Json } from "../base/json";
 import type { Result } from "./score";
+import { labelKey } from "../answers/label";
 
 /** `null` is no call, or no such field. An invalid reply has no answer to count, so it gets a column of its own. */
 export type ConfusionLabel = string | null;
@@ -9,20 +10,30 @@ export interface ConfusionMatrix {
   /** Those that were expected come first, and are the rows. */
   answers: ConfusionLabel[];
   rows: number;
-  casesAt(expected: ConfusionLabel, actual: ConfusionLabel | typeof INVALID): string[];
+  casesAt: (expected: ConfusionLabel, actual: ConfusionLabel | typeof INVALID) => string[];
+}
+
+/** What was read, spelt as the cases spell it: `B` as `(B)`, and `spam` as `Spam`. */
+function speller(expected: readonly Json[]): (read: string) => string {
+  const spellings = new Map(expected.map((key) => [labelKey(plain(key)), plain(key)]));
+  return (read) => spellings.get(labelKey(read)) ?? read;
 }
 
 /** A case id for each run. */
 export function confusionOf(results: readonly Result[], key: string): ConfusionMatrix {
-  const pairs = results.flatMap(({ case: id, outcome, checks }) =>
-    checks
-      .filter((check) => check.key === key)
-      .map(({ expected, actual }) => ({
-        id,
-        expected: expected === null ? null : plain(expected),
-        actual: outcome === "invalid" ? INVALID : actual === null ? null : plain(actual),
-      })),
+  const lines = results.flatMap((result) =>
+    result.checks.flatMap((check) => (check.key === key ? { result, ...check } : [])),
   );
+  const spelt = speller([...new Set(lines.map(({ expected }) => expected))]);
+  const pairs = lines.map(({ result, expected, actual, read, pass }) => {
+    const named = (value: Json) => (value === null ? null : read === undefined ? plain(value) : spelt(plain(value)));
+    const given = read === undefined ? actual : pass ? expected : read;
+    return {
+      id: result.case,
+      expected: named(expected),
+      actual: result.outcome === "invalid" ? INVALID : named(given),
+    };
+  });
   const expected = new Set(pairs.map((pair) => pair.expected));
   const given = pairs.flatMap(({ actual }) => (typeof actual === "symbol" ? [] : [actual]));
   return {

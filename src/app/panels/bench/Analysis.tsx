@@ -100,10 +100,16 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
 
 export function Analysis({ standings: all, onClose }: { standings: readonly Standing[]; onClose: () => void }) {
   const t = useWords();
-  const { properties } = useLabView().cases;
+  const { properties, cases } = useLabView().cases;
   const standings = all.filter(({ results }) => results.length > 0);
+  const hasLabels = ["label", "choice", "yes-no"].includes(cases[0]?.answers?.kind ?? "");
+  const isRead = (key: string) =>
+    standings.some(({ results }) =>
+      results.some(({ checks }) => checks.some((each) => each.key === key && "read" in each)),
+    );
   const isChoice = (key: string) =>
     key === "tool" ||
+    (hasLabels && isRead(key)) ||
     (key.startsWith("fields.") &&
       (properties.get(checkName(key))?.enum !== undefined || properties.get(checkName(key))?.type === "boolean"));
   const keys = [...new Set(standings.flatMap(({ summary }) => Object.keys(summary.checks)))].filter(isChoice);

@@ -9,16 +9,29 @@ import { FileButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { ConfirmAll } from "./ConfirmAll";
 import { SuggestDialog } from "./SuggestDialog";
+import { kindsAmong } from "../../../core/cases/answer-column";
 
 export function CasesControls() {
   const t = useWords();
   const session = useSession();
   const [isSuggesting, setSuggesting] = useState(false);
-  if (!useLabView().manifest?.lockCases) {
+  const { manifest, cases } = useLabView();
+  const kinds = kindsAmong(cases.cases);
+  const openRules = () => session.screen.setState({ editedCase: "all" });
+  const answers = kinds.length > 0 && (
+    <button
+      className="link quiet clip"
+      title={kinds.map((kind) => t.answers.rules[kind]).join("\n")}
+      onClick={openRules}
+    >
+      {t.answers.are(kinds.map((kind) => t.answers.kinds[kind]))}
+    </button>
+  );
+  if (!manifest?.lockCases) {
     return (
       <>
-        <span className="muted clip hint">{t.views.hints.cases}</span>
-        <button className="link" onClick={() => session.screen.setState({ editedCase: "all" })}>
+        {answers || <span className="muted clip hint">{t.views.hints.cases}</span>}
+        <button className="link" onClick={openRules}>
           {t.cases.everyCase}
         </button>
         <button className="link" onClick={() => setSuggesting(true)}>
@@ -35,6 +48,7 @@ export function CasesControls() {
   }
   return (
     <>
+      {answers}
       <span className="muted row">
         <Lock size={13} aria-hidden /> {t.cases.locked}
       </span>

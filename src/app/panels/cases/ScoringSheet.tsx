@@ -1,4 +1,4 @@
-// What holds for every case: shared checks, ways to compare, the judge and the variables.
+// What holds for every case: the kind of answer, shared checks, ways to compare, the judge and the variables.
 import { asNumber, asObject, own, plain, type Json, type JsonObject } from "../../../core/base/json";
 import { typesOf } from "../../../core/cases/columns";
 import { needsJudge } from "../../../core/cases/task";
@@ -18,6 +18,8 @@ import { modelsAmong } from "../../state/engines";
 import { Checkbox, NumberField } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Sheet } from "./Sheet";
+import { ANSWER_KINDS } from "../../../core/answers/kinds";
+import { kindsAmong } from "../../../core/cases/answer-column";
 
 const orNothing = (object: JsonObject) => (Object.keys(object).length > 0 ? object : undefined);
 
@@ -100,6 +102,39 @@ function CompareForm() {
   );
 }
 
+/** What kind of answer the cases have, and so how a reply is read. */
+function AnswersForm() {
+  const t = useWords();
+  const { cases } = useLabView().cases;
+  const [set, change] = useManifestObject("answers", filledChecks);
+  const kinds = kindsAmong(cases);
+  if (kinds.length === 0 && Object.keys(set).length === 0) return null;
+  const labels = cases[0]?.answers?.labels ?? [];
+  return (
+    <div className="entry-list">
+      <Entry name={t.answers.title}>
+        <select
+          aria-label={t.answers.title}
+          value={plain(set.kind ?? "")}
+          onChange={({ target: { value: kind } }) => change(kind === "label" ? { ...set, kind } : { kind })}
+        >
+          <option value="">{t.answers.automatic}</option>
+          {ANSWER_KINDS.map((kind) => (
+            <option key={kind} value={kind}>
+              {t.answers.kinds[kind]}
+            </option>
+          ))}
+        </select>
+      </Entry>
+      {kinds.map((kind) => (
+        <p key={kind} className="muted">
+          {t.answers.rules[kind]} {kind === "label" && t.answers.labels(labels)}
+        </p>
+      ))}
+    </div>
+  );
+}
+
 function JudgeChoice({ judge }: { judge: Wanted }) {
   const t = useWords();
   const { lab } = useSession();
@@ -158,6 +193,7 @@ export function ScoringSheet() {
     );
   return (
     <Sheet isLocked={manifest?.lockCases ?? false} title={t.cases.everyCase}>
+      <AnswersForm />
       <p className="muted">{t.forms.sharedChecks}</p>
       <ChecksForm expect={checks} onChange={change} />
       {manifest && ("rubric" in checks || cases.some(needsJudge)) && (
