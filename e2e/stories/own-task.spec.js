@@ -57,6 +57,17 @@ test("pasted rows are scored as they are, a variable is completed, and a judge i
   await app.button("Check the judge").click();
   await expect(app.dialog.locator("pre")).toBeVisible();
   expect(await violations(page)).toEqual([]);
+  const first = await app.dialog.locator("pre").innerText();
+  await app.button("Mark right", app.dialog).dblclick();
+  await page.keyboard.down("Enter");
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await expect(app.dialog).toContainText("There are 2 right and 0 wrong.");
+  for (const left of [1, 0]) {
+    await app.button("Take back the last one").click();
+    await expect(app.dialog).toContainText(`There are ${left} right`);
+  }
+  await expect(app.dialog.locator("pre")).toHaveText(first);
   for (const count of numbers) {
     const reply = await app.dialog.locator("pre").innerText();
     await page.keyboard.press(/\d\d/.test(reply) ? "w" : "r");

@@ -37,13 +37,16 @@ export class Learner {
 
   /** By the rule of the lesson on judges. */
   async mark() {
-    const { app, page, t } = this;
-    await app.button(t.scoring.checkJudge).click();
-    const reply = app.dialog.locator("pre");
-    for (let marks = 0; marks < 24 && !(await this.guide.locator(".guide-done").isVisible()); marks++) {
-      const before = await app.dialog.innerText();
-      await page.keyboard.press(t.scoring.keys[/colleague/.test(await reply.innerText()) ? "right" : "wrong"]);
-      await expect.poll(() => app.dialog.innerText()).not.toBe(before);
+    const { page, t } = this;
+    const cells = page.locator(".grid-cell");
+    for (let at = 0; at < 24 && !(await this.guide.locator(".guide-done").isVisible()); at++) {
+      const cell = cells.nth(at);
+      await cell.click();
+      const kind = /colleague/.test(await page.locator(".case-pane pre:not(.asked)").last().innerText())
+        ? "right"
+        : "wrong";
+      await cell.press(t.scoring.keys[kind]);
+      await expect(cell).toContainText(t.scoring.marks[kind]);
     }
     await page.keyboard.press("Escape");
     this.hasMarked = true;

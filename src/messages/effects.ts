@@ -10,5 +10,8 @@ export function changeText({ difference }: UnitEffect, t: Words): string {
   return `${points > 0 ? "+" : points < 0 ? "−" : "±"}${t.number(Math.abs(points))}`;
 }
 
+export const effectVerdict = ({ verdict, toMark }: Pick<UnitEffect, "verdict" | "toMark">, t: Words): string =>
+  verdict === "unclear" && toMark ? t.review.leftOpen(toMark) : t.experiments.verdicts[verdict];
+
 export const tokensText = (effects: readonly { tokens: Count }[], t: Words): string =>
   `${effects.every(({ tokens }) => tokens.isExact) ? "" : "≈"}${t.number(effects.reduce((sum, { tokens }) => sum + tokens.tokens, 0))}`;

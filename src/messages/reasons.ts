@@ -21,7 +21,9 @@ function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Res
     return repaired ? `${t.bench.afterRepair}${t.colon}${survived}` : survived && t.bench.despite(survived);
   return checks
     .filter(({ pass }) => !pass)
-    .map(({ key, actual, reason }) => t.checks.got(t.checks.name(key), reason ?? checkValue(key, actual, t.checks)))
+    .map(({ key, actual, reason, mark: own }) =>
+      t.checks.got(t.checks.name(key), own ? t.scoring.marks[own] : (reason ?? checkValue(key, actual, t.checks))),
+    )
     .join("; ");
 }
 

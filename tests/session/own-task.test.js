@@ -6,6 +6,7 @@ import { withCaseDraft } from "../../src/core/edits/case-draft";
 import { withMark } from "../../src/core/edits/edit-marks";
 import { messagesOf } from "../../src/core/run/conversation";
 import { continued } from "../../src/core/run/fork";
+import { underMarks } from "../../src/core/score/score";
 import { stalenessOf } from "../../src/app/state/stage/stage-run";
 
 const manifest = (more) => `version: 1\ncases: c.csv\nvariants: [{ name: a, prompt: p.txt, message: m.txt }]\n${more}`;
@@ -57,6 +58,51 @@ test("a mended script, a mark and its removal score stored runs again, with no c
   expect(await outcomes()).toEqual(["pass", "wrong"]);
   mark(null);
   expect([await outcomes(), tab.text("marks.jsonl"), tab.engine.requests.length]).toEqual([["pass", "pass"], "", 2]);
+});
+
+const marking = (tab) => ({
+  mark: (question, right) => tab.session.lab.edit((now, view) => withMark(now, view.cases.cases[0], question, right)),
+  first: async () => (await tab.session.results.rescore(), (await tab.standings()).a.results[0]),
+  expecting: (text) => tab.type("c.csv", tab.text("c.csv").replace(/Lima,.*/, `Lima,${text}`)),
+});
+
+test("a mark on a criterion decides that check alone, measures the judge, and lapses with its wording", async () => {
+  const tab = await openTab(files("checks: { rubric: Brief }"), { reply });
+  const { mark, first, expecting } = marking(tab);
+  await tab.session.startBench();
+  mark({ reply: "One", criterion: "Brief" }, true);
+  const marked = await first();
+  expect(marked).toMatchObject({ outcome: "pass", checks: [{}, { pass: true, mark: "right", judged: false }] });
+  expect(underMarks(marked, { ...tab.session.lab.view().cases.cases[0], marks: [] }).outcome).toBe("wrong");
+  expecting("Uno");
+  expect(await first()).toMatchObject({ outcome: "wrong", checks: [{ pass: false }, { pass: true }] });
+  mark({ reply: "One" }, false);
+  expect((await first()).mark).toBe("wrong");
+  expect((await tab.bench()).report.judge).toMatchObject({ right: { agreed: 0, total: 1 }, wrong: { total: 0 } });
+  tab.type("lab.lab.yaml", tab.text("lab.lab.yaml").replace("Brief", "Kind"));
+  expect(tab.session.lab.view().cases.cases[0].marks).toEqual([{ reply: "One", right: false }]);
+  expect(tab.engine.requests).toHaveLength(4);
+});
+
+test.each([
+  ["made now", ""],
+  ["of an earlier release", '{"case": "ID", "right": false, "reply": "One", "faults": ["rude"]}\n'],
+])("a mark %s lapses with the expected answer, and comes back with it", async (_, line) => {
+  const tab = await openTab({ ...files("marks: m.jsonl"), "m.jsonl": "" }, { reply });
+  const { mark, first, expecting } = marking(tab);
+  const firstCase = () => tab.session.lab.view().cases.cases[0];
+  await tab.session.startBench();
+  if (line) tab.type("m.jsonl", line.replace("ID", firstCase().id));
+  else mark({ reply: "One" }, false);
+  const [written, { hash }] = [tab.text("m.jsonl"), firstCase()];
+  tab.type("c.csv", tab.text("c.csv").replace("Oslo,Two", "Oslo,2"));
+  expect([(await first()).mark, tab.text("m.jsonl")]).toEqual(["wrong", written]);
+  expecting("On");
+  expect(await first()).not.toHaveProperty("mark");
+  expecting("One");
+  expect([(await first()).mark, firstCase().hash]).toEqual(["wrong", hash]);
+  mark({ reply: "One" }, true);
+  expect(firstCase().marks).toEqual([{ reply: "One", right: true, faults: line ? ["rude"] : undefined }]);
 });
 
 test("typing a column's name declares it, Run fills it, and the conversation can be saved as a case", async () => {

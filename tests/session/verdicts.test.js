@@ -2,9 +2,12 @@
 import { openTab } from "../support/session.js";
 import fc from "fast-check";
 import Papa from "papaparse";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { SEEDED } from "../support/core.js";
 import { lastMessage, says, systemOf } from "../support/mock-engine.js";
+import { CHECK_TABLE } from "../../src/core/checks/table";
+import { withMark } from "../../src/core/edits/edit-marks";
+import { casesByFilter } from "../../src/core/report/filters";
 import { addVariant } from "../../src/core/edits/edit";
 import { toCsv, toJson } from "../../src/core/report/exports";
 import { reportOfEntry } from "../../src/core/report/notebook";
@@ -174,3 +177,30 @@ test("the screen, the notebook and every export agree, however the bench ended",
   );
   expect(seen).toEqual(new Set(["better", "worse", "unclear"]));
 }, 120_000);
+
+test("unsure runs do not stop a bench, a filter finds them, and marks settle them with no call", async () => {
+  const judge = vi
+    .spyOn(CHECK_TABLE.equals, "judge")
+    .mockImplementation((expected, { text }) => [
+      { expected, actual: text, read: text, pass: text === "1", ...(text === "?" && { unsure: true }) },
+    ]);
+  onTestFinished(() => judge.mockRestore());
+  const tab = await tabWith({ a: "?????????0000111111111111", b: "1".repeat(25) });
+  const { lab, results } = tab.session;
+  const unsure = async () => casesByFilter(lab.view().cases.cases, (await tab.bench()).standings).unsure;
+  await tab.session.startBench();
+  const [a, b] = wordedReport((await tab.bench()).report, english).variants;
+  expect(b.versusBaseline).toMatchObject({ verdict: "undecided", toMark: 9 });
+  expect(a.results.filter((result) => result.unsure)).toMatchObject(Array(9).fill({ checks: [{ read: "?" }] }));
+  for (const each of (await unsure()).slice(0, 3)) lab.edit((files) => withMark(files, each, { reply: "?" }, false));
+  await results.rescore();
+  expect([await onScreen(tab), (await unsure()).length, tab.engine.requests.length]).toEqual([{ b: "better" }, 6, 50]);
+});
+
+test("a bench does not stop on copies of one case", async () => {
+  const tab = await tabWith({ a: "0".repeat(25), b: "1".repeat(25) });
+  tab.type("c.json", tab.text("c.json").replace(/"input": "c\d+"/g, '"input": "c0"'));
+  await tab.session.startBench();
+  const { b } = await tab.standings();
+  expect([b.versus.verdict, b.summary.score, b.results.length]).toEqual(["unclear", 1, 25]);
+});

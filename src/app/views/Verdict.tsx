@@ -3,7 +3,7 @@ import { shorten } from "../../core/base/text";
 import { NO_RULES, type Rules } from "../../core/checks/compare";
 import { checkValue, isOfFirstCall, definitionOf, type Check } from "../../core/checks/expect";
 import { eventsOf } from "../../core/run/events";
-import type { Score } from "../../core/score/score";
+import { shownOutcome, type Score } from "../../core/score/score";
 import { Boundary } from "../ui/Boundary";
 import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";
@@ -18,7 +18,8 @@ const Differences = lazyPart("Differences", () => import("./Differences"));
 /** With no check, a reply is at most known to satisfy its schema. */
 export function ScoreBadge({ score, hasSchema, isStale }: { score: Score; hasSchema: boolean; isStale?: boolean }) {
   const t = useWords();
-  const { outcome, checks, repaired, mark } = score;
+  const { checks, repaired, mark } = score;
+  const outcome = shownOutcome(score);
   const isUnchecked = outcome === "pass" && checks.length === 0 && !mark;
   if (isUnchecked && !hasSchema) return <span className="badge">{t.outcomes.notChecked}</span>;
   const parts = [
@@ -31,7 +32,7 @@ export function ScoreBadge({ score, hasSchema, isStale }: { score: Score; hasSch
 
 function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
   const t = useWords();
-  const { key, pass, expected, actual, reason, logs } = check;
+  const { key, pass, expected, actual, reason, logs, mark, unsure } = check;
   const { givesReason, structure } = definitionOf(key) ?? {};
   const shown = (value: Json) => checkValue(key, value, t.checks);
   const isStructured =
@@ -42,7 +43,10 @@ function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
       : t.checks.mismatch(key, shown(expected), shorten(shown(actual), 160));
   return (
     <li>
-      <OutcomeBadge outcome={pass ? "pass" : "wrong"} text={t.checks.name(key)} />{" "}
+      <OutcomeBadge
+        outcome={pass ? "pass" : unsure ? "unsure" : "wrong"}
+        text={t.checks.name(key) + (mark ? ` · ${t.scoring.marks[mark]}` : "")}
+      />{" "}
       {isStructured ? (
         <Boundary>
           <Differences check={check} rules={rules} otherwise={sentence} />
@@ -50,7 +54,7 @@ function CheckLine({ check, rules }: { check: Check; rules: Rules }) {
       ) : (
         sentence
       )}
-      {reason && <p className="muted">{reason}</p>}
+      {reason && <p className="muted">{mark ? t.scoring.judge + t.colon + reason : reason}</p>}
       <ConsoleLines logs={logs} />
     </li>
   );

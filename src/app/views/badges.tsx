@@ -17,9 +17,11 @@ export function VariantName({ index, name }: { index: number; name: string }) {
   );
 }
 
-export const SIGNS: Record<Outcome, string> = { pass: "✓", wrong: "✕", invalid: "!", error: "⚠" };
+type Shown = Outcome | "unsure";
 
-export function OutcomeBadge({ outcome, text, isStale }: { outcome: Outcome; text?: string; isStale?: boolean }) {
+export const SIGNS: Record<Shown, string> = { pass: "✓", unsure: "?", wrong: "✕", invalid: "!", error: "⚠" };
+
+export function OutcomeBadge({ outcome, text, isStale }: { outcome: Shown; text?: string; isStale?: boolean }) {
   const t = useWords();
   return (
     <span className={isStale ? "badge" : `badge ${outcome}`}>

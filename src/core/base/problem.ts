@@ -87,6 +87,9 @@ export interface ProblemValues {
   "no-check": { variant: string };
   "expected-forbidden": { field: string; value: string };
   "total-row": { input: string };
+  "copied-cases": { count: number; lines: number[] };
+  "same-input": { count: number; lines: number[] };
+  "two-answers": { lines: number[] };
   "unknown-field": { field: string };
   "merged-rows": Nothing;
   "unused-column": { column: string };

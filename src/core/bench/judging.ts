@@ -13,7 +13,7 @@ import { keepAndTell, type BenchServices } from "./services";
 
 function planQuestion(target: Target, question: string): PlannedRun {
   const id = hash(question);
-  const asked = { ...plainTask(question), id, hash: id, row: 0, at: { file: "" } };
+  const asked = { ...plainTask(question), id, hash: id, unmarkedHash: id, askedHash: id, row: 0, at: { file: "" } };
   return planRuns({ variant: JUDGE, target }, [asked], 1, false)[0]!;
 }
 

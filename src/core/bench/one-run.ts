@@ -6,7 +6,7 @@ import { isAmongExamples, openingMessages } from "../run/conversation";
 import type { Run, RunEvent } from "../run/events";
 import { runLoop, type Hooks, type LoopOptions, type Services } from "../run/loop";
 import type { Scorers } from "../score/check-services";
-import { scoreRun, type Result } from "../score/score";
+import { namesOfCase, scoreRun, type Result } from "../score/score";
 import { allows, variantForRun, type PlannedRun } from "./plan";
 
 export interface RunServices extends Services, Pick<LoopOptions, "signal" | "isLost"> {
@@ -43,8 +43,7 @@ export async function makeRun(
 }
 
 export const scorePlanned = async (planned: PlannedRun, run: Run, scorers: Scorers): Promise<Result> => ({
-  case: planned.case.id,
-  caseHash: planned.case.hash,
+  ...namesOfCase(planned.case),
   repeat: planned.repeat,
   input: labelOf(planned.case),
   ...(isAmongExamples(planned.variant, planned.case) && { seen: true }),

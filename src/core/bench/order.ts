@@ -1,7 +1,7 @@
 // The order of a bench that is watched, and the runs that it can do without.
 import type { Case } from "../cases/task";
 import type { Result } from "../score/score";
-import { drawOrder, watchPairs } from "../score/stopping";
+import { drawsOf, watchPairs } from "../score/stopping";
 import type { BenchPlan } from "./bench";
 import type { PlannedRun } from "./plan";
 
@@ -32,8 +32,9 @@ export function untilDecided(
   cases: readonly Case[],
   failedBefore: FailedBefore,
 ): Required<Pick<BenchPlan, "runs" | "skipTest">> {
-  const places = new Map(drawOrder(cases).map((each, place) => [each, place]));
-  const byPlace = new Map(plans.map((runs) => [runs, cases.map((): PlannedRun[] => [])]));
+  const draws = drawsOf(cases);
+  const places = new Map(draws.flatMap((draw, place) => draw.map((each) => [each, place] as const)));
+  const byPlace = new Map(plans.map((runs) => [runs, draws.map((): PlannedRun[] => [])]));
   for (const [runs, placed] of byPlace) for (const planned of runs) placed[places.get(planned.case)!]!.push(planned);
 
   const blocks: PlannedRun[][] = [[]];

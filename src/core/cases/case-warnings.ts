@@ -6,6 +6,7 @@ import { anyItem } from "../checks/json-paths";
 import type { CaseRows, Row } from "./case-rows";
 import { isAnswerName, LEFT_OUT } from "./column-names";
 import { forbids, type Columns, type Shapes } from "./columns";
+import { copyWarnings } from "./copies";
 import { isBlank } from "./row-expect";
 import { turnsOf, type Case } from "./task";
 
@@ -72,6 +73,7 @@ export function caseWarnings(
       ? [{ code: "answer-not-alone" as const, columns: columns.fields, at: top }]
       : []),
     ...longAnswers(cases),
+    ...copyWarnings(cases, MOST_WARNINGS),
     ...mergedRows(table, top.file).slice(0, MOST_WARNINGS),
     ...forbidden.slice(0, MOST_WARNINGS),
   ];

@@ -23,7 +23,7 @@ import {
 } from "./column-names";
 import { interpretColumns, type Columns, type Shapes } from "./columns";
 import { withIsoDates } from "./dates";
-import type { MarkRow } from "./marks";
+import { holdsFor, type MarkRow } from "./marks";
 import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
 import { askedIn, expectationsKey, type Case, type Task, type Turn } from "./task";
 import { INPUT_VARIABLE } from "./variables";
@@ -188,9 +188,10 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
     };
     const content = askedIn(task);
     const id = idOf(row, content);
-    const marks = marksByCase.get(id)?.filter(({ asked }) => asked === null || asked === hash(content)) ?? [];
-    if (marks.length > 0) task.marks = marks.map(({ mark }) => mark);
-    return { id, ...task, hash: hash(content + expectationsKey(task)), at, row: index };
+    const unmarkedHash = hash(content + expectationsKey(task));
+    const read: Case = { id, ...task, hash: unmarkedHash, unmarkedHash, askedHash: hash(content), at, row: index };
+    const marks = marksByCase.get(id)?.flatMap((each) => (holdsFor(each, read) ? each.mark : [])) ?? [];
+    return marks.length > 0 ? { ...read, marks, hash: hash(content + expectationsKey({ ...task, marks })) } : read;
   }
 
   const filled = table.rows.filter(({ values }) => !isTable || !Object.values(values).every(isBlank));

@@ -1,8 +1,11 @@
 // The user's own verdicts on replies. Each holds for that exact reply to that case, and for no other.
-import { plain, sameJson, type Json } from "../base/json";
+import { canonical, plain, sameJson, type Json } from "../base/json";
 import { isNumeric } from "../base/numbers";
+import { hash } from "../base/text";
+import { checksIn } from "../checks/expect";
 import { Field } from "../files/field";
 import { parseJsonLines } from "../files/json-lines";
+import { turnsOf, type Case, type Task } from "./task";
 
 /** What the model said in a run. */
 export interface Said {
@@ -12,14 +15,23 @@ export interface Said {
   calls?: Json[];
 }
 
-export interface Mark extends Said {
+/** Whether the whole reply is right, or else whether it meets one criterion. */
+export interface Question extends Said {
+  criterion?: string;
+}
+
+export interface Mark extends Question {
   right: boolean;
+  /** What is wrong with the reply, in the user's words. No score depends on it. */
+  faults?: string[];
 }
 
 export interface MarkRow {
   case: string;
   /** A hash of what the case asked, so that the mark does not outlive an edit of a case that keeps its id. */
   asked: string | null;
+  /** The same for the answer that it expected. */
+  expected: string | null;
   mark: Mark;
   start: number;
   end: number;
@@ -31,17 +43,55 @@ export const saidIn = ({ reply, earlier = [], calls = [] }: Said): Said => ({
   ...(calls.length > 0 && { calls }),
 });
 
-export const isSameSaid = (a: Said, b: Said): boolean =>
-  a.reply === b.reply && sameJson([a.earlier ?? [], a.calls ?? []], [b.earlier ?? [], b.calls ?? []]);
+/** The judge sees no call, so none bears on a criterion. */
+export const isSameQuestion = (a: Question, b: Question): boolean =>
+  a.reply === b.reply &&
+  a.criterion === b.criterion &&
+  sameJson(a.earlier ?? [], b.earlier ?? []) &&
+  (a.criterion !== undefined || sameJson(a.calls ?? [], b.calls ?? []));
 
-export const markOn = (marks: readonly Mark[] | undefined, said: Said): Mark | undefined =>
-  marks?.findLast((mark) => isSameSaid(mark, said));
+export const markOn = (marks: readonly Mark[] | undefined, question: Question): Mark | undefined =>
+  marks?.findLast((mark) => isSameQuestion(mark, question));
+
+/** What the judge is asked of a run. Each question is about one turn's reply, after those before it. */
+export function criteriaOf(task: Task, { earlier = [], reply }: Said): Required<Omit<Question, "calls">>[] {
+  const replies = [...earlier, reply];
+  return turnsOf(task).flatMap(({ expect: { rubric } }, turn) =>
+    rubric === undefined || turn >= replies.length
+      ? []
+      : { criterion: rubric, earlier: replies.slice(0, turn), reply: replies[turn]! },
+  );
+}
+
+/** Rules, such as a criterion or a length, are left out: marks are how the user finds a better one. */
+export function answerHashOf(task: Task): string {
+  const answers = turnsOf(task).map(({ expect }) => checksIn(expect).filter(({ entry }) => entry.role === "answer"));
+  return hash(canonical(answers.map((checks) => Object.fromEntries(checks.map(({ key, value }) => [key, value])))));
+}
+
+/** A mark lapses with the question that it answered. What a row does not say is taken to be unchanged. */
+export function holdsFor({ asked, expected, mark: { criterion, earlier = [] } }: MarkRow, each: Case): boolean {
+  if (asked !== null && asked !== each.askedHash) return false;
+  if (criterion !== undefined) return turnsOf(each)[earlier.length]?.expect.rubric === criterion;
+  return expected === null || expected === answerHashOf(each);
+}
 
 export const readMarks = (file: string, text: string): MarkRow[] =>
   parseJsonLines(file, text).map(({ data, start, end }) => {
-    const row = new Field(data).only(["case", "asked", "right", "reply", "earlier", "calls"]);
+    const row = new Field(data).only([
+      "case",
+      "asked",
+      "expected",
+      "criterion",
+      "right",
+      "reply",
+      "earlier",
+      "calls",
+      "faults",
+    ]);
     const list = (key: string) => row.at(key).optional((field) => field.items());
-    const id = row.at("case");
+    const textAt = (key: string) => row.at(key).optional((field) => field.text());
+    const [id, criterion, faults] = [row.at("case"), textAt("criterion"), list("faults")?.map((item) => item.text())];
     const said = saidIn({
       reply: row.at("reply").text(),
       earlier: list("earlier")?.map((item) => item.text()),
@@ -49,8 +99,9 @@ export const readMarks = (file: string, text: string): MarkRow[] =>
     });
     return {
       case: isNumeric(id.value) ? plain(id.value) : id.text(),
-      asked: row.at("asked").optional((field) => field.text()),
-      mark: { ...said, right: row.at("right").boolean() },
+      asked: textAt("asked"),
+      expected: textAt("expected"),
+      mark: { ...said, right: row.at("right").boolean(), ...(criterion && { criterion }), ...(faults && { faults }) },
       start,
       end,
     };

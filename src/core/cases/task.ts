@@ -27,6 +27,10 @@ export interface Case extends Task {
   id: string;
   /** Covers the expectations too. */
   hash: string;
+  /** Without the marks, so that copies share it. */
+  unmarkedHash: string;
+  /** Of what is asked alone. */
+  askedHash: string;
   at: Place;
   /** Its place among the rows of its file, from 0. */
   row: number;
@@ -55,7 +59,11 @@ export function looksOf(task: Task): Look[][] {
 export const askedIn = (task: Task): string => canonical([task.input, task.history, ...alsoSent(task)]);
 
 export function expectationsKey({ expect, turns, compare, marks }: Task): string {
-  const rest = { turns: turns?.map((turn) => turn.expect), compare: compare && Object.fromEntries(compare), marks };
+  const rest = {
+    turns: turns?.map((turn) => turn.expect),
+    compare: compare && Object.fromEntries(compare),
+    marks: marks?.map((mark) => ({ ...mark, faults: undefined })),
+  };
   return canonical(expect) + (turns || compare || marks ? canonical(rest) : "");
 }
 

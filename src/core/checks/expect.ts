@@ -23,6 +23,9 @@ export interface Check extends CheckVerdict {
   key: string;
   expected: Json;
   actual: Json;
+  /** The user's mark on this criterion, which decides `pass`, and whether the judge had passed it. */
+  mark?: "right" | "wrong";
+  judged?: boolean;
 }
 
 export const CHECKS: ReadonlyMap<string, CheckDefinition<unknown>> = new Map(Object.entries(CHECK_TABLE));

@@ -16,7 +16,7 @@ import type { Result } from "../score/score";
 import { summarise, type Summary } from "../score/summary";
 import { gradedVariants, type Exercise, type GradedVariant } from "./graded-variant";
 
-export interface Grade extends Pick<Summary, "score" | "interval" | "counts"> {
+export interface Grade extends Pick<Summary, "score" | "scoreAtMost" | "interval" | "counts"> {
   received: Received;
   /** Missing if the hand-in cannot be read. */
   graded?: GradedVariant;
@@ -47,13 +47,14 @@ export function gradesOf(exercise: Exercise, all: readonly Received[], repeats: 
   return gradedVariants(all, exercise).map(({ value: graded, problem: unread }, at) => {
     const { inspection, results = NO_RESULTS } = graded ? measure(graded) : {};
     const { promptTokens = null, problem = unread } = inspection ?? {};
-    const { score, interval, counts } = summaryOf(results);
+    const { score, scoreAtMost, interval, counts } = summaryOf(results);
     const missing = cases.cases.length * repeats - results.length + counts.error;
     return {
       received: all[at]!,
       graded,
       results,
       score,
+      scoreAtMost,
       interval,
       counts,
       missing,
@@ -98,7 +99,9 @@ export function hardCases(grades: readonly Grade[], cases: readonly Case[]): Har
   const tallies = new Map(cases.map((each) => [each.id, { case: each, failed: 0, of: 0 }]));
   for (const { results } of grades) {
     const scored = results.filter(({ error }) => !error);
-    const failed = new Set(scored.filter(({ outcome }) => outcome !== "pass").map((result) => result.case));
+    const failed = new Set(
+      scored.filter(({ outcome, unsure }) => outcome !== "pass" && !unsure).map((result) => result.case),
+    );
     for (const id of new Set(scored.map((result) => result.case))) {
       tallies.get(id)!.of++;
       tallies.get(id)!.failed += Number(failed.has(id));
@@ -115,20 +118,23 @@ export const GRADES_VERSION = 1;
 export const gradesReport = (lab: string, grades: readonly Grade[], wording: Pick<Wording, "problem">) => ({
   version: GRADES_VERSION,
   lab,
-  handins: grades.map(({ received, score, interval, counts, goalMet, missing, promptTokens, ranOn, problem }) => ({
-    name: received.name,
-    file: received.file,
-    score,
-    interval,
-    counts,
-    goalMet,
-    missing,
-    promptTokens,
-    claimed: received.value?.claimed ?? null,
-    engine: ranOn?.engine ?? null,
-    model: ranOn?.model ?? null,
-    ...(problem && { problem: { code: problem.code, message: wording.problem(problem) } }),
-  })),
+  handins: grades.map(
+    ({ received, score, scoreAtMost, interval, counts, goalMet, missing, promptTokens, ranOn, problem }) => ({
+      name: received.name,
+      file: received.file,
+      score,
+      scoreAtMost,
+      interval,
+      counts,
+      goalMet,
+      missing,
+      promptTokens,
+      claimed: received.value?.claimed ?? null,
+      engine: ranOn?.engine ?? null,
+      model: ranOn?.model ?? null,
+      ...(problem && { problem: { code: problem.code, message: wording.problem(problem) } }),
+    }),
+  ),
 });
 
 export const gradesCsv = ({ handins }: ReturnType<typeof gradesReport>): string =>
@@ -148,5 +154,6 @@ export const gradesCsv = ({ handins }: ReturnType<typeof gradesReport>): string 
       goalMet,
       model,
       problem: problem?.message,
+      unsure: counts.unsure,
     })),
   );

@@ -86,7 +86,7 @@ export function effectsOf(
     removals.map(({ results }) => results),
   ).map((comparison, index) => {
     const { removed, results } = removals[index]!;
-    const hasChanges = comparison.fixed.length + comparison.broke.length > 0;
+    const hasChanges = comparison.fixed.length + comparison.broke.length + (comparison.toMark ?? 0) > 0;
     const verdicts = { worse: "needed", better: "harmful", unclear: hasChanges ? "unclear" : "unseen" } as const;
     const verdict = isComplete(whole, runs) && isComplete(results, runs) ? verdicts[verdictOf(comparison)] : "partial";
     return { ...units[index]!, ...comparison, scoreWithout: summarise(results).score, verdict, removed, results };

@@ -272,7 +272,12 @@ describe("cases", () => {
       "cases.jsonl": jsonLines(...rows.map((fields) => ({ input: "a", expect: { fields } }))),
     });
     expect(cases.slice(0, 2).map((each) => each.expect.fields)).toEqual([{ kind: "outage", n: 0.125 }, { n: 1250.75 }]);
-    expect(warnings).toMatchObject([{ code: "unknown-field", field: "knid" }, { field: "kind" }, { field: "n" }]);
+    expect(warnings).toMatchObject([
+      { code: "unknown-field", field: "knid" },
+      { code: "two-answers" },
+      { field: "kind" },
+      { field: "n" },
+    ]);
   });
 
   test("a row with too many cells is refused on its own line", async () => {

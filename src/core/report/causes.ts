@@ -13,8 +13,8 @@ export type Cause =
 const isBeyondTools = (key: string): boolean => partsOf(key).kind === "never" || isOfFirstCall(key);
 
 /** An invalid reply fails every check, which would say nothing of why. */
-function causesOf({ outcome, error, mark, findings, checks, failedCalls, hasWorkingCall }: Result): Cause[] {
-  if (outcome === "pass") return [];
+function causesOf({ outcome, unsure, error, mark, findings, checks, failedCalls, hasWorkingCall }: Result): Cause[] {
+  if (outcome === "pass" || unsure) return [];
   if (error) return [{ kind: "error" }];
   if (mark) return [{ kind: "marked" }];
   if (failedCalls && !hasWorkingCall && checks.every(({ key, pass }) => pass || !isBeyondTools(key)))

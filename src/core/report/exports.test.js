@@ -39,5 +39,7 @@ test("CSV quotes a semicolon, and says what was expected, and that it is stale o
       casesNotRun: 1,
     }),
   );
-  expect(csv).toMatch(/,expected,stale,partial,against,verdict\r\n.*,"oui; non",.*,equals: oui,true,true,,\r\n$/);
+  expect(csv).toMatch(
+    /,expected,stale,partial,against,verdict,unsure\r\n.*,"oui; non",.*,equals: oui,true,true,,,false\r\n$/,
+  );
 });

@@ -2,7 +2,7 @@
 // JSON and XML come in pieces, since a whole report may be longer than a string can be.
 import Papa from "papaparse";
 import { isObject, jsonText, plain } from "../base/json";
-import type { Result } from "../score/score";
+import { shownOutcome, type Result } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { whyFailed } from "./gates";
 import type { Verdicts } from "./rule";
@@ -34,7 +34,7 @@ function junitSuite(lab: string, { name, engine, model, results }: WordedVariant
     const opening = `    <testcase classname="${xml(`${lab}.${name}`)}" name="${xml(result.case)}${hasRepeats ? ` #${result.repeat}` : ""}" time="${result.ms / 1000}"`;
     if (result.outcome === "pass") return `${opening}/>`;
     const tag = result.outcome === "error" ? "error" : "failure";
-    return `${opening}><${tag} type="${result.outcome}" message="${xml(whyFailed(result))}">${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
+    return `${opening}><${tag} type="${shownOutcome(result)}" message="${xml(whyFailed(result))}">${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
   };
   return [
     `  <testsuite name="${xml(name)}" ${tallies(results)}>`,
@@ -92,6 +92,7 @@ export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string 
       partial: casesNotRun > 0,
       against: shownVersus(verdicts)?.against ?? "",
       verdict: shownVersus(verdicts)?.verdict ?? "",
+      unsure: result.unsure ?? false,
     })),
   );
   return csvOf(rows);

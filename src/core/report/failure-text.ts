@@ -4,6 +4,7 @@ import { checkName } from "../checks/expect";
 export const FAILURE_TEXT = {
   expects: (key: string, expected: string) => `${checkName(key)}: ${expected}`,
   mismatch: (key: string, expected: string, actual: string) => `${key}: expected ${expected}, got ${actual}`,
+  unsure: "code cannot tell",
   markedWrong: "marked wrong",
   reply: (reply: string) => `reply: ${reply}`,
 };

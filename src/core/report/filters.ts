@@ -3,15 +3,20 @@ import { jsonText } from "../base/json";
 import { memo } from "../base/memo";
 import type { StoredResult } from "../bench/results";
 import { labelOf, type Case } from "../cases/task";
+import type { Result } from "../score/score";
 import { compare, type Comparison } from "../score/summary";
 import type { CaseResults } from "./standings";
 import type { ComparedStanding } from "./stored-bench";
 
-export type Filter = "all" | "failing" | "changed" | "flaky";
+export type Filter = "all" | "failing" | "changed" | "flaky" | "unsure";
 
-const failingIn = memo((byCase: CaseResults) =>
-  [...byCase.keys()].filter((id) => byCase.get(id)!.some(({ result }) => result.outcome !== "pass")),
-);
+const casesWith = (isWanted: (result: Result) => boolean) =>
+  memo((byCase: CaseResults) =>
+    [...byCase.keys()].filter((id) => byCase.get(id)!.some(({ result }) => isWanted(result))),
+  );
+
+const failingIn = casesWith(({ outcome, unsure }) => outcome !== "pass" && !unsure);
+const unsureIn = casesWith(({ unsure }) => unsure === true);
 
 export function among(cases: readonly Case[], ...lists: (readonly string[])[]): Case[] {
   const ids = new Set<string>();
@@ -19,7 +24,7 @@ export function among(cases: readonly Case[], ...lists: (readonly string[])[]): 
   return cases.filter(({ id }) => ids.has(id));
 }
 
-const [amongFailing, amongChanged, amongFlaky] = [memo(among), memo(among), memo(among)];
+const [amongFailing, amongChanged, amongFlaky, amongUnsure] = [memo(among), memo(among), memo(among), memo(among)];
 
 export const casesByFilter = (
   cases: readonly Case[],
@@ -29,6 +34,7 @@ export const casesByFilter = (
   failing: amongFailing(cases, ...standings.map(({ byCase }) => failingIn(byCase))),
   changed: amongChanged(cases, ...standings.flatMap(({ versus }) => (versus ? [versus.fixed, versus.broke] : []))),
   flaky: amongFlaky(cases, ...standings.map(({ summary }) => summary.flaky)),
+  unsure: amongUnsure(cases, ...standings.map(({ byCase }) => unsureIn(byCase))),
 });
 
 /** The cases that the variant's last change has fixed and broken. */

@@ -3,10 +3,12 @@ import * as z from "zod/mini";
 import { jsonText, plain, type Json } from "../base/json";
 import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
+import { groupsOf } from "../cases/copies";
 import { withModelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
+import { shownOutcome } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { REPORT_VERSION, type WordedResult, type WordedVariant } from "./worded";
 
@@ -87,17 +89,17 @@ export function whyFailed(
   const brief = (value: Json) => shorten(jsonText(value), 200);
   const failed = checks
     .filter(({ pass }) => !pass)
-    .map(
-      ({ key, expected, actual, reason }) =>
-        `${words.mismatch(key, brief(expected), brief(actual))}${reason ? ` (${reason})` : ""}`,
-    );
+    .map(({ key, expected, actual, reason, unsure, mark: own }) => {
+      const why = own ? words.markedWrong : unsure ? words.unsure : reason;
+      return `${words.mismatch(key, brief(expected), brief(actual))}${why ? ` (${why})` : ""}`;
+    });
   if (mark === "wrong") failed.push(words.markedWrong);
   const found = findings.map(({ message }) => message);
   return [...failed, ...found, ...(outcome === "invalid" && reply ? [words.reply(brief(reply))] : [])].join("; ");
 }
 
 export const caseLine = (result: WordedResult): string =>
-  `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${result.outcome}: ${whyFailed(result)}`;
+  `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${shownOutcome(result)}: ${whyFailed(result)}`;
 
 export interface Gates {
   minScore?: number;
@@ -114,29 +116,35 @@ export interface GateFailure {
 /** A score is a mean of fractions, so an equal one may come out a hair lower. */
 const ROUNDING = 1e-9;
 
-export function failedGates({ name, score, results }: WordedVariant, { minScore, baseline }: Gates): GateFailure[] {
-  const failing = [
-    ...new Map(
-      results
-        .filter(({ outcome }) => outcome === "wrong" || outcome === "invalid")
-        .map((result) => [result.case, result]),
-    ).values(),
-  ];
-  const regressed = failing.filter((result) => baseline?.get(name)?.get(result.case)?.alwaysPassed);
+export const TO_SETTLE = "Mark those replies right or wrong, in the page or in the lab's marks file";
+
+/** An unsure run shows no regression, and cannot show that there is none. It fails a gate in words of its own. */
+export function failedGates(
+  { name, score, scoreAtMost, counts, results }: WordedVariant,
+  { minScore, baseline }: Gates,
+): GateFailure[] {
+  const failing = groupsOf(
+    results.filter(({ outcome }) => outcome === "wrong" || outcome === "invalid"),
+    (result) => result.case,
+  ).map((runs) => runs.findLast(({ unsure }) => !unsure) ?? runs[0]!);
+  const guarded = failing.filter((result) => baseline?.get(name)?.get(result.case)?.alwaysPassed);
+  const [regressed, open] = [guarded.filter(({ unsure }) => !unsure), guarded.filter(({ unsure }) => unsure)];
   const failures: GateFailure[] = [];
   if (minScore !== undefined && score !== null && score < minScore - ROUNDING) {
-    failures.push({
-      gate: "minScore",
-      message: `${name} scored ${score.toFixed(3)}, under the minimum of ${minScore}.`,
-      results: failing,
-    });
+    const range = score.toFixed(3) + (counts.unsure > 0 ? ` to ${scoreAtMost!.toFixed(3)}` : "");
+    const message =
+      scoreAtMost! < minScore - ROUNDING
+        ? `${name} scored ${range}, under the minimum of ${minScore}.`
+        : `${name} scored ${range}: the minimum of ${minScore} depends on ${counts.unsure} unsure run(s). ${TO_SETTLE}.`;
+    failures.push({ gate: "minScore", message, results: failing });
   }
   if (regressed.length > 0) {
-    failures.push({
-      gate: "baseline",
-      message: `${name} no longer passes ${regressed.length} case(s) that always passed in the baseline:`,
-      results: regressed,
-    });
+    const message = `${name} no longer passes ${regressed.length} case(s) that always passed in the baseline:`;
+    failures.push({ gate: "baseline", message, results: regressed });
+  }
+  if (open.length > 0) {
+    const message = `Code cannot tell whether ${name} still passes ${open.length} case(s) that always passed in the baseline. ${TO_SETTLE}, then save the baseline again:`;
+    failures.push({ gate: "baseline", message, results: open });
   }
   return failures;
 }

@@ -2,6 +2,7 @@
 import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
 import type { Axes } from "../bench/model-axis";
+import { withoutCopies } from "../cases/copies";
 import type { Case } from "../cases/task";
 import { NO_RULES, type Rules } from "../checks/compare";
 import type { CheckVerdict } from "../checks/definition";
@@ -93,7 +94,7 @@ export function reportOf(
     title,
     rule,
     variants: variants.map((each, index) => ({ ...each, ...summarise(each.results), ...verdicts[index] })),
-    floor: variants.length > 0 ? floorOf(cases) : null,
+    floor: variants.length > 0 ? floorOf(withoutCopies(cases)) : null,
     compare: cases[0]?.compare ?? NO_RULES,
     judge: judgeFacts(cases, runs),
   };

@@ -19,6 +19,8 @@ export interface WordedResult extends Omit<
   | "exchanged"
   | "heldBefore"
   | "hasWorkingCall"
+  | "unmarkedHash"
+  | "askedHash"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
@@ -71,6 +73,8 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     exchanged: _x,
     heldBefore: _b,
     hasWorkingCall: _h,
+    unmarkedHash: _m,
+    askedHash: _a,
     ...result
   }: Result) => ({
     ...result,

@@ -1,6 +1,6 @@
 // How far a judge agrees with the user's own marks.
-import { markOn, type Mark } from "../cases/marks";
-import { turnsOf, type Case } from "../cases/task";
+import { criteriaOf, markOn, type Mark } from "../cases/marks";
+import type { Case } from "../cases/task";
 import type { CheckVerdict } from "../checks/definition";
 import { judgeQuestion } from "./judge";
 import { wilson } from "./statistics";
@@ -30,17 +30,25 @@ export interface Agreement {
   disagreements: Disagreement[];
 }
 
-/** Each marked reply that a rubric is about, with what the judge is to be asked of it. A mark outlives the run that it was made on. */
-export const markedReplies = (cases: readonly Case[]): { case: string; mark: Mark; questions: string[] }[] =>
-  cases.flatMap((each) =>
-    (each.marks ?? []).flatMap((mark) => {
-      const replies = [...(mark.earlier ?? []), mark.reply];
-      const questions = turnsOf(each).flatMap(({ expect: { rubric } }, turn) =>
-        rubric === undefined || turn >= replies.length ? [] : judgeQuestion(each, replies.slice(0, turn + 1), rubric),
-      );
-      return questions.length > 0 && markOn(each.marks, mark) === mark ? { case: each.id, mark, questions } : [];
-    }),
+/** A reply counts once, so a mark on one of its criteria speaks in place of the mark on the whole. */
+function questionsOf(each: Case, mark: Mark): string[] {
+  const criteria = criteriaOf(each, mark);
+  const isWhole = mark.criterion === undefined;
+  if (markOn(each.marks, mark) !== mark || (isWhole && criteria.some((own) => markOn(each.marks, own)))) return [];
+  return (isWhole ? criteria : criteria.slice(-1)).map(({ earlier, reply, criterion }) =>
+    judgeQuestion(each, [...earlier, reply], criterion),
   );
+}
+
+/** Each marked reply that a rubric is about, with what the judge is to be asked of it. A mark outlives the run that it was made on. */
+export function markedReplies(cases: readonly Case[]): { case: string; mark: Mark; questions: string[] }[] {
+  const all = cases.flatMap((each) =>
+    (each.marks ?? []).map((mark) => ({ case: each.id, mark, questions: questionsOf(each, mark) })),
+  );
+  // Copies of a case put the same questions.
+  const distinct = new Map(all.map((each) => [JSON.stringify([each.questions, each.mark.right]), each]));
+  return [...distinct.values()].filter(({ questions }) => questions.length > 0);
+}
 
 /** A mark counts once the judge has answered about it. */
 export function agreementOf(

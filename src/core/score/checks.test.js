@@ -269,7 +269,7 @@ describe("the floor", () => {
 
   test("is set only against a score on every case", () => {
     const against = (score, low, casesNotRun = 0) =>
-      againstFloor({ score, interval: [low, 1], counts: { error: 0 }, casesNotRun }, 0.2);
+      againstFloor({ scoreAtMost: score, interval: [low, 1], counts: { error: 0 }, casesNotRun }, 0.2);
     expect([against(0.2, 0.1), against(0.28, 0.18), against(0.5, 0.3), against(0.1, 0, 1)]).toEqual([
       "notAbove",
       "unclear",

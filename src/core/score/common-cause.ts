@@ -34,7 +34,8 @@ export function commonCause(results: readonly Result[]): CommonCause | null {
   const failedCall = failingTool(results);
   if (failedCall) return { failed: failedCall };
   const [first] = results;
-  if (!first || results.length < FEWEST_RUNS || results.some(({ outcome }) => outcome === "pass")) return null;
+  if (!first || results.length < FEWEST_RUNS || results.some(({ outcome, unsure }) => outcome === "pass" || unsure))
+    return null;
   const { error } = first;
   if (error) return results.every((result) => result.error?.code === error.code) ? { error } : null;
   const decisive = ({ findings }: Result) => findings.filter((each) => each.decisive);

@@ -67,7 +67,12 @@ export const floorOf = memo((cases: readonly Case[]): Floor | null => {
 
 /** `unclear`: higher, but the floor is inside its interval. Only a score on every case can be set against it. */
 export function againstFloor(
-  { score, interval, counts, casesNotRun }: Pick<Summary, "score" | "interval" | "counts"> & { casesNotRun: number },
+  {
+    scoreAtMost: score,
+    interval,
+    counts,
+    casesNotRun,
+  }: Pick<Summary, "scoreAtMost" | "interval" | "counts"> & { casesNotRun: number },
   floor: number | null | undefined,
 ): "notAbove" | "unclear" | null {
   if (typeof floor !== "number" || score === null || !interval || casesNotRun + counts.error > 0) return null;

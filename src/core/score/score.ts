@@ -1,8 +1,8 @@
 import { own, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
-import { markOn } from "../cases/marks";
-import { onlyFirstCall, turnsOf, type Task } from "../cases/task";
+import { criteriaOf, markOn, type Mark } from "../cases/marks";
+import { onlyFirstCall, turnsOf, type Case, type Task } from "../cases/task";
 import { NO_RULES, withDecimals } from "../checks/compare";
 import {
   checksIn,
@@ -61,6 +61,8 @@ export interface Score extends CallFacts {
   isCut?: true;
   /** The user's verdict on this very reply, which decides between `pass` and `wrong`. */
   mark?: "right" | "wrong";
+  /** It is `wrong` only by checks that code cannot judge. */
+  unsure?: true;
 }
 
 /** One unknown figure makes the sum unknown. */
@@ -163,12 +165,28 @@ async function checkTurns(
   return checks;
 }
 
-/** The outcome of a valid reply: by the user's mark on it, or else by its checks. */
-export function underMarks({ mark: _before, ...score }: Score, { marks }: Task): Score {
+const wordOf = ({ right }: Mark) => (right ? "right" : "wrong");
+
+/** `judged` keeps the judge's own verdict, for when the mark is taken away. */
+function underMark({ mark: _before, judged, ...check }: Check, mark: Mark | undefined): Check {
+  const pass = judged ?? check.pass;
+  return mark ? { ...check, pass: mark.right, mark: wordOf(mark), judged: pass } : { ...check, pass };
+}
+
+/** The outcome of a valid reply: by the user's mark on it, or else by its checks, each under the mark on its criterion. */
+export function underMarks({ mark: _before, unsure: _was, ...score }: Score, task: Task): Score {
   if (score.error || score.findings.some(({ decisive }) => decisive)) return score;
-  const mark = markOn(marks, score);
-  const outcome = (mark?.right ?? score.checks.every(({ pass }) => pass)) ? "pass" : "wrong";
-  return { ...score, outcome, ...(mark && { mark: mark.right ? "right" : "wrong" }) };
+  const criteria = criteriaOf(task, score);
+  const checks = score.checks.map((check) => {
+    const { kind, turn } = partsOf(check.key);
+    const question = kind === "rubric" && criteria.find(({ earlier }) => earlier.length === turn - 1);
+    return question ? underMark(check, markOn(task.marks, question)) : check;
+  });
+  const mark = markOn(task.marks, score);
+  if (mark) return { ...score, checks, outcome: mark.right ? "pass" : "wrong", mark: wordOf(mark) };
+  const failed = checks.filter(({ pass }) => !pass);
+  if (failed.length === 0) return { ...score, checks, outcome: "pass" };
+  return { ...score, checks, outcome: "wrong", ...(failed.every(({ unsure }) => unsure) && { unsure: true }) };
 }
 
 function cutScore(reply: string, task: Task): Pick<Score, "outcome" | "reply" | "checks" | "findings" | "isCut"> {
@@ -219,6 +237,9 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
 export interface Result extends Score {
   case: string;
   caseHash: string;
+  /** The case's own, by which its copies are known. Earlier releases did not keep them. */
+  unmarkedHash?: string;
+  askedHash?: string;
   repeat: number;
   input: string;
   /** The case is among the variant's examples, so no verdict rests on it. */
@@ -228,3 +249,13 @@ export interface Result extends Score {
   /** If the case has a rubric. `series` is where that judge's runs are stored. */
   judge?: { engine: string; model: string; series: string };
 }
+
+export const namesOfCase = ({ id, hash, unmarkedHash, askedHash }: Case) => ({
+  case: id,
+  caseHash: hash,
+  unmarkedHash,
+  askedHash,
+});
+
+/** An unsure run is `wrong` to programs, and must not be called that to people. */
+export const shownOutcome = ({ outcome, unsure }: Pick<Score, "outcome" | "unsure">) => (unsure ? "unsure" : outcome);

@@ -1,7 +1,12 @@
 const Z_95 = 1.959963984540054;
 
-export const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+export const mean = (values: readonly number[]): number => sum(values) / values.length;
+
+/** Kish's count of what groups of these sizes are worth: their number if they are equal, and less if one outweighs the rest. */
+export const effectiveCount = (sizes: readonly number[]): number =>
+  sum(sizes) ** 2 / sum(sizes.map((size) => size * size));
 
 /** Wilson's 95% interval. Unlike mean ± standard errors, it keeps a width at 0 and at 1. */
 export function wilson(rate: number, cases: number): [number, number] {
@@ -40,7 +45,7 @@ export function signFlipTest(differences: readonly number[]): number {
     const unit = sizes.reduce((common, size) => gcd(common, Math.abs(size)), 0);
     return sizes.map((size) => size / unit);
   };
-  const totalOf = (sizes: number[]) => sizes.reduce((sum, size) => sum + Math.abs(size), 0);
+  const totalOf = (sizes: number[]) => sum(sizes.map(Math.abs));
   const exact = reduced(scaled(GRID));
   const sizes = totalOf(exact) > MOST_SUMS ? reduced(scaled(60)) : exact;
 
@@ -51,10 +56,10 @@ export function signFlipTest(differences: readonly number[]): number {
   const larger = sizes.map(Math.abs).filter((size) => size > 1);
   const chances = binomial(sizes.length - larger.length, smaller);
   for (const size of larger) {
-    for (let sum = smaller; sum >= 0; sum--)
-      chances[sum] = (chances[sum]! + (sum >= size ? chances[sum - size]! : 0)) / 2;
+    for (let total = smaller; total >= 0; total--)
+      chances[total] = (chances[total]! + (total >= size ? chances[total - size]! : 0)) / 2;
   }
-  return Math.min(1, 2 * chances.reduce((sum, chance) => sum + chance, 0));
+  return Math.min(1, 2 * sum([...chances]));
 }
 
 /** Holm's correction for testing several variants against one baseline. */

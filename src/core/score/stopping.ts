@@ -1,8 +1,10 @@
 // A verdict that may be read after every case. Reading the usual test that often would find a false winner one time in ten.
 import { memo } from "../base/memo";
 import { shuffled } from "../base/shuffle";
+import { groupsOf } from "../cases/copies";
+import { changesOf, DIRECTIONS, pairedRuns, totalOf, type Change, type Direction } from "./changes";
 import type { Result } from "./score";
-import { mean, signFlipTest } from "./statistics";
+import { signFlipTest, sum } from "./statistics";
 import { verdictOf, type Comparison } from "./summary";
 
 /** For one variant against the baseline. Both are made stricter by the number of variants. */
@@ -15,6 +17,14 @@ export const drawOrder = memo(<Item extends { id: string }>(cases: readonly Item
   shuffled(cases, "bench", ({ id }) => id),
 );
 
+type Drawn = { id: string; askedHash?: string };
+
+/** Cases that ask the same thing are one draw, at the place of the first of them. */
+export const drawsOf = memo(<Item extends Drawn>(cases: readonly Item[]): Item[][] => {
+  const byFirst = new Map(groupsOf(cases, ({ id, askedHash }) => askedHash ?? id).map((draw) => [draw[0]!, draw]));
+  return drawOrder(cases).flatMap((each) => (byFirst.has(each) ? [byFirst.get(each)!] : []));
+});
+
 /** What one more change adds to the logarithm, after `alike` in its direction and `all` in either. */
 const logStep = (alike: number, all: number): number => Math.log((2 * (alike + 1)) / (all + 2));
 
@@ -26,27 +36,33 @@ export function evidence(fixed: number, broke: number): number {
   return Math.exp(log);
 }
 
-const passRate = (runs: readonly Result[]): number =>
-  mean(runs.flatMap(({ outcome, seen }) => (outcome === "error" || seen ? [] : Number(outcome === "pass"))));
+/** `amountAt` says how far a draw speaks for a verdict. The function that this gives reads those that have come since. */
+function watchAmounts(amountAt: (place: number) => number | undefined, variants: number): () => boolean {
+  const enough = Math.log(EVIDENCE_TO_STOP * variants);
+  let [place, won, lost, log] = [0, 0, 0, 0];
+  return () => {
+    for (; log < enough; place++) {
+      const amount = amountAt(place);
+      if (amount === undefined) return false;
+      if (amount > 0) log += logStep(won, won++ + lost);
+      if (amount < 0) log += logStep(lost, won + lost++);
+    }
+    return won > lost;
+  };
+}
 
-/** The runs of one case by the baseline and by the variant, once both have all of theirs. */
+/** The runs of one draw by the baseline and by the variant, once both have all of theirs. */
 export type PairAt = (place: number) => readonly [before: readonly Result[], after: readonly Result[]] | undefined;
 
 /** Gives a function that reads the pairs that have come since, in their order, and says whether the verdict is sure. */
-export function watchPairs(pairAt: PairAt, variants: number): () => "better" | "worse" | null {
-  const enough = Math.log(EVIDENCE_TO_STOP * variants);
-  let [place, fixed, broke, log] = [0, 0, 0, 0];
-  return () => {
-    for (; log < enough; place++) {
+export function watchPairs(pairAt: PairAt, variants: number): () => Direction | null {
+  const watchers = DIRECTIONS.map((direction) =>
+    watchAmounts((place) => {
       const pair = pairAt(place);
-      if (!pair) return null;
-      // Not a number if a side has only errors or was shown the case, and then neither branch is taken.
-      const change = passRate(pair[1]) - passRate(pair[0]);
-      if (change > 0) log += logStep(fixed, fixed++ + broke);
-      if (change < 0) log += logStep(broke, fixed + broke++);
-    }
-    return fixed > broke ? "better" : "worse";
-  };
+      return pair && totalOf(changesOf(...pair), ({ atWorst }) => atWorst[direction]);
+    }, variants),
+  );
+  return () => DIRECTIONS.find((_, at) => watchers[at]!()) ?? null;
 }
 
 /** If the cases to come are fixed and broken as often as these were. Null if no bench of a sensible size would do. */
@@ -58,11 +74,9 @@ export function casesStillNeeded(fixed: number, broke: number, pairs: number, va
   return null;
 }
 
-const runsByCase = memo((results: readonly Result[]) => {
-  const runs = new Map<string, Result[]>();
-  for (const result of results) runs.set(result.case, [...(runs.get(result.case) ?? []), result]);
-  return runs;
-});
+const runsByCase = memo(
+  (results: readonly Result[]) => new Map(groupsOf(results, (each) => each.case).map((runs) => [runs[0]!.case, runs])),
+);
 
 export interface Decision {
   verdict: "better" | "worse" | "unclear" | "identical";
@@ -71,10 +85,12 @@ export interface Decision {
   stoppedEarly: boolean;
   /** For an unclear one: about how many more cases a difference of this size needs, or null if it is too small. */
   moreCases?: number | null;
+  /** In its place, where marks on so many unsure replies could give a verdict. */
+  toMark?: number;
 }
 
 export interface Terms {
-  cases: readonly { id: string }[];
+  cases: readonly Drawn[];
   /** How many comparisons are made, this one included. */
   variants: number;
   mayStop: boolean;
@@ -91,29 +107,44 @@ export interface Side {
 
 const repeatsIn = (results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1);
 
-/** In the order of the draw, with a gap for each case that either side lacks. */
-function pairsOf(baseline: Side, other: Side, cases: Terms["cases"]): ReturnType<PairAt>[] {
+/** The changes of each draw in its order, with a gap for one that either side lacks. */
+function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]): (Change[] | undefined)[] {
   const repeats = Math.min(repeatsIn(baseline.results), repeatsIn(other.results));
-  const [runsBefore, runsAfter] = [runsByCase(baseline.results), runsByCase(other.results)];
-  return drawOrder(cases)
-    .filter(({ id }) => !baseline.examples?.has(id) && !other.examples?.has(id))
-    .map(({ id }) => {
-      const [before = [], after = []] = [runsBefore.get(id), runsAfter.get(id)];
-      return before.length >= repeats && after.length >= repeats ? [before, after] : undefined;
-    });
+  const runs = [runsByCase(baseline.results), runsByCase(other.results)];
+  const isRun = ({ id }: Drawn) => runs.every((own) => (own.get(id)?.length ?? 0) >= repeats);
+  const changes = new Map(pairedRuns(baseline.results, other.results).changes.map((change) => [change.id, change]));
+  return drawsOf(cases)
+    .filter((draw) => !draw.some(({ id }) => baseline.examples?.has(id) || other.examples?.has(id)))
+    .map((draw) => (draw.every(isRun) ? draw.flatMap(({ id }) => changes.get(id) ?? []) : undefined));
 }
 
-function readPairs(pairs: ReturnType<PairAt>[], { fixed, broke, difference, p }: Comparison, variants: number) {
-  const paired = pairs.filter(Boolean).length;
-  const missing = pairs.length - paired;
-  const [fewer = 0, more = 0] = [fixed.length, broke.length].toSorted((a, b) => a - b);
+function isSure(variants: number, amounts: readonly (number | undefined)[]): boolean {
+  const known = amounts.filter((amount) => amount !== undefined);
+  const holds = (all: number[]) => sum(all) > 0 && signFlipTest(all) < LAST_SIGNIFICANCE / variants;
+  if (known.length === amounts.length) return holds(known);
   // However they were chosen, the cases that were run decide if all the others could not undo them.
-  const signs = [...Array<number>(more).fill(1), ...Array<number>(fewer + missing).fill(-1)];
-  const atWorst = missing === 0 ? (p ?? 1) : more > fewer + missing ? signFlipTest(signs) : 1;
-  const atEnd = atWorst >= LAST_SIGNIFICANCE / variants ? null : difference! > 0 ? "better" : "worse";
-  const sure: "better" | "worse" | null =
-    atEnd ?? (missing > 0 ? watchPairs((place) => pairs[place], variants)() : null);
-  return { sure, missing, moreCases: casesStillNeeded(fixed.length, broke.length, Math.max(1, paired), variants) };
+  return holds(amounts.map((amount) => Math.sign(amount ?? -1))) || watchAmounts((place) => amounts[place], variants)();
+}
+
+function readPairs(baseline: Side, other: Side, { cases, variants }: Terms) {
+  const draws = drawnChanges(baseline, other, cases);
+  const amountsOf = (amountOf: (change: Change) => number) => draws.map((own) => own && totalOf(own, amountOf));
+  const sureIf = (reading: "atWorst" | "atBest") =>
+    DIRECTIONS.find((direction) =>
+      isSure(
+        variants,
+        amountsOf((change) => change[reading][direction]),
+      ),
+    );
+  const run = amountsOf(({ by }) => by).filter((by) => by !== undefined);
+  const [fixed, broke] = [run.filter((by) => by > 0).length, run.filter((by) => by < 0).length];
+  const { toMark } = pairedRuns(baseline.results, other.results);
+  return {
+    sure: sureIf("atWorst"),
+    missing: draws.length - run.length,
+    toMark: toMark > 0 && sureIf("atBest") ? toMark : undefined,
+    moreCases: casesStillNeeded(fixed, broke, Math.max(1, run.length), variants),
+  };
 }
 
 /** By the number of variants. The page asks again at each keystroke, for pairs that have not changed. */
@@ -122,21 +153,18 @@ const readingsOf = memo((_results: readonly Result[]) =>
 );
 
 /** The usual test holds only for a bench that was never going to stop, and that has every case. */
-export function decisionOf(
-  baseline: Side,
-  other: Side,
-  comparison: Comparison,
-  { cases, variants, mayStop }: Terms,
-): Decision {
+export function decisionOf(baseline: Side, other: Side, comparison: Comparison, terms: Terms): Decision {
+  const { cases, variants, mayStop } = terms;
   // No number of cases would tell them apart. If a case did, the model noticed the order of the keywords.
   if (other.sends && other.sends === baseline.sends && comparison.fixed.length + comparison.broke.length === 0)
     return { verdict: "identical", isSequential: false, stoppedEarly: false };
   const known = readingsOf(other.results)(baseline.results, cases, baseline.examples, other.examples);
-  if (!known.has(variants)) known.set(variants, readPairs(pairsOf(baseline, other, cases), comparison, variants));
-  const { sure, missing, moreCases } = known.get(variants)!;
+  if (!known.has(variants)) known.set(variants, readPairs(baseline, other, terms));
+  const { sure, missing, moreCases, toMark: inSequence } = known.get(variants)!;
   const isSequential = mayStop || missing > 0;
   const verdict = isSequential ? (sure ?? "unclear") : verdictOf(comparison);
-  return verdict === "unclear"
-    ? { verdict, isSequential, stoppedEarly: false, moreCases }
-    : { verdict, isSequential, stoppedEarly: missing > 0 };
+  // The usual test's `toMark` must not stand beside a verdict of the other rule.
+  if (verdict !== "unclear") return { verdict, isSequential, stoppedEarly: missing > 0, toMark: undefined };
+  const toMark = isSequential ? inSequence : comparison.toMark;
+  return { verdict, isSequential, stoppedEarly: false, toMark, ...(!toMark && { moreCases }) };
 }

@@ -1,16 +1,21 @@
 import { memo } from "../base/memo";
+import { groupsOf } from "../cases/copies";
+import { askedBy, casesIn, DIRECTIONS, isPass, pairedRuns, shareOf, totalOf } from "./changes";
 import { countFailedCalls, type FailedCalls } from "./failed-calls";
-import { leaksAmong } from "./leaks";
 import { sumTokens, type Outcome, type Result, type Tokens } from "./score";
-import { holm, mean, quantile, signFlipTest, wilson } from "./statistics";
+import { effectiveCount, holm, mean, quantile, signFlipTest, sum, wilson } from "./statistics";
 
 export interface Summary {
-  counts: Record<Outcome | "repaired", number>;
+  /** The unsure runs are among the wrong ones. */
+  counts: Record<Outcome | "repaired" | "unsure", number>;
   score: number | null;
+  /** With the unsure runs as passes. */
+  scoreAtMost: number | null;
+  /** From the low end of `score`'s to the high end of `scoreAtMost`'s. */
   interval: [number, number] | null;
   /** The mean share of a case's checks that passed. */
   checkScore: number | null;
-  /** Runs whose outcome the user's mark decides. Missing where there are none. */
+  /** Runs of which the user's mark decides the outcome, or a check. Missing where there are none. */
   marked?: number;
   checks: Record<string, { pass: number; total: number }>;
   tokens: Tokens;
@@ -34,36 +39,19 @@ export interface Comparison {
   broke: string[];
   /** The mean change in pass rate, over the cases that both sides scored. */
   difference: number | null;
+  /** With the unsure runs taken against the side that leads. */
   p: number | null;
   pAdjusted: number | null;
+  /** Where there is no verdict, and marks on the unsure replies could give one: how many those are. */
+  toMark?: number;
 }
-
-/** Each case's mean over its scored runs. A case with only errors has none. */
-function meansByCase(results: readonly Result[], valueOf: (result: Result) => number): Map<string, number> {
-  const rates = new Map<string, number>();
-  const runs = new Map<string, number>();
-  for (const result of results) {
-    const { case: id, outcome } = result;
-    if (outcome === "error") continue;
-    if (rates.has(id)) runs.set(id, (runs.get(id) ?? 1) + 1);
-    rates.set(id, (rates.get(id) ?? 0) + valueOf(result));
-  }
-  for (const [id, count] of runs) rates.set(id, rates.get(id)! / count);
-  return rates;
-}
-
-const passRates = memo((results: readonly Result[]) =>
-  meansByCase(results, ({ outcome }) => Number(outcome === "pass")),
-);
 
 /** A run with no check counts by its outcome. */
 const shareOfChecks = ({ checks, outcome }: Result): number =>
-  checks.length === 0
-    ? Number(outcome === "pass")
-    : checks.reduce((sum, { pass }) => sum + Number(pass), 0) / checks.length;
+  checks.length === 0 ? Number(outcome === "pass") : checks.filter(({ pass }) => pass).length / checks.length;
 
 export const summarise = memo((results: readonly Result[]): Summary => {
-  const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0 };
+  const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0, unsure: 0 };
   const checks: Summary["checks"] = {};
   const [times, replied, counted]: [number[], Tokens[], Tokens[]] = [[], [], []];
   let [ms, waitedMs, repairsTried, marked] = [0, 0, 0, 0];
@@ -74,7 +62,8 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     ms += result.ms;
     waitedMs += result.waitedMs ?? result.ms;
     if (result.repaired) counts.repaired++;
-    if (result.mark) marked++;
+    if (result.unsure) counts.unsure++;
+    if (result.mark || result.checks.some(({ mark }) => mark)) marked++;
     for (const { key, pass } of result.checks) {
       const tally = (checks[key] ??= { pass: 0, total: 0 });
       tally.total++;
@@ -90,17 +79,21 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     times.push(result.ms);
     if (result.repairs > 0) repairsTried++;
   }
-  const byCase = passRates(results);
-  const rates = [...byCase.values()];
-  const score = rates.length > 0 ? mean(rates) : null;
+  const cases = casesIn(results);
+  const meanOf = (valueOf: Parameters<typeof shareOf>[1]) =>
+    mean(cases.map((rows) => totalOf(rows, (runs) => shareOf(runs, valueOf)) / rows.length));
+  const score = cases.length > 0 ? meanOf(isPass) : null;
+  const atMost = counts.unsure > 0 ? meanOf((result) => isPass(result) || result.unsure) : (score ?? 0);
+  // Repeats of a case share its difficulty, and so do cases with one input. Counting each would overstate our certainty.
+  const inputs = effectiveCount(groupsOf(cases, ([runs]) => askedBy(runs!)).map(({ length }) => length));
   const { prompt, completion } = sumTokens(replied);
   const tokensPerRun = prompt === null || completion === null ? null : (prompt + completion) / replied.length;
   return {
     counts,
     score,
-    // Repeats of a case share its difficulty, so counting runs would overstate our certainty.
-    interval: score === null ? null : wilson(score, rates.length),
-    checkScore: score === null ? null : mean([...meansByCase(results, shareOfChecks).values()]),
+    scoreAtMost: score === null ? null : atMost,
+    interval: score === null ? null : [wilson(score, inputs)[0], wilson(atMost, inputs)[1]],
+    checkScore: score === null ? null : meanOf(shareOfChecks),
     ...(marked > 0 && { marked }),
     checks,
     tokens: sumTokens(counted),
@@ -111,41 +104,36 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     medianMs: quantile(times, 0.5),
     p95Ms: quantile(times, 0.95),
     repairsTried,
-    flaky: [...byCase.keys()].filter((_, at) => rates[at]! > 0 && rates[at]! < 1),
+    flaky: cases.flat().flatMap((runs) => (runs.some(isPass) && !runs.every(isPass) ? runs[0]!.case : [])),
     failedCalls: countFailedCalls(results),
   };
 });
 
-const seenIn = (results: readonly Result[]): string[] => [
-  ...new Set(results.filter(({ seen }) => seen).map((result) => result.case)),
-];
-
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 
-/** A case that only one side scored leaves the pair, and so does one that either was shown as an example, or that a leak decided. */
-function testPair(later: readonly Result[], earlier: readonly Result[]) {
-  const before = passRates(earlier);
-  const seen = new Set([earlier, later].flatMap(seenIn));
-  for (const leaked of leaksAmong([earlier, later]).keys()) seen.add(leaked.case);
-  const [fixed, broke, changes]: [string[], string[], number[]] = [[], [], []];
-  for (const [id, rate] of passRates(later)) {
-    const by = rate - (before.get(id) ?? NaN);
-    if (Number.isNaN(by) || seen.has(id)) continue;
-    changes.push(by);
-    if (by !== 0) (by > 0 ? fixed : broke).push(id);
+const testOf = memo(({ changes, toMark }: ReturnType<typeof pairedRuns>) => {
+  const inputs = groupsOf(changes, ({ asked }) => asked);
+  function pOf(reading: "atWorst" | "atBest"): number {
+    const amounts = DIRECTIONS.map((way) => inputs.map((own) => totalOf(own, (change) => change[reading][way])));
+    return Math.min(1, ...amounts.filter((each) => sum(each) > 0).map(signFlipTest));
   }
-  const hasPairs = changes.length > 0;
-  return { fixed, broke, difference: hasPairs ? mean(changes) : null, p: hasPairs ? signFlipTest(changes) : null };
-}
-
-/** One variant may be compared with several. */
-const testAgainst = memo((later: readonly Result[]) => memo((earlier: readonly Result[]) => testPair(later, earlier)));
+  const idsOf = (sign: number) => changes.filter(({ by }) => sign * by > 0).map(({ id }) => id);
+  const p = changes.length > 0 ? pOf("atWorst") : null;
+  const difference = p === null ? null : mean(changes.map(({ by }) => by));
+  return { fixed: idsOf(1), broke: idsOf(-1), difference, p, toMark, pAtBest: toMark > 0 ? pOf("atBest") : (p ?? 1) };
+});
 
 /** Compares each pair case by case, and corrects for their number. */
 export function comparePairs(pairs: readonly Pair[]): Comparison[] {
-  const tested = pairs.map(([earlier, later]) => testAgainst(later)(earlier));
-  const adjusted = holm(tested.flatMap(({ p }) => p ?? []));
-  return tested.map((pair) => ({ ...pair, pAdjusted: pair.p === null ? null : adjusted.shift()! }));
+  const tested = pairs.map((pair) => testOf(pairedRuns(...pair)));
+  const paired = tested.filter(({ p }) => p !== null);
+  const [adjusted, atBest] = [holm(paired.map(({ p }) => p!)), holm(paired.map(({ pAtBest }) => pAtBest))];
+  return tested.map(({ fixed, broke, difference, p, toMark }) => {
+    if (p === null) return { fixed, broke, difference, p, pAdjusted: null };
+    const [pAdjusted, pAtBest] = [adjusted.shift()!, atBest.shift()!];
+    const isOpen = toMark > 0 && pAtBest < SIGNIFICANCE && pAdjusted >= SIGNIFICANCE;
+    return { fixed, broke, difference, p, pAdjusted, ...(isOpen && { toMark }) };
+  });
 }
 
 export const compare = (baseline: readonly Result[], others: readonly (readonly Result[])[]): Comparison[] =>
@@ -163,3 +151,13 @@ export function verdictOf({ pAdjusted, difference }: Comparison): "better" | "wo
 export const hasPartialCredit = <Scores extends Pick<Summary, "score" | "checkScore">>(
   scores: Scores,
 ): scores is Scores & { checkScore: number } => Math.abs((scores.checkScore ?? 0) - (scores.score ?? 0)) >= 0.005;
+
+export type CountColumn = keyof Summary["counts"];
+
+/** As people are shown them, with the unsure runs apart from the wrong ones. */
+export const shownCounts = (counts: Summary["counts"]) => ({ ...counts, wrong: counts.wrong - counts.unsure });
+
+export const countColumns = (all: readonly Pick<Summary, "counts">[]): CountColumn[] =>
+  (["pass", "unsure", "wrong", "invalid", "error", "repaired"] as const).filter(
+    (column) => column !== "unsure" || all.some(({ counts }) => counts.unsure > 0),
+  );

@@ -5,9 +5,12 @@ import { manifestOf } from "../../core/lab/lab-files";
 import { expectedIn } from "../../core/report/exports";
 import type { NotebookEntry } from "../../core/report/notebook";
 import type { Report, ReportedVariant } from "../../core/report/report";
+import { shownOutcome } from "../../core/score/score";
+import { countColumns, shownCounts, type CountColumn } from "../../core/score/summary";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks, failedCallLines, labRemarks } from "../remarks";
+import { scoreText, toMarkText } from "../verdict";
 import { fenced, text } from "./markdown";
 
 export type Exported = Pick<NotebookEntry, "time" | "note" | "manifest" | "files">;
@@ -17,11 +20,12 @@ const table = ([header = [], ...rows]: string[][]): string =>
     .map((row) => `| ${row.join(" | ")} |`)
     .join("\n");
 
-function scoreRow({ name, score, interval, counts, tokens, stale, casesNotRun }: ReportedVariant, t: Words): string[] {
-  const figures = [counts.pass, counts.wrong, counts.invalid, counts.error, counts.repaired].map(t.number);
+function scoreRow(variant: ReportedVariant, columns: readonly CountColumn[], t: Words): string[] {
+  const { name, interval, counts, tokens, stale, casesNotRun } = variant;
+  const figures = columns.map((column) => t.number(shownCounts(counts)[column]));
   return [
     [name, stale && t.bench.stale, casesNotRun > 0 && t.bench.counts.notRun(casesNotRun)].filter(Boolean).join(" · "),
-    score === null ? "–" : t.percent(score),
+    scoreText(variant, t),
     interval?.map(t.percent).join(" – ") ?? "–",
     ...figures,
     `${t.number(tokens.prompt)} → ${t.number(tokens.completion)}`,
@@ -37,7 +41,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
   const comparisons = variants.flatMap(({ name, axes, versusBaseline, versusFirstVariant, versusFirstModel }) =>
     (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).flatMap((versus) =>
       versus && versus.pAdjusted !== null
-        ? `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](versus.against))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})`
+        ? `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](versus.against))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})${versus.toMark ? `. ${toMarkText(versus.toMark, t)}` : ""}`
         : [],
     ),
   );
@@ -48,7 +52,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     const rows = failing.map((result) => [
       shorten(result.input, 160),
       shorten(expectedIn(result, words.failure), 160),
-      outcomes[result.outcome],
+      outcomes[shownOutcome(result)],
       shorten(reasonOf(result, t), 160),
     ]);
     return [
@@ -57,15 +61,12 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
       rows.length > 0 ? table([[t.bench.case, t.bench.expected, words.outcome, words.why], ...rows]) : words.allPass,
     ];
   });
+  const columns = countColumns(variants);
   const header = [
     t.variants.variant,
     words.score,
     words.interval,
-    outcomes.pass,
-    outcomes.wrong,
-    outcomes.invalid,
-    outcomes.error,
-    outcomes.repaired,
+    ...columns.map((column) => outcomes[column]),
     t.context.tokens,
   ];
   const blocks = [
@@ -73,7 +74,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     t.date(entry.time),
     entry.note.split(/\n+/).map(text).join("\n\n"),
     ...causeRemarks(variants, t).map(text),
-    table([header, ...variants.map((variant) => scoreRow(variant, t))]),
+    table([header, ...variants.map((variant) => scoreRow(variant, columns, t))]),
     comparisons.join("\n"),
     variants
       .flatMap((each) => failedCallLines(each, t).map((line) => `- **${text(each.name)}.** ${text(line)}`))

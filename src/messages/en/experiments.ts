@@ -88,6 +88,8 @@ export const experiments = {
     worse: "Worse on the held-out cases",
     unclear: "Too few held-out cases to tell",
   },
+  heldOutOpen: (replies: number) =>
+    `No verdict: code cannot judge ${count(replies, "reply", "replies")} to the held-out cases`,
   nothingKept: "No edit was kept.",
   earlierTuning: (number: number) => `Earlier tuning ${number}`,
   unfinished: "It ended before the held-out cases were scored again, so there is no verdict.",

@@ -313,6 +313,7 @@ export const page = {
     notChecked: "not checked",
     pass: "pass",
     wrong: "wrong",
+    unsure: "unsure",
     invalid: "invalid",
     error: "error",
     valid: "valid",

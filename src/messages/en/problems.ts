@@ -143,6 +143,12 @@ export const problems: ProblemWords = {
     `This row has ${cells} cells, but the header names ${columns} columns. Put quotes around a cell that holds the separator.`,
   "no-check": ({ variant }) =>
     `This case checks nothing, and the variant "${variant}" has no schema, so any reply would pass. Add an expected value.`,
+  "copied-cases": ({ count, lines: [first, second] }) =>
+    `Line ${second} is a copy of line ${first}${count > 1 ? `, and there are ${count} copies in all` : ""}. A case and its copies count once, so you can delete them.`,
+  "same-input": ({ count, lines: [first, second] }) =>
+    `Line ${second} asks the same as line ${first}, with other checks${count > 1 ? `, and there are ${count} such rows in all` : ""}. Each counts in the score, but one input counts once in a verdict. You can put its checks in one case.`,
+  "two-answers": ({ lines: [first, second] }) =>
+    `Lines ${first} and ${second} ask the same thing, and expect different answers. Correct one, or delete it.`,
   "total-row": ({ input }) =>
     `This row, "${input}", looks like a spreadsheet's total, but is run as a case. Delete it if it is not one.`,
   "unknown-field": ({ field }) =>

@@ -40,6 +40,7 @@ export const review = {
     better: (name: string, base: string) => `“${name}” is better than “${base}”.`,
     worse: (name: string, base: string) => `“${name}” is worse than “${base}”.`,
     unclear: (name: string, base: string) => `Too few cases to tell “${name}” from “${base}”.`,
+    open: (name: string, base: string) => `No verdict yet between “${name}” and “${base}”.`,
     identical: (name: string, base: string) =>
       sentence(`“${name}” and “${base}” are identical.`, "They send the model the same requests."),
     changes: (fixed: number, broke: number, isSure: boolean) =>
@@ -51,6 +52,12 @@ export const review = {
     more === null
       ? "At this rate, only a very large bench could tell them apart."
       : `A difference of this size needs about ${count(more, "more case")}.`,
+  dependsOn: (replies: number) => `It depends on ${count(replies, "reply", "replies")} that code cannot judge.`,
+  markThem: (replies: number): string => `Mark ${replies === 1 ? "it" : "them"} right or wrong.`,
+  leftOpen: (replies: number) => `left open by ${count(replies, "unsure reply", "unsure replies")}`,
+  showUnsure: "Show the unsure replies",
+  range: (low: string, high: string) => `${low} to ${high}`,
+  rangeHint: "The low score counts the unsure replies as wrong, and the high one as right",
   finish: "Run the rest",
   partial: "partial",
   partlyAgainst: (other: string) => `On some cases only, against ${other}:`,

@@ -87,6 +87,7 @@ export const experiments: typeof english = {
     worse: "Moins bon sur les cas réservés",
     unclear: "Trop peu de cas réservés pour conclure",
   },
+  heldOutOpen: (replies) => `Pas de verdict : le code ne peut pas juger ${count(replies, "réponse")} aux cas réservés`,
   nothingKept: "Aucune retouche n’a été gardée.",
   earlierTuning: (number) => `Réglage précédent ${number}`,
   unfinished: "Le réglage s’est arrêté avant de noter de nouveau les cas réservés : il n’y a pas de verdict.",

@@ -341,6 +341,7 @@ export const page: typeof english = {
     notChecked: "non vérifié",
     pass: "réussi",
     wrong: "faux",
+    unsure: "incertain",
     invalid: "invalide",
     error: "erreur",
     valid: "valide",

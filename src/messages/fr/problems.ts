@@ -148,6 +148,12 @@ export const problems: ProblemWords = {
     `Cette ligne a ${cells} cellules, mais l’en-tête nomme ${columns} colonnes. Mettez entre guillemets une cellule qui contient le séparateur.`,
   "no-check": ({ variant }) =>
     `Ce cas ne vérifie rien et la variante « ${variant} » n’a pas de schéma : toute réponse réussirait. Ajoutez une valeur attendue.`,
+  "copied-cases": ({ count, lines: [first, second] }) =>
+    `La ligne ${second} est une copie de la ligne ${first}${count > 1 ? `, et il y a ${count} copies en tout` : ""}. Un cas et ses copies ne comptent qu’une fois : vous pouvez les supprimer.`,
+  "same-input": ({ count, lines: [first, second] }) =>
+    `La ligne ${second} demande la même chose que la ligne ${first}, avec d’autres vérifications${count > 1 ? `, et il y a ${count} lignes de ce genre` : ""}. Chacune compte dans le score, mais une entrée ne compte qu’une fois dans un verdict. Vous pouvez réunir ses vérifications dans un seul cas.`,
+  "two-answers": ({ lines: [first, second] }) =>
+    `Les lignes ${first} et ${second} demandent la même chose, et attendent des réponses différentes. Corrigez-en une, ou supprimez-la.`,
   "total-row": ({ input }) =>
     `Cette ligne, « ${input} », ressemble au total d’un tableur, mais elle est lancée comme un cas. Supprimez-la si ce n’en est pas un.`,
   "unknown-field": ({ field }) =>

@@ -24,6 +24,7 @@ export const review: typeof english.review = {
     better: (name, base) => `« ${name} » fait mieux que « ${base} ».`,
     worse: (name, base) => `« ${name} » fait moins bien que « ${base} ».`,
     unclear: (name, base) => `Trop peu de cas pour départager « ${name} » et « ${base} ».`,
+    open: (name, base) => `Pas encore de verdict entre « ${name} » et « ${base} ».`,
     identical: (name, base) => [
       `« ${name} » et « ${base} » sont identiques.`,
       "Elles envoient les mêmes requêtes au modèle.",
@@ -56,6 +57,12 @@ export const review: typeof english.review = {
     more === null
       ? "À ce rythme, seul un très grand banc pourrait les départager."
       : `Un écart de cette taille demande environ ${count(more, "cas", "cas")} de plus.`,
+  dependsOn: (replies) => `Il dépend de ${count(replies, "réponse")} que le code ne peut pas juger.`,
+  markThem: (replies) => (replies === 1 ? "Notez-la juste ou fausse." : "Notez-les justes ou fausses."),
+  leftOpen: (replies) => `en suspens, avec ${count(replies, "réponse incertaine", "réponses incertaines")}`,
+  showUnsure: "Voir les réponses incertaines",
+  range: (low, high) => `${low} à ${high}`,
+  rangeHint: "Le chiffre bas compte les réponses incertaines comme fausses, et le chiffre haut comme justes",
   finish: "Lancer le reste",
   partial: "partiel",
   partlyAgainst: (other) => `Sur une partie des cas, face à ${other} :`,

@@ -44,6 +44,7 @@ export const scoring: typeof en.scoring = {
   checkJudge: "Vérifier le juge",
   criterion: (text) => `Ce critère est-il rempli ? ${text}`,
   skip: "Passer",
+  back: "Revenir à la précédente",
   allMarked: "Il ne reste aucune réponse à noter. Une autre variante, ou d’autres cas, en donneront de nouvelles.",
   disagreements: (replies) => count(replies, "désaccord"),
   disagreementColumns: ["Cas", "Réponse", "Vous", "Motif du juge"],

@@ -1,13 +1,15 @@
 import { fail } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
 import { ablate } from "../../core/improve/ablate";
-import { changesNeeded, outOfReach, sampleOf, type Verdict } from "../../core/improve/ablation";
+import { changesNeeded, outOfReach, sampleOf } from "../../core/improve/ablation";
 import { unitsOf, type Unit } from "../../core/improve/units";
 import { prepareJob } from "../../core/job/prepare";
 import { countText, estimate } from "../../core/run/tokens";
 import type { Result } from "../../core/score/score";
 import { summarise } from "../../core/score/summary";
+import { effectVerdict } from "../../messages/effects";
 import { experiments as words } from "../../messages/en/experiments";
+import { words as allWords } from "../../messages/english";
 import { english } from "../host/english";
 import { EXIT, ExitError, printable, table, tell } from "../host/terminal";
 import {
@@ -61,7 +63,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
 
     const numberOf = ({ tool, start }: Unit) => all.findIndex((unit) => unit.tool === tool && unit.start === start) + 1;
     const reported = units.map((unit, index) => {
-      const { scoreWithout, broke, fixed, p, pAdjusted, verdict, removed } = effects[index]!;
+      const { scoreWithout, broke, fixed, p, pAdjusted, verdict, toMark, removed } = effects[index]!;
       const { tokens, isExact } = counts[index]!;
       const { line, text } = unit;
       return {
@@ -77,12 +79,12 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
         p,
         pAdjusted,
         verdict,
+        toMark,
         removed: removed.map(numberOf),
       };
     });
     const { score } = summarise(whole);
     const { engine, model } = target;
-    const verdicts: Record<Verdict, string> = words.verdicts;
     const rows = reported.map((each) => [
       `${each.unit}. ${each.source}:${each.line} ${shorten(each.text, 44)}`,
       `${each.tokensExact ? "" : "~"}${each.tokens}`,
@@ -90,7 +92,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       String(each.broke.length),
       String(each.fixed.length),
       each.pAdjusted?.toPrecision(2) ?? "-",
-      verdicts[each.verdict] + (each.removed.length > 1 ? `, ${words.inGroup(each.removed.length)}` : ""),
+      effectVerdict(each, allWords) + (each.removed.length > 1 ? `, ${words.inGroup(each.removed.length)}` : ""),
     ]);
     const report = {
       version: VERSION,

@@ -48,10 +48,12 @@ function parcelsOrWhyNot(path: string): HandInFile[] {
 const MOST_HARD_CASES = 10;
 
 function blocksOf(grades: readonly Grade[], cases: readonly Case[]): string[] {
-  const rows = grades.map(({ received, score, interval, counts, missing, promptTokens, goalMet }) => [
+  const rows = grades.map(({ received, score, scoreAtMost, interval, counts, missing, promptTokens, goalMet }) => [
     received.name,
     percent(received.value?.claimed?.score ?? null),
-    percent(score) + (score !== null && missing > 0 ? " (partial)" : ""),
+    percent(score) +
+      (counts.unsure > 0 ? ` to ${percent(scoreAtMost)}` : "") +
+      (score !== null && missing > 0 ? " (partial)" : ""),
     interval?.map(percent).join("-") ?? "-",
     score === null ? "-" : `${counts.pass}/${counts.pass + counts.wrong + counts.invalid}`,
     String(promptTokens ?? "-"),

@@ -1,24 +1,25 @@
 import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
 import { countFindings, type Report, type ReportedVariant } from "../../core/report/report";
+import { TO_SETTLE } from "../../core/report/gates";
 import type { Versus } from "../../core/report/rule";
-import { OUTCOMES } from "../../core/score/score";
-import { hasPartialCredit } from "../../core/score/summary";
+import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
+import { scoreText } from "../../messages/verdict";
 import { printable, table } from "../host/terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
 
 const percent = (rate: number): string => (rate * 100).toFixed(0);
 
-function row(variant: ReportedVariant, checkKeys: readonly string[]): string[] {
+function row(variant: ReportedVariant, columns: readonly CountColumn[], checkKeys: readonly string[]): string[] {
   const { name, score, interval, counts, checks, tokens, waitedMs } = variant;
   return [
     name,
-    score === null ? "-" : `${percent(score)}%`,
+    score === null ? "-" : scoreText(variant, words),
     interval ? interval.map(percent).join("-") : "-",
-    ...[...OUTCOMES, "repaired" as const].map((outcome) => String(counts[outcome])),
+    ...columns.map((column) => String(shownCounts(counts)[column])),
     ...checkKeys.map((key) => (checks[key] ? `${checks[key].pass}/${checks[key].total}` : "-")),
     String(tokens.prompt ?? "?"),
     String(tokens.completion ?? "?"),
@@ -29,7 +30,8 @@ function row(variant: ReportedVariant, checkKeys: readonly string[]): string[] {
 function against(other: string, comparison: Versus | undefined): string[] {
   if (typeof comparison?.pAdjusted !== "number") return [];
   if (comparison.verdict === "identical") return [`identical to ${other}: they send the model the same requests`];
-  const { fixed, broke, pAdjusted } = comparison;
+  const { fixed, broke, pAdjusted, toMark } = comparison;
+  if (toMark) return [`the verdict against ${other} is ${words.review.leftOpen(toMark)}. ${TO_SETTLE}`];
   return [
     `${VERDICTS[comparison.verdict]} ${other}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`,
   ];
@@ -70,13 +72,10 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
 function modelTable(variants: readonly ReportedVariant[]): string {
   const namesOn = (axis: keyof Axes) => [...new Set(variants.flatMap(({ axes }) => axes?.[axis] ?? []))];
   function cell(place: Axes): string {
-    const {
-      score = null,
-      medianMs = null,
-      tokensPerRun = null,
-    } = variants.find(({ name }) => name === nameOn(place)) ?? {};
-    if (score === null || medianMs === null) return "-";
-    return `${percent(score)}%, ${(medianMs / 1000).toFixed(1)} s, ${tokensPerRun?.toFixed(0) ?? "?"} tokens`;
+    const variant = variants.find(({ name }) => name === nameOn(place));
+    const { medianMs = null, tokensPerRun = null } = variant ?? {};
+    if (!variant || medianMs === null) return "-";
+    return `${scoreText(variant, words)}, ${(medianMs / 1000).toFixed(1)} s, ${tokensPerRun?.toFixed(0) ?? "?"} tokens`;
   }
   const models = namesOn("model");
   const rows = namesOn("variant").map((variant) => [variant, ...models.map((model) => cell({ variant, model }))]);
@@ -88,23 +87,14 @@ function modelTable(variants: readonly ReportedVariant[]): string {
 export function reportTable(report: Report): string {
   const { title, variants } = report;
   const checkKeys = [...new Set(variants.flatMap(({ checks }) => Object.keys(checks)))];
-  const header = [
-    "variant",
-    "score",
-    "95%",
-    ...OUTCOMES,
-    "repaired",
-    ...checkKeys.map(checkName),
-    "tokens in",
-    "out",
-    "time",
-  ];
+  const columns = countColumns(variants);
+  const header = ["variant", "score", "95%", ...columns, ...checkKeys.map(checkName), "tokens in", "out", "time"];
   const targets = new Set(variants.map(({ engine, model }) => `${model} on ${engine}`));
   const notes = variants.flatMap((variant) => remarks(variant, variants));
   const blocks = [
     printable(`${title}: ${[...targets].join(", ")}`),
     causeRemarks(variants, words).map(printable).join("\n"),
-    table([header, ...variants.map((variant) => row(variant, checkKeys))]),
+    table([header, ...variants.map((variant) => row(variant, columns, checkKeys))]),
     modelTable(variants),
     notes.map(printable).join("\n"),
     labRemarks(report, words).map(printable).join("\n"),

@@ -7,6 +7,8 @@ import { changedSources, textOf } from "../../core/improve/units";
 import { findTarget, prepareJob } from "../../core/job/prepare";
 import { verdictOf } from "../../core/score/summary";
 import { experiments as words } from "../../messages/en/experiments";
+import { words as allWords } from "../../messages/english";
+import { heldOutVerdict } from "../../messages/verdict";
 import { english } from "../host/english";
 import type { Hosted } from "../host/host";
 import { EXIT, ExitError, printable, tell } from "../host/terminal";
@@ -79,7 +81,7 @@ function verdictText({ seen, heldOut, tuned, original, search }: Tuning): string
     versus && words.heldOutScore(heldOut.cases.length, percent(heldOut.before), percent(heldOut.after)),
     versus &&
       tuned !== original &&
-      `${words.heldOutVerdicts[verdictOf(versus)]} (fixes ${versus.fixed.length}, breaks ${versus.broke.length}, p = ${versus.p?.toPrecision(2)})`,
+      `${heldOutVerdict(versus, allWords)} (fixes ${versus.fixed.length}, breaks ${versus.broke.length}, p = ${versus.p?.toPrecision(2)})`,
   );
 }
 
@@ -97,6 +99,7 @@ function factsOf(tuning: Tuning) {
       broke: versus?.broke ?? [],
       p: versus?.p ?? null,
       verdict: versus && verdictOf(versus),
+      toMark: versus?.toMark,
     },
     edits,
     diff: diffOf(tuning),

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { checkName } from "../../../core/checks/expect";
 import type { Standing } from "../../../core/report/standings";
 import { confusionOf, INVALID, type ConfusionLabel } from "../../../core/score/confusion";
+import { scoreText } from "../../../messages/verdict";
 import { useLabView, useSession } from "../../parts/session";
 import { Choice, TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
@@ -21,7 +22,7 @@ function Figures({ standings }: { standings: readonly Standing[] }) {
             <th scope="row">
               <VariantName index={view.index} name={view.spec.name} />
             </th>
-            <td>{summary.score === null ? "–" : t.percent(summary.score)}</td>
+            <td>{scoreText(summary, t)}</td>
             <td>{t.number(summary.tokensPerRun)}</td>
             <td>{summary.scorePerThousandTokens === null ? "?" : t.decimal(summary.scorePerThousandTokens)}</td>
             <td>{time(summary.medianMs)}</td>

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { Standing } from "../../../core/report/standings";
+import { scoreText } from "../../../messages/verdict";
 import { useJob } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 
@@ -13,8 +14,8 @@ export function Announcer({ standings }: { standings: readonly Standing[] }) {
   );
   const [hasRun, setHasRun] = useState(false);
   if (share !== null && !hasRun) setHasRun(true);
-  const scores = standings.flatMap(({ view, summary: { score } }) =>
-    score === null ? [] : `${view.spec.name} ${t.percent(score)}`,
+  const scores = standings.flatMap(({ view, summary }) =>
+    summary.score === null ? [] : `${view.spec.name} ${scoreText(summary, t)}`,
   );
   return (
     <output className="unseen">

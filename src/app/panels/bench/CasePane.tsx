@@ -6,6 +6,7 @@ import type { StoredResult } from "../../../core/bench/results";
 import { labelOf, type Case } from "../../../core/cases/task";
 import type { Standing } from "../../../core/report/standings";
 import { eventsOf } from "../../../core/run/events";
+import { shownOutcome } from "../../../core/score/score";
 import { totalsText } from "../../../messages/steps";
 import { useSession } from "../../parts/session";
 import type { BrokenRules } from "../../state/session/screen";
@@ -56,7 +57,7 @@ function Answer({ standing, case: task, repeats }: Subject & { repeats: readonly
             value={String(result.repeat)}
             options={repeats.map((each) => [
               String(each.result.repeat),
-              `${each.result.repeat} · ${t.outcomes[each.result.outcome]}`,
+              `${each.result.repeat} · ${t.outcomes[shownOutcome(each.result)]}`,
             ])}
             onChange={(value) => setRepeat(Number(value))}
           />

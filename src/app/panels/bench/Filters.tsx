@@ -91,12 +91,8 @@ export function Filters({ standings }: { standings: readonly ComparedStanding[] 
   const selected = useSelectedView();
   const standing = standings.find(({ view }) => view.index === selected?.index);
   const rows = casesByFilter(useLabView().cases.cases, standings);
-  const names: Filter[] = [
-    "all",
-    "failing",
-    "changed",
-    ...(rows.flaky.length > 0 || filter === "flaky" ? ["flaky" as const] : []),
-  ];
+  const rare = (["flaky", "unsure"] as const).filter((name) => rows[name].length > 0 || filter === name);
+  const names: Filter[] = ["all", "failing", "changed", ...rare];
   return (
     <div className="row wrap filters">
       {standing && <Groups standing={standing} />}

@@ -2,14 +2,14 @@
 import { useState } from "react";
 import { plain } from "../../../core/base/json";
 import { hash, shorten } from "../../../core/base/text";
-import { markOn } from "../../../core/cases/marks";
+import { criteriaOf, markOn } from "../../../core/cases/marks";
 import { labelOf, needsJudge, turnsOf, type Case } from "../../../core/cases/task";
 import type { JudgeFacts } from "../../../core/report/report";
 import type { Standing } from "../../../core/report/standings";
-import type { Result } from "../../../core/score/score";
+import { judgeQuestion } from "../../../core/score/judge";
 import { judgeRemark } from "../../../messages/remarks";
-import { MarkButtons } from "../../parts/marking";
-import { useLabView } from "../../parts/session";
+import { MarkButtons, onOnePress, toggleMark } from "../../parts/marking";
+import { useLabView, useSession } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
@@ -20,24 +20,31 @@ interface JudgeProps {
   onClose: () => void;
 }
 
-/** In an order that owes nothing to the verdict, which would bias the two rates. */
-function unmarked(
-  cases: readonly Case[],
-  standings: readonly Standing[],
-): { key: string; case: Case; result: Result }[] {
+type Asked = { key: string; case: Case; question: ReturnType<typeof criteriaOf>[number]; isMarked: boolean };
+
+/** In an order that owes nothing to the verdict, which would bias the two rates. Copies of a case are asked about once. */
+function unmarked(cases: readonly Case[], standings: readonly Standing[]): Asked[] {
   const all = cases.filter(needsJudge).flatMap((each) =>
     standings
       .flatMap(({ byCase }) => byCase.get(each.id) ?? [])
-      .filter(({ result }) => (result.outcome === "pass" || result.outcome === "wrong") && !markOn(each.marks, result))
-      .map(({ result }) => ({ key: hash(each.id + result.reply), case: each, result })),
+      .filter(({ result }) => result.outcome === "pass" || result.outcome === "wrong")
+      .flatMap(({ result }) =>
+        criteriaOf(each, result).map((question) => ({
+          key: hash(judgeQuestion(each, [...question.earlier, question.reply], question.criterion)),
+          case: each,
+          question,
+          isMarked: [result, question].some((marked) => markOn(each.marks, marked)),
+        })),
+      ),
   );
-  return all.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  const done = new Set(all.filter(({ isMarked }) => isMarked).map(({ key }) => key));
+  return all.filter(({ key }) => !done.has(key)).toSorted((a, b) => a.key.localeCompare(b.key));
 }
 
 /** Neither the judge's verdict nor the variant is shown, so that the mark is the user's own. */
-function Reply({ case: each, result }: { case: Case; result: Result }) {
+function Reply({ case: each, question }: Pick<Asked, "case" | "question">) {
   const t = useWords();
-  const replies = [...(result.earlier ?? []), result.reply];
+  const replies = [...question.earlier, question.reply];
   return (
     <>
       {Object.entries(each.vars ?? {}).map(([name, value]) => (
@@ -45,13 +52,13 @@ function Reply({ case: each, result }: { case: Case; result: Result }) {
           <code>{name}</code> {plain(value)}
         </p>
       ))}
-      {turnsOf(each).map(({ input, expect }, turn) => (
+      {replies.map((reply, turn) => (
         <div key={turn} className="stack">
-          <p className="asked">{input}</p>
-          <pre className="well">{replies[turn]}</pre>
-          {expect.rubric && <strong>{t.scoring.criterion(expect.rubric)}</strong>}
+          <p className="asked">{turnsOf(each)[turn]!.input}</p>
+          <pre className="well">{reply}</pre>
         </div>
       ))}
+      <strong>{t.scoring.criterion(question.criterion)}</strong>
     </>
   );
 }
@@ -59,26 +66,36 @@ function Reply({ case: each, result }: { case: Case; result: Result }) {
 export function JudgeDialog({ judge, standings, onClose }: JudgeProps) {
   const t = useWords();
   const { cases } = useLabView().cases;
-  const [skipped, setSkipped] = useState<readonly string[]>([]);
-  const next = unmarked(cases, standings).find(({ key }) => !skipped.includes(key));
+  const session = useSession();
+  const [past, setPast] = useState<readonly Asked[]>([]);
+  const next = unmarked(cases, standings).find(({ key }) => !past.some((each) => each.key === key));
+  const goOn = () => setPast([...past, next!]);
+  function goBack(): void {
+    const last = past.at(-1);
+    const each = cases.find(({ id }) => id === last?.case.id);
+    const mark = last && markOn(each?.marks, last.question);
+    if (each && mark) toggleMark(session, each, last.question, mark.right);
+    setPast(past.slice(0, -1));
+  }
   const labels = new Map(cases.map((each) => [each.id, labelOf(each)]));
   return (
     <Dialog wide title={t.scoring.checkJudge} onClose={onClose}>
       <output>{judgeRemark(judge, t)}</output>
       <hr />
-      {next ? (
-        <>
-          <Reply case={next.case} result={next.result} />
-          <div className="row wrap">
-            <MarkButtons case={next.case} said={next.result} />
-            <button className="link" onClick={() => setSkipped([...skipped, next.key])}>
+      {next ? <Reply case={next.case} question={next.question} /> : <p className="muted">{t.scoring.allMarked}</p>}
+      <div className="row wrap">
+        {next && (
+          <>
+            <MarkButtons case={next.case} said={next.question} onMark={goOn} />
+            <button className="link" {...onOnePress(goOn)}>
               {t.scoring.skip}
             </button>
-          </div>
-        </>
-      ) : (
-        <p className="muted">{t.scoring.allMarked}</p>
-      )}
+          </>
+        )}
+        <button className="link" aria-disabled={past.length === 0} {...onOnePress(goBack)}>
+          {t.scoring.back}
+        </button>
+      </div>
       {judge.checked && judge.disagreements.length > 0 && (
         <table className="differences" aria-label={t.scoring.disagreements(judge.disagreements.length)}>
           <TableHead titles={t.scoring.disagreementColumns} />

@@ -2,6 +2,7 @@ import type { Report } from "../../../core/report/report";
 import type { Versus } from "../../../core/report/rule";
 import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
+import { scoreText } from "../../../messages/verdict";
 import { useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, VariantName } from "../../views/badges";
@@ -10,7 +11,7 @@ import { Bar, FailedCallsBadge } from "./Scores";
 function Against({ other, comparison }: { other: string; comparison: Versus | undefined }) {
   const t = useWords();
   if (!comparison || comparison.pAdjusted === null) return null;
-  const { verdict, isSequential, pAdjusted } = comparison;
+  const { verdict, isSequential, pAdjusted, toMark } = comparison;
   const detail = t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length);
   return (
     <span
@@ -19,7 +20,7 @@ function Against({ other, comparison }: { other: string; comparison: Versus | un
       }
       title={`${detail}. ${isSequential ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted))}`}
     >
-      {t.models.verdicts[verdict](other)}
+      {toMark ? `${t.bench.verdicts.unclear(other)} ${t.review.leftOpen(toMark)}` : t.models.verdicts[verdict](other)}
     </span>
   );
 }
@@ -27,7 +28,7 @@ function Against({ other, comparison }: { other: string; comparison: Versus | un
 function Figures({ standing }: { standing: Standing }) {
   const t = useWords();
   const { summary, isStale, casesNotRun, results } = standing;
-  const { score, medianMs, tokensPerRun, counts } = summary;
+  const { medianMs, tokensPerRun, counts } = summary;
   if (results.length === 0) return <span className="muted">{t.run.notRun}</span>;
   const facts = [
     medianMs !== null && t.duration(medianMs),
@@ -38,7 +39,7 @@ function Figures({ standing }: { standing: Standing }) {
   ];
   return (
     <div className="row">
-      <strong className="model-score">{score === null ? "–" : t.percent(score)}</strong>
+      <strong className="model-score">{scoreText(summary, t)}</strong>
       <Bar standing={standing} />
       <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
       <FailedCallsBadge summary={summary} />

@@ -2,27 +2,29 @@ import { Play } from "lucide-react";
 import { shorten } from "../../../core/base/text";
 import { isRecording } from "../../../core/recordings/recording";
 import { failureGroups } from "../../../core/report/causes";
-import type { Report } from "../../../core/report/report";
+import type { Report, ReportedVariant } from "../../../core/report/report";
 import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
-import { OUTCOMES } from "../../../core/score/score";
-import { hasPartialCredit } from "../../../core/score/summary";
+import { hasPartialCredit, shownCounts } from "../../../core/score/summary";
 import { failedCallLines } from "../../../messages/remarks";
-import { verdictSentence } from "../../../messages/verdict";
+import { scoreText, verdictSentence } from "../../../messages/verdict";
 import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, SIGNS, VariantName } from "../../views/badges";
 
+const SEGMENTS = ["pass", "unsure", "wrong", "invalid"] as const;
+
 export function Bar({ standing: { summary } }: { standing: Standing }) {
   const t = useWords();
-  const { counts, interval } = summary;
+  const { interval } = summary;
+  const counts = shownCounts(summary.counts);
   const [low = 0, high = 0] = interval ?? [];
   return (
     <div className="score-bar">
       <div className="segments" aria-hidden>
-        {OUTCOMES.filter((outcome) => outcome !== "error" && counts[outcome] > 0).map((outcome) => (
+        {SEGMENTS.filter((outcome) => counts[outcome] > 0).map((outcome) => (
           <span key={outcome} className={outcome} style={{ flexGrow: counts[outcome] }} />
         ))}
       </div>
@@ -59,9 +61,10 @@ function Facts({
 }) {
   const t = useWords();
   const session = useSession();
-  const { counts, checks, tokensPerRun, flaky, waitedMs } = summary;
+  const { checks, tokensPerRun, flaky, waitedMs } = summary;
+  const counts = shownCounts(summary.counts);
   const facts = [
-    ...(["wrong", "invalid", "repaired"] as const)
+    ...(["unsure", "wrong", "invalid", "repaired"] as const)
       .filter((name) => counts[name] > 0)
       .map((name) => t.bench.counts[name](counts[name])),
     ...(flaky.length > 0 ? [t.bench.counts.flaky(flaky.length)] : []),
@@ -147,7 +150,9 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
       </button>
       <Bar standing={standing} />
       <span className="muted">{score !== null && `${counts.pass}/${results.length - counts.error}`}</span>
-      <strong className="score">{score === null ? "–" : t.percent(score)}</strong>
+      <strong className="score" title={counts.unsure > 0 ? t.review.rangeHint : undefined}>
+        {scoreText(summary, t)}
+      </strong>
       <span className="row wrap versus">
         {isStale && (
           <span className="badge" title={t.bench.staleHint}>
@@ -182,11 +187,11 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
   );
 }
 
-function Legend() {
+function Legend({ hasUnsure }: { hasUnsure: boolean }) {
   const t = useWords();
   return (
     <p className="row wrap muted legend" aria-hidden>
-      {(["pass", "wrong", "invalid"] as const).map((outcome) => (
+      {SEGMENTS.filter((outcome) => hasUnsure || outcome !== "unsure").map((outcome) => (
         <span key={outcome} className="row">
           <span className="segments">
             <span className={`grow ${outcome}`} />
@@ -209,10 +214,20 @@ export function Scores({ report, standings }: { report: Report; standings: reado
   const shown = report.variants.filter(({ name }) => names.includes(name));
   const [lead, rest] = verdictSentence(shown, t, isBenching);
   const isStoppedEarly = shown.some(({ versusBaseline, stale }) => versusBaseline?.stoppedEarly && !stale);
+  const open = standings.some(({ versus }) => versus?.toMark) && shown.find(({ counts }) => counts.unsure > 0);
+  function showUnsure({ name, results }: ReportedVariant): void {
+    const reviewed = { id: results.find(({ unsure }) => unsure)!.case, variant: name };
+    session.screen.setState({ filter: "unsure", narrowed: null, reviewed });
+  }
   return (
     <section className="card scores" aria-label={t.review.label}>
       <p className="sentence">
-        <strong>{lead}</strong> {rest}
+        <strong>{lead}</strong> {rest}{" "}
+        {!isBenching && open && (
+          <button className="link" onClick={() => showUnsure(open)}>
+            {t.review.showUnsure}
+          </button>
+        )}
       </p>
       <div className="score-lines">
         {standings.map((standing) => (
@@ -223,7 +238,9 @@ export function Scores({ report, standings }: { report: Report; standings: reado
             isStoppedEarly={isStoppedEarly}
           />
         ))}
-        {standings.some(({ summary }) => summary.score !== null) && <Legend />}
+        {standings.some(({ summary }) => summary.score !== null) && (
+          <Legend hasUnsure={shown.some(({ counts }) => counts.unsure > 0)} />
+        )}
       </div>
       {isStoppedEarly && !isBenching && (
         <p className="row wrap stopped-early">

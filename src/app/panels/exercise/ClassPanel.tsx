@@ -1,6 +1,7 @@
 import "./exercise.css";
 import { labelOf } from "../../../core/cases/task";
 import { hardCases } from "../../../core/grading/grades";
+import { scoreText } from "../../../messages/verdict";
 import { useClassroom, useJob, useLabView, useSession } from "../../parts/session";
 import { Empty, TableHead } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
@@ -33,7 +34,7 @@ function Learner({ row }: { row: GradeRow }) {
   const t = useWords();
   const { classroom } = useSession();
   const { picked, hidesNames } = useClassroom();
-  const { received, label, score, interval, promptTokens } = row;
+  const { received, label, interval, promptTokens } = row;
   const claimed = received.value?.claimed;
   const others = picked.filter((each) => each !== received);
   return (
@@ -55,7 +56,7 @@ function Learner({ row }: { row: GradeRow }) {
         {claimed ? t.percent(claimed.score) : "–"}
       </td>
       <td className="figure">
-        <strong>{score === null ? "–" : t.percent(score)}</strong>
+        <strong>{scoreText(row, t)}</strong>
       </td>
       <td className="muted figure">{interval?.map((end) => t.percent(end)).join("–")}</td>
       <td className="muted figure">{promptTokens !== null && t.number(promptTokens)}</td>

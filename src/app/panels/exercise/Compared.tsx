@@ -1,19 +1,21 @@
 import { useState } from "react";
 import { writtenText } from "../../../core/run/tokens";
 import { compare, verdictOf } from "../../../core/score/summary";
+import { scoreText } from "../../../messages/verdict";
 import { useClassroom, useSession } from "../../parts/session";
 import { putOnStage } from "../../state/library/grading";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import type { GradeRow } from "./grades";
 
-function Work({ row: { label, score, graded, received } }: { row: GradeRow }) {
+function Work({ row }: { row: GradeRow }) {
+  const { label, score, graded, received } = row;
   const t = useWords();
   const hidesNames = useClassroom((state) => state.hidesNames);
   const notebook = hidesNames ? [] : received.value!.notebook;
   return (
     <section className="stack" aria-label={label}>
-      <h3>{score === null ? label : `${label} · ${t.percent(score)}`}</h3>
+      <h3>{score === null ? label : `${label} · ${scoreText(row, t)}`}</h3>
       <pre className="well" tabIndex={0} data-focus>
         {writtenText(graded!.variant)}
       </pre>
@@ -37,7 +39,8 @@ function Difference({ first, second }: { first: GradeRow; second: GradeRow }) {
   const t = useWords();
   const [comparison] = compare(first.results, [second.results]);
   if (first.missing + second.missing > 0) return null;
-  const { fixed, broke } = comparison!;
+  const { fixed, broke, toMark } = comparison!;
+  if (toMark) return <p>{`${t.review.says.open(first.label, second.label)} ${t.review.dependsOn(toMark)}`}</p>;
   return (
     <p>
       {t.exercise.differ(first.label, broke.length, second.label, fixed.length, verdictOf(comparison!) !== "unclear")}

@@ -1,6 +1,7 @@
 import "./exercise.css";
 import { useState } from "react";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { scoreText } from "../../../messages/verdict";
 import { useOwnGrade } from "../../parts/goal";
 import { useIsBusy, useJob, useSession } from "../../parts/session";
 import { gradeOwn } from "../../state/library/grading";
@@ -23,7 +24,7 @@ export function GoalNote({ view }: { view: VariantView }) {
   const { score, missing, promptTokens, goalMet } = grade;
   const goal = exercise.view.manifest!.goal!;
   const figures = [
-    ...(missing === 0 && score !== null ? [t.percent(score)] : []),
+    ...(missing === 0 && score !== null ? [scoreText(grade, t)] : []),
     ...(goal.maxPromptTokens !== null && promptTokens !== null ? [t.run.tokens(promptTokens)] : []),
   ];
   const needsGrading = leftOut.length > 0 && missing > 0;

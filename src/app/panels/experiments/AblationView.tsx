@@ -2,7 +2,7 @@ import { ArrowRightLeft } from "lucide-react";
 import { changesNeeded, outOfReach } from "../../../core/improve/ablation";
 import { moved, unitsOf, without, type Unit } from "../../../core/improve/units";
 import type { Variant } from "../../../core/lab/variant";
-import { changeText, tokensText } from "../../../messages/effects";
+import { changeText, effectVerdict, tokensText } from "../../../messages/effects";
 import { useAblationOf, type CountedEffect } from "../../parts/effects";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { unitKey } from "../../state/session/experiments";
@@ -64,7 +64,7 @@ function UnitRow({ variant, unit, effect }: { variant: Variant; unit: Unit; effe
             className="row"
             onClick={() => session.screen.setState({ effect: { ...unit, variant: variant.name } })}
           >
-            <span className={`badge effect-${effect.verdict}`}>{t.experiments.verdicts[effect.verdict]}</span>
+            <span className={`badge effect-${effect.verdict}`}>{effectVerdict(effect, t)}</span>
             {effect.removed.length > 1 && <span className="muted">{t.experiments.inGroup(effect.removed.length)}</span>}
             {effect.verdict !== "unseen" && (
               <span className="link quiet">{t.experiments.withoutIt(effect.broke.length, effect.fixed.length)}</span>

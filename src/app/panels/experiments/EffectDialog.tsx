@@ -1,6 +1,7 @@
 import "./experiments.css";
 import type { UnitEffect } from "../../../core/improve/ablation";
 import type { Result } from "../../../core/score/score";
+import { effectVerdict } from "../../../messages/effects";
 import { reasonOf } from "../../../messages/reasons";
 import { useAblationOf } from "../../parts/effects";
 import { useScreen, useSession } from "../../parts/session";
@@ -23,13 +24,13 @@ function Outcome({ results, id }: { results: readonly Result[]; id: string }) {
 
 function UnitCases({ effect, whole }: { effect: UnitEffect; whole: readonly Result[] }) {
   const t = useWords();
-  const { text, verdict, broke, fixed, pAdjusted, results } = effect;
+  const { text, broke, fixed, pAdjusted, results } = effect;
   const changed = [...broke, ...fixed];
   return (
     <section className="stack">
       <pre className="well">{text}</pre>
       <p>
-        <strong>{t.experiments.verdicts[verdict]}</strong> · {t.experiments.withoutIt(broke.length, fixed.length)}
+        <strong>{effectVerdict(effect, t)}</strong> · {t.experiments.withoutIt(broke.length, fixed.length)}
         {pAdjusted !== null && ` · ${t.probability(pAdjusted)}`}
       </p>
       {changed.length > 0 && (

@@ -2,7 +2,7 @@
 import type { ComponentType, ReactNode } from "react";
 import { sameOrigin } from "../../../core/bench/identity";
 import { variantHash, type Variant } from "../../../core/lab/variant";
-import { verdictOf } from "../../../core/score/summary";
+import { heldOutVerdict } from "../../../messages/verdict";
 import { useExperiments, useIsBusy, useLabView, useSelectedView, useSession } from "../../parts/session";
 import { useOrigin } from "../../parts/targets";
 import type { StoredTuning } from "../../platform/database-schema";
@@ -48,7 +48,7 @@ function Outcome({ tuning, variant, isRunning }: CourseProps & { variant: Varian
     if (!versus) return t.experiments.unfinished;
     if (!isChanged) return search ? t.experiments.noExampleKept : t.experiments.nothingKept;
     const changes = t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length);
-    return `${t.experiments.heldOutVerdicts[verdictOf(versus)]} (${changes}, ${t.probability(versus.p ?? 1)})`;
+    return `${heldOutVerdict(versus, t)} (${changes}, ${t.probability(versus.p ?? 1)})`;
   }
   const origin = [
     t.run.origin(tuning.model, tuning.engine),

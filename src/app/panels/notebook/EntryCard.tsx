@@ -11,7 +11,7 @@ import {
 import type { VariantResults } from "../../../core/report/report";
 import { storedVerdicts } from "../../../core/report/stored-bench";
 import { summarise } from "../../../core/score/summary";
-import { verdictSentence } from "../../../messages/verdict";
+import { scoreText, verdictSentence } from "../../../messages/verdict";
 import { ReportItems } from "../../parts/ReportItems";
 import { useNotebook, useResults, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
@@ -30,10 +30,7 @@ interface ChangeProps {
 
 function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps) {
   const t = useWords();
-  const scoreOf = ({ results }: VariantResults) => {
-    const { score } = summarise(results);
-    return score === null ? "–" : t.percent(score);
-  };
+  const scoreOf = ({ results }: VariantResults) => scoreText(summarise(results), t);
   const origins = [
     ...new Set([earlier, variant].flatMap((each) => (each ? t.run.origin(each.model, each.engine) : []))),
   ];

@@ -2,6 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import { attempt, fail } from "../../../core/base/problem";
 import { hash } from "../../../core/base/text";
+import { withMarksPinned } from "../../../core/edits/edit-marks";
 import { beforeSteps, restored, type HistoryStep } from "../../../core/edits/history";
 import { checkSizes, isWorkbook, sourceOf, type Files } from "../../../core/files/files";
 import { changedPaths } from "../../../core/files/merge";
@@ -73,7 +74,10 @@ export function openSessionLab(scope: Scope, start: OpenLab) {
     const before = now();
     const { lockCases, cases } = view().manifest ?? {};
     const { value, problem } = attempt(() => {
-      const after = change(before, view());
+      const changed = change(before, view());
+      const viewOf = ({ files, manifest }: LabFiles) =>
+        readLab(sourceOf(files), manifest, store.getState().listings, memory);
+      const after = options.ignoresLock ? changed : withMarksPinned(changed, before, view(), viewOf);
       checkSizes(after.files);
       const path = changedPaths(before.files, after.files).find(isWorkbook);
       if (path !== undefined) fail({ code: "workbook-kept", path });

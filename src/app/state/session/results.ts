@@ -22,7 +22,7 @@ import type { VerdictRule } from "../../../core/report/rule";
 import { withBenched, type Lineage } from "../../../core/report/standings";
 import { NO_STORED_RULES, withRenamedVariant, withRule, type StoredRules } from "../../../core/report/stored-bench";
 import { toolsToScore } from "../../../core/score/observe";
-import { scoreRun, type Result } from "../../../core/score/score";
+import { namesOfCase, scoreRun, type Result } from "../../../core/score/score";
 import { inDatabase } from "../../platform/database";
 import { under, type StoredRun } from "../../platform/database-schema";
 import { leaving } from "../../platform/leaving";
@@ -102,8 +102,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
       run && (await scoreRun(run.events, each, { ...services, signal, tools, callProblems: problems, askJudge }));
     if (!score || score.error?.code === "not-judged") return null;
     return {
-      case: each.id,
-      caseHash: each.hash,
+      ...namesOfCase(each),
       repeat,
       input,
       waitedMs,

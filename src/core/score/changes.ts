@@ -1,0 +1,100 @@
+// What two variants did on the same cases, in the units that count as evidence.
+import { memo } from "../base/memo";
+import { groupsOf } from "../cases/copies";
+import { leaksAmong } from "./leaks";
+import type { Result } from "./score";
+import { sum } from "./statistics";
+
+/** A case and its copies: their scored runs, by row. */
+export const casesIn = memo((results: readonly Result[]): Result[][][] =>
+  groupsOf(
+    results.filter(({ outcome }) => outcome !== "error"),
+    (result) => result.unmarkedHash ?? result.caseHash ?? result.case,
+  ).map((runs) => (runs.length > 1 ? groupsOf(runs, (result) => result.case) : [runs])),
+);
+
+export const askedBy = ([first]: readonly Result[]): string => first!.askedHash ?? first!.case;
+
+export const shareOf = (runs: readonly Result[], valueOf: (result: Result) => number | boolean | undefined): number =>
+  runs.reduce((total, result) => total + Number(valueOf(result) ?? 0), 0) / runs.length;
+
+export const isPass = ({ outcome }: Result): boolean => outcome === "pass";
+const isUnsure = ({ unsure }: Result) => unsure;
+
+export const DIRECTIONS = ["better", "worse"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+/** Of a case's pass rate, from the earlier variant to the later. */
+export interface Change {
+  id: string;
+  asked: string;
+  by: number;
+  /** How far it speaks for each verdict if the winner's unsure runs fail and the loser's pass. A verdict must hold even so. */
+  atWorst: Record<Direction, number>;
+  /** The most that marks could make of it. */
+  atBest: Record<Direction, number>;
+}
+
+/** Means of fractions that cancel may leave a hair. */
+export function totalOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  const total = sum(items.map(amountOf));
+  return Math.abs(total) < 1e-9 ? 0 : total;
+}
+
+type Row = { before: Result[]; after: Result[] };
+
+/** `rows` are copies of one case. A reply that both sides gave is settled for both by one mark, and can change nothing. */
+function changeOf(rows: readonly Row[]): Change {
+  const meanOf = (amountOf: (row: Row) => number) => totalOf(rows, amountOf) / rows.length;
+  const gainOf = ({ before, after }: Row) => shareOf(after, isPass) - shareOf(before, isPass);
+  const unsureAlone = (own: Result[], other: Result[]) =>
+    shareOf(own, ({ unsure, reply }) => unsure && !other.some((result) => result.reply === reply));
+  const by = meanOf(gainOf);
+  const { after: runs } = rows.find((row) => gainOf(row) * by > 0) ?? rows[0]!;
+  return {
+    id: runs[0]!.case,
+    asked: askedBy(runs),
+    by,
+    atWorst: {
+      better: by - meanOf(({ before }) => shareOf(before, isUnsure)),
+      worse: -by - meanOf(({ after }) => shareOf(after, isUnsure)),
+    },
+    atBest: {
+      better: by + meanOf(({ before, after }) => unsureAlone(after, before)),
+      worse: -by + meanOf(({ before, after }) => unsureAlone(before, after)),
+    },
+  };
+}
+
+const rowsIn = memo(
+  (results: readonly Result[]) =>
+    new Map(
+      casesIn(results)
+        .flat()
+        .map((runs) => [runs[0]!.case, runs]),
+    ),
+);
+
+/** A case that only one side scored leaves the pair, and so does one that either was shown as an example, or that a leak decided. */
+export function changesOf(earlier: readonly Result[], later: readonly Result[]): Change[] {
+  const seen = [earlier, later].flatMap((results) => results.filter((result) => result.seen));
+  const leftOut = new Set([...seen, ...leaksAmong([earlier, later]).keys()].map((result) => result.case));
+  const earlierRows = rowsIn(earlier);
+  return casesIn(later).flatMap((copies) => {
+    const rows = copies.flatMap((after) => {
+      const before = earlierRows.get(after[0]!.case);
+      return before && !leftOut.has(after[0]!.case) ? { before, after } : [];
+    });
+    return rows.length > 0 ? changeOf(rows) : [];
+  });
+}
+
+const changesTo = memo((later: readonly Result[]) =>
+  memo((earlier: readonly Result[]) => ({
+    changes: changesOf(earlier, later),
+    toMark: new Set([...earlier, ...later].filter(isUnsure).map(({ case: id, reply }) => `${id}\n${reply}`)).size,
+  })),
+);
+
+/** With the number of marks that would settle every unsure run of both. One variant may be compared with several. */
+export const pairedRuns = (earlier: readonly Result[], later: readonly Result[]) => changesTo(later)(earlier);
