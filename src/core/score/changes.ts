@@ -3,7 +3,6 @@ import { memo } from "../base/memo";
 import { groupsOf } from "../cases/copies";
 import { leaksAmong } from "./leaks";
 import type { Result } from "./score";
-import { sum } from "./statistics";
 
 /** A case and its copies: their scored runs, by row. */
 export const casesIn = memo((results: readonly Result[]): Result[][][] =>
@@ -37,7 +36,7 @@ export interface Change {
 
 /** Means of fractions that cancel may leave a hair. */
 export function totalOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
-  const total = sum(items.map(amountOf));
+  const total = items.reduce((sum, item) => sum + amountOf(item), 0);
   return Math.abs(total) < 1e-9 ? 0 : total;
 }
 
@@ -66,27 +65,22 @@ function changeOf(rows: readonly Row[]): Change {
   };
 }
 
-const rowsIn = memo(
-  (results: readonly Result[]) =>
-    new Map(
-      casesIn(results)
-        .flat()
-        .map((runs) => [runs[0]!.case, runs]),
-    ),
-);
+const rowsIn = memo((results: readonly Result[]) => {
+  const rows = new Map<string, Result[]>();
+  for (const copies of casesIn(results)) for (const runs of copies) rows.set(runs[0]!.case, runs);
+  return rows;
+});
 
 /** A case that only one side scored leaves the pair, and so does one that either was shown as an example, or that a leak decided. */
 export function changesOf(earlier: readonly Result[], later: readonly Result[]): Change[] {
   const seen = [earlier, later].flatMap((results) => results.filter((result) => result.seen));
   const leftOut = new Set([...seen, ...leaksAmong([earlier, later]).keys()].map((result) => result.case));
   const earlierRows = rowsIn(earlier);
-  return casesIn(later).flatMap((copies) => {
-    const rows = copies.flatMap((after) => {
-      const before = earlierRows.get(after[0]!.case);
-      return before && !leftOut.has(after[0]!.case) ? { before, after } : [];
-    });
-    return rows.length > 0 ? changeOf(rows) : [];
-  });
+  const isPaired = ([first]: Result[]) => earlierRows.has(first!.case) && !leftOut.has(first!.case);
+  return casesIn(later)
+    .map((copies) => copies.filter(isPaired).map((after) => ({ before: earlierRows.get(after[0]!.case)!, after })))
+    .filter((rows) => rows.length > 0)
+    .map(changeOf);
 }
 
 const changesTo = memo((later: readonly Result[]) =>

@@ -74,9 +74,11 @@ export function casesStillNeeded(fixed: number, broke: number, pairs: number, va
   return null;
 }
 
-const runsByCase = memo(
-  (results: readonly Result[]) => new Map(groupsOf(results, (each) => each.case).map((runs) => [runs[0]!.case, runs])),
-);
+const runsByCase = memo((results: readonly Result[]) => {
+  const runs = new Map<string, number>();
+  for (const result of results) runs.set(result.case, (runs.get(result.case) ?? 0) + 1);
+  return runs;
+});
 
 export interface Decision {
   verdict: "better" | "worse" | "unclear" | "identical";
@@ -111,11 +113,13 @@ const repeatsIn = (results: readonly Result[]) => results.reduce((most, { repeat
 function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]): (Change[] | undefined)[] {
   const repeats = Math.min(repeatsIn(baseline.results), repeatsIn(other.results));
   const runs = [runsByCase(baseline.results), runsByCase(other.results)];
-  const isRun = ({ id }: Drawn) => runs.every((own) => (own.get(id)?.length ?? 0) >= repeats);
+  const isRun = ({ id }: Drawn) => runs.every((own) => (own.get(id) ?? 0) >= repeats);
   const changes = new Map(pairedRuns(baseline.results, other.results).changes.map((change) => [change.id, change]));
   return drawsOf(cases)
     .filter((draw) => !draw.some(({ id }) => baseline.examples?.has(id) || other.examples?.has(id)))
-    .map((draw) => (draw.every(isRun) ? draw.flatMap(({ id }) => changes.get(id) ?? []) : undefined));
+    .map((draw) =>
+      draw.every(isRun) ? draw.filter(({ id }) => changes.has(id)).map(({ id }) => changes.get(id)!) : undefined,
+    );
 }
 
 function isSure(variants: number, amounts: readonly (number | undefined)[]): boolean {

@@ -46,6 +46,8 @@ export interface Comparison {
   toMark?: number;
 }
 
+const isFlaky = (runs: readonly Result[]): boolean => runs.some(isPass) && !runs.every(isPass);
+
 /** A run with no check counts by its outcome. */
 const shareOfChecks = ({ checks, outcome }: Result): number =>
   checks.length === 0 ? Number(outcome === "pass") : checks.filter(({ pass }) => pass).length / checks.length;
@@ -104,7 +106,7 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     medianMs: quantile(times, 0.5),
     p95Ms: quantile(times, 0.95),
     repairsTried,
-    flaky: cases.flat().flatMap((runs) => (runs.some(isPass) && !runs.every(isPass) ? runs[0]!.case : [])),
+    flaky: cases.filter((rows) => rows.some(isFlaky)).flatMap((rows) => rows.filter(isFlaky).map(([run]) => run!.case)),
     failedCalls: countFailedCalls(results),
   };
 });

@@ -18,14 +18,18 @@ const SEGMENTS = ["pass", "unsure", "wrong", "invalid"] as const;
 
 export function Bar({ standing: { summary } }: { standing: Standing }) {
   const t = useWords();
-  const { interval } = summary;
+  const { interval, score, scoreAtMost } = summary;
   const counts = shownCounts(summary.counts);
+  // By the score and not by the runs, since copies of a case count once.
+  const [pass, atMost] = [score ?? 0, scoreAtMost ?? 0];
+  const failure = (1 - atMost) / (counts.wrong + counts.invalid);
+  const shares = { pass, unsure: atMost - pass, wrong: failure * counts.wrong, invalid: failure * counts.invalid };
   const [low = 0, high = 0] = interval ?? [];
   return (
     <div className="score-bar">
       <div className="segments" aria-hidden>
         {SEGMENTS.filter((outcome) => counts[outcome] > 0).map((outcome) => (
-          <span key={outcome} className={outcome} style={{ flexGrow: counts[outcome] }} />
+          <span key={outcome} className={outcome} style={{ flexGrow: shares[outcome] }} />
         ))}
       </div>
       {interval && (
@@ -224,7 +228,7 @@ export function Scores({ report, standings }: { report: Report; standings: reado
       <p className="sentence">
         <strong>{lead}</strong> {rest}{" "}
         {!isBenching && open && (
-          <button className="link" onClick={() => showUnsure(open)}>
+          <button className="button small" onClick={() => showUnsure(open)}>
             {t.review.showUnsure}
           </button>
         )}
