@@ -104,7 +104,12 @@ test("a bench does not stop on unsure runs", () => {
 });
 
 test("a verdict holds however the unsure runs are then marked", () => {
-  const row = fc.tuple(fc.constantFrom(..."000001?"), fc.constantFrom(..."111110¿"), fc.boolean(), fc.boolean());
+  const row = fc.tuple(
+    fc.constantFrom(..."000001?".split("")),
+    fc.constantFrom(..."111110¿".split("")),
+    fc.boolean(),
+    fc.boolean(),
+  );
   let verdicts = 0;
   fc.assert(
     fc.property(
