@@ -1,10 +1,14 @@
-import { jsonText } from "../core/base/json";
+import { jsonText, plain } from "../core/base/json";
 import { shorten } from "../core/base/text";
-import { checkValue } from "../core/checks/expect";
+import { checkValue, type Check } from "../core/checks/expect";
 import type { Dropped } from "../core/explain/dropped";
 import type { TemplateEvidence } from "../core/explain/find-out";
 import type { Result } from "../core/score/score";
 import type { Words } from "./languages";
+
+/** What a reply's answer was taken to be. */
+export const readingText = ({ read = null, unsure, actual }: Check, t: Words): string =>
+  unsure ? t.answers.unsure(read ?? shorten(plain(actual), 80)) : t.answers.readAs(read);
 
 /** Why a run has its outcome, in a few words. */
 export const reasonOf = (result: Result, t: Words): string =>
@@ -23,11 +27,14 @@ function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Res
   }
   return checks
     .filter(({ pass }) => !pass)
-    .map(({ key, actual, reason, read }) =>
-      read === undefined
-        ? t.checks.got(t.checks.name(key), reason ?? checkValue(key, actual, t.checks))
-        : t.answers.readAs(read),
-    )
+    .map((check) => {
+      const { key, actual, reason, read, mark: own } = check;
+      if (read !== undefined) return readingText(check, t);
+      return t.checks.got(
+        t.checks.name(key),
+        own ? t.scoring.marks[own] : (reason ?? checkValue(key, actual, t.checks)),
+      );
+    })
     .join("; ");
 }
 

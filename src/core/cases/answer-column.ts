@@ -13,6 +13,7 @@ import { stepsOf } from "../checks/json-paths";
 import { allowedValues, type Properties } from "./columns";
 import { turnsOf, type Case } from "./task";
 import { memo } from "../base/memo";
+import { withoutCopies } from "./copies";
 
 /** The key of a turn, wherever its case has it. */
 export const answerKey = (expect: Expect, { answerField, isAnswerStated }: Standard): Json | undefined =>
@@ -50,7 +51,7 @@ export function withAnswers(
   cases: readonly Case[],
   { answers: set, properties, compare }: { answers: Answers; properties: Properties; compare: Rules },
 ): { cases: Case[]; problems: Problem[] } {
-  const column = cases.flatMap(keysOfCase);
+  const column = withoutCopies(cases).flatMap(keysOfCase);
   const field = cases[0]?.answerField;
   if (column.length === 0 && field === undefined) return { cases: [...cases], problems: [] };
   const choices = allowedValues(properties.get(field ?? ANSWER) ?? {}).filter((choice) => choice !== null);

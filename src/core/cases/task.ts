@@ -27,6 +27,10 @@ export interface Case extends Task {
   id: string;
   /** Covers the expectations too. */
   hash: string;
+  /** Without the marks, so that copies share it. */
+  unmarkedHash: string;
+  /** Of what is asked alone. */
+  askedHash: string;
   /** A hash of how answers are read, which depends on the other cases. */
   readAs?: string;
   at: Place;
@@ -57,7 +61,11 @@ export function looksOf(task: Task): Look[][] {
 export const askedIn = (task: Task): string => canonical([task.input, task.history, ...alsoSent(task)]);
 
 export function expectationsKey({ expect, turns, compare, marks }: Task): string {
-  const rest = { turns: turns?.map((turn) => turn.expect), compare: compare && Object.fromEntries(compare), marks };
+  const rest = {
+    turns: turns?.map((turn) => turn.expect),
+    compare: compare && Object.fromEntries(compare),
+    marks: marks?.map((mark) => ({ ...mark, faults: undefined })),
+  };
   return canonical(expect) + (turns || compare || marks ? canonical(rest) : "");
 }
 

@@ -27,7 +27,7 @@ export function confusionOf(results: readonly Result[], key: string): ConfusionM
   const spelt = speller([...new Set(lines.map(({ expected }) => expected))]);
   const pairs = lines.map(({ result, expected, actual, read, pass }) => {
     const named = (value: Json) => (value === null ? null : read === undefined ? plain(value) : spelt(plain(value)));
-    const given = read === undefined ? actual : pass ? expected : read;
+    const given = read === undefined ? actual : pass || result.mark === "right" ? expected : read;
     return {
       id: result.case,
       expected: named(expected),

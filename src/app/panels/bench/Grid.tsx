@@ -36,8 +36,8 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   const scored = repeats.filter(({ result }) => result.outcome !== "error");
   const passes = scored.filter(({ result }) => result.outcome === "pass").length;
   const reason = reasonOf(shown.result, t);
-  const { outcome } = shown.result;
-  const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key }) => t.checks.name(key));
+  const outcome = shownOutcome(shown.result);
+  const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key, read }) => read ?? t.checks.name(key));
   const brief =
     isNarrow && outcome === "wrong" && (failed.length > 1 ? t.review.failedChecks(failed.length) : failed[0]);
   const name = passes > 0 && passes < scored.length ? t.bench.flaky : t.outcomes[outcome];
