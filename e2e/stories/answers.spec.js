@@ -30,18 +30,15 @@ test("answers have a kind, replies show how they were read, and a mark settles a
   await app.button("Answers are labels").click();
   await expect(app.region("Every case")).toContainText("The labels are spam, ham.");
   expect(await violations(page)).toEqual([]);
-  //1
 
   const calls = engine.requests.length;
   await page.getByLabel("Kind of answer").selectOption("phrase");
   await expect(cellOf("The minutes")).toHaveClass(/pass/);
   await page.getByLabel("Kind of answer").selectOption("");
-  await page.getByRole("radio", { name: /^Unsure/ }).check();
+  await app.button("Unsure 1").click();
   await expect(page.locator(".grid-cell")).toHaveCount(1);
   await cellOf("The minutes").click();
-  //2
   await page.keyboard.press("r");
   await expect(app.score("first")).toContainText("3/6");
   expect(engine.requests).toHaveLength(calls);
-  //3
 });

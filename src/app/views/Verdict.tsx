@@ -4,6 +4,7 @@ import { NO_RULES, type Rules } from "../../core/checks/compare";
 import { checkValue, isOfFirstCall, definitionOf, type Check } from "../../core/checks/expect";
 import { eventsOf } from "../../core/run/events";
 import { shownOutcome, type Score } from "../../core/score/score";
+import { readingText } from "../../messages/reasons";
 import { Boundary } from "../ui/Boundary";
 import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";

@@ -68,8 +68,8 @@ export function criteriaOf(task: Task, { earlier = [], reply }: Said): Required<
 export function answerHashOf(task: Task): string {
   const answers = turnsOf(task).map(({ expect }) => checksIn(expect).filter(({ entry }) => entry.role === "answer"));
   // Converting an imported set renames its `states` as `answer`, and changes no answer.
-  const named = ({ key, value }: { key: string; value: Json }) =>
-    key === ANSWER ? ["states", keysIn(value)] : [key, value];
+  const named = ({ key, value }: { key: string; value: unknown }) =>
+    key === ANSWER ? ["states", keysIn(value as Json)] : [key, value];
   return hash(canonical(answers.map((checks) => Object.fromEntries(checks.map(named)))));
 }
 

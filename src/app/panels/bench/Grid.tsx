@@ -3,6 +3,7 @@ import { labelOf, turnsOf, type Case } from "../../../core/cases/task";
 import { expectedText } from "../../../core/checks/expect";
 import type { Standing } from "../../../core/report/standings";
 import { seenCases } from "../../../core/run/conversation";
+import { shownOutcome } from "../../../core/score/score";
 import { reasonOf } from "../../../messages/reasons";
 import { markOfKey, toggleMark } from "../../parts/marking";
 import { useLabView, useSession } from "../../parts/session";
