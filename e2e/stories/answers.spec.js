@@ -24,9 +24,9 @@ test("answers have a kind, replies show how they were read, and a mark settles a
   await app.view("Cases");
   await app.bench();
   const cellOf = (input) => page.getByRole("row", { name: input }).locator(".grid-cell");
-  await expect(cellOf("Cheap pills")).toContainText("gives no answer");
-  await expect(cellOf("Click here")).toContainText("read as ham");
-  await expect(cellOf("The minutes")).toContainText("cannot tell");
+  await expect(cellOf("Cheap pills")).toContainText("asserts no answer");
+  await expect(cellOf("Click here")).toContainText("read as “ham”");
+  await expect(cellOf("The minutes")).toContainText("needs your mark");
   await app.button("Answers are labels").click();
   await expect(app.region("Every case")).toContainText("The labels are spam, ham.");
   expect(await violations(page)).toEqual([]);

@@ -8,7 +8,7 @@ import type { Words } from "./languages";
 
 /** What a reply's answer was taken to be. */
 export const readingText = ({ read = null, unsure, actual }: Check, t: Words): string =>
-  unsure ? t.answers.unsure(read ?? shorten(plain(actual), 80)) : t.answers.readAs(read);
+  unsure ? t.answers.unsure(shorten(plain(actual), 80)) : t.answers.readAs(read);
 
 /** Why a run has its outcome, in a few words. */
 export const reasonOf = (result: Result, t: Words): string =>

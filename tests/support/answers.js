@@ -28,7 +28,7 @@ export async function scoreSheet(rows, replies, manifest, files) {
     const engine = { ...NO_INTROSPECTION, warnings: () => [], chat: async () => ({ ...emptyReply(), content }) };
     const messages = openingMessages(variants[0], cases[at]);
     const { events } = await runLoop({ ...services, variant: variants[0], target: { engine }, messages });
-    scores.push(await scoreRun(events, cases[at], services));
+    scores.push(await scoreRun(events, cases[at], { ...services, hasSchema: variants[0].schema !== null }));
   }
   return scores;
 }

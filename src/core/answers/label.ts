@@ -1,7 +1,9 @@
 // The one label that a reply asserts.
 
 import { memo } from "../base/memo";
-import { CONCLUDES, declarationsBy, firstSentence, plainProse, sentencesIn } from "./prose";
+import { declarationsBy } from "./declarations";
+import { readOneOf } from "./one-of";
+import { plainProse } from "./prose";
 import { unsure, type Reader } from "./reading";
 import { isNearWord, isSameWord, placesOf, wordsIn, type Word } from "./words";
 
@@ -13,39 +15,53 @@ export const labelKey = (label: string): string =>
     .map(({ text }) => text)
     .join(" ") || label.trim();
 
-/** The longest first, so that "very good" is not also "good". */
-const spellingsOf = memo((labels: readonly string[]) =>
-  labels
-    .flatMap((label) => [wordsOfLabel(label), wordsIn(plainProse(label))].map((words) => ({ label, words })))
-    .toSorted((a, b) => b.words.length - a.words.length),
-);
+/** The longest first, so that "very good" is not also "good". To deny `spam` is to assert `not spam`, if that is a label. */
+const spellingsOf = memo((labels: readonly string[]) => {
+  const denials = new Map(
+    labels.map((label) => [/^(?:not|non|no|pas(?: de)?) (.*)/.exec(labelKey(label))?.[1], label]),
+  );
+  return labels
+    .flatMap((label) =>
+      [wordsOfLabel(label), wordsIn(plainProse(label))].map((words) => ({
+        label,
+        words,
+        opposite: denials.get(labelKey(label)),
+      })),
+    )
+    .toSorted((a, b) => b.words.length - a.words.length);
+});
+
+const isExact = (wanted: Word, said: Word): boolean => wanted.text === said.text;
 
 /** A French adjective agrees with its noun. */
-const isSameOrFeminine = (wanted: Word, said: Word): boolean =>
+const isInflected = (wanted: Word, said: Word): boolean =>
   isSameWord(wanted, said) || wanted.text.replace(/f$/, "v").replace(/x$/, "s") + "e" === said.text.replace(/s$/, "");
 
-function assertedIn(prose: string, labels: readonly string[], isSame = isSameOrFeminine): string[] {
-  const said = wordsIn(prose);
+function assertedIn(text: string, labels: readonly string[], isSame = isInflected): string[] {
+  const said = wordsIn(text);
   const taken = new Set<number>();
   const found: [at: number, label: string][] = [];
-  const opposite = (label: string) =>
-    labels.find(
-      (other) => labelKey(other).replace(/^(?:not|non|no|pas(?: de)?) /, "") === labelKey(label) && other !== label,
-    );
-  const isExact = (wanted: Word, word: Word) => wanted.text === word.text;
   for (const matches of [isExact, isSame])
-    for (const { label, words } of spellingsOf(labels))
+    for (const { label, words, opposite } of spellingsOf(labels))
       for (const at of placesOf(words, said, matches)) {
         const places = words.map((_, index) => at + index);
         if (places.some((place) => taken.has(place))) continue;
         for (const place of places) taken.add(place);
+        const [start, end] = [said[at]!, said[places.at(-1)!]!];
         // The "spam" of `spam_like` is part of another label.
-        const isPiece = said[at]!.gap === "_" || said[at + words.length]?.gap === "_";
-        const meant = said[at]!.isDenied() ? opposite(label) : label;
+        const isPiece = start.gap === "_" || said[at + words.length]?.gap === "_";
+        const meant = start.isNegated() ? opposite : start.isDoubted() || end.isRefuted() ? undefined : label;
         if (meant !== undefined && !isPiece) found.push([at, meant]);
       }
-  const signs = labels.filter((label) => wordsOfLabel(label).length === 0 && prose.includes(label));
-  return [...new Set([...found.toSorted(([a], [b]) => a - b).map(([, label]) => label), ...signs])];
+  const signs = labels.filter((label) => !/[\p{L}\d]/u.test(label) && text.includes(label));
+  return [...found.toSorted(([a], [b]) => a - b).map(([, label]) => label), ...signs];
+}
+
+function labelAlone(text: string, labels: readonly string[]): string | undefined {
+  const said = wordsIn(text);
+  const whole = spellingsOf(labels).filter(({ words }) => words.length === said.length);
+  const find = (matches: typeof isExact) => whole.find(({ words }) => placesOf(words, said, matches).length > 0);
+  return (find(isExact) ?? find(isInflected))?.label;
 }
 
 const declarationsIn = declarationsBy(
@@ -53,47 +69,16 @@ const declarationsIn = declarationsBy(
   ["(?:classif(?:y|ied)|categori[sz]ed?|labell?ed|class[ée]e?)(?: it| this(?: \\p{L}+)?)? (?:as|comme)"],
 );
 
-/** What follows the first clause explains it. */
-const firstClause = (sentence: string): string =>
-  sentence.split(/ \(| - |[;—]|,? (?:because|since|as it|with|although|car|parce|puisque|avec)\b/, 1)[0]!;
-
-function ledBy(text: string, labels: readonly string[]): string[] {
-  const first = assertedIn(firstClause(firstSentence(text)), labels);
-  return first.length > 0 ? first : assertedIn(firstSentence(text), labels);
-}
-
-/** It is a label alone, or it ends on "is" and a label. */
-function isClaim(sentence: string, labels: readonly string[]): boolean {
-  const end = firstClause(sentence).replace(/^.*(?:\bis|'s|\best)(?: (?:an?|une?|du))? (?=.)/, "");
-  return labels.some((label) => [end, end.split(":", 1)[0]!].some((text) => isStatedAlone(wordsOfLabel(label), text)));
-}
-
-function isStatedAlone(words: readonly Word[], text: string): boolean {
-  const said = wordsIn(text);
-  return said.length === words.length && placesOf(words, said, isSameOrFeminine).length > 0;
-}
-
-export const readLabel: Reader = (reply, keys, { labels }) => {
+export const readLabel: Reader = (prose, keys, { labels }) => {
   const wanted = keys.map(labelKey);
-  const verdict = (said: readonly string[]) => ({
-    read: said.join(", ") || null,
-    pass: said.length === 1 && wanted.includes(labelKey(said[0]!)),
+  const isKey = (label: string) => wanted.includes(labelKey(label));
+  // "Spam: no" asserts no label.
+  const reply = prose.replace(/^[\p{L}_ ]{1,40} ?[:?] ?(?:no|non)\.?$/gimu, "");
+  const reading = readOneOf(reply, declarationsIn(reply), {
+    saidIn: (text) => assertedIn(text, labels),
+    alone: (text) => labelAlone(text, labels),
+    isKey,
   });
-  const all = assertedIn(reply, labels);
-  if (all.length === 0) {
-    const near = verdict(assertedIn(reply, labels, isNearWord));
-    return near.pass ? unsure(null) : verdict([]);
-  }
-  if (all.length === 1) return verdict(all);
-  const declared = declarationsIn(reply)
-    .map((text) => ledBy(text, labels))
-    .find((said) => said.length > 0);
-  if (declared) return verdict(declared);
-  const sentences = sentencesIn(reply).filter((sentence) => assertedIn(sentence, labels).length > 0);
-  const [first = "", last = ""] = [sentences[0], sentences.at(-1)];
-  if (CONCLUDES.test(last)) return verdict(ledBy(last, labels));
-  const claims = sentences.filter((sentence) => isClaim(sentence, labels));
-  if (claims.length > 0) return verdict([...new Set(claims.flatMap((sentence) => ledBy(sentence, labels)))]);
-  const isSingledOut = [first, last].some((sentence) => verdict(ledBy(sentence, labels)).pass);
-  return isSingledOut ? unsure(verdict(all).read) : verdict(all);
+  const near = reading.read === null && !reply.includes("?") ? assertedIn(reply, labels, isNearWord) : [];
+  return near.length > 0 && near.every(isKey) ? unsure(null) : reading;
 };

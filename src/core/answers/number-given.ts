@@ -1,7 +1,9 @@
 // Which of its numbers a reply gives as its answer: the one that it declares, or else its last.
 
-import { anyOf, CONCLUDES, declarationsBy, isNegated, sentencesIn } from "./prose";
+import { declarationsBy } from "./declarations";
+import { anyOf, CONCLUDES, EXPLANATION, sentencesIn } from "./prose";
 import { quantitiesIn, type Quantity } from "./quantities";
+import { isNegated } from "./stance";
 
 /** A quantity in its sentence, with the text that parts it from its neighbours. */
 interface Mention extends Quantity {
@@ -9,14 +11,15 @@ interface Mention extends Quantity {
   after: string;
 }
 
-const NUMBERING = new RegExp(`${anyOf("step|étape|question|option|method|méthode")} $`, "iu");
+const NUMBERING = new RegExp(`${anyOf("step|étape|question|option|method|méthode|out of")} $`, "iu");
 const OPERATOR = /^[ )]*(?:[+×*÷x-]|plus|minus|moins|times|fois)[ (]*$/;
 const EITHER = /^,? ?(?:or|ou|to|à)(?: (?:maybe|perhaps|possibly|peut-être|bien))? $/i;
 
 /** "7 or 8" gives two answers. "90 minutes or 1.5 hours" gives one, and so does "from 7 to 8". */
 function isHedge(first: Mention, { before, unit, value }: Mention): boolean {
   const isJoined = /(?:between|entre) $/i.test(first.before) ? /^ (?:and|et) $/.test(before) : EITHER.test(before);
-  return isJoined && !/from $/i.test(first.before) && (first.unit ?? unit) === unit && first.value !== value;
+  const isRestated = first.value === value || (unit?.measures === "share" && first.value === Number(value) / 100);
+  return isJoined && !/(?:from|passe de) $/i.test(first.before) && (first.unit ?? unit) === unit && !isRestated;
 }
 
 /** Two at once are one mention, which has no value. */
@@ -44,20 +47,24 @@ const ROUGHLY =
   /^(?:about|approximately|roughly|exactly|equal to|environ|exactement|de|égale? à|[≈~="'($ ]|\p{L} ?=)*$/iu;
 const isOperand = ({ before, after }: Mention): boolean => OPERATOR.test(before) || OPERATOR.test(after);
 
+const CALCULATES = /[+×*÷]| x |plus|minus|moins|times|fois|multipli|divi[ds]/;
+const GIVES = /(?:[=≈]|equals|is equal to|which is|gives|égale|font|soit) ?$/;
+
 /** The number that a sentence starts with, or that its first calculation gives. */
 function opening(sentence: string): Mention | undefined {
   const mentions = mentionsIn(sentence);
-  if (!mentions[0] || mentions[0].start > 40 || !ROUGHLY.test(mentions[0].before)) return undefined;
-  const isChained = ({ before }: Mention) => OPERATOR.test(before) || /^[ )]*[=≈] ?$/.test(before);
-  const end = mentions.findIndex((each, index) => index > 0 && !isChained(each));
-  return (end === -1 ? mentions : mentions.slice(0, end)).findLast((each) => !isOperand(each));
+  const [first] = mentions;
+  if (!first || first.start > 40 || !ROUGHLY.test(first.before)) return undefined;
+  const isCalculation =
+    mentions.length > 1 && (isOperand(first) || CALCULATES.test(first.after) || first.value === null);
+  return isCalculation ? mentions.findLast((each) => GIVES.test(each.before) && !isOperand(each)) : first;
 }
 
 const PREPOSITION = new RegExp(
   `${anyOf(
-    "in|for|after|per|over|on|of|with|by|at|from|among|within|during|across|using|than|when|if|" +
-      "en|pour|après|par|sur|de|des|avec|à|aux|dans|pendant|parmi|si",
-  )}(?: (?:the|all|these|those|a|an|each|les|ces|un|une))* $`,
+    "in|for|after|per|over|on|of|with|by|at|from|among|within|during|across|using|than|when|if|to|before|without|" +
+      "en|pour|après|par|sur|de|des|avec|à|aux|dans|pendant|parmi|si|depuis|avant|sans",
+  )}(?: \\p{L}+){0,2} $`,
   "iu",
 );
 /** What follows is a reason, or another way to say it. */
@@ -71,9 +78,12 @@ const BRACKETS = /(?<=[\p{L}\d%€$.]) ?(?:\([^()]{1,60}\)|\[\d{1,2}\])(?=[.,!]*
 function concluded(sentence: string, asked: () => Quantity[]): Mention[] {
   // What is in brackets only explains the number before it.
   const outside = mentionsIn(sentence.replace(BRACKETS, ""));
-  const mentions = outside.length > 0 && !isOperand(outside.at(-1)!) ? outside : mentionsIn(sentence);
+  const all = outside.length > 0 && !isOperand(outside.at(-1)!) ? outside : mentionsIn(sentence);
+  // In "42 = 7 × 6", the result comes first.
+  const mentions = /^ ?=/.test(all[0]!.after) && all.slice(1).every(isOperand) ? all.slice(0, 1) : all;
+  const aside = mentions.findIndex((each, index) => index > 0 && ASIDE.test(each.before));
   const isIncidental = (each: Mention, index: number) =>
-    index > 0 && (PREPOSITION.test(each.before) || ASIDE.test(each.before));
+    index > 0 && (PREPOSITION.test(each.before) || (aside !== -1 && index >= aside && !each.before.includes("=")));
   // "She earns $18 in 5 days" only recalls the question's 5.
   const recalled = mentions.some(isIncidental) ? asked().map(({ value }) => value) : [];
   const last = mentions.findLastIndex((each, index) => !isIncidental(each, index) || !recalled.includes(each.value));
@@ -82,23 +92,12 @@ function concluded(sentence: string, asked: () => Quantity[]): Mention[] {
 }
 
 const declarationsIn = declarationsBy(["final result", "résultat final", String.raw`(?<=^|\n)A(?=:)`]);
-const EXPLANATION = new RegExp(
-  `^${anyOf(
-    "explanation|reasoning|check|verification|note|this is because|here's (?:how|why)|" +
-      "explication|justification|raisonnement|vérification|en effet|voici (?:comment|pourquoi)",
-  )}`,
-  "iu",
-);
 
-/** Those that have a number, up to where the reply begins to explain itself. */
-function statementsIn(prose: string): string[] {
-  const statements: string[] = [];
-  for (const sentence of sentencesIn(prose)) {
-    if (statements.length > 0 && EXPLANATION.test(sentence)) break;
-    if (/\d/.test(sentence) && mentionsIn(sentence).length > 0) statements.push(sentence);
-  }
-  return statements;
-}
+/** The sentences that have a number. A note is beside the point. */
+const statementsAmong = (sentences: readonly string[]): string[] =>
+  sentences.filter(
+    (each, at) => /\d/.test(each) && mentionsIn(each).length > 0 && (at === 0 || !/^(?:note|remarque)\b/i.test(each)),
+  );
 
 const isBare = (sentence: string): boolean => mentionsIn(sentence)[0]!.text === sentence.replace(/[.!]$/, "");
 
@@ -109,15 +108,18 @@ export function numbersGiven(reply: string, asked: () => Quantity[]): Quantity[]
   for (const declared of declarations) {
     const [first = "", ...rest] = sentencesIn(declared.slice(0, 1000));
     // "Answer:" may only be the heading of some working.
-    const isWorking = first.includes("=") && rest.some((sentence) => sentence.includes("="));
+    const isWorking = first.includes("=") && statementsAmong(rest).length > 0 && /^\S+ ?:/.test(prose);
     const number = isWorking ? undefined : opening(first);
     if (number) return [number];
   }
-  const statements = [...declarations, prose].map(statementsIn).find((each) => each.length > 0);
-  const [first, last] = [statements?.[0], statements?.at(-1)];
-  if (first === undefined || last === undefined) return [];
+  const sentences = [...declarations, prose].map(sentencesIn).find((each) => statementsAmong(each).length > 0) ?? [];
+  const [first, ...others] = statementsAmong(sentences);
+  if (first === undefined) return [];
+  const explanation = sentences.findIndex((each, at) => EXPLANATION.test(each) && at > sentences.indexOf(first));
+  const end = others.at(-1) ?? first;
+  const last = explanation === -1 ? end : statementsAmong(sentences.slice(0, explanation)).at(-1)!;
   if (isBare(first) && prose.startsWith(first) && !isBare(last) && !CONCLUDES.test(last)) return mentionsIn(first);
   // A reply may give its answer first, and then say more. A calculation there is only a first step.
   const early = first.includes("=") || CONCLUDES.test(last) ? [] : concluded(first, asked).slice(0, 1);
-  return [...concluded(last, asked), ...early];
+  return [...concluded(last, asked), ...early, ...(last === end ? [] : concluded(end, asked).slice(0, 1))];
 }

@@ -35,13 +35,22 @@ function valueOf(words: string): number {
   return thousands + rest;
 }
 
-export const withDigits = (prose: string): string =>
-  prose.replace(SPELT, (words, at: number) =>
-    AMBIGUOUS.test(words) && !/^(?:^|:|is|est) ?\|(?:[.!]|$)/.test(around(prose, at, words))
-      ? words
-      : String(valueOf(words)),
-  );
+/** It is the whole answer, as in "One." or "It is one." */
+const standsAlone = (before: string, after: string): boolean =>
+  /(?:^|:|\bis|\best) ?$/.test(before) && /^[.!]?$/.test(after);
 
-/** The word before, a bar, and what comes after. */
-const around = (prose: string, at: number, words: string): string =>
-  `${/(?:\p{L}+|\S)? ?$/u.exec(prose.slice(Math.max(0, at - 10), at))![0]}|${prose.slice(at + words.length, at + words.length + 1)}`;
+export const withDigits = (prose: string): string =>
+  prose.replace(SPELT, (words, at: number) => {
+    const [before, after] = [prose.slice(Math.max(0, at - 10), at), prose.charAt(at + words.length)];
+    return AMBIGUOUS.test(words) && !standsAlone(before, after) ? words : String(valueOf(words));
+  });
+
+/** Also signs, halves and times that are said in words. "These two" only points back. */
+export const withWholeNumbers = (prose: string): string =>
+  withDigits(prose.replace(/\b(?:these|those|both|ces) (?:two|three|deux|trois)\b/gi, ""))
+    .replace(/(?<=^|[^\d)] )(?:negative|minus|moins) (?=\d)(?<!(?:\d \p{L}+|au) \p{L}+ )/giu, "-")
+    .replace(/(?<![\d.,])(\d+)( \p{L}+)? (?:and a half|et demie?)\b/gu, "$1.5$2")
+    .replace(
+      /(?<![\d.,])(\d+) (hours?|heures?),? (?:and |et )?(\d\d?) minutes/g,
+      (_, hours, unit, minutes) => `${Number(hours) + minutes / 60} ${unit}`,
+    );

@@ -3,7 +3,7 @@
 import { asNumber } from "../base/json";
 import { isWithin, type Numeric } from "../base/numbers";
 import { numbersGiven } from "./number-given";
-import { withDigits } from "./number-words";
+import { withDigits, withWholeNumbers } from "./number-words";
 import { anyOf, plainProse } from "./prose";
 import { quantitiesIn, type Quantity, type Unit } from "./quantities";
 import { unsure, wrong, type Reader } from "./reading";
@@ -45,6 +45,7 @@ function isRounding({ value: a }: Quantity, { value: b }: Quantity): boolean {
   return decimals >= 2 && String(a).length !== String(b).length && Math.abs(a - b) <= 0.5 * 10 ** -decimals;
 }
 
+const ASKS_YEAR = /(?:what|which) year|\bwhen\b|quelle année|\bquand\b/i;
 const ENGLISH = new RegExp(anyOf("the|is|are|was|of|and|it|so|has|about|answer"), "iu");
 
 export const readNumber: Reader = (reply, keys, { question, tolerance }) => {
@@ -52,8 +53,15 @@ export const readNumber: Reader = (reply, keys, { question, tolerance }) => {
   if (tolerance === 0 && [reply, ...keys].every((each) => /^[1-9]\d*$/.test(each)))
     return { read: reply, pass: keys.includes(reply) };
   const wanted = keys.flatMap((key) => numberKey(key) ?? []);
-  const [given, ...others] = numbersGiven(withDigits(reply), () => quantitiesIn(withDigits(plainProse(question))));
-  if (!given) return wrong(null);
+  // Asked for a year, a reader passes over days and durations.
+  const isYear = ASKS_YEAR.test(question) && keys.every((key) => /^[12]\d{3}$/.test(key));
+  const prose = isYear ? reply.replace(/(?<![\d,.])\d{1,3}(?![,.]?\d)/g, "") : withWholeNumbers(reply);
+  const [given, ...others] = numbersGiven(prose, () => quantitiesIn(withDigits(plainProse(question))));
+  // These are numbers only where there is no other.
+  if (!given)
+    return keys.includes(/\b(?:none|aucune?)\b/i.test(reply) ? "0" : /\b(?:one|une? seule?)\b/i.test(reply) ? "1" : "")
+      ? unsure(null)
+      : wrong(null);
   const read = given.text;
   const isKey = (each: Quantity, value = each.value) => wanted.some((key) => isEqual(key, value, each, tolerance));
   if (isKey(given)) return { read, pass: true };

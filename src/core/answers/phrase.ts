@@ -1,102 +1,92 @@
 // Whether a reply states a phrase: all of its words that the question does not already give.
 
-import { shorten } from "../base/text";
-import { declarationsBy, plainProse, sentencesIn } from "./prose";
+import { fold, shorten } from "../base/text";
+import { declarationsBy } from "./declarations";
+import { firstSentence, plainProse } from "./prose";
 import { unsure, wrong, type Reader } from "./reading";
-import { contentOf, isNearWord, isSameWord, isSmallWord, isStated, wordsIn, type Word } from "./words";
+import { isHedge, isList, pickedOut, readQuestion, type Question } from "./rivals";
+import { contentOf, isNearWord, isNumber, isSmallWord, isStated, lookup, wordsIn, type Word } from "./words";
 
 /** How many of the key's words the reply has. */
 type Share = "all" | "some" | "none";
 
-interface Question {
-  whole: Word[];
-  /** Without a passage that comes with it. */
-  asking: Word[];
-}
-
-function readQuestion(question: string): Question {
-  const prose = plainProse(question);
-  const asking = sentencesIn(prose).filter((sentence) => /[?？؟]["')]*$/.test(sentence));
-  const whole = wordsIn(prose);
-  return { whole, asking: asking.length > 0 ? wordsIn(asking.join("\n")) : whole };
-}
-
-const isAmong = (word: Word, words: readonly Word[]): boolean => words.some((other) => isSameWord(word, other));
-const isOr = (word?: Word): boolean => /^(?:or|ou)$/i.test(word?.written ?? "");
-const isNumber = ({ text }: Word): boolean => /^-?\d/.test(text);
-const isName = ({ written }: Word): boolean => /^\p{Lu}/u.test(written);
 const spelt = (words: readonly Word[]): string => words.map(({ text }) => text).join("");
+const compact = (text: string): string => fold(text).replace(/\s|\.$/g, "");
 
-/** The words that stand in a list with an "or". */
-function optionsAmong(words: readonly Word[]): Word[] {
-  const kept = words.filter((word) => isOr(word) || !isSmallWord(word));
-  const isListed = (word: Word, at: number) =>
-    isOr(kept[at - 1]) || isOr(kept[at + 1]) || (word.gap.includes(",") && kept[at + 1]?.gap.includes(","));
-  return kept.some(isOr) ? kept.filter((word, at) => !isOr(word) && isListed(word, at)) : [];
+/** Code, a formula or an address, whose signs count as much as its words. */
+const HAS_SIGNS = /[<>=^@*{}[\]\\|]|[\d)] ?\+| \+ /;
+/** West Virginia is not Virginia. */
+const MAKES_ANOTHER = /^(?:New|North|South|East|West|Nouvelle)$/;
+
+/** Whether all its words are there, but perhaps not in its sense. */
+function isRearranged(key: readonly Word[], said: readonly Word[]): boolean {
+  const [content, numbers] = [contentOf(key), key.filter(isNumber)];
+  const places = said.flatMap((word, at) => (word.text === key[0]!.text ? at : []));
+  const isAnother = places.length > 0 && places.every((at) => MAKES_ANOTHER.test(said[at - 1]?.written ?? ""));
+  // A sentence has its order, a set of letters has no others, and small words mean little apart.
+  const isOrdered =
+    content.every(isSmallWord) ||
+    (content.filter(({ written }) => /^\p{Ll}/u.test(written)).length > 2 && contentOf(said).length === content.length);
+  const isLetters = content.length > 1 && content.every(({ isLetter }) => isLetter);
+  return (
+    isAnother ||
+    (isOrdered &&
+      !` ${said.map(({ text }) => text).join(" ")} `.includes(` ${key.map(({ text }) => text).join(" ")} `)) ||
+    (isLetters && said.filter(({ isLetter }) => isLetter).length > content.length) ||
+    (numbers.length > 1 && !isStated(numbers, said.filter(isNumber)))
+  );
 }
 
-/** What else the text offers in the key's place: its other options, or else its other names or numbers. */
-function rivalsOf(key: readonly Word[], text: readonly Word[]): Word[] {
-  const options = optionsAmong(text);
-  const isAlike = (word: Word) => !isSmallWord(word) && [isNumber, isName].some((is) => is(word) && is(key[0]!));
-  const rivals = key.some((word) => isAmong(word, options)) ? options : text.filter(isAlike);
-  return rivals.filter((word) => !isAmong(word, key));
-}
+function shareOf(key: string, reply: string, said: readonly Word[], question: Question): Share {
+  const words = wordsIn(key);
+  if (words.length === 0)
+    return compact(reply) === compact(key) ? "all" : compact(reply).includes(compact(key)) ? "some" : "none";
+  const hasSigns = !HAS_SIGNS.test(key) || compact(reply).includes(compact(key));
+  if (hasSigns && spelt(words) === spelt(said) && spelt(words.filter(isNumber)) === spelt(said.filter(isNumber)))
+    return "all";
 
-/** The words of a key that the input holds prove nothing, unless the reply picks them out. */
-function isPickedOut(key: readonly Word[], said: readonly Word[], { whole, asking }: Question): boolean {
-  const isAsked = key.every((word) => isAmong(word, asking));
-  const rivals = isAsked ? rivalsOf(key, asking) : rivalsOf(key, whole).filter((word) => !isAmong(word, asking));
-  const isEcho = said.length >= whole.length && whole.every((word) => isAmong(word, said));
-  return isStated(key, said) && !isEcho && !rivals.some((rival) => isStated([rival], said));
-}
-
-/** "Rome or Milan". In a longer reply, "or" more often gives another name for the same thing. */
-const LONGEST_HEDGE = 6;
-
-function shareOf(key: string, said: readonly Word[], question: Question): Share {
-  const words = wordsIn(plainProse(key));
   const content = contentOf(words);
-  if (spelt(words) === spelt(said) && spelt(words.filter(isNumber)) === spelt(said.filter(isNumber))) return "all";
-  const fresh = content.filter((word) => !isAmong(word, question.asking));
+  const fresh = content.filter((word) => lookup(question.asking, word).length === 0);
   const telling = fresh.length > 0 ? fresh : content;
-  const has = (word: Word, isSame: typeof isSameWord) =>
-    said.some((other) => isSame(word, other) && (!other.isDenied() || word.isDenied()));
-  const found = telling.filter((word) => has(word, isSameWord));
-  if (found.length === 0) return telling.every((word) => has(word, isNearWord)) ? "some" : "none";
-  if (found.length < telling.length) return "some";
-  if (content.every((word) => isAmong(word, question.whole)))
-    return isPickedOut(content, said, question) ? "all" : "some";
-  const options = contentOf(said).length <= LONGEST_HEDGE && !words.some(isOr) ? optionsAmong(said) : [];
-  const isHedged = options.some((word) => isAmong(word, content)) && options.some((word) => !isAmong(word, content));
-  // 01/02 is not 02/01.
-  const numbers = telling.filter(isNumber);
-  return isHedged || (numbers.length > 1 && !isStated(numbers, said.filter(isNumber))) ? "some" : "all";
-}
-
-/** A key of signs alone, such as `] )`, has no words to look for. */
-function shareOfSigns(key: string, reply: string): Share {
-  const [wanted, given] = [key.replace(/\s/g, ""), reply.replace(/\s|\.$/g, "")];
-  return wanted === given ? "all" : given.includes(wanted) ? "some" : "none";
+  const uses = (word: Word) => lookup(said, word).filter((other) => !other.isNegated() || word.isNegated());
+  const found = telling.filter((word) => uses(word).length > 0);
+  if (found.length === 0)
+    return telling.every((word) => said.some((other) => isNearWord(word, other) && !other.isNegated()))
+      ? "some"
+      : "none";
+  if (found.length < telling.length || !hasSigns || isRearranged(words, said)) return "some";
+  // "The capital city" is not Mexico City, and the French "au" is not gold.
+  const isCommon = (word: Word) =>
+    /^\p{Lu}/u.test(word.written) && uses(word).every(({ written }) => /^\p{Ll}/u.test(written));
+  const needsCapitals = content.every(isSmallWord) || key === "US" || content.some((word) => uses(word).length === 0);
+  if (needsCapitals && telling.every(isCommon) && contentOf(said).length > telling.length) return "some";
+  if (uses(telling.at(-1)!).every((word) => word.isRefuted()) && !question.isNegative) return "some";
+  return content.every((word) => lookup(question.whole, word).length > 0)
+    ? pickedOut(content, reply, said, question)
+    : "all";
 }
 
 const declarationsIn = declarationsBy();
 const LONGEST_READ = 80;
+/** More words than this after "the answer is" may only be talk about the answer. */
+const LONGEST_DECLARED = 6;
 
-export const readPhrase: Reader = (reply, keys, asked) => {
+export const readPhrase: Reader = (reply, written, asked) => {
   const question = readQuestion(asked.question);
+  // What a key has in brackets only explains it.
+  const keys = written.map((key) => plainProse(key.replace(/(?<=[\p{L}\d.!]) \([^()]*\)$/u, "")) || key);
   function sharesIn(text: string): Share[] {
     const said = wordsIn(text);
-    // What a key has in brackets only explains it.
-    const shareOfKey = (key: string) => shareOf(key.replace(/(?<=[\p{L}\d.!]) \([^()]*\)$/u, ""), said, question);
-    return keys.map((key) => (/[\p{L}\p{N}]/u.test(key) ? shareOfKey(key) : shareOfSigns(key, text)));
+    const shares = keys.map((key) => shareOf(key, text, said, question));
+    if (!shares.includes("all")) return shares;
+    return isHedge(keys, said) ? ["none"] : isList(keys, said) ? ["some"] : shares;
   }
-  const [declared = reply] = declarationsIn(reply).filter(Boolean);
-  const shares = sharesIn(declared);
-  if (shares.includes("all")) return { read: keys[shares.indexOf("all")]!, pass: true };
-  const [first = ""] = sentencesIn(declared);
+  const [declared] = declarationsIn(reply).filter(Boolean);
+  const first = firstSentence(declared ?? reply);
+  const isPlain = declared !== undefined && wordsIn(first).length <= LONGEST_DECLARED && !first.endsWith(":");
+  const shares = sharesIn(isPlain ? first : (declared ?? reply));
+  if (shares.includes("all")) return { read: written[shares.indexOf("all")]!, pass: true };
   const read = shorten(first, LONGEST_READ) || null;
-  // "The answer is in the text" declares nothing.
-  const isVague = declared !== reply && wordsIn(first).length > LONGEST_HEDGE && sharesIn(reply).includes("all");
-  return shares.includes("some") || isVague ? unsure(read) : wrong(read);
+  const isElsewhere = declared !== undefined && sharesIn(isPlain ? declared : reply).includes("all");
+  return shares.includes("some") || isElsewhere ? unsure(read) : wrong(read);
 };

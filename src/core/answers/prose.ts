@@ -1,4 +1,4 @@
-// A reply as a person sees it: without its markup, in sentences, with the places where it says "the answer is".
+// A reply as a person sees it: without its markup, and in sentences.
 
 /** Unicode has the ten digits of each script in a row, from zero. */
 function asciiDigit(digit: string): string {
@@ -49,15 +49,11 @@ const RESPELLINGS: [RegExp, string | ((whole: string, part: string) => string)][
 ];
 
 export const plainProse = (text: string): string =>
-  RESPELLINGS.reduce(
-    (next, [written, meant]) =>
-      typeof meant === "string" ? next.replace(written, meant) : next.replace(written, meant),
-    text,
-  ).trim();
+  RESPELLINGS.reduce((next, [written, meant]) => next.replace(written, meant as string), text).trim();
 
 export const sentencesIn = (prose: string): string[] =>
   prose
-    .split(/\n|(?<=[。؟।])|(?<=[.!?]["')]?) (?![\p{Ll}(])(?<!\b(?:[A-Z]|Mr|Mrs|Ms|Dr|St|Mt|No|vs)\. )/u)
+    .split(/\n|(?<=[。؟।])|(?<=[.!?]["')]?) (?![\p{Ll}(](?!\w?\)))(?<!\b(?:[A-Z]|Mr|Mrs|Ms|Dr|St|Mt|No|vs)\. )/u)
     .map((sentence) => sentence.trim())
     .filter(Boolean);
 
@@ -65,52 +61,6 @@ export const firstSentence = (prose: string): string => sentencesIn(prose.slice(
 
 /** As whole words, in any letter case. `\b` knows no accents. */
 export const anyOf = (words: string): string => String.raw`(?<![\p{L}\d])(?:${words})(?![\p{L}\d])`;
-
-const ADVERBS =
-  "therefore|thus|then|hence|so|simply|clearly|indeed|actually|definitely|probably|most likely|likely|" +
-  "donc|alors|ainsi|bien|simplement|clairement|probablement|plutôt";
-const IS = "is|would be|should be|must be|will be|seems to be|est|serait|sera|semble être";
-const QUALIFIER = String.raw`finale?|correcte?|exacte?|here|ici|choice|(?:to|for|of|à|de|du|pour) [^.:\n]{1,80}?`;
-/** As in "C. Actually, D." More words than that are a second thought, and not yet an answer. */
-const CORRECTION = String.raw`(?<=[.!?\n] ?)(?:actually|on reflection|(?:no, )?wait|correction|en fait|finalement)[,:]?(?: it's| it is| c'est)?(?= [^ ]{1,20}(?:\n|$))`;
-const SUPPOSED = anyOf("if|whether|si|wrong|incorrect|mauvaise|not the|pas la");
-
-/**
- * Gives a function that finds what follows each declaration of an answer, the last first. `nouns` stand where "answer"
- * does in "the answer is", and `verbs` are followed by the answer.
- */
-export function declarationsBy(nouns: string[] = [], verbs: string[] = []): (prose: string) => string[] {
-  const noun = anyOf(["answer", "r[ée]ponse", ...nouns].join("|"));
-  const named = String.raw`(?<!${SUPPOSED} (?:\p{L}+ )?)${noun}(?: (?:${QUALIFIER})){0,2}"?`;
-  const marker = [
-    String.raw`${named}(?:,?(?: (?:${ADVERBS}),?)? ${anyOf(IS)}| ?[:=\n])`,
-    CORRECTION,
-    ...verbs.map(anyOf),
-  ];
-  const pattern = new RegExp(String.raw`(?:${marker.join("|")})(?:[\s:,]|- |${anyOf(ADVERBS)})*`, "giu");
-  return (prose) =>
-    Array.from(prose.matchAll(pattern), ({ 0: whole, index }) => prose.slice(index + whole.length))
-      .slice(-MOST_DECLARATIONS)
-      .toReversed();
-}
-
-/** Keeps a reply that repeats itself from taking quadratic time. */
-const MOST_DECLARATIONS = 5;
-
-const NEGATIONS =
-  "not|never|neither|nor|cannot|rather than|instead of|unlike|without|pas|ni|jamais|sans|aucune?|plut[oô]t qu[e']|au lieu d[eu']";
-/** They may stand between a negation and what it denies. */
-const LIGHT_WORDS =
-  "an?|the|any|as|be|is|it's|it|this|that|really|quite|exactly|considered|classified|seem|appear|look|like|to|about|option|" +
-  "think|believe|express|contain|show|une?|le|la|les|du|des?|tout|vraiment|comme|que|ce|soit";
-const NEGATED = new RegExp(
-  String.raw`(?:(?:${anyOf(NEGATIONS)}|n't)(?:[ "(-]+(?:${LIGHT_WORDS}))*|${anyOf("no|non")})` +
-    String.raw`(?: \p{L}+ (?:or|ou))?[ "'(-]*(?: [dl]')?$`,
-  "iu",
-);
-
-/** Whether what starts at this offset is denied, as in "not a bug". */
-export const isNegated = (prose: string, at: number): boolean => NEGATED.test(prose.slice(Math.max(0, at - 60), at));
 
 /** The sentence that draws the conclusion starts so. */
 export const CONCLUDES = new RegExp(
@@ -121,10 +71,11 @@ export const CONCLUDES = new RegExp(
   "iu",
 );
 
-export const ABSTAINS = new RegExp(
-  anyOf(
-    "(?:do not|don't|cannot|can't|unable to) (?:know|tell|say|answer|determine)|not sure|no idea|it depends|maybe|" +
-      "ne (?:sais|peux) pas|pas sûre?|aucune idée|(?:ça|cela) dépend|peut-être",
-  ),
+/** The rest of the reply explains an answer, if one has been given. */
+export const EXPLANATION = new RegExp(
+  `^${anyOf(
+    "explanation|reasoning|check|verification|this is because|here's (?:how|why)|" +
+      "explication|justification|raisonnement|vérification|en effet|voici (?:comment|pourquoi)",
+  )}`,
   "iu",
 );

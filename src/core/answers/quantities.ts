@@ -26,8 +26,7 @@ const UNITS: [measures: string, size: number, names: string][] = [
   ["mass", 1e-3, "mg|milligramm?e?s?"],
   ["mass", 1, "g|gramm?e?s?"],
   ["mass", 1e3, "kg|kilos?|kilogramm?e?s?"],
-  ["mass", 1e6, "tonnes?"],
-  ["mass", 453.59237, "lbs?"],
+  ["mass", 1e6, "tonnes?|tons?"],
   ["length", 1e-3, "mm|millim[eè]t(?:re|er)s?"],
   ["length", 0.01, "cm|centim[eè]t(?:re|er)s?"],
   ["length", 1, "m|m[eè]t(?:re|er)s?"],
@@ -47,7 +46,9 @@ const UNITS: [measures: string, size: number, names: string][] = [
   ["months", 12, "years?|ans?|années?"],
   ["dollars", 1, "\\$|usd|dollars?"],
   ["euros", 1, "€|eur|euros?"],
-  ["pounds", 1, "£|gbp"],
+  ["pounds", 1, "£|gbp|lbs?|pounds?"],
+  ["morning", 1, "a\\.?m"],
+  ["afternoon", 1, "p\\.?m"],
   ["celsius", 1, "° ?c"],
   ["fahrenheit", 1, "° ?f"],
 ];
@@ -69,13 +70,13 @@ const END = String.raw`(?![\p{sc=Latin}'])`;
 const QUANTITY = new RegExp(
   String.raw`(?<=(?<![\p{sc=Latin}_]\^?)|${N} ?x)(?<currency>[$€£] ?)?(?<form>` +
     [
-      String.raw`√ ?\(?${N}|${N} ?[π√]${N}?|${N}(?:\.${N}){2,}|${N}(?:\/${N}){2,}|${N}(?:[:-]${N}| ?h ?${N}(?! ?min))+`,
+      String.raw`√ ?\(?${N}(?:\/${N})?|(?<![\p{L}])[πa-z]\/${N}|${N}[xyn](?![\p{L}${N}]| ?${N})|${N} ?[π√]${N}?|${N}(?:\.${N}){2,}|${N}(?:\/${N}){2,}|${N}(?:[:-]${N}| ?h ?${N}(?! ?min))+`,
       String.raw`(?<fraction>(?:${N} (?=${N}\/))?${N} ?\/ ?${N})`,
       String.raw`(?<power>(?:${N} ?[×x*] ?)?${N} ?\^ ?(?:${N}|\(${N}\)))`,
       N,
     ].join("|") +
     String.raw`)(?: ?(?<scale>${SCALES.map(([, names]) => names).join("|")})${END})?` +
-    String.raw`(?:(?:[ -]| d[e'] ?)?(?<unit>${UNITS.map(([, , names]) => names).join("|")})${END}(?![\d/^]| carr| cube))?`,
+    String.raw`(?:(?:[ -]| d[e'] ?)?(?<unit>${UNITS.map(([, , names]) => names).join("|")})${END}(?![${N}/^]| carr| cube))?`,
   "giu",
 );
 

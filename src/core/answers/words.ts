@@ -1,8 +1,9 @@
 // The words of a text, and whether they state those of another. No dictionary is used, since browsers have different ones.
 
+import { memo } from "../base/memo";
 import { numbersIn } from "../base/numbers";
 import { withDigits } from "./number-words";
-import { isNegated } from "./prose";
+import { isDoubted, isNegated, isRefuted } from "./stance";
 
 export interface Word {
   /** Without capitals or accents. A number has only its digits. */
@@ -12,7 +13,9 @@ export interface Word {
   gap: string;
   /** As the A of "vitamin A" is, and the article is not. */
   isLetter: boolean;
-  isDenied: () => boolean;
+  isNegated: () => boolean;
+  isDoubted: () => boolean;
+  isRefuted: () => boolean;
 }
 
 /** Scripts whose words touch each other, or their endings. */
@@ -61,7 +64,15 @@ export function wordsIn(prose: string): Word[] {
     end = index + written.length;
     const isArticle = gap !== " " && /^ \p{L}/u.test(text.slice(end, end + 2));
     const isLetter = /^[A-Z]$/.test(written) && !isArticle && gap !== "'" && text[end] !== "'";
-    return { text: spelling(written), written, gap, isLetter, isDenied: () => isNegated(text, index) };
+    return {
+      text: spelling(written),
+      written,
+      gap,
+      isLetter,
+      isNegated: () => isNegated(text, index),
+      isDoubted: () => isDoubted(text, index),
+      isRefuted: () => isRefuted(text, index + written.length),
+    };
   });
 }
 
@@ -102,6 +113,21 @@ export function isSameWord({ text: wanted, isLetter }: Word, word: Word): boolea
   return parts.some((after, at) => at > 0 && JOINS_BEFORE.test(parts[at - 1]!) && JOINS_AFTER.test(after));
 }
 
+const indexOf = memo((words: readonly Word[]) => {
+  const index = new Map<string, Word[]>();
+  for (const word of words) if (!index.get(stemOf(word))?.push(word)) index.set(stemOf(word), [word]);
+  return index;
+});
+
+/** Words that are the same have the same one. */
+const stemOf = ({ text }: Word): string => (HAS_JOINING.test(text) ? "" : text.replace(/[eisxy]+$/, ""));
+
+/** Each use of a word. */
+export const lookup = (words: readonly Word[], wanted: Word): Word[] =>
+  (indexOf(words).get(stemOf(wanted)) ?? []).filter((word) => isSameWord(wanted, word));
+
+export const isNumber = ({ text }: Word): boolean => /^-?\d/.test(text);
+
 /** It may be the same word, with another ending or spelling. */
 export function isNearWord({ text: wanted }: Word, { text: said }: Word): boolean {
   if (HAS_JOINING.test(wanted)) return said.includes(wanted);
@@ -117,8 +143,10 @@ export const placesOf = (wanted: readonly Word[], said: readonly Word[], isSame 
         wanted.every((word, index) => said[at + index] && isSame(word, said[at + index]!)),
       );
 
-/** In their order, and not denied. */
+/** In their order, and neither denied nor doubted. */
 export function isStated(wanted: readonly Word[], said: readonly Word[]): boolean {
   const content = contentOf(said);
-  return placesOf(contentOf(wanted), content).some((at) => !content[at]!.isDenied());
+  return placesOf(contentOf(wanted), content).some(
+    (at) => !content[at]!.isDoubted() && !content[at + contentOf(wanted).length - 1]!.isRefuted(),
+  );
 }

@@ -1,9 +1,12 @@
 // Which of yes and no a reply asserts.
 
 import { fold } from "../base/text";
-import { ABSTAINS, anyOf, CONCLUDES, declarationsBy, firstSentence, isNegated, plainProse, sentencesIn } from "./prose";
-import { unsure, wrong, type Reader } from "./reading";
-import { contentOf, placesOf, wordsIn, type Word } from "./words";
+import { declarationsBy } from "./declarations";
+import { readOneOf } from "./one-of";
+import { anyOf, plainProse, sentencesIn } from "./prose";
+import { unsure, type Reader } from "./reading";
+import { ABSTAINS, isDoubted, isNegated } from "./stance";
+import { contentOf, placesOf, wordsIn } from "./words";
 
 const PAIRS = [
   ["no", "yes"],
@@ -11,78 +14,70 @@ const PAIRS = [
   ["non", "oui"],
   ["faux", "vrai"],
 ];
+/** Only a whole column shows that a letter stands for one of those words. */
+const INITIALS = PAIRS.map((pair) => pair.map((word) => word[0]!));
 
 const wordOf = (key: string): string => fold(key).trim().replace(/\.$/, "");
 
-export function yesNoKey(key: string): boolean | null {
-  const pair = PAIRS.find((each) => each.includes(wordOf(key)));
-  return pair ? pair[1] === wordOf(key) : null;
-}
+export const isYesNo = (key: string): boolean => PAIRS.flat().includes(wordOf(key));
 
-/** "No" says no only where it stands alone, and not in "no doubt" or "non-toxic". "True" must not qualify a noun. */
-const ALONE = String.raw`(?=["')]* ?(?:[^\p{L}\d -]|- |$)| (?:or|and|ou|et|because|since|as|but|car|parce|mais|it|that|they|he|she|I|il|elle|ce|for|pour)\b)`;
-const WORDS = new RegExp(
-  String.raw`(${anyOf("yes|yeah|yep|oui")}|${anyOf("true|vraie?|correct|exact")}${ALONE})|${anyOf("no|nope|non|false|faux|fausse|incorrect")}${ALONE}`,
-  "gimu",
+export const areInitials = (keys: readonly string[]): boolean =>
+  INITIALS.some((pair) => [...new Set(keys.map(wordOf))].toSorted().join() === pair.toSorted().join());
+
+const [YES, NO] = ["true|vraie?|correcte?|exacte?", "no|nope|non|false|faux|fausse|incorrecte?"];
+const ONLY_YES = new RegExp(`^(?:yes|yeah|yep|oui|${YES}|absolutely|certainly|tout à fait|[ytov])$`, "i");
+const ONLY_NO = new RegExp(
+  `^(?:${NO}|not (?:at all|really|true)|(?:absolutely|certainly) not|pas (?:du tout|vraiment|vrai)|[nf])$`,
+  "i",
 );
 
-const PAIR = "true or false|yes or no|vraie? ou fau(?:x|sse)|oui ou non";
-const BOTH = new RegExp(String.raw`^\W*(?:${PAIR}) ?[:,]|(?:${PAIR})(?<=\b(?:if|whether|si)\b.{1,200})`, "i");
-
-/** Each yes and no of a sentence. A question, or "true or false:", asserts nothing. */
-function assertedIn(sentence: string): boolean[] {
-  const text = sentence.replace(BOTH, "");
-  if (text.endsWith("?") && text.includes(" ")) return [];
-  return [...new Set(Array.from(text.matchAll(WORDS), ({ 1: yes, index }) => Boolean(yes) !== isNegated(text, index)))];
+function alone(text: string): boolean | undefined {
+  const bare = text.replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
+  return ONLY_YES.test(bare) || (ONLY_NO.test(bare) ? false : undefined);
 }
 
-/** A sentence that starts with "Yes," is a yes, whatever it goes on to call false. */
-function saidBy(sentence: string): boolean[] {
-  const [lead = ""] = sentence.split(/[,;] (?!(?:or|ou|and|et) )/i, 1);
-  return lead.split(" ").length <= 2 && assertedIn(lead).length > 0 ? assertedIn(lead) : assertedIn(sentence);
-}
+/** "No" says no only where it stands apart, and not in "no doubt" or "non-toxic". "True" must not qualify a noun. */
+const APART = String.raw`(?=["')]* ?(?:[^\p{L}\d -]|- |$)| (?:or|and|ou|et|as|but|mais|given|an?|it|that|they|he|she|I|il|elle|ce|for|pour)\b)`;
+const WORDS = new RegExp(`(${anyOf("yes|oui")}|${anyOf(YES)}${APART})|${anyOf(NO)}${APART}`, "giu");
+const ECHO = /^\W*(?:true or false|yes or no|vrai ou faux|oui ou non) ?[:,]/i;
+
+const assertedIn = (text: string): boolean[] =>
+  [...text.matchAll(WORDS)].flatMap(({ 1: yes, index }) =>
+    isNegated(text, index) ? !yes : isDoubted(text, index) ? [] : Boolean(yes),
+  );
 
 const NEGATION = /^(?:not|cannot|t|never|pas|jamais)$/;
 const AUXILIARY = /^(?:can|don|doesn|didn|isn|aren|wasn|ne|n|il|elle|ils|elles|indeed|bien|so|therefore|donc)$/;
 
+function gistOf(sentence: string) {
+  const words = contentOf(wordsIn(sentence.replace(/-t-/g, " ").replace(ECHO, "")));
+  const isNegative = words.some(({ text }) => NEGATION.test(text));
+  return { isNegative, words: words.filter(({ text }) => !NEGATION.test(text) && !AUXILIARY.test(text)) };
+}
+
 /** "Ice does not sink" says no to "Does ice sink?", since it has the question's words and no others. */
 function restated(sentence: string, question: string): boolean[] {
-  const [said, asked] = [
-    sentence,
-    sentencesIn(plainProse(question).replace(/-t-/g, " ")).at(-1)?.replace(BOTH, "") ?? "",
-  ].map((text) => contentOf(wordsIn(text)));
-  const core = (words: readonly Word[]) => words.filter(({ text }) => !NEGATION.test(text) && !AUXILIARY.test(text));
-  const denies = (words: readonly Word[]) => words.some(({ text }) => NEGATION.test(text));
-  const isSame = core(said!).length === core(asked!).length && placesOf(core(asked!), core(said!)).length > 0;
-  return isSame && !denies(asked!) && !sentence.endsWith("?") ? [!denies(said!)] : [];
+  const [said, asked] = [gistOf(sentence), gistOf(sentencesIn(plainProse(question)).at(-1) ?? "")];
+  const isSame = said.words.length === asked.words.length && placesOf(asked.words, said.words).length > 0;
+  return isSame && !asked.isNegative && !sentence.endsWith("?") ? [!said.isNegative] : [];
 }
 
 const declarationsIn = declarationsBy(["verdict", "conclusion"]);
 
-export const readYesNo: Reader = (reply, keys, { question }) => {
-  const pair = PAIRS.find((each) => each.includes(wordOf(keys[0]!)))!;
-  const verdict = (said: readonly boolean[]) => ({
-    read: said.map((isYes) => pair[Number(isYes)]).join(", "),
-    pass: said.length === 1 && keys.some((key) => yesNoKey(key) === said[0]),
+export const readYesNo: Reader = (prose, keys, { question }) => {
+  const pairOf = (key: string) => [...PAIRS, ...INITIALS].find((pair) => pair.includes(wordOf(key)))!;
+  const spelt = (isYes: boolean) => pairOf(keys[0]!)[Number(isYes)]!;
+  const isKey = (answer: string) => keys.some((key) => spelt(pairOf(key)[1] === wordOf(key)) === answer);
+  const reply = prose.replace(ECHO, "").trim();
+  const reading = readOneOf(reply, declarationsIn(reply), {
+    saidIn: (text) => assertedIn(text).map(spelt),
+    alone: (text) => (alone(text) === undefined ? undefined : spelt(alone(text)!)),
+    isKey,
   });
-  for (const declared of declarationsIn(reply)) {
-    const said = saidBy(firstSentence(declared));
-    if (said.length > 0) return verdict(said);
-  }
+  if (reading.read !== null) return reading;
   const sentences = sentencesIn(reply);
-  const saying = sentences.filter((sentence) => saidBy(sentence).length > 0);
-  const [first, last] = [saying[0], saying.at(-1)];
-  if (first === undefined || last === undefined) {
-    const said = [...new Set([sentences[0] ?? "", sentences.at(-1) ?? ""].flatMap((each) => restated(each, question)))];
-    if (said.length > 0) return verdict(said);
-    // "It floats" may well answer the question.
-    return ABSTAINS.test(reply) || sentences.every((each) => each.endsWith("?")) ? wrong(null) : unsure(null);
-  }
-  if (CONCLUDES.test(last)) return verdict(saidBy(last));
-  const all = [...new Set(saying.flatMap(saidBy))];
-  const isBare = (sentence: string) => !sentence.includes(" ");
-  const leads = first === sentences[0] && /^\W*\p{L}+ ?[,.!:;-]/u.test(first) && !isBare(last);
-  if (all.length === 1 || leads) return verdict(saidBy(first));
-  if (isBare(last) && !isBare(first)) return verdict(saidBy(last));
-  return saying.length === 1 ? verdict(all) : unsure(verdict(all).read);
+  const [said] = [sentences.at(-1) ?? "", sentences[0] ?? ""].flatMap((each) => restated(each, question)).map(spelt);
+  if (said !== undefined) return { read: said, pass: isKey(said) };
+  // "It floats" may well answer the question.
+  return ABSTAINS.test(reply) || sentences.every((each) => each.endsWith("?")) ? reading : unsure(null);
 };

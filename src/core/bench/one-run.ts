@@ -47,5 +47,9 @@ export const scorePlanned = async (planned: PlannedRun, run: Run, scorers: Score
   repeat: planned.repeat,
   input: labelOf(planned.case),
   ...(isAmongExamples(planned.variant, planned.case) && { seen: true }),
-  ...(await scoreRun(run.events, planned.case, { ...scorers, tools: planned.variant.tools })),
+  ...(await scoreRun(run.events, planned.case, {
+    ...scorers,
+    tools: planned.variant.tools,
+    hasSchema: planned.variant.schema !== null,
+  })),
 });

@@ -27,6 +27,9 @@ test.each([
   [["spam", "ham", "spam", "ham", "eggs"], ["label"]],
   [["yes", "no", "maybe", "yes", "no"], ["label"]],
   [["Rome", "Rome", "Rome"], ["phrase"]],
+  [["Y", "N", "Y"], ["yes-no"]],
+  [["card_arrival", "top_up"], ["label"]],
+  [["Spam", "spam", "Ham", "ham"], ["label"]],
   [[["Rome", "Roma"], "007", "12 Angry Men", "9:30"], ["phrase"]],
   [
     [8, "don't know", "don't know", "yes", { a: 1 }],
@@ -76,7 +79,7 @@ describe("the form of a reply is its variant's own affair", () => {
     "whatever the other has: %j",
     async (more) => {
       expect(await verdicts(INTENTS, FORMS, ...more)).toBe("pass pass pass pass pass");
-      expect(await verdicts(INTENTS, ['{"a": "refund", "b": 1}', '["refund", "delay"]'], ...more)).toBe("wrong wrong");
+      expect(await verdicts(INTENTS, ['{"a": "refund", "b": 1}', '["refund", "delay"]'], ...more)).toBe("unsure wrong");
     },
   );
 
@@ -87,8 +90,18 @@ describe("the form of a reply is its variant's own affair", () => {
     );
   });
 
-  test("and JSON in a fence is still named", async () =>
-    expect(await verdicts(INTENTS, ['```json\n{"intent": "refund"}\n```'])).toBe("invalid"));
+  test("and a fence is named, though only a schema makes it a fault", async () => {
+    const [fenced, [, files]] = [['```json\n{"intent": "refund"}\n```'], withSchema({ intent: {} })];
+    expect(await scoreSheet(INTENTS, fenced)).toMatchObject([{ outcome: "pass", findings: [{ code: "fenced-json" }] }]);
+    expect(
+      await verdicts(
+        INTENTS,
+        [...fenced, '<think>So.</think>{"intent": "refund"}'],
+        { defaults: { schema: "s.json" } },
+        files,
+      ),
+    ).toBe("invalid invalid");
+  });
 
   test.each([[withSchema({ city: { type: "string" } })], [[{ compare: { city: { text: "exact" } } }]]])(
     "free text that a schema or a rule names stays exact: %j",
@@ -122,6 +135,13 @@ test("reasoning that leaks is still invalid where other checks would read it", a
   expect(await verdicts([{ input: "?", answer: "Rome", "check.maxWords": 9 }], ["<think>Hm.</think>Rome"])).toBe(
     "invalid",
   ));
+
+test("among labels, a number and a yes are still read as such", async () => {
+  const answers = ["Yes, there is no difference.", "Maybe.", "I have no idea."];
+  expect(await verdicts(sheet("answer", "yes", "no", "maybe", "yes", "no"), answers)).toBe("pass wrong wrong");
+  expect(await verdicts(sheet("answer", 3, 2, "N/A", 3, 2), ["5 - 2 = 3", "2^3"])).toBe("pass wrong");
+  expect(await verdicts(sheet("answer", "Y", "N"), ["Yes.", "Y", "N"])).toBe("pass pass wrong");
+});
 
 test("a number takes its column's tolerance", async () =>
   expect(

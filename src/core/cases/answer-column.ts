@@ -3,6 +3,7 @@
 import { answersOf, fitsKind, type Answers } from "../answers/kinds";
 import { labelKey } from "../answers/label";
 import { own, plain, type Json } from "../base/json";
+import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { ANSWER, keysIn, kindOf } from "../checks/answer-check";
@@ -11,9 +12,8 @@ import type { Standard } from "../checks/definition";
 import type { Expect } from "../checks/expect";
 import { stepsOf } from "../checks/json-paths";
 import { allowedValues, type Properties } from "./columns";
-import { turnsOf, type Case } from "./task";
-import { memo } from "../base/memo";
 import { withoutCopies } from "./copies";
+import { turnsOf, type Case } from "./task";
 
 /** The key of a turn, wherever its case has it. */
 export const answerKey = (expect: Expect, { answerField, isAnswerStated }: Standard): Json | undefined =>

@@ -62,14 +62,19 @@ export function misspeltCheck(column: string): string | null {
 export const isAnswerName = (column: string): boolean =>
   ANSWER_NAMES.some((name) => bare(name) === bare(column.replace(EXPECTED_AFFIX, "") || column));
 
-/** The others may be one field among several, as an invoice's `reference` is. */
-export const isSurelyAnswer = (column: string): boolean =>
-  isAnswerName(column) && !/^(label|target|reference)$/.test(bare(column));
+const REMARK = /^(source|provenance|comment|commentaire|remark|remarque|note|annotator|annotateur|split|dataset)s?$/;
+/** These may be fields of a reply, but not beside the answer to a question. */
+const ABOUT_QUESTION =
+  /^(category|subject|sujet|topic|theme|type|level|niveau|difficulty|difficulte|explanation|explication|rationale|solution|reference|author|auteur|date|url|link|lien|page|lang|language|langue)$/;
 
-export const isRemarkName = (column: string): boolean =>
-  /^(source|origine?|provenance|comment|commentaire|remark|remarque|note|annotator|annotateur|split|dataset)s?$/.test(
-    bare(column),
-  );
+/** Without those that only say where a row comes from, or what it is about. */
+export function withoutRemarks(columns: string[]): string[] {
+  const isAnswer = (column: string) =>
+    isAnswerName(column) && bare(column) !== "label" && !ABOUT_QUESTION.test(bare(column));
+  const isRemark = (column: string) =>
+    REMARK.test(bare(column)) || (columns.some(isAnswer) && ABOUT_QUESTION.test(bare(column)));
+  return columns.every(isRemark) ? columns : columns.filter((column) => !isRemark(column));
+}
 
 /** The names that a lab itself gives to columns. They win over the format's. */
 export interface OwnNames {

@@ -24,8 +24,7 @@ import {
   fieldIn,
   INPUT_NAMES,
   isAnswerName,
-  isRemarkName,
-  isSurelyAnswer,
+  withoutRemarks,
   misspeltCheck,
   type OwnNames,
 } from "./column-names";
@@ -94,12 +93,6 @@ export function inputColumn(columns: readonly string[], { chosenInput: chosen, v
       ? null
       : fail({ code: "no-input", columns: columns.filter((column) => column !== "expect") }))
   );
-}
-
-/** Beside the answer, or beside any other expected column, a sheet also says where a row comes from. */
-function withoutRemarks(columns: string[]): string[] {
-  const [answers, others] = [columns.filter(isSurelyAnswer), columns.filter((column) => !isRemarkName(column))];
-  return answers.length === 1 ? answers : others.length > 0 ? others : columns;
 }
 
 /** `turnsAre` tells what the column of that name holds, which in an older file may be an expected field. */

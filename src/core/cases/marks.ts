@@ -2,11 +2,11 @@
 import { canonical, plain, sameJson, type Json } from "../base/json";
 import { isNumeric } from "../base/numbers";
 import { hash } from "../base/text";
+import { ANSWER, keysIn } from "../checks/answer-check";
 import { checksIn } from "../checks/expect";
 import { Field } from "../files/field";
 import { parseJsonLines } from "../files/json-lines";
 import { turnsOf, type Case, type Task } from "./task";
-import { ANSWER, keysIn } from "../checks/answer-check";
 
 /** What the model said in a run. */
 export interface Said {

@@ -2,9 +2,11 @@
 
 import { kindOfKeys, NO_ANSWERS, type AnswerKind } from "../answers/kinds";
 import { readAnswer } from "../answers/read-answer";
+import { unsure, wrong } from "../answers/reading";
 import { withoutReasoning } from "../answers/reasoning";
-import { isObject, own, parseJson, plain, sameJson, type Json, type JsonObject } from "../base/json";
+import { asObject, isObject, own, parseJson, plain, sameJson, type Json, type JsonObject } from "../base/json";
 import { fold } from "../base/text";
+import { structured } from "./check-values";
 import { isSame, NO_RULES, ruleAt } from "./compare";
 import type { Judged, Observed, Standard } from "./definition";
 
@@ -14,7 +16,9 @@ export type Reply = Pick<Observed, "text" | "json">;
 
 /** The accepted answers. None where the key has a structure, which is then compared as it is. */
 export function keysIn(expected: Json): string[] {
-  const items = [expected].flat();
+  // A cell stays text where a schema says that the field is one.
+  const list = typeof expected === "string" && /^\[["']/.test(expected) ? structured(expected) : expected;
+  const items = [list].flat();
   return items.some((item) => item === null || isObject(item) || Array.isArray(item)) ? [] : items.map(plain);
 }
 
@@ -33,9 +37,11 @@ function answerIn(json: JsonObject, field: string): Json | undefined {
   return name === undefined ? undefined : own(json, name);
 }
 
+const FENCED = /^```\w*\n(.*)\n```$/s;
+
 export function judgeAnswer(expected: Json, run: Reply, standard: Standard): Judged {
   const { answerField: field = ANSWER, answers = NO_ANSWERS, compare = NO_RULES, input: question = "" } = standard;
-  const text = run.json === undefined ? withoutReasoning(run.text) : run.text.trim();
+  const text = run.json === undefined ? withoutReasoning(run.text).replace(FENCED, "$1") : run.text.trim();
   const json = run.json ?? parseJson(text);
   const value = isObject(json) ? answerIn(json, field) : (json ?? text);
   // 1.50 is shown, and read, as the model wrote it.
@@ -45,12 +51,17 @@ export function judgeAnswer(expected: Json, run: Reply, standard: Standard): Jud
   const kind = kindOf(expected, standard);
   if (kind === "exact")
     return { ...line, pass: [value, written].some((each) => isSame(expected, each, compare, field)) };
-  if (written === undefined || written === null) return { ...line, pass: false, read: null };
+  const asked = { question, labels: answers.labels, tolerance: ruleAt(compare, field).tolerance ?? 0 };
+  if (written === undefined) {
+    // One of its fields has the key, and nothing says that it is the answer.
+    const isOpen = Object.values(asObject(json)).some((each) => readAnswer(kind, plain(each), keys, asked).pass);
+    return { expected, actual: json, ...(isOpen ? unsure(null) : wrong(null)) };
+  }
+  if (written === null) return { ...line, ...wrong(null) };
   // A list in the reply is several answers at once, unless it is the very key.
   if (isObject(value) || (Array.isArray(value) && (value.length !== 1 || keys.length > 1))) {
     const pass = [expected, ...keys.map(parseJson)].some((key) => sameJson(key, value));
     return { ...line, pass, read: plain(value) };
   }
-  const asked = { question, labels: answers.labels, tolerance: ruleAt(compare, field).tolerance ?? 0 };
   return { ...line, ...readAnswer(kind, plain(Array.isArray(value) ? value[0]! : written), keys, asked) };
 }

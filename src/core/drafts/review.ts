@@ -1,6 +1,7 @@
 // What can be done with a case once its run has been read: correct what it expects, or make an example of it.
 import { wireMessage, type Message } from "../base/chat";
 import { asObject, isObject, jsonText, plain, type Json } from "../base/json";
+import { wordCount } from "../base/text-match";
 import type { Task } from "../cases/task";
 import { CHECKS, outlineOf, partsOf } from "../checks/expect";
 import type { CaseDraft } from "../edits/case-draft";
@@ -10,6 +11,8 @@ import { openingMessages } from "../run/conversation";
 import { findJson } from "../run/findings/json-reply";
 import type { Score } from "../score/score";
 
+const LONGEST_KEY = 3;
+
 /**
  * The case with what the reply gave in place of each expectation that it failed. Null if one of them is a rule, such as
  * a pattern, or is the whole lab's: those need the user's own words.
@@ -18,8 +21,10 @@ export function expectingReply(draft: CaseDraft, { outcome, checks }: Score): Ca
   const turns = structuredClone([draft, ...draft.turns]);
   const failed = checks.filter(({ pass }) => !pass);
   if (outcome !== "wrong" || failed.length === 0) return null;
-  for (const { key, read, actual: whole } of failed) {
-    const actual = read === undefined || typeof whole !== "string" ? whole : read;
+  for (const { key, expected, actual, read, unsure } of failed) {
+    // A sentence is no key, and would replace every accepted answer. A mark says that it is right.
+    if (read !== undefined && (unsure || Array.isArray(expected) || wordCount(plain(actual)) > LONGEST_KEY))
+      return null;
     const { turn, kind, part } = partsOf(key);
     const expect = turns[turn - 1]?.expect ?? {};
     const check = CHECKS.get(kind);

@@ -215,8 +215,8 @@ test("YAML's numbers are sent as they are typed, and a blank checks nothing", as
     ]),
   ).toEqual([["1.50", { fields: { kind: "a" } }]]));
 
-test("a label beside other columns is said to need JSON", async () =>
-  expect(codes(await load(labFiles("question,label,urgency\nPeru?,geography,low\n")))).toEqual(["answer-not-alone"]));
+test("an answer beside other columns is said to need JSON", async () =>
+  expect(codes(await load(labFiles("question,answer,confidence\nPeru?,Lima,low\n")))).toEqual(["answer-not-alone"]));
 
 test("an answer too long to be repeated earns a warning", async () =>
   expect(codes(await load(labFiles([{ question: "Why?", answer: "so ".repeat(13) }])))).toEqual(["long-answers"]));

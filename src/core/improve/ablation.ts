@@ -5,6 +5,7 @@ import type { Results } from "../bench/results";
 import type { Case } from "../cases/task";
 import { variantHash, type Variant } from "../lab/variant";
 import { freshTally, type Reading, type Tally } from "../report/standings";
+import { pairedRuns } from "../score/changes";
 import type { Result } from "../score/score";
 import { compare, SIGNIFICANCE, summarise, verdictOf, type Comparison, type Summary } from "../score/summary";
 import { unitsOf, without, type Unit } from "./units";
@@ -50,8 +51,8 @@ const isComplete = (results: readonly Result[], runs: number): boolean =>
   results.length === runs && !hasTooManyErrors(results, runs);
 
 export function changedCases(whole: readonly Result[], results: readonly Result[]): string[] {
-  const { fixed, broke } = compare(whole, [results])[0]!;
-  return [...broke, ...fixed];
+  const changed = pairedRuns(whole, results).changes.filter(({ by }) => by !== 0);
+  return changed.toSorted((a, b) => Math.sign(a.by) - Math.sign(b.by)).map(({ id }) => id);
 }
 
 export const isIdle = (whole: readonly Result[], results: readonly Result[], runs: number): boolean =>
@@ -86,7 +87,9 @@ export function effectsOf(
     removals.map(({ results }) => results),
   ).map((comparison, index) => {
     const { removed, results } = removals[index]!;
-    const hasChanges = comparison.fixed.length + comparison.broke.length + (comparison.toMark ?? 0) > 0;
+    const hasChanges =
+      comparison.fixed.length + comparison.broke.length + (comparison.toMark ?? 0) > 0 ||
+      Boolean(comparison.difference);
     const verdicts = { worse: "needed", better: "harmful", unclear: hasChanges ? "unclear" : "unseen" } as const;
     const verdict = isComplete(whole, runs) && isComplete(results, runs) ? verdicts[verdictOf(comparison)] : "partial";
     return { ...units[index]!, ...comparison, scoreWithout: summarise(results).score, verdict, removed, results };

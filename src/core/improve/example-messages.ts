@@ -3,7 +3,9 @@ import { wireMessage, type Message } from "../base/chat";
 import { asList, asObject, asText, jsonText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { TOOL_TEXT } from "../base/model-text";
 import { hash } from "../base/text";
+import { answerKey } from "../cases/answer-column";
 import { onlyFirstCall, type Case } from "../cases/task";
+import { keysIn } from "../checks/answer-check";
 import { passesAtOnce } from "../checks/expect";
 import { sourceOf } from "../files/files";
 import { readMessageFile } from "../files/message-list";
@@ -14,8 +16,6 @@ import { messagesOf, openingMessages, systemMessage } from "../run/conversation"
 import { eventsOf, type Run } from "../run/events";
 import { resolvedRoot } from "../schema/root";
 import type { Validator } from "../schema/validator";
-import { answerKey } from "../cases/answer-column";
-import { keysIn } from "../checks/answer-check";
 
 /** Read as a lab's file is, so that the variant that is kept is the very one that was scored. */
 export function withExamples(variant: Variant, added: readonly Json[]): Variant {

@@ -116,7 +116,8 @@ export interface GateFailure {
 /** A score is a mean of fractions, so an equal one may come out a hair lower. */
 const ROUNDING = 1e-9;
 
-export const TO_SETTLE = "Mark those replies right or wrong, in the page or in the lab's marks file";
+export const TO_SETTLE =
+  "Mark those replies right or wrong: open the lab's folder with `etabli FOLDER`, and choose Unsure in its bench";
 
 /** An unsure run shows no regression, and cannot show that there is none. It fails a gate in words of its own. */
 export function failedGates(

@@ -12,6 +12,8 @@ export interface Scorers extends Services {
   signal: AbortSignal;
   /** Those of the variant that made the run. */
   tools?: readonly ScoredTool[];
+  /** That variant has a schema, so the form of its reply counts. */
+  hasSchema?: boolean;
   /** What is wrong with the tools that the task names. A bench has checked that before it began. */
   callProblems?: () => Promise<Problem[] | undefined>;
   /** Rejects if it gets no verdict. */

@@ -1,16 +1,18 @@
+import { labelKey } from "../answers/label";
 import { plain, type Json } from "../base/json";
 import type { Result } from "./score";
-import { labelKey } from "../answers/label";
 
-/** `null` is no call, or no such field. An invalid reply has no answer to count, so it gets a column of its own. */
+/** `null` is no call, or no such field. An invalid or an unsure reply has no answer to count, so each has a column of its own. */
 export type ConfusionLabel = string | null;
 export const INVALID = Symbol("invalid");
+export const UNSURE = Symbol("unsure");
+export type ConfusionColumn = ConfusionLabel | typeof INVALID | typeof UNSURE;
 
 export interface ConfusionMatrix {
   /** Those that were expected come first, and are the rows. */
   answers: ConfusionLabel[];
   rows: number;
-  casesAt: (expected: ConfusionLabel, actual: ConfusionLabel | typeof INVALID) => string[];
+  casesAt: (expected: ConfusionLabel, actual: ConfusionColumn) => string[];
 }
 
 /** What was read, spelt as the cases spell it: `B` as `(B)`, and `spam` as `Spam`. */
@@ -31,7 +33,7 @@ export function confusionOf(results: readonly Result[], key: string): ConfusionM
     return {
       id: result.case,
       expected: named(expected),
-      actual: result.outcome === "invalid" ? INVALID : named(given),
+      actual: result.outcome === "invalid" ? INVALID : result.unsure ? UNSURE : named(given),
     };
   });
   const expected = new Set(pairs.map((pair) => pair.expected));

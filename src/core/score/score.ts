@@ -1,11 +1,10 @@
 import { withoutReasoning } from "../answers/reasoning";
-import { own, type JsonObject } from "../base/json";
+import type { JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { answerKey } from "../cases/answer-column";
 import { criteriaOf, markOn, type Mark } from "../cases/marks";
 import { labelOf, onlyFirstCall, turnsOf, type Case, type Task } from "../cases/task";
-import { ANSWER } from "../checks/answer-check";
 import { NO_RULES, withDecimals } from "../checks/compare";
 import {
   checksIn,
@@ -77,27 +76,41 @@ export function sumTokens(all: readonly Tokens[]): Tokens {
   return { prompt: sum("prompt"), completion: sum("completion") };
 }
 
-/** Without a schema the loop does not ask for JSON, but a case that checks fields does, unless its one field is its answer. */
-function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, { answerField }: Task): Finding[] {
-  const ofJson = checksIn(expect).filter(({ entry }) => entry.readsJson);
-  if (findings.length > 0 || reply.calls.length > 0 || (ofJson.length === 0 && expect.answer === undefined))
+/** The reply may then have any form that its own variant allows. */
+const hasOnlyAnswerField = (expect: Expect, { answerField }: Task): boolean =>
+  checksIn(expect).every(
+    ({ key, entry }) => !entry.readsJson || (key === "fields" && Object.keys(expect.fields!).join() === answerField),
+  );
+
+/** Without a schema the loop does not ask for JSON, but a case that checks fields does. */
+function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, task: Task): Finding[] {
+  if (findings.length > 0 || reply.calls.length > 0 || !checksIn(expect).some(({ entry }) => entry.readsJson))
     return findings;
-  const hasAnyForm = ofJson.every(({ key }) => key === "fields" && Object.keys(expect.fields!).join() === answerField);
-  const { json, finding } = findJson(hasAnyForm ? withoutReasoning(reply.content) : reply.content);
-  // An answer that was meant as JSON must be JSON alone.
-  return finding && (!hasAnyForm || own(json?.value, answerField ?? ANSWER) !== undefined) ? [finding] : [];
+  const { finding } = findJson(reply.content);
+  return finding && (finding.code === "fenced-json" || !hasOnlyAnswerField(expect, task)) ? [finding] : [];
 }
 
-/** The findings that do not make a reply invalid. Reasoning is not read where an answer in words is all that is checked. */
-function harmlessIn({ reply, findings }: EventOf<"replied">, expect: Expect, task: Task): readonly FindingCode[] {
-  if (findings.length === 0) return [];
+/** The findings that are named, and do not make a reply invalid. An answer is read past a fence and past reasoning. */
+function harmlessIn(
+  { reply }: EventOf<"replied">,
+  expect: Expect,
+  task: Task,
+  hasSchema: boolean,
+): readonly FindingCode[] {
   if (checksIn(expect).some(({ entry }) => entry.takesAnyText)) return ABOUT_TEXT;
-  const isAlone = checksIn(expect).length === 1 && Object.keys(expect.fields ?? {}).length <= 1;
-  const isInWords = /^[^{["]/.test(withoutReasoning(reply.content));
-  return isAlone && isInWords && answerKey(expect, task) !== undefined ? ["leaked-thinking"] : [];
+  if (hasSchema || answerKey(expect, task) === undefined || !hasOnlyAnswerField(expect, task)) return [];
+  // Any other check would read the reasoning.
+  const skipsReasoning = checksIn(expect).length === 1 && withoutReasoning(reply.content) !== "";
+  return skipsReasoning ? ["fenced-json", "leaked-thinking"] : ["fenced-json"];
 }
 
-function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools: readonly ScoredTool[]) {
+function readTurn(
+  events: readonly RunEvent[],
+  expect: Expect,
+  task: Task,
+  tools: readonly ScoredTool[],
+  hasSchema: boolean,
+) {
   const replies = eventsOf(events, "replied");
   const lastAsked = eventsOf(events, "asked").at(-1);
   const steps = lastAsked?.step ?? 0;
@@ -105,8 +118,8 @@ function readTurn(events: readonly RunEvent[], expect: Expect, task: Task, tools
   const first = onlyFirstCall(task) ? replies[0] : undefined;
   const ended = first ? undefined : eventsOf(events, "ended")[0];
   const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
-  const excused = first ? ABOUT_JSON : judged ? harmlessIn(judged, expect, task) : [];
-  const decides = (finding: Finding) => invalidates(finding) && !excused.includes(finding.code);
+  const decides = (finding: Finding) =>
+    invalidates(finding) && !(first ? ABOUT_JSON : harmlessIn(judged!, expect, task, hasSchema)).includes(finding.code);
   const findings = replies.flatMap((replied) =>
     (replied === judged ? findingsOfJudged(replied, expect, task) : replied.findings).map((finding): StepFinding => ({
       ...finding,
@@ -218,7 +231,9 @@ function cutScore(reply: string, task: Task): Pick<Score, "outcome" | "reply" | 
 export async function scoreRun(events: readonly RunEvent[], task: Task, scorers: Scorers): Promise<Score> {
   const tools = [...(scorers.tools ?? []), ...eventsOf(events, "tools-changed").flatMap((event) => event.tools)];
   const parts = byTurn(events);
-  const turns = turnsOf(task).map(({ expect }, index) => readTurn(parts[index] ?? [], expect, task, tools));
+  const turns = turnsOf(task).map(({ expect }, index) =>
+    readTurn(parts[index] ?? [], expect, task, tools, scorers.hasSchema ?? false),
+  );
   const replies = eventsOf(events, "replied");
   const findings = turns.flatMap((turn) => turn.findings);
   const { ended } = turns[parts.length - 1] ?? {};

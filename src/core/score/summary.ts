@@ -1,6 +1,6 @@
 import { memo } from "../base/memo";
 import { groupsOf } from "../cases/copies";
-import { askedBy, casesIn, DIRECTIONS, isPass, pairedRuns, shareOf, totalOf } from "./changes";
+import { askedBy, casesIn, DIRECTIONS, isPass, pairedRuns, shareOf, totalOf, type Direction } from "./changes";
 import { countFailedCalls, type FailedCalls } from "./failed-calls";
 import { sumTokens, type Outcome, type Result, type Tokens } from "./score";
 import { effectiveCount, holm, mean, quantile, signFlipTest, sum, wilson } from "./statistics";
@@ -119,10 +119,18 @@ const testOf = memo(({ changes, toMark }: ReturnType<typeof pairedRuns>) => {
     const amounts = DIRECTIONS.map((way) => inputs.map((own) => totalOf(own, (change) => change[reading][way])));
     return Math.min(1, ...amounts.filter((each) => sum(each) > 0).map(signFlipTest));
   }
-  const idsOf = (sign: number) => changes.filter(({ by }) => sign * by > 0).map(({ id }) => id);
+  // A case that a mark could undo is neither fixed nor broken yet.
+  const idsOf = (way: Direction) => changes.filter(({ atWorst }) => atWorst[way] > 1e-9).map(({ id }) => id);
   const p = changes.length > 0 ? pOf("atWorst") : null;
   const difference = p === null ? null : mean(changes.map(({ by }) => by));
-  return { fixed: idsOf(1), broke: idsOf(-1), difference, p, toMark, pAtBest: toMark > 0 ? pOf("atBest") : (p ?? 1) };
+  return {
+    fixed: idsOf("better"),
+    broke: idsOf("worse"),
+    difference,
+    p,
+    toMark,
+    pAtBest: toMark > 0 ? pOf("atBest") : (p ?? 1),
+  };
 });
 
 /** Compares each pair case by case, and corrects for their number. */

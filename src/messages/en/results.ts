@@ -167,13 +167,14 @@ export const results = {
       choice: "For a letter, Établi reads the option that the reply declares last. Two at once is wrong.",
       "yes-no": "For yes or no, Établi reads which of the two the reply asserts.",
       label: "A reply must assert one label. Two, or none, is wrong.",
-      phrase: "A reply must have a phrase's words. With only some of them, it is unsure.",
+      phrase:
+        'A reply must have a phrase\'s words. With only some of them, it is unsure. To accept several, write a list: ["Rome", "Roma"].',
       exact: "A value that a schema or a rule of comparison names must be exactly the reply's.",
     },
     labels: (labels: readonly string[]) => `The labels are ${labels.join(", ")}.`,
-    readAs: (read: string | null) => (read === null ? "gives no answer" : `read as ${read}`),
-    unsure: (said: string) => `cannot tell from “${said}”`,
-    expected: (expected: string, read: string) => `expected ${expected}, ${read}`,
+    readAs: (read: string | null) => (read === null ? "asserts no answer" : `read as “${read}”`),
+    unsure: (said: string) => `“${said}” needs your mark`,
+    expected: (expected: string, read: string) => `expected ${expected}; ${read}`,
   },
   checks: {
     name: checkName,

@@ -173,13 +173,14 @@ export const results: typeof english = {
       choice: "Pour une lettre, Établi lit le dernier choix annoncé. Deux à la fois, c’est faux.",
       "yes-no": "Pour oui ou non, Établi lit lequel des deux la réponse affirme.",
       label: "La réponse doit affirmer une seule étiquette. Deux, ou aucune, c’est faux.",
-      phrase: "La réponse doit avoir les mots attendus. Avec une partie seulement, elle est incertaine.",
+      phrase:
+        'La réponse doit avoir les mots attendus. Avec une partie seulement, elle est incertaine. Pour en accepter plusieurs, écrivez une liste : ["Rome", "Roma"].',
       exact: "Une valeur que nomme un schéma ou une règle de comparaison doit être exactement celle de la réponse.",
     },
     labels: (labels) => `Les étiquettes sont ${labels.join(", ")}.`,
-    readAs: (read) => (read === null ? "ne donne pas de réponse" : `lu comme ${read}`),
-    unsure: (said) => `« ${said} » ne permet pas de trancher`,
-    expected: (expected, read) => `attendu ${expected}, ${read}`,
+    readAs: (read) => (read === null ? "n’affirme aucune réponse" : `lu comme « ${read} »`),
+    unsure: (said) => `« ${said} » est à noter`,
+    expected: (expected, read) => `attendu ${expected} ; ${read}`,
   },
   checks: {
     name: checkName,

@@ -1,7 +1,7 @@
 import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
-import { countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { TO_SETTLE } from "../../core/report/gates";
+import { countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import type { Versus } from "../../core/report/rule";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { checkName } from "../../../core/checks/expect";
 import type { Standing } from "../../../core/report/standings";
-import { confusionOf, INVALID, type ConfusionLabel } from "../../../core/score/confusion";
+import { confusionOf, INVALID, UNSURE, type ConfusionColumn, type ConfusionLabel } from "../../../core/score/confusion";
 import { scoreText } from "../../../messages/verdict";
 import { useLabView, useSession } from "../../parts/session";
 import { Choice, TableHead } from "../../ui/controls";
@@ -42,11 +42,14 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
   const [key, setKey] = useState(keys[0] ?? "");
   const [name, setName] = useState(standings[0]?.view.spec.name ?? "");
   const confusion = confusionOf(standings.find(({ view }) => view.spec.name === name)?.results ?? [], key);
-  const columns: (ConfusionLabel | typeof INVALID)[] = [...confusion.answers, INVALID];
-  const nameOf = (answer: ConfusionLabel | typeof INVALID) =>
-    answer === INVALID ? t.outcomes.invalid : (answer ?? (key === "tool" ? t.checks.noCall : t.checks.nothing));
+  const hasUnsure = confusion.answers.some((row) => confusion.casesAt(row, UNSURE).length > 0);
+  const columns: ConfusionColumn[] = [...confusion.answers, ...(hasUnsure ? ([UNSURE] as const) : []), INVALID];
+  const nameOf = (answer: ConfusionColumn) =>
+    typeof answer === "symbol"
+      ? t.outcomes[answer === INVALID ? "invalid" : "unsure"]
+      : (answer ?? (key === "tool" ? t.checks.noCall : t.checks.nothing));
 
-  function cell(row: ConfusionLabel, column: ConfusionLabel | typeof INVALID) {
+  function cell(row: ConfusionLabel, column: ConfusionColumn) {
     const cases = confusion.casesAt(row, column);
     const label = `${name} · ${t.checks.mismatch(key, nameOf(row), nameOf(column))}`;
     function narrow(): void {
@@ -56,7 +59,7 @@ function Matrix({ standings, keys, onClose }: { standings: readonly Standing[]; 
     return (
       cases.length > 0 && (
         <button
-          className={row === column ? "badge pass" : "badge wrong"}
+          className={row === column ? "badge pass" : column === UNSURE ? "badge" : "badge wrong"}
           title={label}
           aria-label={`${label}${t.colon}${cases.length}`}
           onClick={narrow}

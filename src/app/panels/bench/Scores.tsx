@@ -6,6 +6,7 @@ import type { Report, ReportedVariant } from "../../../core/report/report";
 import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
+import { casesIn, isPass } from "../../../core/score/changes";
 import { hasPartialCredit, shownCounts } from "../../../core/score/summary";
 import { failedCallLines } from "../../../messages/remarks";
 import { scoreText, verdictSentence } from "../../../messages/verdict";
@@ -137,6 +138,8 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
   const isBenching = useIsBusy();
   const isSelected = useSelectedView()?.index === view.index;
   const isPartial = results.length > 0 && casesNotRun > 0;
+  // As in the score, copies of a case count once.
+  const counted = casesIn(results).flatMap(([runs]) => runs!);
   const warnings = [
     counts.error > 0 && t.bench.counts.error(counts.error),
     isPartial && !isStoppedEarly && !isBenching && t.bench.counts.notRun(casesNotRun),
@@ -153,7 +156,7 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
         <VariantName index={view.index} name={name} />
       </button>
       <Bar standing={standing} />
-      <span className="muted">{score !== null && `${counts.pass}/${results.length - counts.error}`}</span>
+      <span className="muted">{score !== null && `${counted.filter(isPass).length}/${counted.length}`}</span>
       <strong className="score" title={counts.unsure > 0 ? t.review.rangeHint : undefined}>
         {scoreText(summary, t)}
       </strong>

@@ -1,5 +1,6 @@
 import { Lock } from "lucide-react";
 import { useState } from "react";
+import { kindsAmong } from "../../../core/cases/answer-column";
 import { CASES_EXTENSIONS } from "../../../core/cases/case-files";
 import { withManifestValue } from "../../../core/edits/edit";
 import { useLabView, useSession } from "../../parts/session";
@@ -9,7 +10,6 @@ import { FileButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { ConfirmAll } from "./ConfirmAll";
 import { SuggestDialog } from "./SuggestDialog";
-import { kindsAmong } from "../../../core/cases/answer-column";
 
 export function CasesControls() {
   const t = useWords();

@@ -1,5 +1,7 @@
 // What holds for every case: the kind of answer, shared checks, ways to compare, the judge and the variables.
+import { ANSWER_KINDS, fitsKind } from "../../../core/answers/kinds";
 import { asNumber, asObject, own, plain, type Json, type JsonObject } from "../../../core/base/json";
+import { keysOfCase, kindsAmong } from "../../../core/cases/answer-column";
 import { typesOf } from "../../../core/cases/columns";
 import { needsJudge } from "../../../core/cases/task";
 import { anyItem } from "../../../core/checks/json-paths";
@@ -18,8 +20,6 @@ import { modelsAmong } from "../../state/engines";
 import { Checkbox, NumberField } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Sheet } from "./Sheet";
-import { ANSWER_KINDS } from "../../../core/answers/kinds";
-import { kindsAmong } from "../../../core/cases/answer-column";
 
 const orNothing = (object: JsonObject) => (Object.keys(object).length > 0 ? object : undefined);
 
@@ -108,6 +108,7 @@ function AnswersForm() {
   const { cases } = useLabView().cases;
   const [set, change] = useManifestObject("answers", filledChecks);
   const kinds = kindsAmong(cases);
+  const keys = [...new Set(cases.flatMap(keysOfCase).flat())];
   if (kinds.length === 0 && Object.keys(set).length === 0) return null;
   const labels = cases[0]?.answers?.labels ?? [];
   return (
@@ -120,7 +121,7 @@ function AnswersForm() {
         >
           <option value="">{t.answers.automatic}</option>
           {ANSWER_KINDS.map((kind) => (
-            <option key={kind} value={kind}>
+            <option key={kind} value={kind} disabled={!keys.every((key) => fitsKind(key, kind))}>
               {t.answers.kinds[kind]}
             </option>
           ))}

@@ -100,7 +100,15 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     const tools = run?.tools ?? variants().find(({ name }) => name === variant)?.tools;
     const problems = async () => (await callProblems(lab.view(), services.validator, [variant])).get(each);
     const score =
-      run && (await scoreRun(run.events, each, { ...services, signal, tools, callProblems: problems, askJudge }));
+      run &&
+      (await scoreRun(run.events, each, {
+        ...services,
+        signal,
+        tools,
+        hasSchema: Boolean(run.schemaText),
+        callProblems: problems,
+        askJudge,
+      }));
     if (!score || score.error?.code === "not-judged") return null;
     return {
       ...namesOfCase(each),

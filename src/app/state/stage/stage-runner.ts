@@ -94,7 +94,13 @@ export async function runOnStage(
     onExchange: (exchange) => run.exchanges.push(exchange),
   });
   const isStopped = eventsOf(events, "ended")[0]?.reason === "stopped";
-  const scorers = { ...services, signal, tools: variant.tools, askJudge: judge?.(signal) };
+  const scorers = {
+    ...services,
+    signal,
+    tools: variant.tools,
+    hasSchema: variant.schema !== null,
+    askJudge: judge?.(signal),
+  };
   const score = isStopped ? null : await scoreRun(events, task, scorers);
   change({ score: score?.isUnscored && signal.aborted ? null : score, stop: undefined });
   return run;
