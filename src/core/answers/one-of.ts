@@ -27,7 +27,7 @@ function leading(text: string, { alone }: Vocabulary): string[] {
   for (let at = 0; at < parts.length; at += 2) {
     const answer = alone(parts[at]!);
     // "Mars and its moons are rocky" opens with no answer.
-    if (answer === undefined) return /^ (?:and|et) $/.test(parts[at - 1] ?? "") ? [] : distinct(answers);
+    if (answer === undefined) return / (?:and|et) $/.test(parts[at - 1] ?? "") ? [] : distinct(answers);
     answers.push(answer);
   }
   return distinct(answers);
@@ -90,13 +90,14 @@ export function readOneOf(reply: string, declarations: readonly string[], vocabu
   const [first, last] = [statements[0], statements.at(-1)];
   if (!first || !last) return verdict([]);
 
+  const concludes = CONCLUDES.test(last.text) || (last.text === sentences.at(-1) && sentences.at(-2)?.endsWith(":"));
   const opening = first.text === sentences[0] ? leading(first.text, vocabulary) : [];
   const leads = distinct(
     statements.flatMap(({ text }) => leading(text.replace(CONCLUDES, "").replace(/^\W+ /, "").trim(), vocabulary)),
   );
-  if (opening.length > 0 && (leads.length <= opening.length || (!CONCLUDES.test(last.text) && keepsFirst?.(leads))))
+  if (opening.length > 0 && (leads.length <= opening.length || (!concludes && keepsFirst?.(leads))))
     return verdict(opening);
-  if (CONCLUDES.test(last.text) && (last.isClaim || !first.isClaim)) return verdict(last.said);
+  if (concludes && (last.isClaim || !first.isClaim)) return verdict(last.said);
 
   const claims = statements.filter(({ isClaim }) => isClaim);
   const all = distinct((claims.length > 0 ? claims : statements).flatMap(({ said }) => said));

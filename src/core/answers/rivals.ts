@@ -74,8 +74,7 @@ export function pickedOut(key: readonly Word[], reply: string, said: readonly Wo
   // "Mars is larger than Venus" answers "Which is larger?" with what comes before "than".
   const opening = wordsIn(firstSentence(reply).split(/ (?:than|que) /, 1)[0]!);
   const asks = contentOf(asking).filter((word) => !isAmong(word, key) && !isAmong(word, rivals));
-  const answers =
-    isAsked && asks.length > 0 && asks.every((word) => lookup(opening, word).some((use) => !use.isDoubted()));
+  const answers = asks.length > 0 && asks.every((word) => lookup(opening, word).some((use) => !use.isDoubted()));
   if (answers && isStated(key, opening) !== hasRival(opening)) return hasRival(opening) ? "none" : "all";
 
   const isEcho = said.length >= whole.length && whole.every((word) => isAmong(word, said));
