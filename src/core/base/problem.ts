@@ -124,7 +124,7 @@ export interface ProblemValues {
   "long-answers": { cases: number; words: number };
   "ambiguous-date": { column: string; value: string };
   "ambiguous-number": { column: string; value: string };
-  "formula-error": { column: string; value: string };
+  "formula-error": { row: number; column: string; value: string };
   "no-header": Nothing;
   "several-lists": { keys: string[] };
   "no-such-date": { value: string };

@@ -82,7 +82,7 @@ export function withPlainCells(given: readonly Row[], context: CellContext): { r
     });
     const failed = cells.findIndex((cell) => cell === UNCALCULATED || ERROR.test(cell));
     if (failed !== -1 && delimiter && [...expected, ...sent].includes(name))
-      fail({ code: "formula-error", ...about(failed) });
+      fail({ code: "formula-error", row: failed + 1, ...about(failed) });
     const [check, types] = [checkIn(name), typesOf(paths.get(anyItem(fieldIn(name) ?? name)) ?? {})];
     const isNumber = !check && hasNumbers(types);
     // A check on the text, or a field of texts, is to find the cell as it is spelt.

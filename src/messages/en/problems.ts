@@ -211,8 +211,8 @@ export const problems: ProblemWords = {
     `\`${column}\` has ${value}, and the column does not show whether the day or the month comes first. Write its dates as YYYY-MM-DD.`,
   "ambiguous-number": ({ column, value }) =>
     `\`${column}\` has ${value}, and the column does not show whether that is thousands or decimals. Write thousands with no separator, and give decimals a fourth digit.`,
-  "formula-error": ({ column, value }) =>
-    `\`${column}\` has ${value}: a formula that gave no value. Open the sheet in a spreadsheet, mend any error, and save it.`,
+  "formula-error": ({ row, column, value }) =>
+    `In case ${row}, \`${column}\` has ${value}: a formula that gave no value. Open the sheet in a spreadsheet, mend any error, and save it.`,
   "no-header": () =>
     "The first line looks like a case. Add a line above it that names the columns, one of them `input`.",
   "several-lists": ({ keys }) => `Several lists of this file could be the cases: ${list(keys)}. Keep one.`,

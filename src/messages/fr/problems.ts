@@ -216,8 +216,8 @@ export const problems: ProblemWords = {
     `\`${column}\` contient ${value}, et la colonne ne dit pas si le jour ou le mois vient d’abord. Écrivez ses dates AAAA-MM-JJ.`,
   "ambiguous-number": ({ column, value }) =>
     `\`${column}\` contient ${value}, et la colonne ne dit pas s’il s’agit de milliers ou de décimales. Écrivez les milliers sans séparateur, et donnez un quatrième chiffre aux décimales.`,
-  "formula-error": ({ column, value }) =>
-    `\`${column}\` contient ${value} : une formule sans résultat. Ouvrez la feuille dans un tableur, corrigez toute erreur et enregistrez-la.`,
+  "formula-error": ({ row, column, value }) =>
+    `Dans le cas ${row}, \`${column}\` contient ${value} : une formule sans résultat. Ouvrez la feuille dans un tableur, corrigez toute erreur et enregistrez-la.`,
   "no-header": () =>
     "La première ligne ressemble à un cas. Ajoutez au-dessus une ligne qui nomme les colonnes, dont une `entrée`.",
   "several-lists": ({ keys }) =>

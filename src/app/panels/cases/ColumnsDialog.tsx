@@ -1,3 +1,5 @@
+import { useState } from "react";
+import { attempt, type Problem } from "../../../core/base/problem";
 import "./cases.css";
 import { checkIn, isAnswerName } from "../../../core/cases/column-names";
 import { isVariableName } from "../../../core/cases/variables";
@@ -72,13 +74,17 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
   );
 }
 
-function apply({ lab, screen }: Session, preview: Preview): void {
+/** Gives what is wrong with the rows, since a notice would be hidden behind the dialog. */
+function apply({ lab, screen }: Session, preview: Preview): Problem | undefined {
   const isAdding = preview.source === "elsewhere";
+  const { value: files, problem } = attempt(() =>
+    (isAdding ? withAddedRows : withNamedColumns)(lab.now(), lab.view(), preview),
+  );
   const label = isAdding ? currentWords().cases.added(rowsOf(preview).length) : undefined;
-  if (!lab.edit((files, view) => (isAdding ? withAddedRows : withNamedColumns)(files, view, preview), { label }))
-    return;
+  if (problem || !lab.edit(() => files, { label })) return problem;
   screen.setState({ preview: null });
   if (isAdding) prefer({ view: "cases" });
+  return undefined;
 }
 
 export function ColumnsDialog() {
@@ -86,6 +92,7 @@ export function ColumnsDialog() {
   const session = useSession();
   const preview = useScreen((state) => state.preview);
   const view = useLabView();
+  const [refused, setRefused] = useState<{ preview: Preview; problem?: Problem }>();
   if (!preview) return null;
   const { roles, source, hasHeader } = preview;
   const rows = rowsOf(preview);
@@ -120,6 +127,7 @@ export function ColumnsDialog() {
           </tbody>
         </table>
       </div>
+      {refused?.preview === preview && refused.problem && <ProblemNote problem={refused.problem} tone="bad" />}
       <div className="row wrap">
         {preview.mayLackHeader && (
           <Checkbox
@@ -129,7 +137,11 @@ export function ColumnsDialog() {
           />
         )}
         <span className="muted grow">{hasInput ? hint : t.cases.needsInput}</span>
-        <button className="button primary" disabled={!isReady} onClick={() => apply(session, preview)}>
+        <button
+          className="button primary"
+          disabled={!isReady}
+          onClick={() => setRefused({ preview, problem: apply(session, preview) })}
+        >
           {source === "lab" ? t.common.apply : t.cases.addRows(rows.length)}
         </button>
       </div>
