@@ -40,10 +40,18 @@ export function totalOf<Item>(items: readonly Item[], amountOf: (item: Item) => 
   return Math.abs(total) < 1e-9 ? 0 : total;
 }
 
+const NEITHER = { better: 0, worse: 0 };
+
+/** In a large bench most cases are not, and the page compares its variants again and again. */
+export const isTelling = ({ atWorst }: Change): boolean => atWorst.better !== 0 || atWorst.worse !== 0;
+
 type Row = { before: Result[]; after: Result[] };
 
 /** `rows` are copies of one case. A reply that both sides gave is settled for both by one mark, and can change nothing. */
 function changeOf(rows: readonly Row[]): Change {
+  const { after: own } = rows[0]!;
+  if (rows.every(({ before, after }) => before.every(isPass) && after.every(isPass)))
+    return { id: own[0]!.case, asked: askedBy(own), by: 0, atWorst: NEITHER, atBest: NEITHER };
   const meanOf = (amountOf: (row: Row) => number) => totalOf(rows, amountOf) / rows.length;
   const gainOf = ({ before, after }: Row) => shareOf(after, isPass) - shareOf(before, isPass);
   const unsureAlone = (own: Result[], other: Result[]) =>

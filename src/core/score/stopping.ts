@@ -2,7 +2,7 @@
 import { memo } from "../base/memo";
 import { shuffled } from "../base/shuffle";
 import { groupsOf } from "../cases/copies";
-import { changesOf, DIRECTIONS, pairedRuns, totalOf, type Change, type Direction } from "./changes";
+import { changesOf, DIRECTIONS, isTelling, pairedRuns, totalOf, type Change, type Direction } from "./changes";
 import type { Result } from "./score";
 import { signFlipTest, sum } from "./statistics";
 import { verdictOf, type Comparison } from "./summary";
@@ -109,17 +109,22 @@ export interface Side {
 
 const repeatsIn = (results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1);
 
+const NO_CHANGES: Change[] = [];
+
 /** The changes of each draw in its order, with a gap for one that either side lacks. */
 function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]): (Change[] | undefined)[] {
   const repeats = Math.min(repeatsIn(baseline.results), repeatsIn(other.results));
-  const runs = [runsByCase(baseline.results), runsByCase(other.results)];
-  const isRun = ({ id }: Drawn) => runs.every((own) => (own.get(id) ?? 0) >= repeats);
-  const changes = new Map(pairedRuns(baseline.results, other.results).changes.map((change) => [change.id, change]));
+  const [before, after] = [runsByCase(baseline.results), runsByCase(other.results)];
+  const isRun = ({ id }: Drawn) => (before.get(id) ?? 0) >= repeats && (after.get(id) ?? 0) >= repeats;
+  const telling = pairedRuns(baseline.results, other.results).changes.filter(isTelling);
+  const changes = new Map(telling.map((change) => [change.id, change]));
+  const isShown = ({ id }: Drawn) => baseline.examples?.has(id) || other.examples?.has(id);
+  const hasChanged = ({ id }: Drawn) => changes.has(id);
+  const changesIn = (draw: Drawn[]) =>
+    draw.some(hasChanged) ? draw.filter(hasChanged).map(({ id }) => changes.get(id)!) : NO_CHANGES;
   return drawsOf(cases)
-    .filter((draw) => !draw.some(({ id }) => baseline.examples?.has(id) || other.examples?.has(id)))
-    .map((draw) =>
-      draw.every(isRun) ? draw.filter(({ id }) => changes.has(id)).map(({ id }) => changes.get(id)!) : undefined,
-    );
+    .filter((draw) => !draw.some(isShown))
+    .map((draw) => (draw.every(isRun) ? changesIn(draw) : undefined));
 }
 
 function isSure(variants: number, amounts: readonly (number | undefined)[]): boolean {
@@ -132,7 +137,8 @@ function isSure(variants: number, amounts: readonly (number | undefined)[]): boo
 
 function readPairs(baseline: Side, other: Side, { cases, variants }: Terms) {
   const draws = drawnChanges(baseline, other, cases);
-  const amountsOf = (amountOf: (change: Change) => number) => draws.map((own) => own && totalOf(own, amountOf));
+  const amountsOf = (amountOf: (change: Change) => number) =>
+    draws.map((own) => own && (own === NO_CHANGES ? 0 : totalOf(own, amountOf)));
   const sureIf = (reading: "atWorst" | "atBest") =>
     DIRECTIONS.find((direction) =>
       isSure(

@@ -1,6 +1,16 @@
 import { memo } from "../base/memo";
 import { groupsOf } from "../cases/copies";
-import { askedBy, casesIn, DIRECTIONS, isPass, pairedRuns, shareOf, totalOf, type Direction } from "./changes";
+import {
+  askedBy,
+  casesIn,
+  DIRECTIONS,
+  isPass,
+  isTelling,
+  pairedRuns,
+  shareOf,
+  totalOf,
+  type Direction,
+} from "./changes";
 import { countFailedCalls, type FailedCalls } from "./failed-calls";
 import { sumTokens, type Outcome, type Result, type Tokens } from "./score";
 import { effectiveCount, holm, mean, quantile, signFlipTest, sum, wilson } from "./statistics";
@@ -87,7 +97,9 @@ export const summarise = memo((results: readonly Result[]): Summary => {
   const score = cases.length > 0 ? meanOf(isPass) : null;
   const atMost = counts.unsure > 0 ? meanOf((result) => isPass(result) || result.unsure) : (score ?? 0);
   // Repeats of a case share its difficulty, and so do cases with one input. Counting each would overstate our certainty.
-  const inputs = effectiveCount(groupsOf(cases, ([runs]) => askedBy(runs!)).map(({ length }) => length));
+  const sizes = new Map<string, number>();
+  for (const [runs] of cases) sizes.set(askedBy(runs!), (sizes.get(askedBy(runs!)) ?? 0) + 1);
+  const inputs = effectiveCount([...sizes.values()]);
   const { prompt, completion } = sumTokens(replied);
   const tokensPerRun = prompt === null || completion === null ? null : (prompt + completion) / replied.length;
   return {
@@ -114,13 +126,14 @@ export const summarise = memo((results: readonly Result[]): Summary => {
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 
 const testOf = memo(({ changes, toMark }: ReturnType<typeof pairedRuns>) => {
-  const inputs = groupsOf(changes, ({ asked }) => asked);
+  const telling = changes.filter(isTelling);
+  const inputs = groupsOf(telling, ({ asked }) => asked);
   function pOf(reading: "atWorst" | "atBest"): number {
     const amounts = DIRECTIONS.map((way) => inputs.map((own) => totalOf(own, (change) => change[reading][way])));
     return Math.min(1, ...amounts.filter((each) => sum(each) > 0).map(signFlipTest));
   }
   // A case that a mark could undo is neither fixed nor broken yet.
-  const idsOf = (way: Direction) => changes.filter(({ atWorst }) => atWorst[way] > 1e-9).map(({ id }) => id);
+  const idsOf = (way: Direction) => telling.filter(({ atWorst }) => atWorst[way] > 1e-9).map(({ id }) => id);
   const p = changes.length > 0 ? pOf("atWorst") : null;
   const difference = p === null ? null : mean(changes.map(({ by }) => by));
   return {
