@@ -1,9 +1,10 @@
 // Which of its numbers a reply gives as its answer: the one that it declares, or else its last.
 
 import { declarationsBy } from "./declarations";
-import { anyOf, CONCLUDES, EXPLANATION, sentencesIn } from "./prose";
+import { anyOf, CONCLUDES, EXPLANATION, plainProse, sentencesIn } from "./prose";
 import { quantitiesIn, type Quantity } from "./quantities";
 import { isNegated } from "./stance";
+import { withWholeNumbers } from "./number-words";
 
 /** A quantity in its sentence, with the text that parts it from its neighbours. */
 interface Mention extends Quantity {
@@ -75,7 +76,7 @@ const ASIDE = new RegExp(
 const BRACKETS = /(?<=[\p{L}\d%€$.]) ?(?:\([^()]{1,60}\)|\[\d{1,2}\])(?=[.,!]*$|[.,]? \p{L})/gu;
 
 /** The one that a sentence comes to, and then those that it might be said to come to. */
-function concluded(sentence: string, asked: () => Quantity[]): Mention[] {
+function concluded(sentence: string, question: string): Mention[] {
   // What is in brackets only explains the number before it.
   const outside = mentionsIn(sentence.replace(BRACKETS, ""));
   const all = outside.length > 0 && !isOperand(outside.at(-1)!) ? outside : mentionsIn(sentence);
@@ -84,11 +85,18 @@ function concluded(sentence: string, asked: () => Quantity[]): Mention[] {
   const aside = mentions.findIndex((each, index) => index > 0 && ASIDE.test(each.before));
   const isIncidental = (each: Mention, index: number) =>
     index > 0 && (PREPOSITION.test(each.before) || (aside !== -1 && index >= aside && !each.before.includes("=")));
-  // "She earns $18 in 5 days" only recalls the question's 5.
-  const recalled = mentions.some(isIncidental) ? asked().map(({ value }) => value) : [];
-  const last = mentions.findLastIndex((each, index) => !isIncidental(each, index) || !recalled.includes(each.value));
-  const first = mentions.slice(0, last + 1).findLastIndex((each, index) => !isIncidental(each, index));
-  return [...mentions.slice(first, last + 1).toReversed(), ...mentions.slice(last + 1)];
+  if (!mentions.some(isIncidental)) return mentions.slice(-1);
+  // "She earns $18 in 5 days" only recalls the question's 5, and "8 books for 3 weeks" says how many books.
+  const recalled = quantitiesIn(withWholeNumbers(plainProse(question))).map(({ value }) => value);
+  const counted = /(?:how many|combien d[e']) ?(\p{L}+)/iu.exec(plainProse(question))?.[1];
+  const counts = ({ text, after }: Mention) =>
+    counted !== undefined && `${text}${after}`.split(/[ .,]/, 2)[1] === counted;
+  const main = mentions.findLastIndex((each, index) => !isIncidental(each, index));
+  const isSettled = counts(mentions[main]!) && !mentions.slice(main + 1).some(counts);
+  const last = isSettled
+    ? main
+    : mentions.findLastIndex((each, index) => index === main || !recalled.includes(each.value));
+  return [...mentions.slice(main, last + 1).toReversed(), ...mentions.slice(last + 1)];
 }
 
 const declarationsIn = declarationsBy(["final result", "résultat final", String.raw`(?<=^|\n)A(?=:)`]);
@@ -101,8 +109,8 @@ const statementsAmong = (sentences: readonly string[]): string[] =>
 
 const isBare = (sentence: string): boolean => mentionsIn(sentence)[0]!.text === sentence.replace(/[.!]$/, "");
 
-/** The reply's answer first, and then others that a reader might take for it. `asked` gives the question's numbers. */
-export function numbersGiven(reply: string, asked: () => Quantity[]): Quantity[] {
+/** The reply's answer first, and then others that a reader might take for it. */
+export function numbersGiven(reply: string, question: string): Quantity[] {
   const prose = /^2[.)] /m.test(reply) ? reply.replace(/^ ?\d+[.)] /gm, "") : reply;
   const declarations = declarationsIn(prose);
   for (const declared of declarations) {
@@ -120,6 +128,6 @@ export function numbersGiven(reply: string, asked: () => Quantity[]): Quantity[]
   const last = explanation === -1 ? end : statementsAmong(sentences.slice(0, explanation)).at(-1)!;
   if (isBare(first) && prose.startsWith(first) && !isBare(last) && !CONCLUDES.test(last)) return mentionsIn(first);
   // A reply may give its answer first, and then say more. A calculation there is only a first step.
-  const early = first.includes("=") || CONCLUDES.test(last) ? [] : concluded(first, asked).slice(0, 1);
-  return [...concluded(last, asked), ...early, ...(last === end ? [] : concluded(end, asked).slice(0, 1))];
+  const early = first.includes("=") || CONCLUDES.test(last) ? [] : concluded(first, question).slice(0, 1);
+  return [...concluded(last, question), ...early, ...(last === end ? [] : concluded(end, question).slice(0, 1))];
 }

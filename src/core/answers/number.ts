@@ -56,7 +56,7 @@ export const readNumber: Reader = (reply, keys, { question, tolerance }) => {
   // Asked for a year, a reader passes over days and durations.
   const isYear = ASKS_YEAR.test(question) && keys.every((key) => /^[12]\d{3}$/.test(key));
   const prose = isYear ? reply.replace(/(?<![\d,.])\d{1,3}(?![,.]?\d)/g, "") : withWholeNumbers(reply);
-  const [given, ...others] = numbersGiven(prose, () => quantitiesIn(withWholeNumbers(plainProse(question))));
+  const [given, ...others] = numbersGiven(prose, question);
   // These are numbers only where there is no other.
   if (!given)
     return keys.includes(/\b(?:none|aucune?)\b/i.test(reply) ? "0" : /\b(?:one|une? seule?)\b/i.test(reply) ? "1" : "")

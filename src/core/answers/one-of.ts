@@ -2,7 +2,7 @@
 
 import { anyOf, CONCLUDES, EXPLANATION, firstSentence, sentencesIn } from "./prose";
 import { unsure, type Reading } from "./reading";
-import { isDoubted } from "./stance";
+import { ABSTAINS, isDoubted } from "./stance";
 
 export interface Vocabulary {
   /** The answers that a part of a sentence asserts. */
@@ -101,9 +101,9 @@ export function readOneOf(reply: string, declarations: readonly string[], vocabu
 
   const claims = statements.filter(({ isClaim }) => isClaim);
   const all = distinct((claims.length > 0 ? claims : statements).flatMap(({ said }) => said));
-  // "Mixed. It has positive parts." has answered something else.
-  const isPassing =
-    claims.length === 0 && first.text !== sentences[0] && /^\S+(?: \S+)?(?<![:!?])$/.test(sentences[0]!);
+  // "Mixed. It has positive parts." has answered something else, and "I need more about this refund" has not answered.
+  const isElsewhere = first.text !== sentences[0] && /^\S+(?: \S+)?(?<![:!?])$/.test(sentences[0]!);
+  const isPassing = claims.length === 0 && (isElsewhere || ABSTAINS.test(reply));
   const isHedge = claims.length === sentences.length || (statements.length === 1 && HEDGES.test(first.text));
   const isOpen = all.length === 1 ? isPassing : !isHedge;
   return isOpen && all.some(isKey) ? unsure(all.join(", ")) : verdict(all);

@@ -5,6 +5,7 @@ import { declarationsBy } from "./declarations";
 import { firstSentence, plainProse } from "./prose";
 import { unsure, wrong, type Reader } from "./reading";
 import { isHedge, isList, pickedOut, readQuestion, type Question } from "./rivals";
+import { ABSTAINS } from "./stance";
 import { contentOf, isNearWord, isNumber, isSmallWord, isStated, lookup, wordsIn, type Word } from "./words";
 
 /** How many of the key's words the reply has. */
@@ -88,5 +89,7 @@ export const readPhrase: Reader = (reply, written, asked) => {
   if (shares.includes("all")) return { read: written[shares.indexOf("all")]!, pass: true };
   const read = shorten(first, LONGEST_READ) || null;
   const isElsewhere = declared !== undefined && sharesIn(isPlain ? declared : reply).includes("all");
-  return shares.includes("some") || isElsewhere ? unsure(read) : wrong(read);
+  // Where the key is "don't know", a reply may admit as much in other words.
+  const isAdmission = keys.some((key) => ABSTAINS.test(key)) && ABSTAINS.test(reply);
+  return shares.includes("some") || isElsewhere || isAdmission ? unsure(read) : wrong(read);
 };

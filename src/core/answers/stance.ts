@@ -40,8 +40,8 @@ export const isDoubted = (prose: string, at: number): boolean =>
 
 export const ABSTAINS = new RegExp(
   anyOf(
-    "(?:do not|don't|cannot|can't|unable to) (?:know|tell|say|answer|determine|verify)|not sure|no idea|it depends|maybe|" +
-      "ne (?:sais|peux) pas|pas sûre?|aucune idée|(?:ça|cela) dépend|peut-être",
+    "(?:do not|don't|cannot|can't|unable to) (?:know|tell|say|answer|determine|verify)|I need (?:to know|more)|(?:not|doesn't) (?:mention|specify|provide|contain)|no information|unanswerable|not sure|no idea|it depends|maybe|" +
+      "ne (?:sais|peux) pas|j'ai besoin|pas sûre?|ne (?:mentionne|précise|contient) pas|aucune (?:idée|information)|(?:ça|cela) dépend|peut-être",
   ),
   "iu",
 );
