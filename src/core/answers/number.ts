@@ -50,7 +50,7 @@ const ENGLISH = new RegExp(anyOf("the|is|are|was|of|and|it|so|has|about|answer")
 
 export const readNumber: Reader = (reply, keys, { question, tolerance }) => {
   // The floor tries one short reply on every case, of which there may be 50,000.
-  if (tolerance === 0 && [reply, ...keys].every((each) => /^[1-9]\d*$/.test(each)))
+  if (tolerance === 0 && [reply, ...keys].every((each) => /^(?:0|[1-9]\d*)$/.test(each)))
     return { read: reply, pass: keys.includes(reply) };
   const wanted = keys.flatMap((key) => numberKey(key) ?? []);
   // Asked for a year, a reader passes over days and durations.

@@ -55,7 +55,7 @@ function claimed(sentence: string, vocabulary: Vocabulary): string[] {
 
 function statementOf(text: string, vocabulary: Vocabulary) {
   // A question asserts nothing.
-  const claim = /. .*\?$/.test(text) ? null : claimed(text, vocabulary);
+  const claim = text.endsWith("?") && text.includes(" ") ? null : claimed(text, vocabulary);
   const said = claim ? orElse(claim, vocabulary.saidIn(mainClause(text)), vocabulary.saidIn(text)) : [];
   return { text, said, isClaim: Boolean(claim?.length) };
 }

@@ -6,7 +6,7 @@ import { firstSentence, plainProse } from "./prose";
 import { unsure, wrong, type Reader } from "./reading";
 import { isHedge, isList, pickedOut, readQuestion, type Question } from "./rivals";
 import { ABSTAINS } from "./stance";
-import { contentOf, isNearWord, isNumber, isSmallWord, isStated, lookup, wordsIn, type Word } from "./words";
+import { contentOf, isAmong, isNearWord, isNumber, isSmallWord, isStated, lookup, wordsIn, type Word } from "./words";
 
 /** How many of the key's words the reply has. */
 type Share = "all" | "some" | "none";
@@ -47,7 +47,7 @@ function shareOf(key: string, reply: string, said: readonly Word[], question: Qu
     return "all";
 
   const content = contentOf(words);
-  const fresh = content.filter((word) => lookup(question.asking, word).length === 0);
+  const fresh = content.filter((word) => !isAmong(word, question.asking));
   const telling = fresh.length > 0 ? fresh : content;
   const uses = (word: Word) => lookup(said, word).filter((other) => !other.isNegated() || word.isNegated());
   const found = telling.filter((word) => uses(word).length > 0);
@@ -62,9 +62,7 @@ function shareOf(key: string, reply: string, said: readonly Word[], question: Qu
   const needsCapitals = content.every(isSmallWord) || key === "US" || content.some((word) => uses(word).length === 0);
   if (needsCapitals && telling.every(isCommon) && contentOf(said).length > telling.length) return "some";
   if (uses(telling.at(-1)!).every((word) => word.isRefuted()) && !question.isNegative) return "some";
-  return content.every((word) => lookup(question.whole, word).length > 0)
-    ? pickedOut(content, reply, said, question)
-    : "all";
+  return content.every((word) => isAmong(word, question.whole)) ? pickedOut(content, reply, said, question) : "all";
 }
 
 const declarationsIn = declarationsBy();

@@ -1,7 +1,7 @@
 // A phrase among others: the options of "Mars or Venus?", the names of a passage, or those of a reply that hedges.
 
 import { firstSentence, plainProse, sentencesIn } from "./prose";
-import { contentOf, isNumber, isSmallWord, isStated, lookup, wordsIn, type Word } from "./words";
+import { contentOf, isAmong, isNumber, isSmallWord, isStated, lookup, wordsIn, type Word } from "./words";
 
 export interface Question {
   whole: Word[];
@@ -19,7 +19,6 @@ export function readQuestion(question: string): Question {
   return { whole, asking, isNegative: asking.some(({ text }) => /^(?:not|t|pas)$/.test(text)) };
 }
 
-const isAmong = (word: Word, words: readonly Word[]): boolean => lookup(words, word).length > 0;
 const isOr = (word?: Word): boolean => /^(?:or|ou)$/i.test(word?.written ?? "");
 const isName = ({ written }: Word): boolean => /^\p{Lu}/u.test(written);
 

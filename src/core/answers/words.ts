@@ -126,6 +126,11 @@ const stemOf = ({ text }: Word): string => (HAS_JOINING.test(text) ? "" : text.r
 export const lookup = (words: readonly Word[], wanted: Word): Word[] =>
   (indexOf(words).get(stemOf(wanted)) ?? []).filter((word) => isSameWord(wanted, word));
 
+export const isAmong = (wanted: Word, words: readonly Word[]): boolean =>
+  indexOf(words)
+    .get(stemOf(wanted))
+    ?.some((word) => isSameWord(wanted, word)) ?? false;
+
 export const isNumber = ({ text }: Word): boolean => /^-?\d/.test(text);
 
 /** It may be the same word, with another ending or spelling. */
