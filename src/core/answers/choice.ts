@@ -59,7 +59,7 @@ function chosenIn(text: string, options: readonly Option[]): string[] {
 }
 
 const ALONE = new RegExp(
-  String.raw`^(?:["'$ -]|[Tt]he |[Ll][ae] |[Ll]'|${OPTION} )*(?:[([]?([A-Za-z])[)\]]?[^\p{L}\d]*$|[([]?([A-Za-z])(?:[)\]]|(?<=[A-Z])\.(?! \p{Ll})) (?!${anyOf(FOLLOWS)}))`,
+  String.raw`^(?:["'$ -]|[Tt]he |[Ll][ae] |[Ll]'|${OPTION} )*(?:[([]?([A-Za-z])[)\]]?[^\p{L}\d+#]*$|[([]?([A-Za-z])(?:[)\]]|(?<=[A-Z])\.(?! \p{Ll})) (?!${anyOf(FOLLOWS)}))`,
   "u",
 );
 

@@ -68,7 +68,9 @@ export const readNumber: Reader = (reply, keys, { question, tolerance }) => {
   // 1.200 is over a thousand in many languages, and hardly in English.
   if (isKey(given, given.otherwise ?? null))
     return /\p{L}|€/u.test(reply) && !ENGLISH.test(reply) ? { read, pass: true } : unsure(read);
-  const isOpen = others.some((each) => isKey(each)) || wanted.some((key) => isRounding(key, given));
+  const isOpen =
+    others.some((each) => isKey(each)) ||
+    wanted.some((key) => isRounding(key, given) || (key.text.includes(".") && key.otherwise === given.value));
   return isOpen ? unsure(read) : wrong(read);
 };
 

@@ -139,6 +139,7 @@ describe("a number", () => {
       ["1200", "Il y en a 1.200.", "pass"],
       ["1200", "It is 1.200.", "unsure"],
       ["1.2", "It is 1,200.", "unsure"],
+      ["1.200", "1200", "unsure"],
       ["42", "答えは４２です。", "pass"],
       ["42", "الجواب ٤٢", "pass"],
       ["97", "Quatre-vingt-dix-sept.", "pass"],

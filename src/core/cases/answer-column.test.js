@@ -90,9 +90,11 @@ describe("the form of a reply is its variant's own affair", () => {
     );
   });
 
-  test("and a fence is named, though only a schema makes it a fault", async () => {
+  test("and a fence around JSON is a fault, as is leaked reasoning beside a schema", async () => {
     const [fenced, [, files]] = [['```json\n{"intent": "refund"}\n```'], withSchema({ intent: {} })];
-    expect(await scoreSheet(INTENTS, fenced)).toMatchObject([{ outcome: "pass", findings: [{ code: "fenced-json" }] }]);
+    expect(await scoreSheet(INTENTS, fenced)).toMatchObject([
+      { outcome: "invalid", findings: [{ code: "fenced-json" }] },
+    ]);
     expect(
       await verdicts(
         INTENTS,

@@ -24,7 +24,7 @@ const [user, assistant] = ["user", "assistant"].map((role) => (content) => ({ ro
 describe("a column of numbers", () => {
   const NUMBER = withField({ type: "number" });
   const table = (name, cells, mark = ";") =>
-    `input${mark}${name}\n${cells.map((cell) => `a${mark}"${cell}"\n`).join("")}`;
+    `input${mark}${name}\n${cells.map((cell, at) => `a${at}${mark}"${cell}"\n`).join("")}`;
 
   test.each([
     ["total", ["1.200", "12,5", "1,234", "-2.500 €"], NUMBER, [1200, 12.5, 1.234, -2500]],

@@ -1,5 +1,5 @@
 import { withoutReasoning } from "../answers/reasoning";
-import type { JsonObject } from "../base/json";
+import { isObject, own, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { answerKey } from "../cases/answer-column";
@@ -86,11 +86,14 @@ const hasOnlyAnswerField = (expect: Expect, { answerField }: Task): boolean =>
 function findingsOfJudged({ reply, findings }: EventOf<"replied">, expect: Expect, task: Task): Finding[] {
   if (findings.length > 0 || reply.calls.length > 0 || !checksIn(expect).some(({ entry }) => entry.readsJson))
     return findings;
-  const { finding } = findJson(reply.content);
-  return finding && (finding.code === "fenced-json" || !hasOnlyAnswerField(expect, task)) ? [finding] : [];
+  const { json, finding } = findJson(reply.content);
+  // An answer that was meant as JSON must be JSON alone.
+  const isMeant =
+    finding?.code === "fenced-json" ? isObject(json?.value) : own(json?.value, task.answerField ?? "") !== undefined;
+  return finding && (isMeant || !hasOnlyAnswerField(expect, task)) ? [finding] : [];
 }
 
-/** The findings that are named, and do not make a reply invalid. An answer is read past a fence and past reasoning. */
+/** The findings that are named, and do not make a reply invalid. An answer is read past reasoning. */
 function harmlessIn(
   { reply }: EventOf<"replied">,
   expect: Expect,
@@ -101,7 +104,7 @@ function harmlessIn(
   if (hasSchema || answerKey(expect, task) === undefined || !hasOnlyAnswerField(expect, task)) return [];
   // Any other check would read the reasoning.
   const skipsReasoning = checksIn(expect).length === 1 && withoutReasoning(reply.content) !== "";
-  return skipsReasoning ? ["fenced-json", "leaked-thinking"] : ["fenced-json"];
+  return skipsReasoning ? ["leaked-thinking"] : [];
 }
 
 function readTurn(

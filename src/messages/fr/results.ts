@@ -174,7 +174,7 @@ export const results: typeof english = {
       "yes-no": "Pour oui ou non, Établi lit lequel des deux la réponse affirme.",
       label: "La réponse doit affirmer une seule étiquette. Deux, ou aucune, c’est faux.",
       phrase:
-        'La réponse doit avoir les mots attendus. Avec une partie seulement, elle est incertaine. Pour en accepter plusieurs, écrivez une liste : ["Rome", "Roma"].',
+        'La réponse doit avoir les mots attendus. Avec une partie seulement, elle est incertaine. Pour en accepter plusieurs, écrivez une liste : ["vélo", "bicyclette"].',
       exact: "Une valeur que nomme un schéma ou une règle de comparaison doit être exactement celle de la réponse.",
     },
     labels: (labels) => `Les étiquettes sont ${labels.join(", ")}.`,
