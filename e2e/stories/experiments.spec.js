@@ -88,7 +88,7 @@ test("only what changed runs again, and the notebook keeps each run and flags an
   await page.getByRole("button", { name: /^Run 2.*Fairness/ }).click();
   const markdown = await exported(app, "Markdown report");
   expect(markdown).toMatch(
-    /^# Moods[^]*Fairness \\<helps\\>\.[^]*\| a \| 88% \| 53% – 98% \|[^]*\| \\!\\\[rain\\\]\(x\) \| mood: bad \| wrong \| mood: good \|[^]*Be fair too\./,
+    /^# Moods[^]*Fairness \\<helps\\>\.[^]*\| a \| 88% \| 53% – 98% \|[^]*\| \\!\\\[rain\\\]\(x\) \| mood: bad \| wrong \| read as “good” \|[^]*Be fair too\./,
   );
   expect(await exported(app, "CSV")).toContain("![rain](x),wrong");
 
