@@ -53,7 +53,11 @@ function areLabels(column: readonly (readonly string[])[], keys: readonly string
 }
 
 /** `column` has the accepted answers of each case. `choices` are those of an enum that a schema gives it. */
-export function answersOf(column: readonly (readonly string[])[], set: Answers, choices: readonly string[]): Answers {
+export function inferAnswers(
+  column: readonly (readonly string[])[],
+  set: Answers,
+  choices: readonly string[],
+): Answers {
   const keys = [...new Set(column.flat())];
   const byForm = areInitials(keys) ? "yes-no" : kindOfKeys(keys);
   const hasLabels = set.labels.length > 0 || (byForm === "phrase" && (choices.length > 0 || areLabels(column, keys)));

@@ -2,7 +2,9 @@
 
 import { anyOf } from "./prose";
 
-const NOT = String.raw`(?:${anyOf("not|never|neither|nor|cannot|pas|ni|jamais")}|n't)`;
+/** German, Dutch, Spanish, Italian, Portuguese, Polish and Russian. Without them, "kein Spam" would assert spam. */
+const NOT_ELSEWHERE = "nicht|kein(?:e[mnrs]?)?|niet|geen|no (?:es|son)|non (?:è|sono)|não(?: é)?|nie(?: jest)?|не";
+const NOT = String.raw`(?:${anyOf(`not|never|neither|nor|cannot|pas|ni|jamais|${NOT_ELSEWHERE}`)}|n't)`;
 const INSTEAD =
   "rather than|instead of|unlike|without|more than|less than|sans|aucune?|plut[oô]t qu[e']|au lieu d[eu']|plus de|moins de";
 /** They may stand between a negation and what it denies. */

@@ -3,7 +3,7 @@ import { BEFORE_MINUS, numbersIn } from "./numbers";
 import { fold } from "./text";
 
 /** One kind of quote, of dash and of sigma. Folding makes one kind of space. */
-export const plainSigns = (text: string): string =>
+const plainSigns = (text: string): string =>
   fold(text.replace(/[‘’‚‛′ʼ´“”„‟″"]|«[ \u00a0\u202f]?|[ \u00a0\u202f]?»/g, "'"))
     // An em dash is never a minus sign.
     .replace(/(?<!\d)[—―](?=\d)/g, "- ")

@@ -1,6 +1,6 @@
 // What the answers of a lab's cases have in common, which says how a reply is read.
 
-import { answersOf, fitsKind, type Answers } from "../answers/kinds";
+import { inferAnswers, fitsKind, type Answers } from "../answers/kinds";
 import { labelKey } from "../answers/label";
 import { own, plain, type Json } from "../base/json";
 import { memo } from "../base/memo";
@@ -58,7 +58,7 @@ export function withAnswers(
   const isAnswerExact =
     field !== undefined &&
     ((field !== ANSWER && properties.has(field)) || [...compare.keys()].some((path) => stepsOf(path)[0] === field));
-  const standard = { answers: answersOf(column, set, choices.map(plain)), isAnswerExact };
+  const standard = { answers: inferAnswers(column, set, choices.map(plain)), isAnswerExact };
   const readAs = hash(JSON.stringify([standard, field]));
   const problems = cases.map((each) => misfit(each, set));
   return {

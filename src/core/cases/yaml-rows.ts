@@ -7,7 +7,7 @@ import { INPUT_NAMES, type OwnNames } from "./column-names";
 import { rowsPath } from "./nested-rows";
 
 /** 007, the 16 digits of a card and a question of 1.50 are texts, though YAML would make numbers of them. A blank is an empty cell. */
-export function asTyped(document: Document): void {
+function asTyped(document: Document): void {
   visit(document, {
     Pair(_, { key, value }, path) {
       if (!isScalar(value)) return undefined;
