@@ -199,7 +199,7 @@ export class Workbench {
 
   async tab(name) {
     const tabs = this.page.getByRole("group", { name: "Results" });
-    if (!["Run", "Bench"].includes(name)) await tabs.getByRole("button", { name: /^Inspect/ }).click();
+    if (!["Run", "Bench", "Replies"].includes(name)) await tabs.getByRole("button", { name: /^Inspect/ }).click();
     await this.button(name, tabs).click();
   }
 

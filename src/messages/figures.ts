@@ -12,7 +12,8 @@ interface Known {
   choice: string | undefined;
 }
 
-const runsOf = ({ results, summary }: Tally): number => results.length - summary.counts.error;
+const runsOf = ({ results, summary }: Tally): number =>
+  results.length - summary.counts.error - summary.counts.unchecked;
 const share = (tally: Tally, count: number) => (runsOf(tally) > 0 ? `${count}/${runsOf(tally)}` : null);
 const rate = (agreement: Rate | undefined) => (agreement?.total ? `${agreement.agreed}/${agreement.total}` : null);
 

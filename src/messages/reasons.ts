@@ -3,7 +3,7 @@ import { shorten } from "../core/base/text";
 import { checkValue, type Check } from "../core/checks/expect";
 import type { Dropped } from "../core/explain/dropped";
 import type { TemplateEvidence } from "../core/explain/find-out";
-import type { Result } from "../core/score/score";
+import { shownOutcome, type Result } from "../core/score/score";
 import type { Words } from "./languages";
 
 /** What a reply's answer was taken to be. */
@@ -12,7 +12,15 @@ export const readingText = ({ read = null, unsure, actual }: Check, t: Words): s
 
 /** Why a run has its outcome, in a few words. */
 export const reasonOf = (result: Result, t: Words): string =>
-  wholeReasonOf(result, t) + (result.isCut ? ` (${t.experiments.cut})` : "");
+  [wholeReasonOf(result, t) + (result.isCut ? ` (${t.experiments.cut})` : ""), replyText(result)]
+    .filter(Boolean)
+    .join(" · ");
+
+/** Where nothing says that a reply is right, the reply itself says most. */
+const replyText = (result: Result): string =>
+  ["unchecked", "valid", "noFault"].includes(shownOutcome(result))
+    ? shorten(result.reply, 400).replace(/\s+/g, " ") || result.calls.map(({ tool }) => plain(tool ?? "")).join(", ")
+    : "";
 
 function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Result, t: Words): string {
   if (error) return t.problem(error).replaceAll("`", "");
@@ -21,6 +29,7 @@ function wholeReasonOf({ outcome, error, findings, checks, repaired, mark }: Res
   if (decisive.length > 0) return decisive.map((finding) => t.finding(finding).short).join("; ");
   // What the model recovered from, which a pass would otherwise hide.
   const survived = [...new Set(findings.map((finding) => t.finding(finding).short))].join("; ");
+  if (outcome === "unchecked") return survived;
   if (outcome === "pass") {
     const despite = repaired ? `${t.bench.afterRepair}${t.colon}${survived}` : survived && t.bench.despite(survived);
     return [...checks.map(({ read }) => read), despite].filter(Boolean).join(" · ");

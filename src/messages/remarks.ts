@@ -4,12 +4,12 @@ import { shorten } from "../core/base/text";
 import { NO_RULES } from "../core/checks/compare";
 import type { Observed } from "../core/checks/definition";
 import { checkValue } from "../core/checks/expect";
-import type { JudgeFacts, Report, VariantResults } from "../core/report/report";
+import type { JudgeFacts, Report, ReportedVariant, VariantResults } from "../core/report/report";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
 import { loosenings, withRules, type Loosening } from "../core/score/looser";
-import type { Summary } from "../core/score/summary";
+import { passKindOfAll, type Summary } from "../core/score/summary";
 import type { Words } from "./languages";
 
 type Benched = Pick<VariantResults, "name" | "results">;
@@ -74,6 +74,20 @@ export function floorRemark(
     .join(" ");
 }
 
+/** It takes the place of the floor, which such checks give to any harmless text. */
+export function knownRemark(variants: readonly Pick<Benched, "results">[], t: Words): string | null {
+  const kind = passKindOfAll(variants) ?? "pass";
+  return kind === "pass" ? null : t.replies.onlyKnown[kind];
+}
+
+function readingRemarks({ name, score, counts, faults }: ReportedVariant, t: Words): string[] {
+  const named = faults.map(({ fault, count }) => `${fault} (${count})`);
+  return [
+    score !== null && counts.unchecked > 0 ? t.replies.leftOut(name, counts.unchecked) : [],
+    named.length > 0 ? t.replies.faultCounts(name, named) : [],
+  ].flat();
+}
+
 export function judgeRemark({ model, checked, right, wrong }: JudgeFacts, t: Words): string {
   const rate = ({ agreed, total, interval }: Rate) => t.scoring.rate(agreed, total, interval?.map(t.percent) ?? []);
   return checked
@@ -108,7 +122,8 @@ export function labRemarks({ variants, floor, judge, compare }: Report, t: Words
     compare,
   );
   return [
-    floorRemark(variants, floor, t) ?? [],
+    variants.flatMap((each) => readingRemarks(each, t)),
+    knownRemark(variants, t) ?? floorRemark(variants, floor, t) ?? [],
     looser.map((each) => `${looseningRemark(each, t)} ${t.scoring.addToCompare(rulesText(each.rules))}`),
     judge ? judgeRemark(judge, t) : [],
     (judge?.checked ? judge.disagreements : []).map(

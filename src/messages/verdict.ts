@@ -2,13 +2,16 @@
 import { partsOf } from "../core/checks/expect";
 import type { Cause } from "../core/report/causes";
 import { versusOf, type ReportedVariant } from "../core/report/report";
-import type { Versus } from "../core/report/rule";
-import { verdictOf, type Comparison, type Summary } from "../core/score/summary";
+import { isByPreference, isCompared, type Versus } from "../core/report/rule";
+import type { Preferred } from "../core/score/preferences";
+import { passKindAmong, passKindOfAll, verdictOf, type Comparison, type Summary } from "../core/score/summary";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
 
 const INTEREST = { better: 3, open: 2, unclear: 1, worse: 1, identical: 0 };
 const interestOf = ({ verdict, toMark }: Versus): number => INTEREST[toMark ? "open" : verdict];
+const leadOf = ({ difference, preferred }: Versus): number =>
+  difference ?? preferred!.counts.better - preferred!.counts.worse;
 
 /** A range, where some runs are unsure. */
 export function scoreText({ score, scoreAtMost }: Pick<Summary, "score" | "scoreAtMost">, t: Words): string {
@@ -23,34 +26,96 @@ export const toMarkText = (replies: number, { review }: Words): string =>
 export const heldOutVerdict = (versus: Comparison, t: Words): string =>
   versus.toMark ? t.experiments.heldOutOpen(versus.toMark) : t.experiments.heldOutVerdicts[verdictOf(versus)];
 
-/** Of the best variant that surely beats the baseline; failing that, of the one that comes nearest. */
+const isAboutChoices = (versus: Versus): boolean => isByPreference(versus) || versus.p === null;
+
+/** What a verdict rests on, in a few words. */
+export const groundsText = (versus: Versus, t: Words): string =>
+  isAboutChoices(versus)
+    ? t.replies.preferredBriefly(versus.preferred!.counts.better, versus.preferred!.counts.worse)
+    : t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length);
+
+export const testText = (versus: Versus, t: Words): string =>
+  versus.isSequential || isAboutChoices(versus)
+    ? t.bench.sequentialHint
+    : t.bench.testHint(t.probability(versus.pAdjusted!));
+
+export function preferredSentence(
+  name: string,
+  base: string,
+  { verdict, counts, isOpen }: Preferred,
+  t: Words,
+): Sentence {
+  const { replies } = t;
+  const left = counts.unread + counts.notRun;
+  const lead =
+    verdict !== "unclear"
+      ? t.review.says[verdict](name, base)
+      : isOpen
+        ? replies.noVerdictYet
+        : replies.noVerdict(name, base);
+  const facts = [
+    replies.preferred(name, counts.better, base, counts.worse),
+    counts.bothBad > 0 && replies.bothBad(counts.bothBad),
+    counts.identical > 0 && replies.alike(counts.identical),
+    left > 0 && verdict === "unclear" && (isOpen ? replies.unread(left) : replies.cannotSettle),
+  ];
+  return [lead, facts.filter(Boolean).join(" ")];
+}
+
+/** The user's choices speak first once they are sure, or where nothing else compares the variants. */
 export function verdictSentence(variants: readonly ReportedVariant[], t: Words, isRunning = false): Sentence {
+  const current = variants.filter(({ stale }) => !stale);
+  const compared = current
+    .flatMap((each) => (isCompared(versusOf(each)) ? { name: each.name, ...versusOf(each)! } : []))
+    .filter(({ against }) => current.some(({ name }) => name === against))
+    .toSorted(
+      (a, b) =>
+        interestOf(b) - interestOf(a) || Number(isByPreference(b)) - Number(isByPreference(a)) || leadOf(b) - leadOf(a),
+    );
+  const [best] = compared;
+  if (!best?.preferred) return scoreSentence(variants, best, t, isRunning);
+  const [lead, rest] = preferredSentence(best.name, best.against, best.preferred, t);
+  if (best.p === null) return [lead, rest];
+  if (isByPreference(best))
+    return [lead, `${rest} ${t.replies.byChecks(best.name, best.fixed.length, best.broke.length)}`];
+  const [ofScores, why] = scoreSentence(variants, best, t, isRunning);
+  return [ofScores, `${why} ${rest}`];
+}
+
+/** `best` is the best variant that surely beats the baseline; failing that, the one that comes nearest. */
+function scoreSentence(
+  variants: readonly ReportedVariant[],
+  best: (Versus & { name: string }) | undefined,
+  t: Words,
+  isRunning: boolean,
+): Sentence {
   const { says } = t.review;
   const scored = variants.filter(({ score }) => score !== null);
   const current = scored.filter(({ stale }) => !stale);
-  const [best] = current
-    .flatMap((each) => (typeof versusOf(each)?.p === "number" ? { name: each.name, ...versusOf(each)! } : []))
-    .filter(({ against }) => current.some(({ name }) => name === against))
-    .toSorted((a, b) => interestOf(b) - interestOf(a) || b.difference! - a.difference!);
+  if (scored.length === 0 && variants.some(({ counts }) => counts.unchecked > 0)) return t.replies.noScore;
   if (isRunning && !best) return says.running;
-  if (scored.length === 0) return variants.length > 0 ? says.onlyErrors : says.notRun;
+  if (scored.length === 0) return variants.some(({ counts }) => counts.error > 0) ? says.onlyErrors : says.notRun;
   if (current.length === 0) return says.stale;
   if (!best) {
-    const { name, interval } = current[0]!;
-    return says.alone(name, scoreText(current[0]!, t), t.percent(interval![0]), t.percent(interval![1]));
+    const { name, interval, results } = current[0]!;
+    const [score, kind = "pass"] = [scoreText(current[0]!, t), passKindAmong(results)];
+    const [lead, rest] = says.alone(name, score, t.percent(interval![0]), t.percent(interval![1]));
+    return [kind === "pass" ? lead : t.replies.alone[kind](name, score), rest];
   }
   const { fixed, broke, moreCases, verdict, isSequential } = best;
   if (verdict === "identical") return says.identical(best.name, best.against);
   if (isRunning && verdict === "unclear") return says.noneYet(best.name, fixed.length, broke.length);
   if (best.toMark) return [says.open(best.name, best.against), toMarkText(best.toMark, t)];
-  // Asking for more cases would mislead while some have only not been run.
+  // Asking for more cases would mislead while some have only not been run, or where the checks say too little.
   const hasCasesLeft = current.some(
     ({ name, casesNotRun }) => [best.name, best.against].includes(name) && casesNotRun > 0,
   );
   const changes = says.changes(fixed.length, broke.length, verdict !== "unclear");
   return [
     says[verdict](best.name, best.against),
-    moreCases === undefined || !isSequential || hasCasesLeft ? changes : `${changes} ${t.review.moreCases(moreCases)}`,
+    moreCases === undefined || !isSequential || hasCasesLeft || passKindOfAll(current) !== "pass"
+      ? changes
+      : `${changes} ${t.review.moreCases(moreCases)}`,
   ];
 }
 

@@ -1,6 +1,8 @@
 // The stored results, read against the lab as it is now, for components.
+import { useQuery } from "@tanstack/react-query";
 import { memo } from "../../core/base/memo";
 import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
+import type { StoredResult } from "../../core/bench/results";
 import { standingsOf, wishesOf } from "../../core/job/stored-standings";
 import type { VariantView } from "../../core/lab/read-lab";
 import type { Report } from "../../core/report/report";
@@ -8,7 +10,7 @@ import type { Standing } from "../../core/report/standings";
 import { storedBench, type ComparedStanding } from "../../core/report/stored-bench";
 import { comparedModels } from "../state/preferences";
 import { usePreferences } from "../ui/page-hooks";
-import { useLabView, useResults, useScreen, useShownVariants } from "./session";
+import { useLabView, useResults, useScreen, useSession, useShownVariants } from "./session";
 import { useEngines } from "./targets";
 
 function useAllStandings(models: readonly ModelChoice[]): Standing[] {
@@ -54,4 +56,11 @@ export function useBench(): ShownBench {
       useScreen((state) => state.shownModel),
     ),
   };
+}
+
+/** Undefined while it is loading, and null if it is gone. */
+export function useStoredRun({ runKey, finished }: StoredResult) {
+  const { id, results } = useSession();
+  const queryFn = async () => (await results.loadRun(runKey)) ?? null;
+  return useQuery({ queryKey: ["run", id, runKey, finished], queryFn, gcTime: 0 }).data;
 }

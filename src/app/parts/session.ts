@@ -32,6 +32,7 @@ type Stores =
   | "host"
   | "runs"
   | "stage"
+  | "reading"
   | "experiments"
   | "exercise"
   | "classroom"
@@ -52,6 +53,7 @@ export const useJob = partHook("job");
 export const useHost = partHook("host");
 export const useRuns = partHook("runs");
 export const useStage = partHook("stage");
+export const useReading = partHook("reading");
 export const useExperiments = partHook("experiments");
 export const useExercise = partHook("exercise");
 export const useClassroom = partHook("classroom");

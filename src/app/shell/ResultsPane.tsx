@@ -23,12 +23,15 @@ import {
   LogToolbar,
   NotebookPanel,
   NotebookToolbar,
+  RepliesPanel,
+  RepliesToolbar,
 } from "./lazy-panels";
 import { StandInNote } from "./StandInNote";
 
 const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> = {
   run: [RunToolbar, RunPanel],
   bench: [BenchToolbar, BenchPanel],
+  replies: [RepliesToolbar, RepliesPanel],
   experiments: [ExperimentsToolbar, ExperimentsPanel],
   context: [ContextToolbar, ContextPanel],
   log: [LogToolbar, LogPanel],
@@ -36,7 +39,7 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
   class: [ClassToolbar, ClassPanel],
 };
 
-const MAIN_TABS: ResultsTab[] = ["run", "bench"];
+const MAIN_TABS: ResultsTab[] = ["run", "bench", "replies"];
 
 export function ResultsPane() {
   const t = useWords();
@@ -81,7 +84,7 @@ export function ResultsPane() {
             <>
               <StandInNote />
               <ServerWarnings />
-              {goal && isGoalDue && selected && <GoalNote view={selected} />}
+              {goal && isGoalDue && tab !== "replies" && selected && <GoalNote view={selected} />}
             </>
           )}
           <Panel />

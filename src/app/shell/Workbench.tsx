@@ -17,10 +17,13 @@ export function Workbench() {
   const isCramped = useIsCramped();
   const isOn = usePresenting();
   const hiddenPanes = useScreen((state) => state.hiddenPanes);
-  const { showsGuide, isGuideOpen, view } = usePreferences();
+  const { showsGuide, isGuideOpen, view, tab } = usePreferences();
   const isGuideShown = isOn ? !hiddenPanes.includes("guide") : isGuideOpen;
-  const isBeside = Boolean(useLabView().manifest) && view === "one";
-  const editors = ["prompt", "schema", "tools"].some((pane) => !hiddenPanes.includes(pane)) && (
+  const hasManifest = Boolean(useLabView().manifest);
+  const isBeside = hasManifest && view === "one";
+  // Whole replies side by side need the whole width.
+  const isReading = hasManifest && tab === "replies" && !hiddenPanes.includes("results");
+  const editors = !isReading && ["prompt", "schema", "tools"].some((pane) => !hiddenPanes.includes(pane)) && (
     <Boundary>
       <Editors />
     </Boundary>

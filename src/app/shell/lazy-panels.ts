@@ -10,6 +10,8 @@ export const SkillsEditor = lazyPart("SkillsEditor", () => import("../panels/fil
 export const ServersView = lazyPart("ServersView", () => import("../panels/servers/ServersView"));
 export const BenchPanel = lazyPart("BenchPanel", () => import("../panels/bench/BenchPanel"));
 export const BenchToolbar = lazyPart("BenchToolbar", () => import("../panels/bench/BenchToolbar"));
+export const RepliesPanel = lazyPart("RepliesPanel", () => import("../panels/replies/RepliesPanel"));
+export const RepliesToolbar = lazyPart("RepliesToolbar", () => import("../panels/replies/RepliesPanel"));
 export const ContextPanel = lazyPart("ContextPanel", () => import("../panels/context/ContextPanel"));
 export const ContextToolbar = lazyPart("ContextToolbar", () => import("../panels/context/ContextPanel"));
 export const ExperimentsPanel = lazyPart("ExperimentsPanel", () => import("../panels/experiments/ExperimentsPanel"));

@@ -30,7 +30,7 @@ const IN_PRESENT: typeof WITH_ALT = {
 };
 
 const runCurrentTab = (session: Session) =>
-  void (preferences.getState().tab === "bench" ? session.startBench() : session.runs.start());
+  void (["bench", "replies"].includes(preferences.getState().tab) ? session.startBench() : session.runs.start());
 
 /**
  * A key that types in a field is no shortcut. On a Mac, Option types, and Control with it does not. Elsewhere Alt alone
@@ -51,7 +51,10 @@ function actionOf(event: KeyboardEvent): (typeof WITH_ALT)[string] | undefined {
   const form = target instanceof Element && target.closest<HTMLFormElement>(".stage-run form");
   if (ctrlKey || metaKey) return key !== "Enter" ? undefined : form ? () => form.requestSubmit() : runCurrentTab;
   // An arrow is left to whatever has a use for it.
-  const takesArrows = isInField(target) || (target instanceof Element && target.closest(".splitter"));
+  const takesArrows =
+    preferences.getState().tab === "replies" ||
+    isInField(target) ||
+    (target instanceof Element && target.closest(".splitter"));
   return presenting.getState() && !(takesArrows && key.startsWith("Arrow")) ? IN_PRESENT[key] : undefined;
 }
 

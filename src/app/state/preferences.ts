@@ -6,7 +6,7 @@ import type { Language } from "../../messages/languages";
 
 export const EDITOR_VIEWS = ["one", "wide", "compare", "cases", "notes", "skills", "servers", "files"] as const;
 export const PARTS = ["prompt", "schema", "tools", "settings"] as const;
-export const RESULTS_TABS = ["run", "bench", "experiments", "context", "log", "notebook", "class"] as const;
+export const RESULTS_TABS = ["run", "bench", "replies", "experiments", "context", "log", "notebook", "class"] as const;
 export type EditorView = (typeof EDITOR_VIEWS)[number];
 export type Part = (typeof PARTS)[number];
 export type ResultsTab = (typeof RESULTS_TABS)[number];

@@ -16,18 +16,12 @@ import { ConsoleLines } from "./ToolTurn";
 
 const Differences = lazyPart("Differences", () => import("./Differences"));
 
-/** With no check, a reply is at most known to satisfy its schema. */
 export function ScoreBadge({ score, hasSchema, isStale }: { score: Score; hasSchema: boolean; isStale?: boolean }) {
   const t = useWords();
-  const { checks, repaired, mark } = score;
-  const outcome = shownOutcome(score);
-  const isUnchecked = outcome === "pass" && checks.length === 0 && !mark;
-  if (isUnchecked && !hasSchema) return <span className="badge">{t.outcomes.notChecked}</span>;
-  const parts = [
-    t.outcomes[isUnchecked ? "valid" : outcome],
-    repaired && t.outcomes.repaired,
-    mark && t.scoring.marks[mark],
-  ];
+  const { repaired, mark } = score;
+  // Runs that an earlier release left on the stage are stored as passes.
+  const outcome = shownOutcome(score) === "valid" && !hasSchema ? "unchecked" : shownOutcome(score);
+  const parts = [t.outcomes[outcome], repaired && t.outcomes.repaired, mark && t.scoring.marks[mark]];
   return <OutcomeBadge outcome={outcome} isStale={isStale} text={parts.filter(Boolean).join(" · ")} />;
 }
 

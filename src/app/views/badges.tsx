@@ -1,4 +1,4 @@
-import type { Outcome } from "../../core/score/score";
+import type { ShownOutcome } from "../../core/score/score";
 import { useWords } from "../ui/page-hooks";
 
 const COLOURS = 6;
@@ -17,11 +17,19 @@ export function VariantName({ index, name }: { index: number; name: string }) {
   );
 }
 
-type Shown = Outcome | "unsure";
+/** Only a reply that is known to be right gets a tick. */
+export const SIGNS: Record<ShownOutcome, string> = {
+  pass: "✓",
+  valid: "○",
+  noFault: "○",
+  unchecked: "",
+  unsure: "?",
+  wrong: "✕",
+  invalid: "!",
+  error: "⚠",
+};
 
-export const SIGNS: Record<Shown, string> = { pass: "✓", unsure: "?", wrong: "✕", invalid: "!", error: "⚠" };
-
-export function OutcomeBadge({ outcome, text, isStale }: { outcome: Shown; text?: string; isStale?: boolean }) {
+export function OutcomeBadge({ outcome, text, isStale }: { outcome: ShownOutcome; text?: string; isStale?: boolean }) {
   const t = useWords();
   return (
     <span className={isStale ? "badge" : `badge ${outcome}`}>

@@ -1,10 +1,10 @@
 // Which of its numbers a reply gives as its answer: the one that it declares, or else its last.
 
 import { declarationsBy } from "./declarations";
+import { withWholeNumbers } from "./number-words";
 import { anyOf, CONCLUDES, EXPLANATION, plainProse, sentencesIn } from "./prose";
 import { quantitiesIn, type Quantity } from "./quantities";
 import { isNegated } from "./stance";
-import { withWholeNumbers } from "./number-words";
 
 /** A quantity in its sentence, with the text that parts it from its neighbours. */
 interface Mention extends Quantity {

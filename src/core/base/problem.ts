@@ -89,6 +89,7 @@ export interface ProblemValues {
   "empty-input": { column: string };
   "extra-cells": { cells: number; columns: number };
   "no-check": { variant: string };
+  "two-replies": Nothing;
   "expected-forbidden": { field: string; value: string };
   "total-row": { input: string };
   "copied-cases": { count: number; lines: number[] };

@@ -1,5 +1,5 @@
 // The order of a bench that is watched, and the runs that it can do without.
-import type { Case } from "../cases/task";
+import { expectsNoAnswer, type Case } from "../cases/task";
 import type { Result } from "../score/score";
 import { drawsOf, watchPairs } from "../score/stopping";
 import type { BenchPlan } from "./bench";
@@ -8,10 +8,13 @@ import type { PlannedRun } from "./plan";
 /** No verdict is sure before nine cases, and each change of variant costs the engine its cached prompt. */
 const FIRST_BLOCK = 10;
 
+/** Where no case expects an answer, the user is waiting for the first replies to read. */
+const FIRST_BLOCK_TO_READ = 2;
+
 /** The block of each place. They grow by half, so a long bench changes variant rarely and overshoots little. */
-function blockAt(place: number): number {
-  let [block, end] = [0, FIRST_BLOCK];
-  for (; end <= place; block++) end += Math.max(FIRST_BLOCK, Math.floor(end / 2));
+function blockAt(place: number, first: number): number {
+  let [block, end] = [0, first];
+  for (; end <= place; block++) end += Math.max(first, Math.floor(end / 2));
   return block;
 }
 
@@ -37,13 +40,14 @@ export function untilDecided(
   const byPlace = new Map(plans.map((runs) => [runs, draws.map((): PlannedRun[] => [])]));
   for (const [runs, placed] of byPlace) for (const planned of runs) placed[places.get(planned.case)!]!.push(planned);
 
+  const first = cases.every(expectsNoAnswer) ? FIRST_BLOCK_TO_READ : FIRST_BLOCK;
   const blocks: PlannedRun[][] = [[]];
   for (const placed of byPlace.values()) {
     let leading = 0;
     for (const [place, repeats] of placed.entries()) {
       const leads = leading < FIRST_BLOCK && failedBefore(repeats[0]!);
       if (leads) leading++;
-      (blocks[leads ? 0 : blockAt(place) + 1] ??= []).push(...repeats);
+      (blocks[leads ? 0 : blockAt(place, first) + 1] ??= []).push(...repeats);
     }
   }
 

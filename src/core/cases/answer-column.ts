@@ -62,7 +62,9 @@ export function withAnswers(
   const readAs = hash(JSON.stringify([standard, field]));
   const problems = cases.map((each) => misfit(each, set));
   return {
-    cases: cases.flatMap((each, at) => (problems[at] ? [] : { ...each, ...standard, readAs })),
+    cases: cases.flatMap((each, at) =>
+      problems[at] ? [] : { ...each, ...standard, readAs: readAs + (each.readAs ?? "") },
+    ),
     problems: problems.filter((problem) => problem !== undefined),
   };
 }

@@ -28,9 +28,8 @@ import {
 } from "./column-names";
 import { interpretColumns, type Columns, type Shapes } from "./columns";
 import { withIsoDates } from "./dates";
-import { holdsFor, type MarkRow } from "./marks";
 import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
-import { askedIn, expectationsKey, type Case, type Task, type Turn } from "./task";
+import { askedIn, expectationsKey, hasOnlySharedChecks, type Case, type Task, type Turn } from "./task";
 import { INPUT_VARIABLE } from "./variables";
 
 export interface ReadCases {
@@ -50,7 +49,6 @@ export interface CaseContext extends Omit<OwnNames, "properties">, Shapes {
   checks: Expect;
   compare: Rules;
   answers: Answers;
-  marks: readonly MarkRow[];
 }
 
 /** `1.50` is sent as that. */
@@ -147,10 +145,10 @@ const SETS_WITH_KEYS: FormatName[] = ["openai-evals", "chat", "instructions"];
 const asStated = ({ answer, ...others }: Expect): Expect =>
   answer === undefined ? others : { ...others, states: keysIn(answer) };
 
-export function readCases(written: CaseRows, context: CaseContext): ReadCases {
+export function readCases(given: CaseRows, context: CaseContext): ReadCases {
   const { source, file, variables, paths } = context;
   const compare = withDecimals(context.compare, paths);
-  const table = withFormatNames(written, file, context);
+  const table = withFormatNames(given, file, context);
   const [first] = table.rows;
   if (!first) return { cases: [], problems: [], warnings: [] };
   const isTable = table.format === "table";
@@ -168,8 +166,6 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
   const historyFiles = new Map<string, Message[]>();
   const historyFile = (path: string): Message[] =>
     historyFiles.get(path) ?? historyFiles.set(path, readMessageFile(source, path)).get(path)!;
-  const marksByCase = new Map<string, MarkRow[]>();
-  for (const row of context.marks) marksByCase.set(row.case, [...(marksByCase.get(row.case) ?? []), row]);
 
   /** JSON can say that a value is the empty text. An empty cell cannot. */
   function valuesOf(row: Field, text: string, input: string): JsonObject {
@@ -202,10 +198,13 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
     const input = columns.input === null ? "" : inputOf(row.at(columns.input), text);
     const turns = laterTurns(row.at("turns"), text);
     const expect = readExpect(writtenExpect(row, columns, paths, isTable), source);
+    const written = isImported ? asStated(expect) : expect;
+    const shared = Object.keys(context.checks).filter((key) => !(key in written));
     const task: Task = {
       input,
       history: historyOf(row.at("history"), historyFile),
-      expect: withShared(isImported ? asStated(expect) : expect, context.checks),
+      expect: withShared(written, context.checks),
+      ...(shared.length > 0 && { shared }),
       ...(variables.length > 0 && { vars: valuesOf(row, text, input) }),
       ...(turns.length > 0 && { turns }),
       ...(compare.size > 0 && { compare }),
@@ -216,8 +215,7 @@ export function readCases(written: CaseRows, context: CaseContext): ReadCases {
     const id = idOf(row, content);
     const unmarkedHash = hash(content + expectationsKey(task));
     const read: Case = { id, ...task, hash: unmarkedHash, unmarkedHash, askedHash: hash(content), at, row: index };
-    const marks = marksByCase.get(id)?.flatMap((each) => (holdsFor(each, read) ? each.mark : [])) ?? [];
-    return marks.length > 0 ? { ...read, marks, hash: hash(content + expectationsKey({ ...task, marks })) } : read;
+    return hasOnlySharedChecks(task) ? { ...read, readAs: "shared" } : read;
   }
 
   const filled = table.rows.filter(({ values }) => !isTable || !Object.values(values).every(isBlank));

@@ -21,6 +21,8 @@ export interface Task extends Turn, Omit<Standard, "input"> {
   /** Those after the first. */
   turns?: Turn[];
   marks?: Mark[];
+  /** The keys of `expect` that are the whole lab's. They enter no hash. */
+  shared?: string[];
 }
 
 export interface Case extends Task {
@@ -31,7 +33,7 @@ export interface Case extends Task {
   unmarkedHash: string;
   /** Of what is asked alone. */
   askedHash: string;
-  /** A hash of how answers are read, which depends on the other cases. */
+  /** What else its scoring depends on: how answers are read, which the other cases decide, and whose its checks are. */
   readAs?: string;
   at: Place;
   /** Its place among the rows of its file, from 0. */
@@ -64,10 +66,19 @@ export function expectationsKey({ expect, turns, compare, marks }: Task): string
   const rest = {
     turns: turns?.map((turn) => turn.expect),
     compare: compare && Object.fromEntries(compare),
-    marks: marks?.map((mark) => ({ ...mark, faults: undefined })),
+    marks,
   };
   return canonical(expect) + (turns || compare || marks ? canonical(rest) : "");
 }
+
+export const hasNoCheck = (task: Task): boolean =>
+  turnsOf(task).every(({ expect }) => Object.keys(expect).length === 0);
+
+/** Checks that every case gets can find a fault, and cannot tell that a reply is right. */
+export const hasOnlySharedChecks = ({ expect, turns = [], shared }: Task): boolean =>
+  shared?.length === Object.keys(expect).length && turns.every((turn) => Object.keys(turn.expect).length === 0);
+
+export const expectsNoAnswer = (task: Task): boolean => hasNoCheck(task) || hasOnlySharedChecks(task);
 
 export const needsJudge = (task: Task): boolean => turnsOf(task).some(({ expect }) => expect.rubric !== undefined);
 

@@ -1,6 +1,7 @@
 // What can be done with a case once its run has been read: correct what it expects, or make an example of it.
+import { withoutReasoning } from "../answers/reasoning";
 import { wireMessage, type Message } from "../base/chat";
-import { asObject, isObject, jsonText, plain, type Json } from "../base/json";
+import { asObject, isObject, jsonText, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { wordCount } from "../base/text-match";
 import type { Task } from "../cases/task";
 import { CHECKS, outlineOf, partsOf } from "../checks/expect";
@@ -13,12 +14,27 @@ import type { Score } from "../score/score";
 
 const LONGEST_KEY = 3;
 
+/** For a case that expects nothing yet. */
+function firstExpectation({ reply, calls: [call] }: Score): JsonObject | null {
+  const [json, answer] = [parseJson(reply), withoutReasoning(reply).trim()];
+  if (isObject(json) && Object.keys(json).length > 0) return { fields: json };
+  return answer !== "" ? { answer } : call ? { ...call } : null;
+}
+
 /**
  * The case with what the reply gave in place of each expectation that it failed. Null if one of them is a rule, such as
  * a pattern, or is the whole lab's: those need the user's own words.
  */
-export function expectingReply(draft: CaseDraft, { outcome, checks }: Score): CaseDraft | null {
+export function expectingReply(draft: CaseDraft, score: Score): CaseDraft | null {
+  const { outcome, checks } = score;
   const turns = structuredClone([draft, ...draft.turns]);
+  if (turns.every(({ expect }) => Object.keys(expect).length === 0)) {
+    const expect = outcome === "error" || outcome === "invalid" ? null : firstExpectation(score);
+    if (!expect) return null;
+    return draft.turns.length === 0
+      ? { ...draft, expect }
+      : { ...draft, turns: draft.turns.with(-1, { ...turns.at(-1)!, expect }) };
+  }
   const failed = checks.filter(({ pass }) => !pass);
   if (outcome !== "wrong" || failed.length === 0) return null;
   for (const { key, expected, actual, read, unsure } of failed) {
@@ -52,7 +68,7 @@ export function exampleOf(variant: Variant, task: Task, score: Score, answered: 
   const question: Message = { role: "user", content: askedBy(variant, task) };
   const last = answered.at(-1);
   const isWhole = last?.role === "assistant" && last.calls.length === 0;
-  if (score.outcome === "pass" && !score.repaired && isWhole)
+  if ((score.outcome === "pass" || score.outcome === "unchecked") && !score.repaired && isWhole)
     return withNamesOf("cases", variant.tools, [question, ...answered]).map(wireMessage);
   const { tool, args } = task.expect;
   const call = typeof tool === "string" && {

@@ -9,7 +9,7 @@ import type { HandIn } from "../exchange/hand-in";
 import type { Received } from "../exchange/received";
 import { takenParts } from "../exchange/take";
 import { sourceOf } from "../files/files";
-import { caseProblems } from "../lab/check-lab";
+import { caseProblems, uncheckedCase } from "../lab/check-lab";
 import { offeredAs } from "../lab/describe";
 import { manifestOf, writtenManifest, type LabFiles } from "../lab/lab-files";
 import { parseManifest } from "../lab/manifest";
@@ -52,7 +52,8 @@ function readGraded({ open, view, listings }: Exercise, handIn: HandIn): GradedV
       return { ...tool, runner, confirm };
     });
   const variant = { ...read.variant, tools, withheld: [...(ours?.withheld ?? []), ...(read.variant.withheld ?? [])] };
-  for (const problem of caseProblems(view, [variant])) fail(problem);
+  for (const problem of [...caseProblems(view, [variant]), ...uncheckedCase(view.cases.cases, [variant])])
+    fail(problem);
   return { variant, schemas: read.schemas, hash: variantHash(variant) };
 }
 

@@ -12,7 +12,7 @@ import { meetsGoal } from "../lab/goal";
 import { csvOf } from "../report/exports";
 import { freshTally } from "../report/standings";
 import type { Wording } from "../report/worded";
-import type { Result } from "../score/score";
+import { isFailure, type Result } from "../score/score";
 import { summarise, type Summary } from "../score/summary";
 import { gradedVariants, type Exercise, type GradedVariant } from "./graded-variant";
 
@@ -99,9 +99,7 @@ export function hardCases(grades: readonly Grade[], cases: readonly Case[]): Har
   const tallies = new Map(cases.map((each) => [each.id, { case: each, failed: 0, of: 0 }]));
   for (const { results } of grades) {
     const scored = results.filter(({ error }) => !error);
-    const failed = new Set(
-      scored.filter(({ outcome, unsure }) => outcome !== "pass" && !unsure).map((result) => result.case),
-    );
+    const failed = new Set(scored.filter(isFailure).map((result) => result.case));
     for (const id of new Set(scored.map((result) => result.case))) {
       tallies.get(id)!.of++;
       tallies.get(id)!.failed += Number(failed.has(id));

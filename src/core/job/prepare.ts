@@ -7,7 +7,7 @@ import { planRuns, type Approval, type PlannedRun, type VariantOnModel } from ".
 import type { BenchServices } from "../bench/services";
 import { looksOf, needsJudge, onlyFirstCall, type Case } from "../cases/task";
 import type { Target } from "../engines/engine";
-import { checkCases, chosenVariants, variantProblem } from "../lab/check-lab";
+import { checkCases, chosenVariants, uncheckedCase, variantProblem } from "../lab/check-lab";
 import type { Wanted } from "../lab/manifest";
 import type { LabView } from "../lab/read-lab";
 import { lastingChanges } from "../lab/server-listing";
@@ -27,6 +27,8 @@ export interface JobOptions {
   judge?: Partial<Wanted>;
   repeats: number;
   concurrency: Concurrency;
+  /** Replies that nothing checks are worth making, since the user will read them. */
+  takesUnchecked?: boolean;
 }
 
 export interface Job extends Pick<JobOptions, "repeats" | "concurrency"> {
@@ -117,11 +119,9 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
   const { lab, servers, found, others } = await resolveVariants(given, options, host, ofJudge);
   const variants = [...found.values()].map(orFail);
   checkModelsDiffer(variants);
-  await checkCases(
-    lab,
-    variants.map(({ variant }) => variant),
-    validator,
-  );
+  const written = variants.map(({ variant }) => variant);
+  await checkCases(lab, written, validator);
+  for (const problem of options.takesUnchecked ? [] : uncheckedCase(cases, written)) fail(problem);
   const [judge] = others.map(orFail);
   if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);
   signal.throwIfAborted();

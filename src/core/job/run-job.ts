@@ -5,6 +5,7 @@ import { modelLabels, NO_MODELS } from "../bench/model-axis";
 import { failedFirst, untilDecided } from "../bench/order";
 import { byModel, type PlannedRun, type VariantOnModel } from "../bench/plan";
 import type { BenchEvent, RunStore } from "../bench/services";
+import { hasNoCheck } from "../cases/task";
 import type { LabView } from "../lab/read-lab";
 import { isRecording } from "../recordings/recording";
 import { countNotRun, reportOf, type Report, type VariantResults } from "../report/report";
@@ -70,12 +71,15 @@ async function runPlans(job: Job, plans: Plans, baseline: VariantOnModel, stops:
     // Otherwise every verdict was sure before the user asked, so what they want is the rest.
     if (seen.has("finished") || !seen.has("skipped")) return end;
   }
+  // Replies can be read only once every variant has given its own. Models take too long to load to take turns.
+  if (cases.every(hasNoCheck) && !job.variants[0]!.axes)
+    return benchIn({ runs: untilDecided([...plans.values()], plans.get(baseline)!, cases, failedBefore).runs });
   return benchIn({ runs: [...plans.values()].flatMap((runs) => failedFirst(runs, failedBefore)) });
 }
 
 /** Rejects if it cannot start. Once it has, it gives a report of what finished, however it ends. */
 export async function runJob(lab: LabView, options: BenchOptions, host: Host): Promise<Report> {
-  const job = underOptions(await prepareJob(lab, options, host), options);
+  const job = underOptions(await prepareJob(lab, { ...options, takesUnchecked: true }, host), options);
   const { cases } = job;
   const rule = ruleOf(job, options);
   const plans = new Map<VariantOnModel, PlannedRun[]>();
@@ -111,5 +115,5 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
     });
   }
   const verdictOn = (question: string) => end.verdicts.get(question);
-  return reportOf({ title: job.lab.manifest!.title, cases }, { variants, verdictOn }, rule);
+  return reportOf({ title: job.lab.manifest!.title, cases, opinions: job.lab.opinions }, { variants, verdictOn }, rule);
 }

@@ -2,7 +2,7 @@
 import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { closest } from "../base/text";
-import { turnsOf, type Case } from "../cases/task";
+import { hasNoCheck, turnsOf, type Case } from "../cases/task";
 import { checksIn, schemasIn } from "../checks/expect";
 import { anyItem, pathsIn, schemasByPath } from "../checks/json-paths";
 import { checksNothing } from "../schema/vacuous";
@@ -20,13 +20,11 @@ export interface Lab {
   warnings: Problem[];
 }
 
-/** A case with no check would pass whatever the model said, unless a schema judges the reply. */
-function uncheckedCases(cases: readonly Case[], variants: readonly Variant[]): Problem[] {
+/** The first case that some variant can get no score on. A bench shows such replies, and what needs a score refuses them. */
+export function uncheckedCase(cases: readonly Case[], variants: readonly Variant[]): Problem[] {
   const lax = variants.find((variant) => !variant.schema);
-  if (!lax) return [];
-  return cases
-    .filter((each) => turnsOf(each).every(({ expect }) => Object.keys(expect).length === 0))
-    .map(({ at }) => ({ code: "no-check", variant: lax.name, at }));
+  const bare = lax && cases.find(hasNoCheck);
+  return lax && bare ? [{ code: "no-check", variant: lax.name, at: bare.at }] : [];
 }
 
 function withoutMessage({ cases: [first], columns }: CasesView, variants: readonly Variant[]): Problem[] {
@@ -71,7 +69,6 @@ function unknownPaths(view: LabView): Problem[] {
 export const caseProblems = (view: LabView, variants: readonly Variant[]): Problem[] => [
   ...view.cases.problems,
   ...withoutMessage(view.cases, variants),
-  ...uncheckedCases(view.cases.cases, variants),
   ...unknownPaths(view),
 ];
 

@@ -14,7 +14,7 @@ const isBeyondTools = (key: string): boolean => partsOf(key).kind === "never" ||
 
 /** An invalid reply fails every check, which would say nothing of why. */
 function causesOf({ outcome, unsure, error, mark, findings, checks, failedCalls, hasWorkingCall }: Result): Cause[] {
-  if (outcome === "pass" || unsure) return [];
+  if (outcome === "pass" || outcome === "unchecked" || unsure) return [];
   if (error) return [{ kind: "error" }];
   if (mark) return [{ kind: "marked" }];
   if (failedCalls && !hasWorkingCall && checks.every(({ key, pass }) => pass || !isBeyondTools(key)))

@@ -25,7 +25,7 @@ const xml = (text: string): string =>
 function tallies(results: readonly WordedResult[]): string {
   const count = (...outcomes: string[]) => results.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const seconds = results.reduce((sum, { ms }) => sum + ms, 0) / 1000;
-  return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}" time="${seconds}"`;
+  return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}"${count("unchecked") > 0 ? ` skipped="${count("unchecked")}"` : ""} time="${seconds}"`;
 }
 
 function junitSuite(lab: string, { name, engine, model, results }: WordedVariant): string[] {
@@ -33,8 +33,10 @@ function junitSuite(lab: string, { name, engine, model, results }: WordedVariant
   const testCase = (result: WordedResult) => {
     const opening = `    <testcase classname="${xml(`${lab}.${name}`)}" name="${xml(result.case)}${hasRepeats ? ` #${result.repeat}` : ""}" time="${result.ms / 1000}"`;
     if (result.outcome === "pass") return `${opening}/>`;
-    const tag = result.outcome === "error" ? "error" : "failure";
-    return `${opening}><${tag} type="${shownOutcome(result)}" message="${xml(whyFailed(result))}">${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
+    const tag = result.outcome === "error" ? "error" : result.outcome === "unchecked" ? "skipped" : "failure";
+    const why =
+      tag === "skipped" ? 'message="unchecked"' : `type="${shownOutcome(result)}" message="${xml(whyFailed(result))}"`;
+    return `${opening}><${tag} ${why}>${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
   };
   return [
     `  <testsuite name="${xml(name)}" ${tallies(results)}>`,

@@ -3,7 +3,7 @@ import { jsonText } from "../base/json";
 import { memo } from "../base/memo";
 import type { StoredResult } from "../bench/results";
 import { labelOf, type Case } from "../cases/task";
-import type { Result } from "../score/score";
+import { isFailure, type Result } from "../score/score";
 import { compare, type Comparison } from "../score/summary";
 import type { CaseResults } from "./standings";
 import type { ComparedStanding } from "./stored-bench";
@@ -15,7 +15,7 @@ const casesWith = (isWanted: (result: Result) => boolean) =>
     [...byCase.keys()].filter((id) => byCase.get(id)!.some(({ result }) => isWanted(result))),
   );
 
-const failingIn = casesWith(({ outcome, unsure }) => outcome !== "pass" && !unsure);
+const failingIn = casesWith((result) => isFailure(result) || result.outcome === "error");
 const unsureIn = casesWith(({ unsure }) => unsure === true);
 
 export function among(cases: readonly Case[], ...lists: (readonly string[])[]): Case[] {

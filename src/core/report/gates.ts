@@ -38,7 +38,10 @@ export function parseBaseline(file: string, text: string): Baseline {
       for (const { case: id, caseHash, outcome } of results) {
         const known = cases.get(id) ?? { hash: caseHash, wasScored: false, alwaysPassed: false };
         const alwaysPassed = outcome === "pass" && (known.alwaysPassed || !known.wasScored);
-        cases.set(id, outcome === "error" ? known : { ...known, wasScored: true, alwaysPassed });
+        cases.set(
+          id,
+          outcome === "error" || outcome === "unchecked" ? known : { ...known, wasScored: true, alwaysPassed },
+        );
       }
       return [withModelName(name), cases];
     }),
@@ -99,7 +102,9 @@ export function whyFailed(
 }
 
 export const caseLine = (result: WordedResult): string =>
-  `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${shownOutcome(result)}: ${whyFailed(result)}`;
+  [`${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${shownOutcome(result)}`, whyFailed(result)]
+    .filter(Boolean)
+    .join(": ");
 
 export interface Gates {
   minScore?: number;
@@ -107,17 +112,19 @@ export interface Gates {
 }
 
 export interface GateFailure {
-  gate: keyof Gates;
+  gate: keyof Gates | "unchecked";
   message: string;
   /** One failing run of each case concerned. */
   results: WordedResult[];
 }
 
+const MOST_LISTED = 5;
+
 /** A score is a mean of fractions, so an equal one may come out a hair lower. */
 const ROUNDING = 1e-9;
 
 export const TO_SETTLE =
-  "Mark those replies right or wrong: open the lab's folder with `etabli FOLDER`, and choose Unsure in its bench";
+  "Mark those replies right or wrong: open the lab's folder with `etabli FOLDER`, and choose Unsure under Replies";
 
 /** An unsure run shows no regression, and cannot show that there is none. It fails a gate in words of its own. */
 export function failedGates(
@@ -131,6 +138,12 @@ export function failedGates(
   const guarded = failing.filter((result) => baseline?.get(name)?.get(result.case)?.alwaysPassed);
   const [regressed, open] = [guarded.filter(({ unsure }) => !unsure), guarded.filter(({ unsure }) => unsure)];
   const failures: GateFailure[] = [];
+  // Or a column of answers that was left blank would pass a build.
+  if (counts.unchecked > 0 && (minScore !== undefined || baseline)) {
+    const unchecked = results.filter(({ outcome }) => outcome === "unchecked");
+    const message = `${name} has ${counts.unchecked} unchecked run(s), so it passes no gate. Give those cases an expected answer or a check, or mark their replies:`;
+    failures.push({ gate: "unchecked", message, results: unchecked.slice(0, MOST_LISTED) });
+  }
   if (minScore !== undefined && score !== null && score < minScore - ROUNDING) {
     const range = score.toFixed(3) + (counts.unsure > 0 ? ` to ${scoreAtMost!.toFixed(3)}` : "");
     const message =

@@ -2,6 +2,7 @@ import { memo } from "../base/memo";
 import { sourceOf, type Files } from "../files/files";
 import type { LabFiles } from "../lab/lab-files";
 import { readLab } from "../lab/read-lab";
+import type { Opinions } from "../marks/opinions";
 import type { Result } from "../score/score";
 import type { Decision } from "../score/stopping";
 import { comparePairs, summarise, verdictOf, type Comparison } from "../score/summary";
@@ -32,10 +33,12 @@ export function withoutFigures(variant: ReportedVariant): VariantResults {
 
 const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases.cases);
 
+/** `opinions` are those of now: replies are read after their bench. */
 export const reportOfEntry = (
   { title, files, manifest, variants, rule }: NotebookEntry,
   verdictOn?: BenchRuns["verdictOn"],
-): Report => reportOf({ title, cases: casesIn(files, manifest) }, { variants, verdictOn }, rule);
+  opinions?: Opinions,
+): Report => reportOf({ title, cases: casesIn(files, manifest), opinions }, { variants, verdictOn }, rule);
 
 export interface KeyChange {
   added: number;

@@ -3,12 +3,14 @@ import { memo } from "../base/memo";
 import type { Problem } from "../base/problem";
 import type { Axes } from "../bench/model-axis";
 import { withoutCopies } from "../cases/copies";
-import type { Case } from "../cases/task";
+import { hasNoCheck, type Case } from "../cases/task";
 import { NO_RULES, type Rules } from "../checks/compare";
 import type { CheckVerdict } from "../checks/definition";
 import type { Settings } from "../lab/manifest";
+import { namedFaults, NO_OPINIONS, type Opinions } from "../marks/opinions";
 import type { FindingCode } from "../run/findings/finding";
 import { agreementOf, type Agreement } from "../score/agreement";
+import { askedBy } from "../score/changes";
 import { floorOf, type Floor } from "../score/floor";
 import { leaksAmong, withoutLeaks } from "../score/leaks";
 import type { Result } from "../score/score";
@@ -34,7 +36,9 @@ export interface BenchRuns {
   verdictOn?: (question: string, series: string) => CheckVerdict | undefined;
 }
 
-export interface ReportedVariant extends VariantResults, Summary, Verdicts {}
+export interface ReportedVariant extends VariantResults, Summary, Verdicts {
+  faults: FaultCount[];
+}
 
 export type JudgeFacts = Agreement & { engine: string; model: string };
 
@@ -63,6 +67,20 @@ export const countFindings = memo((results: readonly Result[]): Partial<Record<F
   return counts;
 });
 
+export interface FaultCount {
+  fault: string;
+  count: number;
+}
+
+/** In how many cases the user has named each fault, the commonest first. Copies of a case count once. */
+export function countFaults({ results, unscored = [] }: Side, opinions: Opinions): FaultCount[] {
+  const cases = new Map<string, Set<string>>();
+  for (const result of opinions.faults.size > 0 ? [...results, ...unscored] : [])
+    for (const fault of namedFaults(opinions, askedBy([result]), result).faults)
+      cases.set(fault, (cases.get(fault) ?? new Set<string>()).add(askedBy([result])));
+  return [...cases].map(([fault, { size }]) => ({ fault, count: size })).toSorted((a, b) => b.count - a.count);
+}
+
 export const warningsOf = (results: readonly Pick<Result, "warnings">[]): Problem[] => [
   ...new Map(
     results.flatMap(({ warnings }) => warnings.map((problem) => [JSON.stringify(problem), problem] as const)),
@@ -78,9 +96,11 @@ function judgeFacts(cases: readonly Case[], { variants, verdictOn }: BenchRuns):
   return { engine: judge.engine, model: judge.model, ...agreement };
 }
 
+const checkedAmong = memo((cases: readonly Case[]) => cases.filter((each) => !hasNoCheck(each)));
+
 /** The only maker of a report. */
 export function reportOf(
-  { title, cases }: { title: string; cases: readonly Case[] },
+  { title, cases, opinions = NO_OPINIONS }: { title: string; cases: readonly Case[]; opinions?: Opinions },
   runs: BenchRuns,
   rule: VerdictRule,
 ): Report {
@@ -89,12 +109,18 @@ export function reportOf(
   const variants = runs.variants
     .map((each) => ({ ...each, results: withoutLeaks(each.results, leaks) }))
     .toSorted((a, b) => isBaseline(b) - isBaseline(a));
-  const verdicts = verdictsOf(variants, rule, cases);
+  const verdicts = verdictsOf(variants, rule, { cases, opinions });
+  const hasUnchecked = variants.some(({ results }) => summarise(results).counts.unchecked > 0);
   return {
     title,
     rule,
-    variants: variants.map((each, index) => ({ ...each, ...summarise(each.results), ...verdicts[index] })),
-    floor: variants.length > 0 ? floorOf(withoutCopies(cases)) : null,
+    variants: variants.map((each, index) => ({
+      ...each,
+      ...summarise(each.results),
+      ...verdicts[index],
+      faults: countFaults(each, opinions),
+    })),
+    floor: variants.length > 0 ? floorOf(withoutCopies(hasUnchecked ? checkedAmong(cases) : cases)) : null,
     compare: cases[0]?.compare ?? NO_RULES,
     judge: judgeFacts(cases, runs),
   };

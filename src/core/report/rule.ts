@@ -1,6 +1,7 @@
 // How a bench's verdicts are reached. The rule is stored with the bench, so they are the same wherever they are shown.
 import type { Axes } from "../bench/model-axis";
-import { decisionOf, type Decision, type Side } from "../score/stopping";
+import { preferredOf, type Preferred } from "../score/preferences";
+import { decisionOf, type Decision, type Side, type Terms } from "../score/stopping";
 import { comparePairs, type Comparison } from "../score/summary";
 
 export interface VerdictRule {
@@ -19,6 +20,8 @@ export const NO_RULE: VerdictRule = { baseline: null, variants: [], models: [], 
 export interface Versus extends Comparison, Decision {
   /** The name of the variant that it is compared with. */
   against: string;
+  /** What the user made of the two. Once that is sure, it is the verdict, whatever the checks say. */
+  preferred?: Preferred;
 }
 
 export interface Verdicts {
@@ -37,6 +40,18 @@ interface Compared extends Side {
 /** Its name in the lab, whatever model it is on. */
 export const variantName = ({ name, axes }: Omit<Compared, "results">): string => axes?.variant ?? name;
 
+function withPreferred(versus: Versus, preferred: Preferred | undefined): Versus {
+  if (!preferred || preferred.verdict === "unclear") return preferred ? { ...versus, preferred } : versus;
+  return { ...versus, preferred, verdict: preferred.verdict, toMark: undefined, moreCases: undefined };
+}
+
+export const isByPreference = ({ preferred }: Pick<Versus, "preferred">): boolean =>
+  (preferred?.verdict ?? "unclear") !== "unclear";
+
+/** There is something to say of the two. */
+export const isCompared = (versus: Versus | undefined): versus is Versus =>
+  versus !== undefined && (versus.p !== null || versus.preferred !== undefined);
+
 /**
  * Compares each variant that `otherOf` gives another for. `planned` is how many such pairs the rule had. A variant from
  * outside the rule changes none of their verdicts, and its own is corrected for them all.
@@ -46,7 +61,7 @@ function verdictsAgainst(
   otherOf: (each: Compared) => Compared | undefined,
   planned: number,
   rule: VerdictRule,
-  cases: readonly { id: string }[],
+  lab: Pick<Terms, "cases" | "opinions">,
 ): Map<Compared, Versus> {
   const pairs = all.flatMap((each) =>
     otherOf(each) && otherOf(each) !== each ? [[otherOf(each)!, each] as const] : [],
@@ -59,19 +74,28 @@ function verdictsAgainst(
   function decided(family: typeof pairs, variants: number): [Compared, Versus][] {
     const comparisons = comparePairs(family.map(([other, each]) => [other.results, each.results]));
     return family.map(([other, each], index) => {
-      const decision = decisionOf(other, each, comparisons[index]!, { cases, variants, mayStop: rule.mayStop });
-      return [each, { against: other.name, ...comparisons[index]!, ...decision }];
+      const terms = { ...lab, variants, mayStop: rule.mayStop };
+      const versus = {
+        against: other.name,
+        ...comparisons[index]!,
+        ...decisionOf(other, each, comparisons[index]!, terms),
+      };
+      return [each, withPreferred(versus, preferredOf(other, each, terms))];
     });
   }
   return new Map([...(inRule === pairs ? [] : decided(pairs, pairs.length)), ...decided(inRule, planned)]);
 }
 
 /** For each of `all`, whose first is the baseline. */
-export function verdictsOf(all: readonly Compared[], rule: VerdictRule, cases: readonly { id: string }[]): Verdicts[] {
+export function verdictsOf(
+  all: readonly Compared[],
+  rule: VerdictRule,
+  lab: Pick<Terms, "cases" | "opinions">,
+): Verdicts[] {
   const [first] = all;
   const [variants, models] = [rule.variants.length, Math.max(1, rule.models.length)];
   const against = (otherOf: (each: Compared) => Compared | undefined, planned: number) =>
-    verdictsAgainst(all, otherOf, Math.max(0, planned), rule, cases);
+    verdictsAgainst(all, otherOf, Math.max(0, planned), rule, lab);
   const byBaseline = against(() => first, variants * models - 1);
   if (!first?.axes) return all.map((each) => (each === first ? {} : { versusBaseline: byBaseline.get(each) }));
 

@@ -10,6 +10,7 @@ import { isRecording } from "../recordings/recording";
 import { seenCases } from "../run/conversation";
 import { leaksAmong, withoutLeaks } from "../score/leaks";
 import type { Result } from "../score/score";
+import type { Side } from "../score/stopping";
 import { summarise, type Summary } from "../score/summary";
 import { countFindings, countNotRun, warningsOf, type VariantResults } from "./report";
 
@@ -21,6 +22,8 @@ export interface Tally {
   /** What the score is about: one version of the variant on one model, against the cases as they are now. */
   scored: StoredResult[];
   results: Result[];
+  /** The same version's other runs, which wait to be scored by the cases as they are now. */
+  unscored: Result[];
   summary: Summary;
   findings: ReturnType<typeof countFindings>;
   warnings: Problem[];
@@ -70,19 +73,23 @@ function countUp(
 ): Tally {
   const byCase = new Map<string, StoredResult[]>();
   const scored: StoredResult[] = [];
+  const unscored: Result[] = [];
   for (const each of stored.size > 0 ? cases : []) {
     const counts = ({ result, inputHash }: StoredResult) =>
       (withCuts || !result.isCut) && result.repeat <= repeats && inputHash === inputHashOf(each);
     const own = stored.get(each.id)?.filter(counts);
     if (!own?.length) continue;
     byCase.set(each.id, own.length > 1 ? own.toSorted((a, b) => a.result.repeat - b.result.repeat) : own);
-    scored.push(...byCase.get(each.id)!.filter((one) => isScoredAs(one, each, judge)));
+    for (const one of byCase.get(each.id)!)
+      if (isScoredAs(one, each, judge)) scored.push(one);
+      else unscored.push(one.result);
   }
   const results = scored.map(({ result }) => result);
   return {
     byCase,
     scored,
     results,
+    unscored,
     summary: summarise(results),
     findings: countFindings(results),
     warnings: warningsOf(results),
@@ -166,21 +173,28 @@ export function withLeaksNamed(standings: Standing[]): Standing[] {
   });
 }
 
-/** A variant that has no result is no part of a report. */
+export const sideOf = ({ view: { read }, results, unscored, isStale }: Standing, cases: readonly Case[]): Side => ({
+  results,
+  unscored,
+  examples: read && !isStale ? seenCases(read.variant, cases) : undefined,
+});
+
+/** A variant that has no run is no part of a report. */
 export const resultsOfStandings = (standings: readonly Standing[], cases: readonly Case[]): VariantResults[] =>
-  standings.flatMap(({ view: { spec, axes, read }, scored: [first], results, isStale, casesNotRun }) =>
-    first
-      ? {
-          name: spec.name,
-          engine: first.engine,
-          model: first.model,
-          settings: first.settings,
-          ...(axes && { axes }),
-          casesNotRun,
-          examples: read && !isStale ? seenCases(read.variant, cases) : undefined,
-          sends: read && !isStale ? sendsOf(read.variant, first) : undefined,
-          ...(isStale && { stale: true as const }),
-          results,
-        }
-      : [],
-  );
+  standings.flatMap((standing) => {
+    const { view, scored, unscored, byCase, isStale, casesNotRun } = standing;
+    const { spec, axes, read } = view;
+    const first = scored[0] ?? byCase.get(unscored[0]?.case ?? "")?.[0];
+    if (!first) return [];
+    return {
+      name: spec.name,
+      engine: first.engine,
+      model: first.model,
+      settings: first.settings,
+      ...(axes && { axes }),
+      casesNotRun,
+      sends: read && !isStale ? sendsOf(read.variant, first) : undefined,
+      ...(isStale && { stale: true as const }),
+      ...sideOf(standing, cases),
+    };
+  });

@@ -66,7 +66,11 @@ export const storedBench = memo(
     const { cases } = lab.cases;
     const models = [...new Set(standings.flatMap(({ view }) => view.axes?.model ?? []))];
     const runs = { variants: resultsOfStandings(standings, cases), verdictOn: storedVerdicts(results) };
-    const report = reportOf({ title: lab.manifest?.title ?? "", cases }, runs, ruleOn({ baseline, rules }, models));
+    const report = reportOf(
+      { title: lab.manifest?.title ?? "", cases, opinions: lab.opinions },
+      runs,
+      ruleOn({ baseline, rules }, models),
+    );
     const base = standings.find(({ view }) => view.spec.name === report.variants[0]?.name);
     return {
       report,

@@ -2,9 +2,10 @@
 import type { Problem, ProblemCode } from "../base/problem";
 import type { Finding, FindingCode } from "../run/findings/finding";
 import { doubtfulPasses } from "../score/doubtful";
+import type { Preferred } from "../score/preferences";
 import type { Result } from "../score/score";
 import { countFindings, warningsOf, type JudgeFacts, type Report, type ReportedVariant } from "./report";
-import type { Verdicts, Versus } from "./rule";
+import { isByPreference, type Verdicts, type Versus } from "./rule";
 
 export const REPORT_VERSION = 1;
 
@@ -22,20 +23,26 @@ export interface WordedResult extends Omit<
   | "hasWorkingCall"
   | "unmarkedHash"
   | "askedHash"
+  | "hasOnlySharedChecks"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
 }
 
-type WordedVersus = Omit<Versus, "verdict" | "isSequential"> & {
+type WordedVersus = Omit<Versus, "verdict" | "isSequential" | "preferred"> & {
   verdict: "better" | "worse" | "undecided";
   /** The two send the same requests. */
   identical?: true;
+  /** The verdict is that of `preferences`, and the other figures are the checks'. */
+  byPreference?: true;
 };
+
+type WordedPreferred = Preferred["counts"] &
+  Pick<Preferred, "choices"> & { variant: string; against: string; verdict: WordedVersus["verdict"] };
 
 export interface WordedVariant
   extends
-    Omit<ReportedVariant, "results" | "examples" | "sends" | keyof Verdicts>,
+    Omit<ReportedVariant, "results" | "unscored" | "examples" | "sends" | keyof Verdicts>,
     Partial<Record<keyof Verdicts, WordedVersus>> {
   findings: ReturnType<typeof countFindings>;
   warnings: { code: ProblemCode; message: string }[];
@@ -47,6 +54,7 @@ export interface WordedReport {
   lab: string;
   floor: number | null;
   judge?: JudgeFacts;
+  preferences: WordedPreferred[];
   variants: WordedVariant[];
 }
 
@@ -57,10 +65,23 @@ export interface Wording {
 
 function wordedVersus(versus: Versus | undefined): WordedVersus | undefined {
   if (!versus) return undefined;
-  const { verdict, isSequential: _, ...figures } = versus;
+  const { verdict, isSequential: _, preferred: _p, ...figures } = versus;
   if (verdict === "identical") return { ...figures, verdict: "undecided", identical: true };
-  return { ...figures, verdict: verdict === "unclear" ? "undecided" : verdict };
+  return {
+    ...figures,
+    verdict: verdict === "unclear" ? "undecided" : verdict,
+    ...(isByPreference(versus) && { byPreference: true }),
+  };
 }
+
+const wordedPreferences = ({ name: variant, versusBaseline, versusFirstVariant, versusFirstModel }: ReportedVariant) =>
+  [...new Set([versusBaseline, versusFirstVariant, versusFirstModel])].flatMap((versus): WordedPreferred[] => {
+    if (!versus?.preferred) return [];
+    const { verdict, counts, choices } = versus.preferred;
+    return [
+      { variant, against: versus.against, verdict: verdict === "unclear" ? "undecided" : verdict, ...counts, choices },
+    ];
+  });
 
 export function wordedReport({ title, floor, judge, variants }: Report, wording: Wording): WordedReport {
   const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
@@ -77,6 +98,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     hasWorkingCall: _h,
     unmarkedHash: _m,
     askedHash: _a,
+    hasOnlySharedChecks: _o,
     ...result
   }: Result) => ({
     ...result,
@@ -92,8 +114,18 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     lab: title,
     floor: floor?.score ?? null,
     judge,
+    preferences: variants.flatMap(wordedPreferences),
     variants: variants.map(
-      ({ results, examples: _e, sends: _s, versusBaseline, versusFirstVariant, versusFirstModel, ...variant }) => ({
+      ({
+        results,
+        unscored: _u,
+        examples: _e,
+        sends: _s,
+        versusBaseline,
+        versusFirstVariant,
+        versusFirstModel,
+        ...variant
+      }) => ({
         ...variant,
         findings: countFindings(results),
         warnings: [...warningsOf(results), ...doubtfulPasses(variant.name, results)].map(worded),

@@ -2,14 +2,13 @@
 import { memo } from "../base/memo";
 import { groupsOf } from "../cases/copies";
 import { leaksAmong } from "./leaks";
-import type { Result } from "./score";
+import { isScored, type Result } from "./score";
 
 /** A case and its copies: their scored runs, by row. */
 export const casesIn = memo((results: readonly Result[]): Result[][][] =>
-  groupsOf(
-    results.filter(({ outcome }) => outcome !== "error"),
-    (result) => result.unmarkedHash ?? result.caseHash ?? result.case,
-  ).map((runs) => (runs.length > 1 ? groupsOf(runs, (result) => result.case) : [runs])),
+  groupsOf(results.filter(isScored), (result) => result.unmarkedHash ?? result.caseHash ?? result.case).map((runs) =>
+    runs.length > 1 ? groupsOf(runs, (result) => result.case) : [runs],
+  ),
 );
 
 export const askedBy = ([first]: readonly Result[]): string => first!.askedHash ?? first!.case;

@@ -4,7 +4,7 @@ import { memo } from "../base/memo";
 import { fail, toProblem, type Problem } from "../base/problem";
 import { answerKey } from "../cases/answer-column";
 import { criteriaOf, markOn, type Mark } from "../cases/marks";
-import { labelOf, onlyFirstCall, turnsOf, type Case, type Task } from "../cases/task";
+import { hasNoCheck, hasOnlySharedChecks, labelOf, onlyFirstCall, turnsOf, type Case, type Task } from "../cases/task";
 import { NO_RULES, withDecimals } from "../checks/compare";
 import {
   checksIn,
@@ -26,7 +26,7 @@ import { exchangedIn, heldBefore, type Exchanged } from "./leaks";
 import { wrongSoFar } from "./lost";
 import { observe, reportedCall, type ScoredTool } from "./observe";
 
-export const OUTCOMES = ["pass", "wrong", "invalid", "error"] as const;
+export const OUTCOMES = ["pass", "wrong", "invalid", "error", "unchecked"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface Tokens {
@@ -65,6 +65,8 @@ export interface Score extends CallFacts {
   mark?: "right" | "wrong";
   /** It is `wrong` only by checks that code cannot judge. */
   unsure?: true;
+  /** Its checks are all the whole lab's. */
+  hasOnlySharedChecks?: true;
 }
 
 /** One unknown figure makes the sum unknown. */
@@ -121,8 +123,12 @@ function readTurn(
   const first = onlyFirstCall(task) ? replies[0] : undefined;
   const ended = first ? undefined : eventsOf(events, "ended")[0];
   const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
+  // If only its malformed replies were scored, a case that checks nothing could get nothing but zero.
+  const counts = hasSchema || !("id" in task) || !hasNoCheck(task);
   const decides = (finding: Finding) =>
-    invalidates(finding) && !(first ? ABOUT_JSON : harmlessIn(judged!, expect, task, hasSchema)).includes(finding.code);
+    counts &&
+    invalidates(finding) &&
+    !(first ? ABOUT_JSON : harmlessIn(judged!, expect, task, hasSchema)).includes(finding.code);
   const findings = replies.flatMap((replied) =>
     (replied === judged ? findingsOfJudged(replied, expect, task) : replied.findings).map((finding): StepFinding => ({
       ...finding,
@@ -130,7 +136,7 @@ function readTurn(
       decisive: replied === judged && decides(finding),
     })),
   );
-  if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: true });
+  if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: counts });
   const isDecided = findings.some(({ decisive }) => decisive);
   return {
     expect,
@@ -150,7 +156,7 @@ function readTurn(
 function checkNotRefused(turns: readonly ReturnType<typeof readTurn>[], task: Task): void {
   const refused = turns.map(({ events }) => refusedTool(events));
   const at = refused.findIndex(Boolean);
-  const isFreeRun = !("id" in task) && turns.every(({ expect }) => checksIn(expect).length === 0);
+  const isFreeRun = !("id" in task) && hasNoCheck(task);
   if (at === -1 || isFreeRun || onlyFirstCall(task)) return;
   const failsAnyway = turns.some(({ expect, observed }, turn) => {
     const isSettled = (key: string) => key === "never" || turn < at || (turn === at && isOfFirstCall(key));
@@ -208,7 +214,7 @@ function underMark({ mark: _before, judged, ...check }: Check, mark: Mark | unde
 }
 
 /** The outcome of a valid reply: by the user's mark on it, or else by its checks, each under the mark on its criterion. */
-export function underMarks({ mark: _before, unsure: _was, ...score }: Score, task: Task): Score {
+export function underMarks({ mark: _before, unsure: _was, ...score }: Score, task: Task, hasSchema: boolean): Score {
   if (score.error || score.findings.some(({ decisive }) => decisive)) return score;
   const criteria = criteriaOf(task, score);
   const checks = score.checks.map((check) => {
@@ -218,6 +224,7 @@ export function underMarks({ mark: _before, unsure: _was, ...score }: Score, tas
   });
   const mark = markOn(task.marks, score);
   if (mark) return { ...score, checks, outcome: mark.right ? "pass" : "wrong", mark: wordOf(mark) };
+  if (checks.length === 0 && !hasSchema) return { ...score, outcome: "unchecked" };
   const failed = checks.filter(({ pass }) => !pass);
   if (failed.length === 0) return { ...score, checks, outcome: "pass" };
   return { ...score, checks, outcome: "wrong", ...(failed.every(({ unsure }) => unsure) && { unsure: true }) };
@@ -233,16 +240,16 @@ function cutScore(reply: string, task: Task): Pick<Score, "outcome" | "reply" | 
 /** Scores a run that has ended, and was not stopped. Running is apart from this, so a stored run can be scored again. */
 export async function scoreRun(events: readonly RunEvent[], task: Task, scorers: Scorers): Promise<Score> {
   const tools = [...(scorers.tools ?? []), ...eventsOf(events, "tools-changed").flatMap((event) => event.tools)];
+  const { hasSchema = false } = scorers;
   const parts = byTurn(events);
-  const turns = turnsOf(task).map(({ expect }, index) =>
-    readTurn(parts[index] ?? [], expect, task, tools, scorers.hasSchema ?? false),
-  );
+  const turns = turnsOf(task).map(({ expect }, index) => readTurn(parts[index] ?? [], expect, task, tools, hasSchema));
   const replies = eventsOf(events, "replied");
   const findings = turns.flatMap((turn) => turn.findings);
   const { ended } = turns[parts.length - 1] ?? {};
   const exchanged = exchangedIn(events);
   const facts = {
     ...(exchanged.length > 0 && { exchanged }),
+    ...(hasOnlySharedChecks(task) && { hasOnlySharedChecks: true as const }),
     repaired: turns.some((turn) => turn.wasRepaired) && !findings.some(({ decisive }) => decisive),
     repairs: eventsOf(events, "asked").filter(({ purpose }) => purpose === "repair").length,
     reply: turns[parts.length - 1]?.observed.text ?? "",
@@ -263,7 +270,7 @@ export async function scoreRun(events: readonly RunEvent[], task: Task, scorers:
     const checks = await checkTurns(turns, task, scorers);
     if (turns.some(({ isInvalid }) => isInvalid)) return { outcome: "invalid", ...facts, checks };
     checkNotStoodIn(events, checks);
-    return underMarks({ outcome: "wrong", ...facts, checks, ...heldBefore(events, task) }, task);
+    return underMarks({ outcome: "wrong", ...facts, checks, ...heldBefore(events, task) }, task, hasSchema);
   } catch (error) {
     return { outcome: "error", ...facts, checks: [], error: toProblem(error), isUnscored: true };
   }
@@ -296,5 +303,23 @@ export const namesOfCase = ({ id, hash, unmarkedHash, askedHash, readAs }: Case)
   readAs,
 });
 
-/** An unsure run is `wrong` to programs, and must not be called that to people. */
-export const shownOutcome = ({ outcome, unsure }: Pick<Score, "outcome" | "unsure">) => (unsure ? "unsure" : outcome);
+export const isScored = ({ outcome }: Pick<Score, "outcome">): boolean =>
+  outcome !== "error" && outcome !== "unchecked";
+
+/** It is known not to be right. */
+export const isFailure = ({ outcome, unsure }: Pick<Score, "outcome" | "unsure">): boolean =>
+  (outcome === "wrong" && !unsure) || outcome === "invalid";
+
+/** What a pass says: that the reply is right, or only that the lab's checks found no fault in it, or that it is valid. */
+export const PASS_KINDS = ["pass", "noFault", "valid"] as const;
+export type PassKind = (typeof PASS_KINDS)[number];
+export type ShownOutcome = Outcome | PassKind | "unsure";
+
+type Shown = Pick<Score, "outcome" | "unsure" | "mark" | "checks" | "hasOnlySharedChecks">;
+
+export const passKindOf = ({ mark, checks, hasOnlySharedChecks: isShared }: Shown): PassKind =>
+  mark ? "pass" : checks.length === 0 ? "valid" : isShared ? "noFault" : "pass";
+
+/** To programs an unsure run is `wrong`, and every pass is a `pass`. People are told no more than is known. */
+export const shownOutcome = (score: Shown): ShownOutcome =>
+  score.unsure ? "unsure" : score.outcome === "pass" ? passKindOf(score) : score.outcome;

@@ -2,6 +2,8 @@
 import { memo } from "../base/memo";
 import { shuffled } from "../base/shuffle";
 import { groupsOf } from "../cases/copies";
+import type { Case } from "../cases/task";
+import type { Opinions } from "../marks/opinions";
 import { changesOf, DIRECTIONS, isTelling, pairedRuns, totalOf, type Change, type Direction } from "./changes";
 import type { Result } from "./score";
 import { signFlipTest, sum } from "./statistics";
@@ -74,9 +76,18 @@ export function casesStillNeeded(fixed: number, broke: number, pairs: number, va
   return null;
 }
 
+/** Nothing but the user's marks scores these runs. */
+const isByMarks = memo((results: readonly Result[]) =>
+  results.every(
+    ({ outcome, checks, mark }) => outcome === "unchecked" || outcome === "error" || (mark && checks.length === 0),
+  ),
+);
+
+/** The user sees the verdict after each mark. Where marks are all there is, an unread reply is like one not yet made. */
 const runsByCase = memo((results: readonly Result[]) => {
   const runs = new Map<string, number>();
-  for (const result of results) runs.set(result.case, (runs.get(result.case) ?? 0) + 1);
+  for (const result of isByMarks(results) ? results.filter(({ outcome }) => outcome !== "unchecked") : results)
+    runs.set(result.case, (runs.get(result.case) ?? 0) + 1);
   return runs;
 });
 
@@ -92,7 +103,8 @@ export interface Decision {
 }
 
 export interface Terms {
-  cases: readonly Drawn[];
+  cases: readonly Case[];
+  opinions: Opinions;
   /** How many comparisons are made, this one included. */
   variants: number;
   mayStop: boolean;
@@ -101,6 +113,8 @@ export interface Terms {
 /** One of the two variants of a comparison. */
 export interface Side {
   results: readonly Result[];
+  /** From the page only: replies that have yet to be scored by the checks as they are now. */
+  unscored?: readonly Result[];
   /** The cases that are among its examples. No verdict rests on them, so none waits for them. */
   examples?: ReadonlySet<string>;
   /** Equal for two that send the same requests to the same model. */
@@ -127,7 +141,7 @@ function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]): (Chan
     .map((draw) => (draw.every(isRun) ? changesIn(draw) : undefined));
 }
 
-function isSure(variants: number, amounts: readonly (number | undefined)[]): boolean {
+export function isSure(variants: number, amounts: readonly (number | undefined)[]): boolean {
   const known = amounts.filter((amount) => amount !== undefined);
   const holds = (all: number[]) => sum(all) > 0 && signFlipTest(all) < LAST_SIGNIFICANCE / variants;
   if (known.length === amounts.length) return holds(known);
@@ -174,7 +188,14 @@ export function decisionOf(baseline: Side, other: Side, comparison: Comparison, 
   const isSequential = mayStop || missing > 0;
   const verdict = isSequential ? (sure ?? "unclear") : verdictOf(comparison);
   // The usual test's `toMark` must not stand beside a verdict of the other rule.
-  if (verdict !== "unclear") return { verdict, isSequential, stoppedEarly: missing > 0, toMark: undefined };
+  if (verdict !== "unclear")
+    return { verdict, isSequential, stoppedEarly: missing > 0 && !isByMarks(other.results), toMark: undefined };
   const toMark = isSequential ? inSequence : comparison.toMark;
-  return { verdict, isSequential, stoppedEarly: false, toMark, ...(!toMark && { moreCases }) };
+  return {
+    verdict,
+    isSequential,
+    stoppedEarly: false,
+    toMark,
+    ...(!toMark && !(missing > 0 && isByMarks(other.results)) && { moreCases }),
+  };
 }

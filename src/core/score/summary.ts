@@ -12,7 +12,16 @@ import {
   type Direction,
 } from "./changes";
 import { countFailedCalls, type FailedCalls } from "./failed-calls";
-import { sumTokens, type Outcome, type Result, type Tokens } from "./score";
+import {
+  isScored,
+  PASS_KINDS,
+  passKindOf,
+  sumTokens,
+  type Outcome,
+  type PassKind,
+  type Result,
+  type Tokens,
+} from "./score";
 import { effectiveCount, holm, mean, quantile, signFlipTest, sum, wilson } from "./statistics";
 
 export interface Summary {
@@ -63,7 +72,7 @@ const shareOfChecks = ({ checks, outcome }: Result): number =>
   checks.length === 0 ? Number(outcome === "pass") : checks.filter(({ pass }) => pass).length / checks.length;
 
 export const summarise = memo((results: readonly Result[]): Summary => {
-  const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0, unsure: 0 };
+  const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0, unsure: 0, unchecked: 0 };
   const checks: Summary["checks"] = {};
   const [times, replied, counted]: [number[], Tokens[], Tokens[]] = [[], [], []];
   let [ms, waitedMs, repairsTried, marked] = [0, 0, 0, 0];
@@ -123,6 +132,16 @@ export const summarise = memo((results: readonly Result[]): Summary => {
   };
 });
 
+/** What a pass says among these runs. Marks are left aside, since they are about single replies. */
+export const passKindAmong = memo((results: readonly Result[]): PassKind | undefined => {
+  const kinds = new Set<PassKind>();
+  for (const result of results) if (isScored(result) && !result.mark) kinds.add(passKindOf(result));
+  return PASS_KINDS.find((kind) => kinds.has(kind));
+});
+
+export const passKindOfAll = (variants: readonly { results: readonly Result[] }[]): PassKind | undefined =>
+  PASS_KINDS.find((kind) => variants.some(({ results }) => passKindAmong(results) === kind));
+
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 
 const testOf = memo(({ changes, toMark }: ReturnType<typeof pairedRuns>) => {
@@ -181,6 +200,6 @@ export type CountColumn = keyof Summary["counts"];
 export const shownCounts = (counts: Summary["counts"]) => ({ ...counts, wrong: counts.wrong - counts.unsure });
 
 export const countColumns = (all: readonly Pick<Summary, "counts">[]): CountColumn[] =>
-  (["pass", "unsure", "wrong", "invalid", "error", "repaired"] as const).filter(
-    (column) => column !== "unsure" || all.some(({ counts }) => counts.unsure > 0),
+  (["pass", "unsure", "wrong", "invalid", "unchecked", "error", "repaired"] as const).filter(
+    (column) => (column !== "unsure" && column !== "unchecked") || all.some(({ counts }) => counts[column] > 0),
   );

@@ -5,12 +5,13 @@ import { manifestOf } from "../../core/lab/lab-files";
 import { expectedIn } from "../../core/report/exports";
 import type { NotebookEntry } from "../../core/report/notebook";
 import type { Report, ReportedVariant } from "../../core/report/report";
+import { isByPreference, isCompared } from "../../core/report/rule";
 import { shownOutcome } from "../../core/score/score";
-import { countColumns, shownCounts, type CountColumn } from "../../core/score/summary";
+import { countColumns, passKindOfAll, shownCounts, type CountColumn } from "../../core/score/summary";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks, failedCallLines, labRemarks } from "../remarks";
-import { scoreText, toMarkText } from "../verdict";
+import { groundsText, scoreText, toMarkText } from "../verdict";
 import { fenced, text } from "./markdown";
 
 export type Exported = Pick<NotebookEntry, "time" | "note" | "manifest" | "files">;
@@ -40,14 +41,14 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
   const comparisons = variants.flatMap(({ name, axes, versusBaseline, versusFirstVariant, versusFirstModel }) =>
     (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).flatMap((versus) =>
-      versus && versus.pAdjusted !== null
-        ? `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](versus.against))} ${t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length)} (${t.probability(versus.pAdjusted)})${versus.toMark ? `. ${toMarkText(versus.toMark, t)}` : ""}`
+      isCompared(versus)
+        ? `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](versus.against))} ${groundsText(versus, t)}${versus.pAdjusted === null || isByPreference(versus) ? "" : ` (${t.probability(versus.pAdjusted)})`}${versus.toMark ? `. ${toMarkText(versus.toMark, t)}` : ""}`
         : [],
     ),
   );
   const isStoppedEarly = variants.some(({ versusBaseline }) => versusBaseline?.stoppedEarly);
   const details = variants.flatMap(({ name, engine, model, results, checks: tallies }) => {
-    const failing = results.filter(({ outcome }) => outcome !== "pass");
+    const failing = results.filter((result) => shownOutcome(result) !== "pass");
     const checks = Object.entries(tallies).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`);
     const rows = failing.map((result) => [
       shorten(result.input, 160),
@@ -66,7 +67,7 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     t.variants.variant,
     words.score,
     words.interval,
-    ...columns.map((column) => outcomes[column]),
+    ...columns.map((column) => outcomes[column === "pass" ? (passKindOfAll(variants) ?? column) : column]),
     t.context.tokens,
   ];
   const blocks = [

@@ -308,9 +308,11 @@ export const page = {
     label: "Results",
     run: "Run",
     bench: "Bench",
+    replies: "Replies",
   },
   outcomes: {
-    notChecked: "not checked",
+    unchecked: "not checked",
+    noFault: "no fault found",
     pass: "pass",
     wrong: "wrong",
     unsure: "unsure",

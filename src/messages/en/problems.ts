@@ -147,7 +147,8 @@ export const problems: ProblemWords = {
   "extra-cells": ({ cells, columns }) =>
     `This row has ${cells} cells, but the header names ${columns} columns. Put quotes around a cell that holds the separator.`,
   "no-check": ({ variant }) =>
-    `This case checks nothing, and the variant "${variant}" has no schema, so any reply would pass. Add an expected value.`,
+    `This case checks nothing, and the variant "${variant}" has no schema, so its reply gets no score. A bench shows such replies for you to read. A gate, an experiment or a grade needs an expected value, or a check for every case.`,
+  "two-replies": () => "A preference is between two replies, so `replies` must list exactly two.",
   "copied-cases": ({ count, lines: [first, second] }) =>
     `Line ${second} is a copy of line ${first}${count > 1 ? `, and there are ${count} copies in all` : ""}. A case and its copies count once, so you can delete them.`,
   "same-input": ({ count, lines: [first, second] }) =>

@@ -4,6 +4,7 @@ import { checkName, definitionOf } from "../../core/checks/expect";
 import { FAILURE_TEXT } from "../../core/report/failure-text";
 import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
+import { replies } from "./replies";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
 import { afterwards, replay, stage } from "./stage";
@@ -16,6 +17,7 @@ export const results = {
   replay,
   afterwards,
   review,
+  replies,
   experiments,
   scoring,
   forms,
@@ -232,6 +234,7 @@ export const results = {
       flaky: (cases: number) => `${cases} flaky`,
       wrong: (runs: number) => `${runs} wrong`,
       unsure: (runs: number) => `${runs} unsure`,
+      unchecked: (runs: number) => `${runs} not checked, left out`,
       invalid: (runs: number) => `${runs} invalid`,
       error: (runs: number) => `${count(runs, "error")}, not scored`,
       repaired: (runs: number) => `${runs} repaired`,

@@ -44,11 +44,7 @@ export const scoring = {
   rate: (agreed: number, total: number, interval: string[]) => `${agreed}/${total} (${interval.join(" to ")})`,
   checkJudge: "Check the judge",
   criterion: (text: string) => `Does it meet this? ${text}`,
-  skip: "Skip",
-  back: "Take back the last one",
-  allMarked: "No reply is left to mark. Another variant, or more cases, will give new ones.",
   disagreements: (replies: number) => count(replies, "disagreement"),
-  disagreementColumns: ["Case", "Reply", "You", "The judge's reason"],
   disagrees: { right: "marked right, but the judge failed", wrong: "marked wrong, but the judge passed" },
 };
 

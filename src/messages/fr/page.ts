@@ -336,9 +336,11 @@ export const page: typeof english = {
     label: "Résultats",
     run: "Essai",
     bench: "Banc",
+    replies: "Réponses",
   },
   outcomes: {
-    notChecked: "non vérifié",
+    unchecked: "non vérifié",
+    noFault: "aucun défaut relevé",
     pass: "réussi",
     wrong: "faux",
     unsure: "incertain",

@@ -152,7 +152,8 @@ export const problems: ProblemWords = {
   "extra-cells": ({ cells, columns }) =>
     `Cette ligne a ${cells} cellules, mais l’en-tête nomme ${columns} colonnes. Mettez entre guillemets une cellule qui contient le séparateur.`,
   "no-check": ({ variant }) =>
-    `Ce cas ne vérifie rien et la variante « ${variant} » n’a pas de schéma : toute réponse réussirait. Ajoutez une valeur attendue.`,
+    `Ce cas ne vérifie rien et la variante « ${variant} » n’a pas de schéma : sa réponse n’a donc pas de score. Le banc vous donne ces réponses à lire. Un seuil, une expérience ou une note demande une valeur attendue, ou une vérification pour tous les cas.`,
+  "two-replies": () => "Une préférence départage deux réponses : `replies` doit en lister exactement deux.",
   "copied-cases": ({ count, lines: [first, second] }) =>
     `La ligne ${second} est une copie de la ligne ${first}${count > 1 ? `, et il y a ${count} copies en tout` : ""}. Un cas et ses copies ne comptent qu’une fois : vous pouvez les supprimer.`,
   "same-input": ({ count, lines: [first, second] }) =>

@@ -3,6 +3,7 @@ import type { results as english } from "../en/results";
 import { counter } from "../format/numbers";
 import { checkName, columnName } from "./check-names";
 import { experiments } from "./experiments";
+import { replies } from "./replies";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
 import { afterwards, replay, stage } from "./stage";
@@ -15,6 +16,7 @@ export const results: typeof english = {
   replay,
   afterwards,
   review,
+  replies,
   experiments,
   scoring,
   forms,
@@ -243,6 +245,7 @@ export const results: typeof english = {
       notRun: (cases) => count(cases, "cas non lancé", "cas non lancés"),
       flaky: (cases) => count(cases, "instable"),
       wrong: (runs) => `${runs} faux`,
+      unchecked: (runs) => `${runs} sans vérification, hors score`,
       unsure: (runs) => count(runs, "incertain"),
       invalid: (runs) => count(runs, "invalide"),
       error: (runs) => `${count(runs, "erreur")}, hors score`,

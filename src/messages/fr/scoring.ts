@@ -43,11 +43,7 @@ export const scoring: typeof en.scoring = {
   rate: (agreed, total, interval) => `${agreed}/${total} (${interval.join(" à ")})`,
   checkJudge: "Vérifier le juge",
   criterion: (text) => `Ce critère est-il rempli ? ${text}`,
-  skip: "Passer",
-  back: "Revenir à la précédente",
-  allMarked: "Il ne reste aucune réponse à noter. Une autre variante, ou d’autres cas, en donneront de nouvelles.",
   disagreements: (replies) => count(replies, "désaccord"),
-  disagreementColumns: ["Cas", "Réponse", "Vous", "Motif du juge"],
   disagrees: { right: "notée juste, mais le juge a refusé", wrong: "notée fausse, mais le juge a accepté" },
 };
 

@@ -36,7 +36,7 @@ function gateStatus({ variants }: WordedReport, gates: Gates): number {
   const failures = variants.flatMap((variant) => failedGates(variant, gates));
   for (const { gate, message, results } of failures) {
     tell(message);
-    if (gate === "baseline") for (const result of results) tell(`  ${caseLine(result)}`);
+    if (gate !== "minScore") for (const result of results) tell(`  ${caseLine(result)}`);
   }
   if (errors.length > 0) return EXIT.engine;
   return failures.length > 0 ? EXIT.gate : EXIT.ok;

@@ -1,11 +1,12 @@
 import type { Api } from "../../core/base/chat";
 import { isRemark, toProblem, type Place, type Problem } from "../../core/base/problem";
 import { lineAt } from "../../core/base/text";
+import { hasNoCheck } from "../../core/cases/task";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../core/engines/connection";
 import { readFile, type FileSource } from "../../core/files/files";
 import { messageEntries } from "../../core/files/message-list";
 import { allCallProblems, isCallWarning } from "../../core/lab/check-calls";
-import { checkLab, labWarnings, variantProblem } from "../../core/lab/check-lab";
+import { checkLab, labWarnings, uncheckedCase, variantProblem } from "../../core/lab/check-lab";
 import { readLab, type LabView, type VariantView } from "../../core/lab/read-lab";
 import { listingWarnings, type Listing, type Listings } from "../../core/lab/server-listing";
 import { toolEntries } from "../../core/lab/tools-file";
@@ -46,6 +47,10 @@ async function lintLab(source: FileSource, lab: LabView, listings: Listings, api
   return [
     ...ofVariants.flat(),
     ...ofWhole,
+    ...uncheckedCase(
+      lab.cases.cases,
+      lab.variants.flatMap(({ read }) => read?.variant ?? []),
+    ).map((problem): Remark => [lab.cases.cases.every(hasNoCheck) ? "hint" : "warning", problem]),
     ...ofCalls.map((problem): Remark => [isCallWarning(problem) ? "warning" : "error", problem]),
     ...[...labWarnings(lab), ...[...listings].flatMap((listed) => listingWarnings(...listed))].map(
       (warning): Remark => [isRemark(warning) ? "hint" : "warning", warning],

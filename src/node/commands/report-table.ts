@@ -2,14 +2,17 @@ import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
 import { TO_SETTLE } from "../../core/report/gates";
 import { countFindings, type Report, type ReportedVariant } from "../../core/report/report";
-import type { Versus } from "../../core/report/rule";
+import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
-import { scoreText } from "../../messages/verdict";
+import { groundsText, scoreText } from "../../messages/verdict";
 import { printable, table } from "../host/terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
+
+const TO_READ =
+  "Unchecked replies get no score. To read them, open the lab's folder with `etabli FOLDER` and choose Replies, or add `--csv FILE`.";
 
 const percent = (rate: number): string => (rate * 100).toFixed(0);
 
@@ -28,9 +31,11 @@ function row(variant: ReportedVariant, columns: readonly CountColumn[], checkKey
 }
 
 function against(other: string, comparison: Versus | undefined): string[] {
-  if (typeof comparison?.pAdjusted !== "number") return [];
+  if (!isCompared(comparison)) return [];
   if (comparison.verdict === "identical") return [`identical to ${other}: they send the model the same requests`];
   const { fixed, broke, pAdjusted, toMark } = comparison;
+  if (pAdjusted === null || isByPreference(comparison))
+    return [`${VERDICTS[comparison.verdict]} ${other}: ${groundsText(comparison, words)}`];
   if (toMark) return [`the verdict against ${other} is ${words.review.leftOpen(toMark)}. ${TO_SETTLE}`];
   return [
     `${VERDICTS[comparison.verdict]} ${other}: fixes ${fixed.length} and breaks ${broke.length} (p = ${pAdjusted.toPrecision(2)})`,
@@ -97,6 +102,7 @@ export function reportTable(report: Report): string {
     table([header, ...variants.map((variant) => row(variant, columns, checkKeys))]),
     modelTable(variants),
     notes.map(printable).join("\n"),
+    variants.some(({ counts }) => counts.unchecked > 0) ? TO_READ : "",
     labRemarks(report, words).map(printable).join("\n"),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;

@@ -1,55 +1,18 @@
 // What can be done about a run that has been read.
 import { useState } from "react";
-import type { Json } from "../../../core/base/json";
 import type { BenchView } from "../../../core/bench/model-axis";
 import type { StoredResult } from "../../../core/bench/results";
+import { saidIn } from "../../../core/cases/marks";
 import type { Case } from "../../../core/cases/task";
-import { exampleOf, expectingReply } from "../../../core/drafts/review";
-import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
-import { isReadOnly } from "../../../core/edits/edit-cases";
-import { messageList, withMessages } from "../../../core/edits/edit-messages";
-import { messagesOf } from "../../../core/run/conversation";
+import { isMarkable, markKey } from "../../../core/reading/queue";
 import { eventsOf, type Run } from "../../../core/run/events";
 import { FindOut } from "../../parts/FindOut";
-import { MessagesForm } from "../../parts/forms/MessagesForm";
-import { MarkButtons } from "../../parts/marking";
+import { ExampleDialog, useExpectReply } from "../../parts/forms/reply-actions";
 import { useLabView, useSession } from "../../parts/session";
-import { notify } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { newId } from "../../state/saving";
-import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf } from "../../views/badges";
-
-function ExampleDialog({ variant, draft, onClose }: { variant: string; draft: Json[]; onClose: () => void }) {
-  const t = useWords();
-  const { lab, variants } = useSession();
-  const [messages, setMessages] = useState(draft);
-  const file = useLabView().variants.find(({ spec }) => spec.name === variant)?.spec.files.examples;
-  const text = lab.now().files.get(file ?? "") ?? "";
-  const before = messageList(file ?? "new.json", text);
-
-  function add(earlier: Json[]): void {
-    const after = withMessages(file ?? "new.json", text, earlier, [...earlier, ...messages]);
-    const said = t.review.addedExample(variant);
-    if (!variants.change(variant, { type: "file", key: "examples", text: after }, said)) return;
-    notify({ text: said });
-    onClose();
-  }
-  return (
-    <Dialog wide title={t.review.useAsExample} onClose={onClose}>
-      <p>{before ? t.review.exampleHint(variant) : t.forms.mendJson}</p>
-      <MessagesForm messages={messages} onChange={setMessages} />
-      <button
-        className="button primary"
-        disabled={!before || messages.length === 0}
-        onClick={() => before && add(before)}
-      >
-        {t.review.addExample}
-      </button>
-    </Dialog>
-  );
-}
 
 interface CaseActionsProps {
   view: BenchView;
@@ -61,29 +24,24 @@ interface CaseActionsProps {
 
 export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActionsProps) {
   const t = useWords();
-  const { lab, runs, results, screen, stage } = useSession();
+  const { runs, reading, screen, stage } = useSession();
   const labView = useLabView();
-  const [example, setExample] = useState<Json[] | null>(null);
+  const [isExample, setExample] = useState(false);
   const { result } = stored;
   const name = view.axes?.variant ?? view.spec.name;
   const variant = labView.variants.find(({ spec }) => spec.name === name)?.read?.variant;
   const given = eventsOf(run?.events ?? [], "started")[0]?.messages ?? [];
-  const draft = isReadOnly(labView) ? null : caseDraft(labView, task.row);
-  const corrected = draft && result.caseHash === task.hash && expectingReply(draft, result);
-
-  function correct(): void {
-    if (
-      !corrected ||
-      !lab.edit((files, now) => withCaseDraft(files, now, task.row, corrected), { label: t.review.tookReply })
-    )
-      return;
-    void results.rescore();
-    notify({ text: t.review.tookReply });
-  }
+  const expect = useExpectReply(task, result);
 
   function edit(): void {
     screen.setState({ editedCase: task.row });
     prefer({ view: "cases" });
+  }
+
+  function mark(): void {
+    // Of copies, the first stands for all.
+    const { id } = labView.cases.cases.find(({ unmarkedHash }) => unmarkedHash === task.unmarkedHash) ?? task;
+    reading.show({ topic: result.unsure ? "unsure" : "each", at: { id, key: markKey(saidIn(result)) } });
   }
 
   function watch(): void {
@@ -110,8 +68,8 @@ export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActio
   }
   return (
     <div className="row wrap case-actions">
-      {corrected && (
-        <button className="button" title={t.review.takeReplyHint} onClick={correct}>
+      {expect && (
+        <button className="button" title={t.review.takeReplyHint} onClick={expect}>
           {t.review.takeReply(letterOf(view.index))}
         </button>
       )}
@@ -121,12 +79,7 @@ export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActio
       {run && variant && (
         <>
           {!isSeen && (
-            <button
-              className="button"
-              onClick={() =>
-                setExample(exampleOf(variant, task, result, run.events.flatMap(messagesOf).slice(given.length)))
-              }
-            >
+            <button className="button" onClick={() => setExample(true)}>
               {t.review.useAsExample}
             </button>
           )}
@@ -136,8 +89,12 @@ export function CaseActions({ view, case: task, stored, run, isSeen }: CaseActio
           <FindOut variant={variant} score={result} given={given} />
         </>
       )}
-      {!result.error && <MarkButtons case={task} said={result} />}
-      {example && <ExampleDialog variant={name} draft={example} onClose={() => setExample(null)} />}
+      {isMarkable(result) && (
+        <button className="button" onClick={mark}>
+          {t.replies.markThis}
+        </button>
+      )}
+      {isExample && <ExampleDialog from={view} case={task} stored={stored} onClose={() => setExample(false)} />}
     </div>
   );
 }

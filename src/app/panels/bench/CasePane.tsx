@@ -1,14 +1,15 @@
 // One case as one variant answered it, beside the grid.
-import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { StoredResult } from "../../../core/bench/results";
 import { labelOf, type Case } from "../../../core/cases/task";
+import { namedFaults } from "../../../core/marks/opinions";
 import type { Standing } from "../../../core/report/standings";
 import { eventsOf } from "../../../core/run/events";
 import { shownOutcome } from "../../../core/score/score";
 import { totalsText } from "../../../messages/steps";
-import { useSession } from "../../parts/session";
+import { useStoredRun } from "../../parts/bench";
+import { useLabView, useSession } from "../../parts/session";
 import type { BrokenRules } from "../../state/session/screen";
 import { Choice, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
@@ -25,20 +26,17 @@ interface Subject {
 
 function Answer({ standing, case: task, repeats }: Subject & { repeats: readonly StoredResult[] }) {
   const t = useWords();
-  const { id, results, screen } = useSession();
+  const { screen } = useSession();
   const { view } = standing;
   const [repeat, setRepeat] = useState(worthReading(repeats)!.result.repeat);
   const stored = repeats.find((each) => each.result.repeat === repeat) ?? repeats[0]!;
-  const { result, runKey, finished } = stored;
+  const { result, runKey } = stored;
   const isSeen = useIsSeen(standing, task);
-  const { data: run } = useQuery({
-    queryKey: ["run", id, runKey, finished],
-    queryFn: async () => (await results.loadRun(runKey)) ?? null,
-    gcTime: 0,
-  });
+  const run = useStoredRun(stored);
   const name = view.axes?.variant ?? view.spec.name;
   const variant = { schemaText: run?.schemaText ?? "", showRule: (rules: BrokenRules) => screen.showRule(name, rules) };
   const events = run?.events ?? [];
+  const { faults } = namedFaults(useLabView().opinions, task.askedHash, result);
   return (
     <>
       <pre className="well asked">{eventsOf(events, "started")[0]?.messages.at(-1)?.content ?? labelOf(task)}</pre>
@@ -63,6 +61,7 @@ function Answer({ standing, case: task, repeats }: Subject & { repeats: readonly
           />
         )}
       </div>
+      {faults.length > 0 && <p>{t.replies.faults + t.colon + faults.join(", ")}</p>}
       <Checks score={result} rules={task.compare} variant={variant} events={events} />
       <CaseActions view={view} case={task} stored={stored} run={run} isSeen={isSeen} />
       {run === null && <p className="muted">{t.bench.runGone}</p>}

@@ -1,11 +1,12 @@
+import { memo } from "../../../core/base/memo";
 import type { StoredResult } from "../../../core/bench/results";
-import { labelOf, turnsOf, type Case } from "../../../core/cases/task";
+import { expectsNoAnswer, labelOf, turnsOf, type Case } from "../../../core/cases/task";
 import { expectedText } from "../../../core/checks/expect";
+import { namedFaults } from "../../../core/marks/opinions";
 import type { Standing } from "../../../core/report/standings";
 import { seenCases } from "../../../core/run/conversation";
-import { shownOutcome } from "../../../core/score/score";
+import { isScored, shownOutcome } from "../../../core/score/score";
 import { reasonOf } from "../../../messages/reasons";
-import { markOfKey, toggleMark } from "../../parts/marking";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { VirtualTable } from "../../ui/VirtualTable";
@@ -29,32 +30,32 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   const t = useWords();
   const session = useSession();
   const isSeen = useIsSeen(standing, each);
-  const isNarrow = useLabView().variants.length > MOST_WIDE_COLUMNS;
+  const { variants, opinions } = useLabView();
+  const isNarrow = variants.length > MOST_WIDE_COLUMNS;
   const repeats = standing.byCase.get(each.id) ?? [];
   const shown = worthReading(repeats);
   if (!shown) return null;
   const isStale = repeats.some((stored) => !standing.isCurrent(stored, each));
-  const scored = repeats.filter(({ result }) => result.outcome !== "error");
+  const scored = repeats.filter(({ result }) => isScored(result));
   const passes = scored.filter(({ result }) => result.outcome === "pass").length;
+  const { faults } = namedFaults(opinions, each.askedHash, shown.result);
   const reason = reasonOf(shown.result, t);
   const outcome = shownOutcome(shown.result);
   const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key, read }) => read ?? t.checks.name(key));
   const brief =
     isNarrow && outcome === "wrong" && (failed.length > 1 ? t.review.failedChecks(failed.length) : failed[0]);
   const name = passes > 0 && passes < scored.length ? t.bench.flaky : t.outcomes[outcome];
-  const mark = (right: boolean | null) =>
-    right !== null && !shown.result.error && toggleMark(session, each, shown.result, right);
   return (
     <button
       className={isStale ? "grid-cell stale" : `grid-cell ${outcome}`}
       title={[name, reason].filter(Boolean).join(t.colon)}
       aria-current={isOpen}
-      onKeyDown={(event) => mark(markOfKey(event, t))}
       onClick={() => session.screen.setState({ reviewed: { id: each.id, variant: standing.view.spec.name } })}
     >
       <strong aria-hidden>{SIGNS[outcome]}</strong> <span className="unseen">{name}</span>
-      {repeats.length > 1 && ` ${passes}/${scored.length}`}
+      {repeats.length > 1 && scored.length > 0 && ` ${passes}/${scored.length}`}
       {isStale && <span className="badge">{t.bench.stale}</span>}
+      {faults.length > 0 && <span className="badge wrong clip">{faults.join(", ")}</span>}
       {isSeen && <span className="badge">{t.review.seen}</span>}
       <span className={brief ? "unseen" : "clip reason"}>{reason}</span>
       {brief && (
@@ -73,12 +74,16 @@ interface GridProps {
   open?: { row: number; standing: Standing };
 }
 
+const expectsAny = memo((cases: readonly Case[]) => !cases.every(expectsNoAnswer));
+
 export function Grid({ standings, rows, open }: GridProps) {
   const t = useWords();
+  const isExpecting = expectsAny(useLabView().cases.cases);
+  const showsExpected = !open && isExpecting;
   const header = (
     <>
       <th className="case-column">{t.bench.case}</th>
-      {!open && <th className="expected-column">{t.bench.expected}</th>}
+      {showsExpected && <th className="expected-column">{t.bench.expected}</th>}
       {standings.map(({ view }) => (
         <th key={view.index} className="variant-column" title={view.spec.name}>
           <strong>{letterOf(view.index)}</strong>
@@ -98,7 +103,7 @@ export function Grid({ standings, rows, open }: GridProps) {
         <th scope="row" title={labelOf(row)}>
           {labelOf(row)}
         </th>
-        {!open && (
+        {showsExpected && (
           <td className="muted expected-column" title={expected}>
             {expected}
           </td>
@@ -115,7 +120,7 @@ export function Grid({ standings, rows, open }: GridProps) {
     <div className="card grid-card">
       <VirtualTable
         label={t.bench.grid}
-        className="grid"
+        className={isExpecting ? "grid" : "grid of-replies"}
         count={rows.length}
         rowHeight={ROW_HEIGHT}
         header={header}

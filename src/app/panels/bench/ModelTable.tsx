@@ -1,8 +1,8 @@
 import type { Report } from "../../../core/report/report";
-import type { Versus } from "../../../core/report/rule";
+import { isCompared, type Versus } from "../../../core/report/rule";
 import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
-import { scoreText } from "../../../messages/verdict";
+import { groundsText, scoreText, testText } from "../../../messages/verdict";
 import { useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, VariantName } from "../../views/badges";
@@ -10,15 +10,14 @@ import { Bar, FailedCallsBadge } from "./Scores";
 
 function Against({ other, comparison }: { other: string; comparison: Versus | undefined }) {
   const t = useWords();
-  if (!comparison || comparison.pAdjusted === null) return null;
-  const { verdict, isSequential, pAdjusted, toMark } = comparison;
-  const detail = t.bench.fixesAndBreaks(comparison.fixed.length, comparison.broke.length);
+  if (!isCompared(comparison)) return null;
+  const { verdict, toMark } = comparison;
   return (
     <span
       className={
         verdict === "unclear" || verdict === "identical" ? "badge" : `badge ${verdict === "better" ? "pass" : "wrong"}`
       }
-      title={`${detail}. ${isSequential ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted))}`}
+      title={`${groundsText(comparison, t)}. ${testText(comparison, t)}`}
     >
       {toMark ? `${t.bench.verdicts.unclear(other)} ${t.review.leftOpen(toMark)}` : t.models.verdicts[verdict](other)}
     </span>
@@ -33,6 +32,7 @@ function Figures({ standing }: { standing: Standing }) {
   const facts = [
     medianMs !== null && t.duration(medianMs),
     tokensPerRun !== null && t.bench.tokensPerRun(t.number(tokensPerRun)),
+    counts.unchecked > 0 && t.bench.counts.unchecked(counts.unchecked),
     counts.error > 0 && t.bench.counts.error(counts.error),
     casesNotRun > 0 && t.bench.counts.notRun(casesNotRun),
     isStale && t.bench.stale,

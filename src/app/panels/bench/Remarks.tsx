@@ -1,5 +1,4 @@
 // What to know before trusting the scores.
-import { useState } from "react";
 import { memo } from "../../../core/base/memo";
 import type { Rules } from "../../../core/checks/compare";
 import { withManifestValue } from "../../../core/edits/edit";
@@ -8,11 +7,17 @@ import type { Standing } from "../../../core/report/standings";
 import { seenCases } from "../../../core/run/conversation";
 import { loosenings, withRules, type Loosening } from "../../../core/score/looser";
 import type { Result } from "../../../core/score/score";
-import { causeRemarks, floorRemark, judgeRemark, looseningRemark, rulesText } from "../../../messages/remarks";
+import {
+  causeRemarks,
+  floorRemark,
+  judgeRemark,
+  knownRemark,
+  looseningRemark,
+  rulesText,
+} from "../../../messages/remarks";
 import { useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { Note, Prose } from "../../ui/ProblemNote";
-import { JudgeDialog } from "./JudgeDialog";
 
 const named = ({ view, results }: Standing) => ({ name: view.spec.name, results });
 
@@ -56,14 +61,14 @@ export function Remarks({
   const t = useWords();
   const isBusy = useIsBusy();
   const { cases } = useLabView().cases;
-  const [isChecking, setChecking] = useState(false);
+  const { reading } = useSession();
   const scores = standings.map(({ view, summary, casesNotRun }) => ({ ...summary, name: view.spec.name, casesNotRun }));
-  const belowFloor = floorRemark(scores, floor, t);
+  const ofScores = knownRemark(standings, t) ?? floorRemark(scores, floor, t);
   return (
     <div className="remarks">
-      {belowFloor && (
+      {ofScores && (
         <p>
-          <Prose text={belowFloor} />
+          <Prose text={ofScores} />
         </p>
       )}
       {standings.map(({ view: { spec, read } }) => {
@@ -80,14 +85,13 @@ export function Remarks({
       {judge && (
         <p>
           {judgeRemark(judge, t)}{" "}
-          <button className="link quiet" onClick={() => setChecking(true)}>
+          <button className="link quiet" onClick={() => reading.show({ topic: "judge" })}>
             {judge.checked && judge.disagreements.length > 0
               ? t.scoring.disagreements(judge.disagreements.length)
               : t.scoring.checkJudge}
           </button>
         </p>
       )}
-      {judge && isChecking && <JudgeDialog judge={judge} standings={standings} onClose={() => setChecking(false)} />}
     </div>
   );
 }

@@ -2,22 +2,27 @@ import { Play } from "lucide-react";
 import { shorten } from "../../../core/base/text";
 import { isRecording } from "../../../core/recordings/recording";
 import { failureGroups } from "../../../core/report/causes";
-import type { Report, ReportedVariant } from "../../../core/report/report";
+import type { Report } from "../../../core/report/report";
+import { isCompared } from "../../../core/report/rule";
 import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { casesIn, isPass } from "../../../core/score/changes";
-import { hasPartialCredit, shownCounts } from "../../../core/score/summary";
+import type { PassKind } from "../../../core/score/score";
+import { hasPartialCredit, passKindAmong, passKindOfAll, shownCounts } from "../../../core/score/summary";
 import { failedCallLines } from "../../../messages/remarks";
-import { scoreText, verdictSentence } from "../../../messages/verdict";
+import { groundsText, scoreText, testText, verdictSentence } from "../../../messages/verdict";
 import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
+import { prefer } from "../../state/preferences";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { letterOf, SIGNS, VariantName } from "../../views/badges";
 
 const SEGMENTS = ["pass", "unsure", "wrong", "invalid"] as const;
 
-export function Bar({ standing: { summary } }: { standing: Standing }) {
+const shownAs = (outcome: (typeof SEGMENTS)[number], kind: PassKind = "pass") => (outcome === "pass" ? kind : outcome);
+
+export function Bar({ standing: { summary, results } }: { standing: Standing }) {
   const t = useWords();
   const { interval, score, scoreAtMost } = summary;
   const counts = shownCounts(summary.counts);
@@ -30,7 +35,11 @@ export function Bar({ standing: { summary } }: { standing: Standing }) {
     <div className="score-bar">
       <div className="segments" aria-hidden>
         {SEGMENTS.filter((outcome) => counts[outcome] > 0).map((outcome) => (
-          <span key={outcome} className={outcome} style={{ flexGrow: shares[outcome] }} />
+          <span
+            key={outcome}
+            className={shownAs(outcome, passKindAmong(results))}
+            style={{ flexGrow: shares[outcome] }}
+          />
         ))}
       </div>
       {interval && (
@@ -112,12 +121,11 @@ function Facts({
 function Versus({ standing: { versus, view } }: { standing: ComparedStanding }) {
   const t = useWords();
   if (!versus) return <span className="muted">{view.index === 0 ? t.bench.baseline : t.bench.isReference}</span>;
-  const { fixed, broke, pAdjusted, verdict, isSequential } = versus;
-  if (pAdjusted === null) return null;
-  const hint = isSequential ? t.bench.sequentialHint : t.bench.testHint(t.probability(pAdjusted));
+  if (!isCompared(versus)) return null;
+  const { verdict, index } = versus;
   return (
-    <span className={verdict === "unclear" ? "muted" : undefined} title={hint}>
-      {t.bench.verdicts[verdict](letterOf(versus.index))} {t.bench.fixesAndBreaks(fixed.length, broke.length)}
+    <span className={verdict === "unclear" ? "muted" : undefined} title={testText(versus, t)}>
+      {t.bench.verdicts[verdict](letterOf(index))} {groundsText(versus, t)}
     </span>
   );
 }
@@ -141,6 +149,7 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
   // As in the score, copies of a case count once.
   const counted = casesIn(results).flatMap(([runs]) => runs!);
   const warnings = [
+    score !== null && counts.unchecked > 0 && t.bench.counts.unchecked(counts.unchecked),
     counts.error > 0 && t.bench.counts.error(counts.error),
     isPartial && !isStoppedEarly && !isBenching && t.bench.counts.notRun(casesNotRun),
     score !== null && isJudgeChecked === false && t.scoring.judgeNotChecked,
@@ -181,7 +190,8 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
         )}
         <FailedCallsBadge summary={summary} />
         {results.length === 0 && <span className="muted">{t.run.notRun}</span>}
-        {score !== null && <Versus standing={standing} />}
+        {score === null && counts.unchecked > 0 && <span className="badge">{t.outcomes.unchecked}</span>}
+        {(score !== null || standing.versus?.preferred) && <Versus standing={standing} />}
       </span>
       <IconButton
         icon={Play}
@@ -194,18 +204,20 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
   );
 }
 
-function Legend({ hasUnsure }: { hasUnsure: boolean }) {
+function Legend({ hasUnsure, kind }: { hasUnsure: boolean; kind?: PassKind }) {
   const t = useWords();
   return (
     <p className="row wrap muted legend" aria-hidden>
-      {SEGMENTS.filter((outcome) => hasUnsure || outcome !== "unsure").map((outcome) => (
-        <span key={outcome} className="row">
-          <span className="segments">
-            <span className={`grow ${outcome}`} />
+      {SEGMENTS.filter((outcome) => hasUnsure || outcome !== "unsure")
+        .map((outcome) => shownAs(outcome, kind))
+        .map((outcome) => (
+          <span key={outcome} className="row">
+            <span className="segments">
+              <span className={`grow ${outcome}`} />
+            </span>
+            {SIGNS[outcome]} {t.outcomes[outcome]}
           </span>
-          {SIGNS[outcome]} {t.outcomes[outcome]}
-        </span>
-      ))}
+        ))}
       <span className="row">
         <span className="interval" /> {t.review.interval}
       </span>
@@ -221,18 +233,20 @@ export function Scores({ report, standings }: { report: Report; standings: reado
   const shown = report.variants.filter(({ name }) => names.includes(name));
   const [lead, rest] = verdictSentence(shown, t, isBenching);
   const isStoppedEarly = shown.some(({ versusBaseline, stale }) => versusBaseline?.stoppedEarly && !stale);
-  const open = standings.some(({ versus }) => versus?.toMark) && shown.find(({ counts }) => counts.unsure > 0);
-  function showUnsure({ name, results }: ReportedVariant): void {
-    const reviewed = { id: results.find(({ unsure }) => unsure)!.case, variant: name };
-    session.screen.setState({ filter: "unsure", narrowed: null, reviewed });
-  }
+  const open = standings.some(({ versus }) => versus?.toMark);
+  const isToRead = shown.some(({ counts }) => counts.unchecked > 0) || (passKindOfAll(standings) ?? "pass") !== "pass";
   return (
     <section className="card scores" aria-label={t.review.label}>
       <p className="sentence">
         <strong>{lead}</strong> {rest}{" "}
         {!isBenching && open && (
-          <button className="button small" onClick={() => showUnsure(open)}>
+          <button className="button small" onClick={() => session.reading.show({ topic: "unsure" })}>
             {t.review.showUnsure}
+          </button>
+        )}
+        {isToRead && (
+          <button className="button small" onClick={() => prefer({ tab: "replies" })}>
+            {t.replies.read}
           </button>
         )}
       </p>
@@ -246,7 +260,7 @@ export function Scores({ report, standings }: { report: Report; standings: reado
           />
         ))}
         {standings.some(({ summary }) => summary.score !== null) && (
-          <Legend hasUnsure={shown.some(({ counts }) => counts.unsure > 0)} />
+          <Legend hasUnsure={shown.some(({ counts }) => counts.unsure > 0)} kind={passKindOfAll(standings)} />
         )}
       </div>
       {isStoppedEarly && !isBenching && (

@@ -1,6 +1,6 @@
 import "./experiments.css";
 import type { UnitEffect } from "../../../core/improve/ablation";
-import type { Result } from "../../../core/score/score";
+import { shownOutcome, type Result } from "../../../core/score/score";
 import { effectVerdict } from "../../../messages/effects";
 import { reasonOf } from "../../../messages/reasons";
 import { useAblationOf } from "../../parts/effects";
@@ -16,7 +16,7 @@ function Outcome({ results, id }: { results: readonly Result[]; id: string }) {
   const shown = own.find(({ outcome }) => outcome !== "pass") ?? own[0];
   return (
     <td>
-      {shown && <OutcomeBadge outcome={shown.outcome} />} {shown && reasonOf(shown, t)}
+      {shown && <OutcomeBadge outcome={shownOutcome(shown)} />} {shown && reasonOf(shown, t)}
       {own.length > 1 && ` (${own.filter(({ outcome }) => outcome === "pass").length}/${own.length})`}
     </td>
   );

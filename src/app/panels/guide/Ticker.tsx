@@ -37,7 +37,9 @@ function Watcher({ steps, standings, attempt }: Watched) {
   );
   const isReviewing = useScreen(({ reviewed }) => reviewed !== null);
   const tab = usePreferences((state) => state.tab);
-  const isBenched = !isBusy && standings.every(({ isStale, summary }) => !isStale && summary.score !== null);
+  const isBenched =
+    !isBusy &&
+    standings.every(({ isStale, summary }) => !isStale && (summary.score !== null || summary.counts.unchecked > 0));
 
   // What may be so by chance counts for the step that asks for it, and not for those to come.
   const tests: Record<Deed, (step: GuideStep, at: number) => boolean> = {

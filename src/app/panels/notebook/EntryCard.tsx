@@ -13,7 +13,7 @@ import { storedVerdicts } from "../../../core/report/stored-bench";
 import { summarise } from "../../../core/score/summary";
 import { scoreText, verdictSentence } from "../../../messages/verdict";
 import { ReportItems } from "../../parts/ReportItems";
-import { useNotebook, useResults, useSession } from "../../parts/session";
+import { useLabView, useNotebook, useResults, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
@@ -71,7 +71,8 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
   const nameOf = (each: NotebookEntry) => t.notebook.entry(each.number);
   const comparisons = other && compareEntries(other, entry);
   const results = useResults((state) => state.results);
-  const report = useMemo(() => reportOfEntry(entry, storedVerdicts(results)), [entry, results]);
+  const { opinions } = useLabView();
+  const report = useMemo(() => reportOfEntry(entry, storedVerdicts(results), opinions), [entry, results, opinions]);
   const [lead, rest] = verdictSentence(report.variants, t);
   const change = other && keyChange(other, entry);
 

@@ -11,7 +11,6 @@ import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/eve
 import { continued } from "../../../core/run/fork";
 import { beatSentence } from "../../../messages/beats";
 import { totalsText } from "../../../messages/steps";
-import { markOfKey, toggleMark } from "../../parts/marking";
 import { useRunSubject, useSession } from "../../parts/session";
 import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
@@ -114,9 +113,7 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
   const { variant, pause } = last;
   const [editing, setEditing] = useState<{ run: StageRun; index: number } | null>(null);
   const [dialog, setDialog] = useState<"save" | "afterwards" | null>(null);
-  const { staleness, markable } = useStanding(last, view);
-  const mark = (right: boolean | null) =>
-    markable && right !== null && toggleMark(session, markable.case, markable.said, right);
+  const { staleness } = useStanding(last, view);
   const isFork = first.parent !== null;
   const isLive = last.stop !== undefined;
   const isOfCase = "id" in useRunSubject() && last.parent === null && staleness !== "otherInput";
@@ -148,8 +145,7 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
   }, [position, pause?.before, last.score]);
 
   const list = (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It takes the focus to scroll, and the menu has the same two actions.
-    <article tabIndex={0} ref={scroller} onKeyDown={(event) => mark(markOfKey(event, t))}>
+    <article tabIndex={0} ref={scroller}>
       {chain.map((run) => (
         <RunSteps
           key={run.id}
@@ -206,12 +202,6 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
           <MenuItem disabled={isLive} onClick={() => setDialog("save")}>
             {t.saveCase.title}
           </MenuItem>
-          {markable &&
-            (["right", "wrong"] as const).map((kind) => (
-              <MenuItem key={kind} onClick={() => mark(kind === "right")}>
-                <span className="grow">{t.scoring.mark[kind]}</span> <kbd aria-hidden>{t.scoring.keys[kind]}</kbd>
-              </MenuItem>
-            ))}
           <Pace />
         </Popover>
       </footer>

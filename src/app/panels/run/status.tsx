@@ -8,15 +8,14 @@ import { stalenessOf, type StageRun } from "../../state/stage/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { ScoreBadge } from "../../views/Verdict";
 
-/** A reply can be marked while it is the answer to a case, as the case and the variant are now. */
+/** A reply is shown under its marks while it is the answer to a case, as the case and the variant are now. */
 export function useStanding(run: StageRun, view: VariantView) {
   const subject = useRunSubject();
   const stageRuns = useRuns((state) => state.stageRuns);
   const staleness = stalenessOf(run, stageRuns, useOrigin(view), subject);
   const { parent, score } = run;
-  const markable =
-    "id" in subject && !staleness && parent === null && score && !score.error ? { case: subject, said: score } : null;
-  return { staleness, markable, score: markable ? underMarks(markable.said, subject) : score };
+  const isOfCase = "id" in subject && !staleness && parent === null;
+  return { staleness, score: isOfCase && score ? underMarks(score, subject, run.variant.schema !== null) : score };
 }
 
 export function Status({ run, view }: { run: StageRun; view: VariantView }) {

@@ -14,6 +14,7 @@ import { openSessionLab } from "./lab";
 import { openLog } from "./log";
 import { openNotebook } from "./notebook";
 import { openPresent } from "./present";
+import { openReading } from "./reading";
 import { openResults } from "./results";
 import { openScreen } from "./screen";
 import { openServers } from "./servers";
@@ -41,6 +42,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const job = openJob(scope, { lab, host, servers, results, notebook, log });
   const runs = openStageRuns(scope, { lab, screen, host, servers, trust, results, log });
   const startBench = openBenching(lab, screen, job, results, notebook);
+  const reading = openReading(scope, lab, results);
   const experiments = openExperiments(scope, lab, screen, job, results);
   const stage = openStage(lab, screen, runs);
   const present = openPresent(scope, lab, screen, runs, stage, job);
@@ -65,6 +67,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     notebook,
     job,
     runs,
+    reading,
     experiments,
     stage,
     present,
