@@ -57,6 +57,8 @@ export interface CheckServices {
   satisfies(schema: JsonObject, value: Json | undefined): Promise<boolean>;
   script(script: Script): Promise<CheckVerdict>;
   judge(criterion: string): Promise<CheckVerdict>;
+  /** The texts that the model had to go by. */
+  given(): string[];
 }
 
 /** One line of a result. `part` tells apart the lines of a check that has several. */
@@ -69,6 +71,7 @@ export interface CheckWords {
   failedCall: (call: string) => string;
   never: (tool: string) => string;
   without: (text: string) => string;
+  noNewNumbers: string;
   atMostWords: (words: number) => string;
 }
 
@@ -106,6 +109,7 @@ export type CheckControl =
   | "text"
   | "texts"
   | "count"
+  | "flag"
   | "number"
   | "fields"
   | "tool"

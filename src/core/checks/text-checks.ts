@@ -1,6 +1,6 @@
 // Checks on the final text.
 import { lastNumberIn } from "../answers/number";
-import { isObject, own, plain, type Json } from "../base/json";
+import { isObject, own, parseJson, plain, type Json } from "../base/json";
 import { isNumeric, isWithin, numbersIn, type Numeric } from "../base/numbers";
 import { patternProblem } from "../base/pattern";
 import { containsText, hasAnywhere, isOnlyInsideWord, sameText, statesAnswer, wordCount } from "../base/text-match";
@@ -8,6 +8,7 @@ import { Field } from "../files/field";
 import { judgeAnswer } from "./answer-check";
 import { asIs, defineCheck, insideWord, listed, literal, oneOrMore, orNothing, structured } from "./check-values";
 import type { CheckWords } from "./definition";
+import { newNumbers } from "./new-numbers";
 
 export const textOrList = (text: string): Json => (Array.isArray(structured(text)) ? structured(text) : text);
 
@@ -167,6 +168,25 @@ export const TEXT_CHECKS = {
     }),
     brief: (pattern) => [`/${pattern}/`],
   }),
+  matchesNone: defineCheck({
+    frenchName: "motifs interdits",
+    label: { en: "Matches none of", fr: "Évite les motifs" },
+    hint: { en: "a regular expression, or a JSON list of them", fr: "une expression régulière, ou une liste JSON" },
+    failure: { en: "forbidden pattern", fr: "motif interdit" },
+    mismatch: { en: (_, actual) => `matches ${actual}`, fr: (_, actual) => `correspond à ${actual}` },
+    role: "rule",
+    control: "texts",
+    // `[123]` is a pattern, though it is JSON too.
+    fromCell: (text) => (/^\s*\[\s*["']/.test(text) ? textOrList(text) : text),
+    read: (field) => oneOrMore(field).map(readPattern),
+    async refer(patterns, { text }, to) {
+      const actual: string[] = [];
+      for (const pattern of patterns) if (await to.satisfies({ pattern }, text.trim())) actual.push(pattern);
+      return { pass: actual.length === 0, expected: oneOrAll(patterns), actual };
+    },
+    brief: (patterns, { without }) => patterns.map((pattern) => without(`/${pattern}/`)),
+    show: listed,
+  }),
   number: defineCheck({
     frenchName: "nombre",
     label: { en: "Ends on the number", fr: "Finit par le nombre" },
@@ -203,5 +223,25 @@ export const TEXT_CHECKS = {
     read: (field) => field.holding(numberCell(plain(field.value ?? ""))).number("count"),
     judge: (expected, { text }) => [{ pass: wordCount(text) <= expected, expected, actual: wordCount(text) }],
     brief: (most, { atMostWords }) => [atMostWords(most)],
+  }),
+  noNewNumbers: defineCheck({
+    frenchName: "aucun nombre inventé",
+    label: { en: "Invents no number", fr: "N’invente aucun nombre" },
+    hint: {
+      en: "true, to allow only numbers that the model was given",
+      fr: "« true », pour n’admettre que les nombres donnés au modèle",
+    },
+    failure: { en: "invented number", fr: "nombre inventé" },
+    mismatch: { en: (_, actual) => `was not given ${actual}`, fr: (_, actual) => `n’a pas reçu ${actual}` },
+    role: "rule",
+    control: "flag",
+    fromCell: (text) => parseJson(text.toLowerCase()) ?? text,
+    read: (field) => field.boolean(),
+    async refer(expected, { text }, to) {
+      const actual = expected && /\d/.test(text) ? newNumbers(text, to.given()) : [];
+      return { pass: actual.length === 0, expected, actual };
+    },
+    brief: (isOn, { noNewNumbers }) => (isOn ? [noNewNumbers] : []),
+    show: (value, { noNewNumbers }) => (value === true ? noNewNumbers : listed(value)),
   }),
 };

@@ -1,9 +1,10 @@
 // What the checks of one turn can ask: the validator, the sandbox and the judge.
-import { asText, own, parseJson, type JsonObject } from "../base/json";
+import { asText, leavesOf, own, parseJson, type JsonObject } from "../base/json";
 import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import { turnsOf, type Task } from "../cases/task";
 import type { CheckServices, CheckVerdict, Observed, Script } from "../checks/definition";
+import { eventsOf, type RunEvent } from "../run/events";
 import type { Services } from "../run/loop";
 import { judgeQuestion } from "./judge";
 import type { ScoredTool } from "./observe";
@@ -20,6 +21,24 @@ export interface Scorers extends Services {
   askJudge?: (question: string) => Promise<CheckVerdict>;
 }
 
+type Turns = readonly { events: readonly RunEvent[] }[];
+
+/** The examples are left out: a number that is copied from one is not about this case. */
+function givenIn(task: Task, turns: Turns, earlier: readonly string[]): string[] {
+  const events = turns.slice(0, earlier.length + 1).flatMap((turn) => turn.events);
+  const opening = eventsOf(events, "started")[0]?.messages ?? [];
+  const asked = opening.findLastIndex(({ role }) => role === "user");
+  const sent = opening.filter(({ role }, at) => role === "system" || (at >= asked && role !== "assistant"));
+  return [
+    ...[...sent, ...task.history].map(({ content }) => content),
+    task.input,
+    ...leavesOf(task.vars),
+    ...earlier,
+    ...eventsOf(events, "user-said").map(({ text }) => text),
+    ...eventsOf(events, "tool-returned").map(({ result }) => result.text),
+  ];
+}
+
 /** `replies` has the final reply of each turn so far, and `state` is the tools' at the end of this one. */
 export function checkServicesFor(
   task: Task,
@@ -27,6 +46,7 @@ export function checkServicesFor(
   { text, json = null, validCalls }: Observed,
   state: JsonObject,
   { validator, sandbox, signal, askJudge }: Scorers,
+  turns: Turns,
 ): CheckServices {
   async function script({ file, source }: Script): Promise<CheckVerdict> {
     const { input } = turnsOf(task)[replies.length - 1]!;
@@ -46,6 +66,7 @@ export function checkServicesFor(
   return {
     satisfies: async (schema, value) => value !== undefined && (await validator.validate(schema, value)).length === 0,
     script,
+    given: () => givenIn(task, turns, replies.slice(0, -1)),
     judge: async (criterion) => askJudge?.(judgeQuestion(task, replies, criterion)) ?? fail({ code: "not-judged" }),
   };
 }

@@ -17,6 +17,8 @@ test.each([
   [{ oneOf: ["yes", "oui"] }, " Oui ", "Oui, sure"],
   [{ excludes: ["sorry", 42] }, "It is 41.", "Sorry, no."],
   [{ matches: "^[A-Z]{2}\\-\\d+$" }, "AB-12\n", "ab-12"],
+  [{ matchesNone: ["\\b42\\b", "(?i)^sorry"] }, "It is 142, sorry.", " Sorry, no."],
+  [{ noNewNumbers: true }, "Hello.", "It costs $10."],
   [{ number: 1000 }, "2 x 500 makes 1,000.", "1000 less 1 is 999"],
   [{ number: { value: -12.5, tolerance: 0.1 } }, "about -12,45", "12.5"],
   [{ maxWords: 2 }, "Two words.", "Now three words"],
@@ -36,6 +38,16 @@ test("a runaway pattern is an error, within its time limit", async () =>
   expect((await benched(expecting({ matches: "^(a+)+$" }), `${"a".repeat(40)}b`)).results[0].error.code).toBe(
     "validation-timeout",
   ));
+
+test("in a sheet, a class of digits is one pattern, and a case can allow new numbers", async () => {
+  const rows = 'input,check.matchesNone,check.noNewNumbers\nA,[123],FALSE\nB,"[""x"", ""7""]",\nC,[67],false\n';
+  const { results } = await benched(labFiles(rows, { checks: { noNewNumbers: true } }), "It is 7.");
+  expect(results.map(({ checks }) => checks.map(({ actual }) => actual))).toEqual([
+    [[], []],
+    [["7"], ["7"]],
+    [["[67]"], []],
+  ]);
+});
 
 test("every case gets the lab's checks, its own key wins, and checkScore counts them", async () => {
   const rows = "input,check.maxWords,check.contains\nA,,one\nB,3,one\n";

@@ -186,7 +186,10 @@ async function checkTurns(
   for (const [index, { expect, events, observed, isInvalid, isAnswered }] of turns.entries()) {
     replies.push(observed.text);
     state = eventsOf(events, "tool-returned").findLast(({ result }) => result.state)?.result.state ?? state;
-    const services = { ...checkServicesFor(task, replies, observed, state, scorers), ...(!isAnswered && UNASKED) };
+    const services = {
+      ...checkServicesFor(task, replies, observed, state, scorers, turns),
+      ...(!isAnswered && UNASKED),
+    };
     const input = turnsOf(task)[index]!.input || labelOf(task);
     const counts = events.length > 0 && !isInvalid;
     for (const check of await evaluateChecks(expect, observed, { ...standard, input }, services))

@@ -179,6 +179,7 @@ export const results = {
   checks: {
     name: checkName,
     without: (text: string) => `without ${text}`,
+    noNewNumbers: "no invented number",
     atMostWords: (words: number) => `at most ${count(words, "word")}`,
     firstOnly: "This case judges only the first reply.",
     allFail: (checks: string[]) => `An invalid reply fails every check: ${checks.join(", ")}.`,

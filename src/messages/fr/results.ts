@@ -185,6 +185,7 @@ export const results: typeof english = {
   checks: {
     name: checkName,
     without: (text) => `sans ${text}`,
+    noNewNumbers: "aucun nombre inventé",
     atMostWords: (words) => `${count(words, "mot")} au plus`,
     firstOnly: "Ce cas ne juge que la première réponse.",
     allFail: (checks) => `Une réponse invalide échoue à toutes les vérifications : ${checks.join(", ")}.`,

@@ -187,9 +187,19 @@ const JsonControl = ({ label, value, onChange }: ControlProps) => (
   <TextBox label={label} text={plain(value)} onChange={(text) => onChange(parseJson(text) ?? text)} />
 );
 
-const CONTROLS: Record<CheckControl, ComponentType<ControlProps>> = {
+export const CONTROLS: Record<CheckControl, ComponentType<ControlProps>> = {
   text: ({ label, value, onChange }) => <TextBox label={label} text={plain(value)} onChange={onChange} />,
   count: JsonControl,
+  flag: ({ label, value, onChange }) => (
+    <span>
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={value === true}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+    </span>
+  ),
   texts: ListControl,
   number: NumberControl,
   fields: FieldsControl,
@@ -203,6 +213,9 @@ const CONTROLS: Record<CheckControl, ComponentType<ControlProps>> = {
   script: ScriptControl,
   schema: JsonControl,
 };
+
+/** What a new check starts as, where that is not an empty text. */
+const STARTS: Partial<Record<CheckControl, Json>> = { fields: {}, flag: true };
 
 interface ChecksProps {
   /** Names the tool's result that they check, where they do not check the reply. */
@@ -246,10 +259,7 @@ export function ChecksForm({ of, expect, onChange }: ChecksProps) {
         {(of ? ON_RESULTS : EXPECT_KEYS)
           .filter((key) => !isShown(key))
           .map((key) => (
-            <MenuItem
-              key={key}
-              onClick={() => onChange({ ...expect, [key]: CHECKS.get(key)?.control === "fields" ? {} : "" })}
-            >
+            <MenuItem key={key} onClick={() => onChange({ ...expect, [key]: STARTS[CHECKS.get(key)!.control] ?? "" })}>
               {`${t.checkLabel(key)}…`}
             </MenuItem>
           ))}
