@@ -17,7 +17,8 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     if (!dialog.current?.open) dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>(".dialog-body :is(input, textarea, [data-focus])")?.focus();
+    const first = ":is(input:not([type=radio]), input:checked, textarea, [data-focus])";
+    dialog.current?.querySelector<HTMLElement>(`.dialog-body ${first}`)?.focus();
   }, []);
   return (
     <dialog

@@ -4,6 +4,7 @@ import { checkName, definitionOf } from "../../core/checks/expect";
 import { FAILURE_TEXT } from "../../core/report/failure-text";
 import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
+import { offers } from "./offers";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
 import { afterwards, replay, stage } from "./stage";
@@ -17,6 +18,7 @@ export const results = {
   afterwards,
   review,
   experiments,
+  offers,
   scoring,
   forms,
   suggest,

@@ -3,6 +3,7 @@ import type { results as english } from "../en/results";
 import { counter } from "../format/numbers";
 import { checkName, columnName } from "./check-names";
 import { experiments } from "./experiments";
+import { offers } from "./offers";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
 import { afterwards, replay, stage } from "./stage";
@@ -16,6 +17,7 @@ export const results: typeof english = {
   afterwards,
   review,
   experiments,
+  offers,
   scoring,
   forms,
   suggest,

@@ -13,6 +13,7 @@ import { openJob } from "./job";
 import { openSessionLab } from "./lab";
 import { openLog } from "./log";
 import { openNotebook } from "./notebook";
+import { openOffers } from "./offers";
 import { openPresent } from "./present";
 import { openResults } from "./results";
 import { openScreen } from "./screen";
@@ -41,6 +42,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const job = openJob(scope, { lab, host, servers, results, notebook, log });
   const runs = openStageRuns(scope, { lab, screen, host, servers, trust, results, log });
   const startBench = openBenching(lab, screen, job, results, notebook);
+  const offers = openOffers({ lab, host, results, job, log, startBench });
   const experiments = openExperiments(scope, lab, screen, job, results);
   const stage = openStage(lab, screen, runs);
   const present = openPresent(scope, lab, screen, runs, stage, job);
@@ -65,6 +67,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     notebook,
     job,
     runs,
+    offers,
     experiments,
     stage,
     present,
