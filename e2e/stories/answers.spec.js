@@ -37,8 +37,11 @@ test("answers have a kind, replies show how they were read, and a mark settles a
   await page.getByLabel("Kind of answer").selectOption("");
   await app.button("Unsure 1").click();
   await expect(page.locator(".grid-cell")).toHaveCount(1);
-  await cellOf("The minutes").click();
+  await app.tab("Replies");
+  await expect(page.getByRole("article", { name: "The message" })).toContainText(/The minutes.*Expected: ham/);
   await page.keyboard.press("r");
+  await expect(app.region("Results")).toContainText("Nothing is left to read");
+  await app.tab("Bench");
   await expect(app.score("first")).toContainText("3/6");
   expect(engine.requests).toHaveLength(calls);
 });

@@ -249,7 +249,12 @@ test("the stage, every check, the log, a server and Present are French", async (
 
   await walk.bench("Autoriser tous les appels");
   await walk.see("juge non vérifié");
-  await walk.visit(["Vérifier le juge"], "Ce critère est-il rempli");
+  await walk.press("Vérifier le juge");
+  await walk.see("Ce critère est-il rempli");
+  await walk.press("Qu’est-ce qui ne va pas\u00a0?");
+  await page.keyboard.type("trop longue\n");
+  await walk.visit([/^Faire de/], "Ajouter la vérification");
+  await walk.press("Banc");
   await page.locator(".grid-cell").first().click();
   for (const check of ["schéma des arguments", "texte au choix", "nombre (tour 2)"]) {
     await expect(app.region("Essai de seule")).toContainText(check);

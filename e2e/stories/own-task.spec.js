@@ -55,26 +55,29 @@ test("pasted rows are scored as they are, a variable is completed, and a judge i
   await app.bench();
   await expect(app.score("first")).toContainText("judge not checked");
   await app.button("Check the judge").click();
-  await expect(app.dialog.locator("pre")).toBeVisible();
+  const [shown, soFar] = [app.region("The reply").getByRole("article"), app.region("So far")];
+  await expect(shown).toBeVisible();
   expect(await violations(page)).toEqual([]);
-  const first = await app.dialog.locator("pre").innerText();
-  await app.button("Mark right", app.dialog).dblclick();
+  const first = await shown.innerText();
+  await app.button("It does").dblclick();
   await page.keyboard.down("Enter");
   await page.keyboard.down("Enter");
   await page.keyboard.up("Enter");
-  await expect(app.dialog).toContainText("There are 2 right and 0 wrong.");
+  await expect(soFar).toContainText("There are 2 right and 0 wrong.");
   for (const left of [1, 0]) {
-    await app.button("Take back the last one").click();
-    await expect(app.dialog).toContainText(`There are ${left} right`);
+    await app.button("Back").click();
+    await app.button("Take it back").click();
+    await expect(soFar).toContainText(`There are ${left} right`);
   }
-  await expect(app.dialog.locator("pre")).toHaveText(first);
+  await expect(shown).toHaveText(first);
   for (const count of numbers) {
-    const reply = await app.dialog.locator("pre").innerText();
+    const reply = await shown.innerText();
     await page.keyboard.press(/\d\d/.test(reply) ? "w" : "r");
-    if (count < 20) await expect(app.dialog.locator("pre")).not.toHaveText(reply);
+    if (count < 20) await expect(shown).not.toHaveText(reply);
   }
-  await expect(app.dialog).toContainText(/passed 9\/9 .* and failed 2\/11 /);
-  await expect(app.dialog.getByRole("table", { name: "9 disagreements" })).toContainText("It ends well.");
+  await expect(soFar).toContainText(/passed 9\/9 .* and failed 2\/11 /);
+  await expect(soFar.getByRole("list", { name: "9 disagreements" })).toContainText("It ends well.");
+  await app.tab("Bench");
   await app.reload();
   await expect(app.score("first")).toContainText("20 decided by your marks");
   await expect(app.score("first")).not.toContainText("judge not checked");
@@ -107,7 +110,11 @@ test("a wrong invoice is shown path by path, is corrected in the form, and a loo
   await page.getByLabel("input, case 2").click();
   await app.region("Case 2").getByLabel("items 1 qty").fill("2");
   await expect(app.cells("invoice 88").first()).toContainText("pass");
-  await app.cells("invoice 88").first().press("w");
+  await app.cells("invoice 88").first().click();
+  await app.button("Mark it in Replies").click();
+  await expect(page.getByRole("article", { name: "The message" })).toContainText("invoice 88");
+  await page.keyboard.press("w");
+  await app.tab("Bench");
   await expect(app.cells("invoice 88").first()).toContainText("marked wrong");
 
   engine.reply = (body) => says({ city: lastMessage(body).toUpperCase(), size: 1 });
@@ -119,7 +126,9 @@ test("a wrong invoice is shown path by path, is corrected in the form, and a loo
   await expect(app.score("first")).toContainText("3/3");
   await app.run();
   await expect(app.runOf("first").getByRole("status")).toHaveText(/pass/);
-  await app.runOf("first").getByRole("article").press("w");
+  await app.tab("Replies");
+  for (const _ of [1, 2, 3]) await app.button("Mark wrong").click();
+  await app.tab("Run");
   await expect(app.runOf("first").getByRole("status")).toHaveText(/wrong · marked wrong/);
 });
 

@@ -38,17 +38,11 @@ export class Learner {
   /** By the rule of the lesson on judges. */
   async mark() {
     const { page, t } = this;
-    const cells = page.locator(".grid-cell");
-    for (let at = 0; at < 24 && !(await this.guide.locator(".guide-done").isVisible()); at++) {
-      const cell = cells.nth(at);
-      await cell.click();
-      const kind = /colleague/.test(await page.locator(".case-pane pre:not(.asked)").last().innerText())
-        ? "right"
-        : "wrong";
-      await cell.press(t.scoring.keys[kind]);
-      await expect(cell).toContainText(t.scoring.marks[kind]);
-    }
-    await page.keyboard.press("Escape");
+    await this.guide.getByText(t.tabs.replies, { exact: true }).click();
+    await this.app.button(t.replies.topics.each).click();
+    const reply = this.app.region(t.replies.theReply).getByRole("article");
+    for (let at = 0; at < 24 && !(await this.guide.locator(".guide-done").isVisible()); at++)
+      await page.keyboard.press(t.scoring.keys[/colleague/.test(await reply.innerText()) ? "right" : "wrong"]);
     this.hasMarked = true;
   }
 

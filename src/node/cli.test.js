@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -24,6 +24,35 @@ function lab(files) {
 const obedient = (body) => says({ category: systemOf(body) ? lastMessage(body) : "outage" });
 
 describe("etabli bench", () => {
+  test("runs a case that checks nothing, scores the rest, and lets no gate pass until it is marked", async () => {
+    const engine = await engineForTest({ reply: (body) => says(lastMessage(body)) });
+    const files = {
+      "x.lab.yaml": "version: 1\ncases: c.csv\nmarks: m.jsonl\nvariants: [{ name: a }]\n",
+      "m.jsonl": "",
+    };
+    const manifest = lab({ ...files, "c.csv": "id,input,answer\nfull,Paris,Paris\nblank,Rome,\n" });
+    const [report, junit] = ["r.json", "j.xml"].map((name) => join(manifest, "..", name));
+    const bench = (...flags) => etabli(["bench", manifest, "--engine", engine.url, ...flags]);
+    const free = await bench("--json", report, "--junit", junit);
+    expect([free.status, free.stdout]).toEqual([0, expect.stringContaining("leaves out 1 unchecked reply")]);
+    expect(JSON.parse(readFileSync(report, "utf8")).variants[0]).toMatchObject({
+      score: 1,
+      counts: { pass: 1, unchecked: 1 },
+      results: [{ outcome: "pass" }, { outcome: "unchecked", reply: "Rome" }],
+    });
+    expect(readFileSync(junit, "utf8")).toMatch(/skipped="1".*name="blank"[^>]*><skipped/s);
+    for (const gate of [
+      ["--min-score", "0"],
+      ["--baseline", report],
+    ])
+      expect(await bench(...gate)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/passes no gate.*blank/s),
+      });
+    writeFileSync(join(manifest, "..", "m.jsonl"), jsonLines({ case: "blank", reply: "Rome", right: true }));
+    expect((await bench("--min-score", "1")).status).toBe(0);
+  });
+
   test.each(["llama", "ollama", "openai"])(
     "writes only the report to standard output with --json - on %s",
     async (api) => {

@@ -73,7 +73,7 @@ test("a mark on a criterion decides that check alone, measures the judge, and la
   mark({ reply: "One", criterion: "Brief" }, true);
   const marked = await first();
   expect(marked).toMatchObject({ outcome: "pass", checks: [{}, { pass: true, mark: "right", judged: false }] });
-  expect(underMarks(marked, { ...tab.session.lab.view().cases.cases[0], marks: [] }).outcome).toBe("wrong");
+  expect(underMarks(marked, { ...tab.session.lab.view().cases.cases[0], marks: [] }, false).outcome).toBe("wrong");
   expecting("Uno");
   expect(await first()).toMatchObject({ outcome: "wrong", checks: [{ pass: false }, { pass: true }] });
   mark({ reply: "One" }, false);
@@ -102,7 +102,8 @@ test.each([
   expecting("One");
   expect([(await first()).mark, firstCase().hash]).toEqual(["wrong", hash]);
   mark({ reply: "One" }, true);
-  expect(firstCase().marks).toEqual([{ reply: "One", right: true, faults: line ? ["rude"] : undefined }]);
+  expect(firstCase().marks).toEqual([{ reply: "One", right: true }]);
+  expect(JSON.parse(tab.text("m.jsonl")).faults).toEqual(line ? ["rude"] : undefined);
 });
 
 test("typing a column's name declares it, Run fills it, and the conversation can be saved as a case", async () => {

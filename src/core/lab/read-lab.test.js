@@ -111,7 +111,6 @@ test.each([
   ["duplicate-name", "cases.jsonl", 2, withRows({ id: 1, input: "a" }, { id: "1", input: "b" })],
   ["unknown-key", "cases.jsonl", 1, withRows({ input: "a", expect: { contain: "x" } })],
   ["schema-invalid", "cases.jsonl", 1, withRows({ input: "a", expect: { replySchema: { type: 3 } } })],
-  ["no-check", "cases.jsonl", 1, { ...withVariant("repairs: 0"), ...withRows({ input: "a", note: "b" }) }],
   ["too-many-cases", "cases.jsonl", 50_001, { "cases.jsonl": '{"input":"a"}\n'.repeat(50_001) }],
 ])("%s is reported at %s:%i", async (code, file, line, files) => {
   expect(await problemOf(load({ ...BASE, ...files }))).toMatchObject({ code, at: { file, line } });

@@ -8,6 +8,11 @@ import { namedFaults, type Opinions } from "../marks/opinions";
 import type { Standing } from "../report/standings";
 import { markKey, repliesTo } from "./queue";
 
+export interface ReadReply extends Faults {
+  case: Case;
+  stored: StoredResult;
+}
+
 /** A reply that several variants or copies of a case have is there once. */
 export function readReplies(standings: readonly Standing[], cases: readonly Case[], opinions: Opinions): ReadReply[] {
   const { preferences, faults } = opinions;
@@ -24,9 +29,4 @@ export function readReplies(standings: readonly Standing[], cases: readonly Case
       });
     });
   return groupsOf(read, (each) => each.case.askedHash + markKey(saidIn(each.stored.result))).map(([first]) => first!);
-}
-
-export interface ReadReply extends Faults {
-  case: Case;
-  stored: StoredResult;
 }

@@ -54,7 +54,8 @@ export interface WordedReport {
   lab: string;
   floor: number | null;
   judge?: JudgeFacts;
-  preferences: WordedPreferred[];
+  /** Missing until the user has chosen between two replies. */
+  preferences?: WordedPreferred[];
   variants: WordedVariant[];
 }
 
@@ -109,12 +110,13 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     })),
     ...(error && { error: worded(error) }),
   });
+  const preferences = variants.flatMap(wordedPreferences);
   return {
     version: REPORT_VERSION,
     lab: title,
     floor: floor?.score ?? null,
     judge,
-    preferences: variants.flatMap(wordedPreferences),
+    ...(preferences.length > 0 && { preferences }),
     variants: variants.map(
       ({
         results,

@@ -75,7 +75,7 @@ export const replies = {
   },
   whatIsWrong: "What is wrong?",
   faultHint: "A few words, such as “too long”",
-  passage: "The passage",
+  passage: "Where it shows",
   passageHint: "Its words that show it, if any",
   notInReply: "The reply does not have these words.",
   newFault: (name: string) => `Add ${quoted(name)}`,
@@ -84,7 +84,6 @@ export const replies = {
   noFaults:
     "Under a reply, say what is wrong with it. Faults are counted here by variant, and each can become a check.",
   faultCounts: (name: string, faults: string[]) => `You found in \`${name}\`: ${faults.join(", ")}.`,
-  makeCheck: (fault: string) => `Make ${quoted(fault)} a check`,
   rename: "Rename or merge…",
   renameTitle: "Rename, or give it another fault's name to merge",
   renamed: (fault: string, name: string) => `${quoted(fault)} is now ${quoted(name)}.`,

@@ -4,6 +4,7 @@ import { checkName, definitionOf } from "../../core/checks/expect";
 import { FAILURE_TEXT } from "../../core/report/failure-text";
 import { counter } from "../format/numbers";
 import { experiments } from "./experiments";
+import { offers } from "./offers";
 import { replies } from "./replies";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
@@ -19,6 +20,7 @@ export const results = {
   review,
   replies,
   experiments,
+  offers,
   scoring,
   forms,
   suggest,
@@ -181,6 +183,7 @@ export const results = {
   checks: {
     name: checkName,
     without: (text: string) => `without ${text}`,
+    noNewNumbers: "no invented number",
     atMostWords: (words: number) => `at most ${count(words, "word")}`,
     firstOnly: "This case judges only the first reply.",
     allFail: (checks: string[]) => `An invalid reply fails every check: ${checks.join(", ")}.`,

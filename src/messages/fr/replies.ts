@@ -80,7 +80,7 @@ export const replies: typeof english.replies = {
   },
   whatIsWrong: "Qu’est-ce qui ne va pas ?",
   faultHint: "Quelques mots, comme « trop longue »",
-  passage: "Le passage",
+  passage: "Où cela se voit",
   passageHint: "Ses mots en cause, s’il y en a",
   notInReply: "Ces mots ne sont pas dans la réponse.",
   newFault: (name) => `Ajouter ${quoted(name)}`,
@@ -89,7 +89,6 @@ export const replies: typeof english.replies = {
   noFaults:
     "Sous une réponse, dites ce qui ne va pas. Les défauts sont comptés ici par variante, et chacun peut devenir une vérification.",
   faultCounts: (name, faults) => `Vous avez relevé chez \`${name}\` : ${faults.join(", ")}.`,
-  makeCheck: (fault) => `Faire de ${quoted(fault)} une vérification`,
   rename: "Renommer ou fusionner…",
   renameTitle: "Renommer, ou fusionner sous le nom d’un autre défaut",
   renamed: (fault, name) => `${quoted(fault)} s’appelle désormais ${quoted(name)}.`,

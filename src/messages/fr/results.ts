@@ -3,6 +3,7 @@ import type { results as english } from "../en/results";
 import { counter } from "../format/numbers";
 import { checkName, columnName } from "./check-names";
 import { experiments } from "./experiments";
+import { offers } from "./offers";
 import { replies } from "./replies";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
@@ -18,6 +19,7 @@ export const results: typeof english = {
   review,
   replies,
   experiments,
+  offers,
   scoring,
   forms,
   suggest,
@@ -187,6 +189,7 @@ export const results: typeof english = {
   checks: {
     name: checkName,
     without: (text) => `sans ${text}`,
+    noNewNumbers: "aucun nombre inventé",
     atMostWords: (words) => `${count(words, "mot")} au plus`,
     firstOnly: "Ce cas ne juge que la première réponse.",
     allFail: (checks) => `Une réponse invalide échoue à toutes les vérifications : ${checks.join(", ")}.`,

@@ -10,7 +10,8 @@ import { NameDialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { VariantName } from "../../views/badges";
-import { BestOffer, CheckDialog } from "./CheckDialog";
+import { BestOffer } from "./BestOffer";
+import { CheckDialog } from "./CheckDialog";
 import { KeyButton } from "./KeyButton";
 import type { Replies } from "./use-reading";
 
@@ -67,7 +68,7 @@ export function FaultTable({ replies: { all, item, answer, position } }: { repli
                     face={<Ellipsis size={15} aria-hidden />}
                   >
                     <MenuItem disabled={!canCheck(fault)} onClick={() => setDialog({ to: "check", fault })}>
-                      {t.replies.makeCheck(fault)}
+                      {t.offers.title(fault)}
                     </MenuItem>
                     <MenuItem onClick={() => setDialog({ to: "rename", fault })}>{t.replies.rename}</MenuItem>
                   </Popover>
@@ -80,7 +81,7 @@ export function FaultTable({ replies: { all, item, answer, position } }: { repli
       {next !== undefined && (
         <>
           <KeyButton hotkey={t.replies.keys.check} onPress={() => setDialog({ to: "check", fault: next })}>
-            <span className="clip">{t.replies.makeCheck(next)}</span>
+            <span className="clip">{t.offers.title(next)}</span>
           </KeyButton>
           <BestOffer fault={next} replies={read} />
         </>
@@ -97,7 +98,7 @@ export function FaultTable({ replies: { all, item, answer, position } }: { repli
         <CheckDialog
           fault={dialog.fault}
           replies={read}
-          onAccept={() => (reading.setState({ checked: [...position.checked, dialog.fault] }), close())}
+          onAccept={() => reading.setState({ checked: [...position.checked, dialog.fault] })}
           onClose={close}
         />
       )}

@@ -13,6 +13,7 @@ import { openJob } from "./job";
 import { openSessionLab } from "./lab";
 import { openLog } from "./log";
 import { openNotebook } from "./notebook";
+import { openOffers } from "./offers";
 import { openPresent } from "./present";
 import { openReading } from "./reading";
 import { openResults } from "./results";
@@ -43,6 +44,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const runs = openStageRuns(scope, { lab, screen, host, servers, trust, results, log });
   const startBench = openBenching(lab, screen, job, results, notebook);
   const reading = openReading(scope, lab, results);
+  const offers = openOffers({ lab, host, results, job, log, startBench });
   const experiments = openExperiments(scope, lab, screen, job, results);
   const stage = openStage(lab, screen, runs);
   const present = openPresent(scope, lab, screen, runs, stage, job);
@@ -68,6 +70,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     job,
     runs,
     reading,
+    offers,
     experiments,
     stage,
     present,
