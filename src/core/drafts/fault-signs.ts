@@ -19,7 +19,7 @@ export const PATTERNS = {
   email: { finds: /\w@[\w-]+\.\w+/, sign: /mail addr|adresse/i },
   subject: { finds: /^\W{0,4}(?:Subject|Objet) ?:/im, sign: /subject|objet/i },
   emoji: { finds: /\p{Emoji_Presentation}/u, sign: /[eé]moji|smiley|[eé]motic/i },
-  ai: {
+  robot: {
     finds: /\b(?:an AI|AI assistant|language model|une IA|modèle de langage)\b/i,
     sign: /\b(?:AI|IA|robot|bot)\b/i,
   },

@@ -19,7 +19,7 @@ export const offers = {
     email: "No email address",
     subject: "No subject line",
     emoji: "No emoji",
-    ai: "No talk of being an AI",
+    robot: "No talk of being a language model",
   },
   rubric: "Ask a judge",
   rubricHint: "A model reads each reply. That is slower, and it can be wrong.",

@@ -19,7 +19,7 @@ export const offers: typeof english.offers = {
     email: "Pas d’adresse électronique",
     subject: "Pas de ligne d’objet",
     emoji: "Pas d’émoji",
-    ai: "Ne se présente pas comme une IA",
+    robot: "Ne se présente pas comme une IA",
   },
   rubric: "Demander à un juge",
   rubricHint: "Un modèle lit chaque réponse. C’est plus lent, et il peut se tromper.",
