@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join, relative } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { parse } from "yaml";
-import { etabli, ROOT, scratchFolder } from "../../tests/support/command.js";
+import { etabli, jsonLines, ROOT, scratchFolder } from "../../tests/support/command.js";
 import { fixtureServer, labWith, obedient, overHttp, referenceServer } from "../../tests/support/mcp.js";
 import { calls, says, startEngine } from "../../tests/support/mock-engine.js";
 import { provider } from "../../tests/support/providers.js";
@@ -290,6 +290,93 @@ for (const language of LANGUAGES)
     const { start } = await exported(lab, "a", language);
     expect((await start(obedient, ["tally"])).stdout).toContain("needs approval");
     expect((await start(obedient, ["tally"], { ALLOW_CHANGES: "1" })).stdout).toBe("Got 1\n");
+  });
+
+for (const language of LANGUAGES)
+  test(`in ${language}, each row of a file is sent as the bench sends it, with servers and scripts afresh`, async ({
+    folder,
+  }) => {
+    const lab = folder({
+      "x.lab.yaml": {
+        version: 1,
+        cases: "c.csv",
+        variables: ["city"],
+        checks: { maxWords: 50 },
+        mcpServers: { one: fixtureServer({ ONLY: "count", INSTRUCTIONS: "Count first." }) },
+        variants: [
+          { name: "a", prompt: "p.txt", tools: "t.json", servers: ["one"], serverInstructions: true },
+          { name: "bare", prompt: "p.txt" },
+        ],
+      },
+      "p.txt": "In {{city}}.",
+      "t.json": [{ name: "tick", run: "tick.js" }],
+      "tick.js": "let calls = 0;\nexport default (_, { state }) => [++calls, (state.n = (state.n ?? 0) + 1)];",
+      "c.csv": '\ufeffNote;Message;City\r\n1;"Allô,\r\n""x""; y"; Lyon \r\n;;\n2;a 5" nail;Nice\r\n',
+      "c.jsonl":
+        '{"input": 1.50, "vars": {"city": {"id": 7}}}\n{"input": "down"}\n{"city": "x"}\n{"input": "a", "history": [{}]}\n{"input": "b"}',
+      "c.txt": "one\r\n\r\ntwo, three\r\n",
+      "open.csv": 'input,city\n"a,b\nc,d\n',
+      "long.csv": "input,city\na,b\nc,d,e\n",
+      "other.csv": "body,city\na,b\n",
+      "list.jsonl": '{"input": "a"}\n[1]\n',
+      "ansi.txt": Buffer.from("café", "latin1"),
+    });
+    const counting = ({ messages }) =>
+      messages.at(-1).role === "user"
+        ? {
+            calls: [
+              ["tick", {}],
+              ["count", {}],
+            ],
+          }
+        : says("é");
+    const engine = await engineWith(counting);
+    await etabli(["bench", lab.path, "--variant", "a", "--engine", engine.url, "--trust"]);
+    await engine.close();
+    const whole = await (
+      await exported(lab, "a", language)
+    ).start(counting, ["--inputs", lab.at("c.csv")], { ALLOW_CHANGES: "1" });
+    expect(whole.sent, whole.stderr).toEqual(bodiesOf(engine));
+    expect([whole.status, whole.stdout]).toEqual([
+      0,
+      jsonLines(
+        { row: 1, input: 'Allô,\r\n"x"; y', reply: "é", error: null },
+        { row: 2, input: 'a 5" nail', reply: "é", error: null },
+      ),
+    ]);
+
+    const { start } = await exported(lab, "bare", language);
+    const echo = ({ messages }) =>
+      says(messages.at(-1).content === "down" ? "" : messages.map(({ content }) => content).join(" "));
+    async function on(file) {
+      const { status, stdout, stderr, sent } = await start(echo, ["--inputs", lab.at(file), "city=Paris"]);
+      const rows = stdout
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => JSON.parse(line));
+      return [status, sent.length > 0 ? rows.map(({ reply, error }) => error ?? reply) : stderr];
+    }
+    expect(await on("c.txt")).toEqual([0, ["In Paris. one", "In Paris. two, three"]]);
+    expect(await on("c.jsonl")).toEqual([
+      1,
+      [
+        'In {"id":7}. 1.50',
+        "The reply is not valid: it is empty",
+        'The row has no "Message".',
+        expect.stringContaining("conversation"),
+        "In Paris. b",
+      ],
+    ]);
+    const causes = {
+      "open.csv": "not closed",
+      "long.csv": "Row 2 has more",
+      "other.csv": "No row has",
+      "list.jsonl": "Row 2 is not",
+      "ansi.txt": "UTF-8",
+      "none.csv": "none.csv",
+    };
+    for (const [file, cause] of Object.entries(causes))
+      expect(await on(file)).toEqual([1, expect.stringContaining(cause)]);
   });
 
 test("a Python function takes the place of a script, and then no Établi is started", async ({ folder }) => {

@@ -1,4 +1,4 @@
-"""Answers one input with a model. What the model is sent is in the files beside this one.
+"""Answers an input with a model. What the model is sent is in the files beside this one.
 
     # @if serverPackages
     npm install
@@ -19,9 +19,11 @@ Do not activate .venv: a server then keeps its own Python, which may need anothe
 Each variable of settings.json follows the input, as NAME=VALUE.
 # @end
 The reply goes to standard output, and a line for each step to standard error.
+With --inputs FILE in place of the input, each row of the file gets a line of JSON.
 An API key goes in ENGINE_KEY.
 """
 
+import csv
 import json
 # @if servers|scripts
 import logging
@@ -39,6 +41,7 @@ from contextlib import ExitStack
 from functools import cache, partial
 # @else from functools import cache
 # @end
+from io import StringIO
 from pathlib import Path
 # @if servers|scripts
 from tempfile import TemporaryFile
@@ -72,6 +75,10 @@ def read(name):
     return (HERE / name).read_bytes().decode()
 
 
+def to_json(value):
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
 SETTINGS = json.loads(read("settings.json"))
 # @if schema
 SCHEMA = json.loads(read("schema.json"))
@@ -100,13 +107,14 @@ def blot(text):
 
 
 def log(step, text):
-    """Text from a model or a tool is quoted, so that it cannot repaint the terminal."""
+    """Text from a model or a tool is quoted, so that it cannot repaint the terminal. Gives it without secrets."""
     if len(ENGINE.api_key) >= 6:
         text = text.replace(ENGINE.api_key, "***")
     # @if servers|scripts
     text = blot(text)
     # @end
     print(f"{step}: {text[:300]!r}", file=sys.stderr)
+    return text
 
 
 # @if variables|message
@@ -116,12 +124,13 @@ def fill(text, values):
 
 
 # @end
-def opening_messages(user_input):
+def opening_messages(given):
+    user_input = given.get("input", "")
     # @if variables|message
     values = {}
     # @end
     # @if variables
-    given = dict(pair.partition("=")[::2] for pair in sys.argv[2:]) | dict.fromkeys(SETTINGS["inputNames"], user_input)
+    given = given | dict.fromkeys(SETTINGS["inputNames"], user_input)
     for name in SETTINGS["variables"]:
         if name not in given:
             raise ValueError(f"Add {name}=VALUE after the input.")
@@ -206,10 +215,6 @@ def parse_json(text):
         return json.loads(text, parse_constant=int)
     except ValueError:
         return NOT_JSON
-
-
-def to_json(value):
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def rules_first(pairs):
@@ -534,6 +539,10 @@ def list_server_tools():
 
 def add_server_tools():
     """Adds the servers' tools as wording.json renames, rewords or hides them. Their calls act on real data."""
+    TOOLS[:] = [tool for tool in TOOLS if "inputSchema" not in tool]  # Without those of an earlier row.
+    # @if serverInstructions
+    SERVER_INSTRUCTIONS.clear()
+    # @end
     listed, wording = list_server_tools(), json.loads(read("wording.json"))
     for tool in listed:
         is_first = tool is next(other for other in listed if other["short"] == tool["short"])
@@ -686,16 +695,115 @@ def answer(messages):
     return reply
 
 
-def main():
-    if len(sys.argv) < 2:
-        raise ValueError("Give the input as the first argument.")
-    # @if servers
-    add_server_tools()
+def failure(error, reply=None):
+    # @if servers|scripts
+    for file in SERVER_LOGS:
+        file.seek(0)
+        for line in blot(file.read().decode(errors="replace")).splitlines()[-20:]:
+            log("server", line)
+    error = cause_of(error)
     # @end
-    reply = answer(opening_messages(sys.argv[1]))
-    print(reply.message.content)
+    return {"reply": reply, "error": log("failed", str(error) or repr(error))}
+
+
+def run(given):
+    """Answers one input from a fresh start. Gives the reply, and the error if there is one."""
+    try:
+        # @if servers|scripts
+        with RESOURCES:
+            SERVER_LOGS.clear()
+            # @if scripts
+            script_server.cache_clear()
+            # @end
+            # @if servers
+            add_server_tools()
+            # @end
+            reply = answer(opening_messages(given))
+        # @else reply = answer(opening_messages(given))
+        # @end
+    except Exception as error:
+        return failure(error)
     if faults := reply_faults(reply):
-        raise ValueError(f"The reply is not valid: {'; '.join(faults)}")
+        return failure(f"The reply is not valid: {'; '.join(faults)}", reply.message.content)
+    return {"reply": reply.message.content, "error": None}
+
+
+def rows_in(path):
+    """The rows of a file, as texts by their headings."""
+    text, kind = path.read_bytes().decode("utf-8-sig", "replace"), path.suffix.lower()
+    if kind not in (".csv", ".tsv", ".jsonl", ".txt") or re.search("[\0\ufffd]", text):
+        raise ValueError("Save the file in UTF-8, as .csv, .tsv, .jsonl or .txt.")
+    lines = [line for line in re.split("[\r\n]", text) if line.strip()]
+    if kind == ".txt" or not lines:
+        return [{next(iter(SETTINGS["columns"]), "input"): line} for line in lines]
+    if kind == ".jsonl":
+        return [json_row(line, number) for number, line in enumerate(lines, 1)]
+    csv.field_size_limit(len(text))
+    table = csv.reader(StringIO(text, newline=""), delimiter=max(",;\t", key=lines[0].count), strict=True)
+    try:
+        header, *rows = [cells for cells in table if "".join(cells).strip()] or [[]]
+    except csv.Error:
+        raise ValueError("A quote in the file is not closed, or has text after it.") from None
+    for number, cells in enumerate(rows, 1):
+        if "".join(cells[len(header) :]).strip():
+            raise ValueError(f"Row {number} has more cells than the header. Put quotes around its text.")
+    return [dict(zip(header, cells)) for cells in rows]
+
+
+def json_row(line, number):
+    try:
+        row = json.loads(line)
+        # A number keeps its digits: 1.50 is sent as that.
+        texts = json.loads(line, parse_int=str, parse_float=str)
+        row, texts = ({**each, **each.get("vars", {})} for each in (row, texts))
+    except (ValueError, TypeError):
+        raise ValueError(f"Row {number} is not a JSON object on one line.") from None
+    return {key: text if isinstance(text, str) else to_json(row[key]) for key, text in texts.items() if text is not None}
+
+
+def values_in(row):
+    """What a row gives the input and the variables, under the headings of settings.json or under their own names."""
+    cells = {heading.strip().lower(): cell for heading, cell in row.items() if cell.strip()}
+    headings = {"history": "history", "turns": "turns"} | SETTINGS["columns"]
+    found = {name: cells.get(heading.lower()) or cells.get(name.lower()) for name, heading in headings.items()}
+    return {name: cell if name == "input" else cell.strip() for name, cell in found.items() if cell}
+
+
+def row_fault(row):
+    if row.get("history", "[]") != "[]" or re.match(r"\[[^\]]", row.get("turns", "")):
+        return "The row is a conversation, and this program answers single inputs."
+    return next((f'The row has no "{heading}".' for name, heading in SETTINGS["columns"].items() if name not in row), None)
+
+
+def run_file(path, given):
+    """Prints each row's result as soon as it has it."""
+    rows = [given | values_in(row) for row in rows_in(Path(path))]
+    for name, heading in SETTINGS["columns"].items():
+        if not any(name in row for row in rows):
+            raise ValueError(f'No row has "{heading}". In a table, the first line must name the columns.')
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    failed = 0
+    for number, row in enumerate(rows, 1):
+        result = {"reply": None, "error": log("failed", fault)} if (fault := row_fault(row)) else run(row)
+        print(to_json({"row": number, "input": row.get("input", "")} | result), flush=True)
+        failed += result["error"] is not None
+    if failed:
+        raise ValueError(f"{failed} of {len(rows)} rows.")
+
+
+def main(args):
+    has_file = args[:1] == ["--inputs"]
+    first, *pairs = (args[1:] if has_file else args) or [None]
+    if first is None:
+        raise ValueError("Give the input as the first argument, or --inputs FILE.")
+    given = dict(pair.split("=", 1) for pair in pairs if "=" in pair)
+    if has_file:
+        return run_file(first, given)
+    result = run(given | {"input": first})
+    if result["reply"] is not None:
+        print(result["reply"])
+    if result["error"] is not None:
+        sys.exit(1)
 
 
 # The rest is how each kind of engine is spoken to.
@@ -866,18 +974,7 @@ def find_engine():
 
 if __name__ == "__main__":
     try:
-        # @if servers|scripts
-        with RESOURCES:
-            main()
-        # @else main()
-        # @end
+        main(sys.argv[1:])
     except Exception as error:
-        # @if servers|scripts
-        for file in SERVER_LOGS:
-            file.seek(0)
-            for line in blot(file.read().decode(errors="replace")).splitlines()[-20:]:
-                log("server", line)
-        error = cause_of(error)
-        # @end
-        log("failed", str(error) or repr(error))
+        log("failed", str(error))
         sys.exit(1)

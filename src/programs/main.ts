@@ -1,4 +1,4 @@
-// Answers one input with a model. What the model is sent is in the files beside this one.
+// Answers an input with a model. What the model is sent is in the files beside this one.
 //
 //   npm install
 //   ENGINE_URL=http://127.0.0.1:8080 MODEL=name node main.mjs "your input"
@@ -7,9 +7,11 @@
 // Each variable of settings.json follows the input, as NAME=VALUE.
 // @end
 // The reply goes to standard output, and a line for each step to standard error.
+// With --inputs FILE in place of the input, each row of the file gets a line of JSON.
 // An API key goes in ENGINE_KEY.
 // main.mjs is main.ts without its types. Node 22.18 and later run either.
 import { readFileSync } from "node:fs";
+import { extname } from "node:path";
 // @if approval
 import { createInterface } from "node:readline/promises";
 // @end
@@ -27,10 +29,13 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 // @end
 import OpenAI from "openai";
+import Papa from "papaparse";
 
 type Message = OpenAI.ChatCompletionMessageParam;
 type Reply = OpenAI.ChatCompletion.Choice;
 type Fields = Record<string, unknown>;
+type Row = Record<string, string>;
+type Values = Map<string, string>;
 type Body = Fields & { messages: Message[]; response_format?: OpenAI.ResponseFormatJSONSchema };
 
 const TIMEOUT_MS = 300_000;
@@ -69,13 +74,14 @@ const secrets = new Map<string, string>();
 const blot = (text: string) => [...secrets].reduce((rest, [secret, name]) => rest.replaceAll(secret, () => name), text);
 
 // @end
-/** Text from a model or a tool is quoted, so that it cannot repaint the terminal. */
-function log(step: string, text: string): void {
+/** Text from a model or a tool is quoted, so that it cannot repaint the terminal. Gives it without secrets. */
+function log(step: string, text: string): string {
   if (engine.apiKey!.length >= 6) text = text.replaceAll(engine.apiKey!, "***");
   // @if servers
   text = blot(text);
   // @end
   console.error(`${step}: ${JSON.stringify(text.slice(0, 300))}`);
+  return text;
 }
 
 // @if variables|message
@@ -84,14 +90,14 @@ const fill = (text: string, values: Map<string, string>) =>
   text.replace(/\{\{([^{}\r\n]+)\}\}/g, (whole, name: string) => values.get(name.trim()) ?? whole);
 
 // @end
-function openingMessages(input: string): Message[] {
+function openingMessages(given: Values): Message[] {
+  const input = given.get("input") ?? "";
   // @if variables|message
   const values = new Map<string, string>();
   // @end
   // @if variables
   for (const name of settings.variables) {
-    const given = process.argv.slice(3).find((pair) => pair.startsWith(`${name}=`));
-    const value = settings.inputNames.includes(name) ? input : given?.slice(name.length + 1);
+    const value = settings.inputNames.includes(name) ? input : given.get(name);
     if (value === undefined) throw new Error(`Add ${name}=VALUE after the input.`);
     values.set(name, value);
   }
@@ -276,7 +282,9 @@ function loadSkill({ name, file }: Fields): string {
 // @end
 // @if scripts
 /** The scripts share this for the length of a conversation. */
-const state = {};
+let state = {};
+/** In the address of a script, it loads the script afresh for each conversation. */
+let conversation = 0;
 console.log = console.error;
 
 // @end
@@ -286,8 +294,8 @@ async function callOwn(entry: Record<string, string>, args: Fields): Promise<unk
   // @if scripts
   // No sandbox holds a script here: it can do all that this program can.
   // @if notes
-  if (entry.run) return (await import(`./${entry.run}`)).default(args, { notes, state });
-  // @else if (entry.run) return (await import(`./${entry.run}`)).default(args, { notes: {}, state });
+  if (entry.run) return (await import(`./${entry.run}?${conversation}`)).default(args, { notes, state });
+  // @else if (entry.run) return (await import(`./${entry.run}?${conversation}`)).default(args, { notes: {}, state });
   // @end
   // @end
   // @if builtins
@@ -589,27 +597,125 @@ async function answer(messages: Message[]): Promise<Reply> {
   return reply;
 }
 
+/** Answers one input from a fresh start. Gives the reply, and the error if there is one. */
+async function run(given: Values): Promise<{ reply: string | null; error: string | null }> {
+  let text = null;
+  // @if scripts
+  state = {};
+  conversation++;
+  // @end
+  // @if servers
+  const ownTools = [...tools];
+  // @end
+  try {
+    // @if servers
+    await addServerTools();
+    // @end
+    const reply = await answer(openingMessages(given));
+    text = reply.message.content ?? "";
+    const faults = replyFaults(reply);
+    if (faults.length > 0) throw new Error(`The reply is not valid: ${faults.join("; ")}`);
+    return { reply: text, error: null };
+  } catch (error) {
+    // @if servers
+    for (const written of serverLogs)
+      for (const line of (blot(String(Buffer.concat(written))).match(/.+/g) ?? []).slice(-20)) log("server", line);
+    // @end
+    return { reply: text, error: log("failed", error instanceof Error ? error.message : String(error)) };
+    // @if servers
+  } finally {
+    await Promise.allSettled(clients.splice(0).map((client) => client.close()));
+    serverLogs.length = 0;
+    tools.splice(0, Infinity, ...ownTools);
+    // @end
+  }
+}
+
+/** The rows of a file, as texts by their headings. */
+function rowsIn(path: string): Row[] {
+  const [text, kind] = [new TextDecoder().decode(readFileSync(path)), extname(path).toLowerCase()];
+  if (![".csv", ".tsv", ".jsonl", ".txt"].includes(kind) || text.includes("\0") || text.includes("\ufffd"))
+    throw new Error("Save the file in UTF-8, as .csv, .tsv, .jsonl or .txt.");
+  const lines = text.split(/[\r\n]/).filter((line) => line.trim());
+  if (kind === ".txt" || !lines[0])
+    return lines.map((line) => ({ [Object.keys(settings.columns)[0] ?? "input"]: line }));
+  if (kind === ".jsonl") return lines.map((line, index) => jsonRow(line, index + 1));
+  const [delimiter] = [",", ";", "\t"].sort((a, b) => lines[0]!.split(b).length - lines[0]!.split(a).length);
+  // Line ends may be mixed. Those inside quotes are the cell's own.
+  const table = text.replace(/(?<![^,;\t\r\n])((?:"[^"]*")+)|\r\n?/g, (_, quoted) => quoted ?? "\n");
+  const { data, errors } = Papa.parse<string[]>(table, { delimiter, newline: "\n", skipEmptyLines: "greedy" });
+  if (errors[0]) throw new Error("A quote in the file is not closed, or has text after it.");
+  const [header = [], ...rows] = data;
+  const long = rows.findIndex((cells) => cells.slice(header.length).join("").trim());
+  if (long >= 0) throw new Error(`Row ${long + 1} has more cells than the header. Put quotes around its text.`);
+  return rows.map((cells) => Object.fromEntries(header.map((heading, index) => [heading, cells[index] ?? ""])));
+}
+
+function jsonRow(line: string, number: number): Row {
+  // A number keeps its digits: 1.50 is sent as that.
+  const quoted = line.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|-?\d[\d.eE+-]*/g, (token, text) => text ?? `"${token}"`);
+  try {
+    if (!line.trim().startsWith("{")) throw new TypeError();
+    const [row, texts] = [line, quoted].map((text) => JSON.parse(text)).map((each) => ({ ...each, ...each.vars }));
+    const spelt = (key: string) => (typeof texts[key] === "string" ? texts[key] : JSON.stringify(row[key]));
+    return Object.fromEntries(Object.keys(row).flatMap((key) => (row[key] === null ? [] : [[key, spelt(key)]])));
+  } catch {
+    throw new Error(`Row ${number} is not a JSON object on one line.`);
+  }
+}
+
+/** What a row gives the input and the variables, under the headings of settings.json or under their own names. */
+function valuesIn(row: Row): Values {
+  const filled = Object.entries(row).filter(([, cell]) => cell.trim());
+  const cells = new Map(filled.map(([heading, cell]) => [heading.trim().toLowerCase(), cell]));
+  const values: Values = new Map();
+  for (const [name, heading] of Object.entries<string>({ history: "history", turns: "turns", ...settings.columns })) {
+    const cell = cells.get(heading.toLowerCase()) ?? cells.get(name.toLowerCase());
+    if (cell) values.set(name, name === "input" ? cell : cell.trim());
+  }
+  return values;
+}
+
+function rowFault(row: Values): string | undefined {
+  if ((row.get("history") ?? "[]") !== "[]" || /^\[[^\]]/.test(row.get("turns") ?? ""))
+    return "The row is a conversation, and this program answers single inputs.";
+  const missing = Object.keys(settings.columns).find((name) => !row.has(name));
+  return missing && `The row has no "${settings.columns[missing]}".`;
+}
+
+/** Prints each row's result as soon as it has it. */
+async function runFile(path: string, given: Values): Promise<void> {
+  const rows = rowsIn(path).map((row) => new Map([...given, ...valuesIn(row)]));
+  for (const [name, heading] of Object.entries<string>(settings.columns))
+    if (!rows.some((row) => row.has(name)))
+      throw new Error(`No row has "${heading}". In a table, the first line must name the columns.`);
+  let failed = 0;
+  for (const [index, row] of rows.entries()) {
+    const fault = rowFault(row);
+    const result = fault ? { reply: null, error: log("failed", fault) } : await run(row);
+    process.stdout.write(`${JSON.stringify({ row: index + 1, input: row.get("input") ?? "", ...result })}\n`);
+    if (result.error !== null) failed++;
+  }
+  if (failed > 0) throw new Error(`${failed} of ${rows.length} rows.`);
+}
+
 try {
-  const input = process.argv[2];
-  if (input === undefined) throw new Error("Give the input as the first argument.");
-  // @if servers
-  await addServerTools();
-  // @end
-  const reply = await answer(openingMessages(input));
-  process.stdout.write(`${reply.message.content ?? ""}\n`);
-  const faults = replyFaults(reply);
-  if (faults.length > 0) throw new Error(`The reply is not valid: ${faults.join("; ")}`);
+  const hasFile = process.argv[2] === "--inputs";
+  const [first, ...pairs] = process.argv.slice(hasFile ? 3 : 2);
+  if (first === undefined) throw new Error("Give the input as the first argument, or --inputs FILE.");
+  const given: Values = new Map();
+  for (const [name, value] of pairs.map((pair) => pair.split(/=(.*)/s)))
+    if (value !== undefined) given.set(name!, value);
+  if (hasFile) await runFile(first, given);
+  else {
+    const { reply, error } = await run(given.set("input", first));
+    if (reply !== null) process.stdout.write(`${reply}\n`);
+    if (error !== null) process.exitCode = 1;
+  }
 } catch (error) {
-  // @if servers
-  for (const written of serverLogs)
-    for (const line of (blot(String(Buffer.concat(written))).match(/.+/g) ?? []).slice(-20)) log("server", line);
-  // @end
-  log("failed", error instanceof Error ? error.message : String(error));
+  log("failed", (error as Error).message);
   process.exitCode = 1;
 }
-// @if servers
-await Promise.allSettled(clients.map((client) => client.close()));
-// @end
 
 // The rest is how each kind of engine is spoken to.
 

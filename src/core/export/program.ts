@@ -7,6 +7,7 @@ import { wireMessage } from "../base/chat";
 import { asObject, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { placeholdersIn } from "../cases/variables";
+import { inputPathOf, pathNamed } from "../edits/edit-cases";
 import { ollamaInfo } from "../engines/engine-info";
 import { ollamaBody } from "../engines/ollama-wire";
 import { llamaSettings } from "../engines/openai-wire";
@@ -17,6 +18,7 @@ import type { LabView, VariantView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
 import { loadedSkill, skillsOf } from "../lab/skills";
 import type { Tool } from "../lab/tools-file";
+import { takesInput } from "../lab/variable-use";
 import { realTools, type Variant } from "../lab/variant";
 import { appendix } from "../run/conversation";
 import { chatRequest } from "../run/request";
@@ -117,6 +119,7 @@ function typescriptFiles({ notes }: Variant, has: Features): Files {
     ajv: has.schema || has.tools,
     "ajv-formats": has.formats,
     openai: true,
+    papaparse: true,
   };
   const dependencies = Object.entries(devDependencies).flatMap(([name, version]) =>
     new Map(Object.entries(needs)).get(name) ? [[name, `^${version}`]] : [],
@@ -160,14 +163,24 @@ function engineSettings(variant: Variant): JsonObject {
   return { model: model ?? "default", sampling, think, llama, ollama: Object.fromEntries(ollama) };
 }
 
+/** For the input and each variable, its heading in the lab's cases, which a file of inputs may have too. */
+function headingsOf(lab: LabView, variables: readonly string[]): JsonObject {
+  const asked = variables.filter((name) => askedVariables(lab.cases).includes(name));
+  return {
+    ...(takesInput(lab) && { input: inputPathOf(lab).at(-1)! }),
+    ...Object.fromEntries(asked.map((name) => [name, pathNamed(lab.cases, name)?.at(-1) ?? name])),
+  };
+}
+
 /** The files are by their path, the program first. It starts no server: the program lists their tools when it runs. */
 export function exportProgram(
   source: FileSource,
-  { manifest, cases }: LabView,
+  lab: LabView,
   { spec, read, problem }: VariantView,
   language: ProgramLanguage,
   own: OwnCommand,
 ): { files: Map<string, string>; caveats: Caveat[] } {
+  const { manifest, cases } = lab;
   const { variant: whole, provided, describeKeys } = read ?? fail(problem!);
   // A tool that is hidden keeps its name from a server's.
   const ownNames = [...describeKeys.keys()].filter(
@@ -186,6 +199,7 @@ export function exportProgram(
   const settings = {
     ...engineSettings(variant),
     repairs,
+    columns: headingsOf(lab, variables),
     ...(has.tools && { maxSteps }),
     ...(has.servers && { secrets, takenNames: ownNames }),
     ...(has.variables && { variables, inputNames: variables.filter((name) => !askedVariables(cases).includes(name)) }),
