@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import Papa from "papaparse";
 import { etabli, jsonLines, scratchFolder } from "../../tests/support/command.js";
 import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { expect, test } from "../support/workbench.js";
@@ -90,7 +91,10 @@ test("only what changed runs again, and the notebook keeps each run and flags an
   expect(markdown).toMatch(
     /^# Moods[^]*Fairness \\<helps\\>\.[^]*\| a \| 88% \| 53% – 98% \|[^]*\| \\!\\\[rain\\\]\(x\) \| mood: bad \| wrong \| read as “good” \|[^]*Be fair too\./,
   );
-  expect(await exported(app, "CSV")).toContain("![rain](x),wrong");
+  // The sheet has the cases as they were, before that answer was changed.
+  expect(await exported(app, "CSV")).toMatch(
+    /,case\.input,mood,reply\.mood,read\r\n[^]*\(x\),wrong,.*\(x\),bad,good,good\r\n/,
+  );
 
   await page.getByRole("button", { name: /^Run 1/ }).click();
   await app.region("Run 1").getByRole("combobox").selectOption("Run 3");
@@ -131,6 +135,9 @@ test("the page's recording replays in the page and on the command line, and only
     ...LAB,
     "r.json": await exported(app, "Recording, for replay"),
   });
+  const live = await etabli(["bench", folder.path, "--engine", engine.url, "--csv", "-"]);
+  const untimed = (csv) => Papa.parse(csv, { header: true }).data.map((row) => ({ ...row, ms: 0 }));
+  expect(untimed(live.stdout)).toEqual(untimed(await exported(app, "CSV")));
   engine.requests.length = 0;
   const { stdout } = await etabli(["bench", folder.path, "--replay", join(folder.path, "r.json"), "--json", "-"]);
   expect(JSON.parse(stdout).variants.map(({ score }) => score)).toEqual([1 / 8, 7 / 8]);

@@ -118,6 +118,7 @@ runningCommand("bench", "run every variant of a lab over its cases, and print th
   .option("--json <file>", "write the report; - for standard output")
   .option("--min-score <0..1>", "exit with 1 if a variant scores lower", numberFrom(0, 1, "number"))
   .option("--baseline <report>", "exit with 1 if a case that always passed in this report no longer does")
+  .option("--csv <file>", "write the results as a sheet, with your own columns; - for standard output")
   .option("--junit <file>", "write JUnit XML")
   .option("--record <file>", "save the exchanges with the engine")
   .addOption(new Option("--replay <file>", "answer from a recording, with no engine").conflicts("record"))

@@ -12,6 +12,7 @@ import { referencedFiles } from "../core/lab/discover";
 import { parseManifest } from "../core/lab/manifest";
 import { readLab } from "../core/lab/read-lab";
 import { variablesOf } from "../core/lab/server-config";
+import { labelsOf } from "../core/cases/labels";
 import { caseLine, failedGates, type Gates } from "../core/report/gates";
 import type { WordedReport } from "../core/report/worded";
 import { words } from "../messages/english";
@@ -31,7 +32,7 @@ function prepare(
   path: string,
   variants: readonly string[],
   options: BenchLabOptions,
-): Promise<{ start: Start; gates: Gates; folder: string }> {
+): Promise<{ start: Start; gates: Gates; folder: string; labels: ReadonlyMap<string, string> }> {
   return withLab(path, async (disk) => {
     const { folder, source, manifest } = disk;
     const { cases } = await checkLab(readLab(source, manifest), validator, variants);
@@ -63,6 +64,7 @@ function prepare(
     return {
       start: { manifest, files: [...files], repeats, timeoutSeconds, connections, api, model, allowLabModels, servers },
       folder,
+      labels: labelsOf(cases),
       gates: { minScore, baseline },
     };
   });
@@ -101,12 +103,12 @@ async function benchInPage(
   return { report: readFileSync(await download.path(), "utf8"), obstacle: said };
 }
 
-function failuresOf({ variants }: WordedReport, gates: Gates): string[] {
+function failuresOf({ variants }: WordedReport, gates: Gates, labels: ReadonlyMap<string, string>): string[] {
   const errors = variants.flatMap(({ results }) => results.filter(({ error }) => error));
   const failures =
     errors.length > 0 ? [{ message: `${errors.length} run(s) ended in an error:`, results: errors }] : [];
   return [...failures, ...variants.flatMap((variant) => failedGates(variant, gates))].flatMap(
-    ({ message, results }) => [message, ...results.map((result) => `  ${caseLine(result)}`)],
+    ({ message, results }) => [message, ...results.map((result) => `  ${caseLine(result, labels.get(result.case))}`)],
   );
 }
 
@@ -118,7 +120,7 @@ async function runVariant(
   variants: string[],
   options: BenchLabOptions,
 ): Promise<void> {
-  const { start, gates, folder } = await prepare(lab, variants, options);
+  const { start, gates, folder, labels } = await prepare(lab, variants, options);
   const server = await servePage(0, { labFolder: folder });
   try {
     await page.addInitScript((etabliStart) => Object.assign(globalThis, { etabliStart }), start);
@@ -128,7 +130,7 @@ async function runVariant(
     );
     if (report !== undefined) await info.attach("report.json", { body: report, contentType: "application/json" });
     if (report === undefined || obstacle !== undefined) throw new Error(obstacle);
-    const failures = failuresOf(JSON.parse(report), gates);
+    const failures = failuresOf(JSON.parse(report), gates, labels);
     if (failures.length > 0) throw new Error(failures.join("\n"));
   } finally {
     server.close();

@@ -9,7 +9,8 @@ import { CHECK_TABLE } from "../../src/core/checks/table";
 import { withMark } from "../../src/core/edits/edit-marks";
 import { casesByFilter } from "../../src/core/report/filters";
 import { addVariant } from "../../src/core/edits/edit";
-import { toCsv, toJson } from "../../src/core/report/exports";
+import { toJson } from "../../src/core/report/exports";
+import { toCsv } from "../../src/core/report/sheet";
 import { reportOfEntry } from "../../src/core/report/notebook";
 import { wordedReport } from "../../src/core/report/worded";
 import { drawOrder } from "../../src/core/score/stopping";
@@ -52,7 +53,7 @@ function inExports(report, entry) {
   const compared = JSON.parse([...toJson(worded)].join("")).variants.filter(
     ({ versusBaseline }) => typeof versusBaseline?.p === "number",
   );
-  const rows = Papa.parse(toCsv(worded).trim(), { header: true }).data;
+  const rows = Papa.parse([...toCsv(worded, { cases: [] })].join("").trim(), { header: true }).data;
   const markdown = toMarkdown(entry, report, words);
   const stated = (name) =>
     ["better", "worse", "unclear"].find((each) =>
@@ -84,7 +85,7 @@ test("one of three variants, stopped at 10 fixed, is too few cases everywhere, a
   await tab.reload();
   expect((await tab.standings()).b.versus.fixed).toHaveLength(10);
   await expectEverywhere(tab, { b: "unclear" });
-  const csv = toCsv(wordedReport((await tab.bench()).report, english));
+  const csv = [...toCsv(wordedReport((await tab.bench()).report, english), { cases: [] })].join("");
   expect(new Set(Papa.parse(csv.trim(), { header: true }).data.map(({ partial }) => partial))).toEqual(
     new Set(["true"]),
   );

@@ -24,6 +24,8 @@ export const LIMITS = {
   validationMs: 2000,
   toolResultCharacters: 4000,
   searchHits: 5,
+  sheetFields: 200,
+  sheetPathCharacters: 200,
 } as const;
 
 /** What a script can run out of. */

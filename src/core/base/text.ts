@@ -25,6 +25,8 @@ export const head = (text: string, length: number): string => text.slice(0, leng
 export const shorten = (text: string, length: number): string =>
   text.length <= length ? text : `${head(text, length - 1)}…`;
 
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
 export const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
 
 export function lineAt(text: string, offset: number): number {

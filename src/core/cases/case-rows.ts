@@ -32,6 +32,8 @@ export type CaseRows = {
   frame?: RowDelimiters;
   /** What it was recognised as, if not a format of ours. It is then read, and never written. */
   foreign?: FormatName[];
+  /** The same rows as the file has them, if they were put into our form. */
+  written?: CaseRows;
 } & (
   | { format: "lines" | "array" }
   | {

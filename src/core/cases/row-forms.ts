@@ -218,15 +218,16 @@ export function inOwnForm(table: CaseRows, file: string, { variables, properties
     ...form.read(form.name === "promptfoo" ? row : without(row, isOwn)),
     ...without(row, (column) => !isOwn(column)),
   });
-  const rows = table.rows
-    .filter(({ values }) => !Object.values(values).every(isBlank))
-    .map(({ line, values }) => ({
-      line,
-      values: placed(
-        () => ({ file, line }),
-        () => read(lowered(values)),
-      ),
-    }));
+  const written = { ...table, rows: table.rows.filter(({ values }) => !Object.values(values).every(isBlank)) };
+  const rows = written.rows.map(({ line, values }) => ({
+    line,
+    values: placed(
+      () => ({ file, line }),
+      () => read(lowered(values)),
+    ),
+  }));
   const foreign = [...(table.foreign ?? []), form.name];
-  return table.format === "table" ? { ...table, rows, header: [], foreign } : { format: "lines", rows, foreign };
+  return table.format === "table"
+    ? { ...table, rows, header: [], foreign, written }
+    : { format: "lines", rows, foreign, written };
 }

@@ -9,7 +9,7 @@ import type { Received } from "../exchange/received";
 import { judgeNow } from "../job/stored-standings";
 import { chooseTarget, type Engines } from "../job/targets";
 import { meetsGoal } from "../lab/goal";
-import { csvOf } from "../report/exports";
+import { csvOf } from "../report/csv";
 import { freshTally } from "../report/standings";
 import type { Wording } from "../report/worded";
 import type { Result } from "../score/score";

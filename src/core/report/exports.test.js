@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { expect, test } from "vitest";
-import { toCsv, toJson } from "./exports";
+import { toJson } from "./exports";
 
 const result = (more) => ({
   case: "c",
@@ -30,16 +30,4 @@ test("a report may be longer than any string", () => {
   for (const piece of toJson(reportOf(Array(3200).fill(result({ input: "x".repeat(180_000) })))))
     length += piece.length;
   expect(length).toBeGreaterThan(constants.MAX_STRING_LENGTH);
-});
-
-test("CSV quotes a semicolon, and says what was expected, and that it is stale or partial", () => {
-  const csv = toCsv(
-    reportOf([result({ input: "oui; non", checks: [{ key: "equals", expected: "oui" }] })], {
-      stale: true,
-      casesNotRun: 1,
-    }),
-  );
-  expect(csv).toMatch(
-    /,expected,stale,partial,against,verdict,unsure\r\n.*,"oui; non",.*,equals: oui,true,true,,,false\r\n$/,
-  );
 });

@@ -1,11 +1,8 @@
 // A report in the forms that other programs read. Whatever a model or a lab wrote stays text in each.
 // JSON and XML come in pieces, since a whole report may be longer than a string can be.
-import Papa from "papaparse";
-import { isObject, jsonText, plain } from "../base/json";
-import { shownOutcome, type Result } from "../score/score";
-import { FAILURE_TEXT } from "./failure-text";
+import { isObject, jsonText } from "../base/json";
+import { shownOutcome } from "../score/score";
 import { whyFailed } from "./gates";
-import type { Verdicts } from "./rule";
 import type { WordedReport, WordedResult, WordedVariant } from "./worded";
 
 const XML_ESCAPES: Record<string, string> = {
@@ -51,52 +48,6 @@ export const toJunit = ({ lab, variants }: WordedReport): string[] =>
     ...variants.flatMap((variant) => junitSuite(lab, variant)),
     "</testsuites>",
   ].map((line) => `${line}\n`);
-
-/** What a spreadsheet would run as a formula, or turn into a number, a date or a boolean. It gets a leading apostrophe. */
-const NOT_LEFT_AS_TEXT = /^\s*[=+\-@]|^[\t\r]|^\s*\.?\d[\d\s.,:/%eE+-]*$|^(true|false|vrai|faux)$/i;
-
-/** A French spreadsheet splits cells there. */
-const hasSemicolon = (cell: unknown): boolean => typeof cell === "string" && cell.includes(";");
-
-/** Without the byte-order mark, Excel reads UTF-8 as Windows-1252. */
-export const csvOf = (rows: object[]): string =>
-  `\ufeff${Papa.unparse(rows, { escapeFormulae: NOT_LEFT_AS_TEXT, quotes: hasSemicolon })}\r\n`;
-
-export const expectedIn = ({ checks }: Pick<Result, "checks">, words = FAILURE_TEXT): string =>
-  checks.map(({ key, expected }) => words.expects(key, plain(expected))).join(" · ");
-
-/** Among several models, the one on the same model if there is one. */
-const shownVersus = ({ versusFirstVariant, versusFirstModel, versusBaseline }: Pick<WordedVariant, keyof Verdicts>) =>
-  versusFirstVariant ?? versusFirstModel ?? versusBaseline;
-
-export function toCsv({ variants }: WordedReport, words = FAILURE_TEXT): string {
-  const rows = variants.flatMap(({ name: variant, engine, model, results, stale = false, casesNotRun, ...verdicts }) =>
-    results.map((result) => ({
-      variant,
-      engine,
-      model,
-      case: result.case,
-      repeat: result.repeat,
-      input: result.input,
-      outcome: result.outcome,
-      repaired: result.repaired,
-      why: result.outcome === "pass" ? "" : whyFailed(result, words),
-      reply: result.reply,
-      calls: result.calls.length > 0 ? jsonText(result.calls) : "",
-      findings: result.findings.map(({ code }) => code).join(" "),
-      promptTokens: result.tokens.prompt,
-      completionTokens: result.tokens.completion,
-      ms: result.ms,
-      expected: expectedIn(result, words),
-      stale,
-      partial: casesNotRun > 0,
-      against: shownVersus(verdicts)?.against ?? "",
-      verdict: shownVersus(verdicts)?.verdict ?? "",
-      unsure: result.unsure ?? false,
-    })),
-  );
-  return csvOf(rows);
-}
 
 /** As `JSON.stringify` indents it, taken apart down to `depth`. */
 function* jsonPieces(value: unknown, depth: number, indent: string): Generator<string> {

@@ -2,7 +2,8 @@
 import { jsonText } from "../base/json";
 import { memo } from "../base/memo";
 import type { StoredResult } from "../bench/results";
-import { labelOf, type Case } from "../cases/task";
+import { detailsOf } from "../cases/labels";
+import type { Case } from "../cases/task";
 import type { Result } from "../score/score";
 import { compare, type Comparison } from "../score/summary";
 import type { CaseResults } from "./standings";
@@ -41,7 +42,7 @@ export const casesByFilter = (
 export const sinceLastChange = ({ isStale, earlier, results }: ComparedStanding): Comparison | undefined =>
   isStale ? undefined : compare(earlier.results, [results])[0];
 
-/** The text is looked for in the input, the id, the replies, the calls and the findings' codes. */
+/** The text is looked for in all that a case sends, its id, the replies, the calls and the findings' codes. */
 export const mentioning = memo((rows: readonly Case[], wanted: string, ...variants: CaseResults[]) => {
   const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
   const mentions = ({ result: { reply, calls, findings } }: StoredResult) =>
@@ -50,8 +51,7 @@ export const mentioning = memo((rows: readonly Case[], wanted: string, ...varian
     findings.some(({ code }) => pattern.test(code));
   return rows.filter(
     (row) =>
-      pattern.test(labelOf(row)) ||
-      pattern.test(row.id) ||
+      [row.input, row.id, ...detailsOf(row)].some((text) => pattern.test(text)) ||
       variants.some((byCase) => byCase.get(row.id)?.some(mentions)),
   );
 });

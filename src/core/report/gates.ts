@@ -1,6 +1,6 @@
 // What fails a regression run. The command line and the Playwright helper share it.
 import * as z from "zod/mini";
-import { jsonText, plain, type Json } from "../base/json";
+import { jsonText, type Json } from "../base/json";
 import { fail, type Problem } from "../base/problem";
 import { shorten } from "../base/text";
 import { groupsOf } from "../cases/copies";
@@ -98,8 +98,8 @@ export function whyFailed(
   return [...failed, ...found, ...(outcome === "invalid" && reply ? [words.reply(brief(reply))] : [])].join("; ");
 }
 
-export const caseLine = (result: WordedResult): string =>
-  `${result.case} (${shorten(JSON.stringify(plain(result.input)), 80)}) is ${shownOutcome(result)}: ${whyFailed(result)}`;
+export const caseLine = (result: WordedResult, label = result.input): string =>
+  `${result.case} (${shorten(JSON.stringify(label), 80)}) is ${shownOutcome(result)}: ${whyFailed(result)}`;
 
 export interface Gates {
   minScore?: number;

@@ -30,12 +30,13 @@ export function withoutFigures(variant: ReportedVariant): VariantResults {
   return { name, engine, model, settings, ...(axes && { axes }), casesNotRun, examples, sends, results };
 }
 
-const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases.cases);
+/** The cases as these files have them, which for an entry is as they were. */
+export const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases);
 
 export const reportOfEntry = (
   { title, files, manifest, variants, rule }: NotebookEntry,
   verdictOn?: BenchRuns["verdictOn"],
-): Report => reportOf({ title, cases: casesIn(files, manifest) }, { variants, verdictOn }, rule);
+): Report => reportOf({ title, cases: casesIn(files, manifest).cases }, { variants, verdictOn }, rule);
 
 export interface KeyChange {
   added: number;

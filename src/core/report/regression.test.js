@@ -11,7 +11,8 @@ import { parseRecording } from "../recordings/read-recording";
 import { replayTarget } from "../recordings/recording";
 import { confusionOf, INVALID } from "../score/confusion";
 import { summarise } from "../score/summary";
-import { toCsv, toJunit } from "./exports";
+import { toJunit } from "./exports";
+import { toCsv } from "./sheet";
 import { compareEntries, keyChange } from "./notebook";
 import fc from "fast-check";
 import Papa from "papaparse";
@@ -213,10 +214,9 @@ test("exports keep text as text", () => {
       { name: '"v"', engine: "e", model: "m", results: inputs.map((input) => result("c", "pass", { input })) },
     ],
   };
-  expect(Papa.parse(toCsv(report).trim(), { header: true }).data.map(({ input }) => input)).toEqual([
-    ...inputs.slice(0, -1).map((input) => `'${input}`),
-    inputs.at(-1),
-  ]);
+  expect(
+    Papa.parse([...toCsv(report, { cases: [] })].join("").trim(), { header: true }).data.map(({ input }) => input),
+  ).toEqual([...inputs.slice(0, -1).map((input) => `'${input}`), inputs.at(-1)]);
   expect(toJunit(report).join("")).toContain('<testsuite name="&quot;v&quot;" tests="7" failures="0"');
 });
 

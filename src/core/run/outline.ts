@@ -1,6 +1,6 @@
 // A run in one line, and the place at which it parts from another.
 import { canonical, jsonText, parseJson } from "../base/json";
-import { shorten } from "../base/text";
+import { oneLine, shorten } from "../base/text";
 import type { ChatReply } from "../engines/engine";
 import type { RunEvent } from "./events";
 
@@ -8,8 +8,6 @@ export interface Leg {
   kind: "call" | "result" | "failed" | "sent-back" | "reply";
   text: string;
 }
-
-const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 
 /** Spacing and the order of keys make no other call. */
 function argumentsText(text: string): string {

@@ -11,7 +11,8 @@ import { verdictSentence } from "../../messages/verdict";
 import { reportTable } from "../../node/commands/report-table";
 import { english } from "../../node/host/english";
 import { plainTask } from "../cases/task";
-import { toCsv, toJunit } from "../report/exports";
+import { toJunit } from "../report/exports";
+import { toCsv } from "../report/sheet";
 import { failedGates, parseBaseline } from "../report/gates";
 import { reportOf } from "../report/report";
 import { wordedReport } from "../report/worded";
@@ -138,7 +139,9 @@ test("the page, the command and the exports say what is unsure, and ask for mark
   expect(table).toMatch(/pass +unsure +wrong[^]*a +0% to 38% +0-69 +0 +3 +5 [^]*left open by 3 unsure replies\. Mark/);
   expect(table).not.toMatch(/more case|few cases/);
   expect(
-    Papa.parse(toCsv(worded).trim(), { header: true }).data.filter(({ unsure }) => unsure === "true"),
+    Papa.parse([...toCsv(worded, { cases: [] })].join("").trim(), { header: true }).data.filter(
+      ({ unsure }) => unsure === "true",
+    ),
   ).toMatchObject(Array(3).fill({ outcome: "wrong", why: expect.stringContaining("code cannot tell") }));
   expect(
     toJunit(worded)

@@ -1,10 +1,11 @@
 import { attempt } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
+import { labelsOf } from "../../core/cases/labels";
 import { forSharing, withoutHomes } from "../../core/edits/for-sharing";
 import { manifestOf } from "../../core/lab/lab-files";
-import { expectedIn } from "../../core/report/exports";
-import type { NotebookEntry } from "../../core/report/notebook";
+import { casesIn, type NotebookEntry } from "../../core/report/notebook";
 import type { Report, ReportedVariant } from "../../core/report/report";
+import { expectedIn } from "../../core/report/sheet";
 import { shownOutcome } from "../../core/score/score";
 import { countColumns, shownCounts, type CountColumn } from "../../core/score/summary";
 import type { Words } from "../languages";
@@ -46,11 +47,12 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     ),
   );
   const isStoppedEarly = variants.some(({ versusBaseline }) => versusBaseline?.stoppedEarly);
+  const labels = labelsOf(casesIn(entry.files, entry.manifest).cases);
   const details = variants.flatMap(({ name, engine, model, results, checks: tallies }) => {
     const failing = results.filter(({ outcome }) => outcome !== "pass");
     const checks = Object.entries(tallies).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`);
     const rows = failing.map((result) => [
-      shorten(result.input, 160),
+      shorten(labels.get(result.case) ?? result.input, 160),
       shorten(expectedIn(result, words.failure), 160),
       outcomes[shownOutcome(result)],
       shorten(reasonOf(result, t), 160),

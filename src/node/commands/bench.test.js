@@ -89,3 +89,18 @@ test("failed calls are named as the cause, and a variant may forbid a tool of an
     { tool: "refuse", count: 3, reason: "no such thing" },
   ]);
 }, 60_000);
+
+test("a sheet that would replace another output or the cases is refused before any run", async () => {
+  const engine = await engineForTest({ reply: sorter });
+  const { path, report } = folderWith();
+  for (const [cause, ...flags] of [
+    ["Two outputs would go to standard output", "--json", "-", "--csv", "-"],
+    ["Two outputs would go to", "--json", report, "--csv", `${path}/./report.json`],
+    ["holds the lab's cases", "--csv", join(path, "c.json")],
+    ["cannot be written", "--csv", path],
+  ]) {
+    const refused = await etabli(["bench", path, "--engine", engine.url, ...flags]);
+    expect(refused).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  }
+  expect(engine.requests).toEqual([]);
+});

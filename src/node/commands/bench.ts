@@ -1,13 +1,17 @@
+import { join } from "node:path";
 import type { Problem } from "../../core/base/problem";
 import { viewsOn } from "../../core/bench/model-axis";
 import { benchWarnings, type PlannedRun } from "../../core/bench/plan";
 import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recorder";
+import { labelsOf } from "../../core/cases/labels";
+import type { Case } from "../../core/cases/task";
 import type { JobEvent } from "../../core/job/host";
 import { runJob } from "../../core/job/run-job";
 import { NO_ENGINES } from "../../core/job/targets";
 import { chosenVariants } from "../../core/lab/check-lab";
 import { toJson, toJunit } from "../../core/report/exports";
 import { caseLine, failedGates, type Gates } from "../../core/report/gates";
+import { toCsv } from "../../core/report/sheet";
 import { wordedReport, type WordedReport } from "../../core/report/worded";
 import { doubtfulPasses } from "../../core/score/doubtful";
 import { english } from "../host/english";
@@ -23,20 +27,22 @@ export interface BenchFlags extends HostFlags {
   untilDecided?: boolean;
   json?: string;
   junit?: string;
+  csv?: string;
   minScore?: number;
   baseline?: string;
   record?: string;
   replay?: string;
 }
 
-function gateStatus({ variants }: WordedReport, gates: Gates): number {
+function gateStatus({ variants }: WordedReport, gates: Gates, cases: readonly Case[]): number {
   const errors = variants.flatMap(({ results }) => results.flatMap(({ error }) => error?.message ?? []));
   for (const message of [...new Set(errors)].slice(0, 5))
     tell(`error in ${errors.filter((other) => other === message).length} run(s): ${message}`);
   const failures = variants.flatMap((variant) => failedGates(variant, gates));
   for (const { gate, message, results } of failures) {
     tell(message);
-    if (gate === "baseline") for (const result of results) tell(`  ${caseLine(result)}`);
+    if (gate === "baseline")
+      for (const result of results) tell(`  ${caseLine(result, labelsOf(cases).get(result.case))}`);
   }
   if (errors.length > 0) return EXIT.engine;
   return failures.length > 0 ? EXIT.gate : EXIT.ok;
@@ -69,8 +75,8 @@ function follower({ record }: BenchFlags) {
   return { seen, onEvent };
 }
 
-async function benchLab({ lab, options, host, progress }: Hosted, flags: BenchFlags): Promise<number> {
-  const { json, junit, record, minScore, untilDecided } = flags;
+async function benchLab({ disk, lab, options, host, progress }: Hosted, flags: BenchFlags): Promise<number> {
+  const { json, junit, csv, record, minScore, untilDecided } = flags;
   const models = flags.models?.map((model) => ({ engine: null, model })) ?? [];
   const chosen = chosenVariants(lab, options.variants);
   benchWarnings(
@@ -80,7 +86,7 @@ async function benchLab({ lab, options, host, progress }: Hosted, flags: BenchFl
   const names = chosen.flatMap((view) => viewsOn(view, models)).map(({ spec }) => spec.name);
   const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline, names, lab.cases.cases);
   const replay = flags.replay === undefined ? undefined : readRecording(flags.replay, flags);
-  checkOutputs(json, junit, record);
+  checkOutputs([json, junit, csv, record], join(disk.folder, lab.manifest?.cases ?? ""));
   tellWhatGivesWay(flags);
 
   const { seen, onEvent } = follower(flags);
@@ -103,13 +109,14 @@ async function benchLab({ lab, options, host, progress }: Hosted, flags: BenchFl
   const outputs = [
     { file: json, pieces: () => toJson(worded) },
     { file: junit, pieces: () => toJunit(worded) },
+    { file: csv, pieces: () => toCsv(worded, lab.cases) },
     {
       file: record && recordingFile(record, isWhole),
       pieces: () => writeRecording([...seen.exchanges.values()].flat()),
     },
   ];
   function status(): number {
-    const ofGates = gateStatus(worded, { minScore, baseline });
+    const ofGates = gateStatus(worded, { minScore, baseline }, lab.cases.cases);
     if (seen.problem) tell(english.problem(seen.problem));
     if (!host.signal.aborted) return seen.problem ? EXIT.engine : ofGates;
     tell(`Interrupted after ${finished.length} of ${seen.planned} runs.`);

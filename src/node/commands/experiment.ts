@@ -24,7 +24,7 @@ export function runExperiment(
 ): Promise<number> {
   return withHost(path, { ...flags, variant: [flags.variant] }, (hosted) => {
     if (hosted.options.variants.length > 1) throw new ExitError(EXIT.usage, "Give one --variant.");
-    checkOutputs(jsonFile(flags));
+    checkOutputs([jsonFile(flags)]);
     return work(hosted);
   });
 }

@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { attempt, fail } from "../../core/base/problem";
 import { shorten } from "../../core/base/text";
-import { labelOf, type Case } from "../../core/cases/task";
+import { labelsOf } from "../../core/cases/labels";
+import type { Case } from "../../core/cases/task";
 import { parcelsAmong, receive, type HandInFile, type Received } from "../../core/exchange/received";
 import { gradeHandIns, startersOf } from "../../core/grading/grade";
 import { gradesCsv, gradesReport, hardCases, type Grade, type Inspection } from "../../core/grading/grades";
@@ -61,7 +62,9 @@ function blocksOf(grades: readonly Grade[], cases: readonly Case[]): string[] {
   ]);
   const hard = hardCases(grades, cases)
     .slice(0, MOST_HARD_CASES)
-    .map(({ case: each, failed, of }) => `  ${failed} of ${of}: ${printable(shorten(labelOf(each), 100))}`);
+    .map(
+      ({ case: each, failed, of }) => `  ${failed} of ${of}: ${printable(shorten(labelsOf(cases).get(each.id)!, 100))}`,
+    );
   return [
     table([["learner", "claimed", "score", "95% interval", "pass", "tokens", "goal"], ...rows]),
     hard.length > 0 ? ["Cases that most of the class fails:", ...hard].join("\n") : "",
@@ -80,7 +83,7 @@ export async function gradeCommand(path: string, paths: readonly string[], flags
     throw new ExitError(EXIT.usage, "There is no hand-in to grade.");
   }
   if (!manifest.goal) tell("note: This lab has no `goal`, so only the prompt is taken from each hand-in.");
-  checkOutputs(flags.json, flags.csv);
+  checkOutputs([flags.json, flags.csv]);
 
   return withHost(path, { ...flags, variant: starters }, async ({ disk, lab, listings, options, host, progress }) => {
     const open = { manifest: disk.manifest, files: referencedFiles(disk.source, disk.manifest).files };

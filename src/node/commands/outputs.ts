@@ -1,11 +1,11 @@
 // What a command gives at its end. A file that cannot be written takes nothing else with it.
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { existsSync, mkdtempSync, realpathSync } from "node:fs";
+import { devNull, tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { attempt } from "../../core/base/problem";
 import { systemCode } from "../host/folder";
 import { checkWritable, print, writeWhole } from "../host/output";
-import { EXIT, tell } from "../host/terminal";
+import { EXIT, ExitError, tell } from "../host/terminal";
 
 /** With no file it is not wanted, and with "-" it replaces the table on standard output. */
 export interface Output {
@@ -13,8 +13,21 @@ export interface Output {
   pieces: () => Iterable<string>;
 }
 
-export function checkOutputs(...files: (string | undefined)[]): void {
-  for (const file of files) if (file !== undefined && file !== "-") checkWritable(file);
+/** The same for every way to spell it. */
+const placeOf = (file: string): string =>
+  attempt(() => realpathSync.native(file)).value ?? join(realpathSync.native(dirname(file)), basename(file));
+
+export function checkOutputs(files: readonly (string | undefined)[], casesFile?: string): void {
+  const taken = new Set<string>();
+  for (const file of files) {
+    if (file === undefined || file === devNull) continue;
+    if (file !== "-") checkWritable(file);
+    const place = file === "-" ? "standard output" : placeOf(file);
+    if (taken.has(place)) throw new ExitError(EXIT.usage, `Two outputs would go to ${place}. Give each its own file.`);
+    if (casesFile && existsSync(casesFile) && place === placeOf(casesFile))
+      throw new ExitError(EXIT.usage, `${file} holds the lab's cases, and would be replaced. Choose another name.`);
+    taken.add(place);
+  }
 }
 
 function writeOrRescue(file: string, pieces: Output["pieces"]): boolean {

@@ -1,4 +1,5 @@
 import type { StoredResult } from "../../../core/bench/results";
+import { labelsOf } from "../../../core/cases/labels";
 import { labelOf, turnsOf, type Case } from "../../../core/cases/task";
 import { expectedText } from "../../../core/checks/expect";
 import type { Standing } from "../../../core/report/standings";
@@ -75,6 +76,7 @@ interface GridProps {
 
 export function Grid({ standings, rows, open }: GridProps) {
   const t = useWords();
+  const labels = labelsOf(useLabView().cases.cases);
   const header = (
     <>
       <th className="case-column">{t.bench.case}</th>
@@ -96,7 +98,7 @@ export function Grid({ standings, rows, open }: GridProps) {
     return (
       <>
         <th scope="row" title={labelOf(row)}>
-          {labelOf(row)}
+          {labels.get(row.id)}
         </th>
         {!open && (
           <td className="muted expected-column" title={expected}>

@@ -1,11 +1,13 @@
 import "./cases.css";
 import { CircleAlert, Trash2 } from "lucide-react";
 import { useMemo, useState, type ClipboardEvent, type KeyboardEvent } from "react";
+import { memo } from "../../../core/base/memo";
 import { attempt, isRemark } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
 import { cellText, type CellPath } from "../../../core/cases/case-cells";
 import type { CaseRows } from "../../../core/cases/case-rows";
 import { UNCONFIRMED } from "../../../core/cases/column-names";
+import { toldApart } from "../../../core/cases/labels";
 import { previewOwnColumns, previewRows } from "../../../core/edits/column-preview";
 import {
   inputPathOf,
@@ -32,10 +34,13 @@ import { CaseSheet } from "./CaseSheet";
 import { ScoringSheet } from "./ScoringSheet";
 
 const ROW_HEIGHT = 27;
+const CELL_CHARACTERS = 80;
 
 interface CellProps {
   label: string;
   text: string;
+  /** Stands for the text until the cell is entered. */
+  line: string;
   placeholder?: string;
   isLocked: boolean;
   /** In the row that adds a case. */
@@ -63,22 +68,39 @@ function moveDown(event: KeyboardEvent<HTMLElement>): void {
 }
 
 /** A text area keeps line breaks. */
-function Cell({ label, text, placeholder, isLocked, isNew, onFocus, onChange }: CellProps) {
+function Cell({ label, text, line, placeholder, isLocked, isNew, onFocus, onChange }: CellProps) {
   const session = useSession();
   const typed = useTyped(text, onChange);
   return (
-    <textarea
-      rows={1}
-      aria-label={label}
-      placeholder={placeholder}
-      spellCheck={false}
-      readOnly={isLocked}
-      onPaste={(event) => pasteRows(session, event, isNew)}
-      {...typed}
-      onKeyDown={moveDown}
-      onFocus={onFocus}
-    />
+    <>
+      <textarea
+        rows={1}
+        aria-label={label}
+        placeholder={placeholder}
+        spellCheck={false}
+        readOnly={isLocked}
+        onPaste={(event) => pasteRows(session, event, isNew)}
+        {...typed}
+        onKeyDown={moveDown}
+        onFocus={onFocus}
+      />
+      {line !== text && (
+        <span className="clip cell-line" aria-hidden>
+          {line}
+        </span>
+      )}
+    </>
   );
+}
+
+const linesByColumn = memo((_rows: CaseRows["rows"]) => new Map<string, (text: string) => string>());
+
+/** A column is gone through only once it shows a text that needs it, since every keystroke makes new rows. */
+function cellLine(rows: CaseRows["rows"], index: number, path: CellPath): string {
+  const [text, known, key] = [cellText(rows[index]?.values ?? {}, path), linesByColumn(rows), path.join("\0")];
+  if (text.length <= CELL_CHARACTERS && !text.includes("\n")) return text;
+  if (!known.has(key)) known.set(key, toldApart(rows.map(({ values }) => cellText(values, path))));
+  return known.get(key)!(text);
 }
 
 const NO_ROWS: CaseRows["rows"] = [];
@@ -158,6 +180,7 @@ export function CasesTable() {
             <Cell
               label={t.cases.cell(t.cases.heading(path), index + 1)}
               text={cellText(row?.values ?? {}, path)}
+              line={cellLine(rows, index, path)}
               placeholder={!row && isInput(path) ? t.cases.addHint : undefined}
               isLocked={isLocked}
               isNew={!row}

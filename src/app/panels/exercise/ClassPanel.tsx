@@ -1,4 +1,5 @@
 import "./exercise.css";
+import { labelsOf } from "../../../core/cases/labels";
 import { labelOf } from "../../../core/cases/task";
 import { hardCases } from "../../../core/grading/grades";
 import { scoreText } from "../../../messages/verdict";
@@ -69,7 +70,8 @@ function Learner({ row }: { row: GradeRow }) {
 
 function HardCases({ rows }: { rows: readonly GradeRow[] }) {
   const t = useWords();
-  const hard = hardCases(rows, useLabView().cases.cases);
+  const { cases } = useLabView().cases;
+  const hard = hardCases(rows, cases);
   if (hard.length === 0) return null;
   return (
     <section className="card class-card" aria-label={t.exercise.hard}>
@@ -79,7 +81,7 @@ function HardCases({ rows }: { rows: readonly GradeRow[] }) {
           <li key={each.id} className="row">
             <span className="badge wrong">{t.exercise.failedBy(failed, of)}</span>
             <span className="clip" title={labelOf(each)}>
-              {labelOf(each)}
+              {labelsOf(cases).get(each.id)}
             </span>
           </li>
         ))}

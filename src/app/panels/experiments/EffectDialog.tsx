@@ -1,10 +1,11 @@
 import "./experiments.css";
+import { labelsOf } from "../../../core/cases/labels";
 import type { UnitEffect } from "../../../core/improve/ablation";
 import type { Result } from "../../../core/score/score";
 import { effectVerdict } from "../../../messages/effects";
 import { reasonOf } from "../../../messages/reasons";
 import { useAblationOf } from "../../parts/effects";
-import { useScreen, useSession } from "../../parts/session";
+import { useLabView, useScreen, useSession } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
@@ -25,6 +26,7 @@ function Outcome({ results, id }: { results: readonly Result[]; id: string }) {
 function UnitCases({ effect, whole }: { effect: UnitEffect; whole: readonly Result[] }) {
   const t = useWords();
   const { text, broke, fixed, pAdjusted, results } = effect;
+  const labels = labelsOf(useLabView().cases.cases);
   const changed = [...broke, ...fixed];
   return (
     <section className="stack">
@@ -39,7 +41,7 @@ function UnitCases({ effect, whole }: { effect: UnitEffect; whole: readonly Resu
           <tbody>
             {changed.map((id) => (
               <tr key={id}>
-                <td>{whole.find((result) => result.case === id)?.input}</td>
+                <td>{labels.get(id)}</td>
                 <Outcome results={whole} id={id} />
                 <Outcome results={results} id={id} />
               </tr>

@@ -1,6 +1,8 @@
 import { useMemo } from "react";
 import { Trash2 } from "lucide-react";
+import { labelsOf } from "../../../core/cases/labels";
 import {
+  casesIn,
   compareEntries,
   keyChange,
   previousEntry,
@@ -26,9 +28,10 @@ interface ChangeProps {
   earlier: VariantResults | undefined;
   comparison: EntryChange | undefined;
   otherName: string;
+  labels: ReadonlyMap<string, string>;
 }
 
-function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps) {
+function VariantChange({ variant, earlier, comparison, otherName, labels }: ChangeProps) {
   const t = useWords();
   const scoreOf = ({ results }: VariantResults) => scoreText(summarise(results), t);
   const origins = [
@@ -47,7 +50,7 @@ function VariantChange({ variant, earlier, comparison, otherName }: ChangeProps)
           {changes.map(({ kind, id }) => (
             <p key={id} className="clip">
               <OutcomeBadge outcome={kind === "fixed" ? "pass" : "wrong"} text={t.notebook[kind]} />{" "}
-              {variant.results.find((result) => result.case === id)?.input}
+              {labels.get(id) ?? variant.results.find((result) => result.case === id)?.input}
             </p>
           ))}
         </details>
@@ -135,6 +138,7 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
                 earlier={other?.variants.find(({ name }) => name === variant.name)}
                 comparison={comparisons?.get(variant.name)}
                 otherName={other ? t.notebook.inSentence(other.number) : ""}
+                labels={labelsOf(casesIn(entry.files, entry.manifest).cases)}
               />
             ))}
           </ul>

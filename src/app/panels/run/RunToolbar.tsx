@@ -1,5 +1,5 @@
 import { ListChecks } from "lucide-react";
-import { labelOf } from "../../../core/cases/task";
+import { labelsOf } from "../../../core/cases/labels";
 import { canSend } from "../../../core/lab/run-input";
 import { takesInput } from "../../../core/lab/variable-use";
 import { useLabView, useRuns, useRunSubject, useSession } from "../../parts/session";
@@ -61,7 +61,7 @@ export function RunToolbar() {
         {cases.length > 0 && <h2 className="menu-heading">{t.run.pickCase}</h2>}
         {cases.slice(0, MOST_LISTED).map((each) => (
           <MenuItem key={each.id} onClick={() => session.runs.pick(each)}>
-            <span className="clip">{labelOf(each)}</span>
+            <span className="clip">{labelsOf(cases).get(each.id)}</span>
           </MenuItem>
         ))}
       </Popover>
