@@ -151,7 +151,10 @@ test("reading begins while the bench runs, with the case that the verdict needs 
   let release;
   const held = new Promise((resolve) => (release = resolve));
   let asked = 0;
-  const reply = async (body) => (++asked > 4 && (await held), byPrompt(body));
+  async function reply(body) {
+    if (++asked > 4) await held;
+    return byPrompt(body);
+  }
   const { tab, now, answer } = await benched({ reply, runs: false });
   const running = tab.session.startBench();
   await vi.waitFor(async () => expect((await now()).item).toBeDefined(), 5000);

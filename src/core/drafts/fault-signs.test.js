@@ -12,7 +12,7 @@ test.each([
   ["email", "Write to help@shop.example"],
   ["subject", "**Objet : votre commande**"],
   ["emoji", "Thanks 😊"],
-  ["ai", "As an AI, I cannot"],
+  ["robot", "As an AI, I cannot"],
 ])("as a lab writes it, the pattern %s finds %j, and nothing in a fine reply", async (name, text) => {
   const pattern = patternText(PATTERNS[name].finds);
   const finds = async (reply) => (await services.validator.validate({ pattern }, reply)).length === 0;

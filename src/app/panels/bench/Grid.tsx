@@ -1,5 +1,6 @@
 import { memo } from "../../../core/base/memo";
 import type { StoredResult } from "../../../core/bench/results";
+import { labelsOf } from "../../../core/cases/labels";
 import { expectsNoAnswer, labelOf, turnsOf, type Case } from "../../../core/cases/task";
 import { expectedText } from "../../../core/checks/expect";
 import { namedFaults } from "../../../core/marks/opinions";
@@ -78,7 +79,8 @@ const expectsAny = memo((cases: readonly Case[]) => !cases.every(expectsNoAnswer
 
 export function Grid({ standings, rows, open }: GridProps) {
   const t = useWords();
-  const isExpecting = expectsAny(useLabView().cases.cases);
+  const { cases } = useLabView().cases;
+  const [labels, isExpecting] = [labelsOf(cases), expectsAny(cases)];
   const showsExpected = !open && isExpecting;
   const header = (
     <>
@@ -101,7 +103,7 @@ export function Grid({ standings, rows, open }: GridProps) {
     return (
       <>
         <th scope="row" title={labelOf(row)}>
-          {labelOf(row)}
+          {labels.get(row.id)}
         </th>
         {showsExpected && (
           <td className="muted expected-column" title={expected}>

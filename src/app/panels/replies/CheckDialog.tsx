@@ -3,7 +3,6 @@ import "./offers.css";
 import { useEffect, useState, type KeyboardEvent } from "react";
 import { asText } from "../../../core/base/json";
 import { attempt, toProblem, type Problem } from "../../../core/base/problem";
-import { labelOf } from "../../../core/cases/task";
 import { CHECKS } from "../../../core/checks/expect";
 import { PATTERNS, patternName } from "../../../core/drafts/fault-signs";
 import type { Offer } from "../../../core/drafts/offers";
@@ -16,6 +15,7 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { checkText, trialText, useOffers, type FaultProps } from "./BestOffer";
+import { labelsOf } from "../../../core/cases/labels";
 
 interface DialogProps extends FaultProps {
   /** The check is in the lab. `onClose` follows. */
@@ -27,6 +27,7 @@ type Trying = { check?: NewCheck; trial?: Trial; problem?: Problem; running?: Ab
 
 function Differences({ check: { key }, trial }: { check: NewCheck; trial: Trial }) {
   const t = useWords();
+  const labels = labelsOf(useLabView().cases.cases);
   return trial.differences.map(({ reply, fails, found }, index) => {
     const text = checkedText(reply);
     const name = patternName(found.join());
@@ -36,7 +37,7 @@ function Differences({ check: { key }, trial }: { check: NewCheck; trial: Trial 
         <strong>{fails ? t.offers.alsoFailed : t.offers.missed}</strong>
         {what.length > 0 && t.colon}
         {name ? PATTERNS[name].finds.exec(text)?.[0] : what.join(", ")}
-        <p className="muted clip">{labelOf(reply.case)}</p>
+        <p className="muted clip">{labels.get(reply.case.id)}</p>
         <p className="well">{text}</p>
       </article>
     );
