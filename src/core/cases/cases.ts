@@ -18,15 +18,17 @@ import { caseWarnings, leftOutWarning } from "./case-warnings";
 import { cellRoles, withPlainCells } from "./cell-values";
 import {
   BARE_CHECKS,
+  BOOKKEEPING,
   columnNamer,
   INPUT_NAMES,
   isAnswerName,
   LEFT_OUT,
   namedValues,
+  recordColumns,
   UNCONFIRMED,
   type OwnNames,
 } from "./column-names";
-import { interpretColumns, type Columns, type Shapes } from "./columns";
+import { inputColumn, interpretColumns, type Columns, type Shapes } from "./columns";
 import { withIsoDates } from "./dates";
 import { isBlank, NO_COLUMNS, writtenExpect } from "./row-expect";
 import { askedIn, expectationsKey, hasOnlySharedChecks, type Case, type Task, type Turn } from "./task";
@@ -49,6 +51,8 @@ export interface CaseContext extends Omit<OwnNames, "properties">, Shapes {
   checks: Expect;
   compare: Rules;
   answers: Answers;
+  /** A model can then find what its input does not say. */
+  hasTools: boolean;
 }
 
 /** `1.50` is sent as that. */
@@ -134,6 +138,22 @@ function tellingColumns(table: CaseRows, { properties, variables, chosenInput }:
   return columns.filter((column, at) => isOwn(column) || !((at === 0 && isRowNumber(table, column)) || isIdle(column)));
 }
 
+/** A heading such as `expected_ticket` is not as it is `written`, and says that it is an answer. */
+function withoutRecords(columns: string[], table: CaseRows, written: string[], context: CaseContext): string[] {
+  const { properties, variables, hasTools } = context;
+  const input = attempt(() => inputColumn(columns, context)).value;
+  const others = columns.filter(
+    (column) =>
+      column !== input && !variables.includes(column) && !properties.has(column) && !BOOKKEEPING.includes(column),
+  );
+  const rows = table.rows.slice(0, 200).map(({ values }) => {
+    const cell = (column: string) => plain(own(values, column) ?? "");
+    return { input: [input ?? "", ...variables, "history"].map(cell).join("\n"), cell };
+  });
+  const records = hasTools ? [] : recordColumns(others, rows).filter((column) => written.includes(column));
+  return columns.filter((column) => !records.includes(column));
+}
+
 function inputOf(cell: Field, text: string): string {
   if (!cell.isSet || isBlank(cell.value)) cell.fail({ code: "empty-input", column: cell.path.join(".") });
   return isNumeric(cell.value) ? asWritten(cell.value, text) : cell.text();
@@ -156,7 +176,7 @@ export function readCases(given: CaseRows, context: CaseContext): ReadCases {
   const columns = placed(
     () => top,
     () =>
-      interpretColumns(tellingColumns(table, context), context, {
+      interpretColumns(withoutRecords(tellingColumns(table, context), table, columnsOf(given), context), context, {
         turnsAre: turnsAre(table, context),
         hasFlatRows: hasFlatRows(table),
       }),

@@ -1,7 +1,7 @@
 // Columns as people name them, under the names of the format.
 import { asObject, isObject, type Json, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
-import { closest, slug } from "../base/text";
+import { closest, fold, slug } from "../base/text";
 import { CHECKS, EXPECT_KEYS } from "../checks/expect";
 
 export const INPUT_NAMES = ["input", "message", "question", "prompt", "text"];
@@ -74,6 +74,30 @@ export function withoutRemarks(columns: string[]): string[] {
   const isRemark = (column: string) =>
     REMARK.test(bare(column)) || (columns.some(isAnswer) && ABOUT_QUESTION.test(bare(column)));
   return columns.every(isRemark) ? columns : columns.filter((column) => !isRemark(column));
+}
+
+const RECORD =
+  /^((ticket|order|commande|customer|client|user|message|case|dossier)-?(id|no|n|number|numero|ref)?|.+-id|uuid|ref|timestamp|horodatage|(created|received|sent)(-at|-on)?|recu(-le)?|sender|expediteur|from|e-?mail)$/;
+const BESIDE_RECORD = /^(date|time|heure|subject|objet|name|nom|channel|canal)$/;
+
+/**
+ * The columns that only say which record a row is, such as a ticket's number. No reply could give one that is not in
+ * its input. If no other column could be an answer, then its date or its sender's name is none either.
+ */
+export function recordColumns(
+  columns: readonly string[],
+  rows: readonly { input: string; cell: (column: string) => string }[],
+): string[] {
+  function isUnsaid(column: string): boolean {
+    const filled = rows.filter(({ cell }) => cell(column).trim() !== "");
+    const values = filled.map(({ cell }) => fold(cell(column)).trim());
+    const said = filled.filter(({ input }, at) => fold(input).includes(values[at]!));
+    // Values that repeat are labels.
+    return 2 * said.length < filled.length && 2 * new Set(values).size > filled.length;
+  }
+  const sure = columns.filter((column) => RECORD.test(slug(column)) && isUnsaid(column));
+  const isLikely = (column: string) => [RECORD, BESIDE_RECORD, REMARK].some((names) => names.test(slug(column)));
+  return sure.length > 0 && columns.every(isLikely) ? [...columns] : sure;
 }
 
 /** The names that a lab itself gives to columns. They win over the format's. */

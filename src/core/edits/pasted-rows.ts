@@ -18,11 +18,12 @@ import {
   isAnswerName,
   LEFT_OUT,
   namedValues,
+  recordColumns,
   type OwnNames,
 } from "../cases/column-names";
 import { headlessSample } from "../cases/headless-table";
 import { isVariableName } from "../cases/variables";
-import type { CasesView, LabView } from "../lab/read-lab";
+import { offersTools, type CasesView, type LabView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
 import { takesInput } from "../lab/variable-use";
 
@@ -161,23 +162,33 @@ export function guessRoles(
 export function keepingUnknown(
   grid: PastedGrid,
   guess: { roles: string[]; hasHeader: boolean },
-  { cases }: LabView,
+  { cases, manifest }: LabView,
 ): string[] {
   const { roles, hasHeader } = guess;
   const { header } = grid;
   const rows = hasHeader ? grid.rows : [header, ...grid.rows];
   const isRowNumber = (column: number) =>
     column === 0 && rows.length > 1 && rows.every((row, at) => Number(row[0]) === at + Number(rows[0]?.[0]));
-  const left = roles.flatMap((role, column) =>
+  const unknown = roles.flatMap((role, column) =>
     role === "" && rows.some((row) => row[column]?.trim()) && !isRowNumber(column) ? column : [],
   );
   const isScored = roles.some((role) => isAnswerName(role) || checkIn(role) || cases.columns?.fields.includes(role));
   const isNew = cases.table?.rows.length === 0;
+  const nameAt = (column: number) => (hasHeader ? (header[column]?.trim() ?? "") : "");
+  const sample = rows.slice(0, 200).map((row) => ({
+    input: row[roles.indexOf(INPUT_ROLE)] ?? "",
+    cell: (name: string) => row[unknown.find((column) => nameAt(column) === name)!] ?? "",
+  }));
+  const records = isScored || offersTools(manifest!) ? [] : recordColumns(unknown.map(nameAt), sample);
+  const left = unknown.filter((column) => !records.includes(nameAt(column)));
   function roleOf(column: number): string {
-    const name = hasHeader ? (header[column]?.trim() ?? "") : "";
+    const name = nameAt(column);
+    // They come back beside the results.
+    if (records.includes(name)) return name;
+    if (cases.hasSchema) return "";
     if (!isScored && left.length === 1) return answerRole(cases);
     if (!isNew || name === "") return "";
     return !isScored ? name : isVariableName(name) && rows.every((row) => row[column]?.trim()) ? VARIABLE_ROLE : "";
   }
-  return cases.hasSchema ? roles : roles.map((role, column) => (left.includes(column) ? roleOf(column) : role));
+  return roles.map((role, column) => (unknown.includes(column) ? roleOf(column) : role));
 }

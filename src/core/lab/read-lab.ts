@@ -53,6 +53,9 @@ const NO_LISTINGS: Listings = new Map();
 const NO_ROWS: CaseRows = { format: "lines", rows: [] };
 const NO_CASES: CasesView = { cases: [], problems: [], warnings: [], ...NO_OWN_NAMES, ...shapesOf([]) };
 
+export const offersTools = ({ variants }: Manifest): boolean =>
+  variants.some(({ files, servers, skills }) => files.tools !== undefined || servers.length > 0 || skills !== null);
+
 const namedFile = (source: FileSource, manifest: Manifest, key: string, path: string): string =>
   placed(
     () => manifest.placeOf(key),
@@ -74,7 +77,15 @@ export function casesView(source: FileSource, manifest: Manifest): CasesView {
     parseCaseRows(file, namedFile(source, manifest, "cases", file), names),
   );
   if (problem) return { ...none, problems: [problem, ...faults] };
-  const context = { ...names, source, file, compare, answers, checks: checks.value ?? {} };
+  const context = {
+    ...names,
+    source,
+    file,
+    compare,
+    answers,
+    hasTools: offersTools(manifest),
+    checks: checks.value ?? {},
+  };
   const { value: read, problem: unread } = attempt(() => readCases(table, context));
   const recognised = (table.foreign ?? []).map((format): Problem => ({ code: "recognised", format, at: { file } }));
   const warnings = [...cutAtHash(file, textOf(file)), ...(read?.warnings ?? []), ...recognised];
