@@ -77,7 +77,8 @@ export function withoutRemarks(columns: string[]): string[] {
 }
 
 const RECORD =
-  /^((ticket|order|commande|customer|client|user|message|case|dossier)-?(id|no|n|number|numero|ref)?|.+-id|uuid|ref|timestamp|horodatage|(created|received|sent)(-at|-on)?|recu(-le)?|sender|expediteur|from|e-?mail)$/;
+  /^(ticket|customer|client|(ticket|order|commande|customer|client|user|message|case|dossier)-?(id|no|n|number|numero|ref)|.+-id|uuid|ref|timestamp|horodatage|(created|received|sent)(-at|-on)?|recu(-le)?|sender|expediteur|from|e-?mail)$/;
+const LONGEST_RECORD = 60;
 const BESIDE_RECORD = /^(date|time|heure|subject|objet|name|nom|channel|canal)$/;
 
 /**
@@ -92,8 +93,12 @@ export function recordColumns(
     const filled = rows.filter(({ cell }) => cell(column).trim() !== "");
     const values = filled.map(({ cell }) => fold(cell(column)).trim());
     const said = filled.filter(({ input }, at) => fold(input).includes(values[at]!));
-    // Values that repeat are labels.
-    return 2 * said.length < filled.length && 2 * new Set(values).size > filled.length;
+    // Values that repeat are labels, and long ones are texts to write.
+    return (
+      values.every((value) => value.length <= LONGEST_RECORD) &&
+      2 * said.length < filled.length &&
+      2 * new Set(values).size > filled.length
+    );
   }
   const sure = columns.filter((column) => RECORD.test(slug(column)) && isUnsaid(column));
   const isLikely = (column: string) => [RECORD, BESIDE_RECORD, REMARK].some((names) => names.test(slug(column)));
