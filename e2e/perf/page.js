@@ -120,6 +120,46 @@ export async function largeBench() {
   report("Page, 10,000 cases × 4: heap, MB", 500, large.heap);
 }
 
+const noteKeyDelays = (page) =>
+  page.evaluate(() => {
+    window.delays = [];
+    // A task that is queued from a frame's callback runs once that frame is painted.
+    const note = ({ timeStamp }) =>
+      requestAnimationFrame(() => setTimeout(() => window.delays.push(performance.now() - timeStamp)));
+    addEventListener("keydown", note, true);
+  });
+
+const readBare = (cases) =>
+  withLab(
+    {
+      "x.lab.yaml": "version: 1\ncases: c.csv\nvariants: [{ name: v0, prompt: a.txt }, { name: v1 }]\n",
+      "a.txt": "Answer.",
+      "c.csv": `input\n${Array.from({ length: cases }, (_, at) => `Message ${at}\n`).join("")}`,
+    },
+    async (app, page, engine) => {
+      engine.reply = ({ messages }) => says(`${messages.length} ${messages.at(-1).content} ${"and so on ".repeat(20)}`);
+      await app.tab("Bench");
+      await app.button("Run bench").waitFor();
+      await timeBench(page);
+      await app.tab("Replies");
+      await noteKeyDelays(page);
+      async function pressing(...keys) {
+        await page.locator(".reply").first().waitFor();
+        for (let press = 0; press < 20; press++) await page.keyboard.press(keys[press % 2], { delay: 500 });
+        return quantile(await page.evaluate(() => window.delays.splice(0)), 0.95);
+      }
+      const choice = await pressing("ArrowLeft", "ArrowRight");
+      await app.button("One at a time").click();
+      return { choice, mark: await pressing("r", "w") };
+    },
+  );
+
+export async function reading() {
+  for (const cases of [100, 1000, 10_000])
+    for (const [answer, ms] of Object.entries(await readBare(cases)))
+      report(`Replies, ${cases} cases × 2: p95 from a ${answer} to the next case, ms`, 100, ms);
+}
+
 export const typing = () =>
   withLab(labFiles(1, 3), async (app, page, engine) => {
     const typed = "a line that is typed while three replies arrive ".repeat(2).trim();
@@ -128,13 +168,7 @@ export const typing = () =>
     await app.run();
     while (engine.requests.length < 3) await page.waitForTimeout(100);
     await app.editor(PROMPT).click();
-    await page.evaluate(() => {
-      window.delays = [];
-      // A task that is queued from a frame's callback runs once that frame is painted.
-      const note = ({ timeStamp }) =>
-        requestAnimationFrame(() => setTimeout(() => window.delays.push(performance.now() - timeStamp)));
-      addEventListener("keydown", note, true);
-    });
+    await noteKeyDelays(page);
     await page.keyboard.type(typed, { delay: 100 });
     const delays = await page.evaluate(() => window.delays);
     await app.button("Stop all").click();

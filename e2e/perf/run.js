@@ -5,7 +5,7 @@ import { copying } from "./copying.js";
 import { engineWait, promptCache } from "./engine.js";
 import { ablation, allVariants, editVerdict } from "./model-time.js";
 import { firstScreen, installed } from "./size.js";
-import { largeBench, pageBench, stage, typing } from "./page.js";
+import { largeBench, pageBench, reading, stage, typing } from "./page.js";
 
 const PARTS = {
   manyCases,
@@ -13,6 +13,7 @@ const PARTS = {
   copying,
   pageBench,
   largeBench,
+  reading,
   typing,
   stage,
   firstScreen,
