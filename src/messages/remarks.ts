@@ -9,7 +9,7 @@ import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor, type Floor } from "../core/score/floor";
 import { loosenings, withRules, type Loosening } from "../core/score/looser";
-import { passKindOfAll, type Summary } from "../core/score/summary";
+import { casesByPassKind, passKindOfAll, type Summary } from "../core/score/summary";
 import type { Words } from "./languages";
 
 type Benched = Pick<VariantResults, "name" | "results">;
@@ -74,10 +74,16 @@ export function floorRemark(
     .join(" ");
 }
 
-/** It takes the place of the floor, which such checks give to any harmless text. */
-export function knownRemark(variants: readonly Pick<Benched, "results">[], t: Words): string | null {
-  const kind = passKindOfAll(variants) ?? "pass";
-  return kind === "pass" ? null : t.replies.onlyKnown[kind];
+type Scored = Pick<Benched, "results"> & Parameters<typeof floorRemark>[0][number];
+
+/** What the scores are worth. Where few cases expect an answer there is no floor, which any harmless text would reach. */
+export function scoreRemarks(variants: readonly Scored[], floor: Floor | null, t: Words): string[] {
+  const ofKinds = (["noFault", "valid"] as const).flatMap((kind) => {
+    const cases = Math.max(0, ...variants.map(({ results }) => casesByPassKind(results)[kind]));
+    return cases > 0 ? t.replies.onlyKnown[kind](cases) : [];
+  });
+  const ofFloor = (passKindOfAll(variants) ?? "pass") === "pass" && floorRemark(variants, floor, t);
+  return ofFloor ? [...ofKinds, ofFloor] : ofKinds;
 }
 
 function readingRemarks({ name, score, counts, faults }: ReportedVariant, t: Words): string[] {
@@ -123,7 +129,7 @@ export function labRemarks({ variants, floor, judge, compare }: Report, t: Words
   );
   return [
     variants.flatMap((each) => readingRemarks(each, t)),
-    knownRemark(variants, t) ?? floorRemark(variants, floor, t) ?? [],
+    scoreRemarks(variants, floor, t),
     looser.map((each) => `${looseningRemark(each, t)} ${t.scoring.addToCompare(rulesText(each.rules))}`),
     judge ? judgeRemark(judge, t) : [],
     (judge?.checked ? judge.disagreements : []).map(

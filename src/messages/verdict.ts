@@ -4,7 +4,7 @@ import type { Cause } from "../core/report/causes";
 import { versusOf, type ReportedVariant } from "../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../core/report/rule";
 import type { Preferred } from "../core/score/preferences";
-import { passKindAmong, passKindOfAll, verdictOf, type Comparison, type Summary } from "../core/score/summary";
+import { passKindOfAll, verdictOf, type Comparison, type Summary } from "../core/score/summary";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
 
@@ -33,6 +33,10 @@ export const groundsText = (versus: Versus, t: Words): string =>
   isAboutChoices(versus)
     ? t.replies.preferredBriefly(versus.preferred!.counts.better, versus.preferred!.counts.worse)
     : t.bench.fixesAndBreaks(versus.fixed.length, versus.broke.length);
+
+/** To follow those, where the user's choices have overruled the checks. */
+export const overruledText = (name: string, versus: Versus, t: Words): string =>
+  isByPreference(versus) && versus.p !== null ? t.replies.byChecks(name, versus.fixed.length, versus.broke.length) : "";
 
 export const testText = (versus: Versus, t: Words): string =>
   versus.isSequential || isAboutChoices(versus)
@@ -66,7 +70,11 @@ export function preferredSentence(
 export function verdictSentence(variants: readonly ReportedVariant[], t: Words, isRunning = false): Sentence {
   const current = variants.filter(({ stale }) => !stale);
   const compared = current
-    .flatMap((each) => (isCompared(versusOf(each)) ? { name: each.name, ...versusOf(each)! } : []))
+    .flatMap((each) =>
+      [versusOf(each), each.versusFirstModel?.preferred && each.versusFirstModel]
+        .filter(isCompared)
+        .map((versus) => ({ name: each.name, ...versus })),
+    )
     .filter(({ against }) => current.some(({ name }) => name === against))
     .toSorted(
       (a, b) =>
@@ -76,8 +84,7 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
   if (!best?.preferred) return scoreSentence(variants, best, t, isRunning);
   const [lead, rest] = preferredSentence(best.name, best.against, best.preferred, t);
   if (best.p === null) return [lead, rest];
-  if (isByPreference(best))
-    return [lead, `${rest} ${t.replies.byChecks(best.name, best.fixed.length, best.broke.length)}`];
+  if (isByPreference(best)) return [lead, `${rest} ${overruledText(best.name, best, t)}`];
   const [ofScores, why] = scoreSentence(variants, best, t, isRunning);
   return [ofScores, `${why} ${rest}`];
 }
@@ -92,13 +99,14 @@ function scoreSentence(
   const { says } = t.review;
   const scored = variants.filter(({ score }) => score !== null);
   const current = scored.filter(({ stale }) => !stale);
-  if (scored.length === 0 && variants.some(({ counts }) => counts.unchecked > 0)) return t.replies.noScore;
+  if (scored.length === 0 && variants.some(({ counts }) => counts.unchecked > 0))
+    return variants.some(({ stale }) => stale) && !isRunning ? says.stale : t.replies.noScore;
   if (isRunning && !best) return says.running;
   if (scored.length === 0) return variants.some(({ counts }) => counts.error > 0) ? says.onlyErrors : says.notRun;
   if (current.length === 0) return says.stale;
   if (!best) {
     const { name, interval, results } = current[0]!;
-    const [score, kind = "pass"] = [scoreText(current[0]!, t), passKindAmong(results)];
+    const [score, kind = "pass"] = [scoreText(current[0]!, t), passKindOfAll([{ results }])];
     const [lead, rest] = says.alone(name, score, t.percent(interval![0]), t.percent(interval![1]));
     return [kind === "pass" ? lead : t.replies.alone[kind](name, score), rest];
   }

@@ -174,7 +174,8 @@ describe("when the engine stops and a recording answers", () => {
 test("restoring a notebook entry keeps the marks made since", async () => {
   const tab = await openTab(SORTING, { reply: sorter });
   const { lab } = tab.session;
-  const mark = (place) => lab.edit((files) => withMark(files, lab.view().cases.cases[place], { reply: "calm" }, true));
+  const mark = (place) =>
+    lab.edit((files) => withMark(files, [lab.view().cases.cases[place]], { reply: "calm" }, true));
   const marked = () => lab.view().cases.cases.filter(({ marks }) => marks?.length).length;
   await tab.session.startBench();
   mark(9);

@@ -95,7 +95,7 @@ test("a trial says what it found, and catches nothing in a case that has a check
 test("accepting loses no check and no mark, and can be undone", async () => {
   const { tab, session, read, written } = await benched({ checks: "{ excludes: sorry, matches: ., maxWords: 99 }" });
   const [{ case: first, stored }] = read("", {});
-  session.lab.edit((files) => withMark(files, first, stored.result, false));
+  session.lab.edit((files) => withMark(files, [first], stored.result, false));
   const offered = await session.offers.find("no greeting", read("no greeting", { blunt: "" }));
   expect(offered.map(({ check }) => check.key)).not.toContain("matches");
   for (const [key, value] of [

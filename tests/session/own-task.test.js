@@ -53,7 +53,7 @@ test("a mended script, a mark and its removal score stored runs again, with no c
   expect(await outcomes()).toEqual(["error", "error"]);
   tab.type("k.js", "export default () => true");
   expect(await outcomes()).toEqual(["pass", "pass"]);
-  const mark = (right) => lab.edit((now, view) => withMark(now, view.cases.cases[1], { reply: "Two" }, right));
+  const mark = (right) => lab.edit((now, view) => withMark(now, [view.cases.cases[1]], { reply: "Two" }, right));
   mark(false);
   expect(await outcomes()).toEqual(["pass", "wrong"]);
   mark(null);
@@ -61,7 +61,7 @@ test("a mended script, a mark and its removal score stored runs again, with no c
 });
 
 const marking = (tab) => ({
-  mark: (question, right) => tab.session.lab.edit((now, view) => withMark(now, view.cases.cases[0], question, right)),
+  mark: (question, right) => tab.session.lab.edit((now, view) => withMark(now, [view.cases.cases[0]], question, right)),
   first: async () => (await tab.session.results.rescore(), (await tab.standings()).a.results[0]),
   expecting: (text) => tab.type("c.csv", tab.text("c.csv").replace(/Lima,.*/, `Lima,${text}`)),
 });

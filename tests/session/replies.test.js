@@ -3,15 +3,18 @@ import { lastMessage, says, systemOf } from "../support/mock-engine.js";
 import { openTab } from "../support/session.js";
 import { exampleOf, expectingReply } from "../../src/core/drafts/review";
 import { caseDraft, withCaseDraft } from "../../src/core/edits/case-draft";
+import { withMark } from "../../src/core/edits/edit-marks";
 import { faultNames } from "../../src/core/marks/opinions";
-import { answerTo, markQueue, pairQueue } from "../../src/core/reading/queue";
+import { answerTo, markQueue, pairQueue, pairsAmong } from "../../src/core/reading/queue";
 import { readReplies } from "../../src/core/reading/read-replies";
 import { reportOfEntry } from "../../src/core/report/notebook";
+import { toCsv, withUnscored } from "../../src/core/report/sheet";
 import { wordedReport } from "../../src/core/report/worded";
 import { shownOutcome } from "../../src/core/score/score";
 import { words } from "../../src/messages/english";
 import { labRemarks } from "../../src/messages/remarks";
 import { verdictSentence } from "../../src/messages/verdict";
+import { reportTable } from "../../src/node/commands/report-table";
 
 const manifest = (more = "") =>
   `version: 1\ncases: c.csv\n${more}\nvariants: [{ name: a, prompt: a.txt }, { name: b, prompt: b.txt }]\n`;
@@ -65,10 +68,37 @@ test("a pass by the lab's checks alone is not called right, until the case has t
   const { tab, now } = await benched({ rows: inputs(3), more: "checks: { maxWords: 5 }" });
   const shown = async () => (await now()).report.variants[0].results.map(shownOutcome);
   expect(await shown()).toEqual(["noFault", "noFault", "noFault"]);
-  expect(labRemarks((await now()).report, words)).toEqual([words.replies.onlyKnown.noFault]);
+  expect(labRemarks((await now()).report, words)).toEqual([words.replies.onlyKnown.noFault(3)]);
   tab.type("c.csv", "input,check.maxWords\nm0,5\nm1,\nm2,\n");
   await tab.session.results.rescore();
   expect(await shown()).toEqual(["pass", "noFault", "noFault"]);
+  expect(labRemarks((await now()).report, words)).toEqual([words.replies.onlyKnown.noFault(2)]);
+});
+
+test("a case that turns the lab's only check off is unchecked", async () => {
+  const lab = { header: "input,check.noNewNumbers", rows: ["x,false", "y,"], more: "checks: { noNewNumbers: true }" };
+  const { report } = await (await benched(lab)).now();
+  expect(report.variants[0].results.map(shownOutcome)).toEqual(["unchecked", "noFault"]);
+});
+
+test("a verdict is taken back by the choices that follow it", async () => {
+  const { now, answer } = await benched();
+  await answer(9, "b");
+  await answer(1, "a");
+  expect((await now()).versus.verdict).toBe("better");
+  await answer(3, "a");
+  expect((await now()).sentence).toMatch(/^No verdict yet/);
+});
+
+test("among several models, a pair differs in one thing, and variants come before models", () => {
+  const on = (variant, model) => ({ view: { spec: { name: `${variant}@${model}` }, axes: { variant, model } } });
+  const all = [on("a", "1"), on("b", "1"), on("a", "2"), on("b", "2")];
+  expect(pairsAmong(all, all[0]).map(({ key }) => JSON.parse(key).join())).toEqual([
+    "a@1,a@2",
+    "b@1,b@2",
+    "a@1,b@1",
+    "a@2,b@2",
+  ]);
 });
 
 test("nine choices for one variant give a verdict everywhere, and no score", async () => {
@@ -171,14 +201,45 @@ test("the user's verdict stands while a new criterion waits for its judge, and o
   const withChecks = (checks) => tab.type("lab.lab.yaml", manifest(`marks: marks.jsonl\nchecks: ${checks}`));
   withChecks("{ rubric: Kind }");
   expect((await now()).sentence).toMatch(/^“b” is better/);
+  const sheet = wordedReport(withUnscored((await now()).report), words);
+  const [header, ...rows] = toCsv(sheet, tab.session.lab.view().cases);
+  expect([header.trim().split(",").at(-1), rows.length]).toEqual(["byPreference", 24]);
+  expect(rows.at(-1)).toMatch(/,unchecked,.*,B m11,.*,true\s*$/);
   withChecks("{ excludes: B }");
   await tab.session.results.rescore();
   expect((await now()).sentence).toMatch(/^“b” is better.*By the checks, “b” fixes 0 cases and breaks 12\.$/);
+  expect(reportTable((await now()).report)).toContain("By the checks, “b” fixes 0 cases and breaks 12.");
+});
+
+const byVariant = ({ replies }) => (replies[0].standing.view.spec.name === "b" ? "right" : "wrong");
+
+test.each([
+  ["a check that every reply passes", { more: "checks: { maxWords: 500 }" }],
+  [
+    "one case with an answer",
+    { header: "input,contains", rows: inputs(25).map((each, at) => `${each},${at ? "" : "m"}`) },
+  ],
+])("with %s, unread replies are not ties", async (_, lab) => {
+  const { now, answer } = await benched(lab);
+  await answer(14, byVariant, "each");
+  const { versus, report } = await now();
+  expect([versus.fixed.length, versus.verdict, versus.moreCases]).toEqual([7, "unclear", undefined]);
+  expect(labRemarks(report, words).join()).not.toContain("Always answering");
+  await answer(4, byVariant, "each");
+  expect((await now()).versus).toMatchObject({ verdict: "better", stoppedEarly: false });
+});
+
+test("one mark does not take away the verdict of the lab's checks", async () => {
+  const reply = (body) => says(systemOf(body) === "A" && /m1?\d$/.test(lastMessage(body)) ? "Bad" : systemOf(body));
+  const { tab, now } = await benched({ more: "checks: { excludes: Bad }", reply });
+  await tab.session.startBench();
+  tab.session.lab.edit((files, { cases }) => withMark(files, [cases.cases[24]], { reply: "B" }, false));
+  await tab.session.results.rescore();
+  expect((await now()).versus).toMatchObject({ verdict: "better", broke: [expect.any(String)] });
 });
 
 test("marks score bare replies, and their verdict waits as a bench that may stop does", async () => {
   const { now, answer } = await benched();
-  const byVariant = ({ replies }) => (replies[0].standing.view.spec.name === "b" ? "right" : "wrong");
   await answer(12, byVariant, "each");
   const { report, versus } = await now();
   expect(report.variants).toMatchObject([{ score: 0, counts: { unchecked: 19 } }, { score: 1 }]);

@@ -104,7 +104,9 @@ function actionsOn(tab, model) {
       await vi.waitUntil(() => (retryWrites(), storageFailure.getState() === null), { interval: 20, timeout: 10_000 });
     },
     mark: (n) =>
-      tab.session.lab.edit((lab, { cases }) => withMark(lab, pick(cases.cases, n), { reply: `never said ${n}` }, true)),
+      tab.session.lab.edit((lab, { cases }) =>
+        withMark(lab, [pick(cases.cases, n)], { reply: `never said ${n}` }, true),
+      ),
     present: () => [tab.session.present.toggle(), tab.session.runs.setStepping(false)],
     stop: () => [tab.session.job.stop(), tab.session.runs.stop()],
     add: (n) => tab.session.lab.edit((lab) => addVariant(lab, spec(n).name, pick(["a", "b", "c"], n), false).lab),

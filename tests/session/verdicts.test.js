@@ -193,7 +193,7 @@ test("unsure runs do not stop a bench, a filter finds them, and marks settle the
   const [a, b] = wordedReport((await tab.bench()).report, english).variants;
   expect(b.versusBaseline).toMatchObject({ verdict: "undecided", toMark: 9 });
   expect(a.results.filter((result) => result.unsure)).toMatchObject(Array(9).fill({ checks: [{ read: "?" }] }));
-  for (const each of (await unsure()).slice(0, 3)) lab.edit((files) => withMark(files, each, { reply: "?" }, false));
+  for (const each of (await unsure()).slice(0, 3)) lab.edit((files) => withMark(files, [each], { reply: "?" }, false));
   await results.rescore();
   expect([await onScreen(tab), (await unsure()).length, tab.engine.requests.length]).toEqual([{ b: "better" }, 6, 50]);
 });

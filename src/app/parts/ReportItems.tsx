@@ -1,8 +1,8 @@
 import { slug } from "../../core/base/text";
 import { toJson } from "../../core/report/exports";
-import { casesIn } from "../../core/report/notebook";
+import { casesOfFiles } from "../../core/report/notebook";
 import type { Report } from "../../core/report/report";
-import { toCsv } from "../../core/report/sheet";
+import { toCsv, withUnscored } from "../../core/report/sheet";
 import { wordedReport } from "../../core/report/worded";
 import { toMarkdown, type Exported } from "../../messages/documents/report";
 import { download } from "../platform/download";
@@ -16,13 +16,14 @@ export function ReportItems({ subject }: { subject: () => { entry: Exported; rep
   function save(format: "markdown" | "csv" | "json"): void {
     const { entry, report } = subject();
     const { title } = report;
-    const worded = () => wordedReport(report, { problem: t.problem, finding: (finding) => t.finding(finding).what });
+    const worded = (own = report) =>
+      wordedReport(own, { problem: t.problem, finding: (finding) => t.finding(finding).what });
     if (format === "json") download(fileName(title, "report.json"), "application/json", toJson(worded()));
     if (format === "csv")
       download(
         fileName(title, "csv"),
         "text/csv",
-        toCsv(worded(), casesIn(entry.files, entry.manifest), t.report.failure),
+        toCsv(worded(withUnscored(report)), casesOfFiles(entry.files, entry.manifest), t.report.failure),
       );
     if (format === "markdown") download(fileName(title, "md"), "text/markdown", toMarkdown(entry, report, t));
   }

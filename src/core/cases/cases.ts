@@ -8,7 +8,7 @@ import { hash } from "../base/text";
 import { keysIn } from "../checks/answer-check";
 import { structured } from "../checks/check-values";
 import { withDecimals, type Rules } from "../checks/compare";
-import { readExpect, typedCheck, withShared, type Expect } from "../checks/expect";
+import { readExpect, typedCheck, withoutDisabled, withShared, type Expect } from "../checks/expect";
 import { Field } from "../files/field";
 import type { FileSource } from "../files/files";
 import { readMessageFile, readMessages } from "../files/message-list";
@@ -139,7 +139,7 @@ function tellingColumns(table: CaseRows, { properties, variables, chosenInput }:
 }
 
 /** A heading such as `expected_ticket` is not as it is `written`, and says that it is an answer. */
-function withoutRecords(columns: string[], table: CaseRows, written: string[], context: CaseContext): string[] {
+function recordsAmong(columns: string[], table: CaseRows, written: string[], context: CaseContext): string[] {
   const { properties, variables, hasTools } = context;
   const input = attempt(() => inputColumn(columns, context)).value;
   const others = columns.filter(
@@ -150,8 +150,7 @@ function withoutRecords(columns: string[], table: CaseRows, written: string[], c
     const cell = (column: string) => plain(own(values, column) ?? "");
     return { input: [input ?? "", ...variables, "history"].map(cell).join("\n"), cell };
   });
-  const records = hasTools ? [] : recordColumns(others, rows).filter((column) => written.includes(column));
-  return columns.filter((column) => !records.includes(column));
+  return hasTools ? [] : recordColumns(others, rows).filter((column) => written.includes(column));
 }
 
 function inputOf(cell: Field, text: string): string {
@@ -173,13 +172,19 @@ export function readCases(given: CaseRows, context: CaseContext): ReadCases {
   if (!first) return { cases: [], problems: [], warnings: [] };
   const isTable = table.format === "table";
   const top = { file, line: isTable ? table.headerLine : first.line };
+  const telling = tellingColumns(table, context);
+  const records = recordsAmong(telling, table, columnsOf(given), context);
   const columns = placed(
     () => top,
     () =>
-      interpretColumns(withoutRecords(tellingColumns(table, context), table, columnsOf(given), context), context, {
-        turnsAre: turnsAre(table, context),
-        hasFlatRows: hasFlatRows(table),
-      }),
+      interpretColumns(
+        telling.filter((column) => !records.includes(column)),
+        context,
+        {
+          turnsAre: turnsAre(table, context),
+          hasFlatRows: hasFlatRows(table),
+        },
+      ),
   );
   const isImported = table.foreign?.some((format) => SETS_WITH_KEYS.includes(format));
   const idOf = idMaker(table.rows);
@@ -219,12 +224,15 @@ export function readCases(given: CaseRows, context: CaseContext): ReadCases {
     const turns = laterTurns(row.at("turns"), text);
     const expect = readExpect(writtenExpect(row, columns, paths, isTable), source);
     const written = isImported ? asStated(expect) : expect;
-    const shared = Object.keys(context.checks).filter((key) => !(key in written));
+    const checks = withoutDisabled(withShared(written, context.checks));
+    const disabled = Object.keys(written).filter((key) => !(key in checks));
+    const shared = Object.keys(checks).filter((key) => !(key in written));
     const task: Task = {
       input,
       history: historyOf(row.at("history"), historyFile),
-      expect: withShared(written, context.checks),
+      expect: checks,
       ...(shared.length > 0 && { shared }),
+      ...(disabled.length > 0 && { disabled }),
       ...(variables.length > 0 && { vars: valuesOf(row, text, input) }),
       ...(turns.length > 0 && { turns }),
       ...(compare.size > 0 && { compare }),
@@ -259,6 +267,9 @@ export function readCases(given: CaseRows, context: CaseContext): ReadCases {
   if (leftOut && rows.every(isEmptied)) fail(leftOut);
   const warnings = [...(leftOut ? [leftOut] : []), ...caseWarnings(table, cases, columns, top, context)];
   warnings.push(...doubts);
+  // Beside expected fields, a score could pass for being about these too.
+  if (columns.fields.length > 0)
+    warnings.push(...records.map((column): Problem => ({ code: "unused-column", column, at: top })));
   if (confirmed.length < filled.length)
     warnings.push({ code: "unconfirmed-cases", count: filled.length - confirmed.length, at: { file } });
   return { cases, problems: [...rows.flatMap((row) => row.problem ?? []), ...problems], warnings, columns };

@@ -77,13 +77,14 @@ export function withoutRemarks(columns: string[]): string[] {
 }
 
 const RECORD =
-  /^(ticket|customer|client|(ticket|order|commande|customer|client|user|message|case|dossier)-?(id|no|n|number|numero|ref)|.+-id|uuid|ref|timestamp|horodatage|(created|received|sent)(-at|-on)?|recu(-le)?|sender|expediteur|from|e-?mail)$/;
+  /^(ticket|customer|client|(ticket|order|commande|customer|client|user|message|case|dossier)-?(id|no|n|number|numero|ref)|uuid|ref|timestamp|horodatage|(created|received|sent)(-at|-on)?|recu(-le)?|sender|expediteur|from|e-?mail)$/;
 const LONGEST_RECORD = 60;
 const BESIDE_RECORD = /^(date|time|heure|subject|objet|name|nom|channel|canal)$/;
 
 /**
  * The columns that only say which record a row is, such as a ticket's number. No reply could give one that is not in
- * its input. If no other column could be an answer, then its date or its sender's name is none either.
+ * its input. If no other column could be an answer, then its date or its sender's name is none either,
+ * and nor is an id that differs in every row. Beside an answer, that id may be of a product that the model must find.
  */
 export function recordColumns(
   columns: readonly string[],
@@ -101,8 +102,13 @@ export function recordColumns(
     );
   }
   const sure = columns.filter((column) => RECORD.test(slug(column)) && isUnsaid(column));
-  const isLikely = (column: string) => [RECORD, BESIDE_RECORD, REMARK].some((names) => names.test(slug(column)));
-  return sure.length > 0 && columns.every(isLikely) ? [...columns] : sure;
+  const isKey = (column: string) =>
+    slug(column).endsWith("-id") &&
+    isUnsaid(column) &&
+    new Set(rows.map(({ cell }) => cell(column))).size === rows.length;
+  const isLikely = (column: string) =>
+    [RECORD, BESIDE_RECORD, REMARK].some((names) => names.test(slug(column))) || isKey(column);
+  return (sure.length > 0 || columns.some(isKey)) && columns.every(isLikely) ? [...columns] : sure;
 }
 
 /** The names that a lab itself gives to columns. They win over the format's. */

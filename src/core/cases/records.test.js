@@ -19,6 +19,9 @@ test.each([
   ["Ticket,Message", "T-#0,Hello #", []],
   ["message,customer_id,Date,Name", "Hello from Ada#,7#7,2026-01-0#,Ada#", []],
   ["ticket,message,kind", "T-#0,Hello #,spam", ["spam"]],
+  ["review_id,message", "7#7,Hello #", []],
+  ["message,intent_id", "Hello #,I7", ["I7"]],
+  ["message,product_id,size", "Hello #,P#7,big", ["P17", "big"]],
   ["message,ticket", "About T-#0,T-#0", ["T-10"]],
   ["message,sender", "Hello #,staff", ["staff"]],
   ["message,date", "Due in # days,2026-01-0#", ["2026-01-01"]],
@@ -35,4 +38,10 @@ test("a record's number is the answer if its heading says so, or a tool could fi
   expect(expectedIn(labOf(sheetOf("message,expected_ticket", "Hello #,T-#0")))).toEqual(["T-10"]);
   const withTools = labOf(sheetOf("message,ticket", "Hello #,T-#0"), "{ name: a, tools: t.json }");
   expect(expectedIn(withFile(withTools, "t.json", "[]"))).toEqual(["T-10"]);
+});
+
+test("beside an answer, a record's column is said to be unscored", () => {
+  const warningsOf = (header, row) => viewOf(labOf(sheetOf(header, row))).cases.warnings;
+  expect(warningsOf("ticket,message,kind", "T-#0,Hello #,spam")).toMatchObject([{ column: "ticket" }]);
+  expect(warningsOf("ticket,message", "T-#0,Hello #")).toEqual([]);
 });

@@ -23,6 +23,8 @@ export interface Task extends Turn, Omit<Standard, "input"> {
   marks?: Mark[];
   /** The keys of `expect` that are the whole lab's. They enter no hash. */
   shared?: string[];
+  /** The checks that it turns off. */
+  disabled?: string[];
 }
 
 export interface Case extends Task {

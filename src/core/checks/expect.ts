@@ -65,6 +65,12 @@ export function withShared(own: Expect, shared: Expect): Expect {
   return Object.fromEntries(Object.entries({ ...shared, ...own }).toSorted((a, b) => place(a) - place(b)));
 }
 
+/** A check that is turned off would pass any reply. */
+export const withoutDisabled = (expect: Expect): Expect =>
+  Object.fromEntries(
+    Object.entries(expect).filter(([key, value]) => value !== false || CHECKS.get(key)?.control !== "flag"),
+  );
+
 export const schemasIn = (expect: Expect): JsonObject[] =>
   checksIn(expect).flatMap(({ entry, value }) => (entry.control === "schema" && isObject(value) ? [value] : []));
 

@@ -28,8 +28,8 @@ export interface Trial {
 export const checkedText = ({ stored: { result } }: ReadReply): string => result.earlier?.[0] ?? result.reply;
 
 /** A case's own check replaces the lab's check of that name, so a new one would never see its replies. */
-export const hasOwnCheck = ({ case: { expect, shared } }: ReadReply, { key }: NewCheck): boolean =>
-  key in expect && !shared?.includes(key);
+export const hasOwnCheck = ({ case: { expect, shared, disabled = [] } }: ReadReply, { key }: NewCheck): boolean =>
+  (key in expect && !shared?.includes(key)) || disabled.includes(key);
 
 export async function tryOnRun(
   check: NewCheck,

@@ -56,13 +56,20 @@ const pinsOf = (each: Case, { criterion }: Question) => ({
 const isAbout = (row: Pick<MarkRow, "case" | "asked">, each: Case): boolean =>
   row.asked === null ? row.case === each.id : row.asked === each.askedHash;
 
-/** With `right` null, the question has no mark any more. The reply keeps its faults. */
-export const withMark = (lab: LabFiles, each: Case, question: Question, right: boolean | null): LabFiles =>
+/** For a case and its copies. With `right` null, the question has no mark any more. The reply keeps its faults. */
+export const withMark = (lab: LabFiles, copies: readonly Case[], question: Question, right: boolean | null): LabFiles =>
   withLines(lab, ({ marks }) => {
-    const replaced = marks.filter((row) => row.case === each.id && isSameQuestion(row.question, question));
-    const { faults, passages } = replaced.findLast((row) => isAbout(row, each)) ?? NO_FAULTS;
-    const added = markLine({ ...pinsOf(each, question), question, right, faults, passages });
-    return { edits: replaced.map(removed), added };
+    const ids = new Set(copies.map(({ id }) => id));
+    const replaced = marks.filter(
+      (row) =>
+        ids.has(row.case) && (row.asked === null || isAbout(row, copies[0]!)) && isSameQuestion(row.question, question),
+    );
+    const byCase = new Map(replaced.map((row) => [row.case, row]));
+    const lines = copies.flatMap((each) => {
+      const { faults, passages } = byCase.get(each.id) ?? NO_FAULTS;
+      return markLine({ ...pinsOf(each, question), question, right, faults, passages }) ?? [];
+    });
+    return { edits: replaced.map(removed), added: lines.join("\n") };
   });
 
 /** In place of those that the reply had. It keeps its mark. */

@@ -33,7 +33,7 @@ test("a choice, a mark and faults on any text are read back, and none disturbs a
         const edits = [
           (lab) =>
             withPreference(withPreference(lab, only, [second, first], "both-bad"), only, [first, second], "first"),
-          (lab) => withMark(lab, only, first, false),
+          (lab) => withMark(lab, [only], first, false),
           (lab) => withFaults(lab, only, first, named),
         ];
         const lab = order.reduce((next, at) => edits[at](next), START);

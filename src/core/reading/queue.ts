@@ -3,6 +3,7 @@ import { jsonText } from "../base/json";
 import { memo } from "../base/memo";
 import { shuffled } from "../base/shuffle";
 import { hash } from "../base/text";
+import type { Axes } from "../bench/model-axis";
 import type { StoredResult } from "../bench/results";
 import { groupsOf, withoutCopies } from "../cases/copies";
 import { criteriaOf, isSameSaid, markOn, saidIn, type Question } from "../cases/marks";
@@ -55,6 +56,26 @@ export function repliesTo({ id }: Case, standings: readonly Standing[]): GivenRe
 /** By what they say, so that a place tells nothing of a variant, and is the same after a reload. */
 const blindly = (each: Case, replies: readonly GivenReply[]): GivenReply[] =>
   shuffled(replies, each.askedHash, ({ stored }) => hash(jsonText(saidIn(stored.result))));
+
+export interface Pair {
+  key: string;
+  base: Standing;
+  rival: Standing;
+}
+
+/** Those that get a verdict, the likeliest to be wanted last. Among several models, only the model or the variant differs. */
+export function pairsAmong(standings: readonly Standing[], baseline: Standing): Pair[] {
+  const at = (variant?: string, model?: string) =>
+    standings.find(({ view: { axes } }) => axes?.variant === variant && axes?.model === model);
+  const against = (baseOf: (axes: Axes | undefined) => Standing | undefined) =>
+    standings.flatMap((rival) => {
+      const base = baseOf(rival.view.axes);
+      return base && base !== rival ? { key: jsonText([base.view.spec.name, rival.view.spec.name]), base, rival } : [];
+    });
+  const first = baseline.view.axes;
+  if (!first) return against(() => baseline);
+  return [...against((axes) => at(axes?.variant, first.model)), ...against((axes) => at(first.variant, axes?.model))];
+}
 
 export function pairQueue(baseline: Standing, other: Standing, all: readonly Case[]): Queue {
   function itemsOf(each: Case): Item[] {

@@ -32,14 +32,14 @@ export function withoutFigures(variant: ReportedVariant): VariantResults {
 }
 
 /** The cases as these files have them, which for an entry is as they were. */
-export const casesIn = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases);
+export const casesOfFiles = memo((files: Files, manifest: string) => readLab(sourceOf(files), manifest).cases);
 
 /** `opinions` are those of now: replies are read after their bench. */
 export const reportOfEntry = (
   { title, files, manifest, variants, rule }: NotebookEntry,
   verdictOn?: BenchRuns["verdictOn"],
   opinions?: Opinions,
-): Report => reportOf({ title, cases: casesIn(files, manifest).cases, opinions }, { variants, verdictOn }, rule);
+): Report => reportOf({ title, cases: casesOfFiles(files, manifest).cases, opinions }, { variants, verdictOn }, rule);
 
 export interface KeyChange {
   added: number;

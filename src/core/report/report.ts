@@ -16,7 +16,7 @@ import { leaksAmong, withoutLeaks } from "../score/leaks";
 import type { Result } from "../score/score";
 import type { Side } from "../score/stopping";
 import { summarise, type Summary } from "../score/summary";
-import { variantName, verdictsOf, type VerdictRule, type Verdicts, type Versus } from "./rule";
+import { isCompared, variantName, verdictsOf, type VerdictRule, type Verdicts, type Versus } from "./rule";
 
 export interface VariantResults extends Side {
   name: string;
@@ -98,6 +98,17 @@ function judgeFacts(cases: readonly Case[], { variants, verdictOn }: BenchRuns):
 
 const checkedAmong = memo((cases: readonly Case[]) => cases.filter((each) => !hasNoCheck(each)));
 
+const hasBareMark = memo((results: readonly Result[]) =>
+  results.some(({ mark, checks }) => mark && checks.length === 0),
+);
+
+/** On the cases that the scores are about. Nobody knows how the user would mark a constant answer. */
+function floorUnder(variants: readonly VariantResults[], cases: readonly Case[]): Floor | null {
+  if (variants.length === 0 || variants.some(({ results }) => hasBareMark(results))) return null;
+  const hasUnchecked = variants.some(({ results }) => summarise(results).counts.unchecked > 0);
+  return floorOf(withoutCopies(hasUnchecked ? checkedAmong(cases) : cases));
+}
+
 /** The only maker of a report. */
 export function reportOf(
   { title, cases, opinions = NO_OPINIONS }: { title: string; cases: readonly Case[]; opinions?: Opinions },
@@ -110,7 +121,6 @@ export function reportOf(
     .map((each) => ({ ...each, results: withoutLeaks(each.results, leaks) }))
     .toSorted((a, b) => isBaseline(b) - isBaseline(a));
   const verdicts = verdictsOf(variants, rule, { cases, opinions });
-  const hasUnchecked = variants.some(({ results }) => summarise(results).counts.unchecked > 0);
   return {
     title,
     rule,
@@ -120,7 +130,7 @@ export function reportOf(
       ...verdicts[index],
       faults: countFaults(each, opinions),
     })),
-    floor: variants.length > 0 ? floorOf(withoutCopies(hasUnchecked ? checkedAmong(cases) : cases)) : null,
+    floor: floorUnder(variants, cases),
     compare: cases[0]?.compare ?? NO_RULES,
     judge: judgeFacts(cases, runs),
   };
@@ -129,3 +139,7 @@ export function reportOf(
 /** Against the baseline, on the same model. */
 export const versusOf = ({ axes, versusBaseline, versusFirstVariant }: ReportedVariant): Versus | undefined =>
   axes ? versusFirstVariant : versusBaseline;
+
+/** Those that are shown. Among several models, they are the ones in which only the variant or only the model differs. */
+export const comparisonsOf = ({ axes, versusBaseline, versusFirstVariant, versusFirstModel }: ReportedVariant) =>
+  (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).filter(isCompared);

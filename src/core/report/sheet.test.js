@@ -2,7 +2,7 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { filesOf, SEEDED } from "../../../tests/support/core.js";
-import { casesIn } from "./notebook";
+import { casesOfFiles } from "./notebook";
 import { toCsv } from "./sheet";
 
 const RELEASED =
@@ -24,7 +24,7 @@ const added = (...given) =>
 /** The cases are run last to first. */
 function sheetOf(file, text) {
   const manifest = { version: 1, cases: file, checks: { maxWords: 9 }, variants: [{ name: "a" }] };
-  const view = casesIn(filesOf({ "x.lab.yaml": manifest, [file]: text }), "x.lab.yaml");
+  const view = casesOfFiles(filesOf({ "x.lab.yaml": manifest, [file]: text }), "x.lab.yaml");
   return added(view.cases.map(({ id }) => ({ case: id })).toReversed(), view);
 }
 

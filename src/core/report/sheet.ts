@@ -5,10 +5,12 @@ import { fold, freeName } from "../base/text";
 import { columnsOf } from "../cases/case-rows";
 import type { CasesView } from "../lab/read-lab";
 import { findJson } from "../run/findings/json-reply";
+import { isReadable } from "../score/preferences";
 import type { Result } from "../score/score";
 import { csvHeader, csvLine, keptAsText, keptUsable, type Cell } from "./csv";
 import { FAILURE_TEXT } from "./failure-text";
 import { whyFailed } from "./gates";
+import type { Report } from "./report";
 import type { WordedReport, WordedResult, WordedVariant } from "./worded";
 
 export const expectedIn = ({ checks }: Pick<Result, "checks">, words = FAILURE_TEXT): string =>
@@ -84,6 +86,20 @@ function headingsOf(theirs: readonly string[], added: readonly string[]): string
   return [...fixed, ...kept.map((heading, at) => heading ?? take(`case.${theirs[at]}`)), ...added.map(take)];
 }
 
+/** Replies that wait for their new checks, or for a judge, are the user's to take all the same. */
+export const withUnscored = (report: Report): Report => ({
+  ...report,
+  variants: report.variants.map(({ results, unscored = [], ...variant }) => ({
+    ...variant,
+    results: [
+      ...results,
+      ...unscored
+        .filter(isReadable)
+        .map((result): Result => ({ ...result, outcome: "unchecked", checks: [], unsure: undefined })),
+    ],
+  })),
+});
+
 /** It comes in lines, since a whole sheet may be longer than a string can be. */
 export function* toCsv({ variants }: WordedReport, { cases, table }: CasesView, words = FAILURE_TEXT) {
   const written = table?.written ?? table;
@@ -98,8 +114,10 @@ export function* toCsv({ variants }: WordedReport, { cases, table }: CasesView, 
   const turns = Array.from({ length: turnCount }, (_, turn) => `turn${turn + 1}.reply`);
   const paths = commonest(runs.flatMap(({ fields }) => [...fields.keys()]));
   const hasAnswers = runs.some(({ result }) => result.checks.some(({ read }) => read !== undefined));
+  const hasChoices = variants.some((variant) => shownVersus(variant)?.byPreference);
 
-  yield csvHeader(headingsOf(theirs, [...turns, ...paths, ...(hasAnswers ? ["read"] : [])]));
+  const last = [...(hasAnswers ? ["read"] : []), ...(hasChoices ? ["byPreference"] : [])];
+  yield csvHeader(headingsOf(theirs, [...turns, ...paths, ...last]));
   for (const { variant, result, place, fields } of runs)
     yield csvLine([
       ...Object.values(COLUMNS).map((cellOf) => keptAsText(cellOf(result, variant, words))),
@@ -107,5 +125,6 @@ export function* toCsv({ variants }: WordedReport, { cases, table }: CasesView, 
       ...turns.map((_, turn) => keptAsText(result.earlier?.[turn])),
       ...paths.map((path) => keptUsable(fields.get(path) ?? "")),
       ...(hasAnswers ? [keptUsable(result.checks.flatMap(({ read }) => read ?? []).join(" · "))] : []),
+      ...(hasChoices ? [shownVersus(variant)?.byPreference ?? false] : []),
     ]);
 }

@@ -42,11 +42,7 @@ test("a runaway pattern is an error, within its time limit", async () =>
 test("in a sheet, a class of digits is one pattern, and a case can allow new numbers", async () => {
   const rows = 'input,check.matchesNone,check.noNewNumbers\nA,[123],FALSE\nB,"[""x"", ""7""]",\nC,[67],false\n';
   const { results } = await benched(labFiles(rows, { checks: { noNewNumbers: true } }), "It is 7.");
-  expect(results.map(({ checks }) => checks.map(({ actual }) => actual))).toEqual([
-    [[], []],
-    [["7"], ["7"]],
-    [["[67]"], []],
-  ]);
+  expect(results.map(({ checks }) => checks.map(({ actual }) => actual))).toEqual([[[]], [["7"], ["7"]], [["[67]"]]]);
 });
 
 test("every case gets the lab's checks, its own key wins, and checkScore counts them", async () => {

@@ -6,7 +6,7 @@ import type { PairChoice } from "../marks/marks-file";
 import { choiceBetween } from "../marks/opinions";
 import { DIRECTIONS, type Direction } from "./changes";
 import type { Result } from "./score";
-import { drawsOf, isSure, type Side, type Terms } from "./stopping";
+import { drawsOf, isStillSure, type Side, type Terms } from "./stopping";
 
 /** A reply that only its judge has failed to score is whole all the same. */
 export const isReadable = ({ error, isCut }: Result): boolean =>
@@ -67,7 +67,7 @@ export function preferredOf(baseline: Side, other: Side, { cases, variants, opin
   if (choices.length === 0) return undefined;
   const sureIf = (unknown?: number) =>
     DIRECTIONS.find((direction) =>
-      isSure(
+      isStillSure(
         variants,
         amounts.map((amount) => (amount === undefined ? unknown : amount * AMOUNTS[direction])),
       ),

@@ -25,7 +25,7 @@ function decided(changes, variants = 1) {
     drawOrder(cases).flatMap(({ id }, place) =>
       changes[place] === " " && at === 1
         ? []
-        : { case: id, repeat: 1, outcome: OUTCOMES[changes[place]]?.[at] ?? "pass" },
+        : { case: id, repeat: 1, checks: [{}], outcome: OUTCOMES[changes[place]]?.[at] ?? "pass" },
     );
   const [before, after] = [side(0), side(1)];
   return decisionOf({ results: before }, { results: after }, compare(before, [after])[0], {

@@ -76,19 +76,20 @@ export function casesStillNeeded(fixed: number, broke: number, pairs: number, va
   return null;
 }
 
-/** Nothing but the user's marks scores these runs. */
-const isByMarks = memo((results: readonly Result[]) =>
-  results.every(
-    ({ outcome, checks, mark }) => outcome === "unchecked" || outcome === "error" || (mark && checks.length === 0),
-  ),
-);
-
-/** The user sees the verdict after each mark. Where marks are all there is, an unread reply is like one not yet made. */
 const runsByCase = memo((results: readonly Result[]) => {
   const runs = new Map<string, number>();
-  for (const result of isByMarks(results) ? results.filter(({ outcome }) => outcome !== "unchecked") : results)
-    runs.set(result.case, (runs.get(result.case) ?? 0) + 1);
+  for (const result of results) runs.set(result.case, (runs.get(result.case) ?? 0) + 1);
   return runs;
+});
+
+/** Among the cases that expect no answer: those whose reply the user has marked, and those in which nothing has failed it yet. */
+const readingOf = memo((results: readonly Result[]) => {
+  const open = results.filter(({ checks, hasOnlySharedChecks }) => checks.length === 0 || hasOnlySharedChecks);
+  const casesOf = (own: Result[]) => new Set(own.map((result) => result.case));
+  return {
+    marked: casesOf(open.filter(({ mark }) => mark)),
+    unread: casesOf(open.filter(({ mark, outcome }) => !mark && (outcome === "pass" || outcome === "unchecked"))),
+  };
 });
 
 export interface Decision {
@@ -124,9 +125,13 @@ export interface Side {
 const repeatsIn = (results: readonly Result[]) => results.reduce((most, { repeat }) => Math.max(most, repeat), 1);
 
 const NO_CHANGES: Change[] = [];
+const UNREAD: Change[] = [];
 
-/** The changes of each draw in its order, with a gap for one that either side lacks. */
-function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]): (Change[] | undefined)[] {
+/**
+ * The changes of each draw in its order, with a gap for one that either side lacks. The user sees the verdict after each
+ * mark, so once it rests on marks, an unread reply is a gap too. Those gaps come last if the checks have found changes.
+ */
+function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]) {
   const repeats = Math.min(repeatsIn(baseline.results), repeatsIn(other.results));
   const [before, after] = [runsByCase(baseline.results), runsByCase(other.results)];
   const isRun = ({ id }: Drawn) => (before.get(id) ?? 0) >= repeats && (after.get(id) ?? 0) >= repeats;
@@ -134,11 +139,22 @@ function drawnChanges(baseline: Side, other: Side, cases: Terms["cases"]): (Chan
   const changes = new Map(telling.map((change) => [change.id, change]));
   const isShown = ({ id }: Drawn) => baseline.examples?.has(id) || other.examples?.has(id);
   const hasChanged = ({ id }: Drawn) => changes.has(id);
-  const changesIn = (draw: Drawn[]) =>
-    draw.some(hasChanged) ? draw.filter(hasChanged).map(({ id }) => changes.get(id)!) : NO_CHANGES;
-  return drawsOf(cases)
+  const readings = [readingOf(baseline.results), readingOf(other.results)];
+  const isMarked = ({ id }: Drawn) => readings.some(({ marked }) => marked.has(id));
+  const isUnread = (each: Drawn) =>
+    readings.some(({ unread }) => unread.has(each.id)) && (isMarked(each) || !hasChanged(each));
+  function changesIn(draw: Drawn[]): Change[] {
+    if (draw.some(isUnread)) return UNREAD;
+    return draw.some(hasChanged) ? draw.filter(hasChanged).map(({ id }) => changes.get(id)!) : NO_CHANGES;
+  }
+  const all = drawsOf(cases)
     .filter((draw) => !draw.some(isShown))
     .map((draw) => (draw.every(isRun) ? changesIn(draw) : undefined));
+  const unread = all.filter((own) => own === UNREAD);
+  if (!telling.some(isMarked)) return { draws: all, unread: unread.length, isBeingRead: false };
+  const ordered = telling.every(isMarked) ? all : [...all.filter((own) => own !== UNREAD), ...unread];
+  const draws = ordered.map((own) => (own === UNREAD ? undefined : own));
+  return { draws, unread: unread.length, isBeingRead: true };
 }
 
 export function isSure(variants: number, amounts: readonly (number | undefined)[]): boolean {
@@ -149,13 +165,21 @@ export function isSure(variants: number, amounts: readonly (number | undefined)[
   return holds(amounts.map((amount) => Math.sign(amount ?? -1))) || watchAmounts((place) => amounts[place], variants)();
 }
 
+/** A bench stops at its verdict, but a reader may go on, and what they then find can take it back. */
+export const isStillSure: typeof isSure = (variants, amounts) =>
+  isSure(variants, amounts) &&
+  isSure(
+    variants,
+    amounts.filter((amount) => amount !== undefined),
+  );
+
 function readPairs(baseline: Side, other: Side, { cases, variants }: Terms) {
-  const draws = drawnChanges(baseline, other, cases);
+  const { draws, unread, isBeingRead } = drawnChanges(baseline, other, cases);
   const amountsOf = (amountOf: (change: Change) => number) =>
-    draws.map((own) => own && (own === NO_CHANGES ? 0 : totalOf(own, amountOf)));
+    draws.map((own) => own && (own.length === 0 ? 0 : totalOf(own, amountOf)));
   const sureIf = (reading: "atWorst" | "atBest") =>
     DIRECTIONS.find((direction) =>
-      isSure(
+      (isBeingRead ? isStillSure : isSure)(
         variants,
         amountsOf((change) => change[reading][direction]),
       ),
@@ -166,6 +190,8 @@ function readPairs(baseline: Side, other: Side, { cases, variants }: Terms) {
   return {
     sure: sureIf("atWorst"),
     missing: draws.length - run.length,
+    notRun: draws.length - run.length - (isBeingRead ? unread : 0),
+    isMostlyUnread: 2 * unread > draws.length,
     toMark: toMark > 0 && sureIf("atBest") ? toMark : undefined,
     moreCases: casesStillNeeded(fixed, broke, Math.max(1, run.length), variants),
   };
@@ -184,18 +210,17 @@ export function decisionOf(baseline: Side, other: Side, comparison: Comparison, 
     return { verdict: "identical", isSequential: false, stoppedEarly: false };
   const known = readingsOf(other.results)(baseline.results, cases, baseline.examples, other.examples);
   if (!known.has(variants)) known.set(variants, readPairs(baseline, other, terms));
-  const { sure, missing, moreCases, toMark: inSequence } = known.get(variants)!;
+  const { sure, missing, notRun, isMostlyUnread, moreCases, toMark: inSequence } = known.get(variants)!;
   const isSequential = mayStop || missing > 0;
   const verdict = isSequential ? (sure ?? "unclear") : verdictOf(comparison);
   // The usual test's `toMark` must not stand beside a verdict of the other rule.
-  if (verdict !== "unclear")
-    return { verdict, isSequential, stoppedEarly: missing > 0 && !isByMarks(other.results), toMark: undefined };
+  if (verdict !== "unclear") return { verdict, isSequential, stoppedEarly: notRun > 0, toMark: undefined };
   const toMark = isSequential ? inSequence : comparison.toMark;
   return {
     verdict,
     isSequential,
     stoppedEarly: false,
     toMark,
-    ...(!toMark && !(missing > 0 && isByMarks(other.results)) && { moreCases }),
+    ...(!toMark && !isMostlyUnread && missing === notRun && { moreCases }),
   };
 }

@@ -132,15 +132,19 @@ export const summarise = memo((results: readonly Result[]): Summary => {
   };
 });
 
-/** What a pass says among these runs. Marks are left aside, since they are about single replies. */
-export const passKindAmong = memo((results: readonly Result[]): PassKind | undefined => {
-  const kinds = new Set<PassKind>();
-  for (const result of results) if (isScored(result) && !result.mark) kinds.add(passKindOf(result));
-  return PASS_KINDS.find((kind) => kinds.has(kind));
+/** How many cases are scored, by what a pass would say of them. Marks are left aside, since they are about single replies. */
+export const casesByPassKind = memo((results: readonly Result[]): Record<PassKind, number> => {
+  const counts = { pass: 0, noFault: 0, valid: 0 };
+  for (const result of results)
+    if (isScored(result) && !result.mark && result.repeat === 1) counts[passKindOf(result)]++;
+  return counts;
 });
 
-export const passKindOfAll = (variants: readonly { results: readonly Result[] }[]): PassKind | undefined =>
-  PASS_KINDS.find((kind) => variants.some(({ results }) => passKindAmong(results) === kind));
+/** What a pass says in most of these variants' cases. */
+export function passKindOfAll(variants: readonly { results: readonly Result[] }[]): PassKind | undefined {
+  const countOf = (kind: PassKind) => sum(variants.map(({ results }) => casesByPassKind(results)[kind]));
+  return PASS_KINDS.filter(countOf).toSorted((a, b) => countOf(b) - countOf(a))[0];
+}
 
 type Pair = readonly [before: readonly Result[], after: readonly Result[]];
 

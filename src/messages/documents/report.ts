@@ -3,16 +3,16 @@ import { shorten } from "../../core/base/text";
 import { labelsOf } from "../../core/cases/labels";
 import { forSharing, withoutHomes } from "../../core/edits/for-sharing";
 import { manifestOf } from "../../core/lab/lab-files";
-import { casesIn, type NotebookEntry } from "../../core/report/notebook";
-import type { Report, ReportedVariant } from "../../core/report/report";
-import { isByPreference, isCompared } from "../../core/report/rule";
+import { casesOfFiles, type NotebookEntry } from "../../core/report/notebook";
+import { comparisonsOf, type Report, type ReportedVariant } from "../../core/report/report";
+import { isByPreference, type Versus } from "../../core/report/rule";
 import { expectedIn } from "../../core/report/sheet";
 import { shownOutcome } from "../../core/score/score";
 import { countColumns, passKindOfAll, shownCounts, type CountColumn } from "../../core/score/summary";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks, failedCallLines, labRemarks } from "../remarks";
-import { groundsText, scoreText, toMarkText } from "../verdict";
+import { groundsText, overruledText, scoreText, toMarkText } from "../verdict";
 import { fenced, text } from "./markdown";
 
 export type Exported = Pick<NotebookEntry, "time" | "note" | "manifest" | "files">;
@@ -34,21 +34,28 @@ function scoreRow(variant: ReportedVariant, columns: readonly CountColumn[], t: 
   ];
 }
 
+function comparisonLine(name: string, versus: Versus, t: Words): string {
+  const { verdict, against, pAdjusted, toMark } = versus;
+  const test = pAdjusted === null || isByPreference(versus) ? "" : ` (${t.probability(pAdjusted)})`;
+  const sentences = [
+    `${text(t.bench.verdicts[verdict](against))} ${groundsText(versus, t)}${test}`,
+    toMark && toMarkText(toMark, t),
+    text(overruledText(name, versus, t)),
+  ];
+  return `- **${text(name)}.** ${sentences.filter(Boolean).join(". ")}`;
+}
+
 export function toMarkdown(entry: Exported, report: Report, t: Words): string {
   const { title, variants } = report;
   const { report: words, outcomes } = t;
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
   const { files: shared } = forSharing(entry);
   const paths = new Set([entry.manifest, ...specs.flatMap(({ files }) => Object.values(files))]);
-  const comparisons = variants.flatMap(({ name, axes, versusBaseline, versusFirstVariant, versusFirstModel }) =>
-    (axes ? [versusFirstVariant, versusFirstModel] : [versusBaseline]).flatMap((versus) =>
-      isCompared(versus)
-        ? `- **${text(name)}.** ${text(t.bench.verdicts[versus.verdict](versus.against))} ${groundsText(versus, t)}${versus.pAdjusted === null || isByPreference(versus) ? "" : ` (${t.probability(versus.pAdjusted)})`}${versus.toMark ? `. ${toMarkText(versus.toMark, t)}` : ""}`
-        : [],
-    ),
+  const comparisons = variants.flatMap((variant) =>
+    comparisonsOf(variant).map((versus) => comparisonLine(variant.name, versus, t)),
   );
   const isStoppedEarly = variants.some(({ versusBaseline }) => versusBaseline?.stoppedEarly);
-  const labels = labelsOf(casesIn(entry.files, entry.manifest).cases);
+  const labels = labelsOf(casesOfFiles(entry.files, entry.manifest).cases);
   const details = variants.flatMap(({ name, engine, model, results, checks: tallies }) => {
     const failing = results.filter((result) => shownOutcome(result) !== "pass");
     const checks = Object.entries(tallies).map(([key, { pass, total }]) => `${t.checks.name(key)} ${pass}/${total}`);

@@ -97,10 +97,10 @@ export const replies = {
   leftOut: (name: string, runs: number) =>
     `The score of \`${name}\` leaves out ${count(runs, "unchecked reply", "unchecked replies")}.`,
   onlyKnown: {
-    valid:
-      "These cases expect no answer. A score is the share of replies that are valid, which does not make them right.",
-    noFault:
-      "These cases expect no answer. A score is the share of replies in which the checks found no fault, which does not make them right.",
+    valid: (cases: number) =>
+      `${count(cases, "case expects", "cases expect")} no answer. There, a reply counts if it is valid, which does not make it right.`,
+    noFault: (cases: number) =>
+      `${count(cases, "case expects", "cases expect")} no answer. There, a reply counts if the checks find no fault, which does not make it right.`,
   },
   alone: {
     valid: (name: string, score: string) => `${score} of the replies of ${quoted(name)} are valid.`,

@@ -99,10 +99,10 @@ export const replies: typeof english.replies = {
   leftOut: (name, runs) =>
     `Le score de \`${name}\` laisse de côté ${count(runs, "réponse non vérifiée", "réponses non vérifiées")}.`,
   onlyKnown: {
-    valid:
-      "Ces cas n’ont pas de réponse attendue. Un score est la part des réponses valides, ce qui ne les rend pas justes.",
-    noFault:
-      "Ces cas n’ont pas de réponse attendue. Un score est la part des réponses sans défaut relevé, ce qui ne les rend pas justes.",
+    valid: (number) =>
+      `${cases(number)} sans réponse attendue : une réponse y compte si elle est valide, ce qui ne la rend pas juste.`,
+    noFault: (number) =>
+      `${cases(number)} sans réponse attendue : une réponse y compte si aucun défaut n’est relevé, ce qui ne la rend pas juste.`,
   },
   alone: {
     valid: (name, score) => `${score} des réponses de ${quoted(name)} sont valides.`,

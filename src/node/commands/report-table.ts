@@ -1,12 +1,12 @@
 import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
 import { TO_SETTLE } from "../../core/report/gates";
-import { countFindings, type Report, type ReportedVariant } from "../../core/report/report";
+import { comparisonsOf, countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
-import { groundsText, scoreText } from "../../messages/verdict";
+import { groundsText, overruledText, scoreText } from "../../messages/verdict";
 import { printable, table } from "../host/terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
@@ -70,7 +70,10 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
     ...(flaky.length > 0 ? [`flaky: ${flaky.join(", ")}`] : []),
     ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
   ];
-  return [parts.join("; "), ...failedCallLines(variant, words)].filter(Boolean).map((line) => `${name}: ${line}`);
+  const overruled = comparisonsOf(variant).map((versus) => overruledText(name, versus, words));
+  return [parts.join("; "), ...overruled, ...failedCallLines(variant, words)]
+    .filter(Boolean)
+    .map((line) => `${name}: ${line}`);
 }
 
 /** A row for each variant and a column for each model. */

@@ -7,14 +7,7 @@ import type { Standing } from "../../../core/report/standings";
 import { seenCases } from "../../../core/run/conversation";
 import { loosenings, withRules, type Loosening } from "../../../core/score/looser";
 import type { Result } from "../../../core/score/score";
-import {
-  causeRemarks,
-  floorRemark,
-  judgeRemark,
-  knownRemark,
-  looseningRemark,
-  rulesText,
-} from "../../../messages/remarks";
+import { causeRemarks, judgeRemark, looseningRemark, rulesText, scoreRemarks } from "../../../messages/remarks";
 import { useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { Note, Prose } from "../../ui/ProblemNote";
@@ -62,15 +55,14 @@ export function Remarks({
   const isBusy = useIsBusy();
   const { cases } = useLabView().cases;
   const { reading } = useSession();
-  const scores = standings.map(({ view, summary, casesNotRun }) => ({ ...summary, name: view.spec.name, casesNotRun }));
-  const ofScores = knownRemark(standings, t) ?? floorRemark(scores, floor, t);
+  const scores = standings.map((each) => ({ ...each.summary, ...named(each), casesNotRun: each.casesNotRun }));
   return (
     <div className="remarks">
-      {ofScores && (
-        <p>
-          <Prose text={ofScores} />
+      {scoreRemarks(scores, floor, t).map((text) => (
+        <p key={text}>
+          <Prose text={text} />
         </p>
-      )}
+      ))}
       {standings.map(({ view: { spec, read } }) => {
         const seen = read ? seenCases(read.variant, cases).size : 0;
         return (

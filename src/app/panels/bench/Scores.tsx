@@ -9,7 +9,7 @@ import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { casesIn, isPass } from "../../../core/score/changes";
 import type { PassKind } from "../../../core/score/score";
-import { hasPartialCredit, passKindAmong, passKindOfAll, shownCounts } from "../../../core/score/summary";
+import { hasPartialCredit, passKindOfAll, shownCounts } from "../../../core/score/summary";
 import { failedCallLines } from "../../../messages/remarks";
 import { groundsText, scoreText, testText, verdictSentence } from "../../../messages/verdict";
 import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
@@ -37,7 +37,7 @@ export function Bar({ standing: { summary, results } }: { standing: Standing }) 
         {SEGMENTS.filter((outcome) => counts[outcome] > 0).map((outcome) => (
           <span
             key={outcome}
-            className={shownAs(outcome, passKindAmong(results))}
+            className={shownAs(outcome, passKindOfAll([{ results }]))}
             style={{ flexGrow: shares[outcome] }}
           />
         ))}

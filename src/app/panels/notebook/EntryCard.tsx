@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import { Trash2 } from "lucide-react";
 import { labelsOf } from "../../../core/cases/labels";
 import {
-  casesIn,
+  casesOfFiles,
   compareEntries,
   keyChange,
   previousEntry,
@@ -139,7 +139,7 @@ export function EntryCard({ entry, entries }: { entry: NotebookEntry; entries: r
                 earlier={other?.variants.find(({ name }) => name === variant.name)}
                 comparison={comparisons?.get(variant.name)}
                 otherName={other ? t.notebook.inSentence(other.number) : ""}
-                labels={labelsOf(casesIn(entry.files, entry.manifest).cases)}
+                labels={labelsOf(casesOfFiles(entry.files, entry.manifest).cases)}
               />
             ))}
           </ul>

@@ -1,6 +1,7 @@
 // One case, its replies, and the keys that answer.
 import { useEffect } from "react";
 import { plain } from "../../../core/base/json";
+import { markOn } from "../../../core/cases/marks";
 import { hasOnlySharedChecks, turnsOf, type Case } from "../../../core/cases/task";
 import { expectedText } from "../../../core/checks/expect";
 import { CHOICES } from "../../../core/marks/marks-file";
@@ -89,7 +90,7 @@ function Answers({ replies, item }: { replies: Replies; item: Item }) {
             {answer ? t.replies.next : t.replies.skip}
           </KeyButton>
         )}
-        {answer && (
+        {answer && (!question || markOn(item.case.marks, question)) && (
           <button className="link" onClick={() => reading.takeBack(item)}>
             {t.replies.takeBack}
           </button>

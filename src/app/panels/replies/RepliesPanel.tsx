@@ -17,7 +17,7 @@ import "./replies.css";
 export function RepliesToolbar() {
   const t = useWords();
   const session = useSession();
-  const { topic, topics, rival, rivals, standings, all, queue, item, answer } = useReplies();
+  const { topic, topics, pair, pairs, all, queue, item, answer } = useReplies();
   const isBusy = useIsBusy();
   const isDue = all.some(({ isStale, casesNotRun, summary }) => isStale || casesNotRun + summary.counts.error > 0);
   const place = item && t.review.place(queue.cases.findIndex(({ id }) => id === item.id) + 1, queue.cases.length);
@@ -31,15 +31,15 @@ export function RepliesToolbar() {
           onChange={(each) => session.reading.show({ topic: each })}
         />
       )}
-      {topic === "pairs" && rivals.length > 1 && (
+      {topic === "pairs" && pairs.length > 1 && (
         <select
           aria-label={t.replies.pair}
-          value={rival!.view.spec.name}
-          onChange={({ target }) => (session.reading.show({ rival: target.value }), target.blur())}
+          value={pair!.key}
+          onChange={({ target }) => (session.reading.show({ pair: target.value }), target.blur())}
         >
-          {rivals.map(({ view: { spec } }) => (
-            <option key={spec.name} value={spec.name}>
-              {t.replies.against(spec.name, standings[0]!.view.spec.name)}
+          {pairs.map(({ key, base, rival }) => (
+            <option key={key} value={key}>
+              {t.replies.against(rival.view.spec.name, base.view.spec.name)}
             </option>
           ))}
         </select>

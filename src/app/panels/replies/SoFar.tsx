@@ -1,4 +1,5 @@
 // What the user's answers come to, while they read.
+import { useState } from "react";
 import { shorten } from "../../../core/base/text";
 import { answerTo, itemAt } from "../../../core/reading/queue";
 import type { JudgeFacts } from "../../../core/report/report";
@@ -21,12 +22,12 @@ function LastAnswer({ replies: { queue, position, all, answer: present } }: { re
   return <p className="muted">{t.replies.last[answer](names)}</p>;
 }
 
-function sentenceOf({ report, topic, rival, versus }: Replies, t: Words, isRunning: boolean): Sentence {
+function sentenceOf({ report, topic, pair, versus }: Replies, t: Words, isRunning: boolean): Sentence {
   if (topic !== "pairs") {
     const isUnread = report.variants.every(({ score }) => score === null);
     return isUnread ? t.replies.noScoreYet : verdictSentence(report.variants, t, isRunning);
   }
-  const name = rival!.view.spec.name;
+  const name = pair!.rival.view.spec.name;
   const { preferred, against } = versus ?? {};
   if (!preferred) return t.replies.noChoiceYet;
   return preferredSentence(name, against!, preferred, t);
@@ -54,10 +55,14 @@ function Judge({ judge }: { judge: JudgeFacts }) {
 
 export function SoFar({ replies }: { replies: Replies }) {
   const t = useWords();
-  const { report, topic, versus, item, answer } = replies;
+  const { report, topic, versus, item, answer, position } = replies;
   const isSettled = topic === "pairs" && versus?.preferred?.isOpen === false;
   const mayStop = isSettled && item && !answer;
-  const [lead, rest] = sentenceOf(replies, t, useIsBusy());
+  const now = sentenceOf(replies, t, useIsBusy());
+  // What one reply to a case did to the scores, or whose it was, would tell whose the next one is.
+  const isMidCase = item !== undefined && !answer && position.trail.at(-1)?.id === item.id;
+  const [[lead, rest], setShown] = useState(now);
+  if (!isMidCase && (now[0] !== lead || now[1] !== rest)) setShown(now);
   return (
     <section className="card so-far" aria-label={t.replies.soFar}>
       {topic !== "judge" && (
@@ -66,7 +71,7 @@ export function SoFar({ replies }: { replies: Replies }) {
         </output>
       )}
       {report.judge && topic !== "pairs" && <Judge judge={report.judge} />}
-      <LastAnswer replies={replies} />
+      {!isMidCase && <LastAnswer replies={replies} />}
     </section>
   );
 }

@@ -1,7 +1,8 @@
 // What the Replies view has to show now.
 import { memo } from "../../../core/base/memo";
 import type { Case } from "../../../core/cases/task";
-import { answerTo, markQueue, pairQueue, TOPICS, type Topic } from "../../../core/reading/queue";
+import { answerTo, markQueue, pairQueue, pairsAmong, TOPICS, type Topic } from "../../../core/reading/queue";
+import { comparisonsOf } from "../../../core/report/report";
 import type { Standing } from "../../../core/report/standings";
 import { useBench } from "../../parts/bench";
 import { useLabView, useReading, useSession } from "../../parts/session";
@@ -21,26 +22,27 @@ export function useReplies() {
   const { cases } = read;
 
   const baseline = standings.find(({ view }) => view.spec.name === report.variants[0]?.name) ?? standings[0];
-  const rivals = standings.filter((standing) => standing !== baseline);
-  const rival = rivals.find(({ view }) => view.spec.name === position.rival) ?? rivals.at(-1);
+  const pairs = baseline ? pairsAmong(standings, baseline) : [];
+  const pair = pairs.find(({ key }) => key === position.pair) ?? pairs.at(-1);
+  const rival = report.variants.find(({ name }) => name === pair?.rival.view.spec.name);
   const wanted = position.topic ?? position.kept;
   const offered: Record<Topic, boolean> = {
-    pairs: rival !== undefined,
+    pairs: pair !== undefined,
     each: true,
     unsure: wanted === "unsure" || standings.some(({ summary }) => summary.counts.unsure > 0),
     judge: report.judge !== undefined || wanted === "judge",
   };
   const topic = [wanted ?? "unsure", "pairs" as const].find((each) => offered[each]) ?? "each";
-  const queue = topic === "pairs" ? pairsOf(baseline!, rival!, cases) : marksOf[topic](standings, cases);
+  const queue = topic === "pairs" ? pairsOf(pair!.base, pair!.rival, cases) : marksOf[topic](standings, cases);
   const item = reading.current(queue);
   return {
     report,
     /** Those whose replies are being read. */
-    standings: topic === "pairs" ? [baseline!, rival!] : standings,
+    standings: topic === "pairs" ? [pair!.base, pair!.rival] : standings,
     all: standings,
-    rivals,
-    rival,
-    versus: report.variants.find(({ name }) => name === rival?.view.spec.name)?.versusBaseline,
+    pairs,
+    pair,
+    versus: rival && comparisonsOf(rival).find(({ against }) => against === pair?.base.view.spec.name),
     topics: TOPICS.filter((each) => offered[each]),
     topic,
     queue,

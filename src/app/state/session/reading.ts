@@ -25,8 +25,8 @@ import type { Scope } from "./scope";
 interface Position {
   /** Until one is chosen, the lab decides. */
   topic: Topic | null;
-  /** The variant that is read beside the baseline. */
-  rival: string | null;
+  /** The names of the two variants that are read side by side. */
+  pair: string | null;
   /** What is being read is kept, so that a reply which has just come never takes its place. */
   kept: Topic | null;
   at?: Bookmark;
@@ -42,7 +42,7 @@ const START = { kept: null, at: undefined, trail: [], skipped: [] };
 const bookmarkOf = (item: Bookmark | undefined) => item && { id: item.id, key: item.key };
 
 export function openReading({ signal }: Scope, lab: SessionLab, results: SessionResults) {
-  const store = createStore<Position>(() => ({ topic: null, rival: null, checked: [], ...START }));
+  const store = createStore<Position>(() => ({ topic: null, pair: null, checked: [], ...START }));
   // Whoever comes back may have edited and benched, and starts with what is unread by then.
   signal.addEventListener(
     "abort",
@@ -63,11 +63,9 @@ export function openReading({ signal }: Scope, lab: SessionLab, results: Session
     const [first, second] = replies.map(({ stored }) => stored.result);
     if (!question)
       return lab.edit((files) => withPreference(files, each, [first!, second!], answer as PairChoice | null));
-    const isMade = lab.edit((files, { cases }) =>
-      cases.cases
-        .filter(({ unmarkedHash }) => unmarkedHash === each.unmarkedHash)
-        .reduce((next, copy) => withMark(next, copy, question, answer && answer === "right"), files),
-    );
+    const copies = lab.view().cases.cases.filter(({ unmarkedHash }) => unmarkedHash === each.unmarkedHash);
+    const isMade =
+      copies.length > 0 && lab.edit((files) => withMark(files, copies, question, answer && answer === "right"));
     if (isMade) void results.rescore();
     return isMade;
   }
@@ -76,7 +74,7 @@ export function openReading({ signal }: Scope, lab: SessionLab, results: Session
     ...store,
     current: (queue: Queue): Item | undefined => itemAt(queue, store.getState().at) ?? firstUnread(queue),
     keep: (kept: Topic, item: Item) => store.setState({ kept, at: bookmarkOf(item) }),
-    show(position: Partial<Pick<Position, "topic" | "rival" | "at">>): void {
+    show(position: Partial<Pick<Position, "topic" | "pair" | "at">>): void {
       store.setState({ ...START, ...position });
       prefer({ tab: "replies" });
     },
