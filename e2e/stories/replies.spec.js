@@ -23,14 +23,14 @@ test("bare messages come to a verdict and two checks, by keyboard", async ({ app
   await app.button("Read the replies").click();
   const [soFar, faults] = [app.region("So far"), app.region("What goes wrong")];
   const isChattyLeft = async () => (await app.region("Left").innerText()).includes("$10");
-  const choose = async () => page.keyboard.press((await isChattyLeft()) ? "ArrowRight" : "ArrowLeft");
+  const choose = async () => page.keyboard.press((await isChattyLeft()) ? "ArrowRight" : "ArrowLeft", { delay: 250 });
   async function name(typed) {
     await page.keyboard.press((await isChattyLeft()) ? "1" : "2");
     await page.keyboard.type(`${typed}\n`);
   }
   await name("too long");
   await expect(page.locator(".reply-columns")).not.toContainText(/chatty|careful/);
-  await expect(faults.getByRole("row", { name: /too long/ })).toContainText("00");
+  await expect(faults.getByRole("row", { name: /too long/ })).toContainText("––");
   expect(await violations(page)).toEqual([]);
   await choose();
   await expect(soFar).toContainText("In the last case you preferred “careful”");
@@ -57,5 +57,22 @@ test("bare messages come to a verdict and two checks, by keyboard", async ({ app
   await expect(app.region("Scores")).toContainText(/9 times.* fixes 12 cases/);
   await expect(page.getByRole("row", { name: /jugs/ })).toContainText("no fault found");
   await expect(app.region("Results")).not.toContainText("✓");
+
+  await app.tab("Replies");
+  await expect(faults.getByRole("row", { name: /Replies read/ })).toContainText("99");
+  await expect(faults.getByRole("button", { name: /a check$/ })).toBeHidden();
+  await page.keyboard.press("1");
+  await page.keyboard.type("vague");
+  await app.button("Both are bad").click();
+  await expect(faults.getByRole("row", { name: /vague/ })).toContainText("1");
+  await page.evaluate(() => [1, 2].map(() => dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp" }))));
+  await expect(soFar).toContainText("Both were good in 1 case.");
+
+  await app.button("One at a time").click();
+  await page.keyboard.press("r");
+  await expect(page.getByText(/^Case 1 of 12/)).toBeVisible();
+  await expect(soFar).not.toContainText("was from");
+  await page.keyboard.press("w");
+  await expect(soFar).toContainText("was from");
   expect(engine.requests).toHaveLength(24);
 });

@@ -46,11 +46,12 @@ export const testText = (versus: Versus, t: Words): string =>
 export function preferredSentence(
   name: string,
   base: string,
-  { verdict, counts, isOpen }: Preferred,
+  { verdict, counts, isOpen, toSettle }: Preferred,
   t: Words,
 ): Sentence {
   const { replies } = t;
   const left = counts.unread + counts.notRun;
+  const isNear = isOpen && counts.better !== counts.worse && toSettle > 0 && toSettle <= left;
   const lead =
     verdict !== "unclear"
       ? t.review.says[verdict](name, base)
@@ -59,9 +60,11 @@ export function preferredSentence(
         : replies.noVerdict(name, base);
   const facts = [
     replies.preferred(name, counts.better, base, counts.worse),
+    counts.bothGood > 0 && replies.bothGood(counts.bothGood),
     counts.bothBad > 0 && replies.bothBad(counts.bothBad),
     counts.identical > 0 && replies.alike(counts.identical),
     left > 0 && verdict === "unclear" && (isOpen ? replies.unread(left) : replies.cannotSettle),
+    isNear && replies.couldSettle(toSettle, counts.better > counts.worse ? name : base),
   ];
   return [lead, facts.filter(Boolean).join(" ")];
 }

@@ -108,7 +108,9 @@ test("nine choices for one variant give a verdict everywhere, and no score", asy
   const afterFirst = tab.session.lab.view().cases;
   await answer(1, "both-bad");
   await answer(8, "b");
-  expect((await now()).sentence).toMatch(/^No verdict yet\..* 8 times .* 15 cases are unread\.$/);
+  expect((await now()).sentence).toMatch(
+    /^No verdict yet\..* 8 times .* 15 cases are unread\. 1 more for “b” could settle it\.$/,
+  );
   await answer(1, "b");
   expect(tab.session.lab.view().cases).toBe(afterFirst);
   await tab.reload();
@@ -203,8 +205,8 @@ test("the user's verdict stands while a new criterion waits for its judge, and o
   expect((await now()).sentence).toMatch(/^“b” is better/);
   const sheet = wordedReport(withUnscored((await now()).report), words);
   const [header, ...rows] = toCsv(sheet, tab.session.lab.view().cases);
-  expect([header.trim().split(",").at(-1), rows.length]).toEqual(["byPreference", 24]);
-  expect(rows.at(-1)).toMatch(/,unchecked,.*,B m11,.*,true\s*$/);
+  expect([header.trim().split(",").at(-1), rows.length]).toEqual(["choice", 24]);
+  expect(rows.filter((row) => /,unchecked,.*,B m\d+,.*,better\s*$/.test(row))).toHaveLength(9);
   withChecks("{ excludes: B }");
   await tab.session.results.rescore();
   expect((await now()).sentence).toMatch(/^“b” is better.*By the checks, “b” fixes 0 cases and breaks 12\.$/);
@@ -276,6 +278,8 @@ test("faults are counted by variant, decide no score, outlive a mark, and can be
   reading.renameFault("wordy", "long");
   const { report, standings } = await now();
   expect(report.variants[0]).toMatchObject({ score: 0, faults: [{ fault: "long", count: 2 }] });
+  const [, first] = toCsv(wordedReport(report, words), lab.view().cases);
+  expect(first).toMatch(/,A m0,.*,long\s*$/);
   const read = readReplies(standings, lab.view().cases.cases, lab.view().opinions);
   expect([read.length, read[0].passages]).toEqual([6, { long: "m0" }]);
   for (const at of [0, 1]) name(at, []);

@@ -1,9 +1,9 @@
 // From a fault that the user named to the checks in code that could stand for it, the likeliest first.
-import { asText, own, sameJson } from "../base/json";
+import { asText, own } from "../base/json";
 import { memo } from "../base/memo";
 import { wordCount } from "../base/text-match";
 import type { Expect } from "../checks/expect";
-import { mergedValue, type NewCheck } from "../edits/edit-checks";
+import { hasCheck, type NewCheck } from "../edits/edit-checks";
 import type { ReadReply } from "../reading/read-replies";
 import { isStopWord, PATTERNS, patternText, SIGNS } from "./fault-signs";
 import { checkedText, type Trial } from "./trial";
@@ -154,8 +154,5 @@ export async function offersFor(
   return weighed
     .toSorted((a, b) => b.weight - a.weight)
     .slice(0, MOST_OFFERS)
-    .map(({ check, trial, weight }) => {
-      const isPresent = sameJson(mergedValue(shared, check), shared[check.key]);
-      return { check, trial, isLikely: weight > 0, isPresent };
-    });
+    .map(({ check, trial, weight }) => ({ check, trial, isLikely: weight > 0, isPresent: hasCheck(shared, check) }));
 }

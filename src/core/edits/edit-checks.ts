@@ -1,5 +1,5 @@
 // Adding a check to those that every case gets, without losing any that is there.
-import { asObject, own, plain, type Json } from "../base/json";
+import { asObject, own, plain, sameJson, type Json } from "../base/json";
 import { readExpect, type Expect } from "../checks/expect";
 import { Field } from "../files/field";
 import { sourceOf } from "../files/files";
@@ -27,6 +27,9 @@ export function mergedValue(shared: Expect, check: NewCheck): Json {
   if (check.key !== "rubric") return added;
   return plain(present).includes(plain(added)) ? present : `${plain(present).trimEnd()}\n${plain(added)}`;
 }
+
+export const hasCheck = (shared: Expect, check: NewCheck): boolean =>
+  sameJson(mergedValue(shared, check), shared[check.key]);
 
 export function withSharedCheck(lab: LabFiles, check: NewCheck): LabFiles {
   const value = mergedValue(sharedChecks(lab), check);

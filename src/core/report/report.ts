@@ -50,6 +50,7 @@ export interface Report {
   /** The best constant answer. */
   floor: Floor | null;
   compare: Rules;
+  opinions: Opinions;
   /** Where a score rests on one. */
   judge?: JudgeFacts;
 }
@@ -132,6 +133,7 @@ export function reportOf(
     })),
     floor: floorUnder(variants, cases),
     compare: cases[0]?.compare ?? NO_RULES,
+    opinions,
     judge: judgeFacts(cases, runs),
   };
 }

@@ -45,6 +45,25 @@ const COLUMNS: Record<string, (result: WordedResult, variant: WordedVariant, wor
   unsure: ({ unsure = false }) => unsure,
 };
 
+/** Each is there only if some row has it. */
+function addedColumns({
+  preferences = [],
+}: WordedReport): Record<string, (result: WordedResult, variant: WordedVariant) => string> {
+  const choices = new Map(
+    preferences.flatMap(({ variant, against, choices: own }) =>
+      own.map((each) => [jsonText([variant, against, each.case]), each.choice] as const),
+    ),
+  );
+  return {
+    read: ({ checks }) => checks.flatMap(({ read }) => read ?? []).join(" · "),
+    choice: (result, variant) =>
+      (result.repeat === 1 &&
+        choices.get(jsonText([variant.name, shownVersus(variant)?.against ?? "", result.case]))) ||
+      "",
+    faults: ({ faults = [] }) => faults.join(" · "),
+  };
+}
+
 /** A list stays whole. A key with a dot in it is quoted, or it would pass for a path. */
 function fieldsIn(value: Json, path: string): [path: string, text: string][] {
   if (path.length > LIMITS.sheetPathCharacters) return [];
@@ -101,11 +120,11 @@ export const withUnscored = (report: Report): Report => ({
 });
 
 /** It comes in lines, since a whole sheet may be longer than a string can be. */
-export function* toCsv({ variants }: WordedReport, { cases, table }: CasesView, words = FAILURE_TEXT) {
+export function* toCsv(report: WordedReport, { cases, table }: CasesView, words = FAILURE_TEXT) {
   const written = table?.written ?? table;
   const theirs = written ? columnsOf(written) : [];
   const places = new Map(cases.map(({ id, row }) => [id, row]));
-  const runs = variants.flatMap((variant) =>
+  const runs = report.variants.flatMap((variant) =>
     variant.results
       .map((result) => ({ variant, result, place: places.get(result.case) ?? Infinity, fields: fieldsOf(result) }))
       .toSorted((a, b) => a.place - b.place || a.result.repeat - b.result.repeat),
@@ -113,18 +132,17 @@ export function* toCsv({ variants }: WordedReport, { cases, table }: CasesView, 
   const turnCount = runs.reduce((most, { result }) => Math.max(most, result.earlier?.length ?? 0), 0);
   const turns = Array.from({ length: turnCount }, (_, turn) => `turn${turn + 1}.reply`);
   const paths = commonest(runs.flatMap(({ fields }) => [...fields.keys()]));
-  const hasAnswers = runs.some(({ result }) => result.checks.some(({ read }) => read !== undefined));
-  const hasChoices = variants.some((variant) => shownVersus(variant)?.byPreference);
+  const added = Object.entries(addedColumns(report)).filter(([, cellOf]) =>
+    runs.some(({ result, variant }) => cellOf(result, variant) !== ""),
+  );
 
-  const last = [...(hasAnswers ? ["read"] : []), ...(hasChoices ? ["byPreference"] : [])];
-  yield csvHeader(headingsOf(theirs, [...turns, ...paths, ...last]));
+  yield csvHeader(headingsOf(theirs, [...turns, ...paths, ...added.map(([heading]) => heading)]));
   for (const { variant, result, place, fields } of runs)
     yield csvLine([
       ...Object.values(COLUMNS).map((cellOf) => keptAsText(cellOf(result, variant, words))),
       ...theirs.map((column) => keptUsable(plain(own(written?.rows[place]?.values, column) ?? ""))),
       ...turns.map((_, turn) => keptAsText(result.earlier?.[turn])),
       ...paths.map((path) => keptUsable(fields.get(path) ?? "")),
-      ...(hasAnswers ? [keptUsable(result.checks.flatMap(({ read }) => read ?? []).join(" · "))] : []),
-      ...(hasChoices ? [shownVersus(variant)?.byPreference ?? false] : []),
+      ...added.map(([, cellOf]) => keptUsable(cellOf(result, variant))),
     ]);
 }

@@ -1,6 +1,8 @@
 // A report as other programs read it. This is a public contract: add to it, and rename nothing.
 import type { Problem, ProblemCode } from "../base/problem";
+import { namedFaults } from "../marks/opinions";
 import type { Finding, FindingCode } from "../run/findings/finding";
+import { askedBy } from "../score/changes";
 import { doubtfulPasses } from "../score/doubtful";
 import type { Preferred } from "../score/preferences";
 import type { Result } from "../score/score";
@@ -27,6 +29,8 @@ export interface WordedResult extends Omit<
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
+  /** Those that the user named in its reply. */
+  faults?: readonly string[];
 }
 
 type WordedVersus = Omit<Versus, "verdict" | "isSequential" | "preferred"> & {
@@ -84,7 +88,7 @@ const wordedPreferences = ({ name: variant, versusBaseline, versusFirstVariant, 
     ];
   });
 
-export function wordedReport({ title, floor, judge, variants }: Report, wording: Wording): WordedReport {
+export function wordedReport({ title, floor, judge, variants, opinions }: Report, wording: Wording): WordedReport {
   const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
   const wordedResult = ({
     findings,
@@ -110,6 +114,10 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
     })),
     ...(error && { error: worded(error) }),
   });
+  function withFaults(result: Result): WordedResult {
+    const { faults } = namedFaults(opinions, askedBy([result]), result);
+    return { ...wordedResult(result), ...(faults.length > 0 && { faults }) };
+  }
   const preferences = variants.flatMap(wordedPreferences);
   return {
     version: REPORT_VERSION,
@@ -134,7 +142,7 @@ export function wordedReport({ title, floor, judge, variants }: Report, wording:
         versusBaseline: wordedVersus(versusBaseline),
         versusFirstVariant: wordedVersus(versusFirstVariant),
         versusFirstModel: wordedVersus(versusFirstModel),
-        results: results.map(wordedResult),
+        results: results.map(withFaults),
       }),
     ),
   };

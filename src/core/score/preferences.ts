@@ -6,7 +6,7 @@ import type { PairChoice } from "../marks/marks-file";
 import { choiceBetween } from "../marks/opinions";
 import { DIRECTIONS, type Direction } from "./changes";
 import type { Result } from "./score";
-import { drawsOf, isStillSure, type Side, type Terms } from "./stopping";
+import { drawsOf, isStillSure, winsStillNeeded, type Side, type Terms } from "./stopping";
 
 /** A reply that only its judge has failed to score is whole all the same. */
 export const isReadable = ({ error, isCut }: Result): boolean =>
@@ -50,6 +50,8 @@ export interface Preferred {
   verdict: Direction | "unclear";
   /** There is none yet, and the cases that are left could give one. */
   isOpen: boolean;
+  /** How many more choices for the variant that leads would give one. */
+  toSettle: number;
 }
 
 /** Undefined until the user has chosen between these two. The verdict is read after every choice, so it has the rule for stopping. */
@@ -73,5 +75,10 @@ export function preferredOf(baseline: Side, other: Side, { cases, variants, opin
       ),
     );
   const verdict = sureIf() ?? "unclear";
-  return { counts, choices, verdict, isOpen: verdict === "unclear" && sureIf(1) !== undefined };
+  const toSettle = winsStillNeeded(
+    Math.max(counts.better, counts.worse),
+    Math.min(counts.better, counts.worse),
+    variants,
+  );
+  return { counts, choices, verdict, isOpen: verdict === "unclear" && sureIf(1) !== undefined, toSettle };
 }

@@ -67,6 +67,13 @@ export function watchPairs(pairAt: PairAt, variants: number): () => Direction | 
   return () => DIRECTIONS.find((_, at) => watchers[at]!()) ?? null;
 }
 
+/** How many more in a row the side that leads would need. */
+export function winsStillNeeded(won: number, lost: number, variants: number): number {
+  let [more, log] = [0, Math.log(evidence(won, lost))];
+  for (; log < Math.log(EVIDENCE_TO_STOP * variants); more++) log += logStep(won + more, won + more + lost);
+  return more;
+}
+
 /** If the cases to come are fixed and broken as often as these were. Null if no bench of a sensible size would do. */
 export function casesStillNeeded(fixed: number, broke: number, pairs: number, variants: number): number | null {
   for (let more = 5; fixed !== broke && more <= MOST_CASES_FORESEEN; more += more < 50 ? 5 : more < 500 ? 25 : 500) {

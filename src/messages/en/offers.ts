@@ -28,8 +28,8 @@ export const offers = {
   agrees: (read: number) =>
     read === 1 ? "Agrees with the reply that you have read." : `Agrees with all ${read} replies that you have read.`,
   figures: (caught: number, faulty: number, alsoFails: number, others: number) =>
-    `Catches ${caught} of ${count(faulty, "reply", "replies")} with this fault, and fails ${alsoFails} of ${count(others, "other")}.`,
-  present: "The lab has this check.",
+    `Catches ${caught} of ${count(faulty, "reply", "replies")} with this fault, and ${alsoFails} of ${others} where you did not name it.`,
+  failsNearlyAll: "It fails nearly every reply, so it would tell you little.",
   mayBeChance: "That may be chance.",
   noneLikely: "No check in code fits this fault yet. A judge can look for it.",
   differences: "Where it differs from you",

@@ -27,8 +27,8 @@ export const offers: typeof english.offers = {
   joins: (criterion) => `Le juge le reçoit avec le critère actuel : ${criterion}`,
   agrees: (read) => `Rejoint votre avis sur ${read === 1 ? "la réponse lue" : `les ${read} réponses lues`}.`,
   figures: (caught, faulty, alsoFails, others) =>
-    `Repère ${count(caught, "réponse")} sur ${faulty} avec ce défaut, et en refuse ${alsoFails} sur ${others} parmi les autres.`,
-  present: "L’atelier a déjà cette vérification.",
+    `Repère ${count(caught, "réponse")} sur ${faulty} avec ce défaut, et ${alsoFails} sur ${others} où vous ne l’avez pas signalé.`,
+  failsNearlyAll: "Elle refuse presque tout, et vous apprendrait donc peu.",
   mayBeChance: "C’est peut-être un hasard.",
   noneLikely: "Aucune vérification par le code ne convient encore à ce défaut. Un juge peut le chercher.",
   differences: "Là où elle s’écarte de votre avis",

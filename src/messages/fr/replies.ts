@@ -9,7 +9,7 @@ const cases = (number: number) => count(number, "cas", "cas");
 export const replies: typeof english.replies = {
   topic: "Façon de lire",
   topics: { pairs: "Côte à côte", each: "Une à une", unsure: "Incertaines", judge: "Vérifier le juge" },
-  pair: "Variantes à comparer",
+  makeBaseline: (name) => `Comparer les autres à ${name}`,
   against: (name, base) => `${name} face à ${base}`,
   hidden: "noms masqués jusqu’à votre choix",
   theMessage: "Le message",
@@ -52,6 +52,10 @@ export const replies: typeof english.replies = {
     "Pas encore de verdict.",
     "Dites d’une touche quelle réponse est la meilleure. Vous saurez quand vous arrêter.",
   ],
+  newReplies: [
+    "Pas encore de verdict sur ces réponses.",
+    "Vos choix précédents portaient sur d’autres réponses. Ils sont gardés, et compteront si elles reviennent.",
+  ],
   noScoreYet: [
     "Pas encore de score.",
     "Notez chaque réponse juste ou fausse. Seules celles que vous notez compteront.",
@@ -63,9 +67,11 @@ export const replies: typeof english.replies = {
       ? "Vous n’en avez préféré aucune."
       : `Vous avez préféré ${quoted(name)} ${won} fois et ${quoted(base)} ${lost} fois.`,
   preferredBriefly: (won, lost) => `préférée dans ${cases(won)}, contre ${lost}`,
+  bothGood: (number) => `Les deux étaient bonnes dans ${cases(number)}.`,
   bothBad: (number) => `Les deux étaient mauvaises dans ${cases(number)}.`,
   alike: (number) => `Elles ont répondu pareil dans ${cases(number)}.`,
   unread: (number) => `Il reste ${cases(number)} à lire.`,
+  couldSettle: (choices, name) => `Encore ${choices} pour ${quoted(name)}, et cela pourrait suffire.`,
   cannotSettle: "Les cas qui restent ne pourraient pas trancher.",
   mayStop: "Vous pouvez vous arrêter ici.",
   byChecks: (name, fixed, broke) =>
@@ -79,13 +85,15 @@ export const replies: typeof english.replies = {
     wrong: ([name]) => `La réponse que vous venez de refuser était de ${quoted(name)}.`,
   },
   whatIsWrong: "Qu’est-ce qui ne va pas ?",
-  faultHint: "Quelques mots, comme « trop longue »",
+  faultHint: "Comme « trop longue »",
   passage: "Où cela se voit",
-  passageHint: "Ses mots en cause, s’il y en a",
+  passageHint: "Un extrait, au besoin",
   notInReply: "Ces mots ne sont pas dans la réponse.",
   newFault: (name) => `Ajouter ${quoted(name)}`,
   faults: "Ce qui ne va pas",
   fault: "Défaut",
+  repliesRead: "Réponses lues",
+  missedByChecks: "échappe aux vérifications",
   noFaults:
     "Sous une réponse, dites ce qui ne va pas. Les défauts sont comptés ici par variante, et chacun peut devenir une vérification.",
   faultCounts: (name, faults) => `Vous avez relevé chez \`${name}\` : ${faults.join(", ")}.`,

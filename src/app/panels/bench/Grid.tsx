@@ -45,7 +45,8 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   const failed = shown.result.checks.filter(({ pass }) => !pass).map(({ key, read }) => read ?? t.checks.name(key));
   const brief =
     isNarrow && outcome === "wrong" && (failed.length > 1 ? t.review.failedChecks(failed.length) : failed[0]);
-  const name = passes > 0 && passes < scored.length ? t.bench.flaky : t.outcomes[outcome];
+  const said = outcome === "noFault" && faults.length > 0 ? t.replies.missedByChecks : t.outcomes[outcome];
+  const name = passes > 0 && passes < scored.length ? t.bench.flaky : said;
   return (
     <button
       className={isStale ? "grid-cell stale" : `grid-cell ${outcome}`}
@@ -56,7 +57,7 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
       <strong aria-hidden>{SIGNS[outcome]}</strong> <span className="unseen">{name}</span>
       {repeats.length > 1 && scored.length > 0 && ` ${passes}/${scored.length}`}
       {isStale && <span className="badge">{t.bench.stale}</span>}
-      {faults.length > 0 && <span className="badge wrong clip">{faults.join(", ")}</span>}
+      {faults.length > 0 && <span className="badge wrong clip named-faults">{faults.join(", ")}</span>}
       {isSeen && <span className="badge">{t.review.seen}</span>}
       <span className={brief ? "unseen" : "clip reason"}>{reason}</span>
       {brief && (

@@ -1,5 +1,6 @@
 // The checks in code for a fault, in words, and the sentence that gives the best of them.
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { plain } from "../../../core/base/json";
 import { patternName } from "../../../core/drafts/fault-signs";
 import { openingsIn } from "../../../core/drafts/offers";
@@ -11,6 +12,8 @@ import type { Words } from "../../../messages/languages";
 import { useLab, useSession } from "../../parts/session";
 import { replyKey } from "../../state/session/offers";
 import { useWords } from "../../ui/page-hooks";
+
+const FEWEST_TO_TELL = 5;
 
 export interface FaultProps {
   fault: string;
@@ -43,16 +46,20 @@ export function checkText({ key, value }: NewCheck, t: Words): string {
 }
 
 /** `isPartial`: some of the replies have yet to be tried. */
-export const trialText = ({ caught, faulty, alsoFails, others, differences }: Trial, t: Words, isPartial = false) =>
-  differences.length > 0 || isPartial
-    ? t.offers.figures(caught, faulty, alsoFails, others)
-    : t.offers.agrees(faulty + others);
+export function trialText({ caught, faulty, alsoFails, others, differences }: Trial, t: Words, isPartial = false) {
+  if (differences.length === 0 && !isPartial) return t.offers.agrees(faulty + others);
+  const figures = t.offers.figures(caught, faulty, alsoFails, others);
+  return others >= FEWEST_TO_TELL && alsoFails > 0.75 * others ? `${figures} ${t.offers.failsNearlyAll}` : figures;
+}
 
 export function BestOffer(props: FaultProps) {
   const t = useWords();
-  const { data } = useOffers(props);
+  const { reading } = useSession();
+  const { data, isPlaceholderData } = useOffers(props);
+  // The lab does not say which fault a check was made for, so after a reload that is found out again.
+  const present = isPlaceholderData ? undefined : data?.find(({ isLikely, isPresent }) => isLikely && isPresent);
+  useEffect(() => present && reading.noteCheck(props.fault, present.check), [reading, props.fault, present]);
   const best = data?.[0];
   if (!best?.isLikely) return <p className="muted">{data && t.offers.noneLikely}</p>;
-  const remark = best.isPresent ? t.offers.present : trialText(best.trial, t);
-  return <p className="muted">{`${checkText(best.check, t)}. ${remark}`}</p>;
+  return <p className="muted">{`${checkText(best.check, t)}. ${trialText(best.trial, t)}`}</p>;
 }

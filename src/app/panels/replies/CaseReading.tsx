@@ -76,6 +76,7 @@ function Answers({ replies, item }: { replies: Replies; item: Item }) {
         <KeyButton
           key={each}
           hotkey={key}
+          isAnswer
           aria-pressed={each === answer}
           onPress={() => reading.answer(queue, item, each)}
         >
@@ -118,6 +119,9 @@ export function CaseReading({ replies, item }: { replies: Replies; item: Item })
   const { answer, all } = replies;
   const key = `${item.id} ${item.key}`;
   useEffect(() => {
+    // Space turns the page, and must not press the button that started the bench and now stops it.
+    if (document.activeElement?.closest(".results-bar"))
+      document.querySelector<HTMLElement>(".asked-card")?.focus({ preventScroll: true });
     addEventListener("keydown", turnPage);
     return () => removeEventListener("keydown", turnPage);
   }, []);

@@ -1,8 +1,10 @@
 // Choosing a check for a fault, by how it does on the replies already read.
 import "./offers.css";
+import { CornerDownLeft } from "lucide-react";
 import { useEffect, useState, type KeyboardEvent } from "react";
 import { asText } from "../../../core/base/json";
 import { attempt, toProblem, type Problem } from "../../../core/base/problem";
+import { labelsOf } from "../../../core/cases/labels";
 import { CHECKS } from "../../../core/checks/expect";
 import { PATTERNS, patternName } from "../../../core/drafts/fault-signs";
 import type { Offer } from "../../../core/drafts/offers";
@@ -15,11 +17,10 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { checkText, trialText, useOffers, type FaultProps } from "./BestOffer";
-import { labelsOf } from "../../../core/cases/labels";
 
 interface DialogProps extends FaultProps {
   /** The check is in the lab. `onClose` follows. */
-  onAccept: () => void;
+  onAccept: (check: NewCheck) => void;
   onClose: () => void;
 }
 
@@ -82,11 +83,13 @@ function Offers({ fault, onAccept, onClose, ...opening }: DialogProps & { found:
   }, [offers, tried, fault, replies]);
 
   const mustAsk = isJudged && asked.value !== check.value;
+  /** A criterion that was added unseen could fail every reply, and would start a bench to say so. */
+  const isReady = isFilled && (mustAsk || !trying.running);
   const ask = () => setAsked({ ...check });
   function send(): void {
-    if (isFilled && mustAsk) ask();
-    if (!isFilled || mustAsk || !offers.accept(check, fault)) return;
-    onAccept();
+    if (isReady && mustAsk) ask();
+    if (!isReady || mustAsk || !offers.accept(check, fault)) return;
+    onAccept(check);
     onClose();
   }
   function onKeyDown(event: KeyboardEvent): void {
@@ -126,8 +129,8 @@ function Offers({ fault, onAccept, onClose, ...opening }: DialogProps & { found:
             </div>
           )}
           {isJudged && present && <p className="muted">{t.offers.joins(present)}</p>}
-          <div className="row">
-            <output className="grow">
+          <div className="row wrap">
+            <output>
               {running && isBusy
                 ? t.offers.waiting
                 : isFilled && !mustAsk && done > 0 && trialText(trial!, t, done < replies.length)}
@@ -138,8 +141,8 @@ function Offers({ fault, onAccept, onClose, ...opening }: DialogProps & { found:
                 {running ? t.run.stop : t.offers.ask}
               </button>
             )}
-            <button className="button primary" disabled={!isFilled}>
-              {mustAsk ? t.offers.ask : t.offers.accept}
+            <button className="button primary" disabled={!isReady}>
+              {mustAsk ? t.offers.ask : t.offers.accept} <CornerDownLeft size={13} aria-hidden />
             </button>
           </div>
           {flaw && <ProblemNote problem={{ ...flaw, at: undefined }} />}

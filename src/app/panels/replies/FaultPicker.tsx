@@ -1,6 +1,6 @@
 // "What is wrong?" under a reply.
 import { CornerDownLeft, Plus, X } from "lucide-react";
-import { useState, type KeyboardEvent, type RefObject } from "react";
+import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent, type RefObject } from "react";
 import { fold } from "../../../core/base/text";
 import type { Said } from "../../../core/cases/marks";
 import type { Case } from "../../../core/cases/task";
@@ -36,12 +36,24 @@ function FaultForm({ reply, own, selected, onAdd, onClose }: FaultFormProps) {
   const options = [...new Set([...same, ...begun.slice(0, MOST_OFFERED), ...fresh])];
   const chosen = options.at(moved % options.length);
   const start = reply.toLowerCase().indexOf(passage.trim().toLowerCase());
-  const add = (fault: string | undefined) =>
-    fault && start !== -1 && onAdd(fault, reply.slice(start, start + passage.trim().length));
+  const pointed = start === -1 ? "" : reply.slice(start, start + passage.trim().length);
+  const isDone = useRef(false);
+  function add(fault: string | undefined): void {
+    if (!fault || start === -1) return;
+    isDone.current = true;
+    onAdd(fault, pointed);
+  }
+  function cancel(): void {
+    isDone.current = true;
+    onClose();
+  }
+  // A click on an answer brings the next case, and what was typed is kept as if Enter had come first.
+  const keep = useEffectEvent(() => !isDone.current && typed !== "" && chosen && onAdd(chosen, pointed));
+  useEffect(() => () => void keep(), []);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
-    if (event.key === "Escape") onClose();
+    if (event.key === "Escape") cancel();
     else if (event.key === "Enter") add(chosen);
     else if (event.key === "ArrowDown" || event.key === "ArrowUp") setMoved(moved + (event.key === "ArrowUp" ? -1 : 1));
     else return;
@@ -70,7 +82,7 @@ function FaultForm({ reply, own, selected, onAdd, onClose }: FaultFormProps) {
           onChange={({ target }) => setPassage(target.value)}
           onKeyDown={onKeyDown}
         />
-        <IconButton icon={X} label={t.common.cancel} onClick={onClose} />
+        <IconButton icon={X} label={t.common.cancel} onClick={cancel} />
       </div>
       <div className="row wrap" aria-live="polite">
         {start === -1 && <span className="muted">{t.replies.notInReply}</span>}

@@ -2,10 +2,12 @@
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
 import { memo } from "../../../core/base/memo";
+import { attempt } from "../../../core/base/problem";
+import { hasCheck, sharedChecks } from "../../../core/edits/edit-checks";
 import { faultNames, type Opinions } from "../../../core/marks/opinions";
 import { readReplies } from "../../../core/reading/read-replies";
 import { countFaults } from "../../../core/report/report";
-import { useLabView, useSession } from "../../parts/session";
+import { useLab, useLabView, useSession } from "../../parts/session";
 import { NameDialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
@@ -22,18 +24,29 @@ const withoutFaultsOf = memo((opinions: Opinions, asked: string | undefined): Op
 }));
 
 const readIn = memo(readReplies);
+const readByVariant = memo((...[all, cases, opinions]: Parameters<typeof readReplies>) =>
+  all.map((standing) => readReplies([standing], cases, opinions)),
+);
 
 export function FaultTable({ replies: { all, item, answer, position } }: { replies: Replies }) {
   const t = useWords();
   const { reading } = useSession();
   const { cases, opinions } = useLabView();
   const [dialog, setDialog] = useState<{ to: "rename" | "check"; fault: string } | null>(null);
-  const counted = withoutFaultsOf(opinions, answer || all.length === 1 ? undefined : item?.case.askedHash);
+  const hidden = answer || all.length === 1 ? undefined : item?.case.askedHash;
+  const counted = withoutFaultsOf(opinions, hidden);
   const counts = all.map((standing) => countFaults(standing, counted));
   const read = readIn(all, cases.cases, opinions);
+  const totals = readByVariant(all, cases.cases, opinions).map(
+    (own) => own.filter((reply) => reply.case.askedHash !== hidden).length,
+  );
   const names = faultNames(opinions);
+  const lab = useLab(({ open }) => open);
+  const shared = attempt(() => sharedChecks(lab)).value ?? {};
+  const isChecked = (fault: string) =>
+    hasCheck(shared, position.checked.get(fault) ?? { key: "rubric", value: t.offers.criterion(fault) });
   const canCheck = (fault: string) => read.some(({ faults }) => faults.includes(fault));
-  const next = names.find((fault) => canCheck(fault) && !position.checked.includes(fault));
+  const next = names.find((fault) => canCheck(fault) && !isChecked(fault));
   const close = () => setDialog(null);
   return (
     <section className="card faults" aria-label={t.replies.faults}>
@@ -59,7 +72,7 @@ export function FaultTable({ replies: { all, item, answer, position } }: { repli
               <tr key={fault}>
                 <th scope="row">{fault}</th>
                 {counts.map((own, column) => (
-                  <td key={column}>{own.find((each) => each.fault === fault)?.count ?? 0}</td>
+                  <td key={column}>{own.find((each) => each.fault === fault)?.count ?? (totals[column] ? 0 : "–")}</td>
                 ))}
                 <td aria-label={t.editors.more(fault)}>
                   <Popover
@@ -76,6 +89,15 @@ export function FaultTable({ replies: { all, item, answer, position } }: { repli
               </tr>
             ))}
           </tbody>
+          <tfoot className="muted">
+            <tr>
+              <th scope="row">{t.replies.repliesRead}</th>
+              {totals.map((total, column) => (
+                <td key={column}>{total}</td>
+              ))}
+              <td aria-hidden />
+            </tr>
+          </tfoot>
         </table>
       )}
       {next !== undefined && (
@@ -98,7 +120,7 @@ export function FaultTable({ replies: { all, item, answer, position } }: { repli
         <CheckDialog
           fault={dialog.fault}
           replies={read}
-          onAccept={() => reading.setState({ checked: [...position.checked, dialog.fault] })}
+          onAccept={(check) => reading.noteCheck(dialog.fault, check)}
           onClose={close}
         />
       )}

@@ -1,5 +1,5 @@
 // A button that one key presses too, wherever the focus is in the view.
-import { useLayoutEffect, type ComponentProps } from "react";
+import { useLayoutEffect, useRef, type ComponentProps } from "react";
 import { flushSync } from "react-dom";
 import { isInField } from "../../ui/keys";
 
@@ -19,18 +19,26 @@ export const isForView = ({ ctrlKey, metaKey, altKey, target, defaultPrevented }
 const isKey = ({ key, code }: KeyboardEvent, wanted: string): boolean =>
   key.toUpperCase() === wanted.toUpperCase() || code === `Digit${wanted}`;
 
+/** Nobody reads a reply in less. */
+const DOUBLE_PRESS_MS = 200;
+
 interface KeyButtonProps extends Omit<ComponentProps<"button">, "onClick"> {
   hotkey: string;
   onPress: () => void;
+  /** It answers, and the next question takes the place of this one. */
+  isAnswer?: boolean;
 }
 
-/** Its subject changes under it, so a held key, or the rest of a double click, must not act on the next one. */
-export function KeyButton({ hotkey, onPress, children, className = "button", ...props }: KeyButtonProps) {
+/** Its subject changes under it, so a held key, or the rest of a double click or press, must not act on the next one. */
+export function KeyButton({ hotkey, onPress, isAnswer, children, className = "button", ...props }: KeyButtonProps) {
+  const pressed = useRef(-Infinity);
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {
       if (!isKey(event, hotkey) || !isForView(event)) return;
       event.preventDefault();
-      if (!event.repeat) flushSync(onPress);
+      if (event.repeat || (isAnswer && event.timeStamp - pressed.current < DOUBLE_PRESS_MS)) return;
+      pressed.current = event.timeStamp;
+      flushSync(onPress);
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -1,11 +1,12 @@
 // The view for reading replies, and the one place where they are marked.
 import { useLayoutEffect } from "react";
-import { isAt } from "../../../core/reading/queue";
+import { isAt, type Pair } from "../../../core/reading/queue";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { useIsBusy, useJob, useLabView, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { Choice, Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
+import { MenuItem, Popover } from "../../ui/Popover";
 import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Obstacle } from "../../views/Obstacle";
 import { BackButton, CaseReading } from "./CaseReading";
@@ -20,6 +21,10 @@ export function RepliesToolbar() {
   const { topic, topics, pair, pairs, all, queue, item, answer } = useReplies();
   const isBusy = useIsBusy();
   const isDue = all.some(({ isStale, casesNotRun, summary }) => isStale || casesNotRun + summary.counts.error > 0);
+  const nameOf = ({ base, rival }: Pair) => t.replies.against(rival.view.spec.name, base.view.spec.name);
+  const others = useLabView()
+    .variants.map(({ spec }) => spec.name)
+    .filter((name) => name !== (pair?.base.view.axes?.variant ?? pair?.base.view.spec.name));
   const place = item && t.review.place(queue.cases.findIndex(({ id }) => id === item.id) + 1, queue.cases.length);
   return (
     <>
@@ -32,17 +37,21 @@ export function RepliesToolbar() {
         />
       )}
       {topic === "pairs" && pairs.length > 1 && (
-        <select
-          aria-label={t.replies.pair}
-          value={pair!.key}
-          onChange={({ target }) => (session.reading.show({ pair: target.value }), target.blur())}
-        >
-          {pairs.map(({ key, base, rival }) => (
-            <option key={key} value={key}>
-              {t.replies.against(rival.view.spec.name, base.view.spec.name)}
-            </option>
+        <Popover label={nameOf(pair!)}>
+          {pairs.map((each) => (
+            <MenuItem key={each.key} onClick={() => session.reading.show({ pair: each.key })}>
+              {nameOf(each)}
+            </MenuItem>
           ))}
-        </select>
+          {others.map((name) => (
+            <MenuItem
+              key={name}
+              onClick={() => (session.results.setBaseline(name), session.reading.show({ pair: null }))}
+            >
+              {t.replies.makeBaseline(name)}
+            </MenuItem>
+          ))}
+        </Popover>
       )}
       <ProgressBar />
       <span className="grow" />

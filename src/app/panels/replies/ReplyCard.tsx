@@ -5,6 +5,7 @@ import { plain } from "../../../core/base/json";
 import type { Case } from "../../../core/cases/task";
 import { namedFaults } from "../../../core/marks/opinions";
 import type { GivenReply, Item } from "../../../core/reading/queue";
+import { shownOutcome } from "../../../core/score/score";
 import { useStoredRun } from "../../parts/bench";
 import { ExampleDialog, useExpectReply } from "../../parts/forms/reply-actions";
 import { useLabView, useSession } from "../../parts/session";
@@ -77,7 +78,9 @@ export function ReplyCard({ item, place, isNamed, isPreferred }: ReplyCardProps)
   // A criterion may be about an earlier turn.
   const { earlier = [], reply: last } = item.question ?? result;
   const label = item.question ? t.replies.theReply : t.replies.sides[place]!;
-  const { passages } = namedFaults(useLabView().opinions, item.case.askedHash, result);
+  const { faults, passages } = namedFaults(useLabView().opinions, item.case.askedHash, result);
+  const outcome = shownOutcome(result);
+  const showsScore = !result.error && outcome !== "unchecked" && !(outcome === "noFault" && faults.length > 0);
   const marks = Object.entries(passages).flatMap(([title, passage]) => {
     const start = last.indexOf(passage);
     return start === -1 ? [] : { title, start, end: start + passage.length };
@@ -87,7 +90,7 @@ export function ReplyCard({ item, place, isNamed, isPreferred }: ReplyCardProps)
       <div className="row reply-head">
         <h2 className="muted">{label}</h2>
         {isNamed && <VariantName index={view.index} name={view.spec.name} />}
-        {isNamed && !result.error && result.outcome !== "unchecked" && <ScoreBadge score={result} hasSchema />}
+        {isNamed && showsScore && <ScoreBadge score={result} hasSchema />}
         {[...new Set(result.findings.map(({ code }) => code))].map((code) => (
           <span key={code} className="badge invalid clip">
             {t.review.findings[code]}

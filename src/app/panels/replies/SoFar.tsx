@@ -22,14 +22,19 @@ function LastAnswer({ replies: { queue, position, all, answer: present } }: { re
   return <p className="muted">{t.replies.last[answer](names)}</p>;
 }
 
-function sentenceOf({ report, topic, pair, versus }: Replies, t: Words, isRunning: boolean): Sentence {
+function sentenceOf(
+  { report, topic, pair, versus }: Replies,
+  t: Words,
+  isRunning: boolean,
+  hasChosen: boolean,
+): Sentence {
   if (topic !== "pairs") {
     const isUnread = report.variants.every(({ score }) => score === null);
     return isUnread ? t.replies.noScoreYet : verdictSentence(report.variants, t, isRunning);
   }
   const name = pair!.rival.view.spec.name;
   const { preferred, against } = versus ?? {};
-  if (!preferred) return t.replies.noChoiceYet;
+  if (!preferred) return hasChosen ? t.replies.newReplies : t.replies.noChoiceYet;
   return preferredSentence(name, against!, preferred, t);
 }
 
@@ -58,7 +63,7 @@ export function SoFar({ replies }: { replies: Replies }) {
   const { report, topic, versus, item, answer, position } = replies;
   const isSettled = topic === "pairs" && versus?.preferred?.isOpen === false;
   const mayStop = isSettled && item && !answer;
-  const now = sentenceOf(replies, t, useIsBusy());
+  const now = sentenceOf(replies, t, useIsBusy(), useLabView().opinions.preferences.size > 0);
   // What one reply to a case did to the scores, or whose it was, would tell whose the next one is.
   const isMidCase = item !== undefined && !answer && position.trail.at(-1)?.id === item.id;
   const [[lead, rest], setShown] = useState(now);

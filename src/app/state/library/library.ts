@@ -153,6 +153,8 @@ export function addBlankLab(): void {
   const { labs, variants } = currentWords();
   const id = newId();
   rememberApproval(id, "any");
+  // Replies has no editors beside it.
+  if (preferences.getState().tab === "replies") prefer({ tab: "run" });
   addLab(blankLab(labs.untitled, variants.first), id);
 }
 

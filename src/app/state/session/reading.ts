@@ -2,6 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import type { Said } from "../../../core/cases/marks";
 import type { Case } from "../../../core/cases/task";
+import type { NewCheck } from "../../../core/edits/edit-checks";
 import { withFaultRenamed, withFaults, withMark, withPreference } from "../../../core/edits/edit-marks";
 import type { Faults, PairChoice } from "../../../core/marks/marks-file";
 import { faultNames } from "../../../core/marks/opinions";
@@ -33,8 +34,8 @@ interface Position {
   /** The way back. */
   trail: readonly Bookmark[];
   skipped: readonly Bookmark[];
-  /** The faults that were made checks, which are then not the next to offer. */
-  checked: readonly string[];
+  /** The check that stands for a fault. While the lab has it, that fault is not the next to offer. */
+  checked: ReadonlyMap<string, NewCheck>;
 }
 
 const START = { kept: null, at: undefined, trail: [], skipped: [] };
@@ -42,7 +43,7 @@ const START = { kept: null, at: undefined, trail: [], skipped: [] };
 const bookmarkOf = (item: Bookmark | undefined) => item && { id: item.id, key: item.key };
 
 export function openReading({ signal }: Scope, lab: SessionLab, results: SessionResults) {
-  const store = createStore<Position>(() => ({ topic: null, pair: null, checked: [], ...START }));
+  const store = createStore<Position>(() => ({ topic: null, pair: null, checked: new Map(), ...START }));
   // Whoever comes back may have edited and benched, and starts with what is unread by then.
   signal.addEventListener(
     "abort",
@@ -97,6 +98,8 @@ export function openReading({ signal }: Scope, lab: SessionLab, results: Session
       itemAt(queue, store.getState().trail.at(-1)) ?? findItem(queue, () => true, { from: item, isBack: true }),
     goBack: (to: Item) => store.setState(({ trail }) => ({ at: bookmarkOf(to), trail: trail.slice(0, -1) })),
     setFaults: (each: Case, said: Said, faults: Faults) => lab.edit((files) => withFaults(files, each, said, faults)),
+    noteCheck: (fault: string, check: NewCheck) =>
+      store.setState(({ checked }) => ({ checked: new Map(checked).set(fault, check) })),
     renameFault(fault: string, name: string): void {
       const isMerge = faultNames(lab.view().opinions).includes(name);
       const label = currentWords().replies[isMerge ? "merged" : "renamed"](fault, name);
