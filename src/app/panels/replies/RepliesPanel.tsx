@@ -1,4 +1,5 @@
 // The view for reading replies, and the one place where they are marked.
+import { ChevronDown } from "lucide-react";
 import { useLayoutEffect } from "react";
 import { isAt, type Pair } from "../../../core/reading/queue";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
@@ -37,7 +38,14 @@ export function RepliesToolbar() {
         />
       )}
       {topic === "pairs" && pairs.length > 1 && (
-        <Popover label={nameOf(pair!)}>
+        <Popover
+          label={nameOf(pair!)}
+          face={
+            <>
+              {nameOf(pair!)} <ChevronDown size={14} aria-hidden />
+            </>
+          }
+        >
           {pairs.map((each) => (
             <MenuItem key={each.key} onClick={() => session.reading.show({ pair: each.key })}>
               {nameOf(each)}
