@@ -118,8 +118,9 @@ test("a lab is built from nothing: a tool, its script, a note and cases", async 
   await app.write("hours.md", "open at nine");
 
   await app.view("Cases");
+  await expect(app.button("Replies")).toBeHidden();
   await page.getByLabel("input, case 1").pressSequentially("When?");
-  await expect(app.region("Cases")).toContainText("checks nothing");
+  await expect(app.button("Replies")).toBeVisible();
   await app.button("Add a column").click();
   await page.getByRole("button", { name: /^contains/ }).click();
   await page.getByLabel("contains, case 1").fill("nine");

@@ -21,6 +21,7 @@ test("the first screen is calm, and two presses show a loop, a difference and a 
   await expect(app.summary("alone")).toContainText("wrong");
   await app.bench();
   await expect(app.region("Scores")).toContainText("“with-tool” is better");
+  await expect(app.button("Replies")).toBeVisible();
 });
 
 test("a guide keeps its place through a reload, and its figures follow the results", async ({ app, page }) => {

@@ -1,6 +1,6 @@
 import { calls, lastMessage, says } from "../../tests/support/mock-engine.js";
 import { violations } from "../support/axe.js";
-import { expect, test } from "../support/workbench.js";
+import { AS_A_READER, expect, test } from "../support/workbench.js";
 
 test.use({ isStageInstant: true });
 
@@ -72,7 +72,7 @@ test("pasted rows are scored as they are, a variable is completed, and a judge i
   await expect(shown).toHaveText(first);
   for (const count of numbers) {
     const reply = await shown.innerText();
-    await page.keyboard.press(/\d\d/.test(reply) ? "w" : "r");
+    await page.keyboard.press(/\d\d/.test(reply) ? "w" : "r", AS_A_READER);
     if (count < 20) await expect(shown).not.toHaveText(reply);
   }
   await expect(soFar).toContainText(/passed 9\/9 .* and failed 2\/11 /);

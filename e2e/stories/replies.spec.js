@@ -1,6 +1,6 @@
 import { lastMessage, says, systemOf } from "../../tests/support/mock-engine.js";
 import { violations } from "../support/axe.js";
-import { expect, test } from "../support/workbench.js";
+import { AS_A_READER, expect, test } from "../support/workbench.js";
 
 const THINGS = "mugs pans knives bowls plates jugs cups trays forks spoons pots lids".split(" ");
 const MORE = " We are always glad to help with any other question.".repeat(6);
@@ -23,7 +23,7 @@ test("bare messages come to a verdict and two checks, by keyboard", async ({ app
   await app.button("Read the replies").click();
   const [soFar, faults] = [app.region("So far"), app.region("What goes wrong")];
   const isChattyLeft = async () => (await app.region("Left").innerText()).includes("$10");
-  const choose = async () => page.keyboard.press((await isChattyLeft()) ? "ArrowRight" : "ArrowLeft", { delay: 250 });
+  const choose = async () => page.keyboard.press((await isChattyLeft()) ? "ArrowRight" : "ArrowLeft", AS_A_READER);
   async function name(typed) {
     await page.keyboard.press((await isChattyLeft()) ? "1" : "2");
     await page.keyboard.type(`${typed}\n`);

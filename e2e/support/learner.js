@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { readGuide } from "../../src/core/lab/guide.ts";
 import { words as en } from "../../src/messages/english.ts";
 import { words as fr } from "../../src/messages/french.ts";
-import { expect } from "./workbench.js";
+import { AS_A_READER, expect } from "./workbench.js";
 
 const LABS = JSON.parse(readFileSync("dist/labs.json", "utf8"));
 
@@ -42,7 +42,10 @@ export class Learner {
     await this.app.button(t.replies.topics.each).click();
     const reply = this.app.region(t.replies.theReply).getByRole("article");
     for (let at = 0; at < 24 && !(await this.guide.locator(".guide-done").isVisible()); at++)
-      await page.keyboard.press(t.scoring.keys[/colleague/.test(await reply.innerText()) ? "right" : "wrong"]);
+      await page.keyboard.press(
+        t.scoring.keys[/colleague/.test(await reply.innerText()) ? "right" : "wrong"],
+        AS_A_READER,
+      );
     this.hasMarked = true;
   }
 

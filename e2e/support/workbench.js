@@ -6,6 +6,9 @@ import { startEngine } from "../../tests/support/mock-engine.js";
 
 const DEFAULT_PORTS = ["8080", "11434", "9931"];
 
+/** A second answer within 200 ms is taken for a slip of the finger. */
+export const AS_A_READER = { delay: 250 };
+
 const asText = (content) => (typeof content === "string" ? content : JSON.stringify(content, null, 2));
 
 async function fragmentOf(lab) {

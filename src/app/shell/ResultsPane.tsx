@@ -1,10 +1,11 @@
 import { ChevronDown } from "lucide-react";
 import type { ComponentType } from "react";
+import { expectsNoAnswer } from "../../core/cases/task";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
 import { useIsGoalDue } from "../parts/guide";
 import { ServerWarnings } from "../parts/ServerWarnings";
-import { useLab, useSelectedView } from "../parts/session";
+import { useLab, useResults, useSelectedView } from "../parts/session";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
 import { usePreferences, useWords } from "../ui/page-hooks";
@@ -39,7 +40,12 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
   class: [ClassToolbar, ClassPanel],
 };
 
-const MAIN_TABS: ResultsTab[] = ["run", "bench", "replies"];
+/** Replies stays off a lesson's first screen, where there is nothing to read yet. Without answers, it is the way in. */
+function useMainTabs(): ResultsTab[] {
+  const hasResults = useResults(({ results }) => results.size > 0);
+  const lacksAnswers = useLab(({ view }) => view.cases.cases.some(expectsNoAnswer));
+  return hasResults || lacksAnswers ? ["run", "bench", "replies"] : ["run", "bench"];
+}
 
 export function ResultsPane() {
   const t = useWords();
@@ -48,12 +54,13 @@ export function ResultsPane() {
   const goal = useLab(({ view }) => view.manifest?.goal);
   const selected = useSelectedView();
   const isGoalDue = useIsGoalDue();
-  const isMain = MAIN_TABS.includes(tab);
+  const mainTabs = useMainTabs();
+  const isMain = mainTabs.includes(tab);
   return (
     <section className="half" aria-label={t.tabs.label}>
       <div className="results-bar">
         <fieldset className="tabs" aria-label={t.tabs.label}>
-          {MAIN_TABS.map((name) => (
+          {mainTabs.map((name) => (
             <button key={name} aria-pressed={name === tab} onClick={() => prefer({ tab: name })}>
               {t.tabs[name]}
             </button>
@@ -67,7 +74,7 @@ export function ResultsPane() {
               </>
             }
           >
-            {RESULTS_TABS.filter((name) => !MAIN_TABS.includes(name)).map((name) => (
+            {RESULTS_TABS.filter((name) => !mainTabs.includes(name)).map((name) => (
               <MenuItem key={name} aria-pressed={name === tab} onClick={() => prefer({ tab: name })}>
                 {t.tabs[name]}
               </MenuItem>
