@@ -23,7 +23,7 @@ export const offers = {
   },
   rubric: "Ask a judge",
   rubricHint: "A model reads each reply. That is slower, and it can be wrong.",
-  criterion: (fault: string) => `The reply does not have this fault: ${fault}.`,
+  criterion: (fault: string) => `The reply avoids this fault: ${fault}.`,
   joins: (criterion: string) => `The judge is asked it with the present criterion: ${criterion}`,
   agrees: (read: number) =>
     read === 1 ? "Agrees with the reply that you have read." : `Agrees with all ${read} replies that you have read.`,

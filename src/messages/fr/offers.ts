@@ -23,7 +23,7 @@ export const offers: typeof english.offers = {
   },
   rubric: "Demander à un juge",
   rubricHint: "Un modèle lit chaque réponse. C’est plus lent, et il peut se tromper.",
-  criterion: (fault) => `La réponse n’a pas ce défaut : ${fault}.`,
+  criterion: (fault) => `La réponse évite ce défaut : ${fault}.`,
   joins: (criterion) => `Le juge le reçoit avec le critère actuel : ${criterion}`,
   agrees: (read) => `Rejoint votre avis sur ${read === 1 ? "la réponse lue" : `les ${read} réponses lues`}.`,
   figures: (caught, faulty, alsoFails, others) =>
