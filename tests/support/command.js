@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { createHmac } from "node:crypto";
+import { createHmac, randomInt } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -41,7 +41,9 @@ export const servePage = (...args) => pageOf(start(["--no-open", "--port", "0", 
 
 /** Writes files into a new folder; an object is written as JSON. */
 export function scratchFolder(files = {}) {
-  const path = mkdtempSync(join(tmpdir(), "etabli-"));
+  // The page shows this name, and the letters that `mkdtemp` draws may spell a word that a test looks for.
+  const path = join(tmpdir(), `etabli-${randomInt(1e11, 1e12)}`);
+  mkdirSync(path, { mode: 0o700 });
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(path, name)), { recursive: true });
     writeFileSync(
