@@ -21,6 +21,7 @@ export function wordsOf(
   const columnHints = new Map(Object.entries(texts.cases.columnHints));
   return {
     ...texts,
+    language,
     ...numberFormats(locale),
     schemaError,
     problem: (problem: Problem) => wordProblem(problems, problem),

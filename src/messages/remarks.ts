@@ -7,7 +7,7 @@ import { checkValue } from "../core/checks/expect";
 import type { JudgeFacts, Report, ReportedVariant, VariantResults } from "../core/report/report";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
-import { againstFloor, type Floor } from "../core/score/floor";
+import { againstFloor } from "../core/score/floor";
 import { loosenings, withRules, type Loosening } from "../core/score/looser";
 import { casesByPassKind, passKindOfAll, type Summary } from "../core/score/summary";
 import type { Words } from "./languages";
@@ -56,33 +56,37 @@ function answerText({ json, text, validCalls }: Observed): string {
   return parts.filter(Boolean).join(" · ") || "…";
 }
 
+type Bars = Pick<Report, "floor" | "lookup">;
+
+/** The floor is worth a word where a variant is near it, or beside the lookup. */
 export function floorRemark(
   variants: readonly (Parameters<typeof againstFloor>[0] & { name: string })[],
-  floor: Floor | null,
+  { floor, lookup }: Bars,
   t: Words,
 ): string | null {
   const named = (verdict: string) =>
     variants.filter((each) => againstFloor(each, floor?.score) === verdict).map(({ name }) => name);
   const [notAbove, unclear] = [named("notAbove"), named("unclear")];
-  if (!floor || notAbove.length + unclear.length === 0) return null;
-  return [
-    t.scoring.floor(shorten(answerText(floor.answer), 80), t.percent(floor.score)),
+  const sentences = [
+    floor &&
+      (lookup !== null || notAbove.length + unclear.length > 0) &&
+      t.scoring.floor(shorten(answerText(floor.answer), 80), t.percent(floor.score)),
     notAbove.length > 0 && t.scoring.notAbove(notAbove),
     unclear.length > 0 && t.scoring.notClearlyAbove(unclear),
-  ]
-    .filter(Boolean)
-    .join(" ");
+    lookup !== null && t.scoring.lookup(t.percent(lookup)),
+  ];
+  return sentences.filter(Boolean).join(" ") || null;
 }
 
 type Scored = Pick<Benched, "results"> & Parameters<typeof floorRemark>[0][number];
 
 /** What the scores are worth. Where few cases expect an answer there is no floor, which any harmless text would reach. */
-export function scoreRemarks(variants: readonly Scored[], floor: Floor | null, t: Words): string[] {
+export function scoreRemarks(variants: readonly Scored[], bars: Bars, t: Words): string[] {
   const ofKinds = (["noFault", "valid"] as const).flatMap((kind) => {
     const cases = Math.max(0, ...variants.map(({ results }) => casesByPassKind(results)[kind]));
     return cases > 0 ? t.replies.onlyKnown[kind](cases) : [];
   });
-  const ofFloor = (passKindOfAll(variants) ?? "pass") === "pass" && floorRemark(variants, floor, t);
+  const ofFloor = (passKindOfAll(variants) ?? "pass") === "pass" && floorRemark(variants, bars, t);
   return ofFloor ? [...ofKinds, ofFloor] : ofKinds;
 }
 
@@ -122,14 +126,14 @@ export const looseningRemark = ({ field, failures, rules }: Loosening, t: Words)
   ]);
 
 /** All but the causes, which come first, for a report that has no controls. */
-export function labRemarks({ variants, floor, judge, compare }: Report, t: Words): string[] {
+export function labRemarks({ variants, floor, lookup, judge, compare }: Report, t: Words): string[] {
   const looser = loosenings(
     variants.flatMap(({ results }) => results),
     compare,
   );
   return [
     variants.flatMap((each) => readingRemarks(each, t)),
-    scoreRemarks(variants, floor, t),
+    scoreRemarks(variants, { floor, lookup }, t),
     looser.map((each) => `${looseningRemark(each, t)} ${t.scoring.addToCompare(rulesText(each.rules))}`),
     judge ? judgeRemark(judge, t) : [],
     (judge?.checked ? judge.disagreements : []).map(

@@ -4,7 +4,7 @@ import type { Cause } from "../core/report/causes";
 import { versusOf, type ReportedVariant } from "../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../core/report/rule";
 import type { Preferred } from "../core/score/preferences";
-import { passKindOfAll, verdictOf, type Comparison, type Summary } from "../core/score/summary";
+import { passKindOfAll, type Summary } from "../core/score/summary";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
 
@@ -22,9 +22,6 @@ export function scoreText({ score, scoreAtMost }: Pick<Summary, "score" | "score
 
 export const toMarkText = (replies: number, { review }: Words): string =>
   `${review.dependsOn(replies)} ${review.markThem(replies)}`;
-
-export const heldOutVerdict = (versus: Comparison, t: Words): string =>
-  versus.toMark ? t.experiments.heldOutOpen(versus.toMark) : t.experiments.heldOutVerdicts[verdictOf(versus)];
 
 const isAboutChoices = (versus: Versus): boolean => isByPreference(versus) || versus.p === null;
 
@@ -105,6 +102,7 @@ function scoreSentence(
   if (scored.length === 0 && variants.some(({ counts }) => counts.unchecked > 0))
     return variants.some(({ stale }) => stale) && !isRunning ? says.stale : t.replies.noScore;
   if (isRunning && !best) return says.running;
+  if (scored.length === 0 && variants.some(({ seen }) => seen)) return says.onlySeen;
   if (scored.length === 0) return variants.some(({ counts }) => counts.error > 0) ? says.onlyErrors : says.notRun;
   if (current.length === 0) return says.stale;
   if (!best) {

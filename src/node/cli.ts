@@ -134,20 +134,22 @@ experimentCommand("ablate", "remove lines of a variant's wording, and print what
     process.exitCode = await (await import("./commands/ablate")).ablateCommand(lab, flags);
   });
 
-experimentCommand("tune", "search for a better variant, and test it on cases that were held out")
+experimentCommand("tune", "try the steps that improve a variant, and test the result on cases that were held out")
+  .option("--out <dir>", "write a copy of the lab that also has the variant NAME-improved")
+  .option("--budget <calls>", "the most model calls (default: 200, and none for edits alone)", numberFrom(1, 1e6))
   .addOption(
-    new Option("--method <name>", "edits that a model proposes, or examples made of the cases")
-      .choices(["edits", "examples"])
-      .default("edits"),
+    new Option("--method <name>", "every step (the default), only a proposer's edits, or only examples").choices([
+      "steps",
+      "edits",
+      "examples",
+    ]),
   )
-  .option(
-    "--budget <calls>",
-    "for examples: the most model calls, the held-out ones included (default: 200)",
-    numberFrom(1, 1e6),
-  )
-  .option("--rounds <n>", "for edits: how many to try", numberFrom(1, 100), 5)
+  .option("--rounds <n>", "how many edits to try; alone, it means --method edits (default: 5)", numberFrom(1, 100))
   .option("--seed <n>", "decides which cases are held out", numberFrom(0, 1e9), 0)
-  .option("--proposer-model <name>", "the model that proposes (default: the one under test)")
+  .option(
+    "--proposer-model <name>",
+    "a model that also proposes edits (for --method edits, default: the one under test)",
+  )
   .option("--proposer-engine <name>", "the --engine that it is on")
   .action(async (lab: string, flags: TuneFlags) => {
     process.exitCode = await (await import("./commands/tune")).tuneCommand(lab, flags);

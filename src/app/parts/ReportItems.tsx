@@ -1,23 +1,31 @@
 import { slug } from "../../core/base/text";
+import { nextSteps } from "../../core/improve/next-steps";
 import { toJson } from "../../core/report/exports";
 import { casesOfFiles } from "../../core/report/notebook";
 import type { Report } from "../../core/report/report";
 import { toCsv, withUnscored } from "../../core/report/sheet";
 import { wordedReport } from "../../core/report/worded";
 import { toMarkdown, type Exported } from "../../messages/documents/report";
+import { wordedStep } from "../../messages/improving";
 import { download } from "../platform/download";
 import { useWords } from "../ui/page-hooks";
 import { MenuItem } from "../ui/Popover";
+import { useSession } from "./session";
+import { useTarget } from "./targets";
 
 export const fileName = (title: string, ending: string): string => `${slug(title) || "lab"}.${ending}`;
 
 export function ReportItems({ subject }: { subject: () => { entry: Exported; report: Report } }) {
   const t = useWords();
+  const { lab } = useSession();
+  const engine = useTarget(undefined).value?.engine;
   function save(format: "markdown" | "csv" | "json"): void {
     const { entry, report } = subject();
     const { title } = report;
+    const view = lab.viewOf(entry);
+    const next = wordedStep(nextSteps(view, report, engine)[0], view.cases.cases, t);
     const worded = (own = report) =>
-      wordedReport(own, { problem: t.problem, finding: (finding) => t.finding(finding).what });
+      wordedReport(own, { problem: t.problem, finding: (finding) => t.finding(finding).what }, next);
     if (format === "json") download(fileName(title, "report.json"), "application/json", toJson(worded()));
     if (format === "csv")
       download(
@@ -25,7 +33,7 @@ export function ReportItems({ subject }: { subject: () => { entry: Exported; rep
         "text/csv",
         toCsv(worded(withUnscored(report)), casesOfFiles(entry.files, entry.manifest), t.report.failure),
       );
-    if (format === "markdown") download(fileName(title, "md"), "text/markdown", toMarkdown(entry, report, t));
+    if (format === "markdown") download(fileName(title, "md"), "text/markdown", toMarkdown(entry, report, t, next));
   }
   return (["markdown", "csv", "json"] as const).map((format) => (
     <MenuItem key={format} onClick={() => save(format)}>

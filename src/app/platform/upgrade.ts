@@ -5,6 +5,7 @@ import type { Origin } from "../../core/bench/identity";
 import { resultsIn, withResults, type Results, type StoredResult } from "../../core/bench/results";
 import { modelName, withModelName } from "../../core/engines/engine-info";
 import { halvesOf } from "../../core/improve/ablation";
+import type { TriedStep } from "../../core/improve/tuning";
 import { unitsOf, without, type Unit } from "../../core/improve/units";
 import { skillsOf } from "../../core/lab/skills";
 import { variantHash, type Variant } from "../../core/lab/variant";
@@ -13,6 +14,7 @@ import { NO_RULE } from "../../core/report/rule";
 import { withBenched, type Lineage } from "../../core/report/standings";
 import type { Count } from "../../core/run/tokens";
 import type { Result } from "../../core/score/score";
+import { verdictOf } from "../../core/score/summary";
 import {
   RESULT_STORES,
   tokensKey,
@@ -200,12 +202,39 @@ export const upgradedEntry = (entry: NotebookEntry): NotebookEntry =>
 export const upgradedPanel = ({ trials, ...panel }: StoredPanel & { trials?: StoredStageRun[] }): StoredPanel =>
   trials ? { ...panel, stageRuns: trials.map((each) => withAddress(each, hashesOf([each.variant]))) } : panel;
 
+/** Up to release 97e811d, a tuning had either a proposer's edits or a `search` among examples. */
+function withSteps({
+  search,
+  ...tuning
+}: StoredTuning & { search?: { examples: string[]; calls: number } }): StoredTuning {
+  if (tuning.examples) return tuning;
+  const { versus } = tuning.heldOut;
+  const [examples, calls] = [search?.examples ?? [], search?.calls ?? null];
+  const ofExamples: TriedStep = {
+    kind: "examples",
+    outcome: "kept",
+    changes: [],
+    score: tuning.seen.after,
+    fixed: [],
+    broke: [],
+  };
+  return {
+    ...tuning,
+    heldOut: { ...tuning.heldOut, versus: versus && { ...versus, verdict: verdictOf(versus) } },
+    steps: examples.length > 0 ? [ofExamples] : tuning.steps.map((step) => ({ ...step, kind: "edit", changes: [] })),
+    examples,
+    calls,
+  };
+}
+
 export const upgradedExperiments = ({ caseCount, tokens, tunings }: StoredExperiments): StoredExperiments => ({
   caseCount,
   tokens: new Map([...tokens].map(([key, count]) => [key.replace(/^.*/, (model) => modelName(model)), count])),
-  tunings: tunings.map((each) =>
-    each.address !== undefined
-      ? each
-      : { ...withAddress(each, hashesOf([each.original])), proposer: modelName(each.proposer) },
-  ),
+  tunings: tunings
+    .map(withSteps)
+    .map((each) =>
+      each.address !== undefined
+        ? each
+        : { ...withAddress(each, hashesOf([each.original])), proposer: modelName(each.proposer) },
+    ),
 });

@@ -1,10 +1,22 @@
+import { Suspense } from "react";
 import { ColumnsDialog } from "../panels/cases/ColumnsDialog";
 import { EmbeddedDialog } from "../panels/engine/EmbeddedDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
 import { DownloadDialog } from "../panels/library/DownloadDialog";
 import { ApprovalDialog, GuardDialog } from "../panels/servers/ApprovalDialog";
+import { useLabView, useScreen, useSession } from "../parts/session";
+import { lazyPart } from "../ui/lazy-part";
 import { ConsentDialog } from "./ConsentDialog";
+
+const CodeDialog = lazyPart("CodeDialog", () => import("../panels/editors/CodeDialog"));
+
+function ExportedCode() {
+  const { screen } = useSession();
+  const name = useScreen((state) => state.exported);
+  const view = useLabView().variants.find(({ spec }) => spec.name === name);
+  return <Suspense>{view && <CodeDialog view={view} onClose={() => screen.setState({ exported: null })} />}</Suspense>;
+}
 
 /** Each is opened through its store, from anywhere. */
 export const Dialogs = () => (
@@ -17,5 +29,6 @@ export const Dialogs = () => (
     <ConsentDialog />
     <EffectDialog />
     <EmbeddedDialog />
+    <ExportedCode />
   </>
 );

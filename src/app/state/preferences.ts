@@ -21,6 +21,8 @@ interface Preferences {
   /** The strip that names the lesson, and the whole guide beside the page. */
   showsGuide: boolean;
   isGuideOpen: boolean;
+  /** Otherwise the next step is folded to one line. */
+  showsNextStep: boolean;
   /** The cached model that the embedded engine last ran. */
   embeddedModel: string | null;
   /** `null` follows the system. */
@@ -63,6 +65,7 @@ export const preferences = createStore<Preferences>()(
       isLanguageChosen: false,
       showsGuide: true,
       isGuideOpen: false,
+      showsNextStep: true,
       embeddedModel: null,
       theme: null,
       lab: null,

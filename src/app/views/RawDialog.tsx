@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { wireMessage, type Message } from "../../core/base/chat";
 import { jsonText, parseJson } from "../../core/base/json";
+import { groupsOf } from "../../core/cases/copies";
 import type { ChatReply, Exchange } from "../../core/engines/engine";
 import { Checkbox } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -21,11 +22,11 @@ export function RawDialog({
 }) {
   const t = useWords();
   const [isIndented, setIndented] = useState(true);
-  // A retry sends the same bytes again.
-  const [sent] = exchanges;
+  // A retry sends the same bytes again. A reply that is decided takes a request for each value.
+  const requests = groupsOf(exchanges, ({ request }) => request).map((attempts) => ({ sent: attempts[0]!, attempts }));
   return (
     <Dialog wide title={title} onClose={onClose}>
-      {!sent && <p className="muted">{recorded ? t.raw.recorded : t.raw.nothingSent}</p>}
+      {requests.length === 0 && <p className="muted">{recorded ? t.raw.recorded : t.raw.nothingSent}</p>}
       {recorded && (
         <div className="raw">
           {(
@@ -41,8 +42,8 @@ export function RawDialog({
           ))}
         </div>
       )}
-      {sent && (
-        <div className="raw">
+      {requests.map(({ sent, attempts }) => (
+        <div key={sent.request} className="raw">
           <section className="stack" aria-label={t.raw.request}>
             <div className="row">
               <h3>{t.raw.request}</h3>
@@ -53,10 +54,10 @@ export function RawDialog({
             <pre className="well">{isIndented ? jsonText(parseJson(sent.request), 2) : sent.request}</pre>
           </section>
           <section className="stack" aria-label={t.raw.response}>
-            {exchanges.map(({ status, response, injected }, index) => (
+            {attempts.map(({ status, response, injected }, index) => (
               <div key={index} className="stack">
                 <div className="row">
-                  <h3>{exchanges.length > 1 ? t.raw.attempt(index + 1) : t.raw.response}</h3>
+                  <h3>{attempts.length > 1 ? t.raw.attempt(index + 1) : t.raw.response}</h3>
                   <code className="muted">{status ?? t.raw.noStatus}</code>
                   {injected && <span className="badge">{t.log.injected}</span>}
                 </div>
@@ -65,7 +66,7 @@ export function RawDialog({
             ))}
           </section>
         </div>
-      )}
+      ))}
     </Dialog>
   );
 }

@@ -256,6 +256,8 @@ export interface ProblemValues {
 
   "keywords-ignored": { keywords: string[]; engine: string };
   "setting-ignored": { setting: string; engine: string };
+  "whole-replies": { engine: string };
+  "nothing-to-decide": Nothing;
   "template-drops-tools": Nothing;
   "template-drops-calls": { model: string };
   "thinks-by-level": { model: string; level: string };
@@ -274,6 +276,7 @@ export interface ProblemValues {
   "budget-too-small": { least: number };
   "no-room-for-examples": Nothing;
   "no-examples": Nothing;
+  "source-changed": { variant: string };
   "concurrency-lowered": { to: number };
   "nothing-to-ablate": { variant: string };
   "engine-gone": { left: number };

@@ -29,6 +29,10 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim(
 
 export const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
 
+/** In scripts that have no spaces, each character is one. */
+export const wordsOf = (text: string): string[] =>
+  fold(text).match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|[\p{L}\p{N}]+/gu) ?? [];
+
 export function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;

@@ -45,7 +45,7 @@ export function untilDecided(
   for (const placed of byPlace.values()) {
     let leading = 0;
     for (const [place, repeats] of placed.entries()) {
-      const leads = leading < FIRST_BLOCK && failedBefore(repeats[0]!);
+      const leads = leading < FIRST_BLOCK && repeats.length > 0 && failedBefore(repeats[0]!);
       if (leads) leading++;
       (blocks[leads ? 0 : blockAt(place, first) + 1] ??= []).push(...repeats);
     }

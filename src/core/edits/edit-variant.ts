@@ -92,6 +92,9 @@ export function editVariant(
       : writable(spec.files[key], NEW_FILES[key], key === "describe" ? `${name}-describe` : name);
     lab = withFile(lab, path, text);
     if (path !== spec.files[key]) lab = setVariantKey(lab, name, key, path);
+    // Whoever adds a schema expects the reply to follow it. With a grammar, that already holds the reply.
+    const isFirstSchema = key === "schema" && spec.files.schema === undefined && text.trim() !== "";
+    if (isFirstSchema && spec.files.grammar === undefined) lab = setVariantKey(lab, name, "constrain", true);
   }
 
   if (change.type === "file" || change.type === "describe") {

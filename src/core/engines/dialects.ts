@@ -37,6 +37,8 @@ interface Dialect {
   constrainsCalls: boolean;
   /** It goes on from a last message of the model's, which other servers would answer. */
   continuesReply: boolean;
+  /** A schema still holds when it does. */
+  continuesUnderSchema: boolean;
   /** It enforces a schema as llama.cpp does, whose gaps are known. */
   hasKnownSchemaGaps: boolean;
   /** Some keywords of a tool's parameters never reach the model. */
@@ -67,6 +69,7 @@ export const DIALECTS: Record<Api, Dialect> = {
     takesThink: true,
     constrainsCalls: true,
     continuesReply: true,
+    continuesUnderSchema: true,
     hasKnownSchemaGaps: true,
     stripsToolKeywords: false,
     servesUnlisted: "if-none-listed",
@@ -84,6 +87,7 @@ export const DIALECTS: Record<Api, Dialect> = {
     takesThink: true,
     constrainsCalls: false,
     continuesReply: true,
+    continuesUnderSchema: false,
     hasKnownSchemaGaps: true,
     stripsToolKeywords: true,
     servesUnlisted: "never",
@@ -100,6 +104,7 @@ export const DIALECTS: Record<Api, Dialect> = {
     takesThink: false,
     constrainsCalls: false,
     continuesReply: false,
+    continuesUnderSchema: false,
     hasKnownSchemaGaps: false,
     stripsToolKeywords: false,
     servesUnlisted: "always",

@@ -16,6 +16,8 @@ export interface ChatRequest {
   maxTokens: number;
   think: boolean;
   contextSize: number | null;
+  /** Only the values of the schema's choices are asked for, where that can be done. */
+  decide?: true;
 }
 
 /** `null` where the engine does not say. */

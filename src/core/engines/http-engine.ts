@@ -1,8 +1,9 @@
 import { fail, ProblemError, type Problem } from "../base/problem";
 import { concede, conceded, lostSettings, type Refused } from "./concessions";
 import type { Connection } from "./connection";
+import { choicesIn, decider } from "./decide";
 import { DIALECTS } from "./dialects";
-import type { ChatRequest, ChatWatcher, Engine } from "./engine";
+import type { ChatReply, ChatRequest, ChatWatcher, Engine } from "./engine";
 import { modelName, type EngineInfo, type ModelInfo, type Traits } from "./engine-info";
 import { NO_INTROSPECTION, queryEngine, type Server } from "./introspection";
 import { readLogprobs, withLogprobs } from "./logprobs";
@@ -41,6 +42,9 @@ function withoutFolders(watcher: ChatWatcher, { id, name }: ModelInfo): ChatWatc
   };
 }
 
+const isComplaint = (error: unknown): error is ProblemError & { problem: Problem<"http-error"> } =>
+  error instanceof ProblemError && error.problem.code === "http-error" && [400, 422].includes(error.problem.status);
+
 /** A server's way to one of its models. */
 export function httpEngine(connection: Connection, info: EngineInfo, model: ModelInfo): Engine {
   const { api, label } = info;
@@ -62,6 +66,30 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
     converter: askConverter,
     ...queries
   } = dialect.queries?.({ info, model: model.id, ask, bodyOf: body }) ?? {};
+  const decide = decider();
+  let canDecide = dialect.continuesUnderSchema;
+
+  function whyWhole({ schema, think }: ChatRequest): Problem[] {
+    if (!schema || !choicesIn(schema) || think) return [{ code: "nothing-to-decide" }];
+    return canDecide ? [] : [{ code: "whole-replies", engine: label }];
+  }
+
+  async function write(request: ChatRequest, watcher: ChatWatcher): Promise<ChatReply> {
+    const isConstrained = request.schema !== null || request.grammar !== null;
+    for (;;) {
+      const sent = { api, url, model: request.model, body: body(request), reader: dialect.reader, isConstrained };
+      try {
+        const { model: answering, ...reply } = await streamChat(connection, sent, withoutFolders(watcher, model));
+        // Restarted with another model, such a server answers all the same.
+        const isOther =
+          info.singleModel && answering !== undefined && ![model.id, model.name, ...model.aliases].includes(answering);
+        return isOther ? fail({ code: "model-changed", model: model.name, now: modelName(answering) }) : reply;
+      } catch (error) {
+        if (!isComplaint(error) || !concede(sent.body, error.problem.detail, refused)) throw error;
+        watcher.onRetry({ waitMs: 0, problem: error.problem });
+      }
+    }
+  }
 
   return {
     api,
@@ -76,27 +104,17 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
     warnings: (request) => [
       ...knownWarnings(request, info, model, traits()),
       ...(refused.size > 0 ? lostSettings(wanted(request), refused, label) : []),
+      ...(request.decide ? whyWhole(request) : []),
     ],
     async chat(request, watcher) {
-      const isConstrained = request.schema !== null || request.grammar !== null;
-      for (;;) {
-        const sent = { api, url, model: request.model, body: body(request), reader: dialect.reader, isConstrained };
-        try {
-          const { model: answering, ...reply } = await streamChat(connection, sent, withoutFolders(watcher, model));
-          // Restarted with another model, such a server answers all the same.
-          const isOther =
-            info.singleModel &&
-            answering !== undefined &&
-            ![model.id, model.name, ...model.aliases].includes(answering);
-          return isOther ? fail({ code: "model-changed", model: model.name, now: modelName(answering) }) : reply;
-        } catch (error) {
-          if (!(error instanceof ProblemError)) throw error;
-          const { problem } = error;
-          const isComplaint = problem.code === "http-error" && [400, 422].includes(problem.status);
-          if (!isComplaint || !concede(sent.body, problem.detail, refused)) throw error;
-          watcher.onRetry({ waitMs: 0, problem });
-        }
-      }
+      if (!request.decide || whyWhole(request).length > 0) return write(request, watcher);
+      const unseen = { ...watcher, onDelta: () => undefined };
+      const decided = await decide(request, (part) => write(part, unseen)).catch((error: unknown) =>
+        isComplaint(error) ? null : Promise.reject(error),
+      );
+      if (decided) watcher.onDelta({ part: "content", text: decided.content });
+      canDecide &&= decided !== null;
+      return decided ?? write(request, watcher);
     },
   };
 }

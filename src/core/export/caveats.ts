@@ -21,6 +21,7 @@ export type CaveatCode =
   | "unusableTools"
   | "exampleCalls"
   | "repairs"
+  | "wholeReplies"
   | "schemaWords"
   | "riskySchema";
 
@@ -60,6 +61,7 @@ export function variantCaveats(variant: Variant, cases: readonly Task[], isPytho
     ...caveat("conversations", cases.some(({ history, turns }) => history.length > 0 || turns) ? [name] : []),
     ...caveat("exampleCalls", examples.some(({ role }) => role === "tool") ? [name] : []),
     ...caveat("repairs", settings.repairs > 0 ? [name] : []),
+    ...caveat("wholeReplies", settings.decide ? [name] : []),
     ...caveat("schemaWords", isPython ? rules.filter((rule) => RARE_RULE.test(rule)) : []),
     ...caveat(
       "riskySchema",

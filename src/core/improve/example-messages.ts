@@ -1,11 +1,14 @@
 // Turns a labelled case into example messages that pass its own checks.
+import { labelKey } from "../answers/label";
+import { numberKey } from "../answers/number";
 import { wireMessage, type Message } from "../base/chat";
 import { asList, asObject, asText, jsonText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { TOOL_TEXT } from "../base/model-text";
 import { hash } from "../base/text";
 import { answerKey } from "../cases/answer-column";
+import { allowedValues, hasNumbers, typedField, typesOf } from "../cases/columns";
 import { onlyFirstCall, type Case } from "../cases/task";
-import { keysIn } from "../checks/answer-check";
+import { keysIn, kindOf } from "../checks/answer-check";
 import { passesAtOnce } from "../checks/expect";
 import { sourceOf } from "../files/files";
 import { readMessageFile } from "../files/message-list";
@@ -16,6 +19,7 @@ import { messagesOf, openingMessages, systemMessage } from "../run/conversation"
 import { eventsOf, type Run } from "../run/events";
 import { resolvedRoot } from "../schema/root";
 import type { Validator } from "../schema/validator";
+import { answerProperty, propertiesOf } from "./reply-schema";
 
 /** Read as a lab's file is, so that the variant that is kept is the very one that was scored. */
 export function withExamples(variant: Variant, added: readonly Json[]): Variant {
@@ -45,17 +49,40 @@ function asExample(each: Case, messages: readonly Message[]): Json[] {
 
 /** In the schema's order, which is the one that a constraint would impose. */
 function inOrder(fields: JsonObject, schema: JsonObject | null): JsonObject {
-  const known = Object.keys(asObject(resolvedRoot(schema ?? {}).properties)).filter((key) =>
-    Object.hasOwn(fields, key),
-  );
+  const known = Object.keys(propertiesOf(schema)).filter((key) => Object.hasOwn(fields, key));
   return { ...Object.fromEntries(known.map((key) => [key, null])), ...fields };
 }
 
-function statedText({ schema }: Variant, each: Case): string | undefined {
-  const { fields, equals, oneOf, number } = each.expect;
+/** A key may be written in another form than the schema has for it: `Spam` for `spam`, or `18 km` for 18. */
+function asValueOf(property: JsonObject, key: string): Json {
+  const listed = allowedValues(property).find((value) => labelKey(plain(value)) === labelKey(key));
+  return listed ?? (hasNumbers(typesOf(property)) ? numberKey(key)?.value : undefined) ?? typedField(key, property);
+}
+
+const allowsNull = (property: JsonObject): boolean =>
+  typesOf(property).includes("null") || allowedValues(property).includes(null);
+
+/** What the case says of the reply's fields. A lone answer goes in the property that the schema has for it. */
+function statedFields({ schema }: Variant, each: Case): JsonObject | undefined {
+  const [key] = keysIn(answerKey(each.expect, each) ?? null);
+  const name = answerProperty(schema, each);
+  const isRead = key !== undefined && name !== undefined && kindOf(answerKey(each.expect, each)!, each) !== "exact";
+  return isRead ? { [name]: asValueOf(asObject(propertiesOf(schema)[name]), key) } : each.expect.fields;
+}
+
+function statedText(variant: Variant, each: Case, checked: ReadonlySet<string>): string | undefined {
+  const { schema } = variant;
+  const { equals, oneOf, number } = each.expect;
   const [lone] = schema ? [] : keysIn(answerKey(each.expect, each) ?? null);
-  if (fields && lone === undefined)
-    return Object.keys(fields).some((path) => /[.[]/.test(path)) ? undefined : jsonText(inOrder(fields, schema));
+  const fields = statedFields(variant, each);
+  if (fields && lone === undefined) {
+    if (Object.keys(fields).some((path) => /[.[]/.test(path))) return undefined;
+    // Among cases that check a field, one that leaves it blank has no such value, if the schema allows that.
+    const blank = Object.entries(propertiesOf(schema)).filter(
+      ([name, part]) => checked.has(name) && allowsNull(asObject(part)),
+    );
+    return jsonText(inOrder({ ...Object.fromEntries(blank.map(([name]) => [name, null])), ...fields }, schema));
+  }
   const stated = lone ?? equals ?? oneOf?.[0] ?? own(number, "value") ?? number;
   return stated === undefined ? undefined : plain(stated);
 }
@@ -66,14 +93,19 @@ function statedArguments(parameters: JsonObject, { expect: { args, keyword } }: 
   return { ...args, ...(keyword !== undefined && missing.length === 1 && { [asText(missing[0])]: keyword }) };
 }
 
-/** From the label alone, with no call. Null if that leaves something open. */
-export async function statedExample(variant: Variant, each: Case, validator: Validator): Promise<Json[] | null> {
+/** From the label alone, with no call. Null if that leaves something open. `checked` are the fields that any case expects. */
+export async function statedExample(
+  variant: Variant,
+  each: Case,
+  validator: Validator,
+  checked: ReadonlySet<string> = new Set(),
+): Promise<Json[] | null> {
   const satisfies = async (schema: JsonObject | null, value: Json | undefined) =>
     !schema || (value !== undefined && (await validator.validate(schema, value)).length === 0);
   const tool = onlyFirstCall(each) ? offeredAs(variant.tools, each.expect.tool) : undefined;
   const name = tool && caseName(tool);
   const args = tool && statedArguments(tool.parameters, each);
-  const text = tool ? "" : variant.tools.length > 0 || each.turns ? undefined : statedText(variant, each);
+  const text = tool ? "" : variant.tools.length > 0 || each.turns ? undefined : statedText(variant, each, checked);
   if (text === undefined) return null;
   const json = parseJson(text);
   const observed = { text, json, firstTool: name, firstArgs: args, validCalls: [], attempted: [[]] };
@@ -84,8 +116,10 @@ export async function statedExample(variant: Variant, each: Case, validator: Val
 }
 
 /** The variant, left no choice but the label: the model writes only what the case does not state, such as a reason. */
-export function pinnedTo(variant: Variant, { expect: { tool, calls, fields = {} }, turns }: Case): Variant {
-  if (turns) return variant;
+export function pinnedTo(variant: Variant, asked: Case): Variant {
+  const { tool, calls } = asked.expect;
+  if (asked.turns) return variant;
+  const fields = statedFields(variant, asked) ?? {};
   const wanted = calls?.map((call) => call.tool) ?? (tool === undefined ? undefined : [tool]);
   const tools = variant.tools.filter((each) => wanted?.includes(caseName(each)) ?? true);
   const schema = resolvedRoot(variant.schema ?? {});
@@ -93,7 +127,8 @@ export function pinnedTo(variant: Variant, { expect: { tool, calls, fields = {} 
   const pins = Object.entries(fields).filter(
     ([key, value]) => Object.hasOwn(properties, key) && typeof value !== "object",
   );
-  if (pins.length === 0) return { ...variant, tools };
+  // Reasoning that comes first may lead elsewhere, and must not be shown with an answer that was forced on it.
+  if (pins.length === 0 || !Object.hasOwn(fields, Object.keys(properties)[0]!)) return { ...variant, tools };
   const pinned = Object.fromEntries(pins.map(([key, value]) => [key, { enum: [value] }]));
   return {
     ...variant,

@@ -1,11 +1,10 @@
 // What a proposer wrote, as one edit of one unit, or the reason why it is not used.
 import { asNumber, asObject, asText, own } from "../base/json";
-import { fold } from "../base/text";
+import { wordsOf } from "../base/text";
 import { labelOf, type Case } from "../cases/task";
 import type { Variant } from "../lab/variant";
 import { findJson } from "../run/findings/json-reply";
-import { LONGEST_EDIT, type ReadyEdit } from "./confusions";
-import { ACTIONS } from "./tuner-text";
+import { ACTIONS, LONGEST_EDIT } from "./proposer-text";
 import { followedBy, replaced, textOf, unitsOf, without, type Unit } from "./units";
 
 export interface Edit {
@@ -30,8 +29,6 @@ export function editableUnits(variant: Variant): Unit[] {
   });
 }
 
-const wordsOf = (text: string): string[] =>
-  fold(text).match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|[\p{L}\p{N}]+/gu) ?? [];
 const PASTED_WORDS = 6;
 
 /** The whole of a short input, or six words in a row of a longer one, unless they were there already. */
@@ -47,16 +44,8 @@ function pastesAnInput(added: string, before: string, cases: readonly Case[]): b
   });
 }
 
-export function readProposal(
-  reply: string,
-  variant: Variant,
-  seen: readonly Case[],
-  ready: readonly ReadyEdit[] = [],
-): Proposal {
-  const written = asObject(findJson(reply).json?.value);
-  const picked = ready[(asNumber(written.pick) ?? 0) - 1];
-  const lastLine = editableUnits(variant).findLastIndex(({ tool }) => tool === picked?.tool) + 1;
-  const json = picked ? { ...written, action: "add_after", line: lastLine, text: picked.text } : written;
+export function readProposal(reply: string, variant: Variant, seen: readonly Case[]): Proposal {
+  const json = asObject(findJson(reply).json?.value);
   const action = ACTIONS.find((each) => each === own(json, "action"));
   if (!action) return { edit: null, refusal: "unreadable" };
   const unit = editableUnits(variant)[(asNumber(own(json, "line")) ?? 0) - 1];

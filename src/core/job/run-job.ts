@@ -5,7 +5,7 @@ import { modelLabels, NO_MODELS } from "../bench/model-axis";
 import { failedFirst, untilDecided } from "../bench/order";
 import { byModel, type PlannedRun, type VariantOnModel } from "../bench/plan";
 import type { BenchEvent, RunStore } from "../bench/services";
-import { hasNoCheck } from "../cases/task";
+import { hasNoCheck, type Case } from "../cases/task";
 import type { LabView } from "../lab/read-lab";
 import { isRecording } from "../recordings/recording";
 import { countNotRun, reportOf, type Report, type VariantResults } from "../report/report";
@@ -58,6 +58,12 @@ function underOptions(job: Job, { afresh, repeatable }: BenchOptions): Job {
   return { ...job, concurrency, services: { ...job.services, store } };
 }
 
+/** All of them where none does, so that the variant has runs to show. */
+function casesThatCount({ variant }: VariantOnModel, cases: readonly Case[]): readonly Case[] {
+  const seen = seenCases(variant, cases);
+  return seen.size === 0 || seen.size === cases.length ? cases : cases.filter(({ id }) => !seen.has(id));
+}
+
 async function runPlans(job: Job, plans: Plans, baseline: VariantOnModel, stops: boolean): Promise<BenchEnd> {
   const { cases, concurrency, services } = job;
   const failedBefore = services.store?.failedBefore ?? (() => false);
@@ -82,10 +88,11 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
   const job = underOptions(await prepareJob(lab, { ...options, takesUnchecked: true }, host), options);
   const { cases } = job;
   const rule = ruleOf(job, options);
+  const isSparing = rule.mayStop && !options.repeatable;
   const plans = new Map<VariantOnModel, PlannedRun[]>();
   for (const variant of byModel(job.variants)) {
     await host.pause?.();
-    plans.set(variant, runsOf(job, variant));
+    plans.set(variant, runsOf(job, variant, isSparing ? casesThatCount(variant, cases) : cases));
   }
   await host.onEvent?.({ type: "started", rule, runs: [...plans.values()] });
   await host.pause?.();
@@ -108,7 +115,7 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
       model: target.model,
       settings: variant.settings,
       ...(axes && { axes }),
-      casesNotRun: countNotRun(cases, results),
+      casesNotRun: countNotRun(cases, results, seenCases(variant, cases)),
       examples: seenCases(variant, cases),
       sends: sendsOf(variant, target),
       results,

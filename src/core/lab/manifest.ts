@@ -27,6 +27,7 @@ export type FileKey = (typeof FILE_KEYS)[number];
 export interface Settings {
   schemaInPrompt: boolean;
   constrain: boolean;
+  decide: boolean;
   repairs: number;
   maxSteps: number;
   engine: string | null;
@@ -42,6 +43,7 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   schemaInPrompt: false,
   constrain: false,
+  decide: false,
   repairs: 0,
   maxSteps: 5,
   engine: null,
@@ -126,6 +128,7 @@ function readSettings(at: (key: string) => Field): Settings {
   return {
     schemaInPrompt: read("schemaInPrompt", (field) => field.boolean()),
     constrain: read("constrain", (field) => field.boolean()),
+    decide: read("decide", (field) => field.boolean()),
     repairs: read("repairs", (field) => field.number("count")),
     maxSteps: read("maxSteps", (field) => field.number("positive")),
     engine: read("engine", connectionName),

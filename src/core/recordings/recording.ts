@@ -42,7 +42,7 @@ function withoutIds(message: Message): object {
 }
 
 export function neutralRequest(request: ChatRequest, { engine, model }: Wanted) {
-  const { schema, grammar, temperature, seed, maxTokens, think, contextSize } = request;
+  const { schema, grammar, temperature, seed, maxTokens, think, contextSize, decide } = request;
   const tools = request.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   return {
     engine,
@@ -56,6 +56,7 @@ export function neutralRequest(request: ChatRequest, { engine, model }: Wanted) 
     maxTokens,
     think,
     contextSize,
+    ...(decide && { decide }),
   };
 }
 

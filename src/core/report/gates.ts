@@ -128,7 +128,7 @@ export const TO_SETTLE =
 
 /** An unsure run shows no regression, and cannot show that there is none. It fails a gate in words of its own. */
 export function failedGates(
-  { name, score, scoreAtMost, counts, results }: WordedVariant,
+  { name, score, scoreAtMost, counts, seen, results }: WordedVariant,
   { minScore, baseline }: Gates,
 ): GateFailure[] {
   const failing = groupsOf(
@@ -144,13 +144,19 @@ export function failedGates(
     const message = `${name} has ${counts.unchecked} unchecked run(s), so it passes no gate. Give those cases an expected answer or a check, or mark their replies:`;
     failures.push({ gate: "unchecked", message, results: unchecked.slice(0, MOST_LISTED) });
   }
+  if (minScore !== undefined && score === null && seen)
+    failures.push({
+      gate: "minScore",
+      message: `${name} has no score: all its cases are among its examples.`,
+      results: [],
+    });
   if (minScore !== undefined && score !== null && score < minScore - ROUNDING) {
     const range = score.toFixed(3) + (counts.unsure > 0 ? ` to ${scoreAtMost!.toFixed(3)}` : "");
     const message =
       scoreAtMost! < minScore - ROUNDING
         ? `${name} scored ${range}, under the minimum of ${minScore}.`
         : `${name} scored ${range}: the minimum of ${minScore} depends on ${counts.unsure} unsure run(s). ${TO_SETTLE}.`;
-    failures.push({ gate: "minScore", message, results: failing });
+    failures.push({ gate: "minScore", message, results: failing.filter((result) => !result.seen) });
   }
   if (regressed.length > 0) {
     const message = `${name} no longer passes ${regressed.length} case(s) that always passed in the baseline:`;

@@ -13,6 +13,7 @@ import { agreementOf, type Agreement } from "../score/agreement";
 import { askedBy } from "../score/changes";
 import { floorOf, type Floor } from "../score/floor";
 import { leaksAmong, withoutLeaks } from "../score/leaks";
+import { lookupOf } from "../score/lookup";
 import type { Result } from "../score/score";
 import type { Side } from "../score/stopping";
 import { summarise, type Summary } from "../score/summary";
@@ -49,14 +50,24 @@ export interface Report {
   variants: ReportedVariant[];
   /** The best constant answer. */
   floor: Floor | null;
+  /** The score of copying the answer of the most similar other case. */
+  lookup: number | null;
   compare: Rules;
   opinions: Opinions;
   /** Where a score rests on one. */
   judge?: JudgeFacts;
 }
 
-export const countNotRun = (cases: readonly Case[], results: readonly Result[]): number =>
-  cases.length - new Set(results.map((result) => result.case)).size;
+/** Nothing waits for the cases that are among its `examples`. */
+export function countNotRun(
+  cases: readonly Case[],
+  results: readonly Result[],
+  examples?: ReadonlySet<string>,
+): number {
+  const done = new Set(examples);
+  for (const result of results) done.add(result.case);
+  return cases.length - done.size;
+}
 
 /** How many runs had each finding. */
 export const countFindings = memo((results: readonly Result[]): Partial<Record<FindingCode, number>> => {
@@ -132,6 +143,7 @@ export function reportOf(
       faults: countFaults(each, opinions),
     })),
     floor: floorUnder(variants, cases),
+    lookup: variants.length > 0 ? lookupOf(cases) : null,
     compare: cases[0]?.compare ?? NO_RULES,
     opinions,
     judge: judgeFacts(cases, runs),

@@ -151,7 +151,9 @@ export function standingOf(
   // A recording that lacks some cases may never get them, so it does not hide a fuller live score.
   const isOutweighed = isRecorded(fresh) && !isRecorded(stale) && stale.byCase.size > fresh.byCase.size;
   if (isOutweighed || (fresh.byCase.size === 0 && stale.byCase.size > 0)) return { ...stale, ...about, isStale: true };
-  return { ...fresh, ...about, byCase: overlaid(fresh.byCase, stale.byCase), isStale: false };
+  const examples = view.read && seenCases(view.read.variant, reading.cases);
+  const casesNotRun = examples?.size ? countNotRun(reading.cases, fresh.results, examples) : fresh.casesNotRun;
+  return { ...fresh, ...about, casesNotRun, byCase: overlaid(fresh.byCase, stale.byCase), isStale: false };
 }
 
 /** A leak shows only beside the other variants' runs, so it is never stored. */

@@ -53,10 +53,24 @@ export interface WordedVariant
   results: WordedResult[];
 }
 
+export interface WordedStep {
+  variant: string;
+  step: string;
+  /** What the runs show, and why the step helps. */
+  message: string;
+  why: string;
+  /** The failing cases that it is about. */
+  cases: readonly string[];
+  /** A line for each part that it would add or remove. None where it needs the user. */
+  changes: string[];
+}
+
 export interface WordedReport {
   version: typeof REPORT_VERSION;
   lab: string;
   floor: number | null;
+  lookup: number | null;
+  nextStep?: WordedStep;
   judge?: JudgeFacts;
   /** Missing until the user has chosen between two replies. */
   preferences?: WordedPreferred[];
@@ -88,7 +102,8 @@ const wordedPreferences = ({ name: variant, versusBaseline, versusFirstVariant, 
     ];
   });
 
-export function wordedReport({ title, floor, judge, variants, opinions }: Report, wording: Wording): WordedReport {
+export function wordedReport(report: Report, wording: Wording, nextStep?: WordedStep): WordedReport {
+  const { title, floor, lookup, judge, variants, opinions } = report;
   const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
   const wordedResult = ({
     findings,
@@ -123,6 +138,8 @@ export function wordedReport({ title, floor, judge, variants, opinions }: Report
     version: REPORT_VERSION,
     lab: title,
     floor: floor?.score ?? null,
+    lookup,
+    nextStep,
     judge,
     ...(preferences.length > 0 && { preferences }),
     variants: variants.map(

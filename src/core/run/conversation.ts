@@ -2,6 +2,7 @@ import type { Message } from "../base/chat";
 import { isObject, parseJson, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { schemaRequest, SKILL_TEXT } from "../base/model-text";
+import { fold, oneLine } from "../base/text";
 import type { Case, Task } from "../cases/task";
 import { fill } from "../cases/variables";
 import { withNamesOf } from "../lab/describe";
@@ -78,12 +79,17 @@ export function messagesOf(event: Happening): Message[] {
 export const conversationIn = (messages: readonly Message[], variant: Variant): Message[] =>
   withNamesOf("cases", variant.tools, messages.slice(Number(systemMessage(variant) !== "") + variant.examples.length));
 
+const asTyped = (text: string): string => fold(oneLine(text));
+
+const inputsShown = memo(
+  (examples: readonly Message[]) =>
+    new Set(examples.flatMap(({ role, content }) => (role === "user" ? asTyped(content) : []))),
+);
+
 /** Whether the variant is shown this very input among its examples, and so cannot be fairly tested on it. */
-export function isAmongExamples({ examples, message }: Variant, { input, vars }: Task): boolean {
-  if (examples.length === 0) return false;
-  const asked = (message === undefined ? input : fill(message, { ...vars, input })).trim();
-  return examples.some(({ role, content }) => role === "user" && content.trim() === asked);
-}
+export const isAmongExamples = ({ examples, message }: Variant, { input, vars }: Task): boolean =>
+  examples.length > 0 &&
+  inputsShown(examples).has(asTyped(message === undefined ? input : fill(message, { ...vars, input })));
 
 export const seenCases = memo(
   (variant: Variant, cases: readonly Case[]): ReadonlySet<string> =>

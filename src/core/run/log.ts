@@ -64,7 +64,7 @@ export function logLines({ events, exchanges }: Run, { engine, model, run, varia
       tokensOut: usage?.completion ?? null,
       tokensCached: usage?.cached ?? null,
       ms: replied?.ms ?? (ended?.at ?? asked.at) - asked.at,
-      attempts: attempts.length,
+      attempts: Math.min(attempts.length, retries.length + 1),
       waitsMs: retries.map(({ waitMs }) => waitMs),
       status: replied ? "ok" : failure,
       ...(injected && { injected }),

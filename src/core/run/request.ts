@@ -11,11 +11,12 @@ export function chatRequest(
   messages: readonly Message[],
   purpose: Purpose,
 ): ChatRequest {
-  const { temperature, seed, maxTokens, think, contextSize, constrain } = variant.settings;
+  const { temperature, seed, maxTokens, think, contextSize, constrain, decide } = variant.settings;
   const tools = purpose === "step" ? variant.tools : [];
   const schema = tools.length === 0 && constrain ? variant.schema : null;
   const grammar = tools.length === 0 ? variant.grammar : null;
-  return { model, messages, tools, schema, grammar, temperature, seed, maxTokens, think, contextSize };
+  const request = { model, messages, tools, schema, grammar, temperature, seed, maxTokens, think, contextSize };
+  return decide && tools.length === 0 ? { ...request, decide } : request;
 }
 
 /** The request that a run made at this step. */

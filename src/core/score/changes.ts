@@ -4,9 +4,12 @@ import { groupsOf } from "../cases/copies";
 import { leaksAmong } from "./leaks";
 import { isScored, type Result } from "./score";
 
-/** A case and its copies: their scored runs, by row. */
+/** A pass on one of the variant's own examples proves nothing. */
+export const isCounted = (result: Result): boolean => isScored(result) && !result.seen;
+
+/** A case and its copies: the runs that count, by row. */
 export const casesIn = memo((results: readonly Result[]): Result[][][] =>
-  groupsOf(results.filter(isScored), (result) => result.unmarkedHash ?? result.caseHash ?? result.case).map((runs) =>
+  groupsOf(results.filter(isCounted), (result) => result.unmarkedHash ?? result.caseHash ?? result.case).map((runs) =>
     runs.length > 1 ? groupsOf(runs, (result) => result.case) : [runs],
   ),
 );
@@ -80,8 +83,7 @@ const rowsIn = memo((results: readonly Result[]) => {
 
 /** A case that only one side scored leaves the pair, and so does one that either was shown as an example, or that a leak decided. */
 export function changesOf(earlier: readonly Result[], later: readonly Result[]): Change[] {
-  const seen = [earlier, later].flatMap((results) => results.filter((result) => result.seen));
-  const leftOut = new Set([...seen, ...leaksAmong([earlier, later]).keys()].map((result) => result.case));
+  const leftOut = new Set([...leaksAmong([earlier, later]).keys()].map((result) => result.case));
   const earlierRows = rowsIn(earlier);
   const isPaired = ([first]: Result[]) => earlierRows.has(first!.case) && !leftOut.has(first!.case);
   return casesIn(later)

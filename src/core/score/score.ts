@@ -290,7 +290,7 @@ export interface Result extends Score {
   readAs?: string;
   repeat: number;
   input: string;
-  /** The case is among the variant's examples, so no verdict rests on it. */
+  /** The case is among the variant's examples, so it is in no score and no verdict. */
   seen?: true;
   /** Its share of the time that the bench took. Earlier releases did not keep it. */
   waitedMs?: number;

@@ -4,6 +4,7 @@ import {
   askedBy,
   casesIn,
   DIRECTIONS,
+  isCounted,
   isPass,
   isTelling,
   pairedRuns,
@@ -12,16 +13,7 @@ import {
   type Direction,
 } from "./changes";
 import { countFailedCalls, type FailedCalls } from "./failed-calls";
-import {
-  isScored,
-  PASS_KINDS,
-  passKindOf,
-  sumTokens,
-  type Outcome,
-  type PassKind,
-  type Result,
-  type Tokens,
-} from "./score";
+import { PASS_KINDS, passKindOf, sumTokens, type Outcome, type PassKind, type Result, type Tokens } from "./score";
 import { effectiveCount, holm, mean, quantile, signFlipTest, sum, wilson } from "./statistics";
 
 export interface Summary {
@@ -36,6 +28,8 @@ export interface Summary {
   checkScore: number | null;
   /** Runs of which the user's mark decides the outcome, or a check. Missing where there are none. */
   marked?: number;
+  /** Runs of cases that are among its examples, which are in no count but that of errors. Missing where there are none. */
+  seen?: number;
   checks: Record<string, { pass: number; total: number }>;
   tokens: Tokens;
   ms: number;
@@ -75,14 +69,11 @@ export const summarise = memo((results: readonly Result[]): Summary => {
   const counts = { pass: 0, wrong: 0, invalid: 0, error: 0, repaired: 0, unsure: 0, unchecked: 0 };
   const checks: Summary["checks"] = {};
   const [times, replied, counted]: [number[], Tokens[], Tokens[]] = [[], [], []];
-  let [ms, waitedMs, repairsTried, marked] = [0, 0, 0, 0];
-  // In one pass, since the page does this again and again during a large bench.
-  for (const result of results) {
-    const { outcome, tokens } = result;
-    counts[outcome]++;
-    ms += result.ms;
-    waitedMs += result.waitedMs ?? result.ms;
+  let [ms, waitedMs, repairsTried, marked, seen] = [0, 0, 0, 0, 0];
+  function count(result: Result): void {
+    counts[result.outcome]++;
     if (result.repaired) counts.repaired++;
+    if (result.repairs > 0 && result.outcome !== "error") repairsTried++;
     if (result.unsure) counts.unsure++;
     if (result.mark || result.checks.some(({ mark }) => mark)) marked++;
     for (const { key, pass } of result.checks) {
@@ -90,15 +81,21 @@ export const summarise = memo((results: readonly Result[]): Summary => {
       tally.total++;
       if (pass) tally.pass++;
     }
+  }
+  // In one pass, since the page does this again and again during a large bench.
+  for (const result of results) {
+    const { outcome, tokens } = result;
+    ms += result.ms;
+    waitedMs += result.waitedMs ?? result.ms;
+    if (result.seen && outcome !== "error") seen++;
+    else count(result);
     // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
     const gotReply =
       outcome !== "error" &&
       !result.findings.some(({ code }) => code === "context-overflow" || code === "engine-rejected-call");
     if (gotReply) replied.push(tokens);
     if (gotReply || tokens.prompt !== null) counted.push(tokens);
-    if (outcome === "error") continue;
-    times.push(result.ms);
-    if (result.repairs > 0) repairsTried++;
+    if (outcome !== "error") times.push(result.ms);
   }
   const cases = casesIn(results);
   const meanOf = (valueOf: Parameters<typeof shareOf>[1]) =>
@@ -118,6 +115,7 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     interval: score === null ? null : [wilson(score, inputs)[0], wilson(atMost, inputs)[1]],
     checkScore: score === null ? null : meanOf(shareOfChecks),
     ...(marked > 0 && { marked }),
+    ...(seen > 0 && { seen }),
     checks,
     tokens: sumTokens(counted),
     ms,
@@ -136,7 +134,7 @@ export const summarise = memo((results: readonly Result[]): Summary => {
 export const casesByPassKind = memo((results: readonly Result[]): Record<PassKind, number> => {
   const counts = { pass: 0, noFault: 0, valid: 0 };
   for (const result of results)
-    if (isScored(result) && !result.mark && result.repeat === 1) counts[passKindOf(result)]++;
+    if (isCounted(result) && !result.mark && result.repeat === 1) counts[passKindOf(result)]++;
   return counts;
 });
 

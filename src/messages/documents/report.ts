@@ -7,6 +7,7 @@ import { casesOfFiles, type NotebookEntry } from "../../core/report/notebook";
 import { comparisonsOf, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, type Versus } from "../../core/report/rule";
 import { expectedIn } from "../../core/report/sheet";
+import type { WordedStep } from "../../core/report/worded";
 import { shownOutcome } from "../../core/score/score";
 import { countColumns, passKindOfAll, shownCounts, type CountColumn } from "../../core/score/summary";
 import type { Words } from "../languages";
@@ -45,7 +46,7 @@ function comparisonLine(name: string, versus: Versus, t: Words): string {
   return `- **${text(name)}.** ${sentences.filter(Boolean).join(". ")}`;
 }
 
-export function toMarkdown(entry: Exported, report: Report, t: Words): string {
+export function toMarkdown(entry: Exported, report: Report, t: Words, next?: WordedStep): string {
   const { title, variants } = report;
   const { report: words, outcomes } = t;
   const specs = attempt(() => manifestOf(entry)).value?.variants ?? [];
@@ -92,6 +93,13 @@ export function toMarkdown(entry: Exported, report: Report, t: Words): string {
     isStoppedEarly && text(t.review.says.stopped),
     ...labRemarks(report, t).map(text),
     words.method,
+    ...(next
+      ? [
+          `## ${text(t.experiments.nextStepFor(next.variant))}`,
+          text(`${next.message} ${next.why}`),
+          next.changes.length > 0 && fenced(next.changes.join("\n")),
+        ]
+      : []),
     ...details,
     `## ${t.views.files}`,
     ...[...paths].flatMap((path) => [`### ${text(path)}`, fenced(shared.get(path) ?? "")]),

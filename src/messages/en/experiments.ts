@@ -3,14 +3,14 @@ import { counter } from "../format/numbers";
 const count = counter("en");
 
 export const experiments = {
-  kinds: { examples: "Examples", ablation: "Ablation", tuner: "Tuner" },
-  start: { examples: "Improve", ablation: "Run ablation", tuner: "Run tuner" },
+  kinds: { improve: "Improve", ablation: "Ablation" },
+  start: { improve: "Run Improve", ablation: "Run ablation" },
   place: (tool: string | null, line: number) => `${tool ?? "prompt"}, line ${line}`,
   cost: (calls: number, time: string, isMost: boolean) =>
     `${isMost ? "Up to" : "About"} ${count(calls, "model call")}, ${time}`,
   costUnknown: (runs: number, isMost: boolean) =>
     `${isMost ? "At most " : ""}${count(runs, "run")}. Bench this variant on a live model to know the time.`,
-  suffixes: { trimmed: "trimmed", moved: "moved", tuned: "tuned", improved: "improved" },
+  suffixes: { trimmed: "trimmed", moved: "moved", improved: "improved" },
 
   ablationHint:
     "The ticked lines are removed, first in groups and then one by one where a case changes. After a Stop, it goes on where it was.",
@@ -44,34 +44,46 @@ export const experiments = {
   moveTo: (tool: string | null) =>
     `To ${tool === null ? "the system prompt" : `the description of ${tool}`}, as a new variant`,
 
-  examplesTitle: "Let your own cases teach the model",
-  examplesHint:
-    "Improve turns your cases into example messages: each answer in turn, as many as fit the context. Held-out cases then say whether they help, and if so they become a new variant.",
-  budget: "Budget, in calls",
-  callsMade: (calls: number) => `${count(calls, "model call")} made`,
-  phases: {
-    before: "Scoring the variant as it is…",
-    writing: "Turning cases into examples…",
-    after: "Testing the examples on the held-out cases…",
-  },
-  shownExamples: (examples: number) => `The ${count(examples, "example")} that it shows`,
-  noExampleKept: "No examples were kept.",
-  added: (name: string) => `Added as “${name}”.`,
-  openAdded: "Open it",
+  nextStep: "Next step",
+  nextStepFor: (variant: string) => `Next step for “${variant}”`,
+  inCases: (cases: number, all: number, what: string) => `In ${cases} of ${count(all, "case")}, ${what}.`,
+  anotherStep: (nth: number, all: number) => `Another step (${nth} of ${all})`,
+  tryAs: (letter: string) => `Try it as ${letter}`,
+  needsLiveModel: "A recording has no replies for a new variant. Connect a model to try it.",
+  improveAll: "Improve: try every step for me",
+  openCases: (cases: number): string => (cases === 1 ? "Open that case" : "Open those cases"),
+  takeCode: "Take the code",
+  addCases: "Add cases",
+  compareModel: "Compare a larger model",
+  holdsToSchema: "The engine holds the reply to the schema.",
+  switched: (isOn: boolean): string => (isOn ? "on" : "off"),
+  oneOf: (values: number) => `one of ${values}`,
+  addsExamples: (examples: number) => `${count(examples, "example")}, from your own cases.`,
+  wouldAddExamples: (examples: number, heldOut: number) =>
+    `Up to ${examples} of your cases as examples, as many as fit. ${count(heldOut, "is", "are")} held out.`,
 
-  tunerTitle: "One change at a time",
-  tunerHint:
-    "A model reads the commonest mistakes and picks or writes one small edit, which is kept only if the score rises. A third of the cases is held out, to say at the end whether anything was really gained.",
-  proposer: "Proposer",
-  sameModel: "the model under test",
-  rounds: "Rounds",
+  improveTitle: "Every step, tried for you",
+  improveHint:
+    "A third of your cases is held out. On the others, Improve tries the likeliest step, keeps it if it helps, and looks again. The held-out cases then say whether the gain is real. The result is a new variant.",
+  budget: "Most model calls",
   seedHint: "Decides which cases are held out",
+  proposer: "Edits proposed by",
+  proposerHint: "A stronger model can read the mistakes and reword a line. A small one seldom helps.",
+  noProposer: "no model",
   copy: "Copy for an assistant",
-  copyHint: "Needs failing cases from an up-to-date bench of this variant",
-  stepColumns: ["Round", "Edit", "What it blames", "On the seen cases", "Outcome"],
+  phases: { start: "Scoring the variant as it is…", verdict: "Scoring the held-out cases…" },
+  trying: (step: string) => `${step}…`,
+  heldBack: (cases: number) => `${count(cases, "case is", "cases are")} held out for the verdict.`,
+  climb: "The climb",
+  climbHint: "The climb, on the other cases. The steps were chosen on those, so these scores flatter them.",
+  asItIs: (variant: string) => `“${variant}” as it is`,
+  zeroAfter: (cases: number) => `stopped after ${count(cases, "case")}`,
+  proposedEdit: "A proposed edit",
   outcomes: {
     kept: "kept",
-    "no-gain": "no gain",
+    "no-gain": "no clear gain",
+    "no-examples": "skipped: no case makes an example",
+    "no-room-for-examples": "skipped: no room in the context",
     unreadable: "skipped: not a proposal",
     "no-such-line": "skipped: no such line",
     "too-large": "skipped: more than one small edit",
@@ -79,19 +91,25 @@ export const experiments = {
     "pasted-input": "rejected: pastes a case",
     repeated: "skipped: already tried",
   },
-  seenScore: (cases: number, before: string, after: string) =>
-    `${count(cases, "seen case")}: ${before} → ${after}. The choice was made on these, so this flatters it.`,
+  shownExamples: (examples: number) => `The ${count(examples, "example")} that it shows`,
+  callsMade: (calls: number) => `${count(calls, "model call")} made`,
   heldOutScore: (cases: number, before: string, after: string) =>
     `${count(cases, "held-out case")}: ${before} → ${after}.`,
+  heldOutAlone: (cases: number, score: string) => `The variant scores ${score} on ${count(cases, "held-out case")}.`,
+  stoppedAtZero: (cases: number) => `The first variant was stopped after ${cases}.`,
   heldOutVerdicts: {
-    better: "Better on the held-out cases",
-    worse: "Worse on the held-out cases",
-    unclear: "Too few held-out cases to tell",
+    better: "Better on the held-out cases.",
+    worse: "Worse on the held-out cases.",
+    unclear: "Too few held-out cases to tell.",
+    identical: "No different on the held-out cases.",
   },
   heldOutOpen: (replies: number) =>
-    `No verdict: code cannot judge ${count(replies, "reply", "replies")} to the held-out cases`,
-  nothingKept: "No edit was kept.",
-  earlierTuning: (number: number) => `Earlier tuning ${number}`,
-  unfinished: "It ended before the held-out cases were scored again, so there is no verdict.",
+    `No verdict: code cannot judge ${count(replies, "reply", "replies")} to the held-out cases.`,
+  nothingKept: "No step was kept.",
+  noVerdict: "No verdict.",
+  unfinished: "It ended before the held-out cases were scored, so a gain below may be chance.",
+  added: (name: string) => `Added as “${name}”.`,
+  openAdded: "Open it",
   accept: "Accept as a new variant",
+  earlierTuning: (number: number) => `Earlier run ${number}`,
 };

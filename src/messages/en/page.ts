@@ -245,6 +245,7 @@ export const page = {
     names: {
       schemaInPrompt: "Schema in the prompt",
       constrain: "Schema enforced",
+      decide: "Ask only for the choices",
       repairs: "Repairs",
       maxSteps: "Step cap",
       engine: "Engine",
@@ -260,6 +261,7 @@ export const page = {
       schemaInPrompt: "Append the schema to the system prompt. Otherwise the model never sees it.",
       constrain:
         "Asks the engine to let the model write only what the schema allows. Some do not, so the reply is still validated.",
+      decide: "Établi writes the JSON, and the model only picks each value. It is faster, and needs llama-server.",
       repairs: "How often an invalid reply is sent back with its errors",
       maxSteps: "The most model turns in the tool loop; repairs come on top",
       engine: "The connection that this variant runs on",

@@ -446,6 +446,10 @@ export const problems: ProblemWords = {
     `The schema was to be enforced, but ${engine} let a reply break \`${keywords.join("`, `")}\`.`,
   "setting-ignored": ({ setting, engine }) =>
     `${engine} does not honour \`${setting}\` here, so the setting had no effect.`,
+  "whole-replies": ({ engine }) =>
+    `${engine} cannot be asked for the values alone, so it writes whole replies in spite of \`decide\`.`,
+  "nothing-to-decide": () =>
+    "The model writes whole replies. `decide` needs an enforced schema whose fields are all required enums or booleans, and no thinking.",
   "template-drops-tools": () =>
     "This model's chat template has no place for tools, so the model never sees them. Use a model that calls tools, or start llama-server with `--jinja --chat-template-file`.",
   "template-drops-calls": ({ model }) =>
@@ -477,12 +481,13 @@ export const problems: ProblemWords = {
   "baseline-cases-differ": ({ missing, edited }) =>
     `The baseline is about other cases. Missing now: ${list(missing)}. Edited since: ${list(edited)}. If that is meant, make a new baseline with \`--json\`.`,
   "too-few-to-tune": ({ least }) =>
-    `Tuning needs at least ${least} different inputs, so that some can be held out. Add cases.`,
-  "budget-too-small": ({ least }) => `On this lab, examples need a budget of at least ${least} model calls.`,
+    `Improve needs at least ${least} different inputs, so that some can be held out. Add cases.`,
+  "budget-too-small": ({ least }) => `On this lab, Improve needs a budget of at least ${least} model calls.`,
   "no-room-for-examples": () =>
     "The context has no room for an example beside the longest case and the reply. Lower `maxTokens`, or give the model a larger context.",
   "no-examples": () =>
     "No case could be made into an example. An example needs an answer that its case states, or that the model gets right within the budget, and must not depend on its own history or on a variable in the system prompt.",
+  "source-changed": ({ variant }) => `“${variant}” has changed meanwhile, so no variant was made from it.`,
   "concurrency-lowered": ({ to }) =>
     `The requests overflowed the context that the engine's slots share. They are sent again, ${to} at a time. A larger context (\`-c\`) allows more.`,
   "nothing-to-ablate": ({ variant }) =>

@@ -33,6 +33,7 @@ export const review = {
     noneYet: (name: string, fixed: number, broke: number) =>
       sentence("No verdict yet.", `So far “${name}” fixes ${count(fixed, "case")} and breaks ${broke}.`),
     stopped: "The verdict is sure without the other cases. A partial score leans towards its verdict.",
+    onlySeen: sentence("There is no score:", "every case is among the examples. Add cases that are not."),
     onlyErrors: sentence("Nothing could be scored:", "every run ended in an error."),
     stale: sentence("These scores are from before a change.", "Run bench brings them up to date."),
     alone: (name: string, score: string, low: string, high: string) =>
@@ -87,5 +88,5 @@ export const review = {
   seen: "seen",
   seenHint: "This case is among the variant's examples",
   seenRemark: (name: string, cases: number) =>
-    `\`${name}\` has ${count(cases, "case")} among its examples, marked “seen”. A pass there proves little, so no verdict counts it.`,
+    `\`${name}\` has ${count(cases, "case")} among its examples, marked “seen”. A pass there proves little, so it counts in neither score nor verdict.`,
 };

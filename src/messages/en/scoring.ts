@@ -17,6 +17,7 @@ export const scoring = {
   alwaysGives: (check: string, value: string) => `For \`${check}\`, the model always gives “${value}”.`,
   alwaysFails: (check: string, example: string) => `\`${check}\` never passes. For example: ${example}.`,
   floor: (answer: string, score: string) => `Always answering “${answer}” scores ${score}.`,
+  lookup: (score: string) => `Looking up the most similar case, with no model, scores ${score}.`,
   notAbove: (names: string[]) => `${and(names.map(quoted))} ${names.length === 1 ? "does" : "do"} no better.`,
   notClearlyAbove: (names: string[]) =>
     `${and(names.map(quoted))} ${names.length === 1 ? "is" : "are"} not clearly better.`,

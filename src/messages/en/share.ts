@@ -78,6 +78,8 @@ const caveats: Record<CaveatCode, (names: string[]) => string> = {
     "A hosted engine may refuse the calls in the examples. The bench then rewrites them, and the program does not.",
   repairs: () =>
     "The program does not recognise leaked reasoning, a copied schema or a call written as text, so its repairs may differ.",
+  wholeReplies: () =>
+    "The program has the model write whole replies, where the bench asks only for the choices. It is slower.",
   schemaWords: (names) => `Python tells the model of a broken ${quoted(names)} in other words than the bench.`,
   riskySchema: (names) =>
     `An older engine may crash on ${quoted(names)} in the schema. The bench checks for that, and the program does not.`,

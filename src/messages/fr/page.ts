@@ -273,6 +273,7 @@ export const page: typeof english = {
     names: {
       schemaInPrompt: "Schéma dans le prompt",
       constrain: "Schéma imposé",
+      decide: "Ne demander que les choix",
       repairs: "Réparations",
       maxSteps: "Plafond d’étapes",
       engine: "Moteur",
@@ -288,6 +289,8 @@ export const page: typeof english = {
       schemaInPrompt: "Ajoute le schéma au prompt système. Sinon, le modèle ne le voit jamais.",
       constrain:
         "Demande au moteur de ne laisser écrire que ce que le schéma permet. Certains l’ignorent : la réponse est tout de même validée.",
+      decide:
+        "Établi écrit le JSON, et le modèle ne fait que choisir chaque valeur. Il faut llama-server, et tout va plus vite.",
       repairs: "Combien de fois une réponse invalide est renvoyée avec ses erreurs",
       maxSteps: "Le nombre maximal de tours du modèle dans la boucle ; les réparations s’y ajoutent",
       engine: "La connexion sur laquelle tourne cette variante",

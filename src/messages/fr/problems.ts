@@ -459,6 +459,10 @@ export const problems: ProblemWords = {
     `Le schéma devait être imposé, mais ${engineName(engine)} a laissé une réponse enfreindre \`${keywords.join("`, `")}\`.`,
   "setting-ignored": ({ setting, engine }) =>
     `${engineSubject(engine)} ne respecte pas \`${setting}\` ici : ce réglage est resté sans effet.`,
+  "whole-replies": ({ engine }) =>
+    `${engineSubject(engine)} ne sait pas donner les seules valeurs : il écrit des réponses entières malgré \`decide\`.`,
+  "nothing-to-decide": () =>
+    "Le modèle écrit des réponses entières. `decide` demande un schéma imposé dont tous les champs sont des énumérations ou des booléens obligatoires, sans réflexion.",
   "template-drops-tools": () =>
     "Le gabarit de conversation de ce modèle ne prévoit pas d’outils : le modèle ne les voit jamais. Prenez un modèle qui appelle des outils, ou lancez llama-server avec `--jinja --chat-template-file`.",
   "template-drops-calls": ({ model }) =>
@@ -492,13 +496,14 @@ export const problems: ProblemWords = {
   "baseline-cases-differ": ({ missing, edited }) =>
     `La référence porte sur d’autres cas. Disparus : ${list(missing)}. Modifiés : ${list(edited)}. Si c’est voulu, refaites-la avec \`--json\`.`,
   "too-few-to-tune": ({ least }) =>
-    `Le réglage demande au moins ${least} entrées différentes, pour en réserver une partie. Ajoutez des cas.`,
+    `L’amélioration demande au moins ${least} entrées différentes, pour en réserver une partie. Ajoutez des cas.`,
   "budget-too-small": ({ least }) =>
-    `Sur cet atelier, les exemples demandent un budget d’au moins ${least} appels au modèle.`,
+    `Sur cet atelier, l’amélioration demande un budget d’au moins ${least} appels au modèle.`,
   "no-room-for-examples": () =>
     "Le contexte n’a pas de place pour un exemple à côté du cas le plus long et de la réponse. Baissez `maxTokens`, ou donnez au modèle un contexte plus grand.",
   "no-examples": () =>
     "Aucun cas n’a pu devenir un exemple. Un exemple demande une réponse que son cas donne, ou que le modèle trouve sans dépasser le budget, et ne doit dépendre ni de son propre historique ni d’une variable du prompt système.",
+  "source-changed": ({ variant }) => `« ${variant} » a changé entre-temps : aucune variante n’en a été tirée.`,
   "concurrency-lowered": ({ to }) =>
     `Les requêtes ont dépassé le contexte que partagent les emplacements du moteur. Elles sont renvoyées, ${to} à la fois. Un contexte plus grand (\`-c\`) en permet davantage.`,
   "nothing-to-ablate": ({ variant }) =>

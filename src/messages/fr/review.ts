@@ -15,6 +15,7 @@ export const review: typeof english.review = {
       `Pour l’instant, « ${name} » ${changed(fixed, broke)}.`,
     ],
     stopped: "Le verdict est sûr sans les autres cas. Un score partiel penche vers son verdict.",
+    onlySeen: ["Pas de score :", "tous les cas figurent parmi les exemples. Ajoutez-en d’autres."],
     onlyErrors: ["Rien n’a pu être noté :", "chaque essai a fini sur une erreur."],
     stale: ["Ces scores datent d’avant un changement.", "Lancer le banc les met à jour."],
     alone: (name, score, low, high) => [
@@ -91,5 +92,5 @@ export const review: typeof english.review = {
   seen: "déjà vu",
   seenHint: "Ce cas figure parmi les exemples de la variante",
   seenRemark: (name, cases) =>
-    `\`${name}\` a ${count(cases, "cas", "cas")} parmi ses exemples (« déjà vu »). Y réussir prouve peu : aucun verdict n’en tient compte.`,
+    `\`${name}\` a ${count(cases, "cas", "cas")} parmi ses exemples (« déjà vu »). Y réussir prouve peu : ni le score ni le verdict n’en tiennent compte.`,
 };

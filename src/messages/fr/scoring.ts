@@ -16,6 +16,7 @@ export const scoring: typeof en.scoring = {
   alwaysGives: (check, value) => `Pour \`${check}\`, le modèle donne toujours « ${value} ».`,
   alwaysFails: (check, example) => `\`${check}\` ne réussit jamais. Par exemple : ${example}.`,
   floor: (answer, score) => `Répondre toujours « ${answer} » donne ${score}.`,
+  lookup: (score) => `Recopier la réponse du cas le plus proche, sans modèle, donne ${score}.`,
   notAbove: (names) => `${and(names.map(quoted))} ne ${names.length === 1 ? "fait" : "font"} pas mieux.`,
   notClearlyAbove: (names) =>
     `${and(names.map(quoted))} ne ${names.length === 1 ? "fait" : "font"} pas nettement mieux.`,

@@ -95,6 +95,8 @@ export const code: typeof englishCode = {
       "Un moteur hébergé peut refuser les appels des exemples. Le banc les réécrit alors, pas le programme.",
     repairs: () =>
       "Le programme ne reconnaît ni un raisonnement resté dans la réponse, ni un schéma recopié, ni un appel écrit en texte. Ses réparations peuvent donc différer.",
+    wholeReplies: () =>
+      "Le programme fait écrire au modèle des réponses entières, là où le banc ne demande que les choix. Il est donc plus lent.",
     schemaWords: (names) =>
       `Python signale au modèle une infraction à ${quoted(names)} en d’autres termes que le banc.`,
     riskySchema: (names) =>

@@ -5,15 +5,20 @@ import { benchWarnings, type PlannedRun } from "../../core/bench/plan";
 import { exchangesOf, writeRecording, type RecordedExchange } from "../../core/bench/recorder";
 import { labelsOf } from "../../core/cases/labels";
 import type { Case } from "../../core/cases/task";
+import type { Engine } from "../../core/engines/engine";
+import { nextSteps } from "../../core/improve/next-steps";
 import type { JobEvent } from "../../core/job/host";
 import { runJob } from "../../core/job/run-job";
 import { NO_ENGINES } from "../../core/job/targets";
 import { chosenVariants } from "../../core/lab/check-lab";
+import { readLab } from "../../core/lab/read-lab";
 import { toJson, toJunit } from "../../core/report/exports";
 import { caseLine, failedGates, type Gates } from "../../core/report/gates";
 import { toCsv } from "../../core/report/sheet";
 import { wordedReport, type WordedReport } from "../../core/report/worded";
 import { doubtfulPasses } from "../../core/score/doubtful";
+import { words } from "../../messages/english";
+import { wordedStep } from "../../messages/improving";
 import { english } from "../host/english";
 import { withHost, type Hosted, type HostFlags } from "../host/host";
 import { warnOnce } from "../host/progress";
@@ -60,10 +65,16 @@ function tellWhatGivesWay({ minScore, baseline, record, models, concurrency, unt
 
 /** Follows a job, for what the command says and writes after it. */
 function follower({ record }: BenchFlags) {
-  const seen = { planned: 0, problem: null as Problem | null, exchanges: new Map<PlannedRun, RecordedExchange[]>() };
+  const seen = {
+    planned: 0,
+    engine: undefined as Engine | undefined,
+    problem: null as Problem | null,
+    exchanges: new Map<PlannedRun, RecordedExchange[]>(),
+  };
   function onEvent(event: JobEvent): void {
     if (event.type === "gave-up") seen.problem = event.problem;
-    if (event.type === "started") seen.planned = event.runs.flat().length;
+    if (event.type === "started")
+      [seen.planned, seen.engine] = [event.runs.flat().length, event.runs[0]?.[0]?.target.engine];
     if (record === undefined) return;
     // A recording is in the order of the plan, with the judge's calls last.
     if (event.type === "started") for (const planned of event.runs.flat()) seen.exchanges.set(planned, []);
@@ -75,7 +86,7 @@ function follower({ record }: BenchFlags) {
   return { seen, onEvent };
 }
 
-async function benchLab({ disk, lab, options, host, progress }: Hosted, flags: BenchFlags): Promise<number> {
+async function benchLab({ disk, lab, listings, options, host, progress }: Hosted, flags: BenchFlags): Promise<number> {
   const { json, junit, csv, record, minScore, untilDecided } = flags;
   const models = flags.models?.map((model) => ({ engine: null, model })) ?? [];
   const chosen = chosenVariants(lab, options.variants);
@@ -103,7 +114,12 @@ async function benchLab({ disk, lab, options, host, progress }: Hosted, flags: B
   progress.end();
 
   for (const { name, results } of report.variants) doubtfulPasses(name, results).forEach(warnOnce);
-  const worded = wordedReport(report, english);
+  const view = listings.size > 0 ? readLab(disk.source, disk.manifest, listings) : lab;
+  const worded = wordedReport(
+    report,
+    english,
+    wordedStep(nextSteps(view, report, seen.engine)[0], lab.cases.cases, words),
+  );
   const finished = report.variants.flatMap(({ results }) => results);
   const isWhole = finished.filter(({ error }) => !error).length === seen.planned;
   const outputs = [
@@ -122,7 +138,7 @@ async function benchLab({ disk, lab, options, host, progress }: Hosted, flags: B
     tell(`Interrupted after ${finished.length} of ${seen.planned} runs.`);
     return EXIT.interrupted;
   }
-  return giveResults(outputs, () => reportTable(report), status);
+  return giveResults(outputs, () => reportTable(report, worded.nextStep), status);
 }
 
 export const benchCommand = (path: string, flags: BenchFlags): Promise<number> =>

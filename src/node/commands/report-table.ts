@@ -3,6 +3,7 @@ import { checkName } from "../../core/checks/expect";
 import { TO_SETTLE } from "../../core/report/gates";
 import { comparisonsOf, countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
+import type { WordedStep } from "../../core/report/worded";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
@@ -50,7 +51,7 @@ function stopping({ casesNotRun, versusBaseline: versus }: ReportedVariant, isSt
 
 function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): string[] {
   const first = all[0]!;
-  const seen = variant.results.filter((result) => result.seen && result.repeat === 1).length;
+  const seen = variant.examples?.size ?? 0;
   const { name, results, flaky, marked } = variant;
   const counts = Object.entries(countFindings(results)).map(([code, count]) => `${code} ${count}`);
   const parts = [
@@ -64,7 +65,7 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
       variant,
       all.some(({ versusBaseline }) => versusBaseline?.stoppedEarly),
     ),
-    ...(seen > 0 ? [`${seen} case(s) are among its examples, and no verdict counts them`] : []),
+    ...(seen > 0 ? [`${seen} case(s) are among its examples, and count in neither score nor verdict`] : []),
     ...(hasPartialCredit(variant) ? [words.scoring.checkScore(words.percent(variant.checkScore))] : []),
     ...(marked ? [words.scoring.marked(marked)] : []),
     ...(flaky.length > 0 ? [`flaky: ${flaky.join(", ")}`] : []),
@@ -92,7 +93,14 @@ function modelTable(variants: readonly ReportedVariant[]): string {
     : `Score, median time and tokens of a run:\n${table([["variant", ...models], ...rows])}`;
 }
 
-export function reportTable(report: Report): string {
+function stepText({ variant, message, why, changes }: WordedStep): string {
+  const improves =
+    changes.length > 0 ? [`To have every step tried for you: etabli tune LAB --variant ${variant} --out DIR`] : [];
+  const lines = [`${words.experiments.nextStepFor(variant)}: ${message}`, ...changes.map((line) => `  ${line}`), why];
+  return [...lines, ...improves].map(printable).join("\n");
+}
+
+export function reportTable(report: Report, next?: WordedStep): string {
   const { title, variants } = report;
   const checkKeys = [...new Set(variants.flatMap(({ checks }) => Object.keys(checks)))];
   const columns = countColumns(variants);
@@ -107,6 +115,7 @@ export function reportTable(report: Report): string {
     notes.map(printable).join("\n"),
     variants.some(({ counts }) => counts.unchecked > 0) ? TO_READ : "",
     labRemarks(report, words).map(printable).join("\n"),
+    next && stepText(next),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

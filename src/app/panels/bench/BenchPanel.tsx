@@ -16,6 +16,7 @@ import { ProblemNote } from "../../ui/ProblemNote";
 import { Obstacle } from "../../views/Obstacle";
 import { Filters } from "./Filters";
 import { ModelTable } from "./ModelTable";
+import { NextStep, useNextSteps } from "./NextStep";
 import { Causes, Remarks } from "./Remarks";
 import { Review } from "./Review";
 import { Scores } from "./Scores";
@@ -31,6 +32,10 @@ export function BenchPanel() {
   const repeats = usePreferences((state) => state.repeats);
   const problem = useJob(({ failure }) => failure?.kind === "bench" && failure.problem);
   const { report, standings: all, onModel: standings } = useBench();
+  const next = useNextSteps(report);
+  const [best] = next.steps;
+  // A step that mends the form of every reply has said what they have in common.
+  const explained = best?.derived && best.runs.length === best.total ? best.variant.name : undefined;
   const hasResults = standings.some(({ results }) => results.length > 0);
   const model = standings[0]?.view.axes?.model;
   const [repeatWarning] = benchWarnings(
@@ -68,8 +73,9 @@ export function BenchPanel() {
           ) : (
             <Scores report={report} standings={standings} />
           )}
-          <Causes standings={standings} />
+          <Causes standings={standings.filter(({ view: { spec } }) => spec.name !== explained)} />
           {hasResults && <Remarks standings={standings} report={report} />}
+          {best && <NextStep key={`${best.variant.name} ${best.kind}`} {...next} />}
           {hasResults && <Filters standings={standings} />}
           <Review standings={standings} />
           {origins.size > 0 && <p className="muted origin bench-origin">{[...origins].join(" · ")}</p>}

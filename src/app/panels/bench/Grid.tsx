@@ -35,7 +35,14 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   const isNarrow = variants.length > MOST_WIDE_COLUMNS;
   const repeats = standing.byCase.get(each.id) ?? [];
   const shown = worthReading(repeats);
-  if (!shown) return null;
+  if (!shown)
+    return (
+      isSeen && (
+        <span className="badge" title={t.review.seenHint}>
+          {t.review.seen}
+        </span>
+      )
+    );
   const isStale = repeats.some((stored) => !standing.isCurrent(stored, each));
   const scored = repeats.filter(({ result }) => isScored(result));
   const passes = scored.filter(({ result }) => result.outcome === "pass").length;

@@ -46,7 +46,7 @@ function Looser({ standings, compare }: { standings: readonly Standing[]; compar
 
 export function Remarks({
   standings,
-  report: { floor, judge, compare },
+  report: { floor, lookup, judge, compare },
 }: {
   standings: readonly Standing[];
   report: Report;
@@ -58,7 +58,7 @@ export function Remarks({
   const scores = standings.map((each) => ({ ...each.summary, ...named(each), casesNotRun: each.casesNotRun }));
   return (
     <div className="remarks">
-      {scoreRemarks(scores, floor, t).map((text) => (
+      {scoreRemarks(scores, { floor, lookup }, t).map((text) => (
         <p key={text}>
           <Prose text={text} />
         </p>

@@ -1,6 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { useMemo, useState } from "react";
 import { schemaRequest } from "../../../core/base/model-text";
+import { choicesIn } from "../../../core/engines/decide";
 import { DIALECTS } from "../../../core/engines/dialects";
 import type { Settings } from "../../../core/lab/manifest";
 import { withPlainPatterns } from "../../../core/schema/engine-safety";
@@ -20,7 +21,7 @@ import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
 
 const DraftSchemaDialog = lazyPart("DraftSchemaDialog", () => import("./DraftSchemaDialog"));
 
-function Switches({ name, settings }: { name: string; settings: Settings }) {
+function Switches({ name, settings, hasOnlyChoices }: { name: string; settings: Settings; hasOnlyChoices: boolean }) {
   const t = useWords();
   const session = useSession();
   const { hints } = t.settings;
@@ -38,6 +39,14 @@ function Switches({ name, settings }: { name: string; settings: Settings }) {
         checked={settings.constrain}
         onChange={(on) => session.variants.set(name, "constrain", on)}
       />
+      {(settings.decide || (settings.constrain && hasOnlyChoices)) && (
+        <Checkbox
+          label={t.settings.names.decide}
+          hint={hints.decide}
+          checked={settings.decide}
+          onChange={(on) => session.variants.set(name, "decide", on)}
+        />
+      )}
       <label className="checkbox" title={hints.repairs}>
         <NumberField
           className="tiny-number"
@@ -125,7 +134,7 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
             </>
           }
         >
-          <Switches name={name} settings={settings} />
+          <Switches name={name} settings={settings} hasOnlyChoices={Boolean(schema && choicesIn(schema))} />
           <hr />
           {ways}
         </Popover>

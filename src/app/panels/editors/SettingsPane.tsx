@@ -14,7 +14,7 @@ const NUMBERS = [
   { key: "repairs", min: 0 },
   { key: "contextSize", min: 1, isOptional: true },
 ] as const;
-const SWITCHES = ["schemaInPrompt", "constrain", "think", "serverInstructions"] as const;
+const SWITCHES = ["schemaInPrompt", "constrain", "decide", "think", "serverInstructions"] as const;
 
 function ModelField({ name, settings }: { name: string; settings: Settings }) {
   const t = useWords();
@@ -50,6 +50,10 @@ export function SettingsForm({ view, baseline }: Omit<PaneProps, "heading">) {
     ...connections.map((connection) => connection.name),
     ...(settings.engine === null ? [] : [settings.engine]),
   ]);
+  const isIdle: Partial<Record<keyof Settings, boolean>> = {
+    decide: !settings.constrain && !settings.decide,
+    serverInstructions: view.spec.servers.length === 0,
+  };
   const row = (key: keyof Settings, control: ReactNode) => (
     <div
       key={key}
@@ -74,7 +78,7 @@ export function SettingsForm({ view, baseline }: Omit<PaneProps, "heading">) {
           />,
         ),
       )}
-      {SWITCHES.filter((key) => key !== "serverInstructions" || view.spec.servers.length > 0).map((key) =>
+      {SWITCHES.filter((key) => !isIdle[key]).map((key) =>
         row(
           key,
           <input

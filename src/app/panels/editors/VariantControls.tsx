@@ -1,5 +1,5 @@
 import { ChevronDown, Plus } from "lucide-react";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { addVariant } from "../../../core/edits/edit";
 import { removeVariant } from "../../../core/edits/references";
 import type { VariantView } from "../../../core/lab/read-lab";
@@ -7,13 +7,10 @@ import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts
 import type { Session } from "../../state/session/session";
 import { currentWords } from "../../state/words";
 import { Dialog, NameDialog } from "../../ui/Dialog";
-import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { letterOf, VariantName } from "../../views/badges";
 import { SettingsForm } from "./SettingsPane";
-
-const CodeDialog = lazyPart("CodeDialog", () => import("./CodeDialog"));
 
 function add(session: Session, from: string, blank: boolean): void {
   const { variants: words } = currentWords();
@@ -54,7 +51,7 @@ export function VariantChip({
   const { variants } = useLabView();
   const { name } = view.spec;
   const isBenching = useIsBusy();
-  const [dialog, setDialog] = useState<"rename" | "settings" | "code" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "settings" | null>(null);
   const refusal = (wanted: string) =>
     wanted !== name && variants.some(({ spec }) => spec.name === wanted)
       ? t.problem({ code: "duplicate-name", name: wanted })
@@ -86,7 +83,7 @@ export function VariantChip({
         ))}
         {others.length > 0 && <hr />}
         <MenuItem onClick={() => setDialog("settings")}>{t.parts.settings}</MenuItem>
-        <MenuItem onClick={() => setDialog("code")}>{t.code.open}</MenuItem>
+        <MenuItem onClick={() => session.screen.setState({ exported: name })}>{t.code.open}</MenuItem>
         <MenuItem onClick={() => add(session, name, false)}>{t.variants.duplicate}</MenuItem>
         <MenuItem onClick={() => add(session, name, true)}>{t.variants.addEmpty}</MenuItem>
         <MenuItem disabled={isBenching} onClick={() => setDialog("rename")}>
@@ -104,7 +101,6 @@ export function VariantChip({
           <SettingsForm view={view} baseline={view === variants[0] ? undefined : variants[0]} />
         </Dialog>
       )}
-      <Suspense>{dialog === "code" && <CodeDialog view={view} onClose={() => setDialog(null)} />}</Suspense>
       {dialog === "rename" && (
         <NameDialog
           title={t.variants.rename}

@@ -10,7 +10,7 @@ import { Empty, NumberField, TableHead } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { Note } from "../../ui/ProblemNote";
-import { Cost } from "./Cost";
+import { Cost } from "../../parts/Cost";
 
 function MoveMenu({ variant, unit }: { variant: Variant; unit: Unit }) {
   const t = useWords();

@@ -6,10 +6,9 @@ import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
 import { AblationView } from "./AblationView";
-import { Examples } from "./Examples";
-import { Tuner } from "./Tuner";
+import { ImproveView } from "./ImproveView";
 
-const BODIES = { examples: Examples, ablation: AblationView, tuner: Tuner };
+const BODIES = { improve: ImproveView, ablation: AblationView };
 
 export function ExperimentsToolbar() {
   const t = useWords();

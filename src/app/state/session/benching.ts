@@ -73,16 +73,18 @@ export function openBenching(
     await addEntry(open, view.cases.cases, report, planned);
   }
 
-  /** Runs what is stale, missing or errored; `afresh`, everything. `only` names some variants, which run to their end. */
-  return (afresh = false, only?: readonly string[]): Promise<void> =>
+  /** Runs what is stale, missing or errored; `afresh`, everything. `only` names some variants, which by default run to their end. */
+  return (afresh = false, only?: readonly string[], { toTheEnd = only !== undefined } = {}): Promise<void> =>
     job.start("bench", (started) =>
       run(started, {
         variants:
           only ?? shownAmong(lab.view().variants, screen.getState().hiddenVariants).map(({ spec }) => spec.name),
         models: only ? NO_MODELS : comparedModels(),
         untilDecided: preferences.getState().untilDecided && "unless-recorded",
-        toTheEnd: only !== undefined,
+        toTheEnd,
         afresh,
       }),
     );
 }
+
+export type StartBench = ReturnType<typeof openBenching>;

@@ -1,4 +1,4 @@
-// Ablation and tuning. Their runs are stored like any bench's, so one that was stopped goes on where it was.
+// Next steps, Improve and ablation. Their runs are stored like any bench's, so one that was stopped goes on where it was.
 import { createStore } from "zustand/vanilla";
 import { fail } from "../../../core/base/problem";
 import { originOf } from "../../../core/bench/identity";
@@ -15,13 +15,14 @@ import { tokensKey, type StoredExperiments, type StoredTuning } from "../../plat
 import { upgradedExperiments } from "../../platform/upgrade";
 import { prefer } from "../preferences";
 import { currentWords } from "../words";
+import type { StartBench } from "./benching";
 import type { SessionJob, Started } from "./job";
 import type { SessionLab } from "./lab";
 import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 
-export const EXPERIMENTS = ["ablation", "examples", "tuner"] as const;
+export const EXPERIMENTS = ["improve", "ablation"] as const;
 
 export const unitKey = ({ tool, start, text }: Unit): string => JSON.stringify([tool, start, text]);
 
@@ -29,28 +30,28 @@ interface ExperimentsState extends StoredExperiments {
   kind: (typeof EXPERIMENTS)[number];
   /** The units that the user has unticked, by `unitKey`. */
   skipped: readonly string[];
-  rounds: number;
   seed: number;
   /** Null for the default. */
   budget: number | null;
-  /** Null for the variant's own. */
+  /** The model that proposes edits, if any does. */
   proposer: ModelChoice | null;
 }
 
-export function openExperiments(
-  { id, storage }: Scope,
-  lab: SessionLab,
-  screen: SessionScreen,
-  job: SessionJob,
-  results: SessionResults,
-) {
+interface Parts {
+  lab: SessionLab;
+  screen: SessionScreen;
+  job: SessionJob;
+  results: SessionResults;
+  startBench: StartBench;
+}
+
+export function openExperiments({ id, storage }: Scope, { lab, screen, job, results, startBench }: Parts) {
   const store = createStore<ExperimentsState>(() => ({
-    kind: "ablation",
+    kind: "improve",
     skipped: [],
     caseCount: null,
     tokens: new Map(),
     tunings: [],
-    rounds: 5,
     seed: 0,
     budget: null,
     proposer: null,
@@ -88,55 +89,62 @@ export function openExperiments(
     if (problem) fail(problem);
   }
 
-  /** Gives the function that keeps a new tuning as it goes on. */
-  function keeping({ variants }: Job, proposer: string): (tuning: Tuning) => void {
-    const about = { ...originOf(variants[0]!), proposer, time: Date.now() };
-    return (tuning) => {
-      keep(withTuning({ ...tuning, ...about }));
-      storage.tell("tuning", { ...tuning, ...about });
-    };
-  }
-
-  async function tuner(prepared: Job, { host, expectRuns }: Started): Promise<void> {
-    const { rounds, seed, proposer: wanted } = store.getState();
-    const { runsToTune, tune } = await import("../../../core/improve/tuner");
-    const proposer = await findTarget(host, { lab: prepared.variants[0]!.variant.settings, user: wanted ?? undefined });
-    expectRuns(runsToTune(prepared.cases, { seed, rounds, repeats: prepared.repeats }));
-    const onChange = keeping(prepared, proposer.model);
-    const { problem } = await tune(prepared, { proposer, rounds, seed, onChange });
-    if (problem) fail(problem);
-  }
-
-  /** Gives the name that it got. */
-  function addDerived(from: Variant, derived: Variant, suffix: string): string | null {
+  /** Gives the name that it got. It is made of the files of `from`, which must still be those that were scored. */
+  function addDerived(from: Variant, derived: Variant, wanted: string): string | null {
     let name: string | null = null;
-    const read = lab.view().variants.find(({ spec }) => spec.name === from.name)?.read;
-    const isAdded = lab.edit((before) => {
-      const added = withDerivedVariant(before, from, derived, `${from.name}-${suffix}`, read?.describeKeys);
+    const isAdded = lab.edit((before, { variants }) => {
+      const read = variants.find(({ spec }) => spec.name === from.name)?.read;
+      if (read?.hash !== variantHash(from)) fail({ code: "source-changed", variant: from.name });
+      const added = withDerivedVariant(before, from, derived, wanted, read.describeKeys);
       name = added.name;
       return added.lab;
     });
     return isAdded ? name : null;
   }
 
-  async function examples(prepared: Job, { expectRuns }: Started): Promise<void> {
-    const { DEFAULT_BUDGET, planExamples, tuneByExamples } = await import("../../../core/improve/examples");
-    const { seed, budget } = store.getState();
-    const options = { repeats: prepared.repeats, seed, budget: budget ?? DEFAULT_BUDGET };
-    expectRuns(planExamples(prepared.variants[0]!.variant, prepared.cases, options).runs);
-    const { original, tuned, heldOut, problem } = await tuneByExamples(prepared, {
-      ...options,
-      onChange: keeping(prepared, ""),
-    });
+  async function improve(prepared: Job, { host, expectRuns }: Started): Promise<void> {
+    const improving = await import("../../../core/improve/improve");
+    const { seed, budget, proposer: user } = store.getState();
+    const { variant } = prepared.variants[0]!;
+    const proposer = user ? await findTarget(host, { lab: variant.settings, user }) : undefined;
+    const about = { ...originOf(prepared.variants[0]!), proposer: proposer?.model ?? "", time: Date.now() };
+    function onChange(tuning: Tuning): void {
+      keep(withTuning({ ...tuning, ...about }));
+      storage.tell("tuning", { ...tuning, ...about });
+    }
+    const rounds = proposer ? improving.DEFAULT_ROUNDS : 0;
+    const options = {
+      method: "steps",
+      seed,
+      budget: budget ?? improving.DEFAULT_BUDGET,
+      rounds,
+      proposer,
+      onChange,
+    } as const;
+    expectRuns(improving.planImprove(variant, prepared.cases, { ...options, repeats: prepared.repeats }).calls);
+    const { tuned, heldOut, problem } = await improving.improve(prepared, options);
     if (problem) fail(problem);
-    // The new variant is made of the old one's files, which must still be those that were scored.
-    const { variants } = lab.view();
-    const isUnchanged = variants.some(
-      ({ spec, read }) => spec.name === original.name && read?.hash === variantHash(original),
-    );
-    const isNew = !variants.some(({ read }) => read?.hash === variantHash(tuned));
-    if ((heldOut.versus?.difference ?? 0) > 0 && isUnchanged && isNew)
-      addDerived(original, tuned, currentWords().experiments.suffixes.improved);
+    const isNew = !lab.view().variants.some(({ read }) => read?.hash === variantHash(tuned));
+    if ((heldOut.versus?.difference ?? 0) > 0 && isNew)
+      addDerived(variant, tuned, `${variant.name}-${currentWords().experiments.suffixes.improved}`);
+  }
+
+  const start = (variant: string) =>
+    job.start("experiment", async (started) => {
+      const work = { improve, ablation }[store.getState().kind];
+      await work(await prepareJob(started.lab, { ...started.options, variants: [variant] }, started.host), started);
+    });
+
+  /** Null if it was stopped, or failed. */
+  async function withExamples({ name }: Variant): Promise<Variant | null> {
+    let made: Variant | null = null;
+    await job.start("bench", async ({ lab: view, options, host }) => {
+      const { withOwnExamples } = await import("../../../core/improve/improve");
+      made = await withOwnExamples(
+        await prepareJob(view, { ...options, variants: [name], takesUnchecked: true }, host),
+      );
+    });
+    return made;
   }
 
   /** The bench then compares it with the variant that it comes from. */
@@ -156,14 +164,26 @@ export function openExperiments(
           caseCount: (found.caseCount ?? 0) < lab.view().cases.cases.length ? found.caseCount : null,
         });
     }),
-    start: (variant: string) =>
-      job.start("experiment", async (started) => {
-        const work = { examples, ablation, tuner }[store.getState().kind];
-        await work(await prepareJob(started.lab, { ...started.options, variants: [variant] }, started.host), started);
-      }),
+    start,
+    improve(variant: string): Promise<void> {
+      store.setState({ kind: "improve" });
+      screen.setState({ selected: variant });
+      prefer({ tab: "experiments" });
+      return start(variant);
+    },
+    /** Adds what a step makes of a variant, and benches the two. With no `derived`, the step is that of examples. */
+    async tryStep(from: Variant, wanted: string, derived?: Variant): Promise<void> {
+      if (job.getState().progress) return;
+      const made = derived ?? (await withExamples(from));
+      const name = made && addDerived(from, made, wanted);
+      if (!name) return;
+      showVariant(name, from.name);
+      screen.setState({ narrowed: null });
+      await startBench(false, [from.name, name], { toTheEnd: false });
+    },
     showVariant,
     keepVariant(from: Variant, derived: Variant, suffix: string): string | null {
-      const name = addDerived(from, derived, suffix);
+      const name = addDerived(from, derived, `${from.name}-${suffix}`);
       if (name !== null) showVariant(name, from.name);
       return name;
     },

@@ -47,6 +47,8 @@ class Looking {
   effect: { variant: string; tool: string | null; line: number } | null = null;
   /** The run that is open beside the grid. */
   reviewed: { id: string; variant: string } | null = null;
+  /** The variant whose code is shown. */
+  exported: string | null = null;
   /** Parts that were asked for, and show although they are empty, as `VARIANT PART`. */
   addedParts: readonly string[] = [];
   hiddenPanes: readonly string[] = [];

@@ -1,18 +1,16 @@
-import { isRecording } from "../../../core/recordings/recording";
-import { mean } from "../../../core/score/statistics";
-import { useStandings } from "../../parts/bench";
-import { useWords } from "../../ui/page-hooks";
+import { isRecording } from "../../core/recordings/recording";
+import { mean } from "../../core/score/statistics";
+import { useStandings } from "./bench";
+import { useWords } from "../ui/page-hooks";
 
 interface CostProps {
   variant: string;
   runs: number;
   isMost?: boolean;
-  /** The most calls that will be made, whatever the runs would take. */
-  budget?: number;
 }
 
 /** What so many runs will take, judged by the variant's last bench. */
-export function Cost({ variant, runs, isMost = false, budget = Infinity }: CostProps) {
+export function Cost({ variant, runs, isMost = false }: CostProps) {
   const t = useWords();
   const standing = useStandings().find(({ view }) => view.spec.name === variant);
   const isRecorded = isRecording(standing?.scored[0]?.engine ?? "");
@@ -20,7 +18,5 @@ export function Cost({ variant, runs, isMost = false, budget = Infinity }: CostP
   if (results.length === 0) return <span className="muted">{t.experiments.costUnknown(runs, isMost)}</span>;
   const calls = Math.round(runs * mean(results.map(({ steps, repairs }) => steps + repairs)));
   const seconds = Math.ceil((runs * mean(results.map(({ ms, waitedMs = ms }) => waitedMs))) / 1000);
-  return (
-    <span className="muted">{t.experiments.cost(Math.min(calls, budget), t.duration(seconds * 1000), isMost)}</span>
-  );
+  return <span className="muted">{t.experiments.cost(calls, t.duration(seconds * 1000), isMost)}</span>;
 }

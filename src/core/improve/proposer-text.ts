@@ -3,36 +3,37 @@ import { jsonText, type JsonObject } from "../base/json";
 import { shorten } from "../base/text";
 import type { Variant } from "../lab/variant";
 import { fault } from "../run/fault-text";
-import { LONGEST_EDIT, underShownNames, type Confusion, type Failure, type ReadyEdit } from "./confusions";
+import { underShownNames, type Confusion } from "./confusions";
+import type { CaseRun } from "./step";
 import type { Unit } from "./units";
 
+export const LONGEST_EDIT = 240;
 export const ACTIONS = ["replace", "add_after", "delete"] as const;
 
 export const PROPOSER_PROMPT = [
   "You improve the instructions of a small language model, one line at a time.",
-  "Read the mistakes that it makes, the commonest first. Pick the ready edit that would fix the most cases.",
-  "If none fits, pick 0: then find the one numbered line that is most to blame, and write the smallest edit that would fix them.",
+  "Read the mistakes that it makes, the commonest first.",
+  "Find the one numbered line that is most to blame, and write the smallest edit that would fix them.",
   "Write a general rule. Never copy the input of a case.",
-  'Reply with JSON only: {"blame": "what is wrong", "pick": a ready edit\'s number or 0, "line": a line\'s number, "action": "replace" or "add_after" or "delete", "text": "the new line, if you picked 0"}',
+  'Reply with JSON only: {"blame": "what is wrong", "line": a line\'s number, "action": "replace" or "add_after" or "delete", "text": "the new line"}',
 ].join("\n");
 
-export const proposalSchema = (lines: number, ready: number): JsonObject => ({
+export const proposalSchema = (lines: number): JsonObject => ({
   type: "object",
   properties: {
     blame: { type: "string", maxLength: 300 },
-    pick: { enum: Array.from({ length: ready + 1 }, (_, index) => index) },
     line: { enum: Array.from({ length: lines }, (_, index) => index + 1) },
     action: { enum: [...ACTIONS] },
     text: { type: "string", maxLength: LONGEST_EDIT + 60 },
   },
-  required: ["blame", "pick", "line", "action", "text"],
+  required: ["blame", "line", "action", "text"],
   additionalProperties: false,
 });
 
 const heading = (tool: string | null): string =>
   tool === null ? "System prompt:" : `Description of the tool ${tool}:`;
 
-function failureText({ case: each, result }: Failure): string {
+function failureText({ case: each, result }: CaseRun): string {
   const { expect, history, turns } = each;
   const input =
     each.vars || turns
@@ -52,7 +53,6 @@ function failureText({ case: each, result }: Failure): string {
 export function proposerInput(
   units: readonly Unit[],
   confusions: readonly Confusion[],
-  ready: readonly ReadyEdit[],
   tried: readonly string[],
 ): string {
   const lines = units.map(
@@ -63,13 +63,12 @@ export function proposerInput(
   const mistakes = confusions.map(({ what, count, shown }) =>
     [`Mistake in ${count} case(s): ${shorten(what, 200)}`, ...shown.map(failureText)].join("\n"),
   );
-  const offers = ready.map(({ tool, text }, index) => `${index + 1}. Add to ${tool ?? "the system prompt"}: ${text}`);
-  return [lines.join("\n"), ...mistakes, ...earlier, `Ready edits:\n${offers.join("\n") || "(none)"}`].join("\n\n");
+  return [lines.join("\n"), ...mistakes, ...earlier].join("\n\n");
 }
 
 const MOST_FOR_AN_ASSISTANT = 40;
 
-export function assistantBrief(variant: Variant, failures: readonly Failure[]): string {
+export function assistantBrief(variant: Variant, failures: readonly CaseRun[]): string {
   const { prompt, tools } = variant;
   const shown = underShownNames(variant, failures.slice(0, MOST_FOR_AN_ASSISTANT));
   return [

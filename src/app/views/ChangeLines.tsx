@@ -1,0 +1,14 @@
+import type { ChangeLine } from "../../messages/improving";
+
+const KINDS = { "+": "line-added", "-": "line-broken", " ": undefined };
+
+export const ChangeLines = ({ lines }: { lines: readonly ChangeLine[] }) =>
+  lines.length > 0 && (
+    <div className="change-lines">
+      {lines.map(({ sign, text }, index) => (
+        <code key={index} className={KINDS[sign]} title={text}>
+          {`${sign === "-" ? "−" : sign} ${text}`}
+        </code>
+      ))}
+    </div>
+  );
