@@ -1,6 +1,7 @@
 // How much of the model's time is spared, on a real llama-server with its default four slots. Each side gets a fresh one.
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { scratchFolder } from "../../tests/support/command.js";
 import { bareLoop } from "./bare-loop.js";
 import { command, copyOf, skipped, watched } from "./engine.js";
 import { report } from "./measure.js";
@@ -91,4 +92,50 @@ export async function ablation({ model, nth }) {
     console.log(
       `      ${value.units.map(({ verdict, broke, fixed }) => `${verdict} ${broke.length}/${fixed.length}`).join(", ")}`,
     );
+}
+
+/** A copy of today's lesson, in which `defaults` are added to those of the manifest. */
+function lesson(name, defaults = "") {
+  const folder = scratchFolder({});
+  cpSync(new URL(`../../bench/${name}`, import.meta.url), folder.path, { recursive: true });
+  const manifest = join(folder.path, `${name}.lab.yaml`);
+  const edit = (from, to) => writeFileSync(manifest, readFileSync(manifest, "utf8").replace(from, to));
+  edit("defaults:\n", `defaults:\n${defaults}`);
+  return { ...folder, edit };
+}
+
+const answersIn = ({ value }) =>
+  value.variants.flatMap(({ results }) => results.flatMap(({ checks }) => checks.map(({ actual }) => actual)));
+
+function changed(one, other) {
+  const [a, b] = [answersIn(one), answersIn(other)];
+  return { count: a.filter((answer, at) => answer !== b[at]).length, total: a.length };
+}
+
+export async function deciding({ model, lesson: name }) {
+  if (!model) return skipped("Deciding");
+  const [written, decided] = [lesson(name), lesson(name, "  decide: true\n")];
+  const whole = await ours(model, "bench", written.path, "--concurrency", "1");
+  const [vague, rules] = whole.value.variants.map((variant) => variant.name);
+  const ofRules = whole.bodies.slice(whole.bodies.length / 2);
+  const everyCase = await ours(model, "bench", decided.path, "--concurrency", "1");
+  const scores = [whole, everyCase].map(({ value }) => value.variants.map(({ counts }) => counts.pass).join(" and "));
+  const loop = await bare(model, whole.bodies);
+  compare("Deciding every case: time, against the bare loop", 0.5, everyCase, loop, `; ${scores.join(", then ")} pass`);
+
+  const { count, total } = changed(whole, everyCase);
+  const noise = changed(whole, await ours(model, "bench", written.path, "--concurrency", "4"));
+  const detail = `${count} of ${total}; four whole replies at a time change ${noise.count}`;
+  report("Deciding: % of answers changed", 2, (100 * count) / total, detail);
+
+  // As in `editVerdict`, the baseline is stored, and another seed makes the runs of the other variant stale.
+  const args = ["bench", decided.path, "--variant", `${vague},${rules}`, "--until-decided", "--concurrency", "1"];
+  args.push("--cache", join(decided.path, "cache"));
+  await ours(model, ...args);
+  decided.edit(`{ name: ${rules},`, `{ name: ${rules}, seed: 1,`);
+  const now = await ours(model, ...args);
+  const { verdict, fixed, broke } = now.value.variants[1].versusBaseline;
+  const found = `; ${verdict}, fixes ${fixed.length}, breaks ${broke.length}`;
+  compare("Deciding: time to a verdict, against the bare loop", 0.2, now, await bare(model, ofRules), found);
+  for (const { remove } of [written, decided]) remove();
 }

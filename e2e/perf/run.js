@@ -1,9 +1,9 @@
-// npm run perf -- [--model FILE.gguf] [--nth N] [PART…]: prints each figure beside its target. It is a benchmark, and never fails.
+// npm run perf -- [--model FILE.gguf] [--nth N] [--lesson triage-fr] [PART…]: prints each figure beside its target. It is a benchmark, and never fails.
 import { parseArgs } from "node:util";
 import { manyCases, oneCase } from "./command.js";
 import { copying } from "./copying.js";
 import { engineWait, promptCache } from "./engine.js";
-import { ablation, allVariants, editVerdict } from "./model-time.js";
+import { ablation, allVariants, deciding, editVerdict } from "./model-time.js";
 import { firstScreen, installed } from "./size.js";
 import { largeBench, pageBench, reading, stage, typing } from "./page.js";
 
@@ -23,10 +23,15 @@ const PARTS = {
   allVariants,
   editVerdict,
   ablation,
+  deciding,
 };
 
 const { values, positionals } = parseArgs({
-  options: { model: { type: "string" }, nth: { type: "string", default: "1" } },
+  options: {
+    model: { type: "string" },
+    nth: { type: "string", default: "1" },
+    lesson: { type: "string", default: "triage" },
+  },
   allowPositionals: true,
 });
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {

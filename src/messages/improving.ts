@@ -2,8 +2,7 @@
 import { diffArrays } from "diff";
 import { asObject, plain } from "../core/base/json";
 import { allowedValues, typesOf } from "../core/cases/columns";
-import type { Change } from "../core/improve/changes";
-import { changesBetween } from "../core/improve/changes";
+import { changesBetween, type Change } from "../core/improve/changes";
 import { canBeExamples } from "../core/improve/examples";
 import { splitCases } from "../core/improve/held-out";
 import { propertiesOf } from "../core/improve/reply-schema";
@@ -97,9 +96,9 @@ export function tuningVerdict({ heldOut, steps }: Tuning, t: Words): Sentence {
   if (!steps.some(({ outcome }) => outcome === "kept"))
     return [words.nothingKept, words.heldOutAlone(cases.length, from!)];
   const changes = t.review.says.changes(versus.fixed.length, versus.broke.length, versus.verdict !== "unclear");
-  const rest = [words.heldOutScore(cases.length, from!, to!), zeroAfter && words.stoppedAtZero(zeroAfter), changes];
-  return [
-    versus.toMark ? words.heldOutOpen(versus.toMark) : words.heldOutVerdicts[versus.verdict],
-    rest.filter(Boolean).join(" "),
+  const rest = [
+    words.heldOutScore(cases.length, from!, to!),
+    zeroAfter ? words.stoppedAtZero(zeroAfter, versus.fixed.length) : changes,
   ];
+  return [versus.toMark ? words.heldOutOpen(versus.toMark) : words.heldOutVerdicts[versus.verdict], rest.join(" ")];
 }

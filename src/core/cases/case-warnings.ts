@@ -8,7 +8,7 @@ import { anyItem } from "../checks/json-paths";
 import { keysOfCase } from "./answer-column";
 import type { CaseRows, Row } from "./case-rows";
 import { isAnswerName, LEFT_OUT } from "./column-names";
-import { forbids, type Columns, type Shapes } from "./columns";
+import { forbids, keyAsValue, type Columns, type Shapes } from "./columns";
 import { copyWarnings } from "./copies";
 import { isBlank } from "./row-expect";
 import { turnsOf, type Case } from "./task";
@@ -57,8 +57,13 @@ export function caseWarnings(
       Object.entries(expect.fields ?? {}).map(([field, value]) => ({ field, value, at: each.at })),
     ),
   );
+  function isForbidden({ field, value }: (typeof fields)[number]): boolean {
+    const schema = paths.get(anyItem(field)) ?? {};
+    const isAnswer = field === columns.answer && typeof value === "string";
+    return forbids(schema, value) && (!isAnswer || forbids(schema, keyAsValue(schema, value)));
+  }
   const forbidden = fields
-    .filter(({ field, value }) => forbids(paths.get(anyItem(field)) ?? {}, value))
+    .filter(isForbidden)
     .map(({ value, ...rest }): Problem => ({ code: "expected-forbidden", ...rest, value: jsonText(value) }));
   const isKnown = (field: string) =>
     properties.has(field) ||

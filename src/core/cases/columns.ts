@@ -1,3 +1,5 @@
+import { labelKey } from "../answers/label";
+import { numberKey } from "../answers/number";
 import {
   asList,
   asNumber,
@@ -170,4 +172,10 @@ export function typedField(text: string, schema: JsonObject | undefined): Json {
   if (isNumeric(value) && isDecimal(schema ?? {})) return value;
   if (value === undefined || types.includes("string")) return text;
   return types.length > 0 || isObject(value) || Array.isArray(value) || jsonText(value) === text ? value : text;
+}
+
+/** An answer may be written in another form than the schema has for it: `Spam` for `spam`, or `18 km` for 18. */
+export function keyAsValue(property: JsonObject, key: string): Json {
+  const listed = allowedValues(property).find((value) => labelKey(plain(value)) === labelKey(key));
+  return listed ?? (hasNumbers(typesOf(property)) ? numberKey(key)?.value : undefined) ?? typedField(key, property);
 }

@@ -1,12 +1,10 @@
 // Turns a labelled case into example messages that pass its own checks.
-import { labelKey } from "../answers/label";
-import { numberKey } from "../answers/number";
 import { wireMessage, type Message } from "../base/chat";
 import { asList, asObject, asText, jsonText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
 import { TOOL_TEXT } from "../base/model-text";
 import { hash } from "../base/text";
 import { answerKey } from "../cases/answer-column";
-import { allowedValues, hasNumbers, typedField, typesOf } from "../cases/columns";
+import { allowedValues, keyAsValue, typesOf } from "../cases/columns";
 import { onlyFirstCall, type Case } from "../cases/task";
 import { keysIn, kindOf } from "../checks/answer-check";
 import { passesAtOnce } from "../checks/expect";
@@ -53,12 +51,6 @@ function inOrder(fields: JsonObject, schema: JsonObject | null): JsonObject {
   return { ...Object.fromEntries(known.map((key) => [key, null])), ...fields };
 }
 
-/** A key may be written in another form than the schema has for it: `Spam` for `spam`, or `18 km` for 18. */
-function asValueOf(property: JsonObject, key: string): Json {
-  const listed = allowedValues(property).find((value) => labelKey(plain(value)) === labelKey(key));
-  return listed ?? (hasNumbers(typesOf(property)) ? numberKey(key)?.value : undefined) ?? typedField(key, property);
-}
-
 const allowsNull = (property: JsonObject): boolean =>
   typesOf(property).includes("null") || allowedValues(property).includes(null);
 
@@ -67,8 +59,11 @@ function statedFields({ schema }: Variant, each: Case): JsonObject | undefined {
   const [key] = keysIn(answerKey(each.expect, each) ?? null);
   const name = answerProperty(schema, each);
   const isRead = key !== undefined && name !== undefined && kindOf(answerKey(each.expect, each)!, each) !== "exact";
-  return isRead ? { [name]: asValueOf(asObject(propertiesOf(schema)[name]), key) } : each.expect.fields;
+  return isRead ? { [name]: keyAsValue(asObject(propertiesOf(schema)[name]), key) } : each.expect.fields;
 }
+
+/** On one line, with a space after each colon and comma, as models write it themselves. */
+const spaced = (fields: JsonObject): string => jsonText(fields, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
 
 function statedText(variant: Variant, each: Case, checked: ReadonlySet<string>): string | undefined {
   const { schema } = variant;
@@ -81,7 +76,7 @@ function statedText(variant: Variant, each: Case, checked: ReadonlySet<string>):
     const blank = Object.entries(propertiesOf(schema)).filter(
       ([name, part]) => checked.has(name) && allowsNull(asObject(part)),
     );
-    return jsonText(inOrder({ ...Object.fromEntries(blank.map(([name]) => [name, null])), ...fields }, schema));
+    return spaced(inOrder({ ...Object.fromEntries(blank.map(([name]) => [name, null])), ...fields }, schema));
   }
   const stated = lone ?? equals ?? oneOf?.[0] ?? own(number, "value") ?? number;
   return stated === undefined ? undefined : plain(stated);

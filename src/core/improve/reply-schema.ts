@@ -1,5 +1,5 @@
 // The schemas that steps give a variant, drafted from what its cases expect.
-import { asList, asObject, isObject, jsonText, own, type Json, type JsonObject } from "../base/json";
+import { asList, asObject, isObject, jsonText, own, plain, type Json, type JsonObject } from "../base/json";
 import { groupsOf } from "../cases/copies";
 import type { Case } from "../cases/task";
 import { ANSWER } from "../checks/answer-check";
@@ -38,8 +38,9 @@ function withAt(root: Json | undefined, [step, ...rest]: readonly string[], valu
   return [withAt(asList(root)[0], rest, value)];
 }
 
-/** A value that came only once suggests others that have not come yet, and an enum would forbid those. */
+/** Times, codes and a value that came only once all suggest others that have not come yet, which an enum would forbid. */
 const areAllKnown = (texts: readonly Json[]): boolean =>
+  !texts.some((text) => /\d/.test(plain(text))) &&
   10 * groupsOf(texts, jsonText).filter(({ length }) => length === 1).length <= texts.length / 2;
 
 /** Whole numbers in the cases do not promise whole numbers to come. */

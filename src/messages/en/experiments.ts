@@ -96,7 +96,8 @@ export const experiments = {
   heldOutScore: (cases: number, before: string, after: string) =>
     `${count(cases, "held-out case")}: ${before} → ${after}.`,
   heldOutAlone: (cases: number, score: string) => `The variant scores ${score} on ${count(cases, "held-out case")}.`,
-  stoppedAtZero: (cases: number) => `The first variant was stopped after ${cases}.`,
+  stoppedAtZero: (cases: number, fixed: number) =>
+    `The first variant failed ${cases} in a row, and was not asked the others. The new one passes ${fixed} of those ${cases}.`,
   heldOutVerdicts: {
     better: "Better on the held-out cases.",
     worse: "Worse on the held-out cases.",

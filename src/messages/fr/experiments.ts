@@ -95,7 +95,8 @@ export const experiments: typeof english = {
   callsMade: (calls) => `${count(calls, "appel")} au modèle`,
   heldOutScore: (cases, before, after) => `${count(cases, "cas réservé", "cas réservés")} : ${before} → ${after}.`,
   heldOutAlone: (cases, score) => `La variante obtient ${score} sur ${count(cases, "cas réservé", "cas réservés")}.`,
-  stoppedAtZero: (cases) => `La première variante a été arrêtée après ${cases}.`,
+  stoppedAtZero: (cases, fixed) =>
+    `La première variante en a manqué ${cases} de suite, et n’a pas reçu les autres. La nouvelle en réussit ${fixed} sur ces ${cases}.`,
   heldOutVerdicts: {
     better: "Meilleure sur les cas réservés.",
     worse: "Moins bonne sur les cas réservés.",
