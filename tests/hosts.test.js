@@ -1,5 +1,8 @@
 // The contract of a host. Given one lab and the same options, the page and the command send the same requests, and
 // come to the same report.
+import { nextSteps } from "../src/core/improve/next-steps";
+import { words } from "../src/messages/english";
+import { wordedStep } from "../src/messages/improving";
 import { openTab } from "./support/session.js";
 import { expect, onTestFinished, test } from "vitest";
 import { changeConnection, connecting } from "../src/app/state/connections";
@@ -90,7 +93,8 @@ test.each(Object.entries(JOBS))("%s", async (_, { files, flags = [], options, mo
   session.host.subscribe(({ question }) => question?.answer(answer));
   await session.startBench(false, only);
   const ofPage = engine.requests.splice(0).map(({ text }) => text);
-  const shown = wordedReport((await tab.bench()).report, english);
+  const [view, { report }] = [session.lab.view(), await tab.bench()];
+  const shown = wordedReport(report, english, wordedStep(nextSteps(view, report)[0], view.cases.cases, words));
 
   const folder = scratchFolder(files);
   onTestFinished(folder.remove);

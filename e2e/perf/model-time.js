@@ -137,5 +137,5 @@ export async function deciding({ model, lesson: name }) {
   const { verdict, fixed, broke } = now.value.variants[1].versusBaseline;
   const found = `; ${verdict}, fixes ${fixed.length}, breaks ${broke.length}`;
   compare("Deciding: time to a verdict, against the bare loop", 0.2, now, await bare(model, ofRules), found);
-  for (const { remove } of [written, decided]) remove();
+  for (const folder of [written, decided]) folder.remove();
 }

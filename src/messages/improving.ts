@@ -44,7 +44,7 @@ function addedText(change: Exclude<Change, { part: "wording" }>, t: Words): stri
   return `${t.parts.schema}${t.colon}${fields.join(", ")}`;
 }
 
-export const changeLines = (changes: readonly Change[], t: Words): ChangeLine[] =>
+const changeLines = (changes: readonly Change[], t: Words): ChangeLine[] =>
   changes.flatMap((change) =>
     change.part === "wording" ? wordingLines(change, t) : { sign: "+", text: addedText(change, t) },
   );
@@ -59,7 +59,7 @@ export function findingOf({ kind, facts, runs, total }: Suggestion, t: Words): S
 /** How many examples fit is known only once the engine has counted them. */
 export function differenceOf({ kind, variant, derived }: Suggestion, cases: readonly Case[], t: Words): ChangeLine[] {
   if (kind !== "examples") return derived ? changeLines(changesBetween(variant, derived), t) : [];
-  const { seen, heldOut } = splitCases(cases, 0);
+  const { seen, heldOut } = splitCases(variant, cases, 0);
   return [{ sign: "+", text: t.experiments.wouldAddExamples(canBeExamples(variant, seen).length, heldOut.length) }];
 }
 

@@ -71,7 +71,16 @@ describe("etabli bench", () => {
         variants: [bare, told],
         ...report
       } = JSON.parse(stdout);
-      expect([status, report]).toEqual([0, { version: 1, lab: "Mine", floor: 0.5 }]);
+      expect([status, report]).toEqual([
+        0,
+        {
+          version: 1,
+          lab: "Mine",
+          floor: 0.5,
+          lookup: 0,
+          nextStep: expect.objectContaining({ variant: "told", step: "moveOn" }),
+        },
+      ]);
       expect(bare).toMatchObject({
         name: "bare",
         model: "scripted",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openTab } from "../support/session.js";
-import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../support/sorting.js";
+import { CASES, PROMPT, sorter, SORTING } from "../support/sorting.js";
 import { addVariant } from "../../src/core/edits/edit";
 import { removeVariant } from "../../src/core/edits/references";
 import { readAblation } from "../../src/core/improve/ablation";
@@ -94,6 +94,7 @@ test("an ablation is of the prompt and answers as they are, and outlives the nex
     );
     return effects.map(({ difference }) => Math.round(difference * 100));
   };
+  tab.session.experiments.setState({ kind: "ablation" });
   await tab.session.experiments.start("a");
   expect(differences()).toEqual([0, -33, 0, 0]);
   tab.type("p.txt", "Answer in one word.\n");
@@ -108,16 +109,14 @@ test("an ablation is of the prompt and answers as they are, and outlives the nex
 });
 
 test("a new tuning leaves the last one", async () => {
-  const tab = await openTab(SORTING, {
-    reply: (body) => (isProposer(body) ? proposal(2, "add", FLOOD_RULE) : sorter(body)),
-  });
+  const tab = await openTab(SORTING, { reply: sorter });
   for (const seed of [0, 1]) {
-    tab.session.experiments.setState({ kind: "tuner", rounds: 1, seed });
+    tab.session.experiments.setState({ seed });
     await tab.session.experiments.start("a");
   }
   await tab.reload();
   expect(tab.session.experiments.getState().tunings).toMatchObject([
-    { steps: { length: 1 } },
-    { steps: { length: 1 } },
+    { steps: { length: 2 } },
+    { steps: { length: 2 } },
   ]);
 });

@@ -1,7 +1,7 @@
 // The ways in which the page spends less of the model's time.
 import { openTab } from "../support/session.js";
 import { expect, test } from "vitest";
-import { imitator, LEARNING } from "../support/learning.js";
+import { BANK, clerk } from "../support/bank.js";
 import { lastMessage, says, systemOf } from "../support/mock-engine.js";
 import { prefer } from "../../src/app/state/preferences";
 
@@ -56,10 +56,11 @@ test("an ablation cuts replies that have failed, and reuses them, but the bench 
     until: systemOf(body).includes("right") ? undefined : new Promise(() => undefined),
   });
   const tab = await openTab(labOf([A, B]), { reply: endless });
-  await tab.session.experiments.start("a");
+  const ablate = () => (tab.session.experiments.setState({ kind: "ablation" }), tab.session.experiments.start("a"));
+  await ablate();
   expect([asked(tab).length, tab.session.job.getState().failure]).toEqual([90, null]);
   await tab.reload();
-  await tab.session.experiments.start("a");
+  await ablate();
   expect(asked(tab)).toEqual([]);
 
   tab.type("b.txt", "Be brief.\n");
@@ -77,11 +78,10 @@ test("an ablation cuts replies that have failed, and reuses them, but the bench 
 });
 
 test("Improve adds the very variant that it scored, once", async () => {
-  const tab = await openTab(LEARNING, { reply: imitator });
-  tab.session.experiments.setState({ kind: "examples" });
+  const tab = await openTab(BANK, { reply: clerk });
   await tab.session.experiments.start("a");
-  const [{ heldOut, search }] = tab.session.experiments.getState().tunings;
-  expect([heldOut.after, search.calls]).toEqual([1, asked(tab).length]);
+  const [{ heldOut, calls }] = tab.session.experiments.getState().tunings;
+  expect([heldOut.after, calls]).toEqual([1, asked(tab).length]);
   expect((await tab.standings())["a-improved"].results.length).toBeGreaterThanOrEqual(heldOut.cases.length);
   await tab.session.experiments.start("a");
   expect([asked(tab), Object.keys(await tab.standings())]).toEqual([[], ["a", "a-improved"]]);

@@ -2,6 +2,7 @@
 import { useMemo } from "react";
 import { readAblation, sampleOf, type UnitEffect } from "../../core/improve/ablation";
 import type { Tally } from "../../core/report/standings";
+import { casesThatCount } from "../../core/run/conversation";
 import type { Count } from "../../core/run/tokens";
 import { changeText, tokensText } from "../../messages/effects";
 import { tokensKey } from "../platform/database-schema";
@@ -27,7 +28,7 @@ export function useAblationOf(name: string | undefined): {
   const tokens = useExperiments((state) => state.tokens);
   const repeats = usePreferences((state) => state.repeats);
   const origin = JSON.stringify(useOrigin(view));
-  const sample = sampleOf(cases.cases, caseCount ?? Infinity);
+  const sample = sampleOf(variant ? casesThatCount(variant, cases.cases) : cases.cases, caseCount ?? Infinity);
   return useMemo(() => {
     if (!variant || !results) return NO_ABLATION;
     const { whole, effects, isStale } = readAblation(results, variant, JSON.parse(origin), { cases: sample, repeats });

@@ -59,7 +59,8 @@ export function caseWarnings(
   );
   function isForbidden({ field, value }: (typeof fields)[number]): boolean {
     const schema = paths.get(anyItem(field)) ?? {};
-    const isAnswer = field === columns.answer && typeof value === "string";
+    // Bare digits that stayed text are ambiguous, such as 1,234.
+    const isAnswer = field === columns.answer && typeof value === "string" && /[^\d.,]/.test(value);
     return forbids(schema, value) && (!isAnswer || forbids(schema, keyAsValue(schema, value)));
   }
   const forbidden = fields

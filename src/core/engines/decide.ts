@@ -19,9 +19,11 @@ export const choicesIn = memo((schema: JsonObject): [field: string, values: Json
   const { properties, required } = resolvedRoot(schema);
   const fields = Object.entries(asObject(properties)).map(([field, part]): [string, Json[]] => [
     field,
-    (asList(required).includes(field) && valuesOf(schema, part)) || [],
+    [...new Set((asList(required).includes(field) && valuesOf(schema, part)) || [])],
   ]);
-  return fields.length > 0 && fields.every(([, values]) => values.length > 0) ? fields : null;
+  return fields.some(([, values]) => values.length > 1) && fields.every(([, values]) => values.length > 0)
+    ? fields
+    : null;
 });
 
 /** What follows the opening brace, and what follows a key. A model may choose otherwise amid spacing that is not its own. */
@@ -94,12 +96,15 @@ export function decider(): (request: ChatRequest, ask: Ask) => Promise<ChatReply
     for (const [field, values] of choicesIn(request.schema!)!) {
       const opening = text === "" ? `{${indent}` : `,${isOnLines ? indent : colon.replace(/.*:/s, "")}`;
       text += `${opening}${jsonText(field)}${colon}`;
-      const chosen = await chosenAfter(text, [...new Set(values.map((value) => jsonText(value)))], next);
+      const chosen = await chosenAfter(
+        text,
+        values.map((value) => jsonText(value)),
+        next,
+      );
       if (chosen === undefined) return null;
       text += chosen;
     }
-    const [first] = replies;
-    if (!first) return null;
+    const first = replies[0]!;
     const content = `${text}${isOnLines ? "\n" : indent}}`;
     const completion = replies.reduce((sum, { usage }) => sum + (usage.completion ?? 1), 0);
     return { ...first, content, truncated: false, usage: { ...first.usage, completion } };

@@ -67,7 +67,7 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
     ...queries
   } = dialect.queries?.({ info, model: model.id, ask, bodyOf: body }) ?? {};
   const decide = decider();
-  let canDecide = dialect.continuesUnderSchema;
+  let [canDecide, hasDecided] = [dialect.continuesUnderSchema, false];
 
   function whyWhole({ schema, think }: ChatRequest): Problem[] {
     if (!schema || !choicesIn(schema) || think) return [{ code: "nothing-to-decide" }];
@@ -113,7 +113,8 @@ export function httpEngine(connection: Connection, info: EngineInfo, model: Mode
         isComplaint(error) ? null : Promise.reject(error),
       );
       if (decided) watcher.onDelta({ part: "content", text: decided.content });
-      canDecide &&= decided !== null;
+      // Once it has worked, a failure is that one reply's.
+      canDecide = hasDecided ||= decided !== null;
       return decided ?? write(request, watcher);
     },
   };

@@ -151,7 +151,7 @@ const writeRule = defineStep<{ fault: string; replies: string[] }>({
   diagnose({ fault }) {
     if (!fault) return null;
     const replies = fault.runs.slice(0, CASES_SHOWN).map(({ result }) => result.reply);
-    return { runs: fault.runs, facts: { fault: fault.name, replies } };
+    return { runs: fault.runs, total: fault.total, facts: { fault: fault.name, replies } };
   },
   edit: (variant, _facts, sentence) => withLines(variant, [sentence]),
   shows: ({ fault, replies }) => [[fault, replies]],

@@ -4,7 +4,7 @@ import { etabli, scratchFolder } from "../../../tests/support/command.js";
 import { engineForTest, load, SEEDED, variant } from "../../../tests/support/core.js";
 import { imitator, LEARNING } from "../../../tests/support/learning.js";
 import { calls, lastMessage, says } from "../../../tests/support/mock-engine.js";
-import { planExamples } from "./examples";
+import { planImprove } from "./improve";
 
 async function improve(files, reply, ...flags) {
   const [engine, folder] = [await engineForTest({ reply }), scratchFolder(files)];
@@ -80,7 +80,7 @@ test("examples that teach nothing are still printed, and are not called better",
   const folder = scratchFolder(LEARNING);
   onTestFinished(folder.remove);
   const ended = await etabli(["tune", folder.path, "--variant", "a", "--engine", engine.url, "--method", "examples"]);
-  expect(ended.stdout).toMatch(/examples\.jsonl[^]*20 held-out cases: 0% → 0%\.\nToo few held-out cases to tell/);
+  expect(ended.stdout).toMatch(/examples\.jsonl[^]*Too few held-out cases to tell\.\n20 held-out cases: 0% → 0%\./);
 });
 
 test("in a tool lab the examples are calls, no tool is run, and what is printed can be read as a lab's examples", async () => {
@@ -151,7 +151,11 @@ test("any plan fits its budget, and no input has two roles", () =>
           history: [],
           expect: { equals: `${n % 3}` },
         }));
-        const { seen, heldOut, runs } = planExamples(variant(), cases, { seed, budget, repeats: 1 });
+        const {
+          seen,
+          heldOut,
+          calls: runs,
+        } = planImprove(variant(), cases, { method: "steps", seed, budget, rounds: 0, repeats: 1 });
         const inputs = [seen, heldOut].flatMap((some) => [...new Set(some.map(({ input }) => input))]);
         expect([runs <= budget, new Set(inputs).size]).toEqual([true, inputs.length]);
       },

@@ -15,7 +15,7 @@ import { chatRequest } from "../run/request";
 import { countText, estimate } from "../run/tokens";
 import type { Budget } from "./budget";
 import { exampleFrom, pinnedTo, statedExample, withExamples } from "./example-messages";
-import { inputOf } from "./held-out";
+import { inputFor } from "./held-out";
 
 /** For an engine that does not report its own. */
 const ASSUMED_CONTEXT = 4096;
@@ -35,7 +35,7 @@ export function canBeExamples(variant: Variant, cases: readonly Case[]): Case[] 
   const standsAlone = ({ history, vars }: Case) =>
     (isHistoryShared || history.length === 0) && filledIn(variant, vars).prompt === variant.prompt;
   const usable = cases.filter((each) => standsAlone(each) && (variant.schema !== null || !hasNoCheck(each)));
-  return groupsOf(usable, inputOf).map(([first]) => first!);
+  return groupsOf(usable, inputFor(variant)).map(([first]) => first!);
 }
 
 /** One of each answer, then a second of each, and so on. A case that cannot be written gives its turn to its like. */

@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { etabli, scratchFolder } from "../../../tests/support/command.js";
-import { ADD, engineForTest, filesOf, SEEDED, services, variant } from "../../../tests/support/core.js";
+import { ADD, engineForTest, filesOf, load, SEEDED, services, variant } from "../../../tests/support/core.js";
 import { inTurn, says, systemOf } from "../../../tests/support/mock-engine.js";
 import { CASES, FLOOD_RULE, isProposer, PROMPT, proposal, sorter, SORTING } from "../../../tests/support/sorting.js";
 import { sourceOf } from "../files/files";
 import { checkLab } from "../lab/check-lab";
 import { readLab } from "../lab/read-lab";
-import { confusionsAmong, readyEdits, underShownNames } from "./confusions";
+import { confusionsAmong, underShownNames } from "./confusions";
 import { statedExample } from "./example-messages";
+import { splitCases } from "./held-out";
 import { withDerivedVariant } from "./keep";
 import { readProposal } from "./proposal";
-import { splitCases } from "./tuning";
 import { moved, unitsOf, without } from "./units";
 
 const experiment = (...given) => experimentOn(SORTING, ...given);
@@ -73,14 +73,11 @@ test("ablation says so when the variant passes too few cases for a line to prove
   expect(stderr).toMatch(/must change 8 cases the same way. The lab has 9[^]*passes too few cases/);
 });
 
-test("the proposer is shown the confusions, and may pick a ready edit", async () => {
-  const rule = 'If the answer could be "urgent" or "calm", choose "urgent".';
-  const obeying = (body) =>
-    systemOf(body).includes(rule) && /flood/.test(body.messages[1].content) ? says("urgent") : sorter(body);
-  const reply = (body) =>
-    isProposer(body) ? says({ blame: "", pick: 1, line: 1, action: "delete", text: "x" }) : obeying(body);
-  const { report, bodies } = await experiment("tune", reply, "--json");
-  expect(report.edits).toMatchObject([{ outcome: "kept", added: rule, removed: "" }]);
+test("the proposer is shown the confusions, and its edit is one more step when a model is named", async () => {
+  const reply = (body) => (isProposer(body) ? proposal(2, "add_after", FLOOD_RULE) : sorter(body));
+  expect((await experiment("tune", reply)).bodies.filter(isProposer)).toEqual([]);
+  const { report, bodies } = await experiment("tune", reply, "--proposer-model", "big", "--json");
+  expect([report.method, report.edits]).toMatchObject(["steps", [{ outcome: "kept", added: FLOOD_RULE, removed: "" }]]);
   expect(bodies.find(isProposer).messages[1].content).toMatch(
     /Mistake in \d case\(s\): equals should be "urgent", but was "calm"/,
   );
@@ -104,7 +101,7 @@ test("ablation takes a subset, claims nothing from a few cases, and nothing at a
 });
 
 test("the tuner keeps only what helps, logs the rest, and never shows the proposer a held-out case", async () => {
-  const { seen } = splitCases(CASES, 7);
+  const { seen } = splitCases(variant(), (await load({ ...SORTING, "x.lab.yaml": SORTING["lab.lab.yaml"] })).cases, 7);
   const proposals = inTurn(
     says("I would rewrite it all."),
     proposal(2, "add_after", `"${seen[0].input.toUpperCase()}" is urgent.`),
@@ -116,6 +113,8 @@ test("the tuner keeps only what helps, logs the rest, and never shows the propos
   const { status, report, bodies } = await experiment(
     "tune",
     reply,
+    "--rounds",
+    "5",
     "--seed",
     "7",
     "--proposer-model",
@@ -139,20 +138,22 @@ test("the tuner keeps only what helps, logs the rest, and never shows the propos
   for (const { input } of heldOut) {
     expect(JSON.stringify(toProposer)).not.toContain(input);
     expect(bodies.filter((body) => body.messages.at(-1).content === input).map(systemOf)).toEqual([
-      PROMPT,
       expect.stringContaining(FLOOD_RULE),
+      PROMPT,
     ]);
   }
 });
 
 test("the tuner prints its diff, and an engine's failure ends it with no verdict", async () => {
   const reply = (body) => (isProposer(body) ? proposal(2, "add_after", FLOOD_RULE) : sorter(body));
-  expect((await experiment("tune", reply)).stdout).toMatch(
-    /^1\. kept[^]*\n\+A flood is urgent too\.\n[^]*9 held-out cases: \d+% → 100%/,
+  expect((await experiment("tune", reply, "--method", "edits")).stdout).toMatch(
+    /\n1\. A proposed edit, kept[^]*\n\+A flood is urgent too\.\n[^]*9 held-out cases: \d+% → 100%/,
   );
   const failed = await experiment(
     "tune",
     (body) => ({ ...reply(body), cut: systemOf(body).includes("flood") }),
+    "--method",
+    "edits",
     "--json",
   );
   expect([failed.status, failed.report.diff, failed.report.heldOut.verdict]).toEqual([3, "", null]);
@@ -216,8 +217,11 @@ test("a paragraph and a description go by sentences", () => {
 });
 
 test("cases with one input are held out together, and another seed holds out others", () => {
-  const twins = [...CASES, ...CASES.map(({ input }) => ({ input: ` ${input.toUpperCase()}` }))];
-  const held = (seed) => splitCases(twins, seed).heldOut.map(({ input }) => input.trim().toLowerCase());
+  const twins = [...CASES, ...CASES.map(({ input }) => ({ input: ` ${input.toUpperCase()}` }))].map(({ input }) => ({
+    input,
+    expect: {},
+  }));
+  const held = (seed) => splitCases(variant(), twins, seed).heldOut.map(({ input }) => input.trim().toLowerCase());
   expect([held(1).length, new Set(held(1)).size]).toEqual([18, 9]);
   expect(held(2)).not.toEqual(held(1));
 });
@@ -261,10 +265,7 @@ test("advice names a renamed tool as the model sees it, and what is kept names i
   const [each] = viewOf(files).cases.cases;
   const checks = [{ key: "tool", pass: false, expected: "get", actual: "lend" }];
   const failures = underShownNames(a, [{ case: each, result: { outcome: "wrong", checks, findings: [], calls: [] } }]);
-  expect(readyEdits(a, confusionsAmong(failures, 0))).toEqual([
-    { tool: "find_book", text: "When in doubt, prefer this to lend." },
-    { tool: "lend", text: "Do not call this where find_book would do." },
-  ]);
+  expect(confusionsAmong(failures, 0)[0].what).toMatch(/should be "find_book", but was "lend"$/);
   expect((await statedExample(a, each, services.validator))[1].tool_calls[0].function.name).toBe("get");
 
   const shorter = without(a, [unitsOf(a)[0]]);

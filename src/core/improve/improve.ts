@@ -1,6 +1,7 @@
 // The steps in a row. Each is tried on the seen cases and kept on evidence, and the held-out cases give the verdict.
 import { fail, toProblem } from "../base/problem";
 import { shuffled } from "../base/shuffle";
+import { keysOfCase } from "../cases/answer-column";
 import type { Case } from "../cases/task";
 import type { Target } from "../engines/engine";
 import type { Job } from "../job/prepare";
@@ -14,9 +15,10 @@ import { compare, summarise } from "../score/summary";
 import { mostCalls, openBudget, usualCalls, type Budget } from "./budget";
 import { changesBetween } from "./changes";
 import { canBeExamples, showing, writeExamples, type Example } from "./examples";
-import { inputOf, splitCases } from "./held-out";
+import { inputFor, splitCases } from "./held-out";
 import { propose } from "./proposer";
-import { situationOf, STEPS, suggestionsFor } from "./steps";
+import type { Situation } from "./step";
+import { isAutomatic, situationOf, suggestionsFor } from "./steps";
 import type { TriedStep, Tuning } from "./tuning";
 
 export const DEFAULT_BUDGET = 200;
@@ -48,6 +50,7 @@ export function planImprove(
 ) {
   const already = seenCases(variant, cases);
   const split = splitCases(
+    variant,
     cases.filter(({ id }) => !already.has(id)),
     seed,
   );
@@ -65,6 +68,7 @@ export function planImprove(
   const foreseen = forVerdict + rounds + trials * sample.length * usual;
   return {
     seen,
+    shown: cases.filter(({ id }) => already.has(id)),
     sample,
     heldOut,
     forVerdict,
@@ -88,7 +92,8 @@ const isAnswerless = ({ outcome, checks, findings }: Result): boolean =>
  */
 function isEvidence(before: readonly Result[], after: readonly Result[], leastGain: (changed: number) => number) {
   const { fixed, broke, difference } = compare(before, [after])[0]!;
-  const common = new Set(idsOf(before).filter((id) => after.some((result) => result.case === id)));
+  const tried = new Set(idsOf(after));
+  const common = new Set(idsOf(before).filter((id) => tried.has(id)));
   const [lost, stillLost] = [before, after].map(
     (own) => own.filter((each) => common.has(each.case) && isAnswerless(each)).length,
   );
@@ -130,7 +135,11 @@ class Climb {
     this.options.onChange?.(this.tuning);
   }
 
-  private situation = () => situationOf(this.budget.job.lab, this.tuning.tuned, this.plan.seen, this.results);
+  private situation(): Situation {
+    const situation = situationOf(this.budget.job.lab, this.tuning.tuned, this.plan.seen, this.results);
+    return { ...situation, listedLabels: [...situation.listedLabels, ...this.plan.shown.flatMap(keysOfCase).flat()] };
+  }
+
   private canAfford = (trials: number) => this.budget.left() - this.plan.forVerdict > trials * this.plan.perTrial;
 
   private async score(variant: Variant): Promise<Result[]> {
@@ -174,7 +183,7 @@ class Climb {
   async takeSteps(): Promise<void> {
     while (this.canAfford(this.tuning.steps.length === 0 ? 1 : 2)) {
       const next = suggestionsFor(this.situation()).find(
-        ({ kind, derived }) => derived && STEPS[kind].weight > 0 && !this.tried.has(variantHash(derived)),
+        ({ kind, derived }) => derived && isAutomatic(kind) && !this.tried.has(variantHash(derived)),
       );
       if (!next) return;
       await this.attempt({ kind: next.kind }, next.derived!);
@@ -202,6 +211,7 @@ class Climb {
 
   private async crossValidated(examples: readonly Example[]): Promise<Result[]> {
     const { tuned } = this.tuning;
+    const inputOf = inputFor(tuned);
     const scored = new Set(idsOf(this.results));
     const cases = this.plan.sample.filter(({ id }) => scored.has(id));
     const results: Result[] = [];
@@ -257,18 +267,21 @@ class Climb {
     let asked = mayStop ? PLAINLY_ZERO : cases.length;
     let before = await budget.bench(original, cases.slice(0, asked));
     const isSettled = () => !before.some(isPass) && (!isKept || versusOn(before).verdict === "better");
-    while (asked < cases.length && !isSettled()) before = await budget.bench(original, cases.slice(0, ++asked));
+    while (asked < cases.length && !isSettled()) {
+      asked = before.some(isPass) ? cases.length : asked + Math.ceil(asked / PLAINLY_ZERO);
+      before = await budget.bench(original, cases.slice(0, asked));
+    }
     const scored = idsOf(before);
     const isStopped = isKept && asked < cases.length;
     // The budget may run out among them, and both scores must then be of the same cases.
     if (!isStopped) cases = cases.slice(0, scored.length);
-    const ids = cases.map(({ id }) => id);
+    const ids = new Set(cases.map(({ id }) => id));
     const scores = {
       before: scoreOf(before),
-      after: scoreOf((after ?? before).filter((result) => ids.includes(result.case))),
+      after: scoreOf((after ?? before).filter((result) => ids.has(result.case))),
     };
     this.note({
-      heldOut: { cases: ids, ...scores, ...(isStopped && { zeroAfter: scored.length }), versus: versusOn(before) },
+      heldOut: { cases: [...ids], ...scores, ...(isStopped && { zeroAfter: scored.length }), versus: versusOn(before) },
     });
   }
 }
@@ -299,6 +312,6 @@ export async function improve(job: Job, options: ImproveOptions): Promise<Tuning
 /** The step of examples alone, with no verdict. The third that it holds out is what a bench will score. */
 export async function withOwnExamples(job: Job): Promise<Variant> {
   const { variant } = job.variants[0]!;
-  const { seen } = splitCases(job.cases, 0);
+  const { seen } = splitCases(variant, job.cases, 0);
   return showing(variant, await writeExamples(openBudget(job, DEFAULT_BUDGET), variant, seen, { seed: 0, keeps: 0 }));
 }

@@ -21,8 +21,6 @@ interface LabelSet {
   isNamed: boolean;
 }
 
-const CLOSED_KINDS = ["label", "yes-no", "choice"];
-
 /** Sorted, so that the order of the rows changes no prompt. */
 const distinct = (labels: readonly string[]): string[] =>
   [...new Map(labels.toReversed().map((label) => [labelKey(label), label])).values()].toSorted();
@@ -30,11 +28,11 @@ const distinct = (labels: readonly string[]): string[] =>
 function labelSets({ variant, cases, listedLabels }: Situation): LabelSet[] {
   const { schema } = variant;
   const told = ` ${labelKey(writtenText(variant))} `;
-  const setOf = (field: string | null, labels: string[], isNew: boolean, isObvious = false): LabelSet => ({
+  const setOf = (field: string | null, labels: string[], isNew: boolean, needsNoList = false): LabelSet => ({
     field,
     labels,
     isNew,
-    isNamed: isObvious || labels.every((label) => told.includes(` ${labelKey(label)} `)),
+    isNamed: needsNoList || labels.every((label) => told.includes(` ${labelKey(label)} `)),
   });
   const ofSchema = [...schemasByPath(schema ? [schema] : [])].flatMap(([path, part]) => {
     const labels = allowedValues(part).filter((value) => typeof value === "string");
@@ -42,13 +40,14 @@ function labelSets({ variant, cases, listedLabels }: Situation): LabelSet[] {
   });
   const answered = cases.find((each) => answerKey(each.expect, each) !== undefined);
   const kind = answered?.answers?.kind ?? "";
-  if (answered && CLOSED_KINDS.includes(kind)) {
+  const isObvious = ["yes-no", "choice"].includes(kind);
+  if (answered && (isObvious || kind === "label" || hasLabels(cases))) {
     const field = schema ? answerProperty(schema, answered) : (answered.answerField ?? ANSWER);
     const labels = distinct([...listedLabels, ...cases.flatMap(keysOfCase).flat()]);
     const isText = own(propertiesOf(schema)[field ?? ""], "type") === "string" || !schema;
-    if (!takesProperties(variant)) return [setOf(null, labels, false, kind !== "label")];
+    if (!takesProperties(variant)) return [setOf(null, labels, false, isObvious)];
     const isOpen = field !== undefined && isText && !ofSchema.some((set) => set.field === field);
-    return isOpen ? [...ofSchema, setOf(field, labels, true, kind !== "label")] : ofSchema;
+    return isOpen ? [...ofSchema, setOf(field, labels, true, isObvious)] : ofSchema;
   }
   const bare = cases.flatMap(({ expect: { equals } }) => (equals === undefined ? [] : plain(equals)));
   return !schema && bare.length > 0 && hasLabels(cases) ? [setOf(null, distinct(bare), false)] : ofSchema;
@@ -78,10 +77,11 @@ export const LABEL_STEP = defineStep<{ sets: LabelSet[]; isTold: boolean; hasStr
   },
   edit(variant, { sets }) {
     const lines = linesFor(variant);
+    const isFree = !variant.schema && variant.grammar === null;
     const told = withLines(
       variant,
       sets.flatMap(({ field, labels, isNamed }) => {
-        if (field === null) return lines.bareLabels(labels.join(", "));
+        if (field === null) return lines[isFree ? "bareLabels" : "labels"](labels.join(", "));
         return [
           variant.schema ? [] : lines.replyWith(field),
           isNamed ? [] : lines.labelsOf(field, labels.join(", ")),

@@ -1,4 +1,6 @@
 // What to do after a bench: the steps that apply to its best variant, and that the lab has not taken yet.
+import { groupsOf } from "../cases/copies";
+import type { Case } from "../cases/task";
 import type { Engine } from "../engines/engine";
 import { DIALECTS } from "../engines/dialects";
 import type { LabView } from "../lab/read-lab";
@@ -15,31 +17,36 @@ import { situationOf, suggestionsFor, type Suggestion } from "./steps";
 function gainOf(each: ReportedVariant, baseline: ReportedVariant): number {
   const versus = each.versusBaseline ?? versusOf(each);
   if (versus && isByPreference(versus)) return versus.verdict === "better" ? 1 : -1;
-  return (baseline.stale ? null : versus?.difference) ?? each.score! - (baseline.score ?? 0);
+  return (baseline.stale ? null : versus?.difference) ?? (each.score ?? 0) - (baseline.score ?? 0);
 }
 
 /** Of equals, the later: it is the one that the user is working on. Among several models, those of the first. */
 export function leaderOf({ variants }: Report): ReportedVariant | undefined {
   const [baseline] = variants;
-  return variants
-    .filter(({ score, stale, axes }) => score !== null && !stale && axes?.model === baseline!.axes?.model)
+  const current = variants.filter(({ stale, axes }) => !stale && axes?.model === baseline!.axes?.model);
+  const scored = current.filter(({ score }) => score !== null);
+  return (scored.length > 0 ? scored : current.filter(({ faults }) => faults.length > 0))
     .toSorted((a, b) => gainOf(a, baseline!) - gainOf(b, baseline!))
     .at(-1);
 }
 
 const FEWEST_WITH_FAULT = 2;
 
+/** Among all its replies, since one that nothing checks has been read all the same. */
 function leadingFault(
-  { faults: [first] }: ReportedVariant,
-  runs: readonly CaseRun[],
+  { faults: [first], results }: ReportedVariant,
+  cases: readonly Case[],
   { opinions }: Report,
 ): Situation["fault"] {
   if (!first || first.count < FEWEST_WITH_FAULT) return undefined;
+  const byId = new Map(cases.map((each) => [each.id, each]));
+  const runs = results.flatMap((result) => (byId.has(result.case) ? { case: byId.get(result.case)!, result } : []));
   const hasIt = (run: CaseRun) => namedFaults(opinions, run.case.askedHash, run.result).faults.includes(first.fault);
-  return { name: first.fault, runs: runs.filter(hasIt) };
+  const casesOf = (some: readonly CaseRun[]) => groupsOf(some, (run) => run.case.id).map(([run]) => run!);
+  return { name: first.fault, runs: casesOf(runs.filter(hasIt)), total: casesOf(runs).length };
 }
 
-/** The best first. None where there is no score, or where that is the doing of a broken tool. */
+/** The best first. None where a broken tool makes the score. With no score, only a fault that the user named leads anywhere. */
 export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "api">): Suggestion[] {
   const leader = leaderOf(report);
   const all = lab.variants.flatMap(({ read }) => read ?? []);
@@ -58,7 +65,7 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
     rivals: report.variants
       .filter((other) => other !== leader && !other.stale && other.sends !== leader.sends)
       .map(({ results }) => results),
-    fault: leadingFault(leader, situation.runs, report),
+    fault: leadingFault(leader, cases, report),
     canDecide: engine && DIALECTS[engine.api].continuesUnderSchema,
-  }).filter((step) => !isTaken(step));
+  }).filter((step) => !isTaken(step) && (leader.score !== null || step.kind === "writeRule"));
 }

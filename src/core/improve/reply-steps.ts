@@ -9,6 +9,7 @@ import { ANSWER, kindOf } from "../checks/answer-check";
 import { partsOf, type Check } from "../checks/expect";
 import { stepsOf } from "../checks/json-paths";
 import { choicesIn } from "../engines/decide";
+import { filledIn } from "../run/conversation";
 import { ABOUT_JSON } from "../run/findings/finding";
 import { writtenText } from "../run/tokens";
 import { quantile } from "../score/statistics";
@@ -235,9 +236,13 @@ const stepLimit = defineStep<number>({
 
 const decide = defineStep<null>({
   weight: WEIGHTS.last,
-  diagnose({ canDecide, variant: { schema: held, settings } }) {
+  diagnose({ canDecide, variant, cases }) {
+    const { schema: held, settings, prompt } = variant;
     const applies = canDecide && held && choicesIn(held) && settings.constrain && !settings.think;
-    return applies ? { runs: [], facts: null } : null;
+    // Each system prompt costs one whole reply, which shows the model's spacing.
+    return applies && cases.every(({ vars }) => filledIn(variant, vars).prompt === prompt)
+      ? { runs: [], facts: null }
+      : null;
   },
   edit: (variant) => withSettings(variant, { decide: true }),
   en: {

@@ -7,6 +7,7 @@ import { appended } from "./units";
 const ENGLISH = {
   labelsOf: (field: string, labels: string) => `${jsonText(field)} is one of these labels: ${labels}.`,
   replyWith: (field: string) => `Reply in JSON, with the label in ${jsonText(field)}.`,
+  labels: (labels: string) => `The labels are: ${labels}.`,
   bareLabels: (labels: string) => `Reply with one of these labels, and nothing else: ${labels}.`,
   reasonFirst: (steps: string, answer: string) =>
     `Reply in JSON. First work it out in ${jsonText(steps)}, with one calculation or deduction and its result in each. Then give ${jsonText(answer)}.`,
@@ -17,6 +18,7 @@ const ENGLISH = {
 const FRENCH: typeof ENGLISH = {
   labelsOf: (field, labels) => `${jsonText(field)} vaut l'une de ces étiquettes : ${labels}.`,
   replyWith: (field) => `Réponds en JSON, avec l'étiquette dans ${jsonText(field)}.`,
+  labels: (labels) => `Les étiquettes sont : ${labels}.`,
   bareLabels: (labels) => `Réponds par l'une de ces étiquettes, et rien d'autre : ${labels}.`,
   reasonFirst: (steps, answer) =>
     `Réponds en JSON. Raisonne d'abord dans ${jsonText(steps)}, avec un calcul ou une déduction et son résultat à chaque étape. Donne ensuite ${jsonText(answer)}.`,

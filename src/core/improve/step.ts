@@ -21,7 +21,7 @@ export interface Situation {
   /** The results of the other variants. */
   rivals?: readonly (readonly Result[])[];
   /** The fault that the user named most, and the cases that have it. */
-  fault?: { name: string; runs: readonly CaseRun[] };
+  fault?: { name: string; runs: readonly CaseRun[]; total: number };
   /** Its engine can be asked for a schema's values alone. */
   canDecide?: boolean;
 }
@@ -32,6 +32,8 @@ export interface Diagnosis<Facts> {
   facts: Facts;
   /** How many failures it may mend, where that is more than those that show it. */
   reach?: number;
+  /** How many cases it read, where those are not the ones that count. */
+  total?: number;
 }
 
 export interface StepWords<Facts> {

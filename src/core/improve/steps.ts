@@ -17,6 +17,12 @@ const TABLE = { labels: LABEL_STEP, ...REPLY_STEPS, ...TOOL_STEPS, ...CONTENT_ST
 export type StepKind = keyof typeof TABLE;
 export const STEPS = TABLE as Record<StepKind, Step<unknown>>;
 
+/** Improve takes those that need no word from the user, and can raise a score. */
+export function isAutomatic(kind: StepKind): boolean {
+  const { weight, en } = STEPS[kind];
+  return weight > 0 && en.variantName !== undefined && !en.asks;
+}
+
 export interface Suggestion extends Diagnosis<unknown> {
   kind: StepKind;
   variant: Variant;
@@ -63,7 +69,7 @@ export function suggestionsFor(situation: Situation): Suggestion[] {
       if (!found) return [];
       const derived = step.en.asks ? undefined : step.edit?.(variant, found.facts, "");
       const isIdle = derived !== undefined && variantHash(derived) === variantHash(variant);
-      return isIdle ? [] : [{ ...found, kind, variant, total: runs.length, derived }];
+      return isIdle ? [] : [{ total: runs.length, ...found, kind, variant, derived }];
     })
     .toSorted((a, b) => worthOf(b) - worthOf(a));
 }

@@ -5,12 +5,12 @@ import { modelLabels, NO_MODELS } from "../bench/model-axis";
 import { failedFirst, untilDecided } from "../bench/order";
 import { byModel, type PlannedRun, type VariantOnModel } from "../bench/plan";
 import type { BenchEvent, RunStore } from "../bench/services";
-import { hasNoCheck, type Case } from "../cases/task";
+import { hasNoCheck } from "../cases/task";
 import type { LabView } from "../lab/read-lab";
 import { isRecording } from "../recordings/recording";
 import { countNotRun, reportOf, type Report, type VariantResults } from "../report/report";
 import { variantName, type VerdictRule } from "../report/rule";
-import { seenCases } from "../run/conversation";
+import { casesThatCount, seenCases } from "../run/conversation";
 import { summarise } from "../score/summary";
 import type { Host } from "./host";
 import { prepareJob, runsOf, type Job, type JobOptions } from "./prepare";
@@ -58,12 +58,6 @@ function underOptions(job: Job, { afresh, repeatable }: BenchOptions): Job {
   return { ...job, concurrency, services: { ...job.services, store } };
 }
 
-/** All of them where none does, so that the variant has runs to show. */
-function casesThatCount({ variant }: VariantOnModel, cases: readonly Case[]): readonly Case[] {
-  const seen = seenCases(variant, cases);
-  return seen.size === 0 || seen.size === cases.length ? cases : cases.filter(({ id }) => !seen.has(id));
-}
-
 async function runPlans(job: Job, plans: Plans, baseline: VariantOnModel, stops: boolean): Promise<BenchEnd> {
   const { cases, concurrency, services } = job;
   const failedBefore = services.store?.failedBefore ?? (() => false);
@@ -92,7 +86,7 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
   const plans = new Map<VariantOnModel, PlannedRun[]>();
   for (const variant of byModel(job.variants)) {
     await host.pause?.();
-    plans.set(variant, runsOf(job, variant, isSparing ? casesThatCount(variant, cases) : cases));
+    plans.set(variant, runsOf(job, variant, isSparing ? casesThatCount(variant.variant, cases) : cases));
   }
   await host.onEvent?.({ type: "started", rule, runs: [...plans.values()] });
   await host.pause?.();

@@ -2,6 +2,7 @@
 import { memo } from "../base/memo";
 import { isOfFirstCall, partsOf } from "../checks/expect";
 import type { FindingCode } from "../run/findings/finding";
+import { withoutMemorised } from "../score/changes";
 import type { Result } from "../score/score";
 
 export type Cause =
@@ -27,7 +28,7 @@ function causesOf({ outcome, unsure, error, mark, findings, checks, failedCalls,
 /** The commonest first. A case is in every group that one of its runs belongs to. */
 export const failureGroups = memo((results: readonly Result[]): { cause: Cause; cases: string[] }[] => {
   const groups = new Map<string, { cause: Cause; cases: Set<string> }>();
-  for (const result of results)
+  for (const result of withoutMemorised(results))
     for (const cause of causesOf(result)) {
       const key = JSON.stringify(cause);
       if (!groups.has(key)) groups.set(key, { cause, cases: new Set() });

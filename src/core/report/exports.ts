@@ -1,6 +1,7 @@
 // A report in the forms that other programs read. Whatever a model or a lab wrote stays text in each.
 // JSON and XML come in pieces, since a whole report may be longer than a string can be.
 import { isObject, jsonText } from "../base/json";
+import { isMemorised } from "../score/changes";
 import { shownOutcome } from "../score/score";
 import { whyFailed } from "./gates";
 import type { WordedReport, WordedResult, WordedVariant } from "./worded";
@@ -19,20 +20,24 @@ const XML_ESCAPES: Record<string, string> = {
 const xml = (text: string): string =>
   text.replace(/[&<>"\p{Cc}\p{Cs}\ufffe\uffff]/gu, (character) => XML_ESCAPES[character] ?? "\ufffd");
 
+const junitOutcome = (result: WordedResult): string => (isMemorised(result) ? "seen" : result.outcome);
+const SKIPPED = ["unchecked", "seen"];
+
 function tallies(results: readonly WordedResult[]): string {
-  const count = (...outcomes: string[]) => results.filter(({ outcome }) => outcomes.includes(outcome)).length;
+  const count = (...outcomes: string[]) => results.filter((result) => outcomes.includes(junitOutcome(result))).length;
   const seconds = results.reduce((sum, { ms }) => sum + ms, 0) / 1000;
-  return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}"${count("unchecked") > 0 ? ` skipped="${count("unchecked")}"` : ""} time="${seconds}"`;
+  return `tests="${results.length}" failures="${count("wrong", "invalid")}" errors="${count("error")}"${count(...SKIPPED) > 0 ? ` skipped="${count(...SKIPPED)}"` : ""} time="${seconds}"`;
 }
 
 function junitSuite(lab: string, { name, engine, model, results }: WordedVariant): string[] {
   const hasRepeats = results.some(({ repeat }) => repeat > 1);
   const testCase = (result: WordedResult) => {
     const opening = `    <testcase classname="${xml(`${lab}.${name}`)}" name="${xml(result.case)}${hasRepeats ? ` #${result.repeat}` : ""}" time="${result.ms / 1000}"`;
-    if (result.outcome === "pass") return `${opening}/>`;
-    const tag = result.outcome === "error" ? "error" : result.outcome === "unchecked" ? "skipped" : "failure";
+    const outcome = junitOutcome(result);
+    if (outcome === "pass") return `${opening}/>`;
+    const tag = outcome === "error" ? "error" : SKIPPED.includes(outcome) ? "skipped" : "failure";
     const why =
-      tag === "skipped" ? 'message="unchecked"' : `type="${shownOutcome(result)}" message="${xml(whyFailed(result))}"`;
+      tag === "skipped" ? `message="${outcome}"` : `type="${shownOutcome(result)}" message="${xml(whyFailed(result))}"`;
     return `${opening}><${tag} ${why}>${xml(`Input: ${result.input}\nReply: ${result.reply}`)}</${tag}></testcase>`;
   };
   return [

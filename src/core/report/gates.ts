@@ -8,6 +8,7 @@ import { withModelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
+import { withoutMemorised } from "../score/changes";
 import { shownOutcome } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { REPORT_VERSION, type WordedResult, type WordedVariant } from "./worded";
@@ -25,7 +26,9 @@ const REPORT = z.object({
   variants: z.array(
     z.object({
       name: z.string(),
-      results: z.array(z.object({ case: z.string(), caseHash: z.string(), outcome: z.string() })),
+      results: z.array(
+        z.object({ case: z.string(), caseHash: z.string(), outcome: z.string(), seen: z.optional(z.boolean()) }),
+      ),
     }),
   ),
 });
@@ -35,9 +38,9 @@ export function parseBaseline(file: string, text: string): Baseline {
   return new Map(
     variants.map(({ name, results }) => {
       const cases = new Map<string, EarlierCase>();
-      for (const { case: id, caseHash, outcome } of results) {
+      for (const { case: id, caseHash, outcome, seen } of results) {
         const known = cases.get(id) ?? { hash: caseHash, wasScored: false, alwaysPassed: false };
-        const alwaysPassed = outcome === "pass" && (known.alwaysPassed || !known.wasScored);
+        const alwaysPassed = outcome === "pass" && !seen && (known.alwaysPassed || !known.wasScored);
         cases.set(
           id,
           outcome === "error" || outcome === "unchecked" ? known : { ...known, wasScored: true, alwaysPassed },
@@ -128,9 +131,10 @@ export const TO_SETTLE =
 
 /** An unsure run shows no regression, and cannot show that there is none. It fails a gate in words of its own. */
 export function failedGates(
-  { name, score, scoreAtMost, counts, seen, results }: WordedVariant,
+  { name, score, scoreAtMost, counts, seen, results: all }: WordedVariant,
   { minScore, baseline }: Gates,
 ): GateFailure[] {
+  const results = withoutMemorised(all);
   const failing = groupsOf(
     results.filter(({ outcome }) => outcome === "wrong" || outcome === "invalid"),
     (result) => result.case,
@@ -156,7 +160,7 @@ export function failedGates(
       scoreAtMost! < minScore - ROUNDING
         ? `${name} scored ${range}, under the minimum of ${minScore}.`
         : `${name} scored ${range}: the minimum of ${minScore} depends on ${counts.unsure} unsure run(s). ${TO_SETTLE}.`;
-    failures.push({ gate: "minScore", message, results: failing.filter((result) => !result.seen) });
+    failures.push({ gate: "minScore", message, results: failing });
   }
   if (regressed.length > 0) {
     const message = `${name} no longer passes ${regressed.length} case(s) that always passed in the baseline:`;

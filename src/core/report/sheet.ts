@@ -61,6 +61,7 @@ function addedColumns({
         choices.get(jsonText([variant.name, shownVersus(variant)?.against ?? "", result.case]))) ||
       "",
     faults: ({ faults = [] }) => faults.join(" · "),
+    seen: ({ seen }) => (seen ? "true" : ""),
   };
 }
 

@@ -86,12 +86,21 @@ const inputsShown = memo(
     new Set(examples.flatMap(({ role, content }) => (role === "user" ? asTyped(content) : []))),
 );
 
+/** The user's message for a task, without the differences that only typing makes. */
+export const typedMessage = ({ message }: Variant, { input, vars }: Task): string =>
+  asTyped(message === undefined ? input : fill(message, { ...vars, input }));
+
 /** Whether the variant is shown this very input among its examples, and so cannot be fairly tested on it. */
-export const isAmongExamples = ({ examples, message }: Variant, { input, vars }: Task): boolean =>
-  examples.length > 0 &&
-  inputsShown(examples).has(asTyped(message === undefined ? input : fill(message, { ...vars, input })));
+export const isAmongExamples = (variant: Variant, task: Task): boolean =>
+  variant.examples.length > 0 && inputsShown(variant.examples).has(typedMessage(variant, task));
 
 export const seenCases = memo(
   (variant: Variant, cases: readonly Case[]): ReadonlySet<string> =>
     new Set(cases.filter((each) => isAmongExamples(variant, each)).map(({ id }) => id)),
 );
+
+/** All of them where none does, so that the variant has runs to show. */
+export const casesThatCount = memo((variant: Variant, cases: readonly Case[]): readonly Case[] => {
+  const seen = seenCases(variant, cases);
+  return seen.size === 0 || seen.size === cases.length ? cases : cases.filter(({ id }) => !seen.has(id));
+});

@@ -7,6 +7,13 @@ import { isScored, type Result } from "./score";
 /** A pass on one of the variant's own examples proves nothing. */
 export const isCounted = (result: Result): boolean => isScored(result) && !result.seen;
 
+/** An engine's error is one wherever it happens. */
+export const isMemorised = ({ seen, outcome }: Pick<Result, "seen" | "outcome">): boolean =>
+  seen === true && outcome !== "error";
+
+export const withoutMemorised = <Each extends Pick<Result, "seen" | "outcome">>(results: readonly Each[]): Each[] =>
+  results.filter((result) => !isMemorised(result));
+
 /** A case and its copies: the runs that count, by row. */
 export const casesIn = memo((results: readonly Result[]): Result[][][] =>
   groupsOf(results.filter(isCounted), (result) => result.unmarkedHash ?? result.caseHash ?? result.case).map((runs) =>
@@ -20,7 +27,7 @@ export const shareOf = (runs: readonly Result[], valueOf: (result: Result) => nu
   runs.reduce((total, result) => total + Number(valueOf(result) ?? 0), 0) / runs.length;
 
 export const isPass = ({ outcome }: Result): boolean => outcome === "pass";
-const isUnsure = ({ unsure }: Result) => unsure;
+const isUnsure = ({ unsure, seen }: Result) => unsure && !seen;
 
 export const DIRECTIONS = ["better", "worse"] as const;
 export type Direction = (typeof DIRECTIONS)[number];

@@ -3,6 +3,7 @@ import { sameJson } from "../base/json";
 import type { Problem } from "../base/problem";
 import type { Check } from "../checks/expect";
 import type { Finding } from "../run/findings/finding";
+import { withoutMemorised } from "./changes";
 import { countFailedCalls, type FailedCall } from "./failed-calls";
 import type { Result } from "./score";
 
@@ -30,7 +31,8 @@ function failingTool(results: readonly Result[]): FailedCall | undefined {
     : undefined;
 }
 
-export function commonCause(results: readonly Result[]): CommonCause | null {
+export function commonCause(all: readonly Result[]): CommonCause | null {
+  const results = withoutMemorised(all);
   const failedCall = failingTool(results);
   if (failedCall) return { failed: failedCall };
   const [first] = results;

@@ -1,5 +1,6 @@
 import { labelKey } from "../answers/label";
 import { plain, type Json } from "../base/json";
+import { withoutMemorised } from "./changes";
 import type { Result } from "./score";
 
 /** `null` is no call, or no such field. An invalid or an unsure reply has no answer to count, so each has a column of its own. */
@@ -23,7 +24,7 @@ function speller(expected: readonly Json[]): (read: string) => string {
 
 /** A case id for each run. */
 export function confusionOf(results: readonly Result[], key: string): ConfusionMatrix {
-  const lines = results.flatMap((result) =>
+  const lines = withoutMemorised(results).flatMap((result) =>
     result.checks.flatMap((check) => (check.key === key ? { result, ...check } : [])),
   );
   const spelt = speller([...new Set(lines.map(({ expected }) => expected))]);

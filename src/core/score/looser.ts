@@ -4,6 +4,7 @@ import { isSame, type Rule, type Rules } from "../checks/compare";
 import type { ComparedValue } from "../checks/definition";
 import { comparedIn } from "../checks/expect";
 import { anyItem } from "../checks/json-paths";
+import { withoutMemorised } from "./changes";
 import { differenceLines } from "./differences";
 import type { Result } from "./score";
 
@@ -64,7 +65,7 @@ function loosening(field: string, failures: readonly ComparedValue[], rules: Rul
 /** Of valid replies only: an invalid one fails whatever the comparison. */
 export function loosenings(results: readonly Result[], rules: Rules): Loosening[] {
   const failures = new Map<string, ComparedValue[]>();
-  for (const { checks } of results.filter(({ outcome }) => outcome === "wrong"))
+  for (const { checks } of withoutMemorised(results).filter(({ outcome }) => outcome === "wrong"))
     for (const each of checks.filter(({ pass }) => !pass).flatMap(comparedIn)) {
       const field = anyItem(each.path);
       if (!isSame(each.expected, each.actual, rules, each.path))

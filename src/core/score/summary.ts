@@ -5,6 +5,7 @@ import {
   casesIn,
   DIRECTIONS,
   isCounted,
+  isMemorised,
   isPass,
   isTelling,
   pairedRuns,
@@ -87,7 +88,7 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     const { outcome, tokens } = result;
     ms += result.ms;
     waitedMs += result.waitedMs ?? result.ms;
-    if (result.seen && outcome !== "error") seen++;
+    if (isMemorised(result)) seen++;
     else count(result);
     // A run that got no reply used no tokens that anyone counted; it should not make the others' sum unknown.
     const gotReply =

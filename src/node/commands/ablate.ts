@@ -4,6 +4,7 @@ import { ablate } from "../../core/improve/ablate";
 import { changesNeeded, outOfReach, sampleOf } from "../../core/improve/ablation";
 import { unitsOf, type Unit } from "../../core/improve/units";
 import { prepareJob } from "../../core/job/prepare";
+import { casesThatCount } from "../../core/run/conversation";
 import { countText, estimate } from "../../core/run/tokens";
 import type { Result } from "../../core/score/score";
 import { summarise } from "../../core/score/summary";
@@ -39,7 +40,7 @@ export const ablateCommand = (path: string, flags: AblateFlags): Promise<number>
       throw new ExitError(EXIT.usage, `--units goes up to ${all.length} for this variant.`);
     const isChosen = (_: unknown, index: number) => flags.units?.includes(index + 1) ?? true;
     const units = all.filter(isChosen);
-    const cases = sampleOf(job.cases, flags.cases ?? Infinity);
+    const cases = sampleOf(casesThatCount(variant, job.cases), flags.cases ?? Infinity);
     const { repeats, oneByOne } = flags;
     const runs = (units.length + 1) * cases.length * repeats;
     const needed = changesNeeded(units.length);

@@ -22,7 +22,7 @@ export function openCopy({ folder, source, manifest }: LabOnDisk, out: string, v
 
   return {
     /** Gives false if it could not. */
-    write({ variants }: LabView, { original, tuned }: Tuning): boolean {
+    write({ variants }: LabView, { original, tuned, heldOut }: Tuning): boolean {
       const keys = variants.find(({ spec }) => spec.name === variant)?.read?.describeKeys;
       const { lab, name } = withDerivedVariant(start, original, tuned, wanted, keys);
       try {
@@ -37,9 +37,9 @@ export function openCopy({ folder, source, manifest }: LabOnDisk, out: string, v
         tell(`${out} cannot be written (${systemCode(error)}).`);
         return false;
       }
-      tell(
-        `Wrote ${join(out, manifest)}, with the variant ${name}${tuned === original ? `, which is the same as ${variant}` : ""}.`,
-      );
+      const unproven = heldOut.versus?.verdict === "better" ? "" : ", which is not shown to be better";
+      const caveat = tuned === original ? `, which is the same as ${variant}` : unproven;
+      tell(`Wrote ${join(out, manifest)}, with the variant ${name}${caveat}.`);
       return true;
     },
   };

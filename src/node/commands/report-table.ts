@@ -1,5 +1,6 @@
 import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
+import { isAutomatic, type StepKind } from "../../core/improve/steps";
 import { TO_SETTLE } from "../../core/report/gates";
 import { comparisonsOf, countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
@@ -93,9 +94,10 @@ function modelTable(variants: readonly ReportedVariant[]): string {
     : `Score, median time and tokens of a run:\n${table([["variant", ...models], ...rows])}`;
 }
 
-function stepText({ variant, message, why, changes }: WordedStep): string {
-  const improves =
-    changes.length > 0 ? [`To have every step tried for you: etabli tune LAB --variant ${variant} --out DIR`] : [];
+function stepText({ variant, step, message, why, changes }: WordedStep): string {
+  const improves = isAutomatic(step as StepKind)
+    ? [`To have every step tried for you: etabli tune LAB --variant ${variant} --out DIR`]
+    : [];
   const lines = [`${words.experiments.nextStepFor(variant)}: ${message}`, ...changes.map((line) => `  ${line}`), why];
   return [...lines, ...improves].map(printable).join("\n");
 }

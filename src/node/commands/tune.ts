@@ -103,13 +103,16 @@ function factsOf(tuning: Tuning) {
   };
 }
 
+/** Finite, so that shares of it are numbers. */
+const NO_BUDGET = Number.MAX_SAFE_INTEGER;
+
 /** Edits alone are limited by their rounds, unless a budget is given too. */
 function planOf(flags: TuneFlags) {
   const method = flags.method ?? (flags.rounds === undefined ? "steps" : "edits");
   const isNamed = (flags.proposerEngine ?? flags.proposerModel) !== undefined;
   if (method === "examples" && isNamed) throw new ExitError(EXIT.usage, "--method examples has no proposer.");
   const proposes = method === "edits" || (method === "steps" && (isNamed || flags.rounds !== undefined));
-  const budget = flags.budget ?? (method === "edits" ? Infinity : DEFAULT_BUDGET);
+  const budget = flags.budget ?? (method === "edits" ? NO_BUDGET : DEFAULT_BUDGET);
   return {
     method,
     budget,
@@ -128,7 +131,7 @@ async function tuneLab({ disk, lab, options, host, progress }: Hosted, flags: Tu
   const { calls } = planImprove(variant, job.cases, plan);
   const user = { engine: flags.proposerEngine, model: flags.proposerModel };
   const proposer = rounds > 0 ? await findTarget(host, { by: variant.name, lab: variant.settings, user }) : undefined;
-  tell(budget === Infinity ? `${rounds} rounds: about ${calls} model calls.` : `At most ${budget} model calls.`);
+  tell(budget === NO_BUDGET ? `${rounds} rounds: about ${calls} model calls.` : `At most ${budget} model calls.`);
   progress.expect(`about ${calls}`);
   const tuning = await improve(job, { ...plan, proposer });
   progress.end();

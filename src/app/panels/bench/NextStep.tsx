@@ -4,13 +4,13 @@ import { useState } from "react";
 import { memo } from "../../../core/base/memo";
 import { oneLine } from "../../../core/base/text";
 import { leaderOf, nextSteps } from "../../../core/improve/next-steps";
-import { STEPS, type Suggestion } from "../../../core/improve/steps";
+import { isAutomatic, STEPS, type Suggestion } from "../../../core/improve/steps";
 import type { Api } from "../../../core/base/chat";
 import type { LabView } from "../../../core/lab/read-lab";
 import { isRecording } from "../../../core/recordings/recording";
 import type { Report } from "../../../core/report/report";
 import { variantName } from "../../../core/report/rule";
-import { seenCases } from "../../../core/run/conversation";
+import { casesThatCount } from "../../../core/run/conversation";
 import { differenceOf, findingOf } from "../../../messages/improving";
 import { Cost } from "../../parts/Cost";
 import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts/session";
@@ -49,7 +49,7 @@ function TryIt({ step, isRecorded }: { step: Suggestion; isRecorded: boolean }) 
   const { kind, variant, facts } = step;
   const entry = STEPS[kind];
   const { asks, variantName: name } = entry[t.language];
-  const counted = cases.cases.length - seenCases(variant, cases.cases).size;
+  const counted = casesThatCount(variant, cases.cases).length;
   const isReady = !isRecorded && (!asks || sentence.trim() !== "");
   function submit(event: { preventDefault(): void }): void {
     event.preventDefault();
@@ -69,7 +69,7 @@ function TryIt({ step, isRecorded }: { step: Suggestion; isRecorded: boolean }) 
       {isRecorded ? (
         <span className="muted">{t.experiments.needsLiveModel}</span>
       ) : (
-        <Cost variant={variant.name} runs={Math.ceil(counted / (kind === "examples" ? 3 : 1)) * repeats} isMost />
+        <Cost variant={variant.name} runs={counted * repeats} isMost />
       )}
     </form>
   );
@@ -112,9 +112,6 @@ function WaysOn({ step: { variant } }: { step: Suggestion }) {
     </>
   );
 }
-
-const isAutomatic = ({ kind, derived }: Suggestion): boolean =>
-  kind === "examples" || (derived !== undefined && STEPS[kind].weight > 0);
 
 export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>) {
   const t = useWords();
@@ -166,7 +163,7 @@ export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>)
           )}
           <div className="row wrap actions">
             <Action key={step.kind} step={step} isRecorded={isRecorded} />
-            {!isRecorded && isAutomatic(step) && (
+            {!isRecorded && isAutomatic(step.kind) && (
               <button className="button improve" onClick={() => void experiments.improve(step.variant.name)}>
                 {t.experiments.improveAll}
               </button>

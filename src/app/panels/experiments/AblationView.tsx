@@ -2,6 +2,7 @@ import { ArrowRightLeft } from "lucide-react";
 import { changesNeeded, outOfReach } from "../../../core/improve/ablation";
 import { moved, unitsOf, without, type Unit } from "../../../core/improve/units";
 import type { Variant } from "../../../core/lab/variant";
+import { casesThatCount } from "../../../core/run/conversation";
 import { changeText, effectVerdict, tokensText } from "../../../messages/effects";
 import { useAblationOf, type CountedEffect } from "../../parts/effects";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
@@ -84,7 +85,7 @@ export function AblationView({ variant }: { variant: Variant }) {
   const session = useSession();
   const { skipped, caseCount } = useExperiments();
   const isBusy = useIsBusy();
-  const all = useLabView().cases.cases.length;
+  const all = casesThatCount(variant, useLabView().cases.cases).length;
   const repeats = usePreferences((state) => state.repeats);
   const { whole, effects, isStale } = useAblationOf(variant.name);
   const [origin] = whole?.scored ?? [];

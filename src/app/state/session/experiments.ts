@@ -9,6 +9,7 @@ import type { Tuning } from "../../../core/improve/tuning";
 import { unitsOf, type Unit } from "../../../core/improve/units";
 import { findTarget, prepareJob, type Job } from "../../../core/job/prepare";
 import { variantHash, type Variant } from "../../../core/lab/variant";
+import { casesThatCount } from "../../../core/run/conversation";
 import { countText, estimate } from "../../../core/run/tokens";
 import { inDatabase } from "../../platform/database";
 import { tokensKey, type StoredExperiments, type StoredTuning } from "../../platform/database-schema";
@@ -83,7 +84,7 @@ export function openExperiments({ id, storage }: Scope, { lab, screen, job, resu
     );
     keep({ tokens: new Map([...tokens, ...(await Promise.all(counted))]) });
     const { ablate } = await import("../../../core/improve/ablate");
-    const cases = sampleOf(prepared.cases, caseCount ?? Infinity);
+    const cases = sampleOf(casesThatCount(variant, prepared.cases), caseCount ?? Infinity);
     expectRuns((units.length + 1) * cases.length * prepared.repeats);
     const { problem } = await ablate(prepared, { isChosen, cases });
     if (problem) fail(problem);
