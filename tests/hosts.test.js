@@ -1,7 +1,6 @@
 // The contract of a host. Given one lab and the same options, the page and the command send the same requests, and
 // come to the same report.
 import { nextSteps } from "../src/core/improve/next-steps";
-import { words } from "../src/messages/english";
 import { wordedStep } from "../src/messages/improving";
 import { openTab } from "./support/session.js";
 import { expect, onTestFinished, test } from "vitest";

@@ -67,6 +67,26 @@ for (const kind of KINDS) {
       ]);
     });
 
+    test("a reply of choices is decided where the engine can, and written whole where it cannot", async ({
+      engineFor,
+    }) => {
+      const schema = { type: "object", properties: { state: { enum: ["down", "up"] } }, required: ["state"] };
+      const held = { schema: "s.json", constrain: true };
+      const { variants } = await benchFiles(
+        [
+          { name: "whole", ...held },
+          { name: "decided", ...held, decide: true },
+        ],
+        { "s.json": { ...schema, additionalProperties: false } },
+        await engineFor(kind, "prose"),
+      );
+      const [whole, decided] = variants;
+      expect(decided.counts).toMatchObject({ invalid: 0, error: 0 });
+      const isWhole = decided.warnings.some(({ code }) => code === "whole-replies");
+      expect(decided.tokens.completion < whole.tokens.completion).toBe(!isWhole);
+      expect(isWhole || kind === "llama-server").toBe(true);
+    });
+
     test("an overflow and a cut reply are named, never hidden", async ({ engineFor }) => {
       const { status, variants } = await benchFiles(
         [

@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
-import { imitator, LEARNING } from "../../tests/support/learning.js";
 import { systemOf } from "../../tests/support/mock-engine.js";
-import { FLOOD_RULE, isProposer, proposal, sorter, SORTING } from "../../tests/support/sorting.js";
+import { sorter, SORTING } from "../../tests/support/sorting.js";
 import { violations } from "../support/axe.js";
 import { expect, test } from "../support/workbench.js";
 
@@ -19,6 +17,7 @@ test("an ablation is stopped, resumed after a reload, painted in the gutter and 
   await app.open(engine.url);
   await app.bench();
   await app.tab("Experiments");
+  await app.button("Ablation").click();
   await expect(app.region("Ablation")).toContainText(/About 108 model calls, \d/);
   await app.button("Run ablation").click();
   const marks = app.editor("System prompt of a").locator(".gutter-mark");
@@ -30,6 +29,7 @@ test("an ablation is stopped, resumed after a reload, painted in the gutter and 
 
   engine.reply = sorter;
   await app.reload();
+  await app.button("Ablation").click();
   await expect(marks).toHaveCount(4);
   await app.button("Run ablation").click();
   await expect(marks).toHaveText(["±0 · ≈4", "−33 · ≈5", "±0 · ≈5", "±0 · ≈5"]);
@@ -53,101 +53,12 @@ test("a rule is moved into a tool's description, as a new variant", async ({ app
     "t.yaml": "- { name: create_ticket, description: Opens a ticket., result: Opened. }\n",
   });
   await app.tab("Experiments");
+  await app.button("Ablation").click();
   await page.getByRole("combobox", { name: "Variant" }).selectOption("in-prompt");
   await app.button("Move this rule", page.getByRole("row", { name: /Never open a ticket/ })).click();
   await app.button("To the description of create_ticket, as a new variant").click();
   await expect(app.lines("Description of create_ticket of in-prompt-moved")).toContainText("Never open a ticket");
   await expect(app.lines("System prompt of in-prompt-moved")).not.toContainText("Never");
-});
-
-test("the tuner's edit is shown with its verdict, and accepted as a new variant", async ({
-  app,
-  page,
-  engine,
-  folder,
-}) => {
-  engine.reply = (body) => (isProposer(body) ? proposal(2, "add_after", FLOOD_RULE) : sorter(body));
-  const lab = folder(SORTING);
-  await lab.serve();
-  await page.addInitScript(() => (navigator.clipboard.writeText = async (text) => void (window.copied = text)));
-  await app.open(engine.url);
-  await app.bench();
-  await app.tab("Experiments");
-  await app.button("Tuner").click();
-  await app.button("Copy for an assistant").click();
-  expect(await page.evaluate(() => window.copied)).toMatch(
-    /one minimal change[^]*A fire is urgent[^]*Failed cases \(9 of 9\)[^]*flood in room 8/,
-  );
-  await app.button("Run tuner").click();
-  await expect(app.region("Tuner")).toContainText(
-    /\+ A flood is urgent too\..*kept.*9 held-out cases: \d+% → 100%.*Too few held-out cases to tell/,
-  );
-  expect(await violations(page)).toEqual([]);
-  await app.button("Accept as a new variant").click();
-  await expect.poll(() => lab.read("prompts/a-tuned.txt")).toContain(FLOOD_RULE);
-  expect(lab.read("p.txt")).toBe(SORTING["p.txt"]);
-});
-
-test("Improve states its cost, tests one set of examples, and adds it as a variant", async ({
-  app,
-  page,
-  engine,
-  folder,
-}) => {
-  let resolve;
-  const until = new Promise((release) => (resolve = release));
-  engine.reply = (body) => ({ ...imitator(body), until: engine.requests.length > 65 ? until : undefined });
-  const lab = folder(LEARNING);
-  await lab.serve();
-  await app.open(engine.url);
-  await app.tab("Experiments");
-  await app.button("Examples").click();
-  await expect(app.region("Examples")).toContainText(/At most \d+ runs/);
-  await app.button("Improve").click();
-  await expect(app.region("Examples")).toContainText(/Testing the examples on the held-out cases.*The 40 examples/);
-  resolve();
-  await expect(app.region("Examples")).toContainText(
-    /20 held-out cases: 0% → 100%.*Better on the held-out cases.*Added as “a-improved”/,
-  );
-  expect(await violations(page)).toEqual([]);
-  await expect.poll(() => lab.read("prompts/a-improved.json")).toContain("it says so");
-  await app.button("Open it").click();
-  await expect(app.score("a-improved")).toContainText("fixes 20, breaks 0");
-  await app.bench();
-  await expect(app.score("a-improved")).toContainText("Better than A");
-});
-
-test("a search among examples that release 97e811d stored opens with its verdict, and can be accepted", async ({
-  app,
-  page,
-  engine,
-  folder,
-}) => {
-  engine.reply = imitator;
-  const lab = folder(LEARNING);
-  await lab.serve();
-  await app.open(engine.url);
-  await app.bench();
-  const tunings = JSON.parse(readFileSync("tests/fixtures/97e811d/tunings.json", "utf8"));
-  await page.evaluate(async (stored) => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const db = await done(indexedDB.open("etabli"));
-    const [id] = await done(db.transaction("lineage").objectStore("lineage").getAllKeys());
-    const experiments = db.transaction("experiments", "readwrite").objectStore("experiments");
-    await done(experiments.put({ caseCount: null, tokens: new Map(), tunings: stored }, id));
-    db.close();
-  }, tunings);
-  await app.reload();
-  await app.tab("Experiments");
-  await app.button("Examples").click();
-  await expect(app.region("Examples")).toContainText(
-    /The 8 examples.*seen cases: 0% → 100%.*20 held-out cases: 0% → 100%.*Better on the held-out cases/,
-  );
-  await app.button("Accept as a new variant").click();
-  await expect.poll(() => lab.read("prompts/a-improved.json")).toContain(tunings[0].tuned.examples[0].content);
-  await app.bench();
-  await expect(app.score("a-improved")).toContainText("Better than A");
 });
 
 test("a bench stops when it is sure, one click runs the rest, and an edit shows what it fixed", async ({

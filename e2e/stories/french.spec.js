@@ -180,10 +180,8 @@ test("a bench, its experiments, its exports and a class are French", async ({ wa
   // An experiment stops at an error of the engine.
   engine.reply = (body) => (shopkeeper(body).status ? says("Non.") : shopkeeper(body));
   await walk.tab("Expériences");
-  await walk.press("Exemples", "Améliorer");
-  await walk.see(/cas réservés?\s:/);
-  await walk.press("Régleur", "Lancer le régleur");
-  await walk.see("Accepter comme nouvelle variante");
+  await walk.press("Lancer l’amélioration");
+  await walk.see(/appels au modèle/);
   await walk.press("soignée", "Ablation", "Lancer l’ablation");
   await walk.visit([/sans elle\s: [1-9]/], "Avec elle");
   await walk.tab("Contexte");

@@ -30,8 +30,9 @@ test.describe("after release af8063c", () => {
     await expect(app.runOf("a").getByRole("status")).toHaveText(/pass$/);
     await expect(app.runOf("a")).not.toContainText("since");
     await app.tab("Experiments");
+    await app.button("Ablation").click();
     await expect(app.editor("System prompt of a").locator(".gutter-mark")).toContainText(["±0", "−33", "±0", "±0"]);
-    await app.button("Tuner").click();
+    await app.button("Improve").click();
     await expect(app.button("Accept as a new variant")).toBeEnabled();
     await app.tab("Notebook");
     await expect(app.region("Run 1")).toContainText("a 67%");

@@ -135,8 +135,8 @@ const TABLE = {
 };
 
 test.each(Object.entries(TABLE))("%s comes first, and one click mends what it names", async (kind, entry) => {
-  const { files, reply, message, changes = [], sentence = "" } = entry;
-  const tab = await benched(files, reply);
+  const { files, message, changes = [], sentence = "" } = entry;
+  const tab = await benched(files, (body) => entry.reply(body));
   const [step] = await stepsIn(tab);
   expect(worded(tab, step)).toMatchObject({ step: kind, variant: "a", message: expect.stringMatching(message) });
   for (const change of changes) expect(worded(tab, step).changes.join("\n")).toMatch(change);
@@ -188,6 +188,13 @@ test("a key that the good variants agree against is to be checked", async () => 
     step: "checkKey",
     message: expect.stringContaining("“snow” for “Day 4”"),
   });
+});
+
+test("a variant that differs only by a setting is no second opinion on a key", async () => {
+  const files = labOf(WEATHER.with(4, { ...WEATHER[4], kind: "rain" }), HELD, WEATHER_SCHEMA);
+  files["lab.lab.yaml"].variants.push({ name: "b", prompt: "p.txt", ...HELD, maxTokens: 50 });
+  const tab = await benched(files, (body) => says({ kind: KINDS[numberIn(body) % 3] }));
+  expect((await stepsIn(tab)).map(({ kind }) => kind)).toEqual(["examples", "decide", "moveOn"]);
 });
 
 test("the fault that the user names most asks for a rule", async () => {

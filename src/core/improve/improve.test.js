@@ -76,6 +76,24 @@ test("a step that gains nothing is dropped, and nothing is called better", async
   expect(stdout).toMatch(/1\. List the labels, and hold the model to them, no clear gain[^]*No step was kept\./);
 });
 
+test("a variant that decides is recorded and replayed, apart from one that does not", async () => {
+  const variants = [false, true].map((decide) => ({ name: `${decide}`, schema: "s.json", constrain: true, decide }));
+  const schema = {
+    type: "object",
+    properties: { category: { enum: ["lost_card", "new_loan", "refund"] } },
+    required: ["category"],
+  };
+  const files = { ...BANK, "lab.lab.yaml": { version: 1, cases: "c.csv", variants }, "s.json": schema };
+  const { folder, out, run } = await setUp(files, (body) =>
+    says(body.max_tokens === 1 ? "new" : { category: "refund" }),
+  );
+  const recording = join(out.path, "r.json");
+  const replies = ({ variants: all }) => all.map(({ results }) => JSON.parse(results[0].reply).category);
+  const { report } = await run("bench", folder.path, "--record", recording, "--json");
+  const replayed = JSON.parse((await etabli(["bench", folder.path, "--replay", recording, "--json", "-"])).stdout);
+  expect([replies(report), replies(replayed)]).toEqual(Array(2).fill(["refund", "new_loan"]));
+});
+
 test("the command prints the next step and the lookup, and the report has both", async () => {
   const { folder, run } = await setUp();
   expect((await run("bench", folder.path)).stdout).toMatch(/most similar[^]*never told your labels[^]*\+ .*lost_card/);

@@ -86,6 +86,9 @@ const isAnswerless = ({ outcome, checks, findings }: Result): boolean =>
   findings.some(({ decisive }) => decisive) ||
   checks.some(({ pass, read, actual }) => !pass && (read === null || actual === null));
 
+/** One case is never evidence. */
+const usualLuck = (changed: number): number => Math.max(2, Math.sqrt(changed));
+
 /**
  * The gain must be at least as large as chance usually makes it. A step that turns most answerless replies into answers
  * is kept even with no gain, since the next step may then mend those.
@@ -159,7 +162,7 @@ class Climb {
 
   private weigh(step: Pick<TriedStep, "kind" | "edit" | "reply">, derived: Variant, results: Result[]): boolean {
     // The examples that are kept are half as many again as those that were tried, so any gain speaks for them.
-    const { helps, ...changes } = isEvidence(this.results, results, step.kind === "examples" ? () => 0 : Math.sqrt);
+    const { helps, ...changes } = isEvidence(this.results, results, step.kind === "examples" ? () => 0 : usualLuck);
     this.record({ ...step, ...changes, outcome: helps ? "kept" : "no-gain", score: scoreOf(results) }, derived);
     if (helps) this.results = results;
     return helps;

@@ -60,11 +60,17 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
     all.some((read) =>
       kind === "examples" ? isWithExamples(read.variant) : derived && read.hash === variantHash(derived),
     );
+  // One model that is sent the same words agrees with itself, whatever its settings.
+  const readsAlike = (other: ReportedVariant) =>
+    other.model === leader.model &&
+    all.some(
+      (read) =>
+        read.variant.name === variantName(other) &&
+        variantHash({ ...read.variant, settings: variant.settings }) === variantHash(variant),
+    );
   return suggestionsFor({
     ...situation,
-    rivals: report.variants
-      .filter((other) => other !== leader && !other.stale && other.sends !== leader.sends)
-      .map(({ results }) => results),
+    rivals: report.variants.filter((other) => !other.stale && !readsAlike(other)).map(({ results }) => results),
     fault: leadingFault(leader, cases, report),
     canDecide: engine && DIALECTS[engine.api].continuesUnderSchema,
   }).filter((step) => !isTaken(step) && (leader.score !== null || step.kind === "writeRule"));

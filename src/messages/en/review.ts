@@ -87,6 +87,6 @@ export const review = {
   addedExample: (name: string) => `Added an example to ${name}.`,
   seen: "seen",
   seenHint: "This case is among the variant's examples",
-  seenRemark: (name: string, cases: number) =>
-    `\`${name}\` has ${count(cases, "case")} among its examples, marked “seen”. A pass there proves little, so it counts in neither score nor verdict.`,
+  seenRemark: (names: readonly string[], cases: number) =>
+    `\`${names.join("`, `")}\` ${names.length > 1 ? "each have" : "has"} ${count(cases, "case")} among ${names.length > 1 ? "their" : "its"} examples, marked “seen”. A pass there proves little, so it counts in neither score nor verdict.`,
 };

@@ -91,6 +91,6 @@ export const review: typeof english.review = {
   addedExample: (name) => `Un exemple a été ajouté à ${name}.`,
   seen: "déjà vu",
   seenHint: "Ce cas figure parmi les exemples de la variante",
-  seenRemark: (name, cases) =>
-    `\`${name}\` a ${count(cases, "cas", "cas")} parmi ses exemples (« déjà vu »). Y réussir prouve peu : ni le score ni le verdict n’en tiennent compte.`,
+  seenRemark: (names, cases) =>
+    `\`${names.join("`, `")}\` ${names.length > 1 ? "ont" : "a"} ${count(cases, "cas", "cas")} parmi ${names.length > 1 ? "leurs" : "ses"} exemples (« déjà vu »). Y réussir prouve peu : ni le score ni le verdict n’en tiennent compte.`,
 };

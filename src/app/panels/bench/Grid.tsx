@@ -38,8 +38,8 @@ function GridCell({ case: each, standing, isOpen }: { case: Case; standing: Stan
   if (!shown)
     return (
       isSeen && (
-        <span className="badge" title={t.review.seenHint}>
-          {t.review.seen}
+        <span className="grid-cell" title={t.review.seenHint}>
+          <span className="badge">{t.review.seen}</span>
         </span>
       )
     );

@@ -1,5 +1,6 @@
 // What to know before trusting the scores.
 import { memo } from "../../../core/base/memo";
+import { groupsOf } from "../../../core/cases/copies";
 import type { Rules } from "../../../core/checks/compare";
 import { withManifestValue } from "../../../core/edits/edit";
 import type { Report } from "../../../core/report/report";
@@ -56,6 +57,9 @@ export function Remarks({
   const { cases } = useLabView().cases;
   const { reading } = useSession();
   const scores = standings.map((each) => ({ ...each.summary, ...named(each), casesNotRun: each.casesNotRun }));
+  const shown = standings
+    .map(({ view: { spec, read } }) => ({ name: spec.name, seen: read ? seenCases(read.variant, cases).size : 0 }))
+    .filter(({ seen }) => seen > 0);
   return (
     <div className="remarks">
       {scoreRemarks(scores, { floor, lookup }, t).map((text) => (
@@ -63,16 +67,16 @@ export function Remarks({
           <Prose text={text} />
         </p>
       ))}
-      {standings.map(({ view: { spec, read } }) => {
-        const seen = read ? seenCases(read.variant, cases).size : 0;
-        return (
-          seen > 0 && (
-            <p key={spec.name}>
-              <Prose text={t.review.seenRemark(spec.name, seen)} />
-            </p>
-          )
-        );
-      })}
+      {groupsOf(shown, ({ seen }) => `${seen}`).map((alike) => (
+        <p key={alike[0]!.name}>
+          <Prose
+            text={t.review.seenRemark(
+              alike.map(({ name }) => name),
+              alike[0]!.seen,
+            )}
+          />
+        </p>
+      ))}
       {!isBusy && <Looser standings={standings} compare={compare} />}
       {judge && (
         <p>
