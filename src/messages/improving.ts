@@ -37,9 +37,16 @@ function addedText(change: Exclude<Change, { part: "wording" }>, t: Words): stri
     if (key === "constrain" && value) return words.holdsToSchema;
     return `${t.settings.names[key]}${t.colon}${typeof value === "boolean" ? words.switched(value) : plain(value)}`;
   }
+  const types = new Map(Object.entries(t.forms.types));
   const fields = Object.entries(propertiesOf(change.schema)).map(([name, part]) => {
     const { length } = allowedValues(asObject(part));
-    return `${name} (${length > 0 ? words.oneOf(length) : typesOf(asObject(part)).map(plain).join(" | ") || "…"})`;
+    return `${name} (${
+      length > 0
+        ? words.oneOf(length)
+        : typesOf(asObject(part))
+            .map((type) => types.get(plain(type)) ?? plain(type))
+            .join(" | ") || "…"
+    })`;
   });
   return `${t.parts.schema}${t.colon}${fields.join(", ")}`;
 }

@@ -78,7 +78,10 @@ export function verdictSentence(variants: readonly ReportedVariant[], t: Words, 
     .filter(({ against }) => current.some(({ name }) => name === against))
     .toSorted(
       (a, b) =>
-        interestOf(b) - interestOf(a) || Number(isByPreference(b)) - Number(isByPreference(a)) || leadOf(b) - leadOf(a),
+        interestOf(b) - interestOf(a) ||
+        Number(isByPreference(b)) - Number(isByPreference(a)) ||
+        Number(a.isEarlier ?? false) - Number(b.isEarlier ?? false) ||
+        leadOf(b) - leadOf(a),
     );
   const [best] = compared;
   if (!best?.preferred) return scoreSentence(variants, best, t, isRunning);

@@ -9,6 +9,7 @@ import { variantHash } from "../../src/core/lab/variant";
 import { prefer } from "../../src/app/state/preferences";
 import { words } from "../../src/messages/english";
 import { wordedStep } from "../../src/messages/improving";
+import { verdictSentence } from "../../src/messages/verdict";
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const numberIn = (body) => Number(/\d+/.exec(body.messages.findLast(({ role }) => role === "user").content));
@@ -69,7 +70,7 @@ const TABLE = {
       return says(schemaOf(body) ? text : `\`\`\`json\n${text}\n\`\`\``);
     },
     message: /^The replies are not the JSON that you expect\. In 9 of 9/,
-    changes: [/room \(number\), time \(string\)/],
+    changes: [/room \(number\), time \(text\)/],
   },
   reasoning: {
     files: labOf(SUMS),
@@ -78,7 +79,7 @@ const TABLE = {
         ? says({ steps: ["Double it.", "Done."], answer: 2 * numberIn(body) })
         : says("7"),
     message: /^The model answers before it has worked anything out/,
-    changes: [/steps \(array\), answer \(number\)/],
+    changes: [/steps \(list\), answer \(number\)/],
   },
   thinking: {
     files: labOf(SUMS.map(({ input, answer }) => ({ input, expect: { number: answer } }))),
@@ -172,6 +173,18 @@ test("a step that was tried and did not help is not offered again", async () => 
     "callTool",
     { kind: "examples", variant: { name: "a" } },
   ]);
+});
+
+test("a sentence that did not help gets its own verdict, and is asked for again only last", async () => {
+  const tab = await benched(TABLE.tellApart.files, (body) => TABLE.tellApart.reply(body));
+  const [{ variant, facts }] = await stepsIn(tab);
+  for (const [name, sentence] of [
+    ["b", "Hail is not snow."],
+    ["c", "Snow is not hail."],
+  ])
+    await tab.session.experiments.tryStep(variant, name, STEPS.tellApart.edit(variant, facts, sentence));
+  expect(verdictSentence((await tab.bench()).report.variants, words)[0]).toContain("“c” from “a”");
+  expect((await stepsIn(tab)).map(({ kind }) => kind)).toEqual(["examples", "decide", "moveOn", "tellApart"]);
 });
 
 test("a French prompt gets its new line in French", async () => {

@@ -14,7 +14,7 @@ const NAMES = `alt anthropic apache api chrome claude com cors cpp csv ctrl curs
 /** French words that are spelt as English ones. The list is fixed, so that English put into a French message is found. */
 const SHARED = `ablation accents actions argument arguments assistant budget cache cause change chat classes code comment
   compatible con configuration confusion conversation copies correction date dates description exact expression final focus
-  format gain guide image indentation instruction instructions invisible local long machine menu message messages met
+  format gain guide image indentation instruction instructions invisible local long machine me menu message messages met
   minutes note notes on options original page part pause permission phrase phrases place points port ports position prompt prompts question questions rate
   refuse score scores script scripts second secret silence site solution standard terminal test tests total transport type unique
   validation variable variables variation verdict version versions`;

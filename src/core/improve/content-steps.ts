@@ -2,6 +2,7 @@
 import { labelKey } from "../answers/label";
 import { asText, canonical, plain } from "../base/json";
 import { shorten } from "../base/text";
+import { containsText } from "../base/text-match";
 import { allowedValues } from "../cases/columns";
 import { groupsOf } from "../cases/copies";
 import { labelOf } from "../cases/task";
@@ -16,7 +17,7 @@ import { canBeExamples } from "./examples";
 import { defineStep, WEIGHTS, withFinding, type CaseRun } from "./step";
 import { withLines } from "./step-text";
 import { expectedCalls } from "./tool-steps";
-import { appended } from "./units";
+import { appended, unitsOf } from "./units";
 
 /** With fewer, a third of them could tell nothing. */
 const FEWEST_FOR_EXAMPLES = 6;
@@ -88,7 +89,7 @@ function choicesMade({ tools }: Variant, enums: ReadonlySet<string>, run: CaseRu
 
 const [FEWEST_CONFUSED, CASES_SHOWN] = [2, 2];
 
-const tellApart = defineStep<{ pair: string[]; isTool: boolean; cases: [string, string[]][] }>({
+const tellApart = defineStep<{ pair: string[]; labels: string[]; isTool: boolean; cases: [string, string[]][] }>({
   weight: WEIGHTS.aimed,
   diagnose({ variant, runs, failures }) {
     const schemas = [...schemasByPath(variant.schema ? [variant.schema] : [])];
@@ -117,6 +118,7 @@ const tellApart = defineStep<{ pair: string[]; isTool: boolean; cases: [string, 
         .map(({ run }) => labelOf(run.case));
     const facts = {
       pair,
+      labels: [...byLabel.values()].map(([first]) => first!.expected),
       isTool: worst[0]!.isTool,
       cases: pair.map((label): [string, string[]] => [label, casesOf(label)]),
     };
@@ -125,6 +127,11 @@ const tellApart = defineStep<{ pair: string[]; isTool: boolean; cases: [string, 
   },
   edit: (variant, { pair, isTool }, sentence) =>
     isTool ? pair.reduce((next, tool) => appended(next, tool, sentence), variant) : withLines(variant, [sentence]),
+  isIn: (variant, { pair, labels }) =>
+    unitsOf(variant).some(({ text }) => {
+      const named = labels.filter((label) => containsText(text, label));
+      return named.length === 2 && pair.every((label) => named.includes(label)) && !text.includes(pair.join(", "));
+    }),
   shows: ({ cases }) => cases,
   en: {
     name: "Tell two answers apart",

@@ -11,7 +11,7 @@ import { isByPreference, variantName } from "../report/rule";
 import { seenCases } from "../run/conversation";
 import { commonCause } from "../score/common-cause";
 import type { CaseRun, Situation } from "./step";
-import { situationOf, suggestionsFor, type Suggestion } from "./steps";
+import { situationOf, STEPS, suggestionsFor, type Suggestion } from "./steps";
 
 /** Scores may be of different cases, so variants are ranked by what they gain on those that the baseline ran too. */
 function gainOf(each: ReportedVariant, baseline: ReportedVariant): number {
@@ -21,12 +21,13 @@ function gainOf(each: ReportedVariant, baseline: ReportedVariant): number {
 }
 
 /** Of equals, the later: it is the one that the user is working on. Among several models, those of the first. */
-export function leaderOf({ variants }: Report): ReportedVariant | undefined {
+export function leaderOf({ variants }: Report, lab: LabView): ReportedVariant | undefined {
   const [baseline] = variants;
   const current = variants.filter(({ stale, axes }) => !stale && axes?.model === baseline!.axes?.model);
+  const placeOf = (each: ReportedVariant) => lab.variants.findIndex(({ spec }) => spec.name === variantName(each));
   const scored = current.filter(({ score }) => score !== null);
   return (scored.length > 0 ? scored : current.filter(({ faults }) => faults.length > 0))
-    .toSorted((a, b) => gainOf(a, baseline!) - gainOf(b, baseline!))
+    .toSorted((a, b) => gainOf(a, baseline!) - gainOf(b, baseline!) || placeOf(a) - placeOf(b))
     .at(-1);
 }
 
@@ -48,7 +49,7 @@ function leadingFault(
 
 /** The best first. None where a broken tool makes the score. With no score, only a fault that the user named leads anywhere. */
 export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "api">): Suggestion[] {
-  const leader = leaderOf(report);
+  const leader = leaderOf(report, lab);
   const all = lab.variants.flatMap(({ read }) => read ?? []);
   const variant = leader && all.find((read) => read.variant.name === variantName(leader))?.variant;
   if (!leader || !variant || "failed" in (commonCause(leader.results) ?? {})) return [];
@@ -68,10 +69,15 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
         read.variant.name === variantName(other) &&
         variantHash({ ...read.variant, settings: variant.settings }) === variantHash(variant),
     );
+  // The user may find a better sentence, so that step stays, after all the others.
+  const isAnswered = ({ kind, facts }: Suggestion) =>
+    Number(all.some((read) => STEPS[kind].isIn?.(read.variant, facts)));
   return suggestionsFor({
     ...situation,
     rivals: report.variants.filter((other) => !other.stale && !readsAlike(other)).map(({ results }) => results),
     fault: leadingFault(leader, cases, report),
     canDecide: engine && DIALECTS[engine.api].continuesUnderSchema,
-  }).filter((step) => !isTaken(step) && (leader.score !== null || step.kind === "writeRule"));
+  })
+    .filter((step) => !isTaken(step) && (leader.score !== null || step.kind === "writeRule"))
+    .toSorted((a, b) => isAnswered(a) - isAnswered(b));
 }

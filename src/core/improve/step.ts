@@ -53,6 +53,8 @@ export interface Step<Facts> {
   diagnose(situation: Situation): Diagnosis<Facts> | null;
   /** Without it, the step is the user's to take, or it is that of examples, which may need the model. */
   edit?(variant: Variant, facts: Facts, sentence: string): Variant;
+  /** Whether a variant has such a sentence already. */
+  isIn?(variant: Variant, facts: Facts): boolean;
   /** Cases to read while writing the sentence, by what they expect. */
   shows?(facts: Facts): [expected: string, inputs: string[]][];
   en: StepWords<Facts>;

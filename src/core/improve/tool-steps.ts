@@ -140,6 +140,7 @@ const describeParameter = defineStep<Place & { wrong: WrongArgument[] }>({
     return found ? { runs: found.runs, facts: found } : null;
   },
   edit: (variant, { tool, parameter }, sentence) => described(variant, tool, parameter, sentence),
+  isIn: (variant, { tool, parameter }) => Boolean(own(own(parametersOf(variant, tool), parameter), "description")),
   shows: ({ wrong }) =>
     groupsOf(wrong, ({ expected }) => plain(expected))
       .slice(0, CASES_SHOWN)

@@ -22,6 +22,8 @@ export interface Versus extends Comparison, Decision {
   against: string;
   /** What the user made of the two. Once that is sure, it is the verdict, whatever the checks say. */
   preferred?: Preferred;
+  /** The last bench did not run the two together. */
+  isEarlier?: true;
 }
 
 export interface Verdicts {
@@ -77,6 +79,7 @@ function verdictsAgainst(
       const terms = { ...lab, variants, mayStop: rule.mayStop };
       const versus = {
         against: other.name,
+        ...(family !== inRule && { isEarlier: true as const }),
         ...comparisons[index]!,
         ...decisionOf(other, each, comparisons[index]!, terms),
       };

@@ -84,7 +84,7 @@ export interface Wording {
 
 function wordedVersus(versus: Versus | undefined): WordedVersus | undefined {
   if (!versus) return undefined;
-  const { verdict, isSequential: _, preferred: _p, ...figures } = versus;
+  const { verdict, isSequential: _, preferred: _p, isEarlier: _e, ...figures } = versus;
   if (verdict === "identical") return { ...figures, verdict: "undecided", identical: true };
   return {
     ...figures,

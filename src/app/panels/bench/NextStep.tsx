@@ -31,7 +31,7 @@ export function useNextSteps(report: Report): { steps: Suggestion[]; isRecorded:
   const lab = useLabView();
   const isBusy = useIsBusy();
   const shown = useShownVariants();
-  const leader = leaderOf(report);
+  const leader = leaderOf(report, lab);
   const view = shown.find(({ spec }) => leader && spec.name === variantName(leader));
   const engine = useTarget(view).value?.engine;
   return {

@@ -1,6 +1,6 @@
 import "./experiments.css";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
-import { useExperiments, useJob, useSelectedView, useSession, useShownVariants } from "../../parts/session";
+import { useExperiments, useIsBusy, useJob, useSelectedView, useSession, useShownVariants } from "../../parts/session";
 import { EXPERIMENTS } from "../../state/session/experiments";
 import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
@@ -15,6 +15,8 @@ export function ExperimentsToolbar() {
   const session = useSession();
   const kind = useExperiments((state) => state.kind);
   const variants = useShownVariants();
+  // The progress takes its place, or Stop would move to another line.
+  const isBusy = useIsBusy();
   const name = useSelectedView()?.spec.name ?? "";
   return (
     <>
@@ -25,6 +27,7 @@ export function ExperimentsToolbar() {
         onChange={(chosen) => session.experiments.setState({ kind: chosen })}
       />
       <select
+        hidden={isBusy}
         aria-label={t.variants.variant}
         value={name}
         onChange={({ target }) => session.screen.setState({ selected: target.value })}

@@ -22,6 +22,7 @@ function Proposer() {
     <label className="row" title={t.experiments.proposerHint}>
       {t.experiments.proposer}
       <select
+        className="proposer"
         disabled={useIsBusy()}
         value={models.findIndex(({ engine, model }) => engine === proposer?.engine && model === proposer.model)}
         onChange={({ target }) => experiments.setState({ proposer: models[Number(target.value)] ?? null })}
