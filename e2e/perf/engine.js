@@ -11,6 +11,9 @@ import { bareLoop } from "./bare-loop.js";
 import { report } from "./measure.js";
 import { labFiles } from "./workload.js";
 
+/** The same each time, since a stored run is reused only for the address that made it. */
+let relayPort = 0;
+
 /** A fresh engine behind a relay. Gives each chat request that `work` made, with its times and its answer. */
 export async function watched(model, work, flags = []) {
   const engine = await startLlama(model, ["-t", "2", ...flags]);
@@ -29,10 +32,11 @@ export async function watched(model, work, flags = []) {
     answer.on("data", (part) => Object.assign(call, { ended: performance.now(), answer: call.answer + part }));
     answer.pipe(response.writeHead(answer.statusCode, { "content-type": answer.headers["content-type"] }));
   }
-  const server = createServer((request, response) => void relay(request, response)).listen(0, "127.0.0.1");
+  const server = createServer((request, response) => void relay(request, response)).listen(relayPort, "127.0.0.1");
   await once(server, "listening");
+  relayPort = server.address().port;
   try {
-    await work(`http://127.0.0.1:${server.address().port}`);
+    await work(`http://127.0.0.1:${relayPort}`);
     return calls;
   } finally {
     server.close().closeAllConnections();

@@ -8,19 +8,19 @@ import { report } from "./measure.js";
 
 const SLOTS = ["-np", "4", "--kv-unified", "-c", "8192"];
 
-async function timed(model, work) {
+async function timed(model, work, flags = []) {
   let [seconds, value] = [0, undefined];
   async function time(url) {
     const began = performance.now();
     value = await work(url);
     seconds = (performance.now() - began) / 1000;
   }
-  const bodies = (await watched(model, time, SLOTS)).map(({ body }) => body);
+  const bodies = (await watched(model, time, [...SLOTS, ...flags])).map(({ body }) => body);
   return { seconds, value, bodies };
 }
 
-const ours = (model, ...args) =>
-  timed(model, async (url) => JSON.parse(await command(...args, "--engine", url, "--json", "-")));
+const reportOf = (args) => async (url) => JSON.parse(await command(...args, "--engine", url, "--json", "-"));
+const ours = (model, ...args) => timed(model, reportOf(args));
 const bare = (model, bodies) => timed(model, (url) => bareLoop({ url, bodies, concurrency: 1 }));
 
 function compare(what, most, now, before, more = "") {
@@ -104,13 +104,14 @@ function lesson(name, defaults = "") {
   return { ...folder, edit };
 }
 
-const answersIn = ({ value }) =>
-  value.variants.flatMap(({ results }) => results.flatMap(({ checks }) => checks.map(({ actual }) => actual)));
+const answersIn = ({ results }) => results.flatMap(({ checks }) => checks.map(({ actual }) => actual));
 
-function changed(one, other) {
-  const [a, b] = [answersIn(one), answersIn(other)];
-  return { count: a.filter((answer, at) => answer !== b[at]).length, total: a.length };
-}
+/** For each variant. */
+const changed = (one, other) =>
+  one.value.variants.map((variant, nth) => {
+    const others = answersIn(other.value.variants[nth]);
+    return answersIn(variant).filter((answer, at) => answer !== others[at]).length;
+  });
 
 export async function deciding({ model, lesson: name }) {
   if (!model) return skipped("Deciding");
@@ -123,10 +124,11 @@ export async function deciding({ model, lesson: name }) {
   const loop = await bare(model, whole.bodies);
   compare("Deciding every case: time, against the bare loop", 0.5, everyCase, loop, `; ${scores.join(", then ")} pass`);
 
-  const { count, total } = changed(whole, everyCase);
-  const noise = changed(whole, await ours(model, "bench", written.path, "--concurrency", "4"));
-  const detail = `${count} of ${total}; four whole replies at a time change ${noise.count}`;
-  report("Deciding: % of answers changed", 2, (100 * count) / total, detail);
+  const [counts, total] = [changed(whole, everyCase), whole.value.variants.flatMap(answersIn).length];
+  // Another way to do the same sums shows how many answers are close calls.
+  const noise = changed(whole, await timed(model, reportOf(["bench", written.path]), ["-fa", "off"]));
+  const detail = `${counts.join(" and ")} of ${total}; whole replies under -fa off change ${noise.join(" and ")}`;
+  report("Deciding: % of answers changed", 2, (100 * (counts[0] + counts[1])) / total, detail);
 
   // As in `editVerdict`, the baseline is stored, and another seed makes the runs of the other variant stale.
   const args = ["bench", decided.path, "--variant", `${vague},${rules}`, "--until-decided", "--concurrency", "1"];

@@ -249,7 +249,7 @@ const decide = defineStep<null>({
     name: "Ask only for the choices",
     variantName: "decided",
     finds: () => ["This can go faster.", "The reply holds only choices, yet the model writes all of it."],
-    why: "Most tokens of such a reply are keys and punctuation. Établi can write those, and ask the model for the values.",
+    why: "Most tokens of such a reply are keys and punctuation. Établi can write those, and ask the model for the values. A close call may then go the other way.",
   },
   fr: {
     name: "Ne demander que les choix",
@@ -258,7 +258,7 @@ const decide = defineStep<null>({
       "On peut aller plus vite.",
       "La réponse ne contient que des choix, mais le modèle l’écrit en entier.",
     ],
-    why: "Ses jetons sont surtout des clés et de la ponctuation. Établi peut les écrire, et ne demander que les valeurs.",
+    why: "Ses jetons sont surtout des clés et de la ponctuation. Établi peut les écrire, et ne demander que les valeurs. Un choix serré peut alors basculer.",
   },
 });
 
