@@ -76,7 +76,7 @@ test("Improve draws its climb, claims nothing when stopped, and goes on to a ver
   engine.reply = clerk;
   await app.button("Run Improve").click();
   await expect(climb).toContainText(
-    /Better on the held-out cases\. 12 held-out cases: 0% → 100%.*Added as “a-improved”/,
+    /Better on the held-out cases\. 12 held-out cases: 0% → 100%.*has it as “a-improved”/,
   );
   expect(await violations(page)).toEqual([]);
   await app.reload();

@@ -2,6 +2,7 @@
 import { diffArrays } from "diff";
 import { asObject, plain } from "../core/base/json";
 import { allowedValues, typesOf } from "../core/cases/columns";
+import { changesNeeded } from "../core/improve/ablation";
 import { changesBetween, type Change } from "../core/improve/changes";
 import { canBeExamples } from "../core/improve/examples";
 import { splitCases } from "../core/improve/held-out";
@@ -16,6 +17,8 @@ import type { Words } from "./languages";
 export interface ChangeLine {
   sign: "+" | "-" | " ";
   text: string;
+  /** It describes a change, and is not text that the model is sent. */
+  isNote?: true;
 }
 
 const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim() !== "");
@@ -53,7 +56,7 @@ function addedText(change: Exclude<Change, { part: "wording" }>, t: Words): stri
 
 const changeLines = (changes: readonly Change[], t: Words): ChangeLine[] =>
   changes.flatMap((change) =>
-    change.part === "wording" ? wordingLines(change, t) : { sign: "+", text: addedText(change, t) },
+    change.part === "wording" ? wordingLines(change, t) : { sign: "+", text: addedText(change, t), isNote: true },
   );
 
 export const signed = ({ sign, text }: ChangeLine): string => `${sign} ${text}`;
@@ -67,7 +70,13 @@ export function findingOf({ kind, facts, runs, total }: Suggestion, t: Words): S
 export function differenceOf({ kind, variant, derived }: Suggestion, cases: readonly Case[], t: Words): ChangeLine[] {
   if (kind !== "examples") return derived ? changeLines(changesBetween(variant, derived), t) : [];
   const { seen, heldOut } = splitCases(variant, cases, 0);
-  return [{ sign: "+", text: t.experiments.wouldAddExamples(canBeExamples(variant, seen).length, heldOut.length) }];
+  return [
+    {
+      sign: "+",
+      text: t.experiments.wouldAddExamples(canBeExamples(variant, seen).length, heldOut.length),
+      isNote: true,
+    },
+  ];
 }
 
 export function wordedStep(step: Suggestion | undefined, cases: readonly Case[], t: Words): WordedStep | undefined {
@@ -94,6 +103,10 @@ export function triedLines({ changes, edit }: TriedStep, t: Words): ChangeLine[]
   return changeLines([{ part: "wording", tool: edit.tool, before: edit.removed, after: edit.added }], t);
 }
 
+/** Empty if so many held-out cases can give a verdict. */
+export const tooFewText = (heldOut: number, t: Words): string =>
+  heldOut < changesNeeded(1) ? t.experiments.tooFewHeldOut(heldOut, changesNeeded(1)) : "";
+
 /** What the held-out cases say. Only a verdict calls a gain real. */
 export function tuningVerdict({ heldOut, steps }: Tuning, t: Words): Sentence {
   const words = t.experiments;
@@ -107,5 +120,8 @@ export function tuningVerdict({ heldOut, steps }: Tuning, t: Words): Sentence {
     words.heldOutScore(cases.length, from!, to!),
     zeroAfter ? words.stoppedAtZero(zeroAfter, versus.fixed.length) : changes,
   ];
-  return [versus.toMark ? words.heldOutOpen(versus.toMark) : words.heldOutVerdicts[versus.verdict], rest.join(" ")];
+  return [
+    versus.toMark ? words.heldOutOpen(versus.toMark) : words.heldOutVerdicts[versus.verdict],
+    [...rest, tooFewText(cases.length, t)].join(" ").trim(),
+  ];
 }

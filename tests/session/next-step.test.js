@@ -187,6 +187,25 @@ test("a sentence that did not help gets its own verdict, and is asked for again 
   expect((await stepsIn(tab)).map(({ kind }) => kind)).toEqual(["examples", "decide", "moveOn", "tellApart"]);
 });
 
+test("a model that works sums out is shown its own right replies, and not bare answers", async () => {
+  const worked = (n) =>
+    `${"Twice a number is that number, added to itself. ".repeat(3)}The answer is ${n === 12 ? 7 : 2 * n}.`;
+  const tab = await benched(labOf(SUMS), (body) => says(worked(numberIn(body))));
+  const [step] = await stepsIn(tab);
+  await tab.session.experiments.tryStep(step.variant, "b");
+  const replies = readOf(tab, "b").variant.examples.flatMap(({ role, content }) => (role === "user" ? [] : content));
+  expect([step.kind, replies.length >= 5, replies.filter((reply) => !/^Twice.* \d\d\.$/.test(reply))]).toEqual([
+    "examples",
+    true,
+    [],
+  ]);
+});
+
+test("two cases lead to more cases, and not to the code", async () => {
+  const tab = await benched(labOf(WEATHER.slice(0, 2)), () => says("Hello."));
+  expect(worded(tab, (await stepsIn(tab))[0]).message).toMatch(/^So few cases/);
+});
+
 test("a French prompt gets its new line in French", async () => {
   const tab = await benched({ ...BANK, "p.txt": "Classe le message du client.\n" }, clerk);
   expect((await stepsIn(tab))[0].derived.prompt).toContain("vaut l'une de ces étiquettes");

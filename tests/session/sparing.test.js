@@ -82,6 +82,8 @@ test("Improve adds the very variant that it scored, once", async () => {
   await tab.session.experiments.start("a");
   const [{ heldOut, calls }] = tab.session.experiments.getState().tunings;
   expect([heldOut.after, calls]).toEqual([1, asked(tab).length]);
+  // Its new schema changes how the cases are read, so the stored runs are scored again.
+  await tab.session.results.rescore();
   expect((await tab.standings())["a-improved"].results.length).toBeGreaterThanOrEqual(heldOut.cases.length);
   await tab.session.experiments.start("a");
   expect([asked(tab), Object.keys(await tab.standings())]).toEqual([[], ["a", "a-improved"]]);

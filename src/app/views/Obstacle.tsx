@@ -6,6 +6,8 @@ import { OfferEmbedded } from "./OfferEmbedded";
 
 export const ENGINE_MENU = "engine-menu";
 
+const OF_THE_LAB = ["no-cases", "too-few-to-tune", "budget-too-small", "no-examples"];
+
 /** A problem that keeps something from running. If it is not in the lab's files, it is the engine's, and the menu is one click away. */
 export function Obstacle({ problem, tone }: { problem: Problem; tone?: "bad" | "warn" }) {
   const t = useWords();
@@ -22,7 +24,7 @@ export function Obstacle({ problem, tone }: { problem: Problem; tone?: "bad" | "
           {t.servers.open}
         </button>
       )}
-      {!problem.at && !isOfServer && problem.code !== "no-cases" && (
+      {!problem.at && !isOfServer && !OF_THE_LAB.includes(problem.code) && (
         <button className="link" popoverTarget={ENGINE_MENU}>
           {t.engine.open}
         </button>

@@ -231,23 +231,32 @@ const checkKey = defineStep<{ input: string; given: string }>({
   },
 });
 
-const moveOn = defineStep<{ isFlawless: boolean }>({
+const moveOn = defineStep<"few" | "flawless" | "stuck">({
   weight: WEIGHTS.last,
-  diagnose: ({ failures }) => ({ runs: [], facts: { isFlawless: failures.length === 0 } }),
+  diagnose: ({ failures, cases }) => ({
+    runs: [],
+    facts: cases.length < FEWEST_FOR_EXAMPLES ? "few" : failures.length === 0 ? "flawless" : "stuck",
+  }),
   en: {
     name: "Move on",
-    finds: ({ isFlawless }) => [
-      isFlawless ? "Every case that was scored passes." : "No other step is left to try.",
-      "Compare a larger model, add cases, or take the code.",
-    ],
+    finds: (state) =>
+      state === "few"
+        ? ["So few cases show little.", "Add some: aim for 20 or more."]
+        : [
+            state === "flawless" ? "Every case that was scored passes." : "The rest may be beyond this model.",
+            "Compare a larger model, add cases, or take the code.",
+          ],
     why: "A larger model shows how much of the rest is this one's limit. New cases show whether the score holds.",
   },
   fr: {
     name: "Passer à la suite",
-    finds: ({ isFlawless }) => [
-      isFlawless ? "Tous les cas notés réussissent." : "Il ne reste rien d’autre à essayer.",
-      "Comparez un modèle plus grand, ajoutez des cas, ou emportez le code.",
-    ],
+    finds: (state) =>
+      state === "few"
+        ? ["Si peu de cas ne montrent pas grand-chose.", "Ajoutez-en, jusqu’à 20 au moins."]
+        : [
+            state === "flawless" ? "Tous les cas notés réussissent." : "Le reste dépasse peut-être ce modèle.",
+            "Comparez un modèle plus grand, ajoutez des cas, ou emportez le code.",
+          ],
     why: "Un modèle plus grand montre ce qui tient aux limites de celui-ci. De nouveaux cas montrent si le score tient.",
   },
 });

@@ -16,6 +16,7 @@ import { countText, estimate } from "../run/tokens";
 import type { Budget } from "./budget";
 import { exampleFrom, pinnedTo, statedExample, withExamples } from "./example-messages";
 import { inputFor } from "./held-out";
+import { mayTakeWorking, SHORTEST_WORKING } from "./reply-steps";
 
 /** For an engine that does not report its own. */
 const ASSUMED_CONTEXT = 4096;
@@ -78,6 +79,15 @@ export const showing = (variant: Variant, examples: readonly Example[]): Variant
     examples.flatMap(({ messages }) => messages),
   );
 
+const REPLIES_SAMPLED = 3;
+
+/** A model that works its answers out in free text would learn from bare ones to stop. */
+async function showsWorking(budget: Budget, variant: Variant, cases: readonly Case[], keeps: number): Promise<boolean> {
+  const sums = variant.schema || variant.tools.length > 0 ? [] : cases.filter(mayTakeWorking);
+  const results = await budget.bench(variant, sums.slice(0, REPLIES_SAMPLED), { keeps });
+  return results.some(({ reply }) => reply.length >= SHORTEST_WORKING);
+}
+
 /** The last of `cases` are taken first. What a case leaves open costs calls, of which `keeps` are left. Throws if there is none. */
 export async function writeExamples(
   budget: Budget,
@@ -87,8 +97,9 @@ export async function writeExamples(
 ): Promise<Example[]> {
   const { job } = budget;
   const checked = new Set(cases.flatMap(({ expect }) => Object.keys(expect.fields ?? {})));
+  const needsOwnWords = await showsWorking(budget, variant, cases, keeps);
   async function write(each: Case): Promise<Json[] | null> {
-    const stated = await statedExample(variant, each, job.services.validator, checked);
+    const stated = !needsOwnWords && (await statedExample(variant, each, job.services.validator, checked));
     if (stated) return stated;
     const writer = budget.hasPassed(variant, each) ? variant : pinnedTo(variant, each);
     const [result] = await budget.bench(writer, [each], { keeps, ...(writer !== variant && { repeats: 1 }) });

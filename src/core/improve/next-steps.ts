@@ -32,6 +32,8 @@ export function leaderOf({ variants }: Report, lab: LabView): ReportedVariant | 
 }
 
 const FEWEST_WITH_FAULT = 2;
+/** A bench that was stopped sooner had better be finished. */
+const FEWEST_OF_UNFINISHED = 10;
 
 /** Among all its replies, since one that nothing checks has been read all the same. */
 function leadingFault(
@@ -53,6 +55,8 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
   const all = lab.variants.flatMap(({ read }) => read ?? []);
   const variant = leader && all.find((read) => read.variant.name === variantName(leader))?.variant;
   if (!leader || !variant || "failed" in (commonCause(leader.results) ?? {})) return [];
+  const isSure = report.variants.some((each) => versusOf(each)?.stoppedEarly);
+  if (leader.casesNotRun > 0 && !isSure && leader.results.length < FEWEST_OF_UNFINISHED) return [];
   const { cases } = lab.cases;
   const situation = situationOf(lab, variant, cases, leader.results);
   const isWithExamples = (other: Variant) =>

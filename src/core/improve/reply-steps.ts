@@ -78,6 +78,9 @@ const schema = defineStep<{ added: JsonObject; required: string[] }>({
   },
 });
 
+export const mayTakeWorking = (each: Case): boolean =>
+  ["number", "choice"].includes(kindOfAnswer(each)) || each.expect.number !== undefined;
+
 /** A number that the input already has only needs copying. */
 function needsWorking({ case: each, result }: CaseRun): boolean {
   if (result.outcome !== "wrong" || result.unsure) return false;
@@ -91,7 +94,7 @@ function needsWorking({ case: each, result }: CaseRun): boolean {
 }
 
 /** Free text of this length has room for some working. */
-const SHORTEST_WORKING = 120;
+export const SHORTEST_WORKING = 120;
 const TOKENS_TO_REASON = 512;
 const TOKENS_TO_THINK = 2048;
 const STEPS = { type: "array", items: { type: "string" }, minItems: 2, maxItems: 6 };

@@ -7,7 +7,7 @@ export const experiments = {
   start: { improve: "Run Improve", ablation: "Run ablation" },
   place: (tool: string | null, line: number) => `${tool ?? "prompt"}, line ${line}`,
   cost: (calls: number, time: string, isMost: boolean) =>
-    `${isMost ? "Up to" : "About"} ${count(calls, "model call")}, ${time}`,
+    `${isMost ? "Up to" : "About"} ${count(calls, "model call")}, ${time}${isMost ? " at its last speed" : ""}`,
   costUnknown: (runs: number, isMost: boolean) =>
     `${isMost ? "At most " : ""}${count(runs, "run")}. Bench this variant on a live model to know the time.`,
   suffixes: { trimmed: "trimmed", moved: "moved", improved: "improved" },
@@ -77,7 +77,7 @@ export const experiments = {
   climb: "The climb",
   climbHint: "The climb, on the other cases. The steps were chosen on those, so these scores flatter them.",
   asItIs: (variant: string) => `“${variant}” as it is`,
-  zeroAfter: (cases: number) => `stopped after ${count(cases, "case")}`,
+  zeroAfter: (cases: number) => `none of the first ${cases} passes`,
   proposedEdit: "A proposed edit",
   outcomes: {
     kept: "kept",
@@ -95,7 +95,8 @@ export const experiments = {
   callsMade: (calls: number) => `${count(calls, "model call")} made`,
   heldOutScore: (cases: number, before: string, after: string) =>
     `${count(cases, "held-out case")}: ${before} → ${after}.`,
-  heldOutAlone: (cases: number, score: string) => `The variant scores ${score} on ${count(cases, "held-out case")}.`,
+  heldOutAlone: (cases: number, score: string) =>
+    `The variant scores ${score} on ${count(cases, "held-out case")}. A bench shows the steps that need a word from you.`,
   stoppedAtZero: (cases: number, fixed: number) =>
     `The first variant failed ${cases} in a row, and was not asked the others. The new one passes ${fixed} of those ${cases}.`,
   heldOutVerdicts: {
@@ -109,7 +110,10 @@ export const experiments = {
   nothingKept: "No step was kept.",
   noVerdict: "No verdict.",
   unfinished: "It ended before the held-out cases were scored, so a gain below may be chance.",
-  added: (name: string) => `Added as “${name}”.`,
+  added: (name: string) => `The lab has it as “${name}”.`,
+  copiedWithChange: (from: string) => `Added a variant made from “${from}”.`,
+  tooFewHeldOut: (heldOut: number, least: number) =>
+    `A verdict needs ${least} held-out cases, and there are ${heldOut}. Add cases, up to ${3 * least} or more.`,
   openAdded: "Open it",
   accept: "Accept as a new variant",
   earlierTuning: (number: number) => `Earlier run ${number}`,

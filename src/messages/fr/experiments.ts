@@ -7,7 +7,8 @@ export const experiments: typeof english = {
   kinds: { improve: "Améliorer", ablation: "Ablation" },
   start: { improve: "Lancer l’amélioration", ablation: "Lancer l’ablation" },
   place: (tool, line) => `${tool ?? "prompt"}, ligne ${line}`,
-  cost: (calls, time, isMost) => `${isMost ? "Jusqu’à" : "Environ"} ${count(calls, "appel")} au modèle, ${time}`,
+  cost: (calls, time, isMost) =>
+    `${isMost ? "Jusqu’à" : "Environ"} ${count(calls, "appel")} au modèle, ${time}${isMost ? " à sa dernière vitesse" : ""}`,
   costUnknown: (runs, isMost) =>
     `${isMost ? "Au plus " : ""}${count(runs, "essai")}. Passez cette variante au banc sur un vrai modèle pour connaître la durée.`,
   suffixes: { trimmed: "élaguée", moved: "déplacée", improved: "améliorée" },
@@ -77,7 +78,7 @@ export const experiments: typeof english = {
   climb: "La progression",
   climbHint: "La progression, sur les autres cas. Ils ont guidé le choix des étapes : ces scores sont donc optimistes.",
   asItIs: (variant) => `« ${variant} » telle quelle`,
-  zeroAfter: (cases) => `arrêtée après ${cases} cas`,
+  zeroAfter: (cases) => `aucun des ${cases} premiers ne réussit`,
   proposedEdit: "Une retouche proposée",
   outcomes: {
     kept: "gardée",
@@ -94,7 +95,8 @@ export const experiments: typeof english = {
   shownExamples: (examples) => (examples === 1 ? "Son exemple" : `Ses ${examples} exemples`),
   callsMade: (calls) => `${count(calls, "appel")} au modèle`,
   heldOutScore: (cases, before, after) => `${count(cases, "cas réservé", "cas réservés")} : ${before} → ${after}.`,
-  heldOutAlone: (cases, score) => `La variante obtient ${score} sur ${count(cases, "cas réservé", "cas réservés")}.`,
+  heldOutAlone: (cases, score) =>
+    `La variante obtient ${score} sur ${count(cases, "cas réservé", "cas réservés")}. Le banc montre les étapes qui demandent une phrase de votre part.`,
   stoppedAtZero: (cases, fixed) =>
     `La première variante en a manqué ${cases} de suite, et n’a pas reçu les autres. La nouvelle en réussit ${fixed} sur ces ${cases}.`,
   heldOutVerdicts: {
@@ -107,7 +109,10 @@ export const experiments: typeof english = {
   nothingKept: "Aucune étape n’a été gardée.",
   noVerdict: "Pas de verdict.",
   unfinished: "Les cas réservés n’ont pas été notés : un gain ci-dessous peut tenir au hasard.",
-  added: (name) => `Ajoutée sous le nom « ${name} ».`,
+  added: (name) => `Elle figure dans l’atelier sous le nom « ${name} ».`,
+  copiedWithChange: (from) => `Variante ajoutée à partir de « ${from} ».`,
+  tooFewHeldOut: (heldOut, least) =>
+    `Un verdict demande ${least} cas réservés, et il y en a ${heldOut}. Ajoutez des cas, jusqu’à ${3 * least} au moins.`,
   openAdded: "L’ouvrir",
   accept: "Accepter comme nouvelle variante",
   earlierTuning: (number) => `Amélioration précédente ${number}`,

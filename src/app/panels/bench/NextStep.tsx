@@ -40,12 +40,19 @@ export function useNextSteps(report: Report): { steps: Suggestion[]; isRecorded:
   };
 }
 
-function TryIt({ step, isRecorded }: { step: Suggestion; isRecorded: boolean }) {
+interface ActionProps {
+  step: Suggestion;
+  isRecorded: boolean;
+  /** What the user has typed for it. */
+  sentence: string;
+  setSentence: (sentence: string) => void;
+}
+
+function TryIt({ step, isRecorded, sentence, setSentence }: ActionProps) {
   const t = useWords();
   const { experiments } = useSession();
   const { variants, cases } = useLabView();
   const repeats = usePreferences((state) => state.repeats);
-  const [sentence, setSentence] = useState("");
   const { kind, variant, facts } = step;
   const entry = STEPS[kind];
   const { asks, variantName: name } = entry[t.language];
@@ -93,15 +100,18 @@ function OpenCases({ step: { kind, runs, variant } }: { step: Suggestion }) {
   );
 }
 
-function WaysOn({ step: { variant } }: { step: Suggestion }) {
+function WaysOn({ step: { variant, facts } }: { step: Suggestion }) {
   const t = useWords();
   const { screen } = useSession();
   return (
     <>
-      <button className="button primary" onClick={() => screen.setState({ exported: variant.name })}>
+      <button
+        className={facts === "few" ? "button" : "button primary"}
+        onClick={() => screen.setState({ exported: variant.name })}
+      >
         {t.experiments.takeCode}
       </button>
-      <button className="button" onClick={() => prefer({ view: "cases" })}>
+      <button className={facts === "few" ? "button primary" : "button"} onClick={() => prefer({ view: "cases" })}>
         {t.experiments.addCases}
       </button>
       <Popover label={t.experiments.compareModel}>
@@ -119,6 +129,7 @@ export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>)
   const { cases } = useLabView().cases;
   const isOpen = usePreferences((state) => state.showsNextStep);
   const [skipped, setSkipped] = useState(0);
+  const [sentences, setSentences] = useState<Record<string, string>>({});
   const step = steps[skipped % steps.length]!;
   const entry = STEPS[step.kind];
   const [lead, evidence] = findingOf(step, t);
@@ -162,8 +173,13 @@ export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>)
             </dl>
           )}
           <div className="row wrap actions">
-            <Action key={step.kind} step={step} isRecorded={isRecorded} />
-            {!isRecorded && isAutomatic(step.kind) && (
+            <Action
+              step={step}
+              isRecorded={isRecorded}
+              sentence={sentences[step.kind] ?? ""}
+              setSentence={(typed) => setSentences({ ...sentences, [step.kind]: typed })}
+            />
+            {!isRecorded && steps.some(({ kind }) => isAutomatic(kind)) && (
               <button className="button improve" onClick={() => void experiments.improve(step.variant.name)}>
                 {t.experiments.improveAll}
               </button>

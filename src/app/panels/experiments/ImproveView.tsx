@@ -4,6 +4,7 @@ import { DEFAULT_BUDGET, DEFAULT_ROUNDS, planImprove } from "../../../core/impro
 import { assistantBrief } from "../../../core/improve/proposer-text";
 import { caseRuns, failuresAmong } from "../../../core/improve/steps";
 import { variantHash, type Variant } from "../../../core/lab/variant";
+import { tooFewText } from "../../../messages/improving";
 import { useStandings } from "../../parts/bench";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useEngines } from "../../parts/targets";
@@ -47,7 +48,8 @@ function Options({ variant }: { variant: Variant }) {
   const failures = standing && !standing.isStale && !isBusy ? failuresAmong(caseRuns(cases, standing.results)) : [];
   const budget = typed ?? DEFAULT_BUDGET;
   const options = { method: "steps", seed, budget, repeats, rounds: proposer ? DEFAULT_ROUNDS : 0 } as const;
-  const problem = isBusy ? undefined : attempt(() => planImprove(variant, cases, options)).problem;
+  const { value: plan, problem } = attempt(() => (isBusy ? null : planImprove(variant, cases, options)));
+  const warning = problem ? t.problem(problem) : plan && tooFewText(plan.heldOut.length, t);
   return (
     <header>
       <label className="row">
@@ -72,7 +74,7 @@ function Options({ variant }: { variant: Variant }) {
         />
       </label>
       <Proposer />
-      {problem && <span className="muted">{t.problem(problem)}</span>}
+      {warning && <span className="muted">{warning}</span>}
       <span className="grow" />
       {failures.length > 0 && <CopyButton label={t.experiments.copy} text={() => assistantBrief(variant, failures)} />}
     </header>

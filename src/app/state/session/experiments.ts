@@ -93,13 +93,16 @@ export function openExperiments({ id, storage }: Scope, { lab, screen, job, resu
   /** Gives the name that it got. It is made of the files of `from`, which must still be those that were scored. */
   function addDerived(from: Variant, derived: Variant, wanted: string): string | null {
     let name: string | null = null;
-    const isAdded = lab.edit((before, { variants }) => {
-      const read = variants.find(({ spec }) => spec.name === from.name)?.read;
-      if (read?.hash !== variantHash(from)) fail({ code: "source-changed", variant: from.name });
-      const added = withDerivedVariant(before, from, derived, wanted, read.describeKeys);
-      name = added.name;
-      return added.lab;
-    });
+    const isAdded = lab.edit(
+      (before, { variants }) => {
+        const read = variants.find(({ spec }) => spec.name === from.name)?.read;
+        if (read?.hash !== variantHash(from)) fail({ code: "source-changed", variant: from.name });
+        const added = withDerivedVariant(before, from, derived, wanted, read.describeKeys);
+        name = added.name;
+        return added.lab;
+      },
+      { label: currentWords().experiments.copiedWithChange(from.name) },
+    );
     return isAdded ? name : null;
   }
 
