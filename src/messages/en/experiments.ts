@@ -113,7 +113,7 @@ export const experiments = {
   added: (name: string) => `The lab has it as “${name}”.`,
   copiedWithChange: (from: string) => `Added a variant made from “${from}”.`,
   tooFewHeldOut: (heldOut: number, least: number) =>
-    `A verdict needs ${least} held-out cases, and there are ${heldOut}. Add cases, up to ${3 * least} or more.`,
+    `A verdict needs ${least} held-out cases, and there are ${heldOut}. That takes ${3 * least} cases or more, and enough calls.`,
   openAdded: "Open it",
   accept: "Accept as a new variant",
   earlierTuning: (number: number) => `Earlier run ${number}`,

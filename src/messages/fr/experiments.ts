@@ -112,7 +112,7 @@ export const experiments: typeof english = {
   added: (name) => `Elle figure dans l’atelier sous le nom « ${name} ».`,
   copiedWithChange: (from) => `Variante ajoutée à partir de « ${from} ».`,
   tooFewHeldOut: (heldOut, least) =>
-    `Un verdict demande ${least} cas réservés, et il y en a ${heldOut}. Ajoutez des cas, jusqu’à ${3 * least} au moins.`,
+    `Un verdict demande ${least} cas réservés, et il y en a ${heldOut}. Il faut au moins ${3 * least} cas, et assez d’appels.`,
   openAdded: "L’ouvrir",
   accept: "Accepter comme nouvelle variante",
   earlierTuning: (number) => `Amélioration précédente ${number}`,
