@@ -93,7 +93,7 @@ test.each(Object.entries(JOBS))("%s", async (_, { files, flags = [], options, mo
   await session.startBench(false, only);
   const ofPage = engine.requests.splice(0).map(({ text }) => text);
   const [view, { report }] = [session.lab.view(), await tab.bench()];
-  const shown = wordedReport(report, english, wordedStep(nextSteps(view, report)[0], view.cases.cases, words));
+  const shown = wordedReport(report, english, wordedStep(nextSteps(view, report)[0], words));
 
   const folder = scratchFolder(files);
   onTestFinished(folder.remove);

@@ -4,12 +4,9 @@ import { asObject, plain } from "../core/base/json";
 import { allowedValues, typesOf } from "../core/cases/columns";
 import { changesNeeded } from "../core/improve/ablation";
 import { changesBetween, type Change } from "../core/improve/changes";
-import { canBeExamples } from "../core/improve/examples";
-import { splitCases } from "../core/improve/held-out";
 import { propertiesOf } from "../core/improve/reply-schema";
 import { STEPS, type Suggestion } from "../core/improve/steps";
 import type { TriedStep, Tuning } from "../core/improve/tuning";
-import type { Case } from "../core/cases/task";
 import type { WordedStep } from "../core/report/worded";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
@@ -67,19 +64,12 @@ export function findingOf({ kind, facts, runs, total }: Suggestion, t: Words): S
 }
 
 /** How many examples fit is known only once the engine has counted them. */
-export function differenceOf({ kind, variant, derived }: Suggestion, cases: readonly Case[], t: Words): ChangeLine[] {
-  if (kind !== "examples") return derived ? changeLines(changesBetween(variant, derived), t) : [];
-  const { seen, heldOut } = splitCases(variant, cases, 0);
-  return [
-    {
-      sign: "+",
-      text: t.experiments.wouldAddExamples(canBeExamples(variant, seen).length, heldOut.length),
-      isNote: true,
-    },
-  ];
+export function differenceOf({ kind, variant, derived }: Suggestion, t: Words): ChangeLine[] {
+  if (kind === "examples") return [{ sign: "+", text: t.experiments.wouldAddExamples, isNote: true }];
+  return derived ? changeLines(changesBetween(variant, derived), t) : [];
 }
 
-export function wordedStep(step: Suggestion | undefined, cases: readonly Case[], t: Words): WordedStep | undefined {
+export function wordedStep(step: Suggestion | undefined, t: Words): WordedStep | undefined {
   if (!step) return undefined;
   const { why, asks } = STEPS[step.kind][t.language];
   return {
@@ -88,7 +78,7 @@ export function wordedStep(step: Suggestion | undefined, cases: readonly Case[],
     message: [...findingOf(step, t), ...(asks ? [asks(step.facts)] : [])].join(" "),
     why,
     cases: step.runs.map((run) => run.case.id),
-    changes: differenceOf(step, cases, t)
+    changes: differenceOf(step, t)
       .filter(({ sign }) => sign !== " ")
       .map(signed),
   };

@@ -32,7 +32,7 @@ async function benched(files, reply) {
   return tab;
 }
 
-const worded = (tab, step) => wordedStep(step, tab.session.lab.view().cases.cases, words);
+const worded = (step) => wordedStep(step, words);
 const readOf = (tab, name) => tab.session.lab.view().variants.find(({ spec }) => spec.name === name).read;
 
 const textTool = (name, parameter) => ({
@@ -139,8 +139,8 @@ test.each(Object.entries(TABLE))("%s comes first, and one click mends what it na
   const { files, message, changes = [], sentence = "" } = entry;
   const tab = await benched(files, (body) => entry.reply(body));
   const [step] = await stepsIn(tab);
-  expect(worded(tab, step)).toMatchObject({ step: kind, variant: "a", message: expect.stringMatching(message) });
-  for (const change of changes) expect(worded(tab, step).changes.join("\n")).toMatch(change);
+  expect(worded(step)).toMatchObject({ step: kind, variant: "a", message: expect.stringMatching(message) });
+  for (const change of changes) expect(worded(step).changes.join("\n")).toMatch(change);
 
   const [before, derived] = [readOf(tab, "a").hash, STEPS[kind].edit(step.variant, step.facts, sentence)];
   await tab.session.experiments.tryStep(step.variant, "b", derived);
@@ -155,7 +155,7 @@ test("the step of examples holds a third out, and only that third is scored", as
   const [labels] = await stepsIn(tab);
   await tab.session.experiments.tryStep(labels.variant, "b", labels.derived);
   const examples = (await stepsIn(tab)).find(({ kind }) => kind === "examples");
-  expect(worded(tab, examples).changes).toEqual([expect.stringMatching(/Up to 24 of your cases.*12 are held out/)]);
+  expect(worded(examples).changes).toEqual([expect.stringMatching(/A third of them is held out/)]);
   await tab.session.experiments.tryStep(examples.variant, "c");
   const { report } = await tab.bench();
   const [b, c] = ["b", "c"].map((name) => report.variants.find((each) => each.name === name));
@@ -203,7 +203,7 @@ test("a model that works sums out is shown its own right replies, and not bare a
 
 test("two cases lead to more cases, and not to the code", async () => {
   const tab = await benched(labOf(WEATHER.slice(0, 2)), () => says("Hello."));
-  expect(worded(tab, (await stepsIn(tab))[0]).message).toMatch(/^So few cases/);
+  expect(worded((await stepsIn(tab))[0]).message).toMatch(/^So few cases/);
 });
 
 test("a French prompt gets its new line in French", async () => {
@@ -216,7 +216,7 @@ test("a key that the good variants agree against is to be checked", async () => 
   const files = labOf(cases, HELD, { ...WEATHER_SCHEMA, "q.txt": "Rain, snow or hail?\n" });
   files["lab.lab.yaml"].variants.push({ name: "b", prompt: "q.txt", ...HELD });
   const tab = await benched(files, (body) => says({ kind: KINDS[numberIn(body) % 3] }));
-  expect(worded(tab, (await stepsIn(tab))[0])).toMatchObject({
+  expect(worded((await stepsIn(tab))[0])).toMatchObject({
     step: "checkKey",
     message: expect.stringContaining("“snow” for “Day 4”"),
   });
@@ -236,7 +236,7 @@ test("the fault that the user names most asks for a rule", async () => {
     tab.session.reading.setFaults(cases[at], { reply: `Re ${at}` }, { faults: ["curt"], passages: {} });
   }
   const [step] = await stepsIn(tab);
-  expect(worded(tab, step).message).toMatch(/“curt”\. In 2 of 4 cases/);
+  expect(worded(step).message).toMatch(/“curt”\. In 2 of 4 cases/);
   expect([step.kind, STEPS.writeRule.shows(step.facts)]).toEqual(["writeRule", [["curt", ["Re 0", "Re 1"]]]]);
 });
 

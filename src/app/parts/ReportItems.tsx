@@ -23,7 +23,7 @@ export function ReportItems({ subject }: { subject: () => { entry: Exported; rep
     const { entry, report } = subject();
     const { title } = report;
     const view = lab.viewOf(entry);
-    const next = wordedStep(nextSteps(view, report, engine)[0], view.cases.cases, t);
+    const next = wordedStep(nextSteps(view, report, engine)[0], t);
     const worded = (own = report) =>
       wordedReport(own, { problem: t.problem, finding: (finding) => t.finding(finding).what }, next);
     if (format === "json") download(fileName(title, "report.json"), "application/json", toJson(worded()));

@@ -21,6 +21,7 @@ import { appended, unitsOf } from "./units";
 
 /** With fewer, a third of them could tell nothing. */
 const FEWEST_FOR_EXAMPLES = 6;
+const CASES_SEARCHED = 500;
 
 const examples = defineStep<{ areCalls: boolean }>({
   weight: WEIGHTS.broad,
@@ -29,7 +30,9 @@ const examples = defineStep<{ areCalls: boolean }>({
     const runs = failures.filter((run) => !cutShort.has(run));
     if (runs.length === 0 || seenCases(variant, cases).size > 0) return null;
     const facts = { areCalls: runs.some((run) => expectedCalls(run.case).length > 0) };
-    return canBeExamples(variant, cases).length >= FEWEST_FOR_EXAMPLES ? { runs, facts } : null;
+    return canBeExamples(variant, cases.slice(0, CASES_SEARCHED)).length >= FEWEST_FOR_EXAMPLES
+      ? { runs, facts }
+      : null;
   },
   en: {
     name: "Show it your own cases as examples",

@@ -1,4 +1,5 @@
 // What to do after a bench: the steps that apply to its best variant, and that the lab has not taken yet.
+import { memo } from "../base/memo";
 import { groupsOf } from "../cases/copies";
 import type { Case } from "../cases/task";
 import type { Engine } from "../engines/engine";
@@ -10,6 +11,8 @@ import { versusOf, type Report, type ReportedVariant } from "../report/report";
 import { isByPreference, variantName } from "../report/rule";
 import { seenCases } from "../run/conversation";
 import { commonCause } from "../score/common-cause";
+import type { Result } from "../score/score";
+import { drawOrder } from "../score/stopping";
 import type { CaseRun, Situation } from "./step";
 import { situationOf, STEPS, suggestionsFor, type Suggestion } from "./steps";
 
@@ -30,6 +33,21 @@ export function leaderOf({ variants }: Report, lab: LabView): ReportedVariant | 
     .toSorted((a, b) => gainOf(a, baseline!) - gainOf(b, baseline!) || placeOf(a) - placeOf(b))
     .at(-1);
 }
+
+/** The page diagnoses again at every key, and more cases would name the same step. */
+const MOST_DIAGNOSED = 1000;
+const sampledIds = memo(
+  (cases: readonly Case[]) =>
+    new Set(
+      drawOrder(cases)
+        .slice(0, MOST_DIAGNOSED)
+        .map(({ id }) => id),
+    ),
+);
+
+const runsOfSample = memo((results: readonly Result[], cases: readonly Case[]): readonly Result[] =>
+  results.length <= MOST_DIAGNOSED ? results : results.filter((result) => sampledIds(cases).has(result.case)),
+);
 
 const FEWEST_WITH_FAULT = 2;
 /** A bench that was stopped sooner had better be finished. */
@@ -54,11 +72,11 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
   const leader = leaderOf(report, lab);
   const all = lab.variants.flatMap(({ read }) => read ?? []);
   const variant = leader && all.find((read) => read.variant.name === variantName(leader))?.variant;
-  if (!leader || !variant || "failed" in (commonCause(leader.results) ?? {})) return [];
+  if (!leader || !variant || "failed" in (commonCause(runsOfSample(leader.results, lab.cases.cases)) ?? {})) return [];
   const isSure = report.variants.some((each) => versusOf(each)?.stoppedEarly);
   if (leader.casesNotRun > 0 && !isSure && leader.results.length < FEWEST_OF_UNFINISHED) return [];
   const { cases } = lab.cases;
-  const situation = situationOf(lab, variant, cases, leader.results);
+  const situation = situationOf(lab, variant, cases, runsOfSample(leader.results, cases));
   const isWithExamples = (other: Variant) =>
     seenCases(other, cases).size > 0 && variantHash({ ...other, examples: variant.examples }) === variantHash(variant);
   const isTaken = ({ kind, derived }: Suggestion) =>
@@ -78,7 +96,9 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
     Number(all.some((read) => STEPS[kind].isIn?.(read.variant, facts)));
   return suggestionsFor({
     ...situation,
-    rivals: report.variants.filter((other) => !other.stale && !readsAlike(other)).map(({ results }) => results),
+    rivals: report.variants
+      .filter((other) => !other.stale && !readsAlike(other))
+      .map(({ results }) => runsOfSample(results, cases)),
     fault: leadingFault(leader, cases, report),
     canDecide: engine && DIALECTS[engine.api].continuesUnderSchema,
   })

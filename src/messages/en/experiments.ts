@@ -59,8 +59,7 @@ export const experiments = {
   switched: (isOn: boolean): string => (isOn ? "on" : "off"),
   oneOf: (values: number) => `one of ${values}`,
   addsExamples: (examples: number) => `${count(examples, "example")}, from your own cases.`,
-  wouldAddExamples: (examples: number, heldOut: number) =>
-    `Up to ${examples} of your cases as examples, as many as fit. ${count(heldOut, "is", "are")} held out.`,
+  wouldAddExamples: "Your cases as examples, as many as fit. A third of them is held out.",
 
   improveTitle: "Every step, tried for you",
   improveHint:

@@ -60,8 +60,7 @@ export const experiments: typeof english = {
   switched: (isOn) => (isOn ? "oui" : "non"),
   oneOf: (values) => `une valeur parmi ${values}`,
   addsExamples: (examples) => `${count(examples, "exemple")}, d’après vos propres cas.`,
-  wouldAddExamples: (examples, heldOut) =>
-    `Jusqu’à ${examples} de vos cas en exemples, selon la place. ${count(heldOut, "est réservé", "sont réservés")}.`,
+  wouldAddExamples: "Vos cas en exemples, selon la place. Un tiers d’entre eux est réservé.",
 
   improveTitle: "Toutes les étapes, essayées pour vous",
   improveHint:

@@ -115,11 +115,7 @@ async function benchLab({ disk, lab, listings, options, host, progress }: Hosted
 
   for (const { name, results } of report.variants) doubtfulPasses(name, results).forEach(warnOnce);
   const view = listings.size > 0 ? readLab(disk.source, disk.manifest, listings) : lab;
-  const worded = wordedReport(
-    report,
-    english,
-    wordedStep(nextSteps(view, report, seen.engine)[0], lab.cases.cases, words),
-  );
+  const worded = wordedReport(report, english, wordedStep(nextSteps(view, report, seen.engine)[0], words));
   const finished = report.variants.flatMap(({ results }) => results);
   const isWhole = finished.filter(({ error }) => !error).length === seen.planned;
   const outputs = [

@@ -24,7 +24,6 @@ import { ChangeLines } from "../../views/ChangeLines";
 import { ModelPicker } from "./ModelPicker";
 
 const stepsAfter = memo((report: Report, lab: LabView, api: Api | undefined) => nextSteps(lab, report, api && { api }));
-const linesOf = memo(differenceOf);
 
 /** None while a job is running. A recording has no reply for a variant that it does not know. */
 export function useNextSteps(report: Report): { steps: Suggestion[]; isRecorded: boolean } {
@@ -126,7 +125,6 @@ function WaysOn({ step: { variant, facts } }: { step: Suggestion }) {
 export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>) {
   const t = useWords();
   const { experiments } = useSession();
-  const { cases } = useLabView().cases;
   const isOpen = usePreferences((state) => state.showsNextStep);
   const [skipped, setSkipped] = useState(0);
   const [sentences, setSentences] = useState<Record<string, string>>({});
@@ -157,7 +155,7 @@ export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>)
             <Prose text={evidence} />
           </p>
           <p className="muted">{entry[t.language].why}</p>
-          <ChangeLines lines={linesOf(step, cases, t)} />
+          <ChangeLines lines={differenceOf(step, t)} />
           {entry.shows && (
             <dl className="shown-cases">
               {entry.shows(step.facts).map(([expected, inputs]) => (
