@@ -84,7 +84,7 @@ for (const kind of KINDS) {
       expect(decided.counts).toMatchObject({ invalid: 0, error: 0 });
       const isWhole = decided.warnings.some(({ code }) => code === "whole-replies");
       expect(decided.tokens.completion < whole.tokens.completion).toBe(!isWhole);
-      expect(isWhole || kind === "llama-server").toBe(true);
+      expect(isWhole).toBe(kind === "Ollama");
     });
 
     test("an overflow and a cut reply are named, never hidden", async ({ engineFor }) => {

@@ -142,6 +142,9 @@ test.describe("on a laptop", () => {
 
     await app.bench();
     await expect(app.region("Scores")).toContainText("Too few cases to tell “examples” from “vague”.");
+    for (const shown of [app.region("Next step"), page.getByRole("row").nth(6)])
+      await expect(shown).toBeInViewport({ ratio: 1 });
+    await app.button("Next step for “examples”").click();
     await expect(page.getByRole("row").nth(10)).toBeInViewport({ ratio: 1 });
     await expect(page.getByRole("columnheader").last()).toBeInViewport({ ratio: 1 });
     await app.button("wrong urgency 5").click();
