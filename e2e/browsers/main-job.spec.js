@@ -91,8 +91,10 @@ async function sameChecks(browser, using) {
   await press(browser, button("Bench"));
   await press(browser, button("Run bench"));
   await sees(browser, /Bench ended/);
+  // The grid draws only the rows that it has room for.
+  await press(browser, "//button[contains(., 'Next step for')]");
   const cells = () => Array.from(document.querySelectorAll(".grid-cell"), ({ classList }) => classList[1]);
-  expect(await browser.evaluate(cells)).toEqual(OUTCOMES);
+  await eventually(async () => expect(await browser.evaluate(cells)).toEqual(OUTCOMES));
   await inNode;
   expect(JSON.parse(readFileSync(report, "utf8")).variants[0].results.map(({ outcome }) => outcome)).toEqual(OUTCOMES);
 }
