@@ -84,6 +84,27 @@ test("Improve draws its climb, claims nothing when stopped, and goes on to a ver
   await expect(app.score("a-improved")).toContainText("fixes 12, breaks 0");
 });
 
+test("a schema that is added is enforced, and Raw shows each request of a decided reply", async ({
+  app,
+  page,
+  engine,
+  folder,
+}) => {
+  engine.reply = (body) => says(body.max_tokens === 1 ? "new" : { category: "refund" });
+  const lab = folder(BANK);
+  await lab.serve();
+  await app.open(engine.url);
+  await app.addPart("Add a reply schema");
+  const properties = { category: { enum: ["new_loan", "refund"] } };
+  await app.write("Reply schema of a", JSON.stringify({ type: "object", properties, required: ["category"] }));
+  await expect.poll(() => lab.read("lab.lab.yaml")).toContain("constrain: true");
+  await app.setSchema("Ask only for the choices", true);
+  await app.run("About my loan");
+  await expect(app.runOf("a")).toContainText("new_loan");
+  await page.getByRole("button", { name: /^Raw/ }).first().click();
+  await expect(app.dialog.getByRole("region", { name: "Request" })).toContainText([/Hello\./, /"max_tokens": 1,/]);
+});
+
 test("a proposer's edit is one more step", async ({ app, page, engine, folder }) => {
   engine.reply = (body) => (isProposer(body) ? proposal(2, "add_after", FLOOD_RULE) : sorter(body));
   const lab = folder(SORTING);

@@ -6,6 +6,7 @@ import { BANK, clerk, schemaOf } from "../support/bank.js";
 import { nextSteps } from "../../src/core/improve/next-steps";
 import { STEPS } from "../../src/core/improve/steps";
 import { variantHash } from "../../src/core/lab/variant";
+import { standingOf } from "../../src/core/report/standings";
 import { prefer } from "../../src/app/state/preferences";
 import { words } from "../../src/messages/english";
 import { wordedStep } from "../../src/messages/improving";
@@ -204,6 +205,19 @@ test("a model that works sums out is shown its own right replies, and not bare a
 test("two cases lead to more cases, and not to the code", async () => {
   const tab = await benched(labOf(WEATHER.slice(0, 2)), () => says("Hello."));
   expect(worded((await stepsIn(tab))[0]).message).toMatch(/^So few cases/);
+});
+
+test("a stored run that does not say that its case is an example counts in no score either", async () => {
+  const examples = [
+    { role: "user", content: "Day 0" },
+    { role: "assistant", content: "rain" },
+  ];
+  const tab = await benched(labOf(WEATHER, { examples: "e.json" }, { "e.json": examples }), () => says("rain"));
+  const [results, lineage] = [structuredClone(tab.session.results.getState().results), new Map()];
+  for (const { byCase } of results.values()) for (const [{ result }] of byCase.values()) delete result.seen;
+  const { variants, cases } = tab.session.lab.view();
+  const { summary } = standingOf(variants[0], undefined, { results, lineage }, { cases: cases.cases, repeats: 1 });
+  expect([summary.score, summary.seen]).toEqual([3 / 11, 1]);
 });
 
 test("a French prompt gets its new line in French", async () => {

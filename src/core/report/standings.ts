@@ -59,6 +59,8 @@ export interface Reading {
   judge?: string;
   /** Runs that were cut say only that they failed. */
   withCuts?: boolean;
+  /** The cases among the variant's examples. Runs that release af8063c stored do not say so themselves. */
+  seen?: ReadonlySet<string>;
 }
 
 const isScoredAs = ({ result }: StoredResult, now: Case, judge: string | undefined): boolean =>
@@ -69,7 +71,7 @@ const isScoredAs = ({ result }: StoredResult, now: Case, judge: string | undefin
 function countUp(
   stored: CaseResults,
   cases: readonly Case[],
-  { repeats, judge, withCuts }: Omit<Reading, "cases">,
+  { repeats, judge, withCuts, seen }: Omit<Reading, "cases">,
 ): Tally {
   const byCase = new Map<string, StoredResult[]>();
   const scored: StoredResult[] = [];
@@ -84,7 +86,9 @@ function countUp(
       if (isScoredAs(one, each, judge)) scored.push(one);
       else unscored.push(one.result);
   }
-  const results = scored.map(({ result }) => result);
+  const results = scored.map(({ result }): Result =>
+    seen?.has(result.case) && !result.seen ? { ...result, seen: true } : result,
+  );
   return {
     byCase,
     scored,
@@ -93,7 +97,7 @@ function countUp(
     summary: summarise(results),
     findings: countFindings(results),
     warnings: warningsOf(results),
-    casesNotRun: countNotRun(cases, results),
+    casesNotRun: countNotRun(cases, results, seen),
   };
 }
 
@@ -104,7 +108,10 @@ const talliesOf = memo((_stored: CaseResults, _cases: readonly Case[]) => new Ma
 
 function tally(series: Series | undefined, { cases, ...reading }: Reading): Tally {
   const stored = series?.byCase ?? NOTHING_STORED;
-  const [known, key] = [talliesOf(stored, cases), JSON.stringify([reading.repeats, reading.judge, reading.withCuts])];
+  const [known, key] = [
+    talliesOf(stored, cases),
+    JSON.stringify([reading.repeats, reading.judge, reading.withCuts, reading.seen?.size ?? 0]),
+  ];
   return known.get(key) ?? known.set(key, countUp(stored, cases, reading)).get(key)!;
 }
 
@@ -133,12 +140,11 @@ export function standingOf(
 ): Standing {
   const recent = lineage.get(view.spec.name) ?? [];
   const current = seriesFor(results, { ...model, variantHash: view.read?.hash }, recent);
-  const byAnyJudge = { ...reading, judge: undefined };
-  const [fresh, judgedBefore] = [tally(current, reading), tally(current, byAnyJudge)];
-  const earlier = tally(
-    recent.flatMap((id) => results.get(id) ?? []).find((series) => series !== current),
-    byAnyJudge,
-  );
+  const examples = view.read && seenCases(view.read.variant, reading.cases);
+  const tallyOf = (series: Series | undefined, judge?: string) =>
+    tally(series, { ...reading, judge, seen: series?.latest.variantHash === view.read?.hash ? examples : undefined });
+  const [fresh, judgedBefore] = [tallyOf(current, reading.judge), tallyOf(current)];
+  const earlier = tallyOf(recent.flatMap((id) => results.get(id) ?? []).find((series) => series !== current));
   const about = {
     view,
     earlier,
@@ -151,9 +157,7 @@ export function standingOf(
   // A recording that lacks some cases may never get them, so it does not hide a fuller live score.
   const isOutweighed = isRecorded(fresh) && !isRecorded(stale) && stale.byCase.size > fresh.byCase.size;
   if (isOutweighed || (fresh.byCase.size === 0 && stale.byCase.size > 0)) return { ...stale, ...about, isStale: true };
-  const examples = view.read && seenCases(view.read.variant, reading.cases);
-  const casesNotRun = examples?.size ? countNotRun(reading.cases, fresh.results, examples) : fresh.casesNotRun;
-  return { ...fresh, ...about, casesNotRun, byCase: overlaid(fresh.byCase, stale.byCase), isStale: false };
+  return { ...fresh, ...about, byCase: overlaid(fresh.byCase, stale.byCase), isStale: false };
 }
 
 /** A leak shows only beside the other variants' runs, so it is never stored. */
