@@ -29,6 +29,9 @@ const page: UserConfig = {
 const command: UserConfig = {
   publicDir: false,
   plugins: [collect(), write()],
+  // React draws the HTML report, and must not follow the user's own setting.
+  define: { "process.env.NODE_ENV": '"production"' },
+  oxc: { jsx: { development: false } },
   // jsonc-parser's main entry is UMD, whose inner requires a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // QuickJS finds its WebAssembly beside its own files, so it stays a dependency.
@@ -38,10 +41,13 @@ const command: UserConfig = {
     target: "node20",
     rolldownOptions: {
       input: {
+        api: "src/node/api.ts",
         cli: "src/node/cli.ts",
         playwright: "src/node/playwright.ts",
         "sandbox-worker": "src/node/sandbox-worker.ts",
       },
+      // The icons say "use client", which means nothing here.
+      checks: { moduleLevelDirective: false },
       output: { chunkFileNames: "[name]-[hash].js" },
     },
   },

@@ -20,6 +20,7 @@ const FOLDERS = [
   "core/tools",
   "core/run/findings",
   "core/run",
+  "core/watch",
   "core/score",
   "core/recordings",
   "core/bench",
@@ -39,6 +40,9 @@ const FOLDERS = [
   "messages",
   "messages/documents",
 
+  "display",
+  "display/report",
+
   "node/host",
   "node/server",
   "node/commands",
@@ -55,6 +59,7 @@ const FOLDERS = [
   "app/views/stage",
   "app/parts",
   "app/parts/forms",
+  "app/parts/lane",
   "app/panels/*",
   "app/shell",
   "app",

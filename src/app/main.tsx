@@ -1,7 +1,8 @@
 import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/jetbrains-mono/wght.css";
-import "./shell/theme.css";
-import "./ui/ui.css";
+import "../display/theme.css";
+import "./shell/shell.css";
+import "../display/ui.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";

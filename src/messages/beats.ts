@@ -15,6 +15,8 @@ interface Scene {
   events: readonly RunEvent[];
   /** The call waits for the user. */
   isHeld: boolean;
+  /** The user's own program runs the loop, and nobody knows what it checks. */
+  isWatched?: boolean;
 }
 
 function ofReply({ reply: { calls }, findings, setAside }: EventOf<"replied">, t: Words): Sentence {
@@ -25,7 +27,7 @@ function ofReply({ reply: { calls }, findings, setAside }: EventOf<"replied">, t
   return fault ? says.unusable(t.finding(fault).short) : says.answers;
 }
 
-export function beatSentence(beat: Beat, { variant, events, isHeld }: Scene, t: Words): Sentence {
+export function beatSentence(beat: Beat, { variant, events, isHeld, isWatched }: Scene, t: Words): Sentence {
   const { says } = t.stage;
   switch (beat.kind) {
     case "ready":
@@ -34,13 +36,19 @@ export function beatSentence(beat: Beat, { variant, events, isHeld }: Scene, t: 
       const { asked, message } = beat.step;
       if (asked.purpose !== "step") return says[asked.purpose](message);
       const isFirst = events.find(({ type }) => type === "asked") === asked;
-      return isFirst ? says.send(message, variant.tools.length) : says.sendAgain(message);
+      // Its list may not be the one that it sent before.
+      const isAltered =
+        events.findLast(({ type }) => type === "started" || type === "replied")?.type === "started" && isWatched;
+      return isFirst || isAltered
+        ? says.send(message, beat.step.tools?.length ?? variant.tools.length)
+        : says.sendAgain(message);
     }
     case "retry":
       return says.retry(t.duration(beat.retry.waitMs));
     case "reply":
       return ofReply(beat.step.replied!, t);
     case "call":
+      if (isWatched) return says.ownRuns(beat.tool);
       return isHeld ? says.held(beat.tool) : says.runs(beat.tool, beat.nth, beat.of);
     case "result": {
       const { by, result } = beat.returned;
@@ -52,6 +60,10 @@ export function beatSentence(beat: Beat, { variant, events, isHeld }: Scene, t: 
       return says.sentBack;
     case "user-said":
       return says.userSaid;
+    case "altered":
+      return says.altered;
+    case "noticed":
+      return says.noticed(t.finding(beat.finding).short);
     case "end": {
       const { reason } = beat.ended;
       if (reason === "step-limit") return says.cap(variant.settings.maxSteps);

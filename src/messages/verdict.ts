@@ -1,10 +1,11 @@
 // What a bench comes to, in words.
 import { partsOf } from "../core/checks/expect";
 import type { Cause } from "../core/report/causes";
-import { versusOf, type ReportedVariant } from "../core/report/report";
+import { UNSEEN_ENGINE, versusOf, type ReportedVariant } from "../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../core/report/rule";
+import { casesIn, isPass } from "../core/score/changes";
 import type { Preferred } from "../core/score/preferences";
-import { passKindOfAll, type Summary } from "../core/score/summary";
+import { passKindOfAll, shownCounts, type Summary } from "../core/score/summary";
 import type { Sentence } from "./beats";
 import type { Words } from "./languages";
 
@@ -19,6 +20,29 @@ export function scoreText({ score, scoreAtMost }: Pick<Summary, "score" | "score
   const [low, high] = [t.percent(score), t.percent(scoreAtMost)];
   return low === high ? low : t.review.range(low, high);
 }
+
+/** What stands beside a score where there are no controls to explain it. */
+export function scoreFacts(variant: ReportedVariant, t: Words): string[] {
+  const { results, stale, casesNotRun, passedEveryTime, tokensPerRun, score } = variant;
+  const counts = shownCounts(variant.counts);
+  const counted = casesIn(results).flatMap(([runs]) => runs!);
+  return [
+    stale && t.bench.stale,
+    score !== null && `${counted.filter(isPass).length}/${counted.length}`,
+    passedEveryTime !== undefined && t.report.everyTime(t.percent(passedEveryTime)),
+    ...(["unsure", "wrong", "invalid", "unchecked", "error"] as const).map(
+      (name) => counts[name] > 0 && t.bench.counts[name](counts[name]),
+    ),
+    casesNotRun > 0 && t.bench.counts.notRun(casesNotRun),
+    tokensPerRun !== null && t.bench.tokensPerRun(t.number(tokensPerRun)),
+  ].filter((fact) => typeof fact === "string");
+}
+
+/** Of a program whose calls were not seen, nothing says what answered. */
+export const originText = (
+  { engine, model, program }: Pick<ReportedVariant, "engine" | "model" | "program">,
+  t: Words,
+): string => (program && engine === UNSEEN_ENGINE ? t.report.unknownModel : t.run.origin(model, engine));
 
 export const toMarkText = (replies: number, { review }: Words): string =>
   `${review.dependsOn(replies)} ${review.markThem(replies)}`;

@@ -1,12 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
 import { APIS, type Api } from "../core/base/chat";
-import { LIMITS } from "../core/base/limits";
 import { toProblem } from "../core/base/problem";
-import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
 import type { AblateFlags } from "./commands/ablate";
 import type { BenchFlags } from "./commands/bench";
 import type { ExportFlags } from "./commands/export";
+import { numberFrom, withBenchFlags, withRunningFlags } from "./commands/flags";
 import type { GradeFlags } from "./commands/grade";
 import type { McpFlags } from "./commands/mcp";
 import type { TuneFlags } from "./commands/tune";
@@ -16,14 +15,6 @@ import type { ServeFlags } from "./server/serve";
 
 const DEFAULT_PORT = 4517;
 
-function numberFrom(least: number, most: number, kind: "whole number" | "number" = "whole number") {
-  return (text: string): number => {
-    const value = text.trim() === "" ? NaN : Number(text);
-    if (value >= least && value <= most && (kind === "number" || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`Give a ${kind} from ${least} to ${most}.`);
-  };
-}
-
 const numberList = (text: string): number[] =>
   text.split(",").flatMap((part) => {
     const [from = 0, to = from] = part.split("-", 2).map(numberFrom(1, 10_000));
@@ -31,30 +22,18 @@ const numberList = (text: string): number[] =>
     return Array.from({ length: to - from + 1 }, (_, index) => from + index);
   });
 
-const collect = (value: string, earlier: string[]): string[] => [...earlier, value];
+const withPageFlags = (command: Command): Command =>
+  command
+    .argument("[folder]", "a folder of labs, or a course folder, to edit in place")
+    .option("--port <n>", "the port on 127.0.0.1; 0 takes a free one", numberFrom(0, 65_535), DEFAULT_PORT)
+    .option("--no-open", "do not open a browser");
 
-function lastModel(name: string, earlier: string | undefined): string {
-  if (earlier !== undefined)
-    tell(`warning: --model is repeated, so "${name}" replaces "${earlier}". To compare models, use bench --models.`);
-  return name;
-}
-
-function modelList(text: string, earlier: string[] = []): string[] {
-  const names = [...earlier, ...text.split(",").map((name) => name.trim())];
-  if (names.includes("") || new Set(names).size < names.length || names.length > LIMITS.models)
-    throw new InvalidArgumentError(`Give up to ${LIMITS.models} different names, with commas between them.`);
-  return names;
-}
-
-const program = new Command("etabli")
+const program = withPageFlags(new Command("etabli"))
   .description("A playground for system prompts, JSON Schemas and tool descriptions. With no command, serves the page.")
   .version(version)
   .exitOverride()
   .enablePositionalOptions()
-  .argument("[folder]", "a folder of labs, or a course folder, to edit in place")
   .option("--engine <url>", "the engine that the page starts with")
-  .option("--port <n>", "the port on 127.0.0.1; 0 takes a free one", numberFrom(0, 65_535), DEFAULT_PORT)
-  .option("--no-open", "do not open a browser")
   .hook("preSubcommand", (root, command) => {
     // Otherwise the command would quietly run on whatever answers on a default port.
     if (root.opts().engine !== undefined) root.error(`error: write --engine after "${command.name()}"`);
@@ -63,68 +42,32 @@ const program = new Command("etabli")
     process.exitCode = await (await import("./server/serve")).serveCommand(folder, flags);
   });
 
+withPageFlags(program.command("watch"))
+  .description("serve the page, and show there the calls that your own program makes to an engine")
+  .requiredOption("--engine <url>", "the engine that the calls go to")
+  .option("--log <file>", "add a line to this file for each call")
+  .action(async (folder: string | undefined, flags: ServeFlags) => {
+    process.exitCode = await (await import("./server/serve")).serveCommand(folder, { ...flags, isWatching: true });
+  });
+
 const labCommand = (name: string, description: string): Command =>
   program
     .command(name)
     .description(description)
     .argument("<lab>", "a NAME.lab.yaml or its folder, or a cases file in a course folder");
 
-/** A command that runs a lab on an engine. */
-const runningCommand = (name: string, description: string): Command =>
-  labCommand(name, description)
-    .addOption(
-      new Option("--engine <[name=]url>", "an engine; repeat it to name several")
-        .argParser(collect)
-        .default([], "look on ports 8080, 11434 and 9931"),
-    )
-    .addOption(new Option("--api <kind>", "the engine's API (default: detect)").choices(APIS))
-    .option("--model <name>", "the model (default: the engine's first local one)", lastModel)
-    .option("--repeats <n>", "runs of each case, each with its own seed", numberFrom(1, 1000), 1)
-    .option(
-      "--concurrency <n|auto>",
-      "requests at a time; auto goes by the engine's slots and context",
-      (text): number | "auto" => (text === "auto" ? text : numberFrom(1, 1000)(text)),
-      1,
-    )
-    .option("--cache <dir>", "keep each finished run there, and reuse it")
-    .option(
-      "--timeout <seconds>",
-      "the silence allowed in one attempt",
-      numberFrom(0.01, 86_400, "number"),
-      DEFAULT_TIMEOUT_SECONDS,
-    )
-    .option("--judge-model <name>", "the model that judges a rubric (default: the lab's judge, or the current model)")
-    .option("--judge-engine <name>", "the --engine that the judge is on")
-    .option("--trust", "approve the lab's MCP servers, and the calls of tools that may change something")
-    .option("--allow-lab-models", "let the lab choose the model on an engine that has a key, or a cloud model")
-    .addHelpText(
-      "after",
-      "\nThe key of --engine NAME=URL is in ETABLI_API_KEY_NAME, and that of the only or the unnamed one in ETABLI_API_KEY.\nExit status: 2 bad input or usage, 3 engine failure, 1 a gate failed, 0.",
-    );
+const runningCommand = (name: string, description: string): Command => withRunningFlags(labCommand(name, description));
 
 const experimentCommand = (name: string, description: string): Command =>
   runningCommand(name, description)
     .requiredOption("--variant <name>", "the variant to work on")
     .option("--json [file]", "write the report; with - or no file, to standard output");
 
-runningCommand("bench", "run every variant of a lab over its cases, and print the scores")
-  .addOption(
-    new Option("--variant <name>", "run only this variant; may be repeated").argParser(collect).default([], "all"),
-  )
-  .addOption(
-    new Option("--models <a,b>", "run each variant on each of these models").argParser(modelList).conflicts("model"),
-  )
-  .option("--until-decided", "stop a variant once it is surely better or worse than the first")
-  .option("--json <file>", "write the report; - for standard output")
-  .option("--min-score <0..1>", "exit with 1 if a variant scores lower", numberFrom(0, 1, "number"))
-  .option("--baseline <report>", "exit with 1 if a case that always passed in this report no longer does")
-  .option("--csv <file>", "write the results as a sheet, with your own columns; - for standard output")
-  .option("--junit <file>", "write JUnit XML")
-  .option("--record <file>", "save the exchanges with the engine")
-  .addOption(new Option("--replay <file>", "answer from a recording, with no engine").conflicts("record"))
-  .action(async (lab: string, flags: BenchFlags) => {
+withBenchFlags(runningCommand("bench", "run every variant of a lab over its cases, and print the scores")).action(
+  async (lab: string, flags: BenchFlags) => {
     process.exitCode = await (await import("./commands/bench")).benchCommand(lab, flags);
-  });
+  },
+);
 
 experimentCommand("ablate", "remove lines of a variant's wording, and print what each was worth")
   .option("--units <list>", "only these, as the table numbers them: 1,4-6", numberList)

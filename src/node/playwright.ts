@@ -1,7 +1,6 @@
 // `etabli/playwright`. It takes the caller's own `test`, since Playwright refuses to be loaded twice.
 import { readFileSync } from "node:fs";
 import type { Page, test as playwrightTest, TestInfo } from "@playwright/test";
-import type { BenchLabOptions } from "../../bin/playwright";
 import { ProblemError } from "../core/base/problem";
 import type { Start } from "../core/base/start";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/engines/connection";
@@ -23,6 +22,30 @@ import { chooseSpecs, openLab, withLab } from "./host/open-lab";
 import { trustedServers } from "./host/servers";
 import { validator } from "./host/services";
 import { servePage } from "./server/serve";
+
+export interface BenchLabOptions {
+  /** An engine's address, or connection names with their addresses. By default, one on port 8080, 9931 or 11434. */
+  engine?: string | Record<string, string>;
+  api?: "llama" | "ollama" | "openai";
+  model?: string;
+  /** A file from `etabli bench --record`, to answer in place of an engine. */
+  replay?: string;
+  /** By default, all. */
+  variants?: string[];
+  repeats?: number;
+  /** The silence allowed in one attempt, in seconds. By default, 120. */
+  timeout?: number;
+  /** From 0 to 1. */
+  minScore?: number;
+  /** A report from `etabli bench --json`. A case that always passed in it must still pass. */
+  baseline?: string;
+  /** Approves the lab's servers, and the calls of tools marked `confirm`. */
+  trust?: boolean;
+  /** Lets the lab choose the model on an engine that has a key, or a cloud model. */
+  allowLabModels?: boolean;
+  /** The time allowed for one variant. By default, 30. */
+  minutes?: number;
+}
 
 const worded = (error: unknown): unknown =>
   error instanceof ProblemError ? new Error(english.problem(error.problem)) : error;
@@ -74,7 +97,7 @@ async function benchInPage(
   page: Page,
   variant: string,
   { replay, trust }: BenchLabOptions,
-): Promise<{ report?: string; obstacle?: string }> {
+): Promise<{ report?: string; html?: string; obstacle?: string }> {
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   if (replay !== undefined) {
     await page.getByRole("button", { name: /^Engine:/ }).click();
@@ -98,9 +121,12 @@ async function benchInPage(
   await ended.first().waitFor({ timeout: 0 });
   const said = (await obstacle.isVisible()) ? await obstacle.innerText() : undefined;
   if (!(await button(words.bench.export).isVisible())) return { obstacle: said };
-  await button(words.bench.export).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), button(words.bench.formats.json).click()]);
-  return { report: readFileSync(await download.path(), "utf8"), obstacle: said };
+  async function exported(format: "json" | "html"): Promise<string> {
+    await button(words.bench.export).click();
+    const [download] = await Promise.all([page.waitForEvent("download"), button(words.bench.formats[format]).click()]);
+    return readFileSync(await download.path(), "utf8");
+  }
+  return { report: await exported("json"), html: await exported("html"), obstacle: said };
 }
 
 function failuresOf({ variants }: WordedReport, gates: Gates, labels: ReadonlyMap<string, string>): string[] {
@@ -125,10 +151,11 @@ async function runVariant(
   try {
     await page.addInitScript((etabliStart) => Object.assign(globalThis, { etabliStart }), start);
     await page.goto(server.url);
-    const { report, obstacle } = await benchInPage(page, variant, options).finally(async () =>
+    const { report, html, obstacle } = await benchInPage(page, variant, options).finally(async () =>
       info.attach("bench.png", { body: await page.screenshot(), contentType: "image/png" }),
     );
     if (report !== undefined) await info.attach("report.json", { body: report, contentType: "application/json" });
+    if (html !== undefined) await info.attach("report.html", { body: html, contentType: "text/html" });
     if (report === undefined || obstacle !== undefined) throw new Error(obstacle);
     const failures = failuresOf(JSON.parse(report), gates, labels);
     if (failures.length > 0) throw new Error(failures.join("\n"));
@@ -146,6 +173,7 @@ function checkOptions({ minScore = 0, repeats = 1, timeout = 1, variants }: Benc
   if (variants?.length === 0) throw new Error("variants must name at least one variant, or be left out.");
 }
 
+/** Declares a test for each variant of a lab, which runs its bench in the real page. Paths start at the working folder. */
 export function benchLab(test: typeof playwrightTest, lab: string, options: BenchLabOptions = {}): void {
   try {
     checkOptions(options);

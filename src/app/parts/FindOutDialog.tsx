@@ -7,12 +7,12 @@ import { argumentChecks } from "../../core/explain/suspect";
 import type { Variant } from "../../core/lab/variant";
 import { conversationIn } from "../../core/run/conversation";
 import type { Score } from "../../core/score/score";
+import { ProblemNote } from "../../display/ProblemNote";
+import { OutcomeBadge } from "../../display/badges";
 import { templateText } from "../../messages/reasons";
 import { Labelled } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
-import { OutcomeBadge } from "../views/badges";
 import { Reply } from "../views/ModelTurn";
 import { useSession } from "./session";
 

@@ -3,11 +3,11 @@ import { useMutation } from "@tanstack/react-query";
 import { toProblem, type Problem } from "../../core/base/problem";
 import { withBroughtServer } from "../../core/edits/bring-server";
 import { broughtFolder } from "../../core/lab/server-files";
+import { ProblemNote } from "../../display/ProblemNote";
 import { bringServer } from "../platform/server-bridge";
 import { notify, notifyProblem } from "../state/notices";
 import type { Session } from "../state/session/session";
 import { useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
 import { useLabView, useRecord, useSession } from "./session";
 
 /** Whatever waits for the approval would go on with the server as it was. */

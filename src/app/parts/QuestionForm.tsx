@@ -2,9 +2,9 @@ import { useState } from "react";
 import { toProblem } from "../../core/base/problem";
 import { revealed } from "../../core/lab/server-listing";
 import { DECLINED, type Question, type QuestionAnswer } from "../../core/mcp/platform";
+import { Note } from "../../display/ProblemNote";
 import { Form } from "../ui/controls";
 import { useWords } from "../ui/page-hooks";
-import { Note } from "../ui/ProblemNote";
 import { useSchemaFields } from "./schema-fields";
 import { useSession } from "./session";
 

@@ -1,3 +1,4 @@
+import { toProblem } from "../../core/base/problem";
 import { slug } from "../../core/base/text";
 import { nextSteps } from "../../core/improve/next-steps";
 import { toJson } from "../../core/report/exports";
@@ -8,10 +9,13 @@ import { wordedReport } from "../../core/report/worded";
 import { toMarkdown, type Exported } from "../../messages/documents/report";
 import { wordedStep } from "../../messages/improving";
 import { download } from "../platform/download";
+import { notifyProblem } from "../state/notices";
 import { useWords } from "../ui/page-hooks";
 import { MenuItem } from "../ui/Popover";
 import { useSession } from "./session";
 import { useTarget } from "./targets";
+
+const FORMATS = ["html", "markdown", "csv", "json"] as const;
 
 export const fileName = (title: string, ending: string): string => `${slug(title) || "lab"}.${ending}`;
 
@@ -19,7 +23,7 @@ export function ReportItems({ subject }: { subject: () => { entry: Exported; rep
   const t = useWords();
   const { lab } = useSession();
   const engine = useTarget(undefined).value?.engine;
-  function save(format: "markdown" | "csv" | "json"): void {
+  async function save(format: (typeof FORMATS)[number]): Promise<void> {
     const { entry, report } = subject();
     const { title } = report;
     const view = lab.viewOf(entry);
@@ -34,9 +38,17 @@ export function ReportItems({ subject }: { subject: () => { entry: Exported; rep
         toCsv(worded(withUnscored(report)), casesOfFiles(entry.files, entry.manifest), t.report.failure),
       );
     if (format === "markdown") download(fileName(title, "md"), "text/markdown", toMarkdown(entry, report, t, next));
+    if (format === "html") {
+      const { toHtml } = await import("../../display/report/html");
+      download(
+        fileName(title, "html"),
+        "text/html",
+        toHtml({ report, lab: view, time: entry.time, note: entry.note, next }, t),
+      );
+    }
   }
-  return (["markdown", "csv", "json"] as const).map((format) => (
-    <MenuItem key={format} onClick={() => save(format)}>
+  return FORMATS.map((format) => (
+    <MenuItem key={format} onClick={() => void save(format).catch((error: unknown) => notifyProblem(toProblem(error)))}>
       {t.bench.formats[format]}
     </MenuItem>
   ));

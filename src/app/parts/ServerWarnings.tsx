@@ -2,9 +2,9 @@ import { useStore } from "zustand";
 import type { Problem } from "../../core/base/problem";
 import { lastingChanges, listingWarnings } from "../../core/lab/server-listing";
 import { changedSinceAccepted } from "../../core/mcp/trust";
+import { ProblemNote } from "../../display/ProblemNote";
 import { serverRecords } from "../state/server-records";
 import { useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
 import { Lasting } from "./Lasting";
 import { useLabView, useLife, useSession } from "./session";
 

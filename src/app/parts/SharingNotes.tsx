@@ -1,8 +1,8 @@
 import { filesWithHomes, outsideServers } from "../../core/edits/for-sharing";
 import type { LabFiles } from "../../core/lab/lab-files";
 import { BROUGHT_FOLDER } from "../../core/lab/server-files";
+import { Note, Prose } from "../../display/ProblemNote";
 import { useWords } from "../ui/page-hooks";
-import { Note, Prose } from "../ui/ProblemNote";
 
 /** What to know before these files go to someone else. */
 export function SharingNotes({ lab }: { lab: LabFiles }) {

@@ -1,12 +1,14 @@
 // The stored results, read against the lab as it is now, for components.
 import { useQuery } from "@tanstack/react-query";
 import { memo } from "../../core/base/memo";
+import { identityOf } from "../../core/bench/identity";
 import { NO_MODELS, type ModelChoice } from "../../core/bench/model-axis";
 import type { StoredResult } from "../../core/bench/results";
+import type { Logged } from "../../core/job/logged";
 import { standingsOf, wishesOf } from "../../core/job/stored-standings";
-import type { VariantView } from "../../core/lab/read-lab";
+import type { CasesView, VariantView } from "../../core/lab/read-lab";
 import type { Report } from "../../core/report/report";
-import type { Standing } from "../../core/report/standings";
+import { standingOf, type Standing } from "../../core/report/standings";
 import { storedBench, type ComparedStanding } from "../../core/report/stored-bench";
 import { comparedModels } from "../state/preferences";
 import { usePreferences } from "../ui/page-hooks";
@@ -20,7 +22,7 @@ function useAllStandings(models: readonly ModelChoice[]): Standing[] {
 }
 
 const onlyOf = memo(<Each extends Standing>(all: readonly Each[], variants: readonly VariantView[]) =>
-  all.filter(({ view }) => variants.some(({ index }) => index === view.index)),
+  all.filter(({ view }) => view.index === -1 || variants.some(({ index }) => index === view.index)),
 );
 
 /** One for each variant that is shown, on the model that it runs on by itself. */
@@ -40,12 +42,24 @@ const onModelOf = memo((all: readonly ComparedStanding[], model: string | null) 
   return all.filter(({ view }) => view.axes?.model === shown?.view.axes?.model);
 });
 
-export function useBench(): ShownBench {
+const withLog = memo((all: readonly Standing[], ofLog: Standing | undefined) => (ofLog ? [...all, ofLog] : all));
+
+const standingOfLog = memo(({ view, target }: Logged, stored: Parameters<typeof standingOf>[2], { cases }: CasesView) =>
+  standingOf(view, identityOf(target), stored, { cases, repeats: 1 }),
+);
+
+/** With `logged`, the replies of the lab's log stand after the variants', unless several models are compared. */
+export function useBench(logged?: Logged | null): ShownBench {
   const lab = useLabView();
-  const { results, rules } = useResults();
+  const stored = useResults();
+  const { results, rules } = stored;
   const variants = useShownVariants();
   const baseline = variants.find(({ spec }) => spec.name === rules.baseline) ?? variants[0];
-  const all = useAllStandings(usePreferences(comparedModels));
+  const models = usePreferences(comparedModels);
+  const all = withLog(
+    useAllStandings(models),
+    logged && models.length === 0 ? standingOfLog(logged, stored, lab.cases) : undefined,
+  );
   const { report, standings: compared } = storedBench(all, lab, results, rules, baseline?.spec.name ?? null);
   const standings = onlyOf(compared, variants);
   return {

@@ -5,6 +5,7 @@ import { BRIDGE_PATH, type BridgeLab, type BridgeOpening, type RelayEvent } from
 import { withVariableValues, type Command, type ServerConfig, type Values } from "../../core/lab/server-config";
 import { broughtFolder } from "../../core/lab/server-files";
 import type { Copy, Platform, Process, ProcessEvent, Survey } from "../../core/mcp/platform";
+import type { WatchEvent } from "../../core/watch/call";
 import type { OpenLab } from "./browser-labs";
 import { served } from "./command";
 import { explainFailure } from "./explain-failure";
@@ -27,6 +28,14 @@ function openSocket(opening: BridgeOpening): {
     if (socket.readyState === WebSocket.OPEN) socket.send(text);
   }
   return { socket, send, gone: () => closed };
+}
+
+/** Resolves once the command has gone. */
+export function followRelay(onEvent: (event: WatchEvent) => void, onOpen: () => void): Promise<void> {
+  const { socket, gone } = openSocket({ watch: true });
+  socket.addEventListener("open", onOpen);
+  socket.addEventListener("message", ({ data }: MessageEvent<string>) => onEvent(JSON.parse(data)));
+  return gone();
 }
 
 /** A socket that fails does not say why. The server's own page does. */

@@ -1,10 +1,12 @@
 import { useLayoutEffect } from "react";
 import { useStore } from "zustand";
+import { WordsContext } from "../../display/words";
 import { SessionContext } from "../parts/session";
 import { opened } from "../state/library/library";
+import { loadedWords } from "../state/words";
 import { Boundary } from "../ui/Boundary";
 import { NoticeBar } from "../ui/NoticeBar";
-import { usePreferences, useScale, useWords } from "../ui/page-hooks";
+import { usePreferences, useScale } from "../ui/page-hooks";
 import { useTheme } from "../ui/theme";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
@@ -15,7 +17,7 @@ import { TokenNote } from "./TokenNote";
 import { Workbench } from "./Workbench";
 
 export function App() {
-  const t = useWords();
+  const t = useStore(loadedWords)!;
   const theme = useTheme();
   const language = usePreferences((state) => state.language);
   const session = useStore(opened);
@@ -28,17 +30,19 @@ export function App() {
   }, [theme, language, scale]);
   if (!session) return <main className="empty">{t.common.loading}</main>;
   return (
-    <SessionContext value={session}>
-      <Header />
-      <TokenNote />
-      <StorageWarning />
-      <Workbench key={session.key} />
-      <Boundary>
-        <Dialogs />
-      </Boundary>
-      <Shortcuts />
-      <DropZone />
-      <NoticeBar />
-    </SessionContext>
+    <WordsContext value={t}>
+      <SessionContext value={session}>
+        <Header />
+        <TokenNote />
+        <StorageWarning />
+        <Workbench key={session.key} />
+        <Boundary>
+          <Dialogs />
+        </Boundary>
+        <Shortcuts />
+        <DropZone />
+        <NoticeBar />
+      </SessionContext>
+    </WordsContext>
   );
 }

@@ -4,6 +4,7 @@ import { EmbeddedDialog } from "../panels/engine/EmbeddedDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
 import { DownloadDialog } from "../panels/library/DownloadDialog";
+import { MessagesDialog } from "../panels/program/MessagesDialog";
 import { ApprovalDialog, GuardDialog } from "../panels/servers/ApprovalDialog";
 import { useLabView, useScreen, useSession } from "../parts/session";
 import { lazyPart } from "../ui/lazy-part";
@@ -23,6 +24,7 @@ export const Dialogs = () => (
   <>
     <ConflictDialog />
     <DownloadDialog />
+    <MessagesDialog />
     <ColumnsDialog />
     <ApprovalDialog />
     <GuardDialog />

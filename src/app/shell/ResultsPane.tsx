@@ -1,5 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import type { ComponentType } from "react";
+import { useStore } from "zustand";
 import { expectsNoAnswer } from "../../core/cases/task";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
@@ -7,6 +8,7 @@ import { useIsGoalDue } from "../parts/guide";
 import { ServerWarnings } from "../parts/ServerWarnings";
 import { useLab, useResults, useSelectedView } from "../parts/session";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
+import { program } from "../state/program";
 import { Boundary } from "../ui/Boundary";
 import { usePreferences, useWords } from "../ui/page-hooks";
 import { MenuItem, Popover } from "../ui/Popover";
@@ -24,6 +26,8 @@ import {
   LogToolbar,
   NotebookPanel,
   NotebookToolbar,
+  ProgramPanel,
+  ProgramToolbar,
   RepliesPanel,
   RepliesToolbar,
 } from "./lazy-panels";
@@ -33,6 +37,7 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
   run: [RunToolbar, RunPanel],
   bench: [BenchToolbar, BenchPanel],
   replies: [RepliesToolbar, RepliesPanel],
+  program: [ProgramToolbar, ProgramPanel],
   experiments: [ExperimentsToolbar, ExperimentsPanel],
   context: [ContextToolbar, ContextPanel],
   log: [LogToolbar, LogPanel],
@@ -44,7 +49,13 @@ const TABS: Record<ResultsTab, [Toolbar: ComponentType, Panel: ComponentType]> =
 function useMainTabs(): ResultsTab[] {
   const hasResults = useResults(({ results }) => results.size > 0);
   const lacksAnswers = useLab(({ view }) => view.cases.cases.some(expectsNoAnswer));
-  return hasResults || lacksAnswers ? ["run", "bench", "replies"] : ["run", "bench"];
+  const hasProgram = useStore(program, ({ relay, conversations }) => relay !== "none" || conversations.length > 0);
+  return [
+    "run",
+    "bench",
+    ...(hasResults || lacksAnswers ? (["replies"] as const) : []),
+    ...(hasProgram ? (["program"] as const) : []),
+  ];
 }
 
 export function ResultsPane() {
@@ -87,7 +98,7 @@ export function ResultsPane() {
       </div>
       <div className="results-body">
         <Boundary key={tab}>
-          {isMain && (
+          {isMain && tab !== "program" && (
             <>
               <StandInNote />
               <ServerWarnings />

@@ -1,9 +1,9 @@
 import { useEffect } from "react";
+import { ProblemNote } from "../../display/ProblemNote";
 import { served } from "../platform/command";
 import { ownSession } from "../state/library/library";
 import { downloadZip, loadZip } from "../state/library/zip-download";
 import { useStorageFailure, useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
 
 export function StorageWarning() {
   const t = useWords();

@@ -1,7 +1,7 @@
 import { useState } from "react";
+import { Note, Prose } from "../../display/ProblemNote";
 import { isFromCommand, served } from "../platform/command";
 import { useWords } from "../ui/page-hooks";
-import { Note, Prose } from "../ui/ProblemNote";
 
 /** Says how to get what the command offers, to a browser that lacks its token. */
 export function TokenNote() {

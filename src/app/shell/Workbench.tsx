@@ -1,6 +1,7 @@
 import { GuidePanel, GuideStrip } from "../panels/guide/GuidePanel";
 import { useGuide } from "../parts/guide";
 import { useLabView, useScreen } from "../parts/session";
+import { hasEditors } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
 import { mediaHook } from "../ui/media";
 import { usePreferences, usePresenting, useWords } from "../ui/page-hooks";
@@ -13,16 +14,16 @@ const useIsCramped = mediaHook("(max-width: 760px), (max-height: 480px)");
 
 export function Workbench() {
   const t = useWords();
-  const guide = useGuide();
+  const ofLab = useGuide();
   const isCramped = useIsCramped();
   const isOn = usePresenting();
   const hiddenPanes = useScreen((state) => state.hiddenPanes);
   const { showsGuide, isGuideOpen, view, tab } = usePreferences();
+  const guide = tab === "program" ? undefined : ofLab;
   const isGuideShown = isOn ? !hiddenPanes.includes("guide") : isGuideOpen;
   const hasManifest = Boolean(useLabView().manifest);
   const isBeside = hasManifest && view === "one";
-  // Whole replies side by side need the whole width.
-  const isReading = hasManifest && tab === "replies" && !hiddenPanes.includes("results");
+  const isReading = hasManifest && !hasEditors(tab) && !hiddenPanes.includes("results");
   const editors = !isReading && ["prompt", "schema", "tools"].some((pane) => !hiddenPanes.includes(pane)) && (
     <Boundary>
       <Editors />

@@ -12,6 +12,8 @@ export const BenchPanel = lazyPart("BenchPanel", () => import("../panels/bench/B
 export const BenchToolbar = lazyPart("BenchToolbar", () => import("../panels/bench/BenchToolbar"));
 export const RepliesPanel = lazyPart("RepliesPanel", () => import("../panels/replies/RepliesPanel"));
 export const RepliesToolbar = lazyPart("RepliesToolbar", () => import("../panels/replies/RepliesPanel"));
+export const ProgramPanel = lazyPart("ProgramPanel", () => import("../panels/program/ProgramPanel"));
+export const ProgramToolbar = lazyPart("ProgramToolbar", () => import("../panels/program/ProgramPanel"));
 export const ContextPanel = lazyPart("ContextPanel", () => import("../panels/context/ContextPanel"));
 export const ContextToolbar = lazyPart("ContextToolbar", () => import("../panels/context/ContextPanel"));
 export const ExperimentsPanel = lazyPart("ExperimentsPanel", () => import("../panels/experiments/ExperimentsPanel"));

@@ -29,8 +29,10 @@ const IN_PRESENT: typeof WITH_ALT = {
   ArrowLeft: ({ present }) => present.back(),
 };
 
-const runCurrentTab = (session: Session) =>
-  void (["bench", "replies"].includes(preferences.getState().tab) ? session.startBench() : session.runs.start());
+function runCurrentTab(session: Session): void {
+  const { tab } = preferences.getState();
+  if (tab !== "program") void (["bench", "replies"].includes(tab) ? session.startBench() : session.runs.start());
+}
 
 /**
  * A key that types in a field is no shortcut. On a Mac, Option types, and Control with it does not. Elsewhere Alt alone

@@ -6,10 +6,23 @@ import type { Language } from "../../messages/languages";
 
 export const EDITOR_VIEWS = ["one", "wide", "compare", "cases", "notes", "skills", "servers", "files"] as const;
 export const PARTS = ["prompt", "schema", "tools", "settings"] as const;
-export const RESULTS_TABS = ["run", "bench", "replies", "experiments", "context", "log", "notebook", "class"] as const;
+export const RESULTS_TABS = [
+  "run",
+  "bench",
+  "replies",
+  "program",
+  "experiments",
+  "context",
+  "log",
+  "notebook",
+  "class",
+] as const;
 export type EditorView = (typeof EDITOR_VIEWS)[number];
 export type Part = (typeof PARTS)[number];
 export type ResultsTab = (typeof RESULTS_TABS)[number];
+
+/** Whole replies side by side need the whole width, and the user's program has nothing to do with the lab's editors. */
+export const hasEditors = (tab: ResultsTab): boolean => tab !== "replies" && tab !== "program";
 
 /** A browser opens six connections to a host, and the status light needs some. */
 export const MOST_AT_ONCE = 4;

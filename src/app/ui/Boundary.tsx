@@ -1,7 +1,7 @@
 import { Component, Suspense, type ReactNode } from "react";
 import { toProblem, type Problem } from "../../core/base/problem";
+import { ProblemNote } from "../../display/ProblemNote";
 import { currentWords } from "../state/words";
-import { ProblemNote } from "./ProblemNote";
 
 /** A crash inside leaves the rest of the page working, and so does a part that is still being fetched. */
 export class Boundary extends Component<{ children: ReactNode }, { problem: Problem | null }> {

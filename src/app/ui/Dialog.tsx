@@ -1,8 +1,8 @@
 import { X } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
+import { Note, Prose } from "../../display/ProblemNote";
 import { Form, IconButton } from "./controls";
 import { useWords } from "./page-hooks";
-import { Note, Prose } from "./ProblemNote";
 
 interface DialogProps {
   title: string;

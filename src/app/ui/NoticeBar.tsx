@@ -1,10 +1,10 @@
 import { X } from "lucide-react";
 import { useEffect } from "react";
 import { useStore } from "zustand";
+import { Prose } from "../../display/ProblemNote";
 import { notices, notify } from "../state/notices";
 import { IconButton } from "./controls";
 import { useWords } from "./page-hooks";
-import { Prose } from "./ProblemNote";
 
 const SHOWN_MS = 20_000;
 

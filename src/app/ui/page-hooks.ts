@@ -1,14 +1,12 @@
 // What outlives a session, for components.
 import { useStore } from "zustand";
 import type { StoreApi } from "zustand/vanilla";
-import type { Words } from "../../messages/languages";
 import { storageFailure } from "../platform/storage-health";
 import { connecting } from "../state/connections";
 import { embedded } from "../state/embedded";
 import { injectedFault, replaying } from "../state/engines";
 import { preferences, presenting } from "../state/preferences";
 import { savedLabs } from "../state/saving";
-import { loadedWords } from "../state/words";
 
 /** Gives a hook that reads a store, or a part of it. */
 export function hookOf<State>(useSource: () => Pick<StoreApi<State>, "getState" | "getInitialState" | "subscribe">) {
@@ -25,7 +23,7 @@ export const useFault = hookOf(() => injectedFault);
 export const useSavedLabs = hookOf(() => savedLabs);
 export const useStorageFailure = hookOf(() => storageFailure);
 export const usePresenting = hookOf(() => presenting);
-export const useWords = (): Words => useStore(loadedWords)!;
+export { useWords } from "../../display/words";
 
 const PRESENT_SCALE = 1.3;
 

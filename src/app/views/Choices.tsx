@@ -3,8 +3,8 @@ import { Fragment, useState, type CSSProperties } from "react";
 import type { JsonObject } from "../../core/base/json";
 import type { Likely } from "../../core/engines/engine";
 import { enumOdds, type EnumOdds, type Token } from "../../core/explain/choices";
+import { Prose } from "../../display/ProblemNote";
 import { useWords } from "../ui/page-hooks";
-import { Prose } from "../ui/ProblemNote";
 import "./choices.css";
 
 const UNSURE = 0.6;

@@ -2,9 +2,9 @@ import type { SchemaError } from "../../core/base/schema-error";
 import { lineAt } from "../../core/base/text";
 import { invalidates, type Finding } from "../../core/run/findings/finding";
 import { locateInSchema } from "../../core/schema/locate";
+import { Note, Prose } from "../../display/ProblemNote";
 import type { BrokenRules } from "../state/session/screen";
 import { useWords } from "../ui/page-hooks";
-import { Note } from "../ui/ProblemNote";
 
 /** The schema that a reply was checked against, and the way to its editor. */
 export interface ReplySchema {
@@ -38,14 +38,14 @@ function SchemaErrors({ errors, variant: { schemaText, showRule } }: { errors: S
   );
 }
 
-export function FindingNote({ finding, variant }: { finding: Finding; variant: ReplySchema }) {
+export function FindingNote({ finding, variant }: { finding: Finding; variant?: ReplySchema }) {
   const t = useWords();
   const { what, next } = t.finding(finding);
   return (
     <Note tone={invalidates(finding) ? "bad" : "warn"}>
       <strong>{finding.code === "schema-violation" ? t.timeline.breaksSchema : what}</strong>{" "}
-      {finding.code === "schema-violation" && <SchemaErrors errors={finding.errors} variant={variant} />}
-      {next}
+      {finding.code === "schema-violation" && variant && <SchemaErrors errors={finding.errors} variant={variant} />}
+      <Prose text={next} />
     </Note>
   );
 }

@@ -5,13 +5,13 @@ import { type EventOf, type RunEvent, type Streamed, type TurnExchange } from ".
 import { aboutCall, invalidates, type Finding } from "../../core/run/findings/finding";
 import type { ModelStep } from "../../core/run/steps";
 import { locateInValue } from "../../core/schema/locate";
+import { ProblemNote } from "../../display/ProblemNote";
+import { OutcomeBadge } from "../../display/badges";
 import type { Words } from "../../messages/languages";
 import { stepFacts, stepTitle } from "../../messages/steps";
 import { MarkedText, type TextMark } from "../ui/MarkedText";
 import { useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
 import { StepFrame } from "../ui/StepFrame";
-import { OutcomeBadge } from "./badges";
 import { FindingNote, type ReplySchema } from "./FindingNote";
 import { RawDialog } from "./RawDialog";
 

@@ -1,7 +1,7 @@
 import type { Problem } from "../../core/base/problem";
+import { ProblemNote } from "../../display/ProblemNote";
 import { prefer } from "../state/preferences";
 import { useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
 import { OfferEmbedded } from "./OfferEmbedded";
 
 export const ENGINE_MENU = "engine-menu";

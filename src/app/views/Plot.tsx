@@ -1,5 +1,5 @@
+import { letterOf } from "../../display/badges";
 import { useWords } from "../ui/page-hooks";
-import { letterOf } from "./badges";
 
 export interface PlotPoint {
   x: number;

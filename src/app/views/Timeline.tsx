@@ -3,11 +3,12 @@ import { own } from "../../core/base/json";
 import { eventsOf, type RunEvent } from "../../core/run/events";
 import { argumentsOf } from "../../core/run/findings/calls";
 import { stepsOf } from "../../core/run/steps";
+import { ProblemNote } from "../../display/ProblemNote";
+import { OutcomeBadge } from "../../display/badges";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/controls";
 import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";
-import { ProblemNote } from "../ui/ProblemNote";
 import { StepFrame } from "../ui/StepFrame";
 import { FindingNote } from "./FindingNote";
 import { ModelTurn, type TimelineProps } from "./ModelTurn";
@@ -40,6 +41,12 @@ export function Timeline(props: TimelineProps) {
       ))}
       <ol className="timeline" aria-label={t.timeline.label}>
         {stepsOf(events).map((step, index) => {
+          if (step.kind === "noticed")
+            return (
+              <li key={index} title={t.finding(step.finding).what}>
+                <OutcomeBadge outcome="invalid" text={t.finding(step.finding).short} />
+              </li>
+            );
           const isMessage =
             step.kind === "model" ? step.replied?.setAside === false : step.kind !== "tool" || step.returned;
           const edit = onEdit && isMessage && (

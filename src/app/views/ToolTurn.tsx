@@ -54,7 +54,10 @@ export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: bo
       by="tool"
       title={title}
       isActive={isLive && !returned}
-      facts={[step.nth && t.stage.nthCall(step.nth), returned?.by === "tool" && t.duration(returned.ms)]
+      facts={[
+        step.nth && t.stage.nthCall(step.nth),
+        returned?.by === "tool" && returned.ms !== null && t.duration(returned.ms),
+      ]
         .filter(Boolean)
         .join(" · ")}
       actions={

@@ -280,6 +280,11 @@ export interface ProblemValues {
   "concurrency-lowered": { to: number };
   "nothing-to-ablate": { variant: string };
   "engine-gone": { left: number };
+  "calls-unseen": { of: "command" | "function"; checks: string[] };
+  "afterwards-unseen": Nothing;
+  "command-in-conversation": Nothing;
+  "program-unstarted": { command: string; detail: string };
+  "call-too-large": { megabytes: number };
   unexpected: { detail: string };
 }
 

@@ -50,6 +50,7 @@ export const scorePlanned = async (planned: PlannedRun, run: Run, scorers: Score
   ...(await scoreRun(run.events, planned.case, {
     ...scorers,
     tools: planned.variant.tools,
-    hasSchema: planned.variant.schema !== null,
+    hasSchema: run.hasSchema ?? planned.variant.schema !== null,
   })),
+  ...(run.hasUnseenCalls && { hasUnseenCalls: true }),
 });

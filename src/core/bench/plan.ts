@@ -3,6 +3,7 @@ import type { Problem } from "../base/problem";
 import { onlyFirstCall, type Case, type Task } from "../cases/task";
 import type { Target } from "../engines/engine";
 import type { Variant } from "../lab/variant";
+import type { Run } from "../run/events";
 import { inputHashOf, originOf, runKeyOf, seriesOf, type RunIdentity } from "./identity";
 import type { Axes } from "./model-axis";
 
@@ -11,6 +12,8 @@ export interface VariantOnModel {
   target: Target;
   /** In a bench of several models. */
   axes?: Axes;
+  /** Makes a run in place of our loop: the user's own program does, and a log has. */
+  perform?: (each: Case, signal: AbortSignal) => Promise<Run>;
 }
 
 /** Whether the tools marked `confirm` may run, or the names of those that may. */
@@ -36,7 +39,7 @@ export function byModel(variants: readonly VariantOnModel[]): VariantOnModel[] {
 }
 
 export function planRuns(
-  { variant, target }: VariantOnModel,
+  { variant, target, perform }: VariantOnModel,
   cases: readonly Case[],
   repeats: number,
   approved: Approval,
@@ -47,7 +50,7 @@ export function planRuns(
     Array.from({ length: repeats }, (_, index) => {
       const [inputHash, repeat] = [inputHashOf(each), index + 1];
       const key = runKeyOf({ series, inputHash, case: each.id, repeat });
-      return { variant, target, approved, case: each, series, inputHash, repeat, key };
+      return { variant, target, perform, approved, case: each, series, inputHash, repeat, key };
     }),
   );
 }

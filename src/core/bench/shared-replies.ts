@@ -73,11 +73,13 @@ export function runGetter(
   services: BenchServices,
 ): (planned: PlannedRun, signal: AbortSignal) => Promise<{ run: Run; isReused: boolean }> {
   const { store } = services;
-  const alike = runsWithSameRequest(plan.runs);
+  const alike = runsWithSameRequest(plan.runs.filter(({ perform }) => !perform));
   /** The runs that a later one may want, by key. */
   const begun = new Map<string, Promise<Run>>();
 
   return async (planned, signal) => {
+    // Nothing tells when a program has changed, so its runs are never reused.
+    if (planned.perform) return { run: await planned.perform(planned.case, signal), isReused: false };
     const isLost = plan.cutsFailures ? lossTest(planned.variant, planned.case) : undefined;
     const kept = await store?.runOf?.(planned);
     const ended = kept && eventsOf(kept.events, "ended")[0];

@@ -89,6 +89,7 @@ function followInManifest(start: LabFiles, { variants, servers }: Manifest, from
     ["guide"],
     ["marks"],
     ["recording"],
+    ["log"],
     ["checks", "script"],
     ...holders.flatMap((holder) => FILE_KEYS.map((key) => [...holder, key])),
   ];

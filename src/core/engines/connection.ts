@@ -28,5 +28,5 @@ export function authorization({ key }: Connection): Record<string, string> {
 }
 
 /** Some servers quote the key that they refuse. A very short one would blot out ordinary words. */
-export const withoutKey = (text: string, { key }: Connection): string =>
+export const withoutKey = (text: string, { key }: Pick<Connection, "key">): string =>
   key.length >= 6 ? text.replaceAll(key, "***") : text;

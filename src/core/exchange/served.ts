@@ -20,6 +20,8 @@ export interface Served {
   command: OwnCommand;
   /** The folder that is edited in place, and what the ids of its labs start with. */
   folder: { path: string; prefix: string } | null;
+  /** Under `etabli watch`: the address that takes a program's calls. */
+  relay: string | null;
 }
 
 export interface FolderListing {
@@ -48,8 +50,10 @@ export type BridgeLab = { id: string } | { files: [path: string, text: string][]
 /**
  * The first message on a socket to the bridge. A process then gets a line for each message, and `null` to stop. `copy`,
  * `survey` and `gather` are answered with an `Attempt`. A copy lasts until its socket gets a message, or closes.
+ * `watch` is answered with a `WatchEvent` for all that the relay has seen, and sees.
  */
 export type BridgeOpening =
+  | { watch: true }
   | { launch: Command; lab: BridgeLab | { copy: string } }
   | { copy: true; lab: BridgeLab }
   | { survey: Command; lab: BridgeLab }

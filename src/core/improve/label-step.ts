@@ -11,7 +11,7 @@ import { answerProperty, heldTo, propertiesOf, takesProperties } from "./reply-s
 import { defineStep, WEIGHTS, withSettings, type CaseRun, type Situation } from "./step";
 import { linesFor, withLines } from "./step-text";
 
-interface LabelSet {
+export interface LabelSet {
   /** Null where the reply is the bare label. */
   field: string | null;
   labels: string[];

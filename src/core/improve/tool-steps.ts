@@ -38,7 +38,7 @@ const callTool = defineStep<{ isAlways: boolean }>({
   },
 });
 
-interface WrongArgument {
+export interface WrongArgument {
   /** As the model sees it. */
   tool: string;
   parameter: string;

@@ -4,13 +4,17 @@ import { bench, type BenchPlan } from "../bench/bench";
 import type { Concurrency } from "../bench/concurrency";
 import { NO_MODELS, viewsOn, type BenchView, type ModelChoice } from "../bench/model-axis";
 import { planRuns, type Approval, type PlannedRun, type VariantOnModel } from "../bench/plan";
+import type { Program } from "../bench/program";
 import type { BenchServices } from "../bench/services";
 import { looksOf, needsJudge, onlyFirstCall, type Case } from "../cases/task";
 import type { Target } from "../engines/engine";
+import { targetWithoutEngine } from "../engines/no-engine";
 import { checkCases, chosenVariants, uncheckedCase, variantProblem } from "../lab/check-lab";
 import type { Wanted } from "../lab/manifest";
 import type { LabView } from "../lab/read-lab";
 import { lastingChanges } from "../lab/server-listing";
+import { plainVariant } from "../lab/variant";
+import { UNSEEN_ENGINE } from "../report/report";
 import { lookedAt } from "../run/looking";
 import { checkReady } from "../run/readiness";
 import { JUDGE } from "../score/judge";
@@ -29,6 +33,8 @@ export interface JobOptions {
   concurrency: Concurrency;
   /** Replies that nothing checks are worth making, since the user will read them. */
   takesUnchecked?: boolean;
+  /** It runs after `variants`, of which there may then be none. */
+  program?: Program;
 }
 
 export interface Job extends Pick<JobOptions, "repeats" | "concurrency"> {
@@ -41,6 +47,7 @@ export interface Job extends Pick<JobOptions, "repeats" | "concurrency"> {
 
 /** For each wish, the model that answers for it and is allowed to, or the reason why there is none. */
 async function targetsFor(host: Host, wishes: readonly Wish[]): Promise<Attempt<Target>[]> {
+  if (wishes.length === 0) return [];
   const engines = await host.engines(wishes);
   host.signal.throwIfAborted();
   const refused = await host.refusedModels(labChoices(engines, wishes), engines);
@@ -110,6 +117,20 @@ function checkModelsDiffer(variants: readonly VariantOnModel[]): void {
   if (twice) fail({ code: "model-named-twice", model: twice.target.model });
 }
 
+async function asVariant(program: Program, lab: LabView, { validator }: Host): Promise<VariantOnModel> {
+  // The page benches no program, and its first screen would carry this.
+  const { programRun } = await import("../bench/program");
+  const talk = lab.cases.cases.find(({ history, turns }) => history.length > 0 || turns);
+  if (talk && program.kind === "command") fail({ code: "command-in-conversation", at: talk.at });
+  const variants = lab.variants.flatMap(({ read }) => read?.variant ?? []);
+  const scoring = { variants, validator, contextSize: program.contextSize };
+  return {
+    variant: plainVariant(program.name),
+    target: targetWithoutEngine(UNSEEN_ENGINE),
+    perform: async (each, signal) => programRun(each, await program.run(each, signal), scoring),
+  };
+}
+
 /** Throws the first reason why the job cannot run. It asks no model anything. */
 export async function prepareJob(given: LabView, options: JobOptions, host: Host): Promise<Job> {
   const { validator, sandbox, signal, store, mostAtOnce, onEvent } = host;
@@ -121,6 +142,7 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
   checkModelsDiffer(variants);
   const written = variants.map(({ variant }) => variant);
   await checkCases(lab, written, validator);
+  if (options.program) variants.push(await asVariant(options.program, lab, host));
   for (const problem of options.takesUnchecked ? [] : uncheckedCase(cases, written)) fail(problem);
   const [judge] = others.map(orFail);
   if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);

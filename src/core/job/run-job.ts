@@ -12,6 +12,7 @@ import { countNotRun, reportOf, type Report, type VariantResults } from "../repo
 import { variantName, type VerdictRule } from "../report/rule";
 import { casesThatCount, seenCases } from "../run/conversation";
 import { summarise } from "../score/summary";
+import { withoutUnseen } from "../score/unseen";
 import type { Host } from "./host";
 import { prepareJob, runsOf, type Job, type JobOptions } from "./prepare";
 
@@ -99,7 +100,9 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
   const variants: VariantResults[] = [];
   for (const each of job.variants) {
     const { variant, target, axes } = each;
-    const results = end.resultsOf(plans.get(each)!);
+    const program = each.perform && options.program;
+    const made = end.resultsOf(plans.get(each)!);
+    const results = program ? withoutUnseen(made, cases, program.kind) : made;
     await host.pause?.();
     // It is remembered, so the report need not do it for every variant at once.
     summarise(results);
@@ -107,6 +110,7 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
       name: variant.name,
       engine: target.engine.label,
       model: target.model,
+      ...(program && { ...program.answeredBy(), program: true }),
       settings: variant.settings,
       ...(axes && { axes }),
       casesNotRun: countNotRun(cases, results, seenCases(variant, cases)),

@@ -70,7 +70,8 @@ export async function callProblems(
   // On several models, a variant's name ends in its model's.
   const runs = (name: string) => running?.some((each) => `${each}@`.startsWith(`${name}@`)) ?? true;
   const areKnown = view.variants.every(({ spec, read }) => read?.unlisted.length === 0 || !runs(spec.name));
-  return areKnown ? problemsIn(cases, offerOf(view), validator) : new Map();
+  // With no variant, a program runs, and its tools are its own.
+  return areKnown && running?.length !== 0 ? problemsIn(cases, offerOf(view), validator) : new Map();
 }
 
 export async function allCallProblems(

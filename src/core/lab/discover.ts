@@ -85,10 +85,10 @@ export function referencedFiles(
   const text = read(manifestPath) ?? "";
   const manifest = attempt(() => parseManifest(manifestPath, text)).value;
   if (!manifest) return { files, problems };
-  const { guide, notes, cases, marks, recording, servers, variants } = manifest;
+  const { guide, notes, cases, marks, recording, log, servers, variants } = manifest;
   const paths = [
     ...(guide === null ? [] : [guide, guideIn(guide, "fr")]),
-    ...[cases, marks, recording].filter((path) => path !== null),
+    ...[cases, marks, recording, log].filter((path) => path !== null),
     ...(notes === null ? [] : list(notes)),
     ...variants.flatMap((spec) => Object.values(spec.files)),
     ...variants.flatMap(({ skills }) => (skills === null ? [] : skillFilesAmong(list(skills)))),

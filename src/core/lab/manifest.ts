@@ -72,6 +72,7 @@ const LAB_KEYS = [
   "goal",
   "marks",
   "recording",
+  "log",
   "notes",
   "mcpServers",
   "defaults",
@@ -110,6 +111,8 @@ export interface Manifest {
   marks: string | null;
   /** The file that answers in the page when no engine does. */
   recording: string | null;
+  /** Calls that a program made for these cases. Their replies are there to be read. */
+  log: string | null;
   notes: string | null;
   servers: Record<string, ServerConfig>;
   variants: VariantSpec[];
@@ -232,6 +235,7 @@ export function parseManifest(file: string, text: string): Manifest {
     ),
     marks: path("marks"),
     recording: path("recording"),
+    log: path("log"),
     notes: path("notes"),
     servers,
     variants,

@@ -47,24 +47,24 @@ export interface Variant {
 /** Every tool as it really runs, whatever the model is shown of it. */
 export const callableTools = ({ withheld = [], tools }: Variant): Tool[] => [...withheld, ...tools];
 
-/** One of our own, which asks a model for JSON under a constraint. */
-export const helperVariant = (
-  name: string,
-  prompt: string,
-  schema: JsonObject,
-  settings: Partial<Settings>,
-): Variant => ({
+/** One that is in no lab. */
+export const plainVariant = (name: string, parts: Partial<Variant> = {}): Variant => ({
   name,
-  prompt,
+  prompt: "",
   instructions: "",
   examples: [],
-  schema,
-  schemaText: jsonText(schema, 2),
+  schema: null,
+  schemaText: parts.schema ? jsonText(parts.schema, 2) : "",
   grammar: null,
   tools: [],
   notes: {},
-  settings: { ...DEFAULT_SETTINGS, constrain: true, ...settings },
+  settings: DEFAULT_SETTINGS,
+  ...parts,
 });
+
+/** One of our own, which asks a model for JSON under a constraint. */
+export const helperVariant = (name: string, prompt: string, schema: JsonObject, settings: Partial<Settings>): Variant =>
+  plainVariant(name, { prompt, schema, settings: { ...DEFAULT_SETTINGS, constrain: true, ...settings } });
 
 export interface ReadVariant {
   variant: Variant;

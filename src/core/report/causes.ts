@@ -1,7 +1,7 @@
 // A variant's failures, grouped by why they failed.
 import { memo } from "../base/memo";
 import { isOfFirstCall, partsOf } from "../checks/expect";
-import type { FindingCode } from "../run/findings/finding";
+import { IN_LOOP, type Finding, type FindingCode } from "../run/findings/finding";
 import { withoutMemorised } from "../score/changes";
 import type { Result } from "../score/score";
 
@@ -38,3 +38,9 @@ export const failureGroups = memo((results: readonly Result[]): { cause: Cause; 
     .map(({ cause, cases }) => ({ cause, cases: [...cases] }))
     .toSorted((a, b) => b.cases.length - a.cases.length);
 });
+
+/** One of each fault of a program's loop. They decide no score, and often explain one. */
+export function programFaults({ results }: { results: readonly Result[] }): Finding[] {
+  const faults = results.flatMap(({ findings }) => findings.filter(({ code }) => IN_LOOP.includes(code)));
+  return [...new Map(faults.map((fault) => [fault.code, fault])).values()];
+}

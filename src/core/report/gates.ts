@@ -8,8 +8,8 @@ import { withModelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
-import { withoutMemorised } from "../score/changes";
-import { shownOutcome } from "../score/score";
+import { isCounted, isPass, withoutMemorised } from "../score/changes";
+import { isFailure, shownOutcome, type Result } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
 import { REPORT_VERSION, type WordedResult, type WordedVariant } from "./worded";
 
@@ -86,6 +86,18 @@ export const baselineGaps = (
     return count > 0 ? [{ code: "baseline-gap", variant, cases: count }] : [];
   });
 
+/** The cases that now pass every time and did not in the baseline, and those that did and are now known to fail. */
+export function sinceBaseline({ name, results }: { name: string; results: readonly Result[] }, baseline: Baseline) {
+  const cases = groupsOf(results.filter(isCounted), (result) => result.case);
+  const before = ([first]: readonly Result[]) => baseline.get(name)?.get(first!.case);
+  const idsOf = (isAmong: (runs: readonly Result[]) => boolean | undefined) =>
+    cases.filter(isAmong).map(([first]) => first!.case);
+  return {
+    fixed: idsOf((runs) => before(runs)?.wasScored && !before(runs)!.alwaysPassed && runs.every(isPass)),
+    broke: idsOf((runs) => before(runs)?.alwaysPassed && runs.some(isFailure)),
+  };
+}
+
 /** Why a run did not pass, with what was expected and what came. */
 export function whyFailed(
   { outcome, error, checks, findings, reply, mark }: WordedResult,
@@ -147,6 +159,11 @@ export function failedGates(
     const unchecked = results.filter(({ outcome }) => outcome === "unchecked");
     const message = `${name} has ${counts.unchecked} unchecked run(s), so it passes no gate. Give those cases an expected answer or a check, or mark their replies:`;
     failures.push({ gate: "unchecked", message, results: unchecked.slice(0, MOST_LISTED) });
+  }
+  const unscored = results.filter(({ unscoredChecks, outcome }) => unscoredChecks && outcome === "pass");
+  if (unscored.length > 0 && (minScore !== undefined || baseline)) {
+    const message = `${name} has ${unscored.length} run(s) with a check that could not be scored, so it passes no gate.`;
+    failures.push({ gate: "unchecked", message, results: [] });
   }
   if (minScore !== undefined && score === null && seen)
     failures.push({

@@ -19,12 +19,17 @@ import type { Side } from "../score/stopping";
 import { summarise, type Summary } from "../score/summary";
 import { isCompared, variantName, verdictsOf, type VerdictRule, type Verdicts, type Versus } from "./rule";
 
+/** The `engine` of a program whose calls to a model were not seen. Its `model` is then "?". */
+export const UNSEEN_ENGINE = "program";
+
 export interface VariantResults extends Side {
   name: string;
   engine: string;
   model: string;
   settings: Settings;
   axes?: Axes;
+  /** It is the user's own program, and `settings` say nothing of it. */
+  program?: true;
   /** From the page only: the variant, its model or its judge has changed since these runs. */
   stale?: true;
   /** Cases with no run at all, because the bench was stopped. */

@@ -26,6 +26,7 @@ export interface WordedResult extends Omit<
   | "unmarkedHash"
   | "askedHash"
   | "hasOnlySharedChecks"
+  | "hasUnseenCalls"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
@@ -102,10 +103,13 @@ const wordedPreferences = ({ name: variant, versusBaseline, versusFirstVariant, 
     ];
   });
 
-export function wordedReport(report: Report, wording: Wording, nextStep?: WordedStep): WordedReport {
-  const { title, floor, lookup, judge, variants, opinions } = report;
-  const worded = (problem: Problem) => ({ code: problem.code, message: wording.problem(problem) });
-  const wordedResult = ({
+const wordedProblem = (problem: Problem, wording: Wording) => ({
+  code: problem.code,
+  message: wording.problem(problem),
+});
+
+export const wordedResult = (
+  {
     findings,
     error,
     warnings: _w,
@@ -119,19 +123,25 @@ export function wordedReport(report: Report, wording: Wording, nextStep?: Worded
     unmarkedHash: _m,
     askedHash: _a,
     hasOnlySharedChecks: _o,
+    hasUnseenCalls: _c,
     ...result
-  }: Result) => ({
-    ...result,
-    findings: findings.map((finding) => ({
-      code: finding.code,
-      step: finding.step,
-      message: wording.finding(finding),
-    })),
-    ...(error && { error: worded(error) }),
-  });
+  }: Result,
+  wording: Wording,
+): WordedResult => ({
+  ...result,
+  findings: findings.map((finding) => ({
+    code: finding.code,
+    step: finding.step,
+    message: wording.finding(finding),
+  })),
+  ...(error && { error: wordedProblem(error, wording) }),
+});
+
+export function wordedReport(report: Report, wording: Wording, nextStep?: WordedStep): WordedReport {
+  const { title, floor, lookup, judge, variants, opinions } = report;
   function withFaults(result: Result): WordedResult {
     const { faults } = namedFaults(opinions, askedBy([result]), result);
-    return { ...wordedResult(result), ...(faults.length > 0 && { faults }) };
+    return { ...wordedResult(result, wording), ...(faults.length > 0 && { faults }) };
   }
   const preferences = variants.flatMap(wordedPreferences);
   return {
@@ -155,7 +165,9 @@ export function wordedReport(report: Report, wording: Wording, nextStep?: Worded
       }) => ({
         ...variant,
         findings: countFindings(results),
-        warnings: [...warningsOf(results), ...doubtfulPasses(variant.name, results)].map(worded),
+        warnings: [...warningsOf(results), ...doubtfulPasses(variant.name, results)].map((warning) =>
+          wordedProblem(warning, wording),
+        ),
         versusBaseline: wordedVersus(versusBaseline),
         versusFirstVariant: wordedVersus(versusFirstVariant),
         versusFirstModel: wordedVersus(versusFirstModel),

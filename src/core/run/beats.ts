@@ -1,5 +1,6 @@
 // A run as the moments that the stage shows, one after another.
 import { eventsOf, type EventOf, type RunEvent } from "./events";
+import type { Finding } from "./findings/finding";
 import { stepsOf, type ModelStep } from "./steps";
 
 /** A call's place among those of its reply, from 1. */
@@ -9,7 +10,8 @@ interface Among {
 }
 
 type Moment =
-  | { kind: "ready" | "user-said" | "sent-back" }
+  | { kind: "ready" | "user-said" | "sent-back" | "altered" }
+  | { kind: "noticed"; finding: Finding }
   | { kind: "send" | "reply"; step: ModelStep }
   | { kind: "retry"; step: ModelStep; retry: EventOf<"retrying"> }
   | ({ kind: "call"; tool: string } & Among)
@@ -32,8 +34,10 @@ export function beatsOf(runs: readonly (readonly RunEvent[])[]): Beat[] {
       case "started": {
         const last = event.messages.at(-1);
         among = { nth: 0, of: last?.role === "assistant" ? last.calls.length : 0 };
-        return { kind: beats.length === 0 ? "ready" : "user-said" };
+        return { kind: beats.length === 0 ? "ready" : event.isAltered ? "altered" : "user-said" };
       }
+      case "noticed":
+        return { kind: "noticed", finding: event.finding };
       case "asked":
         return { kind: "send", step: steps[++asked]! };
       case "retrying":

@@ -16,7 +16,9 @@ export type Ending =
   | { reason: "answered" | "first-reply" | "stopped" }
   /** The reply had already failed by this `start` of it. */
   | { reason: "cut"; start: string }
-  | { reason: "step-limit" | "context-overflow"; finding: Finding }
+  | { reason: "step-limit" | "context-overflow" | "crashed"; finding: Finding }
+  /** Of another program's run: it ran no last call, it hung up during a reply, or a log lacks the last reply. */
+  | { reason: "left" | "aborted" | "unanswered" }
   | { reason: "error"; problem: Problem };
 
 export type Streamed = Record<Delta["part"], string>;
@@ -27,8 +29,10 @@ export type ServedCall = ServerCall & { id: string };
 
 /** Plain data, in the order in which things happened. */
 export type Happening =
-  /** `states` has the scripts' state after each tool result among the messages, and `made` those that came from a server. */
-  | { type: "started"; messages: Message[]; states?: JsonObject[]; made?: ServedCall[] }
+  /** `states` has the scripts' state after each tool result among the messages, and `made` those that came from a server. `isAltered`: another program sends this list in place of the one that it had. */
+  | { type: "started"; messages: Message[]; states?: JsonObject[]; made?: ServedCall[]; isAltered?: true }
+  /** A fault of another program, in what it sends. It decides no score. */
+  | { type: "noticed"; finding: Finding }
   /** A server has announced or withdrawn a tool. These are offered from now on. */
   | { type: "tools-changed"; tools: Tool[] }
   /** The calls of a turn's `afterwards`. They are also made before a run on the stage, or one whose changes last. */
@@ -43,7 +47,8 @@ export type Happening =
   | ({ type: "tool-progressed" } & CallProgress)
   /** What passed between us and the server during the call, however that ended. */
   | { type: "tool-frames"; frames: Frame[] }
-  | { type: "tool-returned"; call: ToolCall; result: ToolResult; by: "tool" | "program" | "user"; ms: number }
+  /** Another program's tool is not timed. */
+  | { type: "tool-returned"; call: ToolCall; result: ToolResult; by: "tool" | "program" | "user"; ms: number | null }
   | { type: "sent-back"; text: string }
   /** A later turn of the case. Steps count from 1 again. */
   | { type: "user-said"; text: string }
@@ -64,6 +69,10 @@ export interface Run {
   exchanges: TurnExchange[];
   /** It was made beside other runs, which can change a reply. */
   isConcurrent?: true;
+  /** Of another program's run, which no variant made: its reply was checked against a schema. */
+  hasSchema?: boolean;
+  /** Nothing tells whether that program called a tool. */
+  hasUnseenCalls?: true;
 }
 
 export interface RunWatcher {

@@ -47,9 +47,8 @@ export function fault(finding: Finding): string {
       return "it is empty";
     case "leaked-thinking":
       return "it contains your reasoning; give only the answer";
-    case "context-overflow":
-    case "repeated-call":
-    case "step-limit":
+    // No model is ever told of the others.
+    default:
       return finding.code;
   }
 }

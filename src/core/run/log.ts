@@ -75,7 +75,8 @@ export function logLines({ events, exchanges }: Run, { engine, model, run, varia
     if (step.kind === "model" && step.replied?.reply.recorded?.sharedBy !== undefined) return [];
     if (step.kind === "model") return step.replied || ended ? [modelLine(step)] : [];
     if (step.kind !== "tool" || !step.returned) return [];
-    const { call, result, by, ms, time } = step.returned;
+    const { call, result, by, time } = step.returned;
+    const ms = step.returned.ms ?? 0;
     return [
       {
         type: "tool",

@@ -1,6 +1,7 @@
 import type { Tool } from "../lab/tools-file";
 import { messagesOf } from "./conversation";
 import type { EventOf, RunEvent } from "./events";
+import type { Finding } from "./findings/finding";
 
 export interface ModelStep {
   kind: "model";
@@ -25,7 +26,12 @@ export interface ToolStep {
 }
 
 /** `message` is the place in the conversation of the message that the step adds. */
-export type Step = (ModelStep | ToolStep | { kind: "sent-back" | "user-said"; text: string }) & { message: number };
+export type Step = (
+  | ModelStep
+  | ToolStep
+  | { kind: "sent-back" | "user-said"; text: string }
+  | { kind: "noticed"; finding: Finding }
+) & { message: number };
 
 /** Pairs each event that starts something with the one that ends it. */
 export function stepsOf(events: readonly RunEvent[]): Step[] {
@@ -45,6 +51,7 @@ export function stepsOf(events: readonly RunEvent[]): Step[] {
     }
     if (event.type === "sent-back" || event.type === "user-said")
       steps.push({ kind: event.type, text: event.text, message });
+    if (event.type === "noticed") steps.push({ kind: event.type, finding: event.finding, message });
     if (event.type === "retrying" && last?.kind === "model") last.retries.push(event);
     if (event.type === "replied" && last?.kind === "model") last.replied = event;
     if (event.type === "tool-returned" && last?.kind === "tool") last.returned = event;

@@ -88,9 +88,10 @@ const rowsIn = memo((results: readonly Result[]) => {
   return rows;
 });
 
-/** A case that only one side scored leaves the pair, and so does one that either was shown as an example, or that a leak decided. */
+/** A case that only one side scored leaves the pair, and so does one that either was shown as an example, that a leak decided, or that one side had fewer checks on. */
 export function changesOf(earlier: readonly Result[], later: readonly Result[]): Change[] {
-  const leftOut = new Set([...leaksAmong([earlier, later]).keys()].map((result) => result.case));
+  const onFewerChecks = [earlier, later].flatMap((results) => results.filter(({ unscoredChecks }) => unscoredChecks));
+  const leftOut = new Set([...leaksAmong([earlier, later]).keys(), ...onFewerChecks].map((result) => result.case));
   const earlierRows = rowsIn(earlier);
   const isPaired = ([first]: Result[]) => earlierRows.has(first!.case) && !leftOut.has(first!.case);
   return casesIn(later)

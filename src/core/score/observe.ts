@@ -26,13 +26,13 @@ export const reportedCall = (call: ToolCall, tools: readonly ScoredTool[]): Made
 
 export const isManual = ({ result }: Returned): boolean => result.text === toolError(TOOL_TEXT.manual);
 
-/** Those to tools that were offered. `after` has the events that follow the reply, and so its results, in order. */
+/** Those to tools that were offered. `after` has the events that follow the reply, and so its results. */
 function triedCalls(replied: Replied, after: readonly RunEvent[], tools: readonly ScoredTool[]): TriedCall[] {
   const results = eventsOf(after, "tool-returned");
   return replied.reply.calls.flatMap((call, index) => {
     const faults = aboutCall(replied.findings, index).filter(invalidates);
     if (faults.some(({ code }) => code === "unknown-tool")) return [];
-    const returned = results[index]?.call.id === call.id ? results[index] : undefined;
+    const returned = results.slice(0, replied.reply.calls.length).find((each) => each.call.id === call.id);
     const isValid = isObject(argumentsOf(call)) && faults.length === 0;
     const ok = returned !== undefined && (returned.result.ok || isManual(returned));
     return { ...reportedCall(call, tools), isValid, ok, result: returned?.result.text ?? null };

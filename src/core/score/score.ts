@@ -121,8 +121,8 @@ function readTurn(
   const steps = lastAsked?.step ?? 0;
   // The Run panel lets a first-call case go on, but what follows the first reply does not count.
   const first = onlyFirstCall(task) ? replies[0] : undefined;
-  const ended = first ? undefined : eventsOf(events, "ended")[0];
-  const judged = first ?? (!ended || ended.reason === "answered" ? replies.at(-1) : undefined);
+  const [ended] = eventsOf(events, "ended").filter(({ reason }) => !first || reason === "crashed");
+  const judged = !ended || ended.reason === "answered" ? (first ?? replies.at(-1)) : undefined;
   // If only its malformed replies were scored, a case that checks nothing could get nothing but zero.
   const counts = hasSchema || !("id" in task) || !hasNoCheck(task);
   const decides = (finding: Finding) =>
@@ -136,7 +136,10 @@ function readTurn(
       decisive: replied === judged && decides(finding),
     })),
   );
-  if (ended && "finding" in ended) findings.push({ ...ended.finding, step: steps, decisive: counts });
+  for (const { finding } of eventsOf(events, "noticed")) findings.push({ ...finding, step: steps, decisive: false });
+  // A crash must never raise a score, as it would by leaving its case out.
+  if (ended && "finding" in ended)
+    findings.push({ ...ended.finding, step: steps, decisive: counts || ended.reason === "crashed" });
   const isDecided = findings.some(({ decisive }) => decisive);
   return {
     expect,
@@ -292,6 +295,9 @@ export interface Result extends Score {
   input: string;
   /** The case is among the variant's examples, so it is in no score and no verdict. */
   seen?: true;
+  /** Of a program: these checks look at what was not seen of it, so its outcome is that of the others. */
+  unscoredChecks?: string[];
+  hasUnseenCalls?: true;
   /** Its share of the time that the bench took. Earlier releases did not keep it. */
   waitedMs?: number;
   /** If the case has a rubric. `series` is where that judge's runs are stored. */

@@ -45,6 +45,8 @@ export interface Summary {
   repairsTried: number;
   /** Cases that passed in some repeats and not in others. */
   flaky: string[];
+  /** The share of the cases that passed in every repeat. Missing without repeats. */
+  passedEveryTime?: number;
   failedCalls: FailedCalls[];
 }
 
@@ -127,6 +129,10 @@ export const summarise = memo((results: readonly Result[]): Summary => {
     p95Ms: quantile(times, 0.95),
     repairsTried,
     flaky: cases.filter((rows) => rows.some(isFlaky)).flatMap((rows) => rows.filter(isFlaky).map(([run]) => run!.case)),
+    ...(cases.length > 0 &&
+      results.some(({ repeat }) => repeat > 1) && {
+        passedEveryTime: mean(cases.map((rows) => Number(rows.flat().every(isPass)))),
+      }),
     failedCalls: countFailedCalls(results),
   };
 });

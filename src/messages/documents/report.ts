@@ -14,21 +14,18 @@ import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks, failedCallLines, labRemarks } from "../remarks";
 import { groundsText, overruledText, scoreText, toMarkText } from "../verdict";
-import { fenced, text } from "./markdown";
+import { fenced, table, text } from "./markdown";
 
 export type Exported = Pick<NotebookEntry, "time" | "note" | "manifest" | "files">;
 
-const table = ([header = [], ...rows]: string[][]): string =>
-  [header.map(text), header.map(() => "---"), ...rows.map((row) => row.map(text))]
-    .map((row) => `| ${row.join(" | ")} |`)
-    .join("\n");
-
 function scoreRow(variant: ReportedVariant, columns: readonly CountColumn[], t: Words): string[] {
-  const { name, interval, counts, tokens, stale, casesNotRun } = variant;
+  const { name, interval, counts, tokens, stale, casesNotRun, passedEveryTime } = variant;
   const figures = columns.map((column) => t.number(shownCounts(counts)[column]));
   return [
     [name, stale && t.bench.stale, casesNotRun > 0 && t.bench.counts.notRun(casesNotRun)].filter(Boolean).join(" · "),
-    scoreText(variant, t),
+    [scoreText(variant, t), passedEveryTime !== undefined && t.report.everyTime(t.percent(passedEveryTime))]
+      .filter(Boolean)
+      .join(" · "),
     interval?.map(t.percent).join(" – ") ?? "–",
     ...figures,
     `${t.number(tokens.prompt)} → ${t.number(tokens.completion)}`,

@@ -5,6 +5,7 @@ import { schemaError } from "./schema-error";
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
 const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join("; ");
 const list = (names: readonly string[]) => names.join(", ") || "none";
+const lastLines = (lines: string) => lines && ` Its last lines:\n${lines}`;
 const UNENFORCED =
   "The engine was asked to enforce the schema, and did not. Say the format in the prompt, allow a repair, or use another engine.";
 
@@ -103,5 +104,60 @@ export const findings: FindingWords = {
     short: "step cap reached",
     what: `The model still asked for tools at step ${limit}, the cap, so those calls did not run.`,
     next: "Tell it when to stop, or raise the cap if the task needs more steps.",
+  }),
+  "call-unanswered": ({ tool }) => ({
+    short: "call left with no result",
+    what: `The model asked for ${tool}, and the program sent no result for that call.`,
+    next: "For each call, add a message with the role `tool`, the call's `tool_call_id` and the result. Then send the list again.",
+  }),
+  "wrong-call-id": ({ id, expected }) => ({
+    short: "result with the wrong id",
+    what: `A result has ${id === "" ? "no id" : `the id "${id}"`}, where its call has "${expected}".`,
+    next: "Copy the call's `id` into the result's `tool_call_id`. It is new at each call, and is not the tool's name.",
+  }),
+  "reply-not-sent-back": () => ({
+    short: "model's message not sent back",
+    what: "The program did not send back the model's own message, so the model cannot know what it said or asked for.",
+    next: "Add the model's whole message to the list, with its `tool_calls`, before the results or the next question.",
+  }),
+  "history-dropped": () => ({
+    short: "history dropped",
+    what: "The program left out earlier messages, and the model remembers nothing between calls.",
+    next: "Make the list once, before the loop. Only add to it, and send all of it each time.",
+  }),
+  "tools-dropped": () => ({
+    short: "tools gone on a later call",
+    what: "The program sent a result without the list of tools, so the model can call nothing more.",
+    next: "Pass `tools` in every call of the loop.",
+  }),
+  "prompt-changed": ({ before, now }) => ({
+    short: "system prompt changes",
+    what: `The system prompt changed between two calls, from "${before}" to "${now}". The engine's cache is lost from there on, so it reads everything again.`,
+    next: "Keep the system prompt the same. Put what changes, such as the time, in the last message or in a tool.",
+  }),
+  "result-too-long": ({ tool, tokens, contextSize }) => ({
+    short: "result fills the context",
+    what: `A result${tool && ` of ${tool}`} takes about ${tokens} tokens, ${contextSize === null ? "which can fill a small model's context" : `in a context of ${contextSize}`}.`,
+    next: "Have the tool give only what is needed. Cut a long result, and say in it that it was cut.",
+  }),
+  "endless-loop": ({ steps }) => ({
+    short: `still going after ${steps} steps`,
+    what: `The loop was still going after ${steps} steps.`,
+    next: "Stop when a reply has no `tool_calls`, and give the loop a cap, as in `for step in range(10)`.",
+  }),
+  "program-crashed": ({ status, lines }) => ({
+    short: "program crashed",
+    what: `The program ${status === null ? "threw an error" : `ended with the status ${status}`}.${lastLines(lines)}`,
+    next: "Run it by hand on this input, to see the whole error.",
+  }),
+  "program-hung": (finding) => ({
+    short: "program did not end",
+    what: `The program was stopped after ${"calls" in finding ? `${finding.calls} calls to the model` : `${finding.seconds} s with no call to the model and no reply`}.${lastLines(finding.lines)}`,
+    next: "calls" in finding ? "Give its loop a cap." : "See what it waits for. If it is only slow, raise the timeout.",
+  }),
+  "program-flooded": ({ megabytes, lines }) => ({
+    short: "program wrote too much",
+    what: `The program was stopped after it wrote ${megabytes} MB.${lastLines(lines)}`,
+    next: "Have it print only its reply.",
   }),
 };

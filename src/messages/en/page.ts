@@ -311,6 +311,7 @@ export const page = {
     run: "Run",
     bench: "Bench",
     replies: "Replies",
+    program: "Your program",
   },
   outcomes: {
     unchecked: "not checked",

@@ -493,5 +493,17 @@ export const problems: ProblemWords = {
   "nothing-to-ablate": ({ variant }) =>
     `"${variant}" has no system prompt and no tool description, so there is nothing to remove.`,
   "engine-gone": ({ left }) => `The engine stopped answering, so the bench ended early. Runs not made: ${left}.`,
+  "calls-unseen": ({ of, checks }) =>
+    (of === "command"
+      ? "None of the program's calls came through Établi, so its tools and its tokens were not seen. It may have a `base_url` of its own, which wins over OPENAI_BASE_URL: leave that argument out."
+      : "The function returned no `calls`, so its tools were not seen. Return `{reply, calls: [{tool, args}]}`.") +
+    (checks.length > 0 ? ` These checks are not scored: ${list(checks)}.` : ""),
+  "afterwards-unseen": () =>
+    "`afterwards` is not scored for a program, since Établi cannot look at what its tools changed.",
+  "command-in-conversation": () =>
+    "This case is a conversation, and a command gets one input. Give the `bench` function a `program`, which also gets the history.",
+  "program-unstarted": ({ command, detail }) =>
+    `\`${command}\` could not be started (${detail}). ${detail === "E2BIG" ? "The input is too long for an argument: use the `bench` function." : "Check its name, and put a script's interpreter before it, as in `python loop.py`."}`,
+  "call-too-large": ({ megabytes }) => `This call was relayed, but is not shown: it is over ${megabytes} MB.`,
   unexpected: ({ detail }) => `Établi met an error of its own: ${detail}`,
 };

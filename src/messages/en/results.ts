@@ -9,6 +9,7 @@ import { replies } from "./replies";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
 import { afterwards, replay, stage } from "./stage";
+import { watch } from "./watch";
 
 const count = counter("en");
 const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
@@ -16,6 +17,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(na
 export const results = {
   stage,
   replay,
+  watch,
   afterwards,
   review,
   replies,
@@ -229,7 +231,13 @@ export const results = {
     untilDecidedHint: "Cases go in a random order, and a variant stops once its verdict is sure",
     sequentialHint: "By the rule for a bench that may stop early",
     export: "Export",
-    formats: { markdown: "Markdown report", csv: "CSV", json: "JSON report", recording: "Recording, for replay" },
+    formats: {
+      html: "HTML report, to send",
+      markdown: "Markdown report",
+      csv: "CSV",
+      json: "JSON report",
+      recording: "Recording, for replay",
+    },
     scoreOf: (name: string) => `Score of ${name}`,
     interval: (low: string, high: string) => `95% interval: ${low} to ${high}`,
     counts: {
@@ -391,6 +399,36 @@ export const results = {
     interval: "95% interval",
     outcome: "Outcome",
     why: "Why",
+    everyTime: (share: string) => `${share} of the cases passed every time`,
+    unknownModel: "a program, on a model that was not seen",
+    differences: "What differs",
+    parts: {
+      prompt: "System prompt",
+      message: "Message",
+      instructions: "Instructions",
+      examples: "Examples",
+      schema: "Reply format",
+      tools: "Tools",
+      settings: "Settings",
+    },
+    otherModel: (own: string, base: string) => `It ran with ${own}, and the other with ${base}.`,
+    sameWords: "They have the same prompt, schema, tools and settings.",
+    isProgram: "One is a program, whose code is not in this report.",
+    isStale: "One has been edited since it was benched, so what differed is not known.",
+    causes: "Why cases fail",
+    isExample: "among its examples, so not counted",
+    groups: {
+      differing: (cases: number) => `${count(cases, "case")} with different outcomes`,
+      failing: (cases: number) => `${count(cases, "case")} that no run passed`,
+      unchecked: (cases: number) => `${count(cases, "case")} that nothing checks`,
+      passing: (cases: number) => `${count(cases, "case")} that every run passed`,
+    },
+    more: (cases: number) => `${count(cases, "more case")} not shown. The CSV has them all.`,
+    fixed: (cases: number) => `Fixed ${count(cases, "case")}:`,
+    broke: (cases: number) => `Broke ${count(cases, "case")}:`,
+    andMore: (cases: number) => `and ${cases} more`,
+    noChange: "No case was fixed or broken.",
+    sinceSaved: (name: string) => `${name} against the saved baseline`,
     allPass: "Every run passed.",
     method:
       "A score is the mean pass rate over cases, with Wilson's interval. Engine errors are not scored. Variants are paired by case, with an exact test and Holm's correction.",

@@ -23,6 +23,17 @@ const findings: Record<FindingCode, string> = {
   "context-overflow": "context overflow",
   "repeated-call": "repeated call",
   "step-limit": "step cap reached",
+  "call-unanswered": "call with no result",
+  "wrong-call-id": "wrong id",
+  "reply-not-sent-back": "message not sent back",
+  "history-dropped": "history dropped",
+  "tools-dropped": "tools gone",
+  "prompt-changed": "prompt changes",
+  "result-too-long": "result too long",
+  "endless-loop": "endless loop",
+  "program-crashed": "program crashed",
+  "program-hung": "program did not end",
+  "program-flooded": "program wrote too much",
 };
 
 export const review = {

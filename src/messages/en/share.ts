@@ -23,10 +23,11 @@ export const share = {
   pickZip: "A zip",
   pickFolder: "A folder",
   orDrop: "or drop either on the page",
-  paste: "Or paste a share link, the address of a zip, a promptfooconfig.yaml, or the body of a chat request",
+  paste:
+    "Or paste a share link, the address of a zip, a promptfooconfig.yaml, a chat request, a list of messages or a log",
   openPasted: "Open",
   asCopy: "It opens as a copy in this browser. Nothing runs until you ask.",
-  dropHere: "Drop a folder, a zip, or a file of cases, tools or a schema",
+  dropHere: "Drop a folder, a zip, a log, or a file of cases, tools or a schema",
   opened: (labs: number) =>
     labs === 1 ? "Opened as a copy in this browser." : `Opened ${labs} labs, as copies in this browser.`,
   requestVariant: "request",

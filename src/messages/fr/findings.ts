@@ -5,6 +5,7 @@ import { schemaError } from "./schema-error";
 const first = (errors: readonly SchemaError[]) => errors.slice(0, 1).map(schemaError).join();
 const all = (errors: readonly SchemaError[]) => errors.slice(0, 5).map(schemaError).join(" ; ");
 const list = (names: readonly string[]) => names.join(", ") || "aucun";
+const lastLines = (lines: string) => lines && ` Ses dernières lignes :\n${lines}`;
 const UNENFORCED =
   "Le moteur devait imposer le schéma, et ne l’a pas fait. Décrivez le format dans le prompt, autorisez une réparation, ou changez de moteur.";
 
@@ -107,5 +108,63 @@ export const findings: FindingWords = {
     short: "plafond d’étapes atteint",
     what: `Le modèle demandait encore des outils à l’étape ${limit}, le plafond : ces appels n’ont pas été exécutés.`,
     next: "Dites-lui quand s’arrêter, ou relevez le plafond si la tâche demande plus d’étapes.",
+  }),
+  "call-unanswered": ({ tool }) => ({
+    short: "appel resté sans résultat",
+    what: `Le modèle a demandé ${tool}, et le programme n’a envoyé aucun résultat pour cet appel.`,
+    next: "Pour chaque appel, ajoutez un message de rôle `tool`, avec le `tool_call_id` de l’appel et le résultat. Puis renvoyez la liste.",
+  }),
+  "wrong-call-id": ({ id, expected }) => ({
+    short: "résultat au mauvais identifiant",
+    what: `Un résultat ${id === "" ? "n’a pas d’identifiant" : `a l’identifiant « ${id} »`}, alors que son appel a « ${expected} ».`,
+    next: "Copiez l’`id` de l’appel dans le `tool_call_id` du résultat. Il change à chaque appel, et ce n’est pas le nom de l’outil.",
+  }),
+  "reply-not-sent-back": () => ({
+    short: "message du modèle non renvoyé",
+    what: "Le programme n’a pas renvoyé au modèle son propre message : celui-ci ne sait donc plus ce qu’il a dit ou demandé.",
+    next: "Ajoutez à la liste tout le message du modèle, avec ses `tool_calls`, avant les résultats ou la question suivante.",
+  }),
+  "history-dropped": () => ({
+    short: "historique perdu",
+    what: "Le programme a omis des messages précédents, or le modèle oublie tout entre deux appels.",
+    next: "Créez la liste une seule fois, avant la boucle. Ne faites qu’y ajouter, et envoyez-la entière à chaque fois.",
+  }),
+  "tools-dropped": () => ({
+    short: "outils absents d’un appel suivant",
+    what: "Le programme a envoyé un résultat sans la liste des outils : le modèle ne peut plus rien appeler.",
+    next: "Passez `tools` à chaque appel de la boucle.",
+  }),
+  "prompt-changed": ({ before, now }) => ({
+    short: "prompt système changeant",
+    what: `Le prompt système a changé entre deux appels, de « ${before} » à « ${now} ». Le cache du moteur est perdu à partir de là, et il doit tout relire.`,
+    next: "Gardez le même prompt système. Mettez ce qui change, comme l’heure, dans le dernier message ou dans un outil.",
+  }),
+  "result-too-long": ({ tool, tokens, contextSize }) => ({
+    short: "résultat qui remplit le contexte",
+    what: `Un résultat${tool && ` de ${tool}`} prend environ ${tokens} tokens, ${contextSize === null ? "de quoi remplir le contexte d’un petit modèle" : `dans un contexte de ${contextSize}`}.`,
+    next: "Ne faites renvoyer à l’outil que le nécessaire. Coupez un long résultat, en y disant qu’il est coupé.",
+  }),
+  "endless-loop": ({ steps }) => ({
+    short: `toujours en cours après ${steps} étapes`,
+    what: `La boucle tournait encore après ${steps} étapes.`,
+    next: "Arrêtez-la quand une réponse n’a pas de `tool_calls`, et donnez-lui un plafond, comme dans `for step in range(10)`.",
+  }),
+  "program-crashed": ({ status, lines }) => ({
+    short: "plantage du programme",
+    what: `Le programme ${status === null ? "a levé une erreur" : `s’est terminé avec le code ${status}`}.${lastLines(lines)}`,
+    next: "Lancez-le à la main sur cette entrée, pour voir toute l’erreur.",
+  }),
+  "program-hung": (finding) => ({
+    short: "programme sans fin",
+    what: `Le programme a été arrêté après ${"calls" in finding ? `${finding.calls} appels au modèle` : `${finding.seconds} s sans appel au modèle ni réponse`}.${lastLines(finding.lines)}`,
+    next:
+      "calls" in finding
+        ? "Donnez un plafond à sa boucle."
+        : "Voyez ce qu’il attend. S’il est seulement lent, allongez le délai.",
+  }),
+  "program-flooded": ({ megabytes, lines }) => ({
+    short: "programme trop bavard",
+    what: `Le programme a été arrêté après avoir écrit ${megabytes} Mo.${lastLines(lines)}`,
+    next: "Ne lui faites afficher que sa réponse.",
   }),
 };

@@ -340,6 +340,7 @@ export const page: typeof english = {
     run: "Essai",
     bench: "Banc",
     replies: "Réponses",
+    program: "Votre programme",
   },
   outcomes: {
     unchecked: "non vérifié",

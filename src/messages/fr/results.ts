@@ -8,6 +8,7 @@ import { replies } from "./replies";
 import { review } from "./review";
 import { forms, scoring, suggest } from "./scoring";
 import { afterwards, replay, stage } from "./stage";
+import { watch } from "./watch";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
@@ -15,6 +16,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names
 export const results: typeof english = {
   stage,
   replay,
+  watch,
   afterwards,
   review,
   replies,
@@ -241,7 +243,13 @@ export const results: typeof english = {
     untilDecidedHint: "Les cas passent dans un ordre aléatoire, et une variante s’arrête dès que son verdict est sûr",
     sequentialHint: "Selon la règle d’un banc qui peut s’arrêter tôt",
     export: "Exporter",
-    formats: { markdown: "Rapport Markdown", csv: "CSV", json: "Rapport JSON", recording: "Enregistrement, à rejouer" },
+    formats: {
+      html: "Rapport HTML, à envoyer",
+      markdown: "Rapport Markdown",
+      csv: "CSV",
+      json: "Rapport JSON",
+      recording: "Enregistrement, à rejouer",
+    },
     scoreOf: (name) => `Score de ${name}`,
     interval: (low, high) => `Intervalle à 95 % : de ${low} à ${high}`,
     counts: {
@@ -421,6 +429,36 @@ export const results: typeof english = {
     interval: "Intervalle à 95 %",
     outcome: "Résultat",
     why: "Pourquoi",
+    everyTime: (share) => `${share} des cas réussis à chaque fois`,
+    unknownModel: "un programme, sur un modèle qui n’a pas été vu",
+    differences: "Ce qui diffère",
+    parts: {
+      prompt: "Prompt système",
+      message: "Message",
+      instructions: "Consignes",
+      examples: "Exemples",
+      schema: "Format de réponse",
+      tools: "Outils",
+      settings: "Réglages",
+    },
+    otherModel: (own, base) => `Elle a tourné avec ${own}, et l’autre avec ${base}.`,
+    sameWords: "Elles ont le même prompt, le même schéma, les mêmes outils et les mêmes réglages.",
+    isProgram: "L’une est un programme, dont le code n’est pas dans ce rapport.",
+    isStale: "L’une a été modifiée depuis son passage au banc : on ne sait plus ce qui différait.",
+    causes: "Pourquoi des cas échouent",
+    isExample: "parmi ses exemples, donc non compté",
+    groups: {
+      differing: (cases) => `${cases} cas aux résultats différents`,
+      failing: (cases) => `${cases} cas qu’aucun essai ne réussit`,
+      unchecked: (cases) => `${cases} cas que rien ne vérifie`,
+      passing: (cases) => `${cases} cas que tous les essais réussissent`,
+    },
+    more: (cases) => `Cas non affichés : ${cases}. Le CSV les contient tous.`,
+    fixed: (cases) => `Cas corrigés (${cases}) :`,
+    broke: (cases) => `Cas cassés (${cases}) :`,
+    andMore: (cases) => `et ${cases} de plus`,
+    noChange: "Aucun cas n’est corrigé ni cassé.",
+    sinceSaved: (name) => `${name} face à la référence enregistrée`,
     allPass: "Tous les essais ont réussi.",
     method:
       "Un score est le taux de réussite moyen des cas, avec l’intervalle de Wilson. Les erreurs du moteur ne sont pas notées. Les variantes sont appariées cas par cas, avec un test exact et la correction de Holm.",

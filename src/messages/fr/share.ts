@@ -25,10 +25,11 @@ export const share: typeof english = {
   pickZip: "Un zip",
   pickFolder: "Un dossier",
   orDrop: "ou déposez-les sur la page",
-  paste: "Ou collez un lien de partage, l’adresse d’un zip, un promptfooconfig.yaml, ou le corps d’une requête de chat",
+  paste:
+    "Ou collez un lien de partage, l’adresse d’un zip, un promptfooconfig.yaml, une requête de chat, une liste de messages ou un journal",
   openPasted: "Ouvrir",
   asCopy: "Il s’ouvre comme une copie dans ce navigateur. Rien ne se lance sans votre demande.",
-  dropHere: "Déposez un dossier, un zip, ou un fichier de cas, d’outils ou de schéma",
+  dropHere: "Déposez un dossier, un zip, un journal, ou un fichier de cas, d’outils ou de schéma",
   opened: (labs) =>
     labs === 1
       ? "Ouvert comme une copie dans ce navigateur."

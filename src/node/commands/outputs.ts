@@ -45,11 +45,15 @@ function writeOrRescue(file: string, pieces: Output["pieces"]): boolean {
   }
 }
 
+/** False if one of them failed. */
+export const writeFiles = (outputs: readonly Output[]): boolean =>
+  outputs.map(({ file, pieces }) => file === undefined || file === "-" || writeOrRescue(file, pieces)).every(Boolean);
+
 /** Gives the exit status, which is `status` unless a file failed. */
 export function giveResults(outputs: readonly Output[], table: () => string, status: () => number): number {
   // The files first: whoever was reading the terminal may have gone.
-  const written = outputs.map(({ file, pieces }) => file === undefined || file === "-" || writeOrRescue(file, pieces));
+  const areWritten = writeFiles(outputs);
   print(outputs.find(({ file }) => file === "-")?.pieces() ?? [table()]);
   const own = status();
-  return written.includes(false) && own !== EXIT.interrupted ? EXIT.usage : own;
+  return !areWritten && own !== EXIT.interrupted ? EXIT.usage : own;
 }

@@ -1,6 +1,7 @@
 import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
 import { isAutomatic, type StepKind } from "../../core/improve/steps";
+import { programFaults } from "../../core/report/causes";
 import { TO_SETTLE } from "../../core/report/gates";
 import { comparisonsOf, countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
@@ -8,7 +9,7 @@ import type { WordedStep } from "../../core/report/worded";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
-import { groundsText, overruledText, scoreText } from "../../messages/verdict";
+import { groundsText, originText, overruledText, scoreText } from "../../messages/verdict";
 import { printable, table } from "../host/terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
@@ -53,7 +54,7 @@ function stopping({ casesNotRun, versusBaseline: versus }: ReportedVariant, isSt
 function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): string[] {
   const first = all[0]!;
   const seen = variant.examples?.size ?? 0;
-  const { name, results, flaky, marked } = variant;
+  const { name, results, flaky, marked, passedEveryTime } = variant;
   const counts = Object.entries(countFindings(results)).map(([code, count]) => `${code} ${count}`);
   const parts = [
     ...(first.axes
@@ -69,11 +70,15 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
     ...(seen > 0 ? [`${seen} case(s) are among its examples, and count in neither score nor verdict`] : []),
     ...(hasPartialCredit(variant) ? [words.scoring.checkScore(words.percent(variant.checkScore))] : []),
     ...(marked ? [words.scoring.marked(marked)] : []),
+    ...(passedEveryTime === undefined ? [] : [words.report.everyTime(words.percent(passedEveryTime))]),
     ...(flaky.length > 0 ? [`flaky: ${flaky.join(", ")}`] : []),
     ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
   ];
   const overruled = comparisonsOf(variant).map((versus) => overruledText(name, versus, words));
-  return [parts.join("; "), ...overruled, ...failedCallLines(variant, words)]
+  const cures = programFaults(variant)
+    .map(words.finding)
+    .map(({ what, next }) => `${what} ${next}`);
+  return [parts.join("; "), ...overruled, ...failedCallLines(variant, words), ...cures]
     .filter(Boolean)
     .map((line) => `${name}: ${line}`);
 }
@@ -107,7 +112,7 @@ export function reportTable(report: Report, next?: WordedStep): string {
   const checkKeys = [...new Set(variants.flatMap(({ checks }) => Object.keys(checks)))];
   const columns = countColumns(variants);
   const header = ["variant", "score", "95%", ...columns, ...checkKeys.map(checkName), "tokens in", "out", "time"];
-  const targets = new Set(variants.map(({ engine, model }) => `${model} on ${engine}`));
+  const targets = new Set(variants.map((each) => originText(each, words)));
   const notes = variants.flatMap((variant) => remarks(variant, variants));
   const blocks = [
     printable(`${title}: ${[...targets].join(", ")}`),

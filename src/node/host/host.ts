@@ -27,6 +27,10 @@ export interface HostFlags extends EngineFlags {
   judgeEngine?: string;
   trust?: boolean;
   allowLabModels?: boolean;
+  /** With one, only the variants that are named run. */
+  program?: unknown;
+  /** Stops the work, in place of Ctrl+C. */
+  signal?: AbortSignal;
 }
 
 export interface Hosted {
@@ -61,7 +65,7 @@ function approveTools(tools: readonly Tool[], lasting: readonly Problem[], { tru
 
 /** Whatever is wrong with the files is said before anything is launched or asked. */
 async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, ServerPool>): Promise<Hosted> {
-  const specs = chooseSpecs(disk, flags.variant);
+  const specs = flags.program !== undefined && flags.variant.length === 0 ? [] : chooseSpecs(disk, flags.variant);
   const variants = specs.map(({ name }) => name);
   const listings = new Map<string, Listing>();
   async function read(): Promise<LabView> {
@@ -99,7 +103,7 @@ async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, Serv
   let hasBegun = false;
   const host: Host = {
     ...services,
-    signal: stopping.signal,
+    signal: flags.signal ?? stopping.signal,
     store: cache,
     engines: engineAsker(flags),
     startServers,
@@ -107,7 +111,7 @@ async function hosted(disk: LabOnDisk, flags: HostFlags, pools: Map<string, Serv
     approveTools: async (tools, lasting) => approveTools(tools, lasting, flags),
     onEvent(event) {
       // Until the first run there is nothing to save, and Ctrl+C ends the command at once.
-      if (event.type === "planned" && !hasBegun) abortOnInterrupt(stopping);
+      if (event.type === "planned" && !hasBegun && !flags.signal) abortOnInterrupt(stopping);
       hasBegun ||= event.type === "planned";
       progress.onEvent(event);
     },

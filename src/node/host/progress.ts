@@ -1,12 +1,13 @@
 import { isRemark, type Problem } from "../../core/base/problem";
 import type { JobEvent } from "../../core/job/host";
 import { english } from "./english";
-import { showProgress, tell } from "./terminal";
+import { listener, showProgress, tell } from "./terminal";
 
-const said = new Set<string>();
+const saidByCommand = new Set<string>();
 
 /** Every run of a bench may have the same warning. */
 export function tellOnce(text: string): void {
+  const said = listener.getStore()?.said ?? saidByCommand;
   if (!said.has(text)) tell(text);
   said.add(text);
 }

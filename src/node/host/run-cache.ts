@@ -40,7 +40,7 @@ export function openCache(folder: string): RunStore {
     keep({ type, planned, run, result, isReused }) {
       // A judge's reply that is no verdict is asked for again.
       const isFailure = type === "judged" ? result.outcome !== "pass" : result.error && !result.isUnscored;
-      if (isReused || isFailure || written.has(run)) return;
+      if (isReused || planned.perform || isFailure || written.has(run)) return;
       written.add(run);
       const { events, isConcurrent } = run;
       try {

@@ -1,3 +1,5 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+
 export const EXIT = { ok: 0, gate: 1, usage: 2, engine: 3, interrupted: 130 } as const;
 
 /** Ends the command with a message and a status. */
@@ -17,7 +19,12 @@ export const printable = (text: string): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
+/** Within the `bench` function, what the command would say goes to its caller. */
+export const listener = new AsyncLocalStorage<{ tell: (text: string) => void; said: Set<string> }>();
+
 export function tell(text: string): void {
+  const caller = listener.getStore();
+  if (caller) return caller.tell(text);
   // A message may quote a server's own lines. Indented, they cannot pass for ours.
   process.stderr.write(`${text.split(/\r?\n/).map(printable).join("\n    ")}\n`);
 }
@@ -32,7 +39,7 @@ export function table(rows: readonly (readonly string[])[]): string {
 }
 
 export function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r${text}\u001b[K`);
+  if (process.stderr.isTTY && !listener.getStore()) process.stderr.write(`\r${text}\u001b[K`);
 }
 
 /** Ctrl+C, a CI job's timeout, and a closed terminal. */

@@ -11,6 +11,7 @@ import type { Command } from "../../core/lab/server-config";
 import { networkCause, type Copy, type Launch, type ProcessEvent } from "../../core/mcp/platform";
 import { gatherServer } from "../host/gather-server";
 import { copyOfFiles, platformIn } from "../host/platform";
+import type { Watch } from "./watch";
 
 /** The folder of a lab on disk, by its id. */
 export type FolderOf = (id: string | null) => string | undefined;
@@ -88,20 +89,30 @@ async function relayRequest(
   send({ type: "end" });
 }
 
-async function relay(socket: WebSocket, first: RawData, folderOf: FolderOf): Promise<void> {
+interface Reach {
+  folderOf: FolderOf;
+  watch?: Watch;
+}
+
+async function relay(socket: WebSocket, first: RawData, { folderOf, watch }: Reach): Promise<void> {
   const opening: BridgeOpening = JSON.parse(textOf(first));
+  if ("watch" in opening) {
+    if (!watch) return socket.close();
+    const leave = watch.follow((event) => socket.send(JSON.stringify(event)));
+    return void socket.on("close", leave);
+  }
   await ("lab" in opening ? relayLab(socket, opening, folderOf) : relayRequest(socket, opening));
   socket.close();
 }
 
 /** One socket for each process or request: streams over HTTP would use up the browser's six connections. */
-export function acceptSocket(request: IncomingMessage, stream: Duplex, head: Buffer, folderOf: FolderOf): void {
+export function acceptSocket(request: IncomingMessage, stream: Duplex, head: Buffer, reach: Reach): void {
   sockets.handleUpgrade(request, stream, head, (socket) => {
     socket.on("error", () => socket.terminate());
     socket.once(
       "message",
       (first) =>
-        void relay(socket, first, folderOf).catch((error: unknown) =>
+        void relay(socket, first, reach).catch((error: unknown) =>
           socket.close(1011, networkCause(error).slice(0, 100)),
         ),
     );

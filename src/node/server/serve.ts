@@ -8,20 +8,25 @@ import { ISOLATION } from "../../core/base/isolation";
 import { parseAddress } from "../../core/engines/address";
 import { BRIDGE_PATH, PROOF_HEADER, TOKEN_FRAGMENT, type Served } from "../../core/exchange/served";
 import { systemCode } from "../host/folder";
+import { checkWritable } from "../host/output";
 import { OWN_COMMAND } from "../host/own-command";
 import { EXIT, ExitError, STOP_SIGNALS, tell } from "../host/terminal";
-import { acceptSocket } from "./bridge";
+import { acceptSocket, type FolderOf } from "./bridge";
 import { answerFolder } from "./folder-api";
 import { FolderLabs } from "./folder-labs";
-import { isOwnHost, isOwnPage } from "./guard";
+import { isOwnHost, isOwnPage, isSameSecret } from "./guard";
 import { openBrowser } from "./open-browser";
+import { refuse, RELAY_PATH, relayCall, tokenIn } from "./relay";
 import { randomText, sign, userSecret } from "./token";
+import { openWatch, type Watch } from "./watch";
 import sirv from "sirv";
 
 export interface ServeFlags {
   engine?: string;
   port: number;
   open: boolean;
+  isWatching?: boolean;
+  log?: string;
 }
 
 // The build puts this module in dist/node/.
@@ -41,6 +46,11 @@ const PAGE_POLICY = [
 // Ajv compiles schemas to code. A worker obeys its own header, so only this one may, and it can reach nothing.
 const VALIDATOR_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'";
 
+const WRONG_ADDRESS =
+  "This is not the address of Établi's relay. Use the whole of the one that `etabli watch` printed.";
+const NOT_WATCHING =
+  "This is Établi's page. To watch a program, start `etabli watch --engine URL`, and use the address that it prints.";
+
 interface Serving {
   engine?: string;
   labs?: FolderLabs;
@@ -48,9 +58,13 @@ interface Serving {
   labFolder?: string;
   /** What the token is made from. Without one, it is new at each start. */
   secret?: string;
+  watch?: Watch;
 }
 
-function handler({ engine, labs }: Serving, challenge: string, proof: string): RequestListener {
+/** Short enough to copy from a projector, where it will be seen. */
+const RELAY_TOKEN_LENGTH = 20;
+
+function handler({ engine, labs, watch }: Serving, challenge: string, proof: string, relay: string): RequestListener {
   const pageFolder = fileURLToPath(new URL(PAGE_FOLDER, import.meta.url));
   // `dev` looks files up on each request, so a rebuild needs no restart.
   const files = sirv(pageFolder, { dev: true, etag: true });
@@ -58,11 +72,16 @@ function handler({ engine, labs }: Serving, challenge: string, proof: string): R
     engine: engine ?? null,
     command: OWN_COMMAND,
     folder: labs ? { path: labs.root, prefix: labs.prefix } : null,
+    relay: watch ? relay : null,
   };
   const meta = `<meta name="etabli" content="${challenge}">`;
   return (request, response) => {
     if (!isOwnHost(request)) return void response.writeHead(403).end("Unknown host");
     const path = request.url?.split("?", 1)[0] ?? "/";
+    if (watch && path.startsWith(RELAY_PATH) && isSameSecret(tokenIn(request), relay.slice(-RELAY_TOKEN_LENGTH)))
+      return relayCall(request, response, watch);
+    if (path.startsWith(RELAY_PATH) || /^\/(v1\/|api\/chat$|chat\/completions$)/.test(path))
+      return refuse(response, 403, watch ? WRONG_ADDRESS : NOT_WATCHING);
     response.setHeader(
       "content-security-policy",
       path.startsWith("/assets/validator.worker") ? VALIDATOR_POLICY : PAGE_POLICY,
@@ -86,8 +105,12 @@ function handler({ engine, labs }: Serving, challenge: string, proof: string): R
 }
 
 /** `url` has the token, in the part that a browser sends to no server. */
-export async function servePage(port: number, serving: Serving = {}): Promise<{ url: string; close: () => void }> {
-  const server = createServer().listen(port, "127.0.0.1");
+export async function servePage(
+  port: number,
+  serving: Serving = {},
+): Promise<{ url: string; root: string; relay: string; close: () => void }> {
+  // Longer than a client keeps a connection, so that it never sends a call into one that is being closed.
+  const server = createServer({ keepAliveTimeout: 600_000 }).listen(port, "127.0.0.1");
   await once(server, "listening").catch((error: unknown) => {
     // Moving to another port unasked would look like lost work, since the browser stores labs per address.
     const advice = `If Établi is already running, open the address that it printed. Otherwise choose another with --port; the browser keeps labs per port.`;
@@ -98,7 +121,10 @@ export async function servePage(port: number, serving: Serving = {}): Promise<{ 
   const token = sign(serving.secret ?? randomText(), root);
   const challenge = randomText();
   const proof = sign(token, challenge);
-  server.on("request", handler(serving, challenge, proof));
+  // The same at each start, since it is written into a program. It tells nothing of the page's, and serves one engine.
+  const relay =
+    new URL(RELAY_PATH, root).href + sign(token, `relay ${serving.watch?.address.openai}`).slice(0, RELAY_TOKEN_LENGTH);
+  server.on("request", handler(serving, challenge, proof, relay));
   const bridged = new Set<Duplex>();
   server.on("upgrade", (request, stream, head) => {
     stream.on("error", () => stream.destroy());
@@ -106,25 +132,41 @@ export async function servePage(port: number, serving: Serving = {}): Promise<{ 
     if (request.url !== BRIDGE_PATH || !isOwnPage(request, request.headers["sec-websocket-protocol"], proof))
       return void stream.end("HTTP/1.1 403 Forbidden\r\n\r\n");
     bridged.add(stream.on("close", () => bridged.delete(stream)));
-    acceptSocket(request, stream, head, (id) => (id === null ? serving.labFolder : serving.labs?.folderOf(id)));
+    const folderOf: FolderOf = (id) => (id === null ? serving.labFolder : serving.labs?.folderOf(id));
+    acceptSocket(request, stream, head, { folderOf, watch: serving.watch });
   });
   function close(): void {
     server.close().closeAllConnections();
     for (const stream of bridged) stream.destroy();
   }
-  return { url: root + TOKEN_FRAGMENT + token, close };
+  return { url: root + TOKEN_FRAGMENT + token, root, relay, close };
 }
 
-export async function serveCommand(folder: string | undefined, { engine, port, open }: ServeFlags): Promise<number> {
-  if (engine !== undefined) parseAddress(engine);
+function tellHowToWatch(relay: string, engine: string): void {
+  process.stdout.write(`OPENAI_BASE_URL=${relay}/v1\n`);
+  tell("Start your program with that variable. If it gives a base_url of its own, change that line to:");
+  tell(`  OpenAI(base_url="${relay}/v1", api_key="none")`);
+  tell(`For Ollama's own client, set OLLAMA_HOST=${relay}`);
+  tell(`The calls go on to ${engine}. Ctrl+C stops the relay.`);
+}
+
+export async function serveCommand(folder: string | undefined, flags: ServeFlags): Promise<number> {
+  const { engine, port, open, isWatching, log } = flags;
+  const address = engine === undefined ? undefined : parseAddress(engine);
   if (folder !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new ExitError(EXIT.usage, `${folder} is neither a folder nor a command. See etabli --help.`);
+  if (log !== undefined) checkWritable(log);
   const labs = folder === undefined ? undefined : new FolderLabs(folder);
   const titles = labs?.labs().map(({ title }) => title);
   // Handled, a signal waits for a save that has begun. A server's launcher then leaves the exit to us.
   for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
-  const { url } = await servePage(port, { engine, labs, secret: userSecret() });
-  process.stdout.write(`Établi is at ${url}\n`);
+  const watch = isWatching ? openWatch(address!, log) : undefined;
+  const { url, root, relay } = await servePage(port, { engine, labs, secret: userSecret(), watch });
+  // This terminal may be on a projector, and the page's token opens more than the relay does.
+  const isShown = !watch || !open;
+  process.stdout.write(`Établi is at ${isShown ? url : root}\n`);
+  if (watch) tellHowToWatch(relay, address!.root);
+  if (!isShown) tell("If no browser opens, add --no-open, which prints a link to the page.");
   if (titles) tell(`Editing ${folder} in place: ${titles.join(", ") || "it has no lab yet"}.`);
   if (open) openBrowser(url);
   return EXIT.ok;

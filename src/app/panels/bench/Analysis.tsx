@@ -2,12 +2,12 @@ import { useState } from "react";
 import { checkName } from "../../../core/checks/expect";
 import type { Standing } from "../../../core/report/standings";
 import { confusionOf, INVALID, UNSURE, type ConfusionColumn, type ConfusionLabel } from "../../../core/score/confusion";
+import { VariantName } from "../../../display/badges";
 import { scoreText } from "../../../messages/verdict";
 import { useLabView, useSession } from "../../parts/session";
 import { Choice, TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { VariantName } from "../../views/badges";
 import { Plot } from "../../views/Plot";
 
 function Figures({ standings }: { standings: readonly Standing[] }) {

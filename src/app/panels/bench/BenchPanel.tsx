@@ -1,3 +1,4 @@
+import "../../../display/score-bar.css";
 import "./bench.css";
 import { memo } from "../../../core/base/memo";
 import { isRemark } from "../../../core/base/problem";
@@ -7,12 +8,12 @@ import { warningsOf } from "../../../core/report/report";
 import type { Standing } from "../../../core/report/standings";
 import { doubtfulPasses } from "../../../core/score/doubtful";
 import type { Result } from "../../../core/score/score";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useBench } from "../../parts/bench";
 import { useCallProblems, useJob, useLabView } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { Empty } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { Obstacle } from "../../views/Obstacle";
 import { Filters } from "./Filters";
 import { ModelTable } from "./ModelTable";

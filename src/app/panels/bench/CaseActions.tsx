@@ -6,13 +6,13 @@ import { saidIn } from "../../../core/cases/marks";
 import type { Case } from "../../../core/cases/task";
 import { isMarkable, markKey } from "../../../core/reading/queue";
 import { eventsOf, type Run } from "../../../core/run/events";
+import { letterOf } from "../../../display/badges";
 import { FindOut } from "../../parts/FindOut";
 import { ExampleDialog, useExpectReply } from "../../parts/forms/reply-actions";
 import { useLabView, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { newId } from "../../state/saving";
 import { useWords } from "../../ui/page-hooks";
-import { letterOf } from "../../views/badges";
 
 interface CaseActionsProps {
   view: BenchView;

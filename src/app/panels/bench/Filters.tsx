@@ -3,11 +3,11 @@ import { X } from "lucide-react";
 import { failureGroups } from "../../../core/report/causes";
 import { casesByFilter, sinceLastChange, type Filter } from "../../../core/report/filters";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
+import { letterOf } from "../../../display/badges";
 import { causeText } from "../../../messages/verdict";
 import { useLabView, useScreen, useSelectedView, useSession } from "../../parts/session";
 import { Choice } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { letterOf } from "../../views/badges";
 
 const MOST_GROUPS = 8;
 

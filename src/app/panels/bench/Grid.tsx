@@ -7,11 +7,11 @@ import { namedFaults } from "../../../core/marks/opinions";
 import type { Standing } from "../../../core/report/standings";
 import { seenCases } from "../../../core/run/conversation";
 import { isScored, shownOutcome } from "../../../core/score/score";
+import { letterOf, SIGNS } from "../../../display/badges";
 import { reasonOf } from "../../../messages/reasons";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { VirtualTable } from "../../ui/VirtualTable";
-import { letterOf, SIGNS } from "../../views/badges";
 
 const ROW_HEIGHT = 24;
 const MOST_WIDE_COLUMNS = 3;

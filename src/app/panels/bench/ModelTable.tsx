@@ -2,11 +2,12 @@ import type { Report } from "../../../core/report/report";
 import { isCompared, type Versus } from "../../../core/report/rule";
 import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
+import { Bar } from "../../../display/ScoreBar";
+import { letterOf, VariantName } from "../../../display/badges";
 import { groundsText, scoreText, testText } from "../../../messages/verdict";
 import { useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
-import { letterOf, VariantName } from "../../views/badges";
-import { Bar, FailedCallsBadge } from "./Scores";
+import { FailedCallsBadge } from "./Scores";
 
 function Against({ other, comparison }: { other: string; comparison: Versus | undefined }) {
   const t = useWords();
@@ -40,7 +41,7 @@ function Figures({ standing }: { standing: Standing }) {
   return (
     <div className="row">
       <strong className="model-score">{scoreText(summary, t)}</strong>
-      <Bar standing={standing} />
+      <Bar summary={standing.summary} results={standing.results} />
       <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
       <FailedCallsBadge summary={summary} />
     </div>

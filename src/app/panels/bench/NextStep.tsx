@@ -11,6 +11,8 @@ import { isRecording } from "../../../core/recordings/recording";
 import type { Report } from "../../../core/report/report";
 import { variantName } from "../../../core/report/rule";
 import { casesThatCount } from "../../../core/run/conversation";
+import { Prose } from "../../../display/ProblemNote";
+import { letterOf } from "../../../display/badges";
 import { differenceOf, findingOf } from "../../../messages/improving";
 import { Cost } from "../../parts/Cost";
 import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts/session";
@@ -18,8 +20,6 @@ import { useTarget } from "../../parts/targets";
 import { prefer } from "../../state/preferences";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
-import { Prose } from "../../ui/ProblemNote";
-import { letterOf } from "../../views/badges";
 import { ChangeLines } from "../../views/ChangeLines";
 import { ModelPicker } from "./ModelPicker";
 

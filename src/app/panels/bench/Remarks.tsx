@@ -8,10 +8,10 @@ import type { Standing } from "../../../core/report/standings";
 import { seenCases } from "../../../core/run/conversation";
 import { loosenings, withRules, type Loosening } from "../../../core/score/looser";
 import type { Result } from "../../../core/score/score";
+import { Note, Prose } from "../../../display/ProblemNote";
 import { causeRemarks, judgeRemark, looseningRemark, rulesText, scoreRemarks } from "../../../messages/remarks";
 import { useIsBusy, useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
-import { Note, Prose } from "../../ui/ProblemNote";
 
 const named = ({ view, results }: Standing) => ({ name: view.spec.name, results });
 

@@ -8,52 +8,15 @@ import type { Standing } from "../../../core/report/standings";
 import type { ComparedStanding } from "../../../core/report/stored-bench";
 import type { FindingCode } from "../../../core/run/findings/finding";
 import { casesIn, isPass } from "../../../core/score/changes";
-import type { PassKind } from "../../../core/score/score";
 import { hasPartialCredit, passKindOfAll, shownCounts } from "../../../core/score/summary";
+import { Bar, Legend } from "../../../display/ScoreBar";
+import { letterOf, VariantName } from "../../../display/badges";
 import { failedCallLines } from "../../../messages/remarks";
 import { groundsText, scoreText, testText, verdictSentence } from "../../../messages/verdict";
 import { useIsBusy, useSelectedView, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { letterOf, SIGNS, VariantName } from "../../views/badges";
-
-const SEGMENTS = ["pass", "unsure", "wrong", "invalid"] as const;
-
-const shownAs = (outcome: (typeof SEGMENTS)[number], kind: PassKind = "pass") => (outcome === "pass" ? kind : outcome);
-
-export function Bar({ standing: { summary, results } }: { standing: Standing }) {
-  const t = useWords();
-  const { interval, score, scoreAtMost } = summary;
-  const counts = shownCounts(summary.counts);
-  // By the score and not by the runs, since copies of a case count once.
-  const [pass, atMost] = [score ?? 0, scoreAtMost ?? 0];
-  const failure = (1 - atMost) / (counts.wrong + counts.invalid);
-  const shares = { pass, unsure: atMost - pass, wrong: failure * counts.wrong, invalid: failure * counts.invalid };
-  const [low = 0, high = 0] = interval ?? [];
-  return (
-    <div className="score-bar">
-      <div className="segments" aria-hidden>
-        {SEGMENTS.filter((outcome) => counts[outcome] > 0).map((outcome) => (
-          <span
-            key={outcome}
-            className={shownAs(outcome, passKindOfAll([{ results }]))}
-            style={{ flexGrow: shares[outcome] }}
-          />
-        ))}
-      </div>
-      {interval && (
-        <div
-          className="interval"
-          title={t.bench.interval(t.percent(low), t.percent(high))}
-          style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }}
-        >
-          <span className="unseen">{t.bench.interval(t.percent(low), t.percent(high))}</span>
-        </div>
-      )}
-    </div>
-  );
-}
 
 export function FailedCallsBadge({ summary }: Pick<Standing, "summary">) {
   const t = useWords();
@@ -164,7 +127,7 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
       >
         <VariantName index={view.index} name={name} />
       </button>
-      <Bar standing={standing} />
+      <Bar summary={summary} results={results} />
       <span className="muted">{score !== null && `${counted.filter(isPass).length}/${counted.length}`}</span>
       <strong className="score" title={counts.unsure > 0 ? t.review.rangeHint : undefined}>
         {scoreText(summary, t)}
@@ -201,27 +164,6 @@ function ScoreLine({ standing, isJudgeChecked, isStoppedEarly }: ScoreLineProps)
       />
       {results.length > 0 && <Facts standing={standing} isShown={isSelected} />}
     </section>
-  );
-}
-
-function Legend({ hasUnsure, kind }: { hasUnsure: boolean; kind?: PassKind }) {
-  const t = useWords();
-  return (
-    <p className="row wrap muted legend" aria-hidden>
-      {SEGMENTS.filter((outcome) => hasUnsure || outcome !== "unsure")
-        .map((outcome) => shownAs(outcome, kind))
-        .map((outcome) => (
-          <span key={outcome} className="row">
-            <span className="segments">
-              <span className={`grow ${outcome}`} />
-            </span>
-            {SIGNS[outcome]} {t.outcomes[outcome]}
-          </span>
-        ))}
-      <span className="row">
-        <span className="interval" /> {t.review.interval}
-      </span>
-    </p>
   );
 }
 

@@ -1,10 +1,10 @@
 import { caseDraft, withCaseDraft } from "../../../core/edits/case-draft";
 import { isReadOnly } from "../../../core/edits/edit-cases";
+import { Note } from "../../../display/ProblemNote";
 import { CaseForm } from "../../parts/forms/CaseForm";
 import { useDraft } from "../../parts/forms/draft";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
-import { Note } from "../../ui/ProblemNote";
 import { Sheet } from "./Sheet";
 
 /** One past the last row is the case that typing adds. */

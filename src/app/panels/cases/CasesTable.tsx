@@ -2,13 +2,13 @@ import "./cases.css";
 import { CircleAlert, Trash2 } from "lucide-react";
 import { useMemo, useState, type ClipboardEvent, type KeyboardEvent } from "react";
 import { memo } from "../../../core/base/memo";
-import { attempt, isRemark } from "../../../core/base/problem";
+import { isRemark } from "../../../core/base/problem";
 import { shorten } from "../../../core/base/text";
 import { cellText, type CellPath } from "../../../core/cases/case-cells";
 import type { CaseRows } from "../../../core/cases/case-rows";
 import { UNCONFIRMED } from "../../../core/cases/column-names";
 import { toldApart } from "../../../core/cases/labels";
-import { previewOwnColumns, previewRows } from "../../../core/edits/column-preview";
+import { previewOwnColumns } from "../../../core/edits/column-preview";
 import {
   inputPathOf,
   isReadOnly,
@@ -21,12 +21,11 @@ import {
 import { isCallWarning } from "../../../core/lab/check-calls";
 import { caseProblems } from "../../../core/lab/check-lab";
 import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useCallProblems, useLabView, useScreen, useSession } from "../../parts/session";
-import { notifyProblem } from "../../state/notices";
-import type { Session } from "../../state/session/session";
+import { importRows, reported } from "../../state/library/importing";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { useTyped } from "../../ui/typed";
 import { VirtualTable } from "../../ui/VirtualTable";
 import { AddColumn } from "./AddColumn";
@@ -50,13 +49,12 @@ interface CellProps {
 }
 
 /** Several cells from a spreadsheet are new cases. A text with tabs or lines in it, pasted into a case, is only a text. */
-function pasteRows({ lab, screen }: Session, event: ClipboardEvent, isNew: boolean): void {
+function pasteRows(event: ClipboardEvent, isNew: boolean): void {
   const text = event.clipboardData.getData("text/plain");
   const isTable = /<table/i.test(event.clipboardData.getData("text/html"));
   if (!/[\t\n]/.test(text.trim()) || !(isNew || isTable)) return;
   event.preventDefault();
-  const { problem } = attempt(() => screen.setState({ preview: previewRows(lab.view(), "", text) }));
-  if (problem) notifyProblem(problem);
+  void reported(importRows(text));
 }
 
 /** As in a spreadsheet. Shift+Enter is a line break. */
@@ -69,7 +67,6 @@ function moveDown(event: KeyboardEvent<HTMLElement>): void {
 
 /** A text area keeps line breaks. */
 function Cell({ label, text, line, placeholder, isLocked, isNew, onFocus, onChange }: CellProps) {
-  const session = useSession();
   const typed = useTyped(text, onChange);
   return (
     <>
@@ -79,7 +76,7 @@ function Cell({ label, text, line, placeholder, isLocked, isNew, onFocus, onChan
         placeholder={placeholder}
         spellCheck={false}
         readOnly={isLocked}
-        onPaste={(event) => pasteRows(session, event, isNew)}
+        onPaste={(event) => pasteRows(event, isNew)}
         {...typed}
         onKeyDown={moveDown}
         onFocus={onFocus}

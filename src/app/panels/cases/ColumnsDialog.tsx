@@ -6,6 +6,7 @@ import { isVariableName } from "../../../core/cases/variables";
 import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/edits/column-preview";
 import { ANSWER_ROLE, INPUT_ROLE, rolesFor, VARIABLE_ROLE } from "../../../core/edits/pasted-rows";
 import { takesInput } from "../../../core/lab/variable-use";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
@@ -13,7 +14,6 @@ import { currentWords } from "../../state/words";
 import { Checkbox } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 const SHOWN_ROWS = 6;
 

@@ -7,11 +7,11 @@ import { suggestCase, type Suggesting } from "../../../core/drafts/suggest";
 import { suggestForTool, toolsOfLab } from "../../../core/drafts/suggest-for-tool";
 import { caseDraft, filledChecks, withCaseDraft, type CaseDraft } from "../../../core/edits/case-draft";
 import { casesByFilter } from "../../../core/report/filters";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useBench } from "../../parts/bench";
 import { useLabView, useSession } from "../../parts/session";
 import { Dialog } from "../../ui/Dialog";
 import { usePreferences, useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { ConfirmAll } from "./ConfirmAll";
 
 const WANTED = 3;

@@ -1,9 +1,9 @@
 import type { Usage } from "../../../core/engines/engine";
 import type { Budget } from "../../../core/run/tokens";
+import { Note } from "../../../display/ProblemNote";
 import { useCountText } from "../../parts/TokenCount";
 import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { Note } from "../../ui/ProblemNote";
 
 interface BudgetProps {
   budget: Budget | undefined;

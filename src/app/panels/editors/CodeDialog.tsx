@@ -11,6 +11,7 @@ import { impliedName, isCourseCases } from "../../../core/lab/discover";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { realTools } from "../../../core/lab/variant";
 import { isServable } from "../../../core/tools/own-tools";
+import { Note, ProblemNote, Prose } from "../../../display/ProblemNote";
 import { useLabView, useOpenLab, useVariantProblem } from "../../parts/session";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
@@ -19,7 +20,6 @@ import { Choice, Empty, Labelled } from "../../ui/controls";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { Note, ProblemNote, Prose } from "../../ui/ProblemNote";
 
 /** A static copy of the page cannot know where the command is. */
 const OWN_COMMAND: OwnCommand = served?.command ?? ["etabli"];

@@ -2,11 +2,11 @@ import { useState } from "react";
 import { jsonText } from "../../../core/base/json";
 import { draftSchema } from "../../../core/drafts/draft-schema";
 import { jsonInText } from "../../../core/run/findings/json-in-text";
+import { Note } from "../../../display/ProblemNote";
 import { useSession } from "../../parts/session";
 import type { Session } from "../../state/session/session";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { Note } from "../../ui/ProblemNote";
 
 const MOST_OFFERED = 60;
 

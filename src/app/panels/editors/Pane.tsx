@@ -4,10 +4,10 @@ import type { Problem } from "../../../core/base/problem";
 import { filesOf } from "../../../core/lab/lab-files";
 import type { FileKey } from "../../../core/lab/manifest";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { Note, ProblemNote } from "../../../display/ProblemNote";
 import { useLabView, useOpenLab, useSession, useSharing } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
-import { Note, ProblemNote } from "../../ui/ProblemNote";
 
 /** What every pane of a variant is given, in either layout. */
 export interface PaneProps {

@@ -10,11 +10,11 @@ import {
   withChoices,
   withType,
 } from "../../../core/edits/parameter-type";
+import { Note } from "../../../display/ProblemNote";
 import { useDraft } from "../../parts/forms/draft";
 import { AddButton, TextBox, withMember } from "../../parts/forms/entries";
 import { Checkbox, Empty, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { Note } from "../../ui/ProblemNote";
 
 interface Parameter {
   name: string;

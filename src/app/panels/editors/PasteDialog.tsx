@@ -1,10 +1,10 @@
 import "../../views/files.css";
 import { pastesOf } from "../../../core/export/paste";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { Note, Prose } from "../../../display/ProblemNote";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { Note, Prose } from "../../ui/ProblemNote";
 
 export function PasteDialog({ view, onClose }: { view: VariantView; onClose: () => void }) {
   const { paste, of } = useWords().servers;

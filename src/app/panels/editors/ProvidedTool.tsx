@@ -7,6 +7,7 @@ import { isReworded, offeredAs, propertiesOf } from "../../../core/lab/describe"
 import type { VariantView } from "../../../core/lab/read-lab";
 import { isToolName, type Tool } from "../../../core/lab/tools-file";
 import type { Lint } from "../../../core/lint/lint";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { CodeEditor } from "../../parts/CodeEditor";
 import { useLife, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
@@ -15,7 +16,6 @@ import type { Session } from "../../state/session/session";
 import { Checkbox, Choice, Empty, IconButton, Labelled } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { markOf } from "./lint";
 
 const PasteDialog = lazyPart("PasteDialog", () => import("./PasteDialog"));

@@ -6,6 +6,7 @@ import { DIALECTS } from "../../../core/engines/dialects";
 import type { Settings } from "../../../core/lab/manifest";
 import { withPlainPatterns } from "../../../core/schema/engine-safety";
 import { locateInSchema } from "../../../core/schema/locate";
+import { Note } from "../../../display/ProblemNote";
 import { CodeEditor, problemMarks, type EditorMarker } from "../../parts/CodeEditor";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
@@ -15,7 +16,6 @@ import { Checkbox, NumberField } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { Note } from "../../ui/ProblemNote";
 import { LintList, markOf, useLints } from "./lint";
 import { Pane, PaneMenu, paneOf, useVariantText, type PaneProps } from "./Pane";
 

@@ -6,13 +6,13 @@ import { isReworded, offeredAs, overlaidDescription } from "../../../core/lab/de
 import type { VariantView } from "../../../core/lab/read-lab";
 import { toolEntries, type Tool } from "../../../core/lab/tools-file";
 import { chatRequest } from "../../../core/run/request";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useScreen, useSession, useVariantProblem } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { ToolTokens } from "../../parts/TokenCount";
 import type { ToolTab } from "../../state/session/screen";
 import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { LintList, useLints } from "./lint";
 import { Pane, paneOf, useVariantText, type PaneProps } from "./Pane";
 import { LeftOut, PasteButton, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";

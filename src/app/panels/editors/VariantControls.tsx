@@ -3,13 +3,13 @@ import { useState } from "react";
 import { addVariant } from "../../../core/edits/edit";
 import { removeVariant } from "../../../core/edits/references";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { letterOf, VariantName } from "../../../display/badges";
 import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts/session";
 import type { Session } from "../../state/session/session";
 import { currentWords } from "../../state/words";
 import { Dialog, NameDialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { letterOf, VariantName } from "../../views/badges";
 import { SettingsForm } from "./SettingsPane";
 
 function add(session: Session, from: string, blank: boolean): void {

@@ -3,13 +3,13 @@ import { variantProblem } from "../../../core/lab/check-lab";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Lint } from "../../../core/lint/lint";
 import type { Span } from "../../../core/schema/locate";
+import { Prose } from "../../../display/ProblemNote";
 import type { Words } from "../../../messages/languages";
 import type { EditorMarker } from "../../parts/CodeEditor";
 import { useLabView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping } from "../../parts/TokenCount";
 import { useWords } from "../../ui/page-hooks";
-import { Prose } from "../../ui/ProblemNote";
 
 const NONE: Lint[] = [];
 

@@ -6,10 +6,10 @@ import { withVariables } from "../../../core/edits/edit-variables";
 import type { FileKey } from "../../../core/lab/manifest";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { fillingColumns, TEMPLATE_KEYS, unfilledIn } from "../../../core/lab/variable-use";
+import { Note, Prose } from "../../../display/ProblemNote";
 import { CodeEditor, type Completions } from "../../parts/CodeEditor";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
-import { Note, Prose } from "../../ui/ProblemNote";
 import { useVariantText, type PaneProps } from "./Pane";
 
 export function useCompletions(fileKey: FileKey): Completions | undefined {

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { toProblem } from "../../../core/base/problem";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { cachedModels, cacheName, emptyCache, cachedModelName } from "../../platform/model-cache";
 import { canEmbed, embedded, startFromCache, startFromFile, startFromUrl, stopEmbedded } from "../../state/embedded";
 import { FileButton, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { OFFERED_MODELS } from "./offered-models";
 
 const close = () => embedded.setState({ isDialogOpen: false, problem: null });

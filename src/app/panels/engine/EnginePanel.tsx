@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { chooseTarget } from "../../../core/job/targets";
+import { Note, ProblemNote } from "../../../display/ProblemNote";
 import { useEngines } from "../../parts/targets";
 import { TimeoutField } from "../../parts/TimeoutField";
 import { changeConnection, connecting, connectTo } from "../../state/connections";
@@ -8,7 +9,6 @@ import { EMBEDDED, stopEmbedded } from "../../state/embedded";
 import { Form } from "../../ui/controls";
 import { isPending, Light, useStateText } from "../../ui/Light";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
-import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { LabChoices } from "../../views/LabChoices";
 import { OfferEmbedded } from "../../views/OfferEmbedded";
 import { ConnectionDetails } from "./ConnectionDetails";

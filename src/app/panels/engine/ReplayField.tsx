@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { fileText } from "../../../core/exchange/file-text";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { replaying } from "../../state/engines";
 import { FileButton } from "../../ui/controls";
 import { useRecording, useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 export function ReplayField() {
   const t = useWords();

@@ -1,13 +1,13 @@
 import "./exercise.css";
 import { useState } from "react";
 import type { VariantView } from "../../../core/lab/read-lab";
+import { OutcomeBadge, VariantName } from "../../../display/badges";
 import { scoreText } from "../../../messages/verdict";
 import { useOwnGrade } from "../../parts/goal";
 import { useIsBusy, useJob, useSession } from "../../parts/session";
 import { gradeOwn } from "../../state/library/grading";
 import { prefer } from "../../state/preferences";
 import { useWords } from "../../ui/page-hooks";
-import { OutcomeBadge, VariantName } from "../../views/badges";
 import { Obstacle } from "../../views/Obstacle";
 import { HandInDialog } from "./HandInDialog";
 

@@ -6,6 +6,7 @@ import type { Goal } from "../../../core/lab/goal";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { NotebookEntry } from "../../../core/report/notebook";
 import { summarise } from "../../../core/score/summary";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useOwnGrade } from "../../parts/goal";
 import { useLabView, useSession, useShownVariants } from "../../parts/session";
 import { SharingNotes } from "../../parts/SharingNotes";
@@ -13,7 +14,6 @@ import { downloadFiles } from "../../state/library/zip-download";
 import { Form, Labelled } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine => ({
   run: number,

@@ -3,6 +3,7 @@ import { changesNeeded, outOfReach } from "../../../core/improve/ablation";
 import { moved, unitsOf, without, type Unit } from "../../../core/improve/units";
 import type { Variant } from "../../../core/lab/variant";
 import { casesThatCount } from "../../../core/run/conversation";
+import { Note } from "../../../display/ProblemNote";
 import { changeText, effectVerdict, tokensText } from "../../../messages/effects";
 import { useAblationOf, type CountedEffect } from "../../parts/effects";
 import { useExperiments, useIsBusy, useLabView, useSession } from "../../parts/session";
@@ -10,7 +11,6 @@ import { unitKey } from "../../state/session/experiments";
 import { Empty, NumberField, TableHead } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { Note } from "../../ui/ProblemNote";
 import { Cost } from "../../parts/Cost";
 
 function MoveMenu({ variant, unit }: { variant: Variant; unit: Unit }) {

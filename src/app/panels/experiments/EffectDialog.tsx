@@ -2,6 +2,7 @@ import "./experiments.css";
 import { labelsOf } from "../../../core/cases/labels";
 import type { UnitEffect } from "../../../core/improve/ablation";
 import { shownOutcome, type Result } from "../../../core/score/score";
+import { OutcomeBadge } from "../../../display/badges";
 import { effectVerdict } from "../../../messages/effects";
 import { reasonOf } from "../../../messages/reasons";
 import { useAblationOf } from "../../parts/effects";
@@ -9,7 +10,6 @@ import { useLabView, useScreen, useSession } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { OutcomeBadge } from "../../views/badges";
 
 function Outcome({ results, id }: { results: readonly Result[]; id: string }) {
   const t = useWords();

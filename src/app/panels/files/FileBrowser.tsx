@@ -7,12 +7,12 @@ import { newFilePath } from "../../../core/edits/file-names";
 import { removeFile, renameFile } from "../../../core/edits/references";
 import { extensionOf, isWorkbook, labPath, normalPath } from "../../../core/files/files";
 import type { LabFiles } from "../../../core/lab/lab-files";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { CodeEditor, problemMarks, type CodeEditorProps } from "../../parts/CodeEditor";
 import { useLabView, useOpenLab, useScreen, useSession } from "../../parts/session";
 import { Empty, IconButton } from "../../ui/controls";
 import { NameDialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 interface FileBrowserProps {
   /** Only paths that start with this are shown, and without it. */

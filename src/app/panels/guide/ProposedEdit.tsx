@@ -1,7 +1,7 @@
 import { withFile } from "../../../core/edits/edit";
 import { editedText, isMade, type GuideEdit } from "../../../core/lab/guide-edits";
+import { FileDiff } from "../../../display/FileDiff";
 import { useOpenLab, useSession } from "../../parts/session";
-import { FileDiff } from "../../ui/FileDiff";
 import { useWords } from "../../ui/page-hooks";
 
 export function ProposedEdit({ edit }: { edit: GuideEdit }) {

@@ -1,10 +1,10 @@
 import { withFile } from "../../../core/edits/edit";
+import { FileDiff } from "../../../display/FileDiff";
+import { Prose } from "../../../display/ProblemNote";
 import { useOpenLab, useSession } from "../../parts/session";
 import { savedLabs } from "../../state/saving";
 import { Dialog } from "../../ui/Dialog";
-import { FileDiff } from "../../ui/FileDiff";
 import { useSavedLabs, useWords } from "../../ui/page-hooks";
-import { Prose } from "../../ui/ProblemNote";
 
 export function ConflictDialog() {
   const t = useWords();

@@ -1,12 +1,12 @@
 import { History } from "lucide-react";
 import { useStore } from "zustand";
+import { Prose } from "../../../display/ProblemNote";
 import { useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { earlierAmong } from "../../state/session/run-history";
 import { taskOf } from "../../state/stage/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { Prose } from "../../ui/ProblemNote";
 
 const useEarlierRuns = () => earlierAmong(useStore(useSession().runs.states));
 

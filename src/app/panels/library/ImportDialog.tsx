@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { toProblem, type Problem } from "../../../core/base/problem";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { picked } from "../../platform/dropped";
 import { importFiles, importText } from "../../state/library/importing";
 import { FileButton } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 export function ImportDialog({ onClose }: { onClose: () => void }) {
   const t = useWords();

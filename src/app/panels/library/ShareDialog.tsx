@@ -4,6 +4,7 @@ import { attempt, toProblem } from "../../../core/base/problem";
 import { forSharingWithRecording } from "../../../core/bench/kept-recording";
 import { withManifestValue } from "../../../core/edits/edit";
 import { labToFragment } from "../../../core/exchange/link";
+import { ProblemNote, Prose } from "../../../display/ProblemNote";
 import { useLabView, useSession } from "../../parts/session";
 import { SharingNotes } from "../../parts/SharingNotes";
 import { served } from "../../platform/command";
@@ -12,7 +13,6 @@ import { Checkbox } from "../../ui/controls";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote, Prose } from "../../ui/ProblemNote";
 
 export function ShareDialog({ onClose }: { onClose: () => void }) {
   const t = useWords();

@@ -4,6 +4,7 @@ import { JUDGE } from "../../../core/score/judge";
 import "./log.css";
 import { FAULTS } from "../../../core/engines/faults";
 import type { LogLine, ModelLine } from "../../../core/run/log";
+import { OutcomeBadge } from "../../../display/badges";
 import { useLog, useSession } from "../../parts/session";
 import { TimeoutField } from "../../parts/TimeoutField";
 import { download } from "../../platform/download";
@@ -12,7 +13,6 @@ import { requestOf } from "../../state/session/log";
 import { Choice, Empty } from "../../ui/controls";
 import { useFault, usePreferences, useWords } from "../../ui/page-hooks";
 import { VirtualTable } from "../../ui/VirtualTable";
-import { OutcomeBadge } from "../../views/badges";
 import { CopyRequest } from "../../views/CopyRequest";
 
 const ROW_HEIGHT = 25;

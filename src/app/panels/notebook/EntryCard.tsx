@@ -13,14 +13,14 @@ import {
 import type { VariantResults } from "../../../core/report/report";
 import { storedVerdicts } from "../../../core/report/stored-bench";
 import { summarise } from "../../../core/score/summary";
+import { Note } from "../../../display/ProblemNote";
+import { OutcomeBadge } from "../../../display/badges";
 import { scoreText, verdictSentence } from "../../../messages/verdict";
 import { ReportItems } from "../../parts/ReportItems";
 import { useLabView, useNotebook, useResults, useSession } from "../../parts/session";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
-import { Note } from "../../ui/ProblemNote";
-import { OutcomeBadge } from "../../views/badges";
 import { FileDiffs } from "./FileDiffs";
 
 interface ChangeProps {

@@ -1,6 +1,6 @@
 import { changedPaths } from "../../../core/files/merge";
 import type { LabFiles } from "../../../core/lab/lab-files";
-import { FileDiff } from "../../ui/FileDiff";
+import { FileDiff } from "../../../display/FileDiff";
 import { useWords } from "../../ui/page-hooks";
 
 export function FileDiffs({ before, after }: { before: LabFiles; after: LabFiles }) {

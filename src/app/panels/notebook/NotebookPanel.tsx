@@ -1,10 +1,10 @@
 import "./notebook.css";
 import { useMemo } from "react";
 import { chartOf, keyChange, type NotebookEntry } from "../../../core/report/notebook";
+import { VariantName } from "../../../display/badges";
 import { useLabView, useNotebook, useSession } from "../../parts/session";
 import { Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { VariantName } from "../../views/badges";
 import { Plot } from "../../views/Plot";
 import { EntryCard } from "./EntryCard";
 

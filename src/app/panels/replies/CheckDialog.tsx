@@ -10,12 +10,12 @@ import { PATTERNS, patternName } from "../../../core/drafts/fault-signs";
 import type { Offer } from "../../../core/drafts/offers";
 import { checkedText, type Trial } from "../../../core/drafts/trial";
 import { expectOf, type NewCheck } from "../../../core/edits/edit-checks";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { CONTROLS } from "../../parts/forms/ChecksForm";
 import { useIsBusy, useLabView, useSession } from "../../parts/session";
 import { Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 import { checkText, trialText, useOffers, type FaultProps } from "./BestOffer";
 
 interface DialogProps extends FaultProps {

@@ -1,14 +1,15 @@
 // The view for reading replies, and the one place where they are marked.
 import { ChevronDown } from "lucide-react";
 import { useLayoutEffect } from "react";
+import { useStore } from "zustand";
 import { isAt, type Pair } from "../../../core/reading/queue";
+import { Note, ProblemNote } from "../../../display/ProblemNote";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { useIsBusy, useJob, useLabView, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { Choice, Empty } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Obstacle } from "../../views/Obstacle";
 import { BackButton, CaseReading } from "./CaseReading";
 import { FaultTable } from "./FaultTable";
@@ -106,11 +107,12 @@ function NothingToRead({ replies }: { replies: Replies }) {
 
 export function RepliesPanel() {
   const t = useWords();
-  const { reading } = useSession();
+  const { reading, logged } = useSession();
   const replies = useReplies();
   const { topic, item, position, standings } = replies;
   const problem = useJob(({ failure }) => failure?.kind === "bench" && failure.problem);
-  const [unreadable] = useLabView().cases.problems;
+  const ofLog = useStore(logged).problem;
+  const [unreadable = ofLog] = useLabView().cases.problems;
   const stale = standings.filter(({ isStale }) => isStale).map(({ view }) => view.spec.name);
   const isBusy = useIsBusy();
   useLayoutEffect(() => {

@@ -1,4 +1,5 @@
 // What the Replies view has to show now.
+import { useStore } from "zustand";
 import { memo } from "../../../core/base/memo";
 import type { Case } from "../../../core/cases/task";
 import { answerTo, markQueue, pairQueue, pairsAmong, TOPICS, type Topic } from "../../../core/reading/queue";
@@ -15,15 +16,19 @@ function ofTopic(topic: Exclude<Topic, "pairs">) {
 }
 
 export function useReplies() {
-  const { reading } = useSession();
-  const { report, standings } = useBench();
+  const { reading, logged } = useSession();
+  const { report, standings } = useBench(useStore(logged).logged);
   const { cases: read, opinions } = useLabView();
   const position = useReading();
   const { cases } = read;
 
   const baseline = standings.find(({ view }) => view.spec.name === report.variants[0]?.name) ?? standings[0];
-  const pairs = baseline ? pairsAmong(standings, baseline) : [];
-  const pair = pairs.find(({ key }) => key === position.pair) ?? pairs.at(-1);
+  // Until a variant has been benched, only the log has replies.
+  const pairs = baseline && baseline.view.index !== -1 ? pairsAmong(standings, baseline) : [];
+  const pair =
+    pairs.find(({ key }) => key === position.pair) ??
+    pairs.findLast(({ rival }) => rival.view.index !== -1) ??
+    pairs[0];
   const rival = report.variants.find(({ name }) => name === pair?.rival.view.spec.name);
   const wanted = position.topic ?? position.kept;
   const offered: Record<Topic, boolean> = {

@@ -2,6 +2,7 @@ import "../../views/run.css";
 import { chooseTarget } from "../../../core/job/targets";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { openingMessages } from "../../../core/run/conversation";
+import { Lane } from "../../parts/lane/Lane";
 import { useRuns, useRunSubject, useSelectedView, useShownVariants, useStage } from "../../parts/session";
 import { useEngines, useStandIn } from "../../parts/targets";
 import { onStage } from "../../state/session/stage";
@@ -10,7 +11,6 @@ import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
 import { Opening } from "../../views/stage/Opening";
 import { Picture } from "../../views/stage/Picture";
-import { Lane } from "./Lane";
 import { Summaries } from "./Summaries";
 import { VariableFields } from "./VariableFields";
 

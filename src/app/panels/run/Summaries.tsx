@@ -4,13 +4,13 @@ import { Fragment } from "react";
 import { shorten } from "../../../core/base/text";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { runOutline, partingOf, type Leg } from "../../../core/run/outline";
+import { VariantName } from "../../../display/badges";
+import { Status } from "../../parts/lane/status";
 import { useRuns, useSelectedView, useSession, useShownVariants } from "../../parts/session";
 import { laneOf } from "../../state/session/stage";
 import { chainFrom, isMain, type StageRun } from "../../state/stage/stage-run";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { VariantName } from "../../views/badges";
-import { Status } from "./status";
 
 /** Of what both runs have, only this much shows, so that the difference fits the line. */
 const SHARED = 14;

@@ -6,13 +6,13 @@ import { toProblem, type Attempt } from "../../../core/base/problem";
 import { revealed, servedTools, type Listing } from "../../../core/lab/server-listing";
 import type { Lease } from "../../../core/mcp/pool";
 import { estimate } from "../../../core/run/tokens";
+import { ProblemNote } from "../../../display/ProblemNote";
 import { useLabView, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
 import { Checkbox, Empty, Form, Labelled } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 interface OfferingsProps {
   server: string;

@@ -4,11 +4,11 @@ import { attempt, type Problem } from "../../../core/base/problem";
 import { withPastedServers, withServer, writtenServers } from "../../../core/edits/edit-servers";
 import { editedServer, importServers, type Corrections, type ImportedServer } from "../../../core/edits/import-servers";
 import type { LabFiles } from "../../../core/lab/lab-files";
+import { ProblemNote, Prose } from "../../../display/ProblemNote";
 import { useOpenLab, useSession } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote, Prose } from "../../ui/ProblemNote";
 
 const EXAMPLE = JSON.stringify(
   { mcpServers: { notes: { command: "etabli", args: ["notes-server"], env: { NOTES_DIR: "notes" } } } },

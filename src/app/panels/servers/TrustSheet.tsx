@@ -2,11 +2,11 @@ import { slug } from "../../../core/base/text";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
 import { changedSinceAccepted, decisionOn, isAlways } from "../../../core/mcp/trust";
+import { FileDiff } from "../../../display/FileDiff";
 import { claimsOf, decisionText, toolText, trustSheet } from "../../../messages/documents/servers";
 import { useRecord, useSession } from "../../parts/session";
 import { download } from "../../platform/download";
 import { Checkbox, TableHead } from "../../ui/controls";
-import { FileDiff } from "../../ui/FileDiff";
 import { useWords } from "../../ui/page-hooks";
 import { Variables } from "./Variables";
 

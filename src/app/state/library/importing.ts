@@ -1,12 +1,10 @@
 // Every way in for a lab or a part of one. A lab opens as a new copy, and what fails changes nothing.
 import { createStore } from "zustand/vanilla";
-import { asObject, parseJson } from "../../../core/base/json";
 import { attempt, fail, ProblemError, toProblem } from "../../../core/base/problem";
 import { CASES_EXTENSIONS } from "../../../core/cases/case-files";
 import { previewRows } from "../../../core/edits/column-preview";
 import { cappedBlob } from "../../../core/exchange/capped";
 import { fileText } from "../../../core/exchange/file-text";
-import { labFromRequest } from "../../../core/exchange/from-request";
 import { hasLab, labFromLink } from "../../../core/exchange/link";
 import { lonePart } from "../../../core/exchange/lone-part";
 import { labFromPromptfoo, readsAsPromptfoo } from "../../../core/exchange/promptfoo-config";
@@ -19,8 +17,10 @@ import { notify, notifyProblem } from "../notices";
 import { prefer } from "../preferences";
 import { currentWords } from "../words";
 import { addLab, backToOwnLab, currentSession, switchLab } from "./library";
+import { openLog, takeLog } from "./watching";
 import { loadZip } from "./zip-download";
 
+const LOG_EXTENSIONS = ["log", "txt", "ndjson"];
 const PASTED_CONFIG = "promptfooconfig.yaml";
 
 async function addLabs(labs: readonly LabFiles[]): Promise<void> {
@@ -47,6 +47,16 @@ function givesToVariant(file: string, text: string): boolean {
   return true;
 }
 
+function offerRows(file: string, text: string): void {
+  const { lab, screen } = currentSession();
+  screen.setState({ preview: previewRows(lab.view(), file, text) });
+}
+
+/** Rows that are pasted among the cases. A log's replies must not become their answers unasked. */
+export async function importRows(text: string): Promise<void> {
+  if (!(await takeLog("", text, () => offerRows("", text), true))) offerRows("", text);
+}
+
 /** A zip, a folder or a lab's files make labs. A cases file alone is offered to the open lab, and so are hand-ins. */
 export async function importFiles(files: readonly GivenFile[]): Promise<void> {
   backToOwnLab();
@@ -55,15 +65,14 @@ export async function importFiles(files: readonly GivenFile[]): Promise<void> {
     return;
   const only = files.length === 1 && !files[0]!.path.includes("/") ? files[0]!.file : null;
   if (only && extensionOf(only.name) === "zip") return addLabs(await (await loadZip()).labsFromZip(only));
-  if (only && CASES_EXTENSIONS.includes(extensionOf(only.name)) && !isManifest(only.name)) {
+  const isCases = only !== null && CASES_EXTENSIONS.includes(extensionOf(only.name)) && !isManifest(only.name);
+  if (only && (isCases || LOG_EXTENSIONS.includes(extensionOf(only.name)))) {
     checkFileSize(only.name, only.size);
     const text = await fileText(only.name, await bytesOf(only));
-    const { lab, screen } = session;
     if (givesToVariant(only.name, text)) return;
-    return readsAsPromptfoo(text) ||
-      (extensionOf(only.name) !== "jsonl" && /^\s*\{/.test(text) && "messages" in asObject(parseJson(text)))
-      ? importText(text)
-      : screen.setState({ preview: previewRows(lab.view(), only.name, text) });
+    if (isCases && readsAsPromptfoo(text)) return importText(text);
+    if (await takeLog(only.name, text, () => offerRows(only.name, text))) return;
+    if (isCases) return offerRows(only.name, text);
   }
   return addLabs(await unpackLabs(packed(files), false));
 }
@@ -80,9 +89,8 @@ async function importHosted(address: string): Promise<void> {
   return addLabs(await (await loadZip()).labsFromZip(zip));
 }
 
-/** A share link, the address of a zip, a promptfoo configuration, or the body of a chat request. */
+/** A share link, the address of a zip, a promptfoo configuration, a chat request, a list of messages or a log. */
 export async function importText(text: string): Promise<void> {
-  const { share } = currentWords();
   if (/^\s*https?:\/\//.test(text)) {
     // Mail programs break a long link over lines.
     const link = text.replace(/\s/g, "");
@@ -92,9 +100,8 @@ export async function importText(text: string): Promise<void> {
   if (readsAsPromptfoo(text))
     return addLabs([labFromPromptfoo(sourceOf(new Map([[PASTED_CONFIG, text]])), PASTED_CONFIG)]);
   if (givesToVariant("pasted.json", text)) return;
-  const { lab, leftOut } = labFromRequest(text, share.requestTitle, share.requestVariant);
-  addLab(lab);
-  notify({ text: share.fromRequest(leftOut) });
+  // Reading it says what it lacks.
+  if (!(await takeLog("", text, () => offerRows("", text)))) await openLog("", text, true);
 }
 
 export const reported = (work: Promise<void>): Promise<void> => work.catch((error) => notifyProblem(toProblem(error)));

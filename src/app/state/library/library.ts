@@ -17,7 +17,7 @@ import { carryOver } from "../carry-over";
 import { guideProgress } from "../guide-progress";
 import { rememberApproval } from "../model-approvals";
 import { notify, notifyProblem, offerUndoUntil } from "../notices";
-import { prefer, preferences, presenting } from "../preferences";
+import { hasEditors, prefer, preferences, presenting } from "../preferences";
 import { allSaved, forget, markSaved, newId, reread, save, savedLabs, unlist, unsaved } from "../saving";
 import { sweepRecords } from "../server-records";
 import { openSession, type Session } from "../session/session";
@@ -153,8 +153,7 @@ export function addBlankLab(): void {
   const { labs, variants } = currentWords();
   const id = newId();
   rememberApproval(id, "any");
-  // Replies has no editors beside it.
-  if (preferences.getState().tab === "replies") prefer({ tab: "run" });
+  if (!hasEditors(preferences.getState().tab)) prefer({ tab: "run" });
   addLab(blankLab(labs.untitled, variants.first), id);
 }
 

@@ -2,7 +2,7 @@
 import { withoutPresentation } from "../../../core/edits/history";
 import { changedPaths } from "../../../core/files/merge";
 import { notify } from "../notices";
-import { prefer, presenting } from "../preferences";
+import { prefer, preferences, presenting } from "../preferences";
 import { stalenessOf } from "../stage/stage-run";
 import { currentWords } from "../words";
 import type { SessionJob } from "./job";
@@ -11,6 +11,8 @@ import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 import { AT_THE_END, onStage, type SessionStage } from "./stage";
 import type { StageRuns } from "./stage-runs";
+
+const isOnProgram = (): boolean => preferences.getState().tab === "program";
 
 export function openPresent(
   { signal }: Scope,
@@ -55,6 +57,7 @@ export function openPresent(
     toggle: () => presenting.setState(!presenting.getState(), true),
     /** One key does it all: it starts a run, goes through its beats, and then through those of the next variant. */
     advance(): void {
+      if (isOnProgram()) return stage.watched().forEach((run) => stage.forward(run));
       prefer({ tab: "run" });
       if (runs.getState().starting > 0) return;
       if (isOutdated()) {
@@ -69,6 +72,7 @@ export function openPresent(
         turn(1);
     },
     back(): void {
+      if (isOnProgram()) return stage.watched().forEach((run) => stage.back(run));
       prefer({ tab: "run" });
       if (
         !stage

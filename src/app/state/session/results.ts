@@ -234,6 +234,7 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
     loaded: load(),
     load,
     stored,
+    has: (planned: PlannedRun): boolean => storedFor(planned) !== undefined,
     keep,
     flush,
     rescore,

@@ -12,6 +12,7 @@ import { openHost } from "./host";
 import { openJob } from "./job";
 import { openSessionLab } from "./lab";
 import { openLog } from "./log";
+import { openLogged } from "./logged";
 import { openNotebook } from "./notebook";
 import { openOffers } from "./offers";
 import { openPresent } from "./present";
@@ -39,6 +40,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const standIn = openStandIn(lab);
   const host = openHost(scope, { lab, standIn, servers, trust });
   const results = openResults(scope, lab);
+  const logged = openLogged(scope, lab, results);
   const notebook = openNotebook(scope);
   const job = openJob(scope, { lab, host, servers, results, notebook, log });
   const runs = openStageRuns(scope, { lab, screen, host, servers, trust, results, log });
@@ -46,7 +48,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const reading = openReading(scope, lab, results);
   const offers = openOffers({ lab, host, results, job, log, startBench });
   const experiments = openExperiments(scope, { lab, screen, job, results, startBench });
-  const stage = openStage(lab, screen, runs);
+  const stage = openStage(scope, lab, screen, runs);
   const present = openPresent(scope, lab, screen, runs, stage, job);
   const exercise = openExercise(scope, lab);
   const classroom = openClassroom(scope);
@@ -66,6 +68,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
     standIn,
     host,
     results,
+    logged,
     notebook,
     job,
     runs,
@@ -87,7 +90,9 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
       screen.setState({ selected: newName, hiddenVariants: hiddenVariants.map(renamed) });
       runs.rename(name, newName);
     },
-    loaded: Promise.all([lab, results, notebook, runs, experiments, exercise, classroom].map(({ loaded }) => loaded)),
+    loaded: Promise.all(
+      [lab, results, logged, notebook, runs, experiments, exercise, classroom].map(({ loaded }) => loaded),
+    ),
     /** Resolves once what had finished is stored. */
     async close(): Promise<void> {
       closing.abort();

@@ -1,9 +1,11 @@
 // Which runs are on the stage, and the beat that each has come to.
 import { createStore } from "zustand/vanilla";
 import { beatsOf } from "../../../core/run/beats";
-import { presenting } from "../preferences";
-import { chainFrom, isMain, type StageRun } from "../stage/stage-run";
+import { preferences, presenting } from "../preferences";
+import { program } from "../program";
+import { chainFrom, isMain, isRunning, rootOf, type StageRun } from "../stage/stage-run";
 import type { SessionLab } from "./lab";
+import type { Scope } from "./scope";
 import { selectedAmong, shownAmong, type SessionScreen } from "./screen";
 import type { StageRuns } from "./stage-runs";
 
@@ -31,12 +33,22 @@ export function onStage(
   return lanes.flatMap((lane) => stageRuns.find((run) => !run.continues && laneOf(run) === lane) ?? []);
 }
 
-export function openStage(lab: SessionLab, screen: SessionScreen, runs: StageRuns) {
+export function openStage({ signal }: Scope, lab: SessionLab, screen: SessionScreen, runs: StageRuns) {
   const store = createStore(() => ({ beside: null as string | null, playheads: new Map<string, Playhead>() }));
-  const stageRuns = () => runs.getState().stageRuns;
+  const stageRuns = (): StageRun[] => [...program.getState().runs, ...runs.getState().stageRuns];
   const variants = () => shownAmong(lab.view().variants, screen.getState().hiddenVariants);
   const selected = () => selectedAmong(variants(), screen.getState().selected);
-  const watched = () => onStage(stageRuns(), selected()?.spec.name, store.getState().beside);
+
+  /** The conversation that is shown, and its latest fork. */
+  function ofProgram(): StageRun[] {
+    const [first] = program.getState().runs;
+    const fork = runs.getState().stageRuns.findLast((run) => !run.continues && rootOf(run, stageRuns()) === first);
+    return [first, fork].filter((run) => run !== undefined);
+  }
+  const watched = () =>
+    preferences.getState().tab === "program"
+      ? ofProgram()
+      : onStage(runs.getState().stageRuns, selected()?.spec.name, store.getState().beside);
 
   function move({ id }: StageRun, playhead: Playhead): void {
     const kept = [...store.getState().playheads].filter(([other]) => stageRuns().some((run) => run.id === other));
@@ -47,7 +59,7 @@ export function openStage(lab: SessionLab, screen: SessionScreen, runs: StageRun
     const chain = chainFrom(first, stageRuns());
     const last = beatsOfChain(chain).length - 1;
     const { position, isPlaying } = store.getState().playheads.get(first.id) ?? AT_THE_END;
-    return { position: Math.min(position, last), last, isPlaying, isLive: chain.at(-1)!.stop !== undefined };
+    return { position: Math.min(position, last), last, isPlaying, isLive: isRunning(chain.at(-1)!) };
   }
 
   const rewind = (first: StageRun) => move(first, { position: 0, isPlaying: !presenting.getState() });
@@ -58,12 +70,22 @@ export function openStage(lab: SessionLab, screen: SessionScreen, runs: StageRun
       if (run.continues) {
         if (first) move(first, { position: placeOf(first).last, isPlaying: true });
       } else if (run.parent !== null) {
-        screen.setState({ selected: run.variant.name });
-        store.setState({ beside: run.id });
+        if (!ofProgram().includes(run)) {
+          screen.setState({ selected: run.variant.name });
+          store.setState({ beside: run.id });
+        }
         rewind(run);
       } else if (first) rewind(run);
     }
   });
+
+  // A program does not wait for the next key, so it plays by itself in Present too.
+  signal.addEventListener(
+    "abort",
+    program.subscribe(({ plays, runs: [first] }, before) => {
+      if (first && plays !== before.plays) move(first, { position: 0, isPlaying: true });
+    }),
+  );
 
   return {
     ...store,

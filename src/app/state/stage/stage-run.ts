@@ -25,7 +25,11 @@ export interface StageRun extends StoredStageRun {
   /** Present while it runs. */
   stop?: () => void;
   pause?: Pause;
+  /** It is the user's own program's, which nothing here can stop. It is `open` while more may come. */
+  ofProgram?: "open" | "over";
 }
+
+export const isRunning = ({ stop, ofProgram }: StageRun): boolean => stop !== undefined || ofProgram === "open";
 
 /** A run, followed by those that continue it: one column. */
 export function chainFrom(run: StageRun, all: readonly StageRun[]): StageRun[] {

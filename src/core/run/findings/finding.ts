@@ -5,7 +5,7 @@ type Nothing = Record<never, never>;
 type OfJson = { unenforced?: true };
 
 /** The design's finding codes, with what their wording needs. `call` is the index of the call in its reply. */
-export interface FindingValues {
+export interface FindingValues extends ProgramFindingValues {
   "call-as-text": { tools: string[] };
   "engine-rejected-call": { detail: string };
   "arguments-not-json": { call?: number; tool: string; text: string };
@@ -27,11 +27,28 @@ export interface FindingValues {
   "step-limit": { limit: number };
 }
 
+/** The faults of the user's own program. `lines` are the last that it wrote. */
+interface ProgramFindingValues {
+  "call-unanswered": { tool: string };
+  "wrong-call-id": { id: string; expected: string };
+  "reply-not-sent-back": Nothing;
+  "history-dropped": Nothing;
+  "tools-dropped": Nothing;
+  "prompt-changed": { before: string; now: string };
+  "result-too-long": { tool: string; tokens: number; contextSize: number | null };
+  "endless-loop": { steps: number };
+  /** `status` is its exit status, or the signal that ended it. A function has none. */
+  "program-crashed": { status: string | null; lines: string };
+  /** It used up its `seconds`, or its `calls` to the model. */
+  "program-hung": { lines: string } & ({ seconds: number } | { calls: number });
+  "program-flooded": { megabytes: number; lines: string };
+}
+
 export type FindingCode = keyof FindingValues;
 export type Finding<Code extends FindingCode = FindingCode> = { [C in Code]: { code: C } & FindingValues[C] }[Code];
 
-/** A repeated call is wasteful, but well formed. */
-export const invalidates = (finding: Finding): boolean => finding.code !== "repeated-call";
+/** A repeated call and a changed prompt are wasteful, but well formed. */
+export const invalidates = ({ code }: Finding): boolean => code !== "repeated-call" && code !== "prompt-changed";
 
 export const aboutCall = (findings: readonly Finding[], index: number): Finding[] =>
   findings.filter((finding) => "call" in finding && finding.call === index);
@@ -46,4 +63,16 @@ export const ABOUT_JSON: readonly FindingCode[] = [
   "not-json",
   "schema-violation",
   "schema-echoed",
+];
+
+/** What a program does wrong with its list of messages. */
+export const IN_LOOP: readonly FindingCode[] = [
+  "call-unanswered",
+  "wrong-call-id",
+  "reply-not-sent-back",
+  "history-dropped",
+  "tools-dropped",
+  "prompt-changed",
+  "result-too-long",
+  "endless-loop",
 ];

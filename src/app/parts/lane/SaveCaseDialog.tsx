@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { caseFromRuns } from "../../../core/drafts/case-from-run";
 import { filledChecks, withCaseDraft } from "../../../core/edits/case-draft";
-import { CaseForm } from "../../parts/forms/CaseForm";
-import { useLabView, useSession } from "../../parts/session";
+import { CaseForm } from "../forms/CaseForm";
+import { useLabView, useSession } from "../session";
 import { notify } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import type { StageRun } from "../../state/stage/stage-run";

@@ -1,9 +1,9 @@
 import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/base/tool-result";
 import { lastingChanges } from "../../../core/lab/server-listing";
-import { Lasting } from "../../parts/Lasting";
-import { QuestionForm } from "../../parts/QuestionForm";
-import { useSession } from "../../parts/session";
+import { Lasting } from "../Lasting";
+import { QuestionForm } from "../QuestionForm";
+import { useSession } from "../session";
 import type { Pause, StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";

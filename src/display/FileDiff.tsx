@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { useWords } from "./page-hooks";
+import { useWords } from "./words";
 
 const MOST_LINES = 200;
 const KINDS: Record<string, string> = { "+": "line-added", "-": "line-broken" };

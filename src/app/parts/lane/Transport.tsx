@@ -2,7 +2,7 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from "lucide-react";
 import { useEffect } from "react";
 import type { Beat } from "../../../core/run/beats";
-import { useSession, useStage } from "../../parts/session";
+import { useSession, useStage } from "../session";
 import { AT_THE_END } from "../../state/session/stage";
 import type { StageRun } from "../../state/stage/stage-run";
 import { IconButton } from "../../ui/controls";

@@ -1,6 +1,6 @@
 // One column of the stage: a run, and those that continue it.
 import { Ellipsis } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
 import { toProblem } from "../../../core/base/problem";
 import type { VariantView } from "../../../core/lab/read-lab";
@@ -9,19 +9,20 @@ import { timesRun, type Beat } from "../../../core/run/beats";
 import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
 import { continued } from "../../../core/run/fork";
+import { VariantName } from "../../../display/badges";
 import { beatSentence } from "../../../messages/beats";
 import { totalsText } from "../../../messages/steps";
-import { useRunSubject, useSession } from "../../parts/session";
+import { useRunSubject, useSession } from "../session";
 import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
+import { programStreamed } from "../../state/program";
 import { beatsOfChain } from "../../state/session/stage";
-import type { StageRun } from "../../state/stage/stage-run";
+import { isRunning, type StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Choice, Form } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { VariantName } from "../../views/badges";
 import { Streaming } from "../../views/ModelTurn";
 import { Picture } from "../../views/stage/Picture";
 import { ForkDialog } from "./ForkDialog";
@@ -35,9 +36,10 @@ const AfterwardsDialog = lazyPart("AfterwardsDialog", () => import("./Afterwards
 
 const PACES = [0.25, 0.5, 1, 2, 4, 0];
 
-function Arriving({ run }: { run: string }) {
-  const session = useSession();
-  return <Streaming text={useStore(session.runs.streamed, (all) => all.get(run)) ?? NOTHING_STREAMED} />;
+function Arriving({ run }: { run: StageRun }) {
+  const ours = useStore(useSession().runs.streamed, (all) => all.get(run.id)) ?? NOTHING_STREAMED;
+  const theirs = useStore(programStreamed);
+  return <Streaming text={run.ofProgram ? theirs : ours} />;
 }
 
 const JUST_NOW_MS = 200;
@@ -55,7 +57,7 @@ function Written({ text, time }: { text: Streamed; time: number }) {
 function Writing({ beat, run }: { beat: Beat; run: StageRun }) {
   if (!("step" in beat)) return null;
   const { replied } = beat.step;
-  if (!replied) return run.stop && <Arriving run={run.id} />;
+  if (!replied) return isRunning(run) && <Arriving run={run} />;
   if (beat.kind !== "reply") return <Streaming text={NOTHING_STREAMED} />;
   const { content, calls } = replied.reply;
   const text: Streamed = {
@@ -106,16 +108,26 @@ function Pace() {
   );
 }
 
-export function Lane({ chain, view }: { chain: readonly StageRun[]; view: VariantView }) {
+interface LaneProps {
+  chain: readonly StageRun[];
+  /** Missing for the user's own program, and for its forks. */
+  view?: VariantView;
+  /** Further controls, for its header. */
+  children?: ReactNode;
+}
+
+export function Lane({ chain, view, children }: LaneProps) {
   const t = useWords();
   const session = useSession();
   const [first, last] = [chain[0]!, chain.at(-1)!];
-  const { variant, pause } = last;
+  const { variant, pause, stop } = last;
+  const isWatched = last.ofProgram !== undefined;
+  const origin = last.model && last.engine ? t.run.origin(last.model, last.engine) : last.model;
   const [editing, setEditing] = useState<{ run: StageRun; index: number } | null>(null);
   const [dialog, setDialog] = useState<"save" | "afterwards" | null>(null);
   const { staleness } = useStanding(last, view);
   const isFork = first.parent !== null;
-  const isLive = last.stop !== undefined;
+  const isLive = isRunning(last);
   const isOfCase = "id" in useRunSubject() && last.parent === null && staleness !== "otherInput";
   const mayAct =
     callableTools(variant).some(({ runner, confirm }) => runner.kind === "mcp" && confirm) ||
@@ -131,9 +143,10 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
   const beat = beats[position];
   const isLatest = position === beats.length - 1;
   const shown = chain.flatMap((run) => run.events).slice(0, beat?.shown);
+  const isShown = new Set(shown);
   const isHeld = isLatest && pause?.before === "tool" && session.runs.needsUser(pause.tool);
   const calls = eventsOf(shown, "asked").at(-1)?.step ?? 0;
-  const [lead, rest] = beat ? beatSentence(beat, { variant, events: shown, isHeld }, t) : [];
+  const [lead, rest] = beat ? beatSentence(beat, { variant, events: shown, isHeld, isWatched }, t) : [];
 
   const scroller = useRef<HTMLElement>(null);
   // The newest message stays in view, also when the stage changes its size.
@@ -150,7 +163,7 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
         <RunSteps
           key={run.id}
           run={run}
-          events={run.events.filter((event) => shown.includes(event))}
+          events={run.events.filter((event) => isShown.has(event))}
           onEdit={(index) => setEditing({ run, index })}
         />
       ))}
@@ -165,24 +178,25 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
     <section className={staleness ? "card stage-run stale" : "card stage-run"} aria-label={name}>
       <header>
         <h2>
-          <VariantName index={view.index} name={variant.name} />
+          <VariantName index={view?.index ?? -1} name={variant.name} />
         </h2>
         {isFork && <span className="badge">{t.fork.badge}</span>}
-        {(isLatest || staleness) && <Status run={last} view={view} />}
-        <span className="muted clip grow totals" title={t.run.origin(last.model, last.engine)}>
+        {!isWatched && (isLatest || staleness) && <Status run={last} view={view} />}
+        <span className="muted clip grow totals" title={origin}>
           {[
-            variant.tools.length > 0 && calls > 0 && t.run.steps(calls, variant.settings.maxSteps),
+            !isWatched && variant.tools.length > 0 && calls > 0 && t.run.steps(calls, variant.settings.maxSteps),
             isLatest && totalsText(last.score, last.events, t),
-            t.run.origin(last.model, last.engine),
+            origin,
           ]
             .filter(Boolean)
             .join(" · ")}
         </span>
-        {isLive && (
-          <button className="button small" onClick={last.stop}>
+        {stop && (
+          <button className="button small" onClick={stop}>
             {t.run.stop}
           </button>
         )}
+        {children}
       </header>
       <p className="sentence" aria-live="polite" aria-atomic>
         <strong>{lead}</strong> {rest}
@@ -197,11 +211,13 @@ export function Lane({ chain, view }: { chain: readonly StageRun[]; view: Varian
       />
       <footer className="row stage-run-footer">
         <Transport first={first} beats={beats} isLive={isLive} />
-        {!isLive && <ContinueForm key={last.id} run={last} />}
+        {!isLive && !isWatched && <ContinueForm key={last.id} run={last} />}
         <Popover className="icon-button" label={t.editors.more(name)} face={<Ellipsis size={15} aria-hidden />}>
-          <MenuItem disabled={isLive} onClick={() => setDialog("save")}>
-            {t.saveCase.title}
-          </MenuItem>
+          {view && (
+            <MenuItem disabled={isLive} onClick={() => setDialog("save")}>
+              {t.saveCase.title}
+            </MenuItem>
+          )}
           <Pace />
         </Popover>
       </footer>

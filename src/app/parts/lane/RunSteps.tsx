@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { eventsOf, type RunEvent } from "../../../core/run/events";
 import type { ModelStep } from "../../../core/run/steps";
-import { FindOut } from "../../parts/FindOut";
-import { useSession } from "../../parts/session";
+import { FindOut } from "../FindOut";
+import { useSession } from "../session";
 import type { BrokenRules } from "../../state/session/screen";
 import type { StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
@@ -33,14 +33,15 @@ export function RunSteps({
     schemaText: variant.schemaText,
     showRule: (rules: BrokenRules) => session.screen.showRule(variant.name, rules),
   };
-  const given = eventsOf(events, "started")[0]?.messages ?? [];
+  const { messages: given = [], isAltered } = eventsOf(events, "started")[0] ?? {};
   if (events.length === 0) return null;
   const isWhole = events.length === run.events.length;
   return (
     <>
+      {isAltered && <p className="altered">{t.watch.altered}</p>}
       <Opening
         messages={given}
-        from={run.continues ? given.length - 1 : 0}
+        from={run.continues && !isAltered ? given.length - 1 : 0}
         tools={variant.tools.length}
         onEdit={stop ? undefined : onEdit}
       />
@@ -49,7 +50,7 @@ export function RunSteps({
         variant={schema}
         exchanges={run.exchanges}
         onEdit={stop ? undefined : onEdit}
-        onChoices={stop ? undefined : setInspected}
+        onChoices={(stop ?? run.ofProgram) ? undefined : setInspected}
       />
       <Boundary>
         {inspected && <ChoicesDialog run={run} step={inspected} onClose={() => setInspected(null)} />}

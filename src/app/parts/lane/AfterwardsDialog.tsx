@@ -11,14 +11,14 @@ import { changesBetween, checksFor, type Change } from "../../../core/explain/ch
 import { lastingChanges } from "../../../core/lab/server-listing";
 import { caseName, type Tool } from "../../../core/lab/tools-file";
 import { callableTools } from "../../../core/lab/variant";
-import { FieldsForm } from "../../parts/forms/ValueForm";
-import { useLabView, useRunSubject, useSession } from "../../parts/session";
+import { Note, ProblemNote } from "../../../display/ProblemNote";
+import { FieldsForm } from "../forms/ValueForm";
+import { useLabView, useRunSubject, useSession } from "../session";
 import { notify } from "../../state/notices";
 import type { StageRun } from "../../state/stage/stage-run";
 import { Checkbox, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Changes } from "../../views/Changes";
 import { ResultWell } from "../../views/ToolTurn";
 

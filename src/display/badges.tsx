@@ -1,5 +1,5 @@
-import type { ShownOutcome } from "../../core/score/score";
-import { useWords } from "../ui/page-hooks";
+import type { ShownOutcome } from "../core/score/score";
+import { useWords } from "./words";
 
 const COLOURS = 6;
 export const letterOf = (index: number): string => String.fromCharCode(65 + index);

@@ -3,11 +3,11 @@ import type { Message } from "../../../core/base/chat";
 import { toProblem, type Problem } from "../../../core/base/problem";
 import { messagesOf } from "../../../core/run/conversation";
 import { continued, forkMessages, needsUserMessage } from "../../../core/run/fork";
-import { useRuns, useSession } from "../../parts/session";
+import { ProblemNote } from "../../../display/ProblemNote";
+import { useRuns, useSession } from "../session";
 import type { StageRun } from "../../state/stage/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { ProblemNote } from "../../ui/ProblemNote";
 
 function TextField({
   label,

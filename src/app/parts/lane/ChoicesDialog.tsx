@@ -8,11 +8,11 @@ import { messagesOf } from "../../../core/run/conversation";
 import { refuseHarm } from "../../../core/run/readiness";
 import { requestAt } from "../../../core/run/request";
 import type { ModelStep } from "../../../core/run/steps";
-import { useSession } from "../../parts/session";
+import { Note, ProblemNote } from "../../../display/ProblemNote";
+import { useSession } from "../session";
 import type { StageRun } from "../../state/stage/stage-run";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
-import { Note, ProblemNote } from "../../ui/ProblemNote";
 import { Choices } from "../../views/Choices";
 
 interface Branch {

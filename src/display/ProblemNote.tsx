@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { isRemark, type Problem } from "../../core/base/problem";
-import { useWords } from "./page-hooks";
+import { isRemark, type Problem } from "../core/base/problem";
+import { useWords } from "./words";
 
 /** Text whose `backticked` parts are code. */
 export function Prose({ text }: { text: string }) {
