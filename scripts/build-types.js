@@ -1,4 +1,5 @@
-// Writes the types of the package's entries to dist/types/, from the source.
+// Writes the types of the package's entries to dist/types/, from the source. What has a type of a bundled library is
+// marked `@internal` there, and left out: users do not install those libraries.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";

@@ -1,4 +1,6 @@
 import { useState, type ReactNode } from "react";
+import { LIMITS } from "../../core/base/limits";
+import { shorten } from "../../core/base/text";
 import type { ToolResult } from "../../core/base/tool-result";
 import type { CallProgress } from "../../core/mcp/platform";
 import type { ToolStep } from "../../core/run/steps";
@@ -16,7 +18,9 @@ export function ResultWell({ result: { ok, text, images = [], logs, thrownAt } }
   return (
     <>
       <ConsoleLines logs={logs} />
-      <pre className={ok ? "well" : "well failed"}>{text || t.timeline.emptyResult}</pre>
+      <pre className={ok ? "well" : "well failed"}>
+        {shorten(text, LIMITS.toolResultCharacters) || t.timeline.emptyResult}
+      </pre>
       {thrownAt?.line && <span className="muted">{t.timeline.thrownAt(thrownAt.file, thrownAt.line)}</span>}
       {images.map((image, index) => (
         <img key={index} className="result-image" src={image} alt={t.servers.image} title={t.servers.image} />

@@ -2,7 +2,7 @@
 import type { Message } from "../base/chat";
 import { jsonText, plain, type Json, type JsonObject } from "../base/json";
 import type { Problem } from "../base/problem";
-import { hasNoCheck, onlyFirstCall, type Case } from "../cases/task";
+import { hasNoCheck, type Case } from "../cases/task";
 import { emptyReply, type ChatReply } from "../engines/engine";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
@@ -81,10 +81,10 @@ interface Scoring {
   contextSize: number | null;
 }
 
-async function relayedEvents(relayed: readonly Call[], { variants, validator, contextSize }: Scoring) {
+async function relayedEvents(relayed: readonly Call[], isOver: boolean, { variants, validator, contextSize }: Scoring) {
   const conversations = openConversations(validator, () => contextSize);
   await conversations.addAll(relayed);
-  const { events } = joinedRuns(conversations.all.flatMap(({ calls }) => runsOf(calls, true)));
+  const { events } = joinedRuns(conversations.all.flatMap(({ calls }) => runsOf(calls, isOver)));
   const known = variants.flatMap(({ tools }) => tools);
   const tools = asTools([
     ...new Map(relayed.flatMap(({ sent }) => sent.tools).map((tool) => [tool.name, tool])).values(),
@@ -117,14 +117,19 @@ function schemaFor(each: Case, variants: readonly Variant[]): JsonObject | null 
   return hasNoCheck(each) && others.every((schema) => jsonText(schema) === jsonText(first)) ? (first ?? null) : null;
 }
 
+/** It costs no token. If no call was seen, though, nothing is known of the cost. */
+function printed(content: string, before: readonly Happening[]): ChatReply {
+  const isCounted = before.some(({ type }) => type === "replied");
+  return { ...emptyReply(), content, ...(isCounted && { usage: { prompt: 0, completion: 0, cached: 0 } }) };
+}
+
 /** What the program gives is its reply. Where that is what the model wrote last, the model's faults in it count. */
 async function withReply(happenings: Happening[], text: string, each: Case, scoring: Scoring) {
   const last = happenings.findLast((happening) => happening.type === "replied");
   const isModels = last !== undefined && last.reply.calls.length === 0 && last.reply.content.trim() === text.trim();
   // A program that goes on to print one field of the JSON is not bound by its schema.
   const schema = isModels || /^\s*[[{]/.test(text) ? schemaFor(each, scoring.variants) : null;
-  const usage = last?.reply.usage.prompt === null ? last.reply.usage : { prompt: 0, completion: 0, cached: 0 };
-  const reply = isModels ? last.reply : { ...emptyReply(), content: text, ...(last && { usage }) };
+  const reply = isModels ? last.reply : printed(text, happenings);
   const context = { tools: [], toolNames: [], system: "", schema, earlierCalls: new Set<string>() };
   const findings = isModels && !schema ? last.findings : await replyFindings(reply, { ...context, ...scoring });
   const step = last?.step ?? 0;
@@ -143,15 +148,21 @@ export async function programRun(
 ): Promise<Run> {
   const isSeen = relayed.length > 0;
   // Another model may have sorted the input first.
-  const first = onlyFirstCall(each) && relayed.find((call) => call.sent.tools.length > 0 && replyOf(call));
+  const first = ending.reason === "first-reply" && relayed.find((call) => call.sent.tools.length > 0 && replyOf(call));
   const opening: Message[] = [...each.history, { role: "user", content: each.input }];
   const all: Happening[] = isSeen ? [] : [{ type: "started", messages: opening }];
   let hasSchema = false;
   for (const [index, { reply, calls = [] }] of turns.entries()) {
     if (index > 0) all.push({ type: "user-said", text: each.turns![index - 1]!.input });
-    const own = isSeen ? await relayedEvents(first ? [first] : relayed, scoring) : reportedEvents(calls);
-    const withOwn = first ? undefined : await withReply(own, reply, each, scoring);
+    const own = isSeen
+      ? await relayedEvents(first ? [first] : relayed, ending.reason === "answered", scoring)
+      : reportedEvents(calls);
+    const hasReplied = ending.reason === "answered" || index < turns.length - 1;
+    const withOwn = hasReplied && !first ? await withReply(own, reply, each, scoring) : undefined;
     all.push(...(withOwn?.happenings ?? own));
+    // What it printed before it failed, in place of the model's last words.
+    if (!hasReplied && ending.reason === "crashed")
+      all.push({ type: "replied", step: 0, reply: printed(reply, own), findings: [], setAside: false, ms: 0 });
     hasSchema = withOwn?.hasSchema ?? false;
   }
   all.push({ type: "ended", ...ending });

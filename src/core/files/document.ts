@@ -127,7 +127,7 @@ const NODE_SIZE = 4;
 export const forYaml = (_key: unknown, value: unknown): unknown =>
   isLongInteger(value) ? BigInt(plain(value)) : value;
 
-/** `prepare` may change the document before it becomes a value. */
+/** `prepare` may change the document before it becomes a value. @internal */
 export function parseYamlFile(file: string, text: string, prepare?: (document: Document) => void): DataFile {
   const document = yamlDocument(text);
   const [error] = document.errors;

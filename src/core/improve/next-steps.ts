@@ -26,7 +26,9 @@ function gainOf(each: ReportedVariant, baseline: ReportedVariant): number {
 /** Of equals, the later: it is the one that the user is working on. Among several models, those of the first. */
 export function leaderOf({ variants }: Report, lab: LabView): ReportedVariant | undefined {
   const [baseline] = variants;
-  const current = variants.filter(({ stale, axes }) => !stale && axes?.model === baseline!.axes?.model);
+  const current = variants.filter(
+    ({ stale, axes, program }) => !stale && !program && axes?.model === baseline!.axes?.model,
+  );
   const placeOf = (each: ReportedVariant) => lab.variants.findIndex(({ spec }) => spec.name === variantName(each));
   const scored = current.filter(({ score }) => score !== null);
   return (scored.length > 0 ? scored : current.filter(({ faults }) => faults.length > 0))
@@ -97,7 +99,7 @@ export function nextSteps(lab: LabView, report: Report, engine?: Pick<Engine, "a
   return suggestionsFor({
     ...situation,
     rivals: report.variants
-      .filter((other) => !other.stale && !readsAlike(other))
+      .filter((other) => !other.stale && !other.program && !readsAlike(other))
       .map(({ results }) => runsOfSample(results, cases)),
     fault: leadingFault(leader, cases, report),
     canDecide: engine && DIALECTS[engine.api].continuesUnderSchema,

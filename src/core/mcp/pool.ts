@@ -65,7 +65,7 @@ export class ServerPool {
   survey: Survey;
   /** Until it has listed its tools, even its start may write. */
   mayWrite = true;
-  /** Runs that need a reset take turns. */
+  /** Runs that need a reset take turns. @internal */
   readonly turns: PQueue | null;
   /** The one whose run it last served, where runs take turns. */
   lastWorld: object | undefined;

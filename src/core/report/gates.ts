@@ -8,6 +8,7 @@ import { withModelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { readShaped } from "../files/stored-json";
+import { isCrash } from "../run/findings/finding";
 import { isCounted, isPass, withoutMemorised } from "../score/changes";
 import { isFailure, shownOutcome, type Result } from "../score/score";
 import { FAILURE_TEXT } from "./failure-text";
@@ -104,6 +105,8 @@ export function whyFailed(
   words = FAILURE_TEXT,
 ): string {
   if (error) return error.message;
+  // Its checks have all failed, and say nothing.
+  if (findings.some(isCrash)) return findings.map(({ message }) => message).join("; ");
   const brief = (value: Json) => shorten(jsonText(value), 200);
   const failed = checks
     .filter(({ pass }) => !pass)
@@ -155,13 +158,14 @@ export function failedGates(
   const [regressed, open] = [guarded.filter(({ unsure }) => !unsure), guarded.filter(({ unsure }) => unsure)];
   const failures: GateFailure[] = [];
   // Or a column of answers that was left blank would pass a build.
-  if (counts.unchecked > 0 && (minScore !== undefined || baseline)) {
-    const unchecked = results.filter(({ outcome }) => outcome === "unchecked");
-    const message = `${name} has ${counts.unchecked} unchecked run(s), so it passes no gate. Give those cases an expected answer or a check, or mark their replies:`;
+  const isGated = minScore !== undefined || baseline !== undefined;
+  const unchecked = results.filter(({ outcome, unscoredChecks }) => outcome === "unchecked" && !unscoredChecks);
+  if (unchecked.length > 0 && isGated) {
+    const message = `${name} has ${unchecked.length} unchecked run(s), so it passes no gate. Give those cases an expected answer or a check, or mark their replies:`;
     failures.push({ gate: "unchecked", message, results: unchecked.slice(0, MOST_LISTED) });
   }
-  const unscored = results.filter(({ unscoredChecks, outcome }) => unscoredChecks && outcome === "pass");
-  if (unscored.length > 0 && (minScore !== undefined || baseline)) {
+  const unscored = results.filter(({ unscoredChecks }) => unscoredChecks);
+  if (unscored.length > 0 && isGated) {
     const message = `${name} has ${unscored.length} run(s) with a check that could not be scored, so it passes no gate.`;
     failures.push({ gate: "unchecked", message, results: [] });
   }

@@ -3,6 +3,7 @@ import type { Problem } from "../base/problem";
 import type { Case } from "../cases/task";
 import { CALL_CHECKS } from "../checks/call-checks";
 import { partsOf } from "../checks/expect";
+import { isCrash } from "../run/findings/finding";
 import { underMarks, type Result } from "./score";
 
 /** `noNewNumbers` allows those that a tool gave. */
@@ -18,9 +19,7 @@ export function withoutUnseen(
   kind: "command" | "function",
 ): Result[] {
   const isBlind = results.every(({ hasUnseenCalls }) => hasUnseenCalls);
-  const hasEnded = results.some(
-    ({ error, findings }) => !error && !findings.some(({ code }) => code.startsWith("program-")),
-  );
+  const hasEnded = results.some(({ error, findings }) => !error && !findings.some(isCrash));
   const kindOf = (key: string) => partsOf(key).kind;
   const isUnseen = (key: string) => kindOf(key) === "afterwards" || (isBlind && ABOUT_CALLS.includes(kindOf(key)));
   const kinds = [...new Set(results.flatMap(({ checks }) => checks.map(({ key }) => kindOf(key))))].filter(isUnseen);

@@ -6,7 +6,7 @@ import { replyFindings } from "../run/findings/reply";
 import type { Validator } from "../schema/validator";
 import { asReply, replyOf, type Call } from "./call";
 import { listFaults, longResult, MOST_STEPS, openingFaults, sequelFaults, unanswered } from "./faults";
-import { systemOf } from "./sent";
+import { systemOf, type Sent } from "./sent";
 import { sequelOf, spokenIn, startsOf, type Sequel } from "./sequels";
 
 export interface JoinedCall extends Call {
@@ -42,6 +42,18 @@ export function faultsByCall(calls: readonly JoinedCall[], isOver: boolean): Fin
   return [...calls.map(({ faults }) => faults), atEnd].map((faults) => faults.filter(isNew));
 }
 
+/** A message in the user's name is the loop's own if it answers a call, or says again what the last one did. */
+function stepOf(sent: Sent, earlier?: JoinedCall, sequel?: Sequel): number {
+  const spoken = spokenIn(sent);
+  const asked = spoken.findLastIndex(({ role }) => role === "user");
+  if (!earlier || !sequel) return 1 + spoken.slice(asked + 1).filter(({ role }) => role === "assistant").length;
+  const isOwn =
+    asked < sequel.kept ||
+    Boolean(replyOf(earlier)?.calls.length) ||
+    spoken[asked]!.content === earlier.sent.messages.findLast(({ role }) => role === "user")?.content;
+  return isOwn ? earlier.step + Number(sequel.kind !== "again") : 1;
+}
+
 export function openConversations(validator: Validator, contextSize: () => number | null) {
   const all: Conversation[] = [];
   /** By the list of their last call. */
@@ -62,12 +74,7 @@ export function openConversations(validator: Validator, contextSize: () => numbe
 
   function joined(call: Call, earlier: JoinedCall | undefined, sequel: Sequel | undefined): JoinedCall {
     const { sent } = call;
-    const spoken = spokenIn(sent);
-    const asked = spoken.findLastIndex(({ role }) => role === "user");
-    const step =
-      earlier && sequel && asked < sequel.kept
-        ? earlier.step + Number(sequel.kind !== "again")
-        : 1 + spoken.slice(asked + 1).filter(({ role }) => role === "assistant").length;
+    const step = stepOf(sent, earlier, sequel);
     const faults: Finding[] = [
       ...(earlier && sequel ? sequelFaults(earlier, sent, sequel) : openingFaults(all.at(-1)?.calls[0]?.sent, sent)),
       ...listFaults(sent.messages),

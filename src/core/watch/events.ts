@@ -54,8 +54,9 @@ export const variantOf = (name: string, sent: Sent): Variant =>
     settings: { ...DEFAULT_SETTINGS, ...settingsOf(sent), constrain: sent.schema !== null },
   });
 
+/** The one that answered, where the engine says. */
 export const modelOf = (calls: readonly Call[]): string =>
-  [...new Set(calls.flatMap((call) => (replyOf(call)?.model ?? asText(call.sent.body.model)) || []))].join(", ");
+  calls.map((call) => replyOf(call)?.model).findLast(Boolean) ?? asText(calls.at(-1)?.sent.body.model);
 
 /** A program tells a model that a tool failed in words of its own. These are the usual ones. */
 const isFailure = (result: string): boolean =>

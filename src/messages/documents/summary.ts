@@ -5,6 +5,7 @@ import type { Case } from "../../core/cases/task";
 import { withoutHomes } from "../../core/edits/for-sharing";
 import { sinceBaseline, type Baseline } from "../../core/report/gates";
 import { comparisonsOf, warningsOf, type Report, type ReportedVariant } from "../../core/report/report";
+import type { Result } from "../../core/score/score";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
 import { causeRemarks } from "../remarks";
@@ -14,6 +15,9 @@ import { quoted, table, text } from "./markdown";
 const MOST_LISTED = 5;
 /** Below what GitHub takes in a comment, even with 16 variants on 8 models. */
 const MOST_CHARACTERS = 60_000;
+
+const lastLineOf = ({ findings }: Result): string | undefined =>
+  findings.flatMap((finding) => ("lines" in finding ? finding.lines.split("\n") : [])).at(-1);
 
 interface Surroundings {
   cases: readonly Case[];
@@ -35,7 +39,10 @@ export function toSummary(report: Report, { cases, baseline, failures = [] }: Su
     const line = (id: string) => {
       const failed = results.find((result) => result.case === id && result.outcome !== "pass");
       const why =
-        failed && changes.broke.includes(id) ? t.colon + quoted(shorten(oneLine(reasonOf(failed, t)), 120)) : "";
+        failed && changes.broke.includes(id)
+          ? t.colon +
+            quoted(shorten(oneLine([reasonOf(failed, t), lastLineOf(failed)].filter(Boolean).join(t.colon)), 160))
+          : "";
       return `- ${quoted(shorten(oneLine(labels.get(id) ?? id), 80))}${why}`;
     };
     const lists = (["broke", "fixed"] as const).flatMap((way) => {

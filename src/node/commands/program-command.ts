@@ -3,6 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { stripVTControlCharacters } from "node:util";
 import { split } from "shlex";
 import { plain } from "../../core/base/json";
 import { inMegabytes, LIMITS } from "../../core/base/limits";
@@ -42,7 +43,11 @@ function wordsOf(command: string): [string, ...string[]] {
 /** Its traceback goes into a report, which others will read. */
 function lastLines(text: string, secrets: readonly string[]): string {
   const safe = secrets.reduce((rest, key) => withoutKey(rest, { key }), text.slice(-20_000));
-  return safe.trimEnd().split(/\r?\n/).slice(-8).join("\n").slice(-1000);
+  // Python underlines a part of each line.
+  const lines = stripVTControlCharacters(safe)
+    .split(/[\r\n]+/)
+    .filter((line) => /[^\s^~]/.test(line));
+  return lines.slice(-6).join("\n").slice(-1000);
 }
 
 const secretsIn = (env: NodeJS.ProcessEnv): string[] =>
@@ -108,7 +113,8 @@ export async function openCommand(name: string, command: string, host: Host): Pr
     const output = outputOf(child, () =>
       stop(crashed({ code: "program-flooded", megabytes: inMegabytes(LIMITS.replyBytes), lines: lines() })),
     );
-    const lines = () => lastLines(output.stderr.trim() || output.stdout, [token, key, ...secretsIn(process.env)]);
+    const secrets = [token, key, ...secretsIn(process.env)];
+    const lines = () => lastLines(output.stderr.trim() || output.stdout, secrets);
     const isAsking = () => [...calls.keys()].some(({ ms }) => ms === undefined);
     // Its own output does not count as a sign of life: a loop may print for ever.
     const silence = timeLimit(seconds * 1000, () =>
@@ -162,7 +168,7 @@ export async function openCommand(name: string, command: string, host: Host): Pr
         ? { reason: "answered" }
         : crashed({ code: "program-crashed", status: cause ?? String(code), lines: lines() });
     const reply =
-      ending.reason === "answered" ? output.stdout.replace(/\r?\n$/, "") : lastLines(output.stdout, [token]);
+      ending.reason === "answered" ? output.stdout.replace(/\r?\n$/, "") : lastLines(output.stdout, secrets);
     return { turns: [{ reply }], relayed, ending, ms: Math.round(performance.now() - began) };
   }
 

@@ -6,11 +6,13 @@ import { TO_SETTLE } from "../../core/report/gates";
 import { comparisonsOf, countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
 import type { WordedStep } from "../../core/report/worded";
+import { isCrash } from "../../core/run/findings/finding";
+import { commonCause } from "../../core/score/common-cause";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
 import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
 import { groundsText, originText, overruledText, scoreText } from "../../messages/verdict";
-import { printable, table } from "../host/terminal";
+import { indented, printable, table } from "../host/terminal";
 
 const VERDICTS = { better: "better than", worse: "worse than", unclear: "too few cases to tell against" };
 
@@ -75,9 +77,11 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
     ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
   ];
   const overruled = comparisonsOf(variant).map((versus) => overruledText(name, versus, words));
-  const cures = programFaults(variant)
+  const crashes =
+    variant.score === 0 && commonCause(results) ? [] : results.flatMap(({ findings }) => findings.filter(isCrash));
+  const cures = [...programFaults(variant), ...crashes.slice(0, 1)]
     .map(words.finding)
-    .map(({ what, next }) => `${what} ${next}`);
+    .map(({ what, next }) => `${what}\n${next}`);
   return [parts.join("; "), ...overruled, ...failedCallLines(variant, words), ...cures]
     .filter(Boolean)
     .map((line) => `${name}: ${line}`);
@@ -116,11 +120,11 @@ export function reportTable(report: Report, next?: WordedStep): string {
   const notes = variants.flatMap((variant) => remarks(variant, variants));
   const blocks = [
     printable(`${title}: ${[...targets].join(", ")}`),
-    causeRemarks(variants, words).map(printable).join("\n"),
+    causeRemarks(variants, words).map(indented).join("\n"),
     table([header, ...variants.map((variant) => row(variant, columns, checkKeys))]),
     modelTable(variants),
-    notes.map(printable).join("\n"),
-    variants.some(({ counts }) => counts.unchecked > 0) ? TO_READ : "",
+    notes.map(indented).join("\n"),
+    variants.some(({ counts, program }) => counts.unchecked > 0 && !program) ? TO_READ : "",
     labRemarks(report, words).map(printable).join("\n"),
     next && stepText(next),
   ];

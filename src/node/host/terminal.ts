@@ -19,14 +19,16 @@ export const printable = (text: string): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
+/** A message may quote a server's own lines, or a program's. Indented, they cannot pass for ours. */
+export const indented = (text: string): string => text.split(/\r?\n/).map(printable).join("\n    ");
+
 /** Within the `bench` function, what the command would say goes to its caller. */
 export const listener = new AsyncLocalStorage<{ tell: (text: string) => void; said: Set<string> }>();
 
 export function tell(text: string): void {
   const caller = listener.getStore();
   if (caller) return caller.tell(text);
-  // A message may quote a server's own lines. Indented, they cannot pass for ours.
-  process.stderr.write(`${text.split(/\r?\n/).map(printable).join("\n    ")}\n`);
+  process.stderr.write(`${indented(text)}\n`);
 }
 
 /** The first column is aligned left and the others right. */

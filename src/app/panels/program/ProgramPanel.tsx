@@ -4,6 +4,7 @@ import "./program.css";
 import { X } from "lucide-react";
 import { useStore } from "zustand";
 import { attempt } from "../../../core/base/problem";
+import { parseAddress } from "../../../core/engines/address";
 import { faultsByCall } from "../../../core/watch/conversations";
 import { Note, Prose } from "../../../display/ProblemNote";
 import { Lane } from "../../parts/lane/Lane";
@@ -23,7 +24,7 @@ import { HowToConnect } from "./HowToConnect";
 export function ProgramToolbar() {
   const { watch: words } = useWords();
   const { conversations, log, relay } = useStore(program);
-  const source = log ?? (relay === "watching" && words.watching(served?.engine ?? ""));
+  const source = log ?? (relay === "watching" && words.watching(parseAddress(served!.engine!).root));
   function lift(): void {
     const { problem } = attempt(() => makeLab());
     if (problem) notifyProblem(problem);
@@ -101,7 +102,7 @@ export function ProgramPanel() {
           </Empty>
         </div>
       ) : (
-        <div className="program">
+        <div className="own-program">
           <Conversations />
           <Stage />
         </div>

@@ -16,7 +16,7 @@ import { reconnect, served } from "../../platform/command";
 import { followRelay } from "../../platform/server-bridge";
 import { services } from "../../platform/workers/services";
 import { freshEngines } from "../engines";
-import { notify } from "../notices";
+import { notify, offerUndo } from "../notices";
 import { batched, nextTask } from "../pacing";
 import { prefer } from "../preferences";
 import { program, programStreamed, type ProgramState, type WatchedConversation } from "../program";
@@ -36,6 +36,8 @@ const askEngine = async () => void (info = (await freshEngines([{}])).current.va
 const fresh = () => openConversations(services.validator, () => info?.contextSize ?? null);
 
 let conversations = fresh();
+/** Undo would lose the calls that have come since. */
+let withdrawUndo: (() => void) | undefined;
 const underWay = new Map<number, ReturnType<typeof begun>>();
 
 const lastEndOf = ({ calls }: Conversation): number => (calls.at(-1)!.time ?? 0) + (calls.at(-1)!.ms ?? 0);
@@ -90,7 +92,9 @@ function publish(change: Partial<ProgramState> = {}): void {
 const publishSoon = batched(publish, () => FRAME_MS);
 
 function showStreamed(): void {
-  const awaited = [...underWay.values()].find(({ conversation }) => conversation.number === program.getState().shown);
+  const awaited = [...underWay.values()].find(
+    ({ conversation }) => conversation.number === program.getState().shown && conversations.all.includes(conversation),
+  );
   programStreamed.setState(awaited ? { ...awaited.streamed } : NOTHING_STREAMED, true);
 }
 const showStreamedSoon = batched(showStreamed, () => FRAME_MS);
@@ -129,6 +133,7 @@ function listener(): (event: WatchEvent) => void {
       return publishSoon();
     }
     if (isCleared(call) || known.has(call.time)) return;
+    withdrawUndo?.();
     const isAfterPause = underWay.size === 0 && call.time - quietSince > PAUSE_MS;
     const { conversation } = underWay.set(call.id, begun(call)).get(call.id)!;
     if (conversations.all.length > LIMITS.watchedCalls && program.getState().log === null) conversations.dropFirst();
@@ -173,7 +178,11 @@ function replaceWith(next: typeof conversations, log: string | null, notice: str
     shown: (withFault ?? next.all[0])?.number ?? null,
   });
   if (before.all.length > 0)
-    notify({ text: notice, undo: () => show(before, clearedBefore, { log: logBefore, shown }) });
+    withdrawUndo = offerUndo(
+      notice,
+      () => show(before, clearedBefore, { log: logBefore, shown }),
+      new AbortController().signal,
+    );
 }
 
 export const clearConversations = (): void => replaceWith(fresh(), null, currentWords().watch.cleared);

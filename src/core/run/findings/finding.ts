@@ -76,3 +76,6 @@ export const IN_LOOP: readonly FindingCode[] = [
   "result-too-long",
   "endless-loop",
 ];
+
+/** How a program can end without a reply. */
+export const isCrash = ({ code }: Pick<Finding, "code">): boolean => code.startsWith("program-");
