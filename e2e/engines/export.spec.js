@@ -91,7 +91,7 @@ async function exported(lab, variant, language) {
     await engine.close();
     return { ...result, sent: bodiesOf(engine), ids: idsSent(engine) };
   }
-  return { out, start };
+  return { out, start, command: `"${program}" "${join(out, main)}"` };
 }
 
 async function expectSameAsBench(lab, variant, reply, args, env = {}) {
@@ -138,6 +138,50 @@ for (const shelf of ["bench", "starters"])
       for (const variant of manifest.variants)
         await expectSameAsBench(lab, variant.name, erratic, [AWKWARD, ...pairs.map((pair) => pair.join("="))]);
     });
+
+const AS_PROGRAMS = {
+  "x.lab.yaml": {
+    version: 1,
+    cases: "c.json",
+    variables: ["who"],
+    defaults: { prompt: "p.txt", tools: "t.json", describe: "d.json", schema: "s.json", maxSteps: 3 },
+    variants: [{ name: "a", constrain: true, repairs: 1 }],
+  },
+  "p.txt": "Help {{who}}.",
+  "t.json": [{ name: "look", parameters: { type: "object", properties: {} }, result: "found" }],
+  "d.json": { look: { name: "search" } },
+  "s.json": { type: "object", properties: { n: { type: "number" } }, required: ["n"] },
+  "c.json": [
+    ["right", { calls: ["look"], fields: { n: 1 } }],
+    ["wrong", { fields: { n: 2 } }],
+    ["mended", { never: ["look"], fields: { n: 1 } }],
+    ["broken", { calls: ["look"] }],
+    ["endless", { calls: ["look"] }],
+    ["endless", { tool: "look" }],
+    ["valid", {}],
+    ["broken", {}],
+  ].map(([input, expected]) => ({ input, who: "Ada", expect: expected })),
+};
+
+function byInput({ messages, tools }) {
+  const [input, last] = [messages[1].content, messages.at(-1)];
+  if (tools && input !== "mended" && (input === "endless" || last.role === "user")) return calls("search", {});
+  return says(input === "broken" || (input === "mended" && last.content === input) ? "{}" : { n: 1 });
+}
+
+for (const [language, api] of [
+  ["python", "llama"],
+  ["typescript", "ollama"],
+])
+  test(`a program in ${language}, benched as one, gets its variant's score`, async ({ folder }) => {
+    const [lab, engine] = [folder(AS_PROGRAMS), await startEngine({ api, reply: byInput })];
+    const { command } = await exported(lab, "a", language);
+    const flags = ["--variant", "a", "--program", command, "--engine", engine.url, "--json", "-"];
+    const { stdout, stderr } = await etabli(["bench", lab.path, ...flags]).finally(engine.close);
+    const passes = JSON.parse(stdout).variants.map(({ results }) => results.map(({ outcome }) => outcome === "pass"));
+    expect(passes, stderr).toEqual(Array(2).fill([true, false, true, false, false, true, true, false]));
+    expect(JSON.parse(stdout).variants.map(({ score }) => score)).toEqual([0.5, 0.5]);
+  });
 
 const EVERYTHING = {
   "x.lab.yaml": {

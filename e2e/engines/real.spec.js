@@ -1,4 +1,5 @@
 import { plainPattern } from "../../src/core/schema/plain-pattern.ts";
+import { watch } from "../../tests/support/command.js";
 import { CALCULATOR, TRIAGE } from "../support/labs.js";
 import { bench, benchFiles, expect, KINDS, openOn, test } from "./fixtures.js";
 
@@ -15,6 +16,38 @@ for (const kind of KINDS) {
         /arguments valid.*Program runs add.*5555.*\d → \d+ tokens.*at step 4, the cap/,
         { timeout: 60_000 },
       );
+    });
+
+    test("a program that is watched streams through the relay, on each of the engine's routes", async ({
+      app,
+      engineFor,
+    }) => {
+      const engine = await engineFor(kind, "call");
+      const served = await watch("--engine", engine.url);
+      const parameters = { type: "object", properties: { a: { type: "number" }, b: { type: "number" } } };
+      const body = {
+        model: engine.model,
+        stream: true,
+        tools: [{ type: "function", function: { name: "add", parameters } }],
+      };
+      const routes = ["/v1/chat/completions", ...(kind === "Ollama" ? ["/api/chat"] : [])];
+      try {
+        app.url = served.url;
+        await app.open();
+        for (const [index, route] of routes.entries()) {
+          const sent = JSON.stringify({
+            ...body,
+            temperature: 0,
+            options: { temperature: 0 },
+            messages: [{ role: "user", content: route }],
+          });
+          await (await fetch(served.base.replace(/\/v1$/, route), { method: "POST", body: sent })).text();
+          await app.page.getByRole("button", { name: new RegExp(`^#${index + 1} `) }).click();
+          await expect(app.runOf(`#${index + 1}`)).toContainText(/add\(.*4321.*arguments valid/);
+        }
+      } finally {
+        await served.close();
+      }
     });
 
     test("the page benches the triage lab", async ({ app, engineFor }) => {

@@ -4,12 +4,15 @@ import { manyCases, oneCase } from "./command.js";
 import { copying } from "./copying.js";
 import { engineWait, promptCache } from "./engine.js";
 import { ablation, allVariants, deciding, editVerdict } from "./model-time.js";
+import { largeLog, relay } from "./relay.js";
 import { firstScreen, installed } from "./size.js";
 import { largeBench, pageBench, reading, stage, typing } from "./page.js";
 
 const PARTS = {
   manyCases,
   oneCase,
+  relay,
+  largeLog,
   copying,
   pageBench,
   largeBench,

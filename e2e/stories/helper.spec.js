@@ -1,5 +1,7 @@
 import { exec } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { findBrowser } from "../../scripts/find-browser.js";
@@ -38,7 +40,7 @@ async function installPacked(project) {
   for (const name of manifest.files) cpSync(join(ROOT, name), join(source.path, name), { recursive: true });
   await run(`npm pack --pack-destination "${project}"`, source.path).finally(source.remove);
   // The other packages are linked from this checkout, so that no network is needed.
-  const linked = ["@playwright/test", ...Object.keys(manifest.dependencies)].map(
+  const linked = ["@playwright/test", "vitest", "typescript", "@types/node", ...Object.keys(manifest.dependencies)].map(
     (name) => `"${join(ROOT, "node_modules", name)}"`,
   );
   const tarball = readdirSync(project).find((name) => name.endsWith(".tgz"));
@@ -76,7 +78,11 @@ test("the helper, installed in another project, passes and then fails when a des
     await installPacked(project.path);
     await etabli(["bench", at("lab"), "--engine", engine.url, "--json", at("base.json"), "--record", at("r.json")]);
     expect(await results({ REPLAY: "r.json" }, "--shard 1/2")).toMatchObject([
-      { title: "edited", status: "passed", attachments: [{ name: "bench.png" }, { name: "report.json" }] },
+      {
+        title: "edited",
+        status: "passed",
+        attachments: ["bench.png", "report.json", "report.html"].map((name) => ({ name })),
+      },
     ]);
     expect(new Set(readFileSync(at("hosts.txt"), "utf8").trim().split("\n")).size).toBe(1);
 
@@ -87,6 +93,58 @@ test("the helper, installed in another project, passes and then fails when a des
       /under the minimum of 0.9[^]*no longer passes 1 case[^]*backup .* tool: expected "search", got null/,
     );
   } finally {
+    project.remove();
+  }
+});
+
+const [IN_VITEST, IN_PLAYWRIGHT] = [
+  ...readFileSync(join(ROOT, "docs/own-program.md"), "utf8").matchAll(/```ts\n(.*?)```/gs),
+].map(([, code]) => code);
+
+const CHAT_PAGE = `<label>Message <input></label><output></output>
+<button onclick="document.querySelector('output').value = 2 * parseInt(document.querySelector('input').value)">Send</button>`;
+
+test("the manual's two tests of the bench function pass in another project, and have types", async () => {
+  test.setTimeout(300_000);
+  const server = createServer((_, response) => response.writeHead(200, { "content-type": "text/html" }).end(CHAT_PAGE));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const use = {
+    baseURL: `http://127.0.0.1:${server.address().port}`,
+    launchOptions: { executablePath: findBrowser() },
+  };
+  const compilerOptions = { strict: true, module: "nodenext", noEmit: true, types: [] };
+  const project = scratchFolder({
+    "package.json": PROJECT["package.json"],
+    "playwright.config.js": `export default ${JSON.stringify({ testMatch: "*.spec.ts", use })};`,
+    "my-lab/x.lab.yaml": "version: 1\ncases: c.csv\nvariants: [{ name: a }]\n",
+    "my-lab/c.csv": "question,answer\n1 + 1,2\n4 + 4,8\n",
+    "agent.ts": "export const answer = async (input: string, _history: object[]) => `It is ${2 * parseInt(input)}.`;",
+    "agent.test.ts": IN_VITEST,
+    "chat.spec.ts": IN_PLAYWRIGHT,
+    "misuse.ts": `import { bench } from "etabli";
+      // @ts-expect-error
+      const { variants } = await bench("lab", { program: ({ input }) => input.length });
+      // @ts-expect-error
+      variants[0]!.results[0]!.outcome === "passed";`,
+    // Without the test runners' own types, the package's must stand alone.
+    "tsconfig.alone.json": { compilerOptions, files: ["misuse.ts"] },
+    "tsconfig.json": { compilerOptions: { ...compilerOptions, skipLibCheck: true } },
+  });
+  const output = (command) =>
+    run(`node node_modules/${command}`, project.path).catch(({ stdout, stderr }) =>
+      Promise.reject(new Error(stdout + stderr)),
+    );
+  try {
+    await installPacked(project.path);
+    for (const config of ["tsconfig.json", "tsconfig.alone.json"]) await output(`typescript/bin/tsc -p ${config}`);
+    const inVitest = JSON.parse((await output("vitest/vitest.mjs run agent.test --reporter json")).stdout);
+    expect(inVitest).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
+    const { suites } = JSON.parse((await output("@playwright/test/cli.js test --reporter json")).stdout);
+    expect(suites[0].specs[0].tests[0].results).toMatchObject([
+      { status: "passed", attachments: [{ name: "report.html" }] },
+    ]);
+  } finally {
+    server.close();
     project.remove();
   }
 });

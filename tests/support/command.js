@@ -39,6 +39,16 @@ export async function pageOf(child) {
 
 export const servePage = (...args) => pageOf(start(["--no-open", "--port", "0", ...args]));
 
+/** `base` is the address for a program. */
+export async function watch(...args) {
+  const child = start(["watch", "--no-open", "--port", "0", ...args]);
+  let printed = "";
+  child.stdout.on("data", (chunk) => (printed += chunk));
+  const page = await pageOf(child);
+  while (!printed.includes("OPENAI_BASE_URL=")) await once(child.stdout, "data");
+  return { ...page, base: /^OPENAI_BASE_URL=(\S+)$/m.exec(printed)[1] };
+}
+
 /** Writes files into a new folder; an object is written as JSON. */
 export function scratchFolder(files = {}) {
   // The page shows this name, and the letters that `mkdtemp` draws may spell a word that a test looks for.

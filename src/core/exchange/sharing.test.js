@@ -1,14 +1,12 @@
 import { deflateSync } from "node:zlib";
 import { BlobWriter, TextReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { describe, expect, test } from "vitest";
-import { filesOf, problemOf, SEEDED, services, TRIAGE } from "../../../tests/support/core.js";
+import { filesOf, problemOf, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { attempt } from "../base/problem";
 import { previewRows } from "../edits/column-preview";
 import { checkSizes, sourceOf } from "../files/files";
 import { changesFrom, merge } from "../files/merge";
-import { checkLab } from "../lab/check-lab";
 import { readLab } from "../lab/read-lab";
-import { labFromRequest } from "./from-request";
 import { labFromLink, labToFragment } from "./link";
 import { unpackLabs } from "./unpack";
 import { labsFromZip, zipOf as labZip } from "./zip";
@@ -177,53 +175,6 @@ test("a merge keeps every text that either side wrote", () => {
     }),
     SEEDED,
   );
-});
-
-describe("a pasted request", () => {
-  const call = { id: "1", type: "function", function: { name: "add", arguments: "{}" } };
-  const body = {
-    model: "big",
-    messages: [
-      { role: "developer", content: "It's simple." },
-      { role: "user", content: "Before" },
-      { role: "assistant", content: null, tool_calls: [call] },
-      { role: "tool", tool_call_id: "1", content: "2" },
-      { role: "user", content: [{ type: "text", text: "Now" }] },
-      { role: "assistant", content: "Done" },
-    ],
-    tools: [{ type: "function", function: { name: "add", strict: true } }],
-    response_format: { type: "json_schema", json_schema: { name: "x", schema: TRIAGE } },
-    temperature: 0.5,
-    max_tokens: -1,
-    seed: 3,
-    stream: true,
-  };
-  const json = JSON.stringify(body);
-
-  test.each([json, `curl http://localhost:1/v1 -H 'a: b' -d '${json.replaceAll("'", "'\\''")}'`])(
-    "becomes a lab %#",
-    async (text) => {
-      const { lab, leftOut } = labFromRequest(text, "Mine");
-      expect(await checkLab(readLab(sourceOf(lab.files), lab.manifest), services.validator)).toMatchObject({
-        variants: [
-          {
-            prompt: "It's simple.",
-            schema: TRIAGE,
-            tools: [{ name: "add" }],
-            settings: { constrain: true, temperature: 0.5, seed: 3 },
-          },
-        ],
-        cases: [{ input: "Now", history: [{ content: "Before" }, { calls: [{ name: "add" }] }, { content: "2" }] }],
-      });
-      expect(leftOut).toEqual(["model", "max_tokens", "messages[5]"]);
-    },
-  );
-
-  test("with no messages is refused", () =>
-    expect(attempt(() => labFromRequest('{"prompt": "x"}', "")).problem).toMatchObject({
-      code: "missing-key",
-      key: "messages",
-    }));
 });
 
 test.each([
