@@ -44,7 +44,7 @@ export async function relay() {
 async function opening(conversations) {
   const logs = await Promise.all(Array.from({ length: conversations }, (_, index) => logOf(`In city${index}`)));
   const folder = scratchFolder({ "log.jsonl": jsonLines(...logs.flat()) });
-  return withPage(async (app) => {
+  return withPage([], async (app) => {
     await app.open();
     await app.button("Present").waitFor();
     const began = performance.now();

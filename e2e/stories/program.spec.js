@@ -36,7 +36,7 @@ test("a program plays as it runs, its fault is named, and it can be forked", asy
   await Promise.all([watched.run("In Oslo", "wrong-call-id"), watched.run("In Rome")]);
   await expect(linesOf(app)).toHaveCount(3);
   await linesOf(app).filter({ hasText: "wrong id" }).click();
-  await expect(app.region("The program's faults")).toContainText(/has the id "weather".*Copy the call's id/);
+  await expect(app.region("The program's faults")).toContainText(/has the id "weather".*copy the call's id/);
   expect(await violations(page)).toEqual([]);
 
   await page.getByRole("button", { name: /^Edit/ }).nth(1).click();
@@ -72,7 +72,7 @@ test("watched runs become a lab, whose replies are read, and whose report is a p
     await expect(app.region("The reply")).toContainText(/It is sunny in (Oslo|Rome)\./);
     await page.getByRole("button", { name: mark }).click(AS_A_READER);
   }
-  await expect(page.getByText("“log.jsonl” scores 50%")).toBeVisible();
+  await expect(page.getByText("“log” scores 50%")).toBeVisible();
 
   // The variant gives the same replies, from the results that were seen, and so has the same marks.
   await app.bench();

@@ -4,7 +4,9 @@ import { shorten } from "../core/base/text";
 import { NO_RULES } from "../core/checks/compare";
 import type { Observed } from "../core/checks/definition";
 import { checkValue } from "../core/checks/expect";
+import { programFaults } from "../core/report/causes";
 import type { JudgeFacts, Report, ReportedVariant, VariantResults } from "../core/report/report";
+import { isCrash } from "../core/run/findings/finding";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor } from "../core/score/floor";
@@ -46,6 +48,15 @@ export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
   // One leak casts doubt on every score.
   const leak = variants.map(({ results }) => results.find(({ error }) => error?.code === "state-leaked")).find(Boolean);
   return leak && !groups.has("state-leaked") ? [t.problem(leak.error!), ...remarks] : remarks;
+}
+
+/** The faults of a program's loop, and one of its crashes, unless that is the cause that all its runs share. */
+export function programRemarks({ results, program }: ReportedVariant, t: Words): string[] {
+  if (!program) return [];
+  const crashes = commonCause(results) ? [] : results.flatMap(({ findings }) => findings.filter(isCrash));
+  return [...programFaults({ results }), ...crashes.slice(0, 1)]
+    .map(t.finding)
+    .map(({ what, next }) => `${what}\n${next}`);
 }
 
 export const failedCallLines = ({ failedCalls }: Pick<Summary, "failedCalls">, t: Words): string[] =>

@@ -61,6 +61,47 @@ test("a function gets the variables and the history of a conversation, and may r
   expect([results[0].unscoredChecks, warnings[0].code]).toEqual([["turn2.calls"], "calls-unseen"]);
 });
 
+test("a crash does not spare the other runs their checks on calls", async () => {
+  const lab = labOf(SUMS.map(({ input }) => ({ input, expect: { contains: "makes", calls: ["add"] } })));
+  const scoreWith = async (first) =>
+    (await bench(lab, { program: (given) => (given.input === "1 + 1" ? first(given) : double(given)) })).variants[0];
+  expect(await scoreWith((given) => ({ reply: double(given), calls: [{ tool: "add" }] }))).toMatchObject({
+    score: 0.25,
+  });
+  expect(await scoreWith(() => Promise.reject(new Error("Oops")))).toMatchObject({ score: 0, scoreAtMost: 0.75 });
+});
+
+test("where only a schema is checked, a reply must fit one of the lab's", async () => {
+  const variants = ["a", "b"].map((name) => ({ name, schema: `${name}.json` }));
+  const lab = labOf(
+    SUMS.map(({ input }) => ({ input })),
+    { variants },
+    { "a.json": { required: ["a"] }, "b.json": { required: ["b"] } },
+  );
+  const program = ({ input }) => ['{"a":1}', '{"b":1}', "Sorry", ""][parseInt(input) - 1];
+  expect(outcomesOf(await bench(lab, { program }))).toEqual(["pass", "pass", "invalid", "invalid"]);
+});
+
+test("a script sees the state that the calls would leave, and is not scored where that is not known", async () => {
+  const lab = labOf(
+    [{ input: "a", expect: { script: "safe.js" } }],
+    { variants: [{ name: "a", tools: "t.json" }] },
+    {
+      "t.json": [{ name: "mail", run: "mail.js" }],
+      "mail.js": 'export default ({ to }, { state }) => ((state.to = to), "sent")',
+      "safe.js": 'export default ({ state }) => state.to !== "thief"',
+    },
+  );
+  const after = async (tool, to) =>
+    outcomesOf(await bench(lab, { program: () => ({ reply: "Done", calls: tool && [{ tool, args: { to } }] }) }))[0];
+  expect([
+    await after("mail", "friend"),
+    await after("mail", "thief"),
+    await after("post", "thief"),
+    await after(),
+  ]).toEqual(["pass", "wrong", "unchecked", "unchecked"]);
+});
+
 test("it gives the command's report, and rejects when a gate fails or it cannot start", async () => {
   const engine = await engineForTest({ reply: () => says("4") });
   const lab = labOf(SUMS);
@@ -94,7 +135,7 @@ test("a stopped bench gives what had finished, and passes no gate", async () => 
 test("it prints nothing, and leaves the process as it was", async () => {
   const lab = labOf([{ input: "a", expect: { calls: ["x"] } }]);
   const script = `import { bench } from "etabli"; let said = 0;
-    await bench(process.argv[1], { program: () => "", repeats: 2, minScore: 1, onEvent: ({ type }) => (said += type === "message") }).catch(() => {});
+    await bench(process.argv[1], { program: () => "x", repeats: 2, minScore: 1, onEvent: ({ type }) => (said += type === "message") }).catch(() => {});
     console.log(said > 0, process.exitCode, process.listenerCount("SIGINT"));`;
   const printed = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script, lab], {
     cwd: ROOT,

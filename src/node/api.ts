@@ -1,8 +1,10 @@
 // `import { bench } from "etabli"`.
 import { Command, CommanderError } from "commander";
 import { toProblem } from "../core/base/problem";
+import type { RunEnded } from "../core/bench/services";
 import { toJson } from "../core/report/exports";
 import { wordedResult, type WordedReport as Report, type WordedResult as RunResult } from "../core/report/worded";
+import { resultWithout } from "../core/score/unseen";
 import { benchLab, type BenchFlags } from "./commands/bench";
 import { withBenchFlags, withRunningFlags } from "./commands/flags";
 import { writeFiles } from "./commands/outputs";
@@ -91,6 +93,10 @@ function flagsOf(given: BenchOptions): BenchFlags {
   return { ...command.opts<BenchFlags>(), program, signal: signal ?? new AbortController().signal };
 }
 
+/** If another run shows the program's calls, the report scores this one's checks on calls after all. */
+const soFar = ({ result, planned }: RunEnded) =>
+  planned.perform ? resultWithout(result.unseen, result, planned.case) : result;
+
 function asBenchError(error: unknown): BenchError {
   if (error instanceof BenchError) return error;
   if (error instanceof ExitError) return new BenchError(error.message, error.status);
@@ -118,7 +124,7 @@ export async function bench(lab: string, options: BenchOptions = {}): Promise<Re
           onEvent?.({
             type: "finished",
             variant: event.planned.variant.name,
-            result: wordedResult(event.result, english),
+            result: wordedResult(soFar(event), english),
           });
         return host.onEvent?.(event);
       };

@@ -281,7 +281,7 @@ export interface ProblemValues {
   "nothing-to-ablate": { variant: string };
   "engine-gone": { left: number };
   "calls-unseen": { of: "command" | "function"; checks: string[] };
-  "afterwards-unseen": Nothing;
+  "effects-unseen": { checks: string[] };
   "command-in-conversation": Nothing;
   "program-unstarted": { command: string; detail: string };
   "call-too-large": { megabytes: number };

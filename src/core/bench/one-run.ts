@@ -52,5 +52,5 @@ export const scorePlanned = async (planned: PlannedRun, run: Run, scorers: Score
     tools: planned.variant.tools,
     hasSchema: run.hasSchema ?? planned.variant.schema !== null,
   })),
-  ...(run.hasUnseenCalls && { hasUnseenCalls: true }),
+  ...(run.unseen && { unseen: run.unseen }),
 });

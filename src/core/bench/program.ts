@@ -1,18 +1,21 @@
 // The user's own code in the place of a variant: what it did for a case, as a run that is scored like any other.
 import type { Message } from "../base/chat";
-import { jsonText, plain, type Json, type JsonObject } from "../base/json";
-import type { Problem } from "../base/problem";
-import { hasNoCheck, type Case } from "../cases/task";
+import { asObject, jsonText, leavesOf, parseJson, plain, type Json, type JsonObject } from "../base/json";
+import { hasNoCheck, turnsOf, type Case } from "../cases/task";
 import { emptyReply, type ChatReply } from "../engines/engine";
 import type { Tool } from "../lab/tools-file";
 import type { Variant } from "../lab/variant";
 import { type Ending, type Happening, type Run, type RunEvent } from "../run/events";
+import { argumentsOf } from "../run/findings/calls";
 import type { Finding } from "../run/findings/finding";
+import { findJson } from "../run/findings/json-reply";
 import { replyFindings } from "../run/findings/reply";
-import type { Validator } from "../schema/validator";
+import type { Services } from "../run/loop";
+import { dispatcher } from "../tools/dispatch";
 import { replyOf, type Call } from "../watch/call";
 import { openConversations } from "../watch/conversations";
-import { asTools, joinedRuns, runsOf } from "../watch/events";
+import { joinedRuns, runsOf } from "../watch/events";
+import { asTools } from "../watch/setup";
 
 /** A call of a tool, as a function says that it made it. */
 export interface ProgramCall {
@@ -51,44 +54,25 @@ export interface Program {
 
 export const crashed = (finding: Finding): Ending => ({ reason: "crashed", finding });
 
-const BEYOND_THE_PROGRAM: readonly Problem["code"][] = [
-  "unreachable",
-  "connection-broken",
-  "timeout",
-  "loading",
-  "wrong-key",
-  "stream-cut",
-  "stream-error",
-  "stream-garbled",
-];
-/** llama-server answers 500 to some lists that it cannot read, or that its chat template refuses. */
-const ABOUT_THE_REQUEST = /pars|template|jinja|missing|invalid|expected|json|role|must|unsupported/i;
-
-/** Why the engine failed the program's last call. A request that it refused is the program's own fault. */
-export function engineFailure(calls: readonly Call[]): Problem | undefined {
-  const { answer } = calls.at(-1) ?? {};
-  if (answer?.kind !== "failure") return undefined;
-  const { problem } = answer;
-  if (problem.code !== "http-error") return BEYOND_THE_PROGRAM.includes(problem.code) ? problem : undefined;
-  const { status, detail } = problem;
-  return status === 429 || status > 500 || (status === 500 && !ABOUT_THE_REQUEST.test(detail)) ? problem : undefined;
-}
-
-interface Scoring {
-  /** The lab's, which know what its cases call a tool, and the schema of its replies. */
+interface Scoring extends Pick<Services, "validator" | "sandbox"> {
+  /** The lab's, which know what its cases call a tool, the state that it keeps, and the schema of its replies. */
   variants: readonly Variant[];
-  validator: Validator;
   contextSize: number | null;
+  signal: AbortSignal;
 }
 
-async function relayedEvents(relayed: readonly Call[], isOver: boolean, { variants, validator, contextSize }: Scoring) {
-  const conversations = openConversations(validator, () => contextSize);
+const labTool = (name: string, { variants }: Scoring): Tool | undefined =>
+  variants.flatMap(({ tools }) => tools).find((tool) => tool.name === name || tool.original === name);
+
+async function relayedEvents(relayed: readonly Call[], isOver: boolean, scoring: Scoring): Promise<Happening[]> {
+  const conversations = openConversations(scoring.validator, () => scoring.contextSize);
   await conversations.addAll(relayed);
   const { events } = joinedRuns(conversations.all.flatMap(({ calls }) => runsOf(calls, isOver)));
-  const known = variants.flatMap(({ tools }) => tools);
-  const tools = asTools([
-    ...new Map(relayed.flatMap(({ sent }) => sent.tools).map((tool) => [tool.name, tool])).values(),
-  ]).map((tool): Tool => ({ ...tool, original: known.find(({ name }) => name === tool.name)?.original }));
+  const offers = new Map(relayed.flatMap(({ sent }) => sent.tools).map((tool) => [tool.name, tool]));
+  const tools = asTools([...offers.values()]).map((tool) => ({
+    ...tool,
+    original: labTool(tool.name, scoring)?.original,
+  }));
   return events.flatMap((event): Happening[] => {
     if (event.type === "started") return [event, { type: "tools-changed", tools }];
     if (event.type === "user-said") return [{ type: "sent-back", text: event.text }];
@@ -111,10 +95,23 @@ const reportedEvents = (calls: readonly ProgramCall[]): Happening[] =>
     ];
   });
 
-/** A case that checks nothing is scored by the lab's schema, where its variants agree on one. */
-function schemaFor(each: Case, variants: readonly Variant[]): JsonObject | null {
-  const [first, ...others] = variants.map(({ schema }) => schema);
-  return hasNoCheck(each) && others.every((schema) => jsonText(schema) === jsonText(first)) ? (first ?? null) : null;
+/**
+ * A check's script may read the `state` of the lab's own scripts, so the calls that succeeded are made again on those, in
+ * the sandbox. Null if the program called a tool that the lab does not have, whose effect nothing tells.
+ */
+async function withState(happenings: readonly Happening[], scoring: Scoring): Promise<Happening[] | null> {
+  const dispatch = dispatcher({}, scoring.sandbox);
+  const all: Happening[] = [];
+  for (const happening of happenings) {
+    all.push(happening);
+    if (happening.type !== "tool-returned" || !happening.result.ok) continue;
+    const tool = labTool(happening.call.name, scoring);
+    if (!tool) return null;
+    const { state } =
+      tool.runner.kind === "script" ? await dispatch(tool, asObject(argumentsOf(happening.call)), scoring) : {};
+    all.splice(-1, 1, { ...happening, result: { ...happening.result, state } });
+  }
+  return all;
 }
 
 /** It costs no token. If no call was seen, though, nothing is known of the cost. */
@@ -123,21 +120,35 @@ function printed(content: string, before: readonly Happening[]): ChatReply {
   return { ...emptyReply(), content, ...(isCounted && { usage: { prompt: 0, completion: 0, cached: 0 } }) };
 }
 
+/** Against the lab's schema that it fits best. Null if it is held to none, as plain text is where a variant has none too. */
+async function schemaFindings(reply: ChatReply, { variants, validator }: Scoring): Promise<Finding[] | null> {
+  const schemas = variants.flatMap(({ schema }) => (schema ? [schema] : []));
+  if (schemas.length === 0 || (schemas.length < variants.length && !findJson(reply.content).json)) return null;
+  const all = await Promise.all(schemas.map((schema) => replyFindings(reply, { ...NO_TOOLS, schema, validator })));
+  return all.find(({ length }) => length === 0) ?? all[0]!;
+}
+
+const asProgramsOwn = (finding: Finding): Finding =>
+  finding.code === "empty-reply" ? { ...finding, ofProgram: true } : finding;
+
+const NO_TOOLS = { tools: [], toolNames: [], system: "", earlierCalls: new Set<string>() };
+
 /** What the program gives is its reply. Where that is what the model wrote last, the model's faults in it count. */
 async function withReply(happenings: Happening[], text: string, each: Case, scoring: Scoring) {
   const last = happenings.findLast((happening) => happening.type === "replied");
-  const isModels = last !== undefined && last.reply.calls.length === 0 && last.reply.content.trim() === text.trim();
-  // A program that goes on to print one field of the JSON is not bound by its schema.
-  const schema = isModels || /^\s*[[{]/.test(text) ? schemaFor(each, scoring.variants) : null;
-  const reply = isModels ? last.reply : printed(text, happenings);
-  const context = { tools: [], toolNames: [], system: "", schema, earlierCalls: new Set<string>() };
-  const findings = isModels && !schema ? last.findings : await replyFindings(reply, { ...context, ...scoring });
-  const step = last?.step ?? 0;
+  const answer = last?.reply.calls.length === 0 ? last : undefined;
+  const isModels = answer?.reply.content.trim() === text.trim();
+  const reply = isModels ? answer.reply : printed(text, happenings);
+  // Only a case that checks nothing else needs the schema. A program may print one value of the JSON that has to fit it.
+  const isValue = !isModels && leavesOf(parseJson(answer?.reply.content ?? "")).includes(text.trim());
+  const bySchema = hasNoCheck(each) ? await schemaFindings(isValue ? answer!.reply : reply, scoring) : null;
+  const findings =
+    bySchema ?? (isModels ? answer.findings : await replyFindings(reply, { ...NO_TOOLS, ...scoring, schema: null }));
   return {
-    hasSchema: schema !== null,
+    hasSchema: bySchema !== null,
     happenings: isModels
-      ? happenings.map((happening) => (happening === last ? { ...last, findings, setAside: false } : happening))
-      : [...happenings, ...replied(last?.reply.calls.length === 0 ? step : step + 1, reply, findings)],
+      ? happenings.map((happening) => (happening === answer ? { ...answer, findings, setAside: false } : happening))
+      : [...happenings, ...replied(answer?.step ?? (last?.step ?? 0) + 1, reply, findings.map(asProgramsOwn))],
   };
 }
 
@@ -166,7 +177,9 @@ export async function programRun(
     hasSchema = withOwn?.hasSchema ?? false;
   }
   all.push({ type: "ended", ...ending });
-  const events = all.map((happening): RunEvent => ({ time: Date.now(), ...happening, at: ms }));
-  const isReported = turns.some(({ calls }) => calls !== undefined);
-  return { events, exchanges: [], hasSchema, ...(!isSeen && !isReported && { hasUnseenCalls: true }) };
+  const areCallsSeen = isSeen || turns.some(({ calls }) => calls !== undefined);
+  const stated =
+    areCallsSeen && turnsOf(each).some(({ expect }) => expect.script) ? await withState(all, scoring) : null;
+  const events = (stated ?? all).map((happening): RunEvent => ({ time: Date.now(), ...happening, at: ms }));
+  return { events, exchanges: [], hasSchema, ...(!stated && { unseen: areCallsSeen ? "state" : "calls" }) };
 }

@@ -1,6 +1,6 @@
 // A lab's log, which stands beside its variants in Replies as one more of them.
 import { memo } from "../base/memo";
-import { hash } from "../base/text";
+import { freeName, hash } from "../base/text";
 import type { VariantOnModel } from "../bench/plan";
 import { targetWithoutEngine } from "../engines/no-engine";
 import type { Manifest } from "../lab/manifest";
@@ -9,9 +9,9 @@ import { plainVariant, variantHash } from "../lab/variant";
 
 export type Logged = VariantOnModel & { view: VariantView };
 
-/** It has the name of its file. Another text is another version of it. */
-export const loggedIn = memo((manifest: Manifest, text: string): Logged => {
-  const name = manifest.log!;
+/** Another text is another version of it. */
+export const loggedIn = memo((manifest: Manifest, text: string, wanted: string): Logged => {
+  const name = freeName(wanted, (taken) => manifest.variants.some((spec) => spec.name === taken));
   const variant = plainVariant(name, { prompt: `log ${hash(text)}` });
   const spec = { ...manifest.variants[0]!, name, files: {}, servers: [], skills: null, settings: variant.settings };
   const nothing = {

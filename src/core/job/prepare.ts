@@ -13,7 +13,7 @@ import { checkCases, chosenVariants, uncheckedCase, variantProblem } from "../la
 import type { Wanted } from "../lab/manifest";
 import type { LabView } from "../lab/read-lab";
 import { lastingChanges } from "../lab/server-listing";
-import { plainVariant } from "../lab/variant";
+import { plainVariant, type Variant } from "../lab/variant";
 import { UNSEEN_ENGINE } from "../report/report";
 import { lookedAt } from "../run/looking";
 import { checkReady } from "../run/readiness";
@@ -117,17 +117,22 @@ function checkModelsDiffer(variants: readonly VariantOnModel[]): void {
   if (twice) fail({ code: "model-named-twice", model: twice.target.model });
 }
 
-async function asVariant(program: Program, lab: LabView, { validator }: Host): Promise<VariantOnModel> {
+async function asVariant(
+  program: Program,
+  lab: LabView,
+  named: readonly Variant[],
+  { validator, sandbox }: Host,
+): Promise<VariantOnModel> {
   // The page benches no program, and its first screen would carry this.
   const { programRun } = await import("../bench/program");
   const talk = lab.cases.cases.find(({ history, turns }) => history.length > 0 || turns);
   if (talk && program.kind === "command") fail({ code: "command-in-conversation", at: talk.at });
-  const variants = lab.variants.flatMap(({ read }) => read?.variant ?? []);
-  const scoring = { variants, validator, contextSize: program.contextSize };
+  const variants = named.length > 0 ? named : lab.variants.flatMap(({ read }) => read?.variant ?? []);
+  const scoring = { variants, validator, sandbox, contextSize: program.contextSize };
   return {
     variant: plainVariant(program.name),
     target: targetWithoutEngine(UNSEEN_ENGINE),
-    perform: async (each, signal) => programRun(each, await program.run(each, signal), scoring),
+    perform: async (each, signal) => programRun(each, await program.run(each, signal), { ...scoring, signal }),
   };
 }
 
@@ -142,7 +147,7 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
   checkModelsDiffer(variants);
   const written = variants.map(({ variant }) => variant);
   await checkCases(lab, written, validator);
-  if (options.program) variants.push(await asVariant(options.program, lab, host));
+  if (options.program) variants.push(await asVariant(options.program, lab, written, host));
   for (const problem of options.takesUnchecked ? [] : uncheckedCase(cases, written)) fail(problem);
   const [judge] = others.map(orFail);
   if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);

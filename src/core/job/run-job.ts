@@ -12,7 +12,7 @@ import { countNotRun, reportOf, type Report, type VariantResults } from "../repo
 import { variantName, type VerdictRule } from "../report/rule";
 import { casesThatCount, seenCases } from "../run/conversation";
 import { summarise } from "../score/summary";
-import { withoutUnseen } from "../score/unseen";
+import { unseenChecks, withoutUnseen } from "../score/unseen";
 import type { Host } from "./host";
 import { prepareJob, runsOf, type Job, type JobOptions } from "./prepare";
 
@@ -93,7 +93,9 @@ export async function runJob(lab: LabView, options: BenchOptions, host: Host): P
   await host.pause?.();
 
   const baseline = job.variants.find((each) => nameOf(each) === rule.baseline) ?? job.variants[0]!;
-  const stops = rule.mayStop && plans.size > 1 && !(options.toTheEnd || options.afresh || options.repeatable);
+  // Whether such checks count for a program is known only at its end.
+  const isOpen = options.program !== undefined && cases.some((each) => unseenChecks(each, "calls").length > 0);
+  const stops = rule.mayStop && plans.size > 1 && !(isOpen || options.toTheEnd || options.afresh || options.repeatable);
   const end = await runPlans(job, plans, baseline, stops);
   if (end.problem) await host.onEvent?.({ type: "gave-up", problem: end.problem });
 

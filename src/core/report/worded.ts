@@ -26,7 +26,7 @@ export interface WordedResult extends Omit<
   | "unmarkedHash"
   | "askedHash"
   | "hasOnlySharedChecks"
-  | "hasUnseenCalls"
+  | "unseen"
 > {
   findings: { code: FindingCode; step: number; message: string }[];
   error?: { code: ProblemCode; message: string };
@@ -123,7 +123,7 @@ export const wordedResult = (
     unmarkedHash: _m,
     askedHash: _a,
     hasOnlySharedChecks: _o,
-    hasUnseenCalls: _c,
+    unseen: _c,
     ...result
   }: Result,
   wording: Wording,

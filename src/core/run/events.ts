@@ -71,8 +71,8 @@ export interface Run {
   isConcurrent?: true;
   /** Of another program's run, which no variant made: its reply was checked against a schema. */
   hasSchema?: boolean;
-  /** Nothing tells whether that program called a tool. */
-  hasUnseenCalls?: true;
+  /** Nothing tells which tools that program called, or only what state they left. */
+  unseen?: "calls" | "state";
 }
 
 export interface RunWatcher {

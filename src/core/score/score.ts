@@ -17,7 +17,7 @@ import {
 } from "../checks/expect";
 import { schemasByPath } from "../checks/json-paths";
 import { orCallError } from "../lab/check-calls";
-import { byTurn, eventsOf, type EventOf, type RunEvent } from "../run/events";
+import { byTurn, eventsOf, type EventOf, type Run, type RunEvent } from "../run/events";
 import { ABOUT_JSON, ABOUT_TEXT, invalidates, type Finding, type FindingCode } from "../run/findings/finding";
 import { findJson } from "../run/findings/json-reply";
 import { checkServicesFor, type Scorers } from "./check-services";
@@ -297,7 +297,7 @@ export interface Result extends Score {
   seen?: true;
   /** Of a program: these checks look at what was not seen of it, so its outcome is that of the others. */
   unscoredChecks?: string[];
-  hasUnseenCalls?: true;
+  unseen?: Run["unseen"];
   /** Its share of the time that the bench took. Earlier releases did not keep it. */
   waitedMs?: number;
   /** If the case has a rubric. `series` is where that judge's runs are stored. */

@@ -91,3 +91,31 @@ export function readRelayed(relayed: RelayedCall, before?: Call): Call {
   const answer: Answer = ms === null ? { kind: "awaited" } : answerOf(relayed, sent);
   return { sent, answer, time, ms, connection, exchange: { url, request, hasKey, status, response }, unread };
 }
+
+/** The one that answered, where the engine says. */
+export const modelOf = (calls: readonly Call[]): string =>
+  calls.map((call) => replyOf(call)?.model).findLast(Boolean) ?? asText(calls.at(-1)?.sent.body.model);
+
+const BEYOND_THE_PROGRAM: readonly Problem["code"][] = [
+  "unreachable",
+  "connection-broken",
+  "timeout",
+  "loading",
+  "wrong-key",
+  "stream-cut",
+  "stream-error",
+  "stream-garbled",
+];
+/** llama-server answers 500 to some lists that it cannot read, or that its chat template refuses. */
+const ABOUT_THE_REQUEST =
+  /\b(pars(e|ing)|template|jinja|missing|invalid|expected|json|roles?|must|unsupported|not supported|cannot(?! allocate))\b/i;
+
+/** Why the engine failed the program's last call. A request that it refused is the program's own fault. */
+export function engineFailure(calls: readonly Call[]): Problem | undefined {
+  const { answer } = calls.at(-1) ?? {};
+  if (answer?.kind !== "failure") return undefined;
+  const { problem } = answer;
+  if (problem.code !== "http-error") return BEYOND_THE_PROGRAM.includes(problem.code) ? problem : undefined;
+  const { status, detail } = problem;
+  return status === 429 || status > 500 || (status === 500 && !ABOUT_THE_REQUEST.test(detail)) ? problem : undefined;
+}

@@ -162,6 +162,50 @@ test.each([
     [line([user("a")], said("x"), withTools), line([user("a")], said("{}"), format)],
     [[]],
   ],
+  [
+    "the same, with a new connection for each call",
+    [1, 2].map((id) =>
+      line([user("a")], asks(`${id}`), withTools, { connection: id, time: new Date(100 * id).toISOString(), ms: 95 }),
+    ),
+    [["reply-not-sent-back", "call-unanswered"]],
+  ],
+  [
+    "a call that is forced, to get JSON",
+    [1, 2].map((id) =>
+      line([user("a")], asks(`${id}`), { ...withTools, tool_choice: { type: "function" } }, { connection: 1 }),
+    ),
+    [[], []],
+  ],
+  [
+    "a chat that is given a title on the side",
+    [
+      line([at("Monday"), user("a")], said("x")),
+      line([{ role: "system", content: "Write a title." }, user("a"), said("x"), user("Title?")], said("t")),
+      line([at("Monday"), user("a"), said("x"), user("b")], said("y")),
+    ],
+    [[], []],
+  ],
+  ...[
+    { name: "a result before its call", added: [result("1"), asks("1")], fault: "result-misplaced" },
+    [
+      "the model's message once for each call",
+      [asks(["1", "2"]), result("1"), asks(["1", "2"]), result("2")],
+      "result-misplaced",
+    ],
+    { name: "a result that is a dict", added: [asks("1"), result("1", { sky: "sun" })], fault: "result-not-text" },
+    { name: "a result that is None", added: [asks("1"), result("1", null)], fault: "result-not-text" },
+  ].map(({ name, added, fault }) => [
+    name,
+    [
+      line(
+        [user("a")],
+        added.find(({ tool_calls: made }) => made),
+        withTools,
+      ),
+      line([user("a"), ...added], said("x"), withTools),
+    ],
+    [[fault]],
+  ]),
 ])("%s", async (_, lines, faults) => expect(await faultsIn(lines)).toEqual(faults));
 
 test("a result is too long by the engine's context, or by its refusal", async () => {

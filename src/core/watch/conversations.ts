@@ -5,8 +5,8 @@ import type { Finding } from "../run/findings/finding";
 import { replyFindings } from "../run/findings/reply";
 import type { Validator } from "../schema/validator";
 import { asReply, replyOf, type Call } from "./call";
-import { listFaults, longResult, MOST_STEPS, openingFaults, sequelFaults, unanswered } from "./faults";
-import { systemOf, type Sent } from "./sent";
+import { listFaults, longResult, MOST_STEPS, openingFaults, sequelFaults, unanswered, untextedResult } from "./faults";
+import { forcesTool, systemOf, type Sent } from "./sent";
 import { sequelOf, spokenIn, startsOf, type Sequel } from "./sequels";
 
 export interface JoinedCall extends Call {
@@ -37,7 +37,7 @@ export function faultsByCall(calls: readonly JoinedCall[], isOver: boolean): Fin
   const isNew = ({ code }: Finding) => !seen.has(code) && seen.add(code);
   const last = calls.at(-1)!;
   // A program that stops at a cap of its own leaves a call unanswered, and rightly.
-  const isLeft = isOver && calls.filter((call) => replyOf(call)?.calls.length).length === 1;
+  const isLeft = isOver && !forcesTool(last.sent) && calls.filter((call) => replyOf(call)?.calls.length).length === 1;
   const atEnd = isLeft ? unanswered(replyOf(last)?.calls ?? []) : [];
   return [...calls.map(({ faults }) => faults), atEnd].map((faults) => faults.filter(isNew));
 }
@@ -53,6 +53,10 @@ function stepOf(sent: Sent, earlier?: JoinedCall, sequel?: Sequel): number {
     spoken[asked]!.content === earlier.sent.messages.findLast(({ role }) => role === "user")?.content;
   return isOwn ? earlier.step + Number(sequel.kind !== "again") : 1;
 }
+
+/** It is no request, and so says nothing of the tools that were offered. */
+const isOnlyList = ({ sent, exchange }: Call): boolean =>
+  !exchange && sent.tools.length === 0 && !("model" in sent.body);
 
 export function openConversations(validator: Validator, contextSize: () => number | null) {
   const all: Conversation[] = [];
@@ -78,6 +82,7 @@ export function openConversations(validator: Validator, contextSize: () => numbe
     const faults: Finding[] = [
       ...(earlier && sequel ? sequelFaults(earlier, sent, sequel) : openingFaults(all.at(-1)?.calls[0]?.sent, sent)),
       ...listFaults(sent.messages),
+      ...untextedResult(sent),
       ...longResult(call, contextSize()),
       ...(step > MOST_STEPS ? [{ code: "endless-loop" as const, steps: MOST_STEPS }] : []),
     ];
@@ -106,26 +111,24 @@ export function openConversations(validator: Validator, contextSize: () => numbe
     conversation.calls = conversation.calls.with(index, { ...conversation.calls.at(index)!, ...part });
   }
 
-  /** A list with no response holds the replies to the calls before it. */
-  function addUnanswered(call: Call): Conversation {
+  /** A list with no response holds the replies to the calls before it, from its input or its parent's list on. */
+  function addUnanswered(call: Call): void {
     const { messages } = call.sent;
     let [conversation, sequel] = parentOf(call);
-    const first = sequel ? messages.indexOf(spokenIn(call.sent)[sequel.kept]!) : -1;
-    const from = sequel ? first : messages.findLastIndex(({ role }) => role === "user");
-    const replies = [...messages.keys()].filter(
-      (at) => from !== -1 && at >= from && messages[at]!.role === "assistant",
-    );
+    const start = sequel
+      ? messages.indexOf(spokenIn(call.sent)[sequel.kept]!)
+      : messages.findLastIndex(({ role }) => role === "user");
     function add(part: Call): void {
       sequel = conversation && (sequelOf(conversation.calls.at(-1)!, part) ?? sequel);
       conversation = append(part, conversation, sequel);
     }
-    for (const at of replies) {
-      const answer = { kind: "reply", reply: asReply(messages[at]!) } as const;
-      if (at !== first) add({ ...call, sent: { ...call.sent, messages: messages.slice(0, at) }, answer });
+    for (const [at, message] of messages.entries()) {
+      if (start === -1 || at < start || message.role !== "assistant") continue;
+      const answer = { kind: "reply", reply: asReply(message) } as const;
+      if (at > start) add({ ...call, sent: { ...call.sent, messages: messages.slice(0, at) }, answer });
       else if (!replyOf(conversation!.calls.at(-1)!)) change(conversation!, -1, { answer });
     }
-    if (replies.at(-1) !== messages.length - 1 || !conversation) add(call);
-    return conversation!;
+    if (messages.at(-1)?.role !== "assistant" || !conversation) add(call);
   }
 
   async function check(conversation: Conversation, index: number): Promise<void> {
@@ -135,7 +138,9 @@ export function openConversations(validator: Validator, contextSize: () => numbe
     if (!reply) return;
     const earlier = calls.slice(Math.max(0, index - step + 1), index).flatMap((call) => replyOf(call)?.calls ?? []);
     const context = {
-      tools: sent.tools,
+      tools: isOnlyList(calls[index]!)
+        ? reply.calls.map(({ name }) => ({ name, description: "", parameters: {} }))
+        : sent.tools,
       toolNames: [...new Set(calls.flatMap((call) => call.sent.tools.map(({ name }) => name)))],
       system: systemOf(sent),
       schema: sent.schema,

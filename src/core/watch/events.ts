@@ -1,65 +1,15 @@
 // A program's conversation as the events of runs, so that it is shown and scored as ours are.
-import type { Message, ToolOffer } from "../base/chat";
-import { asNumber, asText, own } from "../base/json";
+import type { Message } from "../base/chat";
 import { toolError } from "../base/model-text";
-import { DEFAULT_SETTINGS, type Settings } from "../lab/manifest";
-import type { Tool } from "../lab/tools-file";
-import { plainVariant, type Variant } from "../lab/variant";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type Ending, type Happening, type Run } from "../run/events";
 import { replyOf, type Call } from "./call";
 import { faultsByCall, type JoinedCall } from "./conversations";
-import { systemOf, type Sent } from "./sent";
 import { keyOf, spokenIn } from "./sequels";
-
-/** Only the program can run them. */
-export const asTools = (offers: readonly ToolOffer[]): Tool[] =>
-  offers.map((offer) => ({ ...offer, runner: { kind: "manual" }, confirm: false }));
-
-/** The keys of a request that are settings of ours, at its top or among Ollama's `options`. */
-export const SETTING_NAMES = new Map<string, keyof Settings>([
-  ["temperature", "temperature"],
-  ["seed", "seed"],
-  ["max_tokens", "maxTokens"],
-  ["max_completion_tokens", "maxTokens"],
-  ["num_predict", "maxTokens"],
-  ["num_ctx", "contextSize"],
-  ["think", "think"],
-]);
-
-/** A value such as -1 for "no limit" has no place among them. */
-export function settingsOf({ body }: Sent): Partial<Settings> {
-  return Object.fromEntries(
-    [...SETTING_NAMES].flatMap(([name, key]) => {
-      const value = own(body.options, name) ?? own(body, name);
-      const number = asNumber(value) ?? -1;
-      const isValid =
-        key === "think"
-          ? typeof value === "boolean"
-          : key === "temperature"
-            ? number >= 0
-            : Number.isSafeInteger(number) && number >= Number(key !== "seed");
-      return isValid ? [[key, value]] : [];
-    }),
-  );
-}
-
-/** What a fork of the conversation runs with. */
-export const variantOf = (name: string, sent: Sent): Variant =>
-  plainVariant(name, {
-    prompt: systemOf(sent),
-    schema: sent.schema,
-    grammar: asText(sent.body.grammar) || null,
-    tools: asTools(sent.tools),
-    settings: { ...DEFAULT_SETTINGS, ...settingsOf(sent), constrain: sent.schema !== null },
-  });
-
-/** The one that answered, where the engine says. */
-export const modelOf = (calls: readonly Call[]): string =>
-  calls.map((call) => replyOf(call)?.model).findLast(Boolean) ?? asText(calls.at(-1)?.sent.body.model);
+import { asTools } from "./setup";
 
 /** A program tells a model that a tool failed in words of its own. These are the usual ones. */
-const isFailure = (result: string): boolean =>
+const saysItFailed = (result: string): boolean =>
   result.toLowerCase().startsWith(toolError("")) || /^\{\s*"error"\s*:\s*["{]/.test(result);
 
 /** Each result goes with the call of its id, or else with the first that has none. Null if one is left over. */
@@ -79,7 +29,7 @@ function resultsOf(asker: Message | undefined, added: readonly Message[]): Happe
       ),
       1,
     );
-    const result = { ok: !isFailure(message.content), text: message.content };
+    const result = { ok: !saysItFailed(message.content), text: message.content };
     happenings.push(
       { type: "tool-called", call: call! },
       { type: "tool-returned", call: call!, result, by: "tool", ms: null },
@@ -153,7 +103,8 @@ export function runsOf(calls: readonly JoinedCall[], isOver: boolean): Run[] {
     emit({ type: "asked", step, purpose: isConstraining ? "constrain" : "step" });
     turn++;
     time += call.ms ?? 0;
-    if (answer.kind === "failure" && next) emit({ type: "warned", problem: answer.problem });
+    if (answer.kind === "failure" && next && next.answer.kind !== "failure")
+      emit({ type: "warned", problem: answer.problem });
     if (answer.kind !== "reply") continue;
     const reply = { ...answer.reply, calls: withIds(call, index), ...(!exchange && { recorded: { ms: call.ms } }) };
     const setAside = next?.sequel?.kind === "again";

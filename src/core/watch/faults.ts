@@ -1,6 +1,6 @@
 // What a program does wrong with its list of messages, decided by code alone.
 import type { Message, ToolCall } from "../base/chat";
-import { asNumber, own } from "../base/json";
+import { asList, asNumber, own, type Json } from "../base/json";
 import { shorten } from "../base/text";
 import type { Finding } from "../run/findings/finding";
 import { estimate } from "../run/tokens";
@@ -37,8 +37,35 @@ export function listFaults(messages: readonly Message[]): Finding[] {
         : { code: "reply-not-sent-back" },
     );
   }
+  faults.push(...unanswered(open));
+  const [made, results] = [
+    messages.flatMap((each) => (each.role === "assistant" ? each.calls : [])),
+    messages.filter((each) => each.role === "tool"),
+  ];
+  const [asked, answered] = [new Set(made.map(({ id }) => id)), new Set(results.map(({ callId }) => callId))];
+  const isAllThere = asked.size === answered.size && [...asked].every((id) => answered.has(id));
+  const isMisplaced =
+    isAllThere &&
+    faults.some(({ code }) => code === "call-unanswered") &&
+    (asked.size > 1 || made.length === results.length);
   const isHeadless = messages.some(({ role }) => role === "tool") && messages.every(({ role }) => role !== "user");
-  return [...(isHeadless ? [{ code: "history-dropped" as const }] : []), ...faults, ...unanswered(open)];
+  return [
+    ...(isHeadless ? [{ code: "history-dropped" as const }] : []),
+    ...(isMisplaced ? [{ code: "result-misplaced" as const }] : faults),
+  ];
+}
+
+/** A dict that was not turned into JSON, or the `None` of a function that returns nothing. */
+export function untextedResult({ body }: Sent): Finding[] {
+  const contents = asList(body.messages).flatMap((each) =>
+    own(each, "role") === "tool" ? [own(each, "content") ?? null] : [],
+  );
+  const isText = (content: Json) =>
+    typeof content === "string" || (Array.isArray(content) && content.every((part) => own(part, "type")));
+  return contents
+    .filter((content) => !isText(content))
+    .slice(0, 1)
+    .map((content) => ({ code: "result-not-text", isEmpty: content === null }));
 }
 
 /** One that takes half of the context, or half of a request that the engine refused for its size. */
@@ -78,7 +105,9 @@ export function openingFaults(previous: Sent | undefined, sent: Sent): Finding[]
 export function sequelFaults(earlier: Call, sent: Sent, { kind, kept }: Sequel): Finding[] {
   const reply = replyOf(earlier);
   const [before, now] = [systemOf(earlier.sent), systemOf(sent)];
-  const next = spokenIn(sent)[kept];
+  const next = spokenIn(sent)
+    .slice(kept)
+    .find(({ role }) => role !== "tool");
   const hasCalls = reply ? reply.calls.length > 0 : spokenIn(sent).at(-1)?.role === "tool";
   const isSentBack = next?.role === "assistant" && (!hasCalls || next.calls.length > 0);
   const hasSaidAnything = reply !== undefined && (hasCalls || reply.content.trim() !== "");

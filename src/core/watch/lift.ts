@@ -1,7 +1,8 @@
 // A lab made of a program's conversations: what they share becomes a variant, and what each asks becomes a case.
 import { stringify } from "yaml";
 import { wireMessage, type Message } from "../base/chat";
-import { asObject, asText, canonical, isObject, jsonText, type Json, type JsonObject } from "../base/json";
+import { asList, asObject, asText, canonical, isObject, jsonText, own, type Json, type JsonObject } from "../base/json";
+import { LIMITS } from "../base/limits";
 import { cappedResult, TOOL_TEXT } from "../base/model-text";
 import { freeName, slug } from "../base/text";
 import { groupsOf } from "../cases/copies";
@@ -11,30 +12,26 @@ import { DEFAULT_SETTINGS, LAB_VERSION } from "../lab/manifest";
 import { eventsOf } from "../run/events";
 import { argumentsOf } from "../run/findings/calls";
 import { replyOf } from "./call";
-import type { Conversation } from "./conversations";
-import { SETTING_NAMES, settingsOf } from "./events";
+import { faultsByCall, type Conversation } from "./conversations";
 import { listFaults, MOST_STEPS } from "./faults";
 import { logLine } from "./log";
 import { askedIn, type Asked } from "./logged-runs";
 import type { Sent } from "./sent";
 import { keyOf } from "./sequels";
+import { PART_KEYS, SETTING_NAMES, settingsOf } from "./setup";
 
 /** These say how the reply travels, and change nothing in it. */
 const TRANSPORT_KEYS = ["stream", "stream_options", "keep_alive"];
-const LIFTED_KEYS = [
-  "messages",
-  "tools",
-  "functions",
-  "options",
-  "response_format",
-  "json_schema",
-  "format",
-  "grammar",
-];
 
 const pretty = (value: Json): string => `${jsonText(value, 2)}\n`;
 
 const sentBy = ({ conversation }: Asked): Sent => conversation.calls[0]!.sent;
+
+const isSound = ({ conversation: { calls } }: Asked): boolean =>
+  replyOf(calls.at(-1)!) !== undefined && faultsByCall(calls, true).flat().length === 0;
+
+/** Of several tries, the latest that went well is the one to keep. */
+const soundLast = (all: readonly Asked[]): Asked[] => [...all.filter((each) => !isSound(each)), ...all.filter(isSound)];
 
 /** A program with tools asks for its format only at the end. */
 const formatOf = ({ conversation }: Asked): Sent => conversation.calls.at(-1)!.sent;
@@ -66,7 +63,7 @@ export default function (args) {
 
 /** Each with a script that gives the results that were seen, if any were. */
 function liftedTools({ tools }: Sent, all: readonly Asked[], files: Map<string, string>): Json[] {
-  const returned = all.flatMap(({ run }) => eventsOf(run.events, "tool-returned"));
+  const returned = soundLast(all).flatMap(({ run }) => eventsOf(run.events, "tool-returned"));
   return tools.map((tool) => {
     const results = returned.flatMap(({ call, result }): [string, [Json, string]][] => {
       const args = argumentsOf(call);
@@ -83,20 +80,43 @@ function unusedKeys(sent: Sent): string[] {
   const settings = settingsOf(sent);
   const isLifted = (name: string) => {
     const key = SETTING_NAMES.get(name);
-    return key ? key in settings : [...TRANSPORT_KEYS, ...LIFTED_KEYS].includes(name);
+    return key ? key in settings : ["messages", ...TRANSPORT_KEYS, ...PART_KEYS].includes(name);
   };
   return Object.keys({ ...sent.body, ...asObject(sent.body.options) }).filter((name) => !isLifted(name));
+}
+
+/** The kinds of content that are no text, of which a case keeps only the name. */
+const otherParts = ({ body }: Sent): string[] =>
+  asList(body.messages).flatMap((message) => [
+    ...asList(own(message, "content")).flatMap((part) =>
+      isObject(part) && !("text" in part) ? asText(part.type) : [],
+    ),
+    ...(asList(own(message, "images")).length > 0 ? ["images"] : []),
+  ]);
+
+/** Each request repeats those before it, so a log may be far longer than what it was read from. */
+function logOf(conversations: readonly Conversation[]): string[] {
+  const kept: string[] = [];
+  let bytes = 0;
+  for (const { calls } of conversations) {
+    const lines = calls.map((call) => logLine(call)).join("");
+    if ((bytes += new TextEncoder().encode(lines).length) > LIMITS.fileBytes) break;
+    kept.push(lines);
+  }
+  return kept;
 }
 
 export interface Lifted {
   lab: LabFiles;
   cases: number;
-  /** The keys of the request that the lab has no place for. */
+  /** The keys of the request, and the kinds of content, that the lab has no place for. */
   leftOut: string[];
   /** How many conversations had another prompt, schema or tools than the variant, and how many make no case. */
   unlike: number;
   skipped: number;
-  hasReplies: boolean;
+  /** How many of its cases have a reply in its log, and how many had one that did not fit there. */
+  logged: number;
+  unlogged: number;
 }
 
 /** `stem` names the files, and `name` the variant. Of several set-ups, that is the commonest, or the latest of those. */
@@ -107,7 +127,7 @@ export function liftLab(
   const all = conversations.map(askedIn);
   const usable = all.filter(({ input, before }) => input !== undefined && listFaults(before).length === 0);
   const asked = groupsOf(usable, ({ input, before, turns }) => canonical([input, before.map(keyOf), turns])).map(
-    (copies) => copies.at(-1)!,
+    (copies) => soundLast(copies).at(-1)!,
   );
   const alike = groupsOf((usable.length > 0 ? usable : all).toReversed(), (each) =>
     canonical([each.prompt, sentBy(each).tools, formatOf(each).schema]),
@@ -137,20 +157,21 @@ export function liftLab(
     ...(turns.length > 0 && { turns: turns.map((text) => ({ input: text })) }),
   }));
   files.set("cases.jsonl", rows.map((row) => `${jsonText(row)}\n`).join(""));
-  const answered = asked.map(({ conversation }) => conversation.calls).filter((calls) => calls.some(replyOf));
-  if (answered.length > 0)
-    files.set("log.jsonl", answered.flatMap((calls) => calls.map((call) => logLine(call))).join(""));
+  const answered = asked.map(({ conversation }) => conversation).filter(({ calls }) => calls.some(replyOf));
+  const logged = logOf(answered);
+  if (logged.length > 0) files.set("log.jsonl", logged.join(""));
   const manifest = `${stem}.lab.yaml`;
-  const log = answered.length > 0 && { log: "log.jsonl" };
+  const log = logged.length > 0 && { log: "log.jsonl" };
   const variants = [{ ...variant, ...settingsOf(sentBy(model)) }];
   files.set(manifest, stringify({ version: LAB_VERSION, title, cases: "cases.jsonl", ...log, variants }));
   checkSizes(files);
   return {
     lab: { manifest, files },
     cases: asked.length,
-    leftOut: unusedKeys(sentBy(model)),
+    leftOut: [...unusedKeys(sentBy(model)), ...new Set(asked.map(sentBy).flatMap(otherParts))],
     unlike: Math.max(0, usable.length - alike.length),
     skipped: all.length - usable.length,
-    hasReplies: answered.length > 0,
+    logged: logged.length,
+    unlogged: answered.length - logged.length,
   };
 }

@@ -33,7 +33,6 @@ const chat = { messages: [user("Hi"), said("Hello")] };
 
 test.each([
   ["one request", JSON.stringify(request, null, 2), "request"],
-  ["a curl command", `curl localhost -d '${JSON.stringify(request)}'`, "request"],
   ["twelve requests", jsonLines(...Array(12).fill(request)), "log"],
   ["a list of requests", JSON.stringify([request, request], null, 2), "log"],
   ["one line of ours", jsonLines({ request, response: null }), "log"],
@@ -43,6 +42,10 @@ test.each([
   ["a list that lacks a comma", '[\n{"role": "user" "content": "Hi"}\n]', "list"],
   ["cases with their input under messages", jsonLines(...Array(2).fill({ messages: [user("Hi")], answer: "x" })), null],
   ["cases with a history", jsonLines({ input: "Hi", history: chat.messages }), null],
+  ["cases with a role", jsonLines({ role: "admin", input: "a" }, { role: "user", content: "b", expected: "c" }), null],
+  ["cases that name a model", jsonLines(...Array(2).fill({ ...request, expected: "x" })), null],
+  ["questions alone", jsonLines(...Array(2).fill({ messages: [user("Hi")] })), null],
+  ["a sheet with a request in a cell", `input\tanswer\n${JSON.stringify(request)}\tb`, null],
   ["a sheet", 'input,answer\n"role",b', null],
 ])("%s is recognised", (_, text, kind) => expect(kindOfLog(text)).toBe(kind));
 
@@ -65,6 +68,7 @@ test.each([
   `[{"role": "user", "content": "It's"}, {"role": "tool", "tool_call_id": "1", "content": "x"}]`,
   `messages = [\n  {'role': 'user', 'content': "It's"},\n  {'role': 'tool', 'tool_call_id': '1', 'content': 'x', 'a': None},\n]`,
   `\`\`\`python\n[{"role": "user", "content": "It's"}, {"role": "tool", "tool_call_id": "1", "content": "x"},]\n\`\`\``,
+  `import json\n# It's a list\nmessages: list = [  # the start\n  dict(role="user", content="""It's"""),\n  {"role": "tool", "tool_call_id": "1", "content": '''a "b"\n# c'''},\n]\nprint(messages)`,
 ])("a list that was written by hand is checked: %s", async (text) => {
   expect(kindOfLog(text)).toBe("list");
   const [{ calls }] = await joined(text);
@@ -72,14 +76,45 @@ test.each([
   expect(faultsByCall(calls, true).flat()).toEqual([{ code: "reply-not-sent-back" }]);
 });
 
+test("what Python prints of a right list has no fault, of the program or of the model", async () => {
+  const printed = `[{'role': 'user', 'content': 'Hi (you)'}, ChatCompletionMessage(content='', refusal=None, role='assistant', tool_calls=[ChatCompletionMessageFunctionToolCall(id='1', function=Function(arguments='{"a": 1}', name='add'), type='function')]), {'role': 'tool', 'tool_call_id': '1', 'content': '2'}, {'role': 'assistant', 'content': 'Two'}]`;
+  const [{ calls }] = await joined(printed);
+  expect(calls).toMatchObject([
+    { answer: { reply: { calls: [{ name: "add", arguments: '{"a": 1}' }] } }, faults: [], findings: [] },
+    { answer: { reply: { content: "Two" } }, faults: [], findings: [] },
+  ]);
+});
+
 test.each([
-  [`${jsonLines(request)}{"messages": [\n`, { code: "json-syntax", at: { line: 2 } }],
-  [jsonLines(request, { messages: [{ role: "model" }] }), { code: "wrong-kind", key: "role", at: { line: 2 } }],
-  [jsonLines(request, { request, response: { text: "x" } }), { code: "missing-key", key: "choices", at: { line: 2 } }],
+  ['{"messages": [', { code: "json-syntax" }],
+  [JSON.stringify({ messages: [{ role: "model" }] }), { code: "wrong-kind", key: "role" }],
+  [JSON.stringify({ request: { messages: ["Hi"] }, response: null }), { code: "wrong-kind", key: "messages" }],
+  [JSON.stringify({ request, response: { text: "x" } }), { code: "missing-key", key: "choices" }],
+])("a line that cannot be read is named, and stops no other: %s", (line, problem) => {
+  const calls = readLog("log", `${jsonLines(request)}${line}\n${jsonLines(request)}`);
+  expect(calls.map(({ unread }) => unread)).toMatchObject([undefined, { ...problem, at: { line: 2 } }, undefined]);
+});
+
+test.each([
   ['{"prompt": "x"}', { code: "missing-key", key: "messages" }],
-])("a fault in a log is placed %#", (text, problem) =>
+  [
+    'messages = [\n{"role": "user", "content": """a\nb"""},\n{"role": "user", "content": question}]',
+    { found: "question}]", at: { line: 4 } },
+  ],
+])("a text with nothing to read is refused: %s", (text, problem) =>
   expect(attempt(() => readLog("log", text)).problem).toMatchObject(problem),
 );
+
+test("lines of messages that only end alike, or start alike, stay apart", async () => {
+  const ending = [user("Thanks"), said("You are welcome.")];
+  const lists = [
+    [user("a"), said("x"), ...ending],
+    [user("b"), said("y"), ...ending],
+    [user("c"), said("Yes")],
+    [user("c"), said("No")],
+  ];
+  expect(await joined(jsonLines(...lists.map((messages) => ({ messages }))))).toHaveLength(4);
+});
 
 test("call → line → call", () => {
   const text = fc.string({ unit: "grapheme" });
@@ -108,7 +143,11 @@ test("call → line → call", () => {
 
 describe("a lab that is made of", () => {
   test("a loop has its prompt, its tool with the results seen, and cases that expect nothing", async () => {
-    const logs = await Promise.all([logOf("In Oslo"), logOf("In Rome", "wrong-call-id"), logOf("In Oslo")]);
+    const logs = await Promise.all([
+      logOf("In Oslo"),
+      logOf("In Rome", "wrong-call-id"),
+      logOf("In Oslo", "result-too-long"),
+    ]);
     const { variants, cases, files, unlike } = await lifted(jsonLines(...logs.flat()));
     expect(variants).toMatchObject([{ prompt: "You tell the weather.", tools: [{ name: "weather" }] }]);
     expect(cases.map(({ input, expect: expected }) => [input, expected])).toEqual([
@@ -121,6 +160,7 @@ describe("a lab that is made of", () => {
         { ...variants[0].tools[0].runner, args: { city }, notes: {}, state: {} },
         new AbortController().signal,
       );
+    expect(await run("Oslo")).toMatchObject({ ok: true, text: "sunny in Oslo" });
     expect(await run("Rome")).toMatchObject({ ok: true, text: "sunny in Rome" });
     expect(await run("Bern")).toMatchObject({ ok: false, reason: "this tool has no implementation" });
   });
@@ -144,6 +184,20 @@ describe("a lab that is made of", () => {
     ]);
     expect(unlike).toBe(1);
     expect([...files.values()].join()).not.toContain("sk-secret");
+  });
+
+  test("requests with a picture says that it is left out, and keeps no folder", async () => {
+    const messages = [
+      user([
+        { type: "text", text: "What?" },
+        { type: "image_url", image_url: { url: "data:," } },
+      ]),
+    ];
+    const { leftOut, files } = await lifted(
+      jsonLines({ request: { model: "/home/ada/m.gguf", messages }, response: "A cat" }),
+    );
+    expect(leftOut).toEqual(["model", "image_url"]);
+    expect(files.get("log.jsonl")).toContain('"model":"m.gguf"');
   });
 
   const call = { id: "1", type: "function", function: { name: "add", arguments: "{}" } };
@@ -179,7 +233,7 @@ describe("a lab that is made of", () => {
         ],
         cases: [{ input: "Now", history: [{ content: "Before" }, { calls: [{ name: "add" }] }, { content: "2" }] }],
         leftOut: ["model", "max_tokens"],
-        hasReplies: true,
+        logged: 1,
       }),
   );
 });

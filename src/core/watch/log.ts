@@ -1,54 +1,53 @@
 // Logs of calls to a model: ours, lines of requests with or without their responses, and lines of `messages`.
 import { wireMessage } from "../base/chat";
-import {
-  asList,
-  asNumber,
-  closingOffset,
-  isObject,
-  jsonText,
-  own,
-  parseJson,
-  type Json,
-  type JsonObject,
-} from "../base/json";
+import { asList, asNumber, isObject, jsonText, own, parseJson, type Json, type JsonObject } from "../base/json";
 import { LIMITS } from "../base/limits";
-import { attempt, fail } from "../base/problem";
-import { parsePython } from "../base/python-literal";
+import { attempt, fail, type Attempt } from "../base/problem";
+import { isAnswerName } from "../cases/column-names";
 import type { ChatReply } from "../engines/engine";
+import { modelName } from "../engines/engine-info";
 import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { parseJsonLines } from "../files/json-lines";
 import { answerOf, asMessage, asReply, type Answer, type Call } from "./call";
-import { SETTING_NAMES } from "./events";
-import { readList, readSent, type Sent } from "./sent";
+import { asJson, bodyWithin } from "./pasted";
+import { NOTHING_SENT, readList, readSent, type Sent } from "./sent";
+import { PART_KEYS, SETTING_NAMES } from "./setup";
 
-const isMessage = (value: Json | undefined): boolean => typeof own(value, "role") === "string";
+/** A case may have a column named `role`. */
+const isMessage = (value: Json | undefined): boolean =>
+  isObject(value) &&
+  typeof value.role === "string" &&
+  ["content", "tool_calls"].some((key) => key in value) &&
+  !isCase(value);
+
+const isCase = (row: JsonObject): boolean =>
+  Object.keys(row).some((key) => key === "input" || key === "expect" || (key !== "response" && isAnswerName(key)));
 const isList = (value: Json | undefined): boolean => isMessage(asList(value)[0]);
 
-const asJson = (text: string): string | undefined =>
-  parseJson(text) === undefined ? (parsePython(text) && jsonText(parsePython(text))) || undefined : text;
-
-/** Without a curl command, a code fence or `messages =` around it, and as JSON if Python printed it. */
-function unwrapped(pasted: string): string {
-  if (/^\s*[[{]/.test(pasted))
-    return (
-      asJson(pasted) ?? (/^\s*\[?\{'/.test(pasted) ? pasted.replace(/.+/g, (line) => asJson(line) ?? line) : pasted)
-    );
-  const text = /^\s*curl\b/.test(pasted) ? pasted.replaceAll("'\\''", "'") : pasted;
-  const bare = /^\s*(?:```\w*\s*)?(?:[\w.]+ *= *)?([[{].*?)(?:```)?\s*$/s.exec(text)?.[1];
-  if (bare) return unwrapped(bare);
-  const starts = [...text.matchAll(/\{\s*"/g)].slice(0, 5);
-  return starts.map(({ index }) => text.slice(index, closingOffset(text, index))).find(parseJson) ?? text;
+/** A line that is broken, as the last one is after a crash, costs only its own call. */
+function linesOf(file: string, text: string, most: number): Attempt<Field>[] {
+  const { value: whole } = attempt(() => parseJsonLines(file, text, most));
+  if (whole) return whole.map(({ data }) => ({ value: new Field(data) }));
+  const lines = text.split(/\r\n?|\n/, most);
+  const read = lines.flatMap((line, index) =>
+    line.trim() === "" ? [] : attempt(() => new Field(parseJsonFile(file, line, index + 1))),
+  );
+  // Otherwise it is one value over several lines, whose fault the parser finds.
+  return read[0]?.value ? read : [attempt(() => new Field(parseJsonFile(file, text)))];
 }
 
 /** A list that is alone, or a message on each line, is one entry. */
-function entriesOf(file: string, text: string, most?: number): Field[] {
+function entriesOf(file: string, text: string, most: number): Attempt<Field>[] {
   const whole = parseJson(text) === undefined ? undefined : new Field(parseJsonFile(file, text));
-  // A list over several lines that does not parse has its fault where the parser finds it, and not on its first line.
-  if (!whole && /^\s*\[\s*\n/.test(text)) parseJsonFile(file, text);
-  if (whole) return Array.isArray(whole.value) && !isList(whole.value) ? whole.items() : [whole];
-  const lines = parseJsonLines(file, text, most).map(({ data }) => new Field(data));
-  return isMessage(lines[0]?.value) ? [lines[0]!.holding(lines.map(({ value }) => value ?? null))] : lines;
+  if (whole)
+    return (Array.isArray(whole.value) && !isList(whole.value) ? whole.items() : [whole]).map((value) => ({ value }));
+  const lines = linesOf(file, text, most);
+  const first = lines[0]?.value;
+  if (!first || !isMessage(first.value)) return lines;
+  return [
+    attempt(() => first.holding(lines.map(({ value, problem }) => (problem ? fail(problem) : (value.value ?? null))))),
+  ];
 }
 
 /** OpenAI's batch files have it under `body`. */
@@ -66,22 +65,21 @@ const LOOKED_AT = 200;
  * With `areLines`, one object alone is a first line, and no request.
  */
 export function kindOfLog(pasted: string, areLines = false): "list" | "request" | "log" | "messages" | null {
-  const text = /["']role["']/.test(pasted) ? unwrapped(pasted) : "";
+  const text = /["']role["']/.test(pasted) ? asJson(pasted) : "";
   if (!/^\s*[[{]/.test(text)) return null;
-  const read = (most: number) => attempt(() => entriesOf("", text, most)).value;
-  // What does not parse is left to `readLog`, which says where.
-  const entries = (read(LOOKED_AT) ?? read(1) ?? []).filter(({ value }) => typeof value === "object" && value !== null);
+  const entries = entriesOf("", text, LOOKED_AT).flatMap(({ value }) => value ?? []);
   const [first] = entries;
+  // `readLog` says where it does not parse.
   if (!first) return /^\s*\[\s*\{\s*["']role/.test(text) ? "list" : null;
   if (!entries.some((entry) => isList(messagesIn(entry)))) return null;
-  const hasResponse = (entry: Field) => isObject(own(entry.value, "response")) || requestIn(entry) !== entry;
-  if (entries.some((entry) => !Array.isArray(entry.value) && hasResponse(entry))) return "log";
+  const isWrapped = (entry: Field) => isObject(own(entry.value, "response")) || requestIn(entry) !== entry;
+  if (entries.some(isWrapped)) return "log";
   if (entries.length === 1 && Array.isArray(first.value)) return "list";
   if (entries.length === 1 && !areLines && isObject(parseJson(text))) return "request";
-  if (entries.some((entry) => own(messagesIn(entry).at(-1), "role") === "assistant")) return "messages";
-  const isRequest = ({ value }: Field) =>
-    !isObject(value) || "model" in value || Object.keys(value).every((key) => ["messages", "tools"].includes(key));
-  return entries.every(isRequest) ? "log" : null;
+  const endsIn = (role: string) => entries.some((entry) => own(messagesIn(entry).at(-1), "role") === role);
+  if (endsIn("assistant")) return "messages";
+  if (entries.some(({ value }) => isObject(value) && isCase(value))) return null;
+  return endsIn("tool") || entries.every(({ value }) => !isObject(value) || "model" in value) ? "log" : null;
 }
 
 function answerIn(entry: Field, sent: Sent): Answer {
@@ -107,7 +105,7 @@ function answerIn(entry: Field, sent: Sent): Answer {
 
 function callIn(entry: Field): Call {
   if (Array.isArray(entry.value)) {
-    const sent = { body: {}, messages: readList(entry.items()), tools: [], schema: null };
+    const sent = { body: { messages: entry.value }, messages: readList(entry.items()), tools: [], schema: null };
     return { sent, answer: { kind: "unknown" }, time: null, ms: null };
   }
   const { time, ms, connection } = entry.object();
@@ -122,10 +120,17 @@ function callIn(entry: Field): Call {
   };
 }
 
+/** A call that cannot be read keeps its place, with the reason. It throws only if none can. */
 export function readLog(file: string, text: string): Call[] {
-  const entries = entriesOf(file, unwrapped(text), LIMITS.cases + 1);
+  const entries = entriesOf(file, bodyWithin(asJson(text)), LIMITS.cases + 1);
   if (entries.length > LIMITS.cases) fail({ code: "too-many-cases", limit: LIMITS.cases, at: { file } });
-  return entries.map(callIn);
+  const calls = entries.map(({ value, problem }): Call => {
+    const read = problem ? { problem } : attempt(() => callIn(value));
+    return read.problem
+      ? { sent: NOTHING_SENT, answer: { kind: "unknown" }, time: null, ms: null, unread: read.problem }
+      : read.value;
+  });
+  return calls.every(({ unread }) => unread) ? fail(calls[0]?.unread ?? { code: "no-cases", at: { file } }) : calls;
 }
 
 /** As an engine gives a reply that is not streamed. */
@@ -150,12 +155,13 @@ function responseOf({ answer }: Call): Json {
   return { error: { code: problem.code, message: "detail" in problem ? problem.detail : problem.code } };
 }
 
-/** Another program's log may have a key among the rest of a request. */
-const KEPT_KEYS = ["model", "tools", "functions", "response_format", "json_schema", "format", "grammar", "options"];
-
+/** Another program's log may have a key among the rest of a request, and a model's name may be its path. */
 function requestOf({ body, messages }: Sent): JsonObject {
-  const kept = Object.entries(body).filter(([key]) => KEPT_KEYS.includes(key) || SETTING_NAMES.has(key));
-  return { ...Object.fromEntries(kept), messages: messages.map(wireMessage) };
+  const kept = Object.entries(body).filter(
+    ([key]) => PART_KEYS.includes(key) || SETTING_NAMES.has(key) || key === "tool_choice",
+  );
+  const model = typeof body.model === "string" && { model: modelName(body.model) };
+  return { ...model, ...Object.fromEntries(kept), messages: messages.map(wireMessage) };
 }
 
 /** With `isAsRelayed`, the request is whole, and so is a response that was not streamed. */

@@ -83,3 +83,6 @@ export const systemOf = ({ messages }: Pick<Sent, "messages">): string =>
   messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n\n");
 
 export const isConstrained = ({ schema, body }: Sent): boolean => schema !== null || asText(body.grammar) !== "";
+
+/** The call that it asks for is then a way to get JSON, and needs no result. */
+export const forcesTool = ({ body }: Sent): boolean => isObject(body.tool_choice ?? body.function_call);

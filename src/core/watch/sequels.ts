@@ -1,10 +1,10 @@
 // Whether a call goes on from an earlier one. Only the messages tell, since a program may hold several conversations.
 import type { Message } from "../base/chat";
 import { memo } from "../base/memo";
-import { hash } from "../base/text";
+import { hash, wordsOf } from "../base/text";
 import { callSignature } from "../run/findings/calls";
 import { asMessage, replyOf, type Call } from "./call";
-import { isConstrained, systemOf, type Sent } from "./sent";
+import { forcesTool, isConstrained, systemOf, type Sent } from "./sent";
 
 /** Without ids, which a program may make up anew. */
 export const keyOf = memo((message: Message): string =>
@@ -35,60 +35,96 @@ export interface Sequel {
   likelihood: number;
 }
 
-const toolsOf = (message: Message | undefined): string =>
-  message?.role === "assistant" ? message.calls.map(({ name }) => name).join() : "";
+const toolsOf = (message: Message): string =>
+  message.role === "assistant" ? message.calls.map(({ name }) => name).join() : "";
 
 function idsIn(message: Message): string[] {
   if (message.role === "tool") return [message.callId];
   return message.role === "assistant" ? message.calls.map(({ id }) => id) : [];
 }
 
-function kindOfSameList(earlier: Call, { sent, connection }: Call): "again" | "same" | null {
-  const reply = replyOf(earlier);
-  if (earlier.answer.kind === "unknown") return null;
-  // Otherwise it is the same program, started again.
-  const isSameProcess = connection !== undefined && connection === earlier.connection;
-  if (!reply) return isSameProcess ? "again" : null;
-  if (reply.calls.length > 0) return isSameProcess ? "same" : null;
-  const hasSwapped = earlier.sent.tools.length > 0 && sent.tools.length === 0 && isConstrained(sent);
-  return hasSwapped && systemOf(sent) === systemOf(earlier.sent) ? "again" : null;
+/** No program starts as soon as this, and one that opens a connection for each call goes on sooner. */
+const AT_ONCE_MS = 250;
+
+function isSameProcess(earlier: Call, { connection, time }: Call): boolean {
+  if (connection !== undefined && connection === earlier.connection) return true;
+  const gap = time === null || earlier.time === null ? -1 : time - earlier.time - (earlier.ms ?? Infinity);
+  return gap >= 0 && gap < AT_ONCE_MS;
 }
 
-/** Where the earlier call's reply, or a result for it, is in a list that does not start as the earlier one did. */
-function placeInAltered(earlier: Call, sent: Sent): number {
-  const [before, now, reply] = [spokenIn(earlier.sent), spokenIn(sent), replyOf(earlier)];
-  const lastReply = now.findLastIndex(({ role }) => role === "assistant");
-  const isQuoted = reply !== undefined && lastReply !== -1 && keyOf(now[lastReply]!) === keyOf(asMessage(reply));
+function kindOfSameList(earlier: Call, call: Call): "again" | "same" | null {
+  const [reply, { sent }] = [replyOf(earlier), call];
+  if (earlier.answer.kind === "unknown") return null;
   if (reply?.calls.length === 0) {
-    const follows =
-      lastReply === 0 || (isQuoted && before.length > 0 && keyOf(now[lastReply - 1]!) === keyOf(before.at(-1)!));
-    // An example that both lists start with may have the same answer.
-    return isQuoted && follows && startsOf(sent)[lastReply] !== startsOf(earlier.sent)[lastReply] ? lastReply : -1;
+    const hasSwapped = earlier.sent.tools.length > 0 && sent.tools.length === 0 && isConstrained(sent);
+    return hasSwapped && systemOf(sent) === systemOf(earlier.sent) ? "again" : null;
   }
-  const [asked, askedBefore] = [now, before].map((list) => list.findLast(({ role }) => role === "user"));
-  if (asked && askedBefore && keyOf(asked) !== keyOf(askedBefore)) return -1;
-  if (now.at(-1)?.role !== "tool") return -1;
-  const results = now.findLastIndex(({ role }) => role !== "tool") + 1;
-  const isAnswer = now.slice(results).some((result) => reply?.calls.some(({ id }) => idsIn(result).includes(id)));
-  if (isQuoted || (!asked && !reply && lastReply !== -1)) return lastReply;
-  return isAnswer || (!asked && lastReply === -1) ? results : -1;
+  if (!isSameProcess(earlier, call) || forcesTool(earlier.sent)) return null;
+  return reply ? "same" : "again";
+}
+
+const lastReplyIn = (list: readonly Message[]): number => list.findLastIndex(({ role }) => role === "assistant");
+
+/** In a chat that keeps only its last messages: the place of the earlier reply, after the end of the earlier list. */
+function placeInChat(earlier: Sent, reply: Message, sent: Sent): number {
+  const [before, now] = [spokenIn(earlier), spokenIn(sent)];
+  const at = lastReplyIn(now);
+  const end = [...before, reply].slice(-at - 1);
+  const isEnd = at !== -1 && at < before.length && end.every((message, index) => keyOf(message) === keyOf(now[index]!));
+  // An example that both lists start with may have the same answer.
+  return isEnd && startsOf(sent)[at] !== startsOf(earlier)[at] ? at : -1;
+}
+
+/** In a loop that has lost some messages: the place of the earlier reply, or else of the results that answer it. */
+function placeInLoop(earlier: Sent, reply: Message | undefined, sent: Sent): number {
+  const now = spokenIn(sent);
+  const [asked, askedBefore] = [now, spokenIn(earlier)].map((list) => list.findLast(({ role }) => role === "user"));
+  if (now.at(-1)?.role !== "tool" || (asked && askedBefore && keyOf(asked) !== keyOf(askedBefore))) return -1;
+  const [at, results] = [lastReplyIn(now), now.findLastIndex(({ role }) => role !== "tool") + 1];
+  if (at !== -1 && (reply ? keyOf(now[at]!) === keyOf(reply) : !asked)) return at;
+  const isAnswer =
+    reply &&
+    now
+      .slice(results)
+      .flatMap(idsIn)
+      .some((id) => idsIn(reply).includes(id));
+  return isAnswer || (!asked && at === -1) ? results : -1;
+}
+
+/** A program may trim a reply, or send its text back without its calls. */
+function isOtherReply(reply: Message, next: Message): boolean {
+  if (next.role !== "assistant") return false;
+  if (next.calls.length > 0) return toolsOf(next) !== toolsOf(reply);
+  const [given, back] = [reply, next].map(({ content }) => wordsOf(content).join(" "));
+  return toolsOf(reply) === "" && !given!.includes(back!) && !back!.includes(given!);
+}
+
+const wordsInPrompt = memo((sent: Sent) => new Set(wordsOf(systemOf(sent))));
+
+/** It is then another job with the same messages, such as giving a chat its title. */
+function hasOtherPrompt(earlier: Sent, sent: Sent): boolean {
+  if (systemOf(earlier) === systemOf(sent)) return false;
+  const [before, now] = [wordsInPrompt(earlier), wordsInPrompt(sent)];
+  return 2 * [...now].filter((word) => before.has(word)).length < Math.min(before.size, now.size);
 }
 
 function placeOf(earlier: Call, call: Call): Omit<Sequel, "likelihood"> | null {
   const [before, now] = [startsOf(earlier.sent), startsOf(call.sent)];
-  const kept = before.length;
+  const [kept, answer] = [before.length, replyOf(earlier)];
+  const reply = answer && asMessage(answer);
   if (kept === 0 || now[kept - 1] !== before.at(-1)) {
+    if (!reply && earlier.answer.kind !== "unknown") return null;
     const place =
-      earlier.answer.kind === "reply" || earlier.answer.kind === "unknown" ? placeInAltered(earlier, call.sent) : -1;
+      answer?.calls.length === 0
+        ? placeInChat(earlier.sent, reply!, call.sent)
+        : placeInLoop(earlier.sent, reply, call.sent);
     return place === -1 ? null : { kind: "altered", kept: place };
   }
-  if (now.length === kept) {
-    const kind = kindOfSameList(earlier, call);
-    return kind && { kind, kept };
-  }
-  const [next, reply] = [spokenIn(call.sent)[kept], replyOf(earlier)];
-  const isOtherReply = reply && toolsOf(next) !== "" && toolsOf(next) !== toolsOf(asMessage(reply));
-  return isOtherReply ? null : { kind: "longer", kept };
+  if (spokenIn(call.sent).at(-1)!.role !== "tool" && hasOtherPrompt(earlier.sent, call.sent)) return null;
+  if (now.length > kept)
+    return reply && isOtherReply(reply, spokenIn(call.sent)[kept]!) ? null : { kind: "longer", kept };
+  const kind = kindOfSameList(earlier, call);
+  return kind && { kind, kept };
 }
 
 export function sequelOf(earlier: Call, call: Call): Sequel | null {

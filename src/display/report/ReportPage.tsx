@@ -23,10 +23,10 @@ export interface Subject {
   next?: WordedStep;
 }
 
-/** With the letter and the colour that it has in the page. A program comes after the lab's own. */
+/** With the letter and the colour that it has in the page. A program has none. */
 function Name({ of, lab }: { of: ReportedVariant; lab: LabView }) {
   const view = lab.variants.find(({ spec }) => spec.name === variantName(of));
-  return <VariantName index={view?.index ?? lab.variants.length} name={of.name} />;
+  return <VariantName index={view?.index ?? -1} name={of.name} />;
 }
 
 function Scores({ report, lab }: Subject) {
@@ -86,7 +86,7 @@ function Causes({ report: { variants }, lab, next }: Subject) {
   if (failing.length === 0) return null;
   return (
     <section>
-      <h2>{t.report.causes}</h2>
+      <h2>{variants.some(({ results }) => failureGroups(results).length > 0) ? t.report.causes : t.watch.faults}</h2>
       {failing.map((each) => (
         <div key={each.name} className="card">
           <h3>

@@ -8,7 +8,7 @@ import { comparisonsOf, warningsOf, type Report, type ReportedVariant } from "..
 import type { Result } from "../../core/score/score";
 import type { Words } from "../languages";
 import { reasonOf } from "../reasons";
-import { causeRemarks } from "../remarks";
+import { causeRemarks, programRemarks } from "../remarks";
 import { originText, scoreFacts, scoreText, verdictSentence } from "../verdict";
 import { quoted, table, text } from "./markdown";
 
@@ -71,6 +71,9 @@ export function toSummary(report: Report, { cases, baseline, failures = [] }: Su
     ]),
     variants.some(({ versusBaseline }) => versusBaseline?.stoppedEarly) ? text(t.review.says.stopped) : "",
     ...causeRemarks(variants, t).map(text),
+    ...variants.flatMap((each) =>
+      programRemarks(each, t).map((remark) => text(`${each.name}${t.colon}${remark.replaceAll("`", "")}`)),
+    ),
     ...warningsOf(variants.flatMap(({ results }) => results)).map((warning) =>
       text(t.problem(warning).replaceAll("`", "")),
     ),

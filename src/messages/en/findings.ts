@@ -78,12 +78,18 @@ export const findings: FindingWords = {
       ? "Raise the token limit, or turn thinking off."
       : "Ask for a shorter reply, or raise the token limit or the context size.",
   }),
-  "empty-reply": ({ inReasoning }) => ({
+  "empty-reply": ({ inReasoning, ofProgram }) => ({
     short: "empty reply",
-    what: inReasoning ? "The model reasoned, then gave no reply and no call." : "The model gave no reply and no call.",
-    next: inReasoning
-      ? "Its answer may be inside the reasoning; try with thinking off."
-      : "Look at the raw response, and check that the chat template suits the model.",
+    what: ofProgram
+      ? "The program gave no reply."
+      : inReasoning
+        ? "The model reasoned, then gave no reply and no call."
+        : "The model gave no reply and no call.",
+    next: ofProgram
+      ? "It must print its reply on standard output, or a function must return it."
+      : inReasoning
+        ? "Its answer may be inside the reasoning; try with thinking off."
+        : "Look at the raw response, and check that the chat template suits the model.",
   }),
   "leaked-thinking": () => ({
     short: "reasoning in the reply",
@@ -113,7 +119,19 @@ export const findings: FindingWords = {
   "wrong-call-id": ({ id, expected }) => ({
     short: "result with the wrong id",
     what: `A result has ${id === "" ? "no id" : `the id "${id}"`}, where its call has "${expected}".`,
-    next: "Copy the call's `id` into the result's `tool_call_id`. It is new at each call, and is not the tool's name.",
+    next: "Give the result the role `tool`, and copy the call's `id` into its `tool_call_id`. It is new at each call, and is not the tool's name.",
+  }),
+  "result-misplaced": () => ({
+    short: "result in the wrong place",
+    what: "Each call has its result in the list, but not straight after the message that makes the call.",
+    next: "Add the model's message once, and then a result for each of its calls.",
+  }),
+  "result-not-text": ({ isEmpty }) => ({
+    short: "result that is not text",
+    what: isEmpty ? "A result has no content, so the model can only make one up." : "A result's content is not text.",
+    next: isEmpty
+      ? "Check that the tool's function returns its result."
+      : "Make it text first, as in `json.dumps(result)`.",
   }),
   "reply-not-sent-back": () => ({
     short: "model's message not sent back",
@@ -147,8 +165,11 @@ export const findings: FindingWords = {
   }),
   "program-crashed": ({ status, lines }) => ({
     short: "program crashed",
-    what: `The program ${status === null ? "threw an error" : `ended with the status ${status}`}.${lastLines(lines)}`,
-    next: "Run it by hand on this input, to see the whole error.",
+    what: `The program ${status === null ? "failed" : `ended with the status ${status}`}.${lastLines(lines)}`,
+    next:
+      status === null
+        ? "Call it by hand with this input, to see the whole error."
+        : "It gets the input as an argument, and cannot read the keyboard. Run it that way by hand, to see the whole error.",
   }),
   "program-hung": (finding) => ({
     short: "program did not end",

@@ -498,10 +498,10 @@ export const problems: ProblemWords = {
       ? "None of the program's calls came through Établi, so its tools and its tokens were not seen. It may have a `base_url` of its own, which wins over OPENAI_BASE_URL: leave that argument out."
       : "The function returned no `calls`, so its tools were not seen. Return `{reply, calls: [{tool, args}]}`.") +
     (checks.length > 0 ? ` These checks are not scored: ${list(checks)}.` : ""),
-  "afterwards-unseen": () =>
-    "`afterwards` is not scored for a program, since Établi cannot look at what its tools changed.",
+  "effects-unseen": ({ checks }) =>
+    `Établi cannot look at what the program's own tools changed, so these checks are not scored: ${list(checks)}.`,
   "command-in-conversation": () =>
-    "This case is a conversation, and a command gets one input. Give the `bench` function a `program`, which also gets the history.",
+    "This case is a conversation, and a command gets one input. Bench it on a lab without such cases, or give the `bench` function a `program`, which also gets the history.",
   "program-unstarted": ({ command, detail }) =>
     `\`${command}\` could not be started (${detail}). ${detail === "E2BIG" ? "The input is too long for an argument: use the `bench` function." : "Check its name, and put a script's interpreter before it, as in `python loop.py`."}`,
   "call-too-large": ({ megabytes }) => `This call was relayed, but is not shown: it is over ${megabytes} MB.`,

@@ -25,6 +25,8 @@ const findings: Record<FindingCode, string> = {
   "step-limit": "step cap reached",
   "call-unanswered": "call with no result",
   "wrong-call-id": "wrong id",
+  "result-misplaced": "result misplaced",
+  "result-not-text": "result is not text",
   "reply-not-sent-back": "message not sent back",
   "history-dropped": "history dropped",
   "tools-dropped": "tools gone",

@@ -29,12 +29,14 @@ export const watch = {
   makeLab: "Make a lab of these",
   labTitle: "My program",
   variant: "watched",
-  made: ({ cases, leftOut, unlike, skipped }: Omit<Lifted, "lab" | "hasReplies">) =>
+  logged: "log",
+  made: ({ cases, leftOut, unlike, skipped, unlogged }: Omit<Lifted, "lab">) =>
     [
       `Made a lab with ${count(cases, "case")}.`,
       unlike > 0 && `${count(unlike, "conversation")} had another prompt, schema or tools than its variant.`,
       skipped > 0 && `${count(skipped, "conversation")} had no input or a broken history, and made no case.`,
-      leftOut.length > 0 && `Left out: \`${leftOut.join("`, `")}\`.`,
+      unlogged > 0 && `The replies to ${count(unlogged, "case")} did not fit in its log.`,
+      leftOut.length > 0 && `The variant does without the request's \`${leftOut.join("`, `")}\`.`,
     ]
       .filter(Boolean)
       .join(" "),

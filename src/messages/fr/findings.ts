@@ -80,14 +80,18 @@ export const findings: FindingWords = {
       ? "Augmentez la limite de jetons, ou désactivez la réflexion."
       : "Demandez une réponse plus courte, ou augmentez la limite de jetons ou la taille du contexte.",
   }),
-  "empty-reply": ({ inReasoning }) => ({
+  "empty-reply": ({ inReasoning, ofProgram }) => ({
     short: "réponse vide",
-    what: inReasoning
-      ? "Le modèle a raisonné, puis n’a donné ni réponse ni appel."
-      : "Le modèle n’a donné ni réponse ni appel.",
-    next: inReasoning
-      ? "Sa réponse est peut-être dans le raisonnement ; essayez sans réflexion."
-      : "Regardez la réponse brute, et vérifiez que le gabarit de conversation convient au modèle.",
+    what: ofProgram
+      ? "Le programme n’a donné aucune réponse."
+      : inReasoning
+        ? "Le modèle a raisonné, puis n’a donné ni réponse ni appel."
+        : "Le modèle n’a donné ni réponse ni appel.",
+    next: ofProgram
+      ? "Il doit l’écrire sur la sortie standard, ou, pour une fonction, la renvoyer."
+      : inReasoning
+        ? "Sa réponse est peut-être dans le raisonnement ; essayez sans réflexion."
+        : "Regardez la réponse brute, et vérifiez que le gabarit de conversation convient au modèle.",
   }),
   "leaked-thinking": () => ({
     short: "raisonnement dans la réponse",
@@ -117,7 +121,21 @@ export const findings: FindingWords = {
   "wrong-call-id": ({ id, expected }) => ({
     short: "résultat au mauvais identifiant",
     what: `Un résultat ${id === "" ? "n’a pas d’identifiant" : `a l’identifiant « ${id} »`}, alors que son appel a « ${expected} ».`,
-    next: "Copiez l’`id` de l’appel dans le `tool_call_id` du résultat. Il change à chaque appel, et ce n’est pas le nom de l’outil.",
+    next: "Donnez au résultat le rôle `tool`, et copiez l’`id` de l’appel dans son `tool_call_id`. Il change à chaque appel, et ce n’est pas le nom de l’outil.",
+  }),
+  "result-misplaced": () => ({
+    short: "résultat mal placé",
+    what: "Chaque appel a son résultat dans la liste, mais pas juste après le message qui fait l’appel.",
+    next: "Ajoutez le message du modèle une seule fois, puis un résultat pour chacun de ses appels.",
+  }),
+  "result-not-text": ({ isEmpty }) => ({
+    short: "résultat qui n’est pas du texte",
+    what: isEmpty
+      ? "Un résultat est sans contenu : le modèle ne peut qu’en inventer un."
+      : "Le contenu d’un résultat n’est pas du texte.",
+    next: isEmpty
+      ? "Vérifiez que la fonction de l’outil renvoie son résultat."
+      : "Faites-en d’abord du texte, comme avec `json.dumps(result)`.",
   }),
   "reply-not-sent-back": () => ({
     short: "message du modèle non renvoyé",
@@ -151,8 +169,11 @@ export const findings: FindingWords = {
   }),
   "program-crashed": ({ status, lines }) => ({
     short: "plantage du programme",
-    what: `Le programme ${status === null ? "a levé une erreur" : `s’est terminé avec le code ${status}`}.${lastLines(lines)}`,
-    next: "Lancez-le à la main sur cette entrée, pour voir toute l’erreur.",
+    what: `Le programme ${status === null ? "a échoué" : `s’est terminé avec le code ${status}`}.${lastLines(lines)}`,
+    next:
+      status === null
+        ? "Appelez-le à la main sur cette entrée, pour voir toute l’erreur."
+        : "Il reçoit l’entrée en argument, et ne peut pas lire le clavier. Lancez-le ainsi à la main, pour voir toute l’erreur.",
   }),
   "program-hung": (finding) => ({
     short: "programme sans fin",

@@ -515,10 +515,10 @@ export const problems: ProblemWords = {
       ? "Aucun appel du programme n’est passé par Établi : ses outils et ses tokens n’ont pas été vus. Il a peut-être son propre `base_url`, qui l’emporte sur `OPENAI_BASE_URL` : retirez cet argument."
       : "La fonction n’a pas renvoyé de `calls` : ses outils n’ont pas été vus. Renvoyez `{reply, calls: [{tool, args}]}`.") +
     (checks.length > 0 ? ` Vérifications non notées : ${list(checks)}.` : ""),
-  "afterwards-unseen": () =>
-    "`afterwards` n’est pas noté pour un programme, car Établi ne voit pas ce que ses outils ont changé.",
+  "effects-unseen": ({ checks }) =>
+    `Établi ne voit pas ce que les outils du programme ont changé. Vérifications non notées : ${list(checks)}.`,
   "command-in-conversation": () =>
-    "Ce cas est une conversation, or une commande ne reçoit qu’une entrée. Donnez un `program` à la fonction `bench` : il reçoit aussi l’historique.",
+    "Ce cas est une conversation, or une commande ne reçoit qu’une entrée. Prenez un atelier sans de tels cas, ou donnez un `program` à la fonction `bench` : il reçoit aussi l’historique.",
   "program-unstarted": ({ command, detail }) =>
     `\`${command}\` n’a pas pu être lancé (${detail}). ${detail === "E2BIG" ? "L’entrée est trop longue pour un argument : utilisez la fonction `bench`." : "Vérifiez son nom, et faites précéder un script de son interpréteur, comme dans `python loop.py`."}`,
   "call-too-large": ({ megabytes }) => `Cet appel a été transmis, mais n’est pas affiché : il dépasse ${megabytes} Mo.`,

@@ -53,6 +53,8 @@ export const review: typeof english.review = {
     "step-limit": "plafond d’étapes atteint",
     "call-unanswered": "appel sans résultat",
     "wrong-call-id": "mauvais identifiant",
+    "result-misplaced": "résultat mal placé",
+    "result-not-text": "résultat non textuel",
     "reply-not-sent-back": "message non renvoyé",
     "history-dropped": "historique perdu",
     "tools-dropped": "outils absents",

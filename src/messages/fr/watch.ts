@@ -29,12 +29,14 @@ export const watch: typeof english.watch = {
   makeLab: "En faire un atelier",
   labTitle: "Mon programme",
   variant: "observée",
-  made: ({ cases, leftOut, unlike, skipped }) =>
+  logged: "journal",
+  made: ({ cases, leftOut, unlike, skipped, unlogged }) =>
     [
       `L’atelier est créé, avec ${cases} cas.`,
       unlike > 0 && `Conversations dont le prompt, le schéma ou les outils diffèrent de sa variante : ${unlike}.`,
       skipped > 0 && `Conversations écartées, sans entrée ou à l’historique incohérent : ${skipped}.`,
-      leftOut.length > 0 && `Non repris : \`${leftOut.join("`, `")}\`.`,
+      unlogged > 0 && `Les réponses à ${unlogged} cas ne tenaient pas dans son journal.`,
+      leftOut.length > 0 && `La variante ne reprend pas de la requête : \`${leftOut.join("`, `")}\`.`,
     ]
       .filter(Boolean)
       .join(" "),

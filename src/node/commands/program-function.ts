@@ -7,6 +7,7 @@ import { timeLimit } from "../../core/base/time-limit";
 import { crashed, type Program, type ProgramEnd, type ProgramTurn } from "../../core/bench/program";
 import { turnsOf, type Case } from "../../core/cases/task";
 import type { Ending } from "../../core/run/events";
+import { lastLines, withoutSecrets } from "./program-output";
 
 export interface ProgramInput {
   input: string;
@@ -32,7 +33,9 @@ function turnOf(given: unknown): ProgramTurn {
     if (Array.isArray(calls) && calls.every(isCall)) return { reply, calls: JSON.parse(JSON.stringify(calls)) };
   }
   const got = given === undefined ? "nothing" : shorten(jsonText(given), 200);
-  throw new TypeError(`It must return a text, or {reply, calls: [{tool, args}]}. It returned ${got}.`);
+  throw new TypeError(
+    `It must return a text, or {reply, calls: [{tool, args}]}, where reply is a text and args an object. It returned ${got}.`,
+  );
 }
 
 export function openFunction(name: string, program: ProgramFunction, seconds: number): Program {
@@ -54,13 +57,13 @@ export function openFunction(name: string, program: ProgramFunction, seconds: nu
         const turn = turnOf(await program({ input, vars, history: history.map(wireMessage), signal: own.signal }));
         if (turn.reply.length > LIMITS.replyBytes)
           return crashed({ code: "program-flooded", megabytes: inMegabytes(LIMITS.replyBytes), lines: "" });
-        turns.push(turn);
+        turns.push({ ...turn, reply: withoutSecrets(turn.reply) });
         history.push({ role: "user", content: input }, { role: "assistant", content: turn.reply, calls: [] });
       }
       return { reason: "answered" };
     }
     const thrown = (error: unknown) =>
-      crashed({ code: "program-crashed", status: null, lines: shorten(errorText(error), 1000) });
+      crashed({ code: "program-crashed", status: null, lines: lastLines(errorText(error)) });
     const ending = await Promise.race([converse().catch(thrown), stopped]);
     limit.stop();
     stopping.removeEventListener("abort", onAbort);

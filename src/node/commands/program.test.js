@@ -100,7 +100,7 @@ test("the input and the variables are arguments, and never shell text", async ()
 });
 
 const HELPER = `import { spawn } from "node:child_process"; import { writeFileSync } from "node:fs";
-const helper = spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { stdio: "inherit" });
+const helper = spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { stdio: "inherit", detached: process.platform === "linux" });
 writeFileSync(process.env.HERE + "/pids", JSON.stringify([process.pid, helper.pid]));
 console.log("sunny"); console.error("the last line, with " + process.env.MY_TOKEN);`;
 
@@ -152,11 +152,22 @@ test("a crash fails even a case that checks nothing, or only that no tool is cal
 test.each([
   [{ status: 503, body: "busy" }, "error"],
   [{ reset: true }, "error"],
+  [{ status: 500, body: "error running the model: unexpected EOF" }, "error"],
+  [{ status: 500, body: "Cannot use custom grammar constraints with tools." }, "invalid"],
   [{ status: 400, body: "bad list" }, "invalid"],
   [{ status: 500, body: "Failed to parse messages" }, "invalid"],
 ])("after the engine's %j, a crash is %s", async (reply, outcome) => {
   const { bench } = await setUp(loopProgram(), { cases: CASES.slice(0, 1), engine: { reply: () => reply } });
   expect((await bench()).outcomes).toEqual([outcome]);
+});
+
+test("no key and no home folder that it prints reaches the report", async () => {
+  const source =
+    'console.log(process.env.MY_API_KEY); if (process.argv[2] === "In Rome") throw Error("in /home/ada/x.py")';
+  const { program } = await (await setUp(source)).bench([], { MY_API_KEY: "sk-hush-hush" });
+  expect(program.results[0].reply).toBe("***");
+  expect(JSON.stringify(program)).toContain("in ${HOME}/x.py");
+  expect(JSON.stringify(program)).not.toMatch(/hush|home\/ada/);
 });
 
 test("the engine's key is added to its calls", async () => {

@@ -1,16 +1,13 @@
 import { nameOn, type Axes } from "../../core/bench/model-axis";
 import { checkName } from "../../core/checks/expect";
 import { isAutomatic, type StepKind } from "../../core/improve/steps";
-import { programFaults } from "../../core/report/causes";
 import { TO_SETTLE } from "../../core/report/gates";
 import { comparisonsOf, countFindings, type Report, type ReportedVariant } from "../../core/report/report";
 import { isByPreference, isCompared, type Versus } from "../../core/report/rule";
 import type { WordedStep } from "../../core/report/worded";
-import { isCrash } from "../../core/run/findings/finding";
-import { commonCause } from "../../core/score/common-cause";
 import { countColumns, hasPartialCredit, shownCounts, type CountColumn } from "../../core/score/summary";
 import { words } from "../../messages/english";
-import { causeRemarks, failedCallLines, labRemarks } from "../../messages/remarks";
+import { causeRemarks, failedCallLines, labRemarks, programRemarks } from "../../messages/remarks";
 import { groundsText, originText, overruledText, scoreText } from "../../messages/verdict";
 import { indented, printable, table } from "../host/terminal";
 
@@ -77,12 +74,7 @@ function remarks(variant: ReportedVariant, all: readonly ReportedVariant[]): str
     ...(counts.length > 0 ? [`findings: ${counts.join(", ")}`] : []),
   ];
   const overruled = comparisonsOf(variant).map((versus) => overruledText(name, versus, words));
-  const crashes =
-    variant.score === 0 && commonCause(results) ? [] : results.flatMap(({ findings }) => findings.filter(isCrash));
-  const cures = [...programFaults(variant), ...crashes.slice(0, 1)]
-    .map(words.finding)
-    .map(({ what, next }) => `${what}\n${next}`);
-  return [parts.join("; "), ...overruled, ...failedCallLines(variant, words), ...cures]
+  return [parts.join("; "), ...overruled, ...failedCallLines(variant, words), ...programRemarks(variant, words)]
     .filter(Boolean)
     .map((line) => `${name}: ${line}`);
 }

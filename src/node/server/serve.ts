@@ -5,11 +5,14 @@ import { constants } from "node:os";
 import type { Duplex } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { ISOLATION } from "../../core/base/isolation";
-import { parseAddress } from "../../core/engines/address";
+import { parseAddress, type Address } from "../../core/engines/address";
+import { SLOW_MS } from "../../core/engines/probe";
 import { BRIDGE_PATH, PROOF_HEADER, TOKEN_FRAGMENT, type Served } from "../../core/exchange/served";
 import { systemCode } from "../host/folder";
+import { explainFailure, httpFetch } from "../host/http-fetch";
 import { checkWritable } from "../host/output";
 import { OWN_COMMAND } from "../host/own-command";
+import { warnOnce } from "../host/progress";
 import { EXIT, ExitError, STOP_SIGNALS, tell } from "../host/terminal";
 import { acceptSocket, type FolderOf } from "./bridge";
 import { answerFolder } from "./folder-api";
@@ -150,6 +153,14 @@ function tellHowToWatch(relay: string, engine: string): void {
   tell(`The calls go on to ${engine}. Ctrl+C stops the relay.`);
 }
 
+/** Any answer will do, even a refusal for lack of a key. */
+async function warnIfAway({ root, openai }: Address): Promise<void> {
+  const signal = AbortSignal.timeout(SLOW_MS);
+  await httpFetch(`${openai}/models`, { headers: {}, signal })
+    .then((response) => response.text())
+    .catch(async (error: unknown) => signal.aborted || warnOnce(await explainFailure(root, error)));
+}
+
 export async function serveCommand(folder: string | undefined, flags: ServeFlags): Promise<number> {
   const { engine, port, open, isWatching, log } = flags;
   const address = engine === undefined ? undefined : parseAddress(engine);
@@ -169,5 +180,6 @@ export async function serveCommand(folder: string | undefined, flags: ServeFlags
   if (!isShown) tell("If no browser opens, add --no-open, which prints a link to the page.");
   if (titles) tell(`Editing ${folder} in place: ${titles.join(", ") || "it has no lab yet"}.`);
   if (open) openBrowser(url);
+  if (watch) await warnIfAway(watch.address);
   return EXIT.ok;
 }

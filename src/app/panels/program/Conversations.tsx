@@ -17,7 +17,8 @@ const findingsIn = memo(({ calls, isOver }: WatchedConversation) => [
   ),
 ]);
 
-const hasFailed = ({ calls }: WatchedConversation): boolean => calls.at(-1)!.answer.kind === "failure";
+export const hasFailed = ({ calls }: WatchedConversation): boolean =>
+  calls.at(-1)!.answer.kind === "failure" || calls.some(({ unread }) => unread);
 
 function Line({ conversation, isShown }: { conversation: WatchedConversation; isShown: boolean }) {
   const t = useWords();

@@ -18,7 +18,7 @@ import { Empty, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
 import { FindingNote } from "../../views/FindingNote";
-import { Conversations } from "./Conversations";
+import { Conversations, hasFailed } from "./Conversations";
 import { HowToConnect } from "./HowToConnect";
 
 export function ProgramToolbar() {
@@ -69,7 +69,9 @@ function Stage() {
         {faults.map((fault) => (
           <FindingNote key={fault.code} finding={fault} />
         ))}
-        {faults.length === 0 && conversation.isOver && <p className="muted remark">{t.watch.noFault}</p>}
+        {faults.length === 0 && conversation.isOver && !hasFailed(conversation) && (
+          <p className="muted remark">{t.watch.noFault}</p>
+        )}
       </section>
       <div className="columns stage">
         <Lane key={first.id} chain={own} />

@@ -65,7 +65,9 @@ export function RepliesToolbar() {
       <ProgressBar />
       <span className="grow" />
       <span className="muted" aria-live="polite">
-        {[place, item && !answer && all.length > 1 && t.replies.hidden].filter(Boolean).join(" · ")}
+        {[place, item && !answer && all.filter(({ byCase }) => byCase.size > 0).length > 1 && t.replies.hidden]
+          .filter(Boolean)
+          .join(" · ")}
       </span>
       {(isBusy || isDue) && <JobButton label={t.bench.run} onStart={() => session.startBench()} />}
     </>

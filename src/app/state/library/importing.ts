@@ -20,7 +20,7 @@ import { addLab, backToOwnLab, currentSession, switchLab } from "./library";
 import { openLog, takeLog } from "./watching";
 import { loadZip } from "./zip-download";
 
-const LOG_EXTENSIONS = ["log", "txt", "ndjson"];
+const LOG_EXTENSIONS = ["log", "txt", "ndjson", "py"];
 const PASTED_CONFIG = "promptfooconfig.yaml";
 
 async function addLabs(labs: readonly LabFiles[]): Promise<void> {

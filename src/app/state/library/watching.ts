@@ -7,11 +7,12 @@ import { attempt } from "../../../core/base/problem";
 import type { EngineInfo } from "../../../core/engines/engine-info";
 import { listedModel } from "../../../core/engines/model-choice";
 import { NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
-import { readerFor, readRelayed, replyOf, type RelayedCall, type WatchEvent } from "../../../core/watch/call";
+import { modelOf, readerFor, readRelayed, replyOf, type RelayedCall, type WatchEvent } from "../../../core/watch/call";
 import { faultsByCall, openConversations, type Conversation } from "../../../core/watch/conversations";
-import { modelOf, runsOf, variantOf } from "../../../core/watch/events";
+import { runsOf } from "../../../core/watch/events";
 import { liftLab } from "../../../core/watch/lift";
 import { kindOfLog, readLog } from "../../../core/watch/log";
+import { variantOf } from "../../../core/watch/setup";
 import { reconnect, served } from "../../platform/command";
 import { followRelay } from "../../platform/server-bridge";
 import { services } from "../../platform/workers/services";
@@ -137,7 +138,8 @@ function listener(): (event: WatchEvent) => void {
     const isAfterPause = underWay.size === 0 && call.time - quietSince > PAUSE_MS;
     const { conversation } = underWay.set(call.id, begun(call)).get(call.id)!;
     if (conversations.all.length > LIMITS.watchedCalls && program.getState().log === null) conversations.dropFirst();
-    if (!isAfterPause || call.time < since) return publishSoon();
+    const isForking = currentSession().stage.watched()[1]?.stop !== undefined;
+    if (!isAfterPause || isForking || call.time < since) return publishSoon();
     void askEngine();
     const isNew = conversation.calls.length === 1;
     publish({ shown: conversation.number, plays: program.getState().plays + Number(isNew) });
@@ -192,9 +194,9 @@ export function makeLab(all: readonly Conversation[] = conversations.all, isPast
   const names = isPasted
     ? { title: share.requestTitle, name: share.requestVariant, stem: "request" }
     : { title: program.getState().log ?? watch.labTitle, name: watch.variant, stem: "program" };
-  const { lab, hasReplies, ...facts } = liftLab(all, names);
+  const { lab, ...facts } = liftLab(all, names);
   addLab(lab);
-  if (hasReplies && !isPasted) currentSession().reading.show({ topic: "each" });
+  if (facts.logged > 0 && !isPasted) currentSession().reading.show({ topic: "each" });
   else prefer({ tab: "run" });
   notify({ text: isPasted ? share.fromRequest(facts.leftOut) : watch.made(facts) });
 }

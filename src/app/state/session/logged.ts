@@ -8,6 +8,7 @@ import { readFile, sourceOf } from "../../../core/files/files";
 import { loggedIn, type Logged } from "../../../core/job/logged";
 import type { Run } from "../../../core/run/events";
 import { batched, nextTask } from "../pacing";
+import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { SessionResults } from "./results";
 import type { Scope } from "./scope";
@@ -29,7 +30,7 @@ export function openLogged({ services, signal }: Scope, lab: SessionLab, results
       const { loggedRuns } = await import("../../../core/watch/logged-runs");
       read = { text, runOf: await loggedRuns(manifest.log, text, services.validator, nextTask) };
     }
-    const [logged, { runOf }] = [loggedIn(manifest, text), read];
+    const [logged, { runOf }] = [loggedIn(manifest, text, currentWords().watch.logged), read];
     const perform = async (each: Task) => runOf(each)!;
     const runs = planRuns({ ...logged, perform }, cases.cases.filter(runOf), 1, false);
     // Those that are stored are scored again with all the others.

@@ -20,7 +20,7 @@ export interface FindingValues extends ProgramFindingValues {
   "schema-violation": OfJson & { errors: SchemaError[]; start: number; end: number };
   "schema-echoed": Nothing;
   truncated: { inReasoning: boolean };
-  "empty-reply": { inReasoning: boolean };
+  "empty-reply": { inReasoning: boolean; ofProgram?: true };
   "leaked-thinking": Nothing;
   "context-overflow": { detail: string };
   "repeated-call": { call: number; tool: string };
@@ -31,6 +31,8 @@ export interface FindingValues extends ProgramFindingValues {
 interface ProgramFindingValues {
   "call-unanswered": { tool: string };
   "wrong-call-id": { id: string; expected: string };
+  "result-misplaced": Nothing;
+  "result-not-text": { isEmpty: boolean };
   "reply-not-sent-back": Nothing;
   "history-dropped": Nothing;
   "tools-dropped": Nothing;
@@ -69,6 +71,8 @@ export const ABOUT_JSON: readonly FindingCode[] = [
 export const IN_LOOP: readonly FindingCode[] = [
   "call-unanswered",
   "wrong-call-id",
+  "result-misplaced",
+  "result-not-text",
   "reply-not-sent-back",
   "history-dropped",
   "tools-dropped",

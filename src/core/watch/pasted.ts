@@ -1,0 +1,54 @@
+// Messages as people copy them, as JSON: out of a Python file, from what `print` wrote, or from a curl command.
+import { closingOffset, parseJson } from "../base/json";
+import { parsePython } from "../base/python-literal";
+
+const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"`;
+const TOKEN = new RegExp(String.raw`(${STRING})|#.*|\b([A-Z]\w*|dict)\(|\b(\w+)=|[()]|\b(?:True|False|None)\b`, "g");
+const TRAILING_COMMA = new RegExp(String.raw`(${STRING})|,(?=\s*[\]}])`, "g");
+
+/** It keeps its line ends after it, so that a later fault is still on its own line. */
+function textOf(quoted: string): string {
+  const isLong = /^("""|''')/.test(quoted);
+  const short = isLong
+    ? `"${quoted.slice(3, -3).replace(/\\[^]|"/g, (part) => (part === '"' ? '\\"' : part))}"`
+    : quoted;
+  return JSON.stringify(parseJson(short) ?? parsePython(short) ?? "") + quoted.replace(/[^\n]/g, "");
+}
+
+/** An object of the `openai` package prints as `Name(key=value)`. Any other code stays, for the parser to name. */
+function fromPython(text: string): string {
+  const closers: string[] = [];
+  return text
+    .replace(TOKEN, (token, quoted?: string, type?: string, key?: string) => {
+      if (quoted) return textOf(quoted);
+      if (type ?? token === "(") closers.push(type ? "}" : ")");
+      if (type ?? key) return type ? "{" : `"${key}":`;
+      if (token === ")") return closers.pop() ?? token;
+      return token.startsWith("#") ? "" : token === "(" ? token : JSON.stringify(parsePython(token));
+    })
+    .replace(TRAILING_COMMA, "$1");
+}
+
+const isJson = (text: string): boolean =>
+  [text, text.trimStart().split("\n", 1).join()].some((part) => parseJson(part) !== undefined);
+
+/** Without a code fence around it. Of Python code, only the first list of messages is kept, on the lines that it had. */
+export function asJson(pasted: string): string {
+  const text = pasted.replace(/^\s*```\w*|```\s*$/g, "");
+  if (isJson(text)) return text;
+  if (/^\s*[[{]/.test(text)) return fromPython(text);
+  const start = /(?<=^[ \t]*[\w.]+[ \t]*(?::[^=\n]*)?= *)\[(?:\s|#.*\n)*(?:\{\s*["']role|dict\(role)/m.exec(
+    text,
+  )?.index;
+  if (start === undefined) return text;
+  const list = fromPython(text.slice(start));
+  const end = closingOffset(list, 0);
+  return text.slice(0, start).replace(/[^\n]/g, "") + (end === -1 ? list : list.slice(0, end));
+}
+
+/** The first JSON object in any other text, such as a curl command. */
+export function bodyWithin(pasted: string): string {
+  const text = /^\s*curl\b/.test(pasted) ? pasted.replaceAll("'\\''", "'") : pasted;
+  const starts = /^\s*[[{]/.test(text) ? [] : [...text.matchAll(/\{\s*"/g)].slice(0, 5);
+  return starts.map(({ index }) => text.slice(index, closingOffset(text, index))).find(parseJson) ?? text;
+}
