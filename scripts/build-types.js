@@ -17,10 +17,12 @@ execFileSync(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), "
 const reached = new Set(Object.values(exports).flatMap(({ types }) => (types ? resolve(ROOT, types) : [])));
 for (const file of reached) {
   // Node's own way to resolve a module needs the extension, and a user's project may follow it.
-  const text = readFileSync(file, "utf8").replace(/(from |import\()"(\.[^"]+)"/g, (_, before, path) => {
-    reached.add(resolve(dirname(file), `${path}.d.ts`));
-    return `${before}"${path}.js"`;
-  });
+  const text = readFileSync(file, "utf8")
+    .replace(/^import "[^"]+";\n/gm, "")
+    .replace(/(from |import\()"(\.[^"]+)"/g, (_, before, path) => {
+      reached.add(resolve(dirname(file), `${path}.d.ts`));
+      return `${before}"${path}.js"`;
+    });
   writeFileSync(file, text);
 }
 for (const path of readdirSync(OUT, { recursive: true }))

@@ -43,7 +43,7 @@ test("a program plays as it runs, its fault is named, and it can be forked", asy
   await app.dialog.getByRole("textbox").fill("In Bern");
   await app.dialog.locator(".primary").click();
   const fork = page.getByRole("region", { name: /^Fork of #/ });
-  await fork.getByLabel("What does weather return?").fill("snowy");
+  await fork.getByLabel("The tool's result").fill("snowy");
   await app.button("Send this result").click();
   await expect(fork).toContainText("It is snowy.");
 

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { earlierAmong } from "../../src/app/state/stage/run-history";
 import { inTurn, says } from "../support/mock-engine.js";
 import { fillStorage, openTab, secondTab, undoOffered } from "../support/session.js";
 import { FLOOD_RULE, PROMPT, sorter, SORTING } from "../support/sorting.js";
@@ -12,7 +13,6 @@ import { continued } from "../../src/core/run/fork";
 import { storageFailure } from "../../src/app/platform/storage-health";
 import { notices } from "../../src/app/state/notices";
 import { refresh } from "../../src/app/state/saving";
-import { earlierAmong } from "../../src/app/state/session/run-history";
 
 const NEVER = new Promise(() => {});
 const soon = (check) => vi.waitFor(check, 15_000);

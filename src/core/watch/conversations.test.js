@@ -187,11 +187,11 @@ test.each([
   ],
   ...[
     { name: "a result before its call", added: [result("1"), asks("1")], fault: "result-misplaced" },
-    [
-      "the model's message once for each call",
-      [asks(["1", "2"]), result("1"), asks(["1", "2"]), result("2")],
-      "result-misplaced",
-    ],
+    {
+      name: "the model's message once for each call",
+      added: [asks(["1", "2"]), result("1"), asks(["1", "2"]), result("2")],
+      fault: "result-misplaced",
+    },
     { name: "a result that is a dict", added: [asks("1"), result("1", { sky: "sun" })], fault: "result-not-text" },
     { name: "a result that is None", added: [asks("1"), result("1", null)], fault: "result-not-text" },
   ].map(({ name, added, fault }) => [

@@ -85,9 +85,9 @@ export function Replies({ variants, cases, nameOf }: RepliesProps) {
   const groups = GROUPS.map((group) => ({ group, all: rows.filter((row) => groupOf(row) === group) }));
   const card = ({ case: each, runs }: Row) => (
     <article key={each.id} className="card case">
-      <h4 className="prose">
+      <h3 className="prose">
         {shorten([labels.get(each.id), ...(each.turns ?? []).map(({ input }) => input)].join("\n"), MOST_CHARACTERS)}
-      </h4>
+      </h3>
       {Object.keys(each.expect).length > 0 && (
         <p className="muted">{t.bench.expected + t.colon + shorten(expectedText(each.expect, t.checks), 400)}</p>
       )}

@@ -171,10 +171,10 @@ export const findings: FindingWords = {
         ? "Call it by hand with this input, to see the whole error."
         : "It gets the input as an argument, and cannot read the keyboard. Run it that way by hand, to see the whole error.",
   }),
-  "program-hung": (finding) => ({
+  "program-hung": ({ seconds, calls, lines }) => ({
     short: "program did not end",
-    what: `The program was stopped after ${"calls" in finding ? `${finding.calls} calls to the model` : `${finding.seconds} s with no call to the model and no reply`}.${lastLines(finding.lines)}`,
-    next: "calls" in finding ? "Give its loop a cap." : "See what it waits for. If it is only slow, raise the timeout.",
+    what: `The program was stopped after ${calls ? `${calls} calls to the model` : `${seconds} s with no call to the model and no reply`}.${lastLines(lines)}`,
+    next: calls ? "Give its loop a cap." : "See what it waits for. If it is only slow, raise the timeout.",
   }),
   "program-flooded": ({ megabytes, lines }) => ({
     short: "program wrote too much",

@@ -144,7 +144,7 @@ export const findings: FindingWords = {
   }),
   "history-dropped": () => ({
     short: "historique perdu",
-    what: "Le programme a omis des messages précédents, or le modèle oublie tout entre deux appels.",
+    what: "Le programme a omis des messages précédents, alors que le modèle oublie tout entre deux appels.",
     next: "Créez la liste une seule fois, avant la boucle. Ne faites qu’y ajouter, et envoyez-la entière à chaque fois.",
   }),
   "tools-dropped": () => ({
@@ -159,7 +159,7 @@ export const findings: FindingWords = {
   }),
   "result-too-long": ({ tool, tokens, contextSize }) => ({
     short: "résultat qui remplit le contexte",
-    what: `Un résultat${tool && ` de ${tool}`} prend environ ${tokens} tokens, ${contextSize === null ? "de quoi remplir le contexte d’un petit modèle" : `dans un contexte de ${contextSize}`}.`,
+    what: `Un résultat${tool && ` de ${tool}`} prend environ ${tokens} jetons, ${contextSize === null ? "de quoi remplir le contexte d’un petit modèle" : `dans un contexte de ${contextSize}`}.`,
     next: "Ne faites renvoyer à l’outil que le nécessaire. Coupez un long résultat, en y disant qu’il est coupé.",
   }),
   "endless-loop": ({ steps }) => ({
@@ -175,13 +175,12 @@ export const findings: FindingWords = {
         ? "Appelez-le à la main sur cette entrée, pour voir toute l’erreur."
         : "Il reçoit l’entrée en argument, et ne peut pas lire le clavier. Lancez-le ainsi à la main, pour voir toute l’erreur.",
   }),
-  "program-hung": (finding) => ({
+  "program-hung": ({ seconds, calls, lines }) => ({
     short: "programme sans fin",
-    what: `Le programme a été arrêté après ${"calls" in finding ? `${finding.calls} appels au modèle` : `${finding.seconds} s sans appel au modèle ni réponse`}.${lastLines(finding.lines)}`,
-    next:
-      "calls" in finding
-        ? "Donnez un plafond à sa boucle."
-        : "Voyez ce qu’il attend. S’il est seulement lent, allongez le délai.",
+    what: `Le programme a été arrêté après ${calls ? `${calls} appels au modèle` : `${seconds} s sans appel au modèle ni réponse`}.${lastLines(lines)}`,
+    next: calls
+      ? "Donnez un plafond à sa boucle."
+      : "Voyez ce qu’il attend. S’il est seulement lent, allongez le délai.",
   }),
   "program-flooded": ({ megabytes, lines }) => ({
     short: "programme trop bavard",

@@ -512,13 +512,13 @@ export const problems: ProblemWords = {
     `Le moteur ne répond plus : le banc s’est arrêté avant la fin. Essais non faits : ${left}.`,
   "calls-unseen": ({ of, checks }) =>
     (of === "command"
-      ? "Aucun appel du programme n’est passé par Établi : ses outils et ses tokens n’ont pas été vus. Il a peut-être son propre `base_url`, qui l’emporte sur `OPENAI_BASE_URL` : retirez cet argument."
+      ? "Aucun appel du programme n’est passé par Établi : ses outils et ses jetons n’ont pas été vus. Il a peut-être son propre `base_url`, qui l’emporte sur `OPENAI_BASE_URL` : retirez cet argument."
       : "La fonction n’a pas renvoyé de `calls` : ses outils n’ont pas été vus. Renvoyez `{reply, calls: [{tool, args}]}`.") +
     (checks.length > 0 ? ` Vérifications non notées : ${list(checks)}.` : ""),
   "effects-unseen": ({ checks }) =>
     `Établi ne voit pas ce que les outils du programme ont changé. Vérifications non notées : ${list(checks)}.`,
   "command-in-conversation": () =>
-    "Ce cas est une conversation, or une commande ne reçoit qu’une entrée. Prenez un atelier sans de tels cas, ou donnez un `program` à la fonction `bench` : il reçoit aussi l’historique.",
+    "Ce cas est une conversation, mais une commande ne reçoit qu’une entrée. Prenez un atelier sans de tels cas, ou donnez un `program` à la fonction `bench` : il reçoit aussi l’historique.",
   "program-unstarted": ({ command, detail }) =>
     `\`${command}\` n’a pas pu être lancé (${detail}). ${detail === "E2BIG" ? "L’entrée est trop longue pour un argument : utilisez la fonction `bench`." : "Vérifiez son nom, et faites précéder un script de son interpréteur, comme dans `python loop.py`."}`,
   "call-too-large": ({ megabytes }) => `Cet appel a été transmis, mais n’est pas affiché : il dépasse ${megabytes} Mo.`,

@@ -3,7 +3,7 @@ import { useStore } from "zustand";
 import { Prose } from "../../../display/ProblemNote";
 import { useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
-import { earlierAmong } from "../../state/session/run-history";
+import { earlierAmong } from "../../state/stage/run-history";
 import { taskOf } from "../../state/stage/stage-run";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";

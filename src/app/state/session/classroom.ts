@@ -6,7 +6,7 @@ import type { Received } from "../../../core/exchange/received";
 import type { Inspection } from "../../../core/grading/grades";
 import { inDatabase } from "../../platform/database";
 import { under } from "../../platform/database-schema";
-import type { Scope } from "./scope";
+import type { Scope } from "../scope";
 
 class Classroom {
   received: readonly Received[] = [];

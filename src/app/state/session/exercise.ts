@@ -10,9 +10,9 @@ import { inDatabase } from "../../platform/database";
 import type { StoredExercise } from "../../platform/database-schema";
 import { isInFolder } from "../../platform/folder-labs";
 import { reread } from "../saving";
+import type { Scope } from "../scope";
 import { lessonAtExercise, lessonWithId } from "../shipped";
 import type { SessionLab } from "./lab";
-import type { Scope } from "./scope";
 
 const goalOf = (lab: LabFiles) => attempt(() => manifestOf(lab)).value?.goal;
 

@@ -15,12 +15,12 @@ import { inDatabase } from "../../platform/database";
 import { tokensKey, type StoredExperiments, type StoredTuning } from "../../platform/database-schema";
 import { upgradedExperiments } from "../../platform/upgrade";
 import { prefer } from "../preferences";
+import type { Scope } from "../scope";
 import { currentWords } from "../words";
 import type { StartBench } from "./benching";
 import type { SessionJob, Started } from "./job";
 import type { SessionLab } from "./lab";
 import type { SessionResults } from "./results";
-import type { Scope } from "./scope";
 import type { SessionScreen } from "./screen";
 
 export const EXPERIMENTS = ["improve", "ablation"] as const;

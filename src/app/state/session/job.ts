@@ -10,12 +10,12 @@ import type { OpenLab } from "../../platform/browser-labs";
 import { notifyProblem } from "../notices";
 import { batched } from "../pacing";
 import { preferences } from "../preferences";
+import type { Scope } from "../scope";
 import type { SessionHost } from "./host";
 import type { SessionLab } from "./lab";
 import type { Log } from "./log";
 import type { Notebook } from "./notebook";
 import type { SessionResults } from "./results";
-import type { Scope } from "./scope";
 import type { SessionServers } from "./servers";
 
 export type JobKind = "bench" | "experiment" | "grading" | "goal";

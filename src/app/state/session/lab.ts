@@ -14,8 +14,8 @@ import { isInFolder } from "../../platform/folder-labs";
 import { notifyProblem, offerUndo } from "../notices";
 import { presenting } from "../preferences";
 import { reread, save, savedLabs } from "../saving";
+import type { Scope } from "../scope";
 import { currentWords } from "../words";
-import type { Scope } from "./scope";
 import { openHistory } from "./undo-history";
 
 interface LabState {

@@ -7,8 +7,8 @@ import { logLines, type LogContext, type LogLine } from "../../../core/run/log";
 import { offerUndo } from "../notices";
 import { batched } from "../pacing";
 import { newId } from "../saving";
+import type { Scope } from "../scope";
 import { currentWords } from "../words";
-import type { Scope } from "./scope";
 
 const MOST_LINES = 5000;
 const REFRESH_MS = 250;

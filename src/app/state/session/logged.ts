@@ -8,10 +8,10 @@ import { readFile, sourceOf } from "../../../core/files/files";
 import { loggedIn, type Logged } from "../../../core/job/logged";
 import type { Run } from "../../../core/run/events";
 import { batched, nextTask } from "../pacing";
+import type { Scope } from "../scope";
 import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { SessionResults } from "./results";
-import type { Scope } from "./scope";
 
 const AFTER_TYPING_MS = 400;
 

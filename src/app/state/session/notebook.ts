@@ -3,8 +3,8 @@ import type { NotebookEntry } from "../../../core/report/notebook";
 import { under } from "../../platform/database-schema";
 import { claimEntry, storedEntries, storeEntry } from "../../platform/stored-notebook";
 import { offerUndo } from "../notices";
+import type { Scope } from "../scope";
 import { currentWords } from "../words";
-import type { Scope } from "./scope";
 
 interface NotebookState {
   /** Oldest first. */

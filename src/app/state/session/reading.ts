@@ -18,10 +18,10 @@ import {
   type Topic,
 } from "../../../core/reading/queue";
 import { prefer, preferences } from "../preferences";
+import type { Scope } from "../scope";
 import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 import type { SessionResults } from "./results";
-import type { Scope } from "./scope";
 
 interface Position {
   /** Until one is chosen, the lab decides. */

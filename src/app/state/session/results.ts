@@ -30,8 +30,8 @@ import { leaving } from "../../platform/leaving";
 import { storedRuns } from "../../platform/stored-runs";
 import { upgradedResults, withRecognised } from "../../platform/upgrade";
 import { batched } from "../pacing";
+import type { Scope } from "../scope";
 import type { SessionLab } from "./lab";
-import type { Scope } from "./scope";
 
 const AFTER_TYPING_MS = 400;
 

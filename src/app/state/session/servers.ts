@@ -17,8 +17,8 @@ import { platformFor } from "../../platform/server-bridge";
 import { connecting } from "../connections";
 import { batched } from "../pacing";
 import { allSaved } from "../saving";
+import type { Scope } from "../scope";
 import type { SessionLab } from "./lab";
-import type { Scope } from "./scope";
 import type { Trust } from "./trust";
 
 interface ServersState {

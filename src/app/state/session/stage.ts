@@ -3,9 +3,9 @@ import { createStore } from "zustand/vanilla";
 import { beatsOf } from "../../../core/run/beats";
 import { preferences, presenting } from "../preferences";
 import { program } from "../program";
+import type { Scope } from "../scope";
 import { chainFrom, isMain, isRunning, rootOf, type StageRun } from "../stage/stage-run";
 import type { SessionLab } from "./lab";
-import type { Scope } from "./scope";
 import { selectedAmong, shownAmong, type SessionScreen } from "./screen";
 import type { StageRuns } from "./stage-runs";
 

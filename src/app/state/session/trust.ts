@@ -2,9 +2,9 @@ import { memo } from "../../../core/base/memo";
 import type { ServerConfig } from "../../../core/lab/server-config";
 import type { Tool } from "../../../core/lab/tools-file";
 import { decisionOn, isAlways, type ServerRecord } from "../../../core/mcp/trust";
+import type { Scope } from "../scope";
 import { recordKey, serverRecords } from "../server-records";
 import type { SessionLab } from "./lab";
-import type { Scope } from "./scope";
 
 const NO_RECORD: ServerRecord = {};
 const onlyValues = memo(({ values }: ServerRecord): ServerRecord => ({ values }));

@@ -3,7 +3,7 @@ import { pathTypedIn, withStep, type HistoryStep } from "../../../core/edits/his
 import type { Files } from "../../../core/files/files";
 import { inDatabase } from "../../platform/database";
 import { under } from "../../platform/database-schema";
-import type { Scope } from "./scope";
+import type { Scope } from "../scope";
 
 /** Keystrokes in one file are one step, until a pause this long. */
 const PAUSE_MS = 3000;

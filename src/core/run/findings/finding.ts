@@ -42,7 +42,7 @@ interface ProgramFindingValues {
   /** `status` is its exit status, or the signal that ended it. A function has none. */
   "program-crashed": { status: string | null; lines: string };
   /** It used up its `seconds`, or its `calls` to the model. */
-  "program-hung": { lines: string } & ({ seconds: number } | { calls: number });
+  "program-hung": { lines: string; seconds?: number; calls?: number };
   "program-flooded": { megabytes: number; lines: string };
 }
 

@@ -5,9 +5,9 @@ import type { Task } from "../../../core/cases/task";
 import type { RunInput } from "../../../core/lab/run-input";
 import { leaving } from "../../platform/leaving";
 import { offerUndo } from "../notices";
-import { asStopped, isAmong, isMain, renamed, taskOf, type StageRun } from "../stage/stage-run";
+import type { Scope } from "../scope";
 import { openRunHistory } from "./run-history";
-import type { Scope } from "./scope";
+import { asStopped, isAmong, isMain, renamed, taskOf, type StageRun } from "./stage-run";
 
 interface RunState extends RunInput {
   stageRuns: StageRun[];

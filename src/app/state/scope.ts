@@ -1,5 +1,5 @@
-import type { Services } from "../../../core/run/loop";
-import type { LabStorage } from "../../platform/lab-storage";
+import type { Services } from "../../core/run/loop";
+import type { LabStorage } from "../platform/lab-storage";
 
 /** What every part of a session is given. */
 export interface Scope {

@@ -4,7 +4,7 @@ import { createStore } from "zustand/vanilla";
 import { inDatabase, type Database } from "../../platform/database";
 import { under, type StoredPanel, type StoredStageRun } from "../../platform/database-schema";
 import { upgradedPanel } from "../../platform/upgrade";
-import type { Scope } from "./scope";
+import type { Scope } from "../scope";
 
 export type PanelState = StoredPanel & { time: number };
 
