@@ -12,7 +12,7 @@ import fc from "fast-check";
 
 async function joined(lines, contextSize = 4096) {
   const conversations = openConversations(services.validator, () => contextSize);
-  await conversations.addAll(readLog("log.jsonl", jsonLines(...lines)));
+  await conversations.addAll(await readLog("log.jsonl", jsonLines(...lines)));
   return conversations.all;
 }
 const faultsOf = ({ calls }) => faultsByCall(calls, true).flatMap((faults) => faults.map(({ code }) => code));

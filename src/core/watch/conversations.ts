@@ -6,6 +6,7 @@ import { replyFindings } from "../run/findings/reply";
 import type { Validator } from "../schema/validator";
 import { asReply, replyOf, type Call } from "./call";
 import { listFaults, longResult, MOST_STEPS, openingFaults, sequelFaults, unanswered, untextedResult } from "./faults";
+import { mapPaced, type Pause } from "./paced";
 import { forcesTool, systemOf, type Sent } from "./sent";
 import { sequelOf, spokenIn, startsOf, type Sequel } from "./sequels";
 
@@ -168,23 +169,14 @@ export function openConversations(validator: Validator, contextSize: () => numbe
       }
       return { conversation, end };
     },
-    /** For calls that have all ended. `pause` comes now and then, so that a page can answer its user. */
-    async addAll(calls: readonly Call[], pause?: () => Promise<unknown>): Promise<void> {
-      let pausedAt = performance.now();
-      async function mayPause(): Promise<void> {
-        if (performance.now() - pausedAt < 30) return;
-        await pause?.();
-        pausedAt = performance.now();
-      }
-      for (const call of calls) {
-        if (call.answer.kind === "unknown") addUnanswered(call);
-        else append(call, ...parentOf(call));
-        await mayPause();
-      }
-      for (const conversation of all) {
-        await Promise.all(conversation.calls.map((_, index) => check(conversation, index)));
-        await mayPause();
-      }
+    /** For calls that have all ended. */
+    async addAll(calls: readonly Call[], pause?: Pause): Promise<void> {
+      await mapPaced(
+        calls,
+        (call) => (call.answer.kind === "unknown" ? addUnanswered(call) : void append(call, ...parentOf(call))),
+        pause,
+      );
+      await mapPaced(all, (each) => Promise.all(each.calls.map((_, index) => check(each, index))), pause);
     },
     /** Gives up the oldest. */
     dropFirst(): void {

@@ -16,6 +16,7 @@ import { faultsByCall, type Conversation } from "./conversations";
 import { listFaults, MOST_STEPS } from "./faults";
 import { logLine } from "./log";
 import { askedIn, type Asked } from "./logged-runs";
+import { mapPaced, type Pause } from "./paced";
 import type { Sent } from "./sent";
 import { keyOf } from "./sequels";
 import { PART_KEYS, SETTING_NAMES, settingsOf } from "./setup";
@@ -95,15 +96,13 @@ const otherParts = ({ body }: Sent): string[] =>
   ]);
 
 /** Each request repeats those before it, so a log may be far longer than what it was read from. */
-function logOf(conversations: readonly Conversation[]): string[] {
-  const kept: string[] = [];
+async function logOf(conversations: readonly Conversation[], pause?: Pause): Promise<string[]> {
   let bytes = 0;
-  for (const { calls } of conversations) {
-    const lines = calls.map((call) => logLine(call)).join("");
-    if ((bytes += new TextEncoder().encode(lines).length) > LIMITS.fileBytes) break;
-    kept.push(lines);
+  function linesOf({ calls }: Conversation): string {
+    const lines = bytes > LIMITS.fileBytes ? "" : calls.map((call) => logLine(call)).join("");
+    return (bytes += new TextEncoder().encode(lines).length) > LIMITS.fileBytes ? "" : lines;
   }
-  return kept;
+  return (await mapPaced(conversations, linesOf, pause)).filter(Boolean);
 }
 
 export interface Lifted {
@@ -120,15 +119,17 @@ export interface Lifted {
 }
 
 /** `stem` names the files, and `name` the variant. Of several set-ups, that is the commonest, or the latest of those. */
-export function liftLab(
+export async function liftLab(
   conversations: readonly Conversation[],
   { title, name, stem }: Record<"title" | "name" | "stem", string>,
-): Lifted {
-  const all = conversations.map(askedIn);
+  pause?: Pause,
+): Promise<Lifted> {
+  const all = await mapPaced(conversations, askedIn, pause);
   const usable = all.filter(({ input, before }) => input !== undefined && listFaults(before).length === 0);
   const asked = groupsOf(usable, ({ input, before, turns }) => canonical([input, before.map(keyOf), turns])).map(
     (copies) => soundLast(copies).at(-1)!,
   );
+  await pause?.();
   const alike = groupsOf((usable.length > 0 ? usable : all).toReversed(), (each) =>
     canonical([each.prompt, sentBy(each).tools, formatOf(each).schema]),
   ).reduce((most, group) => (group.length > most.length ? group : most));
@@ -158,7 +159,7 @@ export function liftLab(
   }));
   files.set("cases.jsonl", rows.map((row) => `${jsonText(row)}\n`).join(""));
   const answered = asked.map(({ conversation }) => conversation).filter(({ calls }) => calls.some(replyOf));
-  const logged = logOf(answered);
+  const logged = await logOf(answered, pause);
   if (logged.length > 0) files.set("log.jsonl", logged.join(""));
   const manifest = `${stem}.lab.yaml`;
   const log = logged.length > 0 && { log: "log.jsonl" };

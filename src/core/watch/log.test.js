@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import { jsonLines } from "../../../tests/support/command.js";
 import { SEEDED, services, TRIAGE } from "../../../tests/support/core.js";
 import { logOf } from "../../../tests/support/loop.js";
-import { attempt } from "../base/problem";
 import { sourceOf } from "../files/files";
 import { checkLab } from "../lab/check-lab";
 import { readLab } from "../lab/read-lab";
@@ -13,12 +12,12 @@ import fc from "fast-check";
 
 async function joined(text) {
   const conversations = openConversations(services.validator, () => null);
-  await conversations.addAll(readLog("log", text));
+  await conversations.addAll(await readLog("log", text));
   return conversations.all;
 }
 
 async function lifted(text) {
-  const { lab, ...facts } = liftLab(await joined(text), { title: "Mine", name: "mine", stem: "program" });
+  const { lab, ...facts } = await liftLab(await joined(text), { title: "Mine", name: "mine", stem: "program" });
   return {
     ...facts,
     files: lab.files,
@@ -60,8 +59,10 @@ test.each([
   ["a batch's result", { response: { status_code: 200, body: { choices: [{ message: said("Hello") }] } } }],
   ["chunks", { response: ["Hel", "lo"].map((content) => ({ choices: [{ delta: { content } }] })) }],
   ["a stream", { response: 'data: {"choices":[{"delta":{"content":"Hello"},"finish_reason":"stop"}]}\n\n' }],
-])("a response may be %s", (_, rest) =>
-  expect(readLog("log", jsonLines({ request, ...rest }))).toMatchObject([{ answer: { reply: { content: "Hello" } } }]),
+])("a response may be %s", async (_, rest) =>
+  expect(await readLog("log", jsonLines({ request, ...rest }))).toMatchObject([
+    { answer: { reply: { content: "Hello" } } },
+  ]),
 );
 
 test.each([
@@ -74,6 +75,12 @@ test.each([
   const [{ calls }] = await joined(text);
   expect(calls[0].sent.messages[0].content).toBe("It's");
   expect(faultsByCall(calls, true).flat()).toEqual([{ code: "reply-not-sent-back" }]);
+});
+
+test("a comment, a last comma and a NaN, as Python writes it, cost no line", async () => {
+  const line = JSON.stringify(request).slice(0, -1);
+  const calls = await readLog("log", `// Monday\n${line}}\n${line},}\n${line},"cost":NaN}\n`);
+  expect(calls.map(({ sent }) => sent.messages)).toEqual(Array(3).fill([user("Hi")]));
 });
 
 test("what Python prints of a right list has no fault, of the program or of the model", async () => {
@@ -90,8 +97,8 @@ test.each([
   [JSON.stringify({ messages: [{ role: "model" }] }), { code: "wrong-kind", key: "role" }],
   [JSON.stringify({ request: { messages: ["Hi"] }, response: null }), { code: "wrong-kind", key: "messages" }],
   [JSON.stringify({ request, response: { text: "x" } }), { code: "missing-key", key: "choices" }],
-])("a line that cannot be read is named, and stops no other: %s", (line, problem) => {
-  const calls = readLog("log", `${jsonLines(request)}${line}\n${jsonLines(request)}`);
+])("a line that cannot be read is named, and stops no other: %s", async (line, problem) => {
+  const calls = await readLog("log", `${jsonLines(request)}${line}\n${jsonLines(request)}`);
   expect(calls.map(({ unread }) => unread)).toMatchObject([undefined, { ...problem, at: { line: 2 } }, undefined]);
 });
 
@@ -102,7 +109,7 @@ test.each([
     { found: "question}]", at: { line: 4 } },
   ],
 ])("a text with nothing to read is refused: %s", (text, problem) =>
-  expect(attempt(() => readLog("log", text)).problem).toMatchObject(problem),
+  expect(readLog("log", text)).rejects.toMatchObject({ problem }),
 );
 
 test("lines of messages that only end alike, or start alike, stay apart", async () => {
@@ -124,16 +131,16 @@ test("call → line → call", () => {
     content: text,
     tool_calls: fc.array(call, { maxLength: 2 }),
   });
-  fc.assert(
-    fc.property(text, reply, fc.constantFrom("stop", "length"), (input, message, reason) => {
+  return fc.assert(
+    fc.asyncProperty(text, reply, fc.constantFrom("stop", "length"), async (input, message, reason) => {
       const line = {
         request: { messages: [user(input)] },
         response: { choices: [{ message, finish_reason: reason }] },
         ms: 3,
       };
-      const [read] = readLog("log", jsonLines(line));
+      const [read] = await readLog("log", jsonLines(line));
       expect(read.answer.reply.content).toBe(message.content);
-      expect(readLog("log", logLine(read))).toMatchObject([
+      expect(await readLog("log", logLine(read))).toMatchObject([
         { sent: { messages: [user(input)] }, answer: read.answer, ms: 3 },
       ]);
     }),

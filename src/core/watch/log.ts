@@ -10,6 +10,7 @@ import { parseJsonFile } from "../files/document";
 import { Field } from "../files/field";
 import { parseJsonLines } from "../files/json-lines";
 import { answerOf, asMessage, asReply, type Answer, type Call } from "./call";
+import { mapPaced, type Pause } from "./paced";
 import { asJson, bodyWithin } from "./pasted";
 import { NOTHING_SENT, readList, readSent, type Sent } from "./sent";
 import { PART_KEYS, SETTING_NAMES } from "./setup";
@@ -31,7 +32,7 @@ function linesOf(file: string, text: string, most: number): Attempt<Field>[] {
   if (whole) return whole.map(({ data }) => ({ value: new Field(data) }));
   const lines = text.split(/\r\n?|\n/, most);
   const read = lines.flatMap((line, index) =>
-    line.trim() === "" ? [] : attempt(() => new Field(parseJsonFile(file, line, index + 1))),
+    line.trim() === "" ? [] : attempt(() => new Field(parseJsonFile(file, asJson(line), index + 1))),
   );
   // Otherwise it is one value over several lines, whose fault the parser finds.
   return read[0]?.value ? read : [attempt(() => new Field(parseJsonFile(file, text)))];
@@ -120,16 +121,16 @@ function callIn(entry: Field): Call {
   };
 }
 
+function callOrReason({ value, problem }: Attempt<Field>): Call {
+  const { value: call, problem: unread } = problem ? { value, problem } : attempt(() => callIn(value));
+  return call ?? { sent: NOTHING_SENT, answer: { kind: "unknown" }, time: null, ms: null, unread };
+}
+
 /** A call that cannot be read keeps its place, with the reason. It throws only if none can. */
-export function readLog(file: string, text: string): Call[] {
+export async function readLog(file: string, text: string, pause?: Pause): Promise<Call[]> {
   const entries = entriesOf(file, bodyWithin(asJson(text)), LIMITS.cases + 1);
   if (entries.length > LIMITS.cases) fail({ code: "too-many-cases", limit: LIMITS.cases, at: { file } });
-  const calls = entries.map(({ value, problem }): Call => {
-    const read = problem ? { problem } : attempt(() => callIn(value));
-    return read.problem
-      ? { sent: NOTHING_SENT, answer: { kind: "unknown" }, time: null, ms: null, unread: read.problem }
-      : read.value;
-  });
+  const calls = await mapPaced(entries, callOrReason, pause);
   return calls.every(({ unread }) => unread) ? fail(calls[0]?.unread ?? { code: "no-cases", at: { file } }) : calls;
 }
 

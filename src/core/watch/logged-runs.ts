@@ -9,6 +9,7 @@ import { replyOf } from "./call";
 import { openConversations, type Conversation } from "./conversations";
 import { joinedRuns, runsOf } from "./events";
 import { readLog } from "./log";
+import { mapPaced, type Pause } from "./paced";
 import { keyOf } from "./sequels";
 
 export interface Asked {
@@ -37,10 +38,14 @@ export function askedIn(conversation: Conversation): Asked {
 }
 
 /** Gives the function that finds a case's run in a log. Of several, it is the latest. */
-export async function loggedRuns(file: string, text: string, validator: Validator, pause?: () => Promise<unknown>) {
+export async function loggedRuns(file: string, text: string, validator: Validator, pause?: Pause) {
   const conversations = openConversations(validator, () => null);
-  await conversations.addAll(readLog(file, text), pause);
-  const answered = conversations.all.filter(({ calls }) => replyOf(calls.at(-1)!)).map(askedIn);
+  await conversations.addAll(await readLog(file, text, pause), pause);
+  const answered = await mapPaced(
+    conversations.all.filter(({ calls }) => replyOf(calls.at(-1)!)),
+    askedIn,
+    pause,
+  );
   const byInput = new Map(groupsOf(answered, ({ input = "" }) => input).map((same) => [same[0]!.input, same]));
   return ({ input, history, turns = [] }: Task): Run | undefined =>
     byInput.get(input)?.findLast(

@@ -2,16 +2,16 @@
 import "../../views/run.css";
 import "./program.css";
 import { X } from "lucide-react";
+import { useState } from "react";
 import { useStore } from "zustand";
-import { attempt } from "../../../core/base/problem";
 import { parseAddress } from "../../../core/engines/address";
 import { faultsByCall } from "../../../core/watch/conversations";
 import { Note, Prose } from "../../../display/ProblemNote";
 import { Lane } from "../../parts/lane/Lane";
 import { useRuns, useSession, useStage } from "../../parts/session";
 import { served } from "../../platform/command";
+import { reported } from "../../state/library/importing";
 import { clearConversations, makeLab } from "../../state/library/watching";
-import { notifyProblem } from "../../state/notices";
 import { program } from "../../state/program";
 import { chainFrom } from "../../state/stage/stage-run";
 import { Empty, IconButton } from "../../ui/controls";
@@ -25,9 +25,10 @@ export function ProgramToolbar() {
   const { watch: words } = useWords();
   const { conversations, log, relay } = useStore(program);
   const source = log ?? (relay === "watching" && words.watching(parseAddress(served!.engine!).root));
+  const [isLifting, setLifting] = useState(false);
   function lift(): void {
-    const { problem } = attempt(() => makeLab());
-    if (problem) notifyProblem(problem);
+    setLifting(true);
+    void reported(makeLab()).finally(() => setLifting(false));
   }
   return (
     <>
@@ -44,7 +45,7 @@ export function ProgramToolbar() {
           <button className="link" onClick={clearConversations}>
             {words.clear}
           </button>
-          <button className="button primary" onClick={lift}>
+          <button className="button primary" disabled={isLifting} onClick={lift}>
             {words.makeLab}
           </button>
         </>

@@ -189,12 +189,15 @@ function replaceWith(next: typeof conversations, log: string | null, notice: str
 
 export const clearConversations = (): void => replaceWith(fresh(), null, currentWords().watch.cleared);
 
-export function makeLab(all: readonly Conversation[] = conversations.all, isPasted = false): void {
+export async function makeLab(
+  all: readonly Conversation[] = program.getState().conversations,
+  isPasted = false,
+): Promise<void> {
   const { watch, share } = currentWords();
   const names = isPasted
     ? { title: share.requestTitle, name: share.requestVariant, stem: "request" }
     : { title: program.getState().log ?? watch.labTitle, name: watch.variant, stem: "program" };
-  const { lab, ...facts } = liftLab(all, names);
+  const { lab, ...facts } = await liftLab(all, names, nextTask);
   addLab(lab);
   if (facts.logged > 0 && !isPasted) currentSession().reading.show({ topic: "each" });
   else prefer({ tab: "run" });
@@ -204,7 +207,7 @@ export function makeLab(all: readonly Conversation[] = conversations.all, isPast
 /** With `isRequest`, it becomes a lab at once, unless it has a fault to show. */
 export async function openLog(file: string, text: string, isRequest = false): Promise<void> {
   const { watch } = currentWords();
-  const calls = readLog(file || watch.pasted, text);
+  const calls = await readLog(file || watch.pasted, text, nextTask);
   const opened = fresh();
   await opened.addAll(calls, nextTask);
   const hasFaults = opened.all.some((each) => each.calls.some(({ faults }) => faults.length > 0));
