@@ -6,7 +6,7 @@ import type { Observed } from "../core/checks/definition";
 import { checkValue } from "../core/checks/expect";
 import { programFaults } from "../core/report/causes";
 import type { JudgeFacts, Report, ReportedVariant, VariantResults } from "../core/report/report";
-import { isCrash } from "../core/run/findings/finding";
+import { isCrash, type Finding } from "../core/run/findings/finding";
 import { MARKS_NEEDED, type Rate } from "../core/score/agreement";
 import { commonCause, type CommonCause } from "../core/score/common-cause";
 import { againstFloor } from "../core/score/floor";
@@ -16,10 +16,15 @@ import type { Words } from "./languages";
 
 type Benched = Pick<VariantResults, "name" | "results">;
 
+function withCure(finding: Finding, t: Words): string {
+  const { what, next } = t.finding(finding);
+  return `${what}${what.includes("\n") ? "\n" : " "}${next}`;
+}
+
 function causeText(cause: CommonCause, t: Words): string {
   if ("failed" in cause) return t.scoring.toolGives(cause.failed.tool, cause.failed.reason);
   if ("error" in cause) return t.problem(cause.error);
-  if ("finding" in cause) return `${t.finding(cause.finding).what} ${t.finding(cause.finding).next}`;
+  if ("finding" in cause) return withCure(cause.finding, t);
   const { key, expected, actual } = cause.check;
   const brief = (value: Json) => shorten(checkValue(key, value, t.checks), 80);
   return cause.isConstant && actual !== null && brief(actual) !== ""
@@ -54,9 +59,7 @@ export function causeRemarks(variants: readonly Benched[], t: Words): string[] {
 export function programRemarks({ results, program }: ReportedVariant, t: Words): string[] {
   if (!program) return [];
   const crashes = commonCause(results) ? [] : results.flatMap(({ findings }) => findings.filter(isCrash));
-  return [...programFaults({ results }), ...crashes.slice(0, 1)]
-    .map(t.finding)
-    .map(({ what, next }) => `${what}\n${next}`);
+  return [...programFaults({ results }), ...crashes.slice(0, 1)].map((finding) => withCure(finding, t));
 }
 
 export const failedCallLines = ({ failedCalls }: Pick<Summary, "failedCalls">, t: Words): string[] =>

@@ -171,10 +171,12 @@ export const findings: FindingWords = {
         ? "Call it by hand with this input, to see the whole error."
         : "It gets the input as an argument, and cannot read the keyboard. Run it that way by hand, to see the whole error.",
   }),
-  "program-hung": ({ seconds, calls, lines }) => ({
+  "program-hung": ({ seconds, calls, isWaiting, lines }) => ({
     short: "program did not end",
-    what: `The program was stopped after ${calls ? `${calls} calls to the model` : `${seconds} s with no call to the model and no reply`}.${lastLines(lines)}`,
-    next: calls ? "Give its loop a cap." : "See what it waits for. If it is only slow, raise the timeout.",
+    what: `The program was stopped after ${calls ? `${calls} calls to the model` : `${seconds} s ${isWaiting ? "of one reply, which the model was still writing" : "with no call to the model and no reply"}`}.${lastLines(lines)}`,
+    next: calls
+      ? "Give its loop a cap."
+      : `${isWaiting ? "Give the call a `max_tokens`" : "See what it waits for"}. If it is only slow, raise the timeout.`,
   }),
   "program-flooded": ({ megabytes, lines }) => ({
     short: "program wrote too much",

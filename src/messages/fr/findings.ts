@@ -175,12 +175,12 @@ export const findings: FindingWords = {
         ? "Appelez-le à la main sur cette entrée, pour voir toute l’erreur."
         : "Il reçoit l’entrée en argument, et ne peut pas lire le clavier. Lancez-le ainsi à la main, pour voir toute l’erreur.",
   }),
-  "program-hung": ({ seconds, calls, lines }) => ({
+  "program-hung": ({ seconds, calls, isWaiting, lines }) => ({
     short: "programme sans fin",
-    what: `Le programme a été arrêté après ${calls ? `${calls} appels au modèle` : `${seconds} s sans appel au modèle ni réponse`}.${lastLines(lines)}`,
+    what: `Le programme a été arrêté après ${calls ? `${calls} appels au modèle` : `${seconds} s ${isWaiting ? "d’une même réponse, que le modèle écrivait encore" : "sans appel au modèle ni réponse"}`}.${lastLines(lines)}`,
     next: calls
       ? "Donnez un plafond à sa boucle."
-      : "Voyez ce qu’il attend. S’il est seulement lent, allongez le délai.",
+      : `${isWaiting ? "Donnez un `max_tokens` à l’appel" : "Voyez ce qu’il attend"}. S’il est seulement lent, allongez le délai.`,
   }),
   "program-flooded": ({ megabytes, lines }) => ({
     short: "programme trop bavard",

@@ -3,18 +3,19 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { split } from "shlex";
-import { plain } from "../../core/base/json";
+import { jsonText, plain } from "../../core/base/json";
 import { inMegabytes, LIMITS } from "../../core/base/limits";
 import { attempt, fail } from "../../core/base/problem";
 import { timeLimit } from "../../core/base/time-limit";
 import { crashed, type Program, type ProgramEnd } from "../../core/bench/program";
 import { onlyFirstCall, type Case } from "../../core/cases/task";
-import type { Connection } from "../../core/engines/connection";
+import { authorization, type Connection } from "../../core/engines/connection";
 import { modelName } from "../../core/engines/engine-info";
 import { chooseModel } from "../../core/engines/model-choice";
 import type { Host } from "../../core/job/host";
 import type { Ending } from "../../core/run/events";
 import { engineFailure, modelOf, readRelayed, replyOf, type Call, type RelayedCall } from "../../core/watch/call";
+import { settingsOf } from "../../core/watch/setup";
 import { IS_WINDOWS } from "../host/leftovers";
 import { runProcess, type Ended } from "../host/run-process";
 import { EXIT, ExitError } from "../host/terminal";
@@ -34,8 +35,8 @@ function wordsOf(command: string): [string, ...string[]] {
   return [first, ...rest];
 }
 
-/** Why we stopped it. A `silent` program was waiting for nothing, and a `silent-engine` kept it waiting. */
-type Stop = "stopped" | "first-reply" | "silent" | "silent-engine" | "too-many-calls";
+/** Why we stopped it. A `silent` program was waiting for nothing, and a `silent-engine` kept it waiting, unless for an `endless-reply`. */
+type Stop = "stopped" | "first-reply" | "silent" | "silent-engine" | "endless-reply" | "too-many-calls";
 
 /** Follows the calls of one run, and says when it is to stop. */
 function followCalls(each: Case, { address, key, timeoutSeconds }: Connection, stop: (why: Stop) => void) {
@@ -65,6 +66,22 @@ function followCalls(each: Case, { address, key, timeoutSeconds }: Connection, s
   return { relay, end: (): Call[] => (silence.stop(), [...calls.values()]) };
 }
 
+/** A reply that is not streamed is silent until its end. With no limit on it, and an engine that still answers, the model ran on. */
+async function wasEndless(calls: readonly Call[], connection: Connection): Promise<boolean> {
+  const sent = calls.findLast((call) => !replyOf(call))?.sent;
+  if (!sent || sent.body.stream === true || settingsOf(sent).maxTokens !== undefined) return false;
+  const body = jsonText({ model: sent.body.model, messages: [{ role: "user", content: "Hi" }], max_tokens: 1 });
+  const headers = { "content-type": "application/json", ...authorization(connection) };
+  const signal = AbortSignal.timeout(Math.ceil(connection.timeoutSeconds * 1000));
+  const asking = connection.fetch(`${connection.address.openai}/chat/completions`, {
+    method: "POST",
+    headers,
+    body,
+    signal,
+  });
+  return asking.then(async (response) => (await response.text(), response.ok)).catch(() => false);
+}
+
 interface Outcome extends Ended {
   why: Stop | undefined;
   relayed: readonly Call[];
@@ -80,6 +97,7 @@ function endingOf(
   if (unstarted) return { reason: "error", problem: { code: "program-unstarted", command, detail: unstarted } };
   if (hasFlooded) return crashed({ code: "program-flooded", megabytes: inMegabytes(LIMITS.replyBytes), lines });
   if (why === "too-many-calls") return crashed({ code: "program-hung", calls: LIMITS.programCalls, lines });
+  if (why === "endless-reply") return crashed({ code: "program-hung", seconds, isWaiting: true, lines });
   if (why === "silent") return crashed({ code: "program-hung", seconds, lines });
   const problem = why === "silent-engine" ? ({ code: "timeout", seconds } as const) : engineFailure(relayed);
   if (problem) return { reason: "error", problem };
@@ -122,7 +140,8 @@ export async function openCommand(name: string, command: string, host: Host): Pr
     const relayed = end();
     for (const call of relayed.filter(replyOf)) models.add(info.singleModel ? model.name : modelName(modelOf([call])));
 
-    const why: Stop | undefined = signal.aborted ? "stopped" : stopping.signal.reason;
+    const stop: Stop | undefined = signal.aborted ? "stopped" : stopping.signal.reason;
+    const why = stop === "silent-engine" && (await wasEndless(relayed, connection)) ? "endless-reply" : stop;
     const lines = lastLines(ended.stderr.trim() || ended.stdout, token);
     const ending = endingOf({ ...ended, why, relayed, lines }, words[0], connection.timeoutSeconds);
     const reply =

@@ -161,6 +161,15 @@ test.each([
   expect((await bench()).outcomes).toEqual([outcome]);
 });
 
+test.each([
+  ["a reply that never ends fails its case", ({ max_tokens: most }) => !most, "invalid"],
+  ["an engine that answers nothing is an error", () => true, "error"],
+])("%s", async (_, hangs, outcome) => {
+  const reply = (body) => (hangs(body) ? new Promise(() => {}) : { content: "Hi" });
+  const { bench } = await setUp(loopProgram(), { cases: CASES.slice(0, 1), engine: { reply } });
+  expect((await bench(["--timeout", "3"])).outcomes).toEqual([outcome]);
+});
+
 test("no key and no home folder that it prints reaches the report", async () => {
   const source =
     'console.log(process.env.MY_API_KEY); if (process.argv[2] === "In Rome") throw Error("in /home/ada/x.py")';

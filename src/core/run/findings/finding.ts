@@ -41,8 +41,8 @@ interface ProgramFindingValues {
   "endless-loop": { steps: number };
   /** `status` is its exit status, or the signal that ended it. A function has none. */
   "program-crashed": { status: string | null; lines: string };
-  /** It used up its `seconds`, or its `calls` to the model. */
-  "program-hung": { lines: string; seconds?: number; calls?: number };
+  /** It used up its `seconds`, or its `calls` to the model. `isWaiting`: for a reply that had no limit. */
+  "program-hung": { lines: string; seconds?: number; calls?: number; isWaiting?: true };
   "program-flooded": { megabytes: number; lines: string };
 }
 
