@@ -1,5 +1,4 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { earlierAmong } from "../../src/app/state/stage/run-history";
 import { inTurn, says } from "../support/mock-engine.js";
 import { fillStorage, openTab, secondTab, undoOffered } from "../support/session.js";
 import { FLOOD_RULE, PROMPT, sorter, SORTING } from "../support/sorting.js";
@@ -12,6 +11,7 @@ import { messagesOf } from "../../src/core/run/conversation";
 import { continued } from "../../src/core/run/fork";
 import { storageFailure } from "../../src/app/platform/storage-health";
 import { notices } from "../../src/app/state/notices";
+import { earlierAmong } from "../../src/app/state/stage/run-history";
 import { refresh } from "../../src/app/state/saving";
 
 const NEVER = new Promise(() => {});

@@ -1,7 +1,6 @@
 // Random use of a session, checked against a model of what the user wrote and of what the engine would say.
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { earlierAmong } from "../../src/app/state/stage/run-history";
 import { SEEDED } from "../support/core.js";
 import { lastMessage, says, systemOf } from "../support/mock-engine.js";
 import { fillStorage, openTab, secondTab } from "../support/session.js";
@@ -12,6 +11,7 @@ import { messagesOf } from "../../src/core/run/conversation";
 import { continued } from "../../src/core/run/fork";
 import { retryWrites, storageFailure } from "../../src/app/platform/storage-health";
 import { allSaved, savedLabs } from "../../src/app/state/saving";
+import { earlierAmong } from "../../src/app/state/stage/run-history";
 import { stalenessOf } from "../../src/app/state/stage/stage-run";
 
 const PROMPTS = [
