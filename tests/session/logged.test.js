@@ -1,8 +1,9 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { resultsIn } from "../../src/core/bench/results";
 import { jsonLines } from "../support/command.js";
 import { logOf } from "../support/loop.js";
 import { openTab } from "../support/session.js";
+import { until } from "../support/wait.js";
 
 async function openWithLog() {
   const tab = await openTab({
@@ -29,9 +30,7 @@ test("a logged reply is a result to read, which follows the cases and asks no mo
     "c.jsonl",
     jsonLines({ input: "In Oslo", contains: "rain" }, { input: "In Rome", expect: { calls: ["weather"] } }),
   );
-  await vi.waitFor(() => expect(results().map(({ outcome }) => outcome)).toEqual(["wrong", "pass"]), {
-    timeout: 10_000,
-  });
+  await until(() => expect(results().map(({ outcome }) => outcome)).toEqual(["wrong", "pass"]));
   await tab.reload();
   expect([results().length, tab.engine.requests.length]).toEqual([2, 0]);
 });

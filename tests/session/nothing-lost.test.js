@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { inTurn, says } from "../support/mock-engine.js";
 import { fillStorage, openTab, secondTab, undoOffered } from "../support/session.js";
 import { FLOOD_RULE, PROMPT, sorter, SORTING } from "../support/sorting.js";
+import { until } from "../support/wait.js";
 import { withRecorded } from "../../src/core/bench/kept-recording";
 import { exchangesOf } from "../../src/core/bench/recorder";
 import { plainTask } from "../../src/core/cases/task";
@@ -15,7 +16,6 @@ import { earlierAmong } from "../../src/app/state/stage/run-history";
 import { refresh } from "../../src/app/state/saving";
 
 const NEVER = new Promise(() => {});
-const soon = (check) => vi.waitFor(check, 15_000);
 const replies = (tab) => tab.stageRuns().map(({ score }) => score?.reply);
 const passes = async (tab) => (await tab.standings()).a.summary.counts.pass;
 const fork = (tab, text, continues = true) =>
@@ -34,7 +34,7 @@ describe("the Run panel", () => {
   }
   /** Between two tabs the clock says which state is the later, and a test can act twice within its tick. */
   const afterLastSave = (tab) => vi.waitUntil(() => Date.now() > tab.session.runs.states.getState().at(-1).time);
-  const asked = (tab, count) => soon(() => expect(tab.engine.requests).toHaveLength(count));
+  const asked = (tab, count) => until(() => expect(tab.engine.requests).toHaveLength(count));
 
   test.each([
     ["a reload", (tab) => tab.reload()],
@@ -195,7 +195,7 @@ test("what was made while storage was full is saved once there is room", { timeo
   await Promise.all([tab.session.startBench(), tab.session.runs.start()]);
   expect(storageFailure.getState()).toEqual({ code: "storage-full" });
   makeRoom();
-  await soon(() => expect(storageFailure.getState()).toBeNull());
+  await until(() => expect(storageFailure.getState()).toBeNull());
   await tab.reload();
   expect([await passes(tab), tab.entries().length, replies(tab)]).toEqual([27, 1, ["urgent"]]);
   tab.session.lab.undo();
@@ -210,7 +210,9 @@ describe("two tabs on one lab", () => {
     expect(tab.engine.requests).toHaveLength(27);
     tab.engine.reply = () => says("calm");
     await other.session.startBench(true);
-    await soon(async () => expect([await passes(tab), tab.entries().map(({ number }) => number)]).toEqual([9, [1, 2]]));
+    await until(async () =>
+      expect([await passes(tab), tab.entries().map(({ number }) => number)]).toEqual([9, [1, 2]]),
+    );
   });
 
   test("give their entries different numbers even where the browser has no locks", async () => {
@@ -221,7 +223,7 @@ describe("two tabs on one lab", () => {
     const other = await secondTab(tab);
     await Promise.all([tab.session.startBench(true), other.session.startBench(true)]);
     const numbers = (each) => each.entries().map(({ number }) => number);
-    await soon(() => expect([numbers(tab), numbers(other)].flat()).toEqual([1, 2, 1, 2]));
+    await until(() => expect([numbers(tab), numbers(other)].flat()).toEqual([1, 2, 1, 2]));
   });
 });
 
@@ -251,7 +253,7 @@ describe("Present's Reset", () => {
     tab.session.present.toggle();
     tab.type("p.txt", "For the class.");
     await refresh(tab.session.id);
-    await soon(() => expect(other.text("p.txt")).toBe("For the class."));
+    await until(() => expect(other.text("p.txt")).toBe("For the class."));
     await tab.reload();
     tab.session.present.reset();
     expect(tab.text("p.txt")).toBe(PROMPT);

@@ -1,6 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { calls, lastMessage, says } from "../support/mock-engine.js";
 import { openTab, undoOffered } from "../support/session.js";
+import { until } from "../support/wait.js";
 import { withMark } from "../../src/core/edits/edit-marks";
 import { writtenManifest } from "../../src/core/lab/lab-files";
 
@@ -65,7 +66,7 @@ test.each([
     expect(trial).toMatchObject({ caught: 1, faulty: 1, alsoFails: ids.length - 1, others: 9 });
     expect(trial.differences.map(({ reply }) => reply.case.id)).toEqual(ids.filter((id) => !(id in faulty)));
     session.offers.accept(check, fault);
-    await vi.waitFor(async () => expect(await failing()).toEqual(ids));
+    await until(async () => expect(await failing()).toEqual(ids));
     const [again] = await session.offers.find(fault, read(fault, faulty));
     expect([isPresent, again.check, again.isPresent]).toEqual([false, check, true]);
   },
@@ -123,7 +124,7 @@ test.each([
   const trial = await session.offers.try(check, "refuses", replies, undefined, (soFar) => steps.push(soFar.caught));
   expect([trial.differences, steps, judged() - before]).toEqual([[], [1, 1, 1, 1, 1, 1], 6]);
   session.offers.accept(check, "refuses");
-  await vi.waitFor(() => expect(judged() - before).toBe(10));
+  await until(() => expect(judged() - before).toBe(10));
   await session.job.ended();
   expect([written().rubric, await failing(), judged() - before]).toEqual([rubric, ["refusal"], 10]);
 });

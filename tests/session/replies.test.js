@@ -1,6 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { lastMessage, says, systemOf } from "../support/mock-engine.js";
 import { openTab } from "../support/session.js";
+import { until } from "../support/wait.js";
 import { exampleOf, expectingReply } from "../../src/core/drafts/review";
 import { caseDraft, withCaseDraft } from "../../src/core/edits/case-draft";
 import { withMark } from "../../src/core/edits/edit-marks";
@@ -189,7 +190,7 @@ test("reading begins while the bench runs, with the case that the verdict needs 
   }
   const { tab, now, answer } = await benched({ reply, runs: false });
   const running = tab.session.startBench();
-  await vi.waitFor(async () => expect((await now()).item).toBeDefined(), 5000);
+  await until(async () => expect((await now()).item).toBeDefined());
   expect((await now()).item.case).toBe((await now()).queue.cases[0]);
   await answer(1, "b");
   release();

@@ -5,12 +5,12 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { ROOT, scratchFolder } from "../../../tests/support/command.js";
 import { never, problemOf, services } from "../../../tests/support/core.js";
 import { fixtureServer, survivors } from "../../../tests/support/mcp.js";
+import { until } from "../../../tests/support/wait.js";
 import { platformIn } from "../../node/host/platform";
 import { ServerPool } from "./pool";
 import { World } from "./world";
 
 vi.setConfig({ testTimeout: 60_000 });
-const until = (check) => vi.waitFor(check, { timeout: 20_000 });
 
 function poolOf(env, config) {
   const folder = scratchFolder();

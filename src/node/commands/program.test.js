@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { etabli, jsonLines, scratchFolder, start } from "../../../tests/support/command.js";
 import { engineForTest } from "../../../tests/support/core.js";
 import { forecaster, loopProgram, WEATHER } from "../../../tests/support/loop.js";
+import { until } from "../../../tests/support/wait.js";
 
 const CASES = [
   { input: "In Oslo", expect: { calls: [{ tool: "weather", args: { city: "Oslo" } }], contains: "sunny" } },
@@ -112,8 +113,7 @@ function isAlive(pid) {
     return false;
   }
 }
-const expectAllGone = (file) =>
-  vi.waitFor(() => expect(JSON.parse(readFileSync(file, "utf8")).filter(isAlive)).toEqual([]));
+const expectAllGone = (file) => until(() => expect(JSON.parse(readFileSync(file, "utf8")).filter(isAlive)).toEqual([]));
 
 test.each([
   ["program-crashed", "process.exit(3)", "120"],
@@ -138,9 +138,9 @@ test.each([
 test("Ctrl+C leaves no process either", async () => {
   const { args, at, path } = await setUp(HELPER);
   const child = start(args, { HERE: path });
-  await vi.waitFor(() => JSON.parse(readFileSync(at("pids"), "utf8")), { timeout: 20_000 });
+  await until(() => JSON.parse(readFileSync(at("pids"), "utf8")));
   child.kill("SIGINT");
-  await vi.waitFor(() => expect(child.exitCode).toBe(130), { timeout: 20_000 });
+  await until(() => expect(child.exitCode).toBe(130));
   await expectAllGone(at("pids"));
 });
 

@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { etabli, scratchFolder, watch } from "../../../tests/support/command.js";
 import { engineForTest } from "../../../tests/support/core.js";
 import { deadAddress, says } from "../../../tests/support/mock-engine.js";
+import { until } from "../../../tests/support/wait.js";
 
 const BODY = '{ "model":"scripted",\n"messages":[{"role":"user","content":"é \\u00e9"}], "seed": 12345678901234567890';
 const post = (url, more = "", init = {}) => fetch(url, { method: "POST", body: `${BODY}${more}}`, ...init });
@@ -17,8 +18,9 @@ async function watching(options, url) {
   const served = await watch("--engine", url ?? engine.url, "--log", log);
   onTestFinished(() => served.close().then(folder.remove));
   const lines = (count) =>
-    vi.waitFor(() => {
-      const all = readFileSync(log, "utf8").trim().split("\n");
+    until(() => {
+      // A call is written after it is answered, so only lines that have ended count.
+      const all = readFileSync(log, "utf8").split("\n").slice(0, -1);
       expect(all).toHaveLength(count);
       return all;
     });
@@ -48,7 +50,7 @@ test("a stream comes as it is made, and hanging up stops the engine", async () =
   const response = await post(`${base}/chat/completions`, ',"stream":true', { signal: hangUp.signal });
   expect(new TextDecoder().decode((await response.body.getReader().read()).value)).toContain("Slowly");
   hangUp.abort();
-  await vi.waitFor(() => expect(engine.aborted).toBe(1));
+  await until(() => expect(engine.aborted).toBe(1));
   expect(JSON.parse((await lines(1))[0])).toMatchObject({ response: null, aborted: true });
 });
 
@@ -64,7 +66,7 @@ test("a key passes through and is kept nowhere, even if the engine quotes it", a
   socket.on("message", (data) => events.push(new TextDecoder().decode(data)));
   await once(socket, "open");
   socket.send('{"watch":true}');
-  await vi.waitFor(() => expect(events).toHaveLength(2));
+  await until(() => expect(events).toHaveLength(2));
   socket.close();
   for (const kept of [events.join(), ...(await lines(1))]) {
     expect(kept).toContain("is over its quota");
