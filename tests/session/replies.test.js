@@ -232,6 +232,22 @@ test.each([
   expect((await now()).versus).toMatchObject({ verdict: "better", stoppedEarly: false });
 });
 
+test("an edit that interrupts rescoring leaves no score of the version before it", async () => {
+  const { tab, now } = await benched({ more: "checks: { maxWords: 500 }" });
+  const excluding = (word) => tab.type("lab.lab.yaml", manifest(`checks: { excludes: ${word} }`));
+  excluding("B");
+  const interrupted = tab.session.results.rescore();
+  // Runs are read in turn, so each of these lets the pass go a step further.
+  const [{ runKey }] = (await now()).standings[0].byCase.values().next().value;
+  for (let step = 0; step < 10; step++) await tab.session.results.loadRun(runKey);
+  excluding("A");
+  await Promise.all([interrupted, tab.session.results.rescore()]);
+  expect((await now()).report.variants.map(({ counts }) => [counts.pass, counts.wrong])).toEqual([
+    [0, 25],
+    [25, 0],
+  ]);
+});
+
 test("one mark does not take away the verdict of the lab's checks", async () => {
   const reply = (body) => says(systemOf(body) === "A" && /m1?\d$/.test(lastMessage(body)) ? "Bad" : systemOf(body));
   const { tab, now } = await benched({ more: "checks: { excludes: Bad }", reply });

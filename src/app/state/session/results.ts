@@ -123,6 +123,8 @@ export function openResults({ id, signal, services, storage }: Scope, lab: Sessi
 
   /** Scores stored runs again where only a case's expectations changed. It needs no engine. */
   async function rescore(): Promise<void> {
+    // What an interrupted pass left waiting was scored for the cases before the edit, and is due again.
+    if (pending.size > 0) void flush();
     const { cases } = lab.view().cases;
     for (const { byCase } of results().values())
       for (const each of cases)
