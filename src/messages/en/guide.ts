@@ -1,0 +1,22 @@
+export const guide = {
+  title: "Guide",
+  open: "Open the guide",
+  hide: "Hide the guide",
+  close: "Close the guide",
+  lesson: (lesson: number, all: number) => `Lesson ${lesson} of ${all}`,
+  next: "Next lesson",
+  steps: "Steps of the guide",
+  step: (step: number, title: string, isDone: boolean) => `Step ${step}: ${title}${isDone ? ", done" : ""}`,
+  done: "Done",
+  nextStep: "Next step",
+  skipStep: "Skip this step",
+  unknownDeed: (deed: string, known: readonly string[]) =>
+    `This step cannot be ticked: “done: ${deed}” must be one of ${known.join(", ")}.`,
+  noFigure: "no result yet",
+  noChoice: "nothing",
+  showSolution: "Show a solution",
+  makeEdit: "Make this edit",
+  editIsMade: "This edit is made.",
+  edited: (file: string) => `Edited ${file}.`,
+  cannotEdit: "The lines that this edit replaces are no longer in the file. Make it by hand, or undo your own edit.",
+};

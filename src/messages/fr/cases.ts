@@ -1,0 +1,70 @@
+import type { caseWords as english } from "../en/cases";
+import { counter } from "../format/numbers";
+import { columnName } from "./check-names";
+
+const count = counter("fr");
+const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
+
+export const caseWords: typeof english = {
+  cases: {
+    heading: columnName,
+    convert: "Convertir pour modifier ici",
+    converted: "Les cas sont convertis. Leur premier fichier est gardé.",
+    columnName: "Un nom au choix",
+    variableHint: "une variable, pour les prompts",
+    newVariable: (name) => `Variable {{${name}}}`,
+    answer: "Réponse attendue",
+    answerRule: "Établi lit ce que le modèle a répondu, et vérifie que c’est bien celle-ci.",
+    number: (row) => `Cas ${row}`,
+    newCase: "Nouveau cas",
+    everyCase: "Tous les cas",
+    toConfirm: "à confirmer",
+    labelledBy: (model) => `Étiqueté par le modèle ${model}, et hors score. Corrigez ce qu’il attend, puis :`,
+    confirm: "Confirmer ce cas",
+    addFile: "Ajouter depuis un fichier",
+    locked: "Ces cas sont verrouillés contre les modifications par mégarde.",
+    unlock: "Déverrouiller",
+    whichColumn: "Que contient chaque colonne ?",
+    roleOf: (column) => `Rôle de la colonne ${column}`,
+    asItIs: "(telle quelle)",
+    leftOut: "(ignorer)",
+    hasHeader: "La première ligne est un en-tête",
+    needsInput: "Choisissez la colonne envoyée au modèle.",
+    renames: "Une colonne qui change de rôle est renommée dans le fichier.",
+    addRows: (rows) => `Ajouter ${count(rows, "cas", "cas")}`,
+    added: (rows) => `${count(rows, "cas ajouté", "cas ajoutés")}.`,
+
+    column: "Colonne",
+    addColumn: "Ajouter une colonne",
+    fieldHint: "un champ de la réponse",
+    columnHints: {
+      answer: "ce que la réponse doit énoncer, avec ses propres mots",
+      id: "un nom pour le cas",
+      history: "les messages précédents, ou un fichier qui les contient",
+      note: "une remarque, qui n’est pas notée",
+    },
+    cell: (column, row) => `${column}, cas ${row}`,
+    addHint: "Tapez un cas, ou collez un tableau",
+    remove: (row) => `Supprimer le cas ${row}`,
+    mendInFiles: "Corrigez-le sous Fichiers.",
+  },
+  files: {
+    notes: {
+      title: "Notes",
+      add: "Ajouter une note",
+      newName: "note.md",
+      none: "Aucune note",
+      noneHint: "Un outil peut lister et lire les notes que vous écrivez ici, ou y chercher un mot.",
+    },
+    all: {
+      title: "Fichiers",
+      add: "Ajouter un fichier",
+      newName: "prompts/exemples.json",
+      none: "Aucun fichier",
+      noneHint: "",
+    },
+    rename: "Renommer",
+    remove: (name) => `Supprimer ${name}`,
+    usedBy: (names) => `Le modifier change ${and(names)}`,
+  },
+};
