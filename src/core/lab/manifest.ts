@@ -1,6 +1,7 @@
 import { ANSWER_KINDS, NO_ANSWERS, type Answers } from "../answers/kinds";
 import { asList, asText, plain } from "../base/json";
 import { LIMITS } from "../base/limits";
+import { MODEL_LANGUAGES, type ModelLanguage } from "../base/model-language";
 import type { Place, Problem } from "../base/problem";
 import { isVariableName, RESERVED_NAMES } from "../cases/variables";
 import { NO_RULES, readRules, type Rules } from "../checks/compare";
@@ -60,6 +61,7 @@ const VARIANT_KEYS = [...FILE_KEYS, ...Object.keys(DEFAULT_SETTINGS), "servers",
 const LAB_KEYS = [
   "version",
   "title",
+  "language",
   "guide",
   "cases",
   "lockCases",
@@ -86,6 +88,8 @@ export interface VariantSpec {
   settings: Settings;
   servers: { name: string; config: ServerConfig }[];
   skills: string | null;
+  /** The lab's. */
+  language?: ModelLanguage;
   placeOf(key: string): Place;
 }
 
@@ -94,6 +98,8 @@ export type Wanted = Pick<Settings, "engine" | "model">;
 
 export interface Manifest {
   title: string;
+  /** Of what Établi itself sends to a model. Missing if the lab does not say. */
+  language?: ModelLanguage;
   guide: string | null;
   /** `x-example`: the shipped lab that this is, or was copied from, and whose recording may answer for it. */
   example: string | null;
@@ -183,6 +189,12 @@ function readAnswers(answers: Field): Answers {
   };
 }
 
+/** As a browser may write it: `fr-CA` is French. */
+function readLanguage(field: Field): ModelLanguage {
+  const [code] = asText(field.value).trim().toLowerCase().split(/[-_]/);
+  return MODEL_LANGUAGES.find((each) => each === code) ?? field.oneOf(MODEL_LANGUAGES);
+}
+
 function readJudge(judge: Field): Wanted {
   if (judge.isSet) judge.only(["engine", "model"]);
   return {
@@ -211,12 +223,14 @@ export function parseManifest(file: string, text: string): Manifest {
   const entries = root.at("variants").items();
   if (entries.length === 0) root.at("variants").fail({ code: "no-variants" });
   entries[LIMITS.variants]?.fail({ code: "too-many-variants", limit: LIMITS.variants });
-  const variants = entries.map((entry) => readVariant(entry, defaults, servers));
+  const language = root.at("language").optional(readLanguage) ?? undefined;
+  const variants = entries.map((entry) => ({ ...readVariant(entry, defaults, servers), language }));
   checkUnique(entries.map((entry) => entry.at("name")));
 
   const path = (key: string) => root.at(key).optional((field) => field.filePath());
   return {
     title: root.at("title").optional((field) => field.name()) ?? file.replace(/(\.lab)?\.ya?ml$/, ""),
+    language,
     guide: path("guide"),
     example: asText(root.at("x-example").value) || null,
     cases: path("cases"),
