@@ -122,7 +122,8 @@ test("a lab is built from nothing: a tool, its script, a note and cases", async 
   await page.getByLabel("input, case 1").pressSequentially("When?");
   await expect(app.button("Replies")).toBeVisible();
   await app.button("Add a column").click();
-  await page.getByRole("button", { name: /^contains/ }).click();
+  await expect(page.getByRole("button", { name: /^Matches the pattern/ })).toBeHidden();
+  await page.getByRole("button", { name: /^Contains(?! one)/ }).click();
   await page.getByLabel("contains, case 1").fill("nine");
   await page.getByLabel("input, case 2").fill("A mistake");
   await app.button("Delete case 2").click();

@@ -105,6 +105,7 @@ test("the page asks which column is which, of a file and of pasted rows", async 
   await page.getByLabel("ticket, case 2").focus();
   await app.paste('Access\t"I am\nlocked out"\t1\r\nOutage\tNo mail\t2\r\n');
   await expect(page.getByLabel("The first row is a header")).not.toBeChecked();
+  await page.getByLabel("Meaning of column 3").selectOption("More…");
   await page.getByLabel("Meaning of column 3").selectOption("id");
   await app.button("Add 2 cases").click();
   await app.bench();

@@ -86,3 +86,27 @@ export function MenuItem({ onClick, ...props }: ComponentProps<"button">) {
     />
   );
 }
+
+interface FoldedProps {
+  items: readonly string[];
+  isShown: (item: string) => boolean;
+  /** The line that unfolds the others. */
+  more: string;
+  item: (item: string) => ReactNode;
+}
+
+/** The likely lines of a long menu. */
+export function FoldedItems({ items, isShown, more, item }: FoldedProps) {
+  const others = items.filter((each) => !isShown(each));
+  return (
+    <>
+      {items.filter(isShown).map(item)}
+      {others.length > 0 && (
+        <details className="submenu">
+          <summary>{more}</summary>
+          {others.map(item)}
+        </details>
+      )}
+    </>
+  );
+}

@@ -42,6 +42,15 @@ export const checkColumn = (key: string, isBesideAnswer = false): string =>
 export const CHECK_COLUMNS = EXPECT_KEYS.map((key) => checkColumn(key));
 export const BARE_CHECKS = EXPECT_KEYS.filter((key) => checkColumn(key) === key);
 
+/** The checks that a menu offers first. */
+export const likelyChecks = (hasTools: boolean): string[] => [
+  ...(hasTools ? ["tool", "calls"] : []),
+  "contains",
+  "containsAny",
+  "excludes",
+  "rubric",
+];
+
 /** For an expected field that a column of its bare name would not stand for. */
 export const fieldColumn = (path: string): string => FIELD + path;
 
@@ -81,6 +90,10 @@ const RECORD =
 const LONGEST_RECORD = 60;
 const BESIDE_RECORD = /^(date|time|heure|subject|objet|name|nom|channel|canal)$/;
 
+/** By its heading alone, such as a date or a sender's name. */
+export const isAboutRecord = (column: string): boolean =>
+  [RECORD, BESIDE_RECORD, REMARK].some((names) => names.test(slug(column)));
+
 /**
  * The columns that only say which record a row is, such as a ticket's number. No reply could give one that is not in
  * its input. If no other column could be an answer, then its date or its sender's name is none either,
@@ -106,8 +119,7 @@ export function recordColumns(
     slug(column).endsWith("-id") &&
     isUnsaid(column) &&
     new Set(rows.map(({ cell }) => cell(column))).size === rows.length;
-  const isLikely = (column: string) =>
-    [RECORD, BESIDE_RECORD, REMARK].some((names) => names.test(slug(column))) || isKey(column);
+  const isLikely = (column: string) => isAboutRecord(column) || isKey(column);
   return (sure.length > 0 || columns.some(isKey)) && columns.every(isLikely) ? [...columns] : sure;
 }
 

@@ -15,8 +15,10 @@ import {
   fieldColumn,
   fieldIn,
   INPUT_NAMES,
+  isAboutRecord,
   isAnswerName,
   LEFT_OUT,
+  likelyChecks,
   namedValues,
   recordColumns,
   type OwnNames,
@@ -26,6 +28,7 @@ import { isVariableName } from "../cases/variables";
 import { offersTools, type CasesView, type LabView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
 import { takesInput } from "../lab/variable-use";
+import { areLabels, areNumbers, isUsualHeading, likeliestInput, startsWithHeader, valuesIn } from "./sheet-shape";
 
 /** The role of the input's column. Any other role is a column's name, and "" leaves the column out. */
 export const INPUT_ROLE = "input";
@@ -54,12 +57,23 @@ function clipboardGrid(file: string, text: string, delimiter = "\t"): PastedGrid
   return { header: Array.from({ length: width }, (_, column) => header[column] ?? ""), rows, mayLackHeader: true };
 }
 
+/** Lines of prose have commas too, so one parts cells only if all rows are as wide, under a header or ending in labels. */
+function clipboardDelimiter(text: string): string {
+  function partsCells(delimiter: string): boolean {
+    const { header, rows } = clipboardGrid("", text, delimiter);
+    const isEven = header.at(-1) !== "" && rows.every((row) => row.length === header.length);
+    const isSheet = startsWithHeader(header, rows, () => false) || areLabels(valuesIn(rows, header.length - 1));
+    return header.length > 1 && rows.length > 0 && isEven && isSheet;
+  }
+  return (text.includes("\t") ? undefined : [";", ","].find(partsCells)) ?? "\t";
+}
+
 export function gridOf(file: string, text: string, names: OwnNames): PastedGrid {
   const nameOf = columnNamer(names);
   const isJson = /^\s*(\[\s*)?\{/.test(text);
   const isYamlList = /^\s*(\w+:\s*\n\s*)?- +[\w-]+:/.test(text);
   const pasted = isJson ? "pasted.jsonl" : isYamlList ? "pasted.yaml" : hasCsvHeader(text, names) ? "pasted.csv" : "";
-  if (file === "" && pasted === "") return clipboardGrid(file, text);
+  if (file === "" && pasted === "") return clipboardGrid(file, text, clipboardDelimiter(text));
   const headless = headlessSample(file, text, names);
   if (headless) return clipboardGrid(file, text, headless.delimiter);
   const written = parseCaseRows(file || pasted, text, {
@@ -93,9 +107,12 @@ function hasCsvHeader(text: string, own: OwnNames): boolean {
     .split(/[,;\t]/)
     .map((cell) => nameOf(cell.replaceAll('"', "").trim()));
   if (names.some((name) => /^(__expected|instruction$)/i.test(name))) return true;
-  return (
-    !text.includes("\t") && names.length > 1 && names.some((name) => [...INPUT_NAMES, ...own.variables].includes(name))
-  );
+  if (text.includes("\t") || names.length === 1) return false;
+  const isNamed = (column: number) => [...INPUT_NAMES, ...own.variables].includes(names[column]!);
+  const { header, rows } = clipboardGrid("", text, clipboardDelimiter(text));
+  // A first row's label may be "question".
+  if (header.length > 1 && !startsWithHeader(header, rows, isNamed)) return false;
+  return [...names.keys()].some(isNamed) || names.every(isUsualHeading);
 }
 
 /** The column that an answer in words goes to: the one that the table has for it, or a new one. */
@@ -118,7 +135,18 @@ export const rolesFor = (cases: CasesView): string[] =>
     ]),
   ].filter(Boolean);
 
-/** By the header's names where it has known ones; otherwise by which enum the values belong to, and by their length. */
+/** Those of `rolesFor` that a menu offers first: what this lab has or asks for, and the commonest checks. */
+export const likelyRoles = ({ cases, manifest }: LabView): string[] => [
+  answerRole(cases),
+  ...askedVariables(cases),
+  ...cases.properties.keys(),
+  ...(cases.columns?.fields ?? []),
+  ...(cases.columns?.checks ?? []),
+  ...likelyChecks(manifest !== undefined && offersTools(manifest)).map((key) => checkColumn(key)),
+  "note",
+];
+
+/** By the header's names where it has known ones; otherwise by which enum the values belong to, and by their shape. */
 export function guessRoles(
   { header, rows, mayLackHeader }: PastedGrid,
   view: LabView,
@@ -138,10 +166,10 @@ export function guessRoles(
           ? answerRole(cases, name)
           : "",
   );
-  const hasHeader = !mayLackHeader || named.some(Boolean);
-  const sample = (hasHeader ? rows : [header, ...rows]).slice(0, 200);
-  const valuesOf = (column: number) => sample.map((row) => fold(row[column] ?? "").trim()).filter(Boolean);
-  const roles = named.map((role, column) => (named.indexOf(role) === column ? role : ""));
+  const hasHeader = !mayLackHeader || startsWithHeader(header, rows, (column) => named[column] !== "");
+  const cells = hasHeader ? rows : [header, ...rows];
+  const valuesOf = (column: number) => valuesIn(cells, column);
+  const roles = named.map((role, column) => (hasHeader && named.indexOf(role) === column ? role : ""));
   for (const [name, schema] of cases.properties) {
     const choices = asList(schema.enum).map((choice) => fold(plain(choice)));
     const fits = (values: string[]) =>
@@ -149,15 +177,19 @@ export function guessRoles(
     const column = roles.findIndex((role, index) => role === "" && fits(valuesOf(index)));
     if (column !== -1 && !roles.includes(name)) roles[column] = name;
   }
-  const lengths = roles.map((role, column) => (role === "" ? valuesOf(column).join("").length : -1));
-  if (takesInput(view) && !roles.includes(INPUT_ROLE) && roles.includes(""))
-    roles[lengths.indexOf(Math.max(...lengths))] = INPUT_ROLE;
+  const free = [...roles.keys()].filter((column) => roles[column] === "");
+  const input = likeliestInput(free, hasHeader ? header : [], cells);
+  if (takesInput(view) && !roles.includes(INPUT_ROLE) && input !== undefined) roles[input] = INPUT_ROLE;
+  // In French, a "note" is also a rating.
+  const note = roles.indexOf("note");
+  if (roles.length === 2 && note !== -1 && areNumbers(valuesOf(note))) roles[note] = answerRole(cases) || "note";
   return { roles, hasHeader };
 }
 
 /**
- * In a lab with no schema, columns of unknown names are kept too. A lone one is the answer. Beside an answer or a
- * check, they are what the model is to be given. Otherwise they are the fields of a JSON reply.
+ * In a lab with no schema, columns of unknown names are kept too. A lone one is the answer, and so is a column of
+ * labels beside dates or names. Beside an answer or a check, they are what the model is to be given. Otherwise they
+ * are the fields of a JSON reply.
  */
 export function keepingUnknown(
   grid: PastedGrid,
@@ -181,12 +213,15 @@ export function keepingUnknown(
   }));
   const records = isScored || offersTools(manifest!) ? [] : recordColumns(unknown.map(nameAt), sample);
   const left = unknown.filter((column) => !records.includes(nameAt(column)));
+  const [lone, ...more] = left.length === 1 ? left : left.filter((column) => !isAboutRecord(nameAt(column)));
+  const hasAnswer =
+    !isScored && lone !== undefined && more.length === 0 && (left.length === 1 || areLabels(valuesIn(rows, lone)));
   function roleOf(column: number): string {
     const name = nameAt(column);
     // They come back beside the results.
     if (records.includes(name)) return name;
     if (cases.hasSchema) return "";
-    if (!isScored && left.length === 1) return answerRole(cases);
+    if (hasAnswer) return column === lone ? answerRole(cases) : "";
     if (!isNew || name === "") return "";
     return !isScored ? name : isVariableName(name) && rows.every((row) => row[column]?.trim()) ? VARIABLE_ROLE : "";
   }

@@ -1,5 +1,5 @@
 // The table of cases, and the files.
-import type { CellPath } from "../../core/cases/case-cells";
+import { columnHeadings } from "../format/columns";
 import { counter } from "../format/numbers";
 
 const count = counter("en");
@@ -7,7 +7,7 @@ const and = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(na
 
 export const caseWords = {
   cases: {
-    heading: (path: CellPath) => path.at(-1) ?? "",
+    heading: columnHeadings("en"),
     convert: "Convert to edit here",
     converted: "Converted the cases. Their first file is kept.",
     columnName: "Any name",
@@ -35,6 +35,7 @@ export const caseWords = {
     added: (rows: number) => `Added ${count(rows, "case")}.`,
 
     column: "Column",
+    more: "More…",
     addColumn: "Add a column",
     fieldHint: "a field of the reply",
     columnHints: {

@@ -1,13 +1,20 @@
 import type { caseWords as english } from "../en/cases";
+import { columnHeadings } from "../format/columns";
 import { counter } from "../format/numbers";
-import { columnName } from "./check-names";
 
 const count = counter("fr");
 const and = (names: readonly string[]) => new Intl.ListFormat("fr").format(names);
 
 export const caseWords: typeof english = {
   cases: {
-    heading: columnName,
+    heading: columnHeadings("fr", {
+      input: "entrée",
+      answer: "réponse",
+      history: "historique",
+      turns: "tours",
+      tags: "étiquettes",
+      expect: "attendu",
+    }),
     convert: "Convertir pour modifier ici",
     converted: "Les cas sont convertis. Leur premier fichier est gardé.",
     columnName: "Un nom au choix",
@@ -35,6 +42,7 @@ export const caseWords: typeof english = {
     added: (rows) => `${count(rows, "cas ajouté", "cas ajoutés")}.`,
 
     column: "Colonne",
+    more: "Plus…",
     addColumn: "Ajouter une colonne",
     fieldHint: "un champ de la réponse",
     columnHints: {

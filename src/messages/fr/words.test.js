@@ -37,7 +37,7 @@ test("every check has a French name, and a field keeps its own", () => {
   ]);
   expect(expectedText({ args: { a: 1 }, replySchema: {} }, t.checks)).toBe("arguments · schéma du cas");
   const paths = [["input"], ["check.maxWords"], ["expect", "tool"], ["expect", "fields", "tool"], ["number"]];
-  expect(paths.map(t.cases.heading)).toEqual(["entrée", "mots au plus", "outil", "tool", "number"]);
+  expect(paths.map(t.cases.heading)).toEqual(["entrée", "mots, au plus", "appelle d’abord", "tool", "number"]);
 });
 
 test("the labels that the core gives to engines are French on screen", () => {

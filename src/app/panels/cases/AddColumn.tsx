@@ -2,19 +2,21 @@ import { Plus } from "lucide-react";
 import { useState, type ComponentProps } from "react";
 import { fold } from "../../../core/base/text";
 import type { CellPath } from "../../../core/cases/case-cells";
-import { checkColumn, checkIn, columnNamer, fieldColumn } from "../../../core/cases/column-names";
+import { checkColumn, checkIn, columnNamer, fieldColumn, likelyChecks } from "../../../core/cases/column-names";
 import { isVariableName, RESERVED_NAMES } from "../../../core/cases/variables";
 import { EXPECT_KEYS } from "../../../core/checks/expect";
 import { withVariables } from "../../../core/edits/edit-variables";
 import { ANSWER_ROLE } from "../../../core/edits/pasted-rows";
+import { offersTools } from "../../../core/lab/read-lab";
+import { capitalised } from "../../../messages/format/columns";
 import { useLabView, useSession } from "../../parts/session";
 import { useWords } from "../../ui/page-hooks";
-import { MenuItem, Popover } from "../../ui/Popover";
+import { FoldedItems, MenuItem, Popover } from "../../ui/Popover";
 
 function Choices({ columns, onAdd }: { columns: readonly CellPath[]; onAdd: (name: string) => void }) {
   const t = useWords();
   const { lab } = useSession();
-  const { cases } = useLabView();
+  const { cases, manifest } = useLabView();
   const [typed, setTyped] = useState("");
   const name = typed.trim();
   const nameOf = columnNamer(cases);
@@ -28,6 +30,8 @@ function Choices({ columns, onAdd }: { columns: readonly CellPath[]; onAdd: (nam
   const known = [...new Set([...answer, ...cases.properties.keys(), ...checks, "id", "history", "note"])].filter(
     isFree,
   );
+  const textOf = (column: string) => (cases.properties.has(column) ? column : capitalised(t.cases.heading([column])));
+  const likely = [...answer, ...cases.properties.keys(), ...likelyChecks(offersTools(manifest!)), "note"];
   const declare = () => lab.edit((files) => withVariables(files, [...cases.variables, name]));
   return (
     <>
@@ -50,14 +54,17 @@ function Choices({ columns, onAdd }: { columns: readonly CellPath[]; onAdd: (nam
           </MenuItem>
         </>
       )}
-      {known
-        .filter((column) => fold(column).includes(fold(name)))
-        .map((column) => (
+      <FoldedItems
+        items={known.filter((column) => fold(`${column} ${textOf(column)}`).includes(fold(name)))}
+        isShown={(column) => name !== "" || likely.includes(checkIn(column) ?? column)}
+        more={t.cases.more}
+        item={(column) => (
           <MenuItem key={column} onClick={() => onAdd(column)}>
-            <code>{column}</code>
+            <span className="menu-name">{textOf(column)}</span>
             <span className="muted">{cases.properties.has(column) ? t.cases.fieldHint : t.columnHint(column)}</span>
           </MenuItem>
-        ))}
+        )}
+      />
     </>
   );
 }

@@ -1,12 +1,14 @@
 import { useState } from "react";
+import { flushSync } from "react-dom";
 import { attempt, type Problem } from "../../../core/base/problem";
 import "./cases.css";
 import { checkIn, isAnswerName } from "../../../core/cases/column-names";
 import { isVariableName } from "../../../core/cases/variables";
 import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/edits/column-preview";
-import { ANSWER_ROLE, INPUT_ROLE, rolesFor, VARIABLE_ROLE } from "../../../core/edits/pasted-rows";
+import { ANSWER_ROLE, INPUT_ROLE, likelyRoles, rolesFor, VARIABLE_ROLE } from "../../../core/edits/pasted-rows";
 import { takesInput } from "../../../core/lab/variable-use";
 import { ProblemNote } from "../../../display/ProblemNote";
+import { capitalised } from "../../../messages/format/columns";
 import { useLabView, useScreen, useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
@@ -16,18 +18,23 @@ import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
 
 const SHOWN_ROWS = 6;
+/** No heading has a line break. */
+const MORE = "\n";
 
 function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
   const t = useWords();
   const session = useSession();
-  const { cases } = useLabView();
+  const view = useLabView();
+  const { cases } = view;
+  const [showsAll, setShowsAll] = useState(false);
   const { header, hasHeader, roles, source } = preview;
   const written = hasHeader ? (header[column]?.trim() ?? "") : "";
   // With no schema, any column may be an expected field under its own name.
   const choices = new Set([
-    ...rolesFor(cases),
+    ...likelyRoles(view),
     roles[column] ?? "",
     ...(cases.properties.size === 0 && written && source !== "lab" ? [written] : []),
+    ...(showsAll ? rolesFor(cases) : []),
   ]);
   if (isAnswerName(roles[column] ?? "") && roles[column] !== ANSWER_ROLE && !cases.hasSchema)
     choices.delete(ANSWER_ROLE);
@@ -41,7 +48,7 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
           ? t.cases.answer
           : cases.properties.has(role) || role === written
             ? role
-            : t.cases.heading([role]);
+            : capitalised(t.cases.heading([role]));
   const choose = (role: string) =>
     session.screen.setState({
       preview: {
@@ -51,13 +58,18 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
         ),
       },
     });
+  function showAll(menu: HTMLSelectElement): void {
+    flushSync(() => setShowsAll(true));
+    // Where the browser does not let a page open a menu, the next click shows them.
+    attempt(() => menu.showPicker());
+  }
   return (
     <th>
       <div className="clip">{written}</div>
       <select
         aria-label={t.cases.roleOf(written || String(column + 1))}
         value={roles[column]}
-        onChange={({ target }) => choose(target.value)}
+        onChange={({ target }) => (target.value === MORE ? showAll(target) : choose(target.value))}
       >
         <option value="">{source === "lab" ? t.cases.asItIs : t.cases.leftOut}</option>
         <option value={INPUT_ROLE}>{t.run.input}</option>
@@ -69,6 +81,7 @@ function RoleChoice({ preview, column }: { preview: Preview; column: number }) {
             {textOf(role)}
           </option>
         ))}
+        {!showsAll && <option value={MORE}>{t.cases.more}</option>}
       </select>
     </th>
   );

@@ -2,14 +2,15 @@
 import { Plus } from "lucide-react";
 import type { ComponentType } from "react";
 import { asObject, asText, isObject, own, parseJson, plain, type Json, type JsonObject } from "../../../core/base/json";
-import { checkColumn } from "../../../core/cases/column-names";
+import { checkColumn, likelyChecks } from "../../../core/cases/column-names";
 import { ON_RESULTS } from "../../../core/checks/afterwards";
 import type { CheckControl } from "../../../core/checks/definition";
 import { CHECKS, EXPECT_KEYS, typedCheck } from "../../../core/checks/expect";
 import { freePath, withFile } from "../../../core/edits/edit";
+import { offersTools } from "../../../core/lab/read-lab";
 import { Checkbox } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
-import { MenuItem, Popover } from "../../ui/Popover";
+import { FoldedItems, MenuItem, Popover } from "../../ui/Popover";
 import { CodeEditor } from "../CodeEditor";
 import { useLabView, useOpenLab, useSession } from "../session";
 import { AddButton, Entry, ListOf, TextBox, withMember } from "./entries";
@@ -226,6 +227,8 @@ interface ChecksProps {
 
 export function ChecksForm({ of, expect, onChange }: ChecksProps) {
   const t = useWords();
+  const { manifest, cases } = useLabView();
+  const likely = [cases.hasSchema ? "fields" : "answer", ...likelyChecks(offersTools(manifest!))];
   const within = (name: string) => (of ? `${of}${t.colon}${name}` : name);
   const isShown = (key: string) => own(expect, key) !== undefined;
   const hintOf = (key: string) => t.columnHint(checkColumn(key));
@@ -256,13 +259,16 @@ export function ChecksForm({ of, expect, onChange }: ChecksProps) {
           </>
         }
       >
-        {(of ? ON_RESULTS : EXPECT_KEYS)
-          .filter((key) => !isShown(key))
-          .map((key) => (
+        <FoldedItems
+          items={(of ? ON_RESULTS : EXPECT_KEYS).filter((key) => !isShown(key))}
+          isShown={(key) => of !== undefined || likely.includes(key)}
+          more={t.cases.more}
+          item={(key) => (
             <MenuItem key={key} onClick={() => onChange({ ...expect, [key]: STARTS[CHECKS.get(key)!.control] ?? "" })}>
               {`${t.checkLabel(key)}…`}
             </MenuItem>
-          ))}
+          )}
+        />
       </Popover>
     </div>
   );
