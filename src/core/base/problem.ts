@@ -160,6 +160,7 @@ export interface ProblemValues {
 
   "unknown-server": { name: string; known: string[] };
   "no-servers": Nothing;
+  "needs-shell": { word: string };
   "server-sse": Nothing;
   "server-variable": { server: string; name: string };
   "server-unapproved": { server: string; source: string };

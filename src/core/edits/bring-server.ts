@@ -14,6 +14,8 @@ export interface Gathered {
   moves: (readonly [from: string, to: string])[];
   /** What it now needs to find its packages. */
   env: Command["env"];
+  /** Its working folder, from the lab's. */
+  cwd: string;
   /** The files that may hold secrets, and stay where they are. */
   leftOut: string[];
 }
@@ -25,7 +27,7 @@ export function movedCommand(
   written: Command & ServerConfig,
   filled: Command,
   values: Values,
-  { moves, env }: Gathered,
+  { moves, env, cwd }: Gathered,
 ): Command {
   const places = new Map(moves.filter(([from, to]) => from !== to));
   const any = [...places.keys()].sort((a, b) => b.length - a.length).map(literally);
@@ -37,7 +39,7 @@ export function movedCommand(
   }
   const settings = Object.entries(written.env).map(([name, text]) => [name, moved(text, filled.env[name]!)]);
   const args = written.args.map((text, index) => moved(text, filled.args[index]!));
-  return { command: written.command, args, env: { ...env, ...Object.fromEntries(settings) }, cwd: written.cwd };
+  return { command: written.command, args, env: { ...env, ...Object.fromEntries(settings) }, cwd };
 }
 
 export function withBroughtServer(start: LabFiles, name: string, { files, command }: Brought): LabFiles {
@@ -45,7 +47,7 @@ export function withBroughtServer(start: LabFiles, name: string, { files, comman
   const lab: LabFiles = { ...start, files: new Map([...start.files, ...added]) };
   checkSizes(lab.files);
   const before = manifestOf(start).servers[name];
-  return (["args", "env"] as const)
+  return (["args", "env", "cwd"] as const)
     .filter((key) => before && "command" in before && !sameJson(before[key], command[key]))
-    .reduce((next, key) => withManifestValue(next, ["mcpServers", name, key], command[key]), lab);
+    .reduce((next, key) => withManifestValue(next, ["mcpServers", name, key], command[key] || undefined), lab);
 }

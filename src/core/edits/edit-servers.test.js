@@ -66,3 +66,9 @@ test.each([
 ])("an edit is refused with %s", (code, text) =>
   expect(attempt(() => editedServer("desk", text)).problem.code).toBe(code),
 );
+
+test("a disabled server is kept, and offered to no variant", () => {
+  const lab = pasted(DESK, '"off": {"command": "x", "disabled": true}');
+  expect([Object.keys(writtenServers(lab)), offers(lab)]).toEqual([["desk", "off"], offers(DESK)]);
+  expect(offers(pasted(DESK, '"desk": {"command": "x", "enabled": false}'))).toEqual([[], []]);
+});

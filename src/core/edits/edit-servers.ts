@@ -2,7 +2,7 @@
 import { asObject, own, sameJson, type JsonObject } from "../base/json";
 import { manifestOf, writtenManifest, type LabFiles } from "../lab/lab-files";
 import { setOffered, withManifestValue } from "./edit";
-import type { ImportedServer } from "./import-servers";
+import type { ImportedServer } from "./server-entry";
 
 /** No other host has these, so their absence from a paste says nothing. */
 const OUR_KEYS = ["reset", "legacy"];
@@ -21,12 +21,12 @@ export function withServer(lab: LabFiles, name: string, entry: JsonObject): LabF
 /** Each replaces the server of its name. One new server is added to be tried; of a host's whole list, the user picks. */
 export function withPastedServers(start: LabFiles, servers: readonly ImportedServer[]): LabFiles {
   let lab = start;
-  for (const { name, entry } of servers) {
+  for (const { name, entry, isDisabled } of servers) {
     const before = own(writtenServers(start), name);
     const kept = Object.entries(asObject(before)).filter(([key]) => OUR_KEYS.includes(key));
     lab = withServer(lab, name, { ...Object.fromEntries(kept), ...entry });
-    if (!before && servers.length === 1)
-      for (const variant of manifestOf(start).variants) lab = setOffered(lab, variant.name, name, true);
+    if (isDisabled ? before : !before && servers.length === 1)
+      for (const variant of manifestOf(start).variants) lab = setOffered(lab, variant.name, name, !isDisabled);
   }
   return lab;
 }

@@ -55,7 +55,7 @@ export function outsideServers(lab: LabFiles): string[] {
   return Object.entries(attempt(() => manifestOf(lab).servers).value ?? {}).flatMap(([name, config]) => {
     if ("url" in config) return name;
     const hasProgram = config.command === "etabli" || scriptsOf(config).some((path) => lab.files.has(path));
-    const words = [config.command, ...config.args, ...Object.values(config.env)];
+    const words = [config.command, config.cwd, ...config.args, ...Object.values(config.env)];
     return hasProgram &&
       !words.some((word) => /(^|=)([/\\~]|\.\.|[a-z]:[/\\]|\$\{\w+\}[/\\])/i.test(word) || hasHome(word))
       ? []

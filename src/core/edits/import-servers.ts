@@ -1,134 +1,92 @@
-// Another host's configuration, as entries for a lab. Secrets are moved out, since a lab gets shared.
+// The servers in a pasted text: another host's configuration, a line of a terminal, an address, or a README with those.
 import { parse, type ParseError } from "jsonc-parser";
-import { asObject, asText, isObject, own, sameJson, tooDeepAt, type Json, type JsonObject } from "../base/json";
+import { asList, asObject, asText, isObject, own, sameJson, tooDeepAt, type Json, type JsonObject } from "../base/json";
 import { attempt, fail } from "../base/problem";
-import { freeName, slug } from "../base/text";
-import { parseJsonFile } from "../files/document";
-import { Field } from "../files/field";
-import { isSecretName, looksSecret, PASSWORD_IN_URL, SCHEME } from "../lab/secrets";
-import { readServer, type ServerConfig } from "../lab/server-config";
-
-export interface ImportedServer {
-  name: string;
-  entry: JsonObject;
-  /** What the entry's new variables stand for. */
-  values: Record<string, string>;
-  leftOut: string[];
-  settings: Setting[];
-}
-
-/** One value of a server's configuration, and what the lab gets in its place. */
-export interface Setting {
-  id: string;
-  /** Its key, or the flag before it. */
-  name: string;
-  written: string;
-  isSecret: boolean;
-}
-
-/** By a setting's id, whether the user says that it is secret. */
-export type Corrections = ReadonlyMap<string, boolean>;
+import { freeName } from "../base/text";
+import { parseJsonFile, parseYamlFile } from "../files/document";
+import { importServer, serverFrom, type Corrections, type ImportedServer } from "./server-entry";
+import { serversInLines } from "./server-lines";
 
 const FILE = "mcpServers";
-/** Inside a longer text: `?api_key=…`, a header given as an argument, or JSON. */
-const NAMED_VALUE = /(?<![\w$-]|\$\{)([\w-]+)(["']?\s*[:=]\s*["']?(?:(?:Bearer|Basic|Token) )?)(?=([^&\s"']+))/gi;
+/** Where hosts keep their servers. */
+const LISTS = ["mcpServers", "mcp_servers", "servers", "context_servers", "mcp.servers", "extensions", "mcp"];
+const SYNONYMS = new Map([
+  ...["serverUrl", "httpUrl", "uri"].map((key) => [key, "url"] as const),
+  ...["environment", "envs"].map((key) => [key, "env"] as const),
+  ...["transport", "transportType"].map((key) => [key, "type"] as const),
+  ["cmd", "command"],
+]);
+const FENCED = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n([^]*?)(?:^[ \t]*\1|(?![^]))/gm;
 
-/** With comments and trailing commas, as editors allow, and with or without the outer braces. */
+/** With comments, trailing commas and a `...` for the rest, and with or without the outer braces. */
 function parseLoosely(pasted: string): Json {
-  const text = /^\s*"/.test(pasted) ? `{${pasted}}` : pasted;
+  const whole = pasted.replace(/^[ \t]*(\.\.\.|…),?[ \t]*$/gm, "");
+  const text = /^\s*"/.test(whole.replace(/^[ \t]*\/\/.*/gm, "")) ? `{${whole}\n}` : whole;
   const errors: ParseError[] = [];
   const value: Json = tooDeepAt(text) === -1 ? parse(text, errors, { allowTrailingComma: true }) : undefined;
   return value !== undefined && errors.length === 0 ? value : parseJsonFile(FILE, text).value;
 }
 
-const variableName = (text: string): string =>
-  slug(text)
-    .replaceAll("-", "_")
-    .toUpperCase()
-    .replace(/^(?=\d|$)/, "V_");
-
-const ownSpelling = (text: string): string =>
-  text
-    .replace(/\$\{workspaceFolder\}/g, ".")
-    .replace(/\$\{userHome\}/g, "${HOME}")
-    .replace(/\$\{env:(\w+)\}/g, "${$1}")
-    .replace(/\$\{input:([^}]+)\}/g, (_, id: string) => `\${${variableName(id)}}`);
-
-/** Replaces the values that have a secret's name. A value that has none may hold one that does: `--env=API_KEY=…`. */
-function withNamedSecrets(text: string, replace: (name: string, secret: string) => string): string {
-  let [result, from] = ["", 0];
-  for (const { 0: lead, 1: name = "", 3: value = "", index } of text.matchAll(NAMED_VALUE)) {
-    if (index < from || !isSecretName(name)) continue;
-    result += text.slice(from, index) + lead + replace(name, value);
-    from = index + lead.length + value.length;
-  }
-  return result + text.slice(from);
+/** Some hosts have the whole line in `command`, as a list or as one text. */
+function inOurWords(given: Json): JsonObject {
+  const entry = Object.fromEntries(
+    Object.entries(asObject(given)).map(([key, value]) => [SYNONYMS.get(key) ?? key, value]),
+  );
+  const { command, args } = entry;
+  if (Array.isArray(command))
+    return { ...entry, command: command[0] ?? "", args: [...command.slice(1), ...asList(args)] };
+  const [line] = !args && /^[\w-]+ /.test(asText(command)) ? serversInLines(asText(command)) : [];
+  return line
+    ? { ...entry, ...line, ...(line.env && { env: { ...asObject(line.env), ...asObject(entry.env) } }) }
+    : entry;
 }
 
-export const serverFrom = (name: string, value: Json): ServerConfig =>
-  readServer(new Field({ value, placeOf: () => ({ file: name }) }));
+const isEntry = ({ command, url }: JsonObject): boolean => command !== undefined || url !== undefined;
 
-const isKnownKey = (key: string): boolean =>
-  ["command", "url"].some((kind) => attempt(() => serverFrom("", { [key]: null, [kind]: "x" })).value);
+/** Outside a list of servers, a `command` or a `url` may well be a column of someone's data. */
+const isPlainlyEntry = (entry: JsonObject): boolean =>
+  isEntry(entry) &&
+  (["args", "env", "cwd", "headers", "disabled", "enabled", "autoApprove"].some((key) => key in entry) ||
+    Object.entries(entry).every(
+      ([key, value]) => /^(name|type|url)$/.test(key) || (key === "command" && !/^\w+ /.test(asText(value))),
+    ));
 
-export function importServer(name: string, given: JsonObject, corrections: Corrections = new Map()): ImportedServer {
-  const values: Record<string, string> = {};
-  const settings: Setting[] = [];
-  function moved(hint: string, secret: string): string {
-    if (secret === "" || secret.includes("${")) return secret;
-    // Its name is what tells, wherever the lab goes, that its value is to be hidden.
-    const wanted = variableName(hint);
-    const isTaken = (taken: string) => taken in values || JSON.stringify(given).includes(`\${${taken}}`);
-    const variable = freeName(isSecretName(wanted) ? wanted : `${wanted}_SECRET`, isTaken, "_");
-    values[variable] = secret;
-    return `\${${variable}}`;
-  }
-  function movedWhole(key: string, text: string): string {
-    const scheme = SCHEME.exec(text)?.[0] ?? "";
-    // Under the header's own name, the variable would pass for the whole header, and be set with a second `Bearer`.
-    return scheme + moved(scheme ? `${name} token` : key || name, text.slice(scheme.length));
-  }
-  function guessed(key: string, text: string): string {
-    if (/^(true|false|\d)$/i.test(text)) return text;
-    if (SCHEME.test(text) || isSecretName(key) || looksSecret(text)) return movedWhole(key, text);
-    return withNamedSecrets(
-      text.replace(PASSWORD_IN_URL, (password) => moved(`${name} password`, password)),
-      moved,
-    ).replace(/(?<=^https?:\/\/.*\/)[^/?]+/g, (part) => (looksSecret(part) ? moved(`${name} key`, part) : part));
-  }
-  function cleaned(key: string, value: Json): Json {
-    if (typeof value !== "string") return value;
-    const [text, id] = [ownSpelling(value), JSON.stringify([name, key, value])];
-    const said = corrections.get(id);
-    const guess = said === false ? text : guessed(key, text);
-    const written = said && guess === text ? movedWhole(key, text) : guess;
-    if (written !== text || (text !== "" && !text.includes("${")))
-      settings.push({ id, name: key, written, isSecret: written !== text });
-    return written;
-  }
-  function cleanedAll(value: Json, under = ""): Json {
-    const flagBefore = (list: Json[], index: number) => /^--?[\w-]+$/.exec(asText(list[index - 1]))?.[0] ?? "";
-    if (Array.isArray(value))
-      return value.map((arg, index) =>
-        /^-[\w-]+$/.test(asText(arg)) ? arg : cleanedAll(arg, flagBefore(value, index)),
-      );
-    if (!isObject(value)) return cleaned(under, value);
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, cleanedAll(member, key)]));
-  }
+function serversInData(root: Json): JsonObject[] {
+  const named = (list: Json) =>
+    Array.isArray(list)
+      ? list.map(inOurWords)
+      : Object.entries(asObject(list)).map(([name, entry]) => ({ ...inOurWords(entry), name }));
+  const listed = [own(root, "mcp"), root]
+    .flatMap((holder) => LISTS.map((key) => named(own(holder, key) ?? null)))
+    .find((list) => list.some(isEntry));
+  const isList = Array.isArray(root) && root.every((each) => own(each, "name") && own(each, "command"));
+  const others = [[inOurWords(root)], isObject(root) || isList ? named(root) : []];
+  return listed ?? others.find((list) => list.some(isPlainlyEntry)) ?? [];
+}
 
-  const { serverUrl, type, ...rest } = given;
-  const written = Object.entries<Json>({ ...(serverUrl !== undefined && { url: serverUrl }), ...rest });
-  const isKept = ([key, value]: [string, Json]) =>
-    isKnownKey(key) && !(key === "cwd" && /^([/\\~]|[a-z]:)/i.test(asText(value)));
-  const entry = Object.fromEntries(written.filter(isKept).map(([key, value]) => [key, cleanedAll(value)]));
-  serverFrom(name, { ...entry, type: type ?? null });
-  return {
-    name,
-    entry,
-    values,
-    settings: settings.filter((each) => each.isSecret || each.written !== entry.command),
-    leftOut: written.filter((each) => !isKept(each)).map(([key]) => `${name}.${key}`),
-  };
+function serversInText(text: string, isCode: boolean): JsonObject[] {
+  if (/^\s*(\/\/.*\s*|\/\*[^]*?\*\/\s*)?(\{|"[^"\n]*"\s*:|\/\/)/.test(text)) return serversInData(parseLoosely(text));
+  if (/^[ \t-]*(command|cmd|url|uri|serverUrl|mcpServers):\s|: *\{ *(command|url):/m.test(text))
+    return serversInData(parseYamlFile(FILE, text).value);
+  return serversInLines(text.trim().replace(/^`([^`]+)`$/, "$1"), isCode);
+}
+
+/** A README gives several ways to start one server. The first configuration is taken, or else the first line. */
+function serversIn(pasted: string): JsonObject[] {
+  const text = pasted
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?<=^\s{0,80})\u00a0/gm, " ")
+    .replace(/^\ufeff/, "");
+  const blocks = [...text.matchAll(FENCED)].map((match) => match[2]!);
+  // Copied from a web page, a block has no fence.
+  const start = text.indexOf("\n{\n");
+  const braced = start === -1 ? [] : [text.slice(start, text.indexOf("\n}", start) + 2)];
+  const tried = (blocks.length > 0 ? blocks : [text, ...braced]).map((block) =>
+    attempt(() => serversInText(block, blocks.length > 0)),
+  );
+  const lists = tried.flatMap(({ value }) => (value?.length ? [value] : []));
+  const found = lists.find(([first]) => first!.name) ?? lists[0];
+  return found ?? fail(tried.find(({ problem }) => problem)?.problem ?? { code: "no-servers" });
 }
 
 /** One server's entry, as it was edited by hand. What a paste would leave out is refused, so that a slip loses nothing. */
@@ -138,29 +96,19 @@ export function editedServer(name: string, text: string, corrections?: Correctio
   return importServer(name, asObject(given), corrections);
 }
 
-/** `known` are the lab's own entries. */
+/** `known` are the lab's own entries. It fails on any text that has no server. */
 export function importServers(pasted: string, corrections?: Corrections, known: JsonObject = {}): ImportedServer[] {
-  // It has no name by which to replace a server, unless it is that very one.
-  function unnamed(given: JsonObject): ImportedServer[] {
-    const named = (name: string) => importServer(name, given, corrections);
-    const isOther = (name: string) =>
-      name in known && !sameJson(known[name], { ...asObject(known[name]), ...named(name).entry });
-    return [named(freeName("server", isOther))];
-  }
-  if (/^\s*https?:\/\/\S+\s*$/.test(pasted)) return unnamed({ url: pasted.trim() });
-  const root = parseLoosely(pasted);
-  const isEntry = (value: Json | undefined) =>
-    ["command", "url", "serverUrl"].some((key) => own(value, key) !== undefined);
-  if (isEntry(root)) return unnamed(asObject(root));
-  const servers = Object.entries(
-    asObject(own(root, "mcpServers") ?? own(root, "servers") ?? own(own(root, "mcp"), "servers") ?? root),
-  );
-  if (!servers.some(([, entry]) => isEntry(entry))) fail({ code: "no-servers" });
+  const taken = new Set<string>();
   // One entry that cannot be used does not hold back the others.
-  const tried = servers.map(([name, entry]) => ({
-    name,
-    ...attempt(() => importServer(name, asObject(entry), corrections)),
-  }));
+  const tried = serversIn(pasted).map(({ name: written, ...given }) => {
+    const read = (name: string) => attempt(() => importServer(name, given, corrections));
+    // With no name of its own, it replaces no server but that very one.
+    const isOther = (name: string) =>
+      !written && name in known && !sameJson(known[name], { ...asObject(known[name]), ...read(name).value?.entry });
+    const name = freeName(asText(written) || "server", (each) => taken.has(each) || isOther(each));
+    taken.add(name);
+    return { name, ...read(name) };
+  });
   const [first, ...rest] = tried.flatMap(({ value }) => value ?? []);
   if (!first) return fail(tried[0]!.problem!);
   return [

@@ -4,7 +4,7 @@ import { attempt } from "../base/problem";
 import { manifestOf, type LabFiles } from "../lab/lab-files";
 import { withoutSecretDefaults, type ServerConfig } from "../lab/server-config";
 import { withManifestValue } from "./edit";
-import { importServer, serverFrom } from "./import-servers";
+import { importServer, serverFrom } from "./server-entry";
 
 export function withoutSecrets(name: string, config: ServerConfig): ServerConfig {
   const given = asObject(parseJson(JSON.stringify({ ...withoutSecretDefaults(config), cwd: undefined })));

@@ -2,7 +2,7 @@
 import { attempt } from "../base/problem";
 import { folderOf, isPrivate, joinPath, nameOf, normalPath, type FileSource } from "../files/files";
 import type { VariantSpec } from "../lab/manifest";
-import { scriptsOf, type Command, type ServerConfig } from "../lab/server-config";
+import { isFromRoot, scriptsOf, type Command, type ServerConfig } from "../lab/server-config";
 import { BASE64, broughtFiles, serverFiles } from "../lab/server-files";
 import { caveat, type Caveat } from "./caveats";
 import { json } from "./json-file";
@@ -86,7 +86,7 @@ export function serversFolder(source: FileSource, spec: VariantSpec, notes: stri
   for (const [path, text] of files) if (nameOf(path) === "package.json") files.set(path, json(modulesOf(text)));
   // These make each working folder exist, and keep the program's own package.json from deciding how a script is read.
   for (const { cwd } of commands) {
-    files.set(joinPath(cwd, ".keep"), "");
+    if (!isFromRoot(cwd)) files.set(joinPath(cwd, ".keep"), "");
     files.set("package.json", json({ ...modulesOf(files.get("package.json") ?? ""), dependencies }));
   }
   return {

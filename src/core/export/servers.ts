@@ -6,7 +6,7 @@ import type { OwnCommand } from "../exchange/served";
 import { parseDataFile } from "../files/document";
 import { readFile, type FileSource } from "../files/files";
 import type { VariantSpec } from "../lab/manifest";
-import { variablesOf } from "../lab/server-config";
+import { isFromRoot, variablesOf } from "../lab/server-config";
 import { launchOf } from "./hosts";
 
 /** The lab's own files go here, where none can replace one of the program's. */
@@ -17,8 +17,8 @@ export function serverEntries({ servers }: VariantSpec, own: OwnCommand): JsonOb
     const safe = withoutSecrets(name, config);
     const common = { name, ...(config.legacy && { legacy: true }) };
     if ("url" in safe) return { ...common, url: safe.url, headers: safe.headers };
-    const { command, args, env } = safe;
-    const cwd = `${SERVERS_FOLDER}/${"cwd" in config ? config.cwd : ""}`;
+    const { command, args, env, cwd: folder } = safe;
+    const cwd = isFromRoot(folder) ? folder : `${SERVERS_FOLDER}/${folder}`;
     return withoutHomes({ ...common, ...launchOf(command === "etabli" ? own : [command], args), env, cwd });
   });
 }

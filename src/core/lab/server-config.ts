@@ -12,7 +12,7 @@ export interface Command {
   command: string;
   args: string[];
   env: Texts;
-  /** From the lab's folder. */
+  /** From the lab's folder, unless it `isFromRoot`. */
   cwd: string;
 }
 
@@ -26,6 +26,9 @@ export type ServerConfig = (Command | { url: string; headers: Texts }) & {
 };
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** A path that does not start from the lab's folder, or may not once its variable has a value. */
+export const isFromRoot = (path: string): boolean => /^([/\\]|[a-z]:|\$\{)/i.test(path);
 
 /** YAML reads a port as a number, and a flag as a boolean. */
 const scalar = (field: Field): string =>
@@ -61,7 +64,7 @@ export function readServer(server: Field): ServerConfig {
   return {
     ...readCommand(server),
     env: textsOf(server.at("env")),
-    cwd: server.at("cwd").optional((field) => field.filePath()) ?? "",
+    cwd: server.at("cwd").optional((field) => (isFromRoot(field.text()) ? field.text() : field.filePath())) ?? "",
     ...common,
   };
 }
@@ -80,7 +83,7 @@ function mapTexts(config: ServerConfig, change: (text: string, key: string) => s
   const common = { ...config, ...(reset && { reset }) };
   return "url" in config
     ? { ...common, url: change(config.url, ""), headers: each(config.headers) }
-    : { ...common, ...wordsOf(config), env: each(config.env), cwd: config.cwd };
+    : { ...common, ...wordsOf(config), env: each(config.env), cwd: change(config.cwd, "") };
 }
 
 export interface Variable {
@@ -182,7 +185,7 @@ export const besideServer = (config: ServerConfig, step: Pick<Command, "command"
 
 /** The words of its command, and of its reset, that may name a script in the lab. */
 export const scriptsOf = (config: ServerConfig): string[] =>
-  [config, ...(config.reset ?? [])]
+  ("cwd" in config && isFromRoot(config.cwd) ? [] : [config, ...(config.reset ?? [])])
     .flatMap((part) => ("command" in part ? [part.command, ...part.args] : []))
     .filter((word) => /^[^/\\-].*\.([cm]?[jt]s|py|rb|sh)$/.test(word))
     .flatMap((word) => attempt(() => labPath(joinPath("cwd" in config ? config.cwd : "", word))).value ?? []);

@@ -392,7 +392,8 @@ describe("another host's configuration", () => {
           env: { GITHUB_TOKEN: "${GITHUB_TOKEN}", MODE: "fast", OTHER: "${MY_KEY}" },
         },
         values: { TOKEN: "abc", API_KEY: "def", GIT_PASSWORD: "pw", GITHUB_TOKEN: "ghp" },
-        leftOut: ["git.disabled"],
+        leftOut: [],
+        isDisabled: false,
       },
       {
         name: "web",
@@ -402,6 +403,7 @@ describe("another host's configuration", () => {
         },
         values: { API_KEY: "q", WEB_KEY: "a1b2c3d4e5f6g7h8i9j0k1", WEB_TOKEN: "zzz" },
         leftOut: [],
+        isDisabled: false,
       },
     ]);
   });

@@ -269,7 +269,9 @@ export const problems: ProblemWords = {
 
   "unknown-server": ({ name, known }) => `There is no server "${name}" under \`mcpServers\`. There is: ${list(known)}.`,
   "no-servers": () =>
-    `There is no server in this. Each needs a \`command\` or a \`url\`, under \`mcpServers\` or \`servers\`.`,
+    `There is no server in this. Paste its \`mcpServers\` configuration in JSON or YAML, the line that starts it, such as \`npx …\`, or its address.`,
+  "needs-shell": ({ word }) =>
+    `No shell reads a server's line, so \`${word}\` cannot work in it. Take it out, or put the line in a script.`,
   "server-sse": () =>
     `The old HTTP+SSE transport is not supported. Most servers also offer Streamable HTTP, at an address that ends in /mcp.`,
   "server-variable": ({ server, name }) =>

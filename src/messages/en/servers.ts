@@ -10,7 +10,7 @@ export const servers = {
   noneHint: "An MCP server brings tools of its own. Reword them here and measure, before you change the server.",
   add: "Add a server",
   addHint:
-    "Paste another host's `mcpServers` configuration, or a server's address. Nothing starts until you approve it, and keys are kept out of the lab.",
+    "Paste what the server's README gives: its configuration, the line that starts it, or its address. Nothing starts until you approve it, and keys are kept out of the lab.",
   configuration: "Configuration",
   addThese: "Add",
   edit: "Edit the configuration",
@@ -18,8 +18,11 @@ export const servers = {
     'Keys are kept out of the lab. To put its data back before each run, add `"reset": [{"tool": "NAME"}]`, or `{"command": "…", "args": []}` in that list.',
   replaces: (names: string[]) =>
     `This replaces ${code(names)}. Any \`reset\` is kept, and so are the variants and their wording.`,
-  saved: (names: string[], moved: string[], leftOut: string[]) =>
-    `Saved the configuration of ${code(names)}.${moved.length > 0 ? ` Kept in this browser, not in the lab: ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Left out: ${code(leftOut)}.` : ""}`,
+  disabled: (names: string[]) =>
+    `Marked as disabled, so kept but not started, and offered to no variant: ${code(names)}.`,
+  leftOut: (keys: string[]) => `Left out: ${code(keys)}.`,
+  saved: (names: string[], moved: string[]) =>
+    `Saved the configuration of ${code(names)}.${moved.length > 0 ? ` Kept in this browser, not in the lab: ${code(moved)}.` : ""}`,
   secrets: {
     hint: "This is a guess: correct it. A secret stays in this browser and is blotted out of results. The rest goes into the lab.",
     secret: "Secret",

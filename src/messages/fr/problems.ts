@@ -278,7 +278,9 @@ export const problems: ProblemWords = {
   "unknown-server": ({ name, known }) =>
     `Il n’y a pas de serveur « ${name} » sous \`mcpServers\`. Il y a : ${list(known)}.`,
   "no-servers": () =>
-    `Aucun serveur n’a été trouvé. Chacun a besoin d’un \`command\` ou d’un \`url\`, sous \`mcpServers\` ou \`servers\`.`,
+    `Aucun serveur n’a été trouvé. Collez sa configuration \`mcpServers\` en JSON ou en YAML, la ligne qui le lance, comme \`npx …\`, ou son adresse.`,
+  "needs-shell": ({ word }) =>
+    `Aucun terminal ne lit la ligne d’un serveur : \`${word}\` ne peut donc pas y servir. Retirez-le, ou mettez la ligne dans un script.`,
   "server-sse": () =>
     `L’ancien transport HTTP+SSE n’est pas pris en charge. La plupart des serveurs proposent aussi Streamable HTTP, à une adresse qui finit par /mcp.`,
   "server-variable": ({ server, name }) =>

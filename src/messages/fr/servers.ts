@@ -11,7 +11,7 @@ export const servers: typeof english.servers = {
   noneHint: "Un serveur MCP apporte ses propres outils. Reformulez-les ici et mesurez, avant de modifier le serveur.",
   add: "Ajouter un serveur",
   addHint:
-    "Collez la configuration `mcpServers` d’un autre hôte, ou l’adresse d’un serveur. Rien n’est lancé sans votre accord, et les clés restent hors de l’atelier.",
+    "Collez ce que donne la documentation du serveur : sa configuration, la ligne qui le lance ou son adresse. Rien n’est lancé sans votre accord, et les clés restent hors de l’atelier.",
   configuration: "Configuration",
   addThese: "Ajouter",
   edit: "Modifier la configuration",
@@ -19,8 +19,11 @@ export const servers: typeof english.servers = {
     'Les clés restent hors de l’atelier. Pour rétablir ses données avant chaque essai, ajoutez `"reset": [{"tool": "NOM"}]`, ou `{"command": "…", "args": []}` dans cette liste.',
   replaces: (names) =>
     `Ceci remplace ${code(names)}. Tout \`reset\` est gardé, ainsi que les variantes et leurs formulations.`,
-  saved: (names, moved, leftOut) =>
-    `Configuration de ${code(names)} enregistrée.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}${leftOut.length > 0 ? ` Non repris : ${code(leftOut)}.` : ""}`,
+  disabled: (names) =>
+    `Ce qui est marqué comme désactivé est gardé, sans être lancé ni proposé aux variantes : ${code(names)}.`,
+  leftOut: (keys) => `Non repris : ${code(keys)}.`,
+  saved: (names, moved) =>
+    `Configuration de ${code(names)} enregistrée.${moved.length > 0 ? ` Gardé dans ce navigateur, hors de l’atelier : ${code(moved)}.` : ""}`,
   secrets: {
     hint: "Ce n’est qu’une supposition : corrigez-la. Un secret reste dans ce navigateur et est masqué dans les résultats. Le reste va dans l’atelier.",
     secret: "Secret",

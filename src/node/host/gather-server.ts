@@ -120,6 +120,7 @@ export function gatherServer(lab: string, command: Command, into: string): Gathe
       ...(pyproject &&
         !isAway(project) && { PYTHONPATH: way(folder, packages.some(isFile) ? join(home, "src") : home) }),
     },
+    cwd: way(lab, resolve(lab, command.cwd)).replace(/^\.$/, ""),
     leftOut: [...leftOut],
   };
 }

@@ -297,7 +297,7 @@ describe("bringing a server in", () => {
   function bring(at, written, values = {}) {
     const manifest = JSON.stringify({
       version: 1,
-      mcpServers: { desk: { ...written, cwd: undefined } },
+      mcpServers: { desk: { ...written, cwd: written.cwd || undefined } },
       variants: [{ name: "a" }],
     });
     const filled = withVariableValues("desk", written, values);
@@ -346,6 +346,28 @@ describe("bringing a server in", () => {
     expect(await inCopy({ copy: () => copyOfFiles([...lab.files]) }, config)).toBe("7 00ff01fe 61");
     expect(await output(platform, config)).toBe("7 00ff01fe 61");
     expect(await platform.survey(config)).toEqual(found);
+  });
+
+  test("a `cwd` in the lab leads into the copy, and one outside is told of, and moves with its server", async () => {
+    const files = {
+      "s.js": 'fs = require("fs"); fs.appendFileSync("n.txt", "x"); console.log(String(fs.readFileSync("n.txt")))',
+      "n.txt": "1",
+    };
+    const at = folderWith(
+      Object.fromEntries(
+        ["lab/in", "desk"].flatMap((top) => Object.entries(files).map(([name, text]) => [`${top}/${name}`, text])),
+      ),
+    );
+    const [platform, from] = [platformIn(at("lab")), (cwd) => ({ ...command("node s.js"), cwd })];
+    expect(await platform.survey(from(at("lab/in")))).toMatchObject({ canCopy: true, outside: null });
+    expect(await inCopy(platform, from(at("lab/in")))).toBe("1x");
+    expect(fs.readFileSync(at("lab/in/n.txt"), "utf8")).toBe("1");
+
+    expect(await platform.survey(from(at("desk")))).toMatchObject({ canCopy: false, outside: { what: at("desk") } });
+    expect(await output(platform, from(at("desk")))).toBe("1x");
+    const { lab, config } = bring(at, from("${DESK}"), { DESK: at("desk") });
+    expect(config).toMatchObject({ cwd: "servers/desk", args: ["s.js"] });
+    expect(await inCopy({ copy: () => copyOfFiles([...lab.files]) }, config)).toBe("1xx");
   });
 
   test("moves uv's folder, and refuses what would not work or would leak", () => {

@@ -41,7 +41,7 @@ function launchIn(copy: CopyFolder, tree: Tree, ...[command, onEvent]: Parameter
   const [lab] = copy.names;
   const env = { ...command.env, ...pythonEnv(copy, tree, command) };
   // A setting may reach the lab through any link, or from `~`.
-  const doors = [command.command, ...command.args, ...Object.values(env)]
+  const doors = [command.command, command.cwd, ...command.args, ...Object.values(env)]
     .flatMap((setting) => placesIn(setting, foldersOf(lab, command).folder))
     .flatMap(({ word, path }) => {
       const place = isRelative(word) ? undefined : placeIn(lab, path);
@@ -60,7 +60,7 @@ function launchIn(copy: CopyFolder, tree: Tree, ...[command, onEvent]: Parameter
     command: inward(command.command),
     args: command.args.map(inward),
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, inward(value)])),
-    cwd: command.cwd,
+    cwd: inward(command.cwd),
   };
   linkPackages(copy.pathOf(lab), command);
   const child = launch(copy.pathOf(lab), moved, (event) =>

@@ -51,7 +51,8 @@ function dataFiles(lab: string, tree: Tree, places: string[]): string[] {
 /** `names` are the lab's real path, and then the others that it is known by. */
 export async function survey(names: readonly [string, ...string[]], command: Command): Promise<Survey> {
   const [lab] = names;
-  const { flagged, given, scripts, data, address } = serverNeeds(lab, command);
+  const { given, scripts, data, address, ...needs } = serverNeeds(lab, command);
+  const flagged = [...needs.flagged, ...(isRelative(command.cwd) ? [] : [{ word: command.cwd, path: command.cwd }])];
   const isInside = (path: string) => placeIn(lab, path) !== undefined;
   // In a file, only the lab's known paths are made to point into the copy.
   const isOutside = ({ word, path, by }: Named) =>

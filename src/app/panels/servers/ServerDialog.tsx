@@ -2,8 +2,11 @@ import { useState } from "react";
 import { asObject, jsonText, own } from "../../../core/base/json";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { withPastedServers, withServer, writtenServers } from "../../../core/edits/edit-servers";
-import { editedServer, importServers, type Corrections, type ImportedServer } from "../../../core/edits/import-servers";
+import { editedServer, importServers } from "../../../core/edits/import-servers";
+import { serverFrom, type Corrections, type ImportedServer } from "../../../core/edits/server-entry";
 import type { LabFiles } from "../../../core/lab/lab-files";
+import { sourceLine } from "../../../core/lab/server-config";
+import { revealed } from "../../../core/lab/server-listing";
 import { ProblemNote, Prose } from "../../../display/ProblemNote";
 import { useOpenLab, useSession } from "../../parts/session";
 import { TableHead } from "../../ui/controls";
@@ -57,11 +60,26 @@ function Secrets({
   );
 }
 
+/** What was understood, since a paste may hold several ways to start a server. */
+function Understood({ servers }: { servers: ImportedServer[] }) {
+  const t = useWords();
+  const disabled = servers.flatMap(({ name, isDisabled }) => (isDisabled ? [name] : []));
+  const leftOut = servers.flatMap((server) => server.leftOut);
+  const lines = servers.map(({ name, entry }) => `${name}${t.colon}${sourceLine(serverFrom(name, entry))}`);
+  return (
+    <>
+      <pre className="well">{revealed(lines.join("\n"))}</pre>
+      {disabled.length > 0 && <Prose text={t.servers.disabled(disabled)} />}
+      {leftOut.length > 0 && <Prose text={t.servers.leftOut(leftOut)} />}
+    </>
+  );
+}
+
 interface ServerDialogProps {
   /** The server whose configuration is edited. With none, servers are pasted in. */
   edited?: string;
   addsReset?: boolean;
-  onSaved: (names: string[]) => void;
+  onSaved: (servers: ImportedServer[]) => void;
   onClose: () => void;
 }
 
@@ -87,16 +105,12 @@ export function ServerDialog({ edited, addsReset, onSaved, onClose }: ServerDial
     const before = new Map(names.map((name) => [name, trust.recordOf(name).values]));
     const onUndo = () => before.forEach((values, name) => trust.change(name, { values }));
     const moved = servers.flatMap(({ values }) => Object.keys(values));
-    const label = t.servers.saved(
-      names,
-      moved,
-      servers.flatMap(({ leftOut }) => leftOut),
-    );
+    const label = t.servers.saved(names, moved);
     const change = (files: LabFiles) =>
       edited ? withServer(files, edited, servers[0]!.entry) : withPastedServers(files, servers);
     if (!lab.edit(change, { label, onUndo })) return;
     for (const { name, values } of servers) trust.change(name, { values: { ...before.get(name), ...values } });
-    onSaved(names);
+    onSaved(servers);
     onClose();
   }
   return (
@@ -114,6 +128,7 @@ export function ServerDialog({ edited, addsReset, onSaved, onClose }: ServerDial
           setProblem(undefined);
         }}
       />
+      {imported.value && !edited && <Understood servers={imported.value} />}
       {imported.value && <Secrets servers={imported.value} onCorrect={correct} />}
       {!edited && replaced.length > 0 && <Prose text={t.servers.replaces(replaced)} />}
       {problem && <ProblemNote problem={problem} />}

@@ -3,6 +3,7 @@ import "../../views/servers.css";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { removeServer, setOffered } from "../../../core/edits/edit";
+import type { ImportedServer } from "../../../core/edits/server-entry";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
 import { ProblemNote } from "../../../display/ProblemNote";
@@ -135,9 +136,11 @@ export function ServersView() {
   const [chosen, choose] = useState<string | null>(null);
   const [dialog, setDialog] = useState<{ edited?: string } | null>(null);
   const [name, config] = servers.find(([each]) => each === chosen) ?? servers[0] ?? [];
-  function show([first = "", ...others]: string[]): void {
-    choose(first);
-    if (others.length === 0) session.servers.restart(first);
+  function show(saved: ImportedServer[]): void {
+    const first = saved[0]!;
+    choose(first.name);
+    for (const each of saved) if (each.isDisabled) void session.servers.stop(each.name);
+    if (saved.length === 1 && !first.isDisabled) session.servers.restart(first.name);
   }
   return (
     <div className="file-browser">
