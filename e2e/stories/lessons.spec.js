@@ -14,7 +14,8 @@ test("the first screen is calm, and two presses show a loop, a difference and a 
     "button, a[href], input, select, textarea:not(.ime-text-area), summary, [role=textbox]",
   );
   expect(await controls.filter({ visible: true }).count()).toBeLessThanOrEqual(20);
-  expect((await app.editor("System prompt of with-tool").boundingBox()).height / 20).toBeGreaterThanOrEqual(24);
+  const promptLines = async () => (await app.editor("System prompt of with-tool").boundingBox()).height / 20;
+  expect(await promptLines()).toBeLessThanOrEqual(6);
   await app.button("Run").last().click();
   await expect(app.runOf("with-tool")).toContainText(/Program runs calculate.*359904/s);
   await expect(app.summary("with-tool")).toContainText("pass");
@@ -22,6 +23,10 @@ test("the first screen is calm, and two presses show a loop, a difference and a 
   await app.bench();
   await expect(app.region("Scores")).toContainText("“with-tool” is better");
   await expect(app.button("Replies")).toBeVisible();
+
+  await app.write("System prompt of with-tool", "One more rule.\n".repeat(60));
+  await expect.poll(promptLines).toBeGreaterThanOrEqual(20);
+  await expect(page.getByText("Calculates with two numbers.")).toBeInViewport({ ratio: 1 });
 });
 
 test("a guide keeps its place through a reload, and its figures follow the results", async ({ app, page }) => {

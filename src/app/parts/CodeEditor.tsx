@@ -40,10 +40,13 @@ const MonacoEditor = lazy(async () => {
   return import("./MonacoEditor");
 });
 
+/** In characters. The styles size a pane by this much of its text. */
+const TALLER_THAN_A_SCREEN = 8000;
+
 export function CodeEditor(props: CodeEditorProps) {
   const meanwhile = <pre className="editor-meanwhile">{props.value}</pre>;
   return (
-    <div className="editor">
+    <div className="editor" data-text={props.value.slice(0, TALLER_THAN_A_SCREEN)}>
       <Suspense fallback={meanwhile}>
         <MonacoEditor {...props} meanwhile={meanwhile} />
       </Suspense>

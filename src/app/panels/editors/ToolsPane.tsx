@@ -68,8 +68,8 @@ function ToolSection({ index, isOpen, tool, offered, badges, controls, children 
         >
           <ChevronRight size={13} aria-hidden />
           <code>{offered?.original ? `${tool.name} → ${offered.name}` : tool.name}</code>
-          {!isOpen && <span className="muted clip">{tool.description}</span>}
           {!isOpen && badges}
+          {!isOpen && <span className="muted tool-description">{tool.description}</span>}
         </button>
         {isOpen && controls}
       </header>

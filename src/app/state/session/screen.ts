@@ -67,9 +67,10 @@ export const selectedAmong = (variants: VariantView[], name: string | null): Var
 export function openScreen(lab: SessionLab) {
   const store = createStore(() => new Looking());
   const { goal, guide } = lab.view().manifest ?? {};
-  // A lesson begins with its tools folded, since its steps say what to open.
+  // A lesson's steps say which tool to open, unless it is about their wording.
   const isLesson = readGuide(lab.now().files.get(guide ?? "") ?? "").steps.length > 0;
-  store.setState({ selected: goal?.variant ?? null, ...(isLesson && { tool: null }) });
+  const isFolded = isLesson && !goal?.edit.includes("describe");
+  store.setState({ selected: goal?.variant ?? null, ...(isFolded && { tool: null }) });
   // A variant that is added later under the name of a deleted one is another variant.
   lab.subscribe(({ view: { manifest } }, before) => {
     if (!manifest || manifest === before.view.manifest) return;
