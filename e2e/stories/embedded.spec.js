@@ -66,6 +66,7 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
   await app.engineButton.click();
   await app.button("Run a model in this page", app.engineMenu).click();
   await expect(app.button("Download, 378 MB")).toBeVisible();
+  await expect(app.dialog).toContainText(/About \d+ s for a first reply/);
   await download("slow");
   await expect(app.dialog).toContainText(/\d kB \/ \d+ kB/);
   await app.button("Cancel").click();
@@ -88,12 +89,14 @@ test("a download shows its progress, can be cancelled, fails clearly, and is cac
   await expect(app.button("Use")).toHaveCount(0);
 });
 
-test("a browser that cannot run it is told so, and pointed to Ollama", async ({ app, page }) => {
+test("a browser that cannot run it is told so, and led to install an engine", async ({ app, page }) => {
   await page.addInitScript(() => delete WebAssembly.Suspending);
   await app.open();
   await app.engineButton.click();
   await app.button("Run a model in this page", app.engineMenu).click();
-  await expect(app.dialog).toContainText(/This browser cannot run a model.*ollama pull/);
+  await expect(app.dialog).toContainText(/This browser cannot run a model/);
+  await app.button("Install an engine", app.dialog).click();
+  await expect(app.dialog).toContainText("ollama pull");
 });
 
 /** Chromium's emulated adapter has no `shader-f16`, so llama.cpp's shaders fail on it if it claims to. */
@@ -126,7 +129,7 @@ function disguiseAdapter(script) {
 for (const { gpu, inWorker, menu, notices } of [
   { gpu: "has no shader-f16", menu: /CPU, \d thread.*without the 16-bit numbers/, notices: 0 },
   { gpu: "fails", inWorker: claimF16, menu: /CPU, \d thread.*could not be started/, notices: 1 },
-  { gpu: "agrees with the CPU", inWorker: feignOffloading, menu: /WebGPUUnload the modelRun a/, notices: 0 },
+  { gpu: "agrees with the CPU", inWorker: feignOffloading, menu: /WebGPUUnload the modelInstall/, notices: 0 },
 ])
   test(`with a GPU that ${gpu}, the page names what really runs the model`, async ({ app, page }) => {
     await page.addInitScript(disguiseAdapter, inWorker ? `(${String(inWorker)})();` : "");

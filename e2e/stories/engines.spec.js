@@ -6,16 +6,20 @@ import { expect, test } from "../support/workbench.js";
 
 test.use({ isStageInstant: true });
 
-test("with no engine the page says how to start one, then finds it by itself", async ({ app, page, engine }) => {
+test("with no engine the page says how to install one, then finds it by itself", async ({ app, page, engine }) => {
   await app.open();
   await app.labMenu("New lab");
   await expect(app.engineButton).toHaveText("No engine");
-  await expect(page.getByRole("note")).toContainText("ollama serve");
+  await app.button("Install an engine", page.getByRole("note")).click();
+  await app.button("Windows").click();
+  await expect(app.dialog).toContainText(/winget install llama.cpp.*llama-server -hf.*Waiting for the engine/);
 
   Object.assign(engine, { api: "ollama", models: ["small:1b", "nomic-embed-text", "large:8b"] });
   await page.route("http://127.0.0.1:11434/**", (route) =>
     route.continue({ url: engine.url + new URL(route.request().url()).pathname }),
   );
+  await expect(app.dialog).toContainText("Ollama answers.");
+  await app.button("Use").click();
   await expect(app.engineButton).toHaveText("Ollama · small:1b");
   await app.labMenu("The tool loop");
   await app.engineButton.click();
@@ -126,6 +130,8 @@ test("a cloud model is marked, and a template that cannot carry calls is named b
   await expect(app.region("Tools of brief")).toContainText(/every call will come back as text.*--chat-template-file/);
   Object.assign(engine, { api: "ollama", routes: {}, models: ["big:120b-cloud", "small:1b"] });
   await app.run();
+  await expect(app.dialog).toContainText("Ollama answers.");
+  await app.button("Use").click();
   await expect(app.engineButton).toHaveText("Ollama · small:1b");
   await app.engineButton.click();
   await app.engineMenu.getByLabel("Model").selectOption("big:120b-cloud");

@@ -4,6 +4,7 @@ import { fail } from "../../core/base/problem";
 import { errorText, hash } from "../../core/base/text";
 import { modelNamed, type EngineInfo } from "../../core/engines/engine-info";
 import { loadChecked, type Chances, type GpuFault } from "./gpu-check";
+import { threadCount } from "./threads";
 import wasmUrl from "@wllama/wllama/esm/wasm/wllama.wasm?url";
 
 export interface Runtime {
@@ -16,11 +17,6 @@ export interface Runtime {
 }
 
 const CONTEXT_SIZE = 4096;
-const MOST_THREADS = 8;
-
-/** Two hardware threads are usually one core, but a small machine needs all that it has. */
-const threadCount = (hardware: number): number =>
-  Math.min(MOST_THREADS, Math.max(Math.min(2, hardware), Math.floor(hardware / 2)));
 
 function answer(wllama: Wllama, { body, signal }: RequestInit, lastError: () => string): Promise<Response> {
   const encoder = new TextEncoder();
@@ -107,10 +103,9 @@ async function load(wasm: string, file: Blob, name: string, wantsGpu: boolean) {
   // Its fallback build would come from a CDN.
   wllama.setCompat(null);
   try {
-    const n_threads = threadCount(navigator.hardwareConcurrency);
     await wllama.loadModel([file], {
       n_ctx: CONTEXT_SIZE,
-      n_threads,
+      n_threads: threadCount(),
       n_parallel: 1,
       jinja: true,
       ...(!wantsGpu && { n_gpu_layers: 0 }),

@@ -1,6 +1,5 @@
 import { Suspense } from "react";
 import { ColumnsDialog } from "../panels/cases/ColumnsDialog";
-import { EmbeddedDialog } from "../panels/engine/EmbeddedDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
 import { DownloadDialog } from "../panels/library/DownloadDialog";
@@ -8,9 +7,17 @@ import { MessagesDialog } from "../panels/program/MessagesDialog";
 import { ApprovalDialog, GuardDialog } from "../panels/servers/ApprovalDialog";
 import { useLabView, useScreen, useSession } from "../parts/session";
 import { lazyPart } from "../ui/lazy-part";
+import { useEmbedded } from "../ui/page-hooks";
 import { ConsentDialog } from "./ConsentDialog";
 
 const CodeDialog = lazyPart("CodeDialog", () => import("../panels/editors/CodeDialog"));
+const EmbeddedDialog = lazyPart("EmbeddedDialog", () => import("../panels/engine/EmbeddedDialog"));
+const InstallDialog = lazyPart("InstallDialog", () => import("../panels/engine/InstallDialog"));
+
+function EngineDialog() {
+  const dialog = useEmbedded((state) => state.dialog);
+  return <Suspense>{dialog && (dialog === "embed" ? <EmbeddedDialog /> : <InstallDialog />)}</Suspense>;
+}
 
 function ExportedCode() {
   const { screen } = useSession();
@@ -30,7 +37,7 @@ export const Dialogs = () => (
     <GuardDialog />
     <ConsentDialog />
     <EffectDialog />
-    <EmbeddedDialog />
+    <EngineDialog />
     <ExportedCode />
   </>
 );

@@ -5,8 +5,7 @@ import { useLabView, useOpenLab } from "../parts/session";
 import { useStandIn } from "../parts/targets";
 import { LESSONS } from "../state/shipped";
 import { useWords } from "../ui/page-hooks";
-import { ENGINE_MENU } from "../views/Obstacle";
-import { OfferEmbedded } from "../views/OfferEmbedded";
+import { OfferEmbedded, OfferInstall } from "../views/EngineOffers";
 
 const recordedStates = memo((files: Files) => everyEditOf(files, editsIn(files.get("guide.md") ?? "")));
 
@@ -28,10 +27,8 @@ export function StandInNote() {
       <output className="grow">{isEdited ? t.engine.editedSinceRecorded(model) : t.engine.standIn(model)}</output>
       {isEdited && (
         <>
-          <OfferEmbedded className="button small primary" />
-          <button className="button small" popoverTarget={ENGINE_MENU}>
-            {t.engine.connectOne}
-          </button>
+          <OfferInstall className="button small primary" />
+          <OfferEmbedded className="button small" />
         </>
       )}
     </div>

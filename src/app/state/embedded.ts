@@ -17,15 +17,18 @@ interface EmbeddedState {
   /** `loaded` is null once the model is being read into memory. */
   starting: { name: string; loaded: number | null; total: number | null; cancel: () => void } | null;
   problem: Problem | null;
-  isDialogOpen: boolean;
+  /** Each of the two leads to a live model, and the first to the second. */
+  dialog: "embed" | "install" | null;
 }
 
 export const embedded = createStore<EmbeddedState>(() => ({
   runtime: null,
   starting: null,
   problem: null,
-  isDialogOpen: false,
+  dialog: null,
 }));
+
+export const closeEngineDialog = (): void => embedded.setState({ dialog: null, problem: null });
 
 const PROGRESS_MS = 150;
 /** A module that does nothing but declare a 64-bit memory. */
@@ -79,14 +82,14 @@ async function start(name: string, fetchModel: Fetch, cached: string | null): Pr
     await old?.close();
     const runtime = await startRuntime(wasm, file, name);
     if (signal.aborted) return await runtime.close();
-    embedded.setState({ runtime, starting: null, isDialogOpen: false });
+    embedded.setState(({ dialog }) => ({ runtime, starting: null, dialog: dialog === "embed" ? null : dialog }));
     connecting.setState({ chosen: EMBEDDED });
     prefer({ embeddedModel: cached });
     // A missing feature is no news at each load, and the engine menu names it.
     if (runtime.gpuFault && runtime.gpuFault !== "no-f16")
       notify({ text: currentWords().embedded.gpuFaults[runtime.gpuFault] });
   } catch (error) {
-    if (!signal.aborted) embedded.setState({ starting: null, problem: toProblem(error), isDialogOpen: true });
+    if (!signal.aborted) embedded.setState({ starting: null, problem: toProblem(error), dialog: "embed" });
   }
 }
 

@@ -16,7 +16,6 @@ export const engineWords = {
       `Your edit needs a live model. The recording of ${model} has only the lab as it came, and its guide’s edits.`,
     fellBack: (model: string) =>
       `The engine no longer answers, so a recording of ${model} does. What ran live is kept.`,
-    connectOne: "Connect an engine",
     anyEngine: "Use whichever engine answers",
 
     replay: "Replay a recording",
@@ -63,16 +62,35 @@ export const engineWords = {
     timeout: "Timeout (seconds)",
     timeoutHint: "The silence allowed in one attempt",
   },
+  install: {
+    none: "No engine answers on this computer.",
+    offer: "Install an engine",
+    system: "Your system",
+    first: {
+      macOS: "In Terminal, install llama.cpp. This needs Homebrew, from `brew.sh`.",
+      Windows: "In PowerShell, install llama.cpp.",
+      Linux: "In a terminal, install llama.cpp.",
+    },
+    second: "In a new window, start it, and leave it running. The first time, it downloads a small model (378 MB).",
+    copy: "Copy",
+    copyOf: (command: string) => `Copy ${command}`,
+    ollama: "Ollama works too: install it from ollama.com, then run `ollama pull qwen3:1.7b`.",
+    waiting: "Waiting for the engine. This page finds it by itself.",
+    found: (engine: string) => `${engine} answers.`,
+  },
   embedded: {
     name: "In this page",
     offer: "Run a model in this page",
     needsHttps: "To run a model in this page, open it over https.",
-    hint: "llama.cpp runs in the browser, with nothing to install. It is slower than Ollama or llama-server. A download is kept for next time.",
+    hint: "llama.cpp runs in the browser, with nothing to install. A download is kept for next time. An installed engine is several times as fast.",
     hints: {
       quick: "the quickest, and calls tools; Apache-2.0",
       thinks: "can reason first; Apache-2.0",
       larger: "larger and slower; Apache-2.0",
     },
+    wait: (first: number, later: number) => `About ${first} s for a first reply, then ${later} s each`,
+    waitHint: (threads: number) =>
+      `Estimated for ${count(threads, "thread")} of this computer, from the first model's measured time on the first lesson. A longer prompt or reply takes longer, and a GPU less.`,
     download: (size: string) => `Download, ${size}`,
     use: "Use",
     url: "The address of a .gguf file",

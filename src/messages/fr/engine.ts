@@ -16,7 +16,6 @@ export const engineWords: typeof english = {
       `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine et les modifications de son guide.`,
     fellBack: (model) =>
       `Le moteur ne répond plus : un enregistrement de ${model} le remplace. Les essais en direct sont gardés.`,
-    connectOne: "Connecter un moteur",
     anyEngine: "Prendre le premier moteur qui répond",
 
     replay: "Rejouer un enregistrement",
@@ -63,16 +62,36 @@ export const engineWords: typeof english = {
     timeout: "Délai (secondes)",
     timeoutHint: "Le silence toléré pendant une tentative",
   },
+  install: {
+    none: "Aucun moteur ne répond sur cet ordinateur.",
+    offer: "Installer un moteur",
+    system: "Votre système",
+    first: {
+      macOS: "Dans le Terminal, installez llama.cpp. Il faut `brew`, qui vient de `brew.sh`.",
+      Windows: "Dans PowerShell, installez llama.cpp.",
+      Linux: "Dans un terminal, installez llama.cpp.",
+    },
+    second:
+      "Dans une nouvelle fenêtre, lancez-le et laissez-le tourner. La première fois, il télécharge un petit modèle (378 Mo).",
+    copy: "Copier",
+    copyOf: (command) => `Copier ${command}`,
+    ollama: "Ollama convient aussi : installez-le depuis ollama.com, puis lancez `ollama pull qwen3:1.7b`.",
+    waiting: "En attente du moteur. Cette page le trouve toute seule.",
+    found: (engine) => `${engine} répond.`,
+  },
   embedded: {
     name: "Dans cette page",
     offer: "Exécuter un modèle dans cette page",
     needsHttps: "Pour exécuter un modèle dans cette page, ouvrez-la en https.",
-    hint: "llama.cpp tourne dans le navigateur, sans rien installer. C’est plus lent qu’Ollama ou llama-server. Un téléchargement est gardé pour la prochaine fois.",
+    hint: "llama.cpp tourne dans le navigateur, sans rien installer. Un téléchargement est gardé pour la prochaine fois. Un moteur installé est plusieurs fois plus rapide.",
     hints: {
       quick: "le plus rapide, et sait appeler des outils ; Apache-2.0",
       thinks: "sait raisonner d’abord ; Apache-2.0",
       larger: "plus gros et plus lent ; Apache-2.0",
     },
+    wait: (first, later) => `Environ ${first} s pour la première réponse, puis ${later} s chacune`,
+    waitHint: (threads) =>
+      `Estimé pour ${count(threads, "fil d’exécution", "fils d’exécution")} de cet ordinateur, d’après le temps mesuré du premier modèle sur la première leçon. C’est plus long avec un texte plus long, et plus court avec une carte graphique.`,
     download: (size) => `Télécharger, ${size}`,
     use: "Utiliser",
     url: "L’adresse d’un fichier .gguf",

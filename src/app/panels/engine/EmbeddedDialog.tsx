@@ -2,14 +2,22 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { toProblem } from "../../../core/base/problem";
 import { ProblemNote } from "../../../display/ProblemNote";
+import { threadCount } from "../../platform/threads";
 import { cachedModels, cacheName, emptyCache, cachedModelName } from "../../platform/model-cache";
-import { canEmbed, embedded, startFromCache, startFromFile, startFromUrl, stopEmbedded } from "../../state/embedded";
+import {
+  canEmbed,
+  closeEngineDialog,
+  embedded,
+  startFromCache,
+  startFromFile,
+  startFromUrl,
+  stopEmbedded,
+} from "../../state/embedded";
 import { FileButton, Form } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
-import { OFFERED_MODELS } from "./offered-models";
-
-const close = () => embedded.setState({ isDialogOpen: false, problem: null });
+import { OfferInstall } from "../../views/EngineOffers";
+import { expectedWait, OFFERED_MODELS } from "./offered-models";
 
 function Starting() {
   const t = useWords();
@@ -37,6 +45,7 @@ function Starting() {
 
 function Choices() {
   const t = useWords();
+  const threads = threadCount();
   const [url, setUrl] = useState("");
   const { data: cached = [], refetch } = useQuery({ queryKey: ["cached models"], queryFn: cachedModels, gcTime: 0 });
   const isCached = (address: string) => cached.some(({ name }) => name === cacheName(address));
@@ -48,16 +57,19 @@ function Choices() {
   }
   return (
     <>
-      {OFFERED_MODELS.map(({ name, url: address, bytes, hint }, index) => (
+      {OFFERED_MODELS.map(({ name, url: address, bytes, hint, work }, index) => (
         <div key={name} className="row">
           <span className="grow">
             <strong>{name}</strong> <span className="muted">{t.embedded.hints[hint]}</span>
+            <br />
+            {t.embedded.wait(...expectedWait(work, threads))}
           </span>
           <button className={index === 0 ? "button primary" : "button"} onClick={() => void startFromUrl(address)}>
             {isCached(address) ? t.embedded.use : t.embedded.download(t.bytes(bytes))}
           </button>
         </div>
       ))}
+      <p className="muted">{t.embedded.waitHint(threads)}</p>
       {others.map((file) => (
         <div key={file.name} className="row">
           <strong className="grow clip">{cachedModelName(file.name)}</strong>
@@ -94,11 +106,13 @@ function Choices() {
 
 export function EmbeddedDialog() {
   const t = useWords();
-  const { isDialogOpen, starting, problem } = useEmbedded();
-  if (!isDialogOpen) return null;
+  const { starting, problem } = useEmbedded();
   return (
-    <Dialog title={t.embedded.offer} onClose={close}>
-      <p className="muted">{t.embedded.hint}</p>
+    <Dialog title={t.embedded.offer} onClose={closeEngineDialog}>
+      <div className="row">
+        <p className="muted grow">{t.embedded.hint}</p>
+        <OfferInstall className="button" />
+      </div>
       {!canEmbed() ? <ProblemNote problem={{ code: "cannot-embed" }} /> : starting ? <Starting /> : <Choices />}
       {problem && <ProblemNote problem={problem} />}
     </Dialog>

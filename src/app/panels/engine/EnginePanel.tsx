@@ -9,8 +9,8 @@ import { EMBEDDED, stopEmbedded } from "../../state/embedded";
 import { Form } from "../../ui/controls";
 import { isPending, Light, useStateText } from "../../ui/Light";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
+import { needsInstall, OfferEmbedded, OfferInstall } from "../../views/EngineOffers";
 import { LabChoices } from "../../views/LabChoices";
-import { OfferEmbedded } from "../../views/OfferEmbedded";
 import { ConnectionDetails } from "./ConnectionDetails";
 import { useLabModels } from "./lab-models";
 import { ReplayField } from "./ReplayField";
@@ -70,6 +70,7 @@ export function EnginePanel() {
   const { problem: ofTarget, value: target } = chooseTarget(engines);
   const problem = engines.current.problem ?? ofTarget;
   const { choices } = useLabModels();
+  const hasInstalled = statuses.some(({ name, info }) => info && name !== EMBEDDED);
   const isWaiting = current ? isPending(current) : statuses.some(isPending);
   return (
     <div className="engine-panel stack">
@@ -95,9 +96,13 @@ export function EnginePanel() {
           </button>
         ))}
       </div>
-      {problem && !isWaiting && (
-        <ProblemNote problem={problem} tone={problem.code === "loading" || !current ? "warn" : "bad"} />
-      )}
+      {problem &&
+        !isWaiting &&
+        (needsInstall(problem) ? (
+          <Note tone="warn">{t.install.none}</Note>
+        ) : (
+          <ProblemNote problem={problem} tone={problem.code === "loading" || !current ? "warn" : "bad"} />
+        ))}
       {current?.isSlow && <Note tone="warn">{t.engine.slowHint}</Note>}
       {current?.saved.name === EMBEDDED ? (
         <EmbeddedDetails />
@@ -110,7 +115,10 @@ export function EnginePanel() {
         </button>
       )}
       <hr />
-      <OfferEmbedded />
+      <div className="row wrap">
+        {!hasInstalled && <OfferInstall className="button primary" />}
+        <OfferEmbedded className="button" />
+      </div>
       <AddressForm />
       <TimeoutField />
       <ReplayField />
