@@ -31,7 +31,7 @@ test("llama-server drops nothing, and its count of a prompt is the one it report
   await expect(app.region("Tokens")).not.toContainText("≈");
   const counted = await total.textContent();
   await page.keyboard.press("ControlOrMeta+Enter");
-  await app.button("Call 2").click();
+  await app.page.getByRole("combobox", { name: "Call" }).selectOption({ index: 1 });
   await expect(app.region("Tokens")).toContainText(/Reused from the cache[1-9]/);
   await app.tab("Run");
   await expect(app.runOf("brief").getByRole("list", { name: "Steps" }).getByRole("listitem").first()).toContainText(

@@ -84,6 +84,7 @@ test("a run is forked at a result and at a call, continued, and saved as a case"
   await app.button("Edit and rerun from here", run).nth(2).click();
   await app.dialog.getByLabel("Arguments").fill('{"a": 1, "b": 2}');
   await app.button("Rerun from here").click();
+  await expect(app.region("Fork of brief").getByLabel("Continue the conversation")).toBeFocused();
   await expect(forks).toContainText(["You said 42.", "You said 3."]);
   await expect(app.region("Fork of brief")).toContainText("You said 3.");
   await expect(run).toContainText("You said 5555.");
@@ -160,7 +161,7 @@ test("Context shows the rendered prompt, what was dropped, and the tokens of eac
 
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(tokens).toContainText("Reused from the cache7");
-  await app.button("Call 2").click();
+  await app.page.getByRole("combobox", { name: "Call" }).selectOption({ index: 1 });
   await expect(seen).toContainText("<tool> 5555");
   await expect(tokens).toContainText("History");
 });

@@ -13,6 +13,10 @@ test("Ctrl+Enter continues a conversation, a double click benches, and the histo
   await app.runOf("a").getByLabel("Continue the conversation").fill("Why?");
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(app.runOf("a")).toContainText(/urgent.*Why\?.*Because\./);
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await page.keyboard.type("Why?\n");
+  await expect(app.runOf("a")).toContainText(/urgent(.*Why\?.*Because\.){2}/);
+  expect(engine.requests).toHaveLength(3);
   await page.getByLabel("Input", { exact: true }).fill("Something else.");
   await expect(app.runOf("a")).toContainText("other input");
 

@@ -93,9 +93,11 @@ test("a call is approved or refused, and a tool with no code is answered by hand
   );
   await app.open(engine.url, oneTool("- { name: wipe, result: wiped, confirm: true }\n- { name: ask }"));
   await app.run("Go");
-  await app.button("Refuse").click();
-  await page.getByLabel("The tool's result").fill("Yes, do it.");
+  await app.button("Refuse").dblclick({ delay: 50 });
+  await page.getByLabel("The tool's result").press("ControlOrMeta+Enter");
+  await page.keyboard.type("Yes, do it.");
   await app.button("Send this result").click();
+  await expect(page.getByLabel("Continue the conversation")).toBeFocused();
   await app.button("Approve").click();
   await expect(app.runOf("a")).toContainText("Done.");
   const results = engine.requests.at(-1).body.messages.filter(({ role }) => role === "tool");

@@ -4,6 +4,7 @@ import { openTab, undoOffered } from "../support/session.js";
 import { sorter, SORTING } from "../support/sorting.js";
 import { messagesOf } from "../../src/core/run/conversation";
 import { continued } from "../../src/core/run/fork";
+import { modelCalls } from "../../src/app/panels/context/subject";
 import { stalenessOf } from "../../src/app/state/stage/stage-run";
 
 const COUNTING = {
@@ -43,6 +44,36 @@ test("Run keeps the earlier results when the engine is down, and offers them bac
   await tab.engine.close();
   await tab.session.runs.start();
   expect([replies(tab), tab.session.runs.getState().blocked.get("a").code]).toEqual([["urgent"], "unreachable"]);
+});
+
+test("Run pressed twice sends once, but starts again for another input or after Stop", async () => {
+  const tab = await openTab(SORTING, { reply: () => says("…", { until: new Promise(() => {}) }) });
+  const { runs } = tab.session;
+  async function press(sent) {
+    void runs.start();
+    await vi.waitUntil(() => tab.engine.requests.length >= sent && runs.getState().starting === 0, 10_000);
+    return tab.stageRuns()[0].id;
+  }
+  const first = await press(1);
+  expect(await press(1)).toBe(first);
+  runs.setInput("Something else.");
+  await press(2);
+  runs.stop();
+  await press(3);
+  expect(tab.engine.requests).toHaveLength(3);
+});
+
+test("Context has every call that was made: of the run, of what continues it, and of its forks", async () => {
+  const tab = await openTab(COUNTING, { reply: counter });
+  const { runs, lab } = tab.session;
+  await runs.start();
+  await carryOn(tab, "Again.");
+  await runs.fork(tab.stageRuns()[1], [{ role: "user", content: "Otherwise." }], false);
+  await carryOn(tab, "And then?");
+  const listed = modelCalls(tab.stageRuns(), lab.view().variants[0], runs.subject(), "scripted");
+  const texts = ({ messages }) => messages.map(({ content }) => content ?? "");
+  expect(listed.map(texts)).toEqual(tab.engine.requests.map(({ body }) => texts(body)));
+  expect(listed.map(({ fork }) => fork)).toEqual([0, 0, 0, 0, 1, 1, 1, 1]);
 });
 
 test("Next step sends the result that was typed", async () => {

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { SchemaError } from "../../core/base/schema-error";
-import { messagesOf } from "../../core/run/conversation";
+import { isSendable, messagesOf } from "../../core/run/conversation";
 import { type EventOf, type RunEvent, type Streamed, type TurnExchange } from "../../core/run/events";
 import { aboutCall, invalidates, type Finding } from "../../core/run/findings/finding";
 import type { ModelStep } from "../../core/run/steps";
@@ -19,6 +19,8 @@ export interface TimelineProps {
   events: readonly RunEvent[];
   variant: ReplySchema;
   exchanges: readonly TurnExchange[];
+  /** How many of its messages the conversation would go on from, where it can. */
+  kept?: number;
   /** Offers to edit the message at this place in the conversation. */
   onEdit?: (message: number) => void;
   /** Offers to show what else the model could have written. */
@@ -32,12 +34,12 @@ function marksIn(json: string, errors: readonly SchemaError[], offset: number, t
   });
 }
 
-function Reasoning({ text, isOpen }: { text: string; isOpen?: boolean }) {
+function Reasoning({ text, isOpen, isDropped }: { text: string; isOpen?: boolean; isDropped?: boolean }) {
   const t = useWords();
   if (text.trim() === "") return null;
   return (
     <details open={isOpen}>
-      <summary>{t.timeline.reasoning}</summary>
+      <summary>{isDropped ? t.stage.leftOut.reasoning : t.timeline.reasoning}</summary>
       <pre className="well muted">{text}</pre>
     </details>
   );
@@ -63,7 +65,7 @@ export function Reply({ replied: { reply, findings } }: { replied: EventOf<"repl
     own.flatMap((finding) => (finding.code === "arguments-invalid" ? marksIn(text, finding.errors, 0, t) : []));
   return (
     <>
-      <Reasoning text={reply.reasoning} />
+      <Reasoning text={reply.reasoning} isDropped={reply.calls.length === 0 && !reply.handBack} />
       {reply.content.trim() !== "" && (
         <pre className="well">
           <MarkedText text={reply.content} marks={contentMarks} />
@@ -98,6 +100,7 @@ export function ModelTurn({
   variant,
   exchanges,
   events,
+  kept = Infinity,
   edit,
   onChoices,
 }: TimelineProps & { step: ModelStep; ended: EventOf<"ended"> | undefined; edit: ReactNode }) {
@@ -124,6 +127,7 @@ export function ModelTurn({
       by={replied?.setAside ? "aside" : "assistant"}
       title={title}
       isActive={isActive}
+      leftOut={step.message >= kept && !replied?.setAside && t.stage.leftOut[replied ? "call" : "reply"]}
       facts={replied && stepFacts(replied, t)}
       actions={actions}
     >
@@ -135,6 +139,9 @@ export function ModelTurn({
       {isActive && <p className="muted">{t.stage.landsHere}</p>}
       {!replied && ended?.unfinished && <Streaming text={ended.unfinished} isCut />}
       {replied && <Reply replied={replied} />}
+      {step.message < kept && replied?.reply.calls.every(isSendable) === false && (
+        <p className="muted">{t.stage.leftOut.arguments}</p>
+      )}
       {replied?.findings.map((finding, index) => (
         <FindingNote key={index} finding={finding} variant={variant} />
       ))}

@@ -32,7 +32,7 @@ function SkillSavings({ events }: { events: readonly RunEvent[] }) {
 /** A run's steps, live or from storage: both are the same events. */
 export function Timeline(props: TimelineProps) {
   const t = useWords();
-  const { events, variant, onEdit } = props;
+  const { events, variant, onEdit, kept = Infinity } = props;
   const [ended] = eventsOf(events, "ended");
   return (
     <>
@@ -53,7 +53,8 @@ export function Timeline(props: TimelineProps) {
             <IconButton icon={Pencil} label={t.fork.edit} onClick={() => onEdit(step.message)} />
           );
           if (step.kind === "model") return <ModelTurn key={index} step={step} ended={ended} edit={edit} {...props} />;
-          if (step.kind === "tool") return <ToolTurn key={index} step={step} isLive={!ended} actions={edit} />;
+          if (step.kind === "tool")
+            return <ToolTurn key={index} step={step} isLive={!ended} isLeftOut={step.message >= kept} actions={edit} />;
           return (
             <StepFrame
               key={index}

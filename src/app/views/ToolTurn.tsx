@@ -38,7 +38,14 @@ export function ToolProgress({ progress: { progress, total, message } }: { progr
   );
 }
 
-export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: boolean; actions?: ReactNode }) {
+interface ToolTurnProps {
+  step: ToolStep;
+  isLive: boolean;
+  isLeftOut: boolean;
+  actions?: ReactNode;
+}
+
+export function ToolTurn({ step, isLive, isLeftOut, actions }: ToolTurnProps) {
   const t = useWords();
   const [showsFrames, setShowsFrames] = useState(false);
   const { called, returned, progress, frames } = step;
@@ -58,6 +65,7 @@ export function ToolTurn({ step, isLive, actions }: { step: ToolStep; isLive: bo
       by="tool"
       title={title}
       isActive={isLive && !returned}
+      leftOut={isLeftOut && t.stage.leftOut.result}
       facts={[
         step.nth && t.stage.nthCall(step.nth),
         returned?.by === "tool" && returned.ms !== null && t.duration(returned.ms),

@@ -116,6 +116,8 @@ describe("forks", () => {
   test("continuing leaves out calls that never got their result", () => {
     expect(continued(messages, "More")).toEqual([...messages, user("More")]);
     expect(continued(messages.slice(0, 6), "More")).toEqual([...messages.slice(0, 4), user("More")]);
+    const sentSo = [...messages.slice(0, 5), user("Result: 3"), reply("A")];
+    expect(continued(sentSo, "More")).toEqual([...sentSo, user("More")]);
   });
 
   test("a list that ends in calls starts by checking and running them", async () => {

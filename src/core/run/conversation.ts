@@ -1,4 +1,4 @@
-import type { Message } from "../base/chat";
+import type { Message, ToolCall } from "../base/chat";
 import { isObject, parseJson, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
 import { schemaRequest, SKILL_TEXT } from "../base/model-text";
@@ -46,12 +46,14 @@ export function openingMessages(template: Variant, { input, history, vars }: Omi
   ];
 }
 
+export const isSendable = (call: ToolCall): boolean => isObject(parseJson(call.arguments));
+
 /** Engines refuse a history with broken arguments. The tool's error result quotes what was written. */
 function sendable(message: Message): Message {
   if (message.role !== "assistant") return message;
   return {
     ...message,
-    calls: message.calls.map((call) => (isObject(parseJson(call.arguments)) ? call : { ...call, arguments: "{}" })),
+    calls: message.calls.map((call) => (isSendable(call) ? call : { ...call, arguments: "{}" })),
   };
 }
 

@@ -23,14 +23,18 @@ export function needsUserMessage(messages: readonly Message[]): boolean {
   return last?.role === "assistant" && last.calls.length === 0;
 }
 
-/** Adds a user's message. Calls that were never run, at the step cap or on Stop, are left out: engines refuse them. */
-export function continued(messages: readonly Message[], content: string): Message[] {
-  const lastCalls = messages.findLastIndex((message) => message.role === "assistant" && message.calls.length > 0);
-  const asker = messages[lastCalls];
-  const answers = messages.slice(lastCalls + 1).filter(({ role }) => role === "tool").length;
-  const isOpen = asker?.role === "assistant" && answers < asker.calls.length;
-  return [...(isOpen ? messages.slice(0, lastCalls) : messages), { role: "user", content }];
+/** How many messages a conversation goes on from. Engines refuse last calls that lack a result, as after Stop. */
+export function keptCount(messages: readonly Message[]): number {
+  const at = messages.findLastIndex(({ role }) => role !== "tool");
+  const asker = messages[at];
+  const results = messages.length - at - 1;
+  return asker?.role === "assistant" && results < asker.calls.length ? at : messages.length;
 }
+
+export const continued = (messages: readonly Message[], content: string): Message[] => [
+  ...messages.slice(0, keptCount(messages)),
+  { role: "user", content },
+];
 
 /** The scripts' state after each tool result that a fork keeps of this run. */
 export function statesFor(events: readonly RunEvent[], kept: readonly Message[]): JsonObject[] {

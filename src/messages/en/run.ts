@@ -54,6 +54,7 @@ export const runWords = {
     rendered: "What the model sees",
     tokens: "Tokens",
     call: "Call",
+    callOf: (fork: number, nth: number, all: number) => `${fork ? `Fork ${fork}, call` : "Call"} ${nth} of ${all}`,
     preview: "The first call that Run would make with its input",
     asking: "Asking the engine…",
     comparing: "Comparing…",

@@ -25,6 +25,13 @@ export const stage = {
   checks: "The case's checks, which the model never sees",
   cached: (tokens: string) => `${tokens} cached, so reread faster`,
   landsHere: "The reply will land here.",
+  leftOut: {
+    reply: "Not in the list: only a reply that has ended joins it.",
+    call: "Left out if the conversation goes on: engines refuse a call with no result.",
+    result: "Left out if the conversation goes on, with its call.",
+    arguments: "In the list, broken arguments become {}: engines refuse them.",
+    reasoning: "Reasoning, which is not sent back",
+  },
   withTools: (tools: number) => `+ ${count(tools, "tool")} described`,
   everyRun: "Every variant's run",
   watch: (name: string, isFork: boolean) => `Watch ${isFork ? "the fork of " : ""}${name}`,

@@ -79,6 +79,7 @@ export const runWords: typeof english = {
     rendered: "Ce que voit le modèle",
     tokens: "Jetons",
     call: "Appel",
+    callOf: (fork, nth, all) => `${fork ? `Bifurcation ${fork}, appel` : "Appel"} ${nth} sur ${all}`,
     preview: "Le premier appel que ferait un essai avec son entrée",
     asking: "Le moteur est interrogé…",
     comparing: "Comparaison…",

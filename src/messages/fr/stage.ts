@@ -24,6 +24,13 @@ export const stage: typeof english.stage = {
   checks: "Les vérifications du cas, que le modèle ne voit jamais",
   cached: (tokens) => `${tokens} en cache, relus plus vite`,
   landsHere: "La réponse arrivera ici.",
+  leftOut: {
+    reply: "Hors de la liste : seule une réponse terminée y entre.",
+    call: "Écarté si la conversation se poursuit : les moteurs refusent un appel sans résultat.",
+    result: "Écarté si la conversation se poursuit, avec son appel.",
+    arguments: "Dans la liste, des arguments illisibles deviennent {} : les moteurs les refusent.",
+    reasoning: "Raisonnement, qui n’est pas renvoyé",
+  },
   withTools: (tools) => `+ ${count(tools, "outil décrit", "outils décrits")}`,
   everyRun: "L’essai de chaque variante",
   watch: (name, isFork) => `Suivre ${isFork ? "la bifurcation de " : ""}${name}`,

@@ -2,6 +2,7 @@ import "./context.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { jsonText } from "../../../core/base/json";
 import { toProblem } from "../../../core/base/problem";
+import { oneLine, shorten } from "../../../core/base/text";
 import type { ChatRequest, Target } from "../../../core/engines/engine";
 import { findLosses, type Dropped } from "../../../core/explain/dropped";
 import type { VariantView } from "../../../core/lab/read-lab";
@@ -13,7 +14,7 @@ import { locate } from "../../../core/schema/locate";
 import { Note, ProblemNote, Prose } from "../../../display/ProblemNote";
 import { VariantName } from "../../../display/badges";
 import { droppedText } from "../../../messages/reasons";
-import { useLabView, useRunSubject, useScreen, useSelectedView, useSession } from "../../parts/session";
+import { useLabView, useRuns, useRunSubject, useScreen, useSelectedView, useSession } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { afterTyping, targetKey } from "../../parts/TokenCount";
 import { Choice, Empty } from "../../ui/controls";
@@ -21,7 +22,7 @@ import { MarkedText, type TextMark } from "../../ui/MarkedText";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
 import { BudgetCard } from "./BudgetCard";
-import { useTurns, type ModelCall } from "./subject";
+import { modelCalls, type ModelCall } from "./subject";
 
 function droppedMarks(sent: string, { tools }: ChatRequest, all: readonly Dropped[], title: string): TextMark[] {
   return all.map((dropped) => {
@@ -117,7 +118,8 @@ function Request({ variant, target, turn }: { variant: Variant; target: Target; 
 
 function useSubject(view: VariantView | undefined) {
   const target = useTarget(view);
-  const turns = useTurns(view, target.value);
+  const [stageRuns, task] = [useRuns((state) => state.stageRuns), useRunSubject()];
+  const turns = view ? modelCalls(stageRuns, view, task, target.value?.model) : [];
   const index = Math.min(
     useScreen((state) => state.turn),
     turns.length - 1,
@@ -159,13 +161,24 @@ export function ContextToolbar() {
         onChange={(selected) => session.screen.setState({ selected })}
       />
       <span className="grow" />
-      {turns[0]?.usage ? (
-        <Choice
-          label={t.context.call}
-          value={String(index)}
-          options={turns.map((_, at) => [String(at), `${t.context.call} ${at + 1}`])}
-          onChange={(at) => session.screen.setState({ turn: Number(at) })}
-        />
+      {turns[0]?.fork !== undefined ? (
+        <select
+          className="context-call"
+          aria-label={t.context.call}
+          value={index}
+          onChange={({ target }) => session.screen.setState({ turn: Number(target.value) })}
+        >
+          {turns.map(({ fork, messages }, at) => (
+            <option key={at} value={at}>
+              {t.context.callOf(
+                fork!,
+                at + 1 - turns.findIndex((turn) => turn.fork === fork),
+                turns.filter((turn) => turn.fork === fork).length,
+              )}
+              {` · ${shorten(oneLine(messages.at(-1)?.content ?? ""), 30)}`}
+            </option>
+          ))}
+        </select>
       ) : (
         <span className="muted">{t.context.preview}</span>
       )}

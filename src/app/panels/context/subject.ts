@@ -1,12 +1,12 @@
 // Which request the Context panel is about.
 import type { Message } from "../../../core/base/chat";
-import type { Target, Usage } from "../../../core/engines/engine";
+import type { Task } from "../../../core/cases/task";
+import type { Usage } from "../../../core/engines/engine";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { messagesOf, openingMessages } from "../../../core/run/conversation";
 import type { Purpose } from "../../../core/run/events";
 import { stepsOf, type ModelStep } from "../../../core/run/steps";
-import { useRuns, useRunSubject } from "../../parts/session";
-import { isMain } from "../../state/stage/stage-run";
+import { chainFrom, isMain, rootOf, type StageRun } from "../../state/stage/stage-run";
 
 export interface ModelCall {
   step: number;
@@ -15,32 +15,43 @@ export interface ModelCall {
   tools?: ModelStep["tools"];
   /** Missing for a request that has not been answered. */
   usage?: Usage;
+  /** The fork that made it, from 1, or 0 for the conversation itself. Missing for a call that is still to be made. */
+  fork?: number;
 }
 
-/** The model calls of the variant's last run if nothing has changed since, and otherwise the call that Run would start with. */
-export function useTurns(view: VariantView | undefined, target: Target | undefined): ModelCall[] {
-  const task = useRunSubject();
-  const run = useRuns(({ stageRuns }) =>
-    stageRuns.find((each) => each.variant.name === view?.spec.name && isMain(each)),
-  );
-  if (!view?.read) return [];
-  const opening = openingMessages(view.read.variant, task);
-  const conversation = run?.events.flatMap(messagesOf) ?? [];
-  const isCurrent =
-    run?.variantHash === view.read.hash &&
-    opening.every(({ content }, index) => conversation[index]?.content === content) &&
-    (!target || run.model === target.model);
-  const turns = (isCurrent ? stepsOf(run.events) : []).flatMap((step): ModelCall[] =>
+function callsOf({ events }: StageRun, fork: number): ModelCall[] {
+  const conversation = events.flatMap(messagesOf);
+  return stepsOf(events).flatMap((step) =>
     step.kind === "model"
-      ? [
-          {
-            ...step.asked,
-            messages: conversation.slice(0, step.message),
-            tools: step.tools,
-            usage: step.replied?.reply.usage,
-          },
-        ]
+      ? {
+          ...step.asked,
+          messages: conversation.slice(0, step.message),
+          tools: step.tools,
+          usage: step.replied?.reply.usage,
+          fork,
+        }
       : [],
   );
-  return turns.length > 0 ? turns : [{ step: 1, purpose: "step", messages: opening }];
+}
+
+/** The model calls of the variant's conversation and of its forks if nothing has changed since, and otherwise the call that Run would start with. */
+export function modelCalls(
+  stageRuns: readonly StageRun[],
+  { spec, read }: VariantView,
+  task: Task,
+  model: string | undefined,
+): ModelCall[] {
+  if (!read) return [];
+  const opening = openingMessages(read.variant, task);
+  const isCurrent = (run: StageRun) => run.variantHash === read.hash && (model === undefined || run.model === model);
+  const main = stageRuns.find((run) => run.variant.name === spec.name && isMain(run));
+  const conversation = main?.events.flatMap(messagesOf) ?? [];
+  const isOfInput = opening.every(({ content }, index) => conversation[index]?.content === content);
+  const forks = stageRuns.filter((run) => run !== main && !run.continues && rootOf(run, stageRuns) === main);
+  const calls = (main && isOfInput ? [main, ...forks] : []).flatMap((first, fork) =>
+    chainFrom(first, stageRuns)
+      .filter(isCurrent)
+      .flatMap((run) => callsOf(run, fork)),
+  );
+  return calls.length > 0 ? calls : [{ step: 1, purpose: "step", messages: opening }];
 }

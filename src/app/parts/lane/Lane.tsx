@@ -2,29 +2,26 @@
 import { Ellipsis } from "lucide-react";
 import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
-import { toProblem } from "../../../core/base/problem";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { callableTools } from "../../../core/lab/variant";
 import { timesRun, type Beat } from "../../../core/run/beats";
-import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
-import { continued } from "../../../core/run/fork";
 import { VariantName } from "../../../display/badges";
 import { beatSentence } from "../../../messages/beats";
 import { totalsText } from "../../../messages/steps";
 import { useRunSubject, useSession } from "../session";
-import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { programStreamed } from "../../state/program";
 import { beatsOfChain } from "../../state/session/stage";
 import { isRunning, type StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
-import { Choice, Form } from "../../ui/controls";
+import { Choice } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { Streaming } from "../../views/ModelTurn";
 import { Picture } from "../../views/stage/Picture";
+import { ContinueForm } from "./ContinueForm";
 import { ForkDialog } from "./ForkDialog";
 import { RunSteps } from "./RunSteps";
 import { Status, useStanding } from "./status";
@@ -66,30 +63,6 @@ function Writing({ beat, run }: { beat: Beat; run: StageRun }) {
     call: calls.map((call) => `${call.name}(${call.arguments})`).join("\n"),
   };
   return <Written key={replied.time} text={text} time={replied.time} />;
-}
-
-function ContinueForm({ run }: { run: StageRun }) {
-  const t = useWords();
-  const session = useSession();
-  const [text, setText] = useState("");
-  return (
-    <Form
-      className="row continue"
-      onSend={() => {
-        const messages = continued(run.events.flatMap(messagesOf), text);
-        if (text.trim() !== "")
-          session.runs.fork(run, messages, true).catch((error) => notifyProblem(toProblem(error)));
-      }}
-    >
-      <input
-        className="grow"
-        aria-label={t.fork.continue}
-        placeholder={t.fork.continue}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-      />
-    </Form>
-  );
 }
 
 function Pace() {
@@ -211,7 +184,7 @@ export function Lane({ chain, view, children }: LaneProps) {
       />
       <footer className="row stage-run-footer">
         <Transport first={first} beats={beats} isLive={isLive} />
-        {!isLive && !isWatched && <ContinueForm key={last.id} run={last} />}
+        {!isWatched && <ContinueForm run={last} />}
         <Popover className="icon-button" label={t.editors.more(name)} face={<Ellipsis size={15} aria-hidden />}>
           {view && (
             <MenuItem disabled={isLive} onClick={() => setDialog("save")}>

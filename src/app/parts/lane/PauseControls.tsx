@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef, type MouseEvent } from "react";
 import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/base/tool-result";
 import { lastingChanges } from "../../../core/lab/server-listing";
@@ -8,6 +9,12 @@ import type { Pause, StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
+import { continueFieldOf } from "./ContinueForm";
+
+/** The next call's buttons come where these were, so a double click would decide for both. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && event.target instanceof HTMLButtonElement) event.stopPropagation();
+}
 
 function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before: "tool" }> & { run: StageRun }) {
   const t = useWords();
@@ -19,12 +26,21 @@ function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before:
   const isLook = call.id === "";
   const lasting = asks ? lastingChanges([tool]) : [];
   const setTyped = (text: string) => session.runs.typeResult(run, text);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const isTyping = typed !== null;
+  // The focus goes to and fro between a result and the next message, and is not taken from other work.
+  useLayoutEffect(() => {
+    const [focused, next] = [document.activeElement, continueFieldOf(field.current)];
+    if (focused === document.body || (focused === next && next?.value === "")) field.current?.focus();
+  }, [isTyping]);
+
+  function send(result: string): void {
+    continueFieldOf(field.current)?.focus();
+    resume(succeeded(result));
+  }
+  // Only the button sends an empty result: keys pressed twice would answer the next call too.
   return (
-    <Form
-      onSend={() => {
-        if (typed !== null) resume(succeeded(typed));
-      }}
-    >
+    <Form onSend={() => typed && send(typed)}>
       <strong>
         {isManual ? t.pause.typeResult(tool.name) : asks ? t.pause.approve(tool.name) : t.pause.beforeTool(tool.name)}
       </strong>
@@ -35,6 +51,7 @@ function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before:
       ))}
       {typed !== null && (
         <textarea
+          ref={field}
           aria-label={t.pause.result}
           rows={2}
           value={typed}
@@ -42,7 +59,11 @@ function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before:
         />
       )}
       <div className="row wrap">
-        {typed !== null && <button className="button primary">{t.pause.sendResult}</button>}
+        {typed !== null && (
+          <button type="button" className="button primary" onClick={() => send(typed)}>
+            {t.pause.sendResult}
+          </button>
+        )}
         {!isManual && (
           <button type="button" className={typed === null ? "button primary" : "button"} onClick={() => resume("run")}>
             {asks ? t.pause.allow : t.pause.runTool}
@@ -77,10 +98,12 @@ function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before:
 
 export function PauseControls({ run, pause }: { run: StageRun; pause: Pause }) {
   const t = useWords();
+  const { runs } = useSession();
+  const isDecision = pause.before === "tool" && runs.needsUser(pause.tool);
   return (
-    <div className="pause stack">
+    <div className="pause stack" onClickCapture={isDecision ? dropSecondClick : undefined}>
       {pause.before === "tool" ? (
-        <BeforeTool run={run} {...pause} />
+        <BeforeTool key={pause.call.id} run={run} {...pause} />
       ) : pause.before === "answer" ? (
         <Boundary>
           <QuestionForm key={JSON.stringify(pause.question)} {...pause} />

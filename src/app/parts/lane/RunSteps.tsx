@@ -1,5 +1,7 @@
 import { useState } from "react";
+import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, type RunEvent } from "../../../core/run/events";
+import { keptCount } from "../../../core/run/fork";
 import type { ModelStep } from "../../../core/run/steps";
 import { FindOut } from "../FindOut";
 import { useSession } from "../session";
@@ -33,14 +35,18 @@ export function RunSteps({
     schemaText: variant.schemaText,
     showRule: (rules: BrokenRules) => session.screen.showRule(variant.name, rules),
   };
-  const { messages: given = [], isAltered } = eventsOf(events, "started")[0] ?? {};
-  if (events.length === 0) return null;
+  const [started] = eventsOf(events, "started");
+  if (!started) return null;
+  const { messages: given, isAltered } = started;
   const isWhole = events.length === run.events.length;
+  const mayGoOn = !run.ofProgram && eventsOf(events, "ended").length > 0;
+  const kept = mayGoOn ? keptCount(events.flatMap(messagesOf)) : undefined;
   return (
     <>
       {isAltered && <p className="altered">{t.watch.altered}</p>}
       <Opening
-        messages={given}
+        messages={run.ofProgram ? given : messagesOf(started)}
+        kept={kept}
         from={run.continues && !isAltered ? given.length - 1 : 0}
         tools={variant.tools.length}
         onEdit={stop ? undefined : onEdit}
@@ -48,6 +54,7 @@ export function RunSteps({
       <Timeline
         events={events}
         variant={schema}
+        kept={kept}
         exchanges={run.exchanges}
         onEdit={stop ? undefined : onEdit}
         onChoices={(stop ?? run.ofProgram) ? undefined : setInspected}

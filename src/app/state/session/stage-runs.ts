@@ -3,10 +3,12 @@ import { createStore } from "zustand/vanilla";
 import type { Message } from "../../../core/base/chat";
 import { fail } from "../../../core/base/problem";
 import { succeeded } from "../../../core/base/tool-result";
+import { originOf } from "../../../core/bench/identity";
 import { judgeAsker } from "../../../core/bench/judging";
 import { NO_MODELS } from "../../../core/bench/model-axis";
+import type { VariantOnModel } from "../../../core/bench/plan";
 import type { BenchEvent } from "../../../core/bench/services";
-import { needsJudge, plainTask, type Case } from "../../../core/cases/task";
+import { needsJudge, plainTask, type Case, type Task } from "../../../core/cases/task";
 import { resolveVariants } from "../../../core/job/prepare";
 import { judgeWishes } from "../../../core/job/stored-standings";
 import { judgeWish } from "../../../core/job/targets";
@@ -23,7 +25,18 @@ import { batched, unlessAborted } from "../pacing";
 import type { Scope } from "../scope";
 import type { PanelState } from "../stage/run-history";
 import { openRunPanel, typedIn } from "../stage/run-panel";
-import { chainFrom, hasFailed, hasText, isAmong, rootOf, taskOf, wasStopped, type StageRun } from "../stage/stage-run";
+import {
+  chainFrom,
+  hasFailed,
+  hasText,
+  isAmong,
+  isMain,
+  rootOf,
+  stalenessOf,
+  taskOf,
+  wasStopped,
+  type StageRun,
+} from "../stage/stage-run";
 import { runOnStage, type StageRunPlan } from "../stage/stage-runner";
 import { openStageWorlds } from "../stage/stage-worlds";
 import { currentWords } from "../words";
@@ -137,6 +150,18 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
     );
   }
 
+  /** Whether Run would only send again what is being answered, as when it is pressed twice. */
+  function isUnderWay(ready: readonly VariantOnModel[], task: Task): boolean {
+    const same = ready.flatMap(
+      (each) =>
+        stageRuns().find(
+          (own) => isMain(own) && own.variant.name === each.variant.name && !stalenessOf(own, [], originOf(each), task),
+        ) ?? [],
+    );
+    const isWhole = same.length === ready.length && !same.some((own) => hasFailed(own) || wasStopped(own));
+    return isWhole && same.some((own) => own.stop && !own.pause);
+  }
+
   function cancelStarts(): void {
     starts.abort();
     starts = new AbortController();
@@ -204,9 +229,10 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
       for (const name of refusal ? found.keys() : []) found.set(name, { problem: refusal!.problem! });
       const blocked = new Map([...found].flatMap(([name, { problem }]) => (problem ? [[name, problem] as const] : [])));
       store.setState({ blocked });
+      const ready = [...found.values()].flatMap(({ value }) => value ?? []);
+      if (isUnderWay(ready, task)) return;
       const before = panel.settled();
       const runsOf = (name: string) => before.filter(({ variant }) => variant.name === name);
-      const ready = [...found.values()].flatMap(({ value }) => value ?? []);
       const onRecording = ready.filter(({ target }) => isRecording(target.engine.label));
       panel.show([
         ...stageRuns().filter(({ variant }) => blocked.has(variant.name)),
