@@ -1,7 +1,8 @@
 // A field for each property of an object's schema.
-import { useState } from "react";
+import "./schema-fields.css";
+import { useState, type KeyboardEvent } from "react";
 import { asList, asObject, asText, own, plain, type JsonObject } from "../../core/base/json";
-import { typedField } from "../../core/cases/columns";
+import { typedField, typesOf } from "../../core/cases/columns";
 import { dereferenced } from "../../core/checks/json-paths";
 import { resolvedRoot } from "../../core/schema/root";
 import { Labelled } from "../ui/controls";
@@ -18,6 +19,19 @@ function choicesOf(schema: JsonObject): [value: string, title: string][] {
   if (titled.length > 0 && titled.every((each) => each.const !== undefined))
     return titled.map(({ const: value = null, title }) => [plain(value), asText(title) || plain(value)]);
   return asList(schema.enum).map((value) => [plain(value), plain(value)]);
+}
+
+/** As in Run, a new line takes Shift. */
+function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.nativeEvent.isComposing)
+    return;
+  event.preventDefault();
+  event.currentTarget.form?.querySelector<HTMLElement>("button:not([type])")?.click();
+}
+
+function takesEmptyText(schema: JsonObject): boolean {
+  const [choices, types] = [choicesOf(schema), typesOf(schema)];
+  return choices.length > 0 ? choices.some(([value]) => value === "") : types.length === 0 || types.includes("string");
 }
 
 function ValueField({
@@ -44,12 +58,19 @@ function ValueField({
             .map((type) => types.get(type) ?? type)
             .join(" | ");
     return (
-      <input spellCheck={false} placeholder={hint} value={text} onChange={({ target }) => onChange(target.value)} />
+      <textarea
+        rows={1}
+        spellCheck={false}
+        placeholder={hint}
+        value={text}
+        onChange={({ target }) => onChange(target.value)}
+        onKeyDown={sendOnEnter}
+      />
     );
   }
   return (
     <select value={text} onChange={({ target }) => onChange(target.value)}>
-      {[["", ""], ...choices].map(([value, title], index) => (
+      {[["", ""], ...choices.filter(([value]) => value !== "")].map(([value, title], index) => (
         <option key={index} value={value}>
           {title}
         </option>
@@ -58,25 +79,44 @@ function ValueField({
   );
 }
 
-/** An empty field is an absent key. A form `forPeople` shows titles for names, and starts with the defaults. */
+/** An empty field is an absent key, unless its switch says that it is an empty text. A form `forPeople` shows titles for names, and starts with the defaults. */
 export function useSchemaFields(whole: JsonObject, forPeople = false) {
   const [texts, setTexts] = useState<ReadonlyMap<string, string>>(new Map());
+  const [emptied, setEmptied] = useState<readonly string[]>([]);
+  const { servers } = useWords();
   const all = Object.entries(asObject(resolvedRoot(whole).properties)).map(([name, written]) => {
     const schema = dereferenced(whole, written);
     const label = (forPeople && asText(schema.title)) || name;
     return { name, schema, label, text: texts.get(name) ?? (forPeople ? plain(schema.default ?? "") : "") };
   });
   const value = Object.fromEntries(
-    all.filter(({ text }) => text !== "").map(({ name, schema, text }) => [name, typedField(text, schema)]),
+    all
+      .filter(({ name, text }) => text !== "" || emptied.includes(name))
+      .map(({ name, schema, text }) => [name, text && typedField(text, schema)]),
   );
   const fields = all.map(({ name, schema, label, text }) => (
-    <Labelled
-      key={name}
-      label={asList(resolvedRoot(whole).required).includes(name) ? `${label} *` : label}
-      hint={asText(schema.description)}
-    >
-      <ValueField schema={schema} text={text} onChange={(typed) => setTexts(new Map(texts).set(name, typed))} />
-    </Labelled>
+    <div key={name} className="schema-field">
+      <Labelled
+        label={asList(resolvedRoot(whole).required).includes(name) ? `${label} *` : label}
+        hint={asText(schema.description)}
+      >
+        <ValueField schema={schema} text={text} onChange={(typed) => setTexts(new Map(texts).set(name, typed))} />
+      </Labelled>
+      {text === "" && takesEmptyText(schema) && (
+        <button
+          type="button"
+          className="button small"
+          title={servers.emptyText}
+          aria-label={servers.emptyText}
+          aria-pressed={emptied.includes(name)}
+          onClick={() =>
+            setEmptied(emptied.includes(name) ? emptied.filter((each) => each !== name) : [...emptied, name])
+          }
+        >
+          <code>{'""'}</code>
+        </button>
+      )}
+    </div>
   ));
   return { fields, value };
 }

@@ -32,6 +32,7 @@ export const servers = {
     of: (name: string) => `${name} is a secret`,
   },
   waitingFor: (name: string) => `Starting the server “${name}”…`,
+  emptyText: "Send as empty, rather than leave out",
   giveUp: "Give up",
   asks: (name: string) => `The server “${name}” asks you, not the model:`,
   answer: "Answer",

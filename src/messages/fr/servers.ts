@@ -33,6 +33,7 @@ export const servers: typeof english.servers = {
     of: (name) => `${name} est un secret`,
   },
   waitingFor: (name) => `Lancement du serveur « ${name} »…`,
+  emptyText: "Envoyer vide, au lieu de l’omettre",
   giveUp: "Abandonner",
   asks: (name) => `Le serveur « ${name} » vous pose une question, à vous et non au modèle :`,
   answer: "Répondre",

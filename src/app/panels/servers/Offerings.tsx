@@ -2,16 +2,19 @@
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Message } from "../../../core/base/chat";
+import { plain } from "../../../core/base/json";
 import { toProblem, type Attempt } from "../../../core/base/problem";
 import { revealed, servedTools, type Listing } from "../../../core/lab/server-listing";
 import type { Lease } from "../../../core/mcp/pool";
 import { estimate } from "../../../core/run/tokens";
 import { ProblemNote } from "../../../display/ProblemNote";
+import { useSchemaFields } from "../../parts/schema-fields";
 import { useLabView, useSession } from "../../parts/session";
 import { TryTool } from "../../parts/TryTool";
 import { prefer } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
-import { Checkbox, Empty, Form, Labelled } from "../../ui/controls";
+import { Checkbox, Empty, Form } from "../../ui/controls";
+import { Outcome } from "../../ui/Outcome";
 import { useWords } from "../../ui/page-hooks";
 
 interface OfferingsProps {
@@ -69,10 +72,14 @@ interface FetcherProps {
 function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
   const t = useWords();
   const session = useSession();
-  const [values, setValues] = useState<ReadonlyMap<string, string>>(new Map());
+  const form = useSchemaFields({
+    properties: Object.fromEntries(fields.map(({ name, description = "" }) => [name, { type: "string", description }])),
+    required: fields.flatMap(({ name, required }) => (required ? [name] : [])),
+  });
   const [outcome, setOutcome] = useState<Attempt<Message[]> | "running" | null>(null);
+  const isIncomplete = fields.some(({ name, required }) => required && !Object.hasOwn(form.value, name));
   function submit(): void {
-    const given = Object.fromEntries([...values].filter(([, value]) => value !== ""));
+    const given = Object.fromEntries(Object.entries(form.value).map(([name, value]) => [name, plain(value)]));
     setOutcome("running");
     session.servers
       .poolOf(server, { isByHand: true })
@@ -85,18 +92,9 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
   const { value: messages, problem } = outcome === "running" ? {} : (outcome ?? {});
   return (
     <Form className="form stack try-tool" onSend={submit}>
-      {fields.map(({ name, description, required }) => (
-        <Labelled key={name} label={required ? `${name} *` : name} hint={description}>
-          <input
-            required={required}
-            placeholder={description}
-            value={values.get(name) ?? ""}
-            onChange={({ target }) => setValues(new Map(values).set(name, target.value))}
-          />
-        </Labelled>
-      ))}
+      {form.fields}
       <div className="row">
-        <button className="button" disabled={outcome === "running"}>
+        <button className="button" disabled={outcome === "running" || isIncomplete}>
           {action}
         </button>
         {messages && (
@@ -112,7 +110,7 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
           </button>
         )}
       </div>
-      <output className="stack">
+      <Outcome>
         {problem && <ProblemNote problem={problem} />}
         {messages?.map(({ role, content }, index) => (
           <pre key={index} className="well">
@@ -120,7 +118,7 @@ function Fetcher({ server, action, fields, fetch, onUse }: FetcherProps) {
             {content || t.timeline.emptyResult}
           </pre>
         ))}
-      </output>
+      </Outcome>
     </Form>
   );
 }
