@@ -99,6 +99,7 @@ experimentCommand("tune", "try the steps that improve a variant, and test the re
 runningCommand("grade", "bench each learner's hand-in on this lab's cases, and print the grades")
   .argument("<handins...>", "zips, files that hold a link, labs' folders, or a folder of these")
   .option("--json <file>", "write the grades; - for standard output")
+  .option("--every-file", "also grade the hand-ins that a later one of the same name replaces")
   .option("--csv <file>", "write them for a spreadsheet; - for standard output")
   .action(async (lab: string, handIns: string[], flags: GradeFlags) => {
     process.exitCode = await (await import("./commands/grade")).gradeCommand(lab, handIns, flags);

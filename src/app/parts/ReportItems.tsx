@@ -1,5 +1,5 @@
 import { toProblem } from "../../core/base/problem";
-import { slug } from "../../core/base/text";
+import { fileStem } from "../../core/base/text";
 import { nextSteps } from "../../core/improve/next-steps";
 import { toJson } from "../../core/report/exports";
 import { casesOfFiles } from "../../core/report/notebook";
@@ -17,7 +17,7 @@ import { useTarget } from "./targets";
 
 const FORMATS = ["html", "markdown", "csv", "json"] as const;
 
-export const fileName = (title: string, ending: string): string => `${slug(title) || "lab"}.${ending}`;
+export const fileName = (title: string, ending: string): string => `${fileStem(title) || "lab"}.${ending}`;
 
 export function ReportItems({ subject }: { subject: () => { entry: Exported; report: Report } }) {
   const t = useWords();

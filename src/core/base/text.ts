@@ -62,6 +62,23 @@ export function freeName(base: string, isTaken: (name: string) => boolean, separ
 /** A regular expression that matches this text alone. */
 export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+const LONGEST_STEM = 60;
+
+/** A name of any script, as a file of any system can have it. Latin letters lose their accents. */
+export const fileStem = (text: string): string =>
+  head(
+    text
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/(^|\p{Script=Latin}|[^\p{L}\p{M}])\p{M}+/gu, "$1")
+      .normalize("NFC")
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, "-"),
+    LONGEST_STEM,
+  )
+    .replace(/^-|-$/g, "")
+    .replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, "$1-1");
+
+/** For what must be ASCII, or is compared with English and French words. */
 export const slug = (text: string): string =>
   text
     .normalize("NFKD")

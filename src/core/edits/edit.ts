@@ -2,7 +2,7 @@
 import { asList, asObject, own, sameJson, valueAt, type Json, type JsonPath } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { attempt, fail } from "../base/problem";
-import { freeName, slug } from "../base/text";
+import { fileStem, freeName } from "../base/text";
 import { withValue } from "../files/document-edit";
 import { findVariant, manifestOf, manifestText, writtenManifest, type LabFiles } from "../lab/lab-files";
 import { DEFAULT_SETTINGS, LAB_VERSION } from "../lab/manifest";
@@ -21,7 +21,7 @@ export function freePath(lab: LabFiles, folder: string, name: string, extension:
   const pathOf = (stem: string) => `${folder && `${folder}/`}${stem}.${extension}`;
   // Windows and macOS ignore letter case.
   const taken = new Set([...lab.files.keys(), ...(lab.neighbours ?? [])].map((path) => path.toLowerCase()));
-  return pathOf(freeName(slug(name) || "untitled", (stem) => taken.has(pathOf(stem))));
+  return pathOf(freeName(fileStem(name) || "untitled", (stem) => taken.has(pathOf(stem))));
 }
 
 /** Writes the key only where it differs from what the variant would inherit. */
@@ -86,7 +86,7 @@ export function withCasesFile(lab: LabFiles): { lab: LabFiles; path: string } {
 
 export function blankLab(title: string, variant = "first"): LabFiles {
   const manifest = "lab.lab.yaml";
-  const prompt = `prompts/${slug(variant)}.txt`;
+  const prompt = `prompts/${fileStem(variant)}.txt`;
   const text = `version: ${LAB_VERSION}\ntitle: ${JSON.stringify(title)}\ncases: cases.jsonl\nvariants:\n  - { name: ${variant}, prompt: ${prompt} }\n`;
   return {
     manifest,

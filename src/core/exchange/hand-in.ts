@@ -15,7 +15,15 @@ export type Claim = { score: number; cases: number; model: string };
 
 export type NotebookLine = { run: number; time: string; scores: Record<string, number>; note: string };
 
-export type Cover = { name: string; variant: string; claimed: Claim | null; notebook: NotebookLine[] };
+export type Cover = {
+  name: string;
+  variant: string;
+  claimed: Claim | null;
+  notebook: NotebookLine[];
+  time?: string;
+  /** A random word of the learner's browser, which tells apart two learners of one name. */
+  browser?: string;
+};
 
 export interface HandIn extends Cover {
   lab: LabFiles;
@@ -54,6 +62,8 @@ export function readHandIn(lab: LabFiles): HandIn {
     variant,
     claimed: readClaim(cover.at("claimed").value),
     notebook: asList(cover.at("notebook").value).map(readLine),
+    time: asText(cover.at("time").value),
+    browser: asText(cover.at("browser").value),
     lab,
     spec: findVariant(lab, variant).spec,
   };

@@ -10,8 +10,8 @@ import { hasLab, labFromLink } from "./link";
 import { unpackLabs, type PackedFile } from "./unpack";
 import { labsFromZip } from "./zip";
 
-/** `name` is the learner's, or the file's where that cannot be read. */
-export type Received = { file: string; name: string } & Attempt<HandIn>;
+/** `name` is the learner's, or the file's where that cannot be read. `replaces` are the learner's earlier files. */
+export type Received = { file: string; name: string; replaces?: string[] } & Attempt<HandIn>;
 
 export interface HandInFile {
   file: string;
@@ -48,10 +48,12 @@ export function parcelsAmong(files: readonly PackedFile[]): HandInFile[] {
       ),
   });
   const loose = files.filter(({ path }) => isZip(path) || !folders.some((folder) => isIn(folder, path)));
+  // `ana (1).zip` was saved after `ana.zip`.
+  const stem = ({ file }: HandInFile) => file.replace(/\.\w+$/, "");
   return [
     ...folders.map(ofFolder),
     ...loose.map((file) => ({ file: file.path, open: () => labsInFile(file) })),
-  ].toSorted((a, b) => a.file.localeCompare(b.file, "en", { numeric: true }));
+  ].toSorted((a, b) => stem(a).localeCompare(stem(b), "en", { numeric: true }));
 }
 
 async function receiveOne({ file, open }: HandInFile): Promise<Received> {

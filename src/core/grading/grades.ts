@@ -120,6 +120,7 @@ export const gradesReport = (lab: string, grades: readonly Grade[], wording: Pic
     ({ received, score, scoreAtMost, interval, counts, goalMet, missing, promptTokens, ranOn, problem }) => ({
       name: received.name,
       file: received.file,
+      replaces: received.replaces ?? [],
       score,
       scoreAtMost,
       interval,
@@ -137,21 +138,24 @@ export const gradesReport = (lab: string, grades: readonly Grade[], wording: Pic
 
 export const gradesCsv = ({ handins }: ReturnType<typeof gradesReport>): string =>
   csvOf(
-    handins.map(({ name, file, claimed, score, interval, counts, missing, promptTokens, goalMet, model, problem }) => ({
-      name,
-      file,
-      claimed: claimed?.score,
-      score,
-      low: interval?.[0],
-      high: interval?.[1],
-      pass: counts.pass,
-      wrong: counts.wrong,
-      invalid: counts.invalid,
-      missing,
-      promptTokens,
-      goalMet,
-      model,
-      problem: problem?.message,
-      unsure: counts.unsure,
-    })),
+    handins.map(
+      ({ name, file, claimed, score, interval, counts, missing, promptTokens, goalMet, model, problem, replaces }) => ({
+        name,
+        file,
+        claimed: claimed?.score,
+        score,
+        low: interval?.[0],
+        high: interval?.[1],
+        pass: counts.pass,
+        wrong: counts.wrong,
+        invalid: counts.invalid,
+        missing,
+        promptTokens,
+        goalMet,
+        model,
+        problem: problem?.message,
+        unsure: counts.unsure,
+        replaces: replaces.join(", "),
+      }),
+    ),
   );

@@ -74,6 +74,10 @@ export const exercise = {
   reached: (met: number, all: number) => `${met} of ${all} met the goal.`,
   received: (all: number, different: number, broken: number) =>
     `${count(all, "hand-in")}, with ${count(different, "different solution")}.${broken > 0 ? ` ${broken} cannot be read.` : ""}`,
+  replaces: (file: string, earlier: string[]) => `${file} replaces the earlier ${earlier.join(", ")}.`,
+  countApart: "Count each",
+  namesake: (file: string) => `${file} has the same name as another.`,
+  countAsOne: "Keep the latest",
   claimedOn: (cases: number, model: string) => `On ${count(cases, "case")}, with ${model}`,
   missing: (runs: number) => `${count(runs, "run")} to go`,
   notGraded: "Cannot be graded",

@@ -74,6 +74,10 @@ export const exercise: typeof english = {
   reached: (met, all) => `Objectif atteint par ${count(met, "élève")} sur ${all}.`,
   received: (all, different, broken) =>
     `${count(all, "copie")}, avec ${count(different, "solution différente", "solutions différentes")}.${broken > 0 ? ` ${count(broken, "est illisible", "sont illisibles")}.` : ""}`,
+  replaces: (file, earlier) => `${file}, plus récent, remplace ${earlier.join(", ")}.`,
+  countApart: "Compter chaque copie",
+  namesake: (file) => `${file} porte le même nom qu’une autre copie.`,
+  countAsOne: "Garder la plus récente",
   claimedOn: (cases, model) => `Sur ${count(cases, "cas", "cas")}, avec ${model}`,
   missing: (runs) => `encore ${count(runs, "essai")}`,
   notGraded: "Ne peut pas être corrigée",

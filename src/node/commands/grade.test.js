@@ -52,6 +52,17 @@ test("a zip, a link and a folder are graded on the instructor's cases", async ()
   expect((await grade()).handins).toEqual(graded.handins);
 });
 
+test("a learner's second hand-in replaces the first, and that is said", async () => {
+  const { grade, at } = await classOf({
+    "ана.zip": await zipped(handInOf("Ана", "apple")),
+    "ана (1).zip": await zipped(handInOf("Ана", "apple pear")),
+  });
+  const { handins, stderr } = await grade();
+  expect(handins).toMatchObject([{ score: 0.5, replaces: [at("class/ана.zip")] }]);
+  expect(stderr).toMatch(/ана \(1\)\.zip replaces .*ана\.zip/);
+  expect((await grade(["class"], "--every-file")).handins).toMatchObject([{ score: 0.25 }, { score: 0.5 }]);
+});
+
 test("forty hand-ins run each different prompt once, and a broken file stops no other", async () => {
   const prompts = ["apple", "apple pear plum"];
   const zips = await Promise.all(Array.from({ length: 40 }, (_, n) => zipped(handInOf(`L${n}`, prompts[n % 2]))));

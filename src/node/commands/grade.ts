@@ -8,6 +8,7 @@ import type { Case } from "../../core/cases/task";
 import { parcelsAmong, receive, type HandInFile, type Received } from "../../core/exchange/received";
 import { gradeHandIns, startersOf } from "../../core/grading/grade";
 import { gradesCsv, gradesReport, hardCases, type Grade, type Inspection } from "../../core/grading/grades";
+import { latestOfEach, nameKey } from "../../core/grading/learners";
 import { isManifest, referencedFiles } from "../../core/lab/discover";
 import { english } from "../host/english";
 import { listFiles, systemCode } from "../host/folder";
@@ -20,6 +21,7 @@ import { checkOutputs, giveResults } from "./outputs";
 export interface GradeFlags extends Omit<HostFlags, "variant"> {
   json?: string;
   csv?: string;
+  everyFile?: boolean;
 }
 
 function parcelsAt(path: string): HandInFile[] {
@@ -74,9 +76,22 @@ function blocksOf(grades: readonly Grade[], cases: readonly Case[]): string[] {
 const tellProblem = ({ file }: Received, { problem }: Pick<Grade, "problem">) =>
   problem && tell(`${file}: ${english.problem(problem)}`);
 
+function tellOfNames(all: readonly Received[]): void {
+  for (const each of all) {
+    const { file, name, replaces, value } = each;
+    const first = all.find((other) => other.value && nameKey(other) === nameKey(each));
+    if (replaces)
+      tell(`note: ${file} replaces ${replaces.join(", ")}, as the latest of ${name}. --every-file grades each.`);
+    if (value && first !== each)
+      tell(`note: ${first!.file} and ${file} have the same name, and count as two learners.`);
+  }
+}
+
 export async function gradeCommand(path: string, paths: readonly string[], flags: GradeFlags): Promise<number> {
   const manifest = await withLab(path, async (disk) => manifestOn(disk));
-  const all = await receive([...new Set(paths)].flatMap(parcelsOrWhyNot));
+  const given = await receive([...new Set(paths)].flatMap(parcelsOrWhyNot));
+  const all = flags.everyFile ? given : latestOfEach(given, () => undefined);
+  tellOfNames(all);
   const starters = startersOf(manifest, all);
   if (starters.length === 0) {
     for (const received of all) tellProblem(received, received);

@@ -1,11 +1,14 @@
 import "./exercise.css";
 import { labelsOf } from "../../../core/cases/labels";
 import { labelOf } from "../../../core/cases/task";
+import type { Received } from "../../../core/exchange/received";
 import { hardCases } from "../../../core/grading/grades";
+import { nameKey } from "../../../core/grading/learners";
 import { Prose } from "../../../display/ProblemNote";
 import { OutcomeBadge } from "../../../display/badges";
 import { scoreText } from "../../../messages/verdict";
 import { useClassroom, useJob, useLabView, useSession } from "../../parts/session";
+import { setOneLearner } from "../../state/library/grading";
 import { Empty, TableHead } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { Obstacle } from "../../views/Obstacle";
@@ -29,6 +32,30 @@ function Verdict({ row: { goalMet, problem, score, counts, missing, received } }
   if (goalMet !== null)
     return <OutcomeBadge outcome={goalMet ? "pass" : "wrong"} text={goalMet ? t.exercise.met : t.exercise.notMet} />;
   return <span className="muted">{score === null ? t.run.notRun : missing > 0 && t.exercise.missing(missing)}</span>;
+}
+
+/** What was made of the other hand-ins of this name, with the way to say otherwise. */
+function SameName({ received }: { received: Received }) {
+  const { exercise } = useWords();
+  const session = useSession();
+  const { received: all, hidesNames } = useClassroom();
+  const { file, replaces, value } = received;
+  const hasNamesake = all.some((other) => other !== received && other.value && nameKey(other) === nameKey(received));
+  if (hidesNames || !value) return null;
+  const line = (text: string, action: string, isOne: boolean) => (
+    <p className="muted">
+      {text}{" "}
+      <button className="link" onClick={() => setOneLearner(session, received, isOne)}>
+        {action}
+      </button>
+    </p>
+  );
+  return (
+    <>
+      {replaces && line(exercise.replaces(file, replaces), exercise.countApart, false)}
+      {hasNamesake && line(exercise.namesake(file), exercise.countAsOne, true)}
+    </>
+  );
 }
 
 function Learner({ row }: { row: GradeRow }) {
@@ -63,6 +90,7 @@ function Learner({ row }: { row: GradeRow }) {
       <td className="muted figure">{promptTokens !== null && t.number(promptTokens)}</td>
       <td>
         <Verdict row={row} />
+        <SameName received={received} />
       </td>
     </tr>
   );

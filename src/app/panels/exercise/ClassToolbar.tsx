@@ -1,5 +1,5 @@
 import { Download } from "lucide-react";
-import { slug } from "../../../core/base/text";
+import { fileStem } from "../../../core/base/text";
 import { gradesCsv, gradesReport } from "../../../core/grading/grades";
 import { JobButton, ProgressBar } from "../../parts/JobControls";
 import { useClassroom, useIsBusy, useLabView, useSession } from "../../parts/session";
@@ -21,7 +21,11 @@ export function ClassToolbar() {
   const hidesNames = useClassroom((state) => state.hidesNames);
   const title = useLabView().manifest?.title ?? "";
   const saveCsv = () =>
-    download(`${slug(`${title} ${t.tabs.class}`)}.csv`, "text/csv", gradesCsv(gradesReport(title, rows, t)));
+    download(
+      `${fileStem(title) || "lab"}-${fileStem(t.tabs.class)}.csv`,
+      "text/csv",
+      gradesCsv(gradesReport(title, rows, t)),
+    );
   return (
     <>
       <ProgressBar />

@@ -11,6 +11,7 @@ import { useOwnGrade } from "../../parts/goal";
 import { useLabView, useSession, useShownVariants } from "../../parts/session";
 import { SharingNotes } from "../../parts/SharingNotes";
 import { downloadFiles } from "../../state/library/zip-download";
+import { newId } from "../../state/saving";
 import { Form, Labelled } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { useWords } from "../../ui/page-hooks";
@@ -26,6 +27,17 @@ const lineOf = ({ number, time, variants, note }: NotebookEntry): NotebookLine =
   ),
   note,
 });
+
+/** The same for each of this browser's hand-ins. Empty where nothing can be kept. */
+function browserWord(): string {
+  const key = "etabli.hand-ins";
+  try {
+    if (!localStorage.getItem(key)) localStorage.setItem(key, newId());
+    return localStorage.getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}
 
 interface HandInProps {
   goal: Goal;
@@ -48,7 +60,8 @@ export function HandInDialog({ goal, first, onClose }: HandInProps) {
   const claimed = missing === 0 && score !== null ? { score, cases, model: ranOn!.model } : null;
 
   function save(): void {
-    const cover = { name: name.trim(), variant, claimed, notebook: notebook.getState().entries.map(lineOf) };
+    const stamp = { time: new Date().toISOString(), browser: browserWord() };
+    const cover = { name: name.trim(), variant, ...stamp, claimed, notebook: notebook.getState().entries.map(lineOf) };
     void downloadFiles(`${cover.name} ${manifest?.title}`, () => asHandIn(withoutWorkbooks(shared), cover).files);
     onClose();
   }

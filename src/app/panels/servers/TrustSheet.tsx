@@ -1,4 +1,4 @@
-import { slug } from "../../../core/base/text";
+import { fileStem } from "../../../core/base/text";
 import { sourceLine, type ServerConfig } from "../../../core/lab/server-config";
 import { revealed } from "../../../core/lab/server-listing";
 import { changedSinceAccepted, decisionOn, isAlways } from "../../../core/mcp/trust";
@@ -36,7 +36,7 @@ export function TrustSheet({ name, config }: { name: string; config: ServerConfi
           className="button"
           onClick={() =>
             download(
-              `${slug(name) || "server"}-${slug(t.servers.tabs.trust)}.md`,
+              `${fileStem(name) || "server"}-${fileStem(t.servers.tabs.trust)}.md`,
               "text/markdown",
               trustSheet(name, config, record, t),
             )

@@ -7,13 +7,15 @@ import { lastMessage } from "../../../../tests/support/mock-engine.js";
 import { openTab, secondTab } from "../../../../tests/support/session.js";
 import { withManifestValue } from "../../../core/edits/edit";
 import { asHandIn, readHandIn } from "../../../core/exchange/hand-in";
+import { zipOf } from "../../../core/exchange/zip";
 import { storedGrades } from "../../../core/grading/grades";
 import { ownHandIn } from "../../../core/grading/own-hand-in";
 import { withDatabase } from "../../platform/database";
 import { RESULT_STORES, under } from "../../platform/database-schema";
 import { exerciseFiles } from "../session/exercise";
 import { LESSONS } from "../shipped";
-import { gradeClass, gradeOwn } from "./grading";
+import { addHandIns, gradeClass, gradeOwn, setOneLearner } from "./grading";
+import { addLab, currentSession, switchLab } from "./library";
 
 const EXERCISE = exerciseOn(ALL, { goal: { score: 0.75, edit: ["prompt"] } });
 const open = (files = EXERCISE) => openTab(files, { reply: obeying });
@@ -187,4 +189,24 @@ test("after a reload, verdicts, tokens and refusals come back with no call, and 
   );
   const text = JSON.stringify(stored, (_, value) => (value instanceof Map ? [...value] : value));
   expect([text.includes("apple pear plum"), /Anatole|Benedicte|Cyrielle/.test(text)]).toEqual([true, false]);
+});
+
+test("a class outlives an edit and a visit to another lab, and a replaced hand-in can be had back", async () => {
+  await switchLab((await open()).session.id);
+  const { id, lab } = currentSession();
+  for (const prompt of ["apple", "pear", "pear"]) {
+    const zip = await zipOf(filesOf(handInOf("Ana", prompt)));
+    await addHandIns(currentSession(), [
+      { path: "ana.zip", size: zip.size, read: async () => new Uint8Array(await zip.arrayBuffer()) },
+    ]);
+  }
+  const received = () => currentSession().classroom.getState().received;
+  const prompts = () => received().map(({ value }) => value.lab.files.get("prompt.txt"));
+  lab.edit((files) => withManifestValue(files, ["goal", "score"], 0.5));
+  addLab(labOf(EXERCISE));
+  expect(prompts()).toEqual([]);
+  await switchLab(id);
+  expect([prompts(), received()[0].replaces]).toEqual([["pear"], ["ana.zip"]]);
+  setOneLearner(currentSession(), received()[0], false);
+  expect(prompts()).toEqual(["apple", "pear"]);
 });

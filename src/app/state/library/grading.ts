@@ -5,30 +5,58 @@ import type { HandIn } from "../../../core/exchange/hand-in";
 import { checkClassSize, isZip, parcelsAmong, receive, type Received } from "../../../core/exchange/received";
 import type { PackedFile } from "../../../core/exchange/unpack";
 import { isPrivate } from "../../../core/files/files";
+import { changedPaths } from "../../../core/files/merge";
 import { gradeHandIns } from "../../../core/grading/grade";
 import { withHandedVariant, type Exercise } from "../../../core/grading/graded-variant";
 import type { Inspection } from "../../../core/grading/grades";
+import { latestOfEach, nameKey } from "../../../core/grading/learners";
 import { withOwnRuns, type OwnHandIn } from "../../../core/grading/own-hand-in";
 import type { LabFiles } from "../../../core/lab/lab-files";
 import { notifyProblem } from "../notices";
 import { prefer } from "../preferences";
+import { reread } from "../saving";
 import type { JobKind, Started } from "../session/job";
 import type { Session } from "../session/session";
-import { showInstead } from "./library";
+import { opened, showInstead } from "./library";
 
 const parcelsIn = (files: readonly PackedFile[]) => parcelsAmong(files.filter(({ path }) => !isPrivate(path)));
 
-/** A file that is given again replaces the earlier one, unless it is another learner's. */
-function enrol({ classroom }: Session, more: readonly Received[]): void {
-  let all = classroom.getState().received;
-  for (const each of more) {
-    all = all.filter(({ file, name, problem }) => file !== each.file || (!problem && name !== each.name));
-    all = [...all, each];
+type Roll = Pick<ReturnType<Session["classroom"]["getState"]>, "dropped" | "isOneLearner" | "received" | "hidesNames">;
+
+/** Hand-ins have names and are never stored, so the class of a lab that was left waits here until the page closes. */
+const waiting = new Map<string, Roll>();
+
+opened.subscribe((session, left) => {
+  if (left && !left.isShownOnly) {
+    const { dropped, isOneLearner, received, hidesNames } = left.classroom.getState();
+    const news = reread.getState();
+    const hasMoved = news?.id === left.id && news.lab.id === session?.id;
+    waiting.set(hasMoved ? news.lab.id : left.id, { dropped, isOneLearner, received, hidesNames });
   }
-  checkClassSize(all.length);
-  classroom.setState({ received: all, picked: [] });
+  if (session && !session.isShownOnly) session.classroom.setState({ ...waiting.get(session.id) });
+});
+
+function count({ classroom }: Session, change: Partial<Roll>): void {
+  const { dropped = classroom.getState().dropped, isOneLearner = classroom.getState().isOneLearner } = change;
+  const received = latestOfEach(dropped, (key) => isOneLearner.get(key));
+  checkClassSize(dropped.length);
+  classroom.setState({ ...change, received, picked: [] });
+}
+
+/** A file that is given again takes its own place, if it is the same or could not be read. */
+function enrol(session: Session, more: readonly Received[]): void {
+  const isAgain = ({ file, value }: Received) =>
+    more.some(
+      (each) =>
+        each.file === file &&
+        (!value || (each.value && changedPaths(value.lab.files, each.value.lab.files).length === 0)),
+    );
+  count(session, { dropped: [...session.classroom.getState().dropped.filter((each) => !isAgain(each)), ...more] });
   prefer({ tab: "class" });
 }
+
+export const setOneLearner = (session: Session, received: Received, isOne: boolean): void =>
+  count(session, { isOneLearner: new Map(session.classroom.getState().isOneLearner).set(nameKey(received), isOne) });
 
 export const addHandIns = async (session: Session, files: readonly PackedFile[]): Promise<void> =>
   enrol(session, await receive(parcelsIn(files)));

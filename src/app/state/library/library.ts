@@ -1,7 +1,7 @@
 // Opening, adding and deleting labs.
 import { createStore } from "zustand/vanilla";
 import { attempt, toProblem } from "../../../core/base/problem";
-import { freeName, slug } from "../../../core/base/text";
+import { fileStem, freeName } from "../../../core/base/text";
 import { blankLab, titleOf, withManifestValue } from "../../../core/edits/edit";
 import { withoutWorkbooks } from "../../../core/exchange/file-text";
 import { IN_FOLDER } from "../../../core/exchange/served";
@@ -119,7 +119,7 @@ export async function copyToFolder(prefix: string): Promise<void> {
   const session = currentSession();
   const lab = session.lab.now();
   const changes = changesFrom([new Map()], lab.files);
-  const name = slug(titleOf(lab) ?? "") || "lab";
+  const name = fileStem(titleOf(lab) ?? "") || "lab";
   try {
     const { names } = await folderListing();
     const id = `${prefix}${freeName(name, (taken) => names.includes(taken))}/${lab.manifest}`;

@@ -1,5 +1,5 @@
 import { toProblem } from "../../../core/base/problem";
-import { slug } from "../../../core/base/text";
+import { fileStem } from "../../../core/base/text";
 import { titleOf } from "../../../core/edits/edit";
 import { withoutWorkbooks } from "../../../core/exchange/file-text";
 import type { Files } from "../../../core/files/files";
@@ -12,7 +12,7 @@ export const loadZip = () => import("../../../core/exchange/zip");
 export async function downloadFiles(name: string, files: () => Files): Promise<void> {
   try {
     const zip = await (await loadZip()).zipOf(files());
-    download(`${slug(name) || "lab"}.zip`, zip.type, zip);
+    download(`${fileStem(name) || "lab"}.zip`, zip.type, zip);
   } catch (error) {
     notifyProblem(toProblem(error));
   }

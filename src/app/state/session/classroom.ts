@@ -9,6 +9,11 @@ import { under } from "../../platform/database-schema";
 import type { Scope } from "../scope";
 
 class Classroom {
+  /** Every file, in the order in which they came. */
+  dropped: readonly Received[] = [];
+  /** By `nameKey`, whether the instructor says that the hand-ins of a name are one learner's. */
+  isOneLearner: ReadonlyMap<string, boolean> = new Map();
+  /** Those that count: the latest of each learner. */
   received: readonly Received[] = [];
   inspections: readonly Inspection[] = [];
   hidesNames = false;
