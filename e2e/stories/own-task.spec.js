@@ -31,8 +31,13 @@ test("pasted rows are scored as they are, a variable is completed, and a judge i
   await page.getByLabel("answer, case 1", { exact: true }).press("Enter");
   await expect(page.getByLabel("answer, case 2", { exact: true })).toBeFocused();
   await expect(app.region("Case 2").getByLabel("place")).toHaveValue("Lima");
+  await page.getByLabel("answer, case 2", { exact: true }).fill("");
+  await app.paste("2\n3\n");
+  await expect(page.getByLabel("answer, case 2", { exact: true })).toHaveValue("2");
   await app.bench();
   await expect(app.score("first")).toContainText("20/20");
+  await app.button("Add cases").click();
+  await expect(page.getByLabel("input, case 21")).toBeFocused();
 
   await app.view("One variant");
   await app.editor("System prompt of first").click();
@@ -172,7 +177,7 @@ test("a tool and its examples are made in forms, and a conversation becomes a ca
   expect(await violations(page)).toEqual([]);
   await app.button("Save", app.dialog).click();
   await app.bench();
-  await expect(app.score("first")).toContainText(/tool 1\/1.*args 1\/1.*turn2\.tool 0\/1/);
+  await expect(app.score("first")).toContainText(/tool 1\/1.*arguments 1\/1.*tool \(turn 2\) 0\/1/);
 
   engine.reply = () =>
     says({

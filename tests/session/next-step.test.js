@@ -207,6 +207,14 @@ test("two cases lead to more cases, and not to the code", async () => {
   expect(worded((await stepsIn(tab))[0]).message).toMatch(/^So few cases/);
 });
 
+test("replies that are mostly unmarked lead to marking, and are not said to be beyond the model", async () => {
+  const cases = times(9, (n) => ({ input: `Letter ${n}`, ...(n < 2 && { expect: { contains: "Re 0" } }) }));
+  const tab = await benched(labOf(cases), (body) => says(`Re ${numberIn(body)}`));
+  expect((await stepsIn(tab)).map(worded)).toMatchObject([
+    { step: "mark", message: expect.stringMatching(/^7 replies are not marked yet/) },
+  ]);
+});
+
 test("a stored run that does not say that its case is an example counts in no score either", async () => {
   const examples = [
     { role: "user", content: "Day 0" },

@@ -1,6 +1,7 @@
-import { useLayoutEffect } from "react";
+import { useLayoutEffect, useMemo } from "react";
 import { useStore } from "zustand";
 import { WordsContext } from "../../display/words";
+import { wordsOnScreen } from "../../messages/on-screen";
 import { SessionContext } from "../parts/session";
 import { opened } from "../state/library/library";
 import { loadedWords } from "../state/words";
@@ -21,6 +22,7 @@ export function App() {
   const theme = useTheme();
   const language = usePreferences((state) => state.language);
   const session = useStore(opened);
+  const words = useMemo(() => session && wordsOnScreen(t, session.lab.view), [t, session]);
   const scale = useScale();
   useLayoutEffect(() => {
     document.documentElement.dataset.present = String(scale > 1);
@@ -30,7 +32,7 @@ export function App() {
   }, [theme, language, scale]);
   if (!session) return <main className="empty">{t.common.loading}</main>;
   return (
-    <WordsContext value={t}>
+    <WordsContext value={words}>
       <SessionContext value={session}>
         <Header />
         <TokenNote />

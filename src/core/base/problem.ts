@@ -92,9 +92,9 @@ export interface ProblemValues {
   "two-replies": Nothing;
   "expected-forbidden": { field: string; value: string };
   "total-row": { input: string };
-  "copied-cases": { count: number; lines: number[] };
-  "same-input": { count: number; lines: number[] };
-  "two-answers": { lines: number[] };
+  "copied-cases": { count: number; lines: number[]; areRows?: true };
+  "same-input": { count: number; lines: number[]; areRows?: true };
+  "two-answers": { lines: number[]; areRows?: true };
   "unknown-field": { field: string };
   "merged-rows": Nothing;
   "unused-column": { column: string };

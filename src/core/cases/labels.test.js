@@ -31,7 +31,7 @@ test("letters from a template show each blank that tells them apart", () => {
   ]);
 });
 
-test("cases with one input begin with the variable, the history or the turn that differs, and are found by it", () => {
+test("cases with one input show the variable, the history or the turn that differs, in order, and are found by it", () => {
   const vars = (city) => ({ vars: { plan: "free", city } });
   const tasks = [
     { input: "Weather?", ...vars("Paris") },
@@ -47,8 +47,8 @@ test("cases with one input begin with the variable, the history or the turn that
     "Lyon · Weather?",
     "I am Ana · Who am I?",
     "Who am I?",
-    "→ Doubled? · 2 + 2?",
-    "→ Halved? · 2 + 2?",
+    "2 + 2? → Doubled?",
+    "2 + 2? → Halved?",
     "free · Lille",
   ]);
   const found = (text) => mentioning(casesOf(tasks), text).map(({ id }) => id);

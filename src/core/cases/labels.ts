@@ -54,29 +54,38 @@ export function toldApart(texts: readonly string[]): (text: string) => string {
   };
 }
 
-/** What is sent besides the input. Every case of a lab has these in the same order. */
+/** What is sent besides the input. Every case of a lab has these in the same order, the later turns last. */
 export const detailsOf = ({ vars = {}, history, turns = [] }: Task): string[] => [
   ...Object.values(vars).map(plain),
   history
     .flatMap((sent) => [sent.content, ...("calls" in sent ? sent.calls.map((call) => call.arguments) : [])])
     .join(" "),
-  turns.map(({ input }) => `→ ${input}`).join(" "),
+  turns.map(({ input }) => input).join(" → "),
 ];
 
-/** For cases with the same input, the details in which they differ. */
-function differencesAmong(cases: readonly Case[]): string[] {
-  const details = cases.map(detailsOf);
+/** For cases with the same input, those of these details in which they differ. */
+function differencesIn(details: readonly string[][]): string[] {
   const differs = details[0]!.map((first, at) => details.some((own) => own[at] !== first));
   const texts = details.map((own) => own.filter((detail, at) => detail && differs[at]).join(" · "));
   return texts.map(toldApart(texts)).map((line) => shorten(line, SHORT));
 }
 
+/** In the order of the conversation. The input gives way to later turns, which a narrow list would otherwise hide. */
+function linesAmong(alike: readonly Case[], line: string): string[] {
+  if (alike.length === 1) return [line];
+  const details = alike.map(detailsOf);
+  const before = differencesIn(details.map((own) => own.slice(0, -1)));
+  const after = differencesIn(details.map((own) => own.slice(-1)));
+  return after.map((turns, at) =>
+    [before[at], turns ? `${shorten(line, SEEN)} → ${turns}` : line].filter(Boolean).join(" · "),
+  );
+}
+
 /** By id. */
 export const labelsOf = memo((cases: readonly Case[]): ReadonlyMap<string, string> => {
   const lineOf = toldApart(cases.map(labelOf));
-  const labels = groupsOf(cases, (each) => lineOf(labelOf(each))).flatMap((alike) => {
-    const [line, differences] = [lineOf(labelOf(alike[0]!)), alike.length > 1 ? differencesAmong(alike) : []];
-    return alike.map(({ id }, at) => [id, differences[at] ? `${differences[at]} · ${line}` : line] as const);
-  });
+  const labels = groupsOf(cases, (each) => lineOf(labelOf(each))).flatMap((alike) =>
+    linesAmong(alike, lineOf(labelOf(alike[0]!))).map((line, at) => [alike[at]!.id, line] as const),
+  );
   return new Map(labels);
 });

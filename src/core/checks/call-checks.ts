@@ -97,6 +97,7 @@ export const CALL_CHECKS = {
   }),
   args: defineCheck({
     frenchName: "arguments",
+    englishName: "arguments",
     label: { en: "First call has", fr: "Le premier appel contient" },
     hint: { en: "a JSON object of values in the first call", fr: "un objet JSON de valeurs du premier appel" },
     failure: { en: "wrong arguments", fr: "mauvais arguments" },
@@ -122,6 +123,7 @@ export const CALL_CHECKS = {
   }),
   argsSchema: defineCheck({
     frenchName: "schéma des arguments",
+    englishName: "schema of the arguments",
     label: { en: "First call satisfies", fr: "Le premier appel respecte" },
     hint: {
       en: "a JSON Schema for the first call's arguments",

@@ -121,8 +121,9 @@ export type CheckControl =
   | "schema";
 
 export type CheckDefinition<Value> = {
-  /** Its name in a result. In English that is its key. */
+  /** Its name in a result on screen. In English that is its key, where the key is a word. */
   frenchName: string;
+  englishName?: string;
   /** Its name in a form, which its value completes. */
   label: Worded;
   /** What to write in its column. */

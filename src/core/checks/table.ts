@@ -83,6 +83,7 @@ export const CHECK_TABLE = {
   fields: FIELDS,
   replySchema: defineCheck({
     frenchName: "schéma du cas",
+    englishName: "schema of the case",
     label: { en: "Satisfies the schema", fr: "Respecte le schéma" },
     hint: { en: "a JSON Schema that the reply must satisfy", fr: "un schéma JSON que la réponse doit respecter" },
     failure: { en: "breaks the case's schema", fr: "enfreint le schéma du cas" },
@@ -117,6 +118,7 @@ export const CHECK_TABLE = {
   }),
   rubric: defineCheck({
     frenchName: "critère",
+    englishName: "criterion",
     label: { en: "A judge finds that", fr: "Un juge constate que" },
     hint: { en: "a criterion, which a model judges", fr: "un critère, jugé par un modèle" },
     failure: { en: "failed by the judge", fr: "refusé par le juge" },

@@ -60,6 +60,7 @@ export const TEXT_CHECKS = {
   }),
   oneOf: defineCheck({
     frenchName: "texte au choix",
+    englishName: "is one of",
     label: { en: "Is one of", fr: "Est l’un des textes" },
     hint: { en: "a JSON list of whole texts", fr: "une liste JSON de textes entiers" },
     failure: { en: "wrong answer", fr: "mauvaise réponse" },
@@ -97,6 +98,7 @@ export const TEXT_CHECKS = {
   }),
   containsAny: defineCheck({
     frenchName: "contient au choix",
+    englishName: "contains one of",
     label: { en: "Contains one of", fr: "Contient l’un des textes" },
     hint: { en: "a JSON list of parts, of which one is enough", fr: "une liste JSON de passages, dont un suffit" },
     failure: { en: "missing text", fr: "texte absent" },
@@ -170,6 +172,7 @@ export const TEXT_CHECKS = {
   }),
   matchesNone: defineCheck({
     frenchName: "motifs interdits",
+    englishName: "matches none of",
     label: { en: "Matches none of", fr: "Évite les motifs" },
     hint: { en: "a regular expression, or a JSON list of them", fr: "une expression régulière, ou une liste JSON" },
     failure: { en: "forbidden pattern", fr: "motif interdit" },
@@ -210,6 +213,7 @@ export const TEXT_CHECKS = {
   }),
   maxWords: defineCheck({
     frenchName: "mots au plus",
+    englishName: "word limit",
     label: { en: "Words, at most", fr: "Mots, au plus" },
     hint: { en: "the most words in the final text", fr: "le nombre maximal de mots du texte final" },
     failure: { en: "too long", fr: "trop long" },
@@ -226,6 +230,7 @@ export const TEXT_CHECKS = {
   }),
   noNewNumbers: defineCheck({
     frenchName: "aucun nombre inventé",
+    englishName: "no invented number",
     label: { en: "Invents no number", fr: "N’invente aucun nombre" },
     hint: {
       en: "true, to allow only numbers that the model was given",

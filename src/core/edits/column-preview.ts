@@ -1,16 +1,13 @@
 // Asking which column is which: of rows that are being added, or of the lab's own cases file.
-import { asText } from "../base/json";
-import { LIMITS } from "../base/limits";
 import { fail } from "../base/problem";
 import { cellColumns, cellText, withColumnNames, type CellPath } from "../cases/case-cells";
 import { columnsOf } from "../cases/case-rows";
-import { withPlainCells } from "../cases/cell-values";
-import { BOOKKEEPING, columnNamer, INPUT_NAMES } from "../cases/column-names";
+import { columnNamer, INPUT_NAMES } from "../cases/column-names";
 import { writeCaseRows } from "../cases/write-rows";
 import type { LabFiles } from "../lab/lab-files";
 import type { LabView } from "../lab/read-lab";
 import { withFile, withManifestValue } from "./edit";
-import { inputPathOf, withCaseCells } from "./edit-cases";
+import { gridEdits, inputPathOf, withCaseCells } from "./edit-cases";
 import { withVariables } from "./edit-variables";
 import { gridOf, guessRoles, INPUT_ROLE, keepingUnknown, VARIABLE_ROLE, type PastedGrid } from "./pasted-rows";
 
@@ -52,24 +49,15 @@ const withNewVariables = (lab: LabFiles, { cases }: LabView, preview: Preview): 
 export function withAddedRows(lab: LabFiles, view: LabView, preview: Preview): LabFiles {
   const nameOf = columnNamer(view.cases);
   const { table } = view.cases;
-  const [first, rows] = [table?.rows.length ?? 0, rowsOf(preview)];
-  if (first + rows.length > LIMITS.cases) fail({ code: "too-many-cases", limit: LIMITS.cases });
   const present = table ? cellColumns(table) : [];
   const pathOf = (role: string): CellPath =>
     role === INPUT_ROLE ? inputPathOf(view) : (present.find((path) => nameOf(path.at(-1) ?? "") === role) ?? [role]);
   const names = preview.roles.map((role, column) => (role === VARIABLE_ROLE ? preview.header[column]!.trim() : role));
   const paths = names.map((name) => (name === "" ? null : pathOf(name)));
   const variables = [...view.cases.variables, ...newVariables(preview)];
-  const sent = [INPUT_ROLE, ...variables];
-  const expected = names.filter((name) => !["", ...sent, ...BOOKKEEPING].includes(name));
-  // A column is read whole here, since each cell is given its type alone.
-  const edits = withPlainCells(
-    rows.map((cells) => ({ line: 0, values: Object.fromEntries(cells.entries()) })),
-    { expected, sent, nameOf: (column) => names[Number(column)] ?? "", paths: view.cases.paths, delimiter: "\t" },
-  ).rows.flatMap(({ values }, row) =>
-    paths.flatMap((path, column) => (path ? [{ row: first + row, path, text: asText(values[column]) }] : [])),
-  );
-  return withCaseCells(withNewVariables(lab, view, preview), { ...view, cases: { ...view.cases, variables } }, edits);
+  const withVariablesRead = { ...view, cases: { ...view.cases, variables } };
+  const edits = gridEdits(withVariablesRead, rowsOf(preview), table?.rows.length ?? 0, paths);
+  return withCaseCells(withNewVariables(lab, view, preview), withVariablesRead, edits);
 }
 
 /** The input is chosen in the manifest. Another column can only be given its meaning by its name. */

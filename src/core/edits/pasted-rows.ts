@@ -45,13 +45,18 @@ export interface PastedGrid {
   foreign?: FormatName[];
 }
 
-/** A spreadsheet puts tabs between cells, and need not have copied a header. */
-function clipboardGrid(file: string, text: string, delimiter = "\t"): PastedGrid {
+/** A spreadsheet puts tabs between cells. */
+export function clipboardRows(text: string, delimiter = "\t", skipEmptyLines: "greedy" | false = false): string[][] {
   const parse = (quoteChar: string) =>
-    Papa.parse<string[]>(text, { delimiter, quoteChar, skipEmptyLines: "greedy", preview: LIMITS.cases + 2 });
+    Papa.parse<string[]>(text, { delimiter, quoteChar, skipEmptyLines, preview: LIMITS.cases + 2 });
   const quoted = parse('"');
   // Some leave a cell that starts with a quote as it is.
-  const [header = [], ...rows] = (quoted.errors.length === 0 ? quoted : parse("\0")).data;
+  return (quoted.errors.length === 0 ? quoted : parse("\0")).data;
+}
+
+/** It need not have copied a header. */
+function clipboardGrid(file: string, text: string, delimiter: string): PastedGrid {
+  const [header = [], ...rows] = clipboardRows(text, delimiter, "greedy");
   if (rows.length > LIMITS.cases) fail({ code: "too-many-cases", limit: LIMITS.cases, at: { file } });
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), header.length);
   return { header: Array.from({ length: width }, (_, column) => header[column] ?? ""), rows, mayLackHeader: true };

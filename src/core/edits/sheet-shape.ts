@@ -41,7 +41,7 @@ export const isUsualHeading = (cell: string): boolean =>
  */
 export function startsWithHeader(first: readonly string[], rows: Rows, isNamed: (column: number) => boolean): boolean {
   // Sheets that were put end to end repeat their header.
-  const others = rows.filter((row) => row.join() !== first.join());
+  const others = first.some(isUsualHeading) ? rows.filter((row) => row.join() !== first.join()) : rows;
   function say(written: string, column: number): number {
     const [cell, values] = [written.trim(), valuesIn(others, column)];
     if (cell === "") return 0;

@@ -14,7 +14,7 @@ import { seenCases } from "../run/conversation";
 import type { Result } from "../score/score";
 import { summarise } from "../score/summary";
 import { canBeExamples } from "./examples";
-import { defineStep, WEIGHTS, withFinding, type CaseRun } from "./step";
+import { defineStep, WEIGHTS, withFinding, type CaseRun, type Situation } from "./step";
 import { withLines } from "./step-text";
 import { expectedCalls } from "./tool-steps";
 import { appended, unitsOf } from "./units";
@@ -234,12 +234,40 @@ const checkKey = defineStep<{ input: string; given: string }>({
   },
 });
 
+/** How many replies wait for a mark, if they are most of those that have not passed. */
+function toMark({ failures, unchecked }: Situation): number {
+  const open = unchecked + failures.filter(({ result }) => result.unsure).length;
+  return 2 * open > unchecked + failures.length ? open : 0;
+}
+
+const mark = defineStep<number>({
+  weight: WEIGHTS.last,
+  diagnose: (situation) => (toMark(situation) > 0 ? { runs: [], facts: toMark(situation) } : null),
+  en: {
+    name: "Mark the replies",
+    finds: (count) => [
+      count === 1 ? "One reply is not marked yet." : `${count} replies are not marked yet.`,
+      "Say what is right and wrong before you judge the prompt or the model.",
+    ],
+    why: "No check can judge such a reply, so the score says little until you do.",
+  },
+  fr: {
+    name: "Noter les réponses",
+    finds: (count) => [
+      count === 1 ? "Une réponse n’est pas encore notée." : `${count} réponses ne sont pas encore notées.`,
+      "Dites ce qui est juste ou faux avant de juger le prompt ou le modèle.",
+    ],
+    why: "Aucune vérification ne sait juger une telle réponse : sans votre avis, le score dit peu de chose.",
+  },
+});
+
 const moveOn = defineStep<"few" | "flawless" | "stuck">({
   weight: WEIGHTS.last,
-  diagnose: ({ failures, cases }) => ({
-    runs: [],
-    facts: cases.length < FEWEST_FOR_EXAMPLES ? "few" : failures.length === 0 ? "flawless" : "stuck",
-  }),
+  diagnose(situation) {
+    const { failures, cases } = situation;
+    if (cases.length < FEWEST_FOR_EXAMPLES) return { runs: [], facts: "few" };
+    return toMark(situation) > 0 ? null : { runs: [], facts: failures.length === 0 ? "flawless" : "stuck" };
+  },
   en: {
     name: "Move on",
     finds: (state) =>
@@ -264,4 +292,4 @@ const moveOn = defineStep<"few" | "flawless" | "stuck">({
   },
 });
 
-export const CONTENT_STEPS = { checkKey, writeRule, examples, tellApart, moveOn };
+export const CONTENT_STEPS = { checkKey, writeRule, examples, tellApart, mark, moveOn };

@@ -15,6 +15,8 @@ export interface Situation {
   /** One for each case that counts. Of several repeats, it is one that failed. */
   runs: readonly CaseRun[];
   failures: readonly CaseRun[];
+  /** How many cases have a reply that nothing checks and no one has marked. */
+  unchecked: number;
   /** The labels that the manifest lists, and the columns of the sheet that nothing reads. */
   listedLabels: readonly string[];
   unusedColumns: readonly string[];

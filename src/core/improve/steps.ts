@@ -53,6 +53,8 @@ export function situationOf(
     cases,
     runs,
     failures: failuresAmong(runs),
+    unchecked: new Set(results.flatMap((result) => (result.outcome === "unchecked" && !result.seen ? result.case : [])))
+      .size,
     listedLabels: lab.manifest?.answers.labels ?? [],
     unusedColumns: lab.cases.columns?.unused ?? [],
   };

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/base/limits";
 import { shorten } from "../../core/base/text";
 import { groupsOf } from "../../core/cases/copies";
 import { labelsOf } from "../../core/cases/labels";
-import type { Case } from "../../core/cases/task";
+import { hasNoCheck, turnsOf, type Case } from "../../core/cases/task";
 import { expectedText } from "../../core/checks/expect";
 import type { ReportedVariant } from "../../core/report/report";
 import { isMemorised } from "../../core/score/changes";
@@ -75,7 +75,8 @@ interface RepliesProps {
 
 export function Replies({ variants, cases, nameOf }: RepliesProps) {
   const t = useWords();
-  const labels = labelsOf(cases);
+  // Later turns are given whole, under the label.
+  const labels = labelsOf(cases.map((each) => ({ ...each, turns: [] })));
   const byCase = variants.map(
     ({ results }) => new Map(groupsOf(results, (result) => result.case).map((runs) => [runs[0]!.case, runs])),
   );
@@ -83,14 +84,20 @@ export function Replies({ variants, cases, nameOf }: RepliesProps) {
     .map((each) => ({ case: each, runs: byCase.map((own) => own.get(each.id) ?? []) }))
     .filter(({ runs }) => runs.flat().length > 0);
   const groups = GROUPS.map((group) => ({ group, all: rows.filter((row) => groupOf(row) === group) }));
+  const expectedOf = (each: Case) =>
+    turnsOf(each)
+      .map(({ expect }) => expectedText(expect, t.checks))
+      .filter(Boolean)
+      .join(" → ");
   const card = ({ case: each, runs }: Row) => (
     <article key={each.id} className="card case">
       <h3 className="prose">
-        {shorten([labels.get(each.id), ...(each.turns ?? []).map(({ input }) => input)].join("\n"), MOST_CHARACTERS)}
+        {shorten(
+          [labels.get(each.id), ...(each.turns ?? []).map(({ input }) => `→ ${input}`)].join("\n"),
+          MOST_CHARACTERS,
+        )}
       </h3>
-      {Object.keys(each.expect).length > 0 && (
-        <p className="muted">{t.bench.expected + t.colon + shorten(expectedText(each.expect, t.checks), 400)}</p>
-      )}
+      {!hasNoCheck(each) && <p className="muted">{t.bench.expected + t.colon + shorten(expectedOf(each), 400)}</p>}
       <div className="answers">
         {variants.map((variant, index) => (
           <div key={variant.name} className="stack">

@@ -2,6 +2,7 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { withoutHomes } from "../../core/edits/for-sharing";
 import type { Words } from "../../messages/languages";
+import { wordsOnScreen } from "../../messages/on-screen";
 import bar from "../score-bar.css?inline";
 import theme from "../theme.css?inline";
 import ui from "../ui.css?inline";
@@ -22,7 +23,7 @@ export function toHtml(subject: Subject, t: Words): string {
         <style>{[theme, ui, bar, own].join("")}</style>
       </head>
       <body>
-        <WordsContext value={t}>
+        <WordsContext value={wordsOnScreen(t, () => subject.lab)}>
           <ReportPage {...subject} />
         </WordsContext>
       </body>

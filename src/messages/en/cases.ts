@@ -16,6 +16,9 @@ export const caseWords = {
     answer: "Answer",
     answerRule: "Each reply is read for the answer that it gives, which is then compared with this one.",
     number: (row: number) => `Case ${row}`,
+    row: (row: number) => `Row ${row}`,
+    quoted: (name: string) => `“${name}”`,
+    marks: "Marks on replies",
     newCase: "New case",
     everyCase: "Every case",
     toConfirm: "to confirm",
@@ -33,6 +36,10 @@ export const caseWords = {
     renames: "A column that gets a new meaning is renamed in the file.",
     addRows: (rows: number) => `Add ${count(rows, "case")}`,
     added: (rows: number) => `Added ${count(rows, "case")}.`,
+    pasted: (rows: number, added: number, header?: string) =>
+      `Pasted ${count(rows, "row")}${header ? `, without the header “${header}”` : ""}${added > 0 ? `, which adds ${count(added, "case")}` : ""}.`,
+    tooWide: (width: number, room: number) =>
+      `Nothing was pasted: there are ${width} columns to paste, and room for ${room} from this cell. Add a column, or start further left.`,
 
     column: "Column",
     more: "More…",

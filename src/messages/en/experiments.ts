@@ -55,6 +55,7 @@ export const experiments = {
   takeCode: "Take the code",
   addCases: "Add cases",
   compareModel: "Compare a larger model",
+  connectModel: "Connect another model…",
   holdsToSchema: "The engine holds the reply to the schema.",
   switched: (isOn: boolean): string => (isOn ? "on" : "off"),
   oneOf: (values: number) => `one of ${values}`,

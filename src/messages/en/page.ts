@@ -49,7 +49,7 @@ export const page = {
     hint: "Choose a change to go back to just before it, or earlier runs to see them again. Neither loses anything.",
     runs: (inputs: string[], isTalk: boolean) =>
       `${isTalk ? "Conversation" : "Runs"}: ${inputs.map((input) => `“${input}”`).join(", ")}`,
-    edited: (paths: string[]) => `Edited ${paths.map((path) => `\`${path}\``).join(", ")}`,
+    edited: (parts: string[]) => `Edited: ${parts.join(", ")}`,
     wentBack: "Went back to an earlier state.",
     settled: (path: string) => `Kept one version of \`${path}\`.`,
   },

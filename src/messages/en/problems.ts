@@ -149,12 +149,12 @@ export const problems: ProblemWords = {
   "no-check": ({ variant }) =>
     `This case checks nothing, and the variant "${variant}" has no schema, so its reply gets no score. A bench shows such replies for you to read. A gate, an experiment or a grade needs an expected value, or a check for every case.`,
   "two-replies": () => "A preference is between two replies, so `replies` must list exactly two.",
-  "copied-cases": ({ count, lines: [first, second] }) =>
-    `Line ${second} is a copy of line ${first}${count > 1 ? `, and there are ${count} copies in all` : ""}. A case and its copies count once, so you can delete them.`,
-  "same-input": ({ count, lines: [first, second] }) =>
-    `Line ${second} asks the same as line ${first}, with other checks${count > 1 ? `, and there are ${count} such rows in all` : ""}. Each counts in the score, but one input counts once in a verdict. You can put its checks in one case.`,
-  "two-answers": ({ lines: [first, second] }) =>
-    `Lines ${first} and ${second} ask the same thing, and expect different answers. Correct one, or delete it.`,
+  "copied-cases": ({ count, lines: [first, second], areRows }) =>
+    `${areRows ? "Row" : "Line"} ${second} is a copy of ${areRows ? "row" : "line"} ${first}${count > 1 ? `, and there are ${count} copies in all` : ""}. A case and its copies count once, so you can delete them.`,
+  "same-input": ({ count, lines: [first, second], areRows }) =>
+    `${areRows ? "Row" : "Line"} ${second} asks the same as ${areRows ? "row" : "line"} ${first}, with other checks${count > 1 ? `, and there are ${count} such rows in all` : ""}. Each counts in the score, but one input counts once in a verdict. You can put its checks in one case.`,
+  "two-answers": ({ lines: [first, second], areRows }) =>
+    `${areRows ? "Rows" : "Lines"} ${first} and ${second} ask the same thing, and expect different answers. Correct one, or delete it.`,
   "total-row": ({ input }) =>
     `This row, "${input}", looks like a spreadsheet's total, but is run as a case. Delete it if it is not one.`,
   "unknown-field": ({ field }) =>
@@ -207,7 +207,7 @@ export const problems: ProblemWords = {
   "answer-not-alone": ({ columns }) =>
     `Each reply must be JSON with the fields ${list(columns)}. To check the answer in plain text, make the other columns variables, or remove them.`,
   "long-answers": ({ cases, words }) =>
-    `${cases === 1 ? "1 case expects" : `${cases} cases expect`} an answer of over ${words} words, which a right reply will hardly repeat, so most runs will be unsure. Shorten it to what matters, or use a \`rubric\`.`,
+    `${cases === 1 ? "1 case expects" : `${cases} cases expect`} an answer of over ${words} words, which a right reply will hardly repeat, so most runs will be unsure. Shorten it to what matters, or use the check \`rubric\`.`,
   "ambiguous-date": ({ column, value }) =>
     `\`${column}\` has ${value}, and the column does not show whether the day or the month comes first. Write its dates as YYYY-MM-DD.`,
   "ambiguous-number": ({ column, value }) =>

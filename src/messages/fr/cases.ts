@@ -23,6 +23,9 @@ export const caseWords: typeof english = {
     answer: "Réponse attendue",
     answerRule: "Établi lit ce que le modèle a répondu, et vérifie que c’est bien celle-ci.",
     number: (row) => `Cas ${row}`,
+    row: (row) => `Ligne ${row}`,
+    quoted: (name) => `« ${name} »`,
+    marks: "Notes des réponses",
     newCase: "Nouveau cas",
     everyCase: "Tous les cas",
     toConfirm: "à confirmer",
@@ -40,6 +43,10 @@ export const caseWords: typeof english = {
     renames: "Une colonne qui change de rôle est renommée dans le fichier.",
     addRows: (rows) => `Ajouter ${count(rows, "cas", "cas")}`,
     added: (rows) => `${count(rows, "cas ajouté", "cas ajoutés")}.`,
+    pasted: (rows, added, header) =>
+      `${count(rows, "ligne collée", "lignes collées")}${header ? `, sans l’en-tête « ${header} »` : ""}${added > 0 ? `, ce qui ajoute ${count(added, "cas", "cas")}` : ""}.`,
+    tooWide: (width, room) =>
+      `Rien n’a été collé : il y a ${width} colonnes à coller, et de la place pour ${room} depuis cette cellule. Ajoutez une colonne, ou partez plus à gauche.`,
 
     column: "Colonne",
     more: "Plus…",

@@ -56,6 +56,7 @@ export const experiments: typeof english = {
   takeCode: "Emporter le code",
   addCases: "Ajouter des cas",
   compareModel: "Comparer un modèle plus grand",
+  connectModel: "Connecter un autre modèle…",
   holdsToSchema: "Le moteur impose le schéma à la réponse.",
   switched: (isOn) => (isOn ? "oui" : "non"),
   oneOf: (values) => `une valeur parmi ${values}`,

@@ -51,7 +51,7 @@ export const page: typeof english = {
     hint: "Choisissez une modification pour revenir juste avant elle, ou d’anciens essais pour les revoir. Rien ne se perd.",
     runs: (inputs, isTalk) =>
       `${isTalk ? "Conversation" : "Essais"} : ${inputs.map((input) => `« ${input} »`).join(", ")}`,
-    edited: (paths) => `Modification de ${paths.map((path) => `\`${path}\``).join(", ")}`,
+    edited: (parts) => `Modification : ${parts.join(", ")}`,
     wentBack: "Retour à un état antérieur.",
     settled: (path) => `Une seule version de \`${path}\` a été gardée.`,
   },

@@ -8,6 +8,7 @@ import { modelsAmong } from "../../state/engines";
 import { prefer } from "../../state/preferences";
 import { Checkbox } from "../../ui/controls";
 import { usePreferences, useWords } from "../../ui/page-hooks";
+import { ENGINE_MENU } from "../../views/Obstacle";
 
 /** A gateway may list hundreds. */
 const MOST_LISTED = 8;
@@ -57,6 +58,9 @@ export function ModelPicker() {
         />
       ))}
       <p className="muted">{offered.length < 2 ? t.models.needsTwo : t.models.hint(LIMITS.models)}</p>
+      <button className="button" popoverTarget={ENGINE_MENU}>
+        {t.experiments.connectModel}
+      </button>
     </fieldset>
   );
 }

@@ -99,9 +99,22 @@ function OpenCases({ step: { kind, runs, variant } }: { step: Suggestion }) {
   );
 }
 
+function OpenReplies() {
+  const t = useWords();
+  return (
+    <button className="button primary" onClick={() => prefer({ tab: "replies" })}>
+      {STEPS.mark[t.language].name}
+    </button>
+  );
+}
+
 function WaysOn({ step: { variant, facts } }: { step: Suggestion }) {
   const t = useWords();
   const { screen } = useSession();
+  function addCases(): void {
+    prefer({ view: "cases" });
+    screen.setState({ isAddingCase: true });
+  }
   return (
     <>
       <button
@@ -110,7 +123,7 @@ function WaysOn({ step: { variant, facts } }: { step: Suggestion }) {
       >
         {t.experiments.takeCode}
       </button>
-      <button className={facts === "few" ? "button primary" : "button"} onClick={() => prefer({ view: "cases" })}>
+      <button className={facts === "few" ? "button primary" : "button"} onClick={addCases}>
         {t.experiments.addCases}
       </button>
       <Popover label={t.experiments.compareModel}>
@@ -131,7 +144,8 @@ export function NextStep({ steps, isRecorded }: ReturnType<typeof useNextSteps>)
   const step = steps[skipped % steps.length]!;
   const entry = STEPS[step.kind];
   const [lead, evidence] = findingOf(step, t);
-  const Action = entry[t.language].variantName ? TryIt : step.runs.length > 0 ? OpenCases : WaysOn;
+  const ByHand = step.kind === "mark" ? OpenReplies : step.runs.length > 0 ? OpenCases : WaysOn;
+  const Action = entry[t.language].variantName ? TryIt : ByHand;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <section className="card next-step" aria-label={t.experiments.nextStep}>

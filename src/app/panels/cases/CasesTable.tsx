@@ -10,6 +10,7 @@ import { UNCONFIRMED } from "../../../core/cases/column-names";
 import { toldApart } from "../../../core/cases/labels";
 import { previewOwnColumns } from "../../../core/edits/column-preview";
 import {
+  columnsToFill,
   inputPathOf,
   isReadOnly,
   pathNamed,
@@ -22,14 +23,15 @@ import { isCallWarning } from "../../../core/lab/check-calls";
 import { caseProblems } from "../../../core/lab/check-lab";
 import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";
 import { ProblemNote } from "../../../display/ProblemNote";
+import { OF_COLUMNS } from "../../../messages/on-screen";
 import { useCallProblems, useLabView, useScreen, useSession } from "../../parts/session";
-import { importRows, reported } from "../../state/library/importing";
 import { IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { useTyped } from "../../ui/typed";
 import { VirtualTable } from "../../ui/VirtualTable";
 import { AddColumn } from "./AddColumn";
 import { CaseSheet } from "./CaseSheet";
+import { pasteCells } from "./paste-cells";
 import { ScoringSheet } from "./ScoringSheet";
 
 const ROW_HEIGHT = 27;
@@ -42,19 +44,10 @@ interface CellProps {
   line: string;
   placeholder?: string;
   isLocked: boolean;
-  /** In the row that adds a case. */
-  isNew: boolean;
+  takesFocus: boolean;
+  onPaste: (event: ClipboardEvent<HTMLTextAreaElement>) => void;
   onFocus: () => void;
   onChange: (text: string) => void;
-}
-
-/** Several cells from a spreadsheet are new cases. A text with tabs or lines in it, pasted into a case, is only a text. */
-function pasteRows(event: ClipboardEvent, isNew: boolean): void {
-  const text = event.clipboardData.getData("text/plain");
-  const isTable = /<table/i.test(event.clipboardData.getData("text/html"));
-  if (!/[\t\n]/.test(text.trim()) || !(isNew || isTable)) return;
-  event.preventDefault();
-  void reported(importRows(text));
 }
 
 /** As in a spreadsheet. Shift+Enter is a line break. */
@@ -65,8 +58,10 @@ function moveDown(event: KeyboardEvent<HTMLElement>): void {
   cell?.parentElement?.nextElementSibling?.children[cell.cellIndex]?.querySelector("textarea")?.focus();
 }
 
+const focus = (cell: HTMLElement | null) => cell?.focus();
+
 /** A text area keeps line breaks. */
-function Cell({ label, text, line, placeholder, isLocked, isNew, onFocus, onChange }: CellProps) {
+function Cell({ label, text, line, placeholder, isLocked, takesFocus, onPaste, onFocus, onChange }: CellProps) {
   const typed = useTyped(text, onChange);
   return (
     <>
@@ -76,7 +71,8 @@ function Cell({ label, text, line, placeholder, isLocked, isNew, onFocus, onChan
         placeholder={placeholder}
         spellCheck={false}
         readOnly={isLocked}
-        onPaste={(event) => pasteRows(event, isNew)}
+        ref={takesFocus ? focus : undefined}
+        onPaste={onPaste}
         {...typed}
         onKeyDown={moveDown}
         onFocus={onFocus}
@@ -117,14 +113,17 @@ export function CasesTable() {
   const view = useLabView();
   const { table, warnings, variables } = view.cases;
   const edited = useScreen((state) => state.editedCase);
+  const isAdding = useScreen((state) => state.isAddingCase);
   const input = useMemo(() => inputPathOf(view), [view]);
   const isInput = (path: CellPath) => path.join() === input.join();
   const declared = variables.flatMap((name) => (pathNamed(view.cases, name) ? [] : [[name]]));
   const present = [...columnsIn(view.cases), ...declared].filter((path) => path.join() !== UNCONFIRMED);
   // A column stays in its place while it is empty, and a new one exists only here until a cell is filled.
   const [kept, setKept] = useState<CellPath[]>(present);
-  const columns = [...new Map([...kept, ...present].map((path) => [path.join("\0"), path])).values()];
-  if (!columns.some(isInput)) columns.unshift(input);
+  const own = [...new Map([...kept, ...present].map((path) => [path.join("\0"), path])).values()];
+  if (!own.some(isInput)) own.unshift(input);
+  const isLocked = isReadOnly(view);
+  const columns = isLocked ? own : [...own, ...columnsToFill(view.cases, own)];
   const ofCases = useMemo(
     () =>
       caseProblems(
@@ -140,7 +139,6 @@ export function CasesTable() {
   );
   const rows = table?.rows ?? NO_ROWS;
   const keys = useRowKeys(rows, input);
-  const isLocked = isReadOnly(view);
   const shown =
     problems[0] ?? ofCalls[0] ?? warnings.find((warning) => !isRemark(warning)) ?? variableWarnings(view)[0];
 
@@ -153,7 +151,7 @@ export function CasesTable() {
         </th>
       ))}
       <th className="row-actions">
-        {!isLocked && <AddColumn columns={columns} onAdd={(name) => setKept([...columns, [name]])} />}
+        {!isLocked && <AddColumn columns={columns} onAdd={(name) => setKept([...own, [name]])} />}
       </th>
     </>
   );
@@ -172,7 +170,7 @@ export function CasesTable() {
           {row?.values[UNCONFIRMED] && <span className="badge wrong">{t.cases.toConfirm}</span>}
           {problem && <CircleAlert size={13} aria-label={t.problem(problem)} />} {row ? index + 1 : "+"}
         </td>
-        {columns.map((path) => (
+        {columns.map((path, column) => (
           <td key={path.join()}>
             <Cell
               label={t.cases.cell(t.cases.heading(path), index + 1)}
@@ -180,8 +178,9 @@ export function CasesTable() {
               line={cellLine(rows, index, path)}
               placeholder={!row && isInput(path) ? t.cases.addHint : undefined}
               isLocked={isLocked}
-              isNew={!row}
-              onFocus={() => session.screen.setState({ editedCase: index })}
+              takesFocus={isAdding && !row && isInput(path)}
+              onPaste={(event) => pasteCells(event, session, index, columns.slice(column))}
+              onFocus={() => session.screen.setState({ editedCase: index, isAddingCase: false })}
               onChange={(text) => session.lab.edit((lab, now) => withCaseCells(lab, now, [{ row: index, path, text }]))}
             />
           </td>
@@ -210,15 +209,14 @@ export function CasesTable() {
             rowHeight={ROW_HEIGHT}
             header={header}
             row={cellsOf}
+            inView={isAdding ? rows.length : undefined}
             keyOf={(index) => keys[index]!}
           />
         )}
         {shown && (
           <ProblemNote problem={shown} tone={problems[0] ? "bad" : "warn"}>
             {!table && t.cases.mendInFiles}
-            {["no-input", "several-inputs", "unused-column", "unknown-field", "answer-not-alone"].includes(
-              shown.code,
-            ) && (
+            {OF_COLUMNS.includes(shown.code) && (
               <button className="link" onClick={() => session.screen.setState({ preview: previewOwnColumns(view) })}>
                 {t.cases.whichColumn}
               </button>

@@ -1,7 +1,9 @@
 import { withManifestValue } from "../../../core/edits/edit";
 import { filesOf } from "../../../core/lab/lab-files";
 import { notePath } from "../../../core/lab/notes";
+import { WordsContext } from "../../../display/words";
 import { useLabView, useOpenLab } from "../../parts/session";
+import { currentWords } from "../../state/words";
 import { useWords } from "../../ui/page-hooks";
 import { FileBrowser } from "./FileBrowser";
 
@@ -30,5 +32,10 @@ export function FilesEditor() {
   const problems = [problem, ...variants.map((view) => view.problem), cases.problems[0]].filter(
     (each) => each !== undefined,
   );
-  return <FileBrowser prefix="" words={t.files.all} remark={usedBy} problems={problems} />;
+  // Here a problem is placed by its file and line.
+  return (
+    <WordsContext value={currentWords()}>
+      <FileBrowser prefix="" words={t.files.all} remark={usedBy} problems={problems} />
+    </WordsContext>
+  );
 }

@@ -1,6 +1,7 @@
 import { History } from "lucide-react";
 import { useStore } from "zustand";
 import { Prose } from "../../../display/ProblemNote";
+import { fileOnScreen } from "../../../messages/on-screen";
 import { useSession } from "../../parts/session";
 import { prefer } from "../../state/preferences";
 import { earlierAmong } from "../../state/stage/run-history";
@@ -15,7 +16,7 @@ function Steps() {
   const { lab, runs } = useSession();
   const edits = useStore(lab.history).map(({ time, label, before }) => ({
     time,
-    text: label ?? t.history.edited(before.map(([path]) => path)),
+    text: label ?? t.history.edited(before.map(([path]) => fileOnScreen(path, lab.view(), lab.now().manifest, t))),
     go: () => lab.backTo(time),
   }));
   const earlierRuns = useEarlierRuns().map((state) => {

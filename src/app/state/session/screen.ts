@@ -3,6 +3,7 @@ import { createStore } from "zustand/vanilla";
 import { memo } from "../../../core/base/memo";
 import type { SchemaError } from "../../../core/base/schema-error";
 import type { Preview } from "../../../core/edits/column-preview";
+import { inputPathOf, movedPlace } from "../../../core/edits/edit-cases";
 import { readGuide } from "../../../core/lab/guide";
 import type { VariantView } from "../../../core/lab/read-lab";
 import type { Filter } from "../../../core/report/filters";
@@ -32,6 +33,8 @@ class Looking {
   showsJson = false;
   /** The row of the cases that its form shows, or the form for all of them. */
   editedCase: number | "all" | null = null;
+  /** The row that adds a case is to take the focus. */
+  isAddingCase = false;
   /** For each variant, the rules of its schema that the last reply looked at broke. */
   brokenRules: ReadonlyMap<string, BrokenRules> = new Map();
   preview: Preview | null = null;
@@ -76,6 +79,12 @@ export function openScreen(lab: SessionLab) {
     if (!manifest || manifest === before.view.manifest) return;
     const exists = (name: string) => manifest.variants.some((spec) => spec.name === name);
     store.setState(({ hiddenVariants }) => ({ hiddenVariants: hiddenVariants.filter(exists) }));
+  });
+  // The form stays with its case when rows come or go, and closes with it.
+  lab.subscribe(({ view }, before) => {
+    const [{ editedCase }, from, to] = [store.getState(), before.view.cases.table, view.cases.table];
+    if (typeof editedCase === "number" && from && to)
+      store.setState({ editedCase: movedPlace(from.rows, to.rows, inputPathOf(view), editedCase) });
   });
   const markRules = (variant: string, rules: BrokenRules) =>
     store.setState(({ brokenRules }) => ({ brokenRules: new Map(brokenRules).set(variant, rules) }));
