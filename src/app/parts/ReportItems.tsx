@@ -10,6 +10,7 @@ import { toMarkdown, type Exported } from "../../messages/documents/report";
 import { wordedStep } from "../../messages/improving";
 import { download } from "../platform/download";
 import { notifyProblem } from "../state/notices";
+import { currentWords } from "../state/words";
 import { useWords } from "../ui/page-hooks";
 import { MenuItem } from "../ui/Popover";
 import { useSession } from "./session";
@@ -20,10 +21,12 @@ const FORMATS = ["html", "markdown", "csv", "json"] as const;
 export const fileName = (title: string, ending: string): string => `${fileStem(title) || "lab"}.${ending}`;
 
 export function ReportItems({ subject }: { subject: () => { entry: Exported; report: Report } }) {
-  const t = useWords();
+  const { formats } = useWords().bench;
   const { lab } = useSession();
   const engine = useTarget(undefined).value?.engine;
   async function save(format: (typeof FORMATS)[number]): Promise<void> {
+    // Other programs read these files, so they keep the lab format's keys and places.
+    const t = currentWords();
     const { entry, report } = subject();
     const { title } = report;
     const view = lab.viewOf(entry);
@@ -49,7 +52,7 @@ export function ReportItems({ subject }: { subject: () => { entry: Exported; rep
   }
   return FORMATS.map((format) => (
     <MenuItem key={format} onClick={() => void save(format).catch((error: unknown) => notifyProblem(toProblem(error)))}>
-      {t.bench.formats[format]}
+      {formats[format]}
     </MenuItem>
   ));
 }
