@@ -52,8 +52,13 @@ test("a guide keeps its place through a reload, and its figures follow the resul
   expect(before).not.toContain(`with-tool ${after}`);
 });
 
-test("an edit that the guide does not propose asks for a live model", async ({ app, page }) => {
+test("the first exercise can be done by hand, and only another edit asks for a live model", async ({ app, page }) => {
   await app.open();
+  await page.getByRole("button", { name: /^calculate/ }).click();
+  await app.button("Parameters").click();
+  await expect(page.getByLabel("Choices of Parameter 1")).toHaveValue("add, subtract, multiply");
+  await page.getByLabel("Choices of Parameter 1").fill("add, subtract, multiply,divide");
+  await expect(page.getByText("No engine is connected, so a recording")).toBeVisible();
   await app.write("System prompt of with-tool", "Mine.");
   await expect(page.getByText("Your edit needs a live model.")).toBeVisible();
 });

@@ -1,5 +1,6 @@
 // Real exchanges, kept so that they can stand in for the engine. Replay answers what was recorded and nothing else.
 import type { Message } from "../base/chat";
+import { asList, asObject } from "../base/json";
 import { fail } from "../base/problem";
 import { hash } from "../base/text";
 import type { ChatReply, ChatRequest, Target } from "../engines/engine";
@@ -60,6 +61,15 @@ export function neutralRequest(request: ChatRequest, { engine, model }: Wanted) 
   };
 }
 
+/** The order of an enforced schema's `required` changes nothing: engines write the fields in that of its properties. */
+export function withRequiredInOrder(request: ChatRequest): ChatRequest {
+  const { schema } = request;
+  if (!schema?.required) return request;
+  const names: unknown[] = Object.keys(asObject(schema.properties));
+  const required = asList(schema.required).toSorted((a, b) => names.indexOf(a) - names.indexOf(b));
+  return { ...request, schema: { ...schema, required } };
+}
+
 /** Key order counts, as it does for the model. */
 export const keyOf = (request: unknown, repeat: number): string => `${hash(JSON.stringify(request))} ${repeat}`;
 export const wantedKey = (engine: unknown, model: unknown): string => JSON.stringify([engine ?? null, model ?? null]);
@@ -78,8 +88,10 @@ export function replayTarget(
   );
   const source = alike.find(({ variant }) => variant === name) ?? alike[0];
   const timesAsked = new Map<string, number>();
-  const keyFor = (request: ChatRequest) =>
+  const exactKey = (request: ChatRequest) =>
     keyOf(neutralRequest(request, settings), (request.seed ?? 0) - (settings.seed ?? 0) + 1);
+  const keyFor = (request: ChatRequest) =>
+    exactKey(answers.has(exactKey(request)) ? request : withRequiredInOrder(request));
   return {
     model: source?.model ?? settings.model ?? "?",
     address: "",

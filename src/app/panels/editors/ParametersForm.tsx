@@ -1,12 +1,15 @@
 // A tool's parameters, one line each. Keywords that the form has no control for stay as they are.
 import { X } from "lucide-react";
+import { useState } from "react";
 import { asList, asObject, asText, isObject, jsonText, parseJson, type JsonObject } from "../../../core/base/json";
 import { freeName } from "../../../core/base/text";
 import {
+  choicesInLine,
+  hasChoicesInLine,
   losesRules,
   PARAMETER_TYPES,
   parameterChoices,
-  takesTexts,
+  typeOf,
   withChoices,
   withType,
 } from "../../../core/edits/parameter-type";
@@ -31,6 +34,42 @@ const parametersOf = ({ properties, required }: JsonObject): Parameter[] =>
     isRequired: asList(required).includes(name),
   }));
 
+function Choices({
+  label,
+  schema,
+  onChange,
+}: {
+  label: string;
+  schema: JsonObject;
+  onChange: (schema: JsonObject) => void;
+}) {
+  const t = useWords();
+  const [isRefused, setRefused] = useState(false);
+  const line = parameterChoices(schema).join(", ");
+  const isEditable = hasChoicesInLine(schema);
+  function limit(typed: string): void {
+    const choices = choicesInLine(typed);
+    const limited = withChoices(schema, choices);
+    const fits = parameterChoices(limited).length === choices.length;
+    setRefused(!fits);
+    if (fits) onChange(limited);
+  }
+  if (!isEditable && line === "") return null;
+  return (
+    <>
+      <div className="entry whole">
+        <span className="entry-name">{t.forms.choices}</span>
+        {isEditable ? (
+          <TextBox label={label} placeholder={t.forms.choicesHint} text={line} onChange={limit} />
+        ) : (
+          <textarea rows={1} aria-label={label} title={t.forms.choicesInJson} value={line} readOnly />
+        )}
+      </div>
+      {isRefused && <Note tone="warn">{t.forms.choicesMisfit}</Note>}
+    </>
+  );
+}
+
 function ParameterLine({
   label,
   parameter,
@@ -44,25 +83,18 @@ function ParameterLine({
   const { name, schema, isRequired, setAside } = parameter;
   const of = (part: string) => t.editors.of(part, label);
   const set = (changed: JsonObject) => onChange({ ...parameter, schema: changed });
-  const type = PARAMETER_TYPES.find((each) => each === schema.type);
+  const type = PARAMETER_TYPES.find((each) => each === typeOf(schema));
   function retype(next: string): void {
     // Arrow keys pass through every type on the way, so what one type cannot hold waits for the next.
     const { enum: _choices, items: _items, ...rest } = schema;
     const from = setAside && parameterChoices(schema).length === 0 ? { ...rest, ...setAside } : schema;
     const retyped = withType(from, next);
-    const isLosing = next !== from.type && losesRules(from, retyped);
+    const isLosing = next !== typeOf(from) && losesRules(from, retyped);
     const rules = Object.entries(from).filter(([key]) => ["type", "enum", "items"].includes(key));
     onChange(
       { ...parameter, schema: retyped, setAside: isLosing ? Object.fromEntries(rules) : undefined },
       isLosing ? t.forms.setAside(name) : undefined,
     );
-  }
-  function limit(text: string): void {
-    const choices = text
-      .split(",")
-      .map((choice) => choice.trim())
-      .filter(Boolean);
-    onChange({ ...parameter, schema: withChoices(schema, choices), setAside: undefined });
   }
   return (
     <div className="parameter">
@@ -101,18 +133,12 @@ function ParameterLine({
           text={asText(schema.description)}
           onChange={(description) => set({ ...schema, description })}
         />
-        {takesTexts(schema) && !parameterChoices(schema).some((choice) => choice.includes(",")) && (
-          <TextBox
-            label={of(t.forms.choices)}
-            placeholder={t.forms.choicesHint}
-            text={parameterChoices(schema).join(", ")}
-            onChange={limit}
-          />
-        )}
-        {!takesTexts(schema) && parameterChoices(schema).length > 0 && (
-          <span className="muted clip">{t.forms.choices + t.colon + parameterChoices(schema).join(", ")}</span>
-        )}
       </div>
+      <Choices
+        label={of(t.forms.choices)}
+        schema={schema}
+        onChange={(limited) => onChange({ ...parameter, schema: limited, setAside: undefined })}
+      />
     </div>
   );
 }
