@@ -80,7 +80,7 @@ export function Shortcuts() {
   const actions: Record<string, string> = does;
   return (
     isOpen && (
-      <Dialog title={title} onClose={() => shortcutList.setState(false, true)}>
+      <Dialog title={title} wide onClose={() => shortcutList.setState(false, true)}>
         <dl className="shortcuts">
           {Object.entries(keys).map(([name, key]) => (
             <div key={name}>

@@ -82,3 +82,11 @@ test("a new lab can start with a French variant", () => {
   const [{ spec, problem }] = readLab(sourceOf(files), manifest).variants;
   expect([spec.name, spec.files.prompt, problem]).toEqual(["départ", "prompts/depart.txt", undefined]);
 });
+
+test.each([
+  ["English", english],
+  ["French", t],
+])("the list of shortcuts has the letters that Replies takes in %s", (_, { shortcuts, scoring, replies }) => {
+  const listed = Object.values(shortcuts.keys).flatMap((keys) => keys.split(", "));
+  expect(listed).toEqual(expect.arrayContaining(Object.values({ ...scoring.keys, ...replies.keys })));
+});
