@@ -63,6 +63,7 @@ for (const viewport of [
     await app.open();
     await app.run();
     await expect(app.runOf("with-tool")).toContainText("359904");
+    await expect(app.runOf("with-tool").locator(".sentence")).toBeInViewport({ ratio: 1 });
     const widths = [await overflow(page)];
     await app.bench();
     await app.button("Present").click();

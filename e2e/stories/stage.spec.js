@@ -77,6 +77,8 @@ test.describe("on a projector", () => {
     await app.button("Reset").click();
     await expect(app.lines("System prompt of brief")).toContainText("sums");
     await expect(app.runOf("brief")).toBeHidden();
+    const [work, notice] = await Promise.all(["main", ".notice"].map((part) => page.locator(part).boundingBox()));
+    expect(notice.y).toBeGreaterThanOrEqual(work.y + work.height);
   });
 });
 

@@ -1,6 +1,7 @@
+import { useEffect } from "react";
 import { GuidePanel, GuideStrip } from "../panels/guide/GuidePanel";
 import { useGuide } from "../parts/guide";
-import { useLabView, useScreen } from "../parts/session";
+import { useLabView, useScreen, useSession } from "../parts/session";
 import { hasEditors } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
 import { mediaHook } from "../ui/media";
@@ -12,10 +13,28 @@ import { ResultsPane } from "./ResultsPane";
 /** A phone, or a small screen at 200%: there the page scrolls, with one thing under another. */
 const useIsCramped = mediaHook("(max-width: 760px), (max-height: 480px)");
 
+/** On a page that scrolls, a run or a bench would begin below the fold. */
+function useResultsInView(isCramped: boolean): void {
+  const { runs, job } = useSession();
+  useEffect(() => {
+    if (!isCramped) return undefined;
+    function show(): void {
+      const bar = document.querySelector(".results-bar");
+      if (bar && bar.getBoundingClientRect().top > 0) bar.scrollIntoView();
+    }
+    const stops = [
+      runs.subscribe((now, before) => now.starting > before.starting && show()),
+      job.subscribe((now, before) => now.progress && !before.progress && show()),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }, [isCramped, runs, job]);
+}
+
 export function Workbench() {
   const t = useWords();
   const ofLab = useGuide();
   const isCramped = useIsCramped();
+  useResultsInView(isCramped);
   const isOn = usePresenting();
   const hiddenPanes = useScreen((state) => state.hiddenPanes);
   const { showsGuide, isGuideOpen, view, tab } = usePreferences();

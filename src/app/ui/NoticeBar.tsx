@@ -12,8 +12,10 @@ export function NoticeBar() {
   const t = useWords();
   const notice = useStore(notices);
   useEffect(() => {
-    const timer = setTimeout(notify, SHOWN_MS, null);
-    return () => clearTimeout(timer);
+    if (!notice) return undefined;
+    // The page grows as the notice goes, which must not move a button from under the pointer.
+    const timer = setInterval(() => document.querySelector("button:hover") ?? notify(null), SHOWN_MS);
+    return () => clearInterval(timer);
   }, [notice]);
   function undo(): void {
     notify(null);
