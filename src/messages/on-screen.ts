@@ -43,7 +43,8 @@ export function problemOnScreen(problem: Problem, { manifest, cases: { table } }
   if (row > 0 && table.rows[row]?.line === at.line) return t.problem(problem);
   if (code === "copied-cases" || code === "same-input" || code === "two-answers")
     return t.problem({ ...problem, at: undefined, lines: problem.lines.map(rowAt), areRows: true });
-  const text = withCheckLabels(t.problem({ ...problem, at: undefined }), problem, t);
+  const headed = code === "empty-input" ? { ...problem, column: t.cases.heading([problem.column]) } : problem;
+  const text = withCheckLabels(t.problem({ ...headed, at: undefined }), problem, t);
   return row > 0 ? t.cases.row(row) + t.colon + text : text;
 }
 

@@ -139,8 +139,12 @@ export const looseningRemark = ({ field, failures, rules }: Loosening, t: Words)
     ),
   ]);
 
-/** All but the causes, which come first, for a report that has no controls. */
-export function labRemarks({ variants, floor, lookup, judge, compare }: Report, t: Words): string[] {
+/** All but the causes, which come first, for a report that has no controls. With no `labels`, a case goes by its id. */
+export function labRemarks(
+  { variants, floor, lookup, judge, compare }: Report,
+  t: Words,
+  labels?: ReadonlyMap<string, string>,
+): string[] {
   const looser = loosenings(
     variants.flatMap(({ results }) => results),
     compare,
@@ -152,7 +156,7 @@ export function labRemarks({ variants, floor, lookup, judge, compare }: Report, 
     judge ? judgeRemark(judge, t) : [],
     (judge?.checked ? judge.disagreements : []).map(
       (each) =>
-        `${each.case}${t.colon}${t.scoring.disagrees[each.mark]} ${JSON.stringify(shorten(each.reply, 80))}. ${each.reason}`,
+        `${shorten(labels?.get(each.case) ?? each.case, 80)}${t.colon}${t.scoring.disagrees[each.mark]} ${JSON.stringify(shorten(each.reply, 80))}. ${each.reason}`,
     ),
   ].flat();
 }

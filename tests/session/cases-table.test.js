@@ -87,5 +87,5 @@ test("checks and files have names in words on screen", async () => {
   ]);
   const namesIn = (t) => ["m.jsonl", "p.txt", "x.md"].map((path) => fileOnScreen(path, view(), "lab.lab.yaml", t));
   expect(namesIn(words)).toEqual(["Marks on replies", "System prompt of a", "`x.md`"]);
-  expect(namesIn(french)[0]).toBe("Notes des réponses");
+  expect([namesIn(french)[0], french.checks.name("fields.answer")]).toEqual(["Notes des réponses", "réponse"]);
 });

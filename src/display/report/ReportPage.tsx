@@ -1,3 +1,4 @@
+import { labelsOf } from "../../core/cases/labels";
 import type { LabView } from "../../core/lab/read-lab";
 import { failureGroups, programFaults } from "../../core/report/causes";
 import { comparisonsOf, warningsOf, type Report, type ReportedVariant } from "../../core/report/report";
@@ -148,7 +149,7 @@ export function ReportPage(subject: Subject) {
         <ProblemNote key={index} problem={warning} tone="warn" />
       ))}
       {variants.some(({ versusBaseline }) => versusBaseline?.stoppedEarly) && <p>{t.review.says.stopped}</p>}
-      {labRemarks(report, t).map((text) => (
+      {labRemarks(report, t, labelsOf(lab.cases.cases)).map((text) => (
         <p key={text}>
           <Prose text={text} />
         </p>

@@ -2,6 +2,7 @@
 import { useState } from "react";
 import { asList, asObject, isObject, own, plain, type Json, type JsonObject } from "../../../core/base/json";
 import { allowedValues, typedField, typesOf, type Properties } from "../../../core/cases/columns";
+import { ANSWER } from "../../../core/checks/answer-check";
 import { anyItem, memberPath } from "../../../core/checks/json-paths";
 import { useWords } from "../../ui/page-hooks";
 import { Entry, ListOf, NewName, TextBox, withMember } from "./entries";
@@ -27,12 +28,14 @@ export function FieldsForm({ label, path, schemas, value, onChange }: ValueProps
   const known = keysUnder(path, schemas);
   const [added, setAdded] = useState(Object.keys(value));
   const keys = [...new Set([...known, ...added, ...Object.keys(value)])];
+  // A case's own answer is no name that the user chose.
+  const nameOf = (key: string) => (label === "" && path === "" && key === ANSWER ? t.cases.answer : key);
   return (
     <div className={path.endsWith("]") ? "entry-list inline" : "entry-list"}>
       {keys.map((key) => (
-        <Entry key={key} name={key}>
+        <Entry key={key} name={nameOf(key)}>
           <ValueForm
-            label={label === "" ? key : `${label} ${key}`}
+            label={label === "" ? nameOf(key) : `${label} ${key}`}
             path={memberPath(path, key)}
             schemas={schemas}
             value={own(value, key)}
