@@ -61,6 +61,15 @@ test("a server that is down, refusing, loading or locked is each named, with its
   await page.getByLabel("API key").fill("sk-secret");
   await app.button("Apply").click();
   await expect(app.engineButton).toHaveText("llama-server · scripted");
+
+  await page.keyboard.press("Escape");
+  engine.reply = () => Object.assign(engine, { cors: false }) && { reset: true };
+  await app.run();
+  await expect(app.region("Results")).toContainText(/The run ends in an error.*refuses this page's origin/s);
+  Object.assign(engine, { cors: true, reply: () => says("Back again.") });
+  await expect(app.region("Results")).not.toContainText("refuses");
+  await app.button("Try again").click();
+  await expect(app.region("Results")).toContainText("Back again.");
 });
 
 test.describe("from a public https address", () => {

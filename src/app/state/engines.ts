@@ -131,7 +131,14 @@ export function enginesOf(setup: Setup, answerOf: (saved: SavedConnection) => An
     name: saved.name,
     // A single-model server may have been restarted with another model since one was picked here.
     model: answer?.info?.singleModel ? null : saved.model,
-    connection: () => connectionOf(saved, timeoutSeconds, own),
+    connection: () => ({
+      ...connectionOf(saved, timeoutSeconds, own),
+      explainFailure(root) {
+        // Or the page would take it for running until it is next asked.
+        if (!own) void queryClient.prefetchQuery({ ...statusQuery(saved), staleTime: 0 });
+        return explainFailure(root);
+      },
+    }),
     ...answer,
   });
   const all = connections.map((saved) => statusOf(saved, answerOf(saved)));
@@ -154,14 +161,18 @@ export const isNeeded = (
   !replay &&
   (wishes === "all" || chosen === null || name === chosen || wishes.some((wish) => wantedBy(wish).engine === name));
 
+function setupNow(): Setup {
+  const { runtime, starting } = embedded.getState();
+  return { ...connecting.getState(), runtime, isStarting: starting !== null, replay: replaying.getState() };
+}
+
+/** As they last answered. */
+export const knownEngines = (): PageEngines => enginesOf(setupNow(), lastAnswer);
+
 /** Asks again, since a run is named after what answers now. */
 export async function freshEngines(wishes: readonly Wish[]): Promise<PageEngines> {
-  function setup(): Setup {
-    const { runtime, starting } = embedded.getState();
-    return { ...connecting.getState(), runtime, isStarting: starting !== null, replay: replaying.getState() };
-  }
-  const needed = setup().connections.filter((saved) => isNeeded(saved, setup(), wishes));
-  const known = () => enginesOf({ ...setup(), connections: needed }, lastAnswer);
+  const needed = setupNow().connections.filter((saved) => isNeeded(saved, setupNow(), wishes));
+  const known = () => enginesOf({ ...setupNow(), connections: needed }, lastAnswer);
   const asked = new Map(
     needed.map((saved) => [saved, queryClient.fetchQuery({ ...statusQuery(saved), staleTime: 0 })]),
   );

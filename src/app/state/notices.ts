@@ -5,13 +5,15 @@ import { currentWords } from "./words";
 export interface Notice {
   text: string;
   undo?: () => void;
+  /** The fault that it tells of. */
+  problem?: Problem;
 }
 
 export const notices = createStore<Notice | null>(() => null);
 
 export const notify = (notice: Notice | null): void => notices.setState(notice, true);
 
-export const notifyProblem = (problem: Problem): void => notify({ text: currentWords().problem(problem) });
+export const notifyProblem = (problem: Problem): void => notify({ text: currentWords().problem(problem), problem });
 
 /** Gives a function that takes the notice down, unless another has replaced it. So does `signal`. */
 export function offerUndo(text: string, undo: () => void, signal: AbortSignal): () => void {

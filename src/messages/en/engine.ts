@@ -14,6 +14,8 @@ export const engineWords = {
       `No engine is connected, so a recording of ${model} answers. The menu above connects one.`,
     editedSinceRecorded: (model: string) =>
       `Your edit needs a live model. The recording of ${model} has only the lab as it came, and its guide’s edits.`,
+    answersAgain: (address: string) =>
+      `The engine${address && ` at ${address}`} could not be used at the time. It has answered since.`,
     fellBack: (model: string) =>
       `The engine no longer answers, so a recording of ${model} does. What ran live is kept.`,
     anyEngine: "Use whichever engine answers",

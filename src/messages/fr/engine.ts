@@ -14,6 +14,8 @@ export const engineWords: typeof english = {
       `Aucun moteur n’est connecté : un enregistrement de ${model} répond. Le menu ci-dessus en connecte un.`,
     editedSinceRecorded: (model) =>
       `Votre modification demande un vrai modèle. L’enregistrement de ${model} ne connaît que l’atelier d’origine et les modifications de son guide.`,
+    answersAgain: (address) =>
+      `Le moteur${address && ` à l’adresse ${address}`} était alors indisponible. Il a répondu depuis.`,
     fellBack: (model) =>
       `Le moteur ne répond plus : un enregistrement de ${model} le remplace. Les essais en direct sont gardés.`,
     anyEngine: "Prendre le premier moteur qui répond",

@@ -2,14 +2,18 @@
 import { Ellipsis } from "lucide-react";
 import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
+import { toProblem } from "../../../core/base/problem";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { callableTools } from "../../../core/lab/variant";
 import { timesRun, type Beat } from "../../../core/run/beats";
+import { messagesOf } from "../../../core/run/conversation";
 import { eventsOf, NOTHING_STREAMED, type Streamed } from "../../../core/run/events";
 import { VariantName } from "../../../display/badges";
 import { beatSentence } from "../../../messages/beats";
 import { totalsText } from "../../../messages/steps";
 import { useRunSubject, useSession } from "../session";
+import { engineNews, isOver } from "../../state/engine-return";
+import { notifyProblem } from "../../state/notices";
 import { prefer } from "../../state/preferences";
 import { programStreamed } from "../../state/program";
 import { beatsOfChain } from "../../state/session/stage";
@@ -63,6 +67,20 @@ function Writing({ beat, run }: { beat: Beat; run: StageRun }) {
     call: calls.map((call) => `${call.name}(${call.arguments})`).join("\n"),
   };
   return <Written key={replied.time} text={text} time={replied.time} />;
+}
+
+/** After an outage. A later turn is asked again in a fork, so that the conversation stays. */
+function TryAgain({ run }: { run: StageRun }) {
+  const t = useWords();
+  const { runs } = useSession();
+  const engines = useStore(engineNews);
+  if (!run.score?.error || !isOver(run.score.error, engines)) return null;
+  const again = () => (run.parent === null ? runs.start() : runs.fork(run, run.events.flatMap(messagesOf), false));
+  return (
+    <button className="button small" onClick={() => void again().catch((error) => notifyProblem(toProblem(error)))}>
+      {t.common.retry}
+    </button>
+  );
 }
 
 function Pace() {
@@ -140,6 +158,7 @@ export function Lane({ chain, view, children }: LaneProps) {
           onEdit={(index) => setEditing({ run, index })}
         />
       ))}
+      {isLatest && !isWatched && <TryAgain run={last} />}
       {mayAct && isLatest && last.score && !last.score.error && (
         <button className="button small" onClick={() => setDialog("afterwards")}>
           {`${t.afterwards.title}…`}

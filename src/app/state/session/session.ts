@@ -17,6 +17,7 @@ import { openNotebook } from "./notebook";
 import { openOffers } from "./offers";
 import { openPresent } from "./present";
 import { openReading } from "./reading";
+import { liftRefusals } from "./refusals";
 import { openResults } from "./results";
 import { openScreen } from "./screen";
 import { openServers } from "./servers";
@@ -52,6 +53,7 @@ export function openSession(start: OpenLab, services: Services, { isShownOnly = 
   const present = openPresent(scope, lab, screen, runs, stage, job);
   const exercise = openExercise(scope, lab);
   const classroom = openClassroom(scope);
+  liftRefusals(scope, lab, runs, job);
 
   return {
     id: start.id,

@@ -41,7 +41,7 @@ function announceStandIn(engines: Engines, wishes: readonly Wish[]): void {
     .find((target) => target && isRecording(target.engine.label));
   if (!standIn) return;
   engineSeen.setState(false, true);
-  notify({ text: currentWords().engine.fellBack(standIn.model) });
+  notify({ text: currentWords().engine.fellBack(standIn.model), problem: { code: "no-engine" } });
 }
 
 export function openStandIn(lab: SessionLab) {
