@@ -110,7 +110,9 @@ export function importServer(name: string, given: JsonObject, corrections: Corre
   const { type, disabled, enabled, ...rest } = given;
   const written = Object.entries<Json>(rest);
   const isKept = ([key]: [string, Json]) => isKnownKey(key);
-  const entry = Object.fromEntries(written.filter(isKept).map(([key, value]) => [key, cleanedAll(value)]));
+  const entry = Object.fromEntries(
+    written.filter(isKept).map(([key, value]) => [key, cleanedAll(value, key === "cwd" ? key : "")]),
+  );
   serverFrom(name, { ...entry, type: type ?? null });
   return {
     name,

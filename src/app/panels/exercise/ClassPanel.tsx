@@ -45,7 +45,7 @@ function SameName({ received }: { received: Received }) {
   const line = (text: string, action: string, isOne: boolean) => (
     <p className="muted">
       {text}{" "}
-      <button className="link" onClick={() => setOneLearner(session, received, isOne)}>
+      <button className="link quiet" onClick={() => setOneLearner(session, received, isOne)}>
         {action}
       </button>
     </p>

@@ -104,7 +104,7 @@ function Offers({ fault, onAccept, onClose, ...opening }: DialogProps & { found:
   const Control = CONTROLS[CHECKS.get(check.key)!.control];
   return (
     <Dialog wide title={t.offers.title(fault)} onClose={onClose}>
-      <Form className="offers" onSend={send}>
+      <Form className="check-offers" onSend={send}>
         <div className="stack" role="radiogroup" aria-label={t.offers.title(fault)} tabIndex={-1} onKeyDown={onKeyDown}>
           {checks.map((each, index) => (
             <label key={index} className="offer">
