@@ -108,6 +108,23 @@ test.describe("in a French browser", () => {
     await page.keyboard.press("Control+f");
     await expect(page.getByPlaceholder("Rechercher").first()).toBeVisible();
   });
+
+  test("Present fits a small projector, with the guide and the editors open", async ({ app, page }) => {
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await app.open(null);
+    await page.getByRole("button", { name: /^calculate/ }).click();
+    await app.button("Présenter").click();
+    await app.button("Volets").click();
+    for (const name of ["Guide", "Prompt système", "Outils"]) await app.region("Volets").getByLabel(name).check();
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("PageDown");
+    await expect(app.button("Tout arrêter")).toBeVisible();
+    const box = (part) => page.locator(part).boundingBox();
+    for (const bar of [".header", ".results-bar"]) expect((await box(bar)).height).toBeLessThan(60);
+    const list = await box(".party.program");
+    expect(Math.min(list.width, list.height)).toBeGreaterThan(330);
+    expect(await page.locator(".tool-list").evaluate((tools) => tools.scrollWidth - tools.clientWidth)).toBe(0);
+  });
 });
 
 for (const colorScheme of ["light", "dark"]) {

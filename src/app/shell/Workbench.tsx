@@ -49,23 +49,34 @@ export function Workbench() {
     </Boundary>
   );
   const results = !hiddenPanes.includes("results") && <ResultsPane />;
+  const panel = isGuideShown && guide !== undefined && (
+    <Boundary>
+      <GuidePanel guide={guide} />
+    </Boundary>
+  );
+  const isSplit = !isCramped && editors && results;
+  const isStacked = isOn && isSplit && isBeside && panel;
+  const first = isStacked ? (
+    <div className="half">
+      {panel}
+      {editors}
+    </div>
+  ) : (
+    editors
+  );
   return (
     <>
       {showsGuide && !isGuideShown && !isOn && guide !== undefined && <GuideStrip guide={guide} />}
       <div className={isCramped ? "workbench cramped" : "workbench"}>
-        {isGuideShown && guide !== undefined && (
-          <Boundary>
-            <GuidePanel guide={guide} />
-          </Boundary>
-        )}
+        {!isStacked && panel}
         <main>
-          {isCramped || !editors || !results ? (
+          {!isSplit ? (
             <>
               {editors}
               {results}
             </>
           ) : (
-            <Split label={t.common.resize} isBeside={isBeside} first={editors} second={results} />
+            <Split label={t.common.resize} isBeside={isBeside} first={first} second={results} />
           )}
         </main>
       </div>

@@ -84,7 +84,7 @@ function AtRest({ bench: { report, onModel }, hasResults }: { bench: ShownBench;
       </Popover>
       {hasResults && (
         <>
-          <Popover className="link" label={t.bench.export} face={withArrow(t.bench.export)}>
+          <Popover className="link bench-export" label={t.bench.export} face={withArrow(t.bench.export)}>
             <ReportItems subject={() => ({ entry: { ...session.lab.now(), time: Date.now(), note: "" }, report })} />
             <SaveRecording />
             <KeepRecording />
