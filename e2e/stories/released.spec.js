@@ -114,7 +114,7 @@ test.describe("after release 97e811d", () => {
     await expect(page.getByLabel("Your note")).toHaveValue("Only the apple.");
     await app.button("Undo history").click();
     await page
-      .getByRole("button", { name: /prompt\.txt/ })
+      .getByRole("button", { name: /System prompt of/ })
       .first()
       .click();
     await expect(app.lines("System prompt of mine")).toHaveText("apple");
