@@ -33,6 +33,7 @@ const FOLDERS = [
   "core/grading",
   "core/lint",
   "core/export",
+  "core/start",
 
   "messages/format",
   "messages/en",

@@ -18,7 +18,10 @@ export function licenceOf(folder: string): string {
   const own = readdirSync(folder, { withFileTypes: true }).filter(
     (file) => file.isFile() && LICENCE_FILE.test(file.name),
   );
-  const files = [...own.map((file) => join(folder, file.name)).toSorted(), supplement].filter(existsSync);
+  // unpdf keeps those of PDF.js and its decoders there.
+  const inner = join(folder, "dist/licenses");
+  const ofParts = existsSync(inner) ? readdirSync(inner).map((file) => join(inner, file)) : [];
+  const files = [...own.map((file) => join(folder, file.name)).toSorted(), ...ofParts, supplement].filter(existsSync);
   if (files.length === 0) throw new Error(`${name} is bundled, but has no licence text. Put it in ${supplement}.`);
   // Vite's file goes on with the tools inside Vite, none of which reaches a build.
   const texts = files.map((file) => readFileSync(file, "utf8").split("# Licenses of bundled dependencies")[0]!.trim());

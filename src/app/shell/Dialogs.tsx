@@ -3,6 +3,7 @@ import { ColumnsDialog } from "../panels/cases/ColumnsDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
 import { DownloadDialog } from "../panels/library/DownloadDialog";
+import { NewLabDialog } from "../panels/library/NewLabDialog";
 import { MessagesDialog } from "../panels/program/MessagesDialog";
 import { ApprovalDialog, GuardDialog } from "../panels/servers/ApprovalDialog";
 import { useLabView, useScreen, useSession } from "../parts/session";
@@ -31,6 +32,7 @@ export const Dialogs = () => (
   <>
     <ConflictDialog />
     <DownloadDialog />
+    <NewLabDialog />
     <MessagesDialog />
     <ColumnsDialog />
     <ApprovalDialog />

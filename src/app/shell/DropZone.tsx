@@ -27,10 +27,10 @@ export function DropZone() {
     listen("dragleave", ({ relatedTarget }) => setOver(relatedTarget !== null));
     listen("drop", (_, data) => {
       setOver(false);
-      document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+      document.querySelector<HTMLDialogElement>("dialog[open]:not(:has(.new-lab))")?.close();
       // What was dropped can be read only during the event.
       const files = dropped(data);
-      void import("../state/library/importing").then(({ reported, importFiles }) => reported(files.then(importFiles)));
+      void import("../state/library/new-lab").then(({ takeFiles }) => takeFiles(files));
     });
     return () => listening.abort();
   }, []);

@@ -1,7 +1,7 @@
-import { Ellipsis } from "lucide-react";
+import { Ellipsis, Plus } from "lucide-react";
 import { EngineMenu } from "../panels/engine/EngineMenu";
 import { HistoryMenu } from "../panels/library/HistoryMenu";
-import { LabMenu } from "../panels/library/LabMenu";
+import { askForNewLab, LabMenu } from "../panels/library/LabMenu";
 import { useGuide } from "../parts/guide";
 import { useSession } from "../parts/session";
 import { served } from "../platform/command";
@@ -78,6 +78,11 @@ export function Header() {
     <header className="header">
       <h1 className={isPresenting ? "unseen" : undefined}>Établi</h1>
       {session.isShownOnly ? <span className="clip">{t.exercise.staged}</span> : <LabMenu />}
+      {!isPresenting && (
+        <button className="button" onClick={askForNewLab}>
+          <Plus size={14} aria-hidden /> {t.labs.add}
+        </button>
+      )}
       {!isPresenting && <SaveStatus />}
       {!isPresenting && <HistoryMenu />}
       <span className="grow" />

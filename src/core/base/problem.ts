@@ -138,6 +138,10 @@ export interface ProblemValues {
   "no-prompts": { leftOut: string[] };
   "no-question": Nothing;
   "value-in-file": Nothing;
+  "bad-document": { path: string; why: "scan" | "damaged" | "password" | "empty" | "kind" | "slow" };
+  "one-at-a-time": { path: string };
+  "too-many-pages": { path: string; limit: number };
+  "text-too-long": { path: string; limit: number };
   "bad-workbook": { path: string };
   "several-sheets": { path: string; sheets: string[] };
   "workbook-kept": { path: string };

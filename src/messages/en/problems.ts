@@ -42,6 +42,14 @@ const FORMATS: Record<FormatName, string> = {
   "gemini-tools": "tools in Gemini's form",
   "mcp-tools": "an MCP `tools/list` result",
 };
+const BAD_DOCUMENTS = {
+  scan: "is a scan or a picture, with no text in it. Run text recognition (OCR) on it first.",
+  damaged: "is damaged, or is not a PDF. Download or export it again.",
+  password: "has a password. Save a copy without it.",
+  empty: "is empty.",
+  kind: "is neither a PDF nor plain text. Save it as one of those.",
+  slow: "took too long to read. Print it to a new PDF, or keep fewer pages.",
+};
 const BAD_NAMES = {
   folder: "it ends before the file's own name",
   signs: 'Windows allows none of < > : " | ? *, no final dot or space, and no name such as CON',
@@ -233,6 +241,11 @@ export const problems: ProblemWords = {
   "no-question": () => "This conversation has no message of the user to ask from.",
   "value-in-file": () =>
     "A value here is a `file://`. Open the promptfoo configuration that it belongs to, or write the value in.",
+  "bad-document": ({ path, why }) => `${path} ${BAD_DOCUMENTS[why]}`,
+  "one-at-a-time": ({ path }) => `${path} is left out, since it would make a lab of its own. Drop it alone.`,
+  "too-many-pages": ({ path, limit }) => `${path} has more than ${limit} pages. Keep those that matter.`,
+  "text-too-long": ({ path, limit }) =>
+    `${path} has more than ${limit.toLocaleString("en-GB")} characters. Keep the part that matters.`,
   "bad-workbook": ({ path }) =>
     `${path} is not an Excel workbook, or is damaged or has a password. Save it again as .xlsx or CSV.`,
   "several-sheets": ({ path, sheets }) =>

@@ -16,18 +16,10 @@ export const share = {
   link: "Link",
   copyLink: "Copy the link",
   linkHint: (length: number, isLocal: boolean) =>
-    `The whole lab is in the link's ${count(length, "character")}.${isLocal ? " It opens for whoever runs Établi on this port; others paste it under “Open a lab”." : ""}`,
+    `The whole lab is in the link's ${count(length, "character")}.${isLocal ? " It opens for whoever runs Établi on this port; others paste it under “New lab”." : ""}`,
   zip: "Download a zip",
   zipHint: "Unzip it to edit it in place with `etabli FOLDER`, or host it and link to this page with `?lab=URL`.",
-  open: "Open a lab…",
-  pickZip: "A zip",
-  pickFolder: "A folder",
-  orDrop: "or drop either on the page",
-  paste:
-    "Or paste a share link, the address of a zip, a promptfooconfig.yaml, a chat request, a list of messages or a log",
-  openPasted: "Open",
-  asCopy: "It opens as a copy in this browser. Nothing runs until you ask.",
-  dropHere: "Drop a folder, a zip, a log, or a file of cases, tools or a schema",
+  dropHere: "Drop a sheet, PDFs, text files, a log or a lab",
   opened: (labs: number) =>
     labs === 1 ? "Opened as a copy in this browser." : `Opened ${labs} labs, as copies in this browser.`,
   requestVariant: "request",

@@ -7,7 +7,7 @@ const count = counter("en");
 export const watch = {
   notWatching: "See your own program on the stage",
   howToStart: "Start Établi with `etabli watch --engine URL`. It gives an address for your program to call.",
-  orDrop: "You can also drop a log on the page, or paste a list of messages under “Open a lab”.",
+  orDrop: "You can also drop a log on the page, or paste a list of messages under “New lab”.",
   waiting: "Waiting for your program's first call",
   watching: (engine: string) => `Watching. The calls go on to ${engine}`,
   gone: "`etabli watch` has stopped, so your program's calls reach no model. Start it again, and this page finds it.",

@@ -43,6 +43,14 @@ const FORMATS: Record<FormatName, string> = {
   "gemini-tools": "des outils au format de Gemini",
   "mcp-tools": "un résultat MCP de `tools/list`",
 };
+const BAD_DOCUMENTS = {
+  scan: "est une numérisation ou une image, sans texte. Passez-le d’abord à la reconnaissance de caractères (OCR).",
+  damaged: "est abîmé, ou n’est pas un PDF. Téléchargez-le ou exportez-le de nouveau.",
+  password: "a un mot de passe. Enregistrez-en une copie qui n’en a pas.",
+  empty: "est vide.",
+  kind: "n’est ni un PDF ni du texte brut. Enregistrez-le dans l’un de ces formats.",
+  slow: "est trop long à lire. Imprimez-le dans un nouveau PDF, ou gardez moins de pages.",
+};
 const BAD_NAMES = {
   folder: "il s’arrête avant le nom du fichier",
   signs: 'Windows refuse < > : " | ? *, un point ou une espace à la fin, et les noms comme CON',
@@ -239,6 +247,11 @@ export const problems: ProblemWords = {
   "no-question": () => "Ce dialogue n’a aucun message de l’utilisateur à envoyer.",
   "value-in-file": () =>
     "Une valeur est ici un `file://`. Ouvrez sa configuration de promptfoo, ou écrivez la valeur elle-même.",
+  "bad-document": ({ path, why }) => `${path} ${BAD_DOCUMENTS[why]}`,
+  "one-at-a-time": ({ path }) => `${path} est laissé de côté, car il ferait un atelier à lui seul. Déposez-le à part.`,
+  "too-many-pages": ({ path, limit }) => `${path} a plus de ${limit} pages. Gardez celles qui comptent.`,
+  "text-too-long": ({ path, limit }) =>
+    `${path} a plus de ${limit.toLocaleString("fr")} caractères. Gardez la partie qui compte.`,
   "bad-workbook": ({ path }) =>
     `${path} n’est pas un classeur Excel, ou est abîmé ou protégé. Réenregistrez-le en .xlsx ou en CSV.`,
   "several-sheets": ({ path, sheets }) =>

@@ -17,19 +17,11 @@ export const share: typeof english = {
   link: "Lien",
   copyLink: "Copier le lien",
   linkHint: (length, isLocal) =>
-    `Tout l’atelier tient dans les ${count(length, "caractère")} du lien.${isLocal ? " Il s’ouvre chez qui lance Établi sur ce port ; les autres le collent sous « Ouvrir un atelier »." : ""}`,
+    `Tout l’atelier tient dans les ${count(length, "caractère")} du lien.${isLocal ? " Il s’ouvre chez qui lance Établi sur ce port ; les autres le collent sous « Nouvel atelier »." : ""}`,
   zip: "Télécharger un zip",
   zipHint:
     "Décompressez-le pour le modifier sur place avec `etabli DOSSIER`, ou hébergez-le et ajoutez `?lab=URL` à l’adresse de cette page.",
-  open: "Ouvrir un atelier…",
-  pickZip: "Un zip",
-  pickFolder: "Un dossier",
-  orDrop: "ou déposez-les sur la page",
-  paste:
-    "Ou collez un lien de partage, l’adresse d’un zip, un promptfooconfig.yaml, une requête de chat, une liste de messages ou un journal",
-  openPasted: "Ouvrir",
-  asCopy: "Il s’ouvre comme une copie dans ce navigateur. Rien ne se lance sans votre demande.",
-  dropHere: "Déposez un dossier, un zip, un journal, ou un fichier de cas, d’outils ou de schéma",
+  dropHere: "Déposez un tableau, des PDF, des fichiers texte, un journal ou un atelier",
   opened: (labs) =>
     labs === 1
       ? "Ouvert comme une copie dans ce navigateur."

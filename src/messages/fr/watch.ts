@@ -6,8 +6,7 @@ const count = counter("fr");
 export const watch: typeof english.watch = {
   notWatching: "Voyez votre propre programme sur la scène",
   howToStart: "Lancez Établi avec `etabli watch --engine URL`. Il donne une adresse que votre programme appellera.",
-  orDrop:
-    "Vous pouvez aussi déposer un journal sur la page, ou coller une liste de messages dans « Ouvrir un atelier ».",
+  orDrop: "Vous pouvez aussi déposer un journal sur la page, ou coller une liste de messages dans « Nouvel atelier ».",
   waiting: "En attente du premier appel de votre programme",
   watching: (engine) => `À l’écoute. Les appels sont transmis à ${engine}`,
   gone: "`etabli watch` s’est arrêté : les appels de votre programme n’atteignent plus aucun modèle. Relancez-le, et cette page le retrouvera.",

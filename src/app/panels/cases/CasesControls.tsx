@@ -5,7 +5,7 @@ import { CASES_EXTENSIONS } from "../../../core/cases/case-files";
 import { withManifestValue } from "../../../core/edits/edit";
 import { useLabView, useSession } from "../../parts/session";
 import { picked } from "../../platform/dropped";
-import { importFiles, reported } from "../../state/library/importing";
+import { takeFiles } from "../../state/library/new-lab";
 import { FileButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { ConfirmAll } from "./ConfirmAll";
@@ -40,8 +40,9 @@ export function CasesControls() {
         {isSuggesting ? <SuggestDialog onClose={() => setSuggesting(false)} /> : <ConfirmAll />}
         <FileButton
           label={t.cases.addFile}
-          accept={CASES_EXTENSIONS.map((extension) => `.${extension}`).join()}
-          onPick={(files) => void reported(importFiles(picked(files)))}
+          multiple
+          accept={[...CASES_EXTENSIONS, "pdf", "txt", "md"].map((extension) => `.${extension}`).join()}
+          onPick={(files) => void takeFiles(picked(files))}
         />
       </>
     );

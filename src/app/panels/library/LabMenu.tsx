@@ -4,42 +4,26 @@ import { withManifestValue } from "../../../core/edits/edit";
 import { useSession } from "../../parts/session";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
-import {
-  addBlankLab,
-  addLab,
-  copyToFolder,
-  deleteLab,
-  duplicateLab,
-  openLesson,
-  switchLab,
-} from "../../state/library/library";
-import { lessonsIn, STARTERS } from "../../state/shipped";
+import { addLab, copyToFolder, deleteLab, duplicateLab, openLesson, switchLab } from "../../state/library/library";
+import { lessonsIn } from "../../state/shipped";
 import { Boundary } from "../../ui/Boundary";
 import { NameDialog } from "../../ui/Dialog";
 import { lazyPart } from "../../ui/lazy-part";
 import { usePreferences, useSavedLabs, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 
-const ImportDialog = lazyPart("ImportDialog", () => import("./ImportDialog"));
 const KeepRecording = lazyPart("KeepRecording", () => import("../../parts/recording"));
 const ShareDialog = lazyPart("ShareDialog", () => import("./ShareDialog"));
 
-function Starters() {
-  const t = useWords();
-  const language = usePreferences((state) => state.language);
-  return [...STARTERS].map(([name, lab]) => (
-    <MenuItem key={name} className="menu-item starter" onClick={() => addLab(lab[language])}>
-      {t.labs.starters[name]}
-    </MenuItem>
-  ));
-}
+export const askForNewLab = (): void =>
+  void import("../../state/library/new-lab").then(({ openNewLab }) => openNewLab());
 
 export function LabMenu() {
   const t = useWords();
   const session = useSession();
   const labs = useSavedLabs((state) => state.labs);
   const openId = session.id;
-  const [dialog, setDialog] = useState<"rename" | "open" | "share" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "share" | null>(null);
   const close = () => setDialog(null);
   const lessons = lessonsIn(usePreferences((state) => state.language));
   const folder = served?.folder;
@@ -84,9 +68,7 @@ export function LabMenu() {
           <KeepRecording />
         </Boundary>
         <hr />
-        <MenuItem onClick={addBlankLab}>{t.labs.add}</MenuItem>
-        <Starters />
-        <MenuItem onClick={() => setDialog("open")}>{t.share.open}</MenuItem>
+        <MenuItem onClick={askForNewLab}>{t.labs.add}</MenuItem>
         <MenuItem onClick={() => void duplicateLab()}>{t.labs.duplicate}</MenuItem>
         <MenuItem onClick={() => setDialog("rename")}>{t.labs.rename}</MenuItem>
         {folder && !inFolder && (
@@ -102,10 +84,7 @@ export function LabMenu() {
           ))}
         </details>
       </Popover>
-      <Boundary>
-        {dialog === "open" && <ImportDialog onClose={close} />}
-        {dialog === "share" && <ShareDialog onClose={close} />}
-      </Boundary>
+      <Boundary>{dialog === "share" && <ShareDialog onClose={close} />}</Boundary>
       {dialog === "rename" && (
         <NameDialog
           title={t.labs.rename}

@@ -7,7 +7,7 @@ import SandboxWorker from "./sandbox.worker?worker";
 import type { ValidatorAnswer, ValidatorJob } from "./validator.worker";
 import ValidatorWorker from "./validator.worker?worker";
 
-function spawner<Request, Answer>(Kind: new () => Worker): Spawn<Request, Answer> {
+export function spawner<Request, Answer>(Kind: new () => Worker): Spawn<Request, Answer> {
   return ({ onMessage, onError }) => {
     const worker = new Kind();
     worker.addEventListener("message", ({ data }: MessageEvent<Answer>) => onMessage(data));

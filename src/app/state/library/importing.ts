@@ -1,4 +1,4 @@
-// Every way in for a lab or a part of one. A lab opens as a new copy, and what fails changes nothing.
+// Opening a lab from elsewhere, and giving a part to the open one. A lab opens as a new copy, and what fails changes nothing.
 import { createStore } from "zustand/vanilla";
 import { attempt, fail, ProblemError, toProblem } from "../../../core/base/problem";
 import { CASES_EXTENSIONS } from "../../../core/cases/case-files";
@@ -7,20 +7,21 @@ import { cappedBlob } from "../../../core/exchange/capped";
 import { fileText } from "../../../core/exchange/file-text";
 import { hasLab, labFromLink } from "../../../core/exchange/link";
 import { lonePart } from "../../../core/exchange/lone-part";
-import { labFromPromptfoo, readsAsPromptfoo } from "../../../core/exchange/promptfoo-config";
+import { labFromPromptfoo } from "../../../core/exchange/promptfoo-config";
 import { unpackLabs } from "../../../core/exchange/unpack";
 import { checkFileSize, extensionOf, sourceOf } from "../../../core/files/files";
 import { isManifest } from "../../../core/lab/discover";
 import { manifestOf, type LabFiles } from "../../../core/lab/lab-files";
+import { kindOfText } from "../../../core/start/pasted";
 import { bytesOf, packed, type GivenFile } from "../../platform/dropped";
 import { notify, notifyProblem } from "../notices";
-import { prefer } from "../preferences";
+import { prefer, preferences } from "../preferences";
+import { lessonWithId } from "../shipped";
 import { currentWords } from "../words";
 import { addLab, backToOwnLab, currentSession, switchLab } from "./library";
-import { openLog, takeLog } from "./watching";
+import { takeLog } from "./watching";
 import { loadZip } from "./zip-download";
 
-const LOG_EXTENSIONS = ["log", "txt", "ndjson", "py"];
 const PASTED_CONFIG = "promptfooconfig.yaml";
 
 async function addLabs(labs: readonly LabFiles[]): Promise<void> {
@@ -54,27 +55,49 @@ function offerRows(file: string, text: string): void {
 
 /** Rows that are pasted among the cases. A log's replies must not become their answers unasked. */
 export async function importRows(text: string): Promise<void> {
-  if (!(await takeLog("", text, () => offerRows("", text), true))) offerRows("", text);
+  if (!(await takeLog("", text, () => offerRows("", text), { areLines: true }))) offerRows("", text);
 }
 
-/** A zip, a folder or a lab's files make labs. A cases file alone is offered to the open lab, and so are hand-ins. */
-export async function importFiles(files: readonly GivenFile[]): Promise<void> {
+export const loneFile = ([first, ...others]: readonly GivenFile[]): File | undefined =>
+  others.length === 0 && !first?.path.includes("/") ? first?.file : undefined;
+
+export async function textOfFile(file: File): Promise<string> {
+  checkFileSize(file.name, file.size);
+  return fileText(file.name, await bytesOf(file));
+}
+
+/** What is dropped on a lesson is a task of the user's own, unless the lesson's cases are on screen. */
+export const mayBeMoreCases = (): boolean =>
+  !lessonWithId(currentSession().id) || preferences.getState().view === "cases";
+
+/** Hand-ins, and a lone file of tools, of a schema or of cases. False for anything else. */
+export async function giveToOpenLab(files: readonly GivenFile[]): Promise<boolean> {
   backToOwnLab();
   const session = currentSession();
   if (session.lab.view().manifest?.goal && (await (await import("./grading")).addIfHandIns(session, packed(files))))
-    return;
-  const only = files.length === 1 && !files[0]!.path.includes("/") ? files[0]!.file : null;
-  if (only && extensionOf(only.name) === "zip") return addLabs(await (await loadZip()).labsFromZip(only));
-  const isCases = only !== null && CASES_EXTENSIONS.includes(extensionOf(only.name)) && !isManifest(only.name);
-  if (only && (isCases || LOG_EXTENSIONS.includes(extensionOf(only.name)))) {
-    checkFileSize(only.name, only.size);
-    const text = await fileText(only.name, await bytesOf(only));
-    if (givesToVariant(only.name, text)) return;
-    if (isCases && readsAsPromptfoo(text)) return importText(text);
-    if (await takeLog(only.name, text, () => offerRows(only.name, text))) return;
-    if (isCases) return offerRows(only.name, text);
-  }
-  return addLabs(await unpackLabs(packed(files), false));
+    return true;
+  const file = loneFile(files);
+  if (!file || !CASES_EXTENSIONS.includes(extensionOf(file.name)) || isManifest(file.name)) return false;
+  const text = await textOfFile(file);
+  if (givesToVariant(file.name, text)) return true;
+  if (!mayBeMoreCases()) return false;
+  const kind = kindOfText(file.name, text);
+  if (kind === "log") await takeLog(file.name, text, () => offerRows(file.name, text));
+  if (kind === "sheet") offerRows(file.name, text);
+  return kind === "log" || kind === "sheet";
+}
+
+/** A zip, a folder or a lab's files. False if they are no zip, and hold no lab. */
+export async function openLabs(files: readonly GivenFile[]): Promise<boolean> {
+  const only = loneFile(files);
+  const labs =
+    only && extensionOf(only.name) === "zip"
+      ? await (await loadZip()).labsFromZip(only)
+      : await unpackLabs(packed(files), false).catch((error: unknown) =>
+          toProblem(error).code === "no-lab" ? null : Promise.reject(error),
+        );
+  if (labs) await addLabs(labs);
+  return labs !== null;
 }
 
 async function importHosted(address: string): Promise<void> {
@@ -89,20 +112,16 @@ async function importHosted(address: string): Promise<void> {
   return addLabs(await (await loadZip()).labsFromZip(zip));
 }
 
-/** A share link, the address of a zip, a promptfoo configuration, a chat request, a list of messages or a log. */
-export async function importText(text: string): Promise<void> {
-  if (/^\s*https?:\/\//.test(text)) {
-    // Mail programs break a long link over lines.
-    const link = text.replace(/\s/g, "");
-    if (hasLab(link)) return addLabs([await labFromLink(link)]);
-    return importHosted(attempt(() => new URL(link).searchParams.get("lab")).value ?? link);
-  }
-  if (readsAsPromptfoo(text))
-    return addLabs([labFromPromptfoo(sourceOf(new Map([[PASTED_CONFIG, text]])), PASTED_CONFIG)]);
-  if (givesToVariant("pasted.json", text)) return;
-  // Reading it says what it lacks.
-  if (!(await takeLog("", text, () => offerRows("", text)))) await openLog("", text, true);
+/** A share link, or the address of a zip. */
+export async function openAddress(text: string): Promise<void> {
+  // Mail programs break a long link over lines.
+  const link = text.replace(/\s/g, "");
+  if (hasLab(link)) return addLabs([await labFromLink(link)]);
+  return importHosted(attempt(() => new URL(link).searchParams.get("lab")).value ?? link);
 }
+
+export const openPromptfoo = async (text: string): Promise<void> =>
+  addLabs([labFromPromptfoo(sourceOf(new Map([[PASTED_CONFIG, text]])), PASTED_CONFIG)]);
 
 export const reported = (work: Promise<void>): Promise<void> => work.catch((error) => notifyProblem(toProblem(error)));
 

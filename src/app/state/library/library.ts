@@ -149,12 +149,12 @@ preferences.subscribe(({ language }, before) => {
     void openLesson(LESSONS.find((each) => each.name === lesson.name && each.language === language)!);
 });
 
-export function addBlankLab(): void {
-  const { labs, variants } = currentWords();
+/** The user has written it, so no model that it names needs their approval. */
+export function addOwnLab(lab: LabFiles): void {
   const id = newId();
   rememberApproval(id, "any");
   if (!hasEditors(preferences.getState().tab)) prefer({ tab: "run" });
-  addLab(blankLab(labs.untitled, variants.first), id);
+  addLab(lab, id);
 }
 
 async function openAny(preferred: string | null): Promise<void> {
@@ -165,7 +165,7 @@ async function openAny(preferred: string | null): Promise<void> {
   const lesson = wanted ?? lessonsIn(preferences.getState().language).find(({ id }) => id !== left?.id);
   if (entry) await switchLab(entry.id);
   else if (lesson) await openLesson(lesson);
-  if (opened.getState() === left) addBlankLab();
+  if (opened.getState() === left) addOwnLab(blankLab(currentWords().labs.untitled, currentWords().variants.first));
 }
 
 export async function deleteLab(): Promise<void> {

@@ -204,16 +204,17 @@ export async function makeLab(
   notify({ text: isPasted ? share.fromRequest(facts.leftOut) : watch.made(facts) });
 }
 
-/** With `isRequest`, it becomes a lab at once, unless it has a fault to show. */
-export async function openLog(file: string, text: string, isRequest = false): Promise<void> {
+/** With `makesLab`, it becomes a lab at once, unless it has a fault to show. */
+async function openLog(file: string, text: string, makesLab: boolean): Promise<void> {
   const { watch } = currentWords();
   const calls = await readLog(file || watch.pasted, text, nextTask);
   const opened = fresh();
   await opened.addAll(calls, nextTask);
-  const hasFaults = opened.all.some((each) => each.calls.some(({ faults }) => faults.length > 0));
-  if (isRequest && calls.length === 1 && !hasFaults) return makeLab(opened.all, true);
+  const isWanted = makesLab && opened.all.every((each) => each.calls.every(({ faults }) => faults.length === 0));
+  if (isWanted && calls.length === 1) return makeLab(opened.all, true);
   replaceWith(opened, file || watch.pasted, watch.replaced);
-  prefer({ tab: "program" });
+  if (isWanted) await makeLab(opened.all);
+  else prefer({ tab: "program" });
 }
 
 /** Lines of `messages`, while the user is asked whether their replies are right answers. */
@@ -224,10 +225,11 @@ export async function takeLog(
   file: string,
   text: string,
   asCases: () => void,
-  areLines = /\.jsonl$/i.test(file),
+  { areLines = /\.jsonl$/i.test(file), makesLab = false } = {},
 ): Promise<boolean> {
   const kind = kindOfLog(text, areLines);
-  if (kind === "messages") offeredMessages.setState({ read: () => openLog(file, text), expect: asCases }, true);
-  else if (kind) await openLog(file, text, kind === "request");
+  if (kind === "messages")
+    offeredMessages.setState({ read: () => openLog(file, text, makesLab), expect: asCases }, true);
+  else if (kind) await openLog(file, text, makesLab || kind === "request");
   return kind !== null;
 }

@@ -1,0 +1,57 @@
+// What a text is, when it is given to New lab with no word about it.
+import { attempt } from "../base/problem";
+import { NO_OWN_NAMES } from "../cases/column-names";
+import { importServers } from "../edits/import-servers";
+import { gridOf } from "../edits/pasted-rows";
+import { hasLab } from "../exchange/link";
+import { lonePart } from "../exchange/lone-part";
+import { readsAsPromptfoo } from "../exchange/promptfoo-config";
+import { kindOfLog } from "../watch/log";
+
+export type TextKind = "address" | "promptfoo" | "log" | "part" | "servers" | "sheet" | "messages" | "prompt";
+
+/** Where a text is cut into messages. */
+export type Split = "lines" | "paragraphs" | "whole";
+
+const SEPARATORS = { lines: /\n/, paragraphs: /\n\s*\n/ };
+const LIST_MARK = /^([-*•]|\d+[.)])\s+/;
+
+/** A list's bullets or numbers are no part of its messages. */
+export function piecesOf(text: string, split: Split): string[] {
+  const pieces = (split === "whole" ? [text] : text.split(SEPARATORS[split]))
+    .map((each) => each.trim())
+    .filter(Boolean);
+  const isList = pieces.length > 1 && pieces.every((piece) => LIST_MARK.test(piece));
+  return isList ? pieces.map((piece) => piece.replace(LIST_MARK, "")) : pieces;
+}
+
+export const likelySplit = (text: string): Split => (piecesOf(text, "paragraphs").length > 1 ? "paragraphs" : "lines");
+
+/** How a prompt begins, and hardly any customer's message. */
+const INSTRUCTION =
+  /^\W*(you are (an?|the)|you('re| will) |your (task|job|role)|act as|classify|categori[sz]e|sort|label|extract|summari[sz]e|translate|rewrite|answer|reply|given|read|system|role|tu es|vous êtes (un|une|l)|ton rôle|ta tâche|classez?|triez?|extrais|extrayez|résumez?|traduis(ez)?|réécris|réponds|répondez|lis(ez)?)(?!\p{L}{3})/iu;
+const LONGEST_WISH = 600;
+
+function isPrompt(text: string): boolean {
+  const lines = piecesOf(text, "lines");
+  // Questions for a chat may begin as a prompt does, but a prompt's lines are not mostly questions.
+  const areQuestions = 2 * lines.filter((line) => line.endsWith("?")).length > lines.length && lines.length > 1;
+  return (lines.length < 2 && text.length < LONGEST_WISH) || (!areQuestions && INSTRUCTION.test(text));
+}
+
+/** `file` is "" for a text that was pasted or typed. A file is never a prompt, or bare messages. */
+export function kindOfText(file: string, text: string): TextKind {
+  if (/^\s*https?:\/\//.test(text) && file === "") {
+    if (/^\s*\S+\/(mcp|sse)\b[^.\s]*\s*$/.test(text) && !hasLab(text)) return "servers";
+    if (/^\s*\S+\s*$/.test(text) || hasLab(text.replace(/\s/g, ""))) return "address";
+  }
+  if (readsAsPromptfoo(text)) return "promptfoo";
+  if (lonePart(file || "pasted.json", text)) return "part";
+  if (kindOfLog(text, /\.jsonl$/i.test(file))) return "log";
+  if (!/\.(csv|tsv|xlsx|jsonl)$/i.test(file) && attempt(() => importServers(text)).value) return "servers";
+  // Reading data that is broken says where.
+  if (file !== "" || /^\s*(\[\s*)?\{\s*["']/.test(text)) return "sheet";
+  if (isPrompt(text) && !text.includes("\t")) return "prompt";
+  const grid = attempt(() => gridOf(file, text, NO_OWN_NAMES)).value;
+  return grid && grid.header.length > 1 ? "sheet" : "messages";
+}
