@@ -136,7 +136,7 @@ test("a dropped folder opens as a copy", async ({ app, page, folder }) => {
   await app.view("Files");
   await expect(page.getByRole("navigation").locator("code")).toHaveCount(5);
   await app.drop(course.at("prompts"));
-  await expect(page.getByText("There is no lab in this.")).toBeVisible();
+  await expect(app.dialog).toContainText("as the model will get them");
 });
 
 test("a keystroke reaches the folder though the tab closes at once", async ({ app, context, folder }) => {

@@ -111,9 +111,9 @@ test("the editors, their dialogs and their faults are French", async ({ walk, ap
   await walk.press("Garder la mienne");
   await walk.visit(["Menu de la page", "Raccourcis clavier"], "Tout arrêter");
   await walk.visit([/^Atelier/, "Partager"], "Tout l’atelier tient");
-  await walk.press(/^Atelier/, "Ouvrir un atelier…");
-  await app.dialog.getByRole("textbox").fill("{");
-  await walk.visit(["Ouvrir"], "Le JSON s’arrête");
+  await walk.press("Nouvel atelier");
+  await app.dialog.getByRole("textbox").fill('{"a"');
+  await walk.visit(["Commencer"], "Le JSON s’arrête");
   await walk.visit(["Actions sur brève", "Réglages"], "Température");
   await walk.visit(["Actions sur brève", "Renommer"], "Enregistrer");
   await walk.visit(["Actions sur brève", "Obtenir le code…", "TypeScript", "Serveur MCP"], "aucun outil à servir");

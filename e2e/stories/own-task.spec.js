@@ -102,9 +102,9 @@ test("a wrong invoice is shown path by path, is corrected in the form, and a loo
       ],
       total: 21.7,
     });
-  await app.open(engine.url, "New lab");
-  await page.getByRole("button", { name: /^Lab:/ }).click();
-  await app.button("from invoices to JSON").click();
+  await app.open(engine.url);
+  await app.button("New lab").click();
+  await app.button("Invoices to JSON").click();
   await app.bench();
   await app.cells("invoice 88").first().click();
   await expect(app.runOf("first").getByRole("row", { name: /differs/ })).toHaveText(/items\[0\]\.qty differs\s*3\s*2/);

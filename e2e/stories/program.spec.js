@@ -107,20 +107,17 @@ test("logs open the same way, and their replies are right answers only if the us
     "calls.log": `\ufeff${jsonLines(...log).replaceAll("\n", "\r\n")}`,
     "chats.jsonl": jsonLines(...chats),
   });
-  async function paste(text) {
-    await app.labMenu("Open a lab…");
-    await app.dialog.getByRole("textbox").fill(text);
-    await app.button("Open", app.dialog).click();
-  }
   await app.open(null, "New lab");
   await app.drop(at("calls.log"));
   await expect(linesOf(app)).toHaveText([/In Oslo.*history dropped/, /In Rome/]);
 
-  await paste(
+  await app.startFrom(
     jsonLines(...Array.from({ length: 12 }, (_, n) => ({ model: "m", messages: [{ role: "user", content: `${n}` }] }))),
   );
-  await expect(page.getByText("12 conversations")).toBeVisible();
-  await paste("messages = [{'role': 'user', 'content': 'Hi'}, {'role': 'tool', 'tool_call_id': '1', 'content': '2'}]");
+  await expect(page.getByText("Made a lab with 12 cases.")).toBeVisible();
+  await app.startFrom(
+    "messages = [{'role': 'user', 'content': 'Hi'}, {'role': 'tool', 'tool_call_id': '1', 'content': '2'}]",
+  );
   await expect(app.region("The program's faults")).toContainText("did not send back the model's own message");
 
   await app.drop(at("chats.jsonl"));

@@ -42,9 +42,11 @@ test("a zip is exported, opened, and opened from where it is hosted", async ({ a
   await app.labMenu("Share");
   const zip = await app.download(() => app.button("Download a zip").click());
   await page.keyboard.press("Escape");
-  await app.labMenu("Open a lab…");
+  await app.button("New lab").click();
   const pick = (buffer) =>
-    page.getByLabel("A zip", { exact: true }).setInputFiles({ name: "lab.zip", mimeType: "application/zip", buffer });
+    page
+      .getByLabel("Choose files", { exact: true })
+      .setInputFiles({ name: "lab.zip", mimeType: "application/zip", buffer });
   await pick(zip.subarray(0, 500));
   await expect(app.dialog).toContainText("it is damaged");
   await pick(zip);
@@ -81,9 +83,7 @@ test("a pasted request runs as it was written", async ({ app, page, engine }) =>
     { role: "user", content: "Bye" },
   ];
   await app.open(engine.url);
-  await app.labMenu("Open a lab…");
-  await page.getByLabel("Or paste").fill(JSON.stringify({ messages, temperature: 0.3, top_p: 0.9 }));
-  await app.button("Open").click();
+  await app.startFrom(JSON.stringify({ messages, temperature: 0.3, top_p: 0.9 }));
   await expect(page.getByText("Left out: top_p.")).toBeVisible();
   await app.run();
   await expect(app.runOf("request")).toContainText("Hello.");

@@ -73,7 +73,16 @@ export class Workbench {
     const menu = this.page.getByRole("button", { name: /^Lab:/ });
     await menu.click();
     await this.button(item).first().click();
-    if (!/this lab|^New lab$|^Share$|…$/.test(item)) await expect(menu).toHaveText(item);
+    if (item === "New lab") await this.button("Start with an empty lab").click();
+    if (item === "New lab") await expect(menu).toHaveText(/^My lab/);
+    else if (!/this lab|^Share$|…$/.test(item)) await expect(menu).toHaveText(item);
+  }
+
+  /** Gives a text to New lab, which opens it. */
+  async startFrom(text) {
+    await this.button("New lab").click();
+    await this.dialog.getByRole("textbox").fill(text);
+    await this.button("Start", this.dialog).click();
   }
 
   /** Pastes a configuration in, starts the server, and gives its card. */

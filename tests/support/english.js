@@ -7,15 +7,15 @@ import { ROOT } from "./command.js";
 
 /** Names that are the same in every language. */
 const NAMES = `alt anthropic apache api chrome claude com cors cpp csv ctrl cursor edge en etabli établi evals excel firefox fr gbnf
-  gemini gguf holm html http https id javascript json jspi llama lm localhost mac markdown mcp mm node nvm oauth ollama openai
-  powershell promptfoo python rpc smollm sse stderr stdio stdout streamable studio tab typescript vs web webassembly webgpu
+  gemini gguf holm html http https id javascript json jspi llama lm localhost mac markdown mcp mm node nvm oauth ocr ollama openai
+  pdf powershell promptfoo python rpc smollm sse stderr stdio stdout streamable studio tab typescript vs web webassembly webgpu
   wilson windows xlsx yaml zip`;
 
 /** French words that are spelt as English ones. The list is fixed, so that English put into a French message is found. */
 const SHARED = `ablation accents actions argument arguments assistant budget cache cause change chat classes client code comment
   compatible con configuration confusion conversation conversations copies correction date dates description exact expression final focus
   format gain guide image indentation instruction instructions invisible local long machine me menu message messages met
-  minutes note notes on options original page part pause permission phrase phrases place points port ports position prompt prompts question questions rate
+  minutes note notes on options original page pages part pause permission phrase phrases place points port ports position prompt prompts question questions rate
   refuse score scores script scripts second secret silence site solution standard terminal test tests total transport type unique
   validation variable variables variation verdict version versions`;
 

@@ -22,7 +22,7 @@ export const labWords = {
   },
   newLab: {
     ask: "Drop or paste what you have, or say what you want done",
-    hint: "Rows from a spreadsheet, messages, PDFs or text files, an MCP server's configuration, a log, a shared lab, a promptfoo file…\n\nOr: “Sort each message into billing, delivery or other.”",
+    hint: "Rows from a spreadsheet, messages, PDFs or text files, an MCP server's configuration, a log, a shared lab, a promptfoo file…\n\nOr: “Classify each message as billing, delivery or other.”",
     what: "What should the model do? This is its first prompt",
     pickFiles: "Choose files",
     pickFolder: "Choose a folder",

@@ -27,7 +27,16 @@ import { readDocument } from "../../platform/workers/documents";
 import { notify } from "../notices";
 import { prefer, preferences } from "../preferences";
 import { currentWords } from "../words";
-import { giveToOpenLab, loneFile, mayBeMoreCases, openAddress, openLabs, openPromptfoo, reported, textOfFile } from "./importing";
+import {
+  giveToOpenLab,
+  loneFile,
+  mayBeMoreCases,
+  openAddress,
+  openLabs,
+  openPromptfoo,
+  reported,
+  textOfFile,
+} from "./importing";
 import { addOwnLab, currentSession, opened } from "./library";
 import { takeLog } from "./watching";
 
