@@ -25,10 +25,12 @@ interface TokenCountProps {
   /** Identifies what is counted. */
   subject: unknown;
   guess: Count;
+  /** What else there is to know of the figure. */
+  hint?: string;
   count: (target: Target, signal: AbortSignal) => Promise<Count>;
 }
 
-function TokenCount({ view, subject, guess, count }: TokenCountProps) {
+function TokenCount({ view, subject, guess, hint = "", count }: TokenCountProps) {
   const t = useWords();
   const target = useTarget(view).value;
   const { data, isPlaceholderData } = useQuery({
@@ -42,7 +44,7 @@ function TokenCount({ view, subject, guess, count }: TokenCountProps) {
   // While the engine is asked again, its last answer is a steadier estimate than ours.
   const { tokens, isExact } = target && data?.isExact ? { ...data, isExact: !isPlaceholderData } : guess;
   return (
-    <span className="muted token-count" title={isExact ? t.context.exact : t.context.estimated}>
+    <span className="muted token-count" title={`${isExact ? t.context.exact : t.context.estimated}\n${hint}`.trim()}>
       {!isExact && "≈\u00a0"}
       {t.run.tokens(tokens)}
     </span>
@@ -61,6 +63,7 @@ export function TextTokens({ view, text }: { view: VariantView; text: string }) 
 }
 
 export function ToolTokens({ view }: { view: VariantView }) {
+  const t = useWords();
   const variant = view.read?.variant;
   if (!variant || variant.tools.length === 0) return null;
   const count = (target: Target, signal: AbortSignal) =>
@@ -71,5 +74,13 @@ export function ToolTokens({ view }: { view: VariantView }) {
       signal,
     );
   const subject = variant.tools.map(({ name, description, parameters }) => [name, description, parameters]);
-  return <TokenCount view={view} subject={subject} guess={estimateTools(variant.tools)} count={count} />;
+  return (
+    <TokenCount
+      view={view}
+      subject={subject}
+      guess={estimateTools(variant.tools)}
+      hint={t.context.withPreamble}
+      count={count}
+    />
+  );
 }

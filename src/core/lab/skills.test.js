@@ -47,8 +47,8 @@ test("the model sees names and descriptions, and a body only once it asks", asyn
     (await budgetOf(scriptedTarget(), variant, chatRequest(variant, "", messages, "step"), null, never)).savedBySkills
       .tokens;
   const [before, after] = [await saved(requests[0].messages), await saved(requests[1].messages)];
-  expect(before).toBeGreaterThan(300);
-  expect(before).toBeLessThan(500);
+  expect(before).toBeGreaterThan(200);
+  expect(before).toBeLessThan(300);
   expect(after).toBeLessThan(before);
   expect(await lintVariant(variant, null, services.validator)).toMatchObject([
     { part: "instructions", problem: { code: "stock-wish" } },

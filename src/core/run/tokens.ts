@@ -6,6 +6,8 @@ import { loadedSkill, skillsOf } from "../lab/skills";
 import type { Variant } from "../lab/variant";
 import { skillList, systemMessage } from "./conversation";
 
+type Tools = ChatRequest["tools"];
+
 export interface Count {
   tokens: number;
   isExact: boolean;
@@ -27,6 +29,8 @@ export interface Budget {
 
 /** A role and its markers, in a typical template. */
 const TOKENS_PER_MESSAGE = 5;
+/** What a template says once about calling tools: some 75 tokens in SmolLM3's, and 105 in Granite 4's. */
+const TOOLS_PREAMBLE = 100;
 const PIECE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]|[a-zA-Z]{1,9}|\p{L}{1,2}|\p{N}|\n|[^\s\p{L}\p{N}]{1,3}/gu;
 
@@ -54,21 +58,27 @@ async function countPrompt(
   return text === null ? null : engine.countTokens({ model, text, isWholePrompt: true }, signal);
 }
 
-export const estimateTools = (tools: ChatRequest["tools"]): Count =>
-  estimate(tools.map((tool) => JSON.stringify(wireTool(tool))).join("\n"));
+/** Templates write each tool as JSON with a space after its colons and commas. */
+const asInTemplate = (tool: Tools[number]): string => JSON.stringify(wireTool(tool)).replace(/["\]}][:,]/g, "$& ");
+
+/** What these tools add to a prompt that offers `all`. Those that are its only ones also bring the preamble. */
+export function estimateTools(tools: Tools, all: Tools = tools): Count {
+  const preamble = tools.length > 0 && tools.length === all.length ? TOOLS_PREAMBLE : 0;
+  return { tokens: estimate(tools.map(asInTemplate).join("\n")).tokens + preamble, isExact: false };
+}
 
 export function skillCosts(tools: Variant["tools"]) {
   const loader = tools.find(({ runner }) => runner.kind === "skill");
   if (!loader) return null;
   const bodies = skillsOf(tools).map(({ name, body }): [string, number] => [name, estimate(body).tokens]);
-  return { tool: loader.name, bodies, cost: estimate(skillList(tools)).tokens + estimateTools([loader]).tokens };
+  return { tool: loader.name, bodies, cost: estimate(skillList(tools)).tokens + estimateTools([loader], tools).tokens };
 }
 
 /** What some of a request's tools add to its prompt. A template spells tools its own way, so this is measured by leaving them out. */
 export async function countTools(
   target: Target,
   request: ChatRequest,
-  tools: ChatRequest["tools"],
+  tools: Tools,
   signal: AbortSignal,
 ): Promise<Count> {
   const whole = await countPrompt(target, request, signal);
@@ -76,7 +86,9 @@ export async function countTools(
     whole === null
       ? null
       : await countPrompt(target, { ...request, tools: request.tools.filter((tool) => !tools.includes(tool)) }, signal);
-  return whole === null || rest === null ? estimateTools(tools) : { tokens: whole - rest, isExact: true };
+  return whole === null || rest === null
+    ? estimateTools(tools, request.tools)
+    : { tokens: whole - rest, isExact: true };
 }
 
 const textOf = (message: Message): string =>
@@ -133,12 +145,11 @@ export async function budgetOf(
   await add("input", conversation.filter((_, index) => index === inputAt).map(textOf));
 
   const named = sum(parts);
-  const markers = (count: number) => TOKENS_PER_MESSAGE * (count + 1);
+  // A lone tool's part has the preamble already.
+  const markers = TOKENS_PER_MESSAGE * (messages.length + 1) + (tools.length > 1 ? TOOLS_PREAMBLE : 0);
   const counted = reported ?? (await countPrompt(target, request, signal));
   const total =
-    counted === null
-      ? { tokens: named.tokens + markers(messages.length), isExact: false }
-      : { tokens: counted, isExact: true };
+    counted === null ? { tokens: named.tokens + markers, isExact: false } : { tokens: counted, isExact: true };
   parts.push({
     kind: "template",
     tokens: Math.max(0, total.tokens - named.tokens),

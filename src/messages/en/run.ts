@@ -85,6 +85,7 @@ export const runWords = {
       `This request fills ${request} of the context, and the floor alone ${floor}.`,
     overflows: "This request does not fit the context.",
     exact: "Counted by the engine's tokenizer",
+    withPreamble: "It includes what the model's chat template says about calling tools, often some 100 tokens.",
     estimated: "≈ marks an estimate. Only llama-server lends its tokenizer.",
   },
   log: {

@@ -27,8 +27,8 @@ export const stage = {
   landsHere: "The reply will land here.",
   leftOut: {
     reply: "Not in the list: only a reply that has ended joins it.",
-    call: "Left out if the conversation goes on: engines refuse a call with no result.",
-    result: "Left out if the conversation goes on, with its call.",
+    call: "Left out of the next request: engines refuse a call with no result.",
+    result: "Left out of the next request, with its call.",
     arguments: "In the list, broken arguments become {}: engines refuse them.",
     reasoning: "Reasoning, which is not sent back",
   },

@@ -110,6 +110,8 @@ export const runWords: typeof english = {
     fill: (request, floor) => `Cette requête occupe ${request} du contexte, et la part fixe à elle seule ${floor}.`,
     overflows: "Cette requête ne tient pas dans le contexte.",
     exact: "Compté par le tokeniseur du moteur",
+    withPreamble:
+      "Ce nombre comprend ce que le gabarit du modèle dit de l’appel des outils, souvent une centaine de jetons.",
     estimated: "≈ signale une estimation. Seul llama-server donne accès à son tokeniseur.",
   },
   log: {

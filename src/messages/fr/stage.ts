@@ -26,8 +26,8 @@ export const stage: typeof english.stage = {
   landsHere: "La réponse arrivera ici.",
   leftOut: {
     reply: "Hors de la liste : seule une réponse terminée y entre.",
-    call: "Écarté si la conversation se poursuit : les moteurs refusent un appel sans résultat.",
-    result: "Écarté si la conversation se poursuit, avec son appel.",
+    call: "Écarté de la prochaine requête : les moteurs refusent un appel sans résultat.",
+    result: "Écarté de la prochaine requête, avec son appel.",
     arguments: "Dans la liste, des arguments illisibles deviennent {} : les moteurs les refusent.",
     reasoning: "Raisonnement, qui n’est pas renvoyé",
   },
