@@ -21,7 +21,7 @@ import { isRunning, type StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Choice } from "../../ui/controls";
 import { lazyPart } from "../../ui/lazy-part";
-import { usePreferences, useWords } from "../../ui/page-hooks";
+import { usePreferences, usePresenting, useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
 import { Streaming } from "../../views/ModelTurn";
 import { Picture } from "../../views/stage/Picture";
@@ -114,6 +114,8 @@ export function Lane({ chain, view, children }: LaneProps) {
   const { variant, pause, stop } = last;
   const isWatched = last.ofProgram !== undefined;
   const origin = last.model && last.engine ? t.run.origin(last.model, last.engine) : last.model;
+  // In large text it would be cut, and the engine's button says it too.
+  const saysOrigin = !usePresenting() || isWatched;
   const [editing, setEditing] = useState<{ run: StageRun; index: number } | null>(null);
   const [dialog, setDialog] = useState<"save" | "afterwards" | null>(null);
   const { staleness } = useStanding(last, view);
@@ -178,7 +180,7 @@ export function Lane({ chain, view, children }: LaneProps) {
           {[
             !isWatched && variant.tools.length > 0 && calls > 0 && t.run.steps(calls, variant.settings.maxSteps),
             isLatest && totalsText(last.score, last.events, t),
-            origin,
+            saysOrigin && origin,
           ]
             .filter(Boolean)
             .join(" · ")}
