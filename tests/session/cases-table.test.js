@@ -1,9 +1,10 @@
 // The table of cases: pasting into it, its form, and how its problems are worded.
+import { columnsToFill } from "../../src/core/edits/pasted-cells";
 import { openTab, undoOffered } from "../support/session.js";
 import { expect, test } from "vitest";
 import { pasteCells } from "../../src/app/panels/cases/paste-cells";
 import { notices } from "../../src/app/state/notices";
-import { columnsToFill, withoutCase } from "../../src/core/edits/edit-cases";
+import { withoutCase } from "../../src/core/edits/edit-cases";
 import { words } from "../../src/messages/english";
 import { words as french } from "../../src/messages/french";
 import { fileOnScreen, problemOnScreen, wordsOnScreen } from "../../src/messages/on-screen";

@@ -4,8 +4,6 @@ import type { VariantView } from "../../core/lab/read-lab";
 import { AddPart, usePartsOf } from "../panels/editors/AddPart";
 import type { PaneProps } from "../panels/editors/Pane";
 import { PromptPane } from "../panels/editors/PromptPane";
-import { SchemaPane } from "../panels/editors/SchemaPane";
-import { SettingsPane } from "../panels/editors/SettingsPane";
 import { ToolsPane } from "../panels/editors/ToolsPane";
 import { AddVariant, VariantChip, VariantChips } from "../panels/editors/VariantControls";
 import { useLabView, useScreen, useSelectedView, useShownVariants } from "../parts/session";
@@ -18,7 +16,9 @@ import {
   CasesTable,
   FilesEditor,
   NotesEditor,
+  SchemaPane,
   ServersView,
+  SettingsPane,
   SkillsControls,
   SkillsEditor,
 } from "./lazy-panels";

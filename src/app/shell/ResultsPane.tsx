@@ -5,7 +5,6 @@ import { expectsNoAnswer } from "../../core/cases/task";
 import { RunPanel } from "../panels/run/RunPanel";
 import { RunToolbar } from "../panels/run/RunToolbar";
 import { useIsGoalDue } from "../parts/guide";
-import { ServerWarnings } from "../parts/ServerWarnings";
 import { useLab, useResults, useSelectedView } from "../parts/session";
 import { prefer, RESULTS_TABS, type ResultsTab } from "../state/preferences";
 import { program } from "../state/program";
@@ -30,6 +29,7 @@ import {
   ProgramToolbar,
   RepliesPanel,
   RepliesToolbar,
+  ServerWarnings,
 } from "./lazy-panels";
 import { StandInNote } from "./StandInNote";
 

@@ -1,6 +1,9 @@
 // The panels that the first screen does not show.
 import { lazyPart } from "../ui/lazy-part";
 
+export const SchemaPane = lazyPart("SchemaPane", () => import("../panels/editors/SchemaPane"));
+export const SettingsPane = lazyPart("SettingsPane", () => import("../panels/editors/SettingsPane"));
+export const ServerWarnings = lazyPart("ServerWarnings", () => import("../parts/ServerWarnings"));
 export const CasesControls = lazyPart("CasesControls", () => import("../panels/cases/CasesControls"));
 export const CasesTable = lazyPart("CasesTable", () => import("../panels/cases/CasesTable"));
 export const FilesEditor = lazyPart("FilesEditor", () => import("../panels/files/FilesEditor"));

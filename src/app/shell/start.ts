@@ -58,5 +58,5 @@ export async function start(): Promise<void> {
   if (served?.relay) void import("../state/library/watching").then(({ watchRelay }) => watchRelay());
   keepOffline().catch(console.warn);
   const { openLinkedLab } = await import("../state/library/importing");
-  await Promise.all([openLinkedLab(), fetchLazyParts()]);
+  await Promise.all([openLinkedLab(), fetchLazyParts(), import("../../core/job/run-job")]);
 }

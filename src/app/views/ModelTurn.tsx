@@ -10,10 +10,12 @@ import { OutcomeBadge } from "../../display/badges";
 import type { Words } from "../../messages/languages";
 import { stepFacts, stepTitle } from "../../messages/steps";
 import { MarkedText, type TextMark } from "../ui/MarkedText";
+import { lazyPart } from "../ui/lazy-part";
 import { useWords } from "../ui/page-hooks";
 import { StepFrame } from "../ui/StepFrame";
 import { FindingNote, type ReplySchema } from "./FindingNote";
-import { RawDialog } from "./RawDialog";
+
+const RawDialog = lazyPart("RawDialog", () => import("./RawDialog"));
 
 export interface TimelineProps {
   events: readonly RunEvent[];

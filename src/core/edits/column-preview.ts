@@ -7,8 +7,9 @@ import { writeCaseRows } from "../cases/write-rows";
 import type { LabFiles } from "../lab/lab-files";
 import type { LabView } from "../lab/read-lab";
 import { withFile, withManifestValue } from "./edit";
-import { gridEdits, inputPathOf, withCaseCells } from "./edit-cases";
+import { inputPathOf, withCaseCells } from "./edit-cases";
 import { withVariables } from "./edit-variables";
+import { gridEdits } from "./pasted-cells";
 import { gridOf, guessRoles, INPUT_ROLE, keepingUnknown, VARIABLE_ROLE, type PastedGrid } from "./pasted-rows";
 
 export interface Preview extends PastedGrid {

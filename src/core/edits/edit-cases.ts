@@ -1,19 +1,10 @@
 // Edits of the cases file. `view` is the reading of the same `lab`.
-import { asText, jsonText, type Json } from "../base/json";
-import { LIMITS } from "../base/limits";
+import { jsonText, type Json } from "../base/json";
 import { attempt, fail } from "../base/problem";
 import { cellText, withCells, withColumnNames, type CellEdit, type CellPath } from "../cases/case-cells";
 import type { CaseRows, Row } from "../cases/case-rows";
 import { cellRoles, withPlainCells } from "../cases/cell-values";
-import {
-  BOOKKEEPING,
-  checkIn,
-  columnNamer,
-  fieldColumn,
-  fieldIn,
-  isAnswerName,
-  UNCONFIRMED,
-} from "../cases/column-names";
+import { checkIn, columnNamer, fieldColumn, fieldIn, isAnswerName, UNCONFIRMED } from "../cases/column-names";
 import { inputColumn, typedField } from "../cases/columns";
 import { isBlank } from "../cases/row-expect";
 import { INPUT_VARIABLE } from "../cases/variables";
@@ -23,8 +14,6 @@ import type { LabFiles } from "../lab/lab-files";
 import type { CasesView, LabView } from "../lab/read-lab";
 import { columnsIn, takesInput } from "../lab/variable-use";
 import { freePath, withCasesFile, withFile, withManifestValue } from "./edit";
-import { ANSWER_ROLE, clipboardRows } from "./pasted-rows";
-import { startsWithHeader } from "./sheet-shape";
 
 /** The cells of the column that has this name in the format, as the file spells it. */
 export function pathNamed(cases: CasesView, name: string): CellPath | undefined {
@@ -64,58 +53,6 @@ export function withCaseCells(lab: LabFiles, view: LabView, edits: readonly Cell
     const edited = withCells(table, edits, inputPathOf(view), cases);
     return names.size > 0 ? withColumnNames(edited, names) : edited;
   });
-}
-
-/** The edits that write a sheet's rows from the row `first` on. A column with no path is left out. */
-export function gridEdits(
-  view: LabView,
-  rows: readonly string[][],
-  first: number,
-  paths: readonly (CellPath | null)[],
-): CellEdit[] {
-  if (first + rows.length > LIMITS.cases) fail({ code: "too-many-cases", limit: LIMITS.cases });
-  const [nameOf, input] = [columnNamer(view.cases), inputPathOf(view).join()];
-  const names = paths.map((path) => (!path ? "" : path.join() === input ? INPUT_VARIABLE : nameOf(path.at(-1) ?? "")));
-  const sent = [INPUT_VARIABLE, ...view.cases.variables];
-  const expected = names.filter((name) => !["", ...sent, ...BOOKKEEPING].includes(name));
-  // A column is read whole here, since each cell is given its type alone.
-  return withPlainCells(
-    rows.map((cells) => ({ line: 0, values: Object.fromEntries(cells.entries()) })),
-    { expected, sent, nameOf: (column) => names[Number(column)] ?? "", paths: view.cases.paths, delimiter: "\t" },
-  ).rows.flatMap(({ values }, row) =>
-    paths.flatMap((path, column) => (path ? [{ row: first + row, path, text: asText(values[column]) }] : [])),
-  );
-}
-
-/** Where answers would go, in a table that expects nothing yet. */
-export function columnsToFill(cases: CasesView, shown: readonly CellPath[]): CellPath[] {
-  const { hasSchema, properties, variables, columns } = cases;
-  const nameOf = columnNamer(cases);
-  const isExpected = (name: string) =>
-    name === "expect" || checkIn(name) || fieldIn(name) || isAnswerName(name) || properties.has(name);
-  if (columns?.fields.length || shown.some(([name = ""]) => isExpected(nameOf(name)))) return [];
-  return (hasSchema ? [...properties.keys()] : [ANSWER_ROLE]).flatMap((name) =>
-    variables.includes(name) ? [] : [[name]],
-  );
-}
-
-/**
- * The cells of a paste that fills `paths` from `row` down. An empty line keeps its place. A header that was copied with
- * them is set apart, or every answer would be beside the wrong case.
- */
-export function pastedCells(view: LabView, text: string, row: number, paths: readonly CellPath[]) {
-  const [first = [], ...others] = clipboardRows(text.replace(/(\r?\n)+$/, ""));
-  const nameOf = columnNamer(view.cases);
-  const isOneTooMany = others.length === view.cases.table?.rows.length && paths[0]?.join() !== inputPathOf(view).join();
-  const isNamed = (column: number) => nameOf(first[column]!.trim()) === nameOf(paths[column]?.at(-1) ?? "");
-  const hasHeader =
-    row === 0 && others.length > 0 && startsWithHeader(first, others, (column) => isNamed(column) || isOneTooMany);
-  const rows = hasHeader ? others : [first, ...others];
-  return {
-    rows,
-    header: hasHeader ? first : null,
-    width: rows.reduce((most, { length }) => Math.max(most, length), 0),
-  };
 }
 
 /** The edits that confirm every model-labelled case. */

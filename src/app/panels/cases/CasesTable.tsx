@@ -10,7 +10,6 @@ import { UNCONFIRMED } from "../../../core/cases/column-names";
 import { toldApart } from "../../../core/cases/labels";
 import { previewOwnColumns } from "../../../core/edits/column-preview";
 import {
-  columnsToFill,
   inputPathOf,
   isReadOnly,
   pathNamed,
@@ -19,6 +18,7 @@ import {
   withConvertedCases,
   withoutCase,
 } from "../../../core/edits/edit-cases";
+import { columnsToFill } from "../../../core/edits/pasted-cells";
 import { isCallWarning } from "../../../core/lab/check-calls";
 import { caseProblems } from "../../../core/lab/check-lab";
 import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";

@@ -2,7 +2,8 @@
 import type { ClipboardEvent } from "react";
 import { parseJson } from "../../../core/base/json";
 import type { CellPath } from "../../../core/cases/case-cells";
-import { gridEdits, inputPathOf, isReadOnly, pastedCells, withCaseCells } from "../../../core/edits/edit-cases";
+import { inputPathOf, isReadOnly, withCaseCells } from "../../../core/edits/edit-cases";
+import { gridEdits, pastedCells } from "../../../core/edits/pasted-cells";
 import { importRows, reported } from "../../state/library/importing";
 import { notify } from "../../state/notices";
 import type { Session } from "../../state/session/session";

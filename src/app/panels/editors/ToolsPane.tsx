@@ -12,11 +12,19 @@ import { useTarget } from "../../parts/targets";
 import { ToolTokens } from "../../parts/TokenCount";
 import type { ToolTab } from "../../state/session/screen";
 import { Empty } from "../../ui/controls";
+import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { LintList, useLints } from "./lint";
 import { Pane, paneOf, useVariantText, type PaneProps } from "./Pane";
-import { LeftOut, PasteButton, ProvidedControls, ProvidedEditor, UnlistedServer } from "./ProvidedTool";
-import { ToolEditor, ToolTabs } from "./ToolEditor";
+
+const LeftOut = lazyPart("LeftOut", () => import("./ProvidedTool"));
+const PasteButton = lazyPart("PasteButton", () => import("./ProvidedTool"));
+const ProvidedControls = lazyPart("ProvidedControls", () => import("./ProvidedTool"));
+const ProvidedEditor = lazyPart("ProvidedEditor", () => import("./ProvidedTool"));
+const UnlistedServer = lazyPart("UnlistedServer", () => import("./ProvidedTool"));
+
+const ToolEditor = lazyPart("ToolEditor", () => import("./ToolEditor"));
+const ToolTabs = lazyPart("ToolTabs", () => import("./ToolEditor"));
 
 const comparable = (tool: ToolDraft | undefined): string => JSON.stringify({ ...tool, scriptFile: "" });
 

@@ -8,9 +8,11 @@ import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts
 import type { Session } from "../../state/session/session";
 import { currentWords } from "../../state/words";
 import { Dialog, NameDialog } from "../../ui/Dialog";
+import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
-import { SettingsForm } from "./SettingsPane";
+
+const SettingsForm = lazyPart("SettingsForm", () => import("./SettingsPane"));
 
 function add(session: Session, from: string, blank: boolean): void {
   const { variants: words } = currentWords();

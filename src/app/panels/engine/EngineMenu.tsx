@@ -6,13 +6,15 @@ import { useEngines, useStandIn } from "../../parts/targets";
 import { EMBEDDED } from "../../state/embedded";
 import { isCloudModel } from "../../state/engines";
 import { isPending, Light, useStateText } from "../../ui/Light";
+import { lazyPart } from "../../ui/lazy-part";
 import { useEmbedded, useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
 import { choiceText } from "../../views/LabChoices";
 import { ENGINE_MENU } from "../../views/Obstacle";
-import { EnginePanel } from "./EnginePanel";
 import { useLabModels } from "./lab-models";
 import { ReplayField } from "./ReplayField";
+
+const EnginePanel = lazyPart("EnginePanel", () => import("./EnginePanel"));
 
 export function EngineMenu() {
   const t = useWords();

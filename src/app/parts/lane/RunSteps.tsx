@@ -11,9 +11,10 @@ import { Boundary } from "../../ui/Boundary";
 import { lazyPart } from "../../ui/lazy-part";
 import { useWords } from "../../ui/page-hooks";
 import { Opening } from "../../views/stage/Opening";
-import { Timeline } from "../../views/Timeline";
 import { Checks } from "../../views/Verdict";
 import { PauseControls } from "./PauseControls";
+
+const Timeline = lazyPart("Timeline", () => import("../../views/Timeline"));
 
 const ChoicesDialog = lazyPart("ChoicesDialog", () => import("./ChoicesDialog"));
 

@@ -4,7 +4,7 @@ import { NO_MODELS } from "../../../core/bench/model-axis";
 import type { Case } from "../../../core/cases/task";
 import { changedPaths } from "../../../core/files/merge";
 import type { JobEvent } from "../../../core/job/host";
-import { runJob, type BenchOptions } from "../../../core/job/run-job";
+import type { BenchOptions } from "../../../core/job/run-job";
 import type { LabView } from "../../../core/lab/read-lab";
 import { withoutFigures } from "../../../core/report/notebook";
 import type { Report } from "../../../core/report/report";
@@ -63,6 +63,7 @@ export function openBenching(
       }
       return host.onEvent?.(event);
     }
+    const { runJob } = await import("../../../core/job/run-job");
     const { baseline } = results.getState().rules;
     const report = await runJob(view, { ...options, baseline, ...more }, { ...host, onEvent });
 

@@ -1,7 +1,6 @@
 // Keeps the replies of the lab's log among its results, where they can be read, marked and scored again.
 import { createStore } from "zustand/vanilla";
 import { toProblem, type Problem } from "../../../core/base/problem";
-import { bench } from "../../../core/bench/bench";
 import { planRuns } from "../../../core/bench/plan";
 import type { Task } from "../../../core/cases/task";
 import { readFile, sourceOf } from "../../../core/files/files";
@@ -35,6 +34,7 @@ export function openLogged({ services, signal }: Scope, lab: SessionLab, results
     const runs = planRuns({ ...logged, perform }, cases.cases.filter(runOf), 1, false);
     // Those that are stored are scored again with all the others.
     const fresh = runs.filter((planned) => !results.has(planned));
+    const { bench } = await import("../../../core/bench/bench");
     await bench({ runs: fresh, concurrency: 1 }, { ...services, signal, store: { keep: results.keep } });
     await results.flush();
     store.setState({ logged, problem: null });
