@@ -1,4 +1,3 @@
-import { Suspense } from "react";
 import { ColumnsDialog } from "../panels/cases/ColumnsDialog";
 import { EffectDialog } from "../panels/experiments/EffectDialog";
 import { ConflictDialog } from "../panels/library/ConflictDialog";
@@ -17,14 +16,14 @@ const InstallDialog = lazyPart("InstallDialog", () => import("../panels/engine/I
 
 function EngineDialog() {
   const dialog = useEmbedded((state) => state.dialog);
-  return <Suspense>{dialog && (dialog === "embed" ? <EmbeddedDialog /> : <InstallDialog />)}</Suspense>;
+  return dialog && (dialog === "embed" ? <EmbeddedDialog /> : <InstallDialog />);
 }
 
 function ExportedCode() {
   const { screen } = useSession();
   const name = useScreen((state) => state.exported);
   const view = useLabView().variants.find(({ spec }) => spec.name === name);
-  return <Suspense>{view && <CodeDialog view={view} onClose={() => screen.setState({ exported: null })} />}</Suspense>;
+  return view && <CodeDialog view={view} onClose={() => screen.setState({ exported: null })} />;
 }
 
 /** Each is opened through its store, from anywhere. */

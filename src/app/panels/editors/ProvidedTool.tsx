@@ -1,6 +1,6 @@
 // A tool of a server or of the skills. Its wording is edited in the variant's `describe` file, and never at its source.
 import { FileCode } from "lucide-react";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { asText, jsonText, own, type Json } from "../../../core/base/json";
 import { DEFAULT_STAND_IN } from "../../../core/edits/stand-ins";
 import { isReworded, offeredAs, propertiesOf } from "../../../core/lab/describe";
@@ -222,7 +222,7 @@ export function PasteButton({ view }: { view: VariantView }) {
   return (
     <>
       <IconButton icon={FileCode} label={t.servers.paste.title} onClick={() => setOpen(true)} />
-      <Suspense>{isOpen && <PasteDialog view={view} onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && <PasteDialog view={view} onClose={() => setOpen(false)} />}
     </>
   );
 }
