@@ -26,13 +26,12 @@ import { MenuItem, Popover } from "../../ui/Popover";
 import { Streaming } from "../../views/ModelTurn";
 import { Picture } from "../../views/stage/Picture";
 import { ContinueForm } from "./ContinueForm";
-import { ForkDialog } from "./ForkDialog";
 import { RunSteps } from "./RunSteps";
 import { Status, useStanding } from "./status";
 import { Transport, usePosition } from "./Transport";
 
 const SaveCaseDialog = lazyPart("SaveCaseDialog", () => import("./SaveCaseDialog"));
-
+const ForkDialog = lazyPart("ForkDialog", () => import("./ForkDialog"));
 const AfterwardsDialog = lazyPart("AfterwardsDialog", () => import("./AfterwardsDialog"));
 
 const PACES = [0.25, 0.5, 1, 2, 4, 0];
