@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { manyCases, oneCase } from "./command.js";
 import { copying } from "./copying.js";
 import { engineWait, promptCache } from "./engine.js";
+import { inPage } from "./in-page.js";
 import { ablation, allVariants, deciding, editVerdict } from "./model-time.js";
 import { largeLog, relay } from "./relay.js";
 import { firstScreen, installed } from "./size.js";
@@ -27,6 +28,7 @@ const PARTS = {
   editVerdict,
   ablation,
   deciding,
+  inPage,
 };
 
 const { values, positionals } = parseArgs({
