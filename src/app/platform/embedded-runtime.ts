@@ -18,6 +18,14 @@ export interface Runtime {
 
 const CONTEXT_SIZE = 4096;
 
+/**
+ * WebAssembly has no 16-bit floats, and converting the cache of attention takes up to a quarter of the CPU's time.
+ * Flash attention converts it whatever its type.
+ */
+const WIDE_CACHE = { cache_type_k: "f32", cache_type_v: "f32", flash_attn: false } as const;
+/** That cache is twice the size, and a larger model needs the room, since the engine has 4 GB in all. */
+const WIDE_CACHE_MOST_BYTES = 500e6;
+
 function answer(wllama: Wllama, { body, signal }: RequestInit, lastError: () => string): Promise<Response> {
   const encoder = new TextEncoder();
   return new Promise((resolve, reject) => {
@@ -108,7 +116,7 @@ async function load(wasm: string, file: Blob, name: string, wantsGpu: boolean) {
       n_threads: threadCount(),
       n_parallel: 1,
       jinja: true,
-      ...(!wantsGpu && { n_gpu_layers: 0 }),
+      ...(!wantsGpu && { n_gpu_layers: 0, ...(file.size <= WIDE_CACHE_MOST_BYTES && WIDE_CACHE) }),
     });
     // A file that is no model "loads" without a word.
     if (!(wllama.getLoadedContextInfo().n_vocab > 0)) throw new Error(lastError);

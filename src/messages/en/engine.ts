@@ -86,7 +86,8 @@ export const engineWords = {
     needsHttps: "To run a model in this page, open it over https.",
     hint: "llama.cpp runs in the browser, with nothing to install. A download is kept for next time. An installed engine is several times as fast.",
     hints: {
-      quick: "the quickest, and calls tools; Apache-2.0",
+      lessons: "used by most lessons; Apache-2.0",
+      quick: "the same, quicker and a little less accurate",
       thinks: "can reason first; Apache-2.0",
       larger: "larger and slower; Apache-2.0",
     },

@@ -381,7 +381,7 @@ export const problems: ProblemWords = {
   "question-declined": ({ server, message }) =>
     `The server "${server}" asked "${message}". A bench has no one to ask, so it declined. In Run you can answer.`,
   "cannot-embed": () =>
-    `This browser cannot run a model: that needs WebAssembly with JSPI and 64-bit memory, as in a recent Chrome or Edge. Use one of those, or install Ollama from ollama.com and run \`ollama pull qwen3:1.7b\`.`,
+    "This browser cannot run a model: that needs WebAssembly with JSPI and 64-bit memory, as in a recent Chrome or Edge. Use one of those, or install an engine.",
   "not-gguf": ({ name }) =>
     `${name} is not a GGUF model. An address must lead to the file itself, not to a page about it.`,
   "download-cut": ({ address }) =>

@@ -87,7 +87,8 @@ export const engineWords: typeof english = {
     needsHttps: "Pour exécuter un modèle dans cette page, ouvrez-la en https.",
     hint: "llama.cpp tourne dans le navigateur, sans rien installer. Un téléchargement est gardé pour la prochaine fois. Un moteur installé est plusieurs fois plus rapide.",
     hints: {
-      quick: "le plus rapide, et sait appeler des outils ; Apache-2.0",
+      lessons: "celui de la plupart des leçons ; Apache-2.0",
+      quick: "le même, plus rapide et un peu moins juste",
       thinks: "sait raisonner d’abord ; Apache-2.0",
       larger: "plus gros et plus lent ; Apache-2.0",
     },

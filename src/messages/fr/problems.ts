@@ -391,7 +391,7 @@ export const problems: ProblemWords = {
   "question-declined": ({ server, message }) =>
     `Le serveur « ${server} » a demandé « ${message} ». Un banc n’a personne à qui le demander, et a donc refusé. Dans Essai, vous pouvez répondre.`,
   "cannot-embed": () =>
-    `Ce navigateur ne peut pas exécuter de modèle : il faut WebAssembly avec JSPI et la mémoire 64 bits, comme dans un Chrome ou un Edge récent. Prenez l’un d’eux, ou installez Ollama depuis ollama.com et lancez \`ollama pull qwen3:1.7b\`.`,
+    "Ce navigateur ne peut pas exécuter de modèle : il faut WebAssembly avec JSPI et la mémoire 64 bits, comme dans un Chrome ou un Edge récent. Prenez l’un d’eux, ou installez un moteur.",
   "not-gguf": ({ name }) =>
     `${name} n’est pas un modèle GGUF. Une adresse doit mener au fichier lui-même, pas à une page qui le présente.`,
   "download-cut": ({ address }) =>

@@ -1,6 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { COMMANDS, systemOf } from "./install-commands";
-import { OFFERED_MODELS } from "./offered-models";
 
 test.each([
   ["Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 Chrome/140.0.0.0 Safari/537.36", "winget"],
@@ -11,7 +11,7 @@ test.each([
   expect(COMMANDS[systemOf(userAgent)].install.split(" ")[0]).toBe(program);
 });
 
-test("every system starts the file that the page offers first", () => {
-  const [, repository, quantisation] = /\.co\/(.*)\/resolve\/.*-(\w+)\.gguf/.exec(OFFERED_MODELS[0].url);
-  for (const { start } of Object.values(COMMANDS)) expect(start).toContain(`-hf ${repository}:${quantisation}`);
+test("every system starts the model that the first lesson names", () => {
+  const guide = readFileSync(new URL("../../../../bench/calculator/guide.md", import.meta.url), "utf8");
+  for (const { start } of Object.values(COMMANDS)) expect(guide).toContain(/-hf \S+/.exec(start)[0]);
 });
