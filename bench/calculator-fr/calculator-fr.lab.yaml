@@ -1,6 +1,7 @@
 # Les questions sont inventées, et leurs réponses sont calculées.
 version: 1
 title: La boucle d’outils
+language: fr
 guide: guide.md
 x-example: calculator-fr-2
 cases: cases.jsonl

@@ -1,6 +1,7 @@
 # Les notes et les cas sont inventés, et les appels attendus ont été étiquetés par un modèle.
 version: 1
 title: Choisir un outil
+language: fr
 guide: guide.md
 x-example: notes-fr-2
 cases: cases.jsonl

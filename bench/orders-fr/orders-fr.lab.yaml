@@ -1,8 +1,9 @@
 # Les commandes sont inventées, et leurs valeurs attendues ont été étiquetées par un modèle.
 version: 1
 title: Demander, réparer ou imposer
+language: fr
 guide: guide.md
-x-example: orders-fr-2
+x-example: orders-fr-3
 cases: cases.jsonl
 goal: { score: 0.7, edit: [prompt], variant: demandé }
 defaults:

@@ -1,6 +1,7 @@
 # Les cas sont inventés, et leurs valeurs attendues ont été étiquetées par un modèle d’après prompts/regles.txt.
 version: 1
 title: Écrire un prompt
+language: fr
 guide: guide.md
 x-example: triage-fr-2
 cases: cas.csv

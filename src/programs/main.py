@@ -80,6 +80,9 @@ def to_json(value):
 
 
 SETTINGS = json.loads(read("settings.json"))
+# @if french
+FRENCH = json.loads(read("french.json"))
+# @end
 # @if schema
 SCHEMA = json.loads(read("schema.json"))
 # @end
@@ -104,6 +107,14 @@ def blot(text):
         text = text.replace(secret, name)
     return text
 # @end
+
+
+def say(phrase, *values):
+    """What this program itself tells the model. The variant was scored with these words."""
+    # @if french
+    return FRENCH["phrases"][phrase].format(*values)
+    # @else return phrase.format(*values)
+    # @end
 
 
 def log(step, text):
@@ -236,10 +247,15 @@ def sentences_of(error):
         details = [",".join(wanted)]
     else:
         details = [to_json(wanted) if rule in ("const", "enum") else wanted]
-    place = "/".join(map(str, error.absolute_path)) or "the value"
+    place = "/".join(map(str, error.absolute_path)) or say("the value")
+    # @if french
+    known = FRENCH["rules"].get(rule)
+    rules = [known.format(detail) if known else FRENCH["rules"]["other"].format(rule) for detail in details]
+    # @else rules = [RULES[rule].format(detail) if rule in RULES else error.message for detail in details]
+    # @end
     if rule == "format" and wanted in ("time", "date-time") and re.search(r"(^|[Tt ])\d\d:\d\d[\d:.]*$", error.instance):
-        return [f'{place} must match format "{wanted}", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)']
-    return [f"{place} {RULES[rule].format(detail) if rule in RULES else error.message}" for detail in details]
+        rules[0] += say(", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)")
+    return [f"{place} {each}" for each in rules]
 
 
 def schema_errors(schema, value):
@@ -254,17 +270,17 @@ def schema_errors(schema, value):
 def reply_faults(reply):
     text = reply.message.content.strip()
     if reply.finish_reason == "length":
-        return ["it was cut off at the token limit; be shorter"]
+        return [say("it was cut off at the token limit; be shorter")]
     if not text:
-        return ["it is empty"]
+        return [say("it is empty")]
     # @if schema
     value, wrapping = parse_json(text), ""
     if value is NOT_JSON and (inner := re.search(r"[{\[].*[}\]]", text, re.DOTALL)):
-        value, wrapping = parse_json(inner[0]), "there is text around the JSON; remove it"
+        value, wrapping = parse_json(inner[0]), say("there is text around the JSON; remove it")
         if text.startswith("```"):
-            wrapping = "the JSON is inside a code fence; remove the fence"
+            wrapping = say("the JSON is inside a code fence; remove the fence")
     if value is NOT_JSON:
-        return ["it is not valid JSON"]
+        return [say("it is not valid JSON")]
     return list(filter(None, [wrapping, schema_errors(SCHEMA, value)]))
     # @else return []
     # @end
@@ -293,13 +309,13 @@ NOTES = json.loads(read("notes.json"))
 def required(args, parameter):
     value = args.get(parameter)
     if not isinstance(value, str) or not value.strip():
-        raise ValueError(f'"{parameter}" must be text, and not empty')
+        raise ValueError(say('"{}" must be text, and not empty', parameter))
     return value.strip()
 
 
 def read_note(name):
     if name not in NOTES:
-        raise ValueError(f'no note named "{name}"')
+        raise ValueError(say('no note named "{}"', name))
     return NOTES[name]
 
 
@@ -314,8 +330,8 @@ def search_notes(query):
                 hits.append((score, f"{name}: {line[:299] + '…' if len(line) > 300 else line}"))
     lines = [line for _, line in sorted(hits, key=lambda hit: -hit[0])]
     if len(lines) > 5:
-        lines[5:] = [f"[{len(lines) - 5} more not shown]"]
-    return "\n".join(lines) or "no match"
+        lines[5:] = [say("[{} more not shown]", len(lines) - 5)]
+    return "\n".join(lines) or say("no match")
 
 
 # @end
@@ -331,7 +347,7 @@ def load_skill(name, file=""):
     if path in ("", "SKILL.md"):
         return skill["body"]
     if path not in skill["files"]:
-        raise ValueError(f'no file named "{path}". Files: {", ".join(skill["files"]) or "none"}')
+        raise ValueError(say('no file named "{}". Files: {}', path, ", ".join(skill["files"]) or say("none")))
     return skill["files"][path]
 
 
@@ -392,12 +408,12 @@ def connect(server):
 
 def block_text(block):
     if block["type"] == "resource_link":
-        return f"[resource {block['name']}: {block['uri']}]"
+        return say("[resource {}: {}]", block["name"], block["uri"])
     part = block.get("resource", block)
     if "text" in part:
         return part["text"]
     size = len(part.get("blob", part.get("data")).rstrip("=")) * 3 // 4
-    return f"[{part.get('mimeType', 'binary')}, {size} bytes, not shown]"
+    return say("[{}, {} bytes, not shown]", part.get("mimeType", "binary"), size)
 
 
 def spaced(text):
@@ -459,7 +475,7 @@ def call_own(tool, args):
     # @end
     # @if builtins
     if tool.get("builtin") == "list_notes":
-        return "\n".join(NOTES) or "no notes"
+        return "\n".join(NOTES) or say("no notes")
     if tool.get("builtin") == "read_note":
         return read_note(required(args, "name"))
     if tool.get("builtin") == "search_notes":
@@ -470,7 +486,7 @@ def call_own(tool, args):
         return load_skill(**args)
     # @end
     if "result" not in tool:
-        raise ValueError("this tool has no implementation")
+        raise ValueError(say("this tool has no implementation"))
     return tool["result"]
 
 
@@ -572,10 +588,10 @@ def approve():
     if os.environ.get("ALLOW_CHANGES") == "1":
         return
     if not sys.stdin.isatty():
-        raise ValueError("this tool needs approval, and none was given")
+        raise ValueError(say("this tool needs approval, and none was given"))
     print("Allow this call? [y/N] ", end="", file=sys.stderr, flush=True)
     if input().strip().lower() != "y":
-        raise ValueError("the user refused this call")
+        raise ValueError(say("the user refused this call"))
 
 
 # @end
@@ -583,20 +599,20 @@ def run_call(name, text):
     """The model only asks for a call. The program checks it, and raises the reason if it is not to be run."""
     tool = next((tool for tool in TOOLS if tool["name"] == name), None)
     if not tool:
-        raise ValueError(f'no tool named "{name}". Available: {", ".join(tool["name"] for tool in TOOLS)}')
+        raise ValueError(say('no tool named "{}". Available: {}', name, ", ".join(tool["name"] for tool in TOOLS)))
     args, parameters = parse_json(text.strip() or "{}"), tool["parameters"]
     if args is NOT_JSON:
-        raise ValueError(f"the arguments are not valid JSON: {text[:199] + '…' if len(text) > 200 else text}")
+        raise ValueError(say("the arguments are not valid JSON: {}", text[:199] + "…" if len(text) > 200 else text))
     if not isinstance(args, dict):
-        raise ValueError("invalid arguments: the value must be object")
+        raise ValueError(say("invalid arguments: {}", schema_errors({"type": "object"}, args)))
     openings = ("additionalProperties", "unevaluatedProperties", "patternProperties", "allOf", "anyOf", "oneOf")
     takes_any = any(resolved_root(parameters).get(key, False) is not False for key in (*openings, "$ref", "if"))
     known = args if takes_any else resolved_root(parameters).get("properties", args)
     faults = []
     if invented := [key for key in args if key not in known]:
-        faults.append(f"no parameter named {', '.join(invented)}. Parameters: {', '.join(known) or 'none'}")
+        faults.append(say("no parameter named {}. Parameters: {}", ", ".join(invented), ", ".join(known) or say("none")))
     if errors := schema_errors(parameters, {key: args[key] for key in args if key in known}):
-        faults.append(f"invalid arguments: {errors}")
+        faults.append(say("invalid arguments: {}", errors))
     if faults:
         raise ValueError("; ".join(faults))
     # @if approval
@@ -616,7 +632,7 @@ def result_of(name, text):
         raise
     # @end
     except Exception as error:
-        value = f"error: {error}"
+        value = say("error: {}", error)
     result = value if isinstance(value, str) else to_json(value)
     log("result", result)
     # @if skills
@@ -625,7 +641,7 @@ def result_of(name, text):
     # @end
     # The bench counts as JavaScript does, where an emoji is two characters.
     units = result.encode("utf-16-le", "replace")
-    notice = f"\n[cut at 4000 characters; the whole has {len(units) // 2}]"
+    notice = say("\n[cut at {} characters; the whole has {}]", 4000, len(units) // 2)
     return units[: 2 * (4000 - len(notice))].decode("utf-16-le", "ignore") + notice if len(units) > 8000 else result
 
 
@@ -650,7 +666,7 @@ def tool_loop(messages):
             call["id"] = free_name(call.get("id") or "call", [each.get("tool_call_id") for each in messages])
             name, text = call["function"]["name"], call["function"]["arguments"]
             is_cut = reply.finish_reason == "length" and parse_json(text.strip() or "{}") is NOT_JSON
-            content = f"error: {reply_faults(reply)[0]}" if is_cut else result_of(name, text)
+            content = say("error: {}", reply_faults(reply)[0]) if is_cut else result_of(name, text)
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
             if not isinstance(parse_json(text), dict):
                 call["function"]["arguments"] = "{}"  # Engines refuse a history with broken arguments.
@@ -682,10 +698,10 @@ def answer(messages):
         if not (faults := reply_faults(reply)):
             break
         # @if schema
-        again = "Reply again with the corrected JSON and nothing else."
-        # @else again = "Reply again."
+        again = say("Reply again with the corrected JSON and nothing else.")
+        # @else again = say("Reply again.")
         # @end
-        request = "\n".join(["Your reply was not accepted:", *(f"- {fault}" for fault in faults), again])
+        request = "\n".join([say("Your reply was not accepted:"), *(f"- {fault}" for fault in faults), again])
         log("repair", request)
         messages += [{"role": "assistant", "content": reply.message.content}, {"role": "user", "content": request}]
         # @if constrain|grammar

@@ -56,6 +56,17 @@ const settings = JSON.parse(read("settings.json"));
 const schema: Fields = JSON.parse(read("schema.json"));
 // @end
 
+// @if french
+const french: Record<"phrases" | "rules", Row> = JSON.parse(read("french.json"));
+// @end
+/** What this program itself tells the model. The variant was scored with these words. */
+function say(phrase: string, ...values: unknown[]): string {
+  // @if french
+  return french.phrases[phrase]!.replaceAll("{}", () => String(values.shift()));
+  // @else return phrase.replaceAll("{}", () => String(values.shift()));
+  // @end
+}
+
 const address = new URL(process.env.ENGINE_URL || "http://127.0.0.1:8080");
 const model: string = process.env.MODEL || settings.model;
 const engine = new OpenAI({
@@ -189,11 +200,22 @@ function schemaErrors(rules: Fields, value: unknown): string {
   formats.default(ajv);
   // @end
   ajv.validate(parse(JSON.stringify(rules)), parse(JSON.stringify(value)));
-  const sentences = (ajv.errors ?? []).map(({ instancePath, message, params, data }) => {
-    if (/^(date-)?time$/.test(params.format) && /(^|[T ])\d\d:\d\d[\d:.]*$/i.test(data as string))
-      message += ", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)";
+  const sentences = (ajv.errors ?? []).map((error) => {
+    const { instancePath, params, data } = error;
+    // @if french
+    const wanted = params.limit ?? Object.values(params)[0];
+    const [known, isJson] = [french.rules[error.keyword], ["const", "enum"].includes(error.keyword)];
+    let rule = known?.replace("{}", () => (isJson ? JSON.stringify(wanted) : String(wanted)));
+    rule ??= french.rules.other!.replace("{}", error.keyword);
+    // @else let rule = error.message;
+    // @end
+    // @if !french
     const detail = JSON.stringify(params.allowedValues ?? params.allowedValue ?? params.additionalProperty);
-    return `${instancePath.slice(1) || "the value"} ${message}${detail ? `: ${detail}` : ""}`;
+    if (detail) rule += `: ${detail}`;
+    // @end
+    if (/^(date-)?time$/.test(params.format) && /(^|[T ])\d\d:\d\d[\d:.]*$/i.test(data as string))
+      rule += say(", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)");
+    return `${instancePath.slice(1) || say("the value")} ${rule}`;
   });
   return sentences.slice(0, 8).join("; ");
 }
@@ -201,14 +223,14 @@ function schemaErrors(rules: Fields, value: unknown): string {
 // @end
 function replyFaults({ message, finish_reason }: Reply): string[] {
   const text = message.content?.trim() ?? "";
-  if (finish_reason === "length") return ["it was cut off at the token limit; be shorter"];
-  if (text === "") return ["it is empty"];
+  if (finish_reason === "length") return [say("it was cut off at the token limit; be shorter")];
+  if (text === "") return [say("it is empty")];
   // @if schema
   const json = parseJson(text) === undefined ? (/[{[].*[}\]]/s.exec(text)?.[0] ?? "") : text;
-  if (parseJson(json) === undefined) return ["it is not valid JSON"];
+  if (parseJson(json) === undefined) return [say("it is not valid JSON")];
   const wrapping = text.startsWith("```")
-    ? "the JSON is inside a code fence; remove the fence"
-    : "there is text around the JSON; remove it";
+    ? say("the JSON is inside a code fence; remove the fence")
+    : say("there is text around the JSON; remove it");
   return [json === text ? "" : wrapping, schemaErrors(schema, parseJson(json))].filter(Boolean);
   // @else return [];
   // @end
@@ -245,12 +267,12 @@ const notes: Record<string, string> = JSON.parse(read("notes.json"));
 // @if builtins
 function required(args: Fields, parameter: string): string {
   const value = args[parameter];
-  if (typeof value !== "string" || !value.trim()) throw new Error(`"${parameter}" must be text, and not empty`);
+  if (typeof value !== "string" || !value.trim()) throw new Error(say('"{}" must be text, and not empty', parameter));
   return value.trim();
 }
 
 function readNote(name: string): string {
-  if (!Object.hasOwn(notes, name)) throw new Error(`no note named "${name}"`);
+  if (!Object.hasOwn(notes, name)) throw new Error(say('no note named "{}"', name));
   return notes[name]!;
 }
 
@@ -265,8 +287,8 @@ function searchNotes(query: string): string {
     .filter(({ line, score }) => line && score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ name, line }) => `${name}: ${line.length > 300 ? `${line.slice(0, 299)}…` : line}`);
-  if (hits.length > 5) hits.splice(5, Infinity, `[${hits.length - 5} more not shown]`);
-  return hits.join("\n") || "no match";
+  if (hits.length > 5) hits.splice(5, Infinity, say("[{} more not shown]", hits.length - 5));
+  return hits.join("\n") || say("no match");
 }
 
 // @end
@@ -276,7 +298,7 @@ function loadSkill({ name, file }: Fields): string {
   const path = ((file as string) ?? "").replace(/^\.\//, "");
   if (path === "" || path === "SKILL.md") return body;
   if (Object.hasOwn(files, path)) return files[path];
-  throw new Error(`no file named "${path}". Files: ${Object.keys(files).join(", ") || "none"}`);
+  throw new Error(say('no file named "{}". Files: {}', path, Object.keys(files).join(", ") || say("none")));
 }
 
 // @end
@@ -299,14 +321,14 @@ async function callOwn(entry: Record<string, string>, args: Fields): Promise<unk
   // @end
   // @end
   // @if builtins
-  if (entry.builtin === "list_notes") return Object.keys(notes).join("\n") || "no notes";
+  if (entry.builtin === "list_notes") return Object.keys(notes).join("\n") || say("no notes");
   if (entry.builtin === "read_note") return readNote(required(args, "name"));
   if (entry.builtin === "search_notes") return searchNotes(required(args, "query"));
   // @end
   // @if skills
   if (entry.skills) return loadSkill(args);
   // @end
-  if (entry.result === undefined) throw new Error("this tool has no implementation");
+  if (entry.result === undefined) throw new Error(say("this tool has no implementation"));
   return entry.result;
 }
 
@@ -344,11 +366,11 @@ function fromEnvironment(_key: string, value: unknown): unknown {
 }
 
 function blockText(block: ContentBlock): string {
-  if (block.type === "resource_link") return `[resource ${block.name}: ${block.uri}]`;
+  if (block.type === "resource_link") return say("[resource {}: {}]", block.name, block.uri);
   const part = block.type === "resource" ? block.resource : block;
   if ("text" in part) return part.text;
   const size = Buffer.byteLength("blob" in part ? part.blob : part.data, "base64");
-  return `[${part.mimeType ?? "binary"}, ${size} bytes, not shown]`;
+  return say("[{}, {} bytes, not shown]", part.mimeType ?? "binary", size);
 }
 
 /** With a space around each word, sign and number, and with one spelling for 12.5 and 12.50, or True and true. */
@@ -470,21 +492,22 @@ async function addServerTools(): Promise<void> {
 /** With nobody at the terminal, only ALLOW_CHANGES=1 approves. */
 async function approve(): Promise<void> {
   if (process.env.ALLOW_CHANGES === "1") return;
-  if (!process.stdin.isTTY) throw new Error("this tool needs approval, and none was given");
+  if (!process.stdin.isTTY) throw new Error(say("this tool needs approval, and none was given"));
   const terminal = createInterface(process.stdin, process.stderr);
   const answer = await terminal.question("Allow this call? [y/N] ").finally(() => terminal.close());
-  if (answer.trim().toLowerCase() !== "y") throw new Error("the user refused this call");
+  if (answer.trim().toLowerCase() !== "y") throw new Error(say("the user refused this call"));
 }
 
 // @end
 /** The model only asks for a call. The program checks it, and throws the reason if it is not to be run. */
 async function runCall(name: string, text: string): Promise<unknown> {
   const tool = tools.find((each) => each.name === name);
-  if (!tool) throw new Error(`no tool named "${name}". Available: ${tools.map((each) => each.name).join(", ")}`);
+  if (!tool) throw new Error(say('no tool named "{}". Available: {}', name, tools.map((each) => each.name).join(", ")));
   const args = parseJson(text.trim() || "{}") as Fields | undefined;
   if (args === undefined)
-    throw new Error(`the arguments are not valid JSON: ${text.length > 200 ? `${text.slice(0, 199)}…` : text}`);
-  if (args?.constructor !== Object) throw new Error("invalid arguments: the value must be object");
+    throw new Error(say("the arguments are not valid JSON: {}", text.length > 200 ? `${text.slice(0, 199)}…` : text));
+  if (args?.constructor !== Object)
+    throw new Error(say("invalid arguments: {}", schemaErrors({ type: "object" }, args)));
   const rules = resolvedRoot(tool.parameters);
   const known = Object.keys(rules.properties ?? args);
   const openings = ["additionalProperties", "unevaluatedProperties", "patternProperties", "allOf", "anyOf", "oneOf"];
@@ -493,8 +516,9 @@ async function runCall(name: string, text: string): Promise<unknown> {
   for (const key of invented) delete args[key];
   const errors = schemaErrors(tool.parameters, args);
   const faults = [
-    invented.length > 0 && `no parameter named ${invented.join(", ")}. Parameters: ${known.join(", ") || "none"}`,
-    errors && `invalid arguments: ${errors}`,
+    invented.length > 0 &&
+      say("no parameter named {}. Parameters: {}", invented.join(", "), known.join(", ") || say("none")),
+    errors && say("invalid arguments: {}", errors),
   ].filter(Boolean);
   if (faults.length > 0) throw new Error(faults.join("; "));
   // @if approval
@@ -510,14 +534,14 @@ async function resultOf(name: string, text: string): Promise<string> {
     // @if servers
     if (error instanceof ServerFailure) throw error;
     // @end
-    return `error: ${error?.message ?? error}`;
+    return say("error: {}", error?.message ?? error);
   });
   const result = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
   log("result", result);
   // @if skills
   if (tools.some((tool) => tool.name === name && "skills" in tool)) return result;
   // @end
-  const notice = `\n[cut at 4000 characters; the whole has ${result.length}]`;
+  const notice = say("\n[cut at {} characters; the whole has {}]", 4000, result.length);
   if (result.length <= 4000) return result;
   // Half of an emoji is not text.
   return result.slice(0, 4000 - notice.length).replace(/[\ud800-\udbff]$/, "") + notice;
@@ -547,7 +571,7 @@ async function toolLoop(messages: Message[]): Promise<Reply> {
         messages.flatMap((each) => (each.role === "tool" ? each.tool_call_id : [])),
       );
       const isCut = reply.finish_reason === "length" && parseJson(call.arguments.trim() || "{}") === undefined;
-      const content = isCut ? `error: ${replyFaults(reply)[0]}` : await resultOf(call.name, call.arguments);
+      const content = isCut ? say("error: {}", replyFaults(reply)[0]) : await resultOf(call.name, call.arguments);
       messages.push({ role: "tool", tool_call_id: made.id, content });
       // Engines refuse a history with broken arguments.
       if (parseJson(call.arguments)?.constructor !== Object) call.arguments = "{}";
@@ -580,11 +604,11 @@ async function answer(messages: Message[]): Promise<Reply> {
   // @end
   for (let repairs = 0; repairs < settings.repairs && replyFaults(reply).length > 0; repairs++) {
     const request = [
-      "Your reply was not accepted:",
+      say("Your reply was not accepted:"),
       ...replyFaults(reply).map((fault) => `- ${fault}`),
       // @if schema
-      "Reply again with the corrected JSON and nothing else.",
-      // @else "Reply again.",
+      say("Reply again with the corrected JSON and nothing else."),
+      // @else say("Reply again."),
       // @end
     ].join("\n");
     log("repair", request);

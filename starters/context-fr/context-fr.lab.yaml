@@ -1,6 +1,7 @@
 # Un point de départ : remplacez les cas par les vôtres. Ceux-ci sont inventés, et étiquetés par un modèle.
 version: 1
 title: Réponses tirées d’un contexte
+language: fr
 cases: cases.jsonl
 variants:
   - { name: départ, prompt: prompts/depart.txt, message: messages/depart.txt }

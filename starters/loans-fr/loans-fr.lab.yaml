@@ -2,6 +2,7 @@
 # Chaque essai agit sur une copie de ce dossier : livres.json reste tel quel.
 version: 1
 title: Guichet de prêt avec des outils qui agissent
+language: fr
 cases: cases.jsonl
 mcpServers:
   guichet: { command: node, args: [servers/guichet/server.mjs] }

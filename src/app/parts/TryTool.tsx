@@ -7,7 +7,7 @@ import type { Tool } from "../../core/lab/tools-file";
 import type { CallProgress, CallWatcher, QuestionAnswer } from "../../core/mcp/platform";
 import { callTool } from "../../core/mcp/pool";
 import { World } from "../../core/mcp/world";
-import { fault } from "../../core/run/fault-text";
+import { faultsText } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
 import { dispatcher } from "../../core/tools/dispatch";
 import { ProblemNote } from "../../display/ProblemNote";
@@ -35,7 +35,7 @@ async function tryTool(
 ): Promise<ToolResult> {
   const { runner, name } = tool;
   const findings = await callFindings({ id: "", name, arguments: jsonText(args) }, 0, [tool], services.validator);
-  if (findings.length > 0) return failed(findings.map(fault).join("; "));
+  if (findings.length > 0) return failed(faultsText(findings, watcher.language), watcher.language);
   if (isByHand && runner.kind === "mcp") {
     const pool = await servers.poolOf(runner.server, { isByHand });
     return pool.byHand((lease) => callTool(lease, runner.tool, args, watcher), watcher.signal);
@@ -67,7 +67,8 @@ export function TryTool(props: TryProps) {
         withdrawn.addEventListener("abort", reject);
         setAsking({ question, resume });
       }).finally(() => setAsking(null));
-    void tryTool(session, props, args, { signal, onProgress, onQuestion })
+    const language = session.lab.view().manifest?.language;
+    void tryTool(session, props, args, { signal, language, onProgress, onQuestion })
       .then(
         (value) => setOutcome({ value }),
         (error: unknown) => setOutcome(signal.aborted ? null : { problem: toProblem(error) }),

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "./json";
 import type { ScriptLimit } from "./limits";
-import { cappedResult, toolError } from "./model-text";
+import type { ModelLanguage } from "./model-language";
+import { cappedResult, sayIfOurs, toolError } from "./model-text";
 import type { Place, Problem } from "./problem";
 
 export interface ToolResult {
@@ -25,5 +26,11 @@ export interface ToolResult {
   limit?: ScriptLimit;
 }
 
-export const succeeded = (text: string): ToolResult => ({ ok: true, text: cappedResult(text) });
-export const failed = (reason: string): ToolResult => ({ ok: false, text: cappedResult(toolError(reason)) });
+export const succeeded = (text: string, language?: ModelLanguage): ToolResult => ({
+  ok: true,
+  text: cappedResult(text, language),
+});
+export const failed = (reason: string, language?: ModelLanguage): ToolResult => ({
+  ok: false,
+  text: cappedResult(toolError(sayIfOurs(language, reason), language), language),
+});

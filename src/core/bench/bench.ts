@@ -77,7 +77,7 @@ export async function bench(plan: BenchPlan, services: BenchServices): Promise<B
   const workers = await workersFor(plan, left, services);
   const getRun = runGetter(plan, (planned) => results.get(planned) !== undefined, workers, services);
   const score = scorer(services);
-  const askJudge = judge && judgeAsker(workers.limited(judge), services, workers.isConcurrent);
+  const askJudge = judge && judgeAsker({ ...judge, ...workers.limited(judge) }, services, workers.isConcurrent);
   const waitsForJudge = (planned: PlannedRun) => judge && needsJudge(planned.case) && takesTurns(judge, planned.target);
   const shouldSkip = plan.skipTest?.((planned) => results.get(planned));
   const failures = new FailureWatch(left.length, (error) => !signal.aborted && plan.stopsAt?.(error) === true);

@@ -4,20 +4,20 @@ import { hash, shorten } from "../base/text";
 import { plainTask } from "../cases/task";
 import type { CheckVerdict } from "../checks/definition";
 import type { Target } from "../engines/engine";
-import { JUDGE, verdictIn } from "../score/judge";
+import { judgeVariant, verdictIn, type Judge } from "../score/judge";
 import type { Result } from "../score/score";
 import { makeRun, scorePlanned } from "./one-run";
 import { planRuns, type PlannedRun } from "./plan";
 import type { Results } from "./results";
 import { keepAndTell, type BenchServices } from "./services";
 
-function planQuestion(target: Target, question: string): PlannedRun {
+function planQuestion(target: Judge, question: string): PlannedRun {
   const id = hash(question);
   const asked = { ...plainTask(question), id, hash: id, unmarkedHash: id, askedHash: id, row: 0, at: { file: "" } };
-  return planRuns({ variant: JUDGE, target }, [asked], 1, false)[0]!;
+  return planRuns({ variant: judgeVariant(target), target }, [asked], 1, false)[0]!;
 }
 
-export const judgeIdentity = (target: Target): NonNullable<Result["judge"]> => ({
+export const judgeIdentity = (target: Judge): NonNullable<Result["judge"]> => ({
   engine: target.engine.label,
   model: target.model,
   series: planQuestion(target, "").series,
@@ -35,7 +35,7 @@ export const takesTurns = (judge: Target, { address, model }: Target): boolean =
 
 /** Asks each question once, whichever variants gave that reply, and not at all if its verdict is stored. */
 export function judgeAsker(
-  target: Target,
+  target: Judge,
   services: BenchServices,
   isConcurrent = false,
 ): (question: string) => Promise<CheckVerdict> {

@@ -21,7 +21,7 @@ export async function makeRun(
   const { target, approved } = planned;
   const variant = variantForRun(planned);
   const beforeTool: Hooks["beforeTool"] = async ({ name, confirm }) =>
-    !confirm || allows(approved, name) ? "run" : failed(TOOL_TEXT.unapproved);
+    !confirm || allows(approved, name) ? "run" : failed(TOOL_TEXT.unapproved, variant.language);
   const onEvent = (event: RunEvent) =>
     void (event.type === "warned" && tell?.({ type: "warned", problem: event.problem }));
   const run = await runLoop({

@@ -1,8 +1,8 @@
 // What a bench is given to work with, and what it tells of its work.
 import type { Problem } from "../base/problem";
-import type { Target } from "../engines/engine";
 import type { Run } from "../run/events";
 import type { Services } from "../run/loop";
+import type { Judge } from "../score/judge";
 import type { Result } from "../score/score";
 import type { PlannedRun } from "./plan";
 
@@ -41,7 +41,7 @@ export interface BenchServices extends Services {
   /** A limit on `auto`. */
   mostAtOnce?: number;
   /** For the cases that have a rubric. */
-  judge?: Target;
+  judge?: Judge;
   onEvent?: (event: BenchEvent) => void | Promise<void>;
 }
 

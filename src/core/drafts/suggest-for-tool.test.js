@@ -19,7 +19,7 @@ const suggested = (subject, written, lab = LAB) =>
   suggestForTool(
     { ...services, signal: never, view: viewOf(lab), target: scriptedTarget(() => says(written)) },
     subject,
-    "English",
+    "en",
     0,
   );
 

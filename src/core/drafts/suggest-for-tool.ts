@@ -1,6 +1,7 @@
 // New cases from a list of tools alone. Code says which tool a case is for, so the model only has to write a request.
 import type { Message } from "../base/chat";
 import { asList, asObject, asText, own, plain, toPointer, type JsonObject } from "../base/json";
+import type { ModelLanguage } from "../base/model-language";
 import { loosely, statesAnswer, wordCount } from "../base/text-match";
 import { allowedValues, typesOf } from "../cases/columns";
 import { dereferencedWithOptions } from "../checks/json-paths";
@@ -9,23 +10,32 @@ import type { LabView } from "../lab/read-lab";
 import { caseName, type Tool } from "../lab/tools-file";
 import { ifNew, writtenBy, type Suggesting } from "./suggest";
 
-const PROMPT =
-  "Write what a customer would type to get this done, with invented, realistic details. Reply with JSON only.";
-const MANNERS = ["a question", "an order", "a polite request"];
-const NEEDING_NO_TOOL = ["say thank you.", "learn the meaning of a rare word.", "get a short poem."];
+const ENGLISH = {
+  prompt: "Write what a customer would type to get this done, with invented, realistic details. Reply with JSON only.",
+  manners: ["a question", "an order", "a polite request"],
+  needingNoTool: ["say thank you.", "learn the meaning of a rare word.", "get a short poem."],
+  exampleGoal: "book table. Reserves a table.",
+  asking: (goal: string, details: string, manner: string, language: ModelLanguage) =>
+    `Goal: ${goal}\nDetails: ${details || "none"}\nWrite ${manner} in ${language === "fr" ? "French" : "English"}.`,
+};
 
-const asking = (goal: string, details: string, manner: string): string =>
-  `Goal: ${goal}\nDetails: ${details}\nWrite ${manner}.`;
+const FRENCH: typeof ENGLISH = {
+  prompt:
+    "Écris ce qu'un client taperait pour obtenir ceci, avec des détails inventés et réalistes. Réponds uniquement en JSON.",
+  manners: ["une question", "un ordre", "une demande polie"],
+  needingNoTool: ["dire merci.", "connaître le sens d'un mot rare.", "obtenir un court poème."],
+  exampleGoal: "réserver table. Réserve une table.",
+  asking: (goal, details, manner) => `But : ${goal}\nDétails : ${details || "aucun"}\nÉcris ${manner} en français.`,
+};
 
 /** Without an example, a small model repeats the description. It also takes up the example's language. */
 const EXAMPLE = {
-  English: "Do you have room for 4 tonight, under Okafor?",
-  French: "Avez-vous de la place pour 4 ce soir, au nom d’Okafor ?",
+  en: "Do you have room for 4 tonight, under Okafor?",
+  fr: "Avez-vous de la place pour 4 ce soir, au nom d’Okafor ?",
 };
-type Language = keyof typeof EXAMPLE;
 
-const exampleIn = (language: Language): Message[] => [
-  { role: "user", content: asking("book table. Reserves a table.", "name, guests", `a question in ${language}`) },
+const exampleIn = (language: ModelLanguage, { asking, exampleGoal, manners }: typeof ENGLISH): Message[] => [
+  { role: "user", content: asking(exampleGoal, "name, guests", manners[0]!, language) },
   {
     role: "assistant",
     content: plain({ message: EXAMPLE[language], values: { name: "Okafor", guests: 4 } }),
@@ -65,24 +75,27 @@ function givesAway({ name, description }: Tool, input: string): boolean {
   return isNamed || wordCount(rest.join(" ")) < 2 || loosely(description).includes(loosely(input));
 }
 
-/** With no tool, a case that needs none. Null if the model wrote nothing usable and new. `attempt` varies the request. */
+/**
+ * With no tool, a case that needs none. Null if the model wrote nothing usable and new. It is in the lab's language,
+ * or else in `pageLanguage`. `attempt` varies the request.
+ */
 export async function suggestForTool(
   suggesting: Suggesting,
   tool: Tool | null,
-  language: Language,
+  pageLanguage: ModelLanguage,
   attempt: number,
 ): Promise<CaseDraft | null> {
+  const ofLab = suggesting.view.manifest?.language;
+  const language = ofLab ?? pageLanguage;
+  const words = ofLab === "fr" ? FRENCH : ENGLISH;
+  const { prompt, manners, needingNoTool, asking } = words;
   const parameters = tool ? plainParameters(tool) : {};
   const goal = tool
     ? `${caseName(tool).replaceAll("_", " ")}. ${tool.description}`
-    : NEEDING_NO_TOOL[attempt % NEEDING_NO_TOOL.length]!;
-  const task = asking(
-    goal,
-    Object.keys(parameters).join(", ") || "none",
-    `${MANNERS[attempt % MANNERS.length]} in ${language}`,
-  );
+    : needingNoTool[attempt % needingNoTool.length]!;
+  const task = asking(goal, Object.keys(parameters).join(", "), manners[attempt % manners.length]!, language);
   const schema = objectOf({ message: { type: "string" }, values: objectOf(parameters) });
-  const written = await writtenBy(suggesting, PROMPT, task, schema, attempt, exampleIn(language));
+  const written = await writtenBy(suggesting, prompt, task, schema, attempt, exampleIn(language, words));
   const input = asText(own(written, "message")).trim();
   const hasBlank = /[[{<]\w+[\]}>]/.test(input);
   if (wordCount(input) === 0 || hasBlank || (tool && givesAway(tool, input))) return null;

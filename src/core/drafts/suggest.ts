@@ -16,18 +16,28 @@ import { openingMessages } from "../run/conversation";
 import { eventsOf } from "../run/events";
 import { runLoop, type Services } from "../run/loop";
 
-const PROMPT = [
-  "You write test cases for an assistant.",
-  "You get some cases as JSON. Write one new case of the same kind, in the same language, and as hard.",
-  "Change the subject, the names and the numbers. Never copy a case.",
-  "What it expects must be right for what it asks. Reply with JSON only.",
-].join("\n");
+const PROMPTS = {
+  en: [
+    "You write test cases for an assistant.",
+    "You get some cases as JSON. Write one new case of the same kind, in the same language, and as hard.",
+    "Change the subject, the names and the numbers. Never copy a case.",
+    "What it expects must be right for what it asks. Reply with JSON only.",
+  ].join("\n"),
+  fr: [
+    "Tu écris des cas de test pour un assistant.",
+    "Tu reçois quelques cas en JSON. Écris un nouveau cas du même genre, dans la même langue, et aussi difficile.",
+    "Change le sujet, les noms et les nombres. Ne recopie jamais un cas.",
+    "Ce qu'il attend doit être juste pour ce qu'il demande. Réponds uniquement en JSON.",
+  ].join("\n"),
+};
 
 const SHOWN = 3;
 
 /** Without a push in some direction, a small model copies what it has just read. */
-const request = (attempt: number): string =>
-  `Write one new case. It must be about something else: a thing or a name that starts with the letter ${"MSBTPLCDGR"[attempt % 10]}.`;
+const REQUESTS = {
+  en: "Write one new case. It must be about something else: a thing or a name that starts with the letter",
+  fr: "Écris un nouveau cas. Il doit parler d'autre chose : un objet ou un nom qui commence par la lettre",
+};
 
 /** The other checks are rules, which the new case takes over. */
 const answersIn = (expect: JsonObject): JsonObject =>
@@ -116,8 +126,10 @@ export async function suggestCase(
       ? [...new Set(tools), ...(path.includes("calls") ? [] : [null])]
       : [];
   }
-  const input = [...examples.map((each) => jsonText(shown(each))), "", request(attempt)].join("\n");
-  const written = await writtenBy(suggesting, PROMPT, input, shapeOf(shown(like), "", choicesAt), attempt);
+  const language = view.manifest?.language ?? "en";
+  const request = `${REQUESTS[language]} ${"MSBTPLCDGR"[attempt % 10]}.`;
+  const input = [...examples.map((each) => jsonText(shown(each))), "", request].join("\n");
+  const written = await writtenBy(suggesting, PROMPTS[language], input, shapeOf(shown(like), "", choicesAt), attempt);
   if (written === undefined) return null;
   const turnOf = (old: TurnDraft, turn: Json | undefined): TurnDraft => ({
     input: asText(own(turn, "input")),

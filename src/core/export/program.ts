@@ -5,6 +5,7 @@ import PYTHON from "../../programs/main.py?raw";
 import TYPESCRIPT from "../../programs/main.ts?raw";
 import { wireMessage } from "../base/chat";
 import { asObject, type JsonObject } from "../base/json";
+import { FRENCH_PHRASES } from "../base/model-text";
 import { fail } from "../base/problem";
 import { placeholdersIn } from "../cases/variables";
 import { inputPathOf, pathNamed } from "../edits/edit-cases";
@@ -21,6 +22,7 @@ import type { Tool } from "../lab/tools-file";
 import { takesInput } from "../lab/variable-use";
 import { realTools, type Variant } from "../lab/variant";
 import { appendix } from "../run/conversation";
+import { FRENCH_RULES } from "../run/fault-text";
 import { chatRequest } from "../run/request";
 import { realDataCaveats, variantCaveats, type Caveat } from "./caveats";
 import { launchOf } from "./hosts";
@@ -60,6 +62,7 @@ function featuresOf(variant: Variant, spec: VariantSpec, variables: readonly str
   const servers = spec.servers.length > 0;
   const schemas = JSON.stringify([schema, tools.map(({ parameters }) => parameters)]);
   return {
+    french: variant.language === "fr",
     variables: variables.length > 0,
     message: variant.message !== undefined,
     instructions: variant.instructions.trim() !== "",
@@ -102,6 +105,7 @@ function textFiles(variant: Variant, has: Features): Files {
     "tools.json":
       has.ownTools &&
       json(tools.map((tool) => ({ ...toolEntry(tool), ...(tool.original && { original: tool.original }) }))),
+    "french.json": has.french && json({ phrases: FRENCH_PHRASES, rules: FRENCH_RULES }),
     "skills.json": has.skills && json(Object.fromEntries(skills)),
     ...Object.fromEntries(tools.map((tool) => [scriptPath(tool), tool.runner.kind === "script" && tool.runner.source])),
   };
@@ -134,7 +138,7 @@ function typescriptFiles({ notes }: Variant, has: Features): Files {
 }
 
 /** The scripts stay JavaScript, in a lab of their own for `etabli mcp` to serve. */
-function pythonFiles({ tools, notes }: Variant, has: Features): Files {
+function pythonFiles({ tools, notes, language }: Variant, has: Features): Files {
   const needs = [
     "openai>=1.50",
     (has.schema || has.tools) && `jsonschema${has.formats ? "[format-nongpl]" : ""}>=4.20`,
@@ -147,7 +151,9 @@ function pythonFiles({ tools, notes }: Variant, has: Features): Files {
     "requirements.txt": `${needs.filter(Boolean).join("\n")}\n`,
     "package.json": has.serverPackages && packageFile(has, {}),
     "notes.json": has.builtins && json(notes),
-    [SCRIPTS_LAB]: has.scripts && json({ version: LAB_VERSION, ...(hasNotes && { notes: "notes" }), variants }),
+    [SCRIPTS_LAB]:
+      has.scripts &&
+      json({ version: LAB_VERSION, ...(has.french && { language }), ...(hasNotes && { notes: "notes" }), variants }),
     "scripts.json": has.scripts && json(tools.filter(({ runner }) => runner.kind === "script").map(toolEntry)),
     ...Object.fromEntries(Object.entries(notes).map(([name, text]) => [`notes/${name}`, hasNotes && text])),
   };

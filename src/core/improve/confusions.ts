@@ -1,5 +1,6 @@
 // Failures that are the same mistake, for a proposer to read.
 import { jsonText } from "../base/json";
+import { phrasebook, type ModelLanguage } from "../base/model-language";
 import { groupsOf } from "../cases/copies";
 import { checkName } from "../checks/expect";
 import { offeredAs } from "../lab/describe";
@@ -32,21 +33,34 @@ const CASES_SHOWN = 2;
 const choiceIn = ({ checks, outcome }: Result) =>
   outcome === "wrong" ? checks.find(({ pass, key }) => !pass && /^(tool$|equals$|fields\.)/.test(key)) : undefined;
 
-function mistakeIn(result: Result): string {
+const say = phrasebook({
+  "rejected: {}": "refusée : {}",
+  "failed: {}": "en échec : {}",
+  "{} should be {}, but was {}": "{} devrait valoir {}, mais valait {}",
+});
+
+function mistakeIn(result: Result, language?: ModelLanguage): string {
   const finding = result.findings.find(({ decisive }) => decisive);
-  if (finding) return `rejected: ${finding.code}`;
+  if (finding) return say(language, "rejected: {}", finding.code);
   const choice = choiceIn(result);
-  if (!choice) return `failed: ${result.checks.flatMap(({ pass, key }) => (pass ? [] : key)).join(", ")}`;
-  return `${checkName(choice.key)} should be ${jsonText(choice.expected)}, but was ${jsonText(choice.actual)}`;
+  if (!choice)
+    return say(language, "failed: {}", result.checks.flatMap(({ pass, key }) => (pass ? [] : key)).join(", "));
+  return say(
+    language,
+    "{} should be {}, but was {}",
+    checkName(choice.key),
+    jsonText(choice.expected),
+    jsonText(choice.actual),
+  );
 }
 
 /** The commonest first. Each round shows other cases of each, or a proposer at temperature 0 would keep to one idea. */
-export function confusionsAmong(failures: readonly CaseRun[], round: number): Confusion[] {
+export function confusionsAmong(failures: readonly CaseRun[], round: number, language?: ModelLanguage): Confusion[] {
   return groupsOf(failures, ({ result }) => mistakeIn(result))
     .toSorted((a, b) => b.length - a.length)
     .slice(0, MOST_CONFUSIONS)
     .map((all) => {
-      const what = mistakeIn(all[0]!.result);
+      const what = mistakeIn(all[0]!.result, language);
       const from = (round * CASES_SHOWN) % all.length;
       return { what, count: all.length, shown: [...all.slice(from), ...all.slice(0, from)].slice(0, CASES_SHOWN) };
     });

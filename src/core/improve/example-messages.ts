@@ -1,7 +1,7 @@
 // Turns a labelled case into example messages that pass its own checks.
 import { wireMessage, type Message } from "../base/chat";
 import { asList, asObject, asText, jsonText, own, parseJson, plain, type Json, type JsonObject } from "../base/json";
-import { TOOL_TEXT } from "../base/model-text";
+import { say } from "../base/model-text";
 import { hash } from "../base/text";
 import { answerKey } from "../cases/answer-column";
 import { allowedValues, keyAsValue, typesOf } from "../cases/columns";
@@ -28,14 +28,14 @@ export function withExamples(variant: Variant, added: readonly Json[]): Variant 
 const questionOf = (variant: Variant, each: Case): Message => openingMessages(variant, each).at(-1)!;
 
 /** Such a case runs no tool, but engines refuse a call that has no result. Mistral wants ids of nine characters. */
-function asExample(each: Case, messages: readonly Message[]): Json[] {
+function asExample({ language }: Variant, each: Case, messages: readonly Message[]): Json[] {
   const idOf = (id: string) => hash(`${each.id} ${id}`).slice(0, 9);
   const last = messages.at(-1);
   const results = (last?.role === "assistant" ? last.calls : []).map(({ id, name }): Message => ({
     role: "tool",
     callId: id,
     name,
-    content: TOOL_TEXT.leftOut,
+    content: say(language, "[the result is left out of this example]"),
   }));
   return [...messages, ...results].map((message) => {
     if (message.role === "tool") return wireMessage({ ...message, callId: idOf(message.callId) });
@@ -107,7 +107,7 @@ export async function statedExample(
   const isValid = await (tool ? satisfies(tool.parameters, args) : satisfies(variant.schema, json));
   if (!isValid || !passesAtOnce(each.expect, observed, each)) return null;
   const calls = name ? [{ id: "", name, arguments: jsonText(args) }] : [];
-  return asExample(each, [questionOf(variant, each), { role: "assistant", content: text, calls }]);
+  return asExample(variant, each, [questionOf(variant, each), { role: "assistant", content: text, calls }]);
 }
 
 /** The variant, left no choice but the label: the model writes only what the case does not state, such as a reason. */
@@ -142,5 +142,5 @@ export function exampleFrom(variant: Variant, each: Case, { events }: Run): Json
   if (eventsOf(events, "replied").some(({ findings, setAside }) => !setAside && findings.length > 0)) return null;
   if (eventsOf(events, "tool-returned").some(({ result }) => !result.ok)) return null;
   const answered = events.filter(({ type }) => type !== "started").flatMap(messagesOf);
-  return asExample(each, [questionOf(variant, each), ...withNamesOf("cases", variant.tools, answered)]);
+  return asExample(variant, each, [questionOf(variant, each), ...withNamesOf("cases", variant.tools, answered)]);
 }

@@ -9,7 +9,7 @@ import { eventsOf } from "../run/events";
 import { runLoop } from "../run/loop";
 import { confusionsAmong, underShownNames } from "./confusions";
 import { editableUnits, readProposal, type Proposal } from "./proposal";
-import { proposalSchema, PROPOSER_PROMPT, proposerInput } from "./proposer-text";
+import { proposalSchema, proposerInput, PROPOSER_PROMPTS } from "./proposer-text";
 import type { Situation } from "./step";
 import type { TriedStep } from "./tuning";
 
@@ -18,13 +18,17 @@ export async function propose(
   earlier: readonly TriedStep[],
   { validator, sandbox, signal, target, seed }: BenchServices & { target: Target; seed: number },
 ): Promise<Proposal & { reply: string }> {
+  const { language = "en" } = variant;
   const units = editableUnits(variant);
-  const confusions = confusionsAmong(underShownNames(variant, failures), earlier.length);
+  const confusions = confusionsAmong(underShownNames(variant, failures), earlier.length, language);
   const tried = earlier.flatMap(({ outcome, edit }) =>
     edit && outcome !== "kept" ? [`- "${edit.removed}" -> "${edit.added}"`] : [],
   );
-  const proposer = helperVariant("proposer", PROPOSER_PROMPT, proposalSchema(units.length), { seed, maxTokens: 400 });
-  const messages = openingMessages(proposer, plainTask(proposerInput(units, confusions, tried)));
+  const proposer = helperVariant("proposer", PROPOSER_PROMPTS[language], proposalSchema(units.length), {
+    seed,
+    maxTokens: 400,
+  });
+  const messages = openingMessages(proposer, plainTask(proposerInput(units, confusions, tried, language)));
   const { events } = await runLoop({ validator, sandbox, signal, variant: proposer, target, messages });
   signal.throwIfAborted();
   const [ended] = eventsOf(events, "ended");

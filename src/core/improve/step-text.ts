@@ -1,4 +1,4 @@
-// The lines that steps add to a prompt. They are in the prompt's own language, whatever that of the page.
+// The lines that steps add to a prompt. They are in the lab's language, or else in the prompt's own, whatever that of the page.
 import { jsonText } from "../base/json";
 import { wordsOf } from "../base/text";
 import type { Variant } from "../lab/variant";
@@ -29,7 +29,8 @@ const FRENCH: typeof ENGLISH = {
 const COMMON_ENGLISH = new Set("the you are is of and to with this each by for in your".split(" "));
 const COMMON_FRENCH = new Set("le la les l tu vous est es de du des d et un une ce chaque par pour dans en".split(" "));
 
-export function linesFor({ prompt, instructions }: Variant): typeof ENGLISH {
+export function linesFor({ prompt, instructions, language }: Variant): typeof ENGLISH {
+  if (language) return language === "fr" ? FRENCH : ENGLISH;
   const words = wordsOf(`${prompt} ${instructions}`);
   const among = (common: Set<string>) => words.filter((word) => common.has(word)).length;
   return among(COMMON_FRENCH) > among(COMMON_ENGLISH) ? FRENCH : ENGLISH;

@@ -149,7 +149,7 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
   await checkCases(lab, written, validator);
   if (options.program) variants.push(await asVariant(options.program, lab, written, host));
   for (const problem of options.takesUnchecked ? [] : uncheckedCase(cases, written)) fail(problem);
-  const [judge] = others.map(orFail);
+  const [judge] = others.map((target) => ({ ...orFail(target), language: manifest.language }));
   if (judge) await warnOfEngine({ variant: JUDGE, target: judge }, host);
   signal.throwIfAborted();
   const looked = [...new Set(cases.flatMap((each) => looksOf(each).flat()).map(({ tool }) => tool))];

@@ -29,8 +29,9 @@ export function judgeNow(lab: LabView, models: readonly ModelChoice[], engines: 
   const [{ value, problem } = {}] = judgeWishes(lab, models).map((wish): Partial<Attempt<Target>> =>
     chooseTarget(engines, wish),
   );
+  if (value) return judgeIdentity({ ...value, language: lab.manifest?.language }).series;
   // A judge that the engine does not have gave none of the stored verdicts.
-  return value ? judgeIdentity(value).series : problem?.code === "unknown-model" ? problem.code : undefined;
+  return problem?.code === "unknown-model" ? problem.code : undefined;
 }
 
 /** Remembered, so that every panel that asks gets the same objects. The identities come as text for that. */

@@ -1,6 +1,7 @@
 // Skills: folders with a SKILL.md, of which the model sees the name and description until it asks for more.
 import { asText, own, plain, type Json } from "../base/json";
-import { SKILL_TEXT } from "../base/model-text";
+import type { ModelLanguage } from "../base/model-language";
+import { say, SKILL_TEXT } from "../base/model-text";
 import { attempt, fail, type Problem } from "../base/problem";
 import { lineAt, slug } from "../base/text";
 import { cutAtHash, parseYamlFile } from "../files/document";
@@ -15,6 +16,8 @@ export interface Skill {
   files?: Record<string, string>;
   /** The name of the tool that loads it, if `describe` changed that. */
   loader?: string;
+  /** Of the line that lists its files. Missing if that is English. */
+  language?: ModelLanguage;
 }
 
 const LONGEST_DESCRIPTION = 1024;
@@ -78,14 +81,22 @@ function readSkill(source: FileSource, file: string, paths: readonly string[]): 
   return { skill: files.length > 0 ? { ...skill, files: Object.fromEntries(files) } : skill, ...rest };
 }
 
-const loaderOf = (skills: Skill[]): Tool => ({
+const loaderOf = (skills: Skill[], language?: ModelLanguage): Tool => ({
   name: SKILL_TEXT.tool,
-  description: SKILL_TEXT.description,
+  description: say(
+    language,
+    "Gives the full instructions of one skill. Call it before you answer a request that a skill covers.",
+  ),
   parameters: {
     type: "object",
     properties: {
-      name: { type: "string", enum: skills.map(({ name }) => name), description: SKILL_TEXT.parameter },
-      ...(skills.some(({ files }) => files) && { file: { type: "string", description: SKILL_TEXT.fileParameter } }),
+      name: { type: "string", enum: skills.map(({ name }) => name), description: say(language, "The skill's name") },
+      ...(skills.some(({ files }) => files) && {
+        file: {
+          type: "string",
+          description: say(language, "Only to read one of the skill's other files: its path, as the skill lists it"),
+        },
+      }),
     },
     required: ["name"],
   },
@@ -94,7 +105,11 @@ const loaderOf = (skills: Skill[]): Tool => ({
 });
 
 /** The one tool that loads them, or none if the folder has no skill. One that cannot be read is left out. */
-export function readSkills(source: FileSource, folder: string): { tools: Tool[]; warnings: Problem[] } {
+export function readSkills(
+  source: FileSource,
+  folder: string,
+  language?: ModelLanguage,
+): { tools: Tool[]; warnings: Problem[] } {
   const paths = (attempt(() => source.list(folder)).value ?? []).toSorted();
   const skills: Skill[] = [];
   const warnings = paths.filter(isSkillFile).flatMap((file): Problem[] => {
@@ -104,15 +119,18 @@ export function readSkills(source: FileSource, folder: string): { tools: Tool[];
       return skills.some((other) => other.name === name) ? fail({ code: "duplicate-name", name }) : read;
     });
     if (problem) return [{ code: "skill-left-out", cause: { ...problem, at: undefined }, at: problem.at ?? { file } }];
-    if (value.isOffered) skills.push(value.skill);
+    if (value.isOffered) skills.push({ ...value.skill, ...(language === "fr" && { language }) });
     return value.warnings;
   });
   if (!paths.some(isSkillFile)) warnings.push({ code: "no-skills", folder });
-  return { tools: skills.length > 0 ? [loaderOf(skills)] : [], warnings };
+  return { tools: skills.length > 0 ? [loaderOf(skills, language)] : [], warnings };
 }
 
-export const loadedSkill = ({ body, files, loader = SKILL_TEXT.tool }: Skill): string =>
-  files ? `${body}\n\n${SKILL_TEXT.files(loader, Object.keys(files))}` : body;
+export function loadedSkill({ body, files, loader = SKILL_TEXT.tool, language }: Skill): string {
+  if (!files) return body;
+  const paths = Object.keys(files).join(", ");
+  return `${body}\n\n${say(language, 'This skill has other files. To read one, call {} with its path as "file": {}', loader, paths)}`;
+}
 
 /** Where a skill goes that the user has given this name. A path into a skill's folder stays as it is. */
 export const skillPath = (typed: string): string =>

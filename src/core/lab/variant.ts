@@ -1,6 +1,7 @@
 import type { Message } from "../base/chat";
 import { asObject, isObject, jsonText, type JsonObject } from "../base/json";
 import { memo } from "../base/memo";
+import type { ModelLanguage } from "../base/model-language";
 import { attempt, fail, placed, type Problem } from "../base/problem";
 import { hash } from "../base/text";
 import { DEFAULT_MESSAGE } from "../cases/variables";
@@ -42,6 +43,8 @@ export interface Variant {
   laterWording?: [file: string, text: string];
   notes: Notes;
   settings: Settings;
+  /** Of what Établi itself adds, where the lab says it. */
+  language?: ModelLanguage;
 }
 
 /** Every tool as it really runs, whatever the model is shown of it. */
@@ -97,7 +100,8 @@ export const serverSetup = (source: FileSource, config: ServerConfig): string =>
 function providedTools(source: FileSource, spec: VariantSpec, listings: Listings, written: readonly Tool[]) {
   const { skills: folder } = spec;
   const place = () => spec.placeOf("skills");
-  const skills = folder === null ? { tools: [], warnings: [] } : placed(place, () => readSkills(source, folder));
+  const skills =
+    folder === null ? { tools: [], warnings: [] } : placed(place, () => readSkills(source, folder, spec.language));
   const taken = [...written, ...skills.tools].map(({ name }) => name);
   if (new Set(taken).size < taken.length) fail({ code: "duplicate-name", name: taken.at(-1)!, at: place() });
   const listed = spec.servers.flatMap(({ name, config }) => {
@@ -158,6 +162,7 @@ export function readVariant(
     ...(described.withheld.length > 0 && { withheld: described.withheld }),
     notes,
     settings: spec.settings,
+    ...(spec.language && { language: spec.language }),
   };
   checkKeys(spec, schema, grammar);
   const own = [...(schema ? [schema] : []), ...schemas];
@@ -182,6 +187,10 @@ export async function checkSchemas(schemas: readonly DataFile[], validator: Vali
   }
 }
 
+/** Whether Établi may write to the model itself: in a tool's result, to ask for a repair, or to give the schema. */
+const addsText = ({ tools, withheld, settings }: Variant): boolean =>
+  tools.length > 0 || withheld !== undefined || settings.repairs > 0 || settings.schemaInPrompt;
+
 /** Changes with whatever can change a run. Key order counts, because the model sees it. */
 export function variantHash(variant: Variant): string {
   const { prompt, message, instructions, serverInstructions, examples, schema, grammar } = variant;
@@ -195,7 +204,8 @@ export function variantHash(variant: Variant): string {
   // `afterwards` may call a server of which the model is offered nothing.
   const setupsOf = (all: readonly Tool[]) => all.flatMap(({ runner }) => (runner.kind === "mcp" ? runner.setup : []));
   const unseen = setupsOf(variant.withheld ?? []).filter((setup) => !setupsOf(variant.tools).includes(setup));
-  const sent = { prompt, message, instructions, serverInstructions, examples, schema, grammar };
+  const language = variant.language === "fr" && addsText(variant) ? variant.language : undefined;
+  const sent = { prompt, message, instructions, serverInstructions, examples, schema, grammar, language };
   return hash(
     JSON.stringify({ ...sent, settings: Object.fromEntries(settings), tools, notes }) +
       unseen.join() +

@@ -2,20 +2,24 @@
 import type { CallToolResult, ContentBlock, ReadResourceResult } from "@modelcontextprotocol/client";
 import { jsonText, leavesOf, parseJson, type Json } from "../base/json";
 import { LIMITS } from "../base/limits";
-import { TOOL_TEXT, toolError } from "../base/model-text";
+import type { ModelLanguage } from "../base/model-language";
+import { say, toolError } from "../base/model-text";
 import { failed, succeeded, type ToolResult } from "../base/tool-result";
 
 const LARGEST_IMAGE = 1_400_000;
 
-export const resourceText = (part: ReadResourceResult["contents"][number]): string =>
-  "text" in part ? part.text : TOOL_TEXT.notText(part.mimeType ?? "binary", part.blob);
+const notText = (type: string, base64: string, language?: ModelLanguage): string =>
+  say(language, "[{}, {} bytes, not shown]", type, Math.floor((base64.replace(/=+$/, "").length * 3) / 4));
 
-export function blockText(block: ContentBlock): string {
+export const resourceText = (part: ReadResourceResult["contents"][number], language?: ModelLanguage): string =>
+  "text" in part ? part.text : notText(part.mimeType ?? "binary", part.blob, language);
+
+export function blockText(block: ContentBlock, language?: ModelLanguage): string {
   if (block.type === "text") return block.text;
-  if (block.type === "resource") return resourceText(block.resource);
+  if (block.type === "resource") return resourceText(block.resource, language);
   return block.type === "resource_link"
-    ? TOOL_TEXT.link(block.name, block.uri)
-    : TOOL_TEXT.notText(block.mimeType, block.data);
+    ? say(language, "[resource {}: {}]", block.name, block.uri)
+    : notText(block.mimeType, block.data, language);
 }
 
 /** With a space around each word, sign and number, and with one spelling for 12.5 and 12.50, or True and true. */
@@ -36,9 +40,10 @@ export function toolResultOf(
   { content, structuredContent, isError }: CallToolResult,
   redact: (text: string) => string,
   isWhole = false,
+  language?: ModelLanguage,
 ): ToolResult {
   const structured = structuredContent as Json | undefined;
-  const texts = content.map(blockText);
+  const texts = content.map((block) => blockText(block, language));
   if (!isWhole && structured !== undefined && !holdsValues(texts.join("\n"), structured))
     texts.push(jsonText(structured));
   const text = redact(texts.join("\n"));
@@ -49,7 +54,7 @@ export function toolResultOf(
   );
   const json = isWhole && structured !== undefined && redact(jsonText(structured));
   return {
-    ...(isError ? failed(text) : succeeded(text)),
+    ...(isError ? failed(text, language) : succeeded(text, language)),
     ...(isWhole && { text: isError ? toolError(text) : text }),
     ...(json && { json: parseJson(json) }),
     ...(images.length > 0 && { images: images.slice(0, 4) }),

@@ -1,5 +1,6 @@
 // What differs between the page and Node in reaching a server.
 import type { JsonObject } from "../base/json";
+import type { ModelLanguage } from "../base/model-language";
 import type { Problem } from "../base/problem";
 import type { Command } from "../lab/server-config";
 import type { Outside } from "../lab/server-listing";
@@ -71,6 +72,8 @@ export interface CallWatcher {
   signal: AbortSignal;
   /** The result is not for a model: its text is not cut, and its structured part comes apart, as `json`. */
   isWhole?: true;
+  /** Of what Établi adds to the result. */
+  language?: ModelLanguage;
   /** `withdrawn` says that the server no longer waits. With no one to ask, a question is declined. */
   onQuestion?: (question: Question, withdrawn: AbortSignal) => Promise<QuestionAnswer>;
   onProgress?: (progress: CallProgress) => void;

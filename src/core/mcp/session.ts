@@ -288,13 +288,13 @@ export class McpSession {
         },
       );
       const warning = !result.isError && (await this.outputWarning(name, result.structuredContent as Json));
-      return { ...toolResultOf(result, redact, watcher.isWhole), ...(warning && { warning }) };
+      return { ...toolResultOf(result, redact, watcher.isWhole, watcher.language), ...(warning && { warning }) };
     } catch (error) {
       watcher.signal.throwIfAborted();
       if (this.isClosed && !this.evidence.process?.end) fail({ code: "server-stopped", server: this.options.name });
       const isAnswer =
         error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult);
-      if (isAnswer) return failed(redact(errorText(error)));
+      if (isAnswer) return failed(redact(errorText(error)), watcher.language);
       const problem = await failureOf(error, this.evidence);
       await this.close(problem);
       return fail(problem);
@@ -313,7 +313,7 @@ export class McpSession {
     const { contents } = await this.explained(
       this.client.readResource({ uri }, { ...this.patience, cacheMode: "refresh" }),
     );
-    return this.evidence.redact(contents.map(resourceText).join("\n"));
+    return this.evidence.redact(contents.map((part) => resourceText(part)).join("\n"));
   }
 
   async prompt(name: string, args: Record<string, string>): Promise<Message[]> {

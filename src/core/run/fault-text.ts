@@ -1,61 +1,94 @@
 // What the model is told of its faults. It belongs to lab format 1: changing a word changes scores.
-import { jsonText } from "../base/json";
+import { jsonText, plain } from "../base/json";
+import type { ModelLanguage } from "../base/model-language";
+import { listOrNone, say, type Phrase } from "../base/model-text";
 import type { SchemaError } from "../base/schema-error";
 import { shorten } from "../base/text";
 import type { Finding } from "./findings/finding";
 
 const MOST_ERRORS = 8;
-const listOrNone = (names: readonly string[]): string => names.join(", ") || "none";
 
-function schemaErrors(errors: readonly SchemaError[]): string {
+/** By the keyword that is broken. An exported program takes them with it, which it could not do with Ajv's own French. */
+export const FRENCH_RULES: Record<string, string> = {
+  type: "doit être de type {}",
+  const: "doit valoir {}",
+  enum: "doit être l'une de ces valeurs : {}",
+  maximum: "doit être <= {}",
+  minimum: "doit être >= {}",
+  exclusiveMaximum: "doit être < {}",
+  exclusiveMinimum: "doit être > {}",
+  multipleOf: "doit être un multiple de {}",
+  maxLength: "doit avoir au plus {} caractères",
+  minLength: "doit avoir au moins {} caractères",
+  pattern: 'doit correspondre au motif "{}"',
+  format: 'doit respecter le format "{}"',
+  maxItems: "doit avoir au plus {} éléments",
+  minItems: "doit avoir au moins {} éléments",
+  uniqueItems: "ne doit pas avoir de doublon",
+  required: 'doit avoir la propriété "{}"',
+  additionalProperties: 'ne doit pas avoir la propriété "{}"',
+  other: 'ne respecte pas la règle "{}" du schéma',
+};
+
+function englishRule({ message, params }: SchemaError): string {
+  const detail = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
+  return detail === undefined ? message : `${message}: ${jsonText(detail)}`;
+}
+
+function frenchRule({ keyword, params: { lacksZone, comparison: _sign, ...params } }: SchemaError): string {
+  const [wanted = null] = Object.values(params);
+  const detail = ["const", "enum"].includes(keyword) ? jsonText(wanted) : [wanted].flat().map(plain).join();
+  const rule = FRENCH_RULES[keyword]?.replace("{}", () => detail) ?? FRENCH_RULES.other!.replace("{}", keyword);
+  return lacksZone ? rule + say("fr", ", but the time zone is missing (as in 09:30:00Z or 09:30:00+01:00)") : rule;
+}
+
+function schemaErrors(errors: readonly SchemaError[], language?: ModelLanguage): string {
+  const rule = language === "fr" ? frenchRule : englishRule;
   return errors
     .slice(0, MOST_ERRORS)
-    .map(({ instancePath, message, params }) => {
-      const detail = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
-      return `${instancePath.slice(1) || "the value"} ${message}${detail === undefined ? "" : `: ${jsonText(detail)}`}`;
-    })
+    .map((error) => `${error.instancePath.slice(1) || say(language, "the value")} ${rule(error)}`)
     .join("; ");
 }
 
-export function fault(finding: Finding): string {
+const OF_REPLY: Partial<Record<Finding["code"], Phrase>> = {
+  "call-as-text": "it is a tool call written as text, not an answer",
+  "engine-rejected-call": "it could not be read as an answer or as a tool call",
+  "fenced-json": "the JSON is inside a code fence; remove the fence",
+  "text-around-json": "there is text around the JSON; remove it",
+  "not-json": "it is not valid JSON",
+  "schema-echoed": "it repeats the schema; give values that satisfy it",
+  truncated: "it was cut off at the token limit; be shorter",
+  "empty-reply": "it is empty",
+  "leaked-thinking": "it contains your reasoning; give only the answer",
+};
+
+function fault(finding: Finding, language?: ModelLanguage): string {
+  const known = "known" in finding ? listOrNone(finding.known, language) : "";
   switch (finding.code) {
     case "unknown-tool":
-      return `no tool named "${shorten(finding.tool, 80)}". Available: ${listOrNone(finding.known)}`;
+      return say(language, 'no tool named "{}". Available: {}', shorten(finding.tool, 80), known);
     case "arguments-not-json":
-      return `the arguments are not valid JSON: ${shorten(finding.text, 200)}`;
+      return say(language, "the arguments are not valid JSON: {}", shorten(finding.text, 200));
     case "arguments-invalid":
-      return `invalid arguments: ${schemaErrors(finding.errors)}`;
+      return say(language, "invalid arguments: {}", schemaErrors(finding.errors, language));
     case "invented-parameter":
-      return `no parameter named ${shorten(finding.names.join(", "), 200)}. Parameters: ${listOrNone(finding.known)}`;
+      return say(language, "no parameter named {}. Parameters: {}", shorten(finding.names.join(", "), 200), known);
     case "schema-violation":
-      return schemaErrors(finding.errors);
-    case "call-as-text":
-      return "it is a tool call written as text, not an answer";
-    case "engine-rejected-call":
-      return "it could not be read as an answer or as a tool call";
-    case "fenced-json":
-      return "the JSON is inside a code fence; remove the fence";
-    case "text-around-json":
-      return "there is text around the JSON; remove it";
-    case "not-json":
-      return "it is not valid JSON";
-    case "schema-echoed":
-      return "it repeats the schema; give values that satisfy it";
-    case "truncated":
-      return "it was cut off at the token limit; be shorter";
-    case "empty-reply":
-      return "it is empty";
-    case "leaked-thinking":
-      return "it contains your reasoning; give only the answer";
-    // No model is ever told of the others.
-    default:
-      return finding.code;
+      return schemaErrors(finding.errors, language);
+    default: {
+      const phrase = OF_REPLY[finding.code];
+      // No model is ever told of the others.
+      return phrase ? say(language, phrase) : finding.code;
+    }
   }
 }
 
-export const repairRequest = (findings: readonly Finding[], wantsJson: boolean): string =>
+export const faultsText = (findings: readonly Finding[], language?: ModelLanguage): string =>
+  findings.map((finding) => fault(finding, language)).join("; ");
+
+export const repairRequest = (findings: readonly Finding[], wantsJson: boolean, language?: ModelLanguage): string =>
   [
-    "Your reply was not accepted:",
-    ...findings.map((finding) => `- ${fault(finding)}`),
-    wantsJson ? "Reply again with the corrected JSON and nothing else." : "Reply again.",
+    say(language, "Your reply was not accepted:"),
+    ...findings.map((finding) => `- ${fault(finding, language)}`),
+    say(language, wantsJson ? "Reply again with the corrected JSON and nothing else." : "Reply again."),
   ].join("\n");

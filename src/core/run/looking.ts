@@ -7,7 +7,7 @@ import { caseName, type Tool } from "../lab/tools-file";
 import { callableTools, type Variant } from "../lab/variant";
 import { World } from "../mcp/world";
 import { dispatcher, type Dispatch } from "../tools/dispatch";
-import { fault } from "./fault-text";
+import { faultsText } from "./fault-text";
 import { callFindings } from "./findings/calls";
 import type { Services } from "./loop-options";
 import type { RunState } from "./run-state";
@@ -44,7 +44,7 @@ async function approveLooks(run: RunState, looks: readonly Look[]): Promise<void
     const tool = lookedAt(run.variant, name);
     const call = { id: "", name: tool.name, arguments: plain(args) };
     const faults = await callFindings(call, 0, [tool], run.options.validator);
-    if (faults.length > 0) fail({ code: "look-invalid", tool: name, detail: faults.map(fault).join("; ") });
+    if (faults.length > 0) fail({ code: "look-invalid", tool: name, detail: faultsText(faults) });
     if (!tool.confirm || approved.has(tool)) continue;
     if ((await run.waitFor(run.options.beforeTool?.(tool, call))) !== "run") fail({ code: "look-refused", tool: name });
     approved.add(tool);

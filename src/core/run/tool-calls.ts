@@ -8,7 +8,7 @@ import { failed, type ToolResult } from "../base/tool-result";
 import type { Tool } from "../lab/tools-file";
 import { DECLINED, type CallProgress, type Frame, type Question, type QuestionAnswer } from "../mcp/platform";
 import type { Replied } from "./events";
-import { fault } from "./fault-text";
+import { faultsText } from "./fault-text";
 import { argumentsOf, callFindings } from "./findings/calls";
 import { aboutCall, invalidates, type Finding } from "./findings/finding";
 import type { RunState } from "./run-state";
@@ -31,12 +31,14 @@ export async function runOpenCalls(run: RunState, last: Message | undefined): Pr
 async function runCall(run: RunState, call: ToolCall, faults: readonly Finding[]): Promise<void> {
   const { variant, signal, beforeTool } = run.options;
   const refuse = (reason: string) =>
-    run.emit({ type: "tool-returned", call, result: failed(reason), by: "program", ms: 0 });
+    run.emit({ type: "tool-returned", call, result: failed(reason, variant.language), by: "program", ms: 0 });
   run.emit({ type: "tool-called", call });
   const tool = variant.tools.find(({ name }) => name === call.name);
   const args = argumentsOf(call);
   if (!tool || faults.length > 0 || args === undefined)
-    return refuse(faults.map(fault).join("; ") || fault({ code: "truncated", inReasoning: false }));
+    return refuse(
+      faultsText(faults.length > 0 ? faults : [{ code: "truncated", inReasoning: false }], variant.language),
+    );
   if (tool.confirm && !beforeTool) return refuse(TOOL_TEXT.unapproved);
   const decision = (await run.waitFor(beforeTool?.(tool, call))) ?? "run";
   signal.throwIfAborted();
@@ -67,7 +69,8 @@ async function runTool(run: RunState, tool: Tool, args: JsonObject): Promise<Too
   // The first is the call, and the last its result.
   const onFrame = (frame: Frame) => frames.push(frame) > MOST_FRAMES && frames.splice(1, 1);
   try {
-    return await run.dispatch(tool, args, { signal: options.signal, onProgress, onFrame, onQuestion });
+    const { signal, variant } = options;
+    return await run.dispatch(tool, args, { signal, language: variant.language, onProgress, onFrame, onQuestion });
   } finally {
     if (frames.length > 0) run.emit({ type: "tool-frames", frames });
   }

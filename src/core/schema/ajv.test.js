@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { problemOf, services } from "../../../tests/support/core.js";
 import { words } from "../../messages/english";
 import { jsonText, parseJson } from "../base/json";
-import { fault } from "../run/fault-text";
+import { faultsText } from "../run/fault-text";
 import { callFindings } from "../run/findings/calls";
 import { locateInSchema, locateInValue } from "./locate";
 
@@ -117,7 +117,7 @@ describe("a call to a tool whose schema is Pydantic's", () => {
   const Loan = { properties: { due: { anyOf: [{ type: "string", format: "date-time" }, { type: "null" }] } } };
   const told = async (root, args) => {
     const tools = [{ name: "lend", parameters: { $defs: { Loan }, ...root } }];
-    return (await callFindings({ name: "lend", arguments: jsonText(args) }, 0, tools, validator)).map(fault).join();
+    return faultsText(await callFindings({ name: "lend", arguments: jsonText(args) }, 0, tools, validator));
   };
   const REFERENCE = { $ref: "#/$defs/Loan" };
 

@@ -1,5 +1,5 @@
 // Calls that failed or were refused, which say nothing of the model.
-import { TOOL_TEXT, toolError } from "../base/model-text";
+import { isError, reasonIn, TOOL_TEXT } from "../base/model-text";
 import { shorten } from "../base/text";
 import { eventsOf, type RunEvent } from "../run/events";
 import { isManual, nameInCases, type ScoredTool } from "./observe";
@@ -27,7 +27,7 @@ export function callFacts(events: readonly RunEvent[], tools: readonly ScoredToo
     .filter(({ result }) => !result.ok)
     .map(({ tool, result }) => ({
       tool,
-      reason: shorten(result.text.replace(toolError(""), "").replace(/\s+/g, " ").trim(), 200),
+      reason: shorten(reasonIn(result.text).replace(/\s+/g, " ").trim(), 200),
     }));
   return {
     ...(failedCalls.length > 0 && { failedCalls }),
@@ -51,9 +51,8 @@ export function countFailedCalls(runs: readonly CallFacts[]): FailedCalls[] {
     .toSorted((a, b) => b.count - a.count);
 }
 
-const REFUSALS = [TOOL_TEXT.refused, TOOL_TEXT.unapproved].map(toolError);
+const isRefusal = (text: string): boolean => isError(text, TOOL_TEXT.refused) || isError(text, TOOL_TEXT.unapproved);
 
 /** The first tool that was not allowed to run. */
 export const refusedTool = (events: readonly RunEvent[]): string | undefined =>
-  eventsOf(events, "tool-returned").find(({ by, result }) => by !== "tool" && REFUSALS.includes(result.text))?.call
-    .name;
+  eventsOf(events, "tool-returned").find(({ by, result }) => by !== "tool" && isRefusal(result.text))?.call.name;

@@ -1,7 +1,7 @@
 // What the checks see of a run. They know a tool by the name that cases have for it.
 import type { ToolCall } from "../base/chat";
 import { isObject, parseJson } from "../base/json";
-import { TOOL_TEXT, toolError } from "../base/model-text";
+import { isError, TOOL_TEXT } from "../base/model-text";
 import type { MadeCall, TriedCall } from "../checks/call-matching";
 import type { Observed } from "../checks/definition";
 import { caseName, type Tool } from "../lab/tools-file";
@@ -24,7 +24,7 @@ export const reportedCall = (call: ToolCall, tools: readonly ScoredTool[]): Made
   args: argumentsOf(call) ?? call.arguments,
 });
 
-export const isManual = ({ result }: Returned): boolean => result.text === toolError(TOOL_TEXT.manual);
+export const isManual = ({ result }: Returned): boolean => isError(result.text, TOOL_TEXT.manual);
 
 /** Those to tools that were offered. `after` has the events that follow the reply, and so its results. */
 function triedCalls(replied: Replied, after: readonly RunEvent[], tools: readonly ScoredTool[]): TriedCall[] {

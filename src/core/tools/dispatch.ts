@@ -1,7 +1,7 @@
 import { asText, own, type JsonObject } from "../base/json";
-import { SKILL_TEXT, TOOL_TEXT } from "../base/model-text";
+import { listOrNone, say, TOOL_TEXT } from "../base/model-text";
 import { fail } from "../base/problem";
-import { errorText } from "../base/text";
+import { errorText, shorten } from "../base/text";
 import { failed, succeeded, type ToolResult } from "../base/tool-result";
 import type { Notes } from "../lab/notes";
 import { loadedSkill, type Skill } from "../lab/skills";
@@ -13,10 +13,12 @@ import type { Sandbox } from "./sandbox";
 
 /** A skill and its files go whole: half of a procedure is a wrong one. */
 function loadSkill(skill: Skill, file: string): ToolResult {
-  const { files = {} } = skill;
+  const { files = {}, language } = skill;
   const path = file.replace(/^\.\//, "");
   const text = path === "" || path === "SKILL.md" ? loadedSkill(skill) : own(files, path);
-  return typeof text === "string" ? { ok: true, text } : failed(SKILL_TEXT.noSuchFile(file, Object.keys(files)));
+  if (typeof text === "string") return { ok: true, text };
+  const known = listOrNone(Object.keys(files), language);
+  return failed(say(language, 'no file named "{}". Files: {}', shorten(file, 80), known), language);
 }
 
 export type Dispatch = (tool: Tool, args: JsonObject, watcher: CallWatcher) => Promise<ToolResult>;
@@ -25,9 +27,10 @@ export type Dispatch = (tool: Tool, args: JsonObject, watcher: CallWatcher) => P
 export function dispatcher(notes: Notes, sandbox: Sandbox, world?: World, start: JsonObject = {}): Dispatch {
   let state = start;
   return async ({ runner, confirm }, args, watcher) => {
+    const { language } = watcher;
     switch (runner.kind) {
       case "manual":
-        return failed(TOOL_TEXT.manual);
+        return failed(TOOL_TEXT.manual, language);
       case "mcp": {
         const { server, setup, tool } = runner;
         const served = { server, setup, tool, args, writes: confirm };
@@ -39,24 +42,29 @@ export function dispatcher(notes: Notes, sandbox: Sandbox, world?: World, start:
           asText(args.file),
         );
       case "result":
-        return { ...succeeded(runner.text), ...(runner.standsIn && { standsIn: runner.standsIn }) };
+        return { ...succeeded(runner.text, language), ...(runner.standsIn && { standsIn: runner.standsIn }) };
       case "builtin":
         try {
-          return succeeded(runBuiltin(runner.name, args, notes));
+          return succeeded(runBuiltin(runner.name, args, notes, language), language);
         } catch (error) {
-          return failed(errorText(error));
+          return failed(errorText(error), language);
         }
       case "script": {
         const result = await sandbox({ file: runner.file, source: runner.source, args, notes, state }, watcher.signal);
         const logged = result.logs && { logs: result.logs };
         if (!result.ok) {
           const { reason, line, limit } = result;
-          return { ...failed(reason), ...logged, thrownAt: { file: runner.file, line }, ...(limit && { limit }) };
+          return {
+            ...failed(reason, language),
+            ...logged,
+            thrownAt: { file: runner.file, line },
+            ...(limit && { limit }),
+          };
         }
         const before = state;
         state = result.state;
         return {
-          ...succeeded(result.text),
+          ...succeeded(result.text, language),
           ...logged,
           ...(Object.keys(state).length + Object.keys(before).length > 0 && { state }),
         };

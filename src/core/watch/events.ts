@@ -1,6 +1,6 @@
 // A program's conversation as the events of runs, so that it is shown and scored as ours are.
 import type { Message } from "../base/chat";
-import { toolError } from "../base/model-text";
+import { ERROR_OPENINGS } from "../base/model-text";
 import { messagesOf } from "../run/conversation";
 import { eventsOf, type Ending, type Happening, type Run } from "../run/events";
 import { replyOf, type Call } from "./call";
@@ -10,7 +10,7 @@ import { asTools } from "./setup";
 
 /** A program tells a model that a tool failed in words of its own. These are the usual ones. */
 const saysItFailed = (result: string): boolean =>
-  result.toLowerCase().startsWith(toolError("")) || /^\{\s*"error"\s*:\s*["{]/.test(result);
+  ERROR_OPENINGS.some((opening) => result.toLowerCase().startsWith(opening)) || /^\{\s*"error"\s*:\s*["{]/.test(result);
 
 /** Each result goes with the call of its id, or else with the first that has none. Null if one is left over. */
 function resultsOf(asker: Message | undefined, added: readonly Message[]): Happening[] | null {

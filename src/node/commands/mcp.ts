@@ -3,11 +3,11 @@ import { McpServer, ProtocolError, ProtocolErrorCode } from "@modelcontextprotoc
 import PQueue from "p-queue";
 import { version } from "../../../package.json";
 import { asObject, jsonText, parseJson } from "../../core/base/json";
-import { toolError } from "../../core/base/model-text";
+import { reasonIn } from "../../core/base/model-text";
 import { slug } from "../../core/base/text";
 import { failed, type ToolResult } from "../../core/base/tool-result";
 import { realTools, type Variant } from "../../core/lab/variant";
-import { fault } from "../../core/run/fault-text";
+import { faultsText } from "../../core/run/fault-text";
 import { callFindings } from "../../core/run/findings/calls";
 import { dispatcher } from "../../core/tools/dispatch";
 import { isServable } from "../../core/tools/own-tools";
@@ -23,16 +23,16 @@ export interface McpFlags {
 }
 
 /** The scripts share one `state` for as long as the process lives, so calls take turns. */
-function serverMaker(identity: string, { tools, notes }: Pick<Variant, "tools" | "notes">): () => McpServer {
+function serverMaker(identity: string, { tools, notes, language }: Variant): () => McpServer {
   const dispatch = dispatcher(notes, services.sandbox);
   const turns = new PQueue({ concurrency: 1 });
 
   async function call(name: string, text: string, signal: AbortSignal): Promise<ToolResult> {
     const tool = tools.find((each) => each.name === name);
-    const faults = (await callFindings({ id: "", name, arguments: text }, 0, tools, services.validator)).map(fault);
-    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, faults.join());
-    if (faults.length > 0) return failed(faults.join("; "));
-    return turns.add(() => dispatch(tool, asObject(parseJson(text)), { signal }));
+    const faults = await callFindings({ id: "", name, arguments: text }, 0, tools, services.validator);
+    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, faultsText(faults, language));
+    if (faults.length > 0) return failed(faultsText(faults, language), language);
+    return turns.add(() => dispatch(tool, asObject(parseJson(text)), { signal, language }));
   }
 
   return () => {
@@ -55,7 +55,7 @@ function serverMaker(identity: string, { tools, notes }: Pick<Variant, "tools" |
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
       const { ok, text, logs = [] } = await call(params.name, JSON.stringify(params.arguments ?? {}), mcpReq.signal);
       logs.forEach(tell);
-      return { content: [{ type: "text", text: ok ? text : text.slice(toolError("").length) }], isError: !ok };
+      return { content: [{ type: "text", text: ok ? text : reasonIn(text) }], isError: !ok };
     });
     return made;
   };

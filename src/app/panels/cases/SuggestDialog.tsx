@@ -25,7 +25,7 @@ export function SuggestDialog({ onClose }: { onClose: () => void }) {
   const t = useWords();
   const { lab, host, services, screen } = useSession();
   const view = useLabView();
-  const language = usePreferences((state) => (state.language === "fr" ? "French" : "English"));
+  const language = usePreferences((state) => state.language);
   const like = casesByFilter(view.cases.cases, useBench().onModel);
   const unlisted = view.variants.flatMap(({ read }) => read?.unlisted ?? []);
   const [running, setRunning] = useState<AbortController | null>(null);

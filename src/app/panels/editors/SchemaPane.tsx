@@ -103,7 +103,9 @@ export function SchemaPane({ view, heading, baseline }: PaneProps) {
   const controls = (
     <>
       {(!isSchema || (hasGrammar && isInUse)) && <span className="badge">{t.editors.grammar}</span>}
-      {isSchema && schema && settings.schemaInPrompt && <TextTokens view={view} text={schemaRequest(schema)} />}
+      {isSchema && schema && settings.schemaInPrompt && (
+        <TextTokens view={view} text={schemaRequest(schema, view.spec.language)} />
+      )}
       {!isInUse && (
         <PaneMenu label={t.editors.of(t.parts.schema, name)} badge={isSchema && hasGrammar && t.editors.grammar}>
           {ways}

@@ -72,7 +72,8 @@ export function openOffers({ lab, host: { hostFor }, results, job, log, startBen
   /** It waits for a job that is running, whose timings and replies it would disturb. */
   async function judgeOn(host: Host): Promise<Scorers["askJudge"]> {
     await unlessAborted(job.ended(), host.signal);
-    const target = await findTarget(host, judgeWish(lab.view().manifest?.judge, comparedModels()));
+    const { judge, language } = lab.view().manifest ?? {};
+    const target = { ...(await findTarget(host, judgeWish(judge, comparedModels()))), language };
     const onEvent = (event: BenchEvent) => (event.type === "judged" && !event.isReused ? log.add(event) : undefined);
     return judgeAsker(target, { ...host, store: { ...results.stored, keep: results.keep }, onEvent });
   }
