@@ -3,7 +3,7 @@ version: 1
 title: La boucle d’outils
 language: fr
 guide: guide.md
-x-example: calculator-fr-2
+x-example: calculator-fr-3
 cases: cases.jsonl
 goal: { score: 0.9, edit: [tools], variant: avec-outil }
 defaults:

@@ -3,7 +3,7 @@ version: 1
 title: Choisir un outil
 language: fr
 guide: guide.md
-x-example: notes-fr-2
+x-example: notes-fr-3
 cases: cases.jsonl
 notes: notes
 goal: { score: 0.75, maxPromptTokens: 185, edit: [describe], variant: bref }

@@ -49,7 +49,9 @@ function erratic({ messages, tools }) {
     ];
     return { content: "Looking.", calls: [...offers.map((each) => [each.name, sampleOf(each.parameters)]), ...bad] };
   }
-  return says(last.content.startsWith("Your reply") ? "{}" : '```json\n{"category": 7, "items": [{}], "é": null}\n```');
+  return says(
+    /^(Your reply|Ta réponse)/.test(last.content) ? "{}" : '```json\n{"category": 7, "items": [{}], "é": null}\n```',
+  );
 }
 
 const run = (program, args, env) =>
@@ -266,6 +268,13 @@ const EVERYTHING = {
   "skills/tea/SKILL.md": `---\nname: tea\ndescription: About tea\n---\n${"Steep. ".repeat(900)}`,
   "skills/tea/the garden": "Pick the leaves.",
 };
+
+test("a lab with every feature is sent the same in French", async ({ folder }) => {
+  const lab = folder({ ...EVERYTHING, "x.lab.yaml": { ...EVERYTHING["x.lab.yaml"], language: "fr" } });
+  const env = { API_KEY: "sk-hush-hush", TOKEN: "t" };
+  const { wanted } = await expectSameAsBench(lab, "all", erratic, ["Hello", "who={{input}}"], env);
+  expect(wanted.at(-1).messages.at(-1).content).toMatch(/^Ta réponse n'a pas été acceptée/);
+});
 
 test("a lab with every feature is sent the same, its text stays text, and its keys are not written", async ({
   folder,

@@ -16,7 +16,7 @@ export interface Skill {
   files?: Record<string, string>;
   /** The name of the tool that loads it, if `describe` changed that. */
   loader?: string;
-  /** Of the line that lists its files. Missing if that is English. */
+  /** Of the lines that Établi adds about it. Missing if that is English. */
   language?: ModelLanguage;
 }
 

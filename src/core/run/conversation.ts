@@ -12,7 +12,10 @@ import type { Happening } from "./events";
 
 export function skillList(tools: Variant["tools"]): string {
   const loader = tools.find(({ runner }) => runner.kind === "skill");
-  return loader ? [SKILL_TEXT.heading(loader.name), ...skillsOf(tools).map(SKILL_TEXT.line)].join("\n") : "";
+  const skills = skillsOf(tools);
+  return loader
+    ? [SKILL_TEXT.heading(loader.name, skills[0]?.language), ...skills.map(SKILL_TEXT.line)].join("\n")
+    : "";
 }
 
 /** The last part goes as written; the others end where the blank line begins. */
@@ -23,8 +26,8 @@ const joined = (parts: readonly string[]): string =>
     .join("\n\n");
 
 /** What Établi itself adds to the system message. */
-export const appendix = ({ tools, schema, settings }: Variant): string =>
-  joined([skillList(tools), schema && settings.schemaInPrompt ? schemaRequest(schema) : ""]);
+export const appendix = ({ tools, schema, settings, language }: Variant): string =>
+  joined([skillList(tools), schema && settings.schemaInPrompt ? schemaRequest(schema, language) : ""]);
 
 export const systemMessage = (variant: Variant): string =>
   joined([variant.prompt, variant.instructions, variant.serverInstructions ?? "", appendix(variant)]);

@@ -36,7 +36,7 @@ function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before:
 
   function send(result: string): void {
     continueFieldOf(field.current)?.focus();
-    resume(succeeded(result));
+    resume(succeeded(result, run.variant.language));
   }
   // Only the button sends an empty result: keys pressed twice would answer the next call too.
   return (
@@ -88,7 +88,11 @@ function BeforeTool({ run, tool, call, typed, resume }: Extract<Pause, { before:
             {t.pause.byHand}
           </button>
         )}
-        <button type="button" className="button" onClick={() => resume(failed(TOOL_TEXT.refused))}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => resume(failed(TOOL_TEXT.refused, run.variant.language))}
+        >
           {t.pause.refuse}
         </button>
       </div>
