@@ -118,7 +118,7 @@ export async function budgetOf(
   const { messages, tools } = request;
   const system = systemMessage(variant) === "" ? [] : messages.slice(0, 1);
   const fixed = messages.slice(0, system.length + variant.examples.length);
-  const schemaText = variant.schema ? schemaRequest(variant.schema) : "";
+  const schemaText = variant.schema ? schemaRequest(variant.schema, variant.language) : "";
   const systemText = system[0]?.content ?? "";
   const hasSchema = schemaText !== "" && systemText.endsWith(schemaText);
   const conversation = messages.slice(fixed.length);

@@ -33,7 +33,7 @@ export const JUDGE = helperVariant("(judge)", PROMPT, SCHEMA, { maxTokens: 512 }
 const FRENCH_JUDGE = { ...JUDGE, prompt: FRENCH_PROMPT };
 
 /** The model that judges, and the lab's language. */
-export type Judge = Target & { language?: ModelLanguage };
+export type Judge = Target & { language: ModelLanguage | undefined };
 
 export const judgeVariant = ({ language }: Judge): Variant => (language === "fr" ? FRENCH_JUDGE : JUDGE);
 

@@ -136,7 +136,8 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
   /** Its verdicts are stored with the bench's. */
   const judge: StageRunPlan["judge"] = (stopping) => async (question) => {
     const onEvent = (event: BenchEvent) => (event.type === "judged" ? log.add(event) : undefined);
-    const target = await host.findTarget(judgeWish(lab.view().manifest?.judge, NO_MODELS));
+    const { judge: wanted, language } = lab.view().manifest ?? {};
+    const target = { ...(await host.findTarget(judgeWish(wanted, NO_MODELS))), language };
     const kept = { ...results.stored, keep: results.keep };
     return judgeAsker(target, { ...services, signal: stopping, store: kept, onEvent })(question);
   };
@@ -175,10 +176,10 @@ export function openStageRuns(scope: Scope, { lab, screen, host, servers, trust,
 
   /** Lets go every run that waits only because of step-by-step mode, not for a consent or a result. */
   function nextStep(among: readonly StageRun[] = stageRuns()): void {
-    for (const { pause } of among) {
+    for (const { pause, variant } of among) {
       if (pause?.before === "model") pause.resume();
       else if (pause?.before === "tool" && !needsUser(pause.tool))
-        pause.resume(pause.typed ? succeeded(pause.typed) : "run");
+        pause.resume(pause.typed ? succeeded(pause.typed, variant.language) : "run");
     }
   }
 
