@@ -188,8 +188,8 @@ export async function checkSchemas(schemas: readonly DataFile[], validator: Vali
 }
 
 /** Whether Établi may write to the model itself: in a tool's result, to ask for a repair, or to give the schema. */
-const addsText = ({ tools, withheld, settings }: Variant): boolean =>
-  tools.length > 0 || withheld !== undefined || settings.repairs > 0 || settings.schemaInPrompt;
+const addsText = ({ tools, laterWording, settings }: Variant): boolean =>
+  tools.length > 0 || laterWording !== undefined || settings.repairs > 0 || settings.schemaInPrompt;
 
 /** Changes with whatever can change a run. Key order counts, because the model sees it. */
 export function variantHash(variant: Variant): string {
