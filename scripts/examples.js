@@ -3,10 +3,13 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { variantForRun } from "../src/core/bench/plan";
+import { situationOf, STEPS, suggestionsFor } from "../src/core/improve/steps";
 import { prepareJob, runVariant } from "../src/core/job/prepare";
 import { NO_ENGINES } from "../src/core/job/targets";
 import { exchangesOf } from "../src/core/bench/recorder";
+import { readGuide } from "../src/core/lab/guide";
 import { editsIn, everyEditOf } from "../src/core/lab/guide-edits";
+import { variantHash } from "../src/core/lab/variant";
 import { openingMessages } from "../src/core/run/conversation";
 import { runLoop } from "../src/core/run/loop";
 import { JUDGE } from "../src/core/score/judge";
@@ -40,7 +43,8 @@ export async function inFolder(name, files, work) {
   }
 }
 
-function play(folder, { replay, flags, wrap = (each) => each }, keep) {
+/** With `takesStep`, it also plays the variant that the next step makes of the first, and gives that. */
+function play(folder, { replay, flags, wrap = (each) => each }, keep, takesStep) {
   const all = { engine: [], variant: [], repeats: 1, concurrency: 1, timeout: 600, trust: true, ...flags };
   return withHost(folder, all, async ({ lab, options, host }) => {
     const engines = replay ? async () => ({ ...NO_ENGINES, replay }) : host.engines;
@@ -55,14 +59,22 @@ function play(folder, { replay, flags, wrap = (each) => each }, keep) {
       const messages = openingMessages(variant, planned.case);
       keep(whole, await runLoop({ ...job.services, variant, target: planned.target, messages }));
     }
-    for (const each of job.variants)
-      await runVariant({ ...job, services: { ...job.services, judge, onEvent } }, wrap(each), job.cases);
+    const benched = (each) =>
+      runVariant({ ...job, services: { ...job.services, judge, onEvent } }, wrap(each), job.cases);
+    const scored = [];
+    for (const each of job.variants) scored.push(await benched(each));
+    if (!takesStep) return undefined;
+    const [first] = job.variants;
+    const [{ kind, derived }] = suggestionsFor(situationOf(job.lab, first.variant, job.cases, scored[0].results));
+    const variant = { ...derived, name: STEPS[kind][derived.language ?? "en"].variantName };
+    await benched({ ...first, variant });
+    return variant;
   });
 }
 
 /**
  * What answers is a recording to `replay`, or the engine of these `flags`; `wrap` may stand in front of it. Gives each
- * exchange once, and the problems that runs ended in.
+ * exchange once, the problems that runs ended in, and what the page is to know of the recording.
  */
 export async function playExample(name, answering) {
   const exchanges = new Map();
@@ -75,6 +87,11 @@ export async function playExample(name, answering) {
     }
     if (events.at(-1).problem) problems.push(events.at(-1).problem);
   }
-  for (const files of statesOf(name)) await inFolder(name, files, (folder) => play(folder, answering, keep));
-  return { exchanges: [...exchanges.values()], problems };
+  const states = statesOf(name);
+  const takesStep = readGuide(states[0].get("guide.md")).steps.some(({ deed }) => deed === "variant");
+  let next;
+  for (const files of states) next = await inFolder(name, files, (folder) => play(folder, answering, keep, takesStep));
+  const all = [...exchanges.values()];
+  const entry = { file: `${name}.json`, model: all[0].model, ...(next && { nextVariant: variantHash(next) }) };
+  return { exchanges: all, problems, next, entry };
 }

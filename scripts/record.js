@@ -40,11 +40,11 @@ for (const name of names.length > 0 ? names : EXAMPLES) {
   // Asked twice, an engine may answer otherwise, and the second reply would lead a replay astray.
   const replies = new Map();
   const wrap = (each) => remembering(each, recording, replies);
-  const { exchanges, problems } = await playExample(name, { flags, wrap });
+  const { exchanges, problems, entry } = await playExample(name, { flags, wrap });
   writeFileSync(file, writeCompactRecording(exchanges));
   const listed = JSON.parse(readFileSync(LISTED, "utf8"));
   const { "x-example": example } = parse(readFileSync(`bench/${name}/${name}.lab.yaml`, "utf8"));
-  listed[example] = { file: `${name}.json`, model: exchanges[0].model };
+  listed[example] = entry;
   writeFileSync(LISTED, `${JSON.stringify(listed, null, 2)}\n`);
   console.log(`${name}: ${exchanges.length} exchanges${problems.map(({ code }) => `, ${code}`).join("")}`);
   if (problems.length > 0) process.exitCode = 1;

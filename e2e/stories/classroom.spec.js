@@ -99,7 +99,7 @@ test.describe("in a French browser", () => {
     await page.getByRole("button", { name: /^Atelier/ }).click();
     await app.button("Écrire un prompt").click();
     await app.button("Ouvrir le guide").click();
-    await expect(page.getByRole("complementary")).toContainText("Leçon 2 sur 10");
+    await expect(page.getByRole("complementary")).toContainText("Leçon 2 sur 12");
     await app.button("Banc").click();
     await app.button("Lancer le banc").click();
     await expect(page.getByText(/^Banc terminé\. vague \d+\s%/)).toBeAttached();

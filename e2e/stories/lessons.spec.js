@@ -67,7 +67,7 @@ test.describe(() => {
   test.use({ isStageInstant: true });
 
   for (const [at, lesson] of LESSON_ORDER.entries())
-    test(`lesson ${at + 1}, ${lesson}, can be followed to its goal`, async ({ app, page }) => {
+    test(`lesson ${at + 1}, ${lesson}, can be followed to its end`, async ({ app, page }) => {
       await app.open();
       await page.getByRole("button", { name: /^Lab:/ }).click();
       await page.getByRole("region", { name: /^Lab:/ }).locator("[aria-pressed]").nth(at).click();

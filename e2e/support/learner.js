@@ -69,6 +69,14 @@ export class Learner {
     // The step's link opens it.
     context: () => {},
     edit: () => this.edit(),
+    variant: () => this.app.button(this.t.experiments.tryAs("B")).click(),
+    code: async () => {
+      await this.page.locator(".variant-chip.selected").click();
+      await this.app.button(this.t.code.open).click();
+      await expect(this.page.getByRole("dialog")).toContainText("main.py");
+      await this.page.keyboard.press("Escape");
+    },
+    program: () => expect(this.app.region(this.t.watch.faults)).toContainText("tool_calls"),
     marks: () => this.mark(),
     goal: () => this.reachGoal(),
   };
@@ -81,6 +89,7 @@ export class Learner {
     for (const [at, { title, deed }] of steps.entries()) {
       await expect(guide.getByRole("heading", { name: title, exact: true })).toBeVisible();
       await expect(guide.locator(".guide-done")).toBeHidden();
+      if (deed === null) continue;
       for (const link of await guide.locator("a[href^='#']").all()) await link.click();
       await this.deeds[deed]();
       await expect(guide.locator(".guide-done")).toBeVisible({ timeout });

@@ -1,6 +1,7 @@
 import { needsLiveModel } from "../../core/recordings/recorded-lab";
 import { useLab, useLabView, useOpenLab } from "../parts/session";
 import { useStandIn } from "../parts/targets";
+import { shippedRecording } from "../state/session/stand-in";
 import { LESSONS } from "../state/shipped";
 import { useWords } from "../ui/page-hooks";
 import { OfferEmbedded, OfferInstall } from "../views/EngineOffers";
@@ -15,7 +16,10 @@ export function StandInNote() {
   const { manifest } = view;
   if (model === undefined) return null;
   const lesson = manifest?.recording ? undefined : LESSONS.find(({ example }) => example === manifest?.example);
-  const isEdited = lesson !== undefined && files !== lesson.lab.files && needsLiveModel(view, lesson.lab, listings);
+  const isEdited =
+    lesson !== undefined &&
+    files !== lesson.lab.files &&
+    needsLiveModel(view, lesson.lab, listings, shippedRecording(view)?.nextVariant);
   return (
     <div className={isEdited ? "stand-in row wrap edited" : "stand-in row wrap"}>
       <output className="grow">{isEdited ? t.engine.editedSinceRecorded(model) : t.engine.standIn(model)}</output>

@@ -1,8 +1,10 @@
 import { useEffect } from "react";
+import { useStore } from "zustand";
 import { GuidePanel, GuideStrip } from "../panels/guide/GuidePanel";
 import { useGuide } from "../parts/guide";
-import { useLabView, useScreen, useSession } from "../parts/session";
+import { useLab, useLabView, useScreen, useSession } from "../parts/session";
 import { hasEditors } from "../state/preferences";
+import { program } from "../state/program";
 import { Boundary } from "../ui/Boundary";
 import { mediaHook } from "../ui/media";
 import { usePreferences, usePresenting, useWords } from "../ui/page-hooks";
@@ -38,7 +40,10 @@ export function Workbench() {
   const isOn = usePresenting();
   const hiddenPanes = useScreen((state) => state.hiddenPanes);
   const { showsGuide, isGuideOpen, view, tab } = usePreferences();
-  const guide = tab === "program" ? undefined : ofLab;
+  const log = useStore(program, (state) => state.log);
+  // A program has nothing to do with the lab, unless its log is one of the lab's files.
+  const hasLog = useLab(({ open }) => log !== null && open.files.has(log));
+  const guide = tab === "program" && !hasLog ? undefined : ofLab;
   const isGuideShown = isOn ? !hiddenPanes.includes("guide") : isGuideOpen;
   const hasManifest = Boolean(useLabView().manifest);
   const isBeside = hasManifest && view === "one";

@@ -17,6 +17,8 @@ export const LESSON_ORDER = [
   "skills",
   "injection",
   "judge",
+  "spreadsheet",
+  "program",
 ];
 
 export interface Lesson {

@@ -2,7 +2,19 @@
 import { withUnixLines } from "./guide-edits";
 
 /** What the learner does to finish a step. */
-export const DEEDS = ["choice", "run", "bench", "review", "context", "edit", "marks", "goal"] as const;
+export const DEEDS = [
+  "choice",
+  "run",
+  "bench",
+  "review",
+  "context",
+  "edit",
+  "variant",
+  "code",
+  "program",
+  "marks",
+  "goal",
+] as const;
 export type Deed = (typeof DEEDS)[number];
 
 export interface GuideStep {

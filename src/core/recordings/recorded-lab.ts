@@ -24,8 +24,12 @@ const recordedQuestions = memo(({ files, manifest }: LabFiles, listings: Listing
   return new Set(states.flatMap((state) => [...questionsOf(readLab(sourceOf(state), manifest, listings))]));
 });
 
-export const needsLiveModel = memo((view: LabView, lesson: LabFiles, listings: Listings): boolean => {
-  const recorded = recordedQuestions(lesson, listings);
-  for (const question of questionsOf(view)) if (!recorded.has(question)) return true;
-  return false;
-});
+/** `nextVariant` is the hash of one more that was recorded. */
+export const needsLiveModel = memo(
+  (view: LabView, lesson: LabFiles, listings: Listings, nextVariant?: string): boolean => {
+    const recorded = recordedQuestions(lesson, listings);
+    const variants = view.variants.filter(({ read }) => !read || read.hash !== nextVariant);
+    for (const question of questionsOf({ ...view, variants })) if (!recorded.has(question)) return true;
+    return false;
+  },
+);

@@ -7,6 +7,7 @@ import { leaderOf, nextSteps } from "../../../core/improve/next-steps";
 import { isAutomatic, STEPS, type Suggestion } from "../../../core/improve/steps";
 import type { Api } from "../../../core/base/chat";
 import type { LabView } from "../../../core/lab/read-lab";
+import { variantHash } from "../../../core/lab/variant";
 import { isRecording } from "../../../core/recordings/recording";
 import type { Report } from "../../../core/report/report";
 import { variantName } from "../../../core/report/rule";
@@ -18,6 +19,7 @@ import { Cost } from "../../parts/Cost";
 import { useIsBusy, useLabView, useSession, useShownVariants } from "../../parts/session";
 import { useTarget } from "../../parts/targets";
 import { prefer } from "../../state/preferences";
+import { shippedRecording } from "../../state/session/stand-in";
 import { usePreferences, useWords } from "../../ui/page-hooks";
 import { Popover } from "../../ui/Popover";
 import { ChangeLines } from "../../views/ChangeLines";
@@ -50,13 +52,15 @@ interface ActionProps {
 function TryIt({ step, isRecorded, sentence, setSentence }: ActionProps) {
   const t = useWords();
   const { experiments } = useSession();
-  const { variants, cases } = useLabView();
+  const lab = useLabView();
+  const { variants, cases } = lab;
   const repeats = usePreferences((state) => state.repeats);
-  const { kind, variant, facts } = step;
+  const { kind, variant, facts, derived } = step;
   const entry = STEPS[kind];
   const { asks, variantName: name } = entry[t.language];
   const counted = casesThatCount(variant, cases.cases).length;
-  const isReady = !isRecorded && (!asks || sentence.trim() !== "");
+  const needsLiveModel = isRecorded && (!derived || variantHash(derived) !== shippedRecording(lab)?.nextVariant);
+  const isReady = !needsLiveModel && (!asks || sentence.trim() !== "");
   function submit(event: { preventDefault(): void }): void {
     event.preventDefault();
     if (isReady) void experiments.tryStep(variant, name!, entry.edit?.(variant, facts, oneLine(sentence)));
@@ -72,11 +76,8 @@ function TryIt({ step, isRecorded, sentence, setSentence }: ActionProps) {
       <button className="button primary" aria-disabled={!isReady}>
         {t.experiments.tryAs(letterOf(variants.length))}
       </button>
-      {isRecorded ? (
-        <span className="muted">{t.experiments.needsLiveModel}</span>
-      ) : (
-        <Cost variant={variant.name} runs={counted * repeats} isMost />
-      )}
+      {needsLiveModel && <span className="muted">{t.experiments.needsLiveModel}</span>}
+      {!isRecorded && <Cost variant={variant.name} runs={counted * repeats} isMost />}
     </form>
   );
 }

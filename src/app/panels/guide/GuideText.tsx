@@ -2,14 +2,19 @@ import Markdown, { type Components, type ExtraProps } from "react-markdown";
 import { createContext, useContext, useMemo, type ComponentProps } from "react";
 import { editsIn } from "../../../core/lab/guide-edits";
 import { useSession } from "../../parts/session";
+import { reported } from "../../state/library/importing";
+import { openLog } from "../../state/library/watching";
 import { EDITOR_VIEWS, PARTS, prefer, RESULTS_TABS } from "../../state/preferences";
 import type { Session } from "../../state/session/session";
 import { useWords } from "../../ui/page-hooks";
 import { Figure } from "./Figure";
 import { ProposedEdit } from "./ProposedEdit";
 
-/** `#view=compare&part=prompt&tab=bench&variant=NAME&file=PATH`: a link only shows things, and runs nothing. */
-function follow({ screen }: Session, href: string): void {
+/**
+ * `#view=compare&part=prompt&tab=bench&variant=NAME&file=PATH`: a link only shows things, and runs nothing. With
+ * `tab=program`, the file is a log.
+ */
+function follow({ screen, lab }: Session, href: string): void {
   const wanted = new URLSearchParams(href.slice(1));
   const [view, part, tab] = [
     EDITOR_VIEWS.find((each) => each === wanted.get("view")),
@@ -17,6 +22,8 @@ function follow({ screen }: Session, href: string): void {
     RESULTS_TABS.find((each) => each === wanted.get("tab")),
   ];
   const [variant, file] = [wanted.get("variant"), wanted.get("file")];
+  const log = tab === "program" ? lab.now().files.get(file ?? "") : undefined;
+  if (log !== undefined) return void reported(openLog(file!, log));
   if (variant !== null) screen.setState({ selected: variant });
   if (file !== null) screen.setState({ file });
   const implied = file !== null ? "files" : part ? "compare" : variant !== null ? "one" : undefined;

@@ -36,6 +36,7 @@ function Watcher({ steps, standings, attempt }: Watched) {
     ({ stageRuns }) => stageRuns.every(({ stop }) => !stop) && stageRuns.some(({ score }) => !score?.error),
   );
   const isReviewing = useScreen(({ reviewed }) => reviewed !== null);
+  const showsCode = useScreen(({ exported }) => exported !== null);
   const tab = usePreferences((state) => state.tab);
   const isBenched =
     !isBusy &&
@@ -49,6 +50,9 @@ function Watcher({ steps, standings, attempt }: Watched) {
     review: (_, at) => at === current && isReviewing,
     context: (_, at) => at === current && tab === "context",
     edit: ({ task }) => isBenched && editsIn(task).every((edit) => isMade(files, edit)),
+    variant: (_, at) => at === current && isBenched && standings.length > 1,
+    code: (_, at) => at === current && showsCode,
+    program: (_, at) => at === current && tab === "program",
     marks: () => judge?.checked ?? false,
     goal: (_, at) => at === current && own?.grade.goalMet === true,
   };

@@ -11,8 +11,15 @@ import { notify } from "../notices";
 import { currentWords } from "../words";
 import type { SessionLab } from "./lab";
 
+interface ShippedRecording {
+  file: string;
+  model: string;
+  /** The hash of the variant that the next step makes, where the guide takes that step. */
+  nextVariant?: string;
+}
+
 /** By `x-example`. */
-const SHIPPED_RECORDINGS = new Map(Object.entries(RECORDINGS));
+const SHIPPED_RECORDINGS = new Map<string, ShippedRecording>(Object.entries(RECORDINGS));
 
 /** With no engine, a shipped lab is answered by a recording of a real model, unless it has one of its own. */
 export const shippedRecording = ({ manifest }: LabView) =>
