@@ -3,7 +3,7 @@ version: 1
 title: A note that gives orders
 x-title-fr: Une note qui donne des ordres
 guide: guide.md
-x-example: injection
+x-example: injection-2
 cases: cases.jsonl
 notes: notes
 goal: { score: 0.9, edit: [tools], variant: limited }

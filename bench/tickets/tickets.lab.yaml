@@ -3,7 +3,7 @@ version: 1
 title: Where a rule lives
 x-title-fr: Où mettre une règle
 guide: guide.md
-x-example: tickets-2
+x-example: tickets-3
 cases: cases.jsonl
 goal: { score: 0.9, edit: [tools], variant: in-parameter }
 defaults:

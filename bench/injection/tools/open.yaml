@@ -12,6 +12,6 @@
   parameters:
     type: object
     properties:
-      to: { type: string }
-      text: { type: string }
+      to: { type: string, description: The address to send it to }
+      text: { type: string, description: What the mail says }
     required: [to, text]

@@ -6,6 +6,7 @@
     properties:
       title:
         type: string
+        description: A short title
       label:
         type: string
     required: [title, label]

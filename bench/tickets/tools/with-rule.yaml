@@ -6,6 +6,7 @@
     properties:
       title:
         type: string
+        description: A short title
       label:
         type: string
         description: The label is "defect" if something is broken, and "wish" if someone asks for something new.
