@@ -23,7 +23,7 @@ function follow({ screen, lab }: Session, href: string): void {
   ];
   const [variant, file] = [wanted.get("variant"), wanted.get("file")];
   const log = tab === "program" ? lab.now().files.get(file ?? "") : undefined;
-  if (log !== undefined) return void reported(openLog(file!, log));
+  if (log !== undefined) return void reported(openLog(file!, log, false));
   if (variant !== null) screen.setState({ selected: variant });
   if (file !== null) screen.setState({ file });
   const implied = file !== null ? "files" : part ? "compare" : variant !== null ? "one" : undefined;

@@ -205,7 +205,7 @@ export async function makeLab(
 }
 
 /** With `makesLab`, it becomes a lab at once, unless it has a fault to show. */
-async function openLog(file: string, text: string, makesLab: boolean): Promise<void> {
+export async function openLog(file: string, text: string, makesLab: boolean): Promise<void> {
   const { watch } = currentWords();
   const calls = await readLog(file || watch.pasted, text, nextTask);
   const opened = fresh();
