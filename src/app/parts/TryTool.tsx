@@ -13,6 +13,7 @@ import { dispatcher } from "../../core/tools/dispatch";
 import { ProblemNote } from "../../display/ProblemNote";
 import type { Session } from "../state/session/session";
 import { Form } from "../ui/controls";
+import { Outcome } from "../ui/Outcome";
 import { useWords } from "../ui/page-hooks";
 import { ResultWell, ToolProgress } from "../views/ToolTurn";
 import { QuestionForm } from "./QuestionForm";
@@ -96,12 +97,12 @@ export function TryTool(props: TryProps) {
         )}
         <code className="muted clip">{`${tool.name}(${jsonText(args)})`}</code>
       </div>
-      <output>
+      <Outcome>
         {running && progress && <ToolProgress progress={progress} />}
         {outcome?.problem && <ProblemNote problem={outcome.problem} />}
         {outcome?.value?.warning && <ProblemNote problem={outcome.value.warning} tone="warn" />}
         {outcome?.value && <ResultWell result={outcome.value} />}
-      </output>
+      </Outcome>
     </Form>
   );
 }
