@@ -113,8 +113,13 @@ test("a skill that is only for people is not offered, and the warning says why",
 test.each([
   ["My skill", "my-skill/SKILL.md"],
   ["Thé.md", "the/SKILL.md"],
+  ["Возврат товара", "возврат-товара/SKILL.md"],
+  ["Refunds/returns", "refunds-returns/SKILL.md"],
+  ["tea/coffee", "tea-coffee/SKILL.md"],
+  ["React/Node.js", "react-node-js/SKILL.md"],
+  ["чай/SKILL.md", "чай/SKILL.md"],
   ["tea/notes.md", "tea/notes.md"],
-])("a skill named %s goes to %s", (typed, path) => expect(skillPath(typed)).toBe(path));
+])("a skill named %s goes to %s", (typed, path) => expect(skillPath(typed, ["tea/SKILL.md"])).toBe(path));
 
 test.each([
   ["Just text", "skill-no-header", 1],

@@ -3,7 +3,7 @@ import { asText, own, plain, type Json } from "../base/json";
 import type { ModelLanguage } from "../base/model-language";
 import { say, SKILL_TEXT } from "../base/model-text";
 import { attempt, fail, type Problem } from "../base/problem";
-import { lineAt, slug } from "../base/text";
+import { fileStem, lineAt } from "../base/text";
 import { cutAtHash, parseYamlFile } from "../files/document";
 import { folderOf, isTextFile, nameOf, readFile, type FileSource } from "../files/files";
 import type { Tool } from "./tools-file";
@@ -132,9 +132,13 @@ export function loadedSkill({ body, files, loader = SKILL_TEXT.tool, language }:
   return `${body}\n\n${say(language, 'This skill has other files. To read one, call {} with its path as "file": {}', loader, paths)}`;
 }
 
-/** Where a skill goes that the user has given this name. A path into a skill's folder stays as it is. */
-export const skillPath = (typed: string): string =>
-  /[/\\]./.test(typed) ? typed : `${slug(typed.replace(/\.md$/i, "")) || "skill"}/SKILL.md`;
+/** Where a skill goes that the user has given this name. The path of a SKILL.md, or of a file for a skill among `paths`, stays as it is. */
+export function skillPath(typed: string, paths: readonly string[]): string {
+  const path = typed.replaceAll("\\", "/");
+  const isInSkill = paths.some((each) => isSkillFile(each) && path.startsWith(`${folderOf(each)}/`));
+  const isPath = isSkillFile(path) ? path.includes("/") : isInSkill && /\.\w+$/.test(path);
+  return isPath ? typed : `${fileStem(typed.replace(/\.md$/i, "")) || "skill"}/SKILL.md`;
+}
 
 export const skillsOf = (tools: readonly Tool[]): Skill[] =>
   tools.flatMap(({ runner }) => (runner.kind === "skill" ? runner.skills : []));

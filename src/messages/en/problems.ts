@@ -366,7 +366,7 @@ export const problems: ProblemWords = {
   "no-skills": ({ folder }) => `There is no NAME/SKILL.md in ${folder}, so no skill is offered.`,
   "skill-no-header": () => `A skill starts with its \`name\` and \`description\`, between two lines of \`---\`.`,
   "skill-name": ({ folder }) =>
-    `Other hosts want \`name\` to be the folder's, "${folder}", in lower-case letters, digits and single hyphens, 64 at most.`,
+    `Other hosts want \`name\` to be the folder's, "${folder}", in lower-case letters from a to z, digits and single hyphens, 64 at most.`,
   "skill-description": ({ limit }) =>
     `The description is all that the model sees when it chooses. Say what the skill does and when to use it, in ${limit} characters at most.`,
   "skill-empty": () => "This skill has no instructions under its header.",

@@ -375,7 +375,7 @@ export const problems: ProblemWords = {
   "no-skills": ({ folder }) => `Il n’y a pas de NOM/SKILL.md dans ${folder}, donc aucune compétence n’est proposée.`,
   "skill-no-header": () => `Une compétence commence par son \`name\` et sa \`description\`, entre deux lignes \`---\`.`,
   "skill-name": ({ folder }) =>
-    `Les autres hôtes veulent que \`name\` soit celui du dossier, « ${folder} », en minuscules, chiffres et tirets simples, 64 au plus.`,
+    `Les autres hôtes veulent que \`name\` soit celui du dossier, « ${folder} », en minuscules de a à z, chiffres et tirets simples, 64 au plus.`,
   "skill-description": ({ limit }) =>
     `La description est tout ce que le modèle voit quand il choisit. Dites ce que fait la compétence et quand s’en servir, en ${limit} caractères au plus.`,
   "skill-empty": () => "Cette compétence n’a pas d’instructions sous son en-tête.",

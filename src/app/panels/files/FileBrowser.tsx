@@ -18,8 +18,8 @@ interface FileBrowserProps {
   /** Only paths that start with this are shown, and without it. */
   prefix: string;
   words: { title: string; add: string; newName: string; none: string; noneHint: string };
-  /** The file that a new name stands for. */
-  pathOf?: (typed: string) => string;
+  /** The file that a new name stands for, beside those that are shown. */
+  pathOf?: (typed: string, shown: string[]) => string;
   /** What else changes once an empty file is added. */
   onAdd?: (lab: LabFiles, path: string) => LabFiles;
   warningsOf?: (path: string) => Problem[];
@@ -55,6 +55,7 @@ export function FileBrowser({
   const paths = [...files.keys()]
     .filter((each) => each.startsWith(prefix))
     .toSorted((a, b) => Number(b === manifest) - Number(a === manifest) || a.localeCompare(b));
+  const shown = paths.map((each) => each.slice(prefix.length));
   const chosen = useScreen((state) => state.file);
   const choose = (file: string) => session.screen.setState({ file });
   const [naming, setNaming] = useState<"add" | "rename" | null>(null);
@@ -69,13 +70,13 @@ export function FileBrowser({
     // On its own first, so that it cannot lead out of the folder that is shown.
     const { problem: refused } = attempt(() => [
       labPath(wanted),
-      newFilePath(open, prefix + pathOf(wanted), naming === "rename" ? path : undefined),
+      newFilePath(open, prefix + pathOf(wanted, shown), naming === "rename" ? path : undefined),
     ]);
     return refused && wanted !== "" ? t.problem(refused) : null;
   }
 
   function applyName(wanted: string): void {
-    const newPath = prefix + normalPath(pathOf(wanted));
+    const newPath = prefix + normalPath(pathOf(wanted, shown));
     session.lab.edit((lab) =>
       naming === "rename" && path ? renameFile(lab, path, newPath) : onAdd(withFile(lab, newPath, ""), newPath),
     );
