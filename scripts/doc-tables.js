@@ -87,6 +87,7 @@ const LIMIT_ROWS = {
   "Files in a folder or a zip": "{files}",
   "Cases, variants, and models compared": "{cases}, {variants} and {models}",
   "A lab that is copied for its servers": "{copyBytes} and {copyFiles} files, without dependencies and Git's objects",
+  "A PDF or a text file that becomes a case": "{documentPages} pages, {documentCharacters} characters and {documentMs}",
   "Hand-ins graded together": "{handIns}",
   "A link": "{linkCharacters} characters",
   "Nesting of JSON": "{jsonDepth} levels",
