@@ -76,9 +76,19 @@ const bodiesOf = ({ requests, refusal }) =>
 /** As they were written, since the bodies have them rounded. */
 const idsSent = ({ requests }) => requests.flatMap(({ text }) => text.match(/\d{19}/g) ?? []);
 
-async function exported(lab, variant, language) {
+async function exported(lab, variant, language, ...flags) {
   const out = lab.at(`out/${variant}-${language}`);
-  const { status, stderr } = await etabli(["export", lab.path, "--variant", variant, "--to", language, "--out", out]);
+  const { status, stderr } = await etabli([
+    "export",
+    lab.path,
+    "--variant",
+    variant,
+    "--to",
+    language,
+    "--out",
+    out,
+    ...flags,
+  ]);
   expect(status, stderr).toBe(0);
   if (language === "typescript" && !existsSync(join(out, "node_modules")))
     symlinkSync(join(ROOT, "node_modules"), join(out, "node_modules"));
@@ -140,6 +150,17 @@ for (const shelf of ["bench", "starters"])
       for (const variant of manifest.variants)
         await expectSameAsBench(lab, variant.name, erratic, [AWKWARD, ...pairs.map((pair) => pair.join("="))]);
     });
+
+test("a program asks the engine and the model that it was exported for", async ({ folder }) => {
+  const engine = await startEngine({ api: "ollama", models: ["other", "chosen"] });
+  const lab = folder({ "x.lab.yaml": { version: 1, variants: [{ name: "a" }] } });
+  for (const language of LANGUAGES) {
+    const { start } = await exported(lab, "a", language, "--engine", engine.url, "--model", "chosen");
+    expect((await start({}, ["Hi"], { ENGINE_URL: "", MODEL: "" })).stdout.trim()).toBe("Hello.");
+  }
+  await engine.close();
+  expect(engine.requests.map(({ body }) => body.model)).toEqual(["chosen", "chosen"]);
+});
 
 const AS_PROGRAMS = {
   "x.lab.yaml": {

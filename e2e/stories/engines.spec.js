@@ -70,6 +70,12 @@ test("a server that is down, refusing, loading or locked is each named, with its
   await expect(app.region("Results")).not.toContainText("refuses");
   await app.button("Try again").click();
   await expect(app.region("Results")).toContainText("Back again.");
+
+  await app.variantMenu("with-tool", "Get code…");
+  await app.button("settings.json", app.dialog).click();
+  await expect(page.getByLabel("settings.json", { exact: true })).toContainText(`"engine": "${engine.url}/v1"`);
+  await expect(app.dialog).toContainText(/key is not in these files.*"model": "scripted"/s);
+  await expect(app.dialog).not.toContainText("sk-secret");
 });
 
 test.describe("from a public https address", () => {

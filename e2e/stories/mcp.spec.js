@@ -349,6 +349,7 @@ test("a variant is taken away as a program, and as a server that another lab can
   await app.button("prompt.txt", app.dialog).click();
   await expect(page.getByLabel("prompt.txt", { exact: true })).toHaveText("Sell <b>well</b>.");
   expect(String(await app.download(() => app.button("Download a zip").click()))).toContain("main.mjs");
+  await expect(app.dialog.getByRole("note")).toContainText("needs an engine outside the page");
 
   await app.button("MCP server").click();
   const { shop } = JSON.parse(await page.getByLabel("Configuration").textContent()).mcpServers;

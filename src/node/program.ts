@@ -117,6 +117,8 @@ labCommand("export", "write a variant as a program that needs no Établi")
   .requiredOption("--variant <name>", "the variant to write")
   .addOption(new Option("--to <language>", "its language").choices(["python", "typescript"]).makeOptionMandatory())
   .requiredOption("--out <dir>", "the folder to write it in")
+  .option("--engine <url>", "the engine that the program asks (default: port 8080)")
+  .option("--model <name>", "the model that it asks for, unless the variant names one")
   .option("--force", "replace files that are there, and differ")
   .action(async (lab: string, flags: ExportFlags) => (await import("./commands/export")).exportCommand(lab, flags));
 

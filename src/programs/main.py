@@ -6,13 +6,13 @@
     # @if pythonServers
     python -m venv .venv
     .venv/bin/pip install -r requirements.txt
-    ENGINE_URL=http://127.0.0.1:8080 MODEL=name .venv/bin/python main.py "your input"
+    .venv/bin/python main.py "your input"
 
 Do not activate .venv: a server then keeps its own Python, which may need another version of mcp.
     # @end
     # @if !pythonServers
     pip install -r requirements.txt
-    ENGINE_URL=http://127.0.0.1:8080 MODEL=name python main.py "your input"
+    python main.py "your input"
     # @end
 
 # @if variables
@@ -20,6 +20,7 @@ Each variable of settings.json follows the input, as NAME=VALUE.
 # @end
 The reply goes to standard output, and a line for each step to standard error.
 With --inputs FILE in place of the input, each row of the file gets a line of JSON.
+It asks the engine and the model of settings.json, or those in ENGINE_URL and MODEL.
 An API key goes in ENGINE_KEY.
 """
 
@@ -86,7 +87,7 @@ FRENCH = json.loads(read("french.json"))
 # @if schema
 SCHEMA = json.loads(read("schema.json"))
 # @end
-ADDRESS = (os.environ.get("ENGINE_URL") or "http://127.0.0.1:8080").rstrip("/")
+ADDRESS = (os.environ.get("ENGINE_URL") or SETTINGS["engine"]).rstrip("/")
 ENGINE = OpenAI(
     base_url=ADDRESS if urlsplit(ADDRESS).path else f"{ADDRESS}/v1",
     api_key=os.environ.get("ENGINE_KEY") or "none",

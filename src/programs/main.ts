@@ -1,13 +1,14 @@
 // Answers an input with a model. What the model is sent is in the files beside this one.
 //
 //   npm install
-//   ENGINE_URL=http://127.0.0.1:8080 MODEL=name node main.mjs "your input"
+//   node main.mjs "your input"
 //
 // @if variables
 // Each variable of settings.json follows the input, as NAME=VALUE.
 // @end
 // The reply goes to standard output, and a line for each step to standard error.
 // With --inputs FILE in place of the input, each row of the file gets a line of JSON.
+// It asks the engine and the model of settings.json, or those in ENGINE_URL and MODEL.
 // An API key goes in ENGINE_KEY.
 // main.mjs is main.ts without its types. Node 22.18 and later run either.
 import { readFileSync } from "node:fs";
@@ -67,7 +68,7 @@ function say(phrase: string, ...values: unknown[]): string {
   // @end
 }
 
-const address = new URL(process.env.ENGINE_URL || "http://127.0.0.1:8080");
+const address = new URL(process.env.ENGINE_URL || settings.engine);
 const model: string = process.env.MODEL || settings.model;
 const engine = new OpenAI({
   baseURL: address.pathname === "/" ? `${address.origin}/v1` : address.href,

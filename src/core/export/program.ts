@@ -9,6 +9,7 @@ import { FRENCH_PHRASES } from "../base/model-text";
 import { fail } from "../base/problem";
 import { placeholdersIn } from "../cases/variables";
 import { inputPathOf, pathNamed } from "../edits/edit-cases";
+import { LOCAL_ENGINES } from "../engines/address";
 import { ollamaInfo } from "../engines/engine-info";
 import { ollamaBody } from "../engines/ollama-wire";
 import { llamaSettings } from "../engines/openai-wire";
@@ -32,6 +33,18 @@ import { serverEntries, SERVERS_FOLDER, serverVariables, serverWording } from ".
 import { serversFolder } from "./servers-folder";
 
 export type ProgramLanguage = "python" | "typescript";
+
+/** What a program asks unless its environment says otherwise. It holds no key. */
+export interface ProgramEngine {
+  engine: string;
+  model: string;
+}
+
+/** For a variant that has no engine to take along. llama-server answers to any name. */
+export const defaultEngine = ({ settings }: VariantSpec, model = "default"): ProgramEngine => ({
+  engine: LOCAL_ENGINES[0].address,
+  model: settings.model ?? model,
+});
 
 const SCRIPTS_LAB = "scripts.lab.yaml";
 
@@ -161,12 +174,12 @@ function pythonFiles({ tools, notes, language }: Variant, has: Features): Files 
 
 /** What the bench sends, apart from what a program works out for the engine that it finds. */
 function engineSettings(variant: Variant): JsonObject {
-  const { model, temperature, seed, maxTokens, think } = variant.settings;
+  const { temperature, seed, maxTokens, think } = variant.settings;
   const sampling = { temperature, top_p: 1, seed: seed ?? 0, max_tokens: maxTokens };
   const { chat_template_kwargs: _thinking, ...llama } = llamaSettings(think);
   const { options } = ollamaBody(chatRequest(variant, "", [], "step"), {}, ollamaInfo({}, {}, {}));
   const ollama = Object.entries(asObject(options)).filter(([key]) => !(key in sampling) && key !== "num_predict");
-  return { model: model ?? "default", sampling, think, llama, ollama: Object.fromEntries(ollama) };
+  return { sampling, think, llama, ollama: Object.fromEntries(ollama) };
 }
 
 /** For the input and each variable, its heading in the lab's cases, which a file of inputs may have too. */
@@ -185,6 +198,7 @@ export function exportProgram(
   { spec, read, problem }: VariantView,
   language: ProgramLanguage,
   own: OwnCommand,
+  asked = defaultEngine(spec),
 ): { files: Map<string, string>; caveats: Caveat[] } {
   const { manifest, cases } = lab;
   const { variant: whole, provided, describeKeys } = read ?? fail(problem!);
@@ -203,6 +217,7 @@ export function exportProgram(
   const secrets = serverVariables(spec).flatMap(({ name, isSecret }) => (isSecret ? [name] : []));
   const { repairs, maxSteps } = variant.settings;
   const settings = {
+    ...asked,
     ...engineSettings(variant),
     repairs,
     columns: headingsOf(lab, variables),

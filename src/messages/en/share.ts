@@ -92,6 +92,10 @@ export const code = {
   caveats,
   inFolder:
     "The page has only some of this folder's files. `etabli export` also takes a server's `package.json`, `requirements.txt` and notes.",
+  asks: (model: string, engine: string) => `It asks \`${model}\` at ${engine}, as \`settings.json\` says.`,
+  noEngine:
+    "The program needs an engine outside the page. Connect one before you download it, or start one with `llama-server -m model.gguf --jinja --port 8080`.",
+  needsKey: "The engine's key is not in these files. Give it to the program in `ENGINE_KEY`.",
   noTools: "This variant has no tool to serve",
   noToolsHint: "Add a tool that runs a script, reads the notes or gives a fixed result.",
   serves: (tools: string[]) => `Another program can use \`${tools.join("`, `")}\`, with your wording.`,

@@ -97,6 +97,10 @@ export const code: typeof englishCode = {
   },
   inFolder:
     "La page n’a qu’une partie des fichiers de ce dossier. `etabli export` prend aussi le `package.json`, le `requirements.txt` et les notes d’un serveur.",
+  asks: (model, engine) => `Il interroge \`${model}\` à l’adresse ${engine}, comme l’indique \`settings.json\`.`,
+  noEngine:
+    "Le programme a besoin d’un moteur hors de la page. Connectez-en un avant de le télécharger, ou lancez `llama-server -m model.gguf --jinja --port 8080`.",
+  needsKey: "La clé du moteur n’est pas dans ces fichiers. Donnez-la au programme dans `ENGINE_KEY`.",
   noTools: "Cette variante n’a aucun outil à servir",
   noToolsHint: "Ajoutez un outil qui exécute un script, lit les notes ou donne un résultat fixe.",
   serves: (tools) => `Un autre programme peut utiliser \`${tools.join("`, `")}\`, avec votre formulation.`,

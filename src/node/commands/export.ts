@@ -1,7 +1,8 @@
 // `etabli export`: a variant as a program of its own.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { exportProgram, type ProgramLanguage } from "../../core/export/program";
+import { parseAddress } from "../../core/engines/address";
+import { defaultEngine, exportProgram, type ProgramLanguage } from "../../core/export/program";
 import { code } from "../../messages/en/share";
 import { withLab } from "../host/open-lab";
 import { checkWritable, writeWhole } from "../host/output";
@@ -13,13 +14,17 @@ export interface ExportFlags {
   variant: string;
   to: ProgramLanguage;
   out: string;
+  engine?: string;
+  model?: string;
   force?: boolean;
 }
 
-export function exportCommand(path: string, { variant, to, out, force }: ExportFlags): Promise<void> {
+export function exportCommand(path: string, { variant, to, out, engine, model, force }: ExportFlags): Promise<void> {
   return withLab(path, async (disk) => {
     const { lab, view } = await oneVariant(disk, variant);
-    const program = exportProgram(disk.source, lab, view, to, OWN_COMMAND);
+    const asked = defaultEngine(view.spec, model);
+    if (engine !== undefined) asked.engine = parseAddress(engine).openai;
+    const program = exportProgram(disk.source, lab, view, to, OWN_COMMAND, asked);
     const files = [...program.files].map(([name, text]) => ({ file: join(out, name), text }));
     for (const { file } of files) checkWritable(file);
     const changed = files.filter(({ file, text }) => existsSync(file) && readFileSync(file, "utf8") !== text);
@@ -30,5 +35,6 @@ export function exportCommand(path: string, { variant, to, out, force }: ExportF
     for (const { file, text } of files) writeWhole(file, [text]);
     for (const caveat of program.caveats) tell(`note: ${code.caveats[caveat.code](caveat.names)}`);
     tell(`Wrote ${files.length} files. The first lines of ${files[0]!.file} say how to run it.`);
+    tell(code.asks(asked.model, asked.engine));
   });
 }

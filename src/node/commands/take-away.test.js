@@ -65,6 +65,7 @@ test.each([
   [["mcp", "--variant", "bare"], "has no tool to serve"],
   [["mcp", "--variant", "b"], "a, bare"],
   [["export", "--variant", "a", "--to", "rust", "--out", "x"], "python, typescript"],
+  [["export", "--variant", "a", "--to", "python", "--out", "x", "--engine", "http://me:key@127.0.0.1:1"], "a password"],
 ])("%j is refused", async ([command, ...flags], cause) =>
   expect(await etabli([command, labFolder(), ...flags])).toEqual({
     status: 2,

@@ -1,20 +1,24 @@
 import "../../views/files.css";
 import { useState } from "react";
+import { plain } from "../../../core/base/json";
 import { attempt } from "../../../core/base/problem";
 import { slug } from "../../../core/base/text";
 import { withoutTypedSecrets } from "../../../core/edits/typed-secrets";
 import type { OwnCommand } from "../../../core/exchange/served";
 import { hostConfiguration, type McpHost } from "../../../core/export/hosts";
-import { exportProgram, type ProgramLanguage } from "../../../core/export/program";
+import { defaultEngine, exportProgram, type ProgramLanguage } from "../../../core/export/program";
 import { folderOf, joinPath, sourceOf } from "../../../core/files/files";
 import { impliedName, isCourseCases } from "../../../core/lab/discover";
 import type { VariantView } from "../../../core/lab/read-lab";
 import { realTools } from "../../../core/lab/variant";
+import { chatRequest } from "../../../core/run/request";
 import { isServable } from "../../../core/tools/own-tools";
 import { Note, ProblemNote, Prose } from "../../../display/ProblemNote";
 import { useLabView, useOpenLab, useVariantProblem } from "../../parts/session";
+import { useEngines, useTarget } from "../../parts/targets";
 import { served } from "../../platform/command";
 import { isInFolder } from "../../platform/folder-labs";
+import { EMBEDDED } from "../../state/embedded";
 import { downloadFiles, downloadZip } from "../../state/library/zip-download";
 import { Choice, Empty, Labelled } from "../../ui/controls";
 import { CopyButton } from "../../ui/CopyButton";
@@ -24,16 +28,31 @@ import { useWords } from "../../ui/page-hooks";
 /** A static copy of the page cannot know where the command is. */
 const OWN_COMMAND: OwnCommand = served?.command ?? ["etabli"];
 
+/** Where the variant runs now, if a program can reach that: it cannot ask a recording, or the model in the page. */
+function useLiveEngine(view: VariantView) {
+  const { value: target } = useTarget(view);
+  const { all } = useEngines();
+  const status = all.find((each) => each.info && each.connection().address.openai === target?.address);
+  if (!target || !status || status.name === EMBEDDED) return null;
+  // An engine may know the model by a longer name than the one that is shown.
+  const { model } = target.engine.body(chatRequest(view.read!.variant, target.model, [], "step"));
+  return { asked: { engine: target.address, model: plain(model ?? target.model) }, hasKey: status.saved.key !== "" };
+}
+
 function Program({ view, language }: { view: VariantView; language: ProgramLanguage }) {
   const t = useWords();
   const [open, lab] = [useOpenLab(), useLabView()];
   const [chosen, choose] = useState("");
+  const live = useLiveEngine(view);
+  const asked = live?.asked ?? defaultEngine(view.spec);
   const { value: program, problem } = attempt(() =>
-    exportProgram(sourceOf(open.files), lab, view, language, OWN_COMMAND),
+    exportProgram(sourceOf(open.files), lab, view, language, OWN_COMMAND, asked),
   );
   if (problem) return <ProblemNote problem={problem} />;
   const { files, caveats } = program;
   const notes = caveats.map(({ code, names }) => t.code.caveats[code](names));
+  if (!live) notes.push(t.code.noEngine);
+  if (live?.hasKey) notes.push(t.code.needsKey);
   if (isInFolder(open.id) && view.spec.servers.some(({ config }) => "command" in config)) notes.push(t.code.inFolder);
   const paths = [...files.keys()].filter((path) => files.get(path) !== "");
   const path = paths.find((each) => each === chosen) ?? paths[0]!;
@@ -66,7 +85,7 @@ function Program({ view, language }: { view: VariantView; language: ProgramLangu
         </button>
         <CopyButton label={t.code.copy(path)} text={() => text} />
         <span className="muted grow">
-          <Prose text={t.code.hints[language]} />
+          <Prose text={`${t.code.hints[language]} ${t.code.asks(asked.model, asked.engine)}`} />
         </span>
       </div>
     </>
