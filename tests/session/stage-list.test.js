@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { createElement as h } from "react";
-import { renderToStaticMarkup } from "react-dom/server";
+import { prerender } from "react-dom/static";
 import { expect, test } from "vitest";
 import { calls, says } from "../support/mock-engine.js";
 import { openTab } from "../support/session.js";
@@ -37,9 +37,12 @@ const REPLIES = {
 };
 
 /** The roles of the messages that the stage draws as being in the list. */
-function listed({ session, stageRuns }) {
+async function listed({ session, stageRuns }) {
   const steps = stageRuns().map((run) => h(RunSteps, { key: run.id, run, events: run.events }));
-  const markup = renderToStaticMarkup(h(WordsContext, { value: words }, h(SessionContext, { value: session }, steps)));
+  const page = h(WordsContext, { value: words }, h(SessionContext, { value: session }, steps));
+  // It waits for the parts that load late, and keeps them in their places.
+  const { prelude } = await prerender(page, { progressiveChunkSize: Infinity });
+  const markup = await new Response(prelude).text();
   return [...markup.matchAll(/<li class="step (system|user|assistant|tool)"/g)].map(([, role]) => role);
 }
 
@@ -57,7 +60,7 @@ test.each(["repairs: 0", "schema: s.json, constrain: true, repairs: 1"])(
       tab.engine.reply = () => REPLIES[script.shift() ?? "answer"];
       await runs.start();
       do {
-        const [shown, last, sent] = [listed(tab), tab.stageRuns().at(-1), tab.engine.requests.length];
+        const [shown, last, sent] = [await listed(tab), tab.stageRuns().at(-1), tab.engine.requests.length];
         endings.add(eventsOf(last.events, "ended")[0].reason);
         await runs.fork(last, continued(last.events.flatMap(messagesOf), "More."), true);
         expect(tab.engine.requests[sent].body.messages.map(({ role }) => role)).toEqual([...shown, "user"]);
