@@ -187,8 +187,15 @@ test("the everything server is pasted in and inspected by hand, and its prompt s
   };
   await expect(server).toContainText("MCP 2025-11-25 · stdio");
   await expect(await use("get-sum", "Call", { "a *": "2", "b *": "3" })).toContainText("is 5");
+  const echoed = await use("echo", "Call", { "message *": "one\ntwo" });
+  await expect.poll(() => echoed.innerText()).toBe("Echo: one\ntwo");
+  await expect(echoed).toBeInViewport({ ratio: 1 });
+  await page.getByLabel("message *").fill("");
+  await app.button("Send as empty, rather than leave out").click();
+  await page.getByLabel("message *").press("Enter");
+  await expect(echoed).toHaveText("Echo:");
   await expect(await use("get-env", "Call")).toContainText('"API_KEY": "${API_KEY}"');
-  await expect((await use("get-tiny-image", "Call")).getByRole("img")).toBeVisible();
+  await expect((await use("get-tiny-image", "Call")).getByRole("img")).toBeInViewport();
   const slow = await use("trigger-long-running-operation", "Call", { duration: "60", steps: "600" });
   await expect(slow.getByRole("progressbar")).toBeVisible();
   await app.button("Stop", app.region("trigger-long-running-operation")).click();
