@@ -4,8 +4,8 @@ import { asList, asObject, asText, isObject, own, sameJson, tooDeepAt, type Json
 import { attempt, fail } from "../base/problem";
 import { freeName } from "../base/text";
 import { parseJsonFile, parseYamlFile } from "../files/document";
+import { serversInLines } from "../lab/server-lines";
 import { importServer, serverFrom, type Corrections, type ImportedServer } from "./server-entry";
-import { serversInLines } from "./server-lines";
 
 const FILE = "mcpServers";
 /** Where hosts keep their servers. */
