@@ -3,7 +3,11 @@ import { expect, test } from "vitest";
 import { converse, filesOf, never, scriptedTarget, services } from "../../../tests/support/core.js";
 import { calls, says } from "../../../tests/support/mock-engine.js";
 import { judgeAsker, judgeIdentity } from "../bench/judging";
+import { suggestCase } from "../drafts/suggest";
+import { suggestForTool } from "../drafts/suggest-for-tool";
+import { BLANK_CASE } from "../edits/case-draft";
 import { sourceOf } from "../files/files";
+import { propose } from "../improve/proposer";
 import { linesFor } from "../improve/step-text";
 import { readLab } from "../lab/read-lab";
 import { callFacts, refusedTool } from "../score/failed-calls";
@@ -112,6 +116,26 @@ test("a step's lines follow the lab's language, or else the prompt's", () => {
     "Les étiquettes sont : a.",
   ]);
 });
+
+test.each([
+  [
+    "fr",
+    [/^Tu améliores.*Prompt système :/s, /^Tu écris.*Écris un nouveau cas/s, /^Écris ce qu'un client.*en français/s],
+  ],
+  ["en", [/^You improve.*System prompt:/s, /^You write.*Write one new case/s, /^Write what a customer.*in English/s]],
+])(
+  "the proposer and the suggestions are asked in the lab's language, %s, on a French page",
+  async (language, asked) => {
+    const view = labWith(language, { prompt: "p.txt" });
+    const target = scriptedTarget(() => says({}));
+    const given = { ...services, signal: never, view, target, seed: 0 };
+    await propose({ variant: view.variants[0].read.variant, cases: [], failures: [] }, [], given);
+    await suggestCase(given, [{ ...BLANK_CASE, input: "Bonjour" }], 0);
+    await suggestForTool(given, null, "fr", 0);
+    const sent = target.requests.map(({ messages }) => messages.map(({ content }) => content).join("\n"));
+    expect(sent).toEqual(asked.map((pattern) => expect.stringMatching(pattern)));
+  },
+);
 
 test("each French phrase takes the values of its English, and the exported programs say no other", () => {
   const slots = (phrase) => phrase.match(/[{}]+/g);
