@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { etabli, scratchFolder, servePage } from "../../tests/support/command.js";
 import { says, startEngine, systemOf } from "../../tests/support/mock-engine.js";
+import { pdfOf } from "../../tests/support/pdf.js";
 import { staticHost } from "../support/static-host.js";
 import { startFirefox, startWebKit } from "./drivers.js";
 import { FILES, OUTCOMES, replyToRow } from "./same-checks.js";
@@ -99,6 +100,22 @@ async function sameChecks(browser, using) {
   expect(JSON.parse(readFileSync(report, "utf8")).variants[0].results.map(({ outcome }) => outcome)).toEqual(OUTCOMES);
 }
 
+/** The reader of PDFs needs more of a browser than the rest of the page does. */
+async function readsPdf(browser) {
+  await press(browser, button("New lab"));
+  await sees(browser, /Choose files/);
+  await browser.evaluate(
+    (bytes) => {
+      const [given, input] = [new DataTransfer(), document.querySelector("dialog input[type=file]")];
+      given.items.add(new File([new Uint8Array(bytes)], "bill.pdf"));
+      input.files = given.files;
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+    },
+    [...pdfOf(["Café bill", "Total: 12"])],
+  );
+  await sees(browser, /bill.pdf Café bill Total: 12/);
+}
+
 /** Results of deleted labs, so many that the next start is still clearing them when the page is left. */
 const leaveLeftovers = () =>
   new Promise((resolve) => {
@@ -113,6 +130,7 @@ test("the main job in Firefox", async ({ using }) => {
   const browser = await using(startFirefox());
   await mainJob(browser, using);
   await sameChecks(browser, using);
+  await readsPdf(browser);
 });
 
 test("the main job in WebKit, whose cached pages do not lock the storage", async ({ using }) => {
@@ -132,4 +150,5 @@ test("the main job in WebKit, whose cached pages do not lock the storage", async
     await sees(browser, new RegExp(`Saved.*${text}.* 0/\\d+ `));
   }
   await sameChecks(browser, using);
+  await readsPdf(browser);
 });

@@ -1,3 +1,4 @@
+import { referenceServer } from "../../tests/support/mcp.js";
 import { lastMessage, says } from "../../tests/support/mock-engine.js";
 import { pdfOf } from "../../tests/support/pdf.js";
 import { violations } from "../support/axe.js";
@@ -64,4 +65,24 @@ test("words are the prompt, pasted messages are the cases, and Escape loses neit
   await expect(page.getByLabel("Input", { exact: true })).toBeFocused();
   await page.keyboard.type("Ahoy\n");
   await expect(app.runOf("first")).toContainText("Hello.");
+});
+
+test("a server's configuration gives the first variant its tools, and keeps its key out of the lab", async ({
+  app,
+  page,
+  engine,
+}) => {
+  const all = { ...referenceServer("everything"), env: { API_KEY: "very-secret" } };
+  await app.open(engine.url);
+  await app.button("New lab").click();
+  await expect(app.dialog.getByRole("textbox")).toBeFocused();
+  await app.paste(JSON.stringify({ mcpServers: { all } }));
+  await expect(app.dialog).toContainText("API_KEY=${API_KEY}");
+  await app.button("Start").click();
+  await app.button("Approve and start").click();
+  await expect(app.region("Tools of first")).toContainText("get-sum");
+  await expect(page.getByLabel("Input", { exact: true })).toBeFocused();
+  await page.keyboard.type("Add 2 and 3\n");
+  await expect(app.runOf("first")).toContainText("Hello.");
+  expect(engine.requests[0].body.tools.map((tool) => tool.function.name)).toContain("get-sum");
 });

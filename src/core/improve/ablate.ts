@@ -1,7 +1,8 @@
 // Runs an ablation. Units are removed in groups, and only a group that changes some case is split.
 import type { Problem } from "../base/problem";
 import type { Case } from "../cases/task";
-import { runVariant, type Job } from "../job/prepare";
+import type { Job } from "../job/prepare";
+import { runVariant } from "../job/run-variant";
 import type { Result } from "../score/score";
 import { drawOrder } from "../score/stopping";
 import { changedCases, effectsOf, groupKey, halvesOf, hasTooManyErrors, isIdle, type UnitEffect } from "./ablation";

@@ -2,7 +2,8 @@
 import { fail } from "../base/problem";
 import type { BenchEvent } from "../bench/services";
 import { onlyFirstCall, turnsOf, type Case } from "../cases/task";
-import { runsOf, runVariant, type Job } from "../job/prepare";
+import { runsOf, type Job } from "../job/prepare";
+import { runVariant } from "../job/run-variant";
 import { variantHash, type Variant } from "../lab/variant";
 import { eventsOf, type Run } from "../run/events";
 import type { Result } from "../score/score";

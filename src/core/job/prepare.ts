@@ -1,6 +1,5 @@
 // From a lab and the user's options to variants that are ready to run, with everything checked and approved.
-import { fail, toProblem, type Attempt, type Problem } from "../base/problem";
-import { bench, type BenchPlan } from "../bench/bench";
+import { fail, toProblem, type Attempt } from "../base/problem";
 import type { Concurrency } from "../bench/concurrency";
 import { NO_MODELS, viewsOn, type BenchView, type ModelChoice } from "../bench/model-axis";
 import { planRuns, type Approval, type PlannedRun, type VariantOnModel } from "../bench/plan";
@@ -18,7 +17,6 @@ import { UNSEEN_ENGINE } from "../report/report";
 import { lookedAt } from "../run/looking";
 import { checkReady } from "../run/readiness";
 import { JUDGE } from "../score/judge";
-import type { Result } from "../score/score";
 import type { Host } from "./host";
 import { chooseTarget, judgeWish, labChoices, refusalOf, wishOf, type Wish } from "./targets";
 
@@ -163,15 +161,3 @@ export async function prepareJob(given: LabView, options: JobOptions, host: Host
 
 export const runsOf = (job: Job, variant: VariantOnModel, cases = job.cases): PlannedRun[] =>
   planRuns(variant, cases, job.repeats, job.approved);
-
-/** For an experiment or a grading, whose variants are not the lab's own. */
-export async function runVariant(
-  job: Job,
-  variant: VariantOnModel,
-  cases: readonly Case[],
-  more: Pick<BenchPlan, "cutsFailures" | "stopsAt"> = {},
-): Promise<{ results: Result[]; problem: Problem | null }> {
-  const runs = runsOf(job, variant, cases);
-  const { resultsOf, problem } = await bench({ runs, concurrency: job.concurrency, ...more }, job.services);
-  return { results: resultsOf(runs), problem };
-}

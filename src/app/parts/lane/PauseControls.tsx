@@ -2,14 +2,16 @@ import { useLayoutEffect, useRef, type MouseEvent } from "react";
 import { TOOL_TEXT } from "../../../core/base/model-text";
 import { failed, succeeded } from "../../../core/base/tool-result";
 import { lastingChanges } from "../../../core/lab/server-listing";
-import { Lasting } from "../Lasting";
-import { QuestionForm } from "../QuestionForm";
+import { lazyPart } from "../../ui/lazy-part";
 import { useSession } from "../session";
 import type { Pause, StageRun } from "../../state/stage/stage-run";
 import { Boundary } from "../../ui/Boundary";
 import { Form } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
 import { continueFieldOf } from "./ContinueForm";
+
+const Lasting = lazyPart("Lasting", () => import("../Lasting"));
+const QuestionForm = lazyPart("QuestionForm", () => import("../QuestionForm"));
 
 /** The next call's buttons come where these were, so a double click would decide for both. */
 function dropSecondClick(event: MouseEvent): void {
