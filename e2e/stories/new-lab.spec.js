@@ -48,13 +48,19 @@ test("documents become cases, and one that cannot be read stops no other", async
   await expect(page.getByText("Added 1 case.")).toBeVisible();
 });
 
-test("words are the prompt, pasted messages are the cases, and Escape loses neither", async ({ app, page, engine }) => {
+test("words are the prompt, which Escape does not lose, and pasted messages are the cases", async ({
+  app,
+  page,
+  engine,
+}) => {
   await app.open(engine.url);
   await app.button("New lab").click();
   await app.dialog.getByRole("textbox").fill("Be kind.");
-  await app.paste("Where is my parcel?\nI want a refund");
+  await app.paste("An old message\nAnother");
   await page.keyboard.press("Escape");
   await app.button("New lab").click();
+  await expect(app.dialog.getByRole("textbox")).toBeFocused();
+  await app.paste("Where is my parcel?\nI want a refund");
   await app.button("Run on 2 cases").click();
   await expect(app.region("The reply")).toContainText("Hello.");
   expect(engine.requests[0].body.messages[0].content).toBe("Be kind.");

@@ -17,8 +17,8 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     if (!dialog.current?.open) dialog.current?.showModal();
-    const first = ":is(input:not([type=radio]), input:checked, textarea, [data-focus])";
-    dialog.current?.querySelector<HTMLElement>(`.dialog-body ${first}`)?.focus();
+    const first = (kind: string) => dialog.current?.querySelector<HTMLElement>(`.dialog-body :is(${kind})`);
+    (first("[data-focus]") ?? first("input:not([type=radio]), input:checked, textarea"))?.focus();
   }, []);
   return (
     <dialog

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { flushSync } from "react-dom";
 import "./columns.css";
 import { attempt } from "../../core/base/problem";
-import { checkIn, isAnswerName } from "../../core/cases/column-names";
+import { BOOKKEEPING, checkIn, isAnswerName } from "../../core/cases/column-names";
 import { isVariableName } from "../../core/cases/variables";
-import { rowsOf, type Preview } from "../../core/edits/column-preview";
+import { ownColumns, rowsOf, type Preview } from "../../core/edits/column-preview";
 import { ANSWER_ROLE, INPUT_ROLE, likelyRoles, rolesFor, VARIABLE_ROLE } from "../../core/edits/pasted-rows";
 import type { LabView } from "../../core/lab/read-lab";
 import { ProblemNote } from "../../display/ProblemNote";
@@ -38,16 +38,14 @@ function RoleChoice({ view, preview, onChange, column }: PreviewProps & { view: 
   if (isAnswerName(roles[column] ?? "") && roles[column] !== ANSWER_ROLE && !cases.hasSchema)
     choices.delete(ANSWER_ROLE);
   for (const role of [INPUT_ROLE, VARIABLE_ROLE, ""]) choices.delete(role);
-  const textOf = (role: string) =>
-    cases.variables.includes(role)
-      ? `{{${role}}}`
-      : checkIn(role)
-        ? t.checkLabel(checkIn(role)!)
-        : isAnswerName(role) && !cases.hasSchema
-          ? t.cases.answer
-          : cases.properties.has(role) || role === written
-            ? role
-            : capitalised(t.cases.heading([role]));
+  function textOf(role: string): string {
+    if (cases.variables.includes(role)) return `{{${role}}}`;
+    if (checkIn(role)) return t.checkLabel(checkIn(role)!);
+    if (isAnswerName(role) && !cases.hasSchema) return t.cases.answer;
+    if (cases.properties.has(role)) return role;
+    if (role !== written || BOOKKEEPING.includes(role)) return capitalised(t.cases.heading([role]));
+    return ownColumns(preview).records.includes(role) ? t.cases.record : t.cases.field(role);
+  }
   const choose = (role: string) =>
     onChange({
       ...preview,

@@ -140,6 +140,7 @@ export interface ProblemValues {
   "value-in-file": Nothing;
   "bad-document": { path: string; why: "scan" | "damaged" | "password" | "empty" | "kind" | "slow" };
   "one-at-a-time": { path: string };
+  "second-sheet": { path: string };
   "too-many-pages": { path: string; limit: number };
   "text-too-long": { path: string; limit: number };
   "bad-workbook": { path: string };

@@ -89,6 +89,25 @@ function delimiterOf(header: string, fallback: string): string {
   return DELIMITERS.reduce((best, next) => (count(next) > count(best) ? next : best), fallback);
 }
 
+const cellsOf = (line: string, delimiter: string): string[] =>
+  line
+    .split(delimiter)
+    .map((cell) => cell.replaceAll('"', "").trim())
+    .filter(Boolean);
+
+/** A sentence, a number, or anything else that no one names a column. */
+export const NO_HEADING = /\S+(\s+\S+){3}|[?!.]$|^[-\d]/;
+
+/** A spreadsheet pads a title with empty cells. The header is the first fuller line, if no cell of it looks like a case's. */
+function underTitle(lines: readonly RegExpExecArray[]): { text: string; offset: number; isKnown: true } | undefined {
+  const [delimiter] = /[,;\t]$/.exec(lines[0]?.[0] ?? "") ?? [];
+  const rows = delimiter ? lines.map(([line]) => cellsOf(line, delimiter)) : [];
+  const at = rows.findIndex(({ length }) => length > 1);
+  const isData = (cell: string) => NO_HEADING.test(cell) || rows.slice(at + 1).some((row) => row.includes(cell));
+  if (at < 1 || at === rows.length - 1 || rows[at]!.some(isData)) return undefined;
+  return { text: lines[at]![0], offset: lines[at]!.index, isKnown: true };
+}
+
 /**
  * The line with the most known names, one of them the input's; failing that, the first that is not blank. A line that is
  * as full as the header is passed over only for two known names, since it may be a case.
@@ -103,11 +122,6 @@ export function findHeader(text: string, own: OwnNames): { text: string; offset:
   const lines = [...text.slice(0, 20_000).matchAll(/[^\r\n]+/g)]
     .filter(([line]) => /[^\s,;]/.test(line))
     .slice(0, MOST_PREAMBLE_LINES);
-  const cellsOf = (line: string, delimiter: string) =>
-    line
-      .split(delimiter)
-      .map((cell) => cell.replaceAll('"', "").trim())
-      .filter(Boolean);
   const candidates = lines.flatMap(({ 0: line, index: offset }, place) => {
     const delimiter = delimiterOf(line, ",");
     const names = cellsOf(line, delimiter).map(nameOf);
@@ -116,9 +130,8 @@ export function findHeader(text: string, own: OwnNames): { text: string; offset:
     const fits = names.some((name) => inputs.includes(name)) && (score > 1 || isUnderTitles);
     return fits ? [{ text: line, offset, isKnown: true as const, rank: score + Number(names.length > 1) / 2 }] : [];
   });
-  return (
-    candidates.toSorted((a, b) => b.rank - a.rank)[0] ?? { text: lines[0]?.[0] ?? "", offset: lines[0]?.index ?? 0 }
-  );
+  const [best = underTitle(lines)] = candidates.toSorted((a, b) => b.rank - a.rank);
+  return best ?? { text: lines[0]?.[0] ?? "", offset: lines[0]?.index ?? 0 };
 }
 
 /** `given` is for a table that has no header of its own. */

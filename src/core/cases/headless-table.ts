@@ -2,12 +2,10 @@
 import Papa from "papaparse";
 import { fail } from "../base/problem";
 import { extensionOf } from "../files/files";
-import { findHeader, parseTable, type CaseRows } from "./case-rows";
+import { findHeader, NO_HEADING, parseTable, type CaseRows } from "./case-rows";
 import { columnNamer, isAnswerName, type OwnNames } from "./column-names";
 
 const SAMPLE_ROWS = 200;
-/** A sentence, a number, or anything else that no one names a column. */
-export const NO_HEADING = /\S+(\s+\S+){3}|[?!.]$|^[-\d]/;
 
 /** The first rows, if the first has no known name, and has a cell that is no heading or that its column repeats. */
 export function headlessSample(

@@ -2,7 +2,7 @@
 import { fail } from "../base/problem";
 import { cellColumns, cellText, withColumnNames, type CellPath } from "../cases/case-cells";
 import { columnsOf } from "../cases/case-rows";
-import { columnNamer, INPUT_NAMES } from "../cases/column-names";
+import { BOOKKEEPING, checkIn, columnNamer, INPUT_NAMES, recordColumns } from "../cases/column-names";
 import { writeCaseRows } from "../cases/write-rows";
 import type { LabFiles } from "../lab/lab-files";
 import type { LabView } from "../lab/read-lab";
@@ -40,6 +40,22 @@ export function previewOwnColumns(view: LabView): Preview | null {
 }
 
 export const rowsOf = ({ header, rows, hasHeader }: Preview): string[][] => (hasHeader ? rows : [header, ...rows]);
+
+/** The columns that keep their own names: those that a reply must give, and those that only say which row it is. */
+export function ownColumns(preview: Preview): { expected: string[]; records: string[] } {
+  const { roles } = preview;
+  const sample = rowsOf(preview)
+    .slice(0, 200)
+    .map((row) => ({
+      input: row[roles.indexOf(INPUT_ROLE)] ?? "",
+      cell: (name: string) => row[roles.indexOf(name)] ?? "",
+    }));
+  const named = roles.filter(
+    (role) => !["", INPUT_ROLE, VARIABLE_ROLE, ...BOOKKEEPING].includes(role) && !checkIn(role),
+  );
+  const records = recordColumns(named, sample);
+  return { expected: named.filter((role) => !records.includes(role)), records };
+}
 
 const newVariables = ({ header, roles }: Preview): string[] =>
   header.flatMap((name, column) => (roles[column] === VARIABLE_ROLE ? name.trim() : []));

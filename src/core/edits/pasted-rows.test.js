@@ -64,6 +64,9 @@ test.each([
   ["Deux et deux\t4\nTrois et six\t9", false, ["input", "answer"]],
   ["Demande\tRéponse type\nUn devis\tNous vous l’envoyons dans la journée", true, ["input", "answer"]],
   ["Date\tAvis\tTon\n3/1\tTrès bien\tbon\n4/1\tRien à dire\tbon", true, ["", "input", "answer"]],
+  ["Date\tAvis\tTon\tAgent\n3/1\tTrès bien\tbon\tLéa\n4/1\tRien à dire\tbon\tLéa", true, ["", "input", "answer", ""]],
+  ["Date\tAvis\tTon\tRayon\n3/1\tTrès bien\tbon\tthé\n4/1\tRien à dire\tbon\tthé", true, ["", "input", "Ton", "Rayon"]],
+  ["Date\tTexte\tTotal\n3/1\tLe 3/1, payé 5\t5\n4/1\tLe 4/1, payé 6\t6", true, ["Date", "input", "Total"]],
 ])("%j has a header: %s, and the columns %j", (text, hasHeader, roles) =>
   expect(guess(text)).toMatchObject({ hasHeader, roles }),
 );
@@ -80,3 +83,20 @@ test("a new lab's menu has a few of the roles", () => {
   ]);
   expect(rolesFor(view.cases)).toEqual(expect.arrayContaining(likelyRoles(view)));
 });
+
+test.each(["Reviews,\n,\n", "What our customers said in March,\n", "Reviews,\nMarch 2026,\n"])(
+  "the title %j is passed over",
+  (title) =>
+    expect(pairsIn(`${title}Review,Mood\nLate,sad\nFine,glad\nLost,sad\n`, "a.csv")).toEqual([
+      ["Late", "sad"],
+      ["Fine", "glad"],
+      ["Lost", "sad"],
+    ]),
+);
+
+test("a first row that lacks its answer is no title", () =>
+  expect(pairsIn("It never came at all,\nLate,sad\nLost,sad\n", "a.csv").map(([input]) => input)).toEqual([
+    "It never came at all",
+    "Late",
+    "Lost",
+  ]));

@@ -15,7 +15,6 @@ import {
   fieldColumn,
   fieldIn,
   INPUT_NAMES,
-  isAboutRecord,
   isAnswerName,
   LEFT_OUT,
   likelyChecks,
@@ -28,7 +27,15 @@ import { isVariableName } from "../cases/variables";
 import { offersTools, type CasesView, type LabView } from "../lab/read-lab";
 import { askedVariables } from "../lab/run-input";
 import { takesInput } from "../lab/variable-use";
-import { areLabels, areNumbers, isUsualHeading, likeliestInput, startsWithHeader, valuesIn } from "./sheet-shape";
+import {
+  areLabels,
+  areNumbers,
+  isBookkeeping,
+  isUsualHeading,
+  likeliestInput,
+  startsWithHeader,
+  valuesIn,
+} from "./sheet-shape";
 
 /** The role of the input's column. Any other role is a column's name, and "" leaves the column out. */
 export const INPUT_ROLE = "input";
@@ -194,7 +201,7 @@ export function guessRoles(
 /**
  * In a lab with no schema, columns of unknown names are kept too. A lone one is the answer, and so is a column of
  * labels beside dates or names. Beside an answer or a check, they are what the model is to be given. Otherwise they
- * are the fields of a JSON reply.
+ * are the fields of a JSON reply, apart from such dates and names as the input does not hold.
  */
 export function keepingUnknown(
   grid: PastedGrid,
@@ -218,7 +225,11 @@ export function keepingUnknown(
   }));
   const records = isScored || offersTools(manifest!) ? [] : recordColumns(unknown.map(nameAt), sample);
   const left = unknown.filter((column) => !records.includes(nameAt(column)));
-  const [lone, ...more] = left.length === 1 ? left : left.filter((column) => !isAboutRecord(nameAt(column)));
+  const isSaid = (column: number) =>
+    2 * sample.filter(({ input, cell }) => fold(input).includes(fold(cell(nameAt(column))).trim() || "\0")).length >
+    sample.length;
+  const telling = left.filter((column) => !isBookkeeping(nameAt(column)) || isSaid(column));
+  const [lone, ...more] = left.length === 1 ? left : telling;
   const hasAnswer =
     !isScored && lone !== undefined && more.length === 0 && (left.length === 1 || areLabels(valuesIn(rows, lone)));
   function roleOf(column: number): string {
@@ -228,7 +239,8 @@ export function keepingUnknown(
     if (cases.hasSchema) return "";
     if (hasAnswer) return column === lone ? answerRole(cases) : "";
     if (!isNew || name === "") return "";
-    return !isScored ? name : isVariableName(name) && rows.every((row) => row[column]?.trim()) ? VARIABLE_ROLE : "";
+    if (!isScored) return telling.includes(column) || telling.length === 0 ? name : "";
+    return isVariableName(name) && rows.every((row) => row[column]?.trim()) ? VARIABLE_ROLE : "";
   }
   return roles.map((role, column) => (unknown.includes(column) ? roleOf(column) : role));
 }

@@ -1,7 +1,7 @@
 // What the cells of a sheet tell of it, where its headings are not the format's own.
 import { fold, slug } from "../base/text";
-import { isAnswerName } from "../cases/column-names";
-import { NO_HEADING } from "../cases/headless-table";
+import { NO_HEADING } from "../cases/case-rows";
+import { isAboutRecord, isAnswerName } from "../cases/column-names";
 
 type Rows = readonly (readonly string[])[];
 
@@ -9,6 +9,12 @@ const SAMPLE_ROWS = 200;
 const INPUT_WORDS =
   /^(input|entree|message|question|prompt|texte?|review|avis|comment|commentaire|verbatim|feedback|request|demande|requete|query|sentence|phrase|tweet|e-?mail|courriel|body|content|contenu|description)s?(-|$)/;
 const LABEL_WORDS = /^(sentiment|category|categorie|class|classe|intent|intention|etiquette|topic|theme|rating)s?$/;
+
+const HANDLING =
+  /^(agent|assignee|assigned-to|owner|conseiller|responsable|traite-par|(n|no|num|numero)-.+|date-.+|.+-date)$/;
+
+/** A heading such as "Date" or "Agent", which a help desk's export has beside the message and its category. */
+export const isBookkeeping = (heading: string): boolean => isAboutRecord(heading) || HANDLING.test(slug(heading));
 
 export const valuesIn = (rows: Rows, column: number): string[] =>
   rows

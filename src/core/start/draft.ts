@@ -63,10 +63,11 @@ export function bareLab({ parts, servers, offered }: Draft, title = "-", variant
   return offered === null ? lab : setOffered(lab, variant, offered, true);
 }
 
-export const withSheet = (draft: Draft, file: string, text: string): Draft => ({
-  ...draft,
-  sheet: { file, text, preview: previewRows(viewOf(bareLab(draft)), file, text) },
-});
+/** A file may come again once it is mended. Another would take its place unseen. */
+export function withSheet(draft: Draft, file: string, text: string): Draft {
+  if (draft.sheet && draft.sheet.file !== file) fail({ code: "second-sheet", path: file });
+  return { ...draft, sheet: { file, text, preview: previewRows(viewOf(bareLab(draft)), file, text) } };
+}
 
 export function withSetup(draft: Draft, setup: Partial<Pick<Draft, "parts" | "servers" | "offered">>): Draft {
   const next = { ...draft, ...setup };
@@ -82,6 +83,7 @@ export const textsOf = ({ documents, split }: Pick<Draft, "documents" | "split">
 /** A lone text can still be cut another way. Beside others, it stays as it was cut. */
 export function withDocument(draft: Draft, document: Document, split: Split): Draft {
   if (draft.documents.length === 0) return { ...draft, documents: [document], split };
+  if (draft.documents.some(({ name, text }) => name === document.name && text === document.text)) return draft;
   const documents = [...textsOf(draft), ...textsOf({ documents: [document], split })];
   return { ...draft, documents, split: "whole" };
 }

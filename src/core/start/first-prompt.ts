@@ -1,9 +1,8 @@
 // The prompt of a first variant, for a user who has not said what they want done. It is shown before it is used.
 import { labelKey } from "../answers/label";
 import { phrasebook, type ModelLanguage } from "../base/model-language";
-import { BOOKKEEPING, checkIn, isAnswerName, recordColumns } from "../cases/column-names";
-import { rowsOf, type Preview } from "../edits/column-preview";
-import { INPUT_ROLE, VARIABLE_ROLE } from "../edits/pasted-rows";
+import { columnNamer, isAnswerName, NO_OWN_NAMES } from "../cases/column-names";
+import { ownColumns, rowsOf, type Preview } from "../edits/column-preview";
 import { areLabels, valuesIn } from "../edits/sheet-shape";
 import { bareLab, textsOf, viewOf, type Draft } from "./draft";
 
@@ -39,21 +38,13 @@ function labelsIn(rows: readonly string[][], column: number): string[] {
 function promptForSheet(preview: Preview, language: ModelLanguage): string | undefined {
   const { roles, header, hasHeader } = preview;
   const rows = rowsOf(preview);
-  const sample = rows.slice(0, 200).map((row) => ({
-    input: row[roles.indexOf(INPUT_ROLE)] ?? "",
-    cell: (name: string) => row[roles.indexOf(name)] ?? "",
-  }));
-  const named = roles.filter(
-    (role) => !["", INPUT_ROLE, VARIABLE_ROLE, ...BOOKKEEPING].includes(role) && !checkIn(role),
-  );
-  const records = recordColumns(named, sample);
-  const expected = named.filter((role) => !records.includes(role));
+  const { expected } = ownColumns(preview);
   if (expected.length === 0) return undefined;
   if (expected.length > 1)
     return say(
       language,
       "Read the message, and reply with a JSON object that has these fields: {}.",
-      expected.join(", "),
+      expected.map(columnNamer(NO_OWN_NAMES)).join(", "),
     );
   const column = roles.indexOf(expected[0]!);
   const heading = hasHeader && !isAnswerName(header[column]!) ? header[column]!.trim() : "";

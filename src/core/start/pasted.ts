@@ -39,6 +39,17 @@ function isPrompt(text: string): boolean {
   return (lines.length < 2 && text.length < LONGEST_WISH) || (!areQuestions && INSTRUCTION.test(text));
 }
 
+/** "Classify these:" over a list says what to do, and with what. "Follow these rules:" begins a prompt. */
+export function promptOverList(text: string): { prompt: string; list: string } | null {
+  const [, prompt = "", list = ""] = /^\s*([^\n:]{1,300}):[ \t]*\r?\n(.+)$/s.exec(text) ?? [];
+  const pointsAtList =
+    /\b(these|the following|ces|suivante?s)\b/i.test(prompt) &&
+    !/rule|step|règle|étape|label|catego|catégo/i.test(prompt);
+  return INSTRUCTION.test(prompt) && pointsAtList && piecesOf(list, "lines").length > 1
+    ? { prompt: `${prompt.trim()}.`, list }
+    : null;
+}
+
 /** `file` is "" for a text that was pasted or typed. A file is never a prompt, or bare messages. */
 export function kindOfText(file: string, text: string): TextKind {
   if (/^\s*https?:\/\//.test(text) && file === "") {
@@ -51,6 +62,7 @@ export function kindOfText(file: string, text: string): TextKind {
   if (!/\.(csv|tsv|xlsx|jsonl)$/i.test(file) && attempt(() => importServers(text)).value) return "servers";
   // Reading data that is broken says where.
   if (file !== "" || /^\s*(\[\s*)?\{\s*["']/.test(text)) return "sheet";
+  if (promptOverList(text)) return "messages";
   if (isPrompt(text) && !text.includes("\t")) return "prompt";
   const grid = attempt(() => gridOf(file, text, NO_OWN_NAMES)).value;
   return grid && grid.header.length > 1 ? "sheet" : "messages";

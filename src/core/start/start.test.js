@@ -20,6 +20,8 @@ test.each([
   ["messages", "Translate this for me?\nHow are you?\nHi"],
   ["messages", "Sorting out my account took a week\nReading the bill is hard"],
   ["messages", `Dear Sir, ${"the tap leaks. ".repeat(60)}`],
+  ["messages", "Classify these as billing or delivery:\n- It is late\n- I paid twice"],
+  ["prompt", "Answer by these rules:\n- Be brief\n- Never guess"],
   ["sheet", MOODS],
   ["sheet", "question,answer\nTwo and two?,4"],
   ["sheet", '{"input": "a", "answer": "b"}\n{"input": "c", "answer": "d"}'],
@@ -85,16 +87,33 @@ test("each document is one case whose input is its text, whatever that looks lik
     fc.string({ unit: "grapheme" }),
   );
   fc.assert(
-    fc.property(fc.array(text.map((each) => each.trim()).filter(Boolean), { minLength: 1, maxLength: 5 }), (texts) => {
-      const draft = texts.reduce(
-        (next, each) => withDocument(next, { name: "a.txt", text: each, unread: [] }, "whole"),
-        EMPTY_DRAFT,
-      );
-      const { cases, problems } = made(draft).cases;
-      expect(problems).toEqual([]);
-      expect(cases.map(({ input }) => input)).toEqual(texts);
-      expect(new Set(cases.map(({ id }) => id)).size).toBe(texts.length);
-    }),
+    fc.property(
+      fc.uniqueArray(text.map((each) => each.trim()).filter(Boolean), { minLength: 1, maxLength: 5 }),
+      (texts) => {
+        const draft = texts.reduce(
+          (next, each) => withDocument(next, { name: "a.txt", text: each, unread: [] }, "whole"),
+          EMPTY_DRAFT,
+        );
+        const { cases, problems } = made(draft).cases;
+        expect(problems).toEqual([]);
+        expect(cases.map(({ input }) => input)).toEqual(texts);
+        expect(new Set(cases.map(({ id }) => id)).size).toBe(texts.length);
+      },
+    ),
     { seed: 32, numRuns: 60 },
   );
+});
+
+test("the prompt names the fields as they are scored", () => {
+  const view = made(sheet("Message\tCatégorie\tPriorité\nEn panne\tréseau\thaute\nTrop cher\tprix\thaute"));
+  const fields = Object.keys(view.cases.cases[0].expect.fields);
+  expect(fields).toHaveLength(2);
+  expect(view.variants[0].read.variant.prompt).toContain(fields.join(", "));
+});
+
+test("a second sheet is refused, and a file that comes again counts once", () => {
+  expect(() => withSheet(sheet(MOODS, "a.tsv"), "b.tsv", MOODS)).toThrow("second-sheet");
+  expect(withSheet(sheet(MOODS, "a.tsv"), "a.tsv", `${MOODS}Fine\tglad`).sheet.preview.rows).toHaveLength(5);
+  const add = (draft) => withDocument(draft, { name: "a.txt", text: "A", unread: [] }, "whole");
+  expect(add(add(EMPTY_DRAFT)).documents).toHaveLength(1);
 });

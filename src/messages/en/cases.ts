@@ -14,6 +14,8 @@ export const caseWords = {
     variableHint: "a variable, which prompts can use",
     newVariable: (name: string) => `Variable {{${name}}}`,
     answer: "Answer",
+    field: (name: string) => `Expected field: ${name}`,
+    record: "Kept, and not scored",
     answerRule: "Each reply is read for the answer that it gives, which is then compared with this one.",
     number: (row: number) => `Case ${row}`,
     row: (row: number) => `Row ${row}`,

@@ -40,6 +40,8 @@ export const labWords = {
     more: (texts: number) => `And ${count(texts, "other")}.`,
     unread: (pages: number[]) =>
       `No text came from ${pages.length === 1 ? "page" : "pages"} ${pages.join(", ")}: blank, scanned or damaged.`,
+    tooLong: (tokens: number, room: number) =>
+      `This is about ${count(tokens, "token")}, and the model has room for ${count(room, "token")}. Keep the part that matters, or give the engine a larger context.`,
     reads: "Read this text as",
     splits: { lines: "A case a line", paragraphs: "A case a paragraph", whole: "One case", prompt: "The prompt" },
     servers: (servers: number) =>

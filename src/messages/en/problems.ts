@@ -243,6 +243,8 @@ export const problems: ProblemWords = {
     "A value here is a `file://`. Open the promptfoo configuration that it belongs to, or write the value in.",
   "bad-document": ({ path, why }) => `${path} ${BAD_DOCUMENTS[why]}`,
   "one-at-a-time": ({ path }) => `${path} is left out, since it would make a lab of its own. Drop it alone.`,
+  "second-sheet": ({ path }) =>
+    `${path || "What you pasted"} is left out, since a lab begins with one sheet. Remove the other, or add these rows to the lab later.`,
   "too-many-pages": ({ path, limit }) => `${path} has more than ${limit} pages. Keep those that matter.`,
   "text-too-long": ({ path, limit }) =>
     `${path} has more than ${limit.toLocaleString("en-GB")} characters. Keep the part that matters.`,
@@ -295,12 +297,12 @@ export const problems: ProblemWords = {
   "server-changed": ({ server }) =>
     `The script or the data of the server "${server}" changed while it was in use, so runs would no longer start alike. Run again.`,
   "changes-last": ({ server, reason, what }) =>
-    `What the tools of "${server}" change will last: a copy of the lab may not hold its data, since ${
+    `What the tools of "${server}" change will last. Runs act on a copy of the lab, but its data may be elsewhere, since ${
       {
         address: `it may reach another system, through \`${what}\``,
         script: `\`${what}\` is outside the lab`,
         setting: `it uses \`${what}\`, which is outside the lab`,
-        program: `\`${what}\` runs no script of the lab`,
+        program: `\`${what}\` starts a program that is not in the lab`,
         "too-large": "the lab's folder is too large to copy",
         "no-start": "it does not start in one",
       }[reason]

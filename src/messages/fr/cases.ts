@@ -21,6 +21,8 @@ export const caseWords: typeof english = {
     variableHint: "une variable, pour les prompts",
     newVariable: (name) => `Variable {{${name}}}`,
     answer: "Réponse attendue",
+    field: (name) => `Champ attendu : ${name}`,
+    record: "Gardée, sans être notée",
     answerRule: "Établi lit ce que le modèle a répondu, et vérifie que c’est bien celle-ci.",
     number: (row) => `Cas ${row}`,
     row: (row) => `Ligne ${row}`,

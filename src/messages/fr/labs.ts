@@ -42,6 +42,8 @@ export const labWords: typeof english = {
       pages.length === 1
         ? `La page ${pages[0]} n’a donné aucun texte : vide, numérisée ou abîmée.`
         : `Les pages ${pages.join(", ")} n’ont donné aucun texte : vides, numérisées ou abîmées.`,
+    tooLong: (tokens, room) =>
+      `Ce texte fait environ ${count(tokens, "jeton")}, et le modèle a de la place pour ${count(room, "jeton")}. Gardez la partie qui compte, ou donnez au moteur un contexte plus grand.`,
     reads: "Lire ce texte comme",
     splits: {
       lines: "Un cas par ligne",

@@ -249,6 +249,8 @@ export const problems: ProblemWords = {
     "Une valeur est ici un `file://`. Ouvrez sa configuration de promptfoo, ou écrivez la valeur elle-même.",
   "bad-document": ({ path, why }) => `${path} ${BAD_DOCUMENTS[why]}`,
   "one-at-a-time": ({ path }) => `${path} est laissé de côté, car il ferait un atelier à lui seul. Déposez-le à part.`,
+  "second-sheet": ({ path }) =>
+    `${path || "Ce que vous avez collé"} est laissé de côté, car un atelier commence avec un seul tableau. Retirez l’autre, ou ajoutez ces lignes plus tard.`,
   "too-many-pages": ({ path, limit }) => `${path} a plus de ${limit} pages. Gardez celles qui comptent.`,
   "text-too-long": ({ path, limit }) =>
     `${path} a plus de ${limit.toLocaleString("fr")} caractères. Gardez la partie qui compte.`,
@@ -304,12 +306,12 @@ export const problems: ProblemWords = {
   "server-changed": ({ server }) =>
     `Le script ou les données du serveur « ${server} » ont changé en cours de route : les essais ne partiraient plus du même état. Relancez.`,
   "changes-last": ({ server, reason, what }) =>
-    `Ce que changent les outils de « ${server} » restera : une copie de l’atelier ne contient peut-être pas ses données, car ${
+    `Ce que changent les outils de « ${server} » restera. Les essais agissent sur une copie de l’atelier, mais ses données sont peut-être ailleurs, car ${
       {
         address: `il peut joindre un autre système, par \`${what}\``,
         script: `\`${what}\` est hors de l’atelier`,
         setting: `il utilise \`${what}\`, qui est hors de l’atelier`,
-        program: `\`${what}\` n’exécute aucun script de l’atelier`,
+        program: `\`${what}\` lance un programme qui n’est pas dans l’atelier`,
         "too-large": "le dossier de l’atelier est trop gros pour être copié",
         "no-start": "il ne démarre pas dans une copie",
       }[reason]

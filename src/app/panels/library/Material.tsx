@@ -5,9 +5,11 @@ import { rowsOf } from "../../../core/edits/column-preview";
 import { serverFrom } from "../../../core/edits/server-entry";
 import { extensionOf } from "../../../core/files/files";
 import { sourceLine } from "../../../core/lab/server-config";
+import { estimate } from "../../../core/run/tokens";
 import { bareLab, textsOf, viewOf, withSetup, type Draft } from "../../../core/start/draft";
 import { piecesOf, type Split } from "../../../core/start/pasted";
 import { Note } from "../../../display/ProblemNote";
+import { useEngines } from "../../parts/targets";
 import { changeDraft } from "../../state/library/new-lab";
 import { Choice, IconButton } from "../../ui/controls";
 import { useWords } from "../../ui/page-hooks";
@@ -26,7 +28,7 @@ interface GivenProps {
 function Given({ title, controls, without, children }: GivenProps) {
   const t = useWords();
   return (
-    <section className="stack" aria-label={title}>
+    <section className="stack given" aria-label={title}>
       <div className="row wrap">
         <strong className="grow clip">{title}</strong>
         {controls}
@@ -71,9 +73,16 @@ function Reading({ draft: { documents, split, prompt } }: { draft: Draft }) {
   );
 }
 
+function TooLong({ text, room }: { text: string; room: number }) {
+  const t = useWords();
+  const { tokens } = useMemo(() => estimate(text), [text]);
+  return tokens > room && <Note tone="warn">{t.newLab.tooLong(tokens, room)}</Note>;
+}
+
 function Texts({ draft }: { draft: Draft }) {
   const t = useWords();
   const texts = textsOf(draft);
+  const room = useEngines().current.value?.info.contextSize ?? Infinity;
   const areFiles = texts.some(({ name }) => name !== "");
   return (
     <Given
@@ -86,6 +95,7 @@ function Texts({ draft }: { draft: Draft }) {
           <div key={index}>
             {name && <strong>{name}</strong>}
             {unread.length > 0 && <Note tone="warn">{t.newLab.unread(unread)}</Note>}
+            <TooLong text={text} room={room} />
             <p className="well">{text}</p>
           </div>
         ))}

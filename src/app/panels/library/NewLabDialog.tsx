@@ -28,10 +28,7 @@ import { Material } from "./Material";
 const onPick = (files: FileList) => void takeFiles(picked(files));
 
 /** With no case to run, the first reply waits for a message. */
-async function startAndFocus(): Promise<void> {
-  await start();
-  requestAnimationFrame(() => newLab.getState().isOpen || document.querySelector<HTMLElement>(".run-input")?.focus());
-}
+const startAndFocus = () => start(() => document.querySelector<HTMLElement>(".run-input")?.focus());
 
 function Starters() {
   const t = useWords();
@@ -72,6 +69,7 @@ function Question() {
       <label className="stack new-lab">
         <strong>{isGiven ? t.newLab.what : t.newLab.ask}</strong>
         <textarea
+          data-focus
           rows={isGiven ? 3 : 6}
           placeholder={isGiven ? undefined : t.newLab.hint}
           value={prompt}

@@ -15,6 +15,7 @@ import type { BrokenRules } from "../../state/session/screen";
 import { MarkedText } from "../../ui/MarkedText";
 import { useWords } from "../../ui/page-hooks";
 import { MenuItem, Popover } from "../../ui/Popover";
+import { FindingNote } from "../../views/FindingNote";
 import { Timeline } from "../../views/Timeline";
 import { ScoreBadge } from "../../views/Verdict";
 import { FaultPicker } from "./FaultPicker";
@@ -101,6 +102,7 @@ export function ReplyCard({ item, place, isNamed, isPreferred }: ReplyCardProps)
       </div>
       <article className="scroll stack" tabIndex={0} ref={text}>
         {result.calls.length > 0 && <Calls {...reply} />}
+        {last === "" && result.findings.map((finding, index) => <FindingNote key={index} finding={finding} />)}
         {earlier.map((said, turn) => (
           <Fragment key={turn}>
             <p className="prose">{said}</p>

@@ -30,6 +30,7 @@ async function addLabs(labs: readonly LabFiles[]): Promise<void> {
     return currentSession().id;
   });
   if (ids.length > 1) await switchLab(ids[0]!);
+  if (preferences.getState().tab === "program") prefer({ tab: "run" });
   const { share, problem } = currentWords();
   const made = attempt(() => manifestOf(labs[0]!)).value?.warnings.find(({ code }) => code === "from-promptfoo");
   notify({ text: made ? problem(made) : share.opened(ids.length) });

@@ -20,11 +20,12 @@ import {
   type Draft,
 } from "../../../core/start/draft";
 import { firstPrompt } from "../../../core/start/first-prompt";
-import { kindOfText, likelySplit, type TextKind } from "../../../core/start/pasted";
+import { kindOfText, likelySplit, promptOverList, type TextKind } from "../../../core/start/pasted";
 import { kindOfLog } from "../../../core/watch/log";
 import { packed, type GivenFile } from "../../platform/dropped";
 import { readDocument } from "../../platform/workers/documents";
 import { notify } from "../notices";
+import { nextTask } from "../pacing";
 import { prefer, preferences } from "../preferences";
 import { currentWords } from "../words";
 import {
@@ -42,7 +43,6 @@ import { takeLog } from "./watching";
 
 interface NewLab {
   isOpen: boolean;
-  /** It outlives the dialog, so that Escape loses nothing. */
   draft: Draft;
   /** Why the last things that were given are not in the draft. */
   refused: Problem[];
@@ -50,7 +50,9 @@ interface NewLab {
   reading: string | null;
 }
 
-export const newLab = createStore<NewLab>(() => ({ isOpen: false, draft: EMPTY_DRAFT, refused: [], reading: null }));
+const CLOSED: NewLab = { isOpen: false, draft: EMPTY_DRAFT, refused: [], reading: null };
+
+export const newLab = createStore(() => CLOSED);
 
 const LOG_EXTENSIONS = ["log", "txt", "ndjson", "py"];
 
@@ -59,15 +61,16 @@ let queue = Promise.resolve();
 
 export const openNewLab = (): void => newLab.setState({ isOpen: true });
 
+/** What was typed is kept for the next time. The rest is still where it came from, and would only be in the way. */
 export function closeNewLab(): void {
   stopping.abort();
   stopping = new AbortController();
-  newLab.setState({ isOpen: false, refused: [], reading: null });
+  newLab.setState(({ draft: { prompt } }) => ({ ...CLOSED, draft: { ...EMPTY_DRAFT, prompt } }));
 }
 
 function finish(): void {
   closeNewLab();
-  newLab.setState({ draft: EMPTY_DRAFT });
+  newLab.setState(CLOSED);
 }
 
 // Whatever has opened another lab has answered the question.
@@ -110,8 +113,9 @@ async function takeText(file: string, text: string, kind = kindOfText(file, text
     },
     sheet: asSheet,
     messages() {
-      const lines = text.replace(/\r\n?/g, "\n");
-      changeDraft((draft) => withDocument(draft, { name: "", text: lines, unread: [] }, likelySplit(lines)));
+      const { prompt, list = text } = promptOverList(text) ?? {};
+      const document = { name: "", text: list.replace(/\r\n?/g, "\n"), unread: [] };
+      changeDraft((draft) => withDocument({ ...draft, prompt: prompt ?? draft.prompt }, document, likelySplit(list)));
     },
     prompt: () => changeDraft((draft) => ({ ...draft, prompt: text })),
   };
@@ -127,15 +131,12 @@ export function takePasted(text: string): boolean {
 }
 
 async function takeEach(files: readonly GivenFile[], signal: AbortSignal): Promise<void> {
-  const { sheet: before } = newLab.getState().draft;
   async function take(given: GivenFile): Promise<void> {
     const [name, extension] = [nameOf(given.path), extensionOf(given.path)];
     if (CASES_EXTENSIONS.includes(extension)) {
       const text = await textOfFile(given.file);
       const kind = kindOfText(name, text);
-      const isWhole = kind === "log" || kind === "promptfoo";
-      if (isWhole ? files.length > 1 : kind === "sheet" && newLab.getState().draft.sheet !== before)
-        fail({ code: "one-at-a-time", path: name });
+      if ((kind === "log" || kind === "promptfoo") && files.length > 1) fail({ code: "one-at-a-time", path: name });
       return takeText(name, text, kind);
     }
     const log = loneFile(files) && LOG_EXTENSIONS.includes(extension) ? await textOfFile(given.file) : "";
@@ -165,7 +166,7 @@ export const takeFiles = (given: Promise<GivenFile[]> | GivenFile[]): Promise<vo
 
 export const promptOf = (draft: Draft): string => draft.prompt ?? firstPrompt(draft, preferences.getState().language);
 
-function makeLab(draft: Draft): void {
+async function makeLab(draft: Draft, onAwaitingInput?: () => void): Promise<void> {
   const { labs, variants, servers: words } = currentWords();
   const { language } = preferences.getState();
   addOwnLab(labOf(draft, promptOf(draft), { untitled: labs.untitled, variant: variants.first, language }));
@@ -182,19 +183,22 @@ function makeLab(draft: Draft): void {
       ),
     });
   prefer({ view: "one", tab: cases.length === 0 ? "run" : cases.every(expectsNoAnswer) ? "replies" : "bench" });
-  if (cases.length > 0) void startBench();
-  else if (draft.offered !== null) servers.restart(draft.offered);
+  if (cases.length > 0) return void startBench();
+  // By then the lab is on screen, and a question about its server will give the focus back.
+  await nextTask();
+  onAwaitingInput?.();
+  if (draft.offered !== null) servers.restart(draft.offered);
 }
 
 /** Makes the lab, and asks for its first replies. What was typed may turn out to be more than a prompt. */
-export const start = (): Promise<void> =>
+export const start = (onAwaitingInput?: () => void): Promise<void> =>
   inTurn(async () => {
     const { draft } = newLab.getState();
     const typed = draft.prompt ?? "";
     const kind = hasMaterial(draft) || typed.trim() === "" ? "prompt" : kindOfText("", typed);
-    if (kind === "prompt" || kind === "messages") return makeLab(draft);
+    if (kind === "prompt" || (kind === "messages" && !promptOverList(typed))) return makeLab(draft, onAwaitingInput);
     await takeText("", typed, kind);
-    newLab.setState((state) => ({ draft: { ...state.draft, prompt: null } }));
+    newLab.setState(({ draft: now }) => ({ draft: { ...now, prompt: now.prompt === typed ? null : now.prompt } }));
   });
 
 /** Texts that were dropped on a lab may have been meant for it. */
