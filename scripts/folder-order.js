@@ -14,6 +14,7 @@ const FOLDERS = [
   "core/marks",
   "core/lab",
   "core/edits",
+  "core/sheets",
   "core/exchange",
   "core/engines",
   "core/mcp",

@@ -1,5 +1,5 @@
 // The table of cases: pasting into it, its form, and how its problems are worded.
-import { columnsToFill } from "../../src/core/edits/pasted-cells";
+import { columnsToFill } from "../../src/core/sheets/pasted-cells";
 import { openTab, undoOffered } from "../support/session.js";
 import { expect, test } from "vitest";
 import { pasteCells } from "../../src/app/panels/cases/paste-cells";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { previewRows, withAddedRows } from "../edits/column-preview";
+import { previewRows, withAddedRows } from "../sheets/column-preview";
 import { blankLab, withFile } from "../edits/edit";
 import { sourceOf } from "../files/files";
 import { readLab } from "../lab/read-lab";

@@ -8,7 +8,7 @@ import { sourceOf } from "../files/files";
 import { referencedFiles } from "../lab/discover";
 import { readLab } from "../lab/read-lab";
 import { BLANK_CASE, caseDraft, withCaseDraft } from "./case-draft";
-import { previewRows, withAddedRows } from "./column-preview";
+import { previewRows, withAddedRows } from "../sheets/column-preview";
 import { blankLab } from "./edit";
 import { renameFile } from "./references";
 

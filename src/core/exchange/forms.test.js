@@ -7,7 +7,7 @@ import { lastMessage, says } from "../../../tests/support/mock-engine.js";
 import { benched, labFiles, outcomeOf } from "../../../tests/support/own-task.js";
 import { english } from "../../node/host/english";
 import { attempt } from "../base/problem";
-import { previewRows, withAddedRows } from "../edits/column-preview";
+import { previewRows, withAddedRows } from "../sheets/column-preview";
 import { blankLab } from "../edits/edit";
 import { withCaseCells, withConvertedCases } from "../edits/edit-cases";
 import { editVariant } from "../edits/edit-variant";

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { filesOf, load, problemOf } from "../../../tests/support/core.js";
 import { labFiles } from "../../../tests/support/own-task.js";
 import { attempt } from "../base/problem";
-import { previewRows, withAddedRows } from "../edits/column-preview";
+import { previewRows, withAddedRows } from "../sheets/column-preview";
 import { blankLab } from "../edits/edit";
 import { withConvertedCases } from "../edits/edit-cases";
 import { parseYamlFile } from "../files/document";

@@ -3,7 +3,7 @@ import { BlobWriter, TextReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-c
 import { describe, expect, test } from "vitest";
 import { filesOf, problemOf, SEEDED, TRIAGE } from "../../../tests/support/core.js";
 import { attempt } from "../base/problem";
-import { previewRows } from "../edits/column-preview";
+import { previewRows } from "../sheets/column-preview";
 import { checkSizes, sourceOf } from "../files/files";
 import { changesFrom, merge } from "../files/merge";
 import { readLab } from "../lab/read-lab";

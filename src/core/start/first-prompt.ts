@@ -2,8 +2,8 @@
 import { labelKey } from "../answers/label";
 import { phrasebook, type ModelLanguage } from "../base/model-language";
 import { columnNamer, isAnswerName, NO_OWN_NAMES } from "../cases/column-names";
-import { ownColumns, rowsOf, type Preview } from "../edits/column-preview";
-import { areLabels, valuesIn } from "../edits/sheet-shape";
+import { ownColumns, rowsOf, type Preview } from "../sheets/column-preview";
+import { areLabels, valuesIn } from "../sheets/sheet-shape";
 import { bareLab, textsOf, viewOf, type Draft } from "./draft";
 
 const say = phrasebook({

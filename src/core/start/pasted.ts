@@ -2,7 +2,7 @@
 import { attempt } from "../base/problem";
 import { NO_OWN_NAMES } from "../cases/column-names";
 import { importServers } from "../edits/import-servers";
-import { gridOf } from "../edits/pasted-rows";
+import { gridOf } from "../sheets/pasted-rows";
 import { hasLab } from "../exchange/link";
 import { lonePart } from "../exchange/lone-part";
 import { readsAsPromptfoo } from "../exchange/promptfoo-config";

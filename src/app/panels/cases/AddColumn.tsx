@@ -6,7 +6,7 @@ import { checkColumn, checkIn, columnNamer, fieldColumn, likelyChecks } from "..
 import { isVariableName, RESERVED_NAMES } from "../../../core/cases/variables";
 import { EXPECT_KEYS } from "../../../core/checks/expect";
 import { withVariables } from "../../../core/edits/edit-variables";
-import { ANSWER_ROLE } from "../../../core/edits/pasted-rows";
+import { ANSWER_ROLE } from "../../../core/sheets/pasted-rows";
 import { offersTools } from "../../../core/lab/read-lab";
 import { capitalised } from "../../../messages/format/columns";
 import { useLabView, useSession } from "../../parts/session";

@@ -8,7 +8,7 @@ import { cellText, type CellPath } from "../../../core/cases/case-cells";
 import type { CaseRows } from "../../../core/cases/case-rows";
 import { UNCONFIRMED } from "../../../core/cases/column-names";
 import { toldApart } from "../../../core/cases/labels";
-import { previewOwnColumns } from "../../../core/edits/column-preview";
+import { previewOwnColumns } from "../../../core/sheets/column-preview";
 import {
   inputPathOf,
   isReadOnly,
@@ -18,7 +18,7 @@ import {
   withConvertedCases,
   withoutCase,
 } from "../../../core/edits/edit-cases";
-import { columnsToFill } from "../../../core/edits/pasted-cells";
+import { columnsToFill } from "../../../core/sheets/pasted-cells";
 import { isCallWarning } from "../../../core/lab/check-calls";
 import { caseProblems } from "../../../core/lab/check-lab";
 import { columnsIn, variableWarnings } from "../../../core/lab/variable-use";

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { attempt, type Problem } from "../../../core/base/problem";
 import { isAnswerName } from "../../../core/cases/column-names";
-import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/edits/column-preview";
-import { INPUT_ROLE } from "../../../core/edits/pasted-rows";
+import { rowsOf, withAddedRows, withNamedColumns, type Preview } from "../../../core/sheets/column-preview";
+import { INPUT_ROLE } from "../../../core/sheets/pasted-rows";
 import { takesInput } from "../../../core/lab/variable-use";
 import { ProblemNote } from "../../../display/ProblemNote";
 import { useLabView, useScreen, useSession } from "../../parts/session";

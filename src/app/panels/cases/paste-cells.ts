@@ -3,7 +3,7 @@ import type { ClipboardEvent } from "react";
 import { parseJson } from "../../../core/base/json";
 import type { CellPath } from "../../../core/cases/case-cells";
 import { inputPathOf, isReadOnly, withCaseCells } from "../../../core/edits/edit-cases";
-import { gridEdits, pastedCells } from "../../../core/edits/pasted-cells";
+import { gridEdits, pastedCells } from "../../../core/sheets/pasted-cells";
 import { importRows, reported } from "../../state/library/importing";
 import { notify } from "../../state/notices";
 import type { Session } from "../../state/session/session";

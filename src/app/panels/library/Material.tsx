@@ -1,7 +1,7 @@
 // What New lab has been given, as it was understood.
 import { X } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
-import { rowsOf } from "../../../core/edits/column-preview";
+import { rowsOf } from "../../../core/sheets/column-preview";
 import { serverFrom } from "../../../core/edits/server-entry";
 import { extensionOf } from "../../../core/files/files";
 import { sourceLine } from "../../../core/lab/server-config";
@@ -82,7 +82,7 @@ function TooLong({ text, room }: { text: string; room: number }) {
 function Texts({ draft }: { draft: Draft }) {
   const t = useWords();
   const texts = textsOf(draft);
-  const room = useEngines().current.value?.info.contextSize ?? Infinity;
+  const room = useEngines().current.value?.info?.contextSize ?? Infinity;
   const areFiles = texts.some(({ name }) => name !== "");
   return (
     <Given

@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import { useStore } from "zustand";
 import "./new-lab.css";
-import { rowsOf } from "../../../core/edits/column-preview";
-import { INPUT_ROLE } from "../../../core/edits/pasted-rows";
+import { rowsOf } from "../../../core/sheets/column-preview";
+import { INPUT_ROLE } from "../../../core/sheets/pasted-rows";
 import { hasMaterial, textsOf } from "../../../core/start/draft";
 import { ProblemNote } from "../../../display/ProblemNote";
 import { picked } from "../../platform/dropped";

@@ -2,7 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import { attempt, fail, ProblemError, toProblem } from "../../../core/base/problem";
 import { CASES_EXTENSIONS } from "../../../core/cases/case-files";
-import { previewRows } from "../../../core/edits/column-preview";
+import { previewRows } from "../../../core/sheets/column-preview";
 import { cappedBlob } from "../../../core/exchange/capped";
 import { fileText } from "../../../core/exchange/file-text";
 import { hasLab, labFromLink } from "../../../core/exchange/link";

@@ -2,7 +2,7 @@
 import { createStore } from "zustand/vanilla";
 import { memo } from "../../../core/base/memo";
 import type { SchemaError } from "../../../core/base/schema-error";
-import type { Preview } from "../../../core/edits/column-preview";
+import type { Preview } from "../../../core/sheets/column-preview";
 import { inputPathOf, movedPlace } from "../../../core/edits/edit-cases";
 import { readGuide } from "../../../core/lab/guide";
 import type { VariantView } from "../../../core/lab/read-lab";

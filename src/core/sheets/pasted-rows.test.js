@@ -4,7 +4,7 @@ import { SEEDED } from "../../../tests/support/core.js";
 import { sourceOf } from "../files/files";
 import { readLab } from "../lab/read-lab";
 import { previewRows, withAddedRows } from "./column-preview";
-import { blankLab } from "./edit";
+import { blankLab } from "../edits/edit";
 import { likelyRoles, rolesFor } from "./pasted-rows";
 
 const viewOf = ({ files, manifest }) => readLab(sourceOf(files), manifest);

@@ -7,7 +7,7 @@ import { withPlainCells } from "../cases/cell-values";
 import { BOOKKEEPING, checkIn, columnNamer, fieldIn, isAnswerName } from "../cases/column-names";
 import { INPUT_VARIABLE } from "../cases/variables";
 import type { CasesView, LabView } from "../lab/read-lab";
-import { inputPathOf } from "./edit-cases";
+import { inputPathOf } from "../edits/edit-cases";
 import { ANSWER_ROLE, clipboardRows } from "./pasted-rows";
 import { startsWithHeader } from "./sheet-shape";
 

@@ -6,9 +6,9 @@ import { BOOKKEEPING, checkIn, columnNamer, INPUT_NAMES, recordColumns } from ".
 import { writeCaseRows } from "../cases/write-rows";
 import type { LabFiles } from "../lab/lab-files";
 import type { LabView } from "../lab/read-lab";
-import { withFile, withManifestValue } from "./edit";
-import { inputPathOf, withCaseCells } from "./edit-cases";
-import { withVariables } from "./edit-variables";
+import { withFile, withManifestValue } from "../edits/edit";
+import { inputPathOf, withCaseCells } from "../edits/edit-cases";
+import { withVariables } from "../edits/edit-variables";
 import { gridEdits } from "./pasted-cells";
 import { gridOf, guessRoles, INPUT_ROLE, keepingUnknown, VARIABLE_ROLE, type PastedGrid } from "./pasted-rows";
 
