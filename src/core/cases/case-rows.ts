@@ -98,10 +98,13 @@ const cellsOf = (line: string, delimiter: string): string[] =>
 /** A sentence, a number, or anything else that no one names a column. */
 export const NO_HEADING = /\S+(\s+\S+){3}|[?!.]$|^[-\d]/;
 
-/** A spreadsheet pads a title with empty cells. The header is the first fuller line, if no cell of it looks like a case's. */
+/**
+ * A spreadsheet pads a title with empty cells, and an export or a chat marks it. The header is the first fuller line, if
+ * no cell of it looks like a case's.
+ */
 function underTitle(lines: readonly RegExpExecArray[]): { text: string; offset: number; isKnown: true } | undefined {
-  const [delimiter] = /[,;\t]$/.exec(lines[0]?.[0] ?? "") ?? [];
-  const rows = delimiter ? lines.map(([line]) => cellsOf(line, delimiter)) : [];
+  if (!/[,;\t]$|^(#|```)/.test(lines[0]?.[0] ?? "")) return undefined;
+  const rows = lines.map(([line]) => cellsOf(line, delimiterOf(line, ",")));
   const at = rows.findIndex(({ length }) => length > 1);
   const isData = (cell: string) => NO_HEADING.test(cell) || rows.slice(at + 1).some((row) => row.includes(cell));
   if (at < 1 || at === rows.length - 1 || rows[at]!.some(isData)) return undefined;

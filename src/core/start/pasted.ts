@@ -17,7 +17,8 @@ const SEPARATORS = { lines: /\n/, paragraphs: /\n\s*\n/ };
 const LIST_MARK = /^([-*•]|\d+[.)])\s+/;
 
 /** A list's bullets or numbers are no part of its messages. */
-export function piecesOf(text: string, split: Split): string[] {
+export function piecesOf(written: string, split: Split): string[] {
+  const text = written.replace(/\r\n?/g, "\n");
   const pieces = (split === "whole" ? [text] : text.split(SEPARATORS[split]))
     .map((each) => each.trim())
     .filter(Boolean);
