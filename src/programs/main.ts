@@ -17,6 +17,7 @@ import { extname } from "node:path";
 import { createInterface } from "node:readline/promises";
 // @end
 // @if servers
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client, ProtocolError, SdkErrorCode, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import type { ContentBlock, Tool as ServerTool } from "@modelcontextprotocol/client";
@@ -422,7 +423,11 @@ async function connect(server: Server): Promise<Client> {
   clients.push(client);
   const transport = server.url
     ? new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } })
-    : new StdioClientTransport({ ...server, cwd: fileURLToPath(new URL(server.cwd, import.meta.url)), stderr: "pipe" });
+    : new StdioClientTransport({
+        ...server,
+        cwd: resolve(fileURLToPath(import.meta.url), "..", server.cwd),
+        stderr: "pipe",
+      });
   const written: Buffer[] = [];
   serverLogs.push(written);
   if ("stderr" in transport) transport.stderr?.on("data", (chunk) => written.push(chunk));

@@ -34,6 +34,7 @@ test.each([
   ["good\r\nbad\r\ngood\r\n", 0, "one,good\ntwo,bad\nthree,good\n", "Pasted 3 rows."],
   ["good\n\nbad", 0, "one,good\ntwo,\nthree,bad\n", "Pasted 3 rows."],
   ["bad\ngood", 1, "one,\ntwo,bad\nthree,good\n", "Pasted 2 rows."],
+  ["question\nbad\nbad", 0, "one,question\ntwo,bad\nthree,bad\n", "Pasted 3 rows."],
   ["Mood\ngood\nbad\ngood", 0, "one,good\ntwo,bad\nthree,good\n", "Pasted 3 rows, without the header “Mood”."],
   ["good\nbad\ngood\nbad", 0, "one,good\ntwo,bad\nthree,good\n,bad\n", "Pasted 4 rows, which adds 1 case."],
 ])("%j at row %i fills a column that the lab lacked, and one undo takes it back", async (text, row, rows, said) => {

@@ -96,7 +96,7 @@ const cellsOf = (line: string, delimiter: string): string[] =>
     .filter(Boolean);
 
 /** A sentence, a number, or anything else that no one names a column. */
-export const NO_HEADING = /\S+(\s+\S+){3}|[?!.]$|^[-\d]/;
+export const NO_HEADING = /\S(\s+\S+){3}|[?!.]$|^[-\d]/;
 
 /**
  * A spreadsheet pads a title with empty cells, and an export or a chat marks it. The header is the first fuller line, if

@@ -23,6 +23,7 @@ test.each([
   ['{"mcp": {"servers": {"web": {"httpUrl": "http://a.example"}}}}', "web: http://a.example"],
   ["mcpServers:\r\n  git:\r\n    command: uvx\r\n    args: [git]", "git: uvx git"],
   ["mcpServers:\n\u00a0\u00a0- name: git\n\u00a0\u00a0\u00a0\u00a0command: uvx", "git: uvx"],
+  ["cd a\ncd /srv/desk\nuv run s.py", "server: cd /srv/desk && uv run s.py"],
   ["command: uv\nargs: [run, s.py]\ncwd: /srv/desk", "server: cd /srv/desk && uv run s.py"],
   [`Install:\n${fenced("pip install git\npython -m git", "sh")}Then add:\n${fenced(GIT, "json")}Done.`, "git: uvx git"],
   [`Add this to your settings:\n\n${GIT}\n\nThen restart.`, "git: uvx git"],

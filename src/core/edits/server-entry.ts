@@ -41,7 +41,7 @@ const variableName = (text: string): string =>
 const ownSpelling = (text: string): string =>
   text
     .replace(/\$\{workspaceFolder\}/g, ".")
-    .replace(/\$\{userHome\}/g, "${HOME}")
+    .replace(/\$\{userHome\}|^~(?=\/)/g, "${HOME}")
     .replace(/\$\{env:(\w+)\}/g, "${$1}")
     .replace(/\$\{input:([^}]+)\}/g, (_, id: string) => `\${${variableName(id)}}`);
 

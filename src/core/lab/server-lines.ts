@@ -3,6 +3,7 @@ import { split } from "shlex";
 import { asObject, asText, parseJson, type JsonObject } from "../base/json";
 import { fail } from "../base/problem";
 import { nameOf } from "../files/files";
+import { isFromRoot } from "./server-config";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const ADDRESS = /^(https?:\/\/|localhost:\d)\S+$/;
@@ -20,6 +21,8 @@ const PROSE =
   /^(is|are|was|the|my|not|does|and|with|fails|crashes|hangs|gives|says|est|ne|pas|le|la|les|mon|et|plante|.*\w[?!,]|[?!])$/i;
 const OF_A_SHELL = /^(\|\|?|;|&|\d?>.*|<)$|\$\(|^`/;
 const BACKSLASH = "\u{f0000}";
+/** As on Windows. Splitting a longer line, such as a whole data set, would take seconds. */
+const LONGEST_LINE = 8191;
 
 /** A Windows path keeps its backslashes, and a variable gets the braces that a lab wants. */
 function wordsOf(line: string): string[] {
@@ -90,6 +93,7 @@ export function serversInLines(text: string, isCode = false): JsonObject[] {
     .map((line) => line.trim().replace(/^[$>%] +/, ""))
     .filter((line) => line !== "" && !line.startsWith("#"))
     .flatMap((line) => line.match(/(?:"[^"]*"|'[^']*'|(?! && ).)+/g)?.map((part) => part.replace(/^&& /, "")) ?? []);
+  if (lines.some(({ length }) => length > LONGEST_LINE)) return [];
   const [found, exported, place]: [JsonObject[], JsonObject, JsonObject] = [[], {}, {}];
   for (const line of lines) {
     const words = wordsOf(line);
@@ -98,7 +102,7 @@ export function serversInLines(text: string, isCode = false): JsonObject[] {
     for (let match; (match = ASSIGNMENT.exec(words[0] ?? "")); words.shift()) env[match[1]!] = match[2]!;
     if (words.length === 0 && Object.keys(env).length > 0) Object.assign(exported, env);
     else if (words[0] === "cd" && words.length === 2)
-      place.cwd = [asText(place.cwd), words[1]].filter(Boolean).join("/");
+      place.cwd = [isFromRoot(words[1]!) ? "" : asText(place.cwd), words[1]].filter(Boolean).join("/");
     else if (words[1] === "mcp" && /^add(-json)?$/.test(words[2] ?? "") && words.length > 4)
       found.push(added(words.slice(3)));
     else if (words[1] === "--add-mcp") found.push(asObject(parseJson(words[2] ?? "")));

@@ -51,10 +51,13 @@ export function columnsToFill(cases: CasesView, shown: readonly CellPath[]): Cel
 export function pastedCells(view: LabView, text: string, row: number, paths: readonly CellPath[]) {
   const [first = [], ...others] = clipboardRows(text.replace(/(\r?\n)+$/, ""));
   const nameOf = columnNamer(view.cases);
-  const isOneTooMany = others.length === view.cases.table?.rows.length && paths[0]?.join() !== inputPathOf(view).join();
+  const isBeside = paths[0]?.join() !== inputPathOf(view).join();
+  const spare = others.length + 1 - (view.cases.table?.rows.length ?? 0);
   const isNamed = (column: number) => nameOf(first[column]!.trim()) === nameOf(paths[column]?.at(-1) ?? "");
+  // A label may be "question" or "request", so cells that match the cases one for one have no header of that sort.
+  const mayHaveHeader = row === 0 && others.length > 0 && (!isBeside || spare !== 0 || isNamed(0));
   const hasHeader =
-    row === 0 && others.length > 0 && startsWithHeader(first, others, (column) => isNamed(column) || isOneTooMany);
+    mayHaveHeader && startsWithHeader(first, others, (column) => isNamed(column) || (isBeside && spare === 1));
   const rows = hasHeader ? others : [first, ...others];
   return {
     rows,

@@ -32,6 +32,8 @@ export const areNumbers = (values: readonly string[]): boolean => isMostly(value
 export const areLabels = (values: readonly string[]): boolean =>
   isMostly(values, (value) => values.indexOf(value) !== values.lastIndexOf(value));
 
+const isCapitalised = (cell: string): boolean => /^\s*\p{Lu}/u.test(cell);
+
 const isProse = (values: readonly string[]): boolean => isMostly(values, (value) => /\S\s+\S/.test(value));
 
 /** A heading that people give to what is sent, such as "Avis" or "Texte de la demande". */
@@ -48,6 +50,7 @@ export const isUsualHeading = (cell: string): boolean =>
 export function startsWithHeader(first: readonly string[], rows: Rows, isNamed: (column: number) => boolean): boolean {
   // Sheets that were put end to end repeat their header.
   const others = first.some(isUsualHeading) ? rows.filter((row) => row.join() !== first.join()) : rows;
+  const hasPhrase = first.some((cell) => cell.trim().split(/\s+/).length > 2 && !headsInput(cell));
   function say(written: string, column: number): number {
     const [cell, values] = [written.trim(), valuesIn(others, column)];
     if (cell === "") return 0;
@@ -57,7 +60,9 @@ export function startsWithHeader(first: readonly string[], rows: Rows, isNamed: 
     if (isUsualHeading(cell) && (first.length > 1 || !cell.includes(" "))) return 3;
     if (isNumber(cell)) return -2;
     if (NO_HEADING.test(cell) && !headsInput(cell)) return isProse(values) ? -2 : 0;
-    return first.length > 1 && (areLabels(values) || areNumbers(values)) ? 2 : 0;
+    // Beside a phrase, a word that is written like the labels may be one that comes only once.
+    const isLikeLabels = hasPhrase && isCapitalised(cell) === isCapitalised(others[0]?.[column] ?? "");
+    return first.length > 1 && (areNumbers(values) || (areLabels(values) && !isLikeLabels)) ? 2 : 0;
   }
   return first.map(say).reduce((sum, each) => sum + each, 0) > 0;
 }

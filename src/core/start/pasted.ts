@@ -51,6 +51,20 @@ export function promptOverList(text: string): { prompt: string; list: string } |
     : null;
 }
 
+/**
+ * One that is refused counts too, or its key would become a case. A prompt or a message may quote a command, which only
+ * a text about MCP means as a server.
+ */
+function isOfServers(text: string): boolean {
+  const isProse = INSTRUCTION.test(text) || (/^\s*(```|~~~)/m.test(text) && !/^\s*(```|~~~)|mcp/i.test(text));
+  if (isProse) return false;
+  const { problem } = attempt(() => importServers(text));
+  return !problem || !/^no-servers$|-syntax$/.test(problem.code) || /^\W*mcp_?servers\W*:/im.test(text);
+}
+
+/** No table has such a line, and looking for its delimiter would take long. */
+const LONG_LINE = /^[^\n\t]{20000}/;
+
 /** `file` is "" for a text that was pasted or typed. A file is never a prompt, or bare messages. */
 export function kindOfText(file: string, text: string): TextKind {
   if (/^\s*https?:\/\//.test(text) && file === "") {
@@ -60,11 +74,11 @@ export function kindOfText(file: string, text: string): TextKind {
   if (readsAsPromptfoo(text)) return "promptfoo";
   if (lonePart(file || "pasted.json", text)) return "part";
   if (kindOfLog(text, /\.jsonl$/i.test(file))) return "log";
-  if (!/\.(csv|tsv|xlsx|jsonl)$/i.test(file) && attempt(() => importServers(text)).value) return "servers";
+  if (!/\.(csv|tsv|xlsx|jsonl)$/i.test(file) && isOfServers(text)) return "servers";
   // Reading data that is broken says where.
   if (file !== "" || /^\s*(\[\s*)?\{\s*["']/.test(text)) return "sheet";
   if (promptOverList(text)) return "messages";
   if (isPrompt(text) && !text.includes("\t")) return "prompt";
-  const grid = attempt(() => gridOf(file, text, NO_OWN_NAMES)).value;
+  const grid = !LONG_LINE.test(text) && attempt(() => gridOf(file, text, NO_OWN_NAMES)).value;
   return grid && grid.header.length > 1 ? "sheet" : "messages";
 }
