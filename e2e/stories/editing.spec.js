@@ -187,7 +187,7 @@ test("the line between editors and results moves with the mouse and the keys, an
   page,
 }) => {
   await app.open(null, TRIAGE);
-  await app.button("Side by side").click();
+  await app.view("Side by side");
   const line = page.getByRole("separator");
   const top = async () => Math.round((await line.boundingBox()).y);
   const first = await top();

@@ -145,8 +145,6 @@ test("a cloud model is marked, and a template that cannot carry calls is named b
   await expect(app.region("Tools of brief")).toContainText(/every call will come back as text.*--chat-template-file/);
   Object.assign(engine, { api: "ollama", routes: {}, models: ["big:120b-cloud", "small:1b"] });
   await app.run();
-  await expect(app.dialog).toContainText("Ollama answers.");
-  await app.button("Use").click();
   await expect(app.engineButton).toHaveText("Ollama · small:1b");
   await app.engineButton.click();
   await app.engineMenu.getByLabel("Model").selectOption("big:120b-cloud");

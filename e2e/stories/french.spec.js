@@ -119,7 +119,7 @@ test("the editors, their dialogs and their faults are French", async ({ walk, ap
   await walk.visit(["Actions sur brève", "Obtenir le code…", "TypeScript", "Serveur MCP"], "aucun outil à servir");
   await walk.visit([/^Le modèle ne le voit/, "Ébaucher un schéma à partir d’exemples"], "Utiliser ce schéma");
 
-  await walk.press("Côte à côte", "Ajouter une partie", "Ajouter un outil");
+  await walk.press("Comparer", "Côte à côte", "Ajouter une partie", "Ajouter un outil");
   await walk.see("nouvel_outil");
   await walk.press("Description", "Script", "Paramètres", "Paramètre");
   await expect(page.getByLabel("Nom de paramètre 2")).toHaveValue("nom");

@@ -1,4 +1,4 @@
-import { ChevronRight, Columns3 } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import type { ComponentType } from "react";
 import type { VariantView } from "../../core/lab/read-lab";
 import { AddPart, usePartsOf } from "../panels/editors/AddPart";
@@ -9,7 +9,7 @@ import { AddVariant, VariantChip, VariantChips } from "../panels/editors/Variant
 import { useLabView, useScreen, useSelectedView, useShownVariants } from "../parts/session";
 import { PARTS, prefer, type EditorView, type Part } from "../state/preferences";
 import { Boundary } from "../ui/Boundary";
-import { Choice, IconButton } from "../ui/controls";
+import { Choice } from "../ui/controls";
 import { usePreferences, useWords } from "../ui/page-hooks";
 import {
   CasesControls,
@@ -74,17 +74,9 @@ function Toolbar({ view }: { view: EditorView }) {
       {selected && view === "wide" && <AddPart view={selected} />}
       <span className="grow" />
       {view === "one" ? (
-        <span className="row widen">
-          <IconButton
-            icon={Columns3}
-            label={t.views.wide}
-            title={t.views.hints.wide}
-            onClick={() => prefer({ view: "wide" })}
-          />
-          <button className="link" title={t.views.hints.compare} onClick={() => prefer({ view: "compare" })}>
-            {t.views.compare}
-          </button>
-        </span>
+        <button className="link widen" title={t.views.hints.compare} onClick={() => prefer({ view: "compare" })}>
+          {t.views.compare}
+        </button>
       ) : (
         <>
           {views(["one", "wide", "compare"])}
