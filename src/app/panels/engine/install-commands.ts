@@ -1,4 +1,4 @@
-// From llama.cpp's README and docs/install.md.
+// From llama.cpp's README and its page on installing.
 
 /** The model of the first lessons' recordings. */
 const MODEL = "-hf ibm-granite/granite-4.0-350m-GGUF:Q8_0 --jinja";
