@@ -10,6 +10,7 @@ export const OF_COLUMNS: readonly ProblemCode[] = [
   "no-input",
   "several-inputs",
   "unused-column",
+  "record-column",
   "unknown-field",
   "answer-not-alone",
 ];

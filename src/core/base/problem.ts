@@ -98,6 +98,7 @@ export interface ProblemValues {
   "unknown-field": { field: string };
   "merged-rows": Nothing;
   "unused-column": { column: string };
+  "record-column": { column: string };
   "unconfirmed-cases": { count: number };
   "bad-variable": { name: string };
   "missing-variable": { name: string };
@@ -305,7 +306,8 @@ export type Problem<Code extends ProblemCode = ProblemCode> = {
 }[Code];
 
 /** It says how a file was read, and that nothing is wrong. */
-export const isRemark = ({ code }: Problem): boolean => code === "recognised" || code === "skill-not-for-models";
+export const isRemark = ({ code }: Problem): boolean =>
+  ["recognised", "record-column", "skill-not-for-models"].includes(code);
 
 export class ProblemError extends Error {
   readonly problem: Problem;

@@ -90,8 +90,7 @@ function delimiterOf(header: string, fallback: string): string {
 }
 
 const cellsOf = (line: string, delimiter: string): string[] =>
-  line
-    .split(delimiter)
+  (Papa.parse<string[]>(line, { delimiter }).data[0] ?? [])
     .map((cell) => cell.replaceAll('"', "").trim())
     .filter(Boolean);
 

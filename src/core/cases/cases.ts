@@ -269,7 +269,7 @@ export function readCases(given: CaseRows, context: CaseContext): ReadCases {
   warnings.push(...doubts);
   // Beside expected fields, a score could pass for being about these too.
   if (columns.fields.length > 0)
-    warnings.push(...records.map((column): Problem => ({ code: "unused-column", column, at: top })));
+    warnings.push(...records.map((column): Problem => ({ code: "record-column", column, at: top })));
   if (confirmed.length < filled.length)
     warnings.push({ code: "unconfirmed-cases", count: filled.length - confirmed.length, at: { file } });
   return { cases, problems: [...rows.flatMap((row) => row.problem ?? []), ...problems], warnings, columns };

@@ -42,6 +42,8 @@ test("a record's number is the answer if its heading says so, or a tool could fi
 
 test("beside an answer, a record's column is said to be unscored", () => {
   const warningsOf = (header, row) => viewOf(labOf(sheetOf(header, row))).cases.warnings;
-  expect(warningsOf("ticket,message,kind", "T-#0,Hello #,spam")).toMatchObject([{ column: "ticket" }]);
+  expect(warningsOf("ticket,message,kind", "T-#0,Hello #,spam")).toMatchObject([
+    { code: "record-column", column: "ticket" },
+  ]);
   expect(warningsOf("ticket,message", "T-#0,Hello #")).toEqual([]);
 });

@@ -85,14 +85,18 @@ test("a new lab's menu has a few of the roles", () => {
   expect(rolesFor(view.cases)).toEqual(expect.arrayContaining(likelyRoles(view)));
 });
 
-test.each(["Reviews,\n,\n", "# Exported today\n", "What our customers said in March,\n", "Reviews,\nMarch 2026,\n"])(
-  "the title %j is passed over",
-  (title) =>
-    expect(pairsIn(`${title}Review,Mood\nLate,sad\nFine,glad\nLost,sad\n`, "a.csv")).toEqual([
-      ["Late", "sad"],
-      ["Fine", "glad"],
-      ["Lost", "sad"],
-    ]),
+test.each([
+  "Reviews,\n,\n",
+  "# Exported today\n",
+  '"Reviews, March",\n',
+  "What our customers said in March,\n",
+  "Reviews,\nMarch 2026,\n",
+])("the title %j is passed over", (title) =>
+  expect(pairsIn(`${title}Review,Mood\nLate,sad\nFine,glad\nLost,sad\n`, "a.csv")).toEqual([
+    ["Late", "sad"],
+    ["Fine", "glad"],
+    ["Lost", "sad"],
+  ]),
 );
 
 test("a first row that lacks its answer is no title", () =>

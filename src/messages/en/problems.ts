@@ -171,6 +171,7 @@ export const problems: ProblemWords = {
     `A quote opens here and closes some lines below, so those lines are read as one case. If they are several, put the cell in quotes and double its own.`,
   "unused-column": ({ column }) =>
     `The column \`${column}\` is neither a check nor a property of a schema, so it is not scored.`,
+  "record-column": ({ column }) => `The column \`${column}\` only says which row this is, so it is not scored.`,
   "unconfirmed-cases": ({ count }) =>
     `${count === 1 ? "1 case is" : `${count} cases are`} model-labelled, and not scored until you confirm the expected answer under Cases.`,
   "bad-variable": ({ name }) =>

@@ -176,6 +176,7 @@ export const problems: ProblemWords = {
     `Un guillemet s’ouvre ici et se ferme quelques lignes plus bas : ces lignes sont lues comme un seul cas. Si ce sont plusieurs cas, mettez la cellule entre guillemets et doublez les siens.`,
   "unused-column": ({ column }) =>
     `La colonne \`${column}\` n’est ni une vérification ni une propriété d’un schéma : elle n’est pas notée.`,
+  "record-column": ({ column }) => `La colonne \`${column}\` ne fait qu’identifier la ligne : elle n’est pas notée.`,
   "unconfirmed-cases": ({ count }) =>
     `${count === 1 ? "1 cas est étiqueté" : `${count} cas sont étiquetés`} par un modèle. Confirmez la réponse attendue sous Cas pour qu’elle compte dans le score.`,
   "bad-variable": ({ name }) =>
