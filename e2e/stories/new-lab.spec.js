@@ -46,6 +46,8 @@ test("documents become cases, and one that cannot be read stops no other", async
   await app.drop(at("4.pdf"));
   await app.button("Add to “My lab”").click();
   await expect(page.getByText("Added 1 case.")).toBeVisible();
+  await app.labMenu("Writing a prompt");
+  await expect(app.button("Run").first()).toHaveAttribute("aria-pressed", "true");
 });
 
 test("words are the prompt, which Escape does not lose, and pasted messages are the cases", async ({

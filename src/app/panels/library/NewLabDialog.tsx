@@ -6,7 +6,7 @@ import { INPUT_ROLE } from "../../../core/sheets/pasted-rows";
 import { hasMaterial, textsOf } from "../../../core/start/draft";
 import { ProblemNote } from "../../../display/ProblemNote";
 import { picked } from "../../platform/dropped";
-import { addLab } from "../../state/library/library";
+import { addOwnLab } from "../../state/library/library";
 import {
   addToOpenLab,
   canAddToOpenLab,
@@ -37,7 +37,7 @@ function Starters() {
     <p className="row wrap starters">
       <span className="muted">{t.newLab.examples}</span>
       {[...STARTERS].map(([name, lab]) => (
-        <button key={name} className="link" onClick={() => addLab(lab[language])}>
+        <button key={name} className="link" onClick={() => addOwnLab(lab[language])}>
           {t.newLab.starters[name]}
         </button>
       ))}

@@ -15,7 +15,7 @@ import { manifestOf, type LabFiles } from "../../../core/lab/lab-files";
 import { kindOfText } from "../../../core/start/pasted";
 import { bytesOf, packed, type GivenFile } from "../../platform/dropped";
 import { notify, notifyProblem } from "../notices";
-import { prefer, preferences } from "../preferences";
+import { hasEditors, prefer, preferences } from "../preferences";
 import { lessonWithId } from "../shipped";
 import { currentWords } from "../words";
 import { addLab, backToOwnLab, currentSession, switchLab } from "./library";
@@ -30,7 +30,7 @@ async function addLabs(labs: readonly LabFiles[]): Promise<void> {
     return currentSession().id;
   });
   if (ids.length > 1) await switchLab(ids[0]!);
-  if (preferences.getState().tab === "program") prefer({ tab: "run" });
+  if (!hasEditors(preferences.getState().tab)) prefer({ tab: "run" });
   const { share, problem } = currentWords();
   const made = attempt(() => manifestOf(labs[0]!)).value?.warnings.find(({ code }) => code === "from-promptfoo");
   notify({ text: made ? problem(made) : share.opened(ids.length) });

@@ -138,6 +138,7 @@ export async function openLesson({ id, lab }: Lesson): Promise<void> {
   // Another tab may have begun it.
   if (unsaved.has(id) || (await stored(() => browserLabs.read(id)))) return switchLab(id);
   rememberApproval(id, "any");
+  if (preferences.getState().tab === "replies") prefer({ tab: "run" });
   add({ ...lab, id });
 }
 
@@ -149,7 +150,7 @@ preferences.subscribe(({ language }, before) => {
     void openLesson(LESSONS.find((each) => each.name === lesson.name && each.language === language)!);
 });
 
-/** The user has written it, so no model that it names needs their approval. */
+/** The user has written it, or it is shipped, so no model that it names needs their approval. */
 export function addOwnLab(lab: LabFiles): void {
   const id = newId();
   rememberApproval(id, "any");
