@@ -29,6 +29,19 @@ test.each([
   ["a scan", pdfOf([{ isPicture: true }]), refused("scan")],
   ["a scan with a stamp", pdfOf([{ isPicture: true, text: "Scanned by my phone" }]), refused("scan")],
   ["half a file", pdfOf(["Hello"]).subarray(0, 300), refused("damaged")],
+  [
+    "a file with one page that cannot be unpacked",
+    Buffer.from(
+      pdfOf(["Lost", "Kept"]).toString("latin1").replace("<<  /Length", "<< /Filter /FlateDecode /Length"),
+      "latin1",
+    ),
+    refused("damaged"),
+  ],
+  [
+    "a file with a page that is garbled halfway",
+    Buffer.from(pdfOf(["Kept\nLost"]).toString("latin1").replace("(Lost) Tj", "zq Lost k"), "latin1"),
+    refused("damaged"),
+  ],
   ["a web page", Buffer.from("<html>"), refused("damaged")],
   ["a book", pdfOf(Array(201).fill("A")), { code: "too-many-pages", path: "a.pdf", limit: 200 }],
 ])("%s is refused by name", async (_, bytes, problem) => expect(await read(bytes)).toEqual(problem));

@@ -7,13 +7,15 @@ import { fail, ProblemError } from "../base/problem";
 
 export interface PdfText {
   text: string;
-  /** The pages that gave no text, or only a stamp on a picture. A damaged page looks like a blank one. */
+  /** The pages that gave no text, or only a stamp on a picture. */
   unread: number[];
 }
 
 /** A scanner's stamp or a page's number has fewer characters. */
 const SPARSE_PAGE = 80;
 const MOST_OF_A_PAGE = 0.5;
+/** Its other warnings also come from sound files, such as those about fonts. */
+const DAMAGE = /Invalid stream|Unknown command|ignoring invalid character/;
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -39,17 +41,25 @@ async function textOf(path: string, pdf: Pdf): Promise<PdfText> {
   return { text: [...texts, filled.join("\n")].filter(Boolean).join("\n\n"), unread };
 }
 
+/** One at a time, since it listens to the console meanwhile. */
 export async function pdfText(path: string, bytes: Uint8Array): Promise<PdfText> {
+  const { warn } = console;
   let pdf: Pdf | undefined;
+  let isDamaged = false;
+  // PDF.js gives what it could read of a garbled page, and tells only the console.
+  console.warn = (message: unknown) => void (isDamaged ||= DAMAGE.test(String(message)));
   try {
     // By default it passes over what it cannot read, and gives the rest as if that were all.
-    pdf = await getDocumentProxy(bytes, { stopAtErrors: true, verbosity: 0 });
-    return await textOf(path, pdf);
+    pdf = await getDocumentProxy(bytes, { stopAtErrors: true });
+    const read = await textOf(path, pdf);
+    if (!isDamaged) return read;
   } catch (error) {
-    if (error instanceof ProblemError) throw error;
-    const isLocked = error instanceof Error && error.name === "PasswordException";
-    return fail({ code: "bad-document", path, why: isLocked ? "password" : "damaged" });
+    if (error instanceof ProblemError && !isDamaged) throw error;
+    if (error instanceof Error && error.name === "PasswordException")
+      fail({ code: "bad-document", path, why: "password" });
   } finally {
+    console.warn = warn;
     await pdf?.loadingTask.destroy();
   }
+  return fail({ code: "bad-document", path, why: "damaged" });
 }

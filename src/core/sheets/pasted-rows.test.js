@@ -62,6 +62,7 @@ test.each([
   ["Commentaire\tNote\nTrès bien\t5\nTrop cher\t2", true, ["input", "answer"]],
   ["Calcul\tTotal\nDeux et deux\t4\nTrois et six\t9", true, ["input", "answer"]],
   ["Where is it\tship\nBilled twice\tbill\nWrong bill\tbill\nBad amount\tbill", false, ["input", "answer"]],
+  ["Q\tA\nCapital of Peru?\tLima\nCapital of Chad?\tNdjamena", true, ["input", "answer"]],
   ["Deux et deux\t4\nTrois et six\t9", false, ["input", "answer"]],
   ["Demande\tRéponse type\nUn devis\tNous vous l’envoyons dans la journée", true, ["input", "answer"]],
   ["Date\tAvis\tTon\n3/1\tTrès bien\tbon\n4/1\tRien à dire\tbon", true, ["", "input", "answer"]],

@@ -41,7 +41,10 @@ const headsInput = (cell: string): boolean =>
   INPUT_WORDS.test(slug(cell)) && cell.split(" ").length <= 4 && !/[.!?,]/.test(cell);
 
 export const isUsualHeading = (cell: string): boolean =>
-  (headsInput(cell) && !NO_HEADING.test(cell)) || LABEL_WORDS.test(slug(cell)) || isAnswerName(cell);
+  (headsInput(cell) && !NO_HEADING.test(cell)) ||
+  LABEL_WORDS.test(slug(cell)) ||
+  isAnswerName(cell) ||
+  /^q$/i.test(cell);
 
 /**
  * Each column has a say. A first cell that is like those below it is a case's, and one that stands out from repeated
